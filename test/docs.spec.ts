@@ -2,13 +2,15 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { catalogue } from '@docket/events';
+import { DEFAULT_LIMITS, readSettings } from '@docket/server';
 import { DOCKET, spawnServer } from '@test/process';
 import { atEnd, scratchFolder } from '@test/stores';
 import type { Command } from 'commander';
 import { buildSchema, Kind, parse, validate } from 'graphql';
 import { buildProgram } from '../apps/cli/src/program';
 import { readTypeDefs } from '../apps/server/src/api/options';
-import { names } from './compatibility/interfaces';
+import { variableOf } from '../apps/server/src/core/limits';
+import { Metrics } from '../apps/server/src/operations/metrics';
 
 const read = (path: string) => readFileSync(path, 'utf8');
 
@@ -54,13 +56,28 @@ test('every event type is documented with each of its fields', () => {
   expect(missing).toEqual([]);
 });
 
+function flagsOf({ options, commands }: Command): string[] {
+  return [...options.flatMap(({ long }) => long ?? []), ...commands.flatMap(flagsOf)];
+}
+
+function settingNames(): string[] {
+  const asked: string[] = [];
+  const given: Record<string, string> = {
+    DOCKET_OIDC_ISSUER: 'https://id.example.org',
+    DOCKET_OIDC_CLIENT_ID: 'docket',
+    DOCKET_OIDC_ROLES: '{ audit: AUDITOR }',
+  };
+  readSettings(new Proxy(given, { get: (_, name: string) => (asked.push(name), given[name]) }));
+  return [...asked, ...Object.keys(DEFAULT_LIMITS).map((limit: any) => variableOf(limit))];
+}
+
 test('every flag, setting, limit and metric is documented', async () => {
-  const { commands = [], settings = [], metrics = [] } = await names();
+  const metrics = (await new Metrics().render([], [])).match(/(?<=^# TYPE )docket_\w+/gm)!;
   const wanted = [
-    ...commands.flatMap((line) => /--[\w-]+/.exec(line) ?? []),
+    ...flagsOf(buildProgram('0')),
     // These two families each have a table, under their prefix.
-    ...settings.map((name) => name.replace(/^DOCKET_(?:LIMIT|OIDC)_(.*)/, '`$1`')),
-    ...metrics.map((line) => line.split(' ')[0]!),
+    ...settingNames().map((name) => name.replace(/^DOCKET_(?:LIMIT|OIDC)_(.*)/, '`$1`')),
+    ...metrics,
   ];
   const manual = PAGES.map(read).join('');
   expect(wanted.filter((name) => !manual.includes(name))).toEqual([]);

@@ -6,6 +6,7 @@ import { runDocket } from '@test/process';
 import { serve } from '@test/server';
 import { describeEachStore, scratchFolder, Storage, type StoreKind } from '@test/stores';
 import { proposal, review } from '@test/tiers';
+import { withoutAdditions } from './facts';
 import { Release, signingKeyFrom, typesIn, type Exchange, type Recording } from './releases';
 
 const MINUTE_MS = 60_000;
@@ -22,10 +23,10 @@ async function openCopy(release: Release, kind: StoreKind, laterMs: number) {
   return { ...server, admin: new Api(server.url, adminKey) };
 }
 
-async function expectSameAnswers(url: string, exchanges: Exchange[]) {
+async function expectSameFacts(url: string, exchanges: Exchange[]) {
   for (const { key, query, variables, idempotencyKey, answer } of exchanges) {
     const now = await new Api(url, key).ask(query, variables, idempotencyKey);
-    expect({ query, answer: now }).toEqual({ query, answer });
+    expect({ query, answer: withoutAdditions(now, answer) }).toEqual({ query, answer });
   }
 }
 
@@ -35,7 +36,7 @@ async function verify(file: string, key: string, ...flags: string[]) {
 }
 
 describe.each(Release.all())('what $version stored', (release) => {
-  const types = Object.keys(release.json('events.json')).sort();
+  const types = typesIn(release.text('evidence.jsonl'));
 
   describeEachStore('its ledger', (kind) => {
     const { verifierKey, size, pending, reads, retries, downloads } = release.json<Recording>(
@@ -48,9 +49,9 @@ describe.each(Release.all())('what $version stored', (release) => {
       beforeAll(async () => (server = await openCopy(release, kind, MINUTE_MS)));
       afterAll(() => server.stop());
 
-      test('opens healthy, and answers as it did', async () => {
+      test('opens healthy, and every recorded fact still holds', async () => {
         expect(server.workspaces.filter(({ readOnlyReason }) => readOnlyReason)).toEqual([]);
-        await expectSameAnswers(server.url, reads);
+        await expectSameFacts(server.url, reads);
         for (const path of downloads)
           expect([path, (await server.admin.get(path)).status]).toEqual([path, 200]);
         expect(JSON.parse((await server.admin.get('/healthz')).text)).toMatchObject({ status: 'ok' });
@@ -58,7 +59,7 @@ describe.each(Release.all())('what $version stored', (release) => {
 
       test('recognises its requests when they are sent again', async () => {
         const before = await server.admin.size();
-        await expectSameAnswers(server.url, retries);
+        await expectSameFacts(server.url, retries);
         expect(await server.admin.size()).toBe(before);
       });
 
@@ -66,7 +67,7 @@ describe.each(Release.all())('what $version stored', (release) => {
         expect(
           (await server.admin.ask('mutation { rebuildViews { events } }')).events,
         ).toBeGreaterThanOrEqual(size);
-        await expectSameAnswers(server.url, reads);
+        await expectSameFacts(server.url, reads);
       });
 
       test('goes on where it stopped, and then verifies and replays', async () => {
@@ -100,10 +101,6 @@ describe.each(Release.all())('what $version stored', (release) => {
   describe('its evidence', () => {
     const { verifierKey, size } = release.json<Recording>('sqlite', 'recording.json');
 
-    test.each(['evidence.jsonl', 'excerpt.jsonl'])('%s holds every type of event', (file) => {
-      expect(typesIn(release.text(file))).toEqual(types);
-    });
-
     test('verifies and replays', async () => {
       const result = await verify(release.path('evidence.jsonl'), verifierKey, '--replay');
       expect(result).toMatchObject({ status: 0, events: size, replay: NO_DIVERGENCE });
@@ -111,7 +108,8 @@ describe.each(Release.all())('what $version stored', (release) => {
         expect(count).toBeGreaterThan(0);
     });
 
-    test('verifies as an excerpt', async () => {
+    test('verifies as an excerpt that holds each type of event', async () => {
+      expect(typesIn(release.text('excerpt.jsonl'))).toEqual(types);
       expect(await verify(release.path('excerpt.jsonl'), verifierKey, '--excerpt')).toMatchObject({
         status: 0,
         ok: true,

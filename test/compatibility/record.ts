@@ -6,7 +6,6 @@ import { catalogue } from '@docket/events';
 import { findPostgres } from '@test/postgres';
 import { ADMIN_KEY } from '@test/process';
 import { scratchFolder, type StoreKind } from '@test/stores';
-import { eventSchemas, names, schemaText } from './interfaces';
 import { downloadsOf, questionsAbout } from './questions';
 import { Release, typesIn, type Exchange, type Recording } from './releases';
 import { SIGNING_KEY_PHRASE, Stage } from './stage';
@@ -21,9 +20,6 @@ test(`records ${release.version}`, async () => {
 
   // Made apart, so that a failure leaves no half of a release.
   const draft = scratchFolder();
-  writeFileSync(join(draft, 'schema.graphql'), schemaText());
-  writeFileSync(join(draft, 'events.json'), lineByLine(eventSchemas()));
-  writeFileSync(join(draft, 'names.json'), `${JSON.stringify(await names(), null, 1)}\n`);
   for (const kind of ['sqlite', 'postgres'] as const) await recordLedger(kind, draft);
   cpSync(draft, release.path(), { recursive: true });
 });

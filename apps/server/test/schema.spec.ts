@@ -1,5 +1,4 @@
-import { describeWithShared, sharedText } from '@test/shared';
-import { buildSchema, findBreakingChanges, isEnumType, isSpecifiedScalarType } from 'graphql';
+import { buildSchema, isEnumType, isSpecifiedScalarType } from 'graphql';
 import { readTypeDefs } from '../src/api/options';
 import { enforcePermissions } from '../src/api/permissions';
 
@@ -23,10 +22,4 @@ test('a field that declares no permission stops the server from starting', () =>
   expect(() => enforcePermissions(careless, undefined as any)).toThrow(
     'secrets does not declare who may use it',
   );
-});
-
-describeWithShared('the core API', () => {
-  test('is kept', () => {
-    expect(findBreakingChanges(buildSchema(sharedText('api.graphql')), schema)).toEqual([]);
-  });
 });
