@@ -78,6 +78,15 @@ services:
   prometheus:
     image: prom/prometheus:v2.42.0
     profiles: [monitoring]
+    # The servers issue this key, so it is not known at their first start. Prometheus reads a key only from a file.
+    environment:
+      DOCKET_METRICS_KEY: ${DOCKET_METRICS_KEY:-}
+    tmpfs: [/tmp]
+    entrypoint: [sh, -c]
+    command:
+      - >-
+        printf %s "$${DOCKET_METRICS_KEY:?set DOCKET_METRICS_KEY}" > /tmp/docket.key &&
+        exec prometheus --config.file=/etc/prometheus/prometheus.yml --storage.tsdb.path=/prometheus
     ports: ['127.0.0.1:9090:9090']
     volumes:
       - ./infra/prometheus:/etc/prometheus:ro

@@ -1,4 +1,5 @@
 import { Agent, request } from 'node:http';
+import { ADMIN_KEY } from '../test/support/process';
 
 export const CLIENTS = 32;
 
@@ -67,6 +68,8 @@ export function medianLoad(loads: Load[]): Load {
 }
 
 export async function residentMbOf(url: string): Promise<number> {
-  const metrics = await (await fetch(`${url}/metrics`)).text();
+  const response = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${ADMIN_KEY}` } });
+  const metrics = await response.text();
+  if (!response.ok) throw new Error(metrics);
   return Number(/^process_resident_memory_bytes (\d+)/m.exec(metrics)?.[1]) / 1e6;
 }

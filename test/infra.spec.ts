@@ -44,7 +44,9 @@ test('every alert is documented', () => {
 });
 
 testWith('promtool')('promtool accepts the configuration, and the alerts fire when they should', () => {
-  expect(run('promtool', 'check', 'config', 'infra/prometheus/prometheus.yml')).toMatchObject({ status: 0 });
+  // Only the syntax, since the key's file is written when the container starts.
+  const config = ['--syntax-only', 'infra/prometheus/prometheus.yml'];
+  expect(run('promtool', 'check', 'config', ...config)).toMatchObject({ status: 0 });
   expect(run('promtool', 'test', 'rules', 'infra/prometheus/alerts.test.yml')).toMatchObject({ status: 0 });
 });
 
@@ -69,6 +71,9 @@ testWith('docker-compose')(
     expect(services['docket-2'].environment).toEqual(environment);
     expect(environment.PGPASSWORD).not.toBe(services.migrate.environment.PGPASSWORD);
     expect(new Signer(readSettings(environment).signingKey!).verifierKeyFor('o')).toMatch(/^o\+/);
+    const [job] = parse(readFileSync('infra/prometheus/prometheus.yml', 'utf8')).scrape_configs;
+    const { prometheus } = parse(readFileSync('docker-compose.yml', 'utf8')).services;
+    expect(prometheus.command[0]).toContain(`> ${job.authorization.credentials_file} `);
     expect([services.postgres.ports, services.kurrentdb.ports]).toEqual([undefined, undefined]);
   },
 );

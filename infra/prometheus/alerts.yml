@@ -7,20 +7,20 @@ groups:
         for: 1m
         labels: { severity: warning }
         annotations:
-          summary: '{{ $labels.instance }} does not answer.'
+          summary: '{{ $labels.instance }} does not answer, or refuses the key that Prometheus sends.'
 
       - alert: DocketAllServersDown
         expr: absent(up{job="docket"} == 1)
         for: 1m
         labels: { severity: critical }
         annotations:
-          summary: 'No server answers, so agents get no approvals.'
+          summary: 'No server answers, so agents get no approvals; or all refuse the key that Prometheus sends.'
 
       - alert: DocketLedgerReadOnly
         expr: max by (workspace) (docket_ledger_read_only) == 1
         labels: { severity: critical }
         annotations:
-          summary: '{{ $labels.workspace }} is read-only and approves nothing. /healthz says why.'
+          summary: '{{ $labels.workspace }} is read-only and approves nothing. /healthz, with a key, says why.'
 
       - alert: DocketWorkspaceHalted
         expr: max by (workspace) (docket_halted) == 1

@@ -40,6 +40,7 @@ describeWithPostgres('when PostgreSQL fails', () => {
     ];
     for (const attempt of attempts) await expect(attempt()).rejects.toMatchObject(refusal('UNAVAILABLE'));
     expect([(await admin.get('/readyz')).status, (await admin.get('/healthz')).status]).toEqual([503, 200]);
+    expect((await admin.get('/metrics')).text).toMatch(/^docket_failures_total\{.*task="store"/m);
   }
 
   test('by kill -9, nothing is approved, nothing acknowledged is lost, and the servers recover', async () => {

@@ -5,6 +5,8 @@ import { Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
 import { describeEachStore, Storage, type StoreKind } from '@test/stores';
 
+const EMPTIED = 'does not hold';
+
 const health = async ({ admin }: TestServer) => JSON.parse((await admin.get('/healthz')).text);
 const increment = (agent: Api, value: number, requestId?: string) =>
   agent.propose({ requestId, tree: 't', patch: [{ op: 'replace', path: '/n', value }] });
@@ -25,10 +27,17 @@ async function used(kind: StoreKind, withSnapshot = false) {
 }
 
 async function expectReadOnly(server: TestServer, agent: Api, cause: string) {
+  // An emptied ledger knows no key, so only a refusal gives the cause.
+  if (cause === EMPTIED) {
+    expect(await health(server)).toEqual({ status: 'degraded', problems: [{ kind: 'read-only' }] });
+    return expect(server.admin.size()).rejects.toMatchObject(refusal('UNAVAILABLE', cause));
+  }
   await eventually(async () =>
     expect(await health(server)).toMatchObject({
       status: 'degraded',
-      problems: expect.arrayContaining([{ workspace: 'default', problem: expect.stringContaining(cause) }]),
+      problems: expect.arrayContaining([
+        { workspace: 'default', kind: 'read-only', problem: expect.stringContaining(cause) },
+      ]),
     }),
   );
   for (const attempt of [
@@ -94,7 +103,7 @@ describeEachStore('after a restart', (kind) => {
       `UPDATE ledger_events SET leaf = replace(leaf, '"v":1', '"v":2') WHERE position = 9`,
       'envelope version',
     ],
-    ['an emptied ledger', 'DELETE FROM ledger_events', 'does not hold'],
+    ['an emptied ledger', 'DELETE FROM ledger_events', EMPTIED],
   ])('a ledger with %s is read-only and says why', async (_, statement, cause) => {
     const { storage, agent } = await used(kind);
     const kept = () => readFileSync(join(storage.folder, 'checkpoints/default.checkpoint'), 'utf8');

@@ -1,15 +1,26 @@
-import { Controller, Get, Res } from '@nestjs/common';
+import { Controller, Get, Headers, Res } from '@nestjs/common';
+import { Refusal } from '@docket/events';
 import type { FastifyReply } from 'fastify';
-import { FAILURE_MEMORY_MS, Workspaces, type Workspace } from '../core/workspaces';
+import { ErrorTranslator, httpStatusOf } from '../api/errors';
+import { Authenticator, checkPermission, type Permission } from '../core/authenticator';
+import { bearerKey, DEFAULT_WORKSPACE } from '../core/keys';
+import { Workspaces, type Workspace } from '../core/workspaces';
 import { KurrentCopies } from '../kurrent/kurrent-copies';
 import { Metrics, type WorkspaceReading } from './metrics';
+import { problemsOf, type Problem } from './problems';
+
+const MAY_OBSERVE: Permission = {
+  roles: ['OBSERVER', 'OPERATOR', 'AUDITOR'],
+  inAnyStanding: false,
+  isMutation: false,
+};
 
 interface Health {
   status: 'ok' | 'degraded';
-  problems: { workspace: string; problem: string }[];
+  problems: Pick<Problem, 'kind'>[] | (Problem & { workspace: string })[];
 }
 
-/** Open to anyone who can reach the port: they show workspace names and counts, and no content. */
+/** Anyone may learn whether the server is well. Names and counts are for those who run it. */
 @Controller()
 export class OperationsController {
   phase: 'starting' | 'serving' | 'stopping' = 'starting';
@@ -18,33 +29,61 @@ export class OperationsController {
     private readonly workspaces: Workspaces,
     private readonly metrics: Metrics,
     private readonly copies: KurrentCopies,
+    private readonly authenticator: Authenticator,
+    private readonly errors: ErrorTranslator,
   ) {}
 
-  /** Always 200: a restart mends none of these problems, and a damaged ledger is still served. */
+  /** Always 200, whatever the key: a restart mends none of these problems, and a damaged ledger is still served. */
   @Get('healthz')
-  health(): Health {
-    const problems = this.workspaces.all().flatMap((workspace) =>
-      [...problemsOf(workspace), ...this.copies.problemsOf(workspace)].map((problem) => ({
-        workspace: workspace.name,
-        problem,
-      })),
+  async health(@Headers('authorization') authorization?: string): Promise<Health> {
+    const isAdmitted = await this.admit(authorization).then(
+      () => true,
+      () => false,
     );
-    return { status: problems.length === 0 ? 'ok' : 'degraded', problems };
+    const problems = this.workspaces.all().flatMap((workspace) => {
+      const ofCopy = this.copies
+        .problemsOf(workspace)
+        .map((problem): Problem => ({ kind: 'kurrentdb', problem }));
+      return [...problemsOf(workspace), ...ofCopy].map((each) => ({ workspace: workspace.name, ...each }));
+    });
+    // Each kind once and in order, since even their number or sequence would tell of the workspaces.
+    const kinds = [...new Set(problems.map(({ kind }) => kind))].sort().map((kind) => ({ kind }));
+    return { status: problems.length === 0 ? 'ok' : 'degraded', problems: isAdmitted ? problems : kinds };
   }
 
   @Get('readyz')
-  async readiness(@Res() reply: FastifyReply): Promise<void> {
+  async readiness(
+    @Res() reply: FastifyReply,
+    @Headers('authorization') authorization?: string,
+  ): Promise<void> {
     const reason = this.phase === 'serving' ? await this.databaseProblem() : `the server is ${this.phase}`;
+    const health = await this.health(authorization);
     await reply
       .code(reason === undefined ? 200 : 503)
-      .send({ ready: reason === undefined, reason, ...this.health() });
+      .send({ ready: reason === undefined, reason, ...health });
   }
 
   @Get('metrics')
-  async scrape(@Res() reply: FastifyReply): Promise<void> {
-    await reply
-      .type(this.metrics.contentType)
-      .send(await this.metrics.render(this.workspaces.all().map(readingOf), this.copies.readings()));
+  async scrape(@Res() reply: FastifyReply, @Headers('authorization') authorization?: string): Promise<void> {
+    try {
+      await this.admit(authorization);
+      const text = await this.metrics.render(this.workspaces.all().map(readingOf), this.copies.readings());
+      await reply.type(this.metrics.contentType).header('cache-control', 'no-store').send(text);
+    } catch (error) {
+      const errors = this.errors.format(error);
+      await reply.code(httpStatusOf(errors[0]?.extensions?.code)).send({ errors });
+    }
+  }
+
+  /** A key that this server already knows needs no database, since metrics matter most when that is away. */
+  private async admit(authorization: string | undefined): Promise<void> {
+    const key = bearerKey(authorization);
+    const { workspace, principal } =
+      this.authenticator.presume(key, MAY_OBSERVE) ?? (await this.authenticator.authenticate(key));
+    if (workspace.name !== DEFAULT_WORKSPACE)
+      throw new Refusal('FORBIDDEN', `This needs a key of the workspace ${DEFAULT_WORKSPACE}.`);
+    checkPermission(principal, MAY_OBSERVE);
+    workspace.rateLimiter.take(principal.id);
   }
 
   private databaseProblem(): Promise<string | undefined> {
@@ -53,16 +92,6 @@ export class OperationsController {
       () => 'the database does not answer',
     );
   }
-}
-
-function problemsOf({ ledger, projector, failedAtMs }: Workspace): string[] {
-  const recent = [...failedAtMs].filter(([, atMs]) => performance.now() - atMs < 2 * FAILURE_MEMORY_MS);
-  return [
-    ...(ledger.fault ? [`read-only: ${ledger.fault.reason}`] : []),
-    ...(ledger.deadlineProblem ? [`halted: ${ledger.deadlineProblem}; see the log`] : []),
-    ...(projector.isFailing ? [`the views have stopped at position ${projector.size}; see the log`] : []),
-    ...recent.map(([task]) => `the ledger's ${task} failed in the last seconds; see the log`),
-  ];
 }
 
 function readingOf({ name, ledger, projector }: Workspace): WorkspaceReading {
