@@ -43,6 +43,7 @@ export function createWorkspace(batch: Batch, hasLease: boolean) {
     limits,
   });
   register('$server', 'admin', 'ADMIN');
+  record('$server', ADOPTION.type, ADOPTION.data);
   for (const [role, ids] of Object.entries(ROLES)) for (const id of ids) register('admin', id, role);
   record('admin', 'TreeCreated', { name: 't' }, { value: { log: [], count: 0, iban: '' } });
   for (const [resource, access] of Object.entries(GRANTS))

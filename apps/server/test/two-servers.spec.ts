@@ -108,6 +108,7 @@ describeWithPostgres('several servers', () => {
       expect((await admin.all('events(', 'type')).map(({ type }) => type)).toEqual([
         'WorkspaceCreated',
         'PrincipalRegistered',
+        'RulesAdopted',
         'LimitsChanged',
       ]);
     }

@@ -14,7 +14,7 @@ export type Seriousness = "NOT_SERIOUS" | "SERIOUS" | "DEATH" | "WIDESPREAD" | "
 export type NotificationStatus = "NOT_ASSESSED" | "NOT_REQUIRED" | "DUE" | "OVERDUE" | "IN_TIME" | "LATE";
 export type Recipient = "AUTHORITY" | "PROVIDER" | "OTHER";
 export type TimelineStepKind = "PROPOSAL" | "JUDGMENT" | "DECISION" | "EXECUTION" | "LABEL" | "TRANSITION" | "RESTART" | "GOVERNANCE" | "INCIDENT" | "OTHER";
-export type Redecision = "MATCHED" | "DIVERGED" | "ERASED" | "OTHER_RULES";
+export type Redecision = "MATCHED" | "DIVERGED" | "ERASED";
 export type LastChangeKind = "PROPOSAL" | "RESTART" | "TREE_CREATED";
 export type Period = "SECOND" | "MINUTE" | "HOUR" | "DAY" | "WEEK" | "MONTH";
 export type ExportFormat = "CSV" | "JSONL";
@@ -386,6 +386,8 @@ export interface Replay {
     diverged: Count;
     erased: Count;
     otherRules: Count;
+    earlierRules: Count;
+    ambiguousTimeZone: Count;
     divergedInputs: Count;
     labelledBad: Count;
     labelledGood: Count;

@@ -11,7 +11,7 @@ import { tierEvents } from './types/tiers';
 import { webhookEvents } from './types/webhooks';
 import { workspaceEvents } from './types/workspace';
 
-/** Every event type. This is the stored format: a changed payload gets a new type. */
+/** Every event type. This is the stored format: a type may gain optional fields and enum values, and nothing else. */
 export const catalogue = {
   ...workspaceEvents,
   ...principalEvents,

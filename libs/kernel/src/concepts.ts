@@ -15,6 +15,7 @@ import { policy } from './policy/policy';
 import { principals } from './principals';
 import { standing } from './standing';
 import { trees } from './trees';
+import { adoption } from './upgrade/adoption';
 import { waiting } from './waiting/waiting';
 import { webhooks } from './webhooks/webhooks';
 import { workspace } from './workspace';
@@ -22,6 +23,7 @@ import { workspace } from './workspace';
 /** They react, fold and fire deadlines in this order, so each sees what those before it drew. */
 const concepts = [
   workspace,
+  adoption,
   principals,
   people,
   standing,

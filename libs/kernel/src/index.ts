@@ -1,7 +1,10 @@
 export { authorize, decide, dueInputs, eventsFor, evolve, rehearse } from './kernel';
 export { sampleSize, type Study } from './attempts/study';
 export { historyOf } from './gate/follow-up';
-export { RULES_VERSION } from './gate/decision';
+export { RULES_VERSION } from './former-rules';
+export { isHeldBy } from './grants/grant-book';
+export { foldName } from './grants/names';
+export { compileTerms } from './grants/rule-index';
 export { submission, type ProposalRequest } from './gate/submission';
 export type { Grant } from './grants/grant-book';
 export { grantFrom } from './grants/grants';
@@ -26,6 +29,7 @@ export { emptyState, requirePrincipal, type Principal, type WorkspaceState } fro
 export { monitorsOf } from './tiers/monitors';
 export { isSignedBy, judgmentText } from './tiers/signature';
 export type { Tier } from './tiers/tier-policy';
+export { ADOPTION } from './upgrade/adoption';
 export { lastDeadline, type Hold } from './waiting/hold';
 export { previewOf, type Preview } from './waiting/preview';
 export * from './observer';

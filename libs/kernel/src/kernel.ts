@@ -14,6 +14,7 @@ import { CONCEPTS } from './concepts';
 import type { Decider } from './decider';
 import { hasRole } from './permissions';
 import { forkState, type WorkspaceState } from './state';
+import { checkRulesAreLatest } from './upgrade/adoption';
 
 type Evolver = (state: WorkspaceState, event: LedgerEvent) => void;
 
@@ -68,6 +69,7 @@ export function eventsFor(
   time: string,
   payload: Payload<InputType>,
 ): [Input, ...LedgerEvent[]] {
+  checkRulesAreLatest(state, payload.type);
   const cause = state.size;
   const input: Input = { position: cause, time, actor, ...normalizePayload(payload) };
   const conclusions = decide(state, input).map((conclusion, index): LedgerEvent => ({

@@ -10,6 +10,7 @@ import type { Json } from '@docket/json';
 import { AttemptBook } from './attempts/attempt-book';
 import type { Study } from './attempts/study';
 import { emptyErasureState, type ErasureState } from './erasure/state';
+import type { FormerRules } from './former-rules';
 import { GrantBook } from './grants/grant-book';
 import { emptyIncidentState, type IncidentState } from './incidents/state';
 import { MaturityBook } from './maturity/maturity-book';
@@ -55,6 +56,11 @@ export interface WorkspaceState
   formerOrigins: readonly string[];
   keySalt: string;
   limits: KernelLimits;
+  /** The version of the kernel's rules that is in force, and the position at which it was adopted. */
+  rulesVersion: number;
+  rulesAdoptedAt: number;
+  /** Never folded or stored: replay lays it over the state, to decide an old input as it was decided then. */
+  formerRules?: FormerRules;
   halted: boolean;
   policy?: Policy;
   principals: Map<string, Principal>;
@@ -77,6 +83,8 @@ export function emptyState(): WorkspaceState {
     formerOrigins: [],
     keySalt: '',
     limits: { treeBytes: 0, jsonDepth: 0, expressionSteps: 0 },
+    rulesVersion: 1,
+    rulesAdoptedAt: 0,
     halted: false,
     principals: new Map(),
     principalIdByKeyHash: new Map(),

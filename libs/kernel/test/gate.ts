@@ -1,4 +1,4 @@
-import { emptyState, eventsFor, evolve, historyOf, readTree, submission } from '../src';
+import { ADOPTION, emptyState, eventsFor, evolve, historyOf, readTree, submission } from '../src';
 
 export const LIMITS = { treeBytes: 10_000, jsonDepth: 16, expressionSteps: 100_000, patchOperations: 100 };
 export const ALL = 'READ ADD REPLACE REMOVE';
@@ -13,6 +13,7 @@ export class Gate {
     const { treeBytes, jsonDepth, expressionSteps } = LIMITS;
     const limits = { treeBytes, jsonDepth, expressionSteps };
     this.record('$server', 'WorkspaceCreated', { origin: 'o', verifierKey: 'k', keySalt: 's', limits });
+    this.record('$server', ADOPTION.type, ADOPTION.data);
     this.register('admin', ['ADMIN'], [], '$server').register('agent', ['AGENT'], ['team']);
     this.record('admin', 'TreeCreated', { name: 't' }, { value: tree });
   }

@@ -105,12 +105,12 @@ describe('a decision that the kernel would not make', () => {
     expect(replay(forged())).toMatchObject({
       matched: 0,
       diverged: 1,
-      differences: [{ proposal: 4, status: 'DENIED', code: 'FORBIDDEN' }],
+      differences: [{ proposal: 5, status: 'DENIED', code: 'FORBIDDEN' }],
     });
   });
 
-  test('is reported apart if other rules made it', () => {
-    expect(replay(forged({ rulesVersion: 0 }))).toMatchObject({ diverged: 0, otherRules: 1 });
+  test('diverges whatever version of the rules it names', () => {
+    expect(replay(forged({ rulesVersion: 0 }))).toMatchObject({ diverged: 1, otherRules: 1 });
   });
 
   test('is still what recovery folds', () => {
@@ -134,5 +134,5 @@ test('under other rules, each proposal is judged as things stood, so differences
     matched: 1,
     differences: [{ proposal, code: 'SCHEMA' }],
   });
-  expect(replay(gate.events, emptyState(), { endGrants: [4] }).diverged).toBe(2);
+  expect(replay(gate.events, emptyState(), { endGrants: [5] }).diverged).toBe(2);
 });

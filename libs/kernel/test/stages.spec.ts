@@ -68,9 +68,9 @@ test('a version is the position of the last decision that changed the tree', () 
   const gate = books();
   const version = () => gate.state.trees.get('t')!.version;
   expect(gate.patch(['test', '/locked', 0], ['replace', '/i/2/status', 'open']).outcome).toBe('APPROVED');
-  expect(version()).toBe(3);
+  expect(version()).toBe(4);
   expect(
-    gate.propose({ tree: 't', baseVersion: 3, patch: [{ op: 'add', path: '/x', value: 1 }] }).outcome,
+    gate.propose({ tree: 't', baseVersion: 4, patch: [{ op: 'add', path: '/x', value: 1 }] }).outcome,
   ).toBe('APPROVED');
   expect(version()).toBe(gate.events.at(-1).position);
   expect(gate.patch(['test', '/x', 2]).outcome).toBe('CONFLICT');
@@ -88,7 +88,7 @@ describe('schemas and invariants run on each matching node that changed', () => 
     expect(books().patch(operation)).toMatchObject({
       outcome: 'INVARIANT',
       invariant: 'paid-is-final',
-      policyVersion: 6,
+      policyVersion: 7,
     });
   });
 

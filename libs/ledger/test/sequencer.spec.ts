@@ -83,7 +83,7 @@ describeEachStore('the sequencer', (kind) => {
     const names = Array.from({ length: 40 }, (_, n) => (n === 7 ? 'bad name' : `t${n}`));
     const results = await Promise.allSettled(names.map((name) => create(name)));
     expect(results.flatMap((result) => (result.status === 'fulfilled' ? result.value.position : []))).toEqual(
-      Array.from({ length: 39 }, (_, n) => n + 2),
+      Array.from({ length: 39 }, (_, n) => n + 3),
     );
     expect(Math.max(...control.batches)).toBeGreaterThan(2);
   });
@@ -106,7 +106,7 @@ describeEachStore('the sequencer', (kind) => {
     const { create, control, trees } = await open(kind);
     control.next = () => Promise.reject(new Error('disk full'));
     await expect(create('a')).rejects.toMatchObject(refusal('UNAVAILABLE', 'unknown'));
-    expect((await create('b')).position).toBe(2);
+    expect((await create('b')).position).toBe(3);
     expect(await trees()).toEqual(['b']);
   });
 
@@ -118,12 +118,12 @@ describeEachStore('the sequencer', (kind) => {
       throw new Error('connection reset');
     };
     await expect(create('a')).rejects.toMatchObject(refusal('UNAVAILABLE'));
-    expect([(await create('a')).position, await trees(), ledger.size]).toEqual([2, ['a'], 3]);
+    expect([(await create('a')).position, await trees(), ledger.size]).toEqual([3, ['a'], 4]);
   });
 
   test('takes the same request twice in one batch as one', async () => {
     const { create } = await open(kind);
-    expect((await Promise.all([create('a'), create('a')])).map(({ position }) => position)).toEqual([2, 2]);
+    expect((await Promise.all([create('a'), create('a')])).map(({ position }) => position)).toEqual([3, 3]);
   });
 
   test('refuses under overload and drops nothing, while an urgent job goes first', async () => {
@@ -163,10 +163,10 @@ describeEachStore('the sequencer', (kind) => {
   test('signs growth without being asked, and reads the past through snapshots', async () => {
     const { create, real, ledger } = await open(kind, { snapshotEveryEvents: 3 });
     for (const name of ['a', 'b', 'c']) await create(name);
-    await eventually(async () => expect(await real.latestCheckpoint()).toContain('\n5\n'));
-    await eventually(async () => expect(await real.findSnapshot(5)).toBeDefined());
+    await eventually(async () => expect(await real.latestCheckpoint()).toContain('\n6\n'));
+    await eventually(async () => expect(await real.findSnapshot(6)).toBeDefined());
     await create('d');
-    for (const size of [3, 5, 6]) expect((await ledger.history.stateAt(size)).trees.size).toBe(size - 2);
+    for (const size of [4, 6, 7]) expect((await ledger.history.stateAt(size)).trees.size).toBe(size - 3);
   });
 });
 
@@ -191,7 +191,7 @@ describeEachStore('an erasure', (kind) => {
     await create('a');
     await ledger.eraser.erase(plan(() => urgent.push(create('staging', { isUrgent: true }))));
     const erasure = await ledger.read((state) => state.lastErasure);
-    expect([(await urgent[0]).position, erasure, urgent[1].position]).toEqual([3, 4, 5]);
+    expect([(await urgent[0]).position, erasure, urgent[1].position]).toEqual([4, 5, 6]);
   });
 
   test('whose commit fails changes nothing, and one whose answer is lost is still purged', async () => {
@@ -241,7 +241,7 @@ describeEachStore('an erasure', (kind) => {
     const evidence = await ledger.evidence();
     const seen: unknown[] = [];
     await ledger.history.consistently(async () => {
-      seen.push((await ledger.history.stateAt(3)).trees.get('a')!.value);
+      seen.push((await ledger.history.stateAt(4)).trees.get('a')!.value);
       if (seen.length === 1) await ledger.eraser.erase(plan());
     });
     expect(seen).toEqual([0, 'token']);

@@ -5,22 +5,37 @@ export function hasDiverged({ diverged, divergedInputs }: ReplayTally): boolean 
   return diverged + divergedInputs > 0;
 }
 
-export function describeReplay({
-  decisions,
-  matched,
-  diverged,
-  erased,
-  otherRules,
-  divergedInputs,
-}: ReplayTally): string {
-  const parts: [number, string][] = [
-    [erased, 'erased'],
-    [otherRules, 'differing under other rules'],
+export function describeReplay(tally: ReplayTally): string {
+  const {
+    decisions,
+    matched,
+    diverged,
+    erased,
+    otherRules,
+    earlierRules,
+    ambiguousTimeZone,
+    divergedInputs,
+  } = tally;
+  const figure = (number: number): string => number.toLocaleString('en-US');
+  const erasures = erased > 0 ? `, ${figure(erased)} erased` : '';
+  const notes: [number, string][] = [
+    [divergedInputs, `${count(divergedInputs, 'other input')} diverged.`],
+    [
+      otherRules,
+      `${count(otherRules, 'decision')} named a version of the kernel's rules that was not in force.`,
+    ],
+    [
+      earlierRules,
+      `Made and replayed under an earlier version of the kernel's rules: ${figure(earlierRules)}.`,
+    ],
+    [
+      ambiguousTimeZone,
+      `Of those, ${figure(ambiguousTimeZone)} rest on a time zone, which version 1 read differently from one ` +
+        'Node or server to another. Any of those answers is accepted.',
+    ],
   ];
-  const tail = parts
-    .filter(([number]) => number > 0)
-    .map(([number, what]) => `, ${number.toLocaleString('en-US')} ${what}`);
-  const inputs = divergedInputs > 0 ? ` ${count(divergedInputs, 'other input')} diverged.` : '';
-  const main = `${matched.toLocaleString('en-US')} matched, ${diverged.toLocaleString('en-US')} diverged`;
-  return `Replayed ${count(decisions, 'decision')}: ${main}${tail.join('')}.${inputs}`;
+  return [
+    `Replayed ${count(decisions, 'decision')}: ${figure(matched)} matched, ${figure(diverged)} diverged${erasures}.`,
+    ...notes.flatMap(([number, note]) => (number > 0 ? note : [])),
+  ].join(' ');
 }

@@ -30,7 +30,6 @@ fragment value on TreeValue { exists value tooLarge version }`;
 const REDECISIONS: Record<Exclude<Redecision, 'MATCHED'>, string> = {
   DIVERGED: 'DIVERGES when decided again',
   ERASED: 'cannot be decided again, since content was erased',
-  OTHER_RULES: "differs when decided again, under another version of the kernel's rules",
 };
 
 /** Prints each page as it comes, unless the whole must be one JSON value. */
@@ -50,7 +49,7 @@ export async function timeline(id: string, flags: TimelineFlags): Promise<void> 
     if (!incident) throw new DocketError('NOT_FOUND', `There is no incident ${id}.`);
     return incident.timeline;
   };
-  const tally: Record<Redecision, number> = { MATCHED: 0, DIVERGED: 0, ERASED: 0, OTHER_RULES: 0 };
+  const tally: Record<Redecision, number> = { MATCHED: 0, DIVERGED: 0, ERASED: 0 };
   const steps: TimelineStep[] = [];
   for await (const page of eachPage(load)) {
     for (const { redecision } of page) tally[redecision]++;

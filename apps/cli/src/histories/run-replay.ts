@@ -15,7 +15,8 @@ import { describeAction, describeOutcome, oneLine } from './describe';
 const DIFFERENCES_SHOWN = 50;
 const ARGUMENTS = ['($from: At, $to: At, $whatIf: WhatIf)', '(from: $from, to: $to, whatIf: $whatIf)'];
 const RESULT = `{
-  decisions matched diverged erased otherRules divergedInputs labelledBad labelledGood earlierPolicy lastPosition
+  decisions matched diverged erased otherRules earlierRules ambiguousTimeZone divergedInputs
+  labelledBad labelledGood earlierPolicy lastPosition
   flips { from to drill count labelledBad labelledGood }
   differences(first: ${DIFFERENCES_SHOWN}) {
     nodes { status code explanation label proposal { id agent status code reference drill tree patch tool } }
@@ -61,8 +62,8 @@ function flatten(replay: Replay): Replayed {
   return { ...replay, differences: replay.differences?.nodes ?? [] };
 }
 
-export function describeDifferences({ differences, diverged, otherRules }: Replayed): string[] {
-  const hidden = diverged + otherRules - differences.length;
+export function describeDifferences({ differences, diverged }: Replayed): string[] {
+  const hidden = diverged - differences.length;
   const lines = differences.flatMap((difference) => {
     const { proposal, label, explanation } = difference;
     const about = [
@@ -86,9 +87,7 @@ export function describeDifferences({ differences, diverged, otherRules }: Repla
 }
 
 export function describeWhatIf(replayed: Replayed): string[] {
-  const { decisions, diverged, otherRules, erased, flips, labelledBad, labelledGood, earlierPolicy } =
-    replayed;
-  const flipped = diverged + otherRules;
+  const { decisions, diverged: flipped, erased, flips, labelledBad, labelledGood, earlierPolicy } = replayed;
   const unknown =
     erased > 0 ? [`${count(erased, 'decision')} cannot be made again, since content was erased.`] : [];
   if (flipped === 0)

@@ -4,8 +4,8 @@ import { ApiError, request } from './request';
 
 const FINDINGS = graphql(`
   fragment ReplayFindings on Replay {
-    decisions matched diverged erased otherRules divergedInputs labelledBad labelledGood lastPosition
-    earlierPolicy
+    decisions matched diverged erased divergedInputs labelledBad labelledGood lastPosition
+    earlierPolicy earlierRules ambiguousTimeZone
     flips { from to drill count labelledBad labelledGood }
     differences(first: 100) {
       nodes { status code explanation label proposal { id agent status code tool tree reference drill decidedPosition } }

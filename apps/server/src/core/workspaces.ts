@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, SERVER_ACTOR, type KernelLimits } from '@docket/events';
 import { jsonEqual } from '@docket/json';
+import { ADOPTION, RULES_VERSION } from '@docket/kernel';
 import {
   compactDatabase,
   openStore,
@@ -77,7 +78,7 @@ export class Workspaces {
       ...(await this.store.workspaceNames()),
       ...(await this.around.folder.checkpoints.workspaceNames()),
     ];
-    for (const name of new Set(names)) await this.recordLimits(await this.open(name));
+    for (const name of new Set(names)) await this.recordSetup(await this.open(name));
     if (this.around.settings.databaseUrl !== undefined) this.discovering ??= this.discover();
   }
 
@@ -121,6 +122,7 @@ export class Workspaces {
           type: 'PrincipalRegistered',
           data: { principal: FIRST_ADMIN, roles: ['ADMIN'], groups: [], keyHash: hashKey(keySalt, adminKey) },
         });
+        batch.record(SERVER_ACTOR, ADOPTION);
       },
     });
     return workspace;
@@ -223,10 +225,12 @@ export class Workspaces {
     return { treeBytes, jsonDepth, expressionSteps };
   }
 
-  /** Limits can change a decision, so replay must find them in the ledger. */
-  async recordLimits({ ledger }: Workspace): Promise<void> {
+  /** The rules' version and the limits can change a decision, so replay must find them in the ledger. */
+  async recordSetup({ ledger }: Workspace): Promise<void> {
     const limits = this.kernelLimits();
-    if (ledger.fault || jsonEqual(limits, ledger.unsettledState.limits)) return;
+    const { rulesVersion, limits: recorded } = ledger.unsettledState;
+    if (ledger.fault || (rulesVersion === RULES_VERSION && jsonEqual(limits, recorded))) return;
+    // Any batch adopts the rules first.
     await ledger.submit({
       // Another server that is starting may have been first.
       run: (batch) =>

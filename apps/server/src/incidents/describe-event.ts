@@ -82,6 +82,8 @@ function sentenceOn(event: LedgerEvent): string {
       });
       return `Proposal ${data.proposal} fell in the tier ${tiers.join(', and in ')}`;
     }
+    case 'RulesAdopted':
+      return `The ledger adopted version ${data.version} of the kernel's rules`;
     case 'JudgmentGiven':
       return `${actor} judged proposal ${data.proposal} ${data.verdict}`;
     case 'RuleJudged':

@@ -172,8 +172,7 @@ class TimelineWalk {
   }
 }
 
-function redecisionOf({ diverged, divergedInputs, otherRules, erased }: ReplayTally): Redecision {
+function redecisionOf({ diverged, divergedInputs, erased }: ReplayTally): Redecision {
   if (diverged + divergedInputs > 0) return 'DIVERGED';
-  if (otherRules > 0) return 'OTHER_RULES';
   return erased > 0 ? 'ERASED' : 'MATCHED';
 }

@@ -44,7 +44,7 @@ export class AcceptRestoreHandler implements ICommandHandler<AcceptRestore> {
       },
     });
     // The backup may hold other limits than the settings, and a read-only start could record none.
-    await this.workspaces.recordLimits(caller.workspace);
+    await this.workspaces.recordSetup(caller.workspace);
     return ledger.checkpoint();
   }
 }

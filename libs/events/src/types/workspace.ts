@@ -15,5 +15,7 @@ const signer = { origin: z.string(), verifierKey: z.string() };
 export const workspaceEvents = {
   WorkspaceCreated: input({ ...signer, keySalt: z.string(), limits, createdBy: id.optional() }, noContent),
   LimitsChanged: input({ limits }, noContent),
+  /** A ledger with none of these is at version 1. */
+  RulesAdopted: input({ version: z.int() }, noContent),
   RestoreAccepted: input({ ...signer, abandonedCheckpoint: z.string() }, z.strictObject({ reason })),
 };

@@ -3,9 +3,6 @@ import type { WorkspaceState } from '../state';
 import { isToolCall } from './action';
 import { Denial } from './denial';
 
-/** Raise this whenever some input could be decided differently. */
-export const RULES_VERSION = 1;
-
 type Decided = DataOf<'ProposalDecided'>;
 type Submitted = LedgerEvent<'ProposalSubmitted'>;
 
@@ -51,7 +48,7 @@ function dataOf(state: WorkspaceState, submitted: Submitted, status: Decided['st
     proposal: submitted.position,
     shadow: isShadow(state, submitted) || undefined,
     drill: submitted.data.drill && true,
-    rulesVersion: RULES_VERSION,
+    rulesVersion: state.rulesVersion,
     policyVersion: state.policy?.version,
     status,
   };

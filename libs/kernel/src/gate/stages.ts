@@ -42,7 +42,7 @@ export function runStages(
   const action = read();
   if (action.kind === 'call') checkCardAllows(state, agent, action.tool, time);
   const work = new WorkBudget(state.limits.treeBytes);
-  const rights = new Rights(state.grants, agent, time, work);
+  const rights = new Rights(state, agent, time, work);
   const meter = new StepMeter(state.limits.expressionSteps);
   const { grants, changed } =
     action.kind === 'call'

@@ -1,3 +1,4 @@
+import { Refusal } from '@docket/events';
 import {
   differences,
   materialize,
@@ -9,8 +10,10 @@ import {
   type WorkMeter,
 } from '@docket/json';
 import type { StepMeter } from '../expressions/meter';
+import { KeySpellings } from '../grants/key-spellings';
 import { liesAlong, matchesBeneath } from '../grants/pattern';
 import type { TreeRules } from '../policy/compile';
+import type { TreePattern } from '../policy/rule-compiler';
 import { deny, describeFailure } from './denial';
 import type { ProposerView } from './proposer-view';
 import { OutOfWork } from './work-budget';
@@ -23,29 +26,32 @@ export function checkTreeRules(
   meter: StepMeter,
   work: WorkMeter,
 ): void {
+  const spellings = new KeySpellings(work);
   for (const schema of rules.schemas) {
-    for (const path of changedNodes(schema.pattern, changes, view, work))
+    for (const path of changedNodes(schema, changes, view, work, spellings))
       checkSchema(schema, path, view, meter, work);
   }
   for (const invariant of rules.invariants) {
-    for (const path of changedNodes(invariant.pattern, changes, view, work))
+    for (const path of changedNodes(invariant, changes, view, work, spellings))
       checkInvariant(invariant, path, view, meter);
   }
 }
 
 /** Changes come in the order of the tree, so those within one node are next to each other. */
 function changedNodes(
-  pattern: Path,
+  { pattern, isFolded }: TreePattern,
   changes: Difference[],
   { before, after }: ProposerView,
   work: WorkMeter,
+  spellings: KeySpellings,
 ): Path[] {
   const nodes: Path[] = [];
   work.spend(changes.length);
   for (const { path } of changes) {
-    if (!liesAlong(pattern, path)) continue;
+    if (!liesAlong(pattern, path, isFolded)) continue;
     if (path.length < pattern.length) {
-      for (const node of matchesBeneath(pattern, path, nodeAt(before, path), nodeAt(after, path), work)) {
+      const [was, is] = [nodeAt(before, path), nodeAt(after, path)];
+      for (const node of matchesBeneath(pattern, path, was, is, work, isFolded && spellings)) {
         if (differences(nodeAt(before, node), nodeAt(after, node), work).length > 0) nodes.push(node);
       }
       continue;
@@ -67,6 +73,10 @@ function checkSchema(
 ): void {
   const node = nodeAt(view.after, path);
   const schema = `The schema for ${at === '' ? 'the whole tree' : at}`;
+  if (check instanceof Refusal) {
+    const shown = `${schema} is no longer valid, and must be written again`;
+    throw deny('ERROR', { full: `${shown}: ${check.message}.`, shown: `${shown}.` }, { schema: at });
+  }
   let violation;
   try {
     violation = node === undefined ? undefined : check(materialize(node, work), meter, work);

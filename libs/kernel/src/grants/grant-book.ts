@@ -1,33 +1,14 @@
-import type { GrantTerms } from '@docket/events';
-import type { Path } from '@docket/json';
-import { CALL_VARIABLES, compileCondition, NODE_VARIABLES, type Condition } from '../expressions/condition';
-import { WILDCARD } from './pattern';
-import { PatternTrie } from './pattern-trie';
-import { parseResource } from './resource';
+import { GROUP_PREFIX, type GrantTerms } from '@docket/events';
+import type { FormerRules } from '../former-rules';
+import { RuleIndex, rulesFor, type Grant } from './rule-index';
 
-export interface Grant extends Readonly<GrantTerms> {
-  /** The position of the event that issued it. */
-  readonly id: number;
-  readonly grantedBy: string;
-  readonly grantedAt: string;
+export type { Grant, Rule } from './rule-index';
+
+interface Held {
+  grants: Set<Grant>;
+  /** By the grantee's exact name, under the rules that were last asked for. */
+  indexes?: { former?: FormerRules; byName: Map<string, RuleIndex> };
 }
-
-/** A grant, ready to be checked. */
-export interface Rule {
-  grant: Grant;
-  /** Within the tree; empty for a tool. */
-  pattern: Path;
-  condition?: Condition;
-}
-
-/** One grantee's rules. The trie's paths start with the tree's name. */
-export interface RuleIndex {
-  trees: PatternTrie<Rule>;
-  toolsByName: Map<string, Rule[]>;
-  toolGlobs: { glob: string; rule: Rule }[];
-}
-
-const conditions = new WeakMap<Grant, Condition>();
 
 export function isInForce({ expiresAt }: GrantTerms, time: string): boolean {
   // Times are fixed-width UTC, so they compare as text.
@@ -36,7 +17,8 @@ export function isInForce({ expiresAt }: GrantTerms, time: string): boolean {
 
 export class GrantBook {
   private readonly byId = new Map<number, Grant>();
-  private readonly byGrantee = new Map<string, { grants: Set<Grant>; index?: RuleIndex }>();
+  private readonly byGrantee = new Map<string, Held>();
+  private readonly denyingReads = new Set<Grant>();
   private nextExpiry: string | undefined;
 
   constructor(grants: Iterable<Grant> = []) {
@@ -55,22 +37,29 @@ export class GrantBook {
     return this.byId.get(id);
   }
 
+  readDenials(): ReadonlySet<Grant> {
+    return this.denyingReads;
+  }
+
   add(grant: Grant): void {
+    if (grant.effect === 'DENY' && grant.access.includes('READ')) this.denyingReads.add(grant);
     this.byId.set(grant.id, grant);
-    this.byGrantee.set(grant.to, {
-      grants: (this.byGrantee.get(grant.to)?.grants ?? new Set<Grant>()).add(grant),
+    const key = keyOf(grant.to);
+    this.byGrantee.set(key, {
+      grants: (this.byGrantee.get(key)?.grants ?? new Set<Grant>()).add(grant),
     });
     this.noteExpiry(grant);
   }
 
   remove(id: number): void {
     const grant = this.byId.get(id);
-    const held = grant && this.byGrantee.get(grant.to);
+    const held = grant && this.byGrantee.get(keyOf(grant.to));
     if (!grant || !held) return;
     this.byId.delete(id);
+    this.denyingReads.delete(grant);
     held.grants.delete(grant);
-    held.index = undefined;
-    if (held.grants.size === 0) this.byGrantee.delete(grant.to);
+    held.indexes = undefined;
+    if (held.grants.size === 0) this.byGrantee.delete(keyOf(grant.to));
   }
 
   dropExpired(time: string): void {
@@ -82,9 +71,18 @@ export class GrantBook {
     }
   }
 
-  rulesOf(grantee: string): RuleIndex | undefined {
-    const held = this.byGrantee.get(grantee);
-    return held && (held.index ??= buildIndex(held.grants));
+  rulesOf(grantee: string, former?: FormerRules): RuleIndex | undefined {
+    const held = this.byGrantee.get(keyOf(grantee));
+    if (!held) return undefined;
+    if (!held.indexes || held.indexes.former !== former) held.indexes = { former, byName: new Map() };
+    let index = held.indexes.byName.get(grantee);
+    if (!index) {
+      const isBound = (grant: Grant): boolean =>
+        rulesFor(grant, former)?.matchesNamesExactly ? grant.to === grantee : isHeldBy(grant, grantee);
+      index = new RuleIndex([...held.grants].filter(isBound), former);
+      held.indexes.byName.set(grantee, index);
+    }
+    return index;
   }
 
   private noteExpiry({ expiresAt }: Grant): void {
@@ -94,26 +92,11 @@ export class GrantBook {
   }
 }
 
-function buildIndex(grants: Iterable<Grant>): RuleIndex {
-  const index: RuleIndex = { trees: new PatternTrie(), toolsByName: new Map(), toolGlobs: [] };
-  for (const grant of grants) {
-    const resource = parseResource(grant.resource);
-    if (resource.kind === 'tree') {
-      const { tree, pattern } = resource;
-      index.trees.add([tree, ...pattern], { grant, pattern, condition: conditionOf(grant, NODE_VARIABLES) });
-      continue;
-    }
-    const { glob } = resource;
-    const rule = { grant, pattern: [], condition: conditionOf(grant, CALL_VARIABLES) };
-    if (glob.includes(WILDCARD)) index.toolGlobs.push({ glob, rule });
-    else index.toolsByName.set(glob, [...(index.toolsByName.get(glob) ?? []), rule]);
-  }
-  return index;
+/** A DENY to a group binds that group in any letter case. */
+export function isHeldBy({ to, effect }: GrantTerms, grantee: string): boolean {
+  return to === grantee || (effect === 'DENY' && keyOf(to) === keyOf(grantee));
 }
 
-function conditionOf(grant: Grant, variables: readonly string[]): Condition | undefined {
-  if (grant.when === undefined) return undefined;
-  const condition = conditions.get(grant) ?? compileCondition(grant.when, variables);
-  conditions.set(grant, condition);
-  return condition;
+function keyOf(grantee: string): string {
+  return grantee.startsWith(GROUP_PREFIX) ? grantee.toLowerCase() : grantee;
 }

@@ -1,16 +1,17 @@
-import { GROUP_PREFIX, id, Refusal, refusingAt, type GrantTerms, type LedgerEvent } from '@docket/events';
+import { GROUP_PREFIX, id, Refusal, type GrantTerms, type LedgerEvent } from '@docket/events';
 import type { Decider } from '../decider';
-import { CALL_VARIABLES, compileCondition, NODE_VARIABLES } from '../expressions/condition';
+import type { FormerRules } from '../former-rules';
 import { requirePrincipal, type WorkspaceState } from '../state';
 import { isInForce, type Grant } from './grant-book';
 import { WILDCARD } from './pattern';
 import { parseResource, type Resource } from './resource';
+import { compileTerms } from './rule-index';
 
 export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
   allow: { GrantIssued: ['OPERATOR'], GrantEnded: ['OPERATOR'] },
   decide: {
     GrantIssued(state, { time, data }) {
-      const resource = checkTerms(data);
+      const resource = checkTerms(data, state.formerRules);
       checkGrantee(state, data.to);
       if (data.effect === 'DENY') checkDenyCanMatch(state, data.to, resource);
       if (!isInForce(data, time)) throw new Refusal('BAD_INPUT', 'expiresAt: that time has already passed');
@@ -36,17 +37,17 @@ export function grantFrom({ position, actor, time, data }: LedgerEvent<'GrantIss
 }
 
 /** Checks all that does not depend on the workspace. */
-export function checkTerms({ resource: text, access, when }: GrantTerms): Resource {
-  const resource = refusingAt('resource', () => parseResource(text));
+export function checkTerms(terms: GrantTerms, former?: FormerRules): Resource {
+  const { refusal } = compileTerms(terms, former);
+  const resource = parseResource(terms.resource);
   const isTool = resource.kind === 'tool';
-  if (access.some((each) => (each === 'CALL') !== isTool)) {
+  if (terms.access.some((each) => (each === 'CALL') !== isTool)) {
     const fitting = isTool
       ? 'a tool takes only CALL'
       : 'a tree takes READ, ADD, REPLACE and REMOVE, not CALL';
     throw new Refusal('BAD_INPUT', `access: ${fitting}`);
   }
-  if (when !== undefined)
-    refusingAt('when', () => compileCondition(when, isTool ? CALL_VARIABLES : NODE_VARIABLES));
+  if (refusal) throw refusal;
   return resource;
 }
 

@@ -6,12 +6,15 @@ export class PatternTrie<T> {
   private readonly children = new Map<string, PatternTrie<T>>();
   private readonly values: T[] = [];
 
+  /** `spell` turns a segment of a path into the form in which the patterns have it. */
+  constructor(private readonly spell: (segment: string) => string = (segment) => segment) {}
+
   add([segment, ...rest]: Path, value: T): void {
     if (segment === undefined) {
       this.values.push(value);
       return;
     }
-    const child = this.children.get(segment) ?? new PatternTrie<T>();
+    const child = this.children.get(segment) ?? new PatternTrie<T>(this.spell);
     this.children.set(segment, child);
     child.add(rest, value);
   }
@@ -30,8 +33,9 @@ export class PatternTrie<T> {
   }
 
   private childrenFor(segment: string | undefined): PatternTrie<T>[] {
-    if (segment === undefined) return [];
-    const exact = segment === WILDCARD ? undefined : this.children.get(segment);
-    return [exact, this.children.get(WILDCARD)].filter((child) => child !== undefined);
+    if (segment === undefined || this.children.size === 0) return [];
+    const any = this.children.get(WILDCARD);
+    const named = any && this.children.size === 1 ? any : this.children.get(this.spell(segment));
+    return (named === any ? [any] : [named, any]).filter((child) => child !== undefined);
   }
 }

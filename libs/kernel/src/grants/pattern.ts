@@ -9,33 +9,53 @@ import {
   type Path,
   type WorkMeter,
 } from '@docket/json';
+import type { KeySpellings } from './key-spellings';
+import { foldName } from './names';
 
 /** Stands for one whole segment of a path. */
 export const WILDCARD = '*';
 
 /** Whether a pattern and a path agree as far as the shorter goes: one is at, above or beneath the other. */
-export function liesAlong(pattern: Path, path: Path): boolean {
+export function liesAlong(pattern: Path, path: Path, isFolded = false): boolean {
   return pattern.every(
-    (segment, index) => index >= path.length || segment === WILDCARD || segment === path[index],
+    (segment, index) =>
+      index >= path.length ||
+      segment === WILDCARD ||
+      segment === (isFolded ? foldName(path[index] ?? '') : path[index]),
   );
 }
 
-/** The paths beneath `path` that match the pattern and exist in either value. The values are those at `path`. */
+/**
+ * The paths beneath `path` that match the pattern and exist in either value. The values are those at `path`.
+ * With `spellings` the pattern is a folded one, and matches every spelling of its keys.
+ */
 export function matchesBeneath(
   pattern: Path,
   path: Path,
   before: JsonNode | undefined,
   after: JsonNode | undefined,
   meter: WorkMeter = UNMETERED,
+  spellings?: KeySpellings,
 ): Path[] {
   if (before === undefined && after === undefined) return [];
   meter.spend(WORK.path + WORK.segment * path.length);
   const segment = pattern[path.length];
   if (segment === undefined) return [path];
-  const keys = segment === WILDCARD ? paidKeys(before, after, meter) : [segment];
+  const keys =
+    segment === WILDCARD ? paidKeys(before, after, meter) : keysNamed(segment, before, after, spellings);
   return keys.flatMap((key) =>
-    matchesBeneath(pattern, [...path, key], childOf(before, key), childOf(after, key), meter),
+    matchesBeneath(pattern, [...path, key], childOf(before, key), childOf(after, key), meter, spellings),
   );
+}
+
+function keysNamed(
+  segment: string,
+  before: JsonNode | undefined,
+  after: JsonNode | undefined,
+  spellings: KeySpellings | undefined,
+): string[] {
+  if (!spellings) return [segment];
+  return [...new Set([...spellings.keysLike(segment, before), ...spellings.keysLike(segment, after)])];
 }
 
 function paidKeys(before: JsonNode | undefined, after: JsonNode | undefined, meter: WorkMeter): string[] {

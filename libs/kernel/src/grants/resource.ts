@@ -1,8 +1,12 @@
 import { id, Refusal, shortText } from '@docket/events';
 import { parsePointer, type Path } from '@docket/json';
+import { foldName } from './names';
 import { globsOverlap, liesAlong, matchesGlob, WILDCARD } from './pattern';
 
-export type Resource = { kind: 'tree'; tree: string; pattern: Path } | { kind: 'tool'; glob: string };
+export type Resource = ({ kind: 'tree'; tree: string; pattern: Path } | { kind: 'tool'; glob: string }) & {
+  /** Its names are folded, and stand for every spelling of them. */
+  isFolded?: true;
+};
 
 /** Reads `tree:NAME/json/pointer` or `tool:NAME`, refusing what looks like a pattern but would never match. */
 export function parseResource(text: string): Resource {
@@ -30,8 +34,21 @@ export function parsePattern(pointer: string, shownAs: string = pointer): Path {
   return pattern;
 }
 
+export function inAnySpelling(resource: Resource): Resource {
+  if (resource.isFolded) return resource;
+  return resource.kind === 'tool'
+    ? { kind: 'tool', glob: foldName(resource.glob), isFolded: true }
+    : {
+        kind: 'tree',
+        tree: foldName(resource.tree),
+        pattern: resource.pattern.map(foldName),
+        isFolded: true,
+      };
+}
+
 /** Whether anything falls under both. */
 export function resourcesOverlap(left: Resource, right: Resource): boolean {
+  if (left.isFolded !== right.isFolded) return resourcesOverlap(inAnySpelling(left), inAnySpelling(right));
   if (left.kind === 'tool' || right.kind === 'tool') {
     return left.kind === 'tool' && right.kind === 'tool' && globsOverlap(left.glob, right.glob);
   }
@@ -46,9 +63,11 @@ export function bearsOn(
   resource: Resource,
   target: { tool: string } | { tree: string; path: Path },
 ): boolean {
-  if ('tool' in target) return resource.kind === 'tool' && matchesGlob(resource.glob, target.tool);
-  if (resource.kind !== 'tree' || (resource.tree !== WILDCARD && resource.tree !== target.tree)) return false;
-  return liesAlong(resource.pattern, target.path);
+  const { kind, isFolded } = resource;
+  const spelled = (name: string): string => (isFolded ? foldName(name) : name);
+  if ('tool' in target) return kind === 'tool' && matchesGlob(resource.glob, spelled(target.tool));
+  if (kind !== 'tree' || (resource.tree !== WILDCARD && resource.tree !== spelled(target.tree))) return false;
+  return liesAlong(resource.pattern, target.path, isFolded);
 }
 
 function refuse(text: string, problem: string): never {

@@ -1,8 +1,8 @@
 import { GROUP_PREFIX } from '@docket/events';
 import { UNMETERED, type Path, type WorkMeter } from '@docket/json';
-import type { Principal } from '../state';
-import { isInForce, type GrantBook, type Rule, type RuleIndex } from './grant-book';
-import { matchesGlob } from './pattern';
+import type { Principal, WorkspaceState } from '../state';
+import { isInForce, type Rule } from './grant-book';
+import type { RuleIndex } from './rule-index';
 
 const STEPS_PER_LOOK_UP = 8;
 const STEPS_PER_RULE = 6;
@@ -17,35 +17,32 @@ export class Rights {
   private readonly indexes: RuleIndex[];
 
   constructor(
-    grants: GrantBook,
+    { grants, formerRules }: WorkspaceState,
     principal: Principal,
     private readonly time: string,
     /** Pays for each look-up, and for whatever is done with these rights. */
     readonly work: WorkMeter = UNMETERED,
   ) {
     this.indexes = granteesOf(principal)
-      .map((grantee) => grants.rulesOf(grantee))
+      .map((grantee) => grants.rulesOf(grantee, formerRules))
       .filter((index) => index !== undefined);
   }
 
   forTool(name: string): Rule[] {
-    return this.current(
-      this.indexes.flatMap(({ toolsByName, toolGlobs }) => [
-        ...(toolsByName.get(name) ?? []),
-        ...toolGlobs.filter(({ glob }) => matchesGlob(glob, name)).map(({ rule }) => rule),
-      ]),
-    );
+    const found: Rule[] = [];
+    for (const index of this.indexes) index.collectForTool(name, found);
+    return this.current(found);
   }
 
   covering(tree: string, path: Path): Rule[] {
     const found: Rule[] = [];
-    for (const { trees } of this.indexes) trees.collectCovering([tree, ...path], found);
+    for (const index of this.indexes) index.collectCovering([tree, ...path], found);
     return this.charged(this.current(found));
   }
 
   beneath(tree: string, path: Path): Rule[] {
     const found: Rule[] = [];
-    for (const { trees } of this.indexes) trees.collectBeneath([tree, ...path], found);
+    for (const index of this.indexes) index.collectBeneath([tree, ...path], found);
     return this.charged(this.current(found));
   }
 

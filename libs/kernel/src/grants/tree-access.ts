@@ -11,6 +11,7 @@ import {
 import type { ConditionFailure } from '../expressions/condition';
 import type { StepMeter } from '../expressions/meter';
 import type { Rule } from './grant-book';
+import { KeySpellings } from './key-spellings';
 import { matchesBeneath } from './pattern';
 import type { Rights } from './rights';
 import { weighMatches, type Match, type Ruling } from './ruling';
@@ -21,6 +22,8 @@ export class TreeAccess {
 
   /** Many operations may name the same wide node. */
   private readonly denials = new Map<string, Match[]>();
+
+  private spellings: KeySpellings | undefined;
 
   constructor(
     private readonly rights: Rights,
@@ -80,6 +83,7 @@ export class TreeAccess {
         nodeAt(this.before, path),
         nodeAt(this.after, path),
         this.rights.work,
+        rule.isFolded && (this.spellings ??= new KeySpellings(this.rights.work)),
       )
         .filter(isDenied)
         .map((node) => ({ rule, path: node }));

@@ -36,7 +36,7 @@ export function readTree(
   if (hasRole(principal, 'AUDITOR') || hasRole(principal, 'OPERATOR')) {
     return { version: tree.version, value: node === undefined ? undefined : cloneJson(node) };
   }
-  const rights = new Rights(state.grants, principal, time);
+  const rights = new Rights(state, principal, time);
   if (!rights.hasAnyOn(name)) return undefined;
   const access = new TreeAccess(
     rights,

@@ -101,7 +101,7 @@ function resets(state: WorkspaceState, input: Input): Conclusion[] {
   if (input.type !== 'PolicySet') return [];
   const isVoided = (track: Track): boolean => {
     const before = policyOf(state).tiers.get(track.tier)?.maturity;
-    const after = compilePolicy(input.data.document).tiers.get(track.tier)?.maturity;
+    const after = compilePolicy(input.data.document, state.formerRules).tiers.get(track.tier)?.maturity;
     if (!before || !after) return true;
     const isRaised = after.tolerance < before.tolerance || after.alpha < before.alpha;
     return track.status === 'MATURE' && isRaised && !meetsMaturityBar(track, after);

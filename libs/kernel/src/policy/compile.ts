@@ -1,9 +1,10 @@
-import { formatPlace, id, json, parseOrRefuse, Refusal, refusingAt, shortText } from '@docket/events';
-import { isJsonObject, type Json, type Path } from '@docket/json';
+import { formatPlace, id, json, parseOrRefuse, Refusal, shortText } from '@docket/events';
+import { isJsonObject, type Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { z } from 'zod';
-import { compileCondition, NODE_VARIABLES, type Condition } from '../expressions/condition';
-import { parsePattern } from '../grants/resource';
+import { NODE_VARIABLES, type Condition } from '../expressions/condition';
+import type { FormerRules } from '../former-rules';
+import { failingCondition } from '../grants/rule-index';
 import { compileObserverRules, type ObserverRules } from '../observer/rules';
 import type { WorkspaceState } from '../state';
 import {
@@ -14,11 +15,12 @@ import {
   type RuleMonitor,
   type Tier,
 } from '../tiers/tier-policy';
-import { schemaCompiler, type SchemaCheck } from './json-schema';
+import type { SchemaCheck } from './json-schema';
+import { RuleCompiler, type RefusedRule, type TreePattern } from './rule-compiler';
 
 export interface TreeRules {
-  schemas: { at: string; pattern: Path; check: SchemaCheck }[];
-  invariants: { name: string; message?: string; pattern: Path; condition: Condition }[];
+  schemas: (TreePattern & { at: string; check: SchemaCheck | Refusal })[];
+  invariants: (TreePattern & { name: string; message?: string; condition: Condition })[];
 }
 
 export interface CompiledPolicy {
@@ -26,6 +28,8 @@ export interface CompiledPolicy {
   ruleMonitors: Map<string, RuleMonitor>;
   tiers: Map<string, Tier>;
   observer: ObserverRules;
+  /** The rules that could not be saved today. Each is an ERROR where it applies. */
+  refused: RefusedRule[];
   /** Only in a what-if, whose tiers may name monitors that were not yet registered. */
   laterMonitors?: ReadonlyMap<string, Monitor>;
 }
@@ -46,73 +50,89 @@ const policyDocument = z.strictObject({
   observer: json.optional(),
 });
 
-const compiled = new WeakMap<object, CompiledPolicy>();
+/** Each under the rules that it was last asked for. */
+const compiled = new WeakMap<object, { former?: FormerRules; policy: CompiledPolicy }>();
+const standIns = new WeakMap<object, CompiledPolicy>();
 const NO_POLICY: Json = {};
 
-export function policyOf({ policy }: Pick<WorkspaceState, 'policy'>): CompiledPolicy {
-  return compilePolicy(policy ? policy.document : NO_POLICY);
+export function policyOf({
+  policy,
+  formerRules,
+}: Pick<WorkspaceState, 'policy' | 'formerRules'>): CompiledPolicy {
+  return compilePolicy(policy ? policy.document : NO_POLICY, formerRules);
 }
 
-/** A stand-in for the document, under which the named tiers have other approval rules. */
+/** A stand-in for a policy's document, under which the named tiers have other approval rules. */
 export function whatIfPolicy(
-  document: Json,
+  policy: CompiledPolicy,
   rules: ReadonlyMap<string, ApprovalRule>,
   laterMonitors: ReadonlyMap<string, Monitor>,
 ): Json {
-  const policy = compilePolicy(document);
   const tiers = new Map(policy.tiers);
   for (const [name, tier] of tiers)
     tiers.set(name, { ...tier, rule: tier.rule && (rules.get(name) ?? tier.rule) });
   const standIn = {};
-  compiled.set(standIn, { ...policy, tiers, laterMonitors });
+  standIns.set(standIn, { ...policy, tiers, laterMonitors });
   return standIn;
 }
 
-/** Refuses a bad document, naming the place. The result is kept for as long as the document is. */
-export function compilePolicy(document: Json): CompiledPolicy {
-  if (!isJsonObject(document)) throw new Refusal('BAD_INPUT', 'The policy must be a JSON object.');
-  const policy = compiled.get(document) ?? compileDocument(document);
-  compiled.set(document, policy);
+/** For a document that is about to be used: refuses a bad one, naming the place. */
+export function compileNewPolicy(document: Json, former?: FormerRules): CompiledPolicy {
+  const policy = compilePolicy(document, former);
+  const [first] = policy.refused;
+  if (first) throw new Refusal(first.refusal.code, `${first.place}: ${first.refusal.message}`);
   return policy;
 }
 
-function compileDocument(document: Json): CompiledPolicy {
+/** Refuses only what no version of the rules would have stored. The result is kept for as long as the document is. */
+export function compilePolicy(document: Json, former?: FormerRules): CompiledPolicy {
+  if (!isJsonObject(document)) throw new Refusal('BAD_INPUT', 'The policy must be a JSON object.');
+  const known = compiled.get(document);
+  if (known && known.former === former) return known.policy;
+  const standIn = standIns.get(document);
+  if (standIn) return standIn;
+  const policy = compileDocument(document, new RuleCompiler(former));
+  compiled.set(document, { former, policy });
+  return policy;
+}
+
+function compileDocument(document: Json, compiler: RuleCompiler): CompiledPolicy {
   const { ruleMonitors, tiers } = parseOrRefuse(policyDocument, document);
   // The document itself, since zod's copy leaves out any `__proto__` key unchecked.
   const { trees = {}, observer } = document as z.infer<typeof policyDocument>;
-  let compileSchema: ReturnType<typeof schemaCompiler> | undefined;
-
-  const compileTree = (
-    tree: string,
-    { schemas = {}, invariants = [] }: z.infer<typeof treeSection>,
-  ): TreeRules => {
-    const place = (...path: PropertyKey[]): string => formatPlace(['trees', tree, ...path]);
-    return {
-      schemas: Object.entries(schemas).map(([at, schema]) =>
-        refusingAt(place('schemas', at), () => ({
-          at,
-          pattern: parsePattern(at),
-          check: (compileSchema ??= schemaCompiler())(schema),
-        })),
-      ),
-      invariants: invariants.map(({ name, at, expr, message }, index) => {
-        if (invariants.findIndex((other) => other.name === name) < index) {
-          throw new Refusal('BAD_INPUT', `${place('invariants', index, 'name')}: ${name} is used twice`);
-        }
-        const pattern = refusingAt(place('invariants', index, 'at'), () => parsePattern(at));
-        const condition = refusingAt(place('invariants', index, 'expr'), () =>
-          compileCondition(expr, NODE_VARIABLES),
-        );
-        return { name, message, pattern, condition };
-      }),
-    };
-  };
   if (Object.hasOwn(trees, '__proto__'))
     throw new Refusal('BAD_INPUT', 'trees.__proto__: there is no such tree');
   return {
-    trees: new Map(Object.entries(trees).map(([tree, section]) => [tree, compileTree(tree, section)])),
-    ruleMonitors: compileRuleMonitors(ruleMonitors),
-    tiers: compileTiers(tiers),
+    trees: new Map(
+      Object.entries(trees).map(([tree, section]) => [tree, compileTree(tree, section, compiler)]),
+    ),
+    ruleMonitors: compileRuleMonitors(ruleMonitors, compiler),
+    tiers: compileTiers(tiers, compiler),
     observer: compileObserverRules(observer),
+    refused: compiler.refused,
+  };
+}
+
+function compileTree(
+  tree: string,
+  { schemas = {}, invariants = [] }: z.infer<typeof treeSection>,
+  compiler: RuleCompiler,
+): TreeRules {
+  const place = (...path: PropertyKey[]): string => formatPlace(['trees', tree, ...path]);
+  return {
+    schemas: Object.entries(schemas).map(([at, schema]) => {
+      const { refusal, ...pattern } = compiler.pattern(place('schemas', at), at);
+      return { at, ...pattern, check: refusal ?? compiler.schema(place('schemas', at), schema) };
+    }),
+    invariants: invariants.map(({ name, at, expr, message }, index) => {
+      if (invariants.findIndex((other) => other.name === name) < index) {
+        throw new Refusal('BAD_INPUT', `${place('invariants', index, 'name')}: ${name} is used twice`);
+      }
+      const { refusal, ...pattern } = compiler.pattern(place('invariants', index, 'at'), at);
+      const condition = refusal
+        ? failingCondition(refusal)
+        : compiler.condition(place('invariants', index, 'expr'), expr, NODE_VARIABLES);
+      return { name, message, ...pattern, condition };
+    }),
   };
 }

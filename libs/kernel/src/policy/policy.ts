@@ -4,7 +4,7 @@ import type { Decider } from '../decider';
 import { checkObserverRules } from '../observer/rules';
 import type { WorkspaceState } from '../state';
 import { checkTiers } from '../tiers/tier-checks';
-import { compilePolicy } from './compile';
+import { compileNewPolicy } from './compile';
 
 export const policy: Decider<'PolicySet'> = {
   allow: { PolicySet: ['OPERATOR'] },
@@ -27,7 +27,7 @@ export const policy: Decider<'PolicySet'> = {
 
 /** Refuses a document that is bad in itself, or names what the workspace does not have. */
 export function checkPolicy(state: WorkspaceState, document: Json): void {
-  const compiled = compilePolicy(document);
+  const compiled = compileNewPolicy(document, state.formerRules);
   const unknownTree = [...compiled.trees.keys()].find((name) => !state.trees.has(name));
   if (unknownTree !== undefined) {
     throw new Refusal(

@@ -3,12 +3,13 @@ import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { GrantBook, type Grant } from '../grants/grant-book';
 import { checkTerms } from '../grants/grants';
-import { compilePolicy, policyOf, whatIfPolicy } from '../policy/compile';
+import { compileNewPolicy, policyOf, whatIfPolicy } from '../policy/compile';
 import { checkPolicy } from '../policy/policy';
 import type { Policy, WorkspaceState } from '../state';
 import { monitorsOf } from '../tiers/monitors';
 import { readRule } from '../tiers/rule-syntax';
 import { checkCanBeMet } from '../tiers/tier-checks';
+import { underRulesInForce } from './rules-in-force';
 
 /** Rules that hold for the whole replayed range, on top of the recorded history. */
 export interface WhatIf {
@@ -37,7 +38,7 @@ export function readWhatIfRules(
   rules: { tier: string; rule: Json }[],
 ): WhatIf['rules'] {
   if (document !== undefined) refusingAt('whatIf.policy', () => checkPolicy(state, document));
-  const policy = document === undefined ? policyOf(state) : compilePolicy(document);
+  const policy = document === undefined ? policyOf(state) : compileNewPolicy(document);
   return rules.map(({ tier, rule: written }, index) =>
     refusingAt(`whatIf.rules[${index}]`, () => {
       const monitors = policy.tiers.get(tier)?.monitors;
@@ -51,7 +52,7 @@ export function readWhatIfRules(
   );
 }
 
-/** Lays a what-if over the recorded state. */
+/** Lays a what-if over the recorded state. Its own rules mean what they would today; recorded ones, what they did then. */
 export class ChangedRules {
   private readonly addedGrants: Grant[];
   private grants: GrantBook | undefined;
@@ -62,7 +63,7 @@ export class ChangedRules {
     time: string,
   ) {
     const { policy, addGrants = [] } = whatIf;
-    if (policy !== undefined) refusingAt('whatIf.policy', () => compilePolicy(policy));
+    if (policy !== undefined) refusingAt('whatIf.policy', () => compileNewPolicy(policy));
     this.addedGrants = addGrants.map((terms, index) => {
       refusingAt(`whatIf.addGrants[${index}]`, () => checkTerms(terms));
       // Negative ids cannot be taken for those of real grants.
@@ -73,24 +74,25 @@ export class ChangedRules {
   /** Call with each event that is folded into the state. */
   note({ type }: LedgerEvent): void {
     if (type.startsWith('Grant')) this.grants = undefined;
-    if (type === 'PolicySet') this.policy = undefined;
+    if (type === 'PolicySet' || type === 'RulesAdopted') this.policy = undefined;
   }
 
-  over(state: WorkspaceState): WorkspaceState {
+  over(recorded: WorkspaceState): WorkspaceState {
+    const state = underRulesInForce(recorded);
     const { endGrants = [] } = this.whatIf;
     const kept = (): Grant[] => state.grants.all().filter(({ id }) => !endGrants.includes(id));
     this.grants ??= new GrantBook([...kept(), ...this.addedGrants]);
-    this.policy ??= { value: this.policyOver(state.policy) };
+    this.policy ??= { value: this.policyOver(state) };
     return { ...state, grants: this.grants, policy: this.policy.value };
   }
 
-  private policyOver(recorded: Policy | undefined): Policy | undefined {
-    const { policy: document = recorded?.document, rules = [], monitors = [] } = this.whatIf;
-    if (document === undefined) return undefined;
+  private policyOver(state: WorkspaceState): Policy | undefined {
+    const { policy: document, rules = [], monitors = [] } = this.whatIf;
+    if (document === undefined && !state.policy) return undefined;
     return {
       version: 0,
       document: whatIfPolicy(
-        document,
+        document === undefined ? policyOf(state) : compileNewPolicy(document),
         new Map(rules.map(({ tier, rule }) => [tier, rule])),
         new Map(monitors.map((monitor) => [monitor.id, monitor])),
       ),

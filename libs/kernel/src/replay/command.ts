@@ -1,9 +1,14 @@
 import { Refusal, type Conclusion, type Input, type LedgerEvent, type Payload } from '@docket/events';
 import { canonicalJson } from '@docket/json';
+import { RULES_VERSION } from '../former-rules';
 import { decide } from '../kernel';
 import type { WorkspaceState } from '../state';
 import { isStopForProposals, readsErased, restsOnErased } from './erased';
 import { outcomeIn, refusedOutcome, type ReplayDifference } from './outcome';
+import { underRulesInForce } from './rules-in-force';
+import { inEachReading } from './version-1/time-zone-readings';
+
+type Expected = Conclusion[] | Refusal;
 
 /** One input decided again, to hold against the conclusions that were recorded for it. */
 export class ReplayedCommand {
@@ -12,7 +17,9 @@ export class ReplayedCommand {
   isTouched: boolean;
   /** Whether it has so far recorded a stop that came from proposals' content. */
   hasStopForProposals = false;
-  private readonly expected: Conclusion[] | Refusal;
+  private readonly expected: Expected;
+  /** More than one only where version 1 read a time zone. */
+  private readonly readings: [Expected, ...Expected[]];
   private decisions: Map<number, Conclusion> | undefined;
 
   /** `state` is still as it was before the input. */
@@ -21,9 +28,10 @@ export class ReplayedCommand {
     readonly input: Input,
     isTruthful: boolean,
   ) {
-    this.expected = isTruthful
-      ? decideAgain(state, input)
-      : new Refusal('CONFLICT', 'It misstates the past.');
+    this.readings = isTruthful
+      ? inEachReading(() => decideAgain(state, input))
+      : [new Refusal('CONFLICT', 'It misstates the past.')];
+    [this.expected] = this.readings;
     const drawn = this.expected instanceof Refusal ? [] : this.expected;
     this.isTouched =
       isTruthful && (readsErased(state, input) || drawn.some((each) => restsOnErased(state, each)));
@@ -35,8 +43,12 @@ export class ReplayedCommand {
     this.hasStopForProposals ||= isStopForProposals(conclusion);
   }
 
-  isSame(): boolean {
-    return !(this.expected instanceof Refusal) && essence(this.expected) === essence(this.recorded);
+  /** Call after its last conclusion. `ambiguous`: it is what one reading of a time zone gives, and not another. */
+  compare(): 'same' | 'ambiguous' | 'different' {
+    const recorded = essence(this.recorded);
+    const same = this.readings.filter((each) => !(each instanceof Refusal) && essence(each) === recorded);
+    if (same.length === 0) return 'different';
+    return same.length === this.readings.length ? 'same' : 'ambiguous';
   }
 
   /** What the kernel now says instead of a recorded decision, if it differs. */
@@ -52,9 +64,12 @@ export class ReplayedCommand {
   }
 }
 
-function decideAgain(state: WorkspaceState, input: Input): Conclusion[] | Refusal {
+function decideAgain(state: WorkspaceState, input: Input): Expected {
+  if (state.rulesVersion > RULES_VERSION) {
+    return new Refusal('CONFLICT', `This release does not know version ${state.rulesVersion} of the rules.`);
+  }
   try {
-    return decide(state, input);
+    return decide(underRulesInForce(state), input);
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
@@ -66,7 +81,7 @@ function essence(events: Payload[]): string {
   return canonicalJson(
     events.map(({ type, data, content }) => [
       type,
-      { ...data, rulesVersion: undefined },
+      data,
       type !== 'ProposalDecided' && type !== 'RuleJudged' && content,
     ]),
   );

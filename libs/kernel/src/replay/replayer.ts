@@ -1,5 +1,5 @@
 import { isInput, type LedgerEvent } from '@docket/events';
-import { RULES_VERSION } from '../gate/decision';
+import { RULES_VERSION } from '../former-rules';
 import { evolve } from '../kernel';
 import type { WorkspaceState } from '../state';
 import { CallAudit } from './call-audit';
@@ -15,7 +15,12 @@ export interface ReplayTally {
   matched: number;
   diverged: number;
   erased: number;
+  /** Among the diverged: those that name another version of the rules than the one in force at their position. */
   otherRules: number;
+  /** Those that were made, and so replayed, under an earlier version of the rules. */
+  earlierRules: number;
+  /** Among the matched: those that version 1 decided otherwise on another Node, by its reading of a time zone. */
+  ambiguousTimeZone: number;
   /** Inputs that the kernel would refuse, or draw other conclusions from, though no decision differs. */
   divergedInputs: number;
 }
@@ -33,6 +38,8 @@ export class Replayer {
     diverged: 0,
     erased: 0,
     otherRules: 0,
+    earlierRules: 0,
+    ambiguousTimeZone: 0,
     divergedInputs: 0,
   };
   /** In ledger order, once finished, and without those that were taken. */
@@ -69,7 +76,7 @@ export class Replayer {
     } else if (!this.whatIf) {
       this.tally.divergedInputs++;
     }
-    if (event.type === 'ProposalDecided' && this.dependsOnErased(event)) this.erased.add(event.data.proposal);
+    if (event.type === 'ProposalDecided') this.noteDecision(event);
     this.whatIf?.feed(event);
     evolve(this.state, event);
   }
@@ -96,6 +103,13 @@ export class Replayer {
     return differences.splice(0, differences.findLastIndex(({ proposal }) => proposal < bound) + 1);
   }
 
+  private noteDecision(decided: Decided): void {
+    const { rulesVersion } = this.state;
+    if (rulesVersion < RULES_VERSION) this.tally.earlierRules++;
+    if (decided.data.rulesVersion !== rulesVersion) this.tally.otherRules++;
+    else if (this.dependsOnErased(decided)) this.erased.add(decided.data.proposal);
+  }
+
   /** Always if its own content was erased. If only a tree's was, then only where it now comes out otherwise. */
   private dependsOnErased(decided: Decided): boolean {
     const { proposal, code } = decided.data;
@@ -110,10 +124,12 @@ export class Replayer {
     const { open } = this;
     this.open = undefined;
     if (!open || this.whatIf) return;
-    const isSame = open.isSame();
+    const likeness = open.compare();
+    const isSame = likeness !== 'different';
     const decisions = open.recorded.filter((event) => event.type === 'ProposalDecided');
     const differences = isSame ? [] : decisions.map((decided) => open.differenceFrom(decided));
     decisions.forEach((decided, index) => this.count(decided, differences[index]));
+    if (likeness === 'ambiguous') this.tally.ambiguousTimeZone += decisions.length;
     if (!isSame && !differences.some(Boolean) && !open.isTouched) this.tally.divergedInputs++;
   }
 
@@ -124,7 +140,7 @@ export class Replayer {
     } else if (!difference) {
       this.tally.matched++;
     } else {
-      this.tally[recorded.data.rulesVersion === RULES_VERSION ? 'diverged' : 'otherRules']++;
+      this.tally.diverged++;
       this.differences.push(difference);
     }
   }

@@ -2,6 +2,7 @@
 import { formatPlace, Refusal, refusingAt } from '@docket/events';
 import { meetsRule, type ApprovalRule, type Monitor } from '@docket/stats';
 import { WILDCARD } from '../grants/pattern';
+import { parseResource } from '../grants/resource';
 import type { CompiledPolicy } from '../policy/compile';
 import type { WorkspaceState } from '../state';
 import { describeRule, monitorsOf } from './monitors';
@@ -10,8 +11,8 @@ export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void 
   [...policy.ruleMonitors.keys()].forEach((id, index) => {
     if (state.principals.has(id)) refuse(['ruleMonitors', index, 'id'], `a principal is already named ${id}`);
   });
-  [...policy.tiers.values()].forEach(({ match, monitors, rule }, tier) => {
-    match.forEach((resource, index) => {
+  [...policy.tiers.values()].forEach(({ written, monitors, rule }, tier) => {
+    written.map(parseResource).forEach((resource, index) => {
       if (resource.kind === 'tree' && resource.tree !== WILDCARD && !state.trees.has(resource.tree)) {
         refuse(['tiers', tier, 'match', index], `there is no tree ${resource.tree}; create it first`);
       }

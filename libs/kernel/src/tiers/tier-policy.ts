@@ -3,8 +3,9 @@ import { formatPlace, id, Refusal, refusingAt, shortText } from '@docket/events'
 import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { z } from 'zod';
-import { compileCondition, type Condition } from '../expressions/condition';
-import { parseResource, type Resource } from '../grants/resource';
+import type { Condition } from '../expressions/condition';
+import type { Resource } from '../grants/resource';
+import type { RuleCompiler } from '../policy/rule-compiler';
 import { readRule } from './rule-syntax';
 
 const RULE_VARIABLES = ['tool', 'args', 'tree', 'patch', 'trees'];
@@ -47,11 +48,18 @@ export interface RuleMonitor extends Monitor {
 
 export interface Tier extends Omit<TierSection, 'match' | 'rule'> {
   match: Resource[];
+  /** As the policy spells them. */
+  written: string[];
+  /** The part of `match` that comes from entries which could not be saved today. */
+  refused: { places: Resource[]; refusal: Refusal }[];
   /** Absent if it has no monitors. */
   rule?: ApprovalRule;
 }
 
-export function compileRuleMonitors(section: z.infer<typeof ruleMonitorsSection>): Map<string, RuleMonitor> {
+export function compileRuleMonitors(
+  section: z.infer<typeof ruleMonitorsSection>,
+  compiler: RuleCompiler,
+): Map<string, RuleMonitor> {
   refuseRepeats(
     section.map(({ id }) => id),
     (index) => ['ruleMonitors', index, 'id'],
@@ -59,27 +67,34 @@ export function compileRuleMonitors(section: z.infer<typeof ruleMonitorsSection>
   return new Map(
     section.map(({ expr, ...monitor }, index) => {
       const place = formatPlace(['ruleMonitors', index, 'expr']);
-      const condition = refusingAt(place, () => compileCondition(expr, RULE_VARIABLES));
+      const condition = compiler.condition(place, expr, RULE_VARIABLES);
       return [monitor.id, { ...monitor, condition }];
     }),
   );
 }
 
-export function compileTiers(section: TierSection[]): Map<string, Tier> {
+export function compileTiers(section: TierSection[], compiler: RuleCompiler): Map<string, Tier> {
   refuseRepeats(
     section.map(({ name }) => name),
     (index) => ['tiers', index, 'name'],
   );
-  return new Map(section.map((tier, index) => [tier.name, compileTier(tier, ['tiers', index])]));
+  return new Map(section.map((tier, index) => [tier.name, compileTier(tier, ['tiers', index], compiler)]));
 }
 
-function compileTier({ match, rule, ...tier }: TierSection, path: PropertyKey[]): Tier {
+function compileTier(
+  { match, rule, ...tier }: TierSection,
+  path: PropertyKey[],
+  compiler: RuleCompiler,
+): Tier {
   const place = (...rest: PropertyKey[]): string => formatPlace([...path, ...rest]);
   refuseRepeats(tier.monitors, (index) => [...path, 'monitors', index]);
   const isJudged = tier.monitors.length > 0 || rule !== undefined;
+  const entries = match.map((text, index) => compiler.resource(place('match', index), text));
   return {
     ...tier,
-    match: match.map((text, index) => refusingAt(place('match', index), () => parseResource(text))),
+    match: entries.flatMap(({ places }) => places),
+    written: match,
+    refused: entries.flatMap(({ places, refusal }) => (refusal ? { places, refusal } : [])),
     rule: isJudged
       ? refusingAt(place('rule'), () => readRule(rule === undefined ? 'all' : rule, tier.monitors))
       : undefined,

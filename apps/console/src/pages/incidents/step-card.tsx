@@ -15,7 +15,6 @@ const REDECISIONS: Record<Schema<'Redecision'>, ReactNode> = {
   MATCHED: <Badge tone="good">Replay agrees</Badge>,
   DIVERGED: <Badge tone="bad">Replay differs</Badge>,
   ERASED: <Badge>Rests on erased content</Badge>,
-  OTHER_RULES: <Badge tone="warn">Decided by another kernel version</Badge>,
 };
 
 export function StepCard({

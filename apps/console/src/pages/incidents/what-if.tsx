@@ -63,8 +63,7 @@ function Flips({
   steps,
   onChoose,
 }: { findings: ReplayFindings } & Pick<WhatIfProps, 'steps' | 'onChoose'>): ReactNode {
-  const { decisions, diverged, otherRules, erased, labelledBad, labelledGood, differences } = findings;
-  const changed = diverged + otherRules;
+  const { decisions, diverged: changed, erased, labelledBad, labelledGood, differences } = findings;
   const inIncident = differences.nodes.flatMap((flip) => {
     const step = steps.find(({ position }) => position === flip.proposal.decidedPosition);
     return step ? [{ ...flip, step }] : [];

@@ -93,7 +93,16 @@ export function Integrity(): ReactNode {
 }
 
 function Replayed({ findings }: { findings: ReplayFindings }): ReactNode {
-  const { decisions, matched, diverged, divergedInputs, erased, otherRules, differences } = findings;
+  const {
+    decisions,
+    matched,
+    diverged,
+    divergedInputs,
+    erased,
+    earlierRules,
+    ambiguousTimeZone,
+    differences,
+  } = findings;
   const isClean = diverged + divergedInputs === 0;
   return (
     <div role="status">
@@ -101,7 +110,15 @@ function Replayed({ findings }: { findings: ReplayFindings }): ReactNode {
         {count(matched)} of {plural(decisions, 'decision')} match
       </Badge>
       {erased > 0 && <div>{count(erased)} rest on erased content.</div>}
-      {otherRules > 0 && <div>{count(otherRules)} were decided by another version of the kernel.</div>}
+      {earlierRules > 0 && (
+        <div>{count(earlierRules)} were made, and replayed, under an earlier version of the rules.</div>
+      )}
+      {ambiguousTimeZone > 0 && (
+        <div>
+          {count(ambiguousTimeZone)} rest on a time zone, which that version read in several ways. Any is
+          accepted.
+        </div>
+      )}
       {divergedInputs > 0 && <div>{plural(divergedInputs, 'other event')} came out differently.</div>}
       <div className="row">
         {differences.nodes.slice(0, 10).map(({ proposal: { id } }) => (

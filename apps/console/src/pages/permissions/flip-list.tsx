@@ -11,8 +11,7 @@ interface FlipListProps {
 type Flip = ReplayFindings['differences']['nodes'][number];
 
 export function FlipList({ findings, today }: FlipListProps): ReactNode {
-  const { decisions, diverged, otherRules, erased, earlierPolicy, flips, differences } = findings;
-  const total = diverged + otherRules;
+  const { decisions, diverged: total, erased, earlierPolicy, flips, differences } = findings;
   const flipsToday = new Set(today?.differences.nodes.map(keyOf));
   const isOld = (flip: Flip): boolean => flipsToday.has(keyOf(flip));
   const old = differences.nodes.filter(isOld);
@@ -29,7 +28,7 @@ export function FlipList({ findings, today }: FlipListProps): ReactNode {
             (isAllListed
               ? old.length > 0 &&
                 `Your edit accounts for ${count(total - old.length)}; today's policy would flip the rest too. `
-              : `${count(earlierPolicy)} were decided under an earlier policy, and today's would flip ${count(today.diverged + today.otherRules)}. `)}
+              : `${count(earlierPolicy)} were decided under an earlier policy, and today's would flip ${count(today.diverged)}. `)}
           {erased > 0 && `${count(erased)} rest on erased content, and cannot be decided again. `}
           {total > differences.nodes.length && `The first ${differences.nodes.length} are listed.`}
         </span>

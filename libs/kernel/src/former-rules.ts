@@ -1,0 +1,14 @@
+import type { Json } from '@docket/json';
+import type { Condition } from './expressions/condition';
+import type { SchemaCheck } from './policy/json-schema';
+
+/** Raise this whenever some input could be decided differently, and add the difference to `FormerRules`. */
+export const RULES_VERSION = 2;
+
+/** All that an earlier version of the kernel's rules did otherwise. Only replay lays this over a state. */
+export interface FormerRules {
+  compileCondition(source: string, variables: readonly string[]): Condition;
+  schemaCompiler(): (schema: Json) => SchemaCheck;
+  /** A DENY, tier, schema or invariant bound one spelling of a name, and any spelling could be saved. */
+  matchesNamesExactly: boolean;
+}
