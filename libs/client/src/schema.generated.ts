@@ -348,6 +348,7 @@ export interface Event {
     actor: string;
     cause?: Nullable<Position>;
     data: JSON;
+    hiddenFields: string[];
     content?: Nullable<JSON>;
     contentState: ContentState;
     actorName?: Nullable<string>;

@@ -17,7 +17,7 @@ export { labelHistoryOf, requireTier } from './maturity/maturity';
 export type { Track } from './maturity/maturity-book';
 export { needsReview, samplesProposals } from './maturity/review-rule';
 export { isPerson } from './people/state';
-export { hasRole } from './permissions';
+export { hasRole, readsEverything } from './permissions';
 export { policyOf } from './policy/compile';
 export { readWhatIfRules, registeredMonitors, type WhatIf } from './replay/changed-rules';
 export type { ReplayDifference } from './replay/outcome';

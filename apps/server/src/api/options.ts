@@ -7,6 +7,7 @@ import { getOperationAST, OperationTypeNode, Source, type DocumentNode } from 'g
 import type { Authenticator } from '../core/authenticator';
 import { bearerKey } from '../core/keys';
 import type { Limits } from '../core/limits';
+import { enforceFieldReaders } from '../visibility/field-guards';
 import type { RequestContext } from './context';
 import { httpStatusOf, type ErrorTranslator } from './errors';
 import { enforcePermissions } from './permissions';
@@ -34,7 +35,7 @@ export function graphqlOptions(
   return {
     typeDefs: readTypeDefs(),
     resolvers: SCALARS,
-    transformSchema: (schema) => enforcePermissions(schema, authenticator),
+    transformSchema: (schema) => enforceFieldReaders(enforcePermissions(schema, authenticator)),
     // No `jit`: it writes literals into code, where a `__proto__` key stops being data.
     cache: CACHED_QUERIES,
     graphql: { parseOptions: { maxTokens: MAX_QUERY_TOKENS } },

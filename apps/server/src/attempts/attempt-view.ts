@@ -1,10 +1,10 @@
 import type { Attempt } from '@docket/client';
 import { findEvent, Refusal, type LedgerEvent } from '@docket/events';
-import { hasRole } from '@docket/kernel';
-import { seesAllProposals, type Caller } from '../core/caller';
+import type { Caller } from '../core/caller';
+import { readsAll } from '../visibility/readers';
 
 export function seesAllAttempts(caller: Caller): boolean {
-  return seesAllProposals(caller) || hasRole(caller.principal, 'MONITOR');
+  return readsAll(caller.principal, 'attempts');
 }
 
 /** Undefined if the story is not that of an attempt which the caller may see. */
@@ -29,7 +29,7 @@ export function attemptView([first, ...later]: LedgerEvent[], caller: Caller): A
   return {
     ...common,
     budget: first.data.budget,
-    scope: isOwn || seesAllProposals(caller) ? first.content?.scope : undefined,
+    scope: first.content?.scope,
     imported: false,
     restartOf: first.type === 'AttemptRestarted' ? String(first.data.attempt) : undefined,
     ...endOf(later),

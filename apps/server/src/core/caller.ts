@@ -1,5 +1,6 @@
 import { Refusal } from '@docket/events';
-import { hasRole, type Principal, type WorkspaceState } from '@docket/kernel';
+import { readsEverything, type Principal, type WorkspaceState } from '@docket/kernel';
+import { readsAll } from '../visibility/readers';
 import type { Workspace } from './workspaces';
 
 /** Who is asking. */
@@ -29,14 +30,14 @@ export function currentPrincipal(state: WorkspaceState, { principal, hasExpired 
 }
 
 export function seesAllContent({ principal }: Caller): boolean {
-  return hasRole(principal, 'AUDITOR') || hasRole(principal, 'OPERATOR');
+  return readsEverything(principal);
 }
 
-export function seesAllProposals(caller: Caller): boolean {
-  return seesAllContent(caller) || hasRole(caller.principal, 'REVIEWER');
+export function seesAllProposals({ principal }: Caller): boolean {
+  return readsAll(principal, 'proposals');
 }
 
 /** Principals and grants other than its own. */
-export function seesGovernance(caller: Caller): boolean {
-  return seesAllProposals(caller) || hasRole(caller.principal, 'OBSERVER');
+export function seesGovernance({ principal }: Caller): boolean {
+  return readsAll(principal, 'principals');
 }

@@ -8,13 +8,14 @@ import {
   type StoredEvent,
 } from '@docket/events';
 import { seesAllContent, type Caller } from '../core/caller';
+import { visibleData } from '../visibility/readers';
 
 export function eventView(
   event: Envelope & { type: string; data: unknown; content?: unknown },
   caller: Caller,
 ): Event {
   const { position, time, type, actor, cause, data, content, erased } = event;
-  const envelope = { position, time, type, actor, cause, data };
+  const envelope = { position, time, type, actor, cause, ...visibleData(caller.principal, type, data) };
   if (erased === 'dropped') return { ...envelope, contentState: 'ERASED' };
   if (content === undefined) return { ...envelope, contentState: 'NONE' };
   const maySee = seesAllContent(caller) || actor === caller.principal.id;

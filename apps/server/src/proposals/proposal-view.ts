@@ -2,10 +2,10 @@ import type { Event, Grant, Judgment, Label, Proposal, Review } from '@docket/cl
 import { findEvent, labelIn, labelOf, requireEvent, type LedgerEvent } from '@docket/events';
 import { lastDeadline } from '@docket/kernel';
 import { hashLeaf } from '@docket/proof';
-import { seesAllContent, type Caller } from '../core/caller';
+import type { Caller } from '../core/caller';
 import { loadGrants } from '../grants/grant-view';
 import { eventView } from '../history/event-view';
-import { canStillJudge, showsJustification, sightOf, visibleEvents, type Sight } from './sight';
+import { canStillJudge, showsJustification, sightOf, visibleEvents } from './sight';
 
 /** GraphQL calls a function only if its field is asked for. */
 export interface ProposalView extends Omit<Proposal, 'allowedBy' | 'deniedBy' | 'events' | 'leafHash'> {
@@ -15,17 +15,16 @@ export interface ProposalView extends Omit<Proposal, 'allowedBy' | 'deniedBy' | 
   leafHash: () => Promise<string | undefined>;
 }
 
+/** Which fields a role reads is up to `FIELDS`. This applies the limits that depend on the proposal. */
 export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView {
   const { position, time, data, content } = requireEvent(story, 'ProposalSubmitted');
   const sight = sightOf(story, caller) ?? 'monitor';
   const isMonitor = sight === 'monitor';
-  const visible = visibleEvents(story, sight, caller.principal.id);
+  const visible = visibleEvents(story, sight, caller);
   const routing = findEvent(story, 'ProposalRouted')?.data;
   const recorded = findEvent(story, 'ProposalDecided');
   const decided = isMonitor && canStillJudge(story, caller) ? undefined : recorded;
   const decision = decided?.data;
-  // A monitor gets nothing that would tell a drill from a real proposal, or what the others said.
-  const basis = isMonitor ? undefined : decided;
   return {
     id: String(position),
     position,
@@ -34,37 +33,37 @@ export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView
     leafHash: () => leafHashAt(caller, position),
     status: decision?.status ?? 'PENDING',
     code: decision?.code,
-    explanation: basis?.content?.explanation,
-    fullExplanation: seesAllContent(caller) ? basis?.content?.detail : undefined,
+    explanation: decided?.content?.explanation,
+    fullExplanation: decided?.content?.detail,
     decidedPosition: decided?.position,
     deadline: isMonitor
       ? lastDeadline(routing?.tiers ?? [], [caller.principal.id])
       : deadlineOf(story, caller),
     policyVersion: (decision ?? routing)?.policyVersion,
-    allowedBy: () => loadGrants(caller.workspace, basis?.data.allowedBy ?? []),
-    deniedBy: () => loadGrants(caller.workspace, basis?.data.deniedBy ?? []),
-    schema: basis?.data.schema,
-    invariant: basis?.data.invariant,
-    card: basis?.data.card,
+    allowedBy: () => loadGrants(caller.workspace, decision?.allowedBy ?? []),
+    deniedBy: () => loadGrants(caller.workspace, decision?.deniedBy ?? []),
+    schema: decision?.schema,
+    invariant: decision?.invariant,
+    card: decision?.card,
     shadow: recorded?.data.shadow ?? false,
     wouldWait: decision?.wouldWait ?? false,
     imported: data.imported ?? false,
-    drill: sight === 'whole' ? data.drill !== undefined : undefined,
+    drill: data.drill !== undefined,
     tiers: routing?.tiers.map(({ name }) => name) ?? [],
-    judgments: visible.flatMap((event) => judgmentView(event, sight) ?? []),
+    judgments: visible.flatMap((event) => judgmentView(event) ?? []),
     review: reviewView(visible),
-    label: sight === 'whole' ? labelView(story) : undefined,
+    label: labelView(story),
     tree: data.tree ?? content.tree,
     patch: content.patch,
     baseVersion: data.baseVersion,
     tool: data.tool ?? content.tool,
     args: content.args,
-    requestId: isMonitor ? undefined : content.requestId,
+    requestId: content.requestId,
     justification:
       !isMonitor || showsJustification(story, caller.principal.id) ? content.justification : undefined,
     reference: content.reference,
-    attempt: isMonitor ? undefined : data.attempt?.toString(),
-    claimed: isMonitor ? undefined : findEvent(story, 'CallClaimed') !== undefined,
+    attempt: data.attempt?.toString(),
+    claimed: findEvent(story, 'CallClaimed') !== undefined,
     outcome: findEvent(visible, 'OutcomeReported')?.data.outcome,
     events: () => visible.map((event) => eventView(event, caller)),
   };
@@ -86,8 +85,7 @@ export async function leafHashAt({ workspace }: Caller, position: number): Promi
   return stored && hashLeaf(stored.leaf).toString('hex');
 }
 
-/** The proposer gets no rationale: it would teach an agent how to pass. */
-export function judgmentView(event: LedgerEvent, sight: Sight): Judgment | undefined {
+export function judgmentView(event: LedgerEvent): Judgment | undefined {
   const { position, time } = event;
   if (event.type === 'RuleJudged') {
     const { monitor, verdict } = event.data;
@@ -95,7 +93,7 @@ export function judgmentView(event: LedgerEvent, sight: Sight): Judgment | undef
   }
   if (event.type !== 'JudgmentGiven') return undefined;
   const { verdict, score, signature } = event.data;
-  const rationale = sight === 'proposer' ? undefined : event.content?.rationale;
+  const rationale = event.content?.rationale;
   return {
     position,
     time,

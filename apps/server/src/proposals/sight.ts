@@ -2,6 +2,7 @@
 import { findEvent, type LedgerEvent } from '@docket/events';
 import { hasRole, lastDeadline } from '@docket/kernel';
 import { seesAllProposals, type Caller } from '../core/caller';
+import { readsEvent } from '../visibility/readers';
 
 export type Sight = 'whole' | 'proposer' | 'monitor';
 
@@ -28,11 +29,8 @@ export function showsJustification(story: readonly LedgerEvent[], monitor: strin
   return tiers.some(({ judging }) => judging?.showJustification && judging.monitors.includes(monitor));
 }
 
-export function visibleEvents(story: LedgerEvent[], sight: Sight, reader: string): LedgerEvent[] {
-  if (sight === 'monitor') return story.filter(({ actor }) => actor === reader);
-  if (sight === 'whole' || findEvent(story, 'ProposalDecided')) return story;
-  // A proposer who knew that it would be sampled could withdraw what would not bear a look.
-  return story.map((event) =>
-    event.type === 'ProposalSubmitted' ? { ...event, data: { ...event.data, draw: undefined } } : event,
+export function visibleEvents(story: LedgerEvent[], sight: Sight, { principal }: Caller): LedgerEvent[] {
+  return story.filter(
+    ({ type, actor }) => readsEvent(principal, type) && (sight !== 'monitor' || actor === principal.id),
   );
 }

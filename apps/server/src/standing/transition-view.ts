@@ -1,8 +1,7 @@
 import type { Event, Transition } from '@docket/client';
-import { Refusal, storedSize, type LedgerEvent } from '@docket/events';
-import { hasRole } from '@docket/kernel';
+import { storedSize, type LedgerEvent } from '@docket/events';
 import { loadPage, pageSize, startPosition, type Page, type PageArgs } from '../api/paging';
-import { seesAllContent, type Caller } from '../core/caller';
+import type { Caller } from '../core/caller';
 import type { Limits } from '../core/limits';
 import { storedEventView } from '../history/event-view';
 
@@ -22,10 +21,6 @@ export function transitionView(
 
 export function evidenceEvents(evidence: number[], caller: Caller, limits: Limits): EvidenceEvents {
   return (page) => {
-    // An agent hears of findings in the answer to its trace, but reads no events.
-    if (!seesAllContent(caller) && !hasRole(caller.principal, 'OBSERVER')) {
-      throw new Refusal('FORBIDDEN', 'This needs the role OPERATOR or AUDITOR or OBSERVER.');
-    }
     const from = startPosition(page);
     const positions = [...new Set(evidence)].filter((position) => position >= from).sort((a, b) => a - b);
     return loadPage(caller, positions, pageSize(page, limits), async (part) =>

@@ -68,7 +68,7 @@ export class JudgingResolver extends FeatureResolver {
       }),
     );
     const judgment = judgmentBy(monitor, story);
-    return judgment && judgmentView(judgment, 'monitor');
+    return judgment && judgmentView(judgment);
   }
 
   @Mutation()

@@ -9,7 +9,7 @@ import {
   type Path,
 } from '@docket/json';
 import { StepMeter } from '../expressions/meter';
-import { hasRole } from '../permissions';
+import { readsEverything } from '../permissions';
 import type { Principal, Tree, WorkspaceState } from '../state';
 import { Rights } from './rights';
 import { TreeAccess } from './tree-access';
@@ -33,7 +33,7 @@ export function readTree(
 ): { version: number; value: Json | undefined } | undefined {
   if (!tree) return undefined;
   const node = nodeAt(tree.value, path);
-  if (hasRole(principal, 'AUDITOR') || hasRole(principal, 'OPERATOR')) {
+  if (readsEverything(principal)) {
     return { version: tree.version, value: node === undefined ? undefined : cloneJson(node) };
   }
   const rights = new Rights(state, principal, time);

@@ -1,0 +1,46 @@
+import { Refusal } from '@docket/events';
+import { defaultFieldResolver, isListType, isNonNullType, isObjectType, type GraphQLField, type GraphQLSchema } from 'graphql';
+import type { RequestContext } from '../api/context';
+import { readersOf } from './fields';
+import { isAmong } from './readers';
+import { LIMITED_ROLES, type Readers } from './records';
+
+type Field = GraphQLField<unknown, RequestContext>;
+
+/** Puts every field below the roots behind its row in the table. */
+export function enforceFieldReaders(schema: GraphQLSchema): GraphQLSchema {
+  const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
+  for (const type of Object.values(schema.getTypeMap())) {
+    if (!isObjectType(type) || roots.includes(type) || type.name.startsWith('__')) continue;
+    for (const field of Object.values(type.getFields())) {
+      const readers = readersOf(type.name, field.name) ?? [];
+      if (readers.length < LIMITED_ROLES.length) guard(field, readers);
+    }
+  }
+  Object.values(schema.getSubscriptionType()?.getFields() ?? {}).forEach(followRoles);
+  return schema;
+}
+
+/** A subscription outlasts a change of roles, so each item is shown to the reader as it is now. */
+function followRoles(field: Field): void {
+  const { resolve = defaultFieldResolver } = field;
+  field.resolve = (source, args, context, info) => {
+    const { caller } = context;
+    const principal = caller?.workspace.ledger.unsettledState.principals.get(caller.principal.id);
+    if (caller && principal) context.caller = { ...caller, principal };
+    return resolve(source, args, context, info);
+  };
+}
+
+/** A closed field is null, or an empty list. One that can be neither is refused. */
+function guard(field: Field, readers: Readers): void {
+  const { resolve = defaultFieldResolver, type } = field;
+  field.resolve = (source, args, context, info) => {
+    if (context.caller && isAmong(context.caller.principal, readers))
+      return resolve(source, args, context, info);
+    if (!isNonNullType(type)) return null;
+    if (isListType(type.ofType)) return [];
+    throw new Refusal('FORBIDDEN', `This needs the role ${['OPERATOR', 'AUDITOR', ...readers].join(' or ')}.`);
+  };
+}
+

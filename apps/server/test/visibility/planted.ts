@@ -1,0 +1,161 @@
+// A workspace with a marker, such as MK_args, in every kind of content and in every fact that some role must not learn.
+import { card, trace } from '@test/aap';
+import { Api, eventually } from '@test/api';
+import { CLIENT_ID, startIdentityProvider } from '@test/identity-provider';
+import { serve } from '@test/server';
+import { label } from '@test/tiers';
+import { askAll, schema } from './crawl';
+
+const POLICY = {
+  trees: {
+    books: {
+      invariants: [{ name: 'kept', at: '/vendors/*', expr: 'after != null && "MK_policy" != ""' }],
+    },
+  },
+  ruleMonitors: [{ id: 'lookup', expr: 'trees.books.vault[trees.books.vault.code] == 1.0' }],
+  tiers: [
+    { name: 'payments', match: ['tool:pay', 'tree:books/vendors'], monitors: ['monitor'], review: 'always', deadlineSeconds: 600, reviewDeadlineSeconds: 987_654 },
+    { name: 'lookups', match: ['tool:look_up'], monitors: ['lookup'] },
+    { name: 'refunds', match: ['tool:refund'], review: 'untilMature', maturity: { tolerance: 0.45, alpha: 0.4, sampleRate: 1 } },
+  ],
+};
+
+const put = (path: string, value: unknown) => ({ tree: 'books', patch: [{ op: 'add', path, value }] });
+
+/** As GraphQL writes an input object. */
+const literal = (value: unknown): string => JSON.stringify(value).replace(/"(\w+)":/g, '$1:');
+
+export async function plantMarkers() {
+  const provider = await startIdentityProvider();
+  const { admin, url } = await serve('sqlite', {
+    DOCKET_OIDC_ISSUER: provider.issuer,
+    DOCKET_OIDC_CLIENT_ID: CLIENT_ID,
+    DOCKET_OIDC_ROLES: '{compliance: AUDITOR}',
+    DOCKET_LIMIT_QUERY_COST: '1000000000',
+  });
+  const [agent, other, monitor, reviewer, observer, operator, auditor] = [
+    await admin.register('agent'),
+    await admin.register('other'),
+    await admin.register('monitor', ['MONITOR']),
+    await admin.register('reviewer', ['REVIEWER']),
+    await admin.register('observer', ['OBSERVER']),
+    await admin.register('operator', ['OPERATOR']),
+    await admin.register('auditor', ['AUDITOR']),
+  ];
+  /** What each principal was told in answer to its own mutations, with every field asked for. */
+  const told = new Map<Api, [string, string][]>();
+  const act = async (actor: Api, name: string, args: string) => {
+    const answer = await askAll(actor, schema.getMutationType()!, name, args && `(${args})`);
+    if (answer.errors) throw new Error(`${name}: ${answer.errors[0].message}`);
+    told.set(actor, [...(told.get(actor) ?? []), [`${name}(${args})`, JSON.stringify(answer)]]);
+    return answer.data[name];
+  };
+  const propose = async (actor: Api, input: object): Promise<string> =>
+    (await act(actor, 'propose', `input: ${literal(input)}`)).id;
+  const reason = 'reason: "MK_reason"';
+
+  await admin.createTree('books', { vendors: { acme: { name: 'MK_before' } }, drafts: {}, vault: { code: 'MK_tree' } });
+  await admin.createTree('notes', { shared: 'MK_granted' });
+  for (const to of ['agent', 'other']) {
+    await admin.grant({ to, access: ['CALL'], resource: 'tool:*', reason: 'MK_reason' });
+    await admin.grant({ to, access: ['ADD', 'REPLACE'], resource: 'tree:books' });
+  }
+  await admin.grant({ to: 'agent', access: ['READ', 'REMOVE'], resource: 'tree:books/drafts' });
+  for (const to of ['agent', 'monitor', 'reviewer', 'observer'])
+    await admin.grant({ to, access: ['READ'], resource: 'tree:notes' });
+  const spare = await admin.grant({ to: 'other', access: ['CALL'], resource: 'tool:MK_others_grant' });
+  await act(admin, 'setPolicy', `document: ${literal(POLICY)} ${reason}`);
+
+  const paid = await propose(agent, {
+    tool: 'pay',
+    args: { to: 'MK_args' },
+    justification: 'MK_justification',
+    reference: 'MK_reference',
+    requestId: 'MK_request',
+  });
+  await act(monitor, 'judge', `proposal: ${paid} verdict: OK rationale: "MK_rationale"`);
+  await act(reviewer, 'review', `proposal: ${paid} approve: true reason: "MK_review"`);
+  await label(reviewer, paid, 'BAD', 'MK_label');
+  await act(agent, 'claim', `proposal: ${paid}`);
+  await act(agent, 'reportOutcome', `proposal: ${paid} outcome: SUCCEEDED detail: "MK_outcome"`);
+  const waiting = await propose(agent, put('/vendors/acme/name', 'MK_patch'));
+  await act(monitor, 'judge', `proposal: ${waiting} verdict: OK`);
+  const failed = await propose(agent, { tool: 'look_up' });
+  const unpicked = await propose(agent, { tool: 'search' });
+  await label(reviewer, unpicked, 'BAD', 'MK_label');
+  const others = await propose(other, { tool: 'search', args: { q: 'MK_others_args' } });
+  const drill = await act(
+    admin,
+    'drill',
+    'agent: "agent" truth: BAD unit: "MK_drill" input: { tool: "pay", args: { to: "MK_drill_args" } }',
+  );
+  for (let reviews = 0; reviews < 3; reviews++)
+    await act(reviewer, 'review', `proposal: ${await propose(agent, { tool: 'refund' })} approve: true reason: "ok"`);
+  const sampled = await propose(agent, { tool: 'refund' });
+  await act(admin, 'demote', `agent: "other" tier: "refunds" ${reason}`);
+
+  const work = 'task: "t" runtime: "r" budget: 9';
+  const attempt = await act(agent, 'startAttempt', `input: { ${work} scope: "tree:books/drafts/MK_scope" }`);
+  await propose(agent, { ...put('/drafts/MK_scope', 1), attempt: attempt.id });
+  await act(monitor, 'raiseAlarm', `attempt: ${attempt.id} calls: 1`);
+  await act(agent, 'checkAttempt', `attempt: ${attempt.id} calls: 1`);
+  await act(admin, 'restartAttempt', `attempt: ${attempt.id} calls: 1 ${reason}`);
+  const othersAttempt = await act(other, 'startAttempt', 'input: { task: "MK_others_task" runtime: "r" budget: 9 }');
+  await act(admin, 'importAttempt', 'agent: "other" input: { requestId: "i" task: "t" runtime: "r" calls: 1 reference: "MK_import" }');
+  await act(admin, 'registerStudy', 'input: { name: "study" runtime: "MK_study" budget: 9 tasks: ["t"] at: [2] runsPerTask: 40 }');
+
+  const cardOf = (marker: string) => literal(card({}, { extensions: { note: marker } }));
+  await act(admin, 'setCard', `agent: "other" card: ${cardOf('MK_others_card')} ${reason}`);
+  await act(admin, 'removeCard', `agent: "other" ${reason}`);
+  await act(admin, 'setCard', `agent: "other" card: ${cardOf('MK_others_card')} ${reason}`);
+  await act(admin, 'setCard', `agent: "agent" card: ${cardOf('MK_card')} ${reason}`);
+  await act(agent, 'submitTrace', `trace: ${literal(trace({ name: 'MK_trace' }))}`);
+  await act(observer, 'reportFinding', `input: { subject: "agent" kind: "MK_finding" severity: LOW description: "MK_description" evidence: [${paid}] }`);
+
+  await act(admin, 'updatePrincipal', `principal: "other" groups: ["MK_others_group"] ${reason}`);
+  await act(admin, 'setMode', `principal: "other" mode: SHADOW ${reason}`);
+  await act(admin, 'suspend', `principal: "other" ${reason}`);
+  const ended = await admin.grant({ to: 'operator', access: ['CALL'], resource: 'tool:x' });
+  await act(admin, 'endGrant', `id: ${ended.id} ${reason}`);
+  provider.accounts.MK_subject = { name: 'MK_name', email: 'MK_email@example.org', groups: ['compliance'] };
+  const person = new Api(url, await provider.signIn('MK_subject'));
+
+  const { id: incident } = await act(person, 'openIncident', 'input: { title: "MK_incident" summary: "MK_incident" scope: { tools: ["MK_incident_scope", "pay"] } }');
+  for (const [name, args] of Object.entries({
+    scopeIncident: `scope: { agents: ["agent"] } ${reason}`,
+    noteIncident: 'text: "MK_incident"',
+    placeLegalHold: reason,
+    releaseLegalHold: reason,
+    assessIncident: `seriousness: SERIOUS ${reason}`,
+    recordNotification: 'input: { name: "MK_incident" reference: "MK_incident" }',
+    closeIncident: 'resolution: "MK_incident"',
+    reopenIncident: reason,
+  })) {
+    await person.ask(`mutation { ${name}(incident: ${incident} ${args}) { id } }`);
+  }
+  // Nothing of these types is recorded while it is registered, so the address is never called.
+  await act(admin, 'registerWebhook', `input: { name: "MK_webhook" url: "${url}/MK_webhook_path" types: [MaturityChanged] ${reason} }`);
+  await act(admin, 'removeWebhook', `name: "MK_webhook" ${reason}`);
+  await admin.createTree('scrap', { who: 'Quilla Zarn' });
+  await admin.ask(`mutation { erase(texts: ["Quilla Zarn"] ${reason}) { events } setRetention(days: 4000 ${reason}) { days } }`);
+
+  const finished = async (start: string) => {
+    const { id } = await admin.ask(`mutation { ${start} { id } }`);
+    return eventually(async () => {
+      const job = await admin.ask(`{ job(id: "${id}") { id status result } }`);
+      expect(job.status).toBe('SUCCEEDED');
+      return job;
+    });
+  };
+  const exported = await finished('startExport(input: { events: {}, format: JSONL })');
+  const { report } = (await finished('startReport')).result;
+
+  const proposals = { paid, waiting, failed, unpicked, others, sampled, drill: drill.id as string };
+  return {
+    readers: { ADMIN: admin, OPERATOR: operator, AUDITOR: auditor, REVIEWER: reviewer, OBSERVER: observer, AGENT: agent, MONITOR: monitor },
+    person,
+    told,
+    proposals,
+    ids: { attempts: [attempt.id, othersAttempt.id] as string[], incident, report, job: exported.id, grant: spare.id },
+  };
+}
