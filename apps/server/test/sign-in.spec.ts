@@ -135,6 +135,13 @@ describe('sign-in', () => {
     ['of another provider', async () => (await startIdentityProvider()).signIn('a'), 'signature'],
     ['that names another issuer', () => craft({ iss: `${provider.issuer}/` }), 'another issuer'],
     ['of another client', () => provider.signIn('a', 'another-app'), 'another audience'],
+    ['with two audiences and no azp', () => craft({ aud: [CLIENT_ID, 'b'] }), 'several audiences'],
+    [
+      'with two audiences and a null azp',
+      () => craft({ aud: ['b', CLIENT_ID], azp: null }),
+      'several audiences',
+    ],
+    ['whose groups are not verified', () => craft({ groups_verified: false }), '"groups_verified": true'],
     ['that another client shares', () => craft({ aud: [CLIENT_ID, 'b'], azp: 'b' }), 'another client'],
     ['of another algorithm', () => craft({}, 'PS256'), 'algorithm'],
     [
@@ -223,13 +230,44 @@ describe('sign-in', () => {
     const own = await serve('sqlite', { ...settingsFor(), DOCKET_OIDC_ROLES_CLAIM: 'realm.roles' });
     const person = await signIn(own, 'nested', { realm: { roles: ['compliance'] } });
     const feed = subscribe(person, FEED);
-    await eventually(() => expect(feed.received).toHaveLength(2));
+    await eventually(() => expect(feed.received).toHaveLength(3));
     own.clock.offsetMs = 601_000;
     await own.admin.createTree('t', 1);
     await eventually(() => expect(feed.end).toMatchObject(refusal('UNAUTHENTICATED', 'expired')));
     await feed.close();
     expect(feed.received).toHaveLength(2);
     await expect(person.ask(ME)).rejects.toMatchObject(refusal('UNAUTHENTICATED', 'expired'));
+  });
+
+  test.each(['email', 'phone_number', 'https://example.org/email'])(
+    'gives a role for the claim %s only once the provider has verified it',
+    async (claim) => {
+      const { url } = await serve('sqlite', { ...settingsFor(), DOCKET_OIDC_ROLES_CLAIM: claim });
+      const me = async (verified: unknown) =>
+        new Api(url, await craft({ [claim]: 'root', [`${claim}_verified`]: verified })).ask(ME);
+      for (const verified of [false, undefined, 'false', null, 0, 1, [true]])
+        await expect(me(verified)).rejects.toMatchObject(refusal('UNAUTHENTICATED', `"${claim}_verified"`));
+      for (const verified of [true, 'true']) expect((await me(verified)).roles).toEqual(['ADMIN']);
+    },
+  );
+
+  test('takes several audiences from a token that names its client, and records no doubted address', async () => {
+    const claims = {
+      sub: 'shared',
+      aud: [CLIENT_ID, 'b'],
+      azp: CLIENT_ID,
+      email: 'boss@example.org',
+      email_verified: false,
+    };
+    expect(await new Api(server.url, await craft(claims)).ask(ME)).toMatchObject({
+      roles: ['ADMIN'],
+      email: null,
+    });
+
+    const { url } = await serve('sqlite', { ...settingsFor(), DOCKET_OIDC_AUDIENCE: 'api' });
+    const me = async (more: object) => new Api(url, await craft({ aud: ['api', 'b'], ...more })).ask(ME);
+    await expect(me({})).rejects.toMatchObject(refusal('UNAUTHENTICATED', 'several audiences'));
+    expect((await me({ client_id: 'portal' })).roles).toEqual(['ADMIN']);
   });
 
   test('knows a revoked person under a new signing key', async () => {
@@ -262,6 +300,7 @@ describe('sign-in', () => {
     [{ DOCKET_OIDC_CLIENT_ID: '' }, 'needs DOCKET_OIDC_CLIENT_ID'],
     [{ DOCKET_OIDC_ISSUER: 'http://id.example.org' }, 'https'],
     [{ DOCKET_OIDC_ALGORITHMS: 'RS256,HS256' }, 'may list only'],
+    [{ DOCKET_OIDC_ROLES_CLAIM: 'preferred_username' }, 'can choose for themselves'],
     [{ DOCKET_OIDC_SECRET: 'x' }, 'not a setting'],
   ])('refuses the setting %j', (variables, cause) => {
     expect(() => readSettings({ ...settingsFor(), ...variables })).toThrow(cause);

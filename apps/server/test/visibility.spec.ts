@@ -67,7 +67,14 @@ describe('the tables', () => {
     const rootValue = { me: { id: 'a', pin: '1', pins: ['1'], more: { pin: '1' } } };
     const source = '{ me { id pin pins more { pin } } }';
     const read = async (role: string) =>
-      (await graphql({ schema: careless, source, rootValue, contextValue: { caller: { principal: { roles: [role] } } } })).data;
+      (
+        await graphql({
+          schema: careless,
+          source,
+          rootValue,
+          contextValue: { caller: { principal: { roles: [role] } } },
+        })
+      ).data;
     expect(await read('REVIEWER')).toEqual({ me: { id: 'a', pin: null, pins: [], more: null } });
     expect(await read('AUDITOR')).toEqual(rootValue);
 
@@ -78,7 +85,9 @@ describe('the tables', () => {
   });
 
   test("are the manual's", () => {
-    const { status, stderr } = spawnSync(process.execPath, ['scripts/generate-types.mjs', '--check'], { encoding: 'utf8' });
+    const { status, stderr } = spawnSync(process.execPath, ['scripts/generate-types.mjs', '--check'], {
+      encoding: 'utf8',
+    });
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   });
 });
@@ -178,7 +187,15 @@ describe('with a marker in everything', () => {
     const { AGENT, ADMIN } = world.readers;
     const stories = async (reader = AGENT) =>
       JSON.stringify(await reader.all('proposals(where: { agent: "agent" },', 'events { type data }'));
-    for (const hidden of ['ProposalLabelled', 'BadProposalFound', 'LabelCounted', 'SampleDrawn', '"draw"', 'countsIn', 'truth']) {
+    for (const hidden of [
+      'ProposalLabelled',
+      'BadProposalFound',
+      'LabelCounted',
+      'SampleDrawn',
+      '"draw"',
+      'countsIn',
+      'truth',
+    ]) {
       expect(await stories(ADMIN)).toContain(hidden);
       expect(await stories()).not.toContain(hidden);
     }
@@ -190,7 +207,11 @@ describe('with a marker in everything', () => {
   test('an observer gets every event, and is told which fields are kept from it', async () => {
     const events = await world.readers.OBSERVER.all('events(', 'type data hiddenFields');
     expect(events).toHaveLength(size);
-    expect(events).toContainEqual({ type: 'PolicySet', data: {}, hiddenFields: expect.arrayContaining(['document']) });
+    expect(events).toContainEqual({
+      type: 'PolicySet',
+      data: {},
+      hiddenFields: expect.arrayContaining(['document']),
+    });
     expect(events).toContainEqual({ type: 'TreeCreated', data: { name: 'books' }, hiddenFields: [] });
   });
 
@@ -211,12 +232,23 @@ describe('with a marker in everything', () => {
   test('a subscription stops showing names and content once its reader has lost the role', async () => {
     const { ADMIN } = world.readers;
     const reader = await ADMIN.register('demoted', ['AUDITOR', 'OBSERVER']);
-    const [{ position }] = (await ADMIN.ask('{ events(order: NEWEST_FIRST, first: 1) { nodes { position } } }')).nodes;
-    const feed = subscribe(reader, `subscription { events(after: ${position - 1}) { type actorName content } }`);
+    const [{ position }] = (
+      await ADMIN.ask('{ events(order: NEWEST_FIRST, first: 1) { nodes { position } } }')
+    ).nodes;
+    const feed = subscribe(
+      reader,
+      `subscription { events(after: ${position - 1}) { type actorName content } }`,
+    );
     await eventually(() => expect(feed.received).toHaveLength(1));
-    await ADMIN.ask('mutation { updatePrincipal(principal: "demoted", roles: [OBSERVER], reason: "r") { id } }');
-    await world.person.ask(`mutation { noteIncident(incident: ${world.ids.incident}, text: "MK_incident") { id } }`);
-    await eventually(() => expect(feed.received.at(-1)).toEqual({ type: 'IncidentNoted', actorName: null, content: null }));
+    await ADMIN.ask(
+      'mutation { updatePrincipal(principal: "demoted", roles: [OBSERVER], reason: "r") { id } }',
+    );
+    await world.person.ask(
+      `mutation { noteIncident(incident: ${world.ids.incident}, text: "MK_incident") { id } }`,
+    );
+    await eventually(() =>
+      expect(feed.received.at(-1)).toEqual({ type: 'IncidentNoted', actorName: null, content: null }),
+    );
     await feed.close();
   });
 });

@@ -1,7 +1,8 @@
 import { Refusal } from '@docket/events';
-import type { JWTPayload, JWTVerifyGetKey } from 'jose' with { 'resolution-mode': 'import' };
+import type { JWTVerifyGetKey } from 'jose' with { 'resolution-mode': 'import' };
 import { z } from 'zod';
 import type { Log } from '../core/log';
+import { claimAt, isTrue, type Claims } from './claims';
 import { isProtectedUrl, type SignInSettings } from './sign-in-settings';
 
 const TIMEOUT_MS = 5000;
@@ -17,8 +18,6 @@ const discovery = z.object({
   jwks_uri: z.string().refine(isProtectedUrl, 'jwks_uri is not https'),
 });
 
-export type Claims = JWTPayload & { sub: string; iat: number; exp: number };
-
 /** Checks tokens against the keys that the configured provider publishes. */
 export class IdentityProvider {
   private keys: Promise<JWTVerifyGetKey> | undefined;
@@ -32,7 +31,7 @@ export class IdentityProvider {
 
   async verify(token: string): Promise<Claims> {
     const { jwtVerify } = await import('jose');
-    const { issuer, audience, algorithms, clientId } = this.settings;
+    const { issuer, audience, algorithms } = this.settings;
     const { payload } = await jwtVerify<Claims>(token, this.findKey, {
       issuer,
       audience,
@@ -49,8 +48,8 @@ export class IdentityProvider {
     if (typeof payload.sub !== 'string' || payload.sub === '') throw refused('names nobody');
     // The provider signs logout notices with the same key, for the same audience.
     if (payload.events !== undefined) throw refused('is a notice of an event, not of a sign-in');
-    if (audience === clientId && (payload.azp ?? clientId) !== clientId)
-      throw refused('was issued to another client');
+    checkClient(payload, this.settings);
+    checkVerified(payload, this.settings.rolesClaim);
     return payload;
   }
 
@@ -102,6 +101,25 @@ export class IdentityProvider {
     if (claim !== undefined) return `has ${reason === 'missing' ? 'no' : 'a malformed'} "${claim}" claim`;
     return "does not carry the issuer's signature";
   }
+}
+
+/** Any of a token's audiences could present it, so one with several must say whom it was issued to. */
+function checkClient(claims: Claims, { audience, clientId }: SignInSettings): void {
+  const isIdToken = audience === clientId;
+  // Access tokens name their client as RFC 9068 says, or as Okta does.
+  const client = isIdToken ? claims.azp : (claims.azp ?? claims.client_id ?? claims.cid);
+  if (!client && new Set([claims.aud].flat()).size > 1)
+    throw refused('has several audiences, and no "azp" claim to say which client it was issued to');
+  if (isIdToken && (client ?? clientId) !== clientId) throw refused('was issued to another client');
+}
+
+/** At many providers anyone can type in another person's address or number. */
+function checkVerified(claims: Claims, rolesClaim: string): void {
+  const flag = `${rolesClaim}_verified`;
+  const verified = claimAt(claims, flag);
+  const isNeeded = verified !== undefined || /(?:^|[./:])(?:email|phone_number)$/.test(rolesClaim);
+  if (isNeeded && !isTrue(verified))
+    throw refused(`does not have "${flag}": true, so its "${rolesClaim}" claim can give no role`);
 }
 
 function refused(problem: string): Refusal {

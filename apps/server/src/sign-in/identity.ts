@@ -1,7 +1,6 @@
 import type { Payload } from '@docket/events';
-import { getOwn, nodeAt, type Json } from '@docket/json';
 import type { WorkspaceState } from '@docket/kernel';
-import type { Claims } from './identity-provider';
+import { claimAt, isTrue, type Claims } from './claims';
 import type { SignInSettings } from './sign-in-settings';
 
 const MAX_NAME_LENGTH = 256;
@@ -16,10 +15,7 @@ export function identityFrom(
   principal: string,
 ): Identity {
   const { rolesClaim, entitlements, issuer } = settings;
-  // A claim's name may be a URL, dots and all; only otherwise do dots lead into nested claims.
-  const values: unknown[] = [
-    getOwn(claims, rolesClaim) ?? nodeAt(claims as Json, rolesClaim.split('.')),
-  ].flat();
+  const values: unknown[] = [claimAt(claims, rolesClaim)].flat();
   const held = entitlements.filter((each) => each.workspace === workspace && values.includes(each.value));
   const asSet = <T>(items: T[]): T[] => [...new Set(items)].sort();
   return {
@@ -34,7 +30,8 @@ export function identityFrom(
     content: {
       subject: claims.sub,
       name: textOf(claims.name ?? claims.preferred_username),
-      email: textOf(claims.email),
+      // An address that the provider doubts would put someone else's name to their actions.
+      email: isTrue(claims.email_verified ?? true) ? textOf(claims.email) : undefined,
     },
   };
 }

@@ -8,6 +8,9 @@ import { SettingsError } from '../core/settings-error';
 const ALGORITHMS = 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519'.split(' ');
 const PREFIX = 'DOCKET_OIDC_';
 const NAMES = ['ISSUER', 'CLIENT_ID', 'AUDIENCE', 'ALGORITHMS', 'SCOPES', 'ROLES_CLAIM', 'ROLES'] as const;
+/** The standard claims that people choose for themselves, and that no provider vouches for. */
+const SELF_CHOSEN =
+  'name given_name family_name middle_name nickname preferred_username profile website'.split(' ');
 const ROLES_EXAMPLE = '{compliance: AUDITOR, platform: [OPERATOR, demo/ADMIN]}';
 
 /** What one value of the roles claim gives, in one workspace. */
@@ -52,13 +55,19 @@ export function readSignInSettings(
   const algorithms = read('ALGORITHMS', 'RS256').split(/[\s,]+/);
   if (algorithms.some((name) => !ALGORITHMS.includes(name)))
     throw new SettingsError(`${PREFIX}ALGORITHMS may list only ${ALGORITHMS.join(', ')}.`);
+  const rolesClaim = read('ROLES_CLAIM', 'groups');
+  if (SELF_CHOSEN.includes(rolesClaim)) {
+    throw new SettingsError(
+      `${PREFIX}ROLES_CLAIM cannot be ${rolesClaim}, which people can choose for themselves. Use groups, sub or email.`,
+    );
+  }
   return {
     issuer,
     clientId,
     audience: read('AUDIENCE', clientId),
     algorithms,
     scopes: [...new Set(['openid', ...read('SCOPES', 'profile email').split(/[\s,]+/)])],
-    rolesClaim: read('ROLES_CLAIM', 'groups'),
+    rolesClaim,
     entitlements: readEntitlements(read('ROLES')),
   };
 }

@@ -34,6 +34,7 @@ const WORK = ['task', 'runtime', 'budget'] as const;
 export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string> } = {
   WorkspaceCreated: observed('origin', 'verifierKey', 'limits', 'createdBy'),
   LimitsChanged: observed('limits'),
+  RulesAdopted: observed('version'),
   RestoreAccepted: observed('origin', 'verifierKey', 'abandonedCheckpoint'),
 
   // With a key's hash, a key that a person chose could be guessed offline.

@@ -1,5 +1,12 @@
 import { Refusal } from '@docket/events';
-import { defaultFieldResolver, isListType, isNonNullType, isObjectType, type GraphQLField, type GraphQLSchema } from 'graphql';
+import {
+  defaultFieldResolver,
+  isListType,
+  isNonNullType,
+  isObjectType,
+  type GraphQLField,
+  type GraphQLSchema,
+} from 'graphql';
 import type { RequestContext } from '../api/context';
 import { readersOf } from './fields';
 import { isAmong } from './readers';
@@ -40,7 +47,9 @@ function guard(field: Field, readers: Readers): void {
       return resolve(source, args, context, info);
     if (!isNonNullType(type)) return null;
     if (isListType(type.ofType)) return [];
-    throw new Refusal('FORBIDDEN', `This needs the role ${['OPERATOR', 'AUDITOR', ...readers].join(' or ')}.`);
+    throw new Refusal(
+      'FORBIDDEN',
+      `This needs the role ${['OPERATOR', 'AUDITOR', ...readers].join(' or ')}.`,
+    );
   };
 }
-

@@ -11,7 +11,8 @@ export function isAmong(principal: Principal, readers: Readers): boolean {
 export function readsAll(principal: Principal, kind: keyof typeof RECORDS): boolean {
   const reach: Partial<Record<LimitedRole, string>> = RECORDS[kind];
   return (
-    readsEverything(principal) || LIMITED_ROLES.some((role) => reach[role] === ALL && hasRole(principal, role))
+    readsEverything(principal) ||
+    LIMITED_ROLES.some((role) => reach[role] === ALL && hasRole(principal, role))
   );
 }
 

@@ -49,7 +49,9 @@ export async function askAll(reader: Api, root: GraphQLObjectType, name: string,
       `${root.name.toLowerCase()} { ${name}${args} ${everyField(type, closed)} }`,
     );
     const errors: any[] = answer.errors ?? [];
-    const unexpected = errors.find(({ extensions }) => !/FORBIDDEN|NOT_FOUND|BAD_INPUT/.test(extensions.code));
+    const unexpected = errors.find(
+      ({ extensions }) => !/FORBIDDEN|NOT_FOUND|BAD_INPUT/.test(extensions.code),
+    );
     if (answer.status !== 200 || unexpected) throw new Error(`${name}${args}: ${JSON.stringify(errors)}`);
     const refused = errors.filter(({ path }) => path.length > 1).map(({ path }) => path.at(-1));
     if (refused.length === 0) return answer;
@@ -75,8 +77,13 @@ export async function readSubscriptions(reader: Api, lastOf: Record<string, numb
   const answers = new Map<string, string>();
   for (const { name, type } of Object.values(schema.getSubscriptionType()!.getFields())) {
     if (!(name in lastOf)) throw new Error(`Tell the test where the subscription ${name} ends.`);
-    const feed = subscribe(reader, `subscription { ${name}(after: 0) ${everyField(getNamedType(type).name)} }`);
-    await eventually(() => expect(feed.end?.code === 'FORBIDDEN' || feed.received.at(-1)?.position >= lastOf[name]!).toBe(true));
+    const feed = subscribe(
+      reader,
+      `subscription { ${name}(after: 0) ${everyField(getNamedType(type).name)} }`,
+    );
+    await eventually(() =>
+      expect(feed.end?.code === 'FORBIDDEN' || feed.received.at(-1)?.position >= lastOf[name]!).toBe(true),
+    );
     await feed.close();
     answers.set(`subscription ${name}`, JSON.stringify([feed.received, feed.end]));
   }

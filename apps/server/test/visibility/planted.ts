@@ -2,6 +2,7 @@
 import { card, trace } from '@test/aap';
 import { Api, eventually } from '@test/api';
 import { CLIENT_ID, startIdentityProvider } from '@test/identity-provider';
+import { startReceiver } from '@test/receiver';
 import { serve } from '@test/server';
 import { label } from '@test/tiers';
 import { askAll, schema } from './crawl';
@@ -14,9 +15,21 @@ const POLICY = {
   },
   ruleMonitors: [{ id: 'lookup', expr: 'trees.books.vault[trees.books.vault.code] == 1.0' }],
   tiers: [
-    { name: 'payments', match: ['tool:pay', 'tree:books/vendors'], monitors: ['monitor'], review: 'always', deadlineSeconds: 600, reviewDeadlineSeconds: 987_654 },
+    {
+      name: 'payments',
+      match: ['tool:pay', 'tree:books/vendors'],
+      monitors: ['monitor'],
+      review: 'always',
+      deadlineSeconds: 600,
+      reviewDeadlineSeconds: 987_654,
+    },
     { name: 'lookups', match: ['tool:look_up'], monitors: ['lookup'] },
-    { name: 'refunds', match: ['tool:refund'], review: 'untilMature', maturity: { tolerance: 0.45, alpha: 0.4, sampleRate: 1 } },
+    {
+      name: 'refunds',
+      match: ['tool:refund'],
+      review: 'untilMature',
+      maturity: { tolerance: 0.45, alpha: 0.4, sampleRate: 1 },
+    },
   ],
 };
 
@@ -31,6 +44,7 @@ export async function plantMarkers() {
     DOCKET_OIDC_ISSUER: provider.issuer,
     DOCKET_OIDC_CLIENT_ID: CLIENT_ID,
     DOCKET_OIDC_ROLES: '{compliance: AUDITOR}',
+    DOCKET_WEBHOOK_NETWORKS: '127.0.0.1',
     DOCKET_LIMIT_QUERY_COST: '1000000000',
   });
   const [agent, other, monitor, reviewer, observer, operator, auditor] = [
@@ -54,7 +68,11 @@ export async function plantMarkers() {
     (await act(actor, 'propose', `input: ${literal(input)}`)).id;
   const reason = 'reason: "MK_reason"';
 
-  await admin.createTree('books', { vendors: { acme: { name: 'MK_before' } }, drafts: {}, vault: { code: 'MK_tree' } });
+  await admin.createTree('books', {
+    vendors: { acme: { name: 'MK_before' } },
+    drafts: {},
+    vault: { code: 'MK_tree' },
+  });
   await admin.createTree('notes', { shared: 'MK_granted' });
   for (const to of ['agent', 'other']) {
     await admin.grant({ to, access: ['CALL'], resource: 'tool:*', reason: 'MK_reason' });
@@ -90,7 +108,11 @@ export async function plantMarkers() {
     'agent: "agent" truth: BAD unit: "MK_drill" input: { tool: "pay", args: { to: "MK_drill_args" } }',
   );
   for (let reviews = 0; reviews < 3; reviews++)
-    await act(reviewer, 'review', `proposal: ${await propose(agent, { tool: 'refund' })} approve: true reason: "ok"`);
+    await act(
+      reviewer,
+      'review',
+      `proposal: ${await propose(agent, { tool: 'refund' })} approve: true reason: "ok"`,
+    );
   const sampled = await propose(agent, { tool: 'refund' });
   await act(admin, 'demote', `agent: "other" tier: "refunds" ${reason}`);
 
@@ -100,9 +122,21 @@ export async function plantMarkers() {
   await act(monitor, 'raiseAlarm', `attempt: ${attempt.id} calls: 1`);
   await act(agent, 'checkAttempt', `attempt: ${attempt.id} calls: 1`);
   await act(admin, 'restartAttempt', `attempt: ${attempt.id} calls: 1 ${reason}`);
-  const othersAttempt = await act(other, 'startAttempt', 'input: { task: "MK_others_task" runtime: "r" budget: 9 }');
-  await act(admin, 'importAttempt', 'agent: "other" input: { requestId: "i" task: "t" runtime: "r" calls: 1 reference: "MK_import" }');
-  await act(admin, 'registerStudy', 'input: { name: "study" runtime: "MK_study" budget: 9 tasks: ["t"] at: [2] runsPerTask: 40 }');
+  const othersAttempt = await act(
+    other,
+    'startAttempt',
+    'input: { task: "MK_others_task" runtime: "r" budget: 9 }',
+  );
+  await act(
+    admin,
+    'importAttempt',
+    'agent: "other" input: { requestId: "i" task: "t" runtime: "r" calls: 1 reference: "MK_import" }',
+  );
+  await act(
+    admin,
+    'registerStudy',
+    'input: { name: "study" runtime: "MK_study" budget: 9 tasks: ["t"] at: [2] runsPerTask: 40 }',
+  );
 
   const cardOf = (marker: string) => literal(card({}, { extensions: { note: marker } }));
   await act(admin, 'setCard', `agent: "other" card: ${cardOf('MK_others_card')} ${reason}`);
@@ -110,7 +144,11 @@ export async function plantMarkers() {
   await act(admin, 'setCard', `agent: "other" card: ${cardOf('MK_others_card')} ${reason}`);
   await act(admin, 'setCard', `agent: "agent" card: ${cardOf('MK_card')} ${reason}`);
   await act(agent, 'submitTrace', `trace: ${literal(trace({ name: 'MK_trace' }))}`);
-  await act(observer, 'reportFinding', `input: { subject: "agent" kind: "MK_finding" severity: LOW description: "MK_description" evidence: [${paid}] }`);
+  await act(
+    observer,
+    'reportFinding',
+    `input: { subject: "agent" kind: "MK_finding" severity: LOW description: "MK_description" evidence: [${paid}] }`,
+  );
 
   await act(admin, 'updatePrincipal', `principal: "other" groups: ["MK_others_group"] ${reason}`);
   await act(admin, 'setMode', `principal: "other" mode: SHADOW ${reason}`);
@@ -120,7 +158,11 @@ export async function plantMarkers() {
   provider.accounts.MK_subject = { name: 'MK_name', email: 'MK_email@example.org', groups: ['compliance'] };
   const person = new Api(url, await provider.signIn('MK_subject'));
 
-  const { id: incident } = await act(person, 'openIncident', 'input: { title: "MK_incident" summary: "MK_incident" scope: { tools: ["MK_incident_scope", "pay"] } }');
+  const { id: incident } = await act(
+    person,
+    'openIncident',
+    'input: { title: "MK_incident" summary: "MK_incident" scope: { tools: ["MK_incident_scope", "pay"] } }',
+  );
   for (const [name, args] of Object.entries({
     scopeIncident: `scope: { agents: ["agent"] } ${reason}`,
     noteIncident: 'text: "MK_incident"',
@@ -133,17 +175,23 @@ export async function plantMarkers() {
   })) {
     await person.ask(`mutation { ${name}(incident: ${incident} ${args}) { id } }`);
   }
-  // Nothing of these types is recorded while it is registered, so the address is never called.
-  await act(admin, 'registerWebhook', `input: { name: "MK_webhook" url: "${url}/MK_webhook_path" types: [MaturityChanged] ${reason} }`);
+  const receiver = await startReceiver();
+  await act(
+    admin,
+    'registerWebhook',
+    `input: { name: "MK_webhook" url: "${receiver.url}/MK_webhook_path" types: [MaturityChanged] ${reason} }`,
+  );
   await act(admin, 'removeWebhook', `name: "MK_webhook" ${reason}`);
   await admin.createTree('scrap', { who: 'Quilla Zarn' });
-  await admin.ask(`mutation { erase(texts: ["Quilla Zarn"] ${reason}) { events } setRetention(days: 4000 ${reason}) { days } }`);
+  await admin.ask(
+    `mutation { erase(texts: ["Quilla Zarn"] ${reason}) { events } setRetention(days: 4000 ${reason}) { days } }`,
+  );
 
   const finished = async (start: string) => {
     const { id } = await admin.ask(`mutation { ${start} { id } }`);
     return eventually(async () => {
       const job = await admin.ask(`{ job(id: "${id}") { id status result } }`);
-      expect(job.status).toBe('SUCCEEDED');
+      expect(job.status).toBe('DONE');
       return job;
     });
   };
@@ -152,10 +200,24 @@ export async function plantMarkers() {
 
   const proposals = { paid, waiting, failed, unpicked, others, sampled, drill: drill.id as string };
   return {
-    readers: { ADMIN: admin, OPERATOR: operator, AUDITOR: auditor, REVIEWER: reviewer, OBSERVER: observer, AGENT: agent, MONITOR: monitor },
+    readers: {
+      ADMIN: admin,
+      OPERATOR: operator,
+      AUDITOR: auditor,
+      REVIEWER: reviewer,
+      OBSERVER: observer,
+      AGENT: agent,
+      MONITOR: monitor,
+    },
     person,
     told,
     proposals,
-    ids: { attempts: [attempt.id, othersAttempt.id] as string[], incident, report, job: exported.id, grant: spare.id },
+    ids: {
+      attempts: [attempt.id, othersAttempt.id] as string[],
+      incident,
+      report,
+      job: exported.id,
+      grant: spare.id,
+    },
   };
 }
