@@ -62,7 +62,7 @@ describe('permission follows what a patch does', () => {
     const gate = new Gate({ v: { name: 'n', iban: 'A' }, w: {} })
       .allow(ALL, '')
       .deny('REPLACE REMOVE', '/*/iban');
-    expect(gate.patch(operation)).toMatchObject({ outcome: 'FORBIDDEN', deniedBy: [5] });
+    expect(gate.patch(operation)).toMatchObject({ outcome: 'FORBIDDEN', deniedBy: [6] });
     expect(gate.patch(['replace', '/v', { name: 'm', iban: 'A' }]).outcome).toBe('APPROVED');
   });
 
@@ -83,7 +83,7 @@ describe('permission follows what a patch does', () => {
       .allow('READ', '')
       .grant('ALLOW', 'ADD', '/b', { to: 'group:team' })
       .allow('ADD', '/c');
-    expect(gate.patch(['copy', '/a', '/b']).allowedBy).toEqual([4, 5]);
+    expect(gate.patch(['copy', '/a', '/b']).allowedBy).toEqual([5, 6]);
   });
 });
 
@@ -96,7 +96,7 @@ describe('conditions and expiry', () => {
     );
     expect(gate.patch(['replace', '/i/1/amount', 4]).outcome).toBe('APPROVED');
     expect(gate.patch(['replace', '/i/1/amount', 9]).explanation).toMatch(
-      /condition of grant 4 .* does not hold/,
+      /condition of grant 5 .* does not hold/,
     );
     expect(gate.patch(['add', '/i/2', { amount: 9 }]).outcome).toBe('APPROVED');
   });
@@ -107,7 +107,7 @@ describe('conditions and expiry', () => {
       .grant(effect, 'CALL', 'tool:pay', { when: 'args.amount > 5' });
     expect(gate.call('pay')).toMatchObject({
       outcome: 'ERROR',
-      deniedBy: [5],
+      deniedBy: [6],
       explanation: expect.stringContaining('amount'),
     });
   });

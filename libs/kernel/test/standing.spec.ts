@@ -40,10 +40,10 @@ test("a revocation ends the principal's own grants, and not its group's", () => 
   expect(gate.order('REVOKE', 'agent').slice(1)).toMatchObject([
     {
       type: 'ObserverTransitioned',
-      cause: 7,
-      data: { subject: 'agent', from: 'ACTIVE', to: 'REVOKED', evidence: [7] },
+      cause: 8,
+      data: { subject: 'agent', from: 'ACTIVE', to: 'REVOKED', evidence: [8] },
     },
-    { type: 'GrantsForfeited', data: { grants: [4, 5] } },
+    { type: 'GrantsForfeited', data: { grants: [5, 6] } },
   ]);
   expect(gate.state.grants.all().map(({ to }) => to)).toEqual(['group:team']);
 });
