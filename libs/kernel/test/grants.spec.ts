@@ -125,7 +125,7 @@ describe('conditions and expiry', () => {
   test('an ended grant has no effect', () => {
     const gate = new Gate().allow('CALL', 'tool:x');
     expect(gate.call('x').outcome).toBe('APPROVED');
-    gate.record('admin', 'GrantEnded', { grant: 4 }, { reason: 'test' });
+    gate.record('admin', 'GrantEnded', { grant: 5 }, { reason: 'test' });
     expect(gate.call('x').outcome).toBe('FORBIDDEN');
   });
 });
