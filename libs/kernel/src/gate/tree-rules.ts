@@ -88,10 +88,10 @@ function checkSchema(
   }
   if (!violation) return;
   const place = view.name(path);
-  const broken = `${schema} is not met`;
+  const broken = `${schema} ${violation.isError ? 'cannot be checked' : 'is not met'}`;
   const full = `${broken}: ${place.full}${violation.at} ${violation.message}.`;
   throw deny(
-    'SCHEMA',
+    violation.isError ? 'ERROR' : 'SCHEMA',
     { full, shown: view.knowsAfter(path) ? full : `${broken} at ${place.shown}.` },
     { schema: at },
   );

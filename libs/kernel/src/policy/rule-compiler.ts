@@ -5,7 +5,7 @@ import type { FormerRules } from '../former-rules';
 import { guardOf, guardOfPattern } from '../grants/guards';
 import { parsePattern, parseResource, type Resource } from '../grants/resource';
 import { failingCondition } from '../grants/rule-index';
-import { schemaCompiler, type SchemaCheck } from './json-schema';
+import { compileSchema, type SchemaCheck } from './json-schema';
 
 export interface RefusedRule {
   /** In the policy, such as `tiers[0].match[1]`. */
@@ -35,7 +35,7 @@ export class RuleCompiler {
   }
 
   schema(place: string, schema: Json): SchemaCheck | Refusal {
-    const compile = (this.compileSchema ??= (this.former?.schemaCompiler ?? schemaCompiler)());
+    const compile = (this.compileSchema ??= this.former?.schemaCompiler() ?? compileSchema);
     return this.attempt(place, () => compile(schema));
   }
 

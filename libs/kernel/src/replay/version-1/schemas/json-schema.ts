@@ -1,22 +1,20 @@
+// Version 1 checked schemas with Ajv, whose version must therefore stay as it is.
 import { Refusal } from '@docket/events';
 import { canonicalJson, isJsonObject, measure, type Json, type WorkMeter } from '@docket/json';
 import { Ajv2020, type AnySchema, type ErrorObject, type KeywordDefinition } from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
 import type { StepMeter } from '../../../expressions/meter';
+import type { SchemaCheck } from '../../../policy/json-schema';
+import { parsesAsRegex } from '../../../policy/schema/formats';
 import { compilePattern } from '../expressions/patterns';
 import { meterKeywords } from './schema-work';
-
-/** Gives the first violation, or undefined for a valid value. Throws a RangeError if its references never end. */
-export type SchemaCheck = (
-  value: Json,
-  meter: StepMeter,
-  work: WorkMeter,
-) => { at: string; message: string } | undefined;
 
 type Spend = (steps: number) => void;
 
 /** Writing canonical text takes this many times as long as going through the value. */
 const CANONICAL_COST = 6;
+/** Where flags on a group, or one name for two groups, could stand. */
+const NEWER_SYNTAX = /\(\?[-ims<]/;
 
 function linearRegExp(
   spend: Spend,
@@ -90,6 +88,12 @@ export function schemaCompiler(): (schema: Json) => SchemaCheck {
   });
   Object.assign(ajv, { step: () => charged?.meter.charge(1) });
   addFormats(ajv);
+  // The library asks Node, and later ones know more syntax than Node 20.
+  const isRegex = addFormats.get('regex') as (text: string) => boolean;
+  ajv.addFormat(
+    'regex',
+    (text: string) => isRegex(text) && (!NEWER_SYNTAX.test(text) || parsesAsRegex(text, false)),
+  );
   meterKeywords(ajv, spend);
   for (const definition of comparingKeywords(spend))
     ajv.removeKeyword(definition.keyword).addKeyword(definition);
