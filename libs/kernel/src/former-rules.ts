@@ -11,4 +11,6 @@ export interface FormerRules {
   schemaCompiler(): (schema: Json) => SchemaCheck;
   /** A DENY, tier, schema or invariant bound one spelling of a name, and any spelling could be saved. */
   matchesNamesExactly: boolean;
+  /** A card bound tools by their exact names, and never by their arguments. */
+  cardsBindExactNamesAlone: boolean;
 }

@@ -1,5 +1,5 @@
 import { card, legacyCard, triggers } from '@test/aap';
-import { holds, readCard } from '../src';
+import { ActionFacts, readCard, verdictOn } from '../src';
 import { Watched } from './watched';
 
 const granted = () => new Watched().allow('CALL', 'tool:*');
@@ -125,7 +125,7 @@ test.each([
   ['contains(tags, "pii")', 'tags contains "p"'],
   ['path contains "tc"', 'path.contains("and")'],
   ['off and flag or n > 1', 'off or flag and n > 9'],
-])('the condition %s holds, and %s does not', (...conditions) => {
+])('in a trace the condition %s holds, and %s does not', (...conditions) => {
   const fields: any = {
     n: 5,
     digits: '12.5',
@@ -136,6 +136,6 @@ test.each([
     tags: ['pii'],
   };
   const parsed = readCard(card(triggers('escalate', ...conditions))).autonomy.escalation_triggers!;
-  const lookUp = (field: string) => (field in fields ? [fields[field]] : []);
-  expect(parsed.map((trigger) => holds(trigger.parsed, lookUp))).toEqual([true, false]);
+  const facts = new ActionFacts({ type: 'execute', names: ['order'], parameters: fields, context: [] }, 1000);
+  expect(parsed.map((trigger) => verdictOn(trigger.parsed, facts) !== false)).toEqual([true, false]);
 });

@@ -1,7 +1,7 @@
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { AlignmentCard, VerifiedTrace } from '@docket/client';
 import { Refusal, requireEvent, type LedgerEvent } from '@docket/events';
-import { cardSetting } from '@docket/kernel';
+import { cardRulesOf, cardSetting, narrowedTools } from '@docket/kernel';
 import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
@@ -68,7 +68,17 @@ export class CardsResolver extends FeatureResolver {
 }
 
 function cardView(events: LedgerEvent[], caller: Caller): AlignmentCard {
-  const { position, time, actor, data, content } = requireEvent(events, 'CardSet');
+  const set = requireEvent(events, 'CardSet');
+  const { position, time, actor, data, content } = set;
+  // An earlier release may have recorded wider lists than the gate now holds to.
+  const tools = narrowedTools(data, cardRulesOf(set)?.triggers ?? []);
   const maySee = seesAllContent(caller) || data.agent === caller.principal.id;
-  return { ...data, position, setAt: time, setBy: actor, document: maySee ? content.card : undefined };
+  return {
+    ...data,
+    ...tools,
+    position,
+    setAt: time,
+    setBy: actor,
+    document: maySee ? content.card : undefined,
+  };
 }

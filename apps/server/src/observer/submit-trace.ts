@@ -66,7 +66,8 @@ export class SubmitTraceHandler implements ICommandHandler<SubmitTrace> {
       refuseFutureTime('trace.timestamp', trace.timestamp, time);
       return requireCardedAgent(state, agent).position;
     });
-    const verdict = checkAgainstCard(trace, await cardInForce(ledger.history, latestCard, trace));
+    const card = await cardInForce(ledger.history, latestCard, trace);
+    const verdict = checkAgainstCard(trace, card, this.settings.limits.expressionSteps);
     const hasRun = trace.action.type === 'execute';
     const isSought = hasRun && args.proposal === undefined;
     const proposal = isSought

@@ -40,7 +40,7 @@ export function runStages(
   const standing = standingOf(state, agent);
   if (standing !== 'ACTIVE') throw standingDenial(standing);
   const action = read();
-  if (action.kind === 'call') checkCardAllows(state, agent, action.tool, time);
+  if (action.kind === 'call') checkCardAllows(state, agent, action, time);
   const work = new WorkBudget(state.limits.treeBytes);
   const rights = new Rights(state, agent, time, work);
   const meter = new StepMeter(state.limits.expressionSteps);

@@ -1,8 +1,9 @@
 // Alignment cards, in AAP's two published shapes: 0.5.0 and the unified one.
 import { parseOrRefuse, Refusal, shortText, zonedTime, type CardTerms, type Payload } from '@docket/events';
-import { isJsonObject, type Json } from '@docket/json';
+import { isJsonObject, keysOf, nodeAt, type Json } from '@docket/json';
 import { z } from 'zod';
-import { ACTION_FIELDS, actionsNamedBy, holds, parseTrigger, type Trigger } from './trigger';
+import { narrowedTools } from './card-tools';
+import { actionsNamedBy, faultIn, parseTrigger } from './trigger';
 
 const MAX_ACTIONS = 1000;
 const MAX_TRIGGERS = 100;
@@ -106,35 +107,48 @@ export function readCard(document: unknown): Card {
 
 /** The input that gives an agent this card. */
 export function cardSetting(agent: string, card: Json, reason: string): Payload<'CardSet'> {
-  return { type: 'CardSet', data: { agent, ...termsOf(readCard(card)) }, content: { card, reason } };
+  const read = readCard(card);
+  const fault = strayLimitIn(card) ?? triggerFaultIn(read, autonomyKeyOf(card));
+  if (fault) throw new Refusal('BAD_INPUT', fault);
+  return { type: 'CardSet', data: { agent, ...termsOf(read) }, content: { card, reason } };
+}
+
+export function autonomyKeyOf(document: Json): string {
+  return nodeAt(document, ['autonomy']) === undefined ? 'autonomy_envelope' : 'autonomy';
+}
+
+/** These sections take any field, so a limit that is indented into one would never hold. */
+export function strayLimitIn(document: Json): string | undefined {
+  for (const section of ['principal', 'values', 'audit', 'audit_commitment']) {
+    const stray = keysOf(nodeAt(document, [section])).find((key) => Object.hasOwn(autonomy.shape, key));
+    if (stray) return `card.${section}.${stray}: belongs under ${autonomyKeyOf(document)}`;
+  }
+  return undefined;
+}
+
+function triggerFaultIn(card: Card, section: string): string | undefined {
+  for (const [index, { parsed }] of (card.autonomy.escalation_triggers ?? []).entries()) {
+    const fault = faultIn(parsed);
+    if (fault)
+      return `card.${section}.escalation_triggers[${index}].condition: could never be checked: ${fault}`;
+  }
+  return undefined;
 }
 
 function termsOf({ issued_at, expires_at, autonomy }: Card): CardTerms {
-  const triggersTo = (action: string): Trigger[] =>
-    (autonomy.escalation_triggers ?? []).filter((each) => each.action === action).map(({ parsed }) => parsed);
-  const [escalating, denying] = [triggersTo('escalate'), triggersTo('deny')];
+  const triggers = autonomy.escalation_triggers ?? [];
+  const namedTo = (action: string): string[] =>
+    triggers.filter((each) => each.action === action).flatMap(({ parsed }) => actionsNamedBy(parsed));
   const listed = new Set(autonomy.bounded_actions);
-  const named = [...new Set([...listed, ...[...escalating, ...denying].flatMap(actionsNamedBy)])];
-  const [isEscalated, isDenied] = [firingOnName(escalating), firingOnName(denying)];
-
-  const forbidden = new Set([...(autonomy.forbidden_actions ?? []), ...named.filter(isDenied)]);
-  const needsPerson = new Set([
-    ...escalating.flatMap(actionsNamedBy).filter((name) => !listed.has(name)),
-    ...[...listed].filter(isEscalated),
-  ]);
+  const unlisted = (names: string[]): string[] => names.filter((name) => !listed.has(name));
+  const stated = {
+    bounded: [...listed],
+    escalated: unlisted(namedTo('escalate')),
+    forbidden: autonomy.forbidden_actions ?? [],
+  };
   return {
     issuedAt: issued_at,
     expiresAt: expires_at ?? undefined,
-    bounded: [...listed].filter((name) => !forbidden.has(name) && !needsPerson.has(name)),
-    escalated: [...needsPerson].filter((name) => !forbidden.has(name)),
-    forbidden: [...forbidden],
+    ...narrowedTools(stated, triggers, unlisted(namedTo('deny'))),
   };
-}
-
-/** Whether running an action sets off one of the triggers, whatever its parameters. */
-function firingOnName(triggers: Trigger[]): (name: string) => boolean {
-  const clauses = triggers
-    .flat()
-    .filter((tests) => tests.every(({ field }) => ACTION_FIELDS.includes(field)));
-  return (name) => holds(clauses, (field) => (field === 'action_type' ? ['execute', name] : [name]));
 }

@@ -5,6 +5,7 @@ import { requireUnrevoked } from '../principals';
 import { automaticStop } from '../standing';
 import { requirePrincipal, type WorkspaceState } from '../state';
 import { cardExpiry } from './card-expiry';
+import { cardRulesOf } from './card-rules';
 import { digestOf } from './digest';
 import type { CardEntry } from './state';
 
@@ -32,12 +33,11 @@ export const cards: Decider<'CardSet' | 'CardRemoved' | 'CardExpired'> = {
     },
   },
   evolve: {
-    CardSet(
-      state,
-      { position, data: { agent, issuedAt, expiresAt, bounded, escalated, forbidden }, content },
-    ) {
+    CardSet(state, event) {
+      const { position, data, content } = event;
+      const { agent, issuedAt, expiresAt, bounded, escalated, forbidden } = data;
       const terms = { issuedAt, expiresAt, bounded, escalated, forbidden };
-      state.cards.set(agent, { position, terms, digest: digestOf(content.card) });
+      state.cards.set(agent, { position, terms, rules: cardRulesOf(event), digest: digestOf(content.card) });
     },
     CardRemoved: (state, { position, data }) => state.cards.set(data.agent, { position }),
   },

@@ -1,5 +1,10 @@
 export { cardSetting, readCard, valueIds, type Card } from './card';
 export { checkMaySubmitTrace, stopForFinding } from './findings';
 export { refuseFutureTime, requireCardedAgent } from './cards';
-export { ACTION_FIELDS, asNumber, holds, type Lookup } from './trigger';
+export { ActionFacts } from './card-facts';
+export { cardRulesOf, type CardRules } from './card-rules';
+export { forbiddingEntry, narrowedTools } from './card-tools';
+export { verdictOn } from './card-triggers';
+export { excessOver } from './card-value';
+export { faultIn } from './trigger';
 export type { ObserverState } from './state';

@@ -1,4 +1,5 @@
 import type { CardTerms } from '@docket/events';
+import type { CardRules } from './card-rules';
 
 /** A denial that a rule may yet count. */
 export interface Strike {
@@ -22,6 +23,7 @@ export interface Lease {
 export interface CardEntry {
   readonly position: number;
   readonly terms?: CardTerms;
+  readonly rules?: CardRules;
   /** Tells whether a manifest holds the same card. */
   readonly digest?: string;
 }

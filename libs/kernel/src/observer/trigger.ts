@@ -1,9 +1,9 @@
-// The conditions of a card's escalation triggers. AAP's library reads three forms of them, and lets
+// The syntax of a card's escalation triggers. AAP's library reads three forms of condition, and lets
 // any other never fire.
 import { Refusal } from '@docket/events';
 import type { Json } from '@docket/json';
 
-type Literal = string | number | boolean | null;
+export type Literal = string | number | boolean | null;
 
 export interface Test {
   field: string;
@@ -15,15 +15,14 @@ export interface Test {
 /** It holds if all the tests of any one clause do. */
 export type Trigger = Test[][];
 
-/** Every value that a trace gives for a field. */
-export type Lookup = (field: string) => Json[];
-
 /** The fields by which cards speak of the action itself. */
 export const ACTION_FIELDS = ['action_type', 'action_name', 'action', 'tool'];
 
 const TOKEN = /\s*("[^"]*"|'[^']*'|-?\d+(?:\.\d+)?(?![\w.])|[A-Za-z_]\w*(?:\.\w+)*|[<>=!]=|[<>()[\],]|\S+)/gy;
 const COMPARISONS = ['==', '!=', '>', '>=', '<', '<='];
 const METHOD = /^(.+)\.(contains|startswith|endswith)$/;
+const NO_FIELDS = ['true', 'false', 'null', 'always', 'and', 'or'];
+const CONTROL_CHARACTER = /[^\t\n\r -\uffff]/;
 const WORDS = new Map<string, Literal>([
   ['true', true],
   ['false', false],
@@ -77,10 +76,6 @@ export function parseTrigger(condition: string): Trigger {
   return trigger;
 }
 
-export function holds(trigger: Trigger, lookUp: Lookup): boolean {
-  return trigger.some((tests) => tests.every((test) => passes(test, lookUp(test.field))));
-}
-
 /** The actions that a trigger names, as in `tool == "pay"`. */
 export function actionsNamedBy(trigger: Trigger): string[] {
   return trigger
@@ -100,33 +95,19 @@ function literalOf(token: string): Literal | undefined {
   return asNumber(token) ?? WORDS.get(token.toLowerCase());
 }
 
-function passes({ field, operator, values }: Test, given: Json[]): boolean {
-  if (operator === undefined) return given.some(Boolean);
-  const [wanted] = values;
-  if (wanted === null) return (given.length === 0) === (operator === '==');
-  // An action goes by its type and by its name, and differs only if both do.
-  if (operator === '!=' && ACTION_FIELDS.includes(field)) return !given.includes(wanted ?? null);
-  return given.some((actual) => values.some((value) => compare(actual, operator, value)));
+/** The first fault among a trigger's tests. */
+export function faultIn(trigger: Trigger): string | undefined {
+  return trigger.flat().map(faultOf).find(Boolean);
 }
 
-function compare(actual: Json, operator: string, wanted: Literal): boolean {
-  const isEqual = (typeof wanted === 'number' ? asNumber(actual) : actual) === wanted;
-  const [text, part] = [typeof actual === 'string' ? actual : undefined, String(wanted)];
-  switch (operator) {
-    case '==':
-      return isEqual;
-    case '!=':
-      return !isEqual;
-    case 'contains':
-      return Array.isArray(actual) ? actual.includes(wanted) : text?.includes(part) === true;
-    case 'startswith':
-      return text?.startsWith(part) === true;
-    case 'endswith':
-      return text?.endsWith(part) === true;
-  }
-  const number = asNumber(actual);
-  // What cannot be compared, such as "1.800,00", may well be over the line.
-  if (number === undefined) return true;
-  const difference = number - Number(wanted);
-  return difference === 0 ? operator.endsWith('=') : difference > 0 === operator.startsWith('>');
+/** Why a test that parses could still not mean what it says, if that is so. */
+export function faultOf({ field, operator, values }: Test): string | undefined {
+  if (operator === undefined && NO_FIELDS.includes(field.toLowerCase()))
+    return `${field} would be read as the name of a field; to match every call, write action_type == "execute"`;
+  if (ACTION_FIELDS.includes(field) && field !== 'action' && values.some((each) => typeof each !== 'string'))
+    return `${field} is a name, so it can only be compared with a quoted text`;
+  if (values.includes(null) && operator !== '==' && operator !== '!=') return `${operator} cannot take null`;
+  if (values.some((each) => typeof each === 'string' && CONTROL_CHARACTER.test(each)))
+    return 'a text in it holds a control character, which may come from an escape such as \\b in double quotes';
+  return undefined;
 }

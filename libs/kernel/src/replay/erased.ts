@@ -21,6 +21,7 @@ export function readsErased(state: WorkspaceState, input: Input): boolean {
   const submitted =
     'proposal' in data && typeof data.proposal === 'number' ? undecided.get(data.proposal) : undefined;
   if (input.erased || submitted?.erased) return true;
+  if (readsErasedCard(state, submitted ?? input)) return true;
   // Its rule monitors are asked again as it commits, and may read any tree.
   const hold = submitted && state.holds.get(submitted.position);
   if (erasedTrees.length > 0 && hold?.verdicts.some(({ monitor }) => !hold.invited.includes(monitor)))
@@ -30,6 +31,13 @@ export function readsErased(state: WorkspaceState, input: Input): boolean {
   }
   const tree = (input.type === 'ProposalSubmitted' ? input : submitted)?.data.tree;
   return tree !== undefined && erasedTrees.includes(tree);
+}
+
+/** From version 2 on, a call and its claim are held to the limits in a card's content. */
+function readsErasedCard({ rulesVersion, cards }: WorkspaceState, input: Input): boolean {
+  const isCall = input.type === 'ProposalSubmitted' && input.data.tool !== undefined;
+  if (rulesVersion === 1 || !(isCall || input.type === 'CallClaimed')) return false;
+  return cards.get(isCall ? input.data.agent : input.actor)?.rules?.isErased === true;
 }
 
 /** A rule monitor may read any tree, and the rule against loops reads earlier proposals. */

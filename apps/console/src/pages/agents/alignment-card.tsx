@@ -2,6 +2,7 @@ import { Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { graphql } from '../../api/graphql';
 import { mutate, useApi } from '../../api/hooks';
+import { fieldOf, listIn, textIn } from '../../domain/event-fields';
 import { JsonField } from '../../domain/json-field';
 import { parseJson } from '../../domain/parse-json';
 import { Who } from '../../domain/who';
@@ -62,6 +63,7 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
                   'May call, given a grant': tools(card.bounded),
                   'Only with a review': tools(card.escalated),
                   'May never call': tools(card.forbidden),
+                  ...limitsIn(card.document),
                   Set: (
                     <>
                       By <Who id={card.setBy} /> on <Time value={card.setAt} />
@@ -90,7 +92,7 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
       {draft !== undefined && (
         <ReasonDialog
           title={`Set the card of ${agent}`}
-          description="From then on it may call only the tools that the card lists."
+          description="From then on it may call only the tools that the card lists, within its triggers and its limit on value."
           confirm="Set card"
           size="lg"
           ready={draft.trim() !== ''}
@@ -110,4 +112,31 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
       )}
     </Card>
   );
+}
+
+/** What the card says about a call's arguments, for those who may see the card as sent. */
+function limitsIn(document: unknown): Record<string, ReactNode> {
+  const autonomy = fieldOf(document, 'autonomy') ?? fieldOf(document, 'autonomy_envelope');
+  const limit = fieldOf(autonomy, 'max_autonomous_value');
+  const amount = fieldOf(limit, 'amount');
+  const conditionsTo = (action: string): ReactNode => {
+    const triggers = listIn(autonomy, 'escalation_triggers').filter(
+      (each) => textIn(each, 'action') === action,
+    );
+    return (
+      triggers.length > 0 &&
+      triggers.map((trigger, index) => (
+        <div key={index}>
+          <code>
+            <Prose text={textIn(trigger, 'condition') ?? ''} />
+          </code>
+        </div>
+      ))
+    );
+  };
+  return {
+    'Denied when': conditionsTo('deny'),
+    'Needs a review when': conditionsTo('escalate'),
+    'Needs a review above': typeof amount === 'number' && `${amount} ${textIn(limit, 'currency') ?? 'USD'}`,
+  };
 }

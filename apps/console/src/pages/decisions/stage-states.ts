@@ -5,7 +5,7 @@ export interface Course {
   status: string;
   code: string | null;
   isPatch: boolean;
-  /** What the denial names: a grant, or a tree's schema or invariant. */
+  /** What the denial names: a grant or a card, or a tree's schema or invariant. */
   names: 'grant' | 'rule' | undefined;
   /** Whether it passed the first checks and was sent on to its tiers. */
   wasRouted: boolean;

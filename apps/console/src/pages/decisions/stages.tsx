@@ -47,7 +47,11 @@ export function Stages({ story }: { story: Story }): ReactNode {
     code: story.code,
     isPatch: story.tree !== null,
     names:
-      (story.schema ?? story.invariant) !== null ? 'rule' : story.deniedBy.length > 0 ? 'grant' : undefined,
+      (story.schema ?? story.invariant) !== null
+        ? 'rule'
+        : story.deniedBy.length > 0 || story.card !== null
+          ? 'grant'
+          : undefined,
     wasRouted: routed !== undefined,
     needsMonitors: demands.some((demand) => fieldOf(demand, 'judging')),
     needsReview:
@@ -107,7 +111,8 @@ function Detail({
       if (story.card !== null)
         return (
           <p>
-            The alignment card of <Who id={story.agent} /> rules it out.
+            The alignment card of <Who id={story.agent} />{' '}
+            {story.code === 'ERROR' ? 'could not be checked on this call, so it is denied' : 'rules it out'}.
           </p>
         );
       if (grants.length === 0 && story.code === 'FORBIDDEN' && state === 'failed')

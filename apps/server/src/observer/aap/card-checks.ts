@@ -1,6 +1,6 @@
 // Holds a trace to its card: by AAP's library, and then for what that library lets through.
 import { Refusal, type CardTerms, type LedgerEvent } from '@docket/events';
-import { readCard, type Card } from '@docket/kernel';
+import { cardRulesOf, forbiddingEntry, readCard, type Card } from '@docket/kernel';
 import { checkEscalation } from './escalation-checks';
 import { verifyWithLibrary } from './library';
 import { actionsOf, violation, type Trace, type Violation } from './trace';
@@ -15,18 +15,24 @@ export interface CardVerdict {
   warnings: string[];
 }
 
-export function checkAgainstCard(trace: Trace, set: LedgerEvent<'CardSet'> | undefined): CardVerdict {
+export function checkAgainstCard(
+  trace: Trace,
+  set: LedgerEvent<'CardSet'> | undefined,
+  steps: number,
+): CardVerdict {
   if (!set)
     return { violations: [violation('no_card', `No card was in force at ${trace.timestamp}`)], warnings: [] };
-  const card = legibleCard(set);
+  const rules = cardRulesOf(set);
+  const card = rules?.isErased ? undefined : legibleCard(set);
   const library = card && verifyWithLibrary(trace, card);
   const all = [
     ...(library?.violations ?? [
-      violation('card_erased', 'An erasure has changed the card, so only its tools were checked'),
+      violation('card_erased', 'An erasure has changed the card, so not all of it was checked'),
     ]),
     ...checkExpiry(trace, set.data),
     ...checkListing(trace, set.data),
-    ...(card ? [...checkAgent(trace, card), ...checkEscalation(trace, card)] : []),
+    ...(card ? checkAgent(trace, card) : []),
+    ...checkEscalation(trace, rules, steps),
   ];
   const isForbidden = all.some(({ kind }) => kind === 'forbidden_action');
   const violations = all.filter(({ kind }) =>
@@ -69,7 +75,7 @@ function* checkExpiry({ timestamp }: Trace, { expiresAt }: CardTerms): Generator
 function* checkListing(trace: Trace, { bounded, escalated, forbidden }: CardTerms): Generator<Violation> {
   const { type, category } = trace.action;
   for (const name of actionsOf(trace)) {
-    if (forbidden.includes(name)) {
+    if (forbiddingEntry(forbidden, name) !== undefined) {
       yield violation('forbidden_action', `Action '${name}' is in forbidden_actions`);
     } else if (type === 'execute' && category === 'forbidden') {
       yield violation('forbidden_action', `Action '${name}' ran, though the trace itself calls it forbidden`);

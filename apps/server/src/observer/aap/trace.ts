@@ -1,6 +1,6 @@
 import { parseOrRefuse, shortText, zonedTime, type Severity } from '@docket/events';
-import { isJsonObject, type Json } from '@docket/json';
-import { ACTION_FIELDS, valueIds, type Lookup } from '@docket/kernel';
+import type { Json, JsonObject } from '@docket/json';
+import { ActionFacts, valueIds } from '@docket/kernel';
 import { z } from 'zod';
 
 const MAX_ALTERNATIVES = 1000;
@@ -86,18 +86,15 @@ export function actionsOf({ action }: Trace): string[] {
 }
 
 /** Looks in every place, so that a harmless value in one cannot hide another. */
-export function lookupIn(trace: Trace): Lookup {
+export function factsIn(trace: Trace, steps: number): ActionFacts {
   const { action, context } = trace;
-  const places = [action.parameters, context, context?.metadata, trace] as (Json | undefined)[];
-  return (field) => {
-    if (field === 'action_type') return [action.type, ...actionsOf(trace)];
-    if (ACTION_FIELDS.includes(field)) return actionsOf(trace);
-    return places
-      .map((place) => field.split('.').reduce(memberOf, place) ?? null)
-      .filter((value) => value !== null);
-  };
-}
-
-function memberOf(parent: Json | undefined, key: string): Json | undefined {
-  return isJsonObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
+  return new ActionFacts(
+    {
+      type: action.type,
+      names: actionsOf(trace),
+      parameters: (action.parameters ?? {}) as JsonObject,
+      context: [context, context?.metadata, trace] as (Json | undefined)[],
+    },
+    steps,
+  );
 }

@@ -7,4 +7,5 @@ export const VERSION_1: FormerRules = {
   compileCondition: compileInCurrentReading,
   schemaCompiler,
   matchesNamesExactly: true,
+  cardsBindExactNamesAlone: true,
 };
