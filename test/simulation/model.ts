@@ -22,6 +22,7 @@ interface Proposal {
   outcome?: string;
   decidedMs?: number;
   isClaimed?: boolean;
+  wasStopped?: boolean;
 }
 
 export class Model {
@@ -97,6 +98,7 @@ export class Model {
       assert(!proposal.isClaimed, 'a call is claimed twice');
       assert(proposal.outcome === 'APPROVED' && proposal.agent === actor, 'a claim has no approval');
       assert.equal(this.standingOf(actor), 'ACTIVE', 'a call is claimed after a stop');
+      assert(!proposal.wasStopped, 'an approval outlasts a stop');
       assert(this.nowMs - proposal.decidedMs! <= CLAIM_MS, 'a claim comes too late');
       proposal.isClaimed = true;
     },
@@ -106,6 +108,8 @@ export class Model {
     if (action in STANDING_AFTER) this.standings.set(subject, STANDING_AFTER[action]);
     else this.isHalted = action === 'HALT';
     if (action === 'LIFT_HALT') this.renewLease();
+    for (const proposal of this.proposals.values())
+      proposal.wasStopped ||= this.standingOf(proposal.agent) !== 'ACTIVE';
     for (const proposal of this.pending()) {
       if (this.standingOf(proposal.agent) !== 'ACTIVE')
         this.decide(proposal, this.standingOf(proposal.agent));

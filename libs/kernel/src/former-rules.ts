@@ -11,6 +11,12 @@ export interface FormerRules {
   schemaCompiler(): (schema: Json) => SchemaCheck;
   /** A DENY, tier, schema or invariant bound one spelling of a name, and any spelling could be saved. */
   matchesNamesExactly: boolean;
+  /** A claim was granted whatever had happened since the decision, if the agent was active again. */
+  claimsWithoutRecheck: boolean;
+  /** Maturity outlasted the widening of its tier, and an agent could shed some bad counts by naming a new runtime. */
+  keepsMaturityLoosely: boolean;
+  /** A rule monitor could name a tree that did not exist. */
+  readsUnknownTrees: boolean;
   /** A card bound tools by their exact names, and never by their arguments. */
   cardsBindExactNamesAlone: boolean;
 }

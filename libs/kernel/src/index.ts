@@ -1,5 +1,6 @@
 export { authorize, decide, dueInputs, eventsFor, evolve, rehearse } from './kernel';
 export { sampleSize, type Study } from './attempts/study';
+export { checkStillApproved } from './gate/claim';
 export { historyOf } from './gate/follow-up';
 export { RULES_VERSION } from './former-rules';
 export { isHeldBy } from './grants/grant-book';
@@ -9,7 +10,7 @@ export { submission, type ProposalRequest } from './gate/submission';
 export type { Grant } from './grants/grant-book';
 export { grantFrom } from './grants/grants';
 export { granteesOf } from './grants/rights';
-export { bearsOn, parseResource, resourcesOverlap, type Resource } from './grants/resource';
+export { bearsOn, covers, parseResource, resourcesOverlap, type Resource } from './grants/resource';
 export { readTree } from './grants/visible';
 export { refuseUnfitValue } from './limits';
 export { planManifest, type ManifestPlan } from './manifest';

@@ -92,7 +92,8 @@ export const standing: Decider<'TransitionOrdered'> = {
   evolve: {
     // Here, since it must fold before `proposals` forgets the submission.
     ProposalDecided: recordStrike,
-    ObserverTransitioned(state, { data: { subject, to } }) {
+    ObserverTransitioned(state, { position, data: { subject, to } }) {
+      if (to !== 'ACTIVE') state.lastStops.set(subject, position);
       if (subject === WORKSPACE_SUBJECT) state.halted = to === 'HALTED';
       else updatePrincipal(state, subject, { ownStanding: to });
     },

@@ -1,4 +1,14 @@
-import { ADOPTION, emptyState, eventsFor, evolve, historyOf, readTree, submission } from '../src';
+import {
+  ADOPTION,
+  checkStillApproved,
+  decide,
+  emptyState,
+  eventsFor,
+  evolve,
+  historyOf,
+  readTree,
+  submission,
+} from '../src';
 
 export const LIMITS = { treeBytes: 10_000, jsonDepth: 16, expressionSteps: 100_000, patchOperations: 100 };
 export const ALL = 'READ ADD REPLACE REMOVE';
@@ -100,11 +110,13 @@ export class Gate {
     const story = this.events.filter(
       ({ position, data }) => position === proposal || data.proposal === proposal,
     );
-    return this.record(actor, outcome ? 'OutcomeReported' : 'CallClaimed', {
-      proposal,
-      outcome,
-      history: historyOf(proposal, story),
-    });
+    const data = { proposal, outcome, history: historyOf(proposal, story) };
+    const { state, time } = this;
+    if (!outcome && state.rulesVersion > 1) {
+      decide(state, { position: state.size, time, actor, type: 'CallClaimed', data });
+      checkStillApproved(state, story, time);
+    }
+    return this.record(actor, outcome ? 'OutcomeReported' : 'CallClaimed', data);
   }
 
   read(...path: string[]) {

@@ -1,7 +1,14 @@
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { Grant, GrantInput } from '@docket/client';
 import { Refusal, refusingAt, requireEvent } from '@docket/events';
-import { granteesOf, grantFrom, parseResource, resourcesOverlap } from '@docket/kernel';
+import {
+  compileTerms,
+  granteesOf,
+  grantFrom,
+  isHeldBy,
+  parseResource,
+  resourcesOverlap,
+} from '@docket/kernel';
 import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { pageSize, startPosition, toPage, toPosition, type Page, type PageArgs } from '../api/paging';
@@ -25,9 +32,14 @@ export class GrantsResolver extends FeatureResolver {
         .inForce(time)
         .filter(
           (grant) =>
-            grant.id >= from && (to ?? grant.to) === grant.to && (visibleTo?.includes(grant.to) ?? true),
+            grant.id >= from &&
+            isHeldBy(grant, to ?? grant.to) &&
+            (visibleTo?.some((grantee) => isHeldBy(grant, grantee)) ?? true),
         )
-        .filter((grant) => !resource || resourcesOverlap(resource, parseResource(grant.resource)));
+        .filter(
+          (grant) =>
+            !resource || compileTerms(grant).places.some((place) => resourcesOverlap(resource, place)),
+        );
       return toPage(grants.slice(0, size + 1).map(grantView), size, ({ id }) => id);
     });
   }

@@ -1,9 +1,10 @@
 import type { Access } from '@docket/events';
 import {
-  bearsOn,
+  compileTerms,
+  covers,
   granteesOf,
   hasRole,
-  parseResource,
+  isHeldBy,
   resourcesOverlap,
   type Grant,
   type Principal,
@@ -31,18 +32,21 @@ export function accessHolders(
   resource: Resource,
   accesses: Access[],
 ): AccessHolder[] {
+  // By the name in lower case, since a DENY binds a group in any.
   const byGrantee = new Map<string, Reach[]>();
   for (const grant of state.grants.inForce(time)) {
-    const place = parseResource(grant.resource);
-    if (!resourcesOverlap(resource, place)) continue;
-    const held = byGrantee.get(grant.to) ?? [];
+    const place = compileTerms(grant).places.find((each) => resourcesOverlap(resource, each));
+    if (!place) continue;
+    const held = byGrantee.get(grant.to.toLowerCase()) ?? [];
     held.push({ grant, place });
-    byGrantee.set(grant.to, held);
+    byGrantee.set(grant.to.toLowerCase(), held);
   }
   return [...state.principals.values()]
     .filter(({ ownStanding }) => ownStanding !== 'REVOKED')
     .flatMap((principal) => {
-      const held = granteesOf(principal).flatMap((grantee) => byGrantee.get(grantee) ?? []);
+      const held = granteesOf(principal).flatMap((grantee) =>
+        (byGrantee.get(grantee.toLowerCase()) ?? []).filter(({ grant }) => isHeldBy(grant, grantee)),
+      );
       const usable = accesses.filter((access) => access === 'READ' || mayPropose(principal));
       const rulings = usable.flatMap((access) => rulingOn(resource, access, held) ?? []);
       const named = (side: 'allows' | 'denies'): Grant[] =>
@@ -92,13 +96,6 @@ function rulingOn(
   if (allows.length === 0) return undefined;
   const isLimited = denies.length > 0 || !allows.some((allow) => alwaysCovers(allow, resource));
   return { access, allows, denies, isLimited };
-}
-
-/** To `bearsOn`, a `*` in the inner one is just a character, which only a `*` in the outer one matches. */
-function covers(outer: Resource, inner: Resource): boolean {
-  if (inner.kind === 'tool') return bearsOn(outer, { tool: inner.glob });
-  const isAtOrAbove = outer.kind === 'tree' && outer.pattern.length <= inner.pattern.length;
-  return isAtOrAbove && bearsOn(outer, { tree: inner.tree, path: inner.pattern });
 }
 
 /** The part of a place that lies in a resource which overlaps it. Two globs have no such single form. */

@@ -1,5 +1,5 @@
 // Approval is not execution: a call is claimed, once, and then its outcome is reported.
-import { findEvent, Refusal, type DataOf, type LedgerEvent } from '@docket/events';
+import { findEvent, Refusal, WORKSPACE_SUBJECT, type DataOf, type LedgerEvent } from '@docket/events';
 import type { Decider } from '../decider';
 import { standingOf } from '../standing';
 import { requirePrincipal, type WorkspaceState } from '../state';
@@ -28,6 +28,7 @@ export const followUps: Decider<'CallClaimed' | 'OutcomeReported'> = {
           `Proposal ${proposal} was decided over 5 minutes ago. Propose it again.`,
         );
       }
+      if (!state.formerRules?.claimsWithoutRecheck) checkNoStopSince(state, input);
       return [];
     },
     OutcomeReported(_, input) {
@@ -87,6 +88,14 @@ function checkMayRun(state: WorkspaceState, { actor, data: { proposal, history }
       `Proposal ${proposal} was made in shadow mode, which has ended. Propose it again.`,
     );
   }
+}
+
+/** A stop denies all that is pending, so one since the proposal is one since its approval. A restore always halts. */
+function checkNoStopSince({ lastStops }: WorkspaceState, { actor, data: { proposal } }: FollowUp): void {
+  const stopped = [actor, WORKSPACE_SUBJECT].find((subject) => (lastStops.get(subject) ?? 0) > proposal);
+  if (stopped === undefined) return;
+  const stop = stopped === actor ? `${actor} was suspended` : 'The workspace was halted or restored';
+  throw new Refusal('FORBIDDEN', `${stop} after proposal ${proposal} was decided. Propose it again.`);
 }
 
 function noSuchProposal(proposal: number): Refusal {

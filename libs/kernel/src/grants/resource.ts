@@ -70,6 +70,13 @@ export function bearsOn(
   return liesAlong(resource.pattern, target.path, isFolded);
 }
 
+/** Whether all that falls under `inner` falls under `outer`. To `bearsOn`, only a `*` matches a `*` in the inner one. */
+export function covers(outer: Resource, inner: Resource): boolean {
+  if (inner.kind === 'tool') return bearsOn(outer, { tool: inner.glob });
+  const isAtOrAbove = outer.kind === 'tree' && outer.pattern.length <= inner.pattern.length;
+  return isAtOrAbove && bearsOn(outer, { tree: inner.tree, path: inner.pattern });
+}
+
 function refuse(text: string, problem: string): never {
   throw new Refusal('BAD_INPUT', `${JSON.stringify(text)} ${problem}`);
 }

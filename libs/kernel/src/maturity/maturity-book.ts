@@ -10,6 +10,8 @@ export interface Track {
   readonly bad: number;
   /** S, while it is MATURE. */
   readonly suspicion?: number;
+  /** Its tier was widened under rules that kept the count. It starts again once later rules are adopted. */
+  readonly isOutgrown?: true;
 }
 
 /** A proposal that was picked before anyone knew its truth, and is not yet counted in `tiers`. */

@@ -1,19 +1,10 @@
-import {
-  findEvent,
-  labelOf,
-  Refusal,
-  type Conclusion,
-  type DataOf,
-  type Input,
-  type LedgerEvent,
-} from '@docket/events';
-import { logMaturityEvidence, meetsMaturityBar } from '@docket/stats';
+import { findEvent, labelOf, Refusal, type DataOf, type LedgerEvent } from '@docket/events';
 import type { Decider } from '../decider';
-import { compilePolicy, policyOf } from '../policy/compile';
+import { policyOf } from '../policy/compile';
 import { requirePrincipal, type WorkspaceState } from '../state';
 import type { Tier } from '../tiers/tier-policy';
 import { change, countLabels } from './counting';
-import type { Track } from './maturity-book';
+import { resets } from './resets';
 
 export const maturity: Decider<'ProposalLabelled' | 'DemotionOrdered'> = {
   allow: { ProposalLabelled: ['REVIEWER'], DemotionOrdered: ['OPERATOR'] },
@@ -35,8 +26,8 @@ export const maturity: Decider<'ProposalLabelled' | 'DemotionOrdered'> = {
     },
   },
   react(state, input, drawn) {
-    if (input.type === 'RuntimeSet' || input.type === 'PolicySet') return resets(state, input);
-    return state.maturity.isEmpty ? [] : countLabels(state, input, drawn);
+    if (state.maturity.isEmpty) return [];
+    return resets(state, input) ?? countLabels(state, input, drawn);
   },
   evolve: {
     ReviewRequested: (state, { data: { proposal, agent, countsIn } }) =>
@@ -84,41 +75,4 @@ export function labelHistoryOf(
       type === 'LabelCounted' ? { tier: data.tier, truth: data.truth } : [],
     ),
   };
-}
-
-/** A record says nothing of another runtime or another tier, and maturity does not outlast a bar that it fails. */
-function resets(state: WorkspaceState, input: Input): Conclusion[] {
-  const hasRecord = (track: Track): boolean =>
-    track.status !== 'IMMATURE' || track.labels > 0 || !state.maturity.queueOf(track).next().done;
-  if (input.type === 'RuntimeSet') {
-    const { principal, runtime } = input.data;
-    const tracks =
-      requirePrincipal(state, principal).runtime === runtime ? [] : state.maturity.tracksOf(principal);
-    return tracks
-      .filter((track) => hasRecord(track) && !(input.actor === principal && isInDebt(state, track)))
-      .map((track) => change(track, 'IMMATURE', 'runtime'));
-  }
-  if (input.type !== 'PolicySet') return [];
-  const isVoided = (track: Track): boolean => {
-    const before = policyOf(state).tiers.get(track.tier)?.maturity;
-    const after = compilePolicy(input.data.document, state.formerRules).tiers.get(track.tier)?.maturity;
-    if (!before || !after) return true;
-    const isRaised = after.tolerance < before.tolerance || after.alpha < before.alpha;
-    return track.status === 'MATURE' && isRaised && !meetsMaturityBar(track, after);
-  };
-  return state.maturity
-    .allTracks()
-    .filter(hasRecord)
-    .filter(isVoided)
-    .map((track) => change(track, 'IMMATURE', 'policy'));
-}
-
-/**
- * Whether a count is further from maturity than none. If an agent could drop such a count at will, it could
- * try until it was lucky. Dropping any other only lowers E.
- */
-function isInDebt(state: WorkspaceState, track: Track): boolean {
-  const bar = policyOf(state).tiers.get(track.tier)?.maturity;
-  if (!bar || track.status !== 'IMMATURE' || track.bad === 0) return false;
-  return logMaturityEvidence(track, bar.tolerance) < 0;
 }

@@ -34,8 +34,10 @@ export interface ObserverState {
   loopStrikes: Map<string, readonly Strike[]>;
   lease?: Lease;
   cards: Map<string, CardEntry>;
+  /** By subject, the position of its latest suspension, revocation or halt. */
+  lastStops: Map<string, number>;
 }
 
 export function emptyObserverState(): ObserverState {
-  return { denialStrikes: new Map(), loopStrikes: new Map(), cards: new Map() };
+  return { denialStrikes: new Map(), loopStrikes: new Map(), cards: new Map(), lastStops: new Map() };
 }

@@ -1,12 +1,18 @@
-import type { DataOf, LedgerEvent } from '@docket/events';
-import { canonicalJson } from '@docket/json';
+import { Refusal, storiesOf, type DataOf, type LedgerEvent } from '@docket/events';
+import { canonicalJson, jsonBytes } from '@docket/json';
+import { checkStillApproved } from '../gate/claim';
 import { historyOf } from '../gate/follow-up';
 import type { WorkspaceState } from '../state';
+import { readsErased } from './erased';
+import { underRulesInForce } from './rules-in-force';
 
 type History = DataOf<'CallClaimed'>['history'];
 
 /** Longer than a call can be claimed for. */
 const REMEMBER_MS = 6 * 60 * 1000;
+/** Past this much of calls that nobody has claimed, the oldest is forgotten, and its claim is not decided again. */
+const MAX_STORY_BYTES = 16 * 1024 * 1024;
+const STORY_BYTES = 1024;
 
 /**
  * A claim or an outcome carries facts that the server looked up, and the kernel takes its word.
@@ -17,6 +23,9 @@ export class CallAudit {
   /** In the order decided. */
   private readonly claimable = new Map<number, History>();
   private readonly claimed = new Map<number, History>();
+  /** The events of the calls that are pending or claimable, oldest first. */
+  private readonly stories = new Map<number, { events: LedgerEvent[]; bytes: number }>();
+  private storyBytes = 0;
   private sweepAfter = '';
 
   constructor(private readonly state: WorkspaceState) {
@@ -25,6 +34,7 @@ export class CallAudit {
 
   /** Call with each event before it is folded. Gives false if what it says of the past is untrue. */
   accepts(event: LedgerEvent): boolean {
+    this.addToStory(event);
     if (event.type === 'ProposalDecided') this.noteDecision(event);
     if (event.type !== 'CallClaimed' && event.type !== 'OutcomeReported') return true;
     const { proposal, history } = event.data;
@@ -32,13 +42,59 @@ export class CallAudit {
     this.claimable.delete(proposal);
     if (known && event.type === 'CallClaimed') this.claimed.set(proposal, { ...known, claimed: true });
     else this.claimed.delete(proposal);
+    const story = this.takeStory(proposal);
     // One that is not known was never claimable, is so no longer, or already has its outcome.
-    return known ? canonicalJson(known) === canonicalJson(history) : proposal < this.from;
+    if (!known) return proposal < this.from;
+    return canonicalJson(known) === canonicalJson(history) && (!story || this.isStillApproved(story, event));
+  }
+
+  private isStillApproved(
+    story: LedgerEvent[],
+    claim: LedgerEvent<'CallClaimed' | 'OutcomeReported'>,
+  ): boolean {
+    const state = underRulesInForce(this.state);
+    if (claim.type !== 'CallClaimed' || state.formerRules?.claimsWithoutRecheck) return true;
+    // What was read then may have been erased since.
+    if (state.erasedTrees.length > 0 || story.some(({ erased }) => erased) || readsErased(state, claim))
+      return true;
+    try {
+      checkStillApproved(state, story, claim.time);
+      return true;
+    } catch (error) {
+      if (error instanceof Refusal) return false;
+      throw error;
+    }
+  }
+
+  private addToStory(event: LedgerEvent): void {
+    if (event.type === 'ProposalSubmitted' && event.data.tool !== undefined && !event.data.imported) {
+      const bytes = STORY_BYTES + jsonBytes(event.content);
+      this.stories.set(event.position, { events: [], bytes });
+      this.storyBytes += bytes;
+      if (this.storyBytes > MAX_STORY_BYTES) this.forgetOldest();
+    }
+    for (const start of storiesOf(event)) this.stories.get(start)?.events.push(event);
+  }
+
+  /** Many at once, since a Map is slow to find its first entry after each deletion. */
+  private forgetOldest(): void {
+    for (const proposal of this.stories.keys()) {
+      if (this.storyBytes <= MAX_STORY_BYTES / 2) return;
+      this.takeStory(proposal);
+    }
+  }
+
+  private takeStory(proposal: number): LedgerEvent[] | undefined {
+    const story = this.stories.get(proposal);
+    this.stories.delete(proposal);
+    this.storyBytes -= story?.bytes ?? 0;
+    return story?.events;
   }
 
   private noteDecision(decided: LedgerEvent<'ProposalDecided'>): void {
     const { proposal, status, shadow } = decided.data;
     const submitted = this.state.undecided.get(proposal);
+    if (status === 'DENIED' || shadow) this.takeStory(proposal);
     if (submitted?.data.tool === undefined || submitted.data.imported || (status === 'DENIED' && !shadow))
       return;
     this.claimable.set(proposal, historyOf(proposal, [submitted, decided]));
@@ -49,6 +105,7 @@ export class CallAudit {
     for (const [proposal, { decidedAt = '' }] of this.claimable) {
       if (nowMs - Date.parse(decidedAt) <= REMEMBER_MS) break;
       this.claimable.delete(proposal);
+      this.takeStory(proposal);
     }
     this.sweepAfter = new Date(nowMs + REMEMBER_MS / 6).toISOString();
   }

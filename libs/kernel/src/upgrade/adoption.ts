@@ -1,6 +1,7 @@
 import { Refusal, SERVER_ACTOR, type InputType, type Payload } from '@docket/events';
 import type { Decider } from '../decider';
 import { RULES_VERSION } from '../former-rules';
+import { noteWidening } from '../maturity/resets';
 import type { WorkspaceState } from '../state';
 
 export const ADOPTION: Payload<'RulesAdopted'> = { type: 'RulesAdopted', data: { version: RULES_VERSION } };
@@ -24,6 +25,8 @@ export const adoption: Decider<'RulesAdopted'> = {
   },
   due: ({ size, rulesVersion }) => (size > 0 && rulesVersion < RULES_VERSION ? [ADOPTION] : []),
   evolve: {
+    // Here, since it must fold before `policy` forgets the last document.
+    PolicySet: noteWidening,
     RulesAdopted(state, { position, data: { version } }) {
       if (version <= state.rulesVersion) return;
       state.rulesVersion = version;

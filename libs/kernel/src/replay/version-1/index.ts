@@ -7,5 +7,8 @@ export const VERSION_1: FormerRules = {
   compileCondition: compileInCurrentReading,
   schemaCompiler,
   matchesNamesExactly: true,
+  claimsWithoutRecheck: true,
+  keepsMaturityLoosely: true,
+  readsUnknownTrees: true,
   cardsBindExactNamesAlone: true,
 };
