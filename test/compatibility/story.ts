@@ -93,6 +93,12 @@ async function setUp(stage: Stage) {
     endGrant(id: "${grant.id}", reason: "Not needed") { id }
   }`);
   await stage.apply({ principals: [{ id: 'auditor', roles: ['AUDITOR'] }] });
+  await stage.retriable(
+    admin,
+    'mutation { apply(manifest: {}, reason: "Nothing") { changes { type } } }',
+    {},
+    'idle',
+  );
   await admin.ask('mutation { rotateKey(principal: "auditor") { key } }');
   await stage.as('payer').propose({ tool: 'search', args: { for: 'early' } });
   await admin.newWorkspace('other');

@@ -20,7 +20,7 @@ export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: b
       const principal = ledger.unsettledState.principals.get(actor);
       const caller = { workspace: { name: WORKSPACE, ledger }, principal, retryId: id };
       const answer: any = await handlers[handler].execute({ caller, ...fields } as any);
-      return answer.story ?? answer;
+      return answer.story ?? answer.events ?? answer;
     },
     check: (events) => auditor.checkAcknowledged(events),
   });

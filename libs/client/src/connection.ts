@@ -22,8 +22,8 @@ export interface ClientOptions {
 }
 
 export interface RequestOptions {
-  /** Made up for each request unless given, so that a retry is never carried out twice. */
-  idempotencyKey?: string;
+  /** Made up for each request unless given, so that a retry is never carried out twice. Null sends none. */
+  idempotencyKey?: string | null;
   /** How long the answer may take; 0 for no limit. */
   timeoutMs?: number;
   signal?: AbortSignal;
@@ -58,7 +58,10 @@ export class Connection {
   async request<Data>(query: string, variables: object, options: RequestOptions = {}): Promise<Data> {
     const body = stringifyExact({ query, variables });
     const { idempotencyKey = randomUUID(), timeoutMs = this.timeoutMs, signal } = options;
-    const headers = { 'content-type': 'application/json', 'idempotency-key': idempotencyKey };
+    const headers = {
+      'content-type': 'application/json',
+      ...(idempotencyKey !== null && { 'idempotency-key': idempotencyKey }),
+    };
     for (let tries = 0, timeouts = 0; ; tries++) {
       signal?.throwIfAborted();
       // On the whole exchange and not on silence, or a trickle of bytes could hold a caller for ever.

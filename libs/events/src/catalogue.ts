@@ -7,6 +7,7 @@ import { observerEvents } from './types/observer';
 import { peopleEvents } from './types/people';
 import { principalEvents } from './types/principals';
 import { proposalEvents } from './types/proposals';
+import { requestEvents } from './types/requests';
 import { tierEvents } from './types/tiers';
 import { webhookEvents } from './types/webhooks';
 import { workspaceEvents } from './types/workspace';
@@ -24,6 +25,7 @@ export const catalogue = {
   ...webhookEvents,
   ...incidentEvents,
   ...erasureEvents,
+  ...requestEvents,
 };
 
 type Catalogue = typeof catalogue;

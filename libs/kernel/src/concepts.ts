@@ -13,6 +13,7 @@ import { observer } from './observer/observer';
 import { people } from './people/people';
 import { policy } from './policy/policy';
 import { principals } from './principals';
+import { requests } from './requests';
 import { standing } from './standing';
 import { trees } from './trees';
 import { adoption } from './upgrade/adoption';
@@ -41,6 +42,7 @@ const concepts = [
   webhooks,
   incidents,
   erasure,
+  requests,
 ] as const;
 
 type InputsOf<Concept> = Concept extends { decide: infer Cases } ? keyof Cases : never;

@@ -7,6 +7,7 @@ import {
   type StoredEvent,
 } from '@docket/events';
 import type { WorkspaceState } from '@docket/kernel';
+import type { Fold } from './fold';
 import { recallStories } from './recall';
 import { readPage, scan } from './scan';
 import type { Snapshots } from './snapshots';
@@ -75,11 +76,20 @@ export class History {
     return this.countWhile((leaf) => leaf.time < time, size);
   }
 
-  stateAt(size: number): Promise<WorkspaceState> {
+  async stateAt(size: number): Promise<WorkspaceState> {
+    return (await this.foldAt(size)).state;
+  }
+
+  /** The Merkle root of the first `size` events. */
+  async rootAt(size: number): Promise<Buffer> {
+    return (await this.foldAt(size)).tree.root();
+  }
+
+  private foldAt(size: number): Promise<Fold> {
     return this.consistently(async () => {
       const fold = await this.snapshots.load(size);
       for await (const page of this.scan(fold.size, size)) for (const stored of page) fold.add(stored);
-      return fold.state;
+      return fold;
     });
   }
 

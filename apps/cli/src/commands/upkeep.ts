@@ -15,7 +15,8 @@ export async function rebuild(flags: ReportFlags): Promise<void> {
   const { rebuildViews: rebuilt } = await connect().request<{ rebuildViews: Rebuild }>(
     'mutation { rebuildViews { events identical digest } }',
     {},
-    { timeoutMs: 0 },
+    // A second rebuild does no harm, and a key would add an event to keep the result.
+    { timeoutMs: 0, idempotencyKey: null },
   );
   const verdict = rebuilt.identical
     ? 'They are identical to what they were.'

@@ -2,6 +2,7 @@ import { Inject } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import type { At } from '@docket/client';
 import type { InputType, LedgerEvent, Payload } from '@docket/events';
+import type { WorkspaceState } from '@docket/kernel';
 import type { Caller } from '../core/caller';
 import { ReadState, type StateAtTime } from '../core/read-state';
 import { RecordInput } from '../core/record-input';
@@ -17,8 +18,17 @@ export abstract class FeatureResolver {
   @Inject(QueryBus) protected readonly queries!: QueryBus;
   @Inject(Settings) protected readonly settings!: Settings;
 
-  protected record(caller: Caller, payload: Payload<InputType>): Promise<LedgerEvent[]> {
-    return this.commands.execute(new RecordInput(caller, payload));
+  protected async record(caller: Caller, payload: Payload<InputType>): Promise<LedgerEvent[]> {
+    return (await this.commands.execute(new RecordInput(caller, payload))).events;
+  }
+
+  /** For a result that comes from the state: a later `read` would give a retry another one. */
+  protected async recordAndRead<T>(
+    caller: Caller,
+    payload: Payload<InputType>,
+    look: (state: WorkspaceState) => T,
+  ): Promise<T> {
+    return (await this.commands.execute(new RecordInput(caller, payload, look))).seen;
   }
 
   protected read<T>(

@@ -15,6 +15,7 @@ import { pageSize, startPosition, toPage, toPosition, type Page, type PageArgs }
 import { FeatureResolver } from '../api/resolver';
 import type { Caller } from '../core/caller';
 import { randomDraw } from '../core/draw';
+import { sizeAfter } from '../core/first-result';
 import { attemptView, loadAttempts, noSuchAttempt, seesAllAttempts } from './attempt-view';
 import { BeginAttempt } from './begin-attempt';
 import { StepAttempt, type Step, type Stepped } from './step-attempt';
@@ -115,13 +116,13 @@ export class AttemptsResolver extends FeatureResolver {
   ): Promise<Attempt | undefined> {
     const { reason, kind = 'CLEAN', monitorCalls = 0, ...rest } = stepData(args);
     const content = reason === undefined ? undefined : { reason };
-    const { story } = await this.step(caller, {
+    const stepped = await this.step(caller, {
       type: 'RestartRequested',
       data: { ...rest, kind, monitorCalls },
       content,
     });
-    const { position } = requireEvent(story.slice(1), 'AttemptRestarted');
-    return (await loadAttempts(caller, [position], caller.workspace.ledger.size))[0];
+    const { position } = requireEvent(stepped.story.slice(1), 'AttemptRestarted');
+    return (await loadAttempts(caller, [position], await sizeAfter(caller.workspace, stepped)))[0];
   }
 
   @Mutation()

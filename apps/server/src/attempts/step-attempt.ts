@@ -3,6 +3,8 @@ import { findEvent, Refusal, type LedgerEvent, type Payload } from '@docket/even
 import { authorize } from '@docket/kernel';
 import type { Batch } from '@docket/ledger';
 import type { Caller } from '../core/caller';
+import { storyAfter } from '../core/first-result';
+import { Receipts } from '../core/receipts';
 import { checkSameInput, Retries, submitAs, withRequestKey } from '../core/retries';
 import { attemptView, noSuchAttempt } from './attempt-view';
 
@@ -12,6 +14,8 @@ export interface Stepped {
   /** The step's input and its first conclusion, at least. Empty if an operator had got there first. */
   events: LedgerEvent[];
   story: LedgerEvent[];
+  /** The position of the last input that the result reflects. */
+  position: number;
 }
 
 /** Anything said about an attempt once it has started. */
@@ -26,7 +30,10 @@ export class StepAttempt extends Command<Stepped> {
 
 @CommandHandler(StepAttempt)
 export class StepAttemptHandler implements ICommandHandler<StepAttempt> {
-  constructor(private readonly retries: Retries) {}
+  constructor(
+    private readonly retries: Retries,
+    private readonly receipts: Receipts,
+  ) {}
 
   execute({ caller, step }: StepAttempt): Promise<Stepped> {
     const requestKey = this.retries.headerKey(caller);
@@ -34,11 +41,27 @@ export class StepAttemptHandler implements ICommandHandler<StepAttempt> {
     return submitAs(caller, {
       requestKey,
       story: attempt,
-      run(batch, earlier) {
+      run: (batch, earlier) => {
         authorize(batch.state, caller.principal.id, step.type);
-        if (earlier) checkSameInput(earlier, step);
-        const events = earlier ?? record(batch, caller, withRequestKey(step, requestKey));
-        return { events, story: batch.story(attempt) };
+        const collection = { mutation: 'restartAttempt', args: step };
+        const upTo = (position: number, events: LedgerEvent[] = []): Stepped => ({
+          events,
+          position,
+          story: storyAfter(batch.story(attempt), { position }),
+        });
+        const collectedAt =
+          earlier?.[0]?.type === 'RequestAnswered'
+            ? this.receipts.open<number>(caller, collection, earlier)
+            : undefined;
+        if (collectedAt !== undefined) return upTo(collectedAt);
+        if (earlier) return upTo(checkSameInput(earlier, step).position, earlier);
+
+        const events = record(batch, caller, withRequestKey(step, requestKey));
+        const position = events[0]?.position ?? batch.state.size - 1;
+        // The replacement that a harness collects moves on, and nothing else would say how it stood.
+        if (events.length === 0 && step.type === 'RestartRequested')
+          this.receipts.keep(batch, caller, collection, position);
+        return upTo(position, events);
       },
     });
   }

@@ -10,6 +10,7 @@ import { DataFolder } from './data-folder';
 import { Feeds } from './feeds';
 import { Log } from './log';
 import { ReadStateHandler } from './read-state';
+import { Receipts } from './receipts';
 import { RecordInputHandler } from './record-input';
 import { Retries } from './retries';
 import { Settings } from './settings';
@@ -34,6 +35,7 @@ export class CoreModule {
       Authenticator,
       Downloads,
       Feeds,
+      Receipts,
       Retries,
       Waits,
     ];

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, type LedgerEvent, type Payload } from '@docket/events';
-import { canonicalJson } from '@docket/json';
+import { jsonEqual, type Json } from '@docket/json';
+import { couldHaveBeen } from '@docket/kernel';
 import { requestLookup, Signer, type Batch, type Job } from '@docket/ledger';
 import { currentPrincipal, type Caller } from './caller';
 import { formatKey } from './keys';
@@ -61,9 +62,21 @@ export function reusedKey(): Refusal {
   return new Refusal('CONFLICT', 'That Idempotency-Key or requestId was used for another request.');
 }
 
-/** Compares what the caller said, leaving out what the server looked up or drew. */
-export function checkSameInput([earlier]: LedgerEvent[], payload: Payload): void {
-  const said = ({ type, data, content }: Payload): string =>
-    canonicalJson([type, { ...data, requestKey: undefined, history: undefined, draw: undefined }, content]);
-  if (!earlier || said(earlier) !== said(payload)) throw reusedKey();
+/** Compares what the caller said, as far as the record can still tell, and gives the input that it repeats. */
+export function checkSameInput([earlier]: LedgerEvent[], payload: Payload): LedgerEvent {
+  if (!earlier || !jsonEqual(saidIn(earlier), saidIn(payload))) throw reusedKey();
+  const isSame = earlier.erased ? couldHaveBeen : jsonEqual;
+  if (earlier.erased !== 'dropped' && !isSame(asStored(earlier.content), asStored(payload.content)))
+    throw reusedKey();
+  return earlier;
+}
+
+/** Leaves out what the server looked up, drew or worked out, which may differ from one try to the next. */
+function saidIn({ type, data }: Payload): Json {
+  if (type === 'CardSet') return [type, data.agent];
+  return asStored([type, { ...data, requestKey: undefined, history: undefined, draw: undefined }]);
+}
+
+function asStored(value: unknown): Json {
+  return JSON.parse(JSON.stringify(value ?? null)) as Json;
 }

@@ -1,3 +1,4 @@
+import { Inject } from '@nestjs/common';
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { Erasure, InclusionProof, Retention, RetentionSweep } from '@docket/client';
 import { Refusal } from '@docket/events';
@@ -6,11 +7,14 @@ import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { FeatureResolver } from '../api/resolver';
 import type { Caller } from '../core/caller';
+import { Receipts } from '../core/receipts';
 import { Erase, type EraseArgs } from './erase';
 import { retentionView, sweep } from './retention';
 
 @Resolver()
 export class ErasureResolver extends FeatureResolver {
+  @Inject(Receipts) private readonly receipts!: Receipts;
+
   @Query()
   async inclusionProof(
     @CurrentCaller() caller: Caller,
@@ -34,20 +38,19 @@ export class ErasureResolver extends FeatureResolver {
 
   @Mutation()
   erase(@CurrentCaller() caller: Caller, @Args() args: EraseArgs): Promise<Erasure> {
-    return this.commands.execute(new Erase(caller, args));
+    const erase = (): Promise<Erasure> => this.commands.execute(new Erase(caller, args));
+    if (args.dryRun) return erase();
+    const withoutContent = (first: Erasure): Erasure => ({ ...first, places: [], kept: [], warnings: [] });
+    return this.receipts.once(caller, { mutation: 'erase', args, withoutContent }, erase);
   }
 
   @Mutation()
-  async setRetention(
+  setRetention(
     @CurrentCaller() caller: Caller,
     @Args() { days, reason }: { days?: number | null; reason: string },
   ): Promise<Retention | null> {
-    await this.record(caller, {
-      type: 'RetentionSet',
-      data: { days: days ?? undefined },
-      content: { reason },
-    });
-    return this.retention(caller);
+    const data = { days: days ?? undefined };
+    return this.recordAndRead(caller, { type: 'RetentionSet', data, content: { reason } }, retentionView);
   }
 
   @Mutation()
@@ -60,6 +63,7 @@ export class ErasureResolver extends FeatureResolver {
       throw new Refusal('BAD_INPUT', 'days: only a dry run takes it. Set the period with setRetention.');
     }
     if (days !== undefined && days < 1) throw new Refusal('BAD_INPUT', 'days: must be 1 or more.');
-    return sweep(caller.workspace, { caller, dryRun, days });
+    const drop = (): Promise<RetentionSweep> => sweep(caller.workspace, { caller, dryRun, days });
+    return dryRun ? drop() : this.receipts.once(caller, { mutation: 'applyRetention', args: {} }, drop);
   }
 }

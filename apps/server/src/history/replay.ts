@@ -84,6 +84,9 @@ export class StartReplayHandler implements ICommandHandler<StartReplay> {
   ) {}
 
   async execute({ caller, args }: StartReplay): Promise<JobView> {
+    // Before the what-if is checked, since it may no longer fit the workspace.
+    const earlier = await this.jobs.startedEarlier(caller, { kind: 'REPLAY', asked: args });
+    if (earlier) return earlier;
     const run = await ReplayRun.prepare(caller, args, this.settings.limits);
     return this.jobs.start(caller, {
       kind: 'REPLAY',

@@ -6,12 +6,13 @@ import type {
   NotificationInput,
   Seriousness,
 } from '@docket/client';
-import { Refusal, type IncidentScope, type InputType, type Payload } from '@docket/events';
+import { Refusal, requireEvent, type IncidentScope, type InputType, type Payload } from '@docket/events';
 import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { loadPage, pageSize, positionRange, toPosition, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver } from '../api/resolver';
 import type { Caller } from '../core/caller';
+import { sizeAfter } from '../core/first-result';
 import { eventView } from '../history/event-view';
 import {
   incidentFacts,
@@ -141,20 +142,23 @@ export class IncidentsResolver extends FeatureResolver {
       if (typeof text === 'string' && text.length > limit)
         throw new Refusal('TOO_LARGE', `"${field}" is over the limit of ${limit} characters.`);
     }
-    const ids = (await this.record(caller, payload))
-      .slice(0, 1)
-      .map(({ position, data }) => ('incident' in data ? (data.incident as number) : position));
-    const [view] = await this.load(caller, ids);
-    if (!view) throw noSuchIncident(ids.join());
+    const input = requireEvent(await this.record(caller, payload), payload.type);
+    const id = 'incident' in input.data ? (input.data.incident as number) : input.position;
+    const [view] = await this.load(caller, [id], {
+      size: await sizeAfter(caller.workspace, input),
+      now: input.time,
+    });
+    if (!view) throw noSuchIncident(id);
     return view;
   }
 
   private async load(
     asker: Caller,
     ids: number[],
+    moment?: { size: number; now: string },
   ): Promise<(IncidentView & { position: number; bytes: number })[]> {
     const { workspace } = asker;
-    const { size, now } = await workspace.ledger.read(({ size }, now) => ({ size, now }));
+    const { size, now } = moment ?? (await workspace.ledger.read(({ size }, now) => ({ size, now })));
     const caller = { ...asker, size };
     return (await IncidentStory.loadAll(workspace, ids, size)).map((story) => ({
       ...incidentFacts(story, now, caller),

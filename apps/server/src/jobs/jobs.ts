@@ -12,6 +12,7 @@ import { JobRunner, type JobWork } from './job-runner';
 import { ending, jobView, type JobView } from './job-view';
 
 const ID = /^[\w-]{24}$/;
+const QUEUED = { status: 'QUEUED', done: 0, total: null, outcome: null } as const;
 const ERASED = { code: 'CONFLICT', message: 'An erasure has purged this job. Start it again.' };
 
 export interface JobRequest {
@@ -38,28 +39,33 @@ export class Jobs implements OnModuleInit {
     this.workspaces.onErasure(({ name }) => this.purge(name));
   }
 
-  /** A retry with the same Idempotency-Key and arguments gives the first job. */
-  async start(caller: Caller, { kind, asked, size, run }: JobRequest): Promise<JobView> {
-    const { store } = this.runner;
-    const retryId = caller.retryId && caller.retryId + canonicalJson([kind, asked]);
-    const id = this.retries.headerKey({ ...caller, retryId }) ?? randomBytes(18).toString('base64url');
-    const key = { workspace: caller.workspace.name, id };
-    const kept = await this.runner.tidy(key.workspace);
-    const earlier = kept.find((each) => each.id === id);
-    if (earlier) return jobView(earlier);
+  /** What an earlier try, with the same Idempotency-Key and arguments, was told. */
+  async startedEarlier(
+    caller: Caller,
+    request: Pick<JobRequest, 'kind' | 'asked'>,
+  ): Promise<JobView | undefined> {
+    const id = this.retryableId(caller, request);
+    const row = (await this.runner.tidy(caller.workspace.name)).find((each) => each.id === id);
+    return row && jobView({ ...row, ...QUEUED });
+  }
 
+  async start(caller: Caller, request: JobRequest): Promise<JobView> {
+    const earlier = await this.startedEarlier(caller, request);
+    if (earlier) return earlier;
+
+    const { store } = this.runner;
+    const { kind, size, run } = request;
+    const id = this.retryableId(caller, request) ?? randomBytes(18).toString('base64url');
+    const key = { workspace: caller.workspace.name, id };
     const nowMs = this.settings.nowMs();
     const row: JobRow = {
       ...key,
       kind,
       owner: caller.principal.id,
       size,
-      status: 'QUEUED',
-      done: 0,
-      total: null,
+      ...QUEUED,
       started_ms: nowMs,
       updated_ms: nowMs,
-      outcome: null,
     };
     if (!(await store.add(row))) return jobView(row);
     // Counted after adding, so that no race between requests or servers gets past the limit.
@@ -106,6 +112,14 @@ export class Jobs implements OnModuleInit {
       ending('CANCELLED', this.settings.nowMs()),
     );
     return this.require(caller, id);
+  }
+
+  private retryableId(
+    caller: Caller,
+    { kind, asked }: Pick<JobRequest, 'kind' | 'asked'>,
+  ): string | undefined {
+    const retryId = caller.retryId && caller.retryId + canonicalJson([kind, asked]);
+    return this.retries.headerKey({ ...caller, retryId });
   }
 
   /** For an erasure: stops the workspace's jobs on every server, and deletes all results and files. */

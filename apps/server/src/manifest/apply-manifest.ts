@@ -1,6 +1,6 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { AppliedManifest, ManifestChange, IssuedKey } from '@docket/client';
-import { isInput, refusingAt, type Input, type LedgerEvent } from '@docket/events';
+import { isInput, Refusal, refusingAt, type Input, type LedgerEvent } from '@docket/events';
 import { canonicalJson } from '@docket/json';
 import {
   planManifest,
@@ -10,6 +10,7 @@ import {
   type WorkspaceState,
 } from '@docket/kernel';
 import { currentPrincipal, type Caller } from '../core/caller';
+import { stateBefore } from '../core/first-result';
 import { hashKey } from '../core/keys';
 import { Retries, submitAs, withRequestKey } from '../core/retries';
 import { Settings } from '../core/settings';
@@ -43,7 +44,7 @@ export class ApplyManifestHandler implements ICommandHandler<ApplyManifest> {
     private readonly settings: Settings,
   ) {}
 
-  execute({ caller, args }: ApplyManifest): Promise<AppliedManifest> {
+  async execute({ caller, args }: ApplyManifest): Promise<AppliedManifest> {
     refuseUnfitValue('manifest', args.manifest, this.settings.limits.jsonDepth + MANIFEST_NESTING);
     const keys = new Map<string, string>();
     const keyFor = (principal: string): string => {
@@ -63,19 +64,24 @@ export class ApplyManifestHandler implements ICommandHandler<ApplyManifest> {
       ...caller,
       retryId: caller.retryId && caller.retryId + canonicalJson(args),
     });
-    return submitAs(caller, {
+    const outcome = await submitAs<AppliedManifest | Input[]>(caller, {
       requestKey,
       run: (batch, earlier) => {
-        if (earlier) return repeated(earlier.filter(isInput), keyFor);
+        if (earlier) return earlier.filter(isInput);
         const { steps, changes, notes } = this.plan(caller, args, batch.state, batch.time, keyFor);
+        const payloads = steps.map(({ payload }) => payload);
+        // Or else a retry would be planned afresh, and undo what has changed since.
+        if (payloads.length === 0 && requestKey !== undefined)
+          payloads.push({ type: 'RequestAnswered', data: { mutation: 'apply' } });
         const inputs = batch.recordAll(
           caller.principal.id,
-          steps.map(({ payload }) => withRequestKey(payload, requestKey)),
+          payloads.map((payload) => withRequestKey(payload, requestKey)),
         );
         const positioned = changes.map((change, index) => ({ ...change, position: inputs[index]?.position }));
         return { changes: positioned, notes, keys: issuedKeys(inputs, keyFor) };
       },
     });
+    return Array.isArray(outcome) ? repeated(caller, args, outcome, keyFor) : outcome;
   }
 
   /** Tries every step on a copy of the state, so that none is recorded unless all will be. */
@@ -99,9 +105,27 @@ export class ApplyManifestHandler implements ICommandHandler<ApplyManifest> {
   }
 }
 
-function repeated(inputs: Input[], keyFor: (principal: string) => string): AppliedManifest {
-  const changes = inputs.map((input) => ({ ...describeChange(input), position: input.position }));
-  return { changes, notes: [], keys: issuedKeys(inputs, keyFor) };
+/** The first result, from the inputs that it recorded and the state that they met. */
+async function repeated(
+  { workspace }: Caller,
+  { manifest, reason, prune }: ApplyArgs,
+  inputs: Input[],
+  keyFor: (principal: string) => string,
+): Promise<AppliedManifest> {
+  const first = inputs[0] as Input;
+  const before = await stateBefore(workspace, first);
+  const changes = inputs
+    .filter(({ type }) => type !== 'RequestAnswered')
+    .map((input) => ({ ...describeChange(input, before), position: input.position }));
+  const keys = issuedKeys(inputs, keyFor);
+  try {
+    const options = { time: first.time, reason, prune: prune ?? false, keyHashFor: () => '' };
+    return { changes, notes: planManifest(before, manifest, options).notes, keys };
+  } catch (error) {
+    // An earlier release may have applied a manifest that is refused today.
+    if (error instanceof Refusal) return { changes, notes: [], keys };
+    throw error;
+  }
 }
 
 function issuedKeys(inputs: LedgerEvent[], keyFor: (principal: string) => string): IssuedKey[] {

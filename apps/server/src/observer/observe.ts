@@ -1,7 +1,8 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { LedgerEvent, Payload } from '@docket/events';
-import { authorize } from '@docket/kernel';
+import { authorize, type WorkspaceState } from '@docket/kernel';
 import type { Caller } from '../core/caller';
+import { stateAfter } from '../core/first-result';
 import { checkSameInput, Retries, submitAs, withRequestKey } from '../core/retries';
 import { wouldHalt } from './urgency';
 
@@ -45,20 +46,23 @@ export class ObserveHandler implements ICommandHandler<Observe> {
     }
   }
 
-  private submit({ caller, payload }: Observe, isUrgent: boolean): Promise<Observed> {
+  private async submit({ caller, payload }: Observe, isUrgent: boolean): Promise<Observed> {
     const actor = caller.principal.id;
     if (!isUrgent) caller.workspace.rateLimiter.take(actor);
     const requestKey = this.retries.headerKey(caller);
-    return submitAs(caller, {
+    const expiryIn = ({ lease }: WorkspaceState): number | undefined =>
+      lease?.observer === actor ? lease.expiresAtMs : undefined;
+    const { first, ...observed } = await submitAs<Observed & { first?: LedgerEvent }>(caller, {
       requestKey,
       isUrgent,
       run(batch, earlier) {
         authorize(batch.state, actor, payload.type);
-        if (earlier) checkSameInput(earlier, payload);
-        const events = earlier ?? batch.record(actor, withRequestKey(payload, requestKey));
-        const { lease } = batch.state;
-        return { events, leaseExpiresAtMs: lease?.observer === actor ? lease.expiresAtMs : undefined };
+        if (earlier) return { events: earlier, first: checkSameInput(earlier, payload) };
+        const events = batch.record(actor, withRequestKey(payload, requestKey));
+        return { events, leaseExpiresAtMs: expiryIn(batch.state) };
       },
     });
+    if (first?.type !== 'HeartbeatSent') return observed;
+    return { ...observed, leaseExpiresAtMs: expiryIn(await stateAfter(caller.workspace, first)) };
   }
 }

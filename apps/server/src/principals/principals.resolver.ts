@@ -1,7 +1,7 @@
 import { Inject } from '@nestjs/common';
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { Mode, Principal, RegisterInput, Role } from '@docket/client';
-import { id as validId, parseOrRefuse, Refusal, refusingAt } from '@docket/events';
+import { id as validId, parseOrRefuse, Refusal, refusingAt, type Payload } from '@docket/events';
 import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { pageSize, toPage, type Page, type PageArgs } from '../api/paging';
@@ -15,6 +15,10 @@ export interface Registration {
   principal: Principal | null;
   key: string;
 }
+
+type PrincipalChange = Payload<
+  'PrincipalRegistered' | 'PrincipalUpdated' | 'KeyRotated' | 'ModeSet' | 'RuntimeSet'
+>;
 
 @Resolver()
 export class PrincipalsResolver extends FeatureResolver {
@@ -55,25 +59,21 @@ export class PrincipalsResolver extends FeatureResolver {
     const { id, groups = [], ...profile } = withoutNulls(input);
     // Checked here, so that a refusal names the field as the caller wrote it.
     const principal = refusingAt('id', () => parseOrRefuse(validId, id));
-    await this.record(caller, {
-      type: 'PrincipalRegistered',
-      data: { principal, ...profile, groups, keyHash },
-    });
-    return { principal: await this.view(caller, input.id), key };
+    const data = { principal, ...profile, groups, keyHash };
+    return { principal: await this.change(caller, { type: 'PrincipalRegistered', data }), key };
   }
 
   @Mutation()
-  async updatePrincipal(
+  updatePrincipal(
     @CurrentCaller() caller: Caller,
     @Args() args: { principal: string; roles?: Role[] | null; groups?: string[] | null; reason: string },
   ): Promise<Principal | null> {
     const { principal, roles, groups, reason } = withoutNulls(args);
-    await this.record(caller, {
+    return this.change(caller, {
       type: 'PrincipalUpdated',
       data: { principal, roles, groups },
       content: { reason },
     });
-    return this.view(caller, principal);
   }
 
   @Mutation()
@@ -82,26 +82,30 @@ export class PrincipalsResolver extends FeatureResolver {
     @Args('principal') principal: string,
   ): Promise<Registration> {
     const { key, keyHash } = this.newKey(caller, principal);
-    await this.record(caller, { type: 'KeyRotated', data: { principal, keyHash } });
-    return { principal: await this.view(caller, principal), key };
+    return {
+      principal: await this.change(caller, { type: 'KeyRotated', data: { principal, keyHash } }),
+      key,
+    };
   }
 
   @Mutation()
-  async setMode(
+  setMode(
     @CurrentCaller() caller: Caller,
     @Args() { principal, mode, reason }: { principal: string; mode: Mode; reason: string },
   ): Promise<Principal | null> {
-    await this.record(caller, { type: 'ModeSet', data: { principal, mode }, content: { reason } });
-    return this.view(caller, principal);
+    return this.change(caller, { type: 'ModeSet', data: { principal, mode }, content: { reason } });
   }
 
   @Mutation()
-  async setRuntime(
+  setRuntime(
     @CurrentCaller() caller: Caller,
     @Args() { principal, runtime }: { principal: string; runtime: string },
   ): Promise<Principal | null> {
-    await this.record(caller, { type: 'RuntimeSet', data: { principal, runtime } });
-    return this.view(caller, principal);
+    return this.change(caller, { type: 'RuntimeSet', data: { principal, runtime } });
+  }
+
+  private change(caller: Caller, payload: PrincipalChange): Promise<Principal | null> {
+    return this.recordAndRead(caller, payload, (state) => principalView(state, payload.data.principal));
   }
 
   private view(caller: Caller, id: string, at?: AtArgs['at']): Promise<Principal | null> {

@@ -5,6 +5,7 @@ import { decide, historyOf } from '@docket/kernel';
 import type { Batch } from '@docket/ledger';
 import { toPosition } from '../api/paging';
 import type { Caller } from '../core/caller';
+import { storyAfter } from '../core/first-result';
 import { checkSameInput, Retries, submitAs, withRequestKey } from '../core/retries';
 
 /** A claim, or with `report` an outcome. Gives the proposal's story. */
@@ -39,9 +40,12 @@ export class FollowUpHandler implements ICommandHandler<FollowUp> {
               content: report.detail === undefined ? undefined : { detail: report.detail },
             }
           : { type: 'CallClaimed', data };
-        if (earlier) checkSameInput(earlier, payload);
-        else batch.record(actor, withRequestKey(payload, requestKey));
-        if (earlier && payload.type === 'CallClaimed') checkStillClaimable(batch, actor, payload);
+        if (earlier) {
+          const first = checkSameInput(earlier, payload);
+          if (payload.type === 'CallClaimed') checkStillClaimable(batch, actor, payload);
+          return storyAfter(batch.story(proposal), first);
+        }
+        batch.record(actor, withRequestKey(payload, requestKey));
         return batch.story(proposal);
       },
     });

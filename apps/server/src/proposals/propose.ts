@@ -6,6 +6,7 @@ import { toPosition } from '../api/paging';
 import { noSuchAttempt } from '../attempts/attempt-view';
 import type { Caller } from '../core/caller';
 import { randomDraw } from '../core/draw';
+import { storyAfter } from '../core/first-result';
 import { Retries, submitAs, withRequestKey } from '../core/retries';
 import { Settings } from '../core/settings';
 import { checkRoomToWait } from './pending-limits';
@@ -75,10 +76,11 @@ export class ProposeHandler implements ICommandHandler<Propose> {
       const id = request.requestId === undefined ? 'Idempotency-Key' : 'requestId';
       throw new Refusal('CONFLICT', `That ${id} was used for another patch or call.`);
     }
-    // It may have been decided or claimed since.
+    // An agent waits for a decision by retrying, and must learn of a claim. A drill or an import gets the first result.
     const { ledger } = caller.workspace;
     const stories = await ledger.history.stories([first.position], ledger.size);
-    return { story: stories.get(first.position) ?? proposed.story, repeated: true };
+    const story = stories.get(first.position) ?? proposed.story;
+    return { story: standIn ? storyAfter(story, first) : story, repeated: true };
   }
 
   private requestKey({ caller, request: { requestId }, standIn }: Propose): string | undefined {

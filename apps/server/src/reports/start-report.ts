@@ -1,11 +1,11 @@
-import { Command, CommandBus, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
+import { Command, CommandHandler, QueryBus, type ICommandHandler } from '@nestjs/cqrs';
 import type { ReportInput } from '@docket/client';
 import { Refusal, requireEvent } from '@docket/events';
 import { jsonEqual } from '@docket/json';
 import { withoutNulls } from '../api/inputs';
 import { toPosition } from '../api/paging';
 import type { Caller } from '../core/caller';
-import { RecordInput } from '../core/record-input';
+import { submitAs, withRequestKey } from '../core/retries';
 import { IncidentStory, noSuchIncident } from '../incidents/incident-view';
 import type { JobView } from '../jobs/job-view';
 import { Jobs } from '../jobs/jobs';
@@ -29,7 +29,6 @@ export class StartReportHandler implements ICommandHandler<StartReport> {
   constructor(
     private readonly jobs: Jobs,
     private readonly made: MadeReports,
-    private readonly commands: CommandBus,
     private readonly queries: QueryBus,
   ) {}
 
@@ -89,7 +88,14 @@ export class StartReportHandler implements ICommandHandler<StartReport> {
         }
         // The token was good when the report was asked for, and counting may outlast it.
         const admitted = { ...caller, hasExpired: undefined };
-        const events = await this.commands.execute(new RecordInput(admitted, { type: 'ReportIssued', data }));
+        // Under the job's id, so that a retry which outlasts the job issues no second report.
+        const requestKey = caller.retryId && job.key.id;
+        const events = await submitAs(admitted, {
+          requestKey,
+          run: (batch, earlier) =>
+            earlier ??
+            batch.record(caller.principal.id, withRequestKey({ type: 'ReportIssued', data }, requestKey)),
+        });
         return { report: String(requireEvent(events, 'ReportIssued').position) };
       },
     });

@@ -34,10 +34,10 @@ export class StudiesResolver extends FeatureResolver {
     @Args('input') input: StudyInput,
   ): Promise<Study | undefined> {
     const { alpha = 0.05, kind = 'CLEAN', attemptTimeoutSeconds = 86_400, ...design } = withoutNulls(input);
-    await this.record(caller, {
-      type: 'StudyRegistered',
-      data: { ...design, alpha, kind, attemptTimeoutSeconds },
-    });
-    return this.study(caller, input.name);
+    const data = { ...design, alpha, kind, attemptTimeoutSeconds };
+    const study = await this.recordAndRead(caller, { type: 'StudyRegistered', data }, ({ studies }) =>
+      studies.get(input.name),
+    );
+    return study && studyView(study);
   }
 }

@@ -55,12 +55,19 @@ export class MaturityResolver extends FeatureResolver {
   }
 
   @Mutation()
-  async demote(
+  demote(
     @CurrentCaller() caller: Caller,
     @Args() { agent, tier, reason }: { agent: string; tier: string; reason: string },
   ): Promise<MaturityView> {
-    await this.record(caller, { type: 'DemotionOrdered', data: { agent, tier }, content: { reason } });
-    return this.maturity(caller, { agent, tier });
+    return this.recordAndRead(
+      caller,
+      { type: 'DemotionOrdered', data: { agent, tier }, content: { reason } },
+      (state) =>
+        this.withChanges(
+          caller,
+          state.size,
+        )(maturityFigures(state, state.time, agent, requireTier(state, tier))),
+    );
   }
 
   /** The changes are read once, and only if they are asked for. */

@@ -3,6 +3,7 @@ import { Refusal, type LedgerEvent, type Payload } from '@docket/events';
 import { authorize } from '@docket/kernel';
 import { toPosition } from '../api/paging';
 import { currentPrincipal, type Caller } from '../core/caller';
+import { storyAfter } from '../core/first-result';
 import { checkSameInput, Retries, submitAs, withRequestKey } from '../core/retries';
 import { sightOf } from '../proposals/sight';
 
@@ -14,7 +15,7 @@ export interface Step {
   check?(story: LedgerEvent[], time: string): void;
 }
 
-/** Anything said about a proposal in a tier. Gives its story. */
+/** Anything said about a proposal in a tier. Gives its story up to that step. */
 export class StepProposal extends Command<LedgerEvent[]> {
   constructor(
     readonly caller: Caller,
@@ -50,12 +51,9 @@ export class StepProposalHandler implements ICommandHandler<StepProposal> {
           throw noSuchProposal(id);
         const payload = step.payload(proposal, story);
         authorize(batch.state, actor, payload.type);
-        if (earlier) {
-          checkSameInput(earlier, payload);
-        } else {
-          step.check?.(story, batch.time);
-          batch.record(actor, withRequestKey(payload, requestKey));
-        }
+        if (earlier) return storyAfter(story, checkSameInput(earlier, payload));
+        step.check?.(story, batch.time);
+        batch.record(actor, withRequestKey(payload, requestKey));
         return batch.story(proposal);
       },
     });

@@ -48,17 +48,13 @@ export class WebhooksResolver extends FeatureResolver {
   ): Promise<WebhookRegistration> {
     const { name, reason } = input;
     const { receiver, path } = readReceiverUrl(input.url, this.guard);
-    const events = await this.record(caller, {
-      type: 'WebhookRegistered',
-      data: { name, receiver, types: [...new Set(input.types ?? ALL_TYPES)] },
-      content: { path, reason },
-    });
-    const registeredAt = requireEvent(events, 'WebhookRegistered').position;
-    const webhook = await this.read(caller, null, ({ state }) => state.webhooks.get(name));
-    // A retry must not be given the secret of a later webhook of the same name.
-    if (webhook?.registeredAt !== registeredAt)
-      throw new Refusal('CONFLICT', `The webhook ${name} was registered, and has since been removed.`);
-    return { name, position: registeredAt, secret: secretOf(this.signer, webhook) };
+    const data = { name, receiver, types: [...new Set(input.types ?? ALL_TYPES)] };
+    const webhook = await this.recordAndRead(
+      caller,
+      { type: 'WebhookRegistered', data, content: { path, reason } },
+      ({ webhooks }) => webhooks.get(name) as Webhook,
+    );
+    return { name, position: webhook.registeredAt, secret: secretOf(this.signer, webhook) };
   }
 
   @Mutation()

@@ -1,8 +1,9 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Checkpoint } from '@docket/client';
-import { Refusal } from '@docket/events';
+import { Refusal, requireEvent } from '@docket/events';
 import { Signer } from '@docket/ledger';
 import type { Caller } from '../core/caller';
+import { sizeAfter } from '../core/first-result';
 import { Retries, reusedKey, submitAs } from '../core/retries';
 import { Workspaces } from '../core/workspaces';
 
@@ -26,12 +27,12 @@ export class AcceptRestoreHandler implements ICommandHandler<AcceptRestore> {
   async execute({ caller, reason }: AcceptRestore): Promise<Checkpoint> {
     const { name, ledger } = caller.workspace;
     const requestKey = this.retries.headerKey(caller);
-    await submitAs(caller, {
+    const events = await submitAs(caller, {
       requestKey,
       acceptsRestore: true,
       run: (batch, earlier) => {
         if (earlier && earlier[0]?.type !== 'RestoreAccepted') throw reusedKey();
-        if (earlier) return;
+        if (earlier) return earlier;
         const abandonedCheckpoint = ledger.fault?.abandonable;
         if (abandonedCheckpoint === undefined) {
           throw new Refusal(
@@ -40,11 +41,20 @@ export class AcceptRestoreHandler implements ICommandHandler<AcceptRestore> {
           );
         }
         const data = { ...this.signer.newIdentity(name), abandonedCheckpoint, requestKey };
-        batch.record(caller.principal.id, { type: 'RestoreAccepted', data, content: { reason } });
+        return batch.record(caller.principal.id, { type: 'RestoreAccepted', data, content: { reason } });
       },
     });
     // The backup may hold other limits than the settings, and a read-only start could record none.
     await this.workspaces.recordSetup(caller.workspace);
-    return ledger.checkpoint();
+    // No note is handed out before one that covers it is on disk.
+    await ledger.checkpoint();
+    const accepted = requireEvent(events, 'RestoreAccepted');
+    const { origin, verifierKey } = accepted.data;
+    const size = await sizeAfter(caller.workspace, accepted);
+    return {
+      size,
+      verifierKey,
+      note: this.signer.sign({ origin, size, root: await ledger.history.rootAt(size) }),
+    };
   }
 }

@@ -1,11 +1,15 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { parseOrRefuse, Refusal, refusingAt, workspaceName } from '@docket/events';
+import { decodeEvent, parseOrRefuse, Refusal, refusingAt, requireEvent, workspaceName } from '@docket/events';
 import type { Caller } from '../core/caller';
+import { stateAfter } from '../core/first-result';
 import { DEFAULT_WORKSPACE, FIRST_ADMIN, hashKey } from '../core/keys';
 import { Retries } from '../core/retries';
 import { readOnlyRefusal, Workspaces } from '../core/workspaces';
 import { principalView } from '../principals/principal-view';
 import type { Registration } from '../principals/principals.resolver';
+
+/** The first admin is registered among these. */
+const OPENING_EVENTS = 3;
 
 export class CreateWorkspace extends Command<Registration> {
   constructor(
@@ -36,13 +40,13 @@ export class CreateWorkspaceHandler implements ICommandHandler<CreateWorkspace> 
     refusingAt('name', () => parseOrRefuse(workspaceName, name));
 
     const key = this.retries.issueKey(caller, name, FIRST_ADMIN);
-    const { ledger } = await this.workspaces.create(name, key, caller.principal.id);
-    return ledger.read((state) => {
-      // The key fits only if this request, or an earlier try of it, made the workspace.
-      if (!state.principalIdByKeyHash.has(hashKey(state.keySalt, key))) {
-        throw new Refusal('CONFLICT', `The workspace ${name} already exists.`);
-      }
-      return { principal: principalView(state, FIRST_ADMIN), key };
-    });
+    const workspace = await this.workspaces.create(name, key, caller.principal.id);
+    const { history, size } = workspace.ledger;
+    const opening = (await history.page(0, Math.min(size, OPENING_EVENTS))).map(decodeEvent);
+    const state = await stateAfter(workspace, requireEvent(opening, 'PrincipalRegistered'));
+    // The key fits only if this request, or an earlier try of it, made the workspace.
+    if (!state.principalIdByKeyHash.has(hashKey(state.keySalt, key)))
+      throw new Refusal('CONFLICT', `The workspace ${name} already exists.`);
+    return { principal: principalView(state, FIRST_ADMIN), key };
   }
 }

@@ -1,14 +1,18 @@
+import { Inject } from '@nestjs/common';
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { Checkpoint, Rebuild, Workspace } from '@docket/client';
 import { CurrentCaller } from '../api/context';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
 import type { Caller } from '../core/caller';
+import { Receipts } from '../core/receipts';
 import type { Registration } from '../principals/principals.resolver';
 import { AcceptRestore } from './accept-restore';
 import { CreateWorkspace } from './create-workspace';
 
 @Resolver()
 export class WorkspacesResolver extends FeatureResolver {
+  @Inject(Receipts) private readonly receipts!: Receipts;
+
   @Query()
   workspace(@CurrentCaller() caller: Caller, @Args() { at }: AtArgs): Promise<Workspace> {
     const { name, ledger } = caller.workspace;
@@ -31,7 +35,9 @@ export class WorkspacesResolver extends FeatureResolver {
 
   @Mutation()
   rebuildViews(@CurrentCaller() caller: Caller): Promise<Rebuild> {
-    return caller.workspace.projector.rebuild();
+    return this.receipts.once(caller, { mutation: 'rebuildViews', args: {} }, () =>
+      caller.workspace.projector.rebuild(),
+    );
   }
 
   @Mutation()

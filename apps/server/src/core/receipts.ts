@@ -1,0 +1,111 @@
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { findEvent, Refusal, type LedgerEvent } from '@docket/events';
+import { canonicalJson } from '@docket/json';
+import { requestLookup, Signer, type Batch } from '@docket/ledger';
+import type { Caller } from './caller';
+import { Retries, reusedKey, submitAs } from './retries';
+
+const CIPHER = 'aes-256-gcm';
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+export interface KeptRequest<T> {
+  mutation: string;
+  args: object;
+  /** Takes out what the result quotes from content, for a retry that comes after a later erasure. */
+  withoutContent?: (result: T) => T;
+}
+
+interface Receipt<T> {
+  result: T;
+  erasure: number;
+}
+
+/**
+ * Keeps the results that no event tells. A result may quote a text that was to be erased, so it is encrypted under
+ * a key that follows from the Idempotency-Key and the arguments, neither of which is stored.
+ */
+@Injectable()
+export class Receipts {
+  constructor(
+    private readonly retries: Retries,
+    private readonly signer: Signer,
+  ) {}
+
+  /** Gives a retry the first result. If the server stopped between the work and its receipt, the work runs again. */
+  async once<T>(caller: Caller, request: KeptRequest<T>, work: () => Promise<T>): Promise<T> {
+    const { ledger } = caller.workspace;
+    const requestKey = this.retries.headerKey(caller);
+    if (requestKey === undefined || ledger.fault) return work();
+    const first = await submitAs(caller, {
+      requestKey,
+      run: (_, earlier) => this.open(caller, request, earlier),
+    });
+    if (first !== undefined) return first;
+
+    const result = await work();
+    const lookup = requestLookup(requestKey);
+    // A retry that ran beside this one may have finished first.
+    return ledger.submit({
+      recall: [lookup],
+      isUrgent: true,
+      run: (batch) =>
+        this.open(caller, request, batch.recall(lookup)) ?? this.keep(batch, caller, request, result),
+    });
+  }
+
+  /** Records the result, if the request can be retried, and gives it. */
+  keep<T>(batch: Batch, caller: Caller, request: KeptRequest<T>, result: T): T {
+    const requestKey = this.retries.headerKey(caller);
+    if (requestKey === undefined) return result;
+    const receipt: Receipt<T> = { result, erasure: caller.workspace.ledger.lastErasure };
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, this.keyFor(caller, request), nonce);
+    const text = Buffer.concat([cipher.update(JSON.stringify(receipt)), cipher.final()]);
+    batch.record(caller.principal.id, {
+      type: 'RequestAnswered',
+      data: { mutation: request.mutation, requestKey },
+      content: { sealed: Buffer.concat([nonce, cipher.getAuthTag(), text]).toString('base64') },
+    });
+    return result;
+  }
+
+  /** The result that was kept among the events of an earlier try, if it got that far. */
+  open<T>(caller: Caller, request: KeptRequest<T>, earlier: LedgerEvent[] = []): T | undefined {
+    const answered = findEvent(earlier, 'RequestAnswered');
+    if (!answered) {
+      if (earlier.some(({ type }) => type !== 'ContentErased')) throw reusedKey();
+      return undefined;
+    }
+    if (answered.data.mutation !== request.mutation) throw reusedKey();
+    if (answered.erased) {
+      throw new Refusal(
+        'CONFLICT',
+        `The ${request.mutation} under that Idempotency-Key was carried out at ${answered.time}, and its result is no longer kept.`,
+      );
+    }
+    const sealed = Buffer.from(answered.content?.sealed ?? '', 'base64');
+    const { result, erasure } = JSON.parse(decrypt(sealed, this.keyFor(caller, request))) as Receipt<T>;
+    return erasure === caller.workspace.ledger.lastErasure
+      ? result
+      : (request.withoutContent?.(result) ?? result);
+  }
+
+  private keyFor<T>({ workspace, principal, retryId }: Caller, { mutation, args }: KeptRequest<T>): Buffer {
+    const request = canonicalJson([workspace.name, 'receipt', principal.id, retryId, mutation, args]);
+    return this.signer.mac('request', request);
+  }
+}
+
+/** Other arguments give another key, under which the tag does not fit. */
+function decrypt(sealed: Buffer, key: Buffer): string {
+  const textStart = NONCE_BYTES + TAG_BYTES;
+  try {
+    const decipher = createDecipheriv(CIPHER, key, sealed.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(sealed.subarray(NONCE_BYTES, textStart));
+    return Buffer.concat([decipher.update(sealed.subarray(textStart)), decipher.final()]).toString();
+  } catch {
+    throw reusedKey();
+  }
+}
