@@ -1,7 +1,7 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, type LedgerEvent, type Outcome, type Payload } from '@docket/events';
 import type { Json } from '@docket/json';
-import { decide, historyOf } from '@docket/kernel';
+import { checkStillApproved, decide, historyOf } from '@docket/kernel';
 import type { Batch } from '@docket/ledger';
 import { toPosition } from '../api/paging';
 import type { Caller } from '../core/caller';
@@ -40,11 +40,9 @@ export class FollowUpHandler implements ICommandHandler<FollowUp> {
               content: report.detail === undefined ? undefined : { detail: report.detail },
             }
           : { type: 'CallClaimed', data };
-        if (earlier) {
-          const first = checkSameInput(earlier, payload);
-          if (payload.type === 'CallClaimed') checkStillClaimable(batch, actor, payload);
-          return storyAfter(batch.story(proposal), first);
-        }
+        const first = earlier && checkSameInput(earlier, payload);
+        if (payload.type === 'CallClaimed') checkClaimable(batch, actor, payload, first !== undefined);
+        if (first) return storyAfter(batch.story(proposal), first);
         batch.record(actor, withRequestKey(payload, requestKey));
         return batch.story(proposal);
       },
@@ -53,8 +51,13 @@ export class FollowUpHandler implements ICommandHandler<FollowUp> {
 }
 
 /** A retried claim is a permit too: a stop, the clock or an outcome since the first try must void it. */
-function checkStillClaimable(batch: Batch, actor: string, { type, data }: Payload<'CallClaimed'>): void {
-  const history = { ...data.history, claimed: data.history.reported };
+function checkClaimable(
+  batch: Batch,
+  actor: string,
+  { type, data }: Payload<'CallClaimed'>,
+  isRetry: boolean,
+): void {
+  const history = isRetry ? { ...data.history, claimed: data.history.reported } : data.history;
   decide(batch.state, {
     position: batch.state.size,
     time: batch.time,
@@ -62,4 +65,5 @@ function checkStillClaimable(batch: Batch, actor: string, { type, data }: Payloa
     type,
     data: { ...data, history },
   });
+  checkStillApproved(batch.state, batch.story(data.proposal), batch.time);
 }

@@ -185,6 +185,8 @@ export async function plantMarkers() {
   await admin.createTree('scrap', { who: 'Quilla Zarn' });
   await admin.ask(
     `mutation { erase(texts: ["Quilla Zarn"] ${reason}) { events } setRetention(days: 4000 ${reason}) { days } }`,
+    {},
+    'kept',
   );
 
   const finished = async (start: string) => {
