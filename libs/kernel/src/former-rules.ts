@@ -19,4 +19,6 @@ export interface FormerRules {
   readsUnknownTrees: boolean;
   /** A card bound tools by their exact names, and never by their arguments. */
   cardsBindExactNamesAlone: boolean;
+  /** A DENY of READ kept no monitor or reviewer from a patch, and could be issued to a role that reads everything. */
+  ignoresReadDenials: boolean;
 }

@@ -9,6 +9,7 @@ export { compileTerms } from './grants/rule-index';
 export { submission, type ProposalRequest } from './gate/submission';
 export type { Grant } from './grants/grant-book';
 export { grantFrom } from './grants/grants';
+export { hiddenPatchRefusal, isDeniedIn, isHiddenFrom } from './grants/hidden-patch';
 export { granteesOf } from './grants/rights';
 export { bearsOn, covers, parseResource, resourcesOverlap, type Resource } from './grants/resource';
 export { readTree } from './grants/visible';

@@ -44,7 +44,14 @@ const withReason = z.strictObject({ reason });
 
 export const tierEvents = {
   ProposalRouted: conclusion(
-    { proposal: position, policyVersion: position, tiers: z.array(demand), invited: z.array(id) },
+    {
+      proposal: position,
+      policyVersion: position,
+      tiers: z.array(demand),
+      invited: z.array(id),
+      /** The DENYs of READ that the patch seems by its text to fall under, and in its tree does not. */
+      clearOf: z.array(position).optional(),
+    },
     noContent,
   ),
   RuleJudged: conclusion(

@@ -1,6 +1,7 @@
 import { GROUP_PREFIX, id, Refusal, type GrantTerms, type LedgerEvent } from '@docket/events';
 import type { Decider } from '../decider';
 import type { FormerRules } from '../former-rules';
+import { readsEverything } from '../permissions';
 import { requirePrincipal, type WorkspaceState } from '../state';
 import { isInForce, type Grant } from './grant-book';
 import { WILDCARD } from './pattern';
@@ -14,6 +15,7 @@ export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
       const resource = checkTerms(data, state.formerRules);
       checkGrantee(state, data.to);
       if (data.effect === 'DENY') checkDenyCanMatch(state, data.to, resource);
+      if (!state.formerRules?.ignoresReadDenials) checkDenyCanHide(state, data);
       if (!isInForce(data, time)) throw new Refusal('BAD_INPUT', 'expiresAt: that time has already passed');
       return [];
     },
@@ -72,5 +74,15 @@ function checkDenyCanMatch(state: WorkspaceState, to: string, resource: Resource
   const group = to.startsWith(GROUP_PREFIX) ? to.slice(GROUP_PREFIX.length) : undefined;
   if (group !== undefined && ![...state.principals.values()].some(({ groups }) => groups.includes(group))) {
     throw new Refusal('BAD_INPUT', `to: nobody is in the group ${group}, so this DENY would match nothing`);
+  }
+}
+
+function checkDenyCanHide(state: WorkspaceState, { to, effect, access }: GrantTerms): void {
+  const holder = state.principals.get(to);
+  if (effect === 'DENY' && access.every((each) => each === 'READ') && holder && readsEverything(holder)) {
+    throw new Refusal(
+      'BAD_INPUT',
+      `to: ${to} reads everything as an admin, operator or auditor, so this DENY would hide nothing. Change its roles`,
+    );
   }
 }

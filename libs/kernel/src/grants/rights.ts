@@ -7,8 +7,10 @@ import type { RuleIndex } from './rule-index';
 const STEPS_PER_LOOK_UP = 8;
 const STEPS_PER_RULE = 6;
 
+export type Holder = Pick<Principal, 'id' | 'groups'>;
+
 /** The names under which a principal can hold grants. */
-export function granteesOf({ id, groups }: Principal): string[] {
+export function granteesOf({ id, groups }: Holder): string[] {
   return groups.length === 0 ? [id] : [id, ...new Set(groups.map((group) => GROUP_PREFIX + group))];
 }
 
@@ -18,7 +20,7 @@ export class Rights {
 
   constructor(
     { grants, formerRules }: WorkspaceState,
-    principal: Principal,
+    principal: Holder,
     private readonly time: string,
     /** Pays for each look-up, and for whatever is done with these rights. */
     readonly work: WorkMeter = UNMETERED,

@@ -1,5 +1,6 @@
 import type { Conclusion, DataOf } from '@docket/events';
 import { approval, denial, isShadow } from '../gate/decision';
+import { denialsClearOf, isHiddenFrom } from '../grants/hidden-patch';
 import { policyOf } from '../policy/compile';
 import type { WorkspaceState } from '../state';
 import { askRuleMonitors } from '../tiers/monitors';
@@ -24,12 +25,20 @@ export function route(
   const { position: proposal, time, data } = submitted;
   const demands = tiers.map((tier) => demandOf(state, tier, data.agent, time));
   const asked = monitorsAskedBy(demands);
-  const outside = asked.filter((id) => !policyOf(state).ruleMonitors.has(id) && id !== data.agent);
+  const heedsDenials = !state.formerRules?.ignoresReadDenials;
+  const mayRead = (id: string): boolean => {
+    const monitor = state.principals.get(id);
+    return !heedsDenials || !monitor || !isHiddenFrom(state, monitor, submitted, time);
+  };
+  const outside = asked.filter(
+    (id) => !policyOf(state).ruleMonitors.has(id) && id !== data.agent && mayRead(id),
+  );
   const routing: DataOf<'ProposalRouted'> = {
     proposal,
     policyVersion: state.policy?.version ?? 0,
     tiers: demands,
     invited: data.imported ? [] : outside,
+    clearOf: heedsDenials ? denialsClearOf(state, submitted) : undefined,
   };
   const ruled = askRuleMonitors(state, submitted, asked);
   const opening: Conclusion[] = [

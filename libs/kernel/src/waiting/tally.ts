@@ -52,7 +52,12 @@ export function monitorsDenial(
   const { monitors, rule } = tier.judging;
   const verdicts = hold.verdicts.filter(({ monitor }) => monitors.includes(monitor));
   const against = verdicts.filter(({ approves }) => !approves).map(({ monitor }) => monitor);
-  const barred = monitors.filter((id) => !against.includes(id) && !mayCount(state, hold, id));
+  // Left out at the routing, since the patch is hidden from it.
+  const isUnasked = (id: string): boolean =>
+    ![...hold.invited, ...hoped, ...verdicts.map(({ monitor }) => monitor)].includes(id);
+  const barred = monitors.filter(
+    (id) => !against.includes(id) && (!mayCount(state, hold, id) || isUnasked(id)),
+  );
   const silent = lost ? [] : silentMonitors(hold).filter((id) => monitors.includes(id));
   const notes =
     note('Judged it BAD', against) + note('Cannot approve', barred) + note('Gave no verdict', silent);

@@ -3,6 +3,7 @@ import { Refusal, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
 import type { Decider } from '../decider';
 import { denial } from '../gate/decision';
 import { Denial } from '../gate/denial';
+import { hiddenPatchRefusal, isHiddenFrom } from '../grants/hidden-patch';
 import { requirePrincipal, type WorkspaceState } from '../state';
 import { isSignedBy, judgmentText } from '../tiers/signature';
 import { advance } from './advance';
@@ -23,11 +24,14 @@ export const waiting: Decider<'JudgmentGiven' | 'ProposalReviewed' | 'ProposalWi
         const hold = withVerdict(requireInvitation(state, input), verdictIn(input));
         checkSignature(state, input);
         const submitted = state.undecided.get(hold.id);
-        return submitted ? advance(state, hold, submitted, input) : [];
+        if (!submitted) return [];
+        checkMayRead(state, input, submitted);
+        return advance(state, hold, submitted, input);
       },
       ProposalReviewed(state, { position, time, actor, data: { proposal, approve } }) {
         const [hold, submitted] = requirePending(state, proposal);
         if (hold.agent === actor) throw new Refusal('FORBIDDEN', 'Nobody reviews their own proposal.');
+        checkMayRead(state, { actor, time }, submitted);
         if (!hold.wait?.isInReview)
           throw new Refusal('CONFLICT', `Proposal ${proposal} has not been put to review.`);
         return advance(state, hold, submitted, { time, review: { position, approves: approve } });
@@ -69,6 +73,16 @@ function requireInvitation(state: WorkspaceState, { actor, time, data }: LedgerE
   if (hold && silentMonitors(hold).includes(actor) && time < (lastDeadline(hold.tiers, [actor]) ?? ''))
     return hold;
   throw new Refusal('CONFLICT', `Proposal ${data.proposal} is not open to a judgment by ${actor}.`);
+}
+
+function checkMayRead(
+  state: WorkspaceState,
+  { actor, time }: Pick<LedgerEvent, 'actor' | 'time'>,
+  submitted: Submitted,
+): void {
+  if (state.formerRules?.ignoresReadDenials) return;
+  if (isHiddenFrom(state, requirePrincipal(state, actor), submitted, time))
+    throw hiddenPatchRefusal(submitted.position, actor);
 }
 
 function checkSignature(state: WorkspaceState, { actor, data }: LedgerEvent<'JudgmentGiven'>): void {

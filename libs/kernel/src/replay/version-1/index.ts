@@ -7,6 +7,7 @@ export const VERSION_1: FormerRules = {
   compileCondition: compileInCurrentReading,
   schemaCompiler,
   matchesNamesExactly: true,
+  ignoresReadDenials: true,
   claimsWithoutRecheck: true,
   keepsMaturityLoosely: true,
   readsUnknownTrees: true,
