@@ -1,18 +1,19 @@
-import { isCelError, parse, plan, type CelInput } from '@bufbuild/cel';
-import { Refusal } from '@docket/events';
+import { isCelError, type CelInput } from '@bufbuild/cel';
 import type { JsonNode } from '@docket/json';
-import { environment, TICK, withMeter } from './environment';
-import { lint } from './lint';
+import { planProgram, type Program } from './environment';
+import { parseAndLint } from './lint';
 import type { StepMeter } from './meter';
-import { bracketDepthOf, childrenOf, countNodes, depthOf, ExpressionError, type Expr } from './syntax';
+import { ArgumentReader, DataReader, Reading } from './reading';
+import { parseExpr, refusingBadExpression } from './syntax';
+import { composed } from './unicode';
 import { toCelValue } from './values';
 
-const MAX_LENGTH = 4096;
-const MAX_DEPTH = 64;
-const TOO_DEEP = `it is nested over ${MAX_DEPTH} levels deep`;
+export const NODE_VARIABLES = ['before', 'after', 'secrets'];
+export const CALL_VARIABLES = ['args', 'secrets'];
 
-export const NODE_VARIABLES = ['before', 'after'];
-export const CALL_VARIABLES = ['args'];
+const AMBIGUOUS: ConditionFailure = {
+  problem: "depends on the letter case of an argument's key, or on how an accented letter is encoded",
+};
 
 export interface ConditionFailure {
   /** Safe to show to anyone. */
@@ -24,56 +25,47 @@ export interface ConditionFailure {
 export type Bindings = Record<string, JsonNode | undefined>;
 export type Condition = (bindings: Bindings, meter: StepMeter) => boolean | ConditionFailure;
 
-/** Compiles a CEL expression, or refuses it with the cause. An absent binding is null. */
+/** Compiles a CEL expression, or refuses it with the cause. An absent binding is null, but `secrets` is empty. */
 export function compileCondition(source: string, variables: readonly string[]): Condition {
-  const expr = parseAndLint(source, variables);
-  const steps = countNodes(expr);
-  meterLoops(expr);
-  const run = plan(environment, expr);
+  const [exact, loose] = refusingBadExpression(() => {
+    const program = planProgram(parseAndLint(source, variables).expr);
+    return [program, composed(source) === source ? program : planProgram(parseExpr(composed(source)))];
+  });
+  const used = variables.filter((name) => source.includes(name));
 
   return (bindings, meter) => {
-    const values = Object.create(null) as Record<string, CelInput>;
-    for (const name of variables) values[name] = toCelValue(bindings[name], meter);
-    const result = meter.tryCharge(steps) ? withMeter(meter, () => run(values)) : undefined;
-    // Checked apart from the result, since `||` and `&&` can absorb an error.
-    if (meter.isExhausted) return { problem: `went past the limit of ${meter.limit} expression steps` };
-    if (isCelError(result)) return { problem: 'failed', detail: result.message };
-    return typeof result === 'boolean' ? result : { problem: 'gave neither true nor false' };
+    const reading = new Reading(meter, 'exact');
+    const result = evaluate(exact, used, bindings, reading);
+    if (typeof result !== 'boolean' || (!reading.isAmbiguous && loose === exact)) return result;
+    const other = evaluate(loose, used, bindings, new Reading(meter, 'loose'));
+    return other === result || meter.isExhausted ? other : AMBIGUOUS;
   };
 }
 
-function parseAndLint(source: string, variables: readonly string[]): Expr {
+function evaluate(
+  program: Program,
+  variables: readonly string[],
+  bindings: Bindings,
+  reading: Reading,
+): boolean | ConditionFailure {
+  const { meter } = reading;
+  const values = Object.create(null) as Record<string, CelInput>;
+  let result;
   try {
-    if (source.length > MAX_LENGTH) throw new ExpressionError(`it is over ${MAX_LENGTH} characters long`);
-    // Before parsing, since how deep the parser can go differs between a new process and a warm one.
-    const expr = bracketDepthOf(source) > MAX_DEPTH ? undefined : parseExpr(source);
-    if (!expr || depthOf(expr) > MAX_DEPTH) throw new ExpressionError(TOO_DEEP);
-    lint(expr, variables);
-    return expr;
+    for (const name of variables) {
+      const reader = name === 'args' ? new ArgumentReader(reading) : new DataReader(reading);
+      values[name] = toCelValue(bindings[name] ?? (name === 'secrets' ? [] : null), reader);
+    }
+    result = program(values, meter);
   } catch (error) {
-    const cause =
-      (error as Error).name === 'RangeError'
-        ? TOO_DEEP
-        : (error as Error).message.replace('<input>:', 'syntax error at ');
-    throw new Refusal('BAD_INPUT', `bad expression: ${cause}`);
+    // A variable that is itself a text is read, and paid for, at once.
+    if (!meter.isExhausted && reading.problem === undefined) throw error;
   }
+  return reading.problem === undefined ? verdictOf(result, meter) : { problem: reading.problem };
 }
 
-function parseExpr(source: string): Expr {
-  const { expr } = parse(source);
-  if (!expr) throw new ExpressionError('it is empty');
-  return expr;
-}
-
-/** Makes each turn of each loop pay for its body. */
-function meterLoops(expr: Expr): void {
-  childrenOf(expr).forEach(meterLoops);
-  if (expr.exprKind.case !== 'comprehensionExpr') return;
-  const loop = expr.exprKind.value;
-  if (!loop.loopCondition || !loop.loopStep) return;
-  const call = parseExpr(`tick(condition, ${countNodes(loop.loopStep)})`);
-  if (call.exprKind.case !== 'callExpr') return;
-  call.exprKind.value.function = TICK;
-  call.exprKind.value.args[0] = loop.loopCondition;
-  loop.loopCondition = call;
+export function verdictOf(result: unknown, meter: StepMeter): boolean | ConditionFailure {
+  if (meter.isExhausted) return { problem: `went past the limit of ${meter.limit} expression steps` };
+  if (isCelError(result)) return { problem: 'failed', detail: result.message };
+  return typeof result === 'boolean' ? result : { problem: 'gave neither true nor false' };
 }

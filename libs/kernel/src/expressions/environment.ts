@@ -1,107 +1,46 @@
-// CEL's standard functions and a few string ones, each charging for the size of what it handles.
-import {
-  celEnv,
-  celFunc,
-  celList,
-  celMethod,
-  CelScalar,
-  isCelError,
-  isCelList,
-  isCelMap,
-  listType,
-  type CelFunc,
-  type CelValue,
-} from '@bufbuild/cel';
-import { strings } from '@bufbuild/cel/ext';
+// The CEL library, with every correction that is made to it.
+import { celEnv, celFunc, celMethod, CelScalar, plan, type CelInput, type CelResult } from '@bufbuild/cel';
+import { COMPARISONS } from './comparisons';
+import { CONVERSIONS } from './conversions';
+import { checkMembers, MEMBERS } from './members';
 import type { StepMeter } from './meter';
+import { LIBRARY, LOOP_FUNCTIONS, metered, meteredMatch, meterLoops, withMeter } from './metering';
 import { compilePattern } from './patterns';
+import { STRINGS } from './strings';
+import { countNodes, type Expr } from './syntax';
+import { TIMES } from './time';
 
-/** `TICK(condition, steps)` is put round each loop's condition. No user can write this name. */
-export const TICK = '@tick';
+const { BOOL, DOUBLE, STRING } = CelScalar;
 
-const CHARACTERS_PER_STEP = 64;
-const WORK_PER_STEP = 32;
-// Without replace, join and format, whose results can dwarf their arguments.
-const STRING_FUNCTIONS = [
-  'charAt',
-  'indexOf',
-  'lastIndexOf',
-  'lowerAscii',
-  'upperAscii',
-  'split',
-  'substring',
-  'trim',
+const matches = [
+  celFunc('matches', [STRING, STRING], BOOL, (text, pattern) => meteredMatch(text, pattern, compilePattern)),
+  celMethod('matches', STRING, [STRING], BOOL, function (pattern) {
+    return meteredMatch(this, pattern, compilePattern);
+  }),
 ];
-const COMPARISONS = ['_==_', '_!=_', '@in'];
-const { BOOL, DYN, INT, STRING } = CelScalar;
 
-// The library gives functions no context. Evaluation is synchronous, so one slot is enough.
-let activeMeter: StepMeter | undefined;
+// Overloads are tried in turn, and JSON's numbers are doubles.
+const forDoubles = LIBRARY.filter((func) => func.arguments[0] === DOUBLE);
+const others = LIBRARY.filter((func) => func.arguments[0] !== DOUBLE);
 
-export function withMeter<T>(meter: StepMeter, evaluate: () => T): T {
-  activeMeter = meter;
-  try {
-    return evaluate();
-  } finally {
-    activeMeter = undefined;
-  }
-}
-
-function charge(steps: number): void {
-  activeMeter?.charge(Math.floor(steps));
-}
-
-function chargeForText(value: CelValue | undefined): void {
-  if (typeof value === 'string' || value instanceof Uint8Array) charge(value.length / CHARACTERS_PER_STEP);
-}
-
-function chargeForWhole(value: CelValue): void {
-  charge(1);
-  if (isCelList(value)) for (const item of value) chargeForWhole(item);
-  else if (isCelMap(value)) for (const [, item] of value) chargeForWhole(item);
-  else chargeForText(value);
-}
-
-function chargeForComparison(name: string, [left = null, right = null]: CelValue[]): void {
-  const isContainer = (value: CelValue): boolean => isCelList(value) || isCelMap(value);
-  if (name === '@in' ? isCelList(right) : isContainer(left) && isContainer(right)) chargeForWhole(right);
-}
-
-function metered(func: CelFunc): CelFunc {
-  const isComparison = COMPARISONS.includes(func.name);
-  function run(this: CelValue | undefined, ...args: CelValue[]): CelValue {
-    chargeForText(this);
-    args.forEach(chargeForText);
-    if (isComparison) chargeForComparison(func.name, args);
-    const result = func.call(0, this, args);
-    if (result === undefined || isCelError(result)) throw new Error(result?.message ?? 'no such overload');
-    if (isCelList(result)) charge(result.size);
-    return result;
-  }
-  return func.target
-    ? celMethod(func.name, func.target, func.arguments, func.result, run)
-    : celFunc(func.name, func.arguments, func.result, run);
-}
-
-const matches = celMethod('matches', STRING, [STRING], BOOL, function (pattern) {
-  charge(pattern.length);
-  const compiled = compilePattern(pattern);
-  charge((this.length * compiled.stepsPerCharacter) / WORK_PER_STEP);
-  return compiled.test(this);
+/** Of two functions with one signature, the later stands. */
+export const environment = celEnv({
+  funcs: [
+    ...[...forDoubles, ...others, ...COMPARISONS, ...CONVERSIONS, ...STRINGS, ...TIMES].map(metered),
+    ...matches,
+    ...MEMBERS,
+    ...LOOP_FUNCTIONS,
+  ],
 });
 
-// The library chains lists instead, and a long chain overflows the stack at a depth that varies.
-const LIST = listType(DYN);
-const concatenate = celFunc('_+_', [LIST, LIST], LIST, (left, right) => {
-  charge((left.size + right.size) / 4);
-  return celList([...left, ...right]);
-});
+/** Its result means nothing if the meter is then exhausted, since `||` and `&&` can absorb that error. */
+export type Program = (values: Record<string, CelInput>, meter: StepMeter) => CelResult | undefined;
 
-const tick = celFunc(TICK, [DYN, INT], DYN, (condition, steps) => {
-  charge(Number(steps));
-  return condition;
-});
-
-const library = [...celEnv().funcs, ...[...strings].filter(({ name }) => STRING_FUNCTIONS.includes(name))];
-
-export const environment = celEnv({ funcs: [...library.map(metered), matches, concatenate, tick] });
+/** Rewrites the expression in place. */
+export function planProgram(expr: Expr): Program {
+  const steps = countNodes(expr);
+  meterLoops(expr);
+  checkMembers(expr);
+  const run = plan(environment, expr);
+  return (values, meter) => (meter.tryCharge(steps) ? withMeter(meter, () => run(values)) : undefined);
+}

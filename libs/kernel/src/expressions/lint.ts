@@ -1,94 +1,128 @@
-// Finds what would make an expression fail whatever the data, so that it is refused when it is set.
-import { environment } from './environment';
+// Finds what would make an expression fail, or never hold, whatever the data, so that it is refused when it is set.
+import { isCelError } from '@bufbuild/cel';
+import { isDecimal } from './conversions';
+import { planProgram } from './environment';
+import { describeKind, inferKinds, JSON_TYPES, mayBe, TYPE_NAMES, type Kind, type Kinds } from './kinds';
+import { checkLiterals, checkPastedCharacters } from './literals';
+import { StepMeter } from './meter';
 import { compilePattern } from './patterns';
-import { childrenOf, ExpressionError, type Expr } from './syntax';
+import {
+  callIn,
+  childrenOf,
+  ExpressionError,
+  nameIn,
+  parseExpr,
+  parseSource,
+  partsOf,
+  textIn,
+  type Call,
+  type Expr,
+  type Parsed,
+} from './syntax';
+import { offsetMsIn, TIME_FIELDS } from './time';
 
-/** `json` is a value from a tree or from arguments; `unknown` is anything not worked out. */
-type Kind = 'json' | 'bool' | 'int' | 'double' | 'string' | 'other' | 'unknown';
-type Scope = ReadonlyMap<string, Kind>;
-type Call = Extract<Expr['exprKind'], { case: 'callExpr' }>['value'];
+export const ORDERINGS = ['_<_', '_<=_', '_>_', '_>=_'];
+const NUMBERS = ['int', 'uint', 'double'];
+const SEARCHES = ['contains', 'startsWith', 'endsWith'];
+const ABSENT_LETTERS: Record<string, RegExp> = { lowerAscii: /[A-Z]/, upperAscii: /[a-z]/ };
+const STEPS_FOR_CONSTANTS = 10_000;
 
-const TYPE_NAMES = ['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type'];
-const SPECIAL_FORMS = ['_&&_', '_||_', '_?_:_', '_[_]', '@not_strictly_false'];
-const ARITHMETIC = ['_+_', '_-_', '_*_', '_/_', '_%_'];
-const KIND_BY_NAME: Record<string, Kind> = { bool: 'bool', int: 'int', double: 'double', string: 'string' };
+export function parseAndLint(source: string, variables: readonly string[]): Parsed & { kindOf: Kinds } {
+  checkPastedCharacters(source);
+  const parsed = parseSource(source);
+  const kindOf = inferKinds(parsed.expr, variables);
+  if (!mayBe(kindOf(parsed.expr), 'bool')) throw new ExpressionError('it must give true or false');
+  checkLiterals(source, parsed);
+  for (const call of partsOf(parsed.expr).map(callIn)) if (call) checkCall(call, kindOf);
+  if (constantsIn(parsed.expr, variables).length > 0) checkConstants(source, variables);
+  return { ...parsed, kindOf };
+}
 
-export function lint(expr: Expr, variables: readonly string[]): void {
-  const kind = kindOf(expr, new Map(variables.map((name) => [name, 'json'])));
-  if (kind !== 'bool' && kind !== 'json' && kind !== 'unknown') {
-    throw new ExpressionError('it must give true or false');
+/** The pairs that an `==`, a `!=` or an `in` with a list literal compares. */
+export function pairsComparedBy({ function: name, args: [left, right] }: Call): [Expr, Expr][] {
+  if (!left || !right) return [];
+  if (name === '_==_' || name === '_!=_') return [[left, right]];
+  if (name !== '@in' || right.exprKind.case !== 'listExpr') return [];
+  return right.exprKind.value.elements.map((element) => [left, element]);
+}
+
+export function familyOf(kind: Kind): string {
+  return NUMBERS.includes(kind) ? 'double' : kind;
+}
+
+function checkCall(call: Call, kindOf: Kinds): void {
+  const { function: name, target, args } = call;
+  const text = textIn(args.at(-1));
+  for (const [left, right] of pairsComparedBy(call)) {
+    checkComparable(left, right, kindOf);
+    checkComparable(right, left, kindOf);
   }
+  if (ORDERINGS.includes(name)) checkOrdering(args, kindOf);
+  if (text === undefined) return;
+  if (name === 'matches') checkPattern(text);
+  if (SEARCHES.includes(name)) checkLetterCase(target, text);
+  if (Object.hasOwn(TIME_FIELDS, name)) offsetMsIn(text, 0);
 }
 
-function kindOf(expr: Expr, scope: Scope): Kind {
-  const { exprKind: node } = expr;
-  if (node.case === 'identExpr') return kindOfName(node.value.name, scope);
-  if (node.case === 'constExpr') {
-    return (
-      KIND_BY_NAME[node.value.constantKind.case?.replace(/^(bool|int|double|string).*/, '$1') ?? ''] ??
-      'other'
-    );
-  }
-  if (node.case === 'comprehensionExpr') {
-    const [range, ...body] = childrenOf(expr);
-    const itemKind = range && kindOf(range, scope) === 'json' ? 'json' : 'unknown';
-    const inner = new Map(scope).set(node.value.iterVar, itemKind).set(node.value.accuVar, 'unknown');
-    for (const part of body) kindOf(part, inner);
-    return 'unknown';
-  }
-  const kinds = childrenOf(expr).map((child) => kindOf(child, scope));
-  if (node.case === 'callExpr') return kindOfCall(node.value, kinds);
-  if (node.case !== 'selectExpr') return 'other';
-  return node.value.testOnly ? 'bool' : memberKind(kinds);
+function checkComparable(left: Expr, right: Expr, kindOf: Kinds): void {
+  const [kind, other] = [kindOf(left), kindOf(right)];
+  const isOpen = [kind, other].some((each) => each === 'unknown' || each === 'null_type') || other === 'json';
+  if (!isOpen && !mayBe(familyOf(kind), familyOf(other)))
+    throw new ExpressionError(`it compares ${describeKind(kind)} with ${describeKind(other)}, which are never equal`);
+  const [call, type] = [callIn(left), other === 'type' ? nameIn(right) : undefined];
+  if (call?.function === 'type' && kindOf(call.args[0]) === 'json' && type && !JSON_TYPES.includes(type))
+    throw new ExpressionError(`a JSON value is never of type ${type}. Its numbers are all of type double`);
+  checkLetterCase(left, textIn(right) ?? '');
 }
 
-function kindOfName(name: string, scope: Scope): Kind {
-  const kind = scope.get(name) ?? (TYPE_NAMES.includes(name) ? 'other' : undefined);
-  if (kind) return kind;
-  const known = [...scope.keys()].filter((variable) => !variable.startsWith('@')).join(' and ');
-  throw new ExpressionError(`"${name}" is unknown; this expression can use ${known}`);
+function checkLetterCase(converted: Expr | undefined, text: string): void {
+  const name = callIn(converted)?.function ?? '';
+  if (!Object.hasOwn(ABSENT_LETTERS, name) || !ABSENT_LETTERS[name]?.test(text)) return;
+  throw new ExpressionError(`${JSON.stringify(text)} has letters that ${name}() never gives`);
 }
 
-function memberKind([container]: Kind[]): Kind {
-  return container === 'json' ? 'json' : 'unknown';
-}
-
-function kindOfCall(call: Call, kinds: Kind[]): Kind {
-  if (call.function === '_[_]') return memberKind(kinds);
-  if (SPECIAL_FORMS.includes(call.function)) return 'unknown';
-  const overloads = [...(environment.funcs.find(call.function) ?? [])];
-  if (overloads.length === 0) throw new ExpressionError(`there is no function "${call.function}"`);
-  const fitting = overloads.filter(
-    (overload) => !overload.target === !call.target && overload.arguments.length === call.args.length,
+function checkOrdering(sides: Expr[], kindOf: Kinds): void {
+  const number = sides.map(textIn).find((text) => text !== undefined && isDecimal(text));
+  if (number === undefined || !sides.some((side) => kindOf(side) === 'json')) return;
+  throw new ExpressionError(
+    `"${number}" is in quotes, so it is compared as text, where "10" comes before "9". ` +
+      'Remove the quotes, and convert with double(...) what is sent as text',
   );
-  if (fitting.length === 0) {
-    throw new ExpressionError(
-      `"${call.function}" is called wrongly; its forms are ${overloads.map(({ id }) => id).join(', ')}`,
-    );
-  }
-  if (call.function === 'matches') checkPattern(call.args[0]);
-  if (ARITHMETIC.includes(call.function)) return kindOfArithmetic(call.function, kinds);
-  const [result = '', ...others] = new Set(fitting.map((overload) => overload.result.name));
-  return others.length > 0 || result === 'dyn' ? 'unknown' : (KIND_BY_NAME[result] ?? 'other');
 }
 
-function kindOfArithmetic(operator: string, kinds: Kind[]): Kind {
-  const hasDouble = kinds.includes('json') || kinds.includes('double');
-  if (hasDouble && (kinds.includes('int') || operator === '_%_')) {
-    throw new ExpressionError(
-      'JSON numbers are doubles, and CEL does no arithmetic between a double and an int: ' +
-        'write 1.0 for 1, or convert with int(...) or double(...)',
-    );
-  }
-  return kinds.find((kind) => kind === 'int' || kind === 'double' || kind === 'string') ?? memberKind(kinds);
-}
-
-function checkPattern(argument: Expr | undefined): void {
-  const constant = argument?.exprKind.case === 'constExpr' ? argument.exprKind.value.constantKind : undefined;
-  if (constant?.case !== 'stringValue') return;
+function checkPattern(pattern: string): void {
   try {
-    compilePattern(constant.value);
+    compilePattern(pattern);
   } catch (error) {
     throw new ExpressionError(`its regular expression is not valid RE2 (${(error as Error).message})`);
   }
+}
+
+/** Works out each part that reads no variable, such as `timestamp("2026-02-30T00:00:00Z")`. */
+function checkConstants(source: string, variables: readonly string[]): void {
+  const meter = new StepMeter(STEPS_FOR_CONSTANTS);
+  // Parsed anew, since planning rewrites them.
+  for (const constant of constantsIn(parseExpr(source), variables)) {
+    const result = planProgram(constant)({}, meter);
+    if (isCelError(result) && !meter.isExhausted)
+      throw new ExpressionError(`a part of it fails whatever the data (${result.message})`);
+  }
+}
+
+/** The largest parts that compute something without reading a variable. */
+function constantsIn(expr: Expr, variables: readonly string[]): Expr[] {
+  const { case: kind, value: node } = expr.exprKind;
+  if (kind === 'constExpr' || kind === 'identExpr') return [];
+  const isType = (name: string): boolean => TYPE_NAMES.includes(name) && !variables.includes(name);
+  if (kind !== 'listExpr' && namesReadBy(expr).every(isType)) return [expr];
+  const inScope = kind === 'comprehensionExpr' ? [...variables, node.iterVar] : variables;
+  return childrenOf(expr).flatMap((child) => constantsIn(child, inScope));
+}
+
+function namesReadBy(expr: Expr): string[] {
+  const { case: kind, value: node } = expr.exprKind;
+  if (kind === 'identExpr') return [node.name];
+  const [first = [], ...rest] = childrenOf(expr).map(namesReadBy);
+  const bound = kind === 'comprehensionExpr' ? [node.iterVar, node.accuVar] : [];
+  return [...first, ...rest.flat().filter((name) => !bound.includes(name))];
 }

@@ -1,8 +1,64 @@
-import type { parse } from '@bufbuild/cel';
+import { parse } from '@bufbuild/cel';
+import { Refusal } from '@docket/events';
 
+const MAX_LENGTH = 4096;
+const MAX_DEPTH = 64;
+const TOO_DEEP = `it is nested over ${MAX_DEPTH} levels deep`;
+
+export type Parsed = ReturnType<typeof parse> & { expr: Expr };
 export type Expr = NonNullable<ReturnType<typeof parse>['expr']>;
+export type Call = Extract<Expr['exprKind'], { case: 'callExpr' }>['value'];
 
 export class ExpressionError extends Error {}
+
+/** Turns whatever is wrong with an expression into a refusal that names the cause. */
+export function refusingBadExpression<T>(compile: () => T): T {
+  try {
+    return compile();
+  } catch (error) {
+    const { name, message } = error as Error;
+    const cause = name === 'RangeError' ? TOO_DEEP : message.replace('<input>:', 'syntax error at ');
+    throw new Refusal('BAD_INPUT', `bad expression: ${cause}`);
+  }
+}
+
+export function parseSource(source: string): Parsed {
+  if (source.length > MAX_LENGTH) throw new ExpressionError(`it is over ${MAX_LENGTH} characters long`);
+  // Before parsing, since how deep the parser can go differs between a new process and a warm one.
+  if (bracketDepthOf(source) > MAX_DEPTH) throw new ExpressionError(TOO_DEEP);
+  const { expr, ...rest } = parse(source);
+  if (!expr) throw new ExpressionError('it is empty');
+  if (depthOf(expr) > MAX_DEPTH) throw new ExpressionError(TOO_DEEP);
+  return { ...rest, expr };
+}
+
+export function parseExpr(source: string): Expr {
+  return parseSource(source).expr;
+}
+
+export function callOf(name: string, ...args: Expr[]): Expr {
+  const value: Call = { $typeName: 'cel.expr.Expr.Call', function: name, args };
+  return { $typeName: 'cel.expr.Expr', id: 0n, exprKind: { case: 'callExpr', value } };
+}
+
+export function callIn(expr: Expr | undefined): Call | undefined {
+  return expr?.exprKind.case === 'callExpr' ? expr.exprKind.value : undefined;
+}
+
+export function nameIn(expr: Expr | undefined): string | undefined {
+  return expr?.exprKind.case === 'identExpr' ? expr.exprKind.value.name : undefined;
+}
+
+/** The value of a string literal. */
+export function textIn(expr: Expr | undefined): string | undefined {
+  const constant = expr?.exprKind.case === 'constExpr' ? expr.exprKind.value.constantKind : undefined;
+  return constant?.case === 'stringValue' ? constant.value : undefined;
+}
+
+/** The expression and all its parts, outermost first. */
+export function partsOf(expr: Expr): Expr[] {
+  return [expr, ...childrenOf(expr).flatMap(partsOf)];
+}
 
 export function childrenOf({ exprKind: kind }: Expr): Expr[] {
   const present = (...nodes: (Expr | undefined)[]): Expr[] => nodes.filter((node) => node !== undefined);
@@ -30,15 +86,19 @@ export function countNodes(expr: Expr): number {
   return childrenOf(expr).reduce((count, child) => count + countNodes(child), 1);
 }
 
-export function depthOf(expr: Expr): number {
+function depthOf(expr: Expr): number {
   return 1 + Math.max(0, ...childrenOf(expr).map(depthOf));
 }
 
 const COMMENT_OR_STRING = /\/\/[^\r\n]*|[rR]("""|'''|"|')[^]*?\1|("""|'''|"|')(?:\\[^]|[^\\])*?\2/g;
 
-export function bracketDepthOf(source: string): number {
+export function withoutTextAndComments(source: string): string {
+  return source.replace(COMMENT_OR_STRING, '');
+}
+
+function bracketDepthOf(source: string): number {
   let [depth, deepest] = [0, 0];
-  for (const character of source.replace(COMMENT_OR_STRING, '')) {
+  for (const character of withoutTextAndComments(source)) {
     if ('([{'.includes(character)) deepest = Math.max(deepest, ++depth);
     else if (')]}'.includes(character)) depth--;
   }

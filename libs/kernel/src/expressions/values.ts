@@ -1,18 +1,32 @@
 // Shows JSON to CEL without copying it. The library's own conversion copies each object that it
 // touches, and misreads objects that have a `constructor` or `$typeName` key.
-import { celList, celMap, type CelInput, type CelList, type CelMap } from '@bufbuild/cel';
+import { celList, celMap, type CelInput, type CelList, type CelMap, type CelValue } from '@bufbuild/cel';
 import { childOf, isArrayNode, isObjectNode, keysOf, parseArrayIndex, type JsonNode } from '@docket/json';
 import type { StepMeter } from './meter';
 
-export function toCelValue(node: JsonNode | undefined, meter: StepMeter): CelInput {
-  if (isArrayNode(node)) return listView(node, node.length, meter);
-  return isObjectNode(node) ? mapView(node, meter) : (node ?? null);
+/** How a variable's texts and keys appear to an expression. */
+export interface JsonReader {
+  readonly meter: StepMeter;
+  text(text: string): string;
+  key(key: string): string;
+  member(object: JsonNode, key: string): JsonNode | undefined;
 }
 
-function listView(node: JsonNode, length: number, meter: StepMeter): CelList {
-  const itemAt = (index: number): CelInput => toCelValue(childOf(node, String(index)), meter);
+export function toCelValue(node: JsonNode | undefined, reader: JsonReader): CelInput {
+  if (typeof node === 'string') return reader.text(node);
+  if (isArrayNode(node)) return listView(node, node.length, reader);
+  return isObjectNode(node) ? mapView(node, reader) : (node ?? null);
+}
+
+/** Absent unless the value is a list or a map that comes from JSON. */
+export function readerOf(value: CelValue): JsonReader | undefined {
+  return (value as { reader?: JsonReader } | null)?.reader;
+}
+
+function listView(node: JsonNode, length: number, reader: JsonReader): CelList {
+  const itemAt = (index: number): CelInput => toCelValue(childOf(node, String(index)), reader);
   function* values(): Generator<CelInput> {
-    meter.charge(length);
+    reader.meter.charge(length);
     for (let index = 0; index < length; index++) yield itemAt(index);
   }
   const items = new Proxy<CelInput[]>([], {
@@ -23,19 +37,23 @@ function listView(node: JsonNode, length: number, meter: StepMeter): CelList {
       return index === undefined ? Reflect.get(target, key) : itemAt(index);
     },
   });
-  return celList(items);
+  const list: CelList & { reader?: JsonReader } = celList(items);
+  list.reader = reader;
+  return list;
 }
 
-function mapView(node: JsonNode, meter: StepMeter): CelMap {
-  const view = new ObjectView(node, meter);
+function mapView(node: JsonNode, reader: JsonReader): CelMap {
+  const map: CelMap & { reader?: JsonReader } = celMap(new ObjectView(node, reader));
+  map.reader = reader;
   // The library takes a key that holds null for an absent one; CEL does not.
-  return Object.assign(celMap(view), { has: (key: unknown): boolean => view.get(key) !== undefined });
+  map.has = (key: unknown): boolean => typeof key === 'string' && reader.member(node, key) !== undefined;
+  return map;
 }
 
 class ObjectView extends Map<string, CelInput> {
   constructor(
     private readonly node: JsonNode,
-    private readonly meter: StepMeter,
+    private readonly reader: JsonReader,
   ) {
     super();
   }
@@ -45,23 +63,26 @@ class ObjectView extends Map<string, CelInput> {
   }
 
   override get(key: unknown): CelInput | undefined {
-    const child = typeof key === 'string' ? childOf(this.node, key) : undefined;
-    return child === undefined ? undefined : toCelValue(child, this.meter);
+    const child = typeof key === 'string' ? this.reader.member(this.node, key) : undefined;
+    return child === undefined ? undefined : toCelValue(child, this.reader);
   }
 
   override keys(): MapIterator<string> {
-    return this.listKeys().values();
+    return this.listKeys()
+      .map((key) => this.reader.key(key))
+      .values();
   }
 
   override entries(): MapIterator<[string, CelInput]> {
+    const { node, reader } = this;
     return this.listKeys()
-      .map((key): [string, CelInput] => [key, this.get(key) ?? null])
+      .map((key): [string, CelInput] => [reader.key(key), toCelValue(childOf(node, key), reader)])
       .values();
   }
 
   private listKeys(): string[] {
     const keys = keysOf(this.node);
-    this.meter.charge(keys.length);
+    this.reader.meter.charge(keys.length);
     return keys;
   }
 }

@@ -1,0 +1,143 @@
+// CEL calls values of different types unequal, so `args.force == true` would let "true" through. Here it fails.
+import {
+  celFunc,
+  CelScalar,
+  celType,
+  isCelList,
+  isCelMap,
+  isCelUint,
+  listType,
+  mapType,
+  type CelFunc,
+  type CelList,
+  type CelMap,
+  type CelValue,
+} from '@bufbuild/cel';
+import { isDecimal } from './conversions';
+import { chargeForWhole, isContainer, LIBRARY } from './metering';
+import { ArgumentReader } from './reading';
+import { compareCodePoints } from './strings';
+import { millisecondsIn } from './time';
+import { readerOf } from './values';
+
+const { BOOL, DOUBLE, DYN, INT, STRING, UINT } = CelScalar;
+const ORDERINGS: Record<string, (order: number) => boolean> = {
+  '_<_': (order) => order < 0,
+  '_<=_': (order) => order <= 0,
+  '_>_': (order) => order > 0,
+  '_>=_': (order) => order >= 0,
+};
+const libraryEquals = LIBRARY.find(({ name }) => name === '_==_');
+
+/** A string says which two types met. It fails the comparison unless another part settles it. */
+type Equality = boolean | string;
+
+/** The three kinds of number compare with each other. */
+function familyOf(value: CelValue): string {
+  if (typeof value === 'string') return 'string';
+  if (typeof value === 'number' || typeof value === 'bigint' || isCelUint(value)) return 'number';
+  return celType(value).name;
+}
+
+function mismatch(left: string, right: string): string {
+  return `cannot compare a ${left} with a ${right}`;
+}
+
+function settle(equality: Equality): boolean {
+  if (typeof equality === 'string') throw new Error(equality);
+  return equality;
+}
+
+function isArgument(value: CelValue): boolean {
+  return readerOf(value) instanceof ArgumentReader;
+}
+
+function equality(left: CelValue, right: CelValue): Equality {
+  if (left === right) return true;
+  if (left === null || right === null) return false;
+  const [family, other] = [familyOf(left), familyOf(right)];
+  if (family !== other) return mismatch(family, other);
+  if (typeof left === typeof right && typeof left !== 'object') return false;
+  if (isCelList(left) && isCelList(right)) return listEquality(left, right);
+  // Keys are looked up in the arguments, where another letter case is noticed.
+  if (isCelMap(left) && isCelMap(right))
+    return isArgument(left) ? mapEquality(right, left) : mapEquality(left, right);
+  return libraryEquals?.call(0, undefined, [left, right]) === true;
+}
+
+function listEquality(left: CelList, right: CelList): Equality {
+  if (left.size !== right.size) return false;
+  let result: Equality = true;
+  for (let index = 0; index < left.size && result !== false; index++) {
+    const items = equality(left.get(index) ?? null, right.get(index) ?? null);
+    if (items !== true) result = items;
+  }
+  return result;
+}
+
+function mapEquality(left: CelMap, right: CelMap): Equality {
+  if (left.size !== right.size) return false;
+  let result: Equality = true;
+  for (const [key, value] of left) {
+    const other = right.get(key);
+    const members = other === undefined ? absence(key, right) : equality(value, other);
+    if (members === false) return false;
+    if (members !== true) result = members;
+  }
+  return result;
+}
+
+/** False, unless the key could be in the map under another type. */
+function absence(key: CelValue, map: CelMap): Equality {
+  const family = familyOf(key);
+  const families = readerOf(map) ? ['string'] : [...map.keys()].map(familyOf);
+  const other = families.find((each) => each !== family);
+  return other === undefined ? false : mismatch(family, other);
+}
+
+function equals(left: CelValue, right: CelValue): boolean {
+  // The right side has been read already. Reading the left finds any redacted value in it.
+  if (isContainer(right) && isArgument(left)) chargeForWhole(left);
+  return settle(equality(left, right));
+}
+
+function isInList(value: CelValue, list: CelList): boolean {
+  if (isArgument(value)) chargeForWhole(value);
+  let result: Equality = false;
+  for (const item of list) {
+    const found = equality(value, item);
+    if (found === true) return true;
+    result ||= found;
+  }
+  return settle(result);
+}
+
+/** In a map that the expression built, the library's `has` passes over a key that holds null. */
+export function hasKey(map: CelMap, key: Parameters<CelMap['has']>[0]): boolean {
+  return readerOf(map) ? map.has(key) : map.get(key) !== undefined;
+}
+
+/** By code point. It fails where numbers or times, sent as text, would come out in the wrong order. */
+function orderOfTexts(left: string, right: string): number {
+  const order = Math.sign(compareCodePoints(left, right));
+  const [areNumbers, times] = [isDecimal(left) && isDecimal(right), millisecondsIn(left) - millisecondsIn(right)];
+  if (areNumbers && Math.sign(Number(left) - Number(right)) !== order)
+    throw new Error('two numbers are compared as text: convert them with double(...)');
+  // Equal milliseconds may hide a finer difference, which the text has right only if the two are written alike.
+  const areWrittenAlike = left.length === right.length && left.endsWith('Z') && right.endsWith('Z');
+  if (!Number.isNaN(times) && !areWrittenAlike && Math.sign(times) !== order)
+    throw new Error('two times are compared as text: convert them with timestamp(...)');
+  return order;
+}
+
+export const COMPARISONS: CelFunc[] = [
+  celFunc('_==_', [DYN, DYN], BOOL, equals),
+  celFunc('_!=_', [DYN, DYN], BOOL, (left, right) => !equals(left, right)),
+  celFunc('@in', [DYN, listType(DYN)], BOOL, isInList),
+  ...[STRING, DOUBLE, INT, UINT, BOOL].map((type) =>
+    celFunc('@in', [type, mapType(DYN, DYN)], BOOL, (key, map) => hasKey(map, key) || settle(absence(key, map))),
+  ),
+  ...Object.entries(ORDERINGS).map(([name, holds]) =>
+    celFunc(name, [STRING, STRING], BOOL, (left, right) => holds(orderOfTexts(left, right))),
+  ),
+];

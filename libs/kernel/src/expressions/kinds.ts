@@ -1,0 +1,126 @@
+// Works out what type each part of an expression has, as far as that can be known without the data.
+import type { CelFunc, CelType } from '@bufbuild/cel';
+import { environment } from './environment';
+import { childrenOf, ExpressionError, type Call, type Expr } from './syntax';
+
+/** The name of a CEL type; or `json`, for a value from a tree or from arguments; or `unknown`. */
+export type Kind = string;
+export type Kinds = (expr: Expr | undefined) => Kind;
+type Scope = ReadonlyMap<string, Kind>;
+
+export const JSON_TYPES = ['null_type', 'bool', 'double', 'string', 'list', 'map'];
+export const TYPE_NAMES = [...JSON_TYPES, 'int', 'uint', 'bytes', 'type'];
+const LOGIC = ['_&&_', '_||_', '@not_strictly_false'];
+const ARITHMETIC = ['_+_', '_-_', '_*_', '_/_', '_%_'];
+const LITERALS: Record<string, Kind> = {
+  nullValue: 'null_type',
+  boolValue: 'bool',
+  int64Value: 'int',
+  uint64Value: 'uint',
+  doubleValue: 'double',
+  stringValue: 'string',
+  bytesValue: 'bytes',
+};
+
+/** Throws at a name that is unknown, and at a call that no data could make right. */
+export function inferKinds(root: Expr, variables: readonly string[]): Kinds {
+  const kinds = new Map<Expr | undefined, Kind>();
+  const infer = (expr: Expr, scope: Scope): Kind => {
+    const kind = kindOf(expr, scope, infer);
+    kinds.set(expr, kind);
+    return kind;
+  };
+  infer(root, new Map(variables.map((name) => [name, 'json'])));
+  return (expr) => kinds.get(expr) ?? 'unknown';
+}
+
+export function mayBe(kind: Kind, type: string): boolean {
+  return kind === type || kind === 'unknown' || (kind === 'json' && JSON_TYPES.includes(type));
+}
+
+export function describeKind(kind: Kind): string {
+  if (kind === 'json') return 'a JSON value';
+  if (kind === 'unknown') return 'a value';
+  return kind === 'int' ? 'an int' : `a ${kind.replace('google.protobuf.', '').toLowerCase()}`;
+}
+
+function kindOf(expr: Expr, scope: Scope, infer: (expr: Expr, scope: Scope) => Kind): Kind {
+  const { exprKind: node } = expr;
+  if (node.case === 'identExpr') return kindOfName(node.value.name, scope);
+  if (node.case === 'constExpr') return LITERALS[node.value.constantKind.case ?? ''] ?? 'unknown';
+  if (node.case === 'comprehensionExpr') {
+    const [range, start, ...body] = childrenOf(expr) as [Expr, Expr, ...Expr[]];
+    const inner = new Map(scope)
+      .set(node.value.iterVar, memberKind(infer(range, scope)))
+      .set(node.value.accuVar, infer(start, scope));
+    return body.map((part) => infer(part, inner)).at(-1) ?? 'unknown';
+  }
+  const kinds = childrenOf(expr).map((child) => infer(child, scope));
+  if (node.case === 'callExpr') return kindOfCall(node.value, kinds);
+  if (node.case === 'selectExpr') return node.value.testOnly ? 'bool' : memberKind(kinds[0]);
+  if (node.case !== 'structExpr') return 'list';
+  if (node.value.messageName !== '') throw new ExpressionError(`there is no type "${node.value.messageName}"`);
+  if (kinds.some((kind, index) => index % 2 === 0 && kind === 'double'))
+    throw new ExpressionError("a map's key cannot be a double");
+  return 'map';
+}
+
+function kindOfName(name: string, scope: Scope): Kind {
+  const kind = scope.get(name) ?? (TYPE_NAMES.includes(name) ? 'type' : undefined);
+  if (kind) return kind;
+  const known = [...scope.keys()].filter((variable) => !variable.startsWith('@')).join(' and ');
+  throw new ExpressionError(`"${name}" is unknown; this expression can use ${known}`);
+}
+
+function memberKind(container: Kind | undefined): Kind {
+  return container === 'json' ? 'json' : 'unknown';
+}
+
+function kindOfCall(call: Call, kinds: Kind[]): Kind {
+  const { function: name } = call;
+  if (name === '_[_]') return memberKind(kinds[0]);
+  if (LOGIC.includes(name)) return requireBooleans(kinds);
+  if (name === '_?_:_') {
+    requireBooleans(kinds.slice(0, 1));
+    return kinds[1] === kinds[2] ? (kinds[1] ?? 'unknown') : 'unknown';
+  }
+  const fitting = overloadsOf(call).filter(({ target, arguments: rest }) =>
+    (target ? [target, ...rest] : rest).every((type, index) => accepts(type, kinds[index] ?? 'unknown')),
+  );
+  const [result, ...others] = new Set(fitting.map((overload) => overload.result.name));
+  if (result === undefined) throw new ExpressionError(describeMisfit(name, kinds));
+  if (others.length === 0 && result !== 'dyn') return result;
+  return ARITHMETIC.includes(name) && kinds.every((kind) => kind === 'json') ? 'json' : 'unknown';
+}
+
+function accepts(type: CelType, kind: Kind): boolean {
+  return type.name === 'dyn' || mayBe(kind, type.name);
+}
+
+function requireBooleans(kinds: Kind[]): Kind {
+  const other = kinds.find((kind) => !mayBe(kind, 'bool'));
+  if (other) throw new ExpressionError(`it has ${describeKind(other)} where true or false is needed`);
+  return 'bool';
+}
+
+function overloadsOf({ function: name, target, args }: Call): CelFunc[] {
+  const overloads = [...(environment.funcs.find(name) ?? [])];
+  if (overloads.length === 0) throw new ExpressionError(`there is no function "${name}"`);
+  const fitting = overloads.filter((each) => !each.target === !target && each.arguments.length === args.length);
+  if (fitting.length > 0) return fitting;
+  throw new ExpressionError(
+    `"${name}" is called wrongly; its forms are ${overloads.map(({ id }) => id).join(', ')}`,
+  );
+}
+
+function describeMisfit(name: string, kinds: Kind[]): string {
+  const hasDouble = kinds.includes('json') || kinds.includes('double');
+  if (ARITHMETIC.includes(name) && hasDouble && (kinds.includes('int') || name === '_%_')) {
+    return (
+      'JSON numbers are doubles, and CEL does no arithmetic between a double and an int: ' +
+      'write 1.0 for 1, or convert with int(...) or double(...)'
+    );
+  }
+  const advice = kinds.includes('json') ? ': convert with int(...), timestamp(...) or the like' : '';
+  return `"${name.replace(/[_@]/g, '')}" cannot be applied to ${kinds.map(describeKind).join(' and ')}${advice}`;
+}
