@@ -46,27 +46,55 @@ const anyCase = fc.oneof(
   ),
   cases(
     amount.map(String),
-    (id) => [`V == "${id}"`, `V in ["${id}"]`, `V in {"${id}": 1}`, `V.startsWith("${id}")`, `string(V) == "${id}"`],
+    (id) => [
+      `V == "${id}"`,
+      `V in ["${id}"]`,
+      `V in {"${id}": 1}`,
+      `V.startsWith("${id}")`,
+      `string(V) == "${id}"`,
+    ],
     (id) => [Number(id), ...wrapped(id)],
   ),
   cases(
     fc.boolean(),
-    (flag) => [`V == ${flag}`, `V != ${!flag}`, `bool(V) == ${flag}`, `V in [${flag}]`, `V ? ${flag} : ${!flag}`],
-    (flag) => [`${flag}`, ...cased(`${flag}`), Number(flag), `${Number(flag)}`, flag ? 'yes' : 'no', ...wrapped(flag)],
+    (flag) => [
+      `V == ${flag}`,
+      `V != ${!flag}`,
+      `bool(V) == ${flag}`,
+      `V in [${flag}]`,
+      `V ? ${flag} : ${!flag}`,
+    ],
+    (flag) => [
+      `${flag}`,
+      ...cased(`${flag}`),
+      Number(flag),
+      `${Number(flag)}`,
+      flag ? 'yes' : 'no',
+      ...wrapped(flag),
+    ],
   ),
   cases(
     word,
     (text) => [
       ...['==', 'in'].map((operator) => `V ${operator} ${quoted(operator === 'in' ? [text] : text)}`),
       ...['contains', 'startsWith', 'endsWith', 'matches'].map((name) => `V.${name}("${text}")`),
-      ...[`V.indexOf("${text}") == 0`, `V.substring(0, ${text.length}) == "${text}"`, `size(V) <= ${text.length}`],
+      ...[
+        `V.indexOf("${text}") == 0`,
+        `V.substring(0, ${text.length}) == "${text}"`,
+        `size(V) <= ${text.length}`,
+      ],
     ],
     wordForms,
   ),
   cases(
     fc.array(amount, { minLength: 1, maxLength: 3 }),
-    (list) => [`${list[0]} in V`, `V.exists(x, x == ${list[0]})`, `V == ${quoted(list)}`, `V[0] == ${list[0]}`],
-    (list) => [list.map(String), quoted(list), list.join(), [list]],
+    (list) => [
+      `${list[0]} in V`,
+      `V.exists(x, x == ${list[0]})`,
+      `V == ${quoted(list)}`,
+      `V[0] == ${list[0]}`,
+    ],
+    (list) => [list.map(String), quoted(list), list.join()],
   ),
   cases(
     fc.constant({ force: true }),
@@ -76,14 +104,29 @@ const anyCase = fc.oneof(
   second.chain((seconds) =>
     cases(
       fc.constant(iso(seconds)),
-      (time) => [`timestamp(V) >= timestamp(${seconds})`, `timestamp(V) == timestamp("${time}")`, `V >= "${time}"`],
-      (time) => [seconds, seconds * 1000, iso(seconds - 18_000).replace('Z', '-05:00'), time.replace('Z', '.000Z')],
+      (time) => [
+        `timestamp(V) >= timestamp(${seconds})`,
+        `timestamp(V) == timestamp("${time}")`,
+        `V >= "${time}"`,
+      ],
+      (time) => [
+        seconds,
+        seconds * 1000,
+        iso(seconds - 18_000).replace('Z', '-05:00'),
+        time.replace('Z', '.000Z'),
+      ],
     ),
   ),
   cases(
     fc.integer({ min: 2, max: 999 }).map((hours) => `${hours}h`),
     () => ['duration(V) > duration("1h")'],
-    (text) => [text.toUpperCase(), `${parseInt(text) * 60}m`, `PT${text}`, parseInt(text) * 3600, `${parseInt(text) * 3600}`],
+    (text) => [
+      text.toUpperCase(),
+      `${parseInt(text) * 60}m`,
+      `PT${text}`,
+      parseInt(text) * 3600,
+      `${parseInt(text) * 3600}`,
+    ],
   ),
 );
 

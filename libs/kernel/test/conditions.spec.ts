@@ -16,7 +16,18 @@ describe('a DENY is an ERROR', () => {
   const each = (when: string, values: unknown[]) => values.map((v): [string, object] => [when, { v }]);
 
   test.each([
-    ...each('double(args.v) > 5000.0', ['9,000', '', ' ', '9 000', '$9000', 'NaN', '-Infinity', '0x10', '-1e999', '٩٠٠٠']),
+    ...each('double(args.v) > 5000.0', [
+      '9,000',
+      '',
+      ' ',
+      '9 000',
+      '$9000',
+      'NaN',
+      '-Infinity',
+      '0x10',
+      '-1e999',
+      '٩٠٠٠',
+    ]),
     ...each('int(args.v) > 5000', ['', ' 1', '0x10', '0b1', '1.0', '9223372036854775808']),
     ...each('uint(args.v) > 5000u', ['', '-1', '0o7']),
     ...each('duration(args.v) > duration("1h")', ['', '-', '+', '1d', '5']),
@@ -44,7 +55,13 @@ describe('a DENY is an ERROR', () => {
     ...each('args.v == [1, 2]', [[1, '2'], '[1, 2]']),
     ...each('args.v == {"force": true}', [{ force: 'true' }, { Force: true }]),
     ...each('args.v.exists(x, x == 4711)', [['4711']]),
-    ...each('has(args.v.force) && args.v.force', ['{"force": true}', [{ force: true }], null, 1, { Force: true }]),
+    ...each('has(args.v.force) && args.v.force', [
+      '{"force": true}',
+      [{ force: true }],
+      null,
+      1,
+      { Force: true },
+    ]),
     ...each('"force" in args.v', [{ FORCE: true }]),
     ...each('args.v.force', [{ force: false, Force: true }]),
     ...each('["a", "b"][args.v] == "a"', [true]),
@@ -67,10 +84,22 @@ describe('a DENY is an ERROR', () => {
 test.each<[string, object]>([
   ['"a@corp.com@evil.com".split("@", 2)[1] == args.v', { v: 'corp.com@evil.com' }],
   ['args.v.split("", 2) == ["😀", "😀b"] && args.v.split("") == ["😀", "😀", "b"]', { v: '😀😀b' }],
-  ['args.v.split("--", 3) == ["", "a", "--b"] && args.v.split("--", 4294967297).size() == 4', { v: '--a----b' }],
-  ['args.v.substring(1) == "rm" && args.v.substring(0, 2) == "😀r" && args.v.charAt(1) == "r"', { v: '😀rm' }],
-  ['args.v.indexOf("r") == 1 && args.v.lastIndexOf("r") == 3 && args.v.indexOf("r", 2) == 3', { v: '😀r😀r' }],
-  ['args.v.charAt(0) == "😀" && args.v.charAt(size(args.v)) == "" && args.v.indexOf("x", 1) == -1', { v: '😀' }],
+  [
+    'args.v.split("--", 3) == ["", "a", "--b"] && args.v.split("--", 4294967297).size() == 4',
+    { v: '--a----b' },
+  ],
+  [
+    'args.v.substring(1) == "rm" && args.v.substring(0, 2) == "😀r" && args.v.charAt(1) == "r"',
+    { v: '😀rm' },
+  ],
+  [
+    'args.v.indexOf("r") == 1 && args.v.lastIndexOf("r") == 3 && args.v.indexOf("r", 2) == 3',
+    { v: '😀r😀r' },
+  ],
+  [
+    'args.v.charAt(0) == "😀" && args.v.charAt(size(args.v)) == "" && args.v.indexOf("x", 1) == -1',
+    { v: '😀' },
+  ],
   [raw`args.v > "\uFF5E"`, { v: '😀' }],
   ['args.v in {"a": null} && has({"a": null}.a)', { v: 'a' }],
   ['timestamp(int(args.v)) == timestamp("2100-01-01T00:00:00Z")', { v: 4102444800 }],
@@ -79,7 +108,10 @@ test.each<[string, object]>([
   ['double(args.v) == 9000.5 && int("+07") == 7 && duration("0") == duration("0s")', { v: '9.0005e3' }],
   ['args.v in [1, "a"] && args.v != null && [args.v, 1] != ["b", "1"]', { v: 'a' }],
   ['args.v == null && !(args.v == 1) && !(args.v in ["a"])', { v: null }],
-  [raw`args.v.matches(r"\bsudo\b") && matches(args.v, "\\bsudo\s") && args.v.split("\n").size() == 2`, { v: 'a\nsudo b' }],
+  [
+    raw`args.v.matches(r"\bsudo\b") && matches(args.v, "\\bsudo\s") && args.v.split("\n").size() == 2`,
+    { v: 'a\nsudo b' },
+  ],
   [raw`args.v == "a\u0008b\u200B" && !args.v.contains("\r\n")`, { v: 'a\bb\u200b' }],
   ['args.v in ["O’Vell", "2025–26", "می\u200cخواهم", "❤️", "1️⃣", "👩‍💻", "“你好”"]', { v: '❤️' }],
   // Another spelling that makes no difference is no error.
@@ -109,7 +141,7 @@ test.each([
 
 test('other time-zone data would need another version of the rules', () => {
   const digest = createHash('sha256').update(JSON.stringify([zones.zones, zones.links]));
-  expect([zones.version, digest.digest('hex').slice(0, 16)]).toEqual(['2026f', 'DIGEST']);
+  expect([zones.version, digest.digest('hex').slice(0, 16)]).toEqual(['2026f', 'c287ad7a468850bd']);
 });
 
 test.each([

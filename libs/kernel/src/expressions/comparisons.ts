@@ -120,7 +120,10 @@ export function hasKey(map: CelMap, key: Parameters<CelMap['has']>[0]): boolean 
 /** By code point. It fails where numbers or times, sent as text, would come out in the wrong order. */
 function orderOfTexts(left: string, right: string): number {
   const order = Math.sign(compareCodePoints(left, right));
-  const [areNumbers, times] = [isDecimal(left) && isDecimal(right), millisecondsIn(left) - millisecondsIn(right)];
+  const [areNumbers, times] = [
+    isDecimal(left) && isDecimal(right),
+    millisecondsIn(left) - millisecondsIn(right),
+  ];
   if (areNumbers && Math.sign(Number(left) - Number(right)) !== order)
     throw new Error('two numbers are compared as text: convert them with double(...)');
   // Equal milliseconds may hide a finer difference, which the text has right only if the two are written alike.
@@ -135,7 +138,12 @@ export const COMPARISONS: CelFunc[] = [
   celFunc('_!=_', [DYN, DYN], BOOL, (left, right) => !equals(left, right)),
   celFunc('@in', [DYN, listType(DYN)], BOOL, isInList),
   ...[STRING, DOUBLE, INT, UINT, BOOL].map((type) =>
-    celFunc('@in', [type, mapType(DYN, DYN)], BOOL, (key, map) => hasKey(map, key) || settle(absence(key, map))),
+    celFunc(
+      '@in',
+      [type, mapType(DYN, DYN)],
+      BOOL,
+      (key, map) => hasKey(map, key) || settle(absence(key, map)),
+    ),
   ),
   ...Object.entries(ORDERINGS).map(([name, holds]) =>
     celFunc(name, [STRING, STRING], BOOL, (left, right) => holds(orderOfTexts(left, right))),

@@ -1,7 +1,7 @@
 // Works out what type each part of an expression has, as far as that can be known without the data.
 import type { CelFunc, CelType } from '@bufbuild/cel';
 import { environment } from './environment';
-import { childrenOf, ExpressionError, type Call, type Expr } from './syntax';
+import { callIn, childrenOf, ExpressionError, type Call, type Expr } from './syntax';
 
 /** The name of a CEL type; or `json`, for a value from a tree or from arguments; or `unknown`. */
 export type Kind = string;
@@ -59,7 +59,8 @@ function kindOf(expr: Expr, scope: Scope, infer: (expr: Expr, scope: Scope) => K
   if (node.case === 'callExpr') return kindOfCall(node.value, kinds);
   if (node.case === 'selectExpr') return node.value.testOnly ? 'bool' : memberKind(kinds[0]);
   if (node.case !== 'structExpr') return 'list';
-  if (node.value.messageName !== '') throw new ExpressionError(`there is no type "${node.value.messageName}"`);
+  if (node.value.messageName !== '')
+    throw new ExpressionError(`there is no type "${node.value.messageName}"`);
   if (kinds.some((kind, index) => index % 2 === 0 && kind === 'double'))
     throw new ExpressionError("a map's key cannot be a double");
   return 'map';
@@ -78,7 +79,7 @@ function memberKind(container: Kind | undefined): Kind {
 
 function kindOfCall(call: Call, kinds: Kind[]): Kind {
   const { function: name } = call;
-  if (name === '_[_]') return memberKind(kinds[0]);
+  if (name === '_[_]') return callIn(call.args[0])?.function === 'split' ? 'string' : memberKind(kinds[0]);
   if (LOGIC.includes(name)) return requireBooleans(kinds);
   if (name === '_?_:_') {
     requireBooleans(kinds.slice(0, 1));
@@ -106,7 +107,9 @@ function requireBooleans(kinds: Kind[]): Kind {
 function overloadsOf({ function: name, target, args }: Call): CelFunc[] {
   const overloads = [...(environment.funcs.find(name) ?? [])];
   if (overloads.length === 0) throw new ExpressionError(`there is no function "${name}"`);
-  const fitting = overloads.filter((each) => !each.target === !target && each.arguments.length === args.length);
+  const fitting = overloads.filter(
+    (each) => !each.target === !target && each.arguments.length === args.length,
+  );
   if (fitting.length > 0) return fitting;
   throw new ExpressionError(
     `"${name}" is called wrongly; its forms are ${overloads.map(({ id }) => id).join(', ')}`,

@@ -68,7 +68,9 @@ function checkComparable(left: Expr, right: Expr, kindOf: Kinds): void {
   const [kind, other] = [kindOf(left), kindOf(right)];
   const isOpen = [kind, other].some((each) => each === 'unknown' || each === 'null_type') || other === 'json';
   if (!isOpen && !mayBe(familyOf(kind), familyOf(other)))
-    throw new ExpressionError(`it compares ${describeKind(kind)} with ${describeKind(other)}, which are never equal`);
+    throw new ExpressionError(
+      `it compares ${describeKind(kind)} with ${describeKind(other)}, which are never equal`,
+    );
   const [call, type] = [callIn(left), other === 'type' ? nameIn(right) : undefined];
   if (call?.function === 'type' && kindOf(call.args[0]) === 'json' && type && !JSON_TYPES.includes(type))
     throw new ExpressionError(`a JSON value is never of type ${type}. Its numbers are all of type double`);

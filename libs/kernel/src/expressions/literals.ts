@@ -12,7 +12,8 @@ const LEADING_ZERO = /-?0\d+/y;
 const INVISIBLE =
   /[\0-\x08\v\f\x0e-\x1f\x7f-\xa0\xad\u034f\u061c\u115f\u1160\u1680\u17b4\u17b5\u2000-\u200b\u200e\u200f\u2028-\u202f\u205f-\u206f\u2800\u3164\ud800-\udfff\ufeff\uffa0\ufff9-\ufffd]/u;
 /** Emoji and several scripts need these, but Latin text never does. A digit's keycap is an emoji. */
-const STRAY_JOINER = /(?<=^|[\0-\xa8\xaf-\u05ff])(?!\ufe0f\u20e3)[\u180b-\u180f\u200c\u200d\u3000\ufe00-\ufe0f\u{e0000}-\u{e0fff}]/u;
+const STRAY_JOINER =
+  /(?<=^|[\0-\xa8\xaf-\u05ff])(?!\ufe0f\u20e3)[\u180b-\u180f\u200c\u200d\u3000\ufe00-\ufe0f\u{e0000}-\u{e0fff}]/u;
 /** What a word processor makes of `-f`, `--force` and quotation marks. An apostrophe within a word is none. */
 const TYPOGRAPHIC =
   /[\u2010\u2011\u2212]|(?<=^|[ -])[\u2012-\u2015](?=[A-Za-z-])|[\u201c-\u201f]|(?<![A-Za-z])[\u2018-\u201b]/;
@@ -29,7 +30,9 @@ export function checkPastedCharacters(source: string): void {
 
 export function checkLiterals(source: string, { expr: root, sourceInfo }: Parsed): void {
   const parts = partsOf(root);
-  const patterns = parts.map(callIn).flatMap((call) => (call?.function === 'matches' ? call.args.slice(-1) : []));
+  const patterns = parts
+    .map(callIn)
+    .flatMap((call) => (call?.function === 'matches' ? call.args.slice(-1) : []));
   const inPatterns = new Set<Expr>(patterns.flatMap(partsOf));
   for (const expr of parts) {
     if (expr.exprKind.case !== 'constExpr') continue;
@@ -81,7 +84,9 @@ function checkText(value: string, parts: (string | undefined)[], isInPattern: bo
   }
   for (const [escape, letter, hex, octal] of escaped.matchAll(ESCAPE)) {
     if (isInPattern && escape === '\\?')
-      throw new ExpressionError('\\? loses its backslash before the pattern is read. Use a raw string, r"..."');
+      throw new ExpressionError(
+        '\\? loses its backslash before the pattern is read. Use a raw string, r"..."',
+      );
     // Bytes have no other way to be written than by number.
     const number = bytes ? NaN : hex ? parseInt(hex, 16) : parseInt(octal ?? '', 8);
     const code = NAMED_ESCAPES[letter ?? ''] ?? number;

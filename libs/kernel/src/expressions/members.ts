@@ -1,5 +1,14 @@
 // The library evaluates `has`, indexing and map literals itself, and too leniently. So they become calls of these.
-import { celFunc, CelScalar, celType, isCelList, isCelMap, isCelUint, mapType, type CelFunc } from '@bufbuild/cel';
+import {
+  celFunc,
+  CelScalar,
+  celType,
+  isCelList,
+  isCelMap,
+  isCelUint,
+  mapType,
+  type CelFunc,
+} from '@bufbuild/cel';
 import { hasKey } from './comparisons';
 import { callOf, childrenOf, parseExpr, textIn, type Expr } from './syntax';
 
@@ -11,12 +20,15 @@ const MAP = mapType(DYN, DYN);
 export const MEMBERS: CelFunc[] = [
   celFunc(HAS, [DYN, STRING], BOOL, (value, field) => {
     if (isCelMap(value)) return hasKey(value, field);
-    throw new Error(`has() cannot look for ${field} in ${value === null ? 'null' : `a ${celType(value).name}`}`);
+    throw new Error(
+      `has() cannot look for ${field} in ${value === null ? 'null' : `a ${celType(value).name}`}`,
+    );
   }),
   celFunc(INDEX, [DYN, DYN], DYN, (container, index) => {
     const key = isCelUint(index) ? index.value : index;
     const isNumber = typeof key === 'number' || typeof key === 'bigint';
-    if (!isNumber && typeof key !== 'string' && typeof key !== 'boolean') throw new Error('unsupported key type');
+    if (!isNumber && typeof key !== 'string' && typeof key !== 'boolean')
+      throw new Error('unsupported key type');
     let member;
     if (isCelMap(container)) member = container.get(key);
     else if (isCelList(container) && isNumber) member = container.get(Number(key));
