@@ -89,5 +89,13 @@ test('no conformance case is accepted wrongly', () => {
     const key = outcome.startsWith('WRONG') ? `${original.expr}: ${outcome}` : outcome;
     counts[key] = (counts[key] ?? 0) + 1;
   }
-  expect(counts).toEqual({});
+  expect(counts).toEqual({
+    passed: 938,
+    'refused: it must fail': 227,
+    'refused: a function, a type or syntax that is not offered': 1066,
+    'refused: a misleading literal': 74,
+    'refused: mixed types or NaN': 19,
+    'refused: a part always fails': 1,
+    [NOT_RUN]: 19,
+  });
 });

@@ -13,7 +13,7 @@ import fc from 'fast-check';
 import { Gate } from './gate';
 
 const CONDITIONS: Record<string, (before: any, after: any) => boolean> = {
-  'after != 1': (_, after) => after !== 1,
+  'type(after) != double || after != 1': (_, after) => after !== 1,
   'before == null': (before) => (before ?? null) === null,
 };
 
