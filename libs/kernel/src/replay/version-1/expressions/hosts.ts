@@ -1,7 +1,7 @@
 // Version 1's time functions answered by the machine that ran them, and no ledger says which that was.
 import currentData from 'moment-timezone/data/packed/latest.json';
 import earlierData from 'moment-timezone-2026a/data/packed/latest.json';
-import { tz } from 'moment-timezone';
+import { tz, type MomentZone } from 'moment-timezone';
 import { coveredInstant } from '../../../expressions/time';
 
 /** How far a zone's clocks are ahead of UTC at an instant, in milliseconds. */
@@ -31,12 +31,15 @@ const ALIASES = `Australia/Darwin|ACT Australia/Sydney|AET America/Argentina/Bue
   America/Los_Angeles|PST Pacific/Guadalcanal|SST Asia/Ho_Chi_Minh|VST America/Los_Angeles|US/Pacific-New
   America/Regina|Canada/East-Saskatchewan`.split(/\s+/);
 
+// Its declared type says that it is a function.
+const PackedZone = tz.Zone as unknown as new (packed: string) => MomentZone;
+
 function zonesIn(data: { zones: string[]; links: string[] }): Host['zoneNamed'] {
   const zones = new Map<string, Zone | undefined>();
   for (const packed of data.zones) {
-    let zone: InstanceType<typeof tz.Zone> | undefined;
+    let zone: MomentZone | undefined;
     zones.set(packed.slice(0, packed.indexOf('|')).toLowerCase(), (timeMs) => {
-      zone ??= new tz.Zone(packed);
+      zone ??= new PackedZone(packed);
       return -Math.round(zone.utcOffset(coveredInstant(timeMs)) * 60) * 1000;
     });
   }
