@@ -25,9 +25,6 @@ export function scratchFolder() {
   return folder;
 }
 
-/** For a suite that runs on one store, and whose neighbours run on SQLite. */
-export const POSTGRES_IF_PRESENT: StoreKind = clusterUrl ? 'postgres' : 'sqlite';
-
 export const describeWithPostgres = clusterUrl ? describe : describe.skip;
 
 export function describeEachStore(name: string, suite: (kind: StoreKind) => void) {
@@ -43,6 +40,8 @@ export class Storage {
   ) {}
 
   static async create(kind: StoreKind) {
+    if (kind === 'postgres' && !clusterUrl)
+      throw new Error('This test needs PostgreSQL: use describeWithPostgres.');
     return new Storage(scratchFolder(), kind === 'postgres' ? await createDatabase(clusterUrl!) : undefined);
   }
 

@@ -4,14 +4,13 @@ import { hookInput, pendingOf, proposalsOf, requireReview, runHook, startDocket 
 import { Api } from '@test/api';
 import { DOCKET } from '@test/process';
 import { serve } from '@test/server';
-import { POSTGRES_IF_PRESENT } from '@test/stores';
 import { review } from '@test/tiers';
 
 const SILENT = { status: 0, stdout: '', stderr: '' };
 const blocked = (reason: string) => ({ status: 2, stdout: '', stderr: expect.stringContaining(reason) });
 
 let server: Api, admin: Api, agent: Api;
-beforeAll(async () => ({ admin: server } = await serve(POSTGRES_IF_PRESENT)));
+beforeAll(async () => ({ admin: server } = await serve('sqlite')));
 beforeEach(async () => {
   admin = await server.newWorkspace();
   agent = await admin.agentWith('claude', ['CALL', 'tool:Bash']);

@@ -14,7 +14,7 @@ import {
 } from '@test/agents';
 import { eventually, type Api } from '@test/api';
 import { serve } from '@test/server';
-import { atEnd, scratchFolder, POSTGRES_IF_PRESENT } from '@test/stores';
+import { atEnd, scratchFolder } from '@test/stores';
 import { review } from '@test/tiers';
 
 const fixture = (name: string) => ['--', process.execPath, join(__dirname, 'fixtures', `${name}-server.mjs`)];
@@ -24,7 +24,7 @@ const toolError = (text: string) => ({
 });
 
 let server: Api, admin: Api, agent: Api;
-beforeAll(async () => ({ admin: server } = await serve(POSTGRES_IF_PRESENT)));
+beforeAll(async () => ({ admin: server } = await serve('sqlite')));
 beforeEach(async () => {
   admin = await server.newWorkspace();
   agent = await admin.register('coder');

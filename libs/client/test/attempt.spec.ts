@@ -2,13 +2,12 @@ import { DocketClient } from '@docket/client';
 import { refusal, type Api } from '@test/api';
 import { relay } from '@test/relay';
 import { serve } from '@test/server';
-import { POSTGRES_IF_PRESENT } from '@test/stores';
 
 const WORK = { task: 'close', runtime: 'v1', budget: 4, scope: 'tree:books/draft' };
 
 let server: Api, admin: Api, agent: Api, docket: DocketClient;
 const onWarning = jest.fn();
-beforeAll(async () => ({ admin: server } = await serve(POSTGRES_IF_PRESENT)));
+beforeAll(async () => ({ admin: server } = await serve('sqlite')));
 beforeEach(async () => {
   admin = await server.newWorkspace();
   await admin.createTree('books', { draft: {} });

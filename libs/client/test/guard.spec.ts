@@ -4,13 +4,12 @@ import { pendingOf, proposalsOf, requireReview, setMode } from '@test/agents';
 import { eventually, refusal, type Api } from '@test/api';
 import { relay, type Exchange } from '@test/relay';
 import { serve } from '@test/server';
-import { POSTGRES_IF_PRESENT } from '@test/stores';
 import { review } from '@test/tiers';
 
 let server: Api, admin: Api, agent: Api;
 const tool = jest.fn();
 const onWarning = jest.fn();
-beforeAll(async () => ({ admin: server } = await serve(POSTGRES_IF_PRESENT)));
+beforeAll(async () => ({ admin: server } = await serve('sqlite')));
 beforeEach(async () => {
   admin = await server.newWorkspace();
   agent = await admin.agentWith('payer', ['CALL', 'tool:pay']);

@@ -3,13 +3,13 @@ import { DocketClient, type Judge, type MonitorOptions } from '@docket/client';
 import { eventually, refusal, type Api } from '@test/api';
 import { relay } from '@test/relay';
 import { serve } from '@test/server';
-import { atEnd, POSTGRES_IF_PRESENT } from '@test/stores';
+import { atEnd } from '@test/stores';
 import { proposal, tieredWorkspace } from '@test/tiers';
 
 const WAIT_MS = 30_000;
 
 let server: Api;
-beforeAll(async () => ({ admin: server } = await serve(POSTGRES_IF_PRESENT)));
+beforeAll(async () => ({ admin: server } = await serve('sqlite')));
 
 function start({ url, key }: Api, judge: Judge, options: MonitorOptions = {}) {
   const stopping = new AbortController();
