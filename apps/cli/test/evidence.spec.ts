@@ -53,7 +53,7 @@ test("a person is erased, and the incident's excerpt and the whole file still ve
     `${id} ProposalSubmitted /content/args/to: "Quilla Zarn"`,
   );
   expect((await docket('erase', '--file', names, '--reason', 'asked')).stdout).toBe(
-    'Erased the texts from 1 event.\n',
+    'Erased the texts from 1 event.\n  Line 1: 1 place.\n',
   );
   expect(await copiesOf(storage, 'quilla')).toEqual([]);
 

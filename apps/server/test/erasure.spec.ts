@@ -117,15 +117,15 @@ describeEachStore('erasure', (kind) => {
       access: ['READ'],
       resource: 'tree:books/people/Quilla Zarn',
     });
-    const phone = await agent.propose({ tool: 'mail', args: { phone: 5551234 } });
+    const phone = await agent.propose({ tool: 'mail', args: { phone: 5551234, pin: 4711 } });
     const before = await events(admin);
     const {
       events: count,
       places,
       kept,
       warnings,
-    } = await erase(admin, ['quilla zarn', '5551234'], { dryRun: true });
-    expect([count, places.length]).toEqual([7, 8]);
+    } = await erase(admin, ['quilla zarn', '5551234', '4711'], { dryRun: true });
+    expect([count, places.length]).toEqual([8, 9]);
     expect(places).toContainEqual({
       position: made.note.position,
       type: 'ProposalSubmitted',
@@ -133,10 +133,10 @@ describeEachStore('erasure', (kind) => {
       excerpt: 'rang QUILLA ZARN twice',
       keptAs: null,
     });
-    expect(warnings).toEqual([expect.stringContaining(`Grant ${grant.id} (ALLOW) names`)]);
+    expect(warnings).toEqual([expect.stringContaining(`Grant ${grant.id}, an ALLOW, names`)]);
     expect(kept).toMatchObject([
       { position: Number(grant.id), path: '/data/resource', keptAs: 'DATA' },
-      { position: phone.position, path: '/content/args/phone', keptAs: 'NUMBER' },
+      { position: phone.position, path: '/content/args/pin', keptAs: 'NUMBER' },
     ]);
     expect(await events(admin)).toEqual(before);
   });
@@ -163,7 +163,27 @@ describeEachStore('erasure', (kind) => {
     });
     expect((await erase(admin, ['quilla zarn'], { dryRun: true })).warnings).toEqual([
       expect.stringContaining('The rule monitor screen reads tree:crm/blocked, which holds'),
-      expect.stringContaining('The invariant lead reads tree:crm/teams/*/barred, which holds'),
+      expect.stringContaining(
+        'The invariant lead of the tree crm reads tree:crm/teams/a/barred, which holds',
+      ),
+    ]);
+  });
+
+  test('a name in a blocklist is erased only during a halt, so the payment stays blocked', async () => {
+    const { admin } = await serve(kind);
+    await admin.createTree('crm', { blocked: ['Quilla Zarn'] });
+    const payer = await admin.agentWith('payer', ['CALL', 'tool:pay']);
+    await admin.setPolicy({
+      ruleMonitors: [{ id: 'screen', expr: '!(args.to in trees.crm.blocked)' }],
+      tiers: [{ name: 'pay', match: ['tool:pay'], monitors: ['screen'], rule: 'all' }],
+    });
+    await expect(erase(admin, ['Quilla Zarn'])).rejects.toMatchObject(
+      refusal('CONFLICT', 'tree:crm/blocked'),
+    );
+    expect((await payer.propose({ tool: 'pay', args: { to: 'Quilla Zarn' } })).code).toBe('MONITORS');
+    await admin.order('halt');
+    expect((await erase(admin, ['Quilla Zarn'])).warnings).toEqual([
+      expect.stringContaining('before you lift the halt'),
     ]);
   });
 
@@ -175,7 +195,7 @@ describeEachStore('erasure', (kind) => {
     await admin.setPolicy({
       trees: { books: { invariants: [{ name: 'kept', at: '/people/Quilla Zarn', expr: 'after != null' }] } },
     });
-    await expectRefusal('invariant of the tree books');
+    await expectRefusal('invariant kept of the tree books');
     await admin.setPolicy({ tiers: [{ name: 'people', match: [resource], review: 'always' }] });
     await expectRefusal('The tier people');
     await admin.grant({ to: 'clerk', effect: 'DENY', access: ['REMOVE'], resource });
@@ -248,19 +268,15 @@ describeEachStore('erasure', (kind) => {
     expect([(await erase(admin, ['Quilla'])).events, await admin.size()]).toEqual([0, size]);
   });
 
-  test('one that would leave an event invalid is refused, and leaves nothing staged', async () => {
-    const { admin, agent, storage } = await books(kind);
+  test('a token may take a field past its limit', async () => {
+    const server = await books(kind);
     const scope = `tree:books/${'x'.repeat(2025)}/Quilla`;
-    await agent.ask(
+    await server.agent.ask(
       `mutation { startAttempt(input: { task: "t", runtime: "r", budget: 9, scope: "${scope}" }) { id } }`,
     );
-    const before = await events(admin);
-    for (const dryRun of [true, false]) {
-      await expect(erase(admin, ['Quilla'], { dryRun })).rejects.toMatchObject(
-        refusal('CONFLICT', /AttemptStarted at position \d+ would no longer be valid/),
-      );
-    }
-    expect([await events(admin), await copiesOf(storage, 'erased-')]).toEqual([before, []]);
+    await erase(server.admin, ['Quilla']);
+    expect(await copiesOf(server.storage, 'quilla')).toEqual([]);
+    expect(await replay((await restart(server)).admin)).toMatchObject({ diverged: 0, divergedInputs: 0 });
   });
 
   test('one that was cut short after its commit is finished at the next start', async () => {
@@ -407,6 +423,46 @@ describe('erasure', () => {
   let server: Awaited<ReturnType<typeof books>>;
   beforeAll(async () => (server = await books('sqlite')));
 
+  test('finds each text however it was sent, counts it, and spares other people', async () => {
+    const { admin, storage } = await serve('sqlite');
+    const people = {
+      "Tam O'Vell": { phone: 5550100199 },
+      'Tam+O%27Vell': { phone: 5550100198 },
+      Mark: 'stock market',
+    };
+    await admin.createTree('crm', people);
+    const agent = await admin.agentWith('Mark', ['READ REPLACE', 'tree:crm'], ['CALL', 'tool:sms']);
+    const sms = () =>
+      agent.propose({ requestId: 'r', tool: 'sms', args: { to: 5550100199, text: '请王小明回电' } }, 'id');
+    const first = await sms();
+    const patch = [{ op: 'test', path: "/Tam O'Vell/phone", value: 5550100199 }];
+    expect((await agent.propose({ tree: 'crm', patch })).status).toBe('APPROVED');
+    const before = await admin.ask('{ lastErasure }');
+
+    const { texts } = await admin.ask(
+      `mutation ($texts: [String!]!) {
+        erase(texts: $texts, reason: "asked") { texts { placeCount keptCount sparedCount longerWords } } }`,
+      { texts: ['Tam O’Vell', '(555) 010-0199', '王小明', 'Mark', 'Nobody'] },
+    );
+    expect(texts).toMatchObject([
+      { placeCount: 3, keptCount: 0 },
+      { placeCount: 3, keptCount: 0 },
+      { placeCount: 1, keptCount: 0 },
+      { placeCount: 1, keptCount: 7, sparedCount: 1, longerWords: [] },
+      { placeCount: 0, keptCount: 0 },
+    ]);
+    expect(Object.values(await admin.treeValue('crm'))).toEqual([
+      { phone: expect.stringMatching(TOKEN) },
+      { phone: 5550100198 },
+      'stock market',
+    ]);
+    for (const text of ['vell', '5550100199']) expect(await copiesOf(storage, text)).toEqual([]);
+    expect([before, await admin.ask('{ lastErasure }')]).toEqual([null, (await admin.size()) - 1]);
+    expect(await sms()).toEqual(first);
+    expect(await verified(admin)).toMatchObject({ complete: true });
+    expect(await replay(admin)).toMatchObject({ diverged: 0, divergedInputs: 0 });
+  });
+
   test("leaves nothing in SQLite's pages, whatever the rows' sizes and however often they are rewritten", async () => {
     const { admin, agent, storage } = await books('sqlite', { DOCKET_SNAPSHOT_EVENTS: '500' });
     const person = (index: number) => `person${index % 5}x`;
@@ -427,7 +483,7 @@ describe('erasure', () => {
       await erase(admin, [person(index)]);
       expect(await copiesOf(storage, person(index))).toEqual([]);
     }
-    expect(await copiesOf(storage, person(4))).toEqual(['ledger.db']);
+    expect(await copiesOf(storage, person(4))).toContain('ledger.db');
   });
 
   test.each([

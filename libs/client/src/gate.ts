@@ -12,13 +12,13 @@ import {
 import { hasCode, misfit, within } from './errors';
 import { withGrace } from './pause';
 import type { Outcome, Proposal, ProposalInput } from './schema.generated';
+import { shortenError } from './shorten-error';
 import { snapshot } from './snapshot';
 
 const CLAIM = `mutation ($id: ID!) { claim(proposal: $id) { ${DECISION} claimed outcome } }`;
 const REPORT = `mutation ($id: ID!, $outcome: Outcome!, $detail: JSON) {
   reportOutcome(proposal: $id, outcome: $outcome, detail: $detail) { id outcome }
 }`;
-const MAX_ERROR_CHARACTERS = 2000;
 
 export interface CallOptions
   extends WaitOptions, Pick<ProposalInput, 'requestId' | 'justification' | 'reference' | 'attempt'> {}
@@ -49,7 +49,7 @@ export async function runGuarded<Args, Result>(
     result = await tool(args, { decision, signal });
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
-    await record(signal?.aborted ? 'UNKNOWN' : 'FAILED', { error: message.slice(0, MAX_ERROR_CHARACTERS) });
+    await record(signal?.aborted ? 'UNKNOWN' : 'FAILED', { error: shortenError(message) });
     throw error;
   }
   await record('SUCCEEDED');

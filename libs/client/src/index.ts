@@ -7,4 +7,5 @@ export { DocketError } from './errors';
 export type { CallContext, CallOptions, Tool } from './gate';
 export type { Opinion } from './judgment';
 export type { Judge, MonitorOptions } from './monitor';
+export { shortenError } from './shorten-error';
 export type * from './schema.generated';

@@ -5,7 +5,7 @@ export type RestartKind = "CLEAN" | "CONTEXT_RESET" | "STATE_PRESERVING";
 export type RestartAction = "CONTINUE" | "RESTART";
 export type RestartBasis = "NO_ALARM" | "ABSTAINED" | "CERTIFIED" | "RANDOMISED" | "ORDERED";
 export type AttemptStatus = "OPEN" | "ENDED" | "RESTARTED" | "TIMED_OUT";
-export type KeptAs = "DATA" | "NUMBER" | "SYNTAX";
+export type KeptAs = "DATA" | "NUMBER" | "SYNTAX" | "STATE";
 export type Effect = "ALLOW" | "DENY";
 export type Access = "READ" | "ADD" | "REPLACE" | "REMOVE" | "CALL";
 export type ContentState = "NONE" | "ORIGINAL" | "ERASED" | "HIDDEN";
@@ -290,11 +290,20 @@ export interface InclusionProof {
 
 export interface Erasure {
     events: Count;
+    texts: ErasureText[];
     placeCount: Count;
     places: ErasurePlace[];
     keptCount: Count;
     kept: ErasurePlace[];
     warnings: string[];
+}
+
+export interface ErasureText {
+    index: number;
+    placeCount: Count;
+    keptCount: Count;
+    sparedCount: Count;
+    longerWords: string[];
 }
 
 export interface ErasurePlace {

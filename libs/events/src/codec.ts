@@ -144,12 +144,18 @@ export function decodeEvent(stored: StoredEvent): LedgerEvent {
   if (
     isCaused !== (cause !== undefined) ||
     !fits(definition.data, data) ||
-    !fits(definition.content, content)
+    !(fits(definition.content, content) || (erased && isOnlyTooLong(definition.content, content)))
   ) {
     throw new UnreadableEventError(position, `is not a valid ${type}`);
   }
   const event = { position, time, type, actor, cause, data, content };
   return (erased ? { erased, ...event } : event) as LedgerEvent;
+}
+
+/** A token can be longer than the text that it replaces, and a limit on what is sent must not keep a name. */
+function isOnlyTooLong(schema: z.ZodType, content: unknown): boolean {
+  const issues = schema.safeParse(content).error?.issues ?? [];
+  return issues.every((issue) => issue.code === 'too_big' && issue.origin === 'string');
 }
 
 /** Checks neither hash nor shape: for an index, whose finds are read again in full before anyone sees them. */

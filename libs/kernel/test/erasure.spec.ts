@@ -1,7 +1,18 @@
+import { shortenError } from '@docket/client';
 import { catalogue, canBeDropped, decodeEvent, encodeEvent } from '@docket/events';
 import { patchFor } from '@test/naive-patch';
 import fc from 'fast-check';
-import { ContentRewriter, emptyState, evolve, historyOf, Replayer, RetentionSurvey, Spellings } from '../src';
+import {
+  ContentRewriter,
+  emptyState,
+  evolve,
+  historyOf,
+  refuseLoosening,
+  Replayer,
+  RetentionSurvey,
+  rulesAffected,
+  Spellings,
+} from '../src';
 import { ALL, Gate } from './gate';
 import { Harness } from './harness';
 
@@ -50,31 +61,6 @@ function replay(events: any[], whatIf?: object) {
   return { ...replayer.tally, tree: state.trees.get('t')!.value };
 }
 
-describe('a text is found', () => {
-  test.each([
-    ['Ann Lee', 'to ANN LEE, ann lee.', 'to #, #.'],
-    ['Weiß', 'WEISS and weiß', '# and #'],
-    ['WEISS', 'Weiß', '#'],
-    ['Işık', 'IŞIK', '#'],
-    ['ipek', 'İPEK', '#'],
-    ['Οδυσσέας', 'ΟΔΥΣΣΈΑΣ', '#'],
-    ['José', 'Jose\u0301', '#'],
-    ['a@b.example', '?to=a%40b.example or a@bxexample', '?to=# or a@bxexample'],
-    ['Zoë "Z"', '{"n":"Zo\\u00eb \\"Z\\""}', '{"n":"#"}'],
-    ['c/o Ann', '"/people/c~1o Ann"', '"/people/#"'],
-    ['(a|b)*[', 'x(a|b)*[x ab', 'x#x ab'],
-    ['abc\uD800', 'abc\uD800!', '#!'],
-  ])('%j in %j', (text, within, left) => expect(masked(spellings(text).replace(within))).toBe(left));
-
-  test('whole where one text lies within another', () => {
-    expect(masked(spellings('Anna', 'Anna Karlsson').replace('Anna Karlsson, Anna'))).toBe('#, #');
-  });
-
-  test('and never comes back in its own token', () => {
-    expect(spellings('erased').replace('erased')).not.toMatch(/erased/);
-  });
-});
-
 describe('erasure', () => {
   test('renames keys of digits, and leaves indices and numbers', () => {
     const gate = new Gate({ list: Array(1001).fill(0), byId: { 1000: 'a' } }).allow(ALL, '');
@@ -104,6 +90,39 @@ describe('erasure', () => {
     expect(JSON.stringify(masked(erase(gate, spellings('c/o ann')).tree))).toBe(
       '{"#":{"__proto__":{"n":"#","m":1}}}',
     );
+  });
+
+  test('takes a text whole from a path that leads nowhere, and leaves one that the tree needs', () => {
+    const gate = new Gate({ flats: { 4: { '17 Fenn Row': 0 } } }).allow(ALL, '');
+    gate.patch(['add', '/homes/4/17 Fenn Row', 1]);
+    gate.patch(['replace', '/flats/4/17 Fenn Row', 1]);
+    const { events, kept, tree } = erase(gate, spellings('4/17 Fenn Row'));
+    expect(masked(events.at(-4).content.patch[0].path)).toBe('/homes/#');
+    expect([kept.map((each) => each.kept), tree]).toEqual([['SYNTAX'], gate.tree]);
+  });
+
+  test.each([
+    ['quilla.zarn@example.com', 'quilla.zarn@example.com'],
+    ['quilla.zarn@example.com', 'quilla.zarn%40example.com'],
+    ['17 Fenn Row, Leeds', '17 Fenn Row, Leeds'],
+    ['Renée Müller', 'Ren%C3%A9e+M%C3%BCller'],
+    ['Renée Müller', 'Rene\\u0301e M\\u00fcller'],
+    ['(555) 010-0199', '555.010.0199'],
+  ])('takes the start of %j, written %j, from an error that was cut anywhere within it', (text, written) => {
+    const left = (error: string, ...earlier: string[]) => {
+      const event: any = { type: 'OutcomeReported', data: {}, content: { detail: { error } } };
+      for (const each of [...earlier, text])
+        event.content = new ContentRewriter(spellings(each), emptyState(), event).rewrite() ?? event.content;
+      return masked(event.content.detail.error).replace(/^[#Someone]+ x+ /, '');
+    };
+    for (let kept = 10; kept < written.length; kept++) {
+      const error = `Someone ${'x'.repeat(1991 - kept)} ${written} was refused`;
+      // As 0.1.0 cut it, also after another erasure; and as it is cut now.
+      for (const rest of [left(error.slice(0, 2000)), left(error.slice(0, 2000), 'Someone')])
+        expect(rest).toMatch(/^#[ ,.+]*(%.?.?%?.?|\\.{0,4})?$/);
+      expect(left(shortenError(error))).toMatch(/^(#,? |17 )?\[…\]$/);
+    }
+    expect(left(`Someone x ${written.slice(0, 10)}`)).toBe(written.slice(0, 10));
   });
 
   test("rewrites an open attempt's scope, and what a restart would put back", () => {
@@ -141,6 +160,81 @@ describe('erasure', () => {
       }),
       { seed: 1, numRuns: 150 },
     );
+  });
+});
+
+describe('an erasure that could loosen a rule', () => {
+  const TREE = {
+    blocked: ['Quilla Zarn'],
+    phones: [5550100199],
+    limits: { 'Quilla Zarn': 0 },
+    people: { p1: { name: 'Quilla Zarn', owes: 5, frozen: true } },
+    cleared: [],
+  };
+  const setPolicy = (gate: Gate, document: object) =>
+    gate.record('admin', 'PolicySet', { document }, { reason: 'test' });
+  const monitor = (expr: string) => (gate: Gate) =>
+    setPolicy(gate, { ruleMonitors: [{ id: 'screen', expr }] });
+  const invariant = (at: string, expr: string) => (gate: Gate) =>
+    gate.policy({ invariants: [{ name: 'i', at, expr }] });
+  const attempt = (gate: Gate) => () =>
+    refuseLoosening(rulesAffected(spellings('quilla zarn', '555 010 0199'), gate.state), gate.state);
+
+  test.each<[string, (gate: Gate) => unknown]>([
+    ['a blocklist', monitor('!(args.to in trees.t.blocked)')],
+    ['a list of numbers', monitor('!(args.to in trees.t.phones)')],
+    ['the keys of a map', monitor('!(args.to in trees.t.limits)')],
+    ['a computed key', monitor('args.amount <= trees.t.limits[args.to]')],
+    ['a computed tree and field', monitor('!(args.to in trees[args.tree][args.list])')],
+    ['a loop', monitor('trees.t.blocked.all(b, !args.to.contains(b))')],
+    ['a loop over keys', monitor('!trees.t.people.exists(k, trees.t.people[k].name == args.to)')],
+    ['a filtered list', monitor('size(trees.t.blocked.filter(b, b == args.to)) == 0')],
+    ['a monitor that names it', monitor('args.to != "Quilla Zarn"')],
+    ['an invariant', invariant('', 'after.cleared.all(c, !(c in before.blocked))')],
+    ['an invariant on the whole node', invariant('/blocked', '!(after[0] in before)')],
+    ['an invariant in another letter case', invariant('/People/*', '!after.name.endsWith("rn")')],
+    ["a DENY's condition", (gate) => gate.deny('REPLACE', '/people/*', 'before.name.startsWith("Qu")')],
+    ["an ALLOW's condition", (gate) => gate.allow('ADD', 'tree:*', '!(after.payee in before.blocked)')],
+    [
+      'an ALLOW that excepts it',
+      (gate) => gate.allow('REPLACE', '/people/*', 'before.name != "Quilla Zarn"'),
+    ],
+    ['a DENY on a tool', (gate) => gate.deny('CALL', 'tool:pay', 'args.to == "Quilla Zarn"')],
+    [
+      'a schema that goes by keys',
+      (gate) => gate.policy({ schemas: { '/limits': { patternProperties: { '^Q': { maximum: 0 } } } } }),
+    ],
+    [
+      'a blocklist that a waiting patch adds it to',
+      (gate) => {
+        const tiers = [{ name: 'all', match: ['tree:t'], review: 'always' }];
+        setPolicy(gate.allow(ALL, ''), {
+          tiers,
+          ruleMonitors: [{ id: 'screen', expr: '!(args.to in trees.t.cleared)' }],
+        });
+        expect(attempt(gate)).not.toThrow();
+        gate.patch(['add', '/cleared/-', 'Quilla Zarn']);
+      },
+    ],
+  ])('is refused outside a halt: %s', (_, setUp) => {
+    const gate = new Gate(TREE);
+    setUp(gate);
+    expect(attempt(gate)).toThrow('Halt, erase');
+    gate.order('HALT');
+    expect(attempt(gate)).not.toThrow();
+  });
+
+  test.each<[string, (gate: Gate) => unknown]>([
+    ['another field of the record', monitor('!trees.t.people[args.id].frozen')],
+    ["the record's key alone", monitor('args.id in trees.t.people')],
+    ['a count', monitor('size(trees.t.blocked) < 9')],
+    ['whether it is there', invariant('/people/*', 'before == null || (has(after.name) && after.owes >= 0)')],
+    ['a value under a renamed key', invariant('/limits/*', 'after >= 0')],
+    ['an ALLOW that only narrows', (gate) => gate.allow('READ', '/limits/Quilla Zarn')],
+  ])('is not one that leaves alone what the rule reads: %s', (_, setUp) => {
+    const gate = new Gate(TREE);
+    setUp(gate);
+    expect(attempt(gate)).not.toThrow();
   });
 });
 

@@ -1,5 +1,5 @@
 // What the hook and the MCP proxy share. The hook's start-up loads this, so it imports nothing heavy.
-import { DeniedError, DocketError, type DocketClient } from '@docket/client';
+import { DeniedError, DocketError, shortenError, type DocketClient } from '@docket/client';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { warn } from '../output';
@@ -7,7 +7,6 @@ import { warn } from '../output';
 /** An agent is waiting, and a healthy server answers in milliseconds. */
 const ANSWER_TIMEOUT_MS = 5000;
 const MAX_TIMEOUT_SECONDS = 7 * 86_400;
-const MAX_DETAIL_CHARACTERS = 2000;
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
 
 export function connectAgent(): DocketClient {
@@ -54,5 +53,5 @@ export function describeBlock(error: unknown): string {
 
 /** Enough of an error's text for the record. */
 export function excerpt(text: unknown): string | undefined {
-  return typeof text === 'string' ? text.slice(0, MAX_DETAIL_CHARACTERS) : undefined;
+  return typeof text === 'string' ? shortenError(text) : undefined;
 }

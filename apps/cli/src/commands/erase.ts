@@ -1,9 +1,9 @@
-import type { Erasure, ErasurePlace, KeptAs } from '@docket/client';
+import { DocketError, type Erasure, type ErasurePlace, type ErasureText, type KeptAs } from '@docket/client';
 import { FileError, readText } from '@docket/formats';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { withFile } from '../files';
-import { count, report, type ReportFlags } from '../output';
+import { count, report, warn, type ReportFlags } from '../output';
 
 export interface EraseFlags extends ReportFlags {
   file?: string;
@@ -13,36 +13,79 @@ export interface EraseFlags extends ReportFlags {
 
 const PLACE = '{ position type path excerpt keptAs }';
 const ERASE = `mutation ($texts: [String!]!, $reason: String!, $dryRun: Boolean) {
-  erase(texts: $texts, reason: $reason, dryRun: $dryRun) { events placeCount places ${PLACE} keptCount kept ${PLACE} warnings } }`;
+  erase(texts: $texts, reason: $reason, dryRun: $dryRun) {
+    events texts { index placeCount keptCount sparedCount longerWords }
+    placeCount places ${PLACE} keptCount kept ${PLACE} warnings } }`;
 
 const WHY_KEPT: Record<KeptAs, string> = {
-  DATA: 'in the leaf',
-  NUMBER: 'a number',
-  SYNTAX: 'an index, or across segments',
+  DATA: 'in the leaf, which is signed',
+  NUMBER: 'a number that may be an amount or a count',
+  SYNTAX: "an array's index, or across the segments of a path",
+  STATE: 'in a tree or a patch',
 };
 
-export async function erase(given: string[], flags: EraseFlags): Promise<void> {
+/** One of the texts, and how to point to it without repeating it. */
+interface Given {
+  text: string;
+  name: string;
+}
+
+export async function erase(args: string[], flags: EraseFlags): Promise<void> {
   const { file, dryRun = false, reason = dryRun ? 'dry run' : undefined } = flags;
-  const texts = file === undefined ? given : [...given, ...(await withFile(file, () => readTexts(file)))];
-  if (texts.length === 0) throw new UsageError('Give the texts to erase, or --file FILE.');
+  const given = [
+    ...args.map((text, index) => ({ text, name: `Text ${index + 1}` })),
+    ...(file === undefined ? [] : await withFile(file, () => readLines(file))),
+  ];
+  if (given.length === 0) throw new UsageError('Give the texts to erase, or --file FILE.');
   if (reason === undefined) throw new UsageError('An erasure needs --reason. To look first, add --dry-run.');
-  const { erase: erasure } = await connect().request<{ erase: Erasure }>(
-    ERASE,
-    { texts, reason, dryRun },
-    { timeoutMs: 0 },
-  );
+  const { erase: erasure } = await connect()
+    .request<{ erase: Erasure }>(
+      ERASE,
+      { texts: given.map(({ text }) => text), reason, dryRun },
+      { timeoutMs: 0 },
+    )
+    .catch((error: unknown) => {
+      if (error instanceof DocketError)
+        error.message = error.message.replace(
+          /^texts\[(\d+)\]/,
+          (place, index) => given[Number(index)]?.name ?? place,
+        );
+      throw error;
+    });
   report(flags, { dryRun, ...erasure }, () => [
     ...describeErased(erasure, dryRun),
+    ...erasure.texts.flatMap((found) => describeText(found, given[found.index], dryRun)),
     ...describeKept(erasure),
     ...erasure.warnings.map((warning) => `Warning: ${warning}`),
   ]);
+  const unmatched = erasure.texts.filter(isUnmatched).map(({ index }) => given[index]?.name.toLowerCase());
+  if (unmatched.length > 0) warn(`Warning: nothing matched ${unmatched.join(', ')}.`);
 }
 
-async function readTexts(path: string): Promise<string[]> {
-  const lines = (await readText(path)).split(/\r\n?|\n/).map((line) => line.trim());
-  const texts = lines.filter((line) => line !== '');
-  if (texts.length === 0) throw new FileError('it holds no text');
-  return texts;
+/** The server takes quotes, bullets and the like off a text. A line of nothing else is an empty row. */
+async function readLines(path: string): Promise<Given[]> {
+  const lines = (await readText(path)).split(/\r\n|[\n\r\v\f\x85\u2028\u2029]/);
+  const given = lines.flatMap((text, index) =>
+    /[\p{L}\p{N}]/u.test(text) ? { text: text.trim(), name: `Line ${index + 1}` } : [],
+  );
+  if (given.length === 0) throw new FileError('it holds no text');
+  return given;
+}
+
+function isUnmatched({ placeCount, keptCount }: ErasureText): boolean {
+  return placeCount + keptCount === 0;
+}
+
+/** Only a dry run repeats the text, since a terminal or a log would keep it. */
+function describeText(found: ErasureText, given: Given | undefined, dryRun: boolean): string[] {
+  const { placeCount, keptCount, sparedCount, longerWords } = found;
+  const name = `${given?.name}${dryRun ? `, ${JSON.stringify(given?.text)}` : ''}`;
+  const stays = keptCount > 0 ? `, and stays in ${count(keptCount, 'place')}` : '';
+  const examples = longerWords.length > 0 ? `: ${longerWords.join(', ')}` : '';
+  return [
+    `  ${name}: ${isUnmatched(found) ? '0 places. It matched nothing' : count(placeCount, 'place') + stays}.`,
+    ...(sparedCount > 0 ? [`    Left alone in ${count(sparedCount, 'longer word')}${examples}`] : []),
+  ];
 }
 
 function describeErased({ events, placeCount, places }: Erasure, dryRun: boolean): string[] {

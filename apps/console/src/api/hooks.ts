@@ -6,7 +6,8 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import type { TadaDocumentNode } from 'gql.tada';
-import { cache } from './cache';
+import { useEffect } from 'react';
+import { cache, erasuresSeen } from './cache';
 import { ApiError, request, textOf } from './request';
 
 interface Options {
@@ -79,5 +80,9 @@ export async function mutate<Result, Variables>(
 export function useTask<Result, Input = void>(
   task: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, Error, Input> {
-  return useMutation({ mutationFn: task });
+  const mutation = useMutation({ mutationFn: task });
+  const { isSuccess, reset } = mutation;
+  // Its result may quote what has now been erased.
+  useEffect(() => (isSuccess ? erasuresSeen.subscribe(reset) : undefined), [isSuccess, reset]);
+  return mutation;
 }

@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useRef } from 'react';
-import { refreshLive } from '../api/cache';
+import { noteErasure, refreshLive } from '../api/cache';
 import { graphql, type ResultOf } from '../api/graphql';
 import { request } from '../api/request';
 
@@ -12,6 +12,7 @@ export const PULSE = graphql(`
   query Pulse {
     me { id name roles ownStanding }
     workspace { name standing readOnlyReason }
+    lastErasure
   }
 `);
 
@@ -24,7 +25,11 @@ export type Pulse = ResultOf<typeof PULSE>;
 export function usePulse(): UseQueryResult<Pulse> {
   return useQuery({
     queryKey: ['pulse'],
-    queryFn: () => request(PULSE, {}, { signal: AbortSignal.timeout(PATIENCE_MS) }),
+    async queryFn() {
+      const pulse = await request(PULSE, {}, { signal: AbortSignal.timeout(PATIENCE_MS) });
+      noteErasure(pulse.lastErasure);
+      return pulse;
+    },
     meta: { pulse: true },
     refetchInterval: BEAT_MS,
     refetchIntervalInBackground: true,

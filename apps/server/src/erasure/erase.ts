@@ -2,10 +2,16 @@ import { randomBytes } from 'node:crypto';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Erasure } from '@docket/client';
 import { parseOrRefuse, reason as reasonSchema, refusingAt } from '@docket/events';
-import { refuseUnderLegalHold, refuseUnguarding, rulesNaming, rulesReading, Spellings } from '@docket/kernel';
+import {
+  refuseLoosening,
+  refuseUnderLegalHold,
+  rulesAffected,
+  Spellings,
+  TextRewriter,
+} from '@docket/kernel';
 import { currentPrincipal, type Caller } from '../core/caller';
 import { Retries, reusedKey, submitAs } from '../core/retries';
-import { TextSearch } from './text-search';
+import { Findings } from './findings';
 
 export interface EraseArgs {
   texts: string[];
@@ -34,18 +40,21 @@ export class EraseHandler implements ICommandHandler<Erase> {
     const requestKey = dryRun ? undefined : this.retries.headerKey(caller);
     const erasedEarlier = await this.check(caller, requestKey);
     const warnings = await ledger.read((state) => {
-      if (!dryRun) refuseUnguarding(spellings, state);
-      return [...rulesNaming(spellings, state), ...rulesReading(spellings, state)];
+      const rules = rulesAffected(spellings, state);
+      if (!dryRun) refuseLoosening(rules, state);
+      const remedy = state.halted ? ' Mend it before you lift the halt.' : ' So this erasure needs a halt.';
+      return rules.map(({ problem, loosens }) => (loosens ? problem + remedy : problem));
     });
 
-    const { rewrite, found } = new TextSearch(spellings, dryRun === true);
+    const rewriter = new TextRewriter(spellings);
+    const { rewrite, found } = new Findings(rewriter, texts.length, dryRun === true);
     if (dryRun) return { events: await eraser.rehearse(rewrite), ...found, warnings };
     const events = await eraser.erase({
       rewrite,
       record(batch, parts) {
         const { id } = currentPrincipal(batch.state, caller);
-        refuseUnguarding(spellings, batch.state);
-        const content = { reason: spellings.replace(reason) };
+        refuseLoosening(rulesAffected(spellings, batch.state), batch.state);
+        const content = { reason: rewriter.clean(reason) };
         for (const erased of parts)
           batch.record(id, { type: 'ContentErased', data: { erased, requestKey }, content });
       },

@@ -32,6 +32,11 @@ export class ErasureResolver extends FeatureResolver {
   }
 
   @Query()
+  lastErasure(@CurrentCaller() caller: Caller): Promise<number | undefined> {
+    return caller.workspace.ledger.read((state) => state.lastErasure);
+  }
+
+  @Query()
   retention(@CurrentCaller() caller: Caller): Promise<Retention | null> {
     return caller.workspace.ledger.read(retentionView);
   }

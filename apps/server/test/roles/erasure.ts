@@ -1,7 +1,8 @@
-import { HISTORIANS, type Fields } from './audiences';
+import { ANYONE, HISTORIANS, type Fields } from './audiences';
 
 export const QUERIES: Fields = {
-  inclusionProof: [`${HISTORIANS} OBSERVER`, '(position: 0) { proof }'],
+  inclusionProof: [HISTORIANS, '(position: 0) { proof }'],
+  lastErasure: [ANYONE, ''],
   retention: [HISTORIANS, '{ days }'],
 };
 export const MUTATIONS: Fields = {

@@ -10,22 +10,20 @@ import {
 } from '@docket/json';
 import { z } from 'zod';
 import type { WorkspaceState } from '../state';
+import { cutsIn } from './cuts';
+import { joinOverlapping, textsOf, type Find } from './matching/finds';
 import { PointerRewriter } from './pointer-rewriter';
+import type { Sighting, Spared } from './rewriter';
 import type { Spellings } from './spellings';
 
 const OPERATIONS: Json[] = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
-
-/** A place in an event's content that holds one of the texts. */
-export interface Sighting {
-  path: Path;
-  text: string;
-  /** Why it stays, if it does. */
-  kept?: 'NUMBER' | 'SYNTAX';
-}
+/** How far to either side of a match a longer word is followed. */
+const WORD_REACH = 40;
 
 /** Replaces texts in one event's content, and leaves its form as it is. */
 export class ContentRewriter {
   readonly sightings: Sighting[] = [];
+  readonly spared: Spared[] = [];
 
   /** `state` is the fold of the rewritten events before this one. */
   constructor(
@@ -37,7 +35,8 @@ export class ContentRewriter {
   /** Gives undefined if nothing changes. */
   rewrite(): Json | undefined {
     const { type, content, erased } = this.event;
-    if (content === undefined || erased === 'dropped') return undefined;
+    // A receipt is sealed, so whatever it seems to spell is chance.
+    if (content === undefined || erased === 'dropped' || type === 'RequestAnswered') return undefined;
     const rewritten = this.shaped(catalogue[type].content, content, []);
     return this.sightings.some(({ kept }) => !kept) ? rewritten : undefined;
   }
@@ -45,7 +44,8 @@ export class ContentRewriter {
   /** The names and choices that the event's type declares are Docket's words, and nobody's text. */
   private shaped(schema: z.core.$ZodType, value: Json, path: Path): Json {
     if (schema instanceof z.ZodOptional) return this.shaped(schema.unwrap(), value, path);
-    if (schema instanceof z.ZodEnum || schema instanceof z.ZodLiteral) return value;
+    if (schema instanceof z.ZodEnum || schema instanceof z.ZodLiteral || schema instanceof z.ZodNumber)
+      return value;
     if (schema instanceof z.ZodArray && Array.isArray(value)) {
       return value.map((item, index) => this.shaped(schema.element, item, [...path, String(index)]));
     }
@@ -65,9 +65,13 @@ export class ContentRewriter {
     if (typeof value === 'string') return this.text(value, path);
     if (Array.isArray(value)) return value.map((item, index) => this.free(item, [...path, String(index)]));
     if (isJsonObject(value)) return this.members(value, path);
-    if (typeof value === 'number' && this.spellings.occurIn(String(value))) {
-      this.sightings.push({ path, text: String(value), kept: 'NUMBER' });
-    }
+    return typeof value === 'number' ? this.number(value, path) : value;
+  }
+
+  private number(value: number, path: Path): Json {
+    const text = String(value);
+    if (this.spellings.erasesNumber(value)) return this.text(text, path);
+    this.note(path, text, this.spellings.search(text).finds, { kept: 'NUMBER' });
     return value;
   }
 
@@ -102,7 +106,7 @@ export class ContentRewriter {
       const rewritten = this.members(operation, place, ['op', 'path', 'from', 'value'], (key, value, at) => {
         if (key === 'op' && OPERATIONS.includes(value)) return value;
         const isPointer = (key === 'path' || key === 'from') && typeof value === 'string';
-        return isPointer ? this.pointer(value, at, pointers) : this.free(value, at);
+        return isPointer ? this.patchPointer(value, at, pointers) : this.free(value, at);
       });
       pointers.follow(rewritten);
       return rewritten;
@@ -116,12 +120,25 @@ export class ContentRewriter {
     return `tree:${tree}${this.pointer(pointer, path, this.pointersIn(tree))}`;
   }
 
+  /** A path that leads nowhere was never applied, so a text can go from it whole, slashes and all. */
+  private patchPointer(pointer: string, path: Path, pointers: PointerRewriter): string {
+    const segments = parsePointer(pointer);
+    const rewritten = segments && pointers.rewrite(segments);
+    const isAstray =
+      rewritten && this.spellings.occurIn(formatPointer(rewritten)) && !pointers.leadsTo(rewritten);
+    return isAstray ? this.text(pointer, path) : this.pointer(pointer, path, pointers);
+  }
+
   private pointer(pointer: string, path: Path, pointers: PointerRewriter): string {
     const segments = parsePointer(pointer);
     if (!segments) return this.text(pointer, path);
     const rewritten = formatPointer(pointers.rewrite(segments));
-    if (rewritten !== pointer) this.sightings.push({ path, text: pointer });
-    if (this.spellings.occurIn(rewritten)) this.sightings.push({ path, text: pointer, kept: 'SYNTAX' });
+    if (rewritten !== pointer) {
+      const texts = textsOf(segments.flatMap((segment) => this.spellings.search(segment).finds));
+      const at = this.spellings.search(pointer).finds[0]?.start;
+      this.sightings.push({ path: ['content', ...path], text: pointer, rewritten, at, texts });
+    }
+    this.note(path, rewritten, this.spellings.search(rewritten).finds, { kept: 'SYNTAX' });
     return rewritten;
   }
 
@@ -130,8 +147,35 @@ export class ContentRewriter {
   }
 
   private text(text: string, path: Path): string {
-    if (!this.spellings.occurIn(text)) return text;
-    this.sightings.push({ path, text });
-    return this.spellings.replace(text);
+    const { finds: whole, spared } = this.spellings.search(text);
+    for (const find of spared)
+      for (const index of find.texts) this.spared.push({ text: index, word: wordAround(text, find) });
+    const beforeCuts = cutsIn(this.event.type, path, text).flatMap((cut, index, cuts) => {
+      const from = cuts[index - 1] ?? 0;
+      const { finds } = this.spellings.search(text.slice(from, cut), true);
+      return finds.map((find) => ({ ...find, start: from + find.start, end: from + find.end }));
+    });
+    if (whole.length + beforeCuts.length === 0) return text;
+    const finds = joinOverlapping(whole.concat(beforeCuts));
+    const rewritten = this.spellings.replace(text, finds);
+    this.note(path, text, finds, { rewritten });
+    return rewritten;
   }
+
+  private note(path: Path, text: string, finds: Find[], fate: Pick<Sighting, 'rewritten' | 'kept'>): void {
+    if (!finds[0]) return;
+    this.sightings.push({
+      path: ['content', ...path],
+      text,
+      at: finds[0].start,
+      texts: textsOf(finds),
+      ...fate,
+    });
+  }
+}
+
+function wordAround(text: string, { start, end }: Find): string {
+  const before = /[\p{L}\p{M}\p{N}._+-]*$/u.exec(text.slice(Math.max(0, start - WORD_REACH), start));
+  const after = /^(?:[.-]?[\p{L}\p{M}\p{N}])*/u.exec(text.slice(end, end + WORD_REACH));
+  return `${before?.[0] ?? ''}${text.slice(start, end)}${after?.[0] ?? ''}`;
 }

@@ -1,9 +1,12 @@
 import { isJsonObject, type Json, type JsonObject } from '@docket/json';
-import { TOKEN } from './spellings';
+import { TOKEN } from './tokens';
 
 /** Whether erasures could have turned `original` into `erased`. A token stands for any text. */
 export function couldHaveBeen(erased: Json | undefined, original: Json | undefined): boolean {
-  if (typeof erased === 'string') return typeof original === 'string' && fitsAroundTokens(erased, original);
+  if (typeof erased === 'string') {
+    if (typeof original === 'number') return TOKEN.test(erased) && fitsAroundTokens(erased, String(original));
+    return typeof original === 'string' && fitsAroundTokens(erased, original);
+  }
   if (Array.isArray(erased)) {
     return (
       Array.isArray(original) &&

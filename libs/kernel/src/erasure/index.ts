@@ -1,8 +1,9 @@
-export { ContentRewriter, type Sighting } from './content-rewriter';
+export { refuseLoosening, rulesAffected, type AffectedRule } from './affected-rules';
+export { ContentRewriter } from './content-rewriter';
 export { couldHaveBeen } from './could-have-been';
 export { refuseUnderLegalHold } from './erasure';
 export { RetentionSurvey } from './retention-survey';
+export type { Rewriter, Rewritten, Sighting } from './rewriter';
 export { Spellings } from './spellings';
 export type { ErasureState } from './state';
-export { refuseUnguarding, rulesNaming } from './named-rules';
-export { rulesReading } from './reading-rules';
+export { TextRewriter } from './text-rewriter';

@@ -1,5 +1,6 @@
 import {
   isArrayNode,
+  isObjectNode,
   MalformedPatchError,
   nodeAt,
   parseArrayIndex,
@@ -7,6 +8,7 @@ import {
   PatchConflictError,
   Patcher,
   type Json,
+  type JsonNode,
   type Path,
 } from '@docket/json';
 import type { Spellings } from './spellings';
@@ -41,10 +43,19 @@ export class PointerRewriter {
     this.unapplied.push(operation);
   }
 
+  /** Whether an operation could reach the place, given a rewritten path. In doubt it could. */
+  leadsTo(path: Path): boolean {
+    const parent = this.nodeAt(path.slice(0, -1));
+    return isArrayNode(parent) || isObjectNode(parent) || this.patcher.handledBytes > MAX_HANDLED_BYTES;
+  }
+
   private isIndex(parent: Path, segment: string): boolean {
-    if (parseArrayIndex(segment) === undefined) return false;
+    return parseArrayIndex(segment) !== undefined && isArrayNode(this.nodeAt(parent));
+  }
+
+  private nodeAt(path: Path): JsonNode | undefined {
     for (const operation of this.unapplied.splice(0)) this.tryToApply(operation);
-    return isArrayNode(nodeAt(this.patcher.root, parent));
+    return nodeAt(this.patcher.root, path);
   }
 
   private tryToApply(operation: Json): void {

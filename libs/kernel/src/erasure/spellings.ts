@@ -1,94 +1,69 @@
-import { Refusal } from '@docket/events';
+import type { Find } from './matching/finds';
+import { MIN_PHONE_DIGITS } from './matching/phone-pattern';
+import { TextFinder, type Search } from './matching/text-finder';
+import { TOKEN, Tokens } from './tokens';
 
-const MIN_CHARACTERS = 4;
-const MAX_CHARACTERS = 1024;
-const MAX_TEXTS = 100;
-const TOKEN_PREFIX = 'erased-';
-/** No vowels or digits, so that a token spells no name or number that is erased later. */
-const TOKEN_LETTERS = 'bcdfghjkmnpqrtvw';
-const TOKEN_LENGTH = 12;
-export const TOKEN = new RegExp(`(?:${TOKEN_PREFIX})?[${TOKEN_LETTERS}]{${TOKEN_LENGTH}}`);
+export { TOKEN };
 
-/** Finds texts in any letter case, and gives each spelling of them its own random token. */
+/** Keys and ids come up again and again. */
+const REMEMBERED = { length: 64, count: 20_000 };
+/** What an earlier erasure or a redaction put in. These are Docket's words, and nobody's text. */
+const STAND_INS = new RegExp(`${TOKEN.source}|secret-[a-z][a-z0-9]{0,31}-[0-9a-f]{16}`, 'g');
+
+/** Finds a person's texts however they are written, and gives each spelling its own random token. */
 export class Spellings {
-  private readonly pattern: RegExp;
-  private readonly tokens = new Map<string, string>();
+  private readonly finder: TextFinder;
+  private readonly tokens: Tokens;
+  private readonly remembered = new Map<string, Search>();
 
   /** `draw` gives random bytes. */
-  constructor(
-    texts: readonly string[],
-    private readonly draw: (count: number) => Uint8Array,
-  ) {
-    checkTexts(texts);
-    // Longest first, so that a text within another does not leave the rest of that one standing.
-    const forms = [...new Set(texts.flatMap(formsOf))].sort((left, right) => right.length - left.length);
-    this.pattern = new RegExp(forms.map(toPattern).join('|'), 'giu');
+  constructor(texts: readonly string[], draw: (count: number) => Uint8Array) {
+    this.finder = new TextFinder(texts);
+    this.tokens = new Tokens(draw, (token) => this.finder.search(token).finds.length > 0);
   }
 
-  /** Where the first of them stands, or -1. */
-  search(text: string): number {
-    return text.search(this.pattern);
-  }
-
-  occurIn(text: string): boolean {
-    return this.search(text) !== -1;
-  }
-
-  replace(text: string): string {
-    return text.replace(this.pattern, (spelling) => this.tokenFor(spelling));
-  }
-
-  private tokenFor(found: string): string {
-    // A pointer that is quoted in a sentence goes on naming the same key.
-    const spelling = found.replaceAll('~1', '/').replaceAll('~0', '~');
-    let token = this.tokens.get(spelling);
-    for (let prefix = TOKEN_PREFIX; token === undefined; prefix = '') {
-      const letters = [...this.draw(TOKEN_LENGTH)].map((byte) => TOKEN_LETTERS[byte % TOKEN_LETTERS.length]);
-      const drawn = prefix + letters.join('');
-      if (!this.occurIn(drawn)) this.tokens.set(spelling, (token = drawn));
+  /** `isCut` says that Docket cut the string short, so that it may end within a text. */
+  search(string: string, isCut: boolean = false): Search {
+    if (isCut || string.length > REMEMBERED.length) return this.searchAfresh(string, isCut);
+    let search = this.remembered.get(string);
+    if (!search) {
+      if (this.remembered.size >= REMEMBERED.count) this.remembered.clear();
+      this.remembered.set(string, (search = this.searchAfresh(string, false)));
     }
-    return token;
+    return search;
   }
-}
 
-/** The messages never repeat a text. */
-function checkTexts(texts: readonly string[]): void {
-  if (texts.length === 0) throw new Refusal('BAD_INPUT', 'texts: give at least one.');
-  if (texts.length > MAX_TEXTS) throw new Refusal('TOO_LARGE', `texts: the limit is ${MAX_TEXTS} at a time.`);
-  texts.forEach((text, index) => {
-    if ([...text.trim().normalize()].length < MIN_CHARACTERS) {
-      const problem = `needs ${MIN_CHARACTERS} characters or more, apart from any space around it`;
-      throw new Refusal('BAD_INPUT', `texts[${index}]: ${problem}.`);
+  occurIn(string: string): boolean {
+    return this.search(string).finds.length > 0;
+  }
+
+  replace(string: string, finds: readonly Find[] = this.search(string).finds): string {
+    let [replaced, copied] = ['', 0];
+    for (const { start, end, write } of finds) {
+      const token = this.tokens.of(string.slice(start, end));
+      replaced += string.slice(copied, start) + (write?.(token) ?? token);
+      copied = end;
     }
-    if (text.length > MAX_CHARACTERS) {
-      throw new Refusal('TOO_LARGE', `texts[${index}]: the limit is ${MAX_CHARACTERS} characters.`);
-    }
-  });
-}
+    return replaced + string.slice(copied);
+  }
 
-/** A text composed and decomposed, and as it reads inside a pointer, a URL or quoted JSON. */
-function formsOf(text: string): string[] {
-  const cases = [text, text.toLowerCase(), text.toUpperCase()];
-  return cases
-    .flatMap((each) => [each, each.normalize('NFC'), each.normalize('NFD')])
-    .flatMap((form) => {
-      const quoted = JSON.stringify(form).slice(1, -1);
-      const inUrl = encodeURIComponent(form.toWellFormed());
-      return [
-        form,
-        form.replaceAll('~', '~0').replaceAll('/', '~1'),
-        inUrl,
-        inUrl.replaceAll('%20', '+'),
-        quoted,
-        quoted.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
-      ];
-    });
-}
+  /** A number goes only if it is as long as a phone number. A shorter one may be anyone's amount or count. */
+  erasesNumber(value: number): boolean {
+    const digits = String(Math.abs(value));
+    return Number.isInteger(value) && digits.length >= MIN_PHONE_DIGITS && this.occurIn(digits);
+  }
 
-/** The flag `i` knows neither that SS is the capital of ß, nor the Turkish pairs of i. */
-function toPattern(form: string): string {
-  return form
-    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-    .replace(/ss/gi, '(?:ss|ß)')
-    .replace(/[iIıİ]/g, '[iıİ]');
+  private searchAfresh(string: string, isCut: boolean): Search {
+    const { finds, spared } = this.finder.search(string, isCut);
+    if (finds.length + spared.length === 0) return { finds, spared };
+    // For each place within a stand-in, the stand-in's span.
+    const standIns = new Map<number, [number, number]>();
+    for (const { 0: word, index } of string.matchAll(STAND_INS))
+      for (let at = index; at < index + word.length; at++) standIns.set(at, [index, index + word.length]);
+    const isOutside = ({ start, end }: Find): boolean => {
+      const [from = 0, to = 0] = standIns.get(start) ?? [];
+      return end > to || (start === from && end === to);
+    };
+    return { finds: finds.filter(isOutside), spared: spared.filter(isOutside) };
+  }
 }

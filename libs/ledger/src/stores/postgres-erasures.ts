@@ -22,8 +22,11 @@ export function postgresErasures(workspace: string, query: Query, pool: Pool): E
     }
   };
   // Lets the dead rows be overwritten. VACUUM FULL would remove them at once, but would stop the gate.
+  // The planner's statistics hold samples of content too.
   const vacuum = async (): Promise<void> => {
-    await pool.query('VACUUM (SKIP_LOCKED, TRUNCATE false) ledger_events, ledger_replacements, snapshots');
+    await pool.query(
+      'VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) ledger_events, ledger_replacements, snapshots',
+    );
   };
   return new SqlErasures(query, POSTGRES, exclusively, vacuum);
 }

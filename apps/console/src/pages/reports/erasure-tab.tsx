@@ -1,13 +1,12 @@
 import { Alert, Button, Textarea } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { cache } from '../../api/cache';
 import { graphql } from '../../api/graphql';
 import { mutate, useApi, useTask } from '../../api/hooks';
 import { request } from '../../api/request';
 import { Card, clip, Empty, Failure, plural, Prose, ReasonButton } from '../../ui';
 import { ERASE, type Erasure } from './erasure';
-import { ErasurePlaces } from './erasure-places';
+import { ErasurePlaces, ErasureTexts } from './erasure-places';
 
 const HOLDS = graphql(`
   query LegalHolds { incidents(where: { legalHold: true }, first: 10) { nodes { id title } } }
@@ -21,16 +20,15 @@ export function ErasureTab(): ReactNode {
   const texts = typed
     .split('\n')
     .map((line) => line.trim())
-    .filter(Boolean);
+    .filter((line) => /[\p{L}\p{N}]/u.test(line));
   const dryRun = useTask(
     async () => (await request(ERASE, { texts, reason: 'Dry run', dryRun: true })).erase,
   );
   const found = dryRun.data;
+  const result = found ?? done;
 
   async function erase(reason: string): Promise<void> {
     setDone((await mutate(ERASE, { texts, reason, dryRun: false })).erase);
-    // Answers that this tab has kept may hold the texts.
-    cache.removeQueries({ type: 'inactive' });
     setTyped('');
     dryRun.reset();
   }
@@ -44,13 +42,14 @@ export function ErasureTab(): ReactNode {
       ))}
       {done && (
         <Alert
-          color="green"
+          color={done.keptCount > 0 ? 'yellow' : 'green'}
           title={`Erased from ${plural(done.placeCount, 'place')} in ${plural(done.events, 'event')}`}
         >
+          {done.keptCount > 0 && `The texts stay in ${plural(done.keptCount, 'place')}, listed below. `}
           Backups and files that were downloaded are outside Docket, and still hold the texts.
         </Alert>
       )}
-      {(done ?? found)?.warnings.map((warning, index) => (
+      {result?.warnings.map((warning, index) => (
         <Alert key={index} color="yellow">
           <Prose text={warning} />
         </Alert>
@@ -62,7 +61,7 @@ export function ErasureTab(): ReactNode {
         <Textarea
           label="Texts to erase"
           placeholder={'A name\nAn email address'}
-          description="One to a line, each of 4 characters or more, in any letter case. They match inside other words too, and are never recorded."
+          description="One to a line. Each is found as whole words, however it is encoded, cased or accented. The texts are never recorded."
           rows={3}
           autoComplete="off"
           spellCheck={false}
@@ -99,6 +98,7 @@ export function ErasureTab(): ReactNode {
           )}
         </div>
       </Card>
+      {result && <ErasureTexts found={result.texts} typed={found && texts} />}
       {found &&
         (found.placeCount === 0 ? (
           <Card>
@@ -107,8 +107,8 @@ export function ErasureTab(): ReactNode {
         ) : (
           <ErasurePlaces title="Would be erased" places={found.places} total={found.placeCount} />
         ))}
-      {found && found.keptCount > 0 && (
-        <ErasurePlaces title="Would stay" places={found.kept} total={found.keptCount} />
+      {result && result.keptCount > 0 && (
+        <ErasurePlaces title={found ? 'Would stay' : 'Stays'} places={result.kept} total={result.keptCount} />
       )}
     </>
   );

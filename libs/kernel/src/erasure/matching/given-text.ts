@@ -1,0 +1,60 @@
+// Reads the texts of a request as people type and paste them. No message here repeats a text.
+import { Refusal } from '@docket/events';
+import { decodings } from './decoders';
+import { fold } from './folding';
+import type { Pattern } from './pattern';
+import { phonePattern } from './phone-pattern';
+import { Reading } from './reading';
+import { wordPattern } from './word-pattern';
+
+const MAX_CHARACTERS = 1024;
+const MAX_TEXTS = 100;
+/** A list's bullet, quotes, brackets and a link's scheme; and after it, a sentence's or a list's punctuation. */
+const LEADING = /^(?:[-*•◦▪>] |="|[\s'"`<[「『‹,;]|mailto:|tel:)+/;
+const TRAILING = /[\s'"`>\]」』›,;.、。]+$/;
+const MAILBOX = /^([^<>]+)<([^\s<>]+@[^\s<>]+)$/;
+
+/** The patterns that find each text. */
+export function readTexts(texts: readonly string[]): Pattern[][] {
+  if (texts.length === 0) throw new Refusal('BAD_INPUT', 'texts: give at least one.');
+  if (texts.length > MAX_TEXTS) throw new Refusal('TOO_LARGE', `texts: the limit is ${MAX_TEXTS} at a time.`);
+  return texts.map((text, index) => {
+    if (text.length > MAX_CHARACTERS)
+      throw new Refusal('TOO_LARGE', `texts[${index}]: the limit is ${MAX_CHARACTERS} characters.`);
+    // It may have been copied in its encoded form, from a URL or a log.
+    const [readings = []] = decodings(new Reading(text));
+    const [written = '', ...decoded] = readings.map((reading) =>
+      fold(reading).text.replace(/\s+/g, ' ').trim(),
+    );
+    const isQuoted = /^['"].*['"][,;]?$/.test(written);
+    const shortfall = shortfallOf(unwrap(written), isQuoted);
+    if (shortfall) throw new Refusal('BAD_INPUT', `texts[${index}]: ${shortfall}.`);
+    const forms = [written, ...decoded]
+      .map(unwrap)
+      .flatMap((form) => MAILBOX.exec(form)?.slice(1).map(unwrap) ?? form);
+    return [...new Set(forms)]
+      .filter((form) => !shortfallOf(form, isQuoted))
+      .map((form) => phonePattern(form) ?? wordPattern(form));
+  });
+}
+
+function unwrap(text: string): string {
+  return text
+    .replace(LEADING, '')
+    .replace(TRAILING, '')
+    .replace(/^\(([^()]*)\)$/, '$1');
+}
+
+/** A short text is some other word too, and erasing that cannot be undone. */
+function shortfallOf(text: string, isQuoted: boolean): string | undefined {
+  const { length } = [...text.normalize()];
+  if (/^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u.test(text))
+    return length < 2 ? 'needs 2 characters or more' : undefined;
+  const isShortName = length === 3 && /^[\p{L}\p{M}]+$/u.test(text);
+  if (isShortName && (isQuoted || !/[a-z]/.test(text))) return undefined;
+  if (length < 4) {
+    const advice = isShortName ? '. To erase a name of 3 letters, put it in quotes' : '';
+    return `needs 4 characters or more, apart from any space or quotes around it${advice}`;
+  }
+  return /[\p{L}\p{N}]/u.test(text) ? undefined : 'needs a letter or a digit';
+}

@@ -1,0 +1,81 @@
+import { findInBase64 } from './base64';
+import { BROKEN_END, decodings } from './decoders';
+import { joinOverlapping, type Find } from './finds';
+import { fold } from './folding';
+import { readTexts } from './given-text';
+import type { Pattern } from './pattern';
+import { Reading } from './reading';
+
+const MAX_BASE64_DEPTH = 3;
+
+interface Matcher {
+  text: number;
+  pattern: Pattern;
+  whole: RegExp;
+  /** Also matches a start of the text at the very end. */
+  cut: RegExp;
+}
+
+export interface Search {
+  finds: Find[];
+  /** Where a text is only part of a longer word, address or number. */
+  spared: Find[];
+}
+
+/** Finds texts in a string: it decodes the string, folds each reading, and maps what matches back. */
+export class TextFinder {
+  private readonly matchers: Matcher[];
+
+  constructor(texts: readonly string[]) {
+    this.matchers = readTexts(texts).flatMap((patterns, text) =>
+      patterns.map((pattern) => {
+        const { pieces, telling } = pattern;
+        const cut = pieces.map((piece, index) => (index < telling ? piece : `(?:$|${piece})`));
+        return { text, pattern, whole: new RegExp(pieces.join(''), 'g'), cut: new RegExp(cut.join(''), 'g') };
+      }),
+    );
+  }
+
+  /** `isCut` says that the string is the start of a longer one. The finds are in order, and none overlaps. */
+  search(string: string, isCut: boolean = false, depth: number = 0): Search {
+    const finds: Find[] = [];
+    const spared: Find[] = [];
+    const searched = new Set<string>();
+    const matched = new Map<Reading, Verdict[]>();
+    const inBase64 = (text: string, isLast: boolean): Find[] =>
+      this.search(text, isCut && isLast, depth + 1).finds;
+    for (const readings of decodings(new Reading(string))) {
+      // The most decoded reading of a place has the last word: `%20Mark` is a word, and `Ren%C3%A9e` is not Ren.
+      const verdicts = new Map<string, Verdict>();
+      for (const reading of readings) {
+        const found = matched.get(reading) ?? this.match(reading, isCut);
+        for (const each of found) verdicts.set(`${each.end}-${each.texts[0]}`, each);
+        if (!matched.has(reading) && depth < MAX_BASE64_DEPTH)
+          for (const find of findInBase64(reading, inBase64, searched)) finds.push(find);
+        matched.set(reading, found);
+      }
+      for (const { standsAlone, ...find } of verdicts.values()) (standsAlone ? finds : spared).push(find);
+    }
+    const erased = new Set(finds.map(({ end }) => end));
+    return { finds: joinOverlapping(finds), spared: spared.filter(({ end }) => !erased.has(end)) };
+  }
+
+  private match(reading: Reading, isCut: boolean): Verdict[] {
+    const verdicts: Verdict[] = [];
+    for (const folded of (isCut ? [reading, reading.through(BROKEN_END)] : [reading]).map(fold)) {
+      for (const { text, pattern, whole, cut } of this.matchers) {
+        const expression = isCut ? cut : whole;
+        expression.lastIndex = 0;
+        for (let match; (match = expression.exec(folded.text));) {
+          const span = { start: match.index, end: expression.lastIndex };
+          const standsAlone = pattern.standsAlone(folded, span);
+          verdicts.push({ ...folded.locate(span), texts: [text], standsAlone });
+          if (!standsAlone) expression.lastIndex = span.start + 1;
+        }
+      }
+    }
+    return verdicts;
+  }
+}
+
+type Verdict = Find & { standsAlone: boolean };

@@ -1,0 +1,136 @@
+// Follows an expression through the values that it would read, to see whether an erasure changes any.
+import { parse } from '@bufbuild/cel';
+import { childOf, getOwn, isObjectNode, keysOf, type JsonNode, type Path } from '@docket/json';
+import { childrenOf, type Expr } from '../expressions/syntax';
+import type { Spellings } from './spellings';
+
+/** A stored value, and where it stands from its tree's name on. */
+export interface Place {
+  node: JsonNode;
+  path: Path;
+}
+
+/** All that each variable might stand for. What comes with a new proposal is not there, as no erasure changes it. */
+export type Scope = Record<string, Place[]>;
+
+/** The first place that the expression reads and the erasure changes, if there is one. */
+export function erasedPlaceReadBy(source: string, scope: Scope, spellings: Spellings): Path | undefined {
+  const trace = new Trace(spellings);
+  trace.use(parsed(source), scope);
+  return trace.changed?.path;
+}
+
+/** A stored rule that cannot be parsed is an ERROR, whatever it reads. */
+function parsed(source: string): Expr | undefined {
+  try {
+    return parse(source).expr;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isChanged(node: JsonNode | undefined, spellings: Spellings): boolean {
+  if (typeof node === 'string') return spellings.occurIn(node);
+  if (typeof node === 'number') return spellings.erasesNumber(node);
+  return hasRenamedKey(node, spellings) || membersOf(node).some((each) => isChanged(each, spellings));
+}
+
+export function hasRenamedKey(node: JsonNode | undefined, spellings: Spellings): boolean {
+  return isObjectNode(node) && keysOf(node).some((key) => spellings.occurIn(key));
+}
+
+export function membersOf(node: JsonNode | undefined): JsonNode[] {
+  return keysOf(node).map((key) => childOf(node, key) ?? null);
+}
+
+class Trace {
+  changed: Place | undefined;
+
+  constructor(private readonly spellings: Spellings) {}
+
+  /** The expression's whole value counts. */
+  use(expr: Expr | undefined, scope: Scope): void {
+    this.check(this.follow(expr, scope), isChanged);
+  }
+
+  private check(places: Place[], differs: typeof isChanged): void {
+    this.changed ??= places.find(({ node }) => differs(node, this.spellings));
+  }
+
+  /** The stored values that the expression might give as they are. Whatever it works out from others uses those. */
+  private follow(expr: Expr | undefined, scope: Scope): Place[] {
+    if (!expr || this.changed) return [];
+    const { exprKind: kind } = expr;
+    switch (kind.case) {
+      case 'identExpr':
+        return getOwn(scope, kind.value.name) ?? [];
+      case 'selectExpr': {
+        const fields = within(this.follow(kind.value.operand, scope), kind.value.field);
+        return kind.value.testOnly ? [] : fields;
+      }
+      case 'callExpr':
+        return this.call(kind.value.function, childrenOf(expr), scope);
+      case 'comprehensionExpr': {
+        const { iterRange, iterVar, iterVar2, accuVar, accuInit, loopCondition, loopStep, result } =
+          kind.value;
+        const ranges = this.follow(iterRange, scope);
+        const elements = ranges.flatMap(({ node, path }) =>
+          isObjectNode(node) ? keysOf(node).map((key) => ({ node: key, path })) : within([{ node, path }]),
+        );
+        const inner = { ...scope, [accuVar]: [], [iterVar]: elements, [iterVar2]: within(ranges) };
+        this.use(accuInit, scope);
+        for (const part of [loopCondition, loopStep]) this.use(part, inner);
+        this.use(result, { ...scope, [accuVar]: [] });
+        return [];
+      }
+      default:
+        for (const child of childrenOf(expr)) this.use(child, scope);
+        return [];
+    }
+  }
+
+  private call(name: string, operands: Expr[], scope: Scope): Place[] {
+    const [left, right] = operands;
+    if (name === '_[_]') return this.index(this.follow(left, scope), right, scope);
+    if (name === '@in') {
+      this.use(left, scope);
+      this.check(this.follow(right, scope), (node, spellings) =>
+        (isObjectNode(node) ? hasRenamedKey : isChanged)(node, spellings),
+      );
+      return [];
+    }
+    // An erasure makes nothing null, and leaves each list and map as long as it was.
+    const isNullTest =
+      ['_==_', '_!=_'].includes(name) && operands.some((each) => constantOf(each)?.case === 'nullValue');
+    for (const operand of operands) {
+      if (isNullTest || name === 'size') this.follow(operand, scope);
+      else this.use(operand, scope);
+    }
+    return [];
+  }
+
+  private index(places: Place[], key: Expr | undefined, scope: Scope): Place[] {
+    const constant = key && constantOf(key);
+    if (constant?.case === 'stringValue' || constant?.case === 'int64Value')
+      return within(places, String(constant.value));
+    this.use(key, scope);
+    this.check(places, hasRenamedKey);
+    return within(places);
+  }
+}
+
+/** The member of each place that has the key, or without a key every member. */
+function within(places: Place[], key?: string): Place[] {
+  return places.flatMap(({ node, path }) =>
+    (key === undefined ? keysOf(node) : [key]).flatMap((each) => {
+      const child = childOf(node, each);
+      return child === undefined ? [] : { node: child, path: [...path, each] };
+    }),
+  );
+}
+
+type Constant = Extract<Expr['exprKind'], { case: 'constExpr' }>['value']['constantKind'];
+
+function constantOf({ exprKind: kind }: Expr): Constant | undefined {
+  return kind.case === 'constExpr' ? kind.value.constantKind : undefined;
+}

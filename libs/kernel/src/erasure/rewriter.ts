@@ -1,0 +1,40 @@
+import type { LedgerEvent } from '@docket/events';
+import type { Json, Path } from '@docket/json';
+import type { WorkspaceState } from '../state';
+
+/** A place in an event that holds what is to be erased. */
+export interface Sighting {
+  /** From the event's root, such as `content`, `args`, `to`. */
+  path: Path;
+  /** What a dry run may show of the place. */
+  text: string;
+  /** What stands there afterwards, if `text` may not be shown then. */
+  rewritten?: string;
+  /** Where in both the find begins. */
+  at?: number;
+  /** The indexes of the texts that it holds. */
+  texts?: number[];
+  /** Why it stays, if it does. */
+  kept?: 'DATA' | 'NUMBER' | 'SYNTAX' | 'STATE';
+}
+
+/** A longer word, address or number that holds one of the texts, and is taken for someone else's. */
+export interface Spared {
+  text: number;
+  word: string;
+}
+
+export interface Rewritten {
+  /** Absent if nothing changes. */
+  content?: Json;
+  sightings: Sighting[];
+  spared?: Spared[];
+}
+
+/** What one erasure takes out of the ledger: a person's texts, or secrets. */
+export interface Rewriter {
+  /** `state` is the fold of the rewritten events before this one. */
+  rewrite(event: LedgerEvent, state: WorkspaceState): Rewritten;
+  /** For words that go with the erasure, such as its reason. */
+  clean(text: string): string;
+}

@@ -1,0 +1,53 @@
+import type { LedgerEvent } from '@docket/events';
+import type { Path } from '@docket/json';
+import type { WorkspaceState } from '../state';
+import { ContentRewriter } from './content-rewriter';
+import { textsOf } from './matching/finds';
+import type { Rewriter, Rewritten, Sighting } from './rewriter';
+import type { Spellings } from './spellings';
+
+/** Random letters and digits, which hold a short text now and then by chance. */
+const DIGEST_FIELDS = [
+  'requestKey',
+  'requestDigest',
+  'keyHash',
+  'keySalt',
+  'leafHash',
+  'contentHash',
+  'signature',
+  'publicKey',
+];
+
+/** Erases a person's texts from content, and notes where they stay in leaves. */
+export class TextRewriter implements Rewriter {
+  constructor(private readonly spellings: Spellings) {}
+
+  rewrite(event: LedgerEvent, state: WorkspaceState): Rewritten {
+    const inLeaf: Sighting[] = [];
+    this.searchLeaf({ actor: event.actor, data: event.data }, [], inLeaf);
+    const rewriter = new ContentRewriter(this.spellings, state, event);
+    const content = rewriter.rewrite();
+    return { content, sightings: inLeaf.concat(rewriter.sightings), spared: rewriter.spared };
+  }
+
+  clean(text: string): string {
+    return this.spellings.replace(text);
+  }
+
+  private searchLeaf(value: unknown, path: Path, sightings: Sighting[]): void {
+    if (typeof value === 'string') {
+      const { finds } = this.spellings.search(value);
+      if (finds[0])
+        sightings.push({ path, text: value, at: finds[0].start, texts: textsOf(finds), kept: 'DATA' });
+    }
+    // Only a policy's keys and numbers are someone's own.
+    const isPolicy = path[1] === 'document';
+    if (isPolicy && typeof value === 'number') this.searchLeaf(String(value), path, sightings);
+    if (typeof value !== 'object' || value === null) return;
+    for (const [key, item] of Object.entries(value)) {
+      if (DIGEST_FIELDS.includes(key)) continue;
+      if (isPolicy && !Array.isArray(value)) this.searchLeaf(key, [...path, key], sightings);
+      this.searchLeaf(item, [...path, key], sightings);
+    }
+  }
+}
