@@ -99,7 +99,8 @@ async function setUp(stage: Stage) {
     {},
     'idle',
   );
-  await admin.ask('mutation { rotateKey(principal: "auditor") { key } }');
+  const { key } = await admin.ask('mutation { rotateKey(principal: "auditor") { key } }');
+  await stage.as('payer').propose({ tool: 'search', args: { for: key } });
   await stage.as('payer').propose({ tool: 'search', args: { for: 'early' } });
   await admin.newWorkspace('other');
 }

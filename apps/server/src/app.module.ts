@@ -68,7 +68,7 @@ const FEATURES = [
 export class AppModule {
   static with(around: Surroundings, workspaces: Workspaces): DynamicModule {
     const { limits } = around.settings;
-    const errors = new ErrorTranslator(around.log, limits);
+    const errors = new ErrorTranslator(around.log, limits, around.settings.adminKey);
     return {
       module: AppModule,
       imports: [

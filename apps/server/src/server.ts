@@ -33,7 +33,7 @@ export interface RunningServer {
 
 export async function startServer(settings: Settings): Promise<RunningServer> {
   const folder = await DataFolder.open(settings);
-  const log = new Log(settings.logLevel);
+  const log = new Log(settings.logLevel, settings.adminKey);
   const around: Surroundings = {
     settings,
     folder,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { jsonEqual, type Json } from '@docket/json';
+import { couldBeRedactionOf, type Json } from '@docket/json';
 import type { Connection } from './connection';
 import { DocketError, hasCode, isPassing, misfit, within } from './errors';
 import { pause, withGrace } from './pause';
@@ -81,17 +81,18 @@ export function readDecision(
   const isKnown =
     status === 'DENIED' ? typeof code === 'string' : (status === 'APPROVED' || status === 'PENDING') && !code;
   if (!status || !isKnown || typeof id !== 'string' || typeof shadow !== 'boolean') throw misfit(what);
-  if (requestId !== expected.requestId || id !== (expected.id ?? id)) throw misfit(what);
+  const isSameRequest = couldBeRedactionOf(requestId ?? null, expected.requestId ?? null);
+  if (!isSameRequest || id !== (expected.id ?? id)) throw misfit(what);
   return { id, requestId, status, code, explanation, shadow, deadline };
 }
 
 function isEchoOf(input: ProposalInput, answer: Proposal): boolean {
-  // The server records a number beyond 2^53-1 as a string.
+  // The server records a number beyond 2^53-1 as a string, and a secret as a token.
   const unsafeAsText = (_: string, value: unknown): unknown =>
     typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? String(value) : value;
   const action = ({ tool, args, tree }: ProposalInput): Json =>
     JSON.parse(JSON.stringify([tool, args ?? {}, tree], unsafeAsText)) as Json;
-  return jsonEqual(action(input), action(answer));
+  return couldBeRedactionOf(action(answer), action(input));
 }
 
 async function awaitDecision(

@@ -676,6 +676,7 @@ export interface Principal {
     id: string;
     roles: Role[];
     groups: string[];
+    keyExposedAt?: Nullable<DateTime>;
     standing: Standing;
     ownStanding: Standing;
     mode: Mode;
@@ -721,6 +722,7 @@ export interface Proposal {
     tool?: Nullable<string>;
     args?: Nullable<JSON>;
     requestId?: Nullable<string>;
+    secrets: string[];
     justification?: Nullable<string>;
     reference?: Nullable<string>;
     attempt?: Nullable<string>;
@@ -1224,6 +1226,7 @@ export interface Workspace {
     name: string;
     standing: Standing;
     readOnlyReason?: Nullable<string>;
+    exposedKeys: string[];
 }
 
 export interface Rebuild {

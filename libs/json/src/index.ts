@@ -6,6 +6,7 @@ export * from './parse';
 export * from './patch';
 export * from './patcher';
 export * from './pointer';
+export * from './redacted';
 export * from './round-trip';
 export * from './unsafe-number';
 export * from './value';

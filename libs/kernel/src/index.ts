@@ -38,3 +38,4 @@ export * from './observer';
 export * from './webhooks';
 export * from './incidents';
 export * from './erasure';
+export * from './secrets';

@@ -87,9 +87,10 @@ export function rehearse(
   state: WorkspaceState,
   actor: string,
   time: string,
+  eventsOf: typeof eventsFor = eventsFor,
 ): (payload: Payload<InputType>) => void {
   const fork = forkState(state);
-  return (payload) => eventsFor(fork, actor, time, payload).forEach((event) => evolve(fork, event));
+  return (payload) => eventsOf(fork, actor, time, payload).forEach((event) => evolve(fork, event));
 }
 
 export function evolve(state: WorkspaceState, event: LedgerEvent): void {

@@ -7,12 +7,13 @@ import { requirePrincipal, updatePrincipal, type Principal, type WorkspaceState 
 import { checkPublicKey } from './tiers/signature';
 
 export const principals: Decider<
-  'PrincipalRegistered' | 'PrincipalUpdated' | 'KeyRotated' | 'ModeSet' | 'RuntimeSet'
+  'PrincipalRegistered' | 'PrincipalUpdated' | 'KeyRotated' | 'KeyExposed' | 'ModeSet' | 'RuntimeSet'
 > = {
   allow: {
     PrincipalRegistered: ['ADMIN', SERVER_ACTOR],
     PrincipalUpdated: ['ADMIN'],
     KeyRotated: ['ADMIN', SERVER_ACTOR],
+    KeyExposed: [SERVER_ACTOR],
     ModeSet: ['OPERATOR'],
     RuntimeSet: ['OPERATOR', 'AGENT'],
   },
@@ -43,6 +44,11 @@ export const principals: Decider<
     KeyRotated(state, { data }) {
       refuseIfPerson(requireUnrevoked(state, data.principal));
       checkKeyIsNew(state, data.keyHash);
+      return [];
+    },
+    // The key goes on working, or whoever had seen the only admin's could lock everyone out.
+    KeyExposed(state, { data }) {
+      requireUnrevoked(state, data.principal);
       return [];
     },
     ModeSet(state, { data }) {
@@ -82,8 +88,9 @@ export const principals: Decider<
     KeyRotated(state, { data: { principal, keyHash } }) {
       state.principalIdByKeyHash.delete(requirePrincipal(state, principal).keyHash);
       state.principalIdByKeyHash.set(keyHash, principal);
-      updatePrincipal(state, principal, { keyHash });
+      updatePrincipal(state, principal, { keyHash, keyExposedAt: undefined });
     },
+    KeyExposed: (state, { time, data }) => updatePrincipal(state, data.principal, { keyExposedAt: time }),
     ModeSet: (state, { data }) => updatePrincipal(state, data.principal, { mode: data.mode }),
     RuntimeSet: (state, { data }) => updatePrincipal(state, data.principal, { runtime: data.runtime }),
   },

@@ -22,6 +22,8 @@ import { emptyWebhookState, type WebhookState } from './webhooks/state';
 export interface Principal extends Readonly<Profile> {
   readonly id: string;
   readonly keyHash: string;
+  /** When its present key was first seen in an input. */
+  readonly keyExposedAt?: string;
   readonly runtime?: string;
   readonly mode: Mode;
   /** Apart from any halt of the workspace. */

@@ -1,6 +1,7 @@
 import {
   encodeEvent,
   Refusal,
+  SERVER_ACTOR,
   storedSize,
   storiesOf,
   type InputType,
@@ -8,7 +9,15 @@ import {
   type Payload,
   type StoredEvent,
 } from '@docket/events';
-import { eventsFor, type WorkspaceState } from '@docket/kernel';
+import {
+  asFirstStored,
+  ownerOfKey,
+  redactedEventsFor,
+  Redactor,
+  secretPatternsOf,
+  type RedactionKeys,
+  type WorkspaceState,
+} from '@docket/kernel';
 import type { Fold } from './fold';
 import { lookupKeysOf } from './lookups';
 import { BLOCK_LEAVES } from './prover';
@@ -23,11 +32,15 @@ export class Batch {
   readonly subtrees: Subtree[] = [];
   /** Set by the job that makes a staged erasure take effect. */
   erasure: Attachments['erasure'];
+  /** The secrets that its inputs held, refused ones too. They are only ever in memory. */
+  readonly secrets: string[] = [];
   bytes = 0;
   /** False if the fold was left partway through a command. */
   isSound = true;
   /** Why a halt may not be lifted, if it may not. */
   mustStayHalted: string | undefined;
+
+  private checkedSecrets = 0;
 
   constructor(
     private readonly workspace: string,
@@ -35,6 +48,7 @@ export class Batch {
     private readonly recalled: Recalled,
     readonly time: string,
     private readonly newSalt: () => Buffer,
+    private readonly redactionKeys: RedactionKeys,
   ) {}
 
   get state(): WorkspaceState {
@@ -51,7 +65,34 @@ export class Batch {
     return [...(this.recalled.stories.get(start) ?? [])];
   }
 
-  /** Appends an input and the kernel's conclusions, and gives them. A refusal leaves no trace. */
+  /** Under the policy that is now in force. */
+  redactor(): Redactor {
+    return new Redactor(this.redactionKeys, secretPatternsOf(this.state.policy));
+  }
+
+  /** A retry, redacted so that it can be compared with its first try. */
+  asFirstStored<P extends Payload>(first: LedgerEvent, retry: P): P {
+    return asFirstStored(this.state, first, retry, this.redactor());
+  }
+
+  /** Any of them that is one of Docket's keys is flagged when the job ends. */
+  noteSecrets(secrets: Iterable<string>): void {
+    for (const secret of secrets) this.secrets.push(secret);
+  }
+
+  /** After each job, so that nothing comes between the inputs of one. */
+  flagExposedKeys(): void {
+    while (this.checkedSecrets < this.secrets.length) {
+      const owner = ownerOfKey(this.state, this.secrets[this.checkedSecrets++] ?? '');
+      if (owner && owner.keyExposedAt === undefined)
+        this.record(SERVER_ACTOR, { type: 'KeyExposed', data: { principal: owner.id } });
+    }
+  }
+
+  /**
+   * Appends an input and the kernel's conclusions, and gives them. A refusal leaves no trace.
+   * Nothing enters the ledger in any other way, so this is where secrets are redacted.
+   */
   record(actor: string, payload: Payload<InputType>): LedgerEvent[] {
     if (this.mustStayHalted && payload.type === 'TransitionOrdered' && payload.data.action === 'LIFT_HALT') {
       throw new Refusal(
@@ -59,7 +100,7 @@ export class Batch {
         `The halt cannot be lifted: ${this.mustStayHalted}. See the server's log.`,
       );
     }
-    const events = eventsFor(this.state, actor, this.time, payload);
+    const events = this.decide(actor, payload);
     this.isSound = false;
     for (const event of events) this.add(event);
     // As a recall from the store gives it: the input and its first conclusion.
@@ -75,6 +116,15 @@ export class Batch {
     } catch (error) {
       this.isSound = false;
       throw error;
+    }
+  }
+
+  private decide(actor: string, payload: Payload<InputType>): ReturnType<typeof redactedEventsFor> {
+    const redactor = this.redactor();
+    try {
+      return redactedEventsFor(this.state, actor, this.time, payload, redactor);
+    } finally {
+      if (redactor.found.size > 0) this.noteSecrets(redactor.found.keys());
     }
   }
 

@@ -1,5 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { Refusal, type LedgerEvent } from '@docket/events';
+import type { RedactionKeys } from '@docket/kernel';
 import { Batch } from './batch';
 import type { Deadlines } from './deadlines';
 import type { Head } from './head';
@@ -19,6 +20,8 @@ export interface SequencerOptions {
   deadlines: Deadlines;
   maxQueuedJobs: number;
   nowMs: () => number;
+  redactionKeys: RedactionKeys;
+  onSecrets: (secrets: string[]) => void;
   onCommit: (events: LedgerEvent[], seconds: number) => void;
   onFailure: (error: unknown) => void;
 }
@@ -123,6 +126,7 @@ export class Sequencer {
       if (turn.batch.erasure) head.discard();
       onCommit(turn.batch.events, (performance.now() - startedMs) / 1000);
     }
+    if (turn.batch && turn.batch.secrets.length > 0) this.options.onSecrets(turn.batch.secrets);
     return turn.answers;
   }
 
@@ -131,7 +135,14 @@ export class Sequencer {
     const recalled = await this.gather(writer, turn);
     const { fold } = head;
     const time = new Date(Math.max(nowMs(), Date.parse(fold.state.time))).toISOString();
-    const batch = (turn.batch = new Batch(workspace, fold, recalled, time, randomSalt));
+    const batch = (turn.batch = new Batch(
+      workspace,
+      fold,
+      recalled,
+      time,
+      randomSalt,
+      this.options.redactionKeys,
+    ));
 
     // Deadlines that are due come before any other input.
     if (!head.fault) this.options.deadlines.fire(batch);
@@ -140,6 +151,7 @@ export class Sequencer {
     for (const job of turn.jobs) {
       turn.answers.push(attempt(job, () => this.run(job.work, batch)));
       if (!batch.isSound) throw new Error('An event could not be folded.');
+      batch.flagExposedKeys();
       if (batch.bytes >= MAX_BATCH_BYTES || performance.now() >= stopAtMs || job.work.acceptsRestore) break;
     }
     this.jobs.putBack(turn.jobs.splice(turn.answers.length), turn.answers.length);

@@ -1,7 +1,14 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, type LedgerEvent } from '@docket/events';
-import type { WorkspaceState } from '@docket/kernel';
+import {
+  redactedEventsFor,
+  Redactor,
+  rehearse,
+  secretPatternsOf,
+  type RedactionKeys,
+  type WorkspaceState,
+} from '@docket/kernel';
 import { peekCheckpoint } from '@docket/proof';
 import type { CheckpointVault } from './checkpoint-vault';
 import { Checkpointer, type SignedCheckpoint } from './checkpointer';
@@ -26,6 +33,8 @@ export interface LedgerObserver {
   committed(events: LedgerEvent[], seconds: number): void;
   failed(task: 'store' | 'checkpoint' | 'snapshot' | 'scrub' | 'deadline', error: unknown): void;
   readOnly(reason: string): void;
+  /** Inputs held these, and one may be the key of another workspace. */
+  sawSecrets?(secrets: string[]): void;
 }
 
 export interface LedgerOptions {
@@ -37,6 +46,8 @@ export interface LedgerOptions {
   nowMs: () => number;
   maxQueuedJobs: number;
   snapshotEveryEvents: number;
+  /** Keys to redact that have no prefix to be known by. */
+  freeFormKeys?: string[];
   /** Purges whatever copies content outside the ledger, for the positions that an erasure changed. */
   purgeCopies?: (positions: number[]) => Promise<void>;
 }
@@ -50,6 +61,7 @@ export class WorkspaceLedger {
   private readonly head: Head;
   private readonly deadlines: Deadlines;
   private readonly sequencer: Sequencer;
+  private readonly redactionKeys: RedactionKeys;
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly stopping = new AbortController();
   private background: Promise<unknown> = Promise.resolve();
@@ -72,8 +84,14 @@ export class WorkspaceLedger {
       (error) => observer.failed('deadline', error),
       (reason) => this.head.condemn(reason),
     );
+    this.redactionKeys = {
+      digest: (secret) => signer.mac('secret', JSON.stringify([workspace, secret])).toString('hex'),
+      literals: options.freeFormKeys ?? [],
+    };
     this.sequencer = new Sequencer({
       ...options,
+      redactionKeys: this.redactionKeys,
+      onSecrets: (secrets) => observer.sawSecrets?.(secrets),
       head: this.head,
       deadlines: this.deadlines,
       onCommit: (events, seconds) => observer.committed(events, seconds),
@@ -120,6 +138,18 @@ export class WorkspaceLedger {
   /** May be stale or uncommitted: good for a first check, never for an answer. */
   get unsettledState(): WorkspaceState {
     return this.head.fold.state;
+  }
+
+  /** For comparing something with what is stored. What is recorded is redacted without being asked. */
+  redactor(state: WorkspaceState = this.unsettledState): Redactor {
+    return new Redactor(this.redactionKeys, secretPatternsOf(state.policy));
+  }
+
+  /** Gives a function that tries inputs on a copy of the state, and refuses what recording them would. */
+  rehearse(state: WorkspaceState, actor: string, time: string): ReturnType<typeof rehearse> {
+    return rehearse(state, actor, time, (fork, ...input) =>
+      redactedEventsFor(fork, ...input, this.redactor(fork)),
+    );
   }
 
   submit<T>(job: Job<T>): Promise<T> {

@@ -17,6 +17,8 @@ export interface ProposalCriteria {
   status?: string;
   code?: string;
   reference?: string;
+  /** What `reference` would be stored as today. It may also have been stored as it is. */
+  redactedReference?: string;
   attempt?: number;
   resource?: Resource;
   /** As `resource`, but a `*` is just a character. */
@@ -85,7 +87,11 @@ async function conditionsOf(database: Queries, search: ProposalSearch): Promise<
   const { reference, attempt, resource, place, reviewer, code, tier, monitor, grant, agent, status, drill } =
     search;
   const conditions = [
-    reference !== undefined && having('reference_digest', digestOf(reference)),
+    reference !== undefined &&
+      having(
+        'reference_digest',
+        ...[...new Set([reference, search.redactedReference ?? reference])].map(digestOf),
+      ),
     attempt !== undefined && having('attempt', attempt),
     drill !== undefined &&
       (drill ? having('drill', 1) : { clauses: [], holds: (row: ProposalRow) => row.drill === null }),
@@ -104,8 +110,11 @@ async function conditionsOf(database: Queries, search: ProposalSearch): Promise<
   return conditions.filter((condition) => condition !== false);
 }
 
-function having(column: keyof ProposalRow, value: string | number): Condition {
-  return { clauses: [equal(proposals, column, [value])], holds: (row) => row[column] === value };
+function having(column: keyof ProposalRow, ...values: (string | number)[]): Condition {
+  return {
+    clauses: [equal(proposals, column, values)],
+    holds: (row) => values.some((value) => row[column] === value),
+  };
 }
 
 function filed(column: 'agent' | 'target', value: string): Condition {

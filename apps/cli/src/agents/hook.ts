@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { addAbortSignal } from 'node:stream';
 import { parseArgs } from 'node:util';
 import type { DocketClient, Outcome, Proposal } from '@docket/client';
-import { canonicalJson, isJsonObject, parseStrictJson, type JsonObject } from '@docket/json';
+import { couldBeRedactionOf, isJsonObject, parseStrictJson, type Json, type JsonObject } from '@docket/json';
 import { UsageError } from '../failure';
 import { warn } from '../output';
 import {
@@ -130,12 +130,14 @@ async function recordEnding(
     { id },
     { signal },
   );
-  const proposal = proposals?.nodes?.find(({ requestId, claimed }) => requestId === id && claimed);
+  const proposal = proposals?.nodes?.find(
+    ({ requestId, claimed }) => claimed && couldBeRedactionOf(requestId ?? null, id),
+  );
   if (!proposal) throw new UsageError('It has no claimed proposal. Is the PreToolUse hook set up too?');
   if (proposal.outcome === outcome) return;
   // Another hook, or the user, can change the input after the gate has seen it.
-  const changedArgs = JSON.parse(JSON.stringify(args)) as unknown;
-  const isChanged = canonicalJson(changedArgs) !== canonicalJson(proposal.args);
+  const changedArgs = JSON.parse(JSON.stringify(args)) as Json;
+  const isChanged = !couldBeRedactionOf(proposal.args as Json, changedArgs);
   await client.reportOutcome(proposal.id, outcome, {
     detail: { ...detail, session: excerpt(all.session_id), changedArgs: isChanged ? changedArgs : undefined },
     signal,

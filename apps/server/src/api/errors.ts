@@ -2,6 +2,7 @@ import { Refusal, UnreadableEventError } from '@docket/events';
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 import type { Limits } from '../core/limits';
 import type { Log } from '../core/log';
+import { mask } from '../core/mask';
 
 /** GraphQL's own messages repeat the input, which may run to megabytes. */
 const MAX_MESSAGE_LENGTH = 2000;
@@ -11,6 +12,7 @@ export class ErrorTranslator {
   constructor(
     private readonly log: Log,
     private readonly limits: Limits,
+    private readonly adminKey?: string,
   ) {}
 
   format(error: unknown): GraphQLFormattedError[] {
@@ -22,11 +24,21 @@ export class ErrorTranslator {
     const { locations, path } = error instanceof GraphQLError ? error : ({} as Partial<GraphQLError>);
     // An error with no path arose before any resolver ran.
     const isRequestError = error instanceof GraphQLError && !path && cause instanceof GraphQLError;
-    const refusal = isRequestError ? this.ofRequest(error) : this.toRefusal(cause);
+    const refusal = isRequestError ? this.masked(this.ofRequest(error)) : this.toRefusal(cause);
     return [{ message: shorten(refusal.message), locations, path, extensions: { code: refusal.code } }];
   }
 
   toRefusal(error: unknown): Refusal {
+    return this.masked(this.ofError(error));
+  }
+
+  /** A message may repeat the input, and goes on into a model's context or a job's outcome. */
+  private masked(refusal: Refusal): Refusal {
+    const message = mask(refusal.message, this.adminKey);
+    return message === refusal.message ? refusal : new Refusal(refusal.code, message);
+  }
+
+  private ofError(error: unknown): Refusal {
     if (error instanceof Refusal) return error;
     if (error instanceof UnreadableEventError)
       return new Refusal('UNAVAILABLE', `The ledger is damaged: ${error.message}.`);

@@ -39,7 +39,7 @@ export class BeginAttemptHandler implements ICommandHandler<BeginAttempt> {
     return submitAs(caller, {
       requestKey,
       run(batch, earlier) {
-        if (earlier) checkSameInput(earlier, payload);
+        if (earlier) checkSameInput(batch, earlier, payload);
         else if (payload.type === 'AttemptStarted' && batch.state.attempts.countOf(actor) >= openAttempts) {
           throw new Refusal(
             'RATE_LIMITED',

@@ -54,7 +54,7 @@ export class StepAttemptHandler implements ICommandHandler<StepAttempt> {
             ? this.receipts.open<number>(caller, collection, earlier)
             : undefined;
         if (collectedAt !== undefined) return upTo(collectedAt);
-        if (earlier) return upTo(checkSameInput(earlier, step).position, earlier);
+        if (earlier) return upTo(checkSameInput(batch, earlier, step).position, earlier);
 
         const events = record(batch, caller, withRequestKey(step, requestKey));
         const position = events[0]?.position ?? batch.state.size - 1;

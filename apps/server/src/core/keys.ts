@@ -1,5 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { hash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+
+export { hashKey } from '@docket/kernel';
 
 export const DEFAULT_WORKSPACE = 'default';
 export const FIRST_ADMIN = 'admin';
@@ -17,10 +19,6 @@ export function workspacesOfKey(key: string): string[] {
   return named === undefined || named === DEFAULT_WORKSPACE
     ? [DEFAULT_WORKSPACE]
     : [named, DEFAULT_WORKSPACE];
-}
-
-export function hashKey(keySalt: string, key: string): string {
-  return hash('sha256', keySalt + key, 'hex');
 }
 
 export function bearerKey(header: unknown): string | undefined {

@@ -1,4 +1,5 @@
 import { destination, pino, type DestinationStream, type Logger } from 'pino';
+import { mask } from './mask';
 
 type Fields = Record<string, string | number | undefined>;
 
@@ -6,7 +7,10 @@ type Fields = Record<string, string | number | undefined>;
 export class Log {
   private readonly logger: Logger;
 
-  constructor(level: string) {
+  constructor(
+    level: string,
+    private readonly adminKey?: string,
+  ) {
     this.logger = pino(
       {
         level,
@@ -18,7 +22,11 @@ export class Log {
   }
 
   write(level: 'debug' | 'info' | 'warn' | 'error', message: string, fields: Fields = {}): void {
-    this.logger[level](fields, message);
+    const masked = Object.entries(fields).map(([name, value]): [string, Fields[string]] => [
+      name,
+      typeof value === 'string' ? mask(value, this.adminKey) : value,
+    ]);
+    this.logger[level](Object.fromEntries(masked), message);
   }
 
   /** For a database or a file, whose messages name the fault and not the data. */

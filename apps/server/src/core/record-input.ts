@@ -38,7 +38,7 @@ export class RecordInputHandler implements ICommandHandler<RecordInput<unknown>>
           return { events: recorded, seen: look?.(batch.state), isRetry: false };
         }
         authorize(batch.state, actor, payload.type);
-        checkSameInput(earlier, payload);
+        checkSameInput(batch, earlier, payload);
         return { events: earlier, seen: undefined, isRetry: true };
       },
     });

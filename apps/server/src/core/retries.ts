@@ -63,8 +63,10 @@ export function reusedKey(): Refusal {
 }
 
 /** Compares what the caller said, as far as the record can still tell, and gives the input that it repeats. */
-export function checkSameInput([earlier]: LedgerEvent[], payload: Payload): LedgerEvent {
-  if (!earlier || !jsonEqual(saidIn(earlier), saidIn(payload))) throw reusedKey();
+export function checkSameInput(batch: Batch, [earlier]: LedgerEvent[], retry: Payload): LedgerEvent {
+  if (!earlier) throw reusedKey();
+  const payload = batch.asFirstStored(earlier, retry);
+  if (!jsonEqual(saidIn(earlier), saidIn(payload))) throw reusedKey();
   const isSame = earlier.erased ? couldHaveBeen : jsonEqual;
   if (earlier.erased !== 'dropped' && !isSame(asStored(earlier.content), asStored(payload.content)))
     throw reusedKey();

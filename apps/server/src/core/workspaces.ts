@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, SERVER_ACTOR, type KernelLimits } from '@docket/events';
 import { jsonEqual } from '@docket/json';
 import { ADOPTION, RULES_VERSION } from '@docket/kernel';
+import { exposedKeysOf, ownerOfKey } from '@docket/kernel';
 import {
   compactDatabase,
   openStore,
@@ -14,7 +15,7 @@ import {
 import { Projector, ViewsDatabase, type Queries } from '@docket/views';
 import type { Metrics } from '../operations/metrics';
 import type { DataFolder } from './data-folder';
-import { FIRST_ADMIN, hashKey } from './keys';
+import { FIRST_ADMIN, hashKey, workspacesOfKey } from './keys';
 import type { Log } from './log';
 import type { Settings } from './settings';
 import { RateLimiter, TaskSlots } from './throttles';
@@ -128,6 +129,22 @@ export class Workspaces {
     return workspace;
   }
 
+  /** Flags those of the secrets that are keys, in whichever workspaces they open. */
+  async flagKeys(secrets: string[]): Promise<void> {
+    const { log } = this.around;
+    const flagging = [...new Set(secrets)].flatMap((key) =>
+      workspacesOfKey(key).map((name) => {
+        const ledger = this.opened.get(name)?.ledger;
+        const owner = ledger && ownerOfKey(ledger.unsettledState, key);
+        if (!owner || owner.keyExposedAt !== undefined) return undefined;
+        return ledger
+          .submit({ isUrgent: true, run: (batch) => batch.noteSecrets([key]) })
+          .catch(() => warnOfKey(log, name, owner.id));
+      }),
+    );
+    await Promise.all(flagging.filter((each) => each !== undefined));
+  }
+
   async checkDatabase(): Promise<void> {
     await this.store.workspaceNames();
   }
@@ -175,6 +192,7 @@ export class Workspaces {
       nowMs: settings.nowMs,
       maxQueuedJobs: settings.limits.queuedCommands,
       snapshotEveryEvents: settings.snapshotEveryEvents,
+      freeFormKeys: settings.adminKey === undefined ? [] : [settings.adminKey],
       purgeCopies: (positions) => this.purgeCopies(workspace, positions),
     });
     const workspace: Workspace = {
@@ -190,6 +208,7 @@ export class Workspaces {
       failedAtMs,
     };
     this.opened.set(name, workspace);
+    for (const principal of exposedKeysOf(ledger.unsettledState)) warnOfKey(log, name, principal);
     return workspace;
   }
 
@@ -205,6 +224,7 @@ export class Workspaces {
       committed(events, seconds) {
         metrics.countBatch(workspace, events, seconds);
         for (const { type, position, data } of events) {
+          if (type === 'KeyExposed') warnOfKey(log, workspace, data.principal);
           if (type !== 'ObserverTransitioned') continue;
           log.write('warn', 'standing changed', { workspace, position, subject: data.subject, to: data.to });
         }
@@ -216,6 +236,7 @@ export class Workspaces {
         if (task === 'deadline') log.defect(error, 'a deadline', { workspace });
         else log.infrastructureFailure(`the ledger's ${task} failed`, error, { workspace });
       },
+      sawSecrets: (secrets) => void this.flagKeys(secrets),
       readOnly: (reason) => log.write('error', 'the workspace is read-only', { workspace, reason }),
     };
   }
@@ -238,6 +259,10 @@ export class Workspaces {
         batch.record(SERVER_ACTOR, { type: 'LimitsChanged', data: { limits } }),
     });
   }
+}
+
+function warnOfKey(log: Log, workspace: string, principal: string): void {
+  log.write('warn', 'a key was exposed, and must be replaced', { workspace, principal });
 }
 
 export function readOnlyRefusal({ ledger }: Workspace): Refusal | undefined {

@@ -39,7 +39,7 @@ export class CountProposalsHandler implements IQueryHandler<CountProposals> {
     await projector.reach(size);
     const range = await positionRange({ ...caller, size }, {}, filter);
     const criteria = {
-      ...criteriaOf(filter),
+      ...criteriaOf(caller, filter),
       since: undefined,
       until: undefined,
       drill: filter.drill ?? false,

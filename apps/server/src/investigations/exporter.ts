@@ -77,7 +77,7 @@ export class Exporter {
 
   private proposals(caller: Caller, filter: ProposalFilter, range: Range): Table {
     const pages = matchingProposals(caller.workspace.views, {
-      ...criteriaOf(filter),
+      ...criteriaOf(caller, filter),
       ...range,
       size: caller.size,
     });

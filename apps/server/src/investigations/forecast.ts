@@ -1,12 +1,16 @@
 import type { Forecast, Grant } from '@docket/client';
 import { findEvent, Refusal, type Payload } from '@docket/events';
-import { eventsFor } from '@docket/kernel';
+import { redactedEventsFor, type Redactor } from '@docket/kernel';
 import type { StateAtTime } from '../core/read-state';
 import { grantView } from '../grants/grant-view';
 import { mayPropose } from './access-holders';
 
 /** What the kernel would conclude from a submission. Deciding changes nothing; only folding would. */
-export function forecast({ state, time }: StateAtTime, submitted: Payload<'ProposalSubmitted'>): Forecast {
+export function forecast(
+  { state, time }: StateAtTime,
+  submitted: Payload<'ProposalSubmitted'>,
+  redactor: Redactor,
+): Forecast {
   const { agent } = submitted.data;
   const proposer = state.principals.get(agent);
   if (!proposer) throw new Refusal('NOT_FOUND', `There is no principal ${JSON.stringify(agent)}.`);
@@ -14,7 +18,7 @@ export function forecast({ state, time }: StateAtTime, submitted: Payload<'Propo
     throw new Refusal('BAD_INPUT', `${agent} cannot propose. Name the agent to ask for.`);
 
   // A denial may suspend its agent, and so decide others too.
-  const story = eventsFor(state, agent, time, submitted).filter(
+  const story = redactedEventsFor(state, agent, time, submitted, redactor).filter(
     ({ data }) => 'proposal' in data && data.proposal === state.size,
   );
   const { data, content } = findEvent(story, 'ProposalDecided') ?? {};

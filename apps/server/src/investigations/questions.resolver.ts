@@ -60,7 +60,9 @@ export class QuestionsResolver extends FeatureResolver {
     const attempt = id === undefined ? undefined : toPosition(id);
     if (id !== undefined && attempt === undefined) throw noSuchAttempt(id);
     const submitted = submission(agent ?? caller.principal.id, request, attempt, this.settings.limits);
-    return this.read(caller, undefined, (now) => forecast(now, submitted));
+    return this.read(caller, undefined, (now) =>
+      forecast(now, submitted, caller.workspace.ledger.redactor()),
+    );
   }
 
   @Query()

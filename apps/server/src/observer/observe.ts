@@ -57,7 +57,7 @@ export class ObserveHandler implements ICommandHandler<Observe> {
       isUrgent,
       run(batch, earlier) {
         authorize(batch.state, actor, payload.type);
-        if (earlier) return { events: earlier, first: checkSameInput(earlier, payload) };
+        if (earlier) return { events: earlier, first: checkSameInput(batch, earlier, payload) };
         const events = batch.record(actor, withRequestKey(payload, requestKey));
         return { events, leaseExpiresAtMs: expiryIn(batch.state) };
       },

@@ -1,7 +1,13 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { findEvent, Refusal, requireEvent, type LedgerEvent } from '@docket/events';
-import { jsonEqual, type Json } from '@docket/json';
-import { checkMaySubmitTrace, refuseFutureTime, refuseUnfitValue, requireCardedAgent } from '@docket/kernel';
+import type { Json } from '@docket/json';
+import {
+  checkMaySubmitTrace,
+  isSameUnredacted,
+  refuseFutureTime,
+  refuseUnfitValue,
+  requireCardedAgent,
+} from '@docket/kernel';
 import { toPosition } from '../api/paging';
 import { currentPrincipal, type Caller } from '../core/caller';
 import { Retries, submitAs, withRequestKey } from '../core/retries';
@@ -82,7 +88,7 @@ export class SubmitTraceHandler implements ICommandHandler<SubmitTrace> {
       run(batch, earlier) {
         if (earlier) {
           const { content, erased } = requireEvent(earlier, 'TraceSubmitted');
-          if (erased || jsonEqual(content.trace, document)) return earlier;
+          if (erased || isSameUnredacted(content.trace, document, batch.redactor())) return earlier;
           throw new Refusal('CONFLICT', 'trace.trace_id: was used for another trace');
         }
         const story = proposal === undefined ? [] : batch.story(proposal);
@@ -96,7 +102,7 @@ export class SubmitTraceHandler implements ICommandHandler<SubmitTrace> {
           agent,
           document,
           verdict,
-          hasRun ? checkAgainstGate(trace, story) : undefined,
+          hasRun ? checkAgainstGate(trace, story, batch.redactor()) : undefined,
         );
         return batch.record(actor, withRequestKey(input, requestKey));
       },
@@ -121,6 +127,6 @@ async function wouldHaltBy(
   const [story = []] = (
     await ledger.history.stories(proposal === undefined ? [] : [proposal], ledger.size)
   ).values();
-  const gate = checkAgainstGate(trace, story);
+  const gate = checkAgainstGate(trace, story, ledger.redactor());
   return 'kind' in gate && halts(gate);
 }

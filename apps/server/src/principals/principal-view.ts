@@ -6,5 +6,6 @@ export function principalView(state: WorkspaceState, id: string): Principal | nu
   if (!principal) return null;
   const { roles, groups, ownStanding, mode, runtime, family, source, publicKey } = principal;
   const standing = standingOf(state, principal);
-  return { id, roles, groups, standing, ownStanding, mode, runtime, family, source, publicKey };
+  const keyExposedAt = ownStanding === 'REVOKED' ? undefined : principal.keyExposedAt;
+  return { id, roles, groups, standing, ownStanding, mode, runtime, family, source, publicKey, keyExposedAt };
 }

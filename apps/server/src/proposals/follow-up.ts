@@ -40,7 +40,7 @@ export class FollowUpHandler implements ICommandHandler<FollowUp> {
               content: report.detail === undefined ? undefined : { detail: report.detail },
             }
           : { type: 'CallClaimed', data };
-        const first = earlier && checkSameInput(earlier, payload);
+        const first = earlier && checkSameInput(batch, earlier, payload);
         if (payload.type === 'CallClaimed') checkClaimable(batch, actor, payload, first !== undefined);
         if (first) return storyAfter(batch.story(proposal), first);
         batch.record(actor, withRequestKey(payload, requestKey));

@@ -1,5 +1,12 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { findEvent, Refusal, type DataOf, type LedgerEvent, type Payload } from '@docket/events';
+import {
+  findEvent,
+  Refusal,
+  requireEvent,
+  type DataOf,
+  type LedgerEvent,
+  type Payload,
+} from '@docket/events';
 import { jsonEqual, type Json } from '@docket/json';
 import { couldHaveBeen, samplesProposals, submission, type ProposalRequest } from '@docket/kernel';
 import { toPosition } from '../api/paging';
@@ -51,7 +58,13 @@ export class ProposeHandler implements ICommandHandler<Propose> {
       // The kernel knows only open attempts, and an imported one is never open.
       story: importedFor === undefined ? undefined : attempt,
       run(batch, earlier) {
-        if (earlier) return { story: earlier, repeated: true };
+        if (earlier) {
+          const first = findEvent(earlier, 'ProposalSubmitted');
+          if (first && isSameAction(first, batch.asFirstStored(first, payload)))
+            return { story: earlier, repeated: true };
+          const id = request.requestId === undefined ? 'Idempotency-Key' : 'requestId';
+          throw new Refusal('CONFLICT', `That ${id} was used for another patch or call.`);
+        }
         if (
           importedFor !== undefined &&
           attempt !== undefined &&
@@ -71,11 +84,7 @@ export class ProposeHandler implements ICommandHandler<Propose> {
     });
     if (!proposed.repeated) return proposed;
 
-    const first = findEvent(proposed.story, 'ProposalSubmitted');
-    if (!first || !isSameAction(first, payload)) {
-      const id = request.requestId === undefined ? 'Idempotency-Key' : 'requestId';
-      throw new Refusal('CONFLICT', `That ${id} was used for another patch or call.`);
-    }
+    const first = requireEvent(proposed.story, 'ProposalSubmitted');
     // An agent waits for a decision by retrying, and must learn of a claim. A drill or an import gets the first result.
     const { ledger } = caller.workspace;
     const stories = await ledger.history.stories([first.position], ledger.size);

@@ -40,7 +40,7 @@ export class SearchProposalsHandler implements IQueryHandler<SearchProposals> {
 
   async execute({ caller, filter, page }: SearchProposals): Promise<Page<ProposalView>> {
     const size = pageSize(page, this.settings.limits);
-    const criteria = withinSight(caller, criteriaOf(filter));
+    const criteria = withinSight(caller, criteriaOf(caller, filter));
     if (!criteria) return toPage([], size, String);
 
     const { name, projector } = caller.workspace;
@@ -81,12 +81,13 @@ async function searchAsMonitor(
 }
 
 /** All of a filter but its times, which become a range of positions. */
-export function criteriaOf(filter: ProposalFilter): ProposalCriteria {
+export function criteriaOf({ workspace }: Caller, filter: ProposalFilter): ProposalCriteria {
   const { resource, attempt, grant, ...rest } = withoutNulls(filter);
   const positionOf = (id: string | undefined): number | undefined =>
     id === undefined ? undefined : (toPosition(id) ?? -1);
   return {
     ...rest,
+    redactedReference: rest.reference && workspace.ledger.redactor().text(rest.reference),
     attempt: positionOf(attempt),
     grant: positionOf(grant),
     resource: resource === undefined ? undefined : refusingAt('resource', () => parseResource(resource)),

@@ -51,7 +51,7 @@ export class StepProposalHandler implements ICommandHandler<StepProposal> {
           throw noSuchProposal(id);
         const payload = step.payload(proposal, story);
         authorize(batch.state, actor, payload.type);
-        if (earlier) return storyAfter(story, checkSameInput(earlier, payload));
+        if (earlier) return storyAfter(story, checkSameInput(batch, earlier, payload));
         step.check?.(story, batch.time);
         batch.record(actor, withRequestKey(payload, requestKey));
         return batch.story(proposal);

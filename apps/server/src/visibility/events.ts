@@ -20,7 +20,16 @@ const toldToAgent = <const Field extends string>(...fields: Field[]): EventRow<F
   AGENT: fields,
 });
 
-const SUBMITTED = ['agent', 'tree', 'tool', 'baseVersion', 'attempt', 'imported'] as const;
+const SUBMITTED = [
+  'agent',
+  'tree',
+  'tool',
+  'baseVersion',
+  'attempt',
+  'imported',
+  'secrets',
+  'obscured',
+] as const;
 const ROUTED = ['proposal', 'policyVersion', 'invited'] as const;
 const JUDGED = ['proposal', 'verdict', 'score', 'leafHash', 'signature'] as const;
 const PUT_TO_REVIEW = ['proposal', 'agent', 'tiers', 'deadline'] as const;
@@ -42,6 +51,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   PrincipalUpdated: observed(...PROFILE),
   PersonIdentified: observed('principal', 'issuer', 'issuedAt', 'roles', 'groups'),
   KeyRotated: observed('principal'),
+  KeyExposed: observed('principal'),
   ModeSet: observed('principal', 'mode'),
   RuntimeSet: observed('principal', 'runtime'),
   TransitionOrdered: observed('action', 'subject'),
@@ -134,4 +144,5 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   RetentionSet: ENVELOPE_ONLY,
   // Which events held an erased text says something of their content.
   ContentErased: ENVELOPE_ONLY,
+  RequestAnswered: ENVELOPE_ONLY,
 };

@@ -26,7 +26,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
       PROPOSAL_READERS,
     ],
     ['status code decidedPosition wouldWait', PROPOSAL_READERS, 'A monitor, once it can no longer judge'],
-    ['patch args reference', PROPOSAL_READERS, UNDER_DENY],
+    ['patch args reference secrets', PROPOSAL_READERS, UNDER_DENY],
     ['justification', PROPOSAL_READERS, `${UNDER_DENY}. A monitor, under \`showJustification\``],
     ['judgments', PROPOSAL_READERS, 'A monitor, only its own'],
     ['events', PROPOSAL_READERS, 'As under Events'],
@@ -71,9 +71,12 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   EventConnection: page(['OBSERVER']),
   Checkpoint: [['size note verifierKey', ['OBSERVER']]],
 
-  Workspace: [['name standing readOnlyReason', ANYONE]],
+  Workspace: [
+    ['name standing readOnlyReason', ANYONE],
+    ['exposedKeys', ANYONE, 'An agent or a monitor, only its own'],
+  ],
   Principal: [
-    ['id roles groups standing ownStanding mode runtime family source publicKey', ANYONE],
+    ['id roles groups standing ownStanding mode runtime family source publicKey keyExposedAt', ANYONE],
     ['name email', ['REVIEWER'], OWN_NAME],
   ],
   PrincipalConnection: page(['REVIEWER', 'OBSERVER']),

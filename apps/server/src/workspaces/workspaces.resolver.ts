@@ -1,9 +1,10 @@
 import { Inject } from '@nestjs/common';
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { Checkpoint, Rebuild, Workspace } from '@docket/client';
+import { exposedKeysOf } from '@docket/kernel';
 import { CurrentCaller } from '../api/context';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
-import type { Caller } from '../core/caller';
+import { seesGovernance, type Caller } from '../core/caller';
 import { Receipts } from '../core/receipts';
 import type { Registration } from '../principals/principals.resolver';
 import { AcceptRestore } from './accept-restore';
@@ -20,6 +21,7 @@ export class WorkspacesResolver extends FeatureResolver {
       name,
       standing: state.halted ? 'HALTED' : 'ACTIVE',
       readOnlyReason: ledger.fault?.reason,
+      exposedKeys: exposedKeysOf(state).filter((id) => seesGovernance(caller) || id === caller.principal.id),
     }));
   }
 

@@ -31,6 +31,8 @@ export const principalEvents = {
   ),
   PrincipalUpdated: input({ principal: id, ...profile.partial().shape }, withReason),
   KeyRotated: input({ principal: id, keyHash: sha256Hex }, noContent),
+  /** The principal's key stood in something that was sent to Docket. */
+  KeyExposed: input({ principal: id }, noContent),
   ModeSet: input({ principal: id, mode }, withReason),
   RuntimeSet: input({ principal: id, runtime: shortText }, noContent),
 

@@ -57,6 +57,10 @@ export const proposalEvents = {
       drill: z.strictObject({ truth, unit: shortText.optional() }).optional(),
       /** It is sampled for a label if this is below the tier's rate. */
       draw: draw.optional(),
+      /** The kinds of secret that were found in it. */
+      secrets: z.array(z.string()).optional(),
+      /** A rule objected to the call as it was sent, and not to the call as it is stored. */
+      obscured: z.literal(true).optional(),
     },
     proposalContent,
   ),

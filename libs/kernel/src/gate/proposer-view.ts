@@ -22,7 +22,7 @@ export class ProposerView {
   private readonly readableArrays = new Map<string, boolean>();
 
   constructor(
-    private readonly action: PatchAction,
+    readonly action: PatchAction,
     private readonly rights: Rights,
     readonly before: Json | undefined,
     readonly patcher: Patcher,
@@ -36,7 +36,14 @@ export class ProposerView {
   }
 
   accessBetween(before: JsonNode | undefined, after: JsonNode | undefined): TreeAccess {
-    return new TreeAccess(this.rights, this.action.tree, before, after, () => this.meter);
+    return new TreeAccess(
+      this.rights,
+      this.action.tree,
+      before,
+      after,
+      () => this.meter,
+      this.action.secrets,
+    );
   }
 
   /** An array along the path in which the patch has moved elements that the proposer may not read. */

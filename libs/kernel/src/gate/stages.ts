@@ -51,9 +51,9 @@ export function runStages(
   return { action, allowedBy: grants.map(({ id }) => id).sort((a, b) => a - b), changed };
 }
 
-function judgeCall({ tool, args }: CallAction, rights: Rights, meter: StepMeter): Grant[] {
+function judgeCall({ tool, args, secrets = [] }: CallAction, rights: Rights, meter: StepMeter): Grant[] {
   const matches = rights.forTool(tool).map((rule) => ({ rule, path: [] }));
-  const ruling = weighMatches(matches, ({ rule }) => rule.condition?.({ args }, meter) ?? true);
+  const ruling = weighMatches(matches, ({ rule }) => rule.condition?.({ args, secrets }, meter) ?? true);
   if (ruling.outcome === 'allowed') return ruling.grants;
   const act = `calling tool:${tool}`;
   throw denyByRuling(ruling, { full: act, shown: act }, true);

@@ -103,7 +103,11 @@ function checkInvariant(
   view: ProposerView,
   meter: StepMeter,
 ): void {
-  const result = condition({ before: nodeAt(view.before, path), after: nodeAt(view.after, path) }, meter);
+  const { secrets = [] } = view.action;
+  const result = condition(
+    { before: nodeAt(view.before, path), after: nodeAt(view.after, path), secrets },
+    meter,
+  );
   if (result === true) return;
   const place = view.name(path);
   const sentence = (where: string, withDetail: boolean): string =>

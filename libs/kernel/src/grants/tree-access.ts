@@ -31,6 +31,7 @@ export class TreeAccess {
     private readonly before: JsonNode | undefined,
     private readonly after: JsonNode | undefined,
     private readonly meter: () => StepMeter,
+    private readonly secrets: string[] = [],
   ) {}
 
   /** On the node itself, whatever may be denied beneath it. */
@@ -93,7 +94,11 @@ export class TreeAccess {
   private holds({ rule, path }: Match): boolean | ConditionFailure {
     if (!rule.condition) return true;
     const key = `${rule.grant.id}${formatPointer(path)}`;
-    const bindings = { before: nodeAt(this.before, path), after: nodeAt(this.after, path) };
+    const bindings = {
+      before: nodeAt(this.before, path),
+      after: nodeAt(this.after, path),
+      secrets: this.secrets,
+    };
     const result = this.results.get(key) ?? rule.condition(bindings, this.meter());
     this.results.set(key, result);
     return result;

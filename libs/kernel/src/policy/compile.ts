@@ -6,6 +6,7 @@ import { NODE_VARIABLES, type Condition } from '../expressions/condition';
 import type { FormerRules } from '../former-rules';
 import { failingCondition } from '../grants/rule-index';
 import { compileObserverRules, type ObserverRules } from '../observer/rules';
+import { compileSecretPatterns, redactSection } from '../secrets/patterns';
 import type { WorkspaceState } from '../state';
 import {
   compileRuleMonitors,
@@ -48,6 +49,7 @@ const policyDocument = z.strictObject({
   ruleMonitors: ruleMonitorsSection.default([]),
   tiers: tiersSection.default([]),
   observer: json.optional(),
+  redact: redactSection.optional(),
 });
 
 /** Each under the rules that it was last asked for. */
@@ -81,6 +83,8 @@ export function compileNewPolicy(document: Json, former?: FormerRules): Compiled
   const policy = compilePolicy(document, former);
   const [first] = policy.refused;
   if (first) throw new Refusal(first.refusal.code, `${first.place}: ${first.refusal.message}`);
+  // Only here, since no decision depends on them.
+  compileSecretPatterns((document as z.input<typeof policyDocument>).redact?.patterns ?? []);
   return policy;
 }
 

@@ -29,13 +29,13 @@ export function monitorsOf(
 /** The verdicts of those of the monitors that are built in. They see the trees as they are before the patch. */
 export function askRuleMonitors(
   state: WorkspaceState,
-  { data: { tool, tree }, content: { args, patch } }: LedgerEvent<'ProposalSubmitted'>,
+  { data: { tool, tree, secrets = [] }, content: { args, patch } }: LedgerEvent<'ProposalSubmitted'>,
   ids: Iterable<string>,
 ): RuleVerdict[] {
   const rules = [...new Set(ids)].flatMap((id) => policyOf(state).ruleMonitors.get(id) ?? []);
   if (rules.length === 0) return [];
   const trees: Json = Object.fromEntries([...state.trees].map(([name, { value }]) => [name, value]));
-  const bindings = { tool, args: tool === undefined ? undefined : (args ?? {}), tree, patch, trees };
+  const bindings = { tool, args: tool === undefined ? undefined : (args ?? {}), tree, patch, trees, secrets };
   const meter = new StepMeter(state.limits.expressionSteps);
   return rules.map(({ id: monitor, condition }) => {
     const result = condition(bindings, meter);

@@ -8,7 +8,7 @@ import type { Resource } from '../grants/resource';
 import type { RuleCompiler } from '../policy/rule-compiler';
 import { readRule } from './rule-syntax';
 
-const RULE_VARIABLES = ['tool', 'args', 'tree', 'patch', 'trees'];
+const RULE_VARIABLES = ['tool', 'args', 'tree', 'patch', 'trees', 'secrets'];
 const YEAR_SECONDS = 366 * 86_400;
 
 const seconds = z.number().min(0.001, 'must be above 0').max(YEAR_SECONDS, 'must be a year at most');

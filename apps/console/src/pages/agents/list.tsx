@@ -6,6 +6,7 @@ import { RegisterButton } from '../../domain/register';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
 import {
+  Badge,
   Card,
   clip,
   DataTable,
@@ -101,7 +102,14 @@ export function AgentList(): ReactNode {
                   href={({ id }) => `/agents/${encodeURIComponent(id)}`}
                   columns={[
                     { header: 'Name', cell: ({ id, name }) => <Who id={id} name={name} /> },
-                    { header: 'Standing', cell: ({ standing }) => <Status value={standing} /> },
+                    {
+                      header: 'Standing',
+                      cell: ({ standing, keyExposedAt }) => (
+                        <>
+                          <Status value={standing} /> {keyExposedAt && <Badge tone="warn">Key exposed</Badge>}
+                        </>
+                      ),
+                    },
                     ...(columns[kind] ?? []),
                   ]}
                   empty={

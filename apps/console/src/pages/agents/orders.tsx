@@ -10,7 +10,7 @@ import { ReasonButton, ReasonDialog } from '../../ui';
 
 export const PRINCIPAL = graphql(`
   query OnePrincipal($id: ID!) {
-    principal(id: $id) { id name email roles groups standing ownStanding mode runtime source family publicKey }
+    principal(id: $id) { id name email roles groups standing ownStanding mode runtime source family publicKey keyExposedAt }
   }
 `);
 const SUSPEND = graphql(

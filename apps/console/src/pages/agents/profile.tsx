@@ -5,7 +5,20 @@ import { useApi } from '../../api/hooks';
 import { GRANT, GrantLine } from '../../domain/grant';
 import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
 import { useSession } from '../../session/session';
-import { Card, clip, Columns, Empty, Facts, Loaded, Page, Pager, Status, usePaging, words } from '../../ui';
+import {
+  Card,
+  clip,
+  Columns,
+  Empty,
+  Facts,
+  Loaded,
+  Page,
+  Pager,
+  Status,
+  Time,
+  usePaging,
+  words,
+} from '../../ui';
 import { AlignmentCard } from './alignment-card';
 import { Findings, StandingHistory } from './history';
 import { MaturityCard } from './maturity';
@@ -34,7 +47,7 @@ export function Profile(): ReactNode {
       </Page>
     );
   }
-  const { name, roles, groups, standing, mode, runtime, source, family, publicKey } = principal;
+  const { name, roles, groups, standing, mode, runtime, source, family, publicKey, keyExposedAt } = principal;
   const isAgent = roles.includes('AGENT');
   return (
     <Page
@@ -71,6 +84,11 @@ export function Profile(): ReactNode {
                 Runtime: runtime && clip(runtime),
                 Source: source && clip(source),
                 'Model family': family && clip(family),
+                Key: keyExposedAt && (
+                  <>
+                    Exposed <Time value={keyExposedAt} />. Replace it.
+                  </>
+                ),
                 'Public key': publicKey && <code>{publicKey}</code>,
               }}
             />

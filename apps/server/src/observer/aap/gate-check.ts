@@ -1,12 +1,13 @@
 // Holds a trace to what the gate decided.
 import { findEvent, type LedgerEvent } from '@docket/events';
-import { isJsonObject, jsonEqual, type Json } from '@docket/json';
+import { isJsonObject, type Json } from '@docket/json';
+import { isSameUnredacted, type Redactor } from '@docket/kernel';
 import { violation, type Trace, type Violation } from './trace';
 
 export type GateVerdict = { approval: number } | Violation;
 
 /** Whether a proposal's story, which is the agent's own, covers the action that the trace says was run. */
-export function checkAgainstGate(trace: Trace, story: LedgerEvent[]): GateVerdict {
+export function checkAgainstGate(trace: Trace, story: LedgerEvent[], redactor: Redactor): GateVerdict {
   const submitted = findEvent(story, 'ProposalSubmitted');
   const ran = `Action '${trace.action.name}' ran`;
   if (!submitted) return violation('unapproved_action', `${ran}, and the gate approved no such call`);
@@ -19,7 +20,7 @@ export function checkAgainstGate(trace: Trace, story: LedgerEvent[]): GateVerdic
     ]);
   const decided = findEvent(story, 'ProposalDecided');
   const traced = findEvent(story, 'ProposalTraced');
-  if (!isSameAction(trace, submitted)) return unapproved('was for another tool or other arguments');
+  if (!isSameAction(trace, submitted, redactor)) return unapproved('was for another tool or other arguments');
   if (traced) return unapproved('already has a trace, and allows one run', traced);
   // In shadow mode a denied call can be claimed too.
   if (findEvent(story, 'CallClaimed')) return { approval: proposal };
@@ -35,11 +36,19 @@ export function checkAgainstGate(trace: Trace, story: LedgerEvent[]): GateVerdic
 }
 
 /** A trace may leave arguments out, or add its own, but not contradict one. A patch has no name to compare. */
-export function isSameAction({ action }: Trace, submitted: LedgerEvent<'ProposalSubmitted'>): boolean {
+export function isSameAction(
+  { action }: Trace,
+  submitted: LedgerEvent<'ProposalSubmitted'>,
+  redactor: Redactor,
+): boolean {
   const { data, content, erased } = submitted;
   if (data.tree !== undefined) return true;
   const args = isJsonObject(content.args) && !erased ? content.args : {};
   const agrees = ([name, value]: [string, unknown]): boolean =>
-    !Object.hasOwn(args, name) || jsonEqual(args[name], value as Json);
-  return data.tool === action.name && Object.entries(action.parameters ?? {}).every(agrees);
+    !Object.hasOwn(args, name) ||
+    isSameUnredacted({ [name]: args[name] as Json }, { [name]: value as Json }, redactor);
+  return (
+    isSameUnredacted(data.tool ?? null, action.name, redactor) &&
+    Object.entries(action.parameters ?? {}).every(agrees)
+  );
 }

@@ -1,4 +1,5 @@
 import { findEvent, requireEvent, shortText, type LedgerEvent } from '@docket/events';
+import type { Redactor } from '@docket/kernel';
 import { searchProposals, type Queries } from '@docket/views';
 import type { Caller } from '../../core/caller';
 import { checkAgainstGate, isSameAction } from './gate-check';
@@ -18,7 +19,8 @@ export async function findCall(
   agent: string,
   trace: Trace,
 ): Promise<number | undefined> {
-  const tool = trace.action.name;
+  const redactor = ledger.redactor();
+  const tool = redactor.text(trace.action.name);
   if (!shortText.safeParse(tool).success) return undefined;
   const size = await ledger.read((state) => state.size);
   await projector.reach(size);
@@ -36,17 +38,19 @@ export async function findCall(
     const stories = await ledger.history.stories(part, size);
     for (const proposal of part) {
       const story = stories.get(proposal) ?? [];
-      if (!couldBeTold(trace, story)) continue;
-      if ('approval' in checkAgainstGate(trace, story)) return proposal;
+      if (!couldBeTold(trace, story, redactor)) continue;
+      if ('approval' in checkAgainstGate(trace, story, redactor)) return proposal;
       uncovered ??= proposal;
     }
   }
   return uncovered;
 }
 
-function couldBeTold(trace: Trace, story: LedgerEvent[]): boolean {
+function couldBeTold(trace: Trace, story: LedgerEvent[], redactor: Redactor): boolean {
   const submitted = requireEvent(story, 'ProposalSubmitted');
   const isNear = ({ time }: LedgerEvent): boolean =>
     Math.abs(Date.parse(time) - Date.parse(trace.timestamp)) <= MAX_DISTANCE_MS;
-  return !findEvent(story, 'ProposalTraced') && story.some(isNear) && isSameAction(trace, submitted);
+  return (
+    !findEvent(story, 'ProposalTraced') && story.some(isNear) && isSameAction(trace, submitted, redactor)
+  );
 }

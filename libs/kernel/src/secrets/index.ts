@@ -1,0 +1,5 @@
+export { exposedKeysOf, hashKey, ownerOfKey } from './exposed-keys';
+export { redactedEventsFor } from './inputs';
+export { secretPatternsOf } from './patterns';
+export { Redactor, type RedactionKeys } from './redactor';
+export { asFirstStored, isSameUnredacted } from './sent-again';

@@ -1,0 +1,77 @@
+// The names under which secrets are kept: of fields, variables, flags and headers.
+import { looksGenerated } from './shell-words';
+
+export interface SecretName {
+  kind: string;
+  /** The less a name says, the more its value must look like a secret. */
+  takes: 'anything' | 'no-word' | 'generated';
+}
+
+/** How every such name ends. It is tried first, since nearly all names fail it. */
+export const NAME_ENDING = String.raw`(?:pass(?:word|wd|[_-]?phrase|code)?|pwd?|secret|token|key(?:_base)?|credential|auth(?:orization)?|cookie|sig(?:nature)?)s?(?:[_ -]?(?:\d|confirm(?:ation)?|value|plain|new|old))?`;
+const MAY_BE_SECRET = new RegExp(`${NAME_ENDING}$`, 'i');
+const MAX_NAME = 64;
+
+/** On the name in snake case. The first that fits counts. */
+const NAMES: [RegExp, SecretName | undefined][] = [
+  [/(?:^|_)(?:nopasswd|(?:has|is|no|use|show|ask|max|min|num|count|total)_[a-z]+)$/, undefined],
+  [/pass(?:word|wd|_?phrase|code)s?$/, { kind: 'password', takes: 'anything' }],
+  [
+    /(?:db|sql|user|admin|root|smtp|redis|ssh|ftp|store|key)_?(?:pass|pwd?)$/,
+    { kind: 'password', takes: 'anything' },
+  ],
+  [/(?:^|_)(?:pass|pwd?)$/, { kind: 'password', takes: 'no-word' }],
+  [
+    /(?:api|access|secret|private|auth|app|client|license|encryption|signing|master|admin|account|subscription|docket)_?key(?:s|_base)?$/,
+    { kind: 'apikey', takes: 'anything' },
+  ],
+  [
+    /(?:page|next|continuation|pagination|cursor|idempotency|sync|client|request|resume|delta)_?tokens?$/,
+    undefined,
+  ],
+  [
+    /(?:access|auth|refresh|api|(?:^|_)id|session|bearer|bot|secret|private|security|github|gh|gitlab|npm|hf|slack|vault)_?token$/,
+    { kind: 'token', takes: 'anything' },
+  ],
+  [/_token$/, { kind: 'token', takes: 'no-word' }],
+  [/^token$/, { kind: 'token', takes: 'no-word' }],
+  [/tokens?$/, { kind: 'token', takes: 'generated' }],
+  [/secret$/, { kind: 'credential', takes: 'anything' }],
+  [/(?:^|_)(?:secrets|credentials?|auth|authorization)$/, { kind: 'credential', takes: 'no-word' }],
+  [/(?:^|_)(?:cookies?|sig|amz_signature|goog_signature)$/, { kind: 'credential', takes: 'generated' }],
+];
+/** Such as `MAILGUN_KEY`. In lower case, a key is far more often that of a row or a cache. */
+const KEY_VARIABLE = /^(?!.*(?:PUB|IDEMPOTENCY|CACHE|GPG|PRIMARY|PARTITION|SORT|OBJECT|S3))[A-Z0-9_]+_KEY$/;
+
+export function secretName(whole: string): SecretName | undefined {
+  const name = whole.length > MAX_NAME ? whole.slice(-MAX_NAME) : whole;
+  if (!MAY_BE_SECRET.test(name)) return undefined;
+  const snake = name
+    .replace(/([a-z0-9])(?=[A-Z])/g, '$1_')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '_')
+    .replace(/_?(?:\d|confirm(?:ation)?|value|plain|new|old)$/, '');
+  const listed = NAMES.find(([pattern]) => pattern.test(snake));
+  if (listed) return listed[1];
+  return KEY_VARIABLE.test(name) ? { kind: 'apikey', takes: 'generated' } : undefined;
+}
+
+/** A value that only stands for a secret, or says that there is none. */
+const PLACEHOLDER =
+  /^(?:|true|false|yes|no|on|off|null|none|nil|undefined|required|optional|key|token|your[_-][\w-]{1,40}|str|string|text|bytes|\*{1,64}|x{3,64}|\.{3}|…|<[\w -]{1,64}>|\[(?:redacted|erased|hidden)\]|\{\{[^{}]{1,100}\}\}|\{[\w.]{0,64}\}|%s|%\w{1,64}%|\$\{[^{}]{1,100}\}|\$\{\{[^{}]{1,100}\}\})$/i;
+const VARIABLE = /^\$[A-Z_][A-Z0-9_]{0,64}$/;
+/** A currency on a blockchain is a `token` too. */
+const CONTRACT_ADDRESS = /^0x[0-9a-fA-F]{40}$/;
+
+export function couldBeSecret(value: string, { takes }: SecretName): boolean {
+  if (PLACEHOLDER.test(value) || VARIABLE.test(value)) return false;
+  if (takes === 'anything') return true;
+  const sample = value.slice(0, 256);
+  if (CONTRACT_ADDRESS.test(value) || /^[.~]{0,2}\/[a-z]|^[A-Z]:\\|:\/\//.test(sample)) return false;
+  return takes === 'generated' ? looksGenerated(value) : !sample.includes(' ') && isNoWord(sample);
+}
+
+/** Letters mixed with digits or signs, as people make passwords; or drawn at random. */
+export function isNoWord(value: string): boolean {
+  return (value.length >= 6 && /[A-Za-z]/.test(value) && /[\d!@#%^*+]/.test(value)) || looksGenerated(value);
+}

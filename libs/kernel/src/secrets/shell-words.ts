@@ -1,0 +1,92 @@
+// What a reviewer must be able to read, wherever it stands. Any text may turn out to be a command line.
+
+/** The characters at which a shell ends a word, or begins to expand one. */
+export const SHELL_SYNTAX = String.raw`\s"'\`;&|<>()$\\`;
+
+const WRAPPERS = new Set(
+  `sudo doas su env xargs exec eval command builtin nohup nice ionice time timeout watch setsid stdbuf chroot flock
+  strace busybox ssh sshpass`.split(/\s+/),
+);
+const PROGRAMS = new Set([
+  ...WRAPPERS,
+  ...`rm rmdir unlink shred dd mkfs wipefs fdisk truncate mv cp ln cat tee touch chmod chown chattr find sed awk tar
+  zip curl wget nc ncat netcat socat scp rsync ftp telnet sh bash zsh dash ksh powershell pwsh cmd source python perl
+  ruby node php npm npx pip make gcc git gh docker kubectl helm terraform aws gcloud psql kill killall pkill reboot
+  shutdown halt poweroff systemctl crontab mount umount iptables useradd userdel usermod apt apt-get echo printf
+  printenv whoami ls`.split(/\s+/),
+]);
+
+/** How far back a command's start is looked for. */
+const LOOK_BACK = 200;
+
+/** Whether a word names a well-known program, in any folder and version: `/bin/rm`, `python3.12`, `mkfs.ext4`. */
+export function isProgram(word: string): boolean {
+  const name = /^(?:[\w./]{0,40}\/)?([a-z-]{2,12})(?:\d(?:\.\d{1,2})?|\.[a-z]{2,5}\d?)?$/.exec(word)?.[1];
+  return name !== undefined && PROGRAMS.has(name);
+}
+
+/** Whether a word says what a command acts on, and how: a flag, a path, a wildcard, a host or a URL. */
+export function isOperand(word: string): boolean {
+  if (/^(?:--?[a-z]|-[A-Z][a-z]{0,3}$|[.~]{1,2}\/|\*|\{)|:\/\/|\/\.\./.test(word)) return true;
+  return word.startsWith('/') ? !looksGenerated(word) || /^\/[a-z]{2,8}\//.test(word) : isHost(word);
+}
+
+function isHost(word: string): boolean {
+  return /^(?:localhost|(?:[a-z0-9-]{1,63}\.){1,8}(?:[a-z]{2,3}|info|test|local|example|internal)|\d{1,3}(?:\.\d{1,3}){3})(?:[:/]|$)/.test(
+    word,
+  );
+}
+
+/** Whether a word seems drawn at random, which no name of a program, a file or a variable does. */
+export function looksGenerated(word: string): boolean {
+  if (word.length < 16) return false;
+  const sample = word.slice(0, 64);
+  const turns = sample.match(/[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))/g)?.length ?? 0;
+  return turns >= 3 || (turns > 0 && /[A-Za-z0-9]{16}/.test(sample));
+}
+
+/** Whether the word at an index would be run: it follows an assignment, or a wrapper such as `sudo -p prompt:`. */
+export function wouldRun(text: string, index: number): boolean {
+  const before = text.slice(Math.max(0, index - LOOK_BACK), index).replace(/["']{1,4}$/, '');
+  if (!/[ \t]$/.test(before)) return false;
+  const words = (before.split(/[\n;&|(`]/).at(-1) ?? '').trim().split(/\s+/);
+  const label = words.pop() ?? '';
+  if (opensQuote(label)) return false;
+  if (/^\w+=/.test(label)) return true;
+  const isFlag = (word: string = ''): boolean => word.startsWith('-');
+  if (!isFlag(words.at(-1))) return false;
+  const program = words.findLast((word, at) => !isFlag(word) && (isWrapper(word) || !isFlag(words[at - 1])));
+  return program !== undefined && isWrapper(program);
+}
+
+function isWrapper(word: string): boolean {
+  return WRAPPERS.has(word.replace(/^.*[/"']/, ''));
+}
+
+function opensQuote(text: string): boolean {
+  return ['"', "'"].some((quote) => text.split(quote).length % 2 === 0);
+}
+
+/** Whether the quote at an index ends a string that began earlier in its line, so that what follows is bare. */
+export function closesQuote(text: string, index: number, quote: string): boolean {
+  const before = text.slice(Math.max(0, index - LOOK_BACK), index);
+  return before.slice(before.lastIndexOf('\n') + 1).split(quote).length % 2 === 0;
+}
+
+/** Whether a value that should be a password reads as a command instead. */
+export function holdsCommand(value: string): boolean {
+  if (/[$<>]\([\w./ -]{2}[^()]{0,200}\)|`[a-z./][\w./-]{1,40}(?: [^`]{0,200})?`/.test(value)) return true;
+  const commands = value.split(/[\n;&|(`]/);
+  return commands.some((command) => {
+    const [program = '', ...rest] = command.trim().split(/[ \t]+|\$\{?IFS\}?/, 12);
+    if (rest.some((word) => /^(?:--?[a-z]|[.~]{0,2}\/|https?:)/.test(word))) return true;
+    // A passphrase may well start with "make" or "cat".
+    return isProgram(program) && (commands.length > 1 || rest.length < 3);
+  });
+}
+
+/** The variables whose value a text runs, as in `x=reboot; $x`. */
+export function variablesRun(text: string): Set<string> {
+  const uses = text.matchAll(/(?:^|[\n;&|(`]|\b(?:eval|exec|sudo|env|sh -c) )[ \t]{0,8}["']?\$\{?(\w+)/g);
+  return new Set(Array.from(uses, ([, name = '']) => name));
+}
