@@ -1,5 +1,5 @@
 import { Refusal } from '@docket/events';
-import { getOwn, keysOf, type Json, type JsonObject } from '@docket/json';
+import { getOwn, isJsonObject, keysOf, type Json, type JsonObject } from '@docket/json';
 import { SchemaDocument } from './schema/document';
 import { toRe2 } from './schema/pattern';
 
@@ -55,6 +55,10 @@ function changesIn(schema: JsonObject): string[] {
     changes.push(`The format ${format} now ${FORMAT_CHANGES[format]}.`);
   if (format === 'date-time' && FORMAT_BOUNDS.some(has))
     changes.push('A bound on a date-time is now exact, also for leap seconds and parts of a millisecond.');
+  const demanded = [schema.required, schema.dependentRequired, schema.dependencies].flatMap((each) =>
+    isJsonObject(each) ? Object.values(each) : [each],
+  );
+  if (demanded.flat().includes('')) changes.push('A required property whose name is empty is now required.');
   if (type === undefined && NUMBER_KEYWORDS.some(has))
     changes.push(
       'A number in a string, such as "9000", is now an ERROR where a bound or multipleOf has no type beside it.',

@@ -72,7 +72,7 @@ export const APPLICATORS: Record<string, Keyword> = {
 
   propertyNames: withOne('propertyNames', 'object', (schema) => (object, run) => {
     const bad = keysIn(object, run).find((key) => !run.matches(schema, key));
-    return bad === undefined ? undefined : `must not have a property named ${JSON.stringify(bad)}`;
+    return bad === undefined ? undefined : `must not have a property named ${quoted(bad, run)}`;
   }),
   additionalProperties: withOne('additionalProperties', 'object', (schema, site) => {
     const { properties, patternProperties, additionalProperties } = site.schema;
@@ -176,13 +176,18 @@ function onOtherMembers(
   return (object, run, evaluated) => {
     for (const key of keysIn(object, run)) {
       if (isPassedOver(key, run, evaluated)) continue;
-      if (!schema) return `must not have the property ${JSON.stringify(key)}`;
+      if (!schema) return `must not have the property ${quoted(key, run)}`;
       const problem = run.applyTo(key, schema, object[key] as Json);
       if (problem !== undefined) return problem;
       evaluated?.add(key);
     }
     return undefined;
   };
+}
+
+function quoted(key: string, { work }: Evaluation): string {
+  work.spend(key.length / 8);
+  return JSON.stringify(key);
 }
 
 function dependent(name: string, shape: z.ZodType, wanted: string): Keyword {

@@ -10,6 +10,7 @@ import { schemaPattern } from './pattern';
 /** Writing canonical text takes this many times as long as going through the value. */
 const CANONICAL_COST = 6;
 const DECIMAL_COST = 32;
+const FORMAT_COST = 12;
 
 const typeName = z.enum(['null', 'boolean', 'object', 'array', 'number', 'string', 'integer']);
 const anything = z.custom<Json>();
@@ -71,7 +72,7 @@ export const ASSERTIONS: Record<string, Keyword> = {
       if (format.on === 'number')
         return typeof value !== 'number' || format.test(value) ? undefined : problem;
       if (typeof value !== 'string') return undefined;
-      work.spend(format.cost?.(value) ?? value.length);
+      work.spend(FORMAT_COST + (format.cost?.(value) ?? value.length));
       return format.test(value) ? undefined : problem;
     };
   }),

@@ -58,7 +58,8 @@ const TEXT_FORMATS: Record<string, (text: string) => boolean> = {
 const COSTS: Record<string, (text: string) => number> = {
   // The library's expression backtracks.
   url: ({ length }) => length * (1 + length / 32),
-  regex: ({ length }) => 16 * length,
+  regex: ({ length }) => 512 + 16 * length,
+  'uri-template': ({ length }) => 4 * length,
   hostname: costOfHostname,
   email: costOfHostname,
 };
