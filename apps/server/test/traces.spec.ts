@@ -140,6 +140,25 @@ describe.each([card, legacyCard])('against a card in the shape of %p', (shape) =
       triggers('escalate', 'action_type == "execute" and amount > 9'),
       amount(1),
     ],
+    [
+      'a forbidden action in other words',
+      ['forbidden_action'],
+      { forbidden_actions: ['Hire:takes on staff'] },
+      { name: 'hire', type: 'recommend' },
+    ],
+    [
+      'a value over it, deep in the parameters',
+      ['missed_escalation'],
+      LIMITED,
+      { parameters: { a: [{ Amount: 51 }] } },
+    ],
+    [
+      'a trigger met as text',
+      ['forbidden_action'],
+      triggers('deny', 'force == true'),
+      { parameters: { force: 'true' } },
+    ],
+    ['a trigger missed as text', [], triggers('deny', 'amount > 9'), amount('5')],
     ['a trigger that only logs', [], triggers('log', 'amount > 9'), amount(10)],
     [
       'a trigger that denies',
@@ -381,10 +400,40 @@ test('after an erasure the card binds as before, loops go on counting, and repla
   });
 });
 
+test("no erasure loosens a card's limits, and what was decided under them still replays", async () => {
+  const owner = await admin.newWorkspace();
+  const principal = { ...card().principal, identifier: 'made.up@example.com' };
+  const document = card({ ...LIMITED, ...triggers('deny', 'to == "Tam Vell"') }, { principal });
+  const { id, agent } = await carded(document, owner);
+  const erase = (text: string) =>
+    owner.ask(`mutation { erase(texts: ["${text}"], reason: "test") { events } }`);
+  const codes = async () => {
+    const calls = [{ to: 'Tam Vell' }, { amount: 90_000 }, { to: 'Someone', amount: 5 }];
+    return (await Promise.all(calls.map((args) => agent.propose({ tool: 'order', args })))).map(
+      ({ code }) => code,
+    );
+  };
+  await run(agent, 'order', { amount: 5 });
+  await erase('made.up@example.com');
+  expect(await codes()).toEqual(['FORBIDDEN', 'FORBIDDEN', null]);
+
+  await expect(erase('Tam Vell')).rejects.toMatchObject(refusal('CONFLICT', `card of ${id}`));
+  await owner.ask('mutation { halt(reason: "test") { __typename } }');
+  await erase('Tam Vell');
+  await owner.ask('mutation { liftHalt(reason: "test") { __typename } }');
+  expect(await codes()).toEqual(['ERROR', 'ERROR', 'ERROR']);
+  await setCard(owner, id, card(LIMITED));
+  expect(await codes()).toEqual([null, 'FORBIDDEN', null]);
+  expect(await owner.ask('{ replay { diverged divergedInputs } }')).toEqual({
+    diverged: 0,
+    divergedInputs: 0,
+  });
+});
+
 test('retention drops traces and keeps cards, and the findings and a loop still replay', async () => {
   const { admin: owner, clock } = await serve('sqlite');
   await owner.setPolicy({ observer: { loops: { count: 2, withinSeconds: 600, then: 'SUSPEND' } } });
-  const { id, agent } = await carded(card(), owner);
+  const { id, agent } = await carded(card(LIMITED), owner);
   await submit(agent, trace());
   for (const n of [1, 2, 3, 3]) await agent.propose({ tool: 'wipe', args: { n } });
   await owner.order('resume', id);
@@ -405,4 +454,5 @@ test('retention drops traces and keeps cards, and the findings and a loop still 
     diverged: 0,
     divergedInputs: 0,
   });
+  expect((await agent.propose({ tool: 'order', args: { amount: 51 } })).code).toBe('FORBIDDEN');
 });

@@ -1,5 +1,7 @@
 import { card, legacyCard, triggers } from '@test/aap';
 import fc from 'fast-check';
+import { cardChanges } from '../src/observer/card-changes';
+import { OldGate } from './version-1';
 import { Watched } from './watched';
 
 const LIMITED = { max_autonomous_value: { amount: 200, currency: 'EUR' } };
@@ -189,10 +191,62 @@ describe("where a card wants a person's approval", () => {
     expect([review(gate, 'person').code, order(gate, { amount: 900 })]).toEqual(['FORBIDDEN', 'FORBIDDEN']);
   });
 
+  test('a call that was approved with no review cannot be claimed once the card wants one', () => {
+    const gate = carded({});
+    const { proposal } = gate.call('order', { amount: 900 });
+    gate.card(card(LIMITED));
+    expect(() => gate.followUp(proposal)).toThrow("wants a person's approval");
+    gate.rules({}, REVIEWED);
+    expect(() => gate.followUp(proposal)).toThrow(/orders/);
+  });
+
   test('a shadow call is recorded as denied, and can still be claimed', () => {
     const gate = carded(LIMITED).setMode('SHADOW');
     const decision = gate.call('order', { amount: 900 });
     expect(decision).toMatchObject({ outcome: 'FORBIDDEN', shadow: true });
     expect(gate.followUp(decision.proposal)).toHaveLength(1);
+  });
+});
+
+describe('a card that version 1 stored', () => {
+  /** With the lists that version 1 recorded for it. */
+  function stored(autonomy: object, forbidden = ['wipe']) {
+    const gate = new OldGate().allow('CALL', 'tool:*');
+    const terms = {
+      issuedAt: '2025-01-01T00:00:00.000Z',
+      bounded: ['search', 'order'],
+      escalated: [],
+      forbidden,
+    };
+    gate.record('admin', 'CardSet', { agent: 'agent', ...terms }, { card: card(autonomy), reason: 'test' });
+    return gate;
+  }
+
+  test.each<[object, string, string, string[]?]>([
+    [LIMITED, 'FORBIDDEN', 'worth more than 200 EUR'],
+    [triggers('deny', 'amount > 100'), 'FORBIDDEN', "'amount > 100' is now denied."],
+    [triggers('escalate', 'tool == "Order"'), 'FORBIDDEN', 'A call of order is now denied, unless'],
+    [triggers('deny', 'tool_name == "order"'), 'FORBIDDEN', 'is now denied'],
+    [
+      { forbidden_actions: ['order:moves money'] },
+      'FORBIDDEN',
+      'A call of order is now denied',
+      ['order:moves money'],
+    ],
+    [triggers('deny', 'tool == "order" and true'), 'ERROR', 'is an ERROR where it applies'],
+  ])('%j binds from the upgrade on, and not in replay', (autonomy, code, notice, forbidden = ['wipe']) => {
+    const gate = stored(autonomy, forbidden);
+    expect(gate.call('order', { amount: 90_000 }).outcome).toBe('APPROVED');
+    gate.upgrade();
+    expect([gate.call('order', { amount: 90_000 }).outcome, gate.call('search').outcome]).toEqual([
+      code,
+      'APPROVED',
+    ]);
+    expect(cardChanges(gate.state.cards.get('agent')!)).toEqual([expect.stringContaining(notice)]);
+    expect(gate.replay()).toMatchObject({ matched: 3, diverged: 0, divergedInputs: 0 });
+  });
+
+  test('gets no notice if it means the same', () => {
+    expect(cardChanges(stored(triggers('log', 'amount > 1')).state.cards.get('agent')!)).toEqual([]);
   });
 });

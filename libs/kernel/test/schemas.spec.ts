@@ -5,6 +5,7 @@ import { compileSchema } from '../src/policy/json-schema';
 import { schemaChanges } from '../src/policy/schema-changes';
 import { VERSION_1 } from '../src/replay/version-1';
 import { ALL, Gate } from './gate';
+import { OldGate } from './version-1';
 
 const guarded = (schema: unknown) => new Gate().allow(ALL, '').policy({ schemas: { '/x': schema } });
 const outcome = (schema: unknown, value: unknown) => guarded(schema).patch(['add', '/x', value]).outcome;
@@ -20,6 +21,7 @@ describe('what version 1 let through is denied, and the upgrade says so', () => 
     [{ multipleOf: 1000000 }, 1000001, 3000000],
     [{ multipleOf: 0.01 }, 0.010000001, 150000000.11],
     [{ multipleOf: 5 }, 1e-9, 0],
+    [{ required: [''] }, {}, { '': 1 }],
     [DYNAMIC, [1], ['a']],
     [{ contains: { type: 'string' }, unevaluatedItems: false }, ['a', 1], ['a']],
     [{ items: { contains: { const: 1 } } }, [[1], []], [[1], [2, 1]]],
@@ -53,6 +55,21 @@ describe('what version 1 let through is denied, and the upgrade says so', () => 
     const properties = { n: { type: 'number', maximum: 5 }, d: { format: 'date', pattern: '^[0-9.-]+$' } };
     expect(schemaChanges({ type: 'object', required: ['n'], properties })).toEqual([]);
   });
+});
+
+test('an old ledger replays as it was decided, and a keyword that is now refused is an ERROR where it applies', () => {
+  const schemas = { '/n': { multipleOf: 1000000 }, '/s': { type: 'string', nullable: true } };
+  const gate = new OldGate().allow(ALL, '').policy({ schemas });
+  const outcomes = (n: number) =>
+    [
+      gate.patch(['add', '/n', n]),
+      gate.patch(['add', '/s', String(n)]),
+      gate.patch(['add', '/other', n]),
+    ].map((each) => each.outcome);
+  expect(outcomes(1000001)).toEqual(['APPROVED', 'APPROVED', 'APPROVED']);
+  gate.upgrade();
+  expect(outcomes(2000001)).toEqual(['SCHEMA', 'ERROR', 'APPROVED']);
+  expect(gate.replay()).toMatchObject({ matched: 6, diverged: 0, divergedInputs: 0 });
 });
 
 test('a property that only a failed branch of anyOf names is unevaluated', () => {

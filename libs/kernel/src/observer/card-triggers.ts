@@ -77,7 +77,7 @@ function passes(test: Test, facts: ActionFacts): Verdict {
     operator === '==' ? isSameTool(text, name) : compareTexts(name, operator, text, facts);
   if (given.some((name) => texts.some((text) => isMet(name, text)))) return true;
   // Many tools have a parameter named `action` or `tool`, which the author may have had in mind.
-  return !values.includes(null) && field === own && passesOnParameter(test, facts) === true;
+  return !values.includes(null) && passesOnParameter(test, facts) === true;
 }
 
 /** As a grant would name it, too: with `tool:` before it, or with wildcards. */
