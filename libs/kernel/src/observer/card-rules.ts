@@ -2,7 +2,7 @@
 import { Refusal, type LedgerEvent } from '@docket/events';
 import { keysOf, nodeAt } from '@docket/json';
 import { z } from 'zod';
-import { TOKEN } from '../erasure/spellings';
+import { TOKEN } from '../erasure/tokens';
 import { autonomyKeyOf, strayLimitIn } from './card';
 import { valueLimit, type ValueLimit } from './card-value';
 import { parseTrigger, type Trigger } from './trigger';
