@@ -3,3 +3,4 @@ export { redactedEventsFor } from './inputs';
 export { secretPatternsOf } from './patterns';
 export { Redactor, type RedactionKeys } from './redactor';
 export { asFirstStored, isSameUnredacted } from './sent-again';
+export { SecretRewriter } from './secret-rewriter';
