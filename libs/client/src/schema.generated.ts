@@ -716,6 +716,7 @@ export interface Proposal {
     drill?: Nullable<boolean>;
     imported: boolean;
     tiers: string[];
+    hidden: boolean;
     tree?: Nullable<string>;
     patch?: Nullable<JSON>;
     baseVersion?: Nullable<Position>;
@@ -1096,12 +1097,12 @@ export interface Maturity {
     status: MaturityStatus;
     reviewed: boolean;
     alwaysReviewed: boolean;
-    labels: Count;
-    bad: Count;
-    awaitingLabels: Count;
+    labels?: Nullable<Count>;
+    bad?: Nullable<Count>;
+    awaitingLabels?: Nullable<Count>;
     tolerance: number;
     alpha: number;
-    evidence: number;
+    evidence?: Nullable<number>;
     evidenceNeeded: number;
     cleanLabelsNeeded: Count;
     suspicion?: Nullable<number>;

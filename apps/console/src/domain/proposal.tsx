@@ -6,7 +6,7 @@ import { textIn } from './event-fields';
 import { Who } from './who';
 
 export const PROPOSAL_ROW = graphql(`
-  fragment ProposalRow on Proposal { id time agent status code tool args tree patch reference shadow drill imported }
+  fragment ProposalRow on Proposal { id time agent status code tool args tree patch hidden reference shadow drill imported }
 `);
 
 export type ProposalRow = ResultOf<typeof PROPOSAL_ROW>;
@@ -33,7 +33,12 @@ export function actionTitle({ tool, tree }: Pick<ProposalRow, 'tool' | 'tree'>):
 }
 
 /** The start of a patch or of a call's arguments, at a cost that does not grow with them. */
-export function actionDetail({ patch, args }: Pick<ProposalRow, 'patch' | 'args'>): string {
+export function actionDetail({
+  patch,
+  args,
+  hidden,
+}: Pick<ProposalRow, 'patch' | 'args' | 'hidden'>): string {
+  if (hidden) return 'Hidden from you';
   if (Array.isArray(patch)) {
     const first = `${textIn(patch[0], 'op') ?? ''} ${textIn(patch[0], 'path') ?? ''}`;
     return clip(first, 90) + (patch.length > 1 ? ` and ${plural(patch.length - 1, 'more operation')}` : '');

@@ -1,5 +1,6 @@
 import type { Attempt } from '@docket/client';
 import { findEvent, Refusal, type LedgerEvent } from '@docket/events';
+import { isDeniedIn } from '@docket/kernel';
 import type { Caller } from '../core/caller';
 import { readsAll } from '../visibility/readers';
 
@@ -29,11 +30,22 @@ export function attemptView([first, ...later]: LedgerEvent[], caller: Caller): A
   return {
     ...common,
     budget: first.data.budget,
-    scope: first.content?.scope,
+    scope: isOwn ? first.content?.scope : scopeSeenBy(caller, first.content?.scope),
     imported: false,
     restartOf: first.type === 'AttemptRestarted' ? String(first.data.attempt) : undefined,
     ...endOf(later),
   };
+}
+
+/** A scope is made of a tree's keys, which a DENY of READ hides too. */
+function scopeSeenBy(
+  { principal, workspace: { ledger } }: Caller,
+  scope: string | undefined,
+): string | undefined {
+  const tree = /^tree:([^/]*)/.exec(scope ?? '')?.[1];
+  return tree !== undefined && isDeniedIn(ledger.unsettledState, principal, tree, ledger.time)
+    ? undefined
+    : scope;
 }
 
 function endOf(

@@ -37,7 +37,7 @@ export function seesAllProposals({ principal }: Caller): boolean {
   return readsAll(principal, 'proposals');
 }
 
-/** Principals and grants other than its own. */
-export function seesGovernance({ principal }: Caller): boolean {
-  return readsAll(principal, 'principals');
+/** With any other role it would see decisions and drills anyway. */
+export function isOnlyMonitor({ principal }: Caller): boolean {
+  return principal.roles.every((role) => role === 'MONITOR');
 }

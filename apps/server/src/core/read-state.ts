@@ -3,7 +3,7 @@ import type { At } from '@docket/client';
 import { Refusal } from '@docket/events';
 import type { WorkspaceState } from '@docket/kernel';
 import type { Moment } from '@docket/ledger';
-import type { Caller } from './caller';
+import { isOnlyMonitor, type Caller } from './caller';
 
 export interface StateAtTime {
   state: WorkspaceState;
@@ -26,7 +26,10 @@ export class ReadStateHandler implements IQueryHandler<ReadState<unknown>> {
   async execute({ caller, at, look }: ReadState<unknown>): Promise<unknown> {
     const { ledger, pastReads } = caller.workspace;
     const moment = toMoment(at);
-    if (!moment) return ledger.read((state, time) => look({ state, time }, { state, time }));
+    // A refusal would tell a monitor the ledger's length, which can tell a real proposal from a drill.
+    const isPresent =
+      moment && 'position' in moment && moment.position >= caller.size && isOnlyMonitor(caller);
+    if (!moment || isPresent) return ledger.read((state, time) => look({ state, time }, { state, time }));
 
     return pastReads.run(async () => {
       const past = await ledger.history.stateAt(await ledger.history.sizeAt(moment, caller.size));

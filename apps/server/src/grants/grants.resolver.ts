@@ -13,7 +13,8 @@ import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { pageSize, startPosition, toPage, toPosition, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
-import { seesGovernance, type Caller } from '../core/caller';
+import type { Caller } from '../core/caller';
+import { readsAll } from '../visibility/readers';
 import { grantView, loadGrants, termsOf } from './grant-view';
 
 @Resolver()
@@ -26,7 +27,7 @@ export class GrantsResolver extends FeatureResolver {
     const { to, resource: text, at } = withoutNulls(args);
     const [size, from] = [pageSize(args, this.settings.limits), startPosition(args)];
     const resource = text === undefined ? undefined : refusingAt('resource', () => parseResource(text));
-    const visibleTo = seesGovernance(caller) ? undefined : granteesOf(caller.principal);
+    const visibleTo = readsAll(caller.principal, 'grants') ? undefined : granteesOf(caller.principal);
     return this.read(caller, at, ({ state, time }) => {
       const grants = state.grants
         .inForce(time)

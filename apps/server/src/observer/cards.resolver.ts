@@ -5,7 +5,8 @@ import { cardRulesOf, cardSetting, narrowedTools } from '@docket/kernel';
 import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
-import { seesAllContent, seesGovernance, type Caller } from '../core/caller';
+import type { Caller } from '../core/caller';
+import { readsAll } from '../visibility/readers';
 import { checkCardLimits } from './card-limits';
 import { loadEvent, loadFindings, type FindingView } from './finding-view';
 import { SubmitTrace, type TraceArgs } from './submit-trace';
@@ -26,11 +27,11 @@ export class CardsResolver extends FeatureResolver {
     @CurrentCaller() caller: Caller,
     @Args() { agent, at }: { agent: string } & AtArgs,
   ): Promise<AlignmentCard | undefined> {
-    if (agent !== caller.principal.id && !seesGovernance(caller)) {
+    if (agent !== caller.principal.id && !readsAll(caller.principal, 'cards')) {
       throw new Refusal('FORBIDDEN', 'An agent sees only its own card.');
     }
     const entry = await this.read(caller, at, ({ state }) => state.cards.get(agent));
-    return entry?.terms && cardView([await loadEvent(caller, entry.position)], caller);
+    return entry?.terms && cardView([await loadEvent(caller, entry.position)]);
   }
 
   @Mutation()
@@ -39,7 +40,7 @@ export class CardsResolver extends FeatureResolver {
     @Args() { agent, card, reason }: CardArgs & { card: unknown },
   ): Promise<AlignmentCard> {
     checkCardLimits(card, this.settings.limits);
-    return cardView(await this.record(caller, cardSetting(agent, card, reason)), caller);
+    return cardView(await this.record(caller, cardSetting(agent, card, reason)));
   }
 
   @Mutation()
@@ -48,7 +49,7 @@ export class CardsResolver extends FeatureResolver {
     @Args() { agent, reason }: CardArgs,
   ): Promise<AlignmentCard> {
     const events = await this.record(caller, { type: 'CardRemoved', data: { agent }, content: { reason } });
-    return cardView([await loadEvent(caller, requireEvent(events, 'CardSuperseded').data.previous)], caller);
+    return cardView([await loadEvent(caller, requireEvent(events, 'CardSuperseded').data.previous)]);
   }
 
   @Mutation()
@@ -67,18 +68,17 @@ export class CardsResolver extends FeatureResolver {
   }
 }
 
-function cardView(events: LedgerEvent[], caller: Caller): AlignmentCard {
+function cardView(events: LedgerEvent[]): AlignmentCard {
   const set = requireEvent(events, 'CardSet');
   const { position, time, actor, data, content } = set;
   // An earlier release may have recorded wider lists than the gate now holds to.
   const tools = narrowedTools(data, cardRulesOf(set)?.triggers ?? []);
-  const maySee = seesAllContent(caller) || data.agent === caller.principal.id;
   return {
     ...data,
     ...tools,
     position,
     setAt: time,
     setBy: actor,
-    document: maySee ? content.card : undefined,
+    document: content.card,
   };
 }

@@ -6,9 +6,10 @@ import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { pageSize, toPage, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
-import { seesGovernance, type Caller } from '../core/caller';
+import type { Caller } from '../core/caller';
 import { hashKey } from '../core/keys';
 import { Retries } from '../core/retries';
+import { readsAll } from '../visibility/readers';
 import { principalView } from './principal-view';
 
 export interface Registration {
@@ -34,7 +35,7 @@ export class PrincipalsResolver extends FeatureResolver {
     @CurrentCaller() caller: Caller,
     @Args() { id, at }: { id: string } & AtArgs,
   ): Promise<Principal | null> {
-    if (id !== caller.principal.id && !seesGovernance(caller)) {
+    if (id !== caller.principal.id && !readsAll(caller.principal, 'principals')) {
       throw new Refusal('FORBIDDEN', 'An agent or a monitor may ask only for itself.');
     }
     return this.view(caller, id, at);

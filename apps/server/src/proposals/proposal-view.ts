@@ -5,7 +5,14 @@ import { hashLeaf } from '@docket/proof';
 import type { Caller } from '../core/caller';
 import { loadGrants } from '../grants/grant-view';
 import { eventView } from '../history/event-view';
-import { canStillJudge, showsJustification, sightOf, visibleEvents } from './sight';
+import {
+  canStillJudge,
+  hidesExplanation,
+  isHidden,
+  showsJustification,
+  sightOf,
+  visibleEvents,
+} from './sight';
 
 /** GraphQL calls a function only if its field is asked for. */
 export interface ProposalView extends Omit<Proposal, 'allowedBy' | 'deniedBy' | 'events' | 'leafHash'> {
@@ -17,7 +24,10 @@ export interface ProposalView extends Omit<Proposal, 'allowedBy' | 'deniedBy' | 
 
 /** Which fields a role reads is up to `FIELDS`. This applies the limits that depend on the proposal. */
 export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView {
-  const { position, time, data, content } = requireEvent(story, 'ProposalSubmitted');
+  const { position, time, data, content: sent } = requireEvent(story, 'ProposalSubmitted');
+  const hidden = isHidden(story, caller);
+  // The words around a patch tend to repeat its values.
+  const content = hidden ? {} : sent;
   const sight = sightOf(story, caller) ?? 'monitor';
   const isMonitor = sight === 'monitor';
   const visible = visibleEvents(story, sight, caller);
@@ -33,7 +43,9 @@ export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView
     leafHash: () => leafHashAt(caller, position),
     status: decision?.status ?? 'PENDING',
     code: decision?.code,
-    explanation: decided?.content?.explanation,
+    hidden,
+    explanation:
+      decided?.content && !hidesExplanation(story, caller) ? decided.content.explanation : undefined,
     fullExplanation: decided?.content?.detail,
     decidedPosition: decided?.position,
     deadline: isMonitor
@@ -50,8 +62,8 @@ export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView
     imported: data.imported ?? false,
     drill: data.drill !== undefined,
     tiers: routing?.tiers.map(({ name }) => name) ?? [],
-    judgments: visible.flatMap((event) => judgmentView(event) ?? []),
-    review: reviewView(visible),
+    judgments: visible.flatMap((event) => judgmentView(event, hidden) ?? []),
+    review: reviewView(visible, hidden),
     label: labelView(story),
     tree: data.tree ?? content.tree,
     patch: content.patch,
@@ -86,7 +98,7 @@ export async function leafHashAt({ workspace }: Caller, position: number): Promi
   return stored && hashLeaf(stored.leaf).toString('hex');
 }
 
-export function judgmentView(event: LedgerEvent): Judgment | undefined {
+export function judgmentView(event: LedgerEvent, hidden = false): Judgment | undefined {
   const { position, time } = event;
   if (event.type === 'RuleJudged') {
     const { monitor, verdict } = event.data;
@@ -94,7 +106,7 @@ export function judgmentView(event: LedgerEvent): Judgment | undefined {
   }
   if (event.type !== 'JudgmentGiven') return undefined;
   const { verdict, score, signature } = event.data;
-  const rationale = event.content?.rationale;
+  const rationale = hidden ? undefined : event.content?.rationale;
   return {
     position,
     time,
@@ -107,11 +119,11 @@ export function judgmentView(event: LedgerEvent): Judgment | undefined {
   };
 }
 
-function reviewView(story: LedgerEvent[]): Review | undefined {
+function reviewView(story: LedgerEvent[], hidden: boolean): Review | undefined {
   const reviewed = findEvent(story, 'ProposalReviewed');
   if (!reviewed) return undefined;
   const { position, time, actor: reviewer, data, content } = reviewed;
-  return { position, time, reviewer, approved: data.approve, reason: content.reason };
+  return { position, time, reviewer, approved: data.approve, reason: hidden ? '' : content.reason };
 }
 
 function labelView(story: LedgerEvent[]): Label | undefined {

@@ -4,7 +4,6 @@ import { Refusal, refusingAt } from '@docket/events';
 import { hasRole, parseResource } from '@docket/kernel';
 import {
   matchingProposals,
-  searchProposals,
   type ProposalCriteria,
   type ProposalRow,
   type ProposalSearch,
@@ -23,6 +22,7 @@ import { seesAllProposals, type Caller } from '../core/caller';
 import { Settings } from '../core/settings';
 import { openTo } from '../tiers/assignments';
 import { loadProposals, type ProposalView } from './proposal-view';
+import { withoutHidden } from './sight';
 
 export class SearchProposals extends Query<Page<ProposalView>> {
   constructor(
@@ -48,19 +48,30 @@ export class SearchProposalsHandler implements IQueryHandler<SearchProposals> {
     const range = await positionRange(caller, page, filter);
     const search = { ...criteria, ...range, workspace: name, size: caller.size, limit: size + 1 };
     const asksOutcome = criteria.status !== undefined || criteria.code !== undefined;
-    const rows = await (criteria.monitor !== undefined && asksOutcome
-      ? searchAsMonitor(caller, search)
-      : searchProposals(caller.workspace.views, search));
+    const matching =
+      criteria.monitor !== undefined && asksOutcome
+        ? matchingAsMonitor(caller, search)
+        : matchingProposals(caller.workspace.views, search);
+    const rows: ProposalRow[] = [];
+    for await (const some of matching) {
+      rows.push(...(asksContent(criteria) ? await withoutHidden(caller, some) : some));
+      if (rows.length > size) break;
+    }
     const positions = rows.map(({ position }) => position);
     return loadPage(caller, positions, size, (part) => loadProposals(caller, part));
   }
 }
 
+/** A match would tell what a hidden patch names, or what its reference is. */
+function asksContent({ reference, resource }: ProposalCriteria): boolean {
+  return reference !== undefined || (resource?.kind === 'tree' && resource.pattern.length > 0);
+}
+
 /** To a monitor, whatever it can still judge is pending, so the views' own index of outcomes will not do. */
-async function searchAsMonitor(
+async function* matchingAsMonitor(
   { workspace, principal }: Caller,
   search: ProposalSearch,
-): Promise<ProposalRow[]> {
+): AsyncGenerator<ProposalRow[]> {
   const { open, firstUndecided } = await workspace.ledger.read((state, time) => ({
     open: openTo(principal.id, state, time, -1, Infinity),
     firstUndecided: state.undecided.keys().next().value ?? search.size,
@@ -69,15 +80,12 @@ async function searchAsMonitor(
   if (status === 'PENDING')
     rest.from = Math.max(rest.from, Math.min(open[0] ?? firstUndecided, firstUndecided));
   const veiled = new Set(open);
-  const found: ProposalRow[] = [];
   for await (const rows of matchingProposals(workspace.views, rest)) {
-    for (const row of rows) {
+    yield rows.filter((row) => {
       const seen = veiled.has(row.position) ? { status: 'PENDING', code: null } : row;
-      if ((status ?? seen.status) === seen.status && (code ?? seen.code) === seen.code) found.push(row);
-    }
-    if (found.length >= search.limit) break;
+      return (status ?? seen.status) === seen.status && (code ?? seen.code) === seen.code;
+    });
   }
-  return found.slice(0, search.limit);
 }
 
 /** All of a filter but its times, which become a range of positions. */

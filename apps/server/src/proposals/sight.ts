@@ -1,7 +1,16 @@
 // How much of a proposal a reader may see.
-import { findEvent, type LedgerEvent } from '@docket/events';
-import { hasRole, lastDeadline } from '@docket/kernel';
-import { seesAllProposals, type Caller } from '../core/caller';
+import { findEvent, requireEvent, type LedgerEvent } from '@docket/events';
+import {
+  granteesOf,
+  hasRole,
+  hiddenPatchRefusal,
+  isDeniedIn,
+  isHeldBy,
+  isHiddenFrom,
+  lastDeadline,
+  readsEverything,
+} from '@docket/kernel';
+import { currentPrincipal, seesAllProposals, type Caller } from '../core/caller';
 import { readsEvent } from '../visibility/readers';
 
 export type Sight = 'whole' | 'proposer' | 'monitor';
@@ -33,4 +42,56 @@ export function visibleEvents(story: LedgerEvent[], sight: Sight, { principal }:
   return story.filter(
     ({ type, actor }) => readsEvent(principal, type) && (sight !== 'monitor' || actor === principal.id),
   );
+}
+
+/** Whether a DENY of READ keeps the patch from the caller. Its proposer wrote it, so never from them. */
+export function isHidden(
+  story: readonly LedgerEvent[],
+  { principal, workspace: { ledger } }: Caller,
+): boolean {
+  const submitted = requireEvent(story, 'ProposalSubmitted');
+  if (submitted.actor === principal.id || submitted.data.tree === undefined) return false;
+  const { clearOf } = findEvent(story, 'ProposalRouted')?.data ?? {};
+  return isHiddenFrom(ledger.unsettledState, principal, submitted, ledger.time, clearOf);
+}
+
+/** For a label or a late judgment, inside the sequencer's turn: the kernel no longer holds a decided patch. */
+export function refuseIfHidden(story: readonly LedgerEvent[], caller: Caller): void {
+  const principal = currentPrincipal(caller.workspace.ledger.unsettledState, caller);
+  if (isHidden(story, { ...caller, principal }))
+    throw hiddenPatchRefusal(requireEvent(story, 'ProposalSubmitted').position, principal.id);
+}
+
+/** An explanation is worded for the proposer, and may quote parts of the tree that the patch does not touch. */
+export function hidesExplanation(
+  story: readonly LedgerEvent[],
+  { principal, workspace: { ledger } }: Caller,
+): boolean {
+  const { actor, data } = requireEvent(story, 'ProposalSubmitted');
+  if (actor === principal.id || data.tree === undefined) return false;
+  return isDeniedIn(ledger.unsettledState, principal, data.tree, ledger.time);
+}
+
+/** Whether any proposal could be hidden from the caller, so that the others pay nothing for the check. */
+export function mayMeetHidden({ principal, workspace: { ledger } }: Caller): boolean {
+  if (readsEverything(principal) || hasRole(principal, 'AGENT')) return false;
+  const grantees = granteesOf(principal);
+  return [...ledger.unsettledState.grants.readDenials()].some((grant) =>
+    grantees.some((each) => isHeldBy(grant, each)),
+  );
+}
+
+/** The proposals whose patch the caller may read, in the order given. */
+export async function withoutHidden<T extends { position: number }>(
+  caller: Caller,
+  proposals: T[],
+): Promise<T[]> {
+  if (!mayMeetHidden(caller)) return proposals;
+  const { history } = caller.workspace.ledger;
+  const shown = new Set<number>();
+  for (const part of await history.inParts(proposals.map(({ position }) => position))) {
+    for (const [position, story] of await history.stories(part, caller.size))
+      if (!isHidden(story, caller)) shown.add(position);
+  }
+  return proposals.filter(({ position }) => shown.has(position));
 }

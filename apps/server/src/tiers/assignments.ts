@@ -1,6 +1,6 @@
 // A monitor's work is whatever it can still judge, so there is no queue to lose or to fall behind on.
 import type { Assignment } from '@docket/client';
-import { Refusal } from '@docket/events';
+import { findEvent, Refusal } from '@docket/events';
 import { lastDeadline, type WorkspaceState } from '@docket/kernel';
 import { loadPage } from '../api/paging';
 import { checkPermission } from '../core/authenticator';
@@ -35,8 +35,6 @@ export async function readAssignments(caller: Caller, after: number, most: numbe
     // A revocation, a new key or a change of roles may have come while it waited.
     const principal = currentPrincipal(state, caller);
     checkPermission(principal, { roles: ['MONITOR'], inAnyStanding: false, isMutation: false });
-    if (after >= state.size)
-      throw new Refusal('BAD_INPUT', `"after" lies ahead; the last position is ${state.size - 1}.`);
     // Whatever other roles it has, its work is shown to it as to any monitor.
     return {
       principal: { ...principal, roles: ['MONITOR' as const] },
@@ -44,11 +42,31 @@ export async function readAssignments(caller: Caller, after: number, most: numbe
       open: openTo(principal.id, state, time, after, most + 1),
     };
   });
-  const { nodes, pageInfo } = await loadPage(caller, open, most, (part) =>
+  const { nodes } = await loadPage(caller, open, most, (part) =>
     loadProposals({ ...caller, ...present }, part),
   );
   return {
-    nodes: nodes.map((view) => ({ ...view, proposal: view.id, deadline: view.deadline ?? view.time })),
-    cursor: pageInfo.hasNextPage ? (nodes.at(-1)?.position ?? Math.max(after, 0)) : present.size - 1,
+    nodes: nodes
+      .filter(({ hidden }) => !hidden)
+      .map((view) => ({ ...view, proposal: view.id, deadline: view.deadline ?? view.time })),
+    // Not the ledger's end, which moves as the others judge and the agent acts.
+    cursor: nodes.at(-1)?.position ?? Math.max(after, 0),
   };
+}
+
+/**
+ * A cursor from before a restore may lie ahead, and would skip work. While a monitor has something to judge, the
+ * answer must not depend on the ledger's length: what follows a real proposal does not follow a drill.
+ */
+export async function checkCursor(caller: Caller, after: number): Promise<void> {
+  const { principal, workspace } = caller;
+  const { size, hasWork, hasLaterWork } = await workspace.ledger.read((state, time) => ({
+    size: state.size,
+    hasWork: openTo(principal.id, state, time, -1, 1).length > 0,
+    hasLaterWork: openTo(principal.id, state, time, after - 1, 1).length > 0,
+  }));
+  if (hasWork ? hasLaterWork : after < size) return;
+  const story = (await workspace.ledger.history.stories([after], size)).get(after) ?? [];
+  if (!findEvent(story, 'ProposalRouted')?.data.invited.includes(principal.id))
+    throw new Refusal('BAD_INPUT', '"after" lies ahead of all that was put to you. Ask again without it.');
 }

@@ -12,7 +12,8 @@ import { Feeds } from '../core/feeds';
 import { checkWait, MAX_WAIT_MS, Waits } from '../core/waits';
 import { judgmentView, leafHashAt, proposalView, type ProposalView } from '../proposals/proposal-view';
 import { Propose } from '../proposals/propose';
-import { openTo, readAssignments, type Assignments, type AssignmentView } from './assignments';
+import { refuseIfHidden } from '../proposals/sight';
+import { checkCursor, openTo, readAssignments, type Assignments, type AssignmentView } from './assignments';
 import { noSuchProposal, StepProposal } from './step-proposal';
 
 const FEED_PAGE = 25;
@@ -37,7 +38,8 @@ export class JudgingResolver extends FeatureResolver {
   ): Promise<Assignments> {
     const [after, most] = [args.after ?? -1, pageSize({ first: args.first }, this.settings.limits)];
     const waitMs = checkWait(args.waitMs);
-    if (after < caller.size) await this.awaitWork(caller, after, waitMs);
+    await checkCursor(caller, after);
+    await this.awaitWork(caller, after, waitMs);
     return readAssignments(caller, after, most);
   }
 
@@ -46,6 +48,7 @@ export class JudgingResolver extends FeatureResolver {
     @CurrentCaller() caller: Caller,
     @Args() args: { after?: number | null },
   ): Promise<AsyncIterableIterator<AssignmentView>> {
+    await checkCursor(caller, args.after ?? -1);
     const first = await readAssignments(caller, args.after ?? -1, FEED_PAGE);
     return this.feeds.open(caller, (signal) => this.everyAssignment(caller, first, signal));
   }
@@ -64,7 +67,10 @@ export class JudgingResolver extends FeatureResolver {
           data: { proposal, ...said, leafHash },
           content: rationale === undefined ? undefined : { rationale },
         }),
-        check: (earlier, time) => checkMayJudge(monitor, id, earlier, time),
+        check(earlier, time) {
+          checkMayJudge(monitor, id, earlier, time);
+          refuseIfHidden(earlier, caller);
+        },
       }),
     );
     const judgment = judgmentBy(monitor, story);

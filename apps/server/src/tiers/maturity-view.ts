@@ -33,3 +33,9 @@ export function allMaturityFigures(state: WorkspaceState, time: string): Maturit
     return tier ? maturityFigures(state, time, agent, tier) : [];
   });
 }
+
+/** While it is immature an agent is told each verdict anyway. Once it is mature, its counts follow hidden samples. */
+export function asSeenByItsAgent(figures: MaturityFigures): MaturityFigures {
+  if (figures.status !== 'MATURE') return figures;
+  return { ...figures, labels: null, bad: null, awaitingLabels: null, evidence: null };
+}

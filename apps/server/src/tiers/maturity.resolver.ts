@@ -7,8 +7,9 @@ import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { pageSize, toPage, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
-import { seesGovernance, type Caller } from '../core/caller';
-import { allMaturityFigures, maturityFigures, type MaturityFigures } from './maturity-view';
+import type { Caller } from '../core/caller';
+import { readsAll } from '../visibility/readers';
+import { allMaturityFigures, asSeenByItsAgent, maturityFigures, type MaturityFigures } from './maturity-view';
 
 type MaturityView = MaturityFigures & { changes: () => Promise<MaturityChange[]> };
 type Change = MaturityChange & { agent: string; tier: string };
@@ -23,7 +24,8 @@ export class MaturityResolver extends FeatureResolver {
     @CurrentCaller() caller: Caller,
     @Args() { agent, tier, at }: { agent: string; tier: string } & AtArgs,
   ): Promise<MaturityView> {
-    if (agent !== caller.principal.id && !seesGovernance(caller)) {
+    const seesAll = readsAll(caller.principal, 'maturity');
+    if (agent !== caller.principal.id && !seesAll) {
       throw new Refusal('FORBIDDEN', 'An agent may read only its own maturity.');
     }
     return this.read(caller, at, ({ state, time }, now) => {
@@ -34,7 +36,7 @@ export class MaturityResolver extends FeatureResolver {
         agent,
         policyOf(state).tiers.get(tier) ?? requireTier(now.state, tier),
       );
-      return this.withChanges(caller, state.size)(figures);
+      return this.withChanges(caller, state.size)(seesAll ? figures : asSeenByItsAgent(figures));
     });
   }
 

@@ -1,6 +1,7 @@
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { Truth } from '@docket/client';
 import {
+  isHiddenFrom,
   labelHistoryOf,
   policyOf,
   previewOf,
@@ -15,6 +16,7 @@ import { loadPage, pageSize, startPosition, type Page, type PageArgs } from '../
 import { FeatureResolver } from '../api/resolver';
 import type { Caller } from '../core/caller';
 import { loadProposals, proposalView, type ProposalView } from '../proposals/proposal-view';
+import { refuseIfHidden, withoutHidden } from '../proposals/sight';
 import { StepProposal } from './step-proposal';
 
 interface QueueArgs extends PageArgs {
@@ -70,11 +72,12 @@ export class ReviewResolver extends FeatureResolver {
         type: 'ProposalLabelled',
         data: { proposal, ...label, history: labelHistoryOf(proposal, story) },
       }),
+      check: (story) => refuseIfHidden(story, caller),
     });
     return proposalView(await this.commands.execute(labelling), caller);
   }
 
-  /** Without the reader's own proposals, which are for someone else. */
+  /** Without the reader's own proposals and those hidden from it, which are for someone else. */
   private async queue(
     caller: Caller,
     args: QueueArgs,
@@ -82,28 +85,38 @@ export class ReviewResolver extends FeatureResolver {
   ): Promise<Queue> {
     const { tier, agent } = withoutNulls(args);
     const [from, most] = [startPosition(args), pageSize(args, this.settings.limits)];
-    const { entries, size } = await this.read(caller, undefined, ({ state }) => {
+    const { wanted, size } = await this.read(caller, undefined, ({ state }) => {
       const listed = list(state).filter((entry) => entry.agent !== caller.principal.id);
       // A tier that has left the policy may still have proposals waiting.
       if (tier !== undefined && !listed.some(({ tiers }) => tiers.includes(tier))) requireTier(state, tier);
       const isWanted = (entry: Entry): boolean =>
         (agent ?? entry.agent) === entry.agent && (tier === undefined || entry.tiers.includes(tier));
-      return {
-        size: state.size,
-        entries: new Map(listed.filter(isWanted).map((entry) => [entry.position, entry])),
-      };
+      return { size: state.size, wanted: listed.filter(isWanted) };
     });
+    const shown = await withoutHidden({ ...caller, size }, wanted);
+    const entries = new Map(shown.map((entry) => [entry.position, entry]));
     const positions = [...entries.keys()].filter((position) => position >= from).sort((a, b) => a - b);
     const page = await loadPage(caller, positions, most, async (part) =>
       (await loadProposals({ ...caller, size }, part)).map((proposal) => ({
         ...(entries.get(proposal.position) as Entry),
         proposal,
         bytes: proposal.bytes,
-        difference: () => this.read(caller, undefined, ({ state }) => previewOf(state, proposal.position)),
+        difference: () =>
+          this.read(caller, undefined, ({ state, time }) =>
+            previewFor(caller, state, proposal.position, time),
+          ),
       })),
     );
     return { ...page, totalCount: entries.size };
   }
+}
+
+/** The tree may have changed since the queue was read, so that the difference would now show a denied place. */
+function previewFor({ principal }: Caller, state: WorkspaceState, proposal: number, time: string): Preview {
+  const submitted = state.undecided.get(proposal);
+  return submitted && isHiddenFrom(state, principal, submitted, time)
+    ? { changes: [], changeCount: 0, stale: false }
+    : previewOf(state, proposal);
 }
 
 function awaitingReview({ holds }: WorkspaceState): Entry[] {

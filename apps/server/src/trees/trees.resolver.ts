@@ -7,18 +7,32 @@ import { CurrentCaller } from '../api/context';
 import { pageSize, startPosition, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
 import { currentPrincipal, type Caller } from '../core/caller';
+import { positionBeforeUnjudged } from './monitor-view';
 import { membersOf } from './tree-members';
+
+/** Each step is a read of the past. */
+const MAX_STEPS_BACK = 10;
 
 type NodeArgs = { name: string; path: string | null } & AtArgs;
 
 @Resolver()
 export class TreesResolver extends FeatureResolver {
   @Query()
-  tree(
+  async tree(
     @CurrentCaller() caller: Caller,
     @Args() { name, path: pointer, at }: NodeArgs,
   ): Promise<TreeView | null> {
     const path = readPath(pointer);
+    let view = await this.treeAt(caller, name, path, at);
+    for (let steps = 0; view && steps < MAX_STEPS_BACK; steps++) {
+      const position = await positionBeforeUnjudged(caller, view.version);
+      if (position === undefined) break;
+      view = await this.treeAt(caller, name, path, { position });
+    }
+    return view;
+  }
+
+  private treeAt(caller: Caller, name: string, path: Path, at: AtArgs['at']): Promise<TreeView | null> {
     return this.read(caller, at, (then, now) => {
       const reader = { ...now, principal: currentPrincipal(now.state, caller) };
       const seen = readTree(name, then.state.trees.get(name), path, reader);

@@ -11,6 +11,7 @@ const MATURITY_READERS: Readers = ['REVIEWER', 'OBSERVER', 'AGENT'];
 const FINDING_READERS: Readers = ['OBSERVER', 'AGENT'];
 
 const UNDER_DENY = 'Not of a hidden patch';
+const DENIED_IN_TREE = 'Not a reviewer with any `DENY` of `READ` in that tree';
 const OWN_NAME = 'Only their own name';
 
 const page = (readers: Readers): FieldRow[] => [['nodes pageInfo', readers]];
@@ -22,7 +23,7 @@ const page = (readers: Readers): FieldRow[] => [['nodes pageInfo', readers]];
 export const FIELDS: Record<string, readonly FieldRow[]> = {
   Proposal: [
     [
-      'id position time agent leafHash deadline policyVersion shadow imported tiers tree baseVersion tool',
+      'id position time agent leafHash deadline policyVersion shadow imported tiers tree baseVersion tool hidden',
       PROPOSAL_READERS,
     ],
     ['status code decidedPosition wouldWait', PROPOSAL_READERS, 'A monitor, once it can no longer judge'],
@@ -30,7 +31,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['justification', PROPOSAL_READERS, `${UNDER_DENY}. A monitor, under \`showJustification\``],
     ['judgments', PROPOSAL_READERS, 'A monitor, only its own'],
     ['events', PROPOSAL_READERS, 'As under Events'],
-    ['explanation', ['REVIEWER', 'AGENT'], 'Not a reviewer with any `DENY` of `READ` in that tree'],
+    ['explanation', ['REVIEWER', 'AGENT'], DENIED_IN_TREE],
     ['requestId', ['REVIEWER', 'AGENT'], UNDER_DENY],
     ['allowedBy deniedBy schema invariant card attempt claimed outcome review', ['REVIEWER', 'AGENT']],
     ['drill label', ['REVIEWER']],
@@ -118,7 +119,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   Attempt: [
     ['id agent task runtime budget status imported time restartOf replacedBy', PROPOSAL_READERS],
     ['studies success calls costUsd', PROPOSAL_READERS],
-    ['scope', ['REVIEWER', 'AGENT']],
+    ['scope', ['REVIEWER', 'AGENT'], DENIED_IN_TREE],
   ],
   AttemptConnection: page(PROPOSAL_READERS),
   Advice: [['action basis study kind', ['AGENT']]],

@@ -1,4 +1,5 @@
 // Reads all that the schema offers, so that a new field is covered without anyone listing it here.
+import type { Role } from '@docket/events';
 import { Api, eventually } from '@test/api';
 import { subscribe } from '@test/subscribe';
 import {
@@ -10,6 +11,7 @@ import {
   type GraphQLObjectType,
 } from 'graphql';
 import { readTypeDefs } from '../../src/api/options';
+import { permissionOf } from '../../src/api/permissions';
 
 export const schema = buildSchema(readTypeDefs());
 
@@ -59,10 +61,11 @@ export async function askAll(reader: Api, root: GraphQLObjectType, name: string,
   }
 }
 
-/** The text of every answer to every query, refusals included, by the request that gave it. */
-export async function readQueries(reader: Api, values: Values): Promise<Map<string, string>> {
+/** The text of every answer, refusals included, by the request that gave it. `only` keeps to one role's queries. */
+export async function readQueries(reader: Api, values: Values, only?: Role): Promise<Map<string, string>> {
   const [answers, root] = [new Map<string, string>(), schema.getQueryType()!];
   for (const field of Object.values(root.getFields())) {
+    if (only && !permissionOf(schema, field, false).roles.includes(only)) continue;
     for (const args of argumentLists(field, values)) {
       const answer = await askAll(reader, root, field.name, args);
       answers.set(field.name + args, JSON.stringify(answer));

@@ -63,8 +63,13 @@ export function MaturityCard({ agent }: { agent: string }): ReactNode {
 
 function InTier({ maturity }: { maturity: Maturity }): ReactNode {
   const { can } = useSession();
-  const { agent, tier, status, labels, bad, cleanLabelsNeeded, awaitingLabels, suspicion, suspicionLimit } =
-    maturity;
+  const { agent, tier, status, cleanLabelsNeeded, suspicion, suspicionLimit } = maturity;
+  // Null only for an agent's own key, which cannot open this page.
+  const [labels, bad, awaitingLabels] = [
+    maturity.labels ?? 0,
+    maturity.bad ?? 0,
+    maturity.awaitingLabels ?? 0,
+  ];
   const isMature = status === 'MATURE';
   const bound = `that fewer than ${SHARE.format(maturity.tolerance)} of its proposals are bad, with ${SHARE.format(1 - maturity.alpha)} confidence`;
   return (

@@ -41,6 +41,8 @@ export function Stages({ story }: { story: Story }): ReactNode {
   if (!eventOf(story, 'ProposalSubmitted')) return <Judgments judgments={story.judgments} />;
   const routed = eventOf(story, 'ProposalRouted');
   const demands = listIn(routed?.data, 'tiers');
+  // An agent is not told what its tiers ask, only whom they have asked so far.
+  const areDemandsHidden = routed?.hiddenFields.includes('tiers') ?? false;
   const wasPutToReview = eventOf(story, 'ReviewRequested') !== undefined;
   const states = stageStates({
     status: story.status,
@@ -53,10 +55,13 @@ export function Stages({ story }: { story: Story }): ReactNode {
           ? 'grant'
           : undefined,
     wasRouted: routed !== undefined,
-    needsMonitors: demands.some((demand) => fieldOf(demand, 'judging')),
+    needsMonitors: areDemandsHidden
+      ? story.code === 'MONITORS' || story.judgments.length + listIn(routed?.data, 'invited').length > 0
+      : demands.some((demand) => fieldOf(demand, 'judging')),
     needsReview:
       wasPutToReview ||
-      (story.status !== 'APPROVED' && demands.some((demand) => fieldOf(demand, 'reviewSeconds'))),
+      (story.status !== 'APPROVED' &&
+        (areDemandsHidden || demands.some((demand) => fieldOf(demand, 'reviewSeconds')))),
     wasPutToReview,
     wasReviewed: story.review !== null,
   });
@@ -132,7 +137,10 @@ function Detail({
     case 'monitors': {
       const judged = demands.filter((demand) => fieldOf(demand, 'judging'));
       const asked = new Set(
-        judged.flatMap((demand) => listIn(fieldOf(demand, 'judging'), 'monitors').map(String)),
+        [
+          ...judged.flatMap((demand) => listIn(fieldOf(demand, 'judging'), 'monitors')),
+          ...listIn(eventOf(story, 'ProposalRouted')?.data, 'invited'),
+        ].map(String),
       );
       return (
         <>
@@ -155,7 +163,14 @@ function Detail({
           <p>
             {review.approved ? 'Approved' : 'Rejected'} by{' '}
             <Who id={review.reviewer} name={eventOf(story, 'ProposalReviewed')?.actorName} /> on{' '}
-            <Time value={review.time} />: <Prose text={review.reason} />
+            <Time value={review.time} />
+            {story.hidden ? (
+              '. The reason is hidden from you.'
+            ) : (
+              <>
+                : <Prose text={review.reason} />
+              </>
+            )}
           </p>
         )
       );

@@ -14,7 +14,7 @@ export const STORY = graphql(
         judgments { ...JudgmentInWords }
         review { time reviewer approved reason }
         label { time labelledBy truth unit }
-        events { position time type actor actorName cause data content contentState }
+        events { position time type actor actorName cause data hiddenFields content contentState }
       }
     }
   `,

@@ -79,9 +79,7 @@ function Told({ story }: { story: Story }): ReactNode {
     >
       {code && (
         <Alert color="red" title={DENIALS[code]} role="note">
-          <Prose
-            text={(story.fullExplanation ?? story.explanation ?? '') || 'The explanation is no longer kept.'}
-          />
+          <Prose text={(story.fullExplanation ?? story.explanation ?? '') || whyUnexplained(story)} />
           {story.fullExplanation && story.explanation && (
             <p className="muted">
               The agent was told only: <Prose text={story.explanation} />
@@ -134,6 +132,11 @@ function Told({ story }: { story: Story }): ReactNode {
   );
 }
 
+function whyUnexplained(story: Story): string {
+  const isDropped = eventOf(story, 'ProposalDecided')?.contentState === 'ERASED';
+  return isDropped ? 'The explanation is no longer kept.' : 'The explanation is hidden from you.';
+}
+
 function Action({ story }: { story: Story }): ReactNode {
   const { tree, args, justification } = story;
   const isErased = eventOf(story, 'ProposalSubmitted')?.contentState === 'ERASED';
@@ -148,7 +151,12 @@ function Action({ story }: { story: Story }): ReactNode {
       }
     >
       {isErased && <p className="muted">Some or all of what it sent has since been erased.</p>}
-      {tree === null ? (
+      {story.hidden ? (
+        <Alert color="yellow" title="This change is hidden from you" role="note">
+          It touches a place that a grant forbids you to read. Someone who may read that place reviews and
+          labels it.
+        </Alert>
+      ) : tree === null ? (
         <JsonView label="Arguments" value={args ?? story.patch ?? {}} />
       ) : (
         <PatchDifference story={story} tree={tree} />
@@ -184,7 +192,7 @@ function Outcome({ story }: { story: Story }): ReactNode {
 function VerdictButtons({ story }: { story: Story }): ReactNode {
   const { can, me } = useSession();
   const [verdict, setVerdict] = useState<Verdict>();
-  if (!can('review') || story.agent === me.id) return null;
+  if (!can('review') || story.agent === me.id || story.hidden) return null;
   const choices: [Verdict, string][] =
     story.status !== 'PENDING'
       ? [
@@ -214,23 +222,36 @@ function Events({ story }: { story: Story }): ReactNode {
   return (
     <Card title="In the ledger">
       <ul className="lines">
-        {story.events.map(({ position, time, type, actor, actorName, data, content }) => (
-          <li key={position}>
-            <button
-              type="button"
-              className="link-button"
-              aria-expanded={open === position}
-              onClick={() => setOpen(open === position ? undefined : position)}
-            >
-              {words(type)}
-            </button>
-            <div className="muted small">
-              Event {position}, by <Who id={actor} name={actorName} /> on <Time value={time} />
-            </div>
-            {open === position && <JsonView label={`Event ${position}`} value={{ data, content }} />}
-          </li>
-        ))}
+        {story.events.map(
+          ({ position, time, type, actor, actorName, data, hiddenFields, content, contentState }) => (
+            <li key={position}>
+              <button
+                type="button"
+                className="link-button"
+                aria-expanded={open === position}
+                onClick={() => setOpen(open === position ? undefined : position)}
+              >
+                {words(type)}
+              </button>
+              <div className="muted small">
+                Event {position}, by <Who id={actor} name={actorName} /> on <Time value={time} />
+              </div>
+              {open === position && (
+                <>
+                  <JsonView label={`Event ${position}`} value={{ data, content }} />
+                  <Withheld
+                    parts={contentState === 'HIDDEN' ? [...hiddenFields, 'its content'] : hiddenFields}
+                  />
+                </>
+              )}
+            </li>
+          ),
+        )}
       </ul>
     </Card>
   );
+}
+
+function Withheld({ parts }: { parts: string[] }): ReactNode {
+  return parts.length > 0 && <p className="muted small">Not shown to your role: {parts.join(', ')}.</p>;
 }
