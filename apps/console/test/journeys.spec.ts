@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { card as alignmentCard, triggers } from '@test/aap';
 import { eventually } from '@test/api';
 import { ADMIN_KEY, runDocket } from '@test/process';
 import type { Page } from 'playwright-core';
@@ -142,6 +143,26 @@ describeConsole('the console, on the demo', (app) => {
     await press(page.getByRole('dialog'), 'Replace key');
     const key = await page.getByRole('dialog').locator('pre').innerText();
     expect(await app.as(key).ask('{ me { id standing } }')).toEqual({ id: 'buyer', standing: 'ACTIVE' });
+  });
+
+  test("a card's limits are shown, and a call that it cannot check stops at the card", async () => {
+    const agent = await app.admin.agentWith('carded', ['CALL', 'tool:*']);
+    const limits = {
+      max_autonomous_value: { amount: 200, currency: 'EUR' },
+      ...triggers('deny', 'quantity > 50'),
+    };
+    await app.admin.ask(
+      'mutation ($card: JSON!) { setCard(agent: "carded", card: $card, reason: "test") { position } }',
+      { card: alignmentCard(limits) },
+    );
+    const { id } = await agent.propose({ tool: 'order', args: { quantity: '900' } });
+    const profile = await app.open('/agents/carded');
+    await seeText(profile, 'quantity > 50', '200 EUR');
+    const decision = await app.open(`/decisions/${id}`);
+    await seeText(decision, 'quantity is a string');
+    expect(await decision.locator('.stages li[data-tone="bad"]').innerText()).toMatch(
+      /Permission[^]*could not be checked on this call/,
+    );
   });
 
   test("an operator changes an agent's maturity, mode, card and standing", async () => {

@@ -25,6 +25,11 @@ const limits = z.object({
 });
 
 const ERASED: CardRules = { triggers: [], fault: 'an erasure has changed its limits', isErased: true };
+const REDACTED: CardRules = {
+  triggers: [],
+  fault: 'a trigger holds a secret, which is never stored; use a DENY that tests `secrets`',
+};
+const SECRET = /secret-[\w-]{1,200}-[0-9a-f]{16}/;
 
 /** Undefined for a card that only lists tools. It never throws, since a fold calls it. */
 export function cardRulesOf({ content: { card }, erased }: LedgerEvent<'CardSet'>): CardRules | undefined {
@@ -32,7 +37,8 @@ export function cardRulesOf({ content: { card }, erased }: LedgerEvent<'CardSet'
   try {
     const { escalation_triggers: all, max_autonomous_value: value } = limits.parse(autonomy);
     const binding = (all ?? []).filter(({ action }) => action !== 'log');
-    if (erased && hasToken(JSON.stringify([keysOf(autonomy), binding, value]))) return ERASED;
+    if (erased && TOKEN.test(JSON.stringify([keysOf(autonomy), binding, value]))) return ERASED;
+    if (SECRET.test(JSON.stringify([binding, value]))) return erased ? ERASED : REDACTED;
     const triggers = binding.map((trigger) => ({ ...trigger, parsed: parseTrigger(trigger.condition) }));
     const [limit, fault] = [value ? valueLimit(value.amount, value.currency) : undefined, strayLimitIn(card)];
     return triggers.length > 0 || limit || fault ? { triggers, limit, fault } : undefined;
@@ -49,9 +55,4 @@ export function cardRuleTexts({ rules }: { rules?: CardRules }): string[] {
     ...triggers.map(({ condition }) => condition),
     ...(limit ? [String(limit.amount), limit.currency] : []),
   ];
-}
-
-/** Of an erased text, or of a secret that was erased. */
-function hasToken(text: string): boolean {
-  return text.search(TOKEN) !== -1 || /secret-[\w-]+-[0-9a-f]{16}/.test(text);
 }
