@@ -44,7 +44,7 @@ policy:
     const path = file('docket.yaml', MANIFEST);
     const preview = await docket('apply', path, '--dry-run');
     expect(preview.stdout).toContain('+ grant ALLOW READ, ADD on tree:books to group:finance');
-    expect(await admin.size()).toBe(2);
+    expect(await admin.size()).toBe(3);
 
     const payer = new Api(server.url, (await json('apply', path)).keys[0].key);
     expect(
@@ -58,7 +58,7 @@ policy:
     expect(await json('apply', path)).toMatchObject({ changes: [], keys: [] });
   });
 
-  test('shows an edit, and ends an unlisted grant only when told to', async () => {
+  test('shows an edit and its removals, and applies only the plan that was expected', async () => {
     await docket('apply', file('docket.yaml', MANIFEST));
     const edited = file(
       'docket.yaml',
@@ -69,8 +69,19 @@ policy:
       'replace /trees/books/invariants/0/expr: "after.amount > 0" -> "after.amount > 1"',
     );
     expect(stdout).toContain('~ principal payer: groups ["finance"] -> ["finance","ap"]');
-    expect(stdout).toContain('! Grant 4 to group:finance on tree:books is not listed');
-    expect((await json('apply', edited, '--prune')).changes).toMatchObject([{ action: 'END' }]);
+    expect(stdout).toMatch(/^- grant \d+: ALLOW READ, ADD on tree:books[^]*4 changes, with 1 removal/m);
+
+    const emptied = file('empty.yaml', 'policy: {}');
+    const { stdout: preview } = await docket('apply', emptied, '--prune', '--dry-run');
+    expect(preview).toContain('\n  - remove invariant positive of the tree books');
+    const expectation = /--expect \w+/.exec(preview)![0].split(' ');
+    const size = await admin.size();
+    await admin.setPolicy({ observer: { findings: { high: 'HALT' } } });
+    expect(await docket('apply', emptied, '--prune', ...expectation)).toMatchObject({
+      stderr: expect.stringContaining('no longer the plan'),
+    });
+    expect((await docket('apply', emptied)).stdout).toContain('Nothing to change');
+    expect(await admin.size()).toBe(size + 1);
     expect(await admin.all('grants(', 'access')).toEqual([{ access: ['READ'] }]);
   });
 
@@ -83,7 +94,7 @@ policy:
       status: 2,
       stderr: expect.stringContaining(cause),
     });
-    expect(await admin.size()).toBe(2);
+    expect(await admin.size()).toBe(3);
   });
 });
 
@@ -111,7 +122,7 @@ describe('import', () => {
       /absent.json: there is no such file[^]*a-cut.json: .*cut off[^]*huge.json: call 1 was refused: .*limit/,
     );
     expect(stdout).toMatch(
-      /2 would have been approved, and 1 denied[^]*1 FORBIDDEN: Grant 4[^]*rm -rf \/ \\u009b2J/,
+      /2 would have been approved, and 1 denied[^]*1 FORBIDDEN: Grant 5[^]*rm -rf \/ \\u009b2J/,
     );
   });
 

@@ -597,6 +597,7 @@ export interface JobFile {
 export interface AppliedManifest {
     changes: ManifestChange[];
     notes: string[];
+    plan: string;
     keys: IssuedKey[];
 }
 

@@ -15,6 +15,7 @@ export { bearsOn, covers, parseResource, resourcesOverlap, type Resource } from 
 export { readTree } from './grants/visible';
 export { refuseUnfitValue } from './limits';
 export { planManifest, type ManifestPlan } from './manifest';
+export { rulesOfPolicy } from './manifest-policy';
 export { labelHistoryOf, requireTier } from './maturity/maturity';
 export type { Track } from './maturity/maturity-book';
 export { needsReview, samplesProposals } from './maturity/review-rule';

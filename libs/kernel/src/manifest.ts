@@ -21,9 +21,13 @@ import {
 import { canonicalJson, jsonEqual, type Json } from '@docket/json';
 import { z } from 'zod';
 import { isInForce } from './grants/grant-book';
+import { compileTerms } from './grants/rule-index';
+import { mergePolicy, rulesOfPolicy } from './manifest-policy';
 import { cardSetting } from './observer/card';
 import { holdsCard } from './observer/cards';
-import type { WorkspaceState } from './state';
+import { compileNewPolicy } from './policy/compile';
+import type { Principal, WorkspaceState } from './state';
+import { ruleMonitorsSection, tiersSection } from './tiers/tier-policy';
 
 const manifestSchema = z.strictObject({
   principals: z
@@ -31,7 +35,7 @@ const manifestSchema = z.strictObject({
       z.strictObject({
         id,
         roles: z.array(role),
-        groups: z.array(id).default([]),
+        groups: z.array(id).optional(),
         mode: mode.optional(),
         runtime: shortText.optional(),
         family: shortText.optional(),
@@ -58,11 +62,14 @@ const manifestSchema = z.strictObject({
   policy: json.optional(),
 });
 type Manifest = z.infer<typeof manifestSchema>;
+type DeclaredPrincipal = NonNullable<Manifest['principals']>[number];
+
+const judgingSections = z.object({ tiers: tiersSection, ruleMonitors: ruleMonitorsSection }).partial();
 
 export interface ManifestOptions {
   time: string;
   reason: string;
-  /** End the grants in force that the manifest does not list. */
+  /** Of the manifest's `grants` and `policy`, whichever it has, remove what they do not list. */
   prune: boolean;
   keyHashFor: (principal: string) => string;
 }
@@ -80,29 +87,26 @@ export function planManifest(
   options: ManifestOptions,
 ): ManifestPlan {
   const manifest = parseOrRefuse(manifestSchema, document);
+  if (options.prune && !manifest.grants && manifest.policy === undefined)
+    throw new Refusal('BAD_INPUT', 'grants: pruning needs a list, if only an empty one, or a policy');
   const plan: ManifestPlan = { steps: [], notes: [] };
   planPrincipals(plan, state, manifest.principals ?? [], options);
   // The document's own trees, since zod's copy would drop one named `__proto__` without a word.
   planTrees(plan, state, (document as Manifest).trees ?? {});
   planGrants(plan, state, manifest.grants, options);
-  if (manifest.policy !== undefined && !jsonEqual(manifest.policy, state.policy?.document)) {
-    const content = { reason: options.reason };
-    plan.steps.push({
-      place: 'policy',
-      payload: { type: 'PolicySet', data: { document: manifest.policy }, content },
-    });
-  }
+  planPolicy(plan, state, manifest.policy, options);
   return plan;
 }
 
 function planPrincipals(
-  { steps }: ManifestPlan,
+  { steps, notes }: ManifestPlan,
   state: WorkspaceState,
-  principals: NonNullable<Manifest['principals']>,
+  principals: DeclaredPrincipal[],
   { reason, keyHashFor }: ManifestOptions,
 ): void {
   const seen = new Set<string>();
-  principals.forEach(({ id, mode, runtime, card, ...profile }, index) => {
+  principals.forEach((declared, index) => {
+    const { id, mode, runtime, card, ...profile } = declared;
     const place = `principals[${index}]`;
     const add = (payload: Payload<InputType>): number => steps.push({ place, payload });
     if (seen.has(id)) throw new Refusal('BAD_INPUT', `${place}: ${id} is listed twice`);
@@ -112,9 +116,10 @@ function planPrincipals(
     if (!current) {
       add({
         type: 'PrincipalRegistered',
-        data: { principal: id, ...profile, runtime, keyHash: keyHashFor(id) },
+        data: { principal: id, ...profile, groups: profile.groups ?? [], runtime, keyHash: keyHashFor(id) },
       });
     } else {
+      notes.push(...whatStays(state, current, declared));
       const changed = changedFields(current, profile);
       if (Object.keys(changed).length > 0) {
         add({ type: 'PrincipalUpdated', data: { principal: id, ...changed }, content: { reason } });
@@ -130,6 +135,24 @@ function planPrincipals(
       add(refusingAt(place, () => cardSetting(id, card, reason)));
     }
   });
+}
+
+/** Someone who deletes a line may think that its setting has gone with it. */
+function whatStays(
+  state: WorkspaceState,
+  current: Principal,
+  { groups, mode, card }: DeclaredPrincipal,
+): string[] {
+  const { id } = current;
+  if (current.ownStanding === 'REVOKED') return [`${id} is REVOKED, which is final.`];
+  const notes = [];
+  if (groups === undefined && current.groups.length > 0)
+    notes.push(`${id} stays in ${current.groups.join(', ')}, since "groups" is left out.`);
+  if (mode === undefined && current.mode === 'SHADOW')
+    notes.push(`${id} stays in SHADOW mode, where denied calls still run, since "mode" is left out.`);
+  if (card === undefined && state.cards.get(id)?.terms)
+    notes.push(`${id} keeps its card, since "card" is left out.`);
+  return notes;
 }
 
 function planTrees({ steps, notes }: ManifestPlan, state: WorkspaceState, trees: Record<string, Json>): void {
@@ -151,13 +174,16 @@ function planGrants(
   options: ManifestOptions,
 ): void {
   if (!grants) {
-    if (options.prune) throw new Refusal('BAD_INPUT', 'grants: pruning needs a list, if only an empty one');
+    if (options.prune) notes.push('The manifest has no list of grants, so none is pruned.');
     return;
   }
   const inForce = state.grants.inForce(options.time);
   const held = new Set(inForce.map(describeTerms));
   grants.forEach(({ reason = options.reason, ...terms }, index) => {
     const place = `grants[${index}]`;
+    // An earlier release may have stored these very terms, and then nothing else would look at them.
+    const { refusal } = refusingAt(place, () => compileTerms(terms));
+    if (refusal) throw new Refusal(refusal.code, `${place}: ${refusal.message}`);
     if (!isInForce(terms, options.time)) notes.push(`${place} has expired, and is not issued.`);
     else if (!held.has(describeTerms(terms))) {
       held.add(describeTerms(terms));
@@ -166,19 +192,58 @@ function planGrants(
   });
 
   const listed = new Set(grants.map(describeTerms));
+  // ALLOWs add up, so an older one would undo whatever the manifest narrows. An older DENY can only deny.
+  const allowed = new Set(grants.filter(({ effect }) => effect === 'ALLOW').map(describeTarget));
   for (const grant of inForce.filter((each) => !listed.has(describeTerms(each)))) {
-    if (options.prune) {
+    if (options.prune || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
       const content = { reason: options.reason };
       steps.push({ place: 'grants', payload: { type: 'GrantEnded', data: { grant: grant.id }, content } });
     } else {
       notes.push(
-        `Grant ${grant.id} to ${grant.to} on ${grant.resource} is not listed, and stays unless you prune.`,
+        `Grant ${grant.id} to ${grant.to} on ${grant.resource} is not listed, and goes on ${grant.effect === 'ALLOW' ? 'allowing' : 'denying'} ${grant.access.join(', ')} unless you prune.`,
       );
     }
   }
 }
 
-function changedFields(current: Profile, declared: Profile): Partial<Profile> {
+function planPolicy(
+  { steps, notes }: ManifestPlan,
+  state: WorkspaceState,
+  declared: Json | undefined,
+  { prune, reason }: ManifestOptions,
+): void {
+  const current = state.policy?.document;
+  if (declared === undefined) {
+    if (prune && current !== undefined)
+      notes.push('The manifest has no policy, so the policy is not pruned.');
+    return;
+  }
+  const document = mergePolicy(prune ? undefined : current, declared);
+  if (!jsonEqual(document, current))
+    steps.push({ place: 'policy', payload: { type: 'PolicySet', data: { document }, content: { reason } } });
+  // As with a grant that an earlier release stored.
+  else refusingAt('policy', () => compileNewPolicy(document));
+
+  const given = new Set(rulesOfPolicy(declared).map(({ name }) => name));
+  for (const { name } of rulesOfPolicy(document))
+    if (!given.has(name)) notes.push(`The policy's ${name} is not listed, and stays unless you prune.`);
+  notes.push(...idleRules(document));
+}
+
+function idleRules(document: Json): string[] {
+  const { tiers = [], ruleMonitors = [] } = judgingSections.safeParse(document).data ?? {};
+  const asked = new Set(tiers.flatMap(({ monitors }) => monitors));
+  return [
+    ...tiers
+      .filter(({ monitors, review }) => monitors.length === 0 && review === 'never')
+      .map(({ name }) => `The tier ${name} has neither monitors nor review, so it stops nothing.`),
+    ...ruleMonitors
+      .filter(({ id }) => !asked.has(id))
+      .map(({ id }) => `No tier lists the rule monitor ${id}, so it judges nothing.`),
+  ];
+}
+
+function changedFields(current: Profile, declared: Partial<Profile>): Partial<Profile> {
   const comparable = (value: string | string[] | undefined): string =>
     canonicalJson(Array.isArray(value) ? asSet(value) : value);
   const fields = Object.keys(declared) as (keyof Profile)[];
@@ -188,6 +253,10 @@ function changedFields(current: Profile, declared: Profile): Partial<Profile> {
 
 function describeTerms({ to, effect, access, resource, when, expiresAt }: GrantTerms): string {
   return canonicalJson([to, effect, asSet(access), resource, when, expiresAt]);
+}
+
+function describeTarget({ to, resource }: GrantTerms): string {
+  return canonicalJson([to, resource]);
 }
 
 function asSet(names: readonly string[]): string[] {

@@ -10,14 +10,15 @@ import { count, report, type ReportFlags } from '../output';
 export interface ApplyFlags extends ReportFlags {
   dryRun?: boolean;
   prune?: boolean;
+  expect?: string;
   reason?: string;
   flips: boolean;
   flipsSince?: string;
 }
 
-const APPLY = `mutation ($manifest: JSON!, $reason: String!, $dryRun: Boolean, $prune: Boolean) {
-  apply(manifest: $manifest, reason: $reason, dryRun: $dryRun, prune: $prune) {
-    changes { action type summary position } notes keys { principal key }
+const APPLY = `mutation ($manifest: JSON!, $reason: String!, $dryRun: Boolean, $prune: Boolean, $expectedPlan: String) {
+  apply(manifest: $manifest, reason: $reason, dryRun: $dryRun, prune: $prune, expectedPlan: $expectedPlan) {
+    changes { action type summary position } notes plan keys { principal key }
   }
 }`;
 
@@ -34,18 +35,23 @@ export async function apply(file: string, flags: ApplyFlags): Promise<void> {
   if (from && !(dryRun && flags.flips))
     throw new UsageError('--flips-since needs --dry-run, without --no-flips.');
   const client = connect();
-  const { apply: applied } = await client
-    .request<{ apply: AppliedManifest }>(APPLY, { manifest: document.value, reason, dryRun, prune })
-    .catch((error: unknown) => {
-      if (!(error instanceof DocketError) || ['UNAVAILABLE', 'UNAUTHENTICATED'].includes(error.code))
-        throw error;
-      const line = lineOfPlace(document, error.message);
-      const place = line === undefined ? file : `${file}, line ${line}`;
-      throw new DocketError(
-        error.code,
-        `${place}: ${error.message.replace(/\.$/, '')}. Nothing was changed.`,
-      );
-    });
+  const send = async (isDryRun: boolean): Promise<AppliedManifest> => {
+    const variables = {
+      manifest: document.value,
+      reason,
+      dryRun: isDryRun,
+      prune,
+      expectedPlan: flags.expect,
+    };
+    try {
+      return (await client.request<{ apply: AppliedManifest }>(APPLY, variables)).apply;
+    } catch (error) {
+      throw located(error, file, document);
+    }
+  };
+  // A dry run first, so that a job which applies the same file every hour adds nothing to the ledger.
+  const planned = await send(true);
+  const applied = dryRun || planned.changes.length === 0 ? planned : await send(false);
   const showsFlips = dryRun && flags.flips;
   const replay =
     showsFlips && applied.changes.some(({ type }) => REPLAYED.includes(type))
@@ -67,6 +73,14 @@ function describeFlips({ changes }: AppliedManifest, replay: Replayed | undefine
   return lines;
 }
 
+function located(error: unknown, file: string, document: Document): unknown {
+  if (!(error instanceof DocketError) || ['UNAVAILABLE', 'UNAUTHENTICATED'].includes(error.code))
+    return error;
+  const line = lineOfPlace(document, error.message);
+  const place = line === undefined ? file : `${file}, line ${line}`;
+  return new DocketError(error.code, `${place}: ${error.message.replace(/\.$/, '')}. Nothing was changed.`);
+}
+
 /** A refusal starts with the place that it concerns, such as `policy: trees.books.invariants[0].expr: `. */
 function lineOfPlace(document: Document, message: string): number | undefined {
   const place = /^(?:(?:[\w.-]|\[\d+\]|\["[^"]*"\])+: )+/.exec(message)?.[0] ?? '';
@@ -74,18 +88,22 @@ function lineOfPlace(document: Document, message: string): number | undefined {
   return document.lineOf(segments.map(([, index, quoted, name]) => quoted ?? name ?? Number(index)));
 }
 
-function describe({ changes, notes, keys }: AppliedManifest, dryRun: boolean): string[] {
+function describe({ changes, notes, plan, keys }: AppliedManifest, dryRun: boolean): string[] {
   const lines = changes.map(
-    ({ action, summary }) => `${SIGNS[action]} ${summary.replaceAll('\n', '\n    ')}`,
+    ({ action, summary }) =>
+      `${SIGNS[action]} ${summary.replaceAll('\n', '\n    ').replaceAll('\n    remove ', '\n  - remove ')}`,
   );
+  const removals = lines.join('\n').match(/^ *- /gm)?.length ?? 0;
+  const made =
+    count(changes.length, 'change') + (removals > 0 ? `, with ${count(removals, 'removal')} (marked -)` : '');
   lines.push(...notes.map((note) => `! ${note}`));
   if (changes.length === 0) lines.push('Nothing to change.');
   else
     lines.push(
       '',
       dryRun
-        ? `Dry run: ${count(changes.length, 'change')} would be applied.`
-        : `Applied ${count(changes.length, 'change')}.`,
+        ? `Dry run: ${made}${removals > 0 ? ',' : ''} would be applied. To apply exactly this, add --expect ${plan}.`
+        : `Applied ${made}.`,
     );
   if (keys.length > 0)
     lines.push(

@@ -1,14 +1,9 @@
+import { hash } from 'node:crypto';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { AppliedManifest, ManifestChange, IssuedKey } from '@docket/client';
-import { isInput, Refusal, refusingAt, type Input, type LedgerEvent } from '@docket/events';
+import { isInput, Refusal, refusingAt, type Input, type LedgerEvent, type Payload } from '@docket/events';
 import { canonicalJson } from '@docket/json';
-import {
-  planManifest,
-  refuseUnfitValue,
-  rehearse,
-  type ManifestPlan,
-  type WorkspaceState,
-} from '@docket/kernel';
+import { planManifest, refuseUnfitValue, type ManifestPlan, type WorkspaceState } from '@docket/kernel';
 import { currentPrincipal, type Caller } from '../core/caller';
 import { stateBefore } from '../core/first-result';
 import { hashKey } from '../core/keys';
@@ -16,16 +11,19 @@ import { Retries, submitAs, withRequestKey } from '../core/retries';
 import { Settings } from '../core/settings';
 import { checkCardLimits } from '../observer/card-limits';
 import { checkPolicyLimits } from '../policy/policy-limits';
+import { principalView } from '../principals/principal-view';
 import { describeChange } from './changes';
 
 /** The document and its `trees` are two levels above a tree's value. */
 const MANIFEST_NESTING = 2;
+const PLAN_DIGITS = 16;
 
 export interface ApplyArgs {
   manifest: unknown;
   reason: string;
   dryRun?: boolean | null;
   prune?: boolean | null;
+  expectedPlan?: string | null;
 }
 
 export class ApplyManifest extends Command<AppliedManifest> {
@@ -54,8 +52,8 @@ export class ApplyManifestHandler implements ICommandHandler<ApplyManifest> {
     };
     if (args.dryRun) {
       return caller.workspace.ledger.read((state, time) => {
-        const { changes, notes } = this.plan(caller, args, state, time, keyFor);
-        return { changes, notes, keys: [] };
+        const { changes, notes, plan } = this.plan(caller, args, state, time, keyFor);
+        return { changes, notes, plan, keys: [] };
       });
     }
 
@@ -68,7 +66,7 @@ export class ApplyManifestHandler implements ICommandHandler<ApplyManifest> {
       requestKey,
       run: (batch, earlier) => {
         if (earlier) return earlier.filter(isInput);
-        const { steps, changes, notes } = this.plan(caller, args, batch.state, batch.time, keyFor);
+        const { steps, changes, notes, plan } = this.plan(caller, args, batch.state, batch.time, keyFor);
         const payloads = steps.map(({ payload }) => payload);
         // Or else a retry would be planned afresh, and undo what has changed since.
         if (payloads.length === 0 && requestKey !== undefined)
@@ -78,7 +76,7 @@ export class ApplyManifestHandler implements ICommandHandler<ApplyManifest> {
           payloads.map((payload) => withRequestKey(payload, requestKey)),
         );
         const positioned = changes.map((change, index) => ({ ...change, position: inputs[index]?.position }));
-        return { changes: positioned, notes, keys: issuedKeys(inputs, keyFor) };
+        return { changes: positioned, notes, plan, keys: issuedKeys(inputs, keyFor) };
       },
     });
     return Array.isArray(outcome) ? repeated(caller, args, outcome, keyFor) : outcome;
@@ -87,21 +85,35 @@ export class ApplyManifestHandler implements ICommandHandler<ApplyManifest> {
   /** Tries every step on a copy of the state, so that none is recorded unless all will be. */
   private plan(
     caller: Caller,
-    { manifest, reason, prune }: ApplyArgs,
+    { manifest, reason, prune, expectedPlan }: ApplyArgs,
     state: WorkspaceState,
     time: string,
     keyFor: (principal: string) => string,
-  ): ManifestPlan & { changes: ManifestChange[] } {
+  ): ManifestPlan & { changes: ManifestChange[]; plan: string } {
     const keyHashFor = (principal: string): string => hashKey(state.keySalt, keyFor(principal));
-    const plan = planManifest(state, manifest, { time, reason, prune: prune ?? false, keyHashFor });
-    const tryInput = rehearse(state, currentPrincipal(state, caller).id, time);
-    for (const { place, payload } of plan.steps) {
+    const { steps, notes } = planManifest(state, manifest, {
+      time,
+      reason,
+      prune: prune ?? false,
+      keyHashFor,
+    });
+    const plan = digestOfPlan(
+      steps.map(({ payload }) => payload),
+      state,
+    );
+    if ((expectedPlan ?? plan) !== plan)
+      throw new Refusal(
+        'CONFLICT',
+        `This is no longer the plan ${expectedPlan}: the workspace or the manifest has changed since. Make a dry run again.`,
+      );
+    const tryInput = caller.workspace.ledger.rehearse(state, currentPrincipal(state, caller).id, time);
+    for (const { place, payload } of steps) {
       if (payload.type === 'PolicySet') checkPolicyLimits(payload.data.document, this.settings.limits);
       if (payload.type === 'CardSet')
         refusingAt(place, () => checkCardLimits(payload.content.card, this.settings.limits));
       refusingAt(place, () => tryInput(payload));
     }
-    return { ...plan, changes: plan.steps.map(({ payload }) => describeChange(payload, state)) };
+    return { steps, notes, plan, changes: steps.map(({ payload }) => describeChange(payload, state)) };
   }
 }
 
@@ -114,18 +126,33 @@ async function repeated(
 ): Promise<AppliedManifest> {
   const first = inputs[0] as Input;
   const before = await stateBefore(workspace, first);
-  const changes = inputs
-    .filter(({ type }) => type !== 'RequestAnswered')
-    .map((input) => ({ ...describeChange(input, before), position: input.position }));
+  const steps = inputs.filter(({ type }) => type !== 'RequestAnswered');
+  const plan = digestOfPlan(steps, before);
+  const changes = steps.map((input) => ({ ...describeChange(input, before), position: input.position }));
   const keys = issuedKeys(inputs, keyFor);
   try {
     const options = { time: first.time, reason, prune: prune ?? false, keyHashFor: () => '' };
-    return { changes, notes: planManifest(before, manifest, options).notes, keys };
+    return { changes, notes: planManifest(before, manifest, options).notes, plan, keys };
   } catch (error) {
     // An earlier release may have applied a manifest that is refused today.
-    if (error instanceof Refusal) return { changes, notes: [], keys };
+    if (error instanceof Refusal) return { changes, notes: [], plan, keys };
     throw error;
   }
+}
+
+/** Covers each step and what it overwrites, so that a change elsewhere in the workspace leaves it as it is. */
+function digestOfPlan(steps: Payload[], state: WorkspaceState): string {
+  const overwritten = ({ type, data, content }: Payload): unknown => {
+    if (type === 'PolicySet') return state.policy?.version;
+    if (type === 'CardSet') return [state.cards.get(data.agent)?.position, content.card];
+    return 'principal' in data ? principalView(state, data.principal ?? '') : undefined;
+  };
+  const parts = steps.map((step) => [
+    step.type,
+    { ...step.data, keyHash: undefined, requestKey: undefined },
+    overwritten(step),
+  ]);
+  return hash('sha256', canonicalJson(parts)).slice(0, PLAN_DIGITS);
 }
 
 function issuedKeys(inputs: LedgerEvent[], keyFor: (principal: string) => string): IssuedKey[] {

@@ -12,7 +12,7 @@ import { readPolicyText, type PolicyText, type Problem } from './policy-text';
 import { SET_POLICY } from './set-policy';
 
 const CHECK = graphql(`
-  mutation CheckPolicy($manifest: JSON!) { apply(manifest: $manifest, reason: "Check", dryRun: true) { notes } }
+  mutation CheckPolicy($manifest: JSON!) { apply(manifest: $manifest, reason: "Check", dryRun: true, prune: true) { notes } }
 `);
 
 export type Policy = { version: number; document: unknown } | null;
@@ -112,7 +112,11 @@ export function PolicyEditor({ policy, draft, onDraft }: EditorProps): ReactNode
           confirm="Save policy"
           size="xl"
           onConfirm={async (reason) => {
-            await mutate(SET_POLICY, { document: read.document, reason, expectedVersion: base?.version });
+            await mutate(SET_POLICY, {
+              document: read.document,
+              reason,
+              expectedVersion: base?.version ?? 0,
+            });
             onDraft(null);
           }}
           onClose={() => setSaving(false)}

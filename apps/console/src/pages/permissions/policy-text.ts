@@ -1,21 +1,8 @@
 // The policy as YAML, and the lines of that text which a message is about.
-import {
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseDocument,
-  stringify,
-  visit,
-  type Document,
-} from 'yaml';
+import { isMap, isNode, isScalar, isSeq, stringify, type Document } from 'yaml';
+import { readYaml, type YamlProblem } from '../../../../../libs/formats/src/yaml';
 
-export interface Problem {
-  message: string;
-  /** From 1. */
-  line?: number;
-}
+export type Problem = YamlProblem;
 
 export interface PolicyText {
   /** Undefined if the text has problems. */
@@ -34,36 +21,19 @@ export function toText(document: unknown): string {
 }
 
 export function readPolicyText(text: string): PolicyText {
-  const lineCounter = new LineCounter();
-  const yaml = parseDocument(text, { lineCounter, prettyErrors: false, stringKeys: true });
-  const lineAt = (offset = 0): number => lineCounter.linePos(Math.min(offset, text.trimEnd().length)).line;
-  const problems: Problem[] = [...yaml.errors, ...yaml.warnings].map(({ message, pos }) => ({
-    message,
-    line: lineAt(pos[0]),
-  }));
-  visit(yaml, {
-    Scalar(_, { value, range }) {
-      if (typeof value === 'number' && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
-        problems.push({ message: 'JSON cannot hold this number exactly.', line: lineAt(range?.[0]) });
-    },
-  });
+  const { document: yaml, value, problems, lineAt } = readYaml(text);
   const locate = (refusal: string): Problem[] =>
     refusal
       .replace(/^policy: /, '')
       .split(new RegExp(`; (?=${PLACE}: )`))
       .map((part) => {
         const [, place = '', rest = part] = new RegExp(`^(${PLACE}):? (.*)$`, 's').exec(part) ?? [];
-        const offset = offsetOf(yaml, place);
+        const offset = yaml && offsetOf(yaml, place);
         return offset === undefined
           ? { message: part }
           : { message: rest === 'is missing' ? `${place} ${rest}` : rest, line: lineAt(offset) };
       });
-  if (problems.length > 0) return { problems, locate };
-  try {
-    return { document: (yaml.toJS() as unknown) ?? {}, problems, locate };
-  } catch (error) {
-    return { problems: [{ message: (error as Error).message }], locate };
-  }
+  return { document: problems.length > 0 ? undefined : (value ?? {}), problems, locate };
 }
 
 /** Where a place stands in the text; or the nearest one above it, since a field may be missing. */

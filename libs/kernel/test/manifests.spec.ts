@@ -1,0 +1,169 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { readDocument } from '@docket/formats';
+import { planManifest, rulesOfPolicy } from '../src';
+import { Gate } from './gate';
+import { OldGate } from './version-1';
+
+const WIRES = { name: 'wires', match: ['tool:wire'], review: 'always' };
+const POLICY = {
+  trees: {
+    t: { schemas: { '/a': { type: 'number' } }, invariants: [{ name: 'up', at: '/a', expr: 'after > 0' }] },
+  },
+  tiers: [WIRES, { name: 'mail', match: ['tool:mail'], review: 'always' }],
+  observer: { loops: { count: 9, withinSeconds: 9, then: 'HALT' }, findings: { low: 'HALT' } },
+};
+const PAY = { to: 'agent', access: ['CALL'], resource: 'tool:pay' };
+
+function apply(gate: Gate, manifest: unknown, prune = false) {
+  const keyHashFor = (id: string) => Buffer.from(id).toString('hex').padStart(64, '0');
+  const plan = planManifest(gate.state, manifest, { time: gate.time, reason: 'test', prune, keyHashFor });
+  for (const { payload } of plan.steps) gate.record('admin', payload.type, payload.data, payload.content);
+  return plan;
+}
+
+function governed() {
+  const gate = new Gate().allow('CALL', 'tool:wire').deny('CALL', 'tool:wipe');
+  apply(gate, { policy: POLICY });
+  return gate;
+}
+
+const policyOf = (gate: Gate): any => gate.state.policy!.document;
+const namesIn = (policy: any) => rulesOfPolicy(policy).map(({ name }) => name);
+
+describe('the policy', () => {
+  test.each([
+    {},
+    { observer: { denials: { count: 5, withinSeconds: 60, then: 'SUSPEND' } } },
+    { observer: { findings: { high: 'HALT' } } },
+    { tiers: [{ name: 'other', match: ['tool:x'], review: 'always' }] },
+    { trees: { t: { schemas: { '/b': { type: 'string' } } } } },
+    { trees: { t: { invariants: [{ name: 'down', at: '/b', expr: 'after < 0' }] } } },
+  ])('keeps every other rule under %j, unless it is pruned', (policy) => {
+    const gate = governed();
+    const { notes } = apply(gate, { policy });
+    expect(namesIn(policyOf(gate)).sort()).toEqual([...namesIn(POLICY), ...namesIn(policy)].sort());
+    expect(notes).toContain("The policy's tier wires is not listed, and stays unless you prune.");
+    expect([apply(gate, { policy }).steps, apply(gate, { policy: POLICY }).steps]).toEqual([[], []]);
+
+    apply(gate, { policy }, true);
+    expect(policyOf(gate)).toEqual(policy);
+    expect(gate.call('wipe').deniedBy).toHaveLength(1);
+  });
+
+  test('replaces a rule of the same name as a whole, and empties a section that is written as empty', () => {
+    const gate = governed();
+    const wires = { name: 'wires', match: ['tool:wire*'] };
+    expect(apply(gate, { policy: { tiers: [wires] } }).notes).toContainEqual(
+      expect.stringContaining('stops nothing'),
+    );
+    expect(policyOf(gate)).toEqual({ ...POLICY, tiers: [wires, POLICY.tiers[1]] });
+    apply(gate, { policy: { tiers: [] } });
+    expect(policyOf(gate)).toEqual({ ...POLICY, tiers: [] });
+  });
+
+  test('is not pruned by a manifest that has only grants', () => {
+    const gate = governed();
+    apply(gate, { grants: [] }, true);
+    expect([policyOf(gate), gate.state.grants.all()]).toEqual([POLICY, []]);
+  });
+
+  test.each([
+    [{ policy: { tiers: null } }, 'tiers: is left blank'],
+    [{ policy: { trees: { t: null } } }, 'trees.t: is left blank'],
+    [{ policy: null }, 'must be a JSON object'],
+    [{ policy: { tiers: {} } }, 'tiers'],
+    [{ policy: { tier: [WIRES] } }, 'tier: unknown field'],
+    [{ policy: { tiers: [WIRES, WIRES] } }, 'twice'],
+    [{ policy: JSON.parse('{"trees": {"__proto__": {}}}') }, '__proto__'],
+    [{ grants: [{ ...PAY, when: null }] }, 'grants[0].when'],
+    [{ grants: [{ ...PAY, when: true }] }, 'grants[0].when'],
+    [{ grants: [{ ...PAY, when: ' ' }] }, 'grants[0]: when'],
+    [{ grants: [{ ...PAY, effect: null }] }, 'grants[0].effect'],
+    [{ principals: [{ id: 'agent', roles: ['AGENT'], groups: null }] }, 'principals[0].groups'],
+    [{ principals: [{ id: 'agent', roles: ['AGENT'], card: null }] }, 'card'],
+  ])('refuses %j', (manifest, cause) => {
+    expect(() => apply(governed(), manifest)).toThrow(cause);
+  });
+});
+
+describe('grants', () => {
+  const pays = (gate: Gate, ...amounts: number[]) =>
+    amounts.map((amount) => gate.call('pay', { amount }).status === 'APPROVED');
+
+  test.each([
+    [{ when: 'args.amount < 10' }, [true, false]],
+    [{ expiresAt: '2020-01-01T00:00:00Z' }, [false, false]],
+  ])('an ALLOW that is given again with %j is replaced', (terms, approved) => {
+    const gate = new Gate().allow('CALL', 'tool:pay', 'args.amount < 1000').allow('CALL', 'tool:read');
+    apply(gate, { grants: [{ ...PAY, ...terms }] });
+    expect(pays(gate, 5, 500)).toEqual(approved);
+    expect(gate.call('read').outcome).toBe('APPROVED');
+  });
+
+  test('ALLOWs that are listed side by side stay, and the one that is no longer listed ends', () => {
+    const gate = new Gate();
+    const grants = ['args.amount == 1', 'args.amount == 2'].map((when) => ({ ...PAY, when }));
+    apply(gate, { grants });
+    expect([apply(gate, { grants }).steps, pays(gate, 1, 2)]).toEqual([[], [true, true]]);
+    apply(gate, { grants: grants.slice(1) });
+    expect(pays(gate, 1, 2)).toEqual([false, true]);
+  });
+
+  test('a DENY is never replaced, by a DENY or by an ALLOW', () => {
+    const gate = new Gate().deny('CALL', 'tool:pay', 'args.amount > 10');
+    const { notes } = apply(gate, { grants: [PAY, { ...PAY, effect: 'DENY', when: 'args.amount > 1000' }] });
+    expect([pays(gate, 5, 500), notes]).toEqual([
+      [true, false],
+      [expect.stringContaining('goes on denying')],
+    ]);
+  });
+
+  test('terms that only version 1 accepted are refused, though they are in force', () => {
+    const gate = new OldGate().deny('CALL', 'tool:Bash(git push:*)').upgrade();
+    const grants = [{ ...PAY, effect: 'DENY', resource: 'tool:Bash(git push:*)' }];
+    expect(() => apply(gate, { grants })).toThrow('grants[0]: resource');
+  });
+});
+
+test("a principal's fields that are left out stay, with a note", () => {
+  const gate = new Gate().setMode('SHADOW');
+  expect(apply(gate, { principals: [{ id: 'agent', roles: ['AGENT'] }], grants: [] }, true)).toEqual({
+    steps: [],
+    notes: [expect.stringContaining('stays in team'), expect.stringContaining('stays in SHADOW')],
+  });
+  apply(gate, { principals: [{ id: 'agent', roles: ['AGENT'], groups: [] }] });
+  expect(gate.state.principals.get('agent')!.groups).toEqual([]);
+});
+
+describe('an example of the manual', () => {
+  const filesIn = (folder: string, end: string) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith(end))
+      .map((name) => `${folder}/${name}`);
+  const blocks = ['README.md', ...filesIn('docs', '.md')].flatMap((file) =>
+    [...readFileSync(file, 'utf8').matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => [file, text!]),
+  );
+  const examples = [
+    ...blocks,
+    ...filesIn('examples', '.yaml').map((file) => [file, readFileSync(file, 'utf8')]),
+  ].filter(([, text]) => /^(principals|grants|policy|tiers|trees|observer|redact):/m.test(text!));
+
+  test.each(examples)('in %s takes nothing from a workspace that has other rules', (file, text) => {
+    const value: any = readDocument('example.yaml', text).value;
+    const isManifest = ['principals', 'grants', 'policy'].some((section) => section in value);
+    const gate = governed();
+    const keyHashFor = () => '';
+    const { steps } = planManifest(gate.state, isManifest ? value : { policy: value }, {
+      time: gate.time,
+      reason: 'test',
+      prune: false,
+      keyHashFor,
+    });
+    expect(steps.length).toBeGreaterThan(0);
+    for (const { payload } of steps) {
+      expect(payload.type).not.toBe('GrantEnded');
+      if (payload.type === 'PolicySet')
+        expect(namesIn(payload.data.document)).toEqual(expect.arrayContaining(namesIn(POLICY)));
+    }
+  });
+});
