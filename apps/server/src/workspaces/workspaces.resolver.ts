@@ -4,9 +4,10 @@ import type { Checkpoint, Rebuild, Workspace } from '@docket/client';
 import { exposedKeysOf } from '@docket/kernel';
 import { CurrentCaller } from '../api/context';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
-import { seesGovernance, type Caller } from '../core/caller';
+import type { Caller } from '../core/caller';
 import { Receipts } from '../core/receipts';
 import type { Registration } from '../principals/principals.resolver';
+import { readsAll } from '../visibility/readers';
 import { AcceptRestore } from './accept-restore';
 import { CreateWorkspace } from './create-workspace';
 
@@ -21,7 +22,9 @@ export class WorkspacesResolver extends FeatureResolver {
       name,
       standing: state.halted ? 'HALTED' : 'ACTIVE',
       readOnlyReason: ledger.fault?.reason,
-      exposedKeys: exposedKeysOf(state).filter((id) => seesGovernance(caller) || id === caller.principal.id),
+      exposedKeys: exposedKeysOf(state).filter(
+        (id) => readsAll(caller.principal, 'principals') || id === caller.principal.id,
+      ),
     }));
   }
 
