@@ -35,7 +35,7 @@ export function checkCardAllows(
   if (objections.length === 0) return;
   const final = objections.find(({ isForPerson }) => !isForPerson);
   if (final) throw deny(final);
-  const tiers = tiersOf(state, { action: call, changed: [], allowedBy: [] });
+  const tiers = tiersOf(state, { action: call, changed: [] });
   if (tiers.some(({ review }) => review === 'always')) return;
   const [{ code, problem }] = objections as [Objection];
   throw deny({ code, problem: `${problem}, and no tier of the policy always reviews it` });

@@ -122,7 +122,7 @@ function compare(
   const isTrace = facts.action.context !== undefined;
   const readings = isTrace && typeof given === 'string' ? [given, plainValueOf(given)] : [given];
   const pairs = readings.flatMap((actual) =>
-    wanted.filter((each) => typeof each === typeof actual).map((each) => [actual, each]),
+    wanted.filter((each) => typeof each === typeof actual).map((each) => [actual, each] as const),
   );
   if (pairs.length === 0 || isOnText) {
     const expected = isOnText ? 'a string' : kindOf(wanted[0] ?? null);

@@ -1,7 +1,8 @@
 // Which tiers a proposal falls in, and what each asks of it.
 import type { TierDemand } from '@docket/events';
+import type { Path } from '@docket/json';
+import type { CallAction, PatchAction } from '../gate/action';
 import { Denial } from '../gate/denial';
-import type { Passed } from '../gate/stages';
 import { bearsOn, type Resource } from '../grants/resource';
 import { needsReview } from '../maturity/review-rule';
 import { policyOf } from '../policy/compile';
@@ -10,7 +11,10 @@ import { secondsAfter } from '../time';
 import type { Tier } from './tier-policy';
 
 /** Throws a denial if one of them has an entry that applies here and could not be saved today. */
-export function tiersOf(state: WorkspaceState, { action, changed }: Passed): Tier[] {
+export function tiersOf(
+  state: WorkspaceState,
+  { action, changed }: { action: PatchAction | CallAction; changed: Path[] },
+): Tier[] {
   const overlaps = (resource: Resource): boolean =>
     action.kind === 'call'
       ? bearsOn(resource, action)
