@@ -101,6 +101,11 @@ const anyCase = fc.oneof(
     () => ['has(V.force) && V.force', '"force" in V', 'V == {"force": true}', 'V["force"] == true'],
     (object) => [quoted(object), [object], { force: 'true' }, { force: 1 }, { Force: true }, { FORCE: true }],
   ),
+  cases(
+    fc.oneof(fc.emailAddress(), fc.domain(), fc.uuid(), fc.constant('true')),
+    (text) => [`V == "${text}"`, `V in ["a", "${text}"]`, `V in {"${text}": 1}`, `V.lowerAscii() == "${text}"`],
+    cased,
+  ),
   second.chain((seconds) =>
     cases(
       fc.constant(iso(seconds)),

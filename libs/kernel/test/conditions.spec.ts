@@ -75,6 +75,12 @@ describe('a DENY is an ERROR', () => {
     ...each(`args.v == "${JOSE_APART}"`, [JOSE]),
     ...each(`args.v.matches("^${JOSE}$") || args.v.substring(0, 4) == "${JOSE}"`, [JOSE_APART]),
     ...each(`"${JOSE}" in args.v`, [[JOSE_APART], { [JOSE_APART]: 1 }]),
+    ...each('args.v == "true"', ['True']),
+    ...each('args.v in ["eve@evil.com", "DE89370400440532013000"]', ['Eve@Evil.com', 'de89370400440532013000']),
+    ...each('args.v in {"0xAB12": 1}', ['0xab12']),
+    ...each('args.v[0] in args.v[1]', [['EVIL.com', { 'evil.com': 1 }]]),
+    ...each('args.v.endsWith("@evil.com") || args.v.split("@")[1] == "bad.org"', ['eve@EVIL.com', 'eve@Bad.org']),
+    ...each('args.v.startsWith("https://evil.com/")', ['HTTPS://Evil.com/a']),
     ...each('args.v.contains("한")', ['\u1112\u1161\u11ab']),
   ])('when %s, for %j', (when, args) => {
     expect(underDeny(when, args).outcome).toBe('ERROR');
@@ -114,12 +120,14 @@ test.each<[string, object]>([
   ],
   [raw`args.v == "a\u0008b\u200B" && !args.v.contains("\r\n")`, { v: 'a\bb\u200b' }],
   ['args.v in ["O’Vell", "2025–26", "می\u200cخواهم", "❤️", "1️⃣", "👩‍💻", "“你好”"]', { v: '❤️' }],
+  ['args.v != "-r" && !args.v.contains("r")', { v: '-R' }],
+  ['args.v.lowerAscii() == "eve@evil.com" && args.v in ["eve@evil.com", "Eve@Evil.com"]', { v: 'Eve@Evil.com' }],
   // Another spelling that makes no difference is no error.
   ['args.v.substring(args.v.indexOf("@")) == "@corp.com"', { v: `${JOSE_APART}@corp.com` }],
   ['args.exists(k, args[k] == "rm")', { [JOSE_APART]: 'ls', Command: 'rm' }],
   ['!(has(args.force) && args.force)', { Force: false }],
   ['args.http_proxy == "p"', { http_proxy: 'p', HTTP_PROXY: 'p' }],
-  // As Unicode 16 has it and 17 does not, or the reverse, on every Node.
+  // Only a Node that knows Unicode 16 would compose these.
   [raw`args.v == "\U000105D2\u0307"`, { v: '\u{105d2}\u0307' }],
 ])('%s holds for %j', (when, args) => {
   expect(underDeny(when, args).outcome).toBe('FORBIDDEN');

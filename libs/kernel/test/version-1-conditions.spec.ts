@@ -53,6 +53,7 @@ describe('the notice of a changed meaning', () => {
     ['timestamp("2026-01-01T00:00:00Z").getDayOfWeek("Europe/Berlin") > 5', 'hour after midnight'],
     ['args.a / args.b > 2', 'zero divided by zero'],
     ['args.a > args.b', 'written as text'],
+    ['args.to.endsWith("@evil.com")', 'another letter case'],
     ['args.name.contains("José")', 'accents'],
   ])('names what %s does otherwise', (source, words) => {
     expect(expressionChanges(source)).toEqual([expect.stringContaining(words)]);
@@ -64,7 +65,7 @@ describe('the notice of a changed meaning', () => {
     'before == null || size(after.lines) == 1',
     'tool == "pay" || tool in ["a", "b"]',
     'args.exists(name, type(args[name]) == string && args[name].startsWith("/etc"))',
-    'args.to.split("@")[1].trim() == "corp.com"',
+    'args.to.split("@")[1].lowerAscii() == "corp.com"',
     'args.c.matches("\\bnow refused, which has a notice of its own")',
   ])('is empty for %s', (source) => {
     expect(expressionChanges(source)).toEqual([]);

@@ -2,8 +2,9 @@
 import { unparse } from '@bufbuild/cel';
 import { Refusal } from '@docket/events';
 import { mayBe, type Kinds } from './kinds';
+import { isPartOfAddress, SEARCHES } from './letter-case';
 import { familyOf, ORDERINGS, pairsComparedBy, parseAndLint } from './lint';
-import { nameIn, partsOf, refusingBadExpression, textIn, type Call, type Expr } from './syntax';
+import { callIn, nameIn, partsOf, refusingBadExpression, textIn, type Call, type Expr } from './syntax';
 import { TIME_FIELDS, TIMESTAMP } from './time';
 import { composed, decomposed } from './unicode';
 
@@ -77,7 +78,7 @@ function changeInComparison(call: Call, kindOf: Kinds): string | undefined {
   const isSearch = call.function === '@in' && right?.exprKind.case !== 'listExpr';
   if (!isSearch && !pairsComparedBy(call).some(canDiffer)) return undefined;
   const was = call.function === '_!=_' ? 'true' : 'false';
-  return `was ${was}, and is now an ERROR, if values of different types meet, such as "4711" and 4711, or "true" and true`;
+  return `was ${was}, and is now an ERROR, if values of different types meet, such as "4711" and 4711, or two addresses differ only in case`;
 }
 
 function changeInCall({ function: name, target, args }: Call, kindOf: Kinds): string | undefined {
@@ -86,6 +87,9 @@ function changeInCall({ function: name, target, args }: Call, kindOf: Kinds): st
     return 'now counts seconds from 1970, not milliseconds';
   if (Object.hasOwn(CONVERSIONS, name) && mayBe(kindOf(first), 'string') && textIn(first) === undefined)
     return CONVERSIONS[name];
+  const isOneCase = /^(lower|upper)Ascii$/.test(callIn(target)?.function ?? '');
+  if (Object.hasOwn(SEARCHES, name) && isPartOfAddress(textIn(first) ?? '') && !isOneCase)
+    return 'was false, and is now an ERROR, for an address or a name that has this in another letter case';
   if (name === 'split' && second)
     return 'now keeps the rest of the text in its last part, which used to drop it';
   if (POSITIONS.includes(name) || (name === 'split' && textIn(first) === ''))

@@ -14,6 +14,7 @@ import {
   type CelValue,
 } from '@bufbuild/cel';
 import { isDecimal } from './conversions';
+import { differInCaseAlone, DIFFERS_IN_CASE, usualSpellingsOf } from './letter-case';
 import { chargeForWhole, isContainer, LIBRARY } from './metering';
 import { ArgumentReader } from './reading';
 import { compareCodePoints } from './strings';
@@ -29,7 +30,7 @@ const ORDERINGS: Record<string, (order: number) => boolean> = {
 };
 const libraryEquals = LIBRARY.find(({ name }) => name === '_==_');
 
-/** A string says which two types met. It fails the comparison unless another part settles it. */
+/** A string says why it cannot be told. That fails the comparison unless another part settles it. */
 type Equality = boolean | string;
 
 /** The three kinds of number compare with each other. */
@@ -55,6 +56,7 @@ function isArgument(value: CelValue): boolean {
 function equality(left: CelValue, right: CelValue): Equality {
   if (left === right) return true;
   if (left === null || right === null) return false;
+  if (typeof left === 'string' && typeof right === 'string') return differInCaseAlone(left, right) && DIFFERS_IN_CASE;
   const [family, other] = [familyOf(left), familyOf(right)];
   if (family !== other) return mismatch(family, other);
   if (typeof left === typeof right && typeof left !== 'object') return false;
@@ -87,12 +89,12 @@ function mapEquality(left: CelMap, right: CelMap): Equality {
   return result;
 }
 
-/** False, unless the key could be in the map under another type. */
+/** False, unless the key could be in the map under another type, or in another letter case. */
 function absence(key: CelValue, map: CelMap): Equality {
-  const family = familyOf(key);
-  const families = readerOf(map) ? ['string'] : [...map.keys()].map(familyOf);
-  const other = families.find((each) => each !== family);
-  return other === undefined ? false : mismatch(family, other);
+  if (!readerOf(map)) return [...map.keys()].map((each) => equality(key, each)).find(Boolean) ?? false;
+  if (typeof key !== 'string') return mismatch(familyOf(key), 'string');
+  // A tree's object may be too large to search.
+  return usualSpellingsOf(key).some((each) => map.has(each)) && DIFFERS_IN_CASE;
 }
 
 function equals(left: CelValue, right: CelValue): boolean {

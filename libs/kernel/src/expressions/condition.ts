@@ -1,4 +1,4 @@
-import { isCelError, type CelInput } from '@bufbuild/cel';
+import { isCelError } from '@bufbuild/cel';
 import type { JsonNode } from '@docket/json';
 import { planProgram, type Program } from './environment';
 import { parseAndLint } from './lint';
@@ -28,35 +28,32 @@ export type Condition = (bindings: Bindings, meter: StepMeter) => boolean | Cond
 /** Compiles a CEL expression, or refuses it with the cause. An absent binding is null, but `secrets` is empty. */
 export function compileCondition(source: string, variables: readonly string[]): Condition {
   const [exact, loose] = refusingBadExpression(() => {
-    const program = planProgram(parseAndLint(source, variables).expr);
-    return [program, composed(source) === source ? program : planProgram(parseExpr(composed(source)))];
+    const program = planProgram(parseAndLint(source, variables).expr, variables);
+    return [program, composed(source) === source ? program : planProgram(parseExpr(composed(source)), variables)];
   });
-  const used = variables.filter((name) => source.includes(name));
 
   return (bindings, meter) => {
     const reading = new Reading(meter, 'exact');
-    const result = evaluate(exact, used, bindings, reading);
+    const result = evaluate(exact, bindings, reading);
     if (typeof result !== 'boolean' || (!reading.isAmbiguous && loose === exact)) return result;
-    const other = evaluate(loose, used, bindings, new Reading(meter, 'loose'));
+    const other = evaluate(loose, bindings, new Reading(meter, 'loose'));
     return other === result || meter.isExhausted ? other : AMBIGUOUS;
   };
 }
 
 function evaluate(
   program: Program,
-  variables: readonly string[],
   bindings: Bindings,
   reading: Reading,
 ): boolean | ConditionFailure {
   const { meter } = reading;
-  const values = Object.create(null) as Record<string, CelInput>;
   let result;
   try {
-    for (const name of variables) {
+    const values = program.variables.map((name) => {
       const reader = name === 'args' ? new ArgumentReader(reading) : new DataReader(reading);
-      values[name] = toCelValue(bindings[name] ?? (name === 'secrets' ? [] : null), reader);
-    }
-    result = program(values, meter);
+      return toCelValue(bindings[name] ?? (name === 'secrets' ? [] : null), reader);
+    });
+    result = program.run(values, meter);
   } catch (error) {
     // A variable that is itself a text is read, and paid for, at once.
     if (!meter.isExhausted && reading.problem === undefined) throw error;

@@ -3,6 +3,7 @@ import { isCelError } from '@bufbuild/cel';
 import { isDecimal } from './conversions';
 import { planProgram } from './environment';
 import { describeKind, inferKinds, JSON_TYPES, mayBe, TYPE_NAMES, type Kind, type Kinds } from './kinds';
+import { SEARCHES } from './letter-case';
 import { checkLiterals, checkPastedCharacters } from './literals';
 import { StepMeter } from './meter';
 import { compilePattern } from './patterns';
@@ -23,7 +24,6 @@ import { offsetMsIn, TIME_FIELDS } from './time';
 
 export const ORDERINGS = ['_<_', '_<=_', '_>_', '_>=_'];
 const NUMBERS = ['int', 'uint', 'double'];
-const SEARCHES = ['contains', 'startsWith', 'endsWith'];
 const ABSENT_LETTERS: Record<string, RegExp> = { lowerAscii: /[A-Z]/, upperAscii: /[a-z]/ };
 const STEPS_FOR_CONSTANTS = 10_000;
 
@@ -60,7 +60,7 @@ function checkCall(call: Call, kindOf: Kinds): void {
   if (ORDERINGS.includes(name)) checkOrdering(args, kindOf);
   if (text === undefined) return;
   if (name === 'matches') checkPattern(text);
-  if (SEARCHES.includes(name)) checkLetterCase(target, text);
+  if (Object.hasOwn(SEARCHES, name)) checkLetterCase(target, text);
   if (Object.hasOwn(TIME_FIELDS, name)) offsetMsIn(text, 0);
 }
 
@@ -105,7 +105,7 @@ function checkConstants(source: string, variables: readonly string[]): void {
   const meter = new StepMeter(STEPS_FOR_CONSTANTS);
   // Parsed anew, since planning rewrites them.
   for (const constant of constantsIn(parseExpr(source), variables)) {
-    const result = planProgram(constant)({}, meter);
+    const result = planProgram(constant, []).run([], meter);
     if (isCelError(result) && !meter.isExhausted)
       throw new ExpressionError(`a part of it fails whatever the data (${result.message})`);
   }

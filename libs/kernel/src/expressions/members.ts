@@ -10,7 +10,7 @@ import {
   type CelFunc,
 } from '@bufbuild/cel';
 import { hasKey } from './comparisons';
-import { callOf, childrenOf, parseExpr, textIn, type Expr } from './syntax';
+import { callOf, childrenOf, constantOf, textIn, type Expr } from './syntax';
 
 // No user can write these names.
 const [HAS, INDEX, DISTINCT] = ['@has', '@index', '@distinct'];
@@ -46,7 +46,7 @@ export function checkMembers(expr: Expr): void {
   childrenOf(expr).forEach(checkMembers);
   const { case: kind, value: node } = expr.exprKind;
   if (kind === 'selectExpr' && node.testOnly && node.operand) {
-    expr.exprKind = callOf(HAS, node.operand, parseExpr(JSON.stringify(node.field))).exprKind;
+    expr.exprKind = callOf(HAS, node.operand, constantOf({ case: 'stringValue', value: node.field })).exprKind;
   } else if (kind === 'callExpr' && node.function === '_[_]' && textIn(node.args[1]) === undefined) {
     node.function = INDEX;
   } else if (kind === 'structExpr') {

@@ -16,7 +16,7 @@ import {
 import { strings } from '@bufbuild/cel/ext';
 import type { StepMeter } from './meter';
 import type { Pattern } from './patterns';
-import { callOf, childrenOf, countNodes, parseExpr, type Expr } from './syntax';
+import { callOf, childrenOf, constantOf, countNodes, type Expr } from './syntax';
 
 /** `TICK(condition, steps)` is put round each loop's condition. No user can write this name. */
 const TICK = '@tick';
@@ -67,7 +67,7 @@ export function chargeForWhole(value: CelValue): void {
 }
 
 export function isContainer(value: CelValue): boolean {
-  return isCelList(value) || isCelMap(value);
+  return typeof value === 'object' && (isCelList(value) || isCelMap(value));
 }
 
 function chargeForComparison(name: string, [left = null, right = null]: CelValue[]): void {
@@ -78,7 +78,7 @@ export function metered(func: CelFunc): CelFunc {
   const isComparison = COMPARISONS.includes(func.name);
   function run(this: CelValue | undefined, ...args: CelValue[]): CelValue {
     chargeForText(this);
-    args.forEach(chargeForText);
+    for (const arg of args) chargeForText(arg);
     if (isComparison) chargeForComparison(func.name, args);
     const result = func.call(0, this, args);
     if (result === undefined || isCelError(result)) throw new Error(result?.message ?? 'no such overload');
@@ -121,5 +121,6 @@ export function meterLoops(expr: Expr): void {
   if (expr.exprKind.case !== 'comprehensionExpr') return;
   const loop = expr.exprKind.value;
   if (!loop.loopCondition || !loop.loopStep) return;
-  loop.loopCondition = callOf(TICK, loop.loopCondition, parseExpr(String(countNodes(loop.loopStep))));
+  const steps = constantOf({ case: 'int64Value', value: BigInt(countNodes(loop.loopStep)) });
+  loop.loopCondition = callOf(TICK, loop.loopCondition, steps);
 }

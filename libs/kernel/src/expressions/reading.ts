@@ -1,14 +1,17 @@
 // One tool takes `Force` for `force`, or a decomposed é for a composed one, and another does not. The gate cannot
 // know which kind it guards. So where that could matter, a condition is read both ways, and the two must agree.
 import { childOf, keysOf, type JsonNode } from '@docket/json';
-import { foldName } from '../grants/names';
 import { isRedacted } from '../secrets/token';
 import type { StepMeter } from './meter';
-import { composed, decomposed, mayBeDecomposed } from './unicode';
+import { caseless, composed, decomposed, isAscii, mayBeDecomposed } from './unicode';
 import type { JsonReader } from './values';
 
-const CHARACTERS_PER_STEP = { scanned: 512, normalised: 16, folded: 64 };
-const NOT_ASCII = /[\u0080-\uffff]/;
+const CHARACTERS_PER_STEP = { scanned: 512, normalised: 8, folded: 4 };
+const FOLDED = /^[a-z\d_-]{0,63}$/;
+const FEW_KEYS = 8;
+
+/** An object's keys that are not in folded form, by that form. */
+type Respellings = Map<string, string[]>;
 
 /** One evaluation of a condition. An `exact` one takes texts and keys as they are, and a `loose` one as they look. */
 export class Reading {
@@ -47,7 +50,7 @@ export class DataReader implements JsonReader {
   }
 
   key(text: string): string {
-    this.chargeFor(text, CHARACTERS_PER_STEP.scanned);
+    if (text.length >= CHARACTERS_PER_STEP.scanned) this.chargeFor(text, CHARACTERS_PER_STEP.scanned);
     if (!mayBeDecomposed(text)) return text;
     this.chargeFor(text, CHARACTERS_PER_STEP.normalised);
     const loose = composed(text);
@@ -56,7 +59,7 @@ export class DataReader implements JsonReader {
 
   member(object: JsonNode, key: string): JsonNode | undefined {
     const exact = childOf(object, key);
-    if (exact !== undefined || !NOT_ASCII.test(key)) return exact;
+    if (exact !== undefined || isAscii(key)) return exact;
     this.chargeFor(key, CHARACTERS_PER_STEP.normalised);
     const loose = childOf(object, decomposed(key));
     return loose === undefined ? undefined : this.reading.choose(undefined, loose);
@@ -69,8 +72,8 @@ export class DataReader implements JsonReader {
 
 /** Reads a call's arguments, in which secrets have been redacted and keys may be in any letter case. */
 export class ArgumentReader extends DataReader {
-  /** For each object, its keys that are not in folded form, by that form. */
-  private readonly respellings = new Map<JsonNode, Map<string, string[]> | undefined>();
+  /** Only for objects that are worth remembering. */
+  private searched: Map<JsonNode, Respellings | undefined> | undefined;
 
   override text(text: string): string {
     if (isRedacted(text)) this.reading.fail('read a value that was redacted as a secret');
@@ -78,9 +81,9 @@ export class ArgumentReader extends DataReader {
   }
 
   override member(object: JsonNode, key: string): JsonNode | undefined {
-    if (!this.respellings.has(object)) this.respellings.set(object, this.respellingsIn(object));
-    const [exact, folded] = [childOf(object, key), this.fold(key)];
-    const others = this.respellings.get(object)?.get(folded);
+    const exact = childOf(object, key);
+    const folded = this.fold(key);
+    const others = this.respellingsIn(object)?.get(folded);
     if (!others && folded === key) return exact;
     this.meter.charge(others?.length ?? 0);
     const [loose, ...rivals] = [folded, ...(others ?? [])]
@@ -92,10 +95,11 @@ export class ArgumentReader extends DataReader {
     return exact === loose ? exact : this.reading.choose(exact, loose);
   }
 
-  private respellingsIn(object: JsonNode): Map<string, string[]> | undefined {
+  private respellingsIn(object: JsonNode): Respellings | undefined {
+    if (this.searched?.has(object)) return this.searched.get(object);
     const keys = keysOf(object);
     this.meter.charge(Math.floor(keys.length / 2));
-    let respellings: Map<string, string[]> | undefined;
+    let respellings: Respellings | undefined;
     for (const key of keys) {
       const folded = this.fold(key);
       if (folded === key) continue;
@@ -104,11 +108,13 @@ export class ArgumentReader extends DataReader {
       if (alike) alike.push(key);
       else respellings.set(folded, [key]);
     }
+    if (respellings || keys.length > FEW_KEYS) (this.searched ??= new Map()).set(object, respellings);
     return respellings;
   }
 
   private fold(key: string): string {
-    this.chargeFor(key, NOT_ASCII.test(key) ? 1 : CHARACTERS_PER_STEP.folded);
-    return foldName(key);
+    if (FOLDED.test(key)) return key;
+    this.chargeFor(key, CHARACTERS_PER_STEP.folded);
+    return caseless(key);
   }
 }

@@ -2,6 +2,7 @@
 import { celMethod, CelScalar, listType, type CelFunc } from '@bufbuild/cel';
 
 const { DYN, INT, STRING } = CelScalar;
+const SURROGATE = /[\ud800-\udfff]/;
 const LIST = listType(DYN);
 
 function unitsAt(text: string, offset: number): number {
@@ -18,12 +19,14 @@ function offsetOf(text: string, position: bigint): number {
 
 function positionOf(text: string, offset: number): bigint {
   if (offset < 0) return -1n;
+  if (!SURROGATE.test(text)) return BigInt(offset);
   let position = 0;
   for (let at = 0; at < offset; at += unitsAt(text, at)) position++;
   return BigInt(position);
 }
 
 export function compareCodePoints(left: string, right: string): number {
+  if (!SURROGATE.test(left) && !SURROGATE.test(right)) return Number(left > right) - Number(left < right);
   let at = 0;
   while (at < left.length && left.codePointAt(at) === right.codePointAt(at)) at++;
   return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);

@@ -8,6 +8,7 @@ const TOO_DEEP = `it is nested over ${MAX_DEPTH} levels deep`;
 export type Parsed = ReturnType<typeof parse> & { expr: Expr };
 export type Expr = NonNullable<ReturnType<typeof parse>['expr']>;
 export type Call = Extract<Expr['exprKind'], { case: 'callExpr' }>['value'];
+type Constant = Extract<Expr['exprKind'], { case: 'constExpr' }>['value'];
 
 export class ExpressionError extends Error {}
 
@@ -39,6 +40,11 @@ export function parseExpr(source: string): Expr {
 export function callOf(name: string, ...args: Expr[]): Expr {
   const value: Call = { $typeName: 'cel.expr.Expr.Call', function: name, args };
   return { $typeName: 'cel.expr.Expr', id: 0n, exprKind: { case: 'callExpr', value } };
+}
+
+export function constantOf(constantKind: Constant['constantKind']): Expr {
+  const value: Constant = { $typeName: 'cel.expr.Constant', constantKind };
+  return { $typeName: 'cel.expr.Expr', id: 0n, exprKind: { case: 'constExpr', value } };
 }
 
 export function callIn(expr: Expr | undefined): Call | undefined {

@@ -43,37 +43,36 @@ function listView(node: JsonNode, length: number, reader: JsonReader): CelList {
 }
 
 function mapView(node: JsonNode, reader: JsonReader): CelMap {
-  const map: CelMap & { reader?: JsonReader } = celMap(new ObjectView(node, reader));
+  const map: CelMap & { reader?: JsonReader } = celMap(new ObjectView(node, reader) as Map<string, CelInput>);
   map.reader = reader;
   // The library takes a key that holds null for an absent one; CEL does not.
   map.has = (key: unknown): boolean => typeof key === 'string' && reader.member(node, key) !== undefined;
   return map;
 }
 
-class ObjectView extends Map<string, CelInput> {
+/** As much of a Map as the library uses. A real one would cost an allocation for each object that is read. */
+class ObjectView {
   constructor(
     private readonly node: JsonNode,
     private readonly reader: JsonReader,
-  ) {
-    super();
-  }
+  ) {}
 
-  override get size(): number {
+  get size(): number {
     return this.listKeys().length;
   }
 
-  override get(key: unknown): CelInput | undefined {
+  get(key: unknown): CelInput | undefined {
     const child = typeof key === 'string' ? this.reader.member(this.node, key) : undefined;
     return child === undefined ? undefined : toCelValue(child, this.reader);
   }
 
-  override keys(): MapIterator<string> {
+  keys(): MapIterator<string> {
     return this.listKeys()
       .map((key) => this.reader.key(key))
       .values();
   }
 
-  override entries(): MapIterator<[string, CelInput]> {
+  entries(): MapIterator<[string, CelInput]> {
     const { node, reader } = this;
     return this.listKeys()
       .map((key): [string, CelInput] => [reader.key(key), toCelValue(childOf(node, key), reader)])
