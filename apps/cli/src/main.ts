@@ -9,7 +9,7 @@ if (command === 'hook' && target === 'claude-code' && !flags.includes('--help') 
 } else {
   // An MCP server that we start must find its environment as it was.
   if (command !== 'mcp') {
-    // CEL's calendar functions go through local time, and a decision must not depend on where it is made.
+    // Times are read and printed alike on every machine.
     process.env.TZ = 'UTC';
     // Otherwise graphql-js runs its checks for developers on every value.
     process.env.NODE_ENV ??= 'production';

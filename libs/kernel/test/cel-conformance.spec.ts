@@ -69,7 +69,10 @@ function outcomeOf({ expr, bindings, container, resultMatcher: expected }: any):
   if (container !== '' && 'y' in values) return NOT_RUN;
   if (Object.values(values).includes(UNBOUND)) return NOT_RUN;
   const { variables, run } = planProgram(parseExpr(expr), Object.keys(values));
-  const result = run(variables.map((name) => values[name]), new StepMeter(1e6));
+  const result = run(
+    variables.map((name) => values[name]),
+    new StepMeter(1e6),
+  );
   if (isCelError(result)) {
     if (mustFail) return 'passed';
     return STRICTER.test(result.message) ? 'ERROR: mixed types' : `WRONG: ${result.message}`;

@@ -103,7 +103,12 @@ const anyCase = fc.oneof(
   ),
   cases(
     fc.oneof(fc.emailAddress(), fc.domain(), fc.uuid(), fc.constant('true')),
-    (text) => [`V == "${text}"`, `V in ["a", "${text}"]`, `V in {"${text}": 1}`, `V.lowerAscii() == "${text}"`],
+    (text) => [
+      `V == "${text}"`,
+      `V in ["a", "${text}"]`,
+      `V in {"${text}": 1}`,
+      `V.lowerAscii() == "${text}"`,
+    ],
     cased,
   ),
   second.chain((seconds) =>

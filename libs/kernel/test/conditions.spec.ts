@@ -1,5 +1,6 @@
 // A condition means what its author would expect, fails, or is refused when it is saved.
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import zones from 'moment-timezone/data/packed/latest.json';
 import { compileCondition } from '../src/expressions/condition';
 import { StepMeter } from '../src/expressions/meter';
@@ -76,10 +77,16 @@ describe('a DENY is an ERROR', () => {
     ...each(`args.v.matches("^${JOSE}$") || args.v.substring(0, 4) == "${JOSE}"`, [JOSE_APART]),
     ...each(`"${JOSE}" in args.v`, [[JOSE_APART], { [JOSE_APART]: 1 }]),
     ...each('args.v == "true"', ['True']),
-    ...each('args.v in ["eve@evil.com", "DE89370400440532013000"]', ['Eve@Evil.com', 'de89370400440532013000']),
+    ...each('args.v in ["eve@evil.com", "DE89370400440532013000"]', [
+      'Eve@Evil.com',
+      'de89370400440532013000',
+    ]),
     ...each('args.v in {"0xAB12": 1}', ['0xab12']),
     ...each('args.v[0] in args.v[1]', [['EVIL.com', { 'evil.com': 1 }]]),
-    ...each('args.v.endsWith("@evil.com") || args.v.split("@")[1] == "bad.org"', ['eve@EVIL.com', 'eve@Bad.org']),
+    ...each('args.v.endsWith("@evil.com") || args.v.split("@")[1] == "bad.org"', [
+      'eve@EVIL.com',
+      'eve@Bad.org',
+    ]),
     ...each('args.v.startsWith("https://evil.com/")', ['HTTPS://Evil.com/a']),
     ...each('args.v.contains("한")', ['\u1112\u1161\u11ab']),
   ])('when %s, for %j', (when, args) => {
@@ -121,7 +128,10 @@ test.each<[string, object]>([
   [raw`args.v == "a\u0008b\u200B" && !args.v.contains("\r\n")`, { v: 'a\bb\u200b' }],
   ['args.v in ["O’Vell", "2025–26", "می\u200cخواهم", "❤️", "1️⃣", "👩‍💻", "“你好”"]', { v: '❤️' }],
   ['args.v != "-r" && !args.v.contains("r")', { v: '-R' }],
-  ['args.v.lowerAscii() == "eve@evil.com" && args.v in ["eve@evil.com", "Eve@Evil.com"]', { v: 'Eve@Evil.com' }],
+  [
+    'args.v.lowerAscii() == "eve@evil.com" && args.v in ["eve@evil.com", "Eve@Evil.com"]',
+    { v: 'Eve@Evil.com' },
+  ],
   // Another spelling that makes no difference is no error.
   ['args.v.substring(args.v.indexOf("@")) == "@corp.com"', { v: `${JOSE_APART}@corp.com` }],
   ['args.exists(k, args[k] == "rm")', { [JOSE_APART]: 'ls', Command: 'rm' }],
@@ -239,4 +249,12 @@ test.each<[string, object]>([
   ['has(args.force)', Object.fromEntries(Array.from({ length: 1000 }, (_, n) => ['é'.repeat(200) + n, 0]))],
 ])('%s pays for the spellings that it looks through', (when, args) => {
   expect(underDeny(when, args).explanation).toContain('expression steps');
+});
+
+test("the manual's common tests can be saved", () => {
+  const [, table = ''] =
+    /## Common tests([^]*?)\n\n[^|]/.exec(readFileSync('docs/govern/conditions.md', 'utf8')) ?? [];
+  const sources = [...table.matchAll(/`(.*)`/g)].map(([, source]) => source!);
+  expect(sources.length).toBeGreaterThan(5);
+  for (const source of sources) compileCondition(source, ['args', 'after']);
 });

@@ -20,8 +20,8 @@ test.each(recorded.anywhere)('$when replays as it was, step for step', ({ when, 
 
 test.each(recorded.byHost)('$when replays as each host had it', ({ when, args, on }) => {
   const readings = readingsOf(when, args);
-  expect(readings[0]).toEqual(on['Node 20 in UTC']);
-  expect(readings).toEqual(expect.arrayContaining(Object.values(on)));
+  expect(readings[0]).toEqual(on['Node 20']);
+  expect(readings).toContainEqual(on['Node 24']);
 });
 
 test('a time on which all hosts agreed has one reading', () => {
@@ -54,6 +54,8 @@ describe('the notice of a changed meaning', () => {
     ['args.a / args.b > 2', 'zero divided by zero'],
     ['args.a > args.b', 'written as text'],
     ['args.to.endsWith("@evil.com")', 'another letter case'],
+    ['size(args.password) < 8', 'args.password is now an ERROR when it holds a secret'],
+    ['args.c.contains("AKIA")', 'test the variable `secrets`'],
     ['args.name.contains("José")', 'accents'],
   ])('names what %s does otherwise', (source, words) => {
     expect(expressionChanges(source)).toEqual([expect.stringContaining(words)]);

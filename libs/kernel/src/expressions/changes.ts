@@ -1,6 +1,7 @@
 // Tells operators what a stored expression now does otherwise than under version 1 of the kernel's rules.
 import { unparse } from '@bufbuild/cel';
 import { Refusal } from '@docket/events';
+import { secretName } from '../secrets/names';
 import { mayBe, type Kinds } from './kinds';
 import { isPartOfAddress, SEARCHES } from './letter-case';
 import { familyOf, ORDERINGS, pairsComparedBy, parseAndLint } from './lint';
@@ -12,6 +13,10 @@ const VARIABLES = ['args', 'before', 'after', 'tool', 'tree', 'patch', 'trees'];
 /** These are a string or null, whatever an agent sends. */
 const NAMES = ['tool', 'tree'];
 const POSITIONS = ['charAt', 'indexOf', 'lastIndexOf', 'substring'];
+const REDACTED = 'is now an ERROR when it holds a secret, since that is redacted';
+/** How the best-known secrets begin. */
+const SECRET_OPENING =
+  /\b(?:gh[pousr]_|github_pat_|glpat-|AKIA|AIza|sk-|[sr]k_live|xox[bp]|dk_|eyJ)|PRIVATE KEY/;
 const CONVERSIONS: Record<string, string> = {
   double: 'is now an ERROR for text that is not a plain number, such as "9,000" or ""',
   int: 'is now an ERROR for text that is not decimal digits, such as "" or "0x10"',
@@ -44,10 +49,21 @@ function changesIn(expr: Expr, kindOf: Kinds): string[] {
   const text = textIn(expr);
   if (text !== undefined && composed(text) !== decomposed(text))
     return ['now gives an ERROR, not a mismatch, against the same text with its accents encoded otherwise'];
+  if (kind === 'selectExpr' && !node.testOnly && isSecretArgument(expr, node.field)) return [REDACTED];
+  if (kind === 'callExpr' && node.function === '_[_]' && isSecretArgument(expr, textIn(node.args[1])))
+    return [REDACTED];
+  if (text !== undefined && SECRET_OPENING.test(text))
+    return [
+      'looks for a secret. Those are now redacted, so finding one is an ERROR: test the variable `secrets` instead',
+    ];
   if (kind === 'selectExpr' && node.testOnly) return [changeInHas(node.operand, node.field)];
   const change =
     kind === 'callExpr' ? (changeInComparison(node, kindOf) ?? changeInCall(node, kindOf)) : undefined;
   return change === undefined ? [] : [change];
+}
+
+function isSecretArgument(expr: Expr, field: string | undefined): boolean {
+  return secretName(field ?? '') !== undefined && partsOf(expr).some((part) => nameIn(part) === 'args');
 }
 
 function changeInHas(operand: Expr | undefined, field: string): string {
@@ -105,7 +121,5 @@ function changeInTime(name: string, zone: Expr | undefined): string | undefined 
   const isNamed = zone !== undefined && !/^[+-]?\d/.test(textIn(zone) ?? '');
   if (isNamed && /Year|Month|Day|Date/.test(name))
     return 'is now right in the hour after midnight, when on Node 20 it read the next day';
-  if (name === 'getHours' || name === 'getDayOfYear')
-    return "no longer depends on summer time in the server's own zone";
   return undefined;
 }

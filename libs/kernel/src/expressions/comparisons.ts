@@ -56,7 +56,8 @@ function isArgument(value: CelValue): boolean {
 function equality(left: CelValue, right: CelValue): Equality {
   if (left === right) return true;
   if (left === null || right === null) return false;
-  if (typeof left === 'string' && typeof right === 'string') return differInCaseAlone(left, right) && DIFFERS_IN_CASE;
+  if (typeof left === 'string' && typeof right === 'string')
+    return differInCaseAlone(left, right) && DIFFERS_IN_CASE;
   const [family, other] = [familyOf(left), familyOf(right)];
   if (family !== other) return mismatch(family, other);
   if (typeof left === typeof right && typeof left !== 'object') return false;

@@ -29,7 +29,10 @@ export type Condition = (bindings: Bindings, meter: StepMeter) => boolean | Cond
 export function compileCondition(source: string, variables: readonly string[]): Condition {
   const [exact, loose] = refusingBadExpression(() => {
     const program = planProgram(parseAndLint(source, variables).expr, variables);
-    return [program, composed(source) === source ? program : planProgram(parseExpr(composed(source)), variables)];
+    return [
+      program,
+      composed(source) === source ? program : planProgram(parseExpr(composed(source)), variables),
+    ];
   });
 
   return (bindings, meter) => {
@@ -41,11 +44,7 @@ export function compileCondition(source: string, variables: readonly string[]): 
   };
 }
 
-function evaluate(
-  program: Program,
-  bindings: Bindings,
-  reading: Reading,
-): boolean | ConditionFailure {
+function evaluate(program: Program, bindings: Bindings, reading: Reading): boolean | ConditionFailure {
   const { meter } = reading;
   let result;
   try {

@@ -1,5 +1,14 @@
 // The CEL library, with every correction that is made to it.
-import { celEnv, celFunc, celList, celMethod, CelScalar, plan, type CelInput, type CelResult } from '@bufbuild/cel';
+import {
+  celEnv,
+  celFunc,
+  celList,
+  celMethod,
+  CelScalar,
+  plan,
+  type CelInput,
+  type CelResult,
+} from '@bufbuild/cel';
 import { COMPARISONS } from './comparisons';
 import { CONVERSIONS } from './conversions';
 import { SEARCH_METHODS } from './letter-case';
@@ -29,7 +38,15 @@ const others = LIBRARY.filter((func) => func.arguments[0] !== DOUBLE);
 /** Of two functions with one signature, the later stands. */
 export const environment = celEnv({
   funcs: [
-    ...[...forDoubles, ...others, ...COMPARISONS, ...CONVERSIONS, ...STRINGS, ...SEARCH_METHODS, ...TIMES].map(metered),
+    ...[
+      ...forDoubles,
+      ...others,
+      ...COMPARISONS,
+      ...CONVERSIONS,
+      ...STRINGS,
+      ...SEARCH_METHODS,
+      ...TIMES,
+    ].map(metered),
     ...matches,
     ...MEMBERS,
     ...LOOP_FUNCTIONS,

@@ -40,7 +40,10 @@ export function differInCaseAlone(left: string, right: string): boolean {
 /** The spellings under which such a value is usually listed. */
 export function usualSpellingsOf(text: string): string[] {
   if (!isOfAnyCase(text)) return [];
-  return [text.replace(/[A-Z]+/g, (run) => run.toLowerCase()), text.replace(/[a-z]+/g, (run) => run.toUpperCase())];
+  return [
+    text.replace(/[A-Z]+/g, (run) => run.toLowerCase()),
+    text.replace(/[a-z]+/g, (run) => run.toUpperCase()),
+  ];
 }
 
 export const SEARCH_METHODS: CelFunc[] = Object.entries(SEARCHES).map(([name, finds]) =>

@@ -46,7 +46,11 @@ export function checkMembers(expr: Expr): void {
   childrenOf(expr).forEach(checkMembers);
   const { case: kind, value: node } = expr.exprKind;
   if (kind === 'selectExpr' && node.testOnly && node.operand) {
-    expr.exprKind = callOf(HAS, node.operand, constantOf({ case: 'stringValue', value: node.field })).exprKind;
+    expr.exprKind = callOf(
+      HAS,
+      node.operand,
+      constantOf({ case: 'stringValue', value: node.field }),
+    ).exprKind;
   } else if (kind === 'callExpr' && node.function === '_[_]' && textIn(node.args[1]) === undefined) {
     node.function = INDEX;
   } else if (kind === 'structExpr') {

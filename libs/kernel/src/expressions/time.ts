@@ -12,7 +12,7 @@ export const TIMESTAMP = objectType(TimestampSchema);
 const DURATION = objectType(DurationSchema);
 
 export const MINUTE_MS = 60_000;
-export const DAY_MS = 86_400_000;
+const DAY_MS = 86_400_000;
 const [FIRST_SECOND, LAST_SECOND] = [-62_135_596_800n, 253_402_300_799n];
 const RFC_3339 = /^(\d{4}-\d\d-(\d\d))T(?:[01]\d|2[0-3]):\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d)$/;
 const FIXED_ZONE = /^([+-]?)([01]\d|2[0-3]):([0-5]\d)$/;

@@ -95,7 +95,7 @@ function GrantForm({ onClose }: { onClose: () => void }): ReactNode {
       <div className="fields wide">
         <TextInput
           label="Only when"
-          description={`Optional. A CEL condition, such as ${isTool ? 'args.amount <= 5000' : 'after.status == "open"'}`}
+          description={`Optional. A CEL condition, such as ${isTool ? 'args.amount <= 5000' : 'after != null && after.status == "open"'}`}
           value={form.when ?? ''}
           onChange={({ target }) => set({ when: target.value })}
         />

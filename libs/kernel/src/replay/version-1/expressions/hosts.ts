@@ -1,4 +1,5 @@
-// Version 1's time functions answered by the machine that ran them, and no ledger says which that was.
+// Version 1's time functions answered by the Node that ran them, and no ledger says which that was.
+// The machine's own zone played no part, since the `docket` command set TZ to UTC.
 import currentData from 'moment-timezone/data/packed/latest.json';
 import earlierData from 'moment-timezone-2026a/data/packed/latest.json';
 import { tz, type MomentZone } from 'moment-timezone';
@@ -11,17 +12,7 @@ export interface Host {
   /** Node 20 wrote the hour after midnight as 24, which made it the next day. */
   isNode20: boolean;
   zoneNamed(name: string): Zone | undefined;
-  /** Its TZ. */
-  ownZone: string;
 }
-
-/** One for each rule of summer time in 2026. Any zone without summer time answered as UTC did. */
-const OWN_ZONES =
-  `UTC Europe/London Europe/Berlin Europe/Athens Atlantic/Azores America/New_York America/Vancouver
-  America/Havana America/Nuuk America/Santiago Pacific/Easter Asia/Jerusalem Asia/Beirut Asia/Gaza Africa/Cairo
-  Africa/Casablanca Australia/Sydney Australia/Lord_Howe Pacific/Auckland Pacific/Chatham Antarctica/Troll`.split(
-    /\s+/,
-  );
 
 /** Node knows these names, which the IANA database does not. */
 const ALIASES = `Australia/Darwin|ACT Australia/Sydney|AET America/Argentina/Buenos_Aires|AGT Africa/Cairo|ART
@@ -52,12 +43,12 @@ function zonesIn(data: { zones: string[]; links: string[] }): Host['zoneNamed'] 
 
 const [earlierZones, currentZones] = [zonesIn(earlierData), zonesIn(currentData)];
 
-/** The first is the usual one: Node 20, with the zones that it last had, in UTC. */
-const HOSTS: Host[] = OWN_ZONES.flatMap((ownZone) => [
-  { isNode20: true, zoneNamed: earlierZones, ownZone },
-  { isNode20: false, zoneNamed: earlierZones, ownZone },
-  { isNode20: false, zoneNamed: currentZones, ownZone },
-]);
+/** The first is the usual one: Node 20, with the zones that it last had. */
+const HOSTS: Host[] = [
+  { isNode20: true, zoneNamed: earlierZones },
+  { isNode20: false, zoneNamed: earlierZones },
+  { isNode20: false, zoneNamed: currentZones },
+];
 
 // A decision is synchronous, so one slot is enough. These have answered alike so far, and the first is being played.
 let alike: Host[] | undefined;
