@@ -246,7 +246,7 @@ test('a blocklist in a tree binds whichever side has its accents apart', () => {
 
 test.each<[string, object]>([
   ['args.l.all(x, [args.s].size() == 1)', { l: Array(1000).fill(0), s: 'e\u0301'.repeat(10_000) }],
-  ['has(args.force)', Object.fromEntries(Array.from({ length: 1000 }, (_, n) => ['é'.repeat(200) + n, 0]))],
+  ['has(args.force)', Object.fromEntries(Array.from({ length: 1000 }, (_, n) => ['é'.repeat(500) + n, 0]))],
 ])('%s pays for the spellings that it looks through', (when, args) => {
   expect(underDeny(when, args).explanation).toContain('expression steps');
 });

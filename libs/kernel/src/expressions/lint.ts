@@ -9,6 +9,7 @@ import { StepMeter } from './meter';
 import { compilePattern } from './patterns';
 import {
   callIn,
+  checkLength,
   childrenOf,
   ExpressionError,
   nameIn,
@@ -28,6 +29,7 @@ const ABSENT_LETTERS: Record<string, RegExp> = { lowerAscii: /[A-Z]/, upperAscii
 const STEPS_FOR_CONSTANTS = 10_000;
 
 export function parseAndLint(source: string, variables: readonly string[]): Parsed & { kindOf: Kinds } {
+  checkLength(source);
   checkPastedCharacters(source);
   const parsed = parseSource(source);
   const kindOf = inferKinds(parsed.expr, variables);

@@ -23,8 +23,12 @@ export function refusingBadExpression<T>(compile: () => T): T {
   }
 }
 
-export function parseSource(source: string): Parsed {
+export function checkLength(source: string): void {
   if (source.length > MAX_LENGTH) throw new ExpressionError(`it is over ${MAX_LENGTH} characters long`);
+}
+
+export function parseSource(source: string): Parsed {
+  checkLength(source);
   // Before parsing, since how deep the parser can go differs between a new process and a warm one.
   if (bracketDepthOf(source) > MAX_DEPTH) throw new ExpressionError(TOO_DEEP);
   const { expr, ...rest } = parse(source);
