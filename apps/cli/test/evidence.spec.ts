@@ -18,6 +18,24 @@ const newKeys = () => {
   };
 };
 
+test('erase --file takes lines as people paste them, and says what became of each', async () => {
+  const { admin, url } = await serve('sqlite');
+  const docket = (...args: string[]) => runDocket(args, { DOCKET_URL: url, DOCKET_KEY: admin.key! });
+  const agent = await admin.agentWith('quilla', ['CALL', 'tool:sms']);
+  await agent.propose({ tool: 'sms', args: { to: '5550100199', name: 'Quilla Zarn', text: 'quilla85' } });
+  const file = join(folder, 'pasted.txt');
+  writeFileSync(file, '"Quilla  Zarn",\r\n\u200e\r\n\u202a(555) 010-0199\u202c\r\nNobody Atall\r\n• Quilla');
+  expect((await docket('erase', '--file', file, '--dry-run')).stdout).toContain('1 longer word: quilla85');
+  const { stdout, stderr } = await docket('erase', '--file', file, '--reason', 'asked');
+  expect(stdout).toMatch(
+    /Line 1: 1 place.\n.*Line 3: 1 place.\n.*Line 4: 0 places. It matched nothing.\n.*Line 5: 1 place, and stays/,
+  );
+  expect(stdout).toContain('/data/principal: "quilla" (in the leaf');
+  expect(stderr).toBe('Warning: nothing matched line 4.\n');
+  writeFileSync(file, 'Quilla\n\nZa');
+  expect((await docket('erase', '--file', file, '--dry-run')).stderr).toContain('Line 3: needs 4 characters');
+});
+
 test("a person is erased, and the incident's excerpt and the whole file still verify", async () => {
   const { admin, url, storage } = await serve('sqlite');
   const docket = (...args: string[]) => runDocket(args, { DOCKET_URL: url, DOCKET_KEY: admin.key! });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { runDocket } from '@test/process';
 import type { Page } from 'playwright-core';
-import { confirm, describeConsole, expectAccessible, press, seeText } from './support/console';
+import { confirm, describeConsole, expectAccessible, press, seeText, settled } from './support/console';
 
 const ADDRESS = 'simulated.sender@example.com';
 
@@ -64,6 +64,21 @@ describeConsole('reports in the console', (app) => {
     expect(await app.admin.ask('{ retention { days } }')).toBeNull();
   });
 
+  test('an open page drops what someone else erases, from the past too', async () => {
+    await app.admin.createTree('notes', {});
+    const clerk = await app.admin.agentWith('clerk', ['READ ADD', 'tree:notes']);
+    const { id } = await clerk.propose({
+      tree: 'notes',
+      patch: [{ op: 'add', path: '/by', value: 'Quilla Zarn' }],
+    });
+    const page = await app.open(`/decisions/${id}`);
+    await seeText(page, 'The patch as sent', /Quilla Zarn/);
+    await settled(page);
+    await app.admin.ask('mutation { erase(texts: ["Quilla Zarn"], reason: "asked") { events } }');
+    await page.waitForFunction(() => !document.body.innerHTML.includes('Quilla'));
+    await seeText(page, /erased-/);
+  });
+
   test('an erasure needs its dry run, and the evidence then holds no trace of the text', async () => {
     const page = await app.open('/reports/erasure');
     const erase = page.getByRole('button', { name: 'Erase', exact: true });
@@ -76,7 +91,8 @@ describeConsole('reports in the console', (app) => {
     await page.getByRole('alert').getByText(/4/).waitFor();
     await dryRun('Simulated Paper');
     await erase.waitFor();
-    await dryRun(`${ADDRESS.toUpperCase()}\n`);
+    await dryRun(`"${ADDRESS.toUpperCase()}"\nNobody Atall\npayer\n`);
+    await seeText(page, 'Matched nothing');
     await page.getByRole('table', { name: 'Would be erased' }).getByText(ADDRESS).first().waitFor();
     expect(JSON.stringify(await app.admin.treeValue('books'))).toContain(ADDRESS);
     await expectAccessible(page);
@@ -85,6 +101,7 @@ describeConsole('reports in the console', (app) => {
     await page.getByLabel('Reason').fill('Request 14');
     await page.getByRole('button', { name: 'Erase for ever' }).click();
     await page.getByText(/Erased from \d+ places/).waitFor();
+    await page.getByRole('table', { name: 'Stays' }).getByText('payer').first().waitFor();
 
     await page.getByRole('tab', { name: 'Evidence' }).click();
     await expectAccessible(page);

@@ -32,6 +32,8 @@ describe('a text is found', () => {
         'Tam_O=27Vell',
         "Tam O'Ve=\r\nll",
         'tam-ovell',
+        'tam-o-vell',
+        'Tam O&#39Vell',
         "Tam \x1b[1mO'Vell",
         "Tam<br>O'Vell",
         "T\u00adam\u200e \u202aO'Vell",
@@ -89,6 +91,7 @@ describe('a text is found', () => {
       'Søren Łuk': ['Soren Luk'],
       'Anne-Marie': ['Anne–Marie', 'Anne Marie', 'Anne-\nMarie'],
       'ann@x.com': ['ANN%40X.COM', 'ann&#64;x.com', 'ann+shop@x.com'],
+      'Tam+O%27Vell': ["Tam O'Vell"],
       'ann%40x.com': ['ann@x.com'],
       'CORP\\nancy': ['CORP\\\\nancy', 'corp%5Cnancy'],
       GB82WEST12345698765432: ['GB82 WEST 1234 5698 7654 32'],
@@ -111,6 +114,7 @@ describe('a text is found', () => {
     ['555 010 0199', 'phone=555%20010%200199&x=1', 'phone=#&x=1'],
     ['ann@x.com', "q=mail+ann%40x.com 'ann@x.com'. ann@x.com.pdf", "q=mail+# '#'. #.pdf"],
     ['王伟', '请给王伟打电话', '请给#打电话'],
+    ['이수', '이수님, 이수', '#님, #'],
     ['김민수', '김민수님께', '#님께'],
     ['דוד לוי', 'שלח לדוד לוי', 'שלח ל#'],
     ['"Ann"', 'Ann, Anna and Joann', '#, Anna and Joann'],
@@ -147,6 +151,12 @@ describe('a text is found', () => {
       ).toString();
       expect(masked(decoded).replace(/# +/g, '#')).toBe(`${lead}#,Ann Lee,#`);
     }
+    const lines = Buffer.from(`${'x'.repeat(50)} José Müller ${'y'.repeat(49)}`)
+      .toString('base64')
+      .replace(/.{76}/g, '$&\r\n');
+    expect(
+      masked(Buffer.from(spellings('José Müller').replace(`${lines}Sent`), 'base64').toString()),
+    ).toMatch(/^x{50} # +y{49}/);
     const binary = Buffer.from('\x00\x01 José Müller ').toString('base64');
     expect(erased('José Müller', binary)).toBe(binary);
   });
@@ -191,7 +201,7 @@ test.each(
     '1.11.1985': ['11.1.1985'],
     '12345678': ['012345678', '123456.78'],
     '4/17 Fenn Row': ['14/17 Fenn Row', '4/17 Fenn Rowan'],
-    이수: ['이순신'],
+    이수: ['이순신', '이수정', '사이수', '이 수'],
     マリ: ['マリア'],
     राम: ['रामू', 'रमा'],
   }),

@@ -1,5 +1,6 @@
 import { shortenError } from '@docket/client';
 import { catalogue, canBeDropped, decodeEvent, encodeEvent } from '@docket/events';
+import { card, triggers } from '@test/aap';
 import { patchFor } from '@test/naive-patch';
 import fc from 'fast-check';
 import {
@@ -14,6 +15,7 @@ import {
   Spellings,
 } from '../src';
 import { ALL, Gate } from './gate';
+import { Watched } from './watched';
 import { Harness } from './harness';
 
 function spellings(...texts: string[]) {
@@ -222,6 +224,12 @@ describe('an erasure that could loosen a rule', () => {
     expect(attempt(gate)).toThrow('Halt, erase');
     gate.order('HALT');
     expect(attempt(gate)).not.toThrow();
+  });
+
+  test("is refused outside a halt: a card's trigger", () => {
+    const gate = new Watched();
+    gate.card(card(triggers('deny', 'payee == "Quilla Zarn"')));
+    expect(attempt(gate)).toThrow('the card of agent');
   });
 
   test.each<[string, (gate: Gate) => unknown]>([

@@ -7,13 +7,14 @@ import { count, report, warn, type ReportFlags } from '../output';
 
 export interface EraseFlags extends ReportFlags {
   file?: string;
+  secrets?: boolean;
   reason?: string;
   dryRun?: boolean;
 }
 
 const PLACE = '{ position type path excerpt keptAs }';
-const ERASE = `mutation ($texts: [String!]!, $reason: String!, $dryRun: Boolean) {
-  erase(texts: $texts, reason: $reason, dryRun: $dryRun) {
+const ERASE = `mutation ($texts: [String!], $secrets: Boolean, $reason: String!, $dryRun: Boolean) {
+  erase(texts: $texts, secrets: $secrets, reason: $reason, dryRun: $dryRun) {
     events texts { index placeCount keptCount sparedCount longerWords }
     placeCount places ${PLACE} keptCount kept ${PLACE} warnings } }`;
 
@@ -31,17 +32,18 @@ interface Given {
 }
 
 export async function erase(args: string[], flags: EraseFlags): Promise<void> {
-  const { file, dryRun = false, reason = dryRun ? 'dry run' : undefined } = flags;
+  const { file, secrets = false, dryRun = false, reason = dryRun ? 'dry run' : undefined } = flags;
   const given = [
     ...args.map((text, index) => ({ text, name: `Text ${index + 1}` })),
     ...(file === undefined ? [] : await withFile(file, () => readLines(file))),
   ];
-  if (given.length === 0) throw new UsageError('Give the texts to erase, or --file FILE.');
+  if (secrets === given.length > 0)
+    throw new UsageError('Give either the texts to erase, also by --file FILE, or --secrets.');
   if (reason === undefined) throw new UsageError('An erasure needs --reason. To look first, add --dry-run.');
   const { erase: erasure } = await connect()
     .request<{ erase: Erasure }>(
       ERASE,
-      { texts: given.map(({ text }) => text), reason, dryRun },
+      { texts: given.map(({ text }) => text), secrets, reason, dryRun },
       { timeoutMs: 0 },
     )
     .catch((error: unknown) => {
@@ -52,10 +54,11 @@ export async function erase(args: string[], flags: EraseFlags): Promise<void> {
         );
       throw error;
     });
+  const what = secrets ? 'secrets' : 'texts';
   report(flags, { dryRun, ...erasure }, () => [
-    ...describeErased(erasure, dryRun),
+    ...describeErased(erasure, what, dryRun),
     ...erasure.texts.flatMap((found) => describeText(found, given[found.index], dryRun)),
-    ...describeKept(erasure),
+    ...describeKept(erasure, what),
     ...erasure.warnings.map((warning) => `Warning: ${warning}`),
   ]);
   const unmatched = erasure.texts.filter(isUnmatched).map(({ index }) => given[index]?.name.toLowerCase());
@@ -88,9 +91,10 @@ function describeText(found: ErasureText, given: Given | undefined, dryRun: bool
   ];
 }
 
-function describeErased({ events, placeCount, places }: Erasure, dryRun: boolean): string[] {
-  if (events === 0) return ['No content that can be erased holds any of the texts.'];
-  if (!dryRun) return [`Erased the texts from ${count(events, 'event')}.`];
+function describeErased({ events, placeCount, places }: Erasure, what: string, dryRun: boolean): string[] {
+  if (events === 0)
+    return [`No content that can be erased holds any ${what === 'texts' ? 'of the texts' : what}.`];
+  if (!dryRun) return [`Erased the ${what} from ${count(events, 'event')}.`];
   return [
     ...places.map((place) => `  ${describePlace(place)}`),
     ...andMore(placeCount - places.length),
@@ -99,7 +103,7 @@ function describeErased({ events, placeCount, places }: Erasure, dryRun: boolean
 }
 
 /** An id stands in every event of its principal, so like places are shown once. */
-function describeKept({ keptCount, kept }: Erasure): string[] {
+function describeKept({ keptCount, kept }: Erasure, what: string): string[] {
   if (keptCount === 0) return [];
   const groups = new Map<string, { first: ErasurePlace; others: number }>();
   for (const place of kept) {
@@ -112,7 +116,7 @@ function describeKept({ keptCount, kept }: Erasure): string[] {
     return `  ${describePlace(first)} (${WHY_KEPT[first.keptAs ?? 'DATA']}${repeats})`;
   });
   return [
-    `The texts stay in ${count(keptCount, 'place')} that cannot be erased:`,
+    `The ${what} stay in ${count(keptCount, 'place')} that cannot be erased:`,
     ...lines,
     ...andMore(keptCount - kept.length),
   ];

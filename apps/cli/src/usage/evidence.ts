@@ -23,6 +23,7 @@ export function addEvidenceCommands(program: Command): void {
 
   addReporting(program, 'erase [text...]', 'Replace texts by random tokens in all content, for good')
     .option('--file <file>', 'read the texts from a file, one to a line, so that no shell history keeps them')
+    .option('--secrets', 'instead of texts, redact the keys and passwords that are stored')
     .option('--reason <text>', 'why, for the record')
     .option('--dry-run', 'show each place and change nothing')
     .action(async (texts: string[], flags: EraseFlags) =>

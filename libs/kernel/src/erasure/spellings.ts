@@ -3,8 +3,6 @@ import { MIN_PHONE_DIGITS } from './matching/phone-pattern';
 import { TextFinder, type Search } from './matching/text-finder';
 import { TOKEN, Tokens } from './tokens';
 
-export { TOKEN };
-
 /** Keys and ids come up again and again. */
 const REMEMBERED = { length: 64, count: 20_000 };
 /** What an earlier erasure or a redaction put in. These are Docket's words, and nobody's text. */

@@ -1,4 +1,4 @@
-import { Alert, Button, Textarea } from '@mantine/core';
+import { Alert, Button, Checkbox, Textarea } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
@@ -15,20 +15,27 @@ const HOLDS = graphql(`
 /** The texts are personal, so they are never put in the address or in storage. */
 export function ErasureTab(): ReactNode {
   const [typed, setTyped] = useState('');
+  const [secrets, setSecrets] = useState(false);
   const [done, setDone] = useState<Erasure>();
   const holds = useApi(HOLDS, {}).data?.incidents.nodes ?? [];
-  const texts = typed
+  const texts = (secrets ? '' : typed)
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => /[\p{L}\p{N}]/u.test(line));
   const dryRun = useTask(
-    async () => (await request(ERASE, { texts, reason: 'Dry run', dryRun: true })).erase,
+    async () => (await request(ERASE, { texts, secrets, reason: 'Dry run', dryRun: true })).erase,
   );
   const found = dryRun.data;
   const result = found ?? done;
 
+  /** Only what was tried can be erased. */
+  function startOver(): void {
+    dryRun.reset();
+    setDone(undefined);
+  }
+
   async function erase(reason: string): Promise<void> {
-    setDone((await mutate(ERASE, { texts, reason, dryRun: false })).erase);
+    setDone((await mutate(ERASE, { texts, secrets, reason, dryRun: false })).erase);
     setTyped('');
     dryRun.reset();
   }
@@ -45,8 +52,8 @@ export function ErasureTab(): ReactNode {
           color={done.keptCount > 0 ? 'yellow' : 'green'}
           title={`Erased from ${plural(done.placeCount, 'place')} in ${plural(done.events, 'event')}`}
         >
-          {done.keptCount > 0 && `The texts stay in ${plural(done.keptCount, 'place')}, listed below. `}
-          Backups and files that were downloaded are outside Docket, and still hold the texts.
+          {done.keptCount > 0 && `What stays, in ${plural(done.keptCount, 'place')}, is listed below. `}
+          Backups and files that were downloaded are outside Docket, and still hold what was erased.
         </Alert>
       )}
       {result?.warnings.map((warning, index) => (
@@ -65,19 +72,27 @@ export function ErasureTab(): ReactNode {
           rows={3}
           autoComplete="off"
           spellCheck={false}
+          disabled={secrets}
           value={typed}
           onChange={({ target }) => {
             setTyped(target.value);
-            // Only what was tried can be erased.
-            dryRun.reset();
-            setDone(undefined);
+            startOver();
+          }}
+        />
+        <Checkbox
+          label="Erase stored secrets instead"
+          description="Keys, tokens and passwords that were recorded before redaction would have caught them."
+          checked={secrets}
+          onChange={({ target }) => {
+            setSecrets(target.checked);
+            startOver();
           }}
         />
         <Failure error={dryRun.error} />
         <div className="row">
           <Button
             variant={found ? 'default' : 'filled'}
-            disabled={texts.length === 0}
+            disabled={!secrets && texts.length === 0}
             loading={dryRun.isPending}
             onClick={() => dryRun.mutate()}
           >
@@ -86,7 +101,7 @@ export function ErasureTab(): ReactNode {
           {found && found.placeCount > 0 ? (
             <ReasonButton
               label="Erase"
-              title={`Erase ${plural(texts.length, 'text')}`}
+              title={secrets ? 'Erase stored secrets' : `Erase ${plural(texts.length, 'text')}`}
               description={`This rewrites ${plural(found.placeCount, 'place')} in ${plural(found.events, 'event')}, and any that have come since the dry run. It cannot be undone. Running jobs end, and stored exports are deleted.`}
               confirm="Erase for ever"
               danger
@@ -98,11 +113,13 @@ export function ErasureTab(): ReactNode {
           )}
         </div>
       </Card>
-      {result && <ErasureTexts found={result.texts} typed={found && texts} />}
+      {result && !secrets && <ErasureTexts found={result.texts} typed={found && texts} />}
       {found &&
         (found.placeCount === 0 ? (
           <Card>
-            <Empty title="Nothing would be erased">No content holds these texts. Try other spellings.</Empty>
+            <Empty title="Nothing would be erased">
+              {secrets ? 'No content holds a secret.' : 'No content holds these texts. Try other spellings.'}
+            </Empty>
           </Card>
         ) : (
           <ErasurePlaces title="Would be erased" places={found.places} total={found.placeCount} />

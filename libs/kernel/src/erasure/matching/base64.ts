@@ -3,12 +3,15 @@ import type { Find } from './finds';
 import { Reading, type Decoder } from './reading';
 
 const LINE_BREAKS: Decoder = { pattern: /\r?\n(?<=[A-Za-z0-9+/]{60}\r?\n)/g, decode: () => '' };
+/**
+ * Only some characters can begin the base64 of a text. A capital or a digit soon follows, which in most
+ * words it does not.
+ */
 const ALPHABETS = [
-  { encoding: 'base64', runs: /[A-Za-z0-9+/]{6,}/g },
-  { encoding: 'base64url', runs: /[\w-]{6,}/g },
+  { encoding: 'base64', runs: /[C-Za-fw-z\d](?<![A-Za-z\d+/].)[a-z+/]*[A-Z\d][A-Za-z\d+/]*/g },
+  { encoding: 'base64url', runs: /[C-Za-fw-z\d](?<![\w-].)[a-z_-]*[A-Z\d][\w-]*/g },
 ] as const;
-/** The base64 of a text has a capital or a digit somewhere past its start, and most words have not. */
-const MIXED = /.[A-Z0-9]/;
+const MIN_RUN = 6;
 const BINARY = /[^\P{Cc}\t\n\r\x1b]|\ufffd/u;
 
 /** `search` looks in one decoded text. `isLast` says that it ends where the reading does. */
@@ -21,11 +24,11 @@ export function findInBase64(
   const finds: Find[] = [];
   for (const { encoding, runs } of ALPHABETS) {
     for (const { 0: run, index } of reading.text.matchAll(runs)) {
-      if (!MIXED.test(run)) continue;
+      if (run.length < MIN_RUN) continue;
       const bytes = Buffer.from(run, encoding);
-      // An image or a key is left alone, but a cut may have split a text's last character.
-      const text = bytes.toString().replace(/\ufffd$/, '');
-      if (BINARY.test(text)) continue;
+      // Only as far as it is text. So an image or a key is left alone, as is a word that follows with no space.
+      const [text = ''] = bytes.toString().split(BINARY, 1);
+      if (Buffer.byteLength(text) < Math.min(bytes.length, MIN_RUN)) continue;
       const end = index + run.length;
       const { start: from, end: to } = reading.locate({ start: index, end });
       if (searched.size === searched.add(`${from}-${to}`).size) continue;

@@ -1,5 +1,5 @@
 // The encodings that an erasure sees through. A new one is one more entry in a list below.
-import { decodeHTMLStrict } from 'entities';
+import { decodeHTML, decodeHTMLStrict } from 'entities';
 import type { Decoder, Reading } from './reading';
 
 /** How many decodings deep a text is followed. It bounds the work on one that is escapes all the way down. */
@@ -91,6 +91,8 @@ const DOUBTFUL: Decoder[] = [
   decoder(['[\\xc2-\\xdf][\\x80-\\xbf]', '[\\xe0-\\xef][\\x80-\\xbf]{2}'], (bytes) =>
     Buffer.from(bytes, 'latin1').toString(),
   ),
+  // A character's number with no semicolon, which browsers take.
+  decoder(['&#\\d{2,7}(?![\\d;%\\\\])'], decodeHTML),
   // Markup within a name.
   decoder(['</?(?:b|i|u|em|strong|wbr)>', '<br ?/?>'], (tag) => (tag.startsWith('<br') ? '\n' : '')),
 ];

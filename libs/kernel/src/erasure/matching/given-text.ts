@@ -30,7 +30,9 @@ export function readTexts(texts: readonly string[]): Pattern[][] {
     const shortfall = shortfallOf(unwrap(written), isQuoted);
     if (shortfall) throw new Refusal('BAD_INPUT', `texts[${index}]: ${shortfall}.`);
     const forms = [written, ...decoded]
-      .map(unwrap)
+      .map((form) =>
+        unwrap(form.includes('@') ? form : form.replace(/(?<=[\p{L}\d)])\+(?=[\p{L}\d])/gu, ' ')),
+      )
       .flatMap((form) => MAILBOX.exec(form)?.slice(1).map(unwrap) ?? form);
     return [...new Set(forms)]
       .filter((form) => !shortfallOf(form, isQuoted))

@@ -14,6 +14,10 @@ const WORD = /[\p{L}\p{M}\p{Nd}]/u;
 const UNFINISHED = /^[\p{M}\u1160-\u11ff]/u;
 /** Hebrew and Arabic write "and", "to" and the like as the first letter of the next word. */
 const PARTICLE = /(?<!\p{L})(?:ו?[בכלמשו]|و?[بلكفو])$/u;
+/** Two syllables are part of many Korean words. As a name they start a word, and only a particle follows. */
+const SHORT_KOREAN = /^[가-힣]{2}$/;
+const KOREAN_PARTICLE = /^[은는이가을를의에께님씨과와도만한랑로으라입아야]/;
+const HANGUL = /\p{sc=Hangul}/u;
 const EMAIL = /^[^\s@]+@[^\s@]+$/;
 const FILE_ENDING = /^\.(?:csv|docx?|eml|html?|jpe?g|json|log|pdf|png|txt|vcf|xlsx?|xml|ya?ml)(?![a-z])/;
 /** An account's number, which is printed in groups. */
@@ -27,8 +31,9 @@ export function wordPattern(text: string): Pattern {
   const isEmail = EMAIL.test(text);
   const parts = text.match(isEmail ? /[^]/gu : /[,.]? (?:- )?|['"`]+|[^]/gu) ?? [];
   const isPhrase = text.includes(' ');
+  const isShortKorean = SHORT_KOREAN.test(text.normalize());
   const pieces = parts.map((part, index) => {
-    if (/^['"`]/.test(part)) return isPhrase ? `(?:${QUOTES})?` : QUOTES;
+    if (/^['"`]/.test(part)) return isPhrase ? `(?:${QUOTES}|[-_ ])?` : QUOTES;
     if (isEmail) return part === '@' ? '(?:\\+[\\w.-]{1,64})?@' : literal(part);
     const [previous = '', next = ''] = [parts[index - 1], parts[index + 1]];
     if (part.includes(' ')) {
@@ -38,15 +43,16 @@ export function wordPattern(text: string): Pattern {
     if (part === '-' && /^\p{L}{2}$/u.test(previous + next)) return `(?:-\\s*|_|${SPACE})`;
     const mayBeSpaced =
       ACCOUNT.test(text) || (isUnspaced(previous) && isUnspaced(part) && !UNFINISHED.test(part));
-    return (mayBeSpaced && index > 0 ? '[\\s+]*' : '') + literal(part);
+    return (mayBeSpaced && !isShortKorean && index > 0 ? '[\\s+]*' : '') + literal(part);
   });
   const [first = '', last = ''] = [parts[0], parts.at(-1)];
   return {
     pieces,
-    telling: isUnspaced(first) && !/\p{sc=Hangul}/u.test(first) ? 2 : TELLING_CHARACTERS,
+    telling: isUnspaced(first) && !HANGUL.test(first) ? 2 : TELLING_CHARACTERS,
     standsAlone(folded, match) {
       const [before, after] = surroundings(folded, match);
       if (isEmail && isLongerAddress(folded, match)) return false;
+      if (isShortKorean && isLongerKoreanWord(before, after)) return false;
       // A digit after a whole name numbers it, but after one word it makes another's handle.
       const joins = (edge: string, neighbour: string = ''): boolean =>
         areOneWord(edge, neighbour) && !(isPhrase && /\d/.test(neighbour) && !/\d/.test(edge));
@@ -77,16 +83,24 @@ function areOneWord(edge: string, neighbour: string): boolean {
   return [edge, neighbour].every((each) => WORD.test(each) && !UNSPACED.test(each));
 }
 
+function isLongerKoreanWord(before: string, after: string): boolean {
+  return (
+    HANGUL.test(before.slice(-1)) ||
+    (HANGUL.test(after.charAt(0)) && !KOREAN_PARTICLE.test(after.normalize()))
+  );
+}
+
 function isLongerAddress(folded: Reading, match: Span): boolean {
   const [before, after] = surroundings(folded, match);
   if (/^[.-][a-z\d]/.test(after) && !FILE_ENDING.test(after)) return true;
   // A letter before a quote may be the prefix of a Python or SQL string.
   if (/[a-z\d](?:[._-]|__)$|\b(?![befnru]')[a-z]'+$/.test(before)) return true;
-  if (!/[a-z\d]\+$/.test(before)) return false;
+  const at = folded.text.slice(match.start, match.end).indexOf('@');
+  if (at === -1 || !/[a-z\d]\+$/.test(before)) return false;
   // In a form the @ is escaped and a space is a bare plus. A plus that is escaped alike is the address's own.
   const widthAt = (index: number): number => {
     const { start, end } = folded.locate({ start: index, end: index + 1 });
     return end - start;
   };
-  return widthAt(match.start - 1) >= widthAt(folded.text.indexOf('@', match.start));
+  return widthAt(match.start - 1) >= widthAt(match.start + at);
 }
