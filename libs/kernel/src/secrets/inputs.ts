@@ -12,7 +12,9 @@ import {
 import { isJsonObject, MalformedPatchError, parsePatch, type Json, type JsonObject } from '@docket/json';
 import { eventsFor } from '../kernel';
 import type { WorkspaceState } from '../state';
+import { isNoWord } from './names';
 import type { Redactor } from './redactor';
+import { looksGenerated } from './shell-words';
 
 /** Content that Docket itself acts on, and so stores as sent. */
 const AS_SENT: Partial<Record<string, string[]>> = {
@@ -170,8 +172,12 @@ function refuseSecretIn(field: string, value: Json, redactor: Redactor): void {
   // Without the policy's patterns, which may well match their own text.
   const search = redactor.withoutPatterns();
   search.value(value);
+  if (search.found.size === 0) return;
+  const text = JSON.stringify(value);
+  const inUrls = new Set(Array.from(text.matchAll(/:(\w{4,256})@/g), ([, password]) => password));
   const sure = [...search.found].filter(
-    ([secret, kind]) => !UNSURE_KINDS.has(kind) || isCredentialIn(JSON.stringify(value), secret),
+    ([secret, kind]) =>
+      !UNSURE_KINDS.has(kind) || looksGenerated(secret) || (inUrls.has(secret) && isNoWord(secret)),
   );
   const [first] = sure;
   if (!first) return;
@@ -179,12 +185,6 @@ function refuseSecretIn(field: string, value: Json, redactor: Redactor): void {
   throw new Refusal(
     'BAD_INPUT',
     `${formatPlace([field])}: it holds a secret (${first[1]}), and would be kept for ever. Leave it out. A condition can stop secrets with secrets.size() > 0.`,
-  );
-}
-
-function isCredentialIn(text: string, secret: string): boolean {
-  return (
-    /^\w{4,}$/.test(secret) && /\d/.test(secret) && (text.includes(`:${secret}@`) || secret.length >= 20)
   );
 }
 

@@ -6,7 +6,7 @@ import { endOf, matchFrom, type Span } from './span';
  * without bound, which keeps matching linear. No body takes in a dot and a name, so none can swallow a host.
  */
 const FORMATS: [kind: string, prefix: string, body: string][] = [
-  ['docket', 'dk_', '[a-z0-9][a-z0-9-]{0,62}_(?=[\\w-]{0,42}[A-Z])[\\w-]{20,43}'],
+  ['docket', 'dk_', '[a-z0-9][a-z0-9-]{0,62}_(?=[\\w-]{0,42}[A-Z]|[a-z0-9]{32})[\\w-]{20,43}'],
   ['github', 'gh[pousr]_', '[A-Za-z0-9]\\w{19,}'],
   ['github', 'github_pat_', '\\w{36,}'],
   ['gitlab', 'gl(?:pat|dt|rt|ptt|ft|cbt|soat|oas|imt|agent)-', '[\\w-]{20,300}(?:\\.\\d\\d\\.[0-9a-z]{9})?'],
@@ -25,7 +25,8 @@ const FORMATS: [kind: string, prefix: string, body: string][] = [
   ['replicate', 'r8_', '[A-Za-z0-9]{37,}'],
   ['huggingface', 'hf_', '[A-Za-z0-9]{30,}'],
   ['langsmith', 'lsv2_(?:pt|sk)_', '\\w{32,}'],
-  ['slack', '(?:xox[abeoprs]|xapp)-', '(?=[\\w-]{0,20}\\d)[\\w-]{10,}'],
+  ['slack', 'xox[abeoprs]-', '[\\w-]{10,}'],
+  ['slack', 'xapp-\\d-', '[\\w-]{10,}'],
   ['stripe', '[sr]k_(?:live|test|prod)_', '[A-Za-z0-9]{10,}'],
   ['stripe', 'whsec_', '[A-Za-z0-9+/=]{24,}'],
   ['square', 'sq0(?:atp|csp)-', '[\\w-]{22,}'],

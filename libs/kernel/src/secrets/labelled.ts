@@ -5,6 +5,7 @@ import {
   closesQuote,
   holdsCommand,
   isOperand,
+  isPlace,
   isProgram,
   looksGenerated,
   SHELL_SYNTAX,
@@ -31,6 +32,14 @@ const SCHEME =
   /\b(?:bearer|(?<=authorization\\{0,7}["']?\]? {0,4}[:=] {0,4}\\{0,7}["']?)(?:basic|token|bot|apikey))[ \t]{1,8}/iy;
 const HEADER = /(?<=authorization(?:: |\\{0,7}["']\]? {0,4}[:=] {0,4}|[:=] {0,4}(?=[\\"']))\\{0,7}["']?)/iy;
 const URL_USER = /:(?:\\?\/){2}[^\s"'`;&|<>()\\/?#:[]{0,256}:/y;
+/** A token given as the user's name, as Git hosts take it. */
+const URL_TOKEN = /:\/\/([\w-]{20,256})(?=(?::(?:x-oauth-basic)?)?@)/y;
+/** A password inside a URL that is itself in a URL, or after a name in one. */
+const ENCODED = new RegExp(
+  String.raw`%2F%2F[\w.-]{0,64}%3A([\w.~-]{3,256})(?=%40)|(?:password|passwd|secret|api_?key|token)(?:%22)?%3[AD](?:%22)?([\w.~-]{6,256})`,
+  'iy',
+);
+const COOKIE_NAME = /(?:["']|; ?)?[\w.-]{1,64}=/y;
 const URL_PASSWORD = /[^\s"'`\\]{1,256}@/y;
 /** Programs that take a password after a short flag, or in a place of their own. */
 const COMMANDS = new RegExp(
@@ -53,7 +62,8 @@ const OPENINGS = new Openings(
     ':// :\\/',
     'bea bas tok bot api',
     'cur mys mar 7z ssh doc pod az red ech ide',
-    'pas pw sec tok key cre aut coo sig',
+    'pas pw sec tok bea key cre aut coo sig',
+    '%2F pas sec api tok',
   ].map((list) => list.split(' ')),
 );
 const MAX_QUOTED = 256;
@@ -62,13 +72,14 @@ const MIN_LENGTH = 3;
 export function findLabelled(text: string, spans: Span[]): void {
   const openings = OPENINGS.find(text);
   if (!openings) return;
-  const [webhooks, urls, schemes, commands, names] = openings;
+  const [webhooks, urls, schemes, commands, names, encoded] = openings;
   const search = new LabelSearch(text, spans);
   if (webhooks) search.findWebhooks(webhooks);
   if (urls) search.findUrlPasswords(urls);
   if (schemes) search.findSchemes(schemes);
   if (commands) search.findInCommands(commands);
   if (names) search.findNamed(names);
+  if (encoded) search.findEncoded(encoded);
 }
 
 /** Each search goes on from the end of the last value that it read, so it reads the text once. */
@@ -89,7 +100,19 @@ class LabelSearch {
     });
   }
 
+  findEncoded(at: number[]): void {
+    this.each(ENCODED, at, ([, inUrl, named = ''], end) => {
+      if (inUrl !== undefined || isNoWord(named))
+        this.addWords(end - (inUrl ?? named).length, end, 'password');
+      return end;
+    });
+  }
+
   findUrlPasswords(at: number[]): void {
+    this.each(URL_TOKEN, at, ([, user = ''], end) => {
+      if (looksGenerated(user)) this.addWords(end - user.length, end, 'token');
+      return end;
+    });
     this.each(URL_USER, at, (_, start) => {
       const upToAt = matchFrom(URL_PASSWORD, this.text, start)?.[0] ?? '';
       const first = upToAt.slice(0, Math.max(0, upToAt.indexOf('@')));
@@ -129,8 +152,9 @@ class LabelSearch {
       const nameStart = match.index + ending.length - name.length;
       const meaning = secretName(name);
       if (!meaning || (text[nameStart - 1] === '/' && !joint.startsWith('='))) return start;
-      if ((this.run ??= variablesRun(text)).has(name)) return start;
+      if (joint === '=' && (this.run ??= variablesRun(text)).has(name)) return start;
       const sign = joint.trim();
+      if (sign === ':' && /cookie/i.test(ending)) return this.addCookies(start, meaning);
       if (sign === '>') return text[nameStart - 1] === '<' ? this.addElement(start, meaning) : start;
       // `password= word` runs the word.
       if (/^=[ \t]/.test(joint) && !matchFrom(OPENING_QUOTE, text, start)) return start;
@@ -148,6 +172,13 @@ class LabelSearch {
     if (ending === 'PASSWORD' && this.text[start] === "'") return this.addValue(start, meaning);
     const isPassword = meaning.kind === 'password' || joint?.trim() !== '';
     return this.addValue(start, { ...meaning, takes: isPassword ? 'no-word' : 'generated' });
+  }
+
+  /** A shell reads each `name=value` after a semicolon as an assignment, and runs none. */
+  private addCookies(start: number, meaning: SecretName): number {
+    let end = start;
+    for (let name; (name = matchFrom(COOKIE_NAME, this.text, end));) end = this.addBare(endOf(name), meaning);
+    return end === start ? this.addValue(start, meaning) : end;
   }
 
   private addElement(start: number, meaning: SecretName): number {
@@ -225,7 +256,10 @@ class LabelSearch {
       const word = text.slice(start, end);
       const isExpanded =
         text[start - 1] === '$' && (start === from + 1 || /^(?:\{|[A-Z_]{2}[A-Z0-9_]*(?![a-z]))/.test(word));
-      const isVisible = isExpanded || (isProgram(word) && text[start - 1] !== ':') || isOperand(word);
+      const before = text.slice(Math.max(0, start - 4), start);
+      const isAttached = /[=:](?: ?\\?["'])?$/.test(before);
+      const isRunnable = isProgram(word) && !before.endsWith(':');
+      const isVisible = isExpanded || isRunnable || (isAttached ? isPlace(word) : isOperand(word));
       if (word !== '' && !isVisible) this.spans.push({ start, end, kind });
       // The next word would be run, or read or written as a file; or it is a host or a folder.
       if (/[;&|(`<>\n@/]/.test(text[end] ?? '')) return;

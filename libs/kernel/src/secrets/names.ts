@@ -8,7 +8,7 @@ export interface SecretName {
 }
 
 /** How every such name ends. It is tried first, since nearly all names fail it. */
-export const NAME_ENDING = String.raw`(?:pass(?:word|wd|[_-]?phrase|code)?|pwd?|secret|token|key(?:_base)?|credential|auth(?:orization)?|cookie|sig(?:nature)?)s?(?:[_ -]?(?:\d|confirm(?:ation)?|value|plain|new|old))?`;
+export const NAME_ENDING = String.raw`(?:pass(?:word|wd|[_-]?phrase|code)?|pwd?|secret|token|bearer|key(?:_base)?|credential|auth(?:orization)?|cookie|sig(?:nature)?)s?(?:[_ -]?(?:\d|confirm(?:ation)?|value|plain|new|old))?`;
 const MAY_BE_SECRET = new RegExp(`${NAME_ENDING}$`, 'i');
 const MAX_NAME = 64;
 
@@ -33,8 +33,7 @@ const NAMES: [RegExp, SecretName | undefined][] = [
     /(?:access|auth|refresh|api|(?:^|_)id|session|bearer|bot|secret|private|security|github|gh|gitlab|npm|hf|slack|vault)_?token$/,
     { kind: 'token', takes: 'anything' },
   ],
-  [/_token$/, { kind: 'token', takes: 'no-word' }],
-  [/^token$/, { kind: 'token', takes: 'no-word' }],
+  [/(?:^|_)(?:token|bearer)$/, { kind: 'token', takes: 'no-word' }],
   [/tokens?$/, { kind: 'token', takes: 'generated' }],
   [/secret$/, { kind: 'credential', takes: 'anything' }],
   [/(?:^|_)(?:secrets|credentials?|auth|authorization)$/, { kind: 'credential', takes: 'no-word' }],
@@ -59,7 +58,7 @@ export function secretName(whole: string): SecretName | undefined {
 /** A value that only stands for a secret, or says that there is none. */
 const PLACEHOLDER =
   /^(?:|true|false|yes|no|on|off|null|none|nil|undefined|required|optional|key|token|your[_-][\w-]{1,40}|str|string|text|bytes|\*{1,64}|x{3,64}|\.{3}|…|<[\w -]{1,64}>|\[(?:redacted|erased|hidden)\]|\{\{[^{}]{1,100}\}\}|\{[\w.]{0,64}\}|%s|%\w{1,64}%|\$\{[^{}]{1,100}\}|\$\{\{[^{}]{1,100}\}\})$/i;
-const VARIABLE = /^\$[A-Z_][A-Z0-9_]{0,64}$/;
+const VARIABLE = /^\$(?=\w{0,64}(?:_|PASS|PW|SECRET|TOKEN|KEY))[A-Z_][A-Z0-9_]{0,64}$/;
 /** A currency on a blockchain is a `token` too. */
 const CONTRACT_ADDRESS = /^0x[0-9a-fA-F]{40}$/;
 
@@ -68,10 +67,31 @@ export function couldBeSecret(value: string, { takes }: SecretName): boolean {
   if (takes === 'anything') return true;
   const sample = value.slice(0, 256);
   if (CONTRACT_ADDRESS.test(value) || /^[.~]{0,2}\/[a-z]|^[A-Z]:\\|:\/\//.test(sample)) return false;
-  return takes === 'generated' ? looksGenerated(value) : !sample.includes(' ') && isNoWord(sample);
+  if (takes === 'generated') return looksGenerated(value);
+  return !sample.includes(' ') && (isNoWord(sample) || /^[\w.-]{1,64}:[\w-]{4}|^[a-z-]{16}/.test(sample));
 }
 
 /** Letters mixed with digits or signs, as people make passwords; or drawn at random. */
 export function isNoWord(value: string): boolean {
   return (value.length >= 6 && /[A-Za-z]/.test(value) && /[\d!@#%^*+]/.test(value)) || looksGenerated(value);
+}
+
+/** Members that describe a secret, or say whose it is. */
+const DESCRIBES =
+  /(?:name|user|login|id|type|kind|host|port|url|uri|path|file|email|region|ref|version|project|account|scheme|method|mode|provider|scopes?|title|description|format|pattern|length|items|enum|_at|expires\w{0,8})$/i;
+const HOLDS_VALUE = /^(?:value|plain|text|new|old|current)$/i;
+
+/**
+ * What the member of an object is called: by its own key; by the object's name, as in `{secrets: {db}}`; or by
+ * another member, as in `{name: "API_KEY", value}`.
+ */
+export function memberName(
+  key: string,
+  objectName: SecretName | undefined,
+  label: () => SecretName | undefined,
+): SecretName | undefined {
+  const own = secretName(key);
+  if (own) return objectName && own.kind === 'password' ? { ...own, takes: 'anything' } : own;
+  if (HOLDS_VALUE.test(key)) return objectName ?? label();
+  return objectName && !DESCRIBES.test(key.slice(-MAX_NAME)) ? objectName : undefined;
 }

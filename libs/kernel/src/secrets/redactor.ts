@@ -9,10 +9,10 @@ import {
 } from '@docket/json';
 import { findKnownTokens } from './known-tokens';
 import { findLabelled } from './labelled';
-import { couldBeSecret, secretName, type SecretName } from './names';
+import { couldBeSecret, memberName, secretName, type SecretName } from './names';
 import { findByPattern, type SecretPattern } from './patterns';
 import { findPrivateKeys } from './private-keys';
-import { holdsCommand, looksGenerated } from './shell-words';
+import { holdsCommand, isOperand, isProgram, looksGenerated } from './shell-words';
 import type { Span } from './span';
 import { isRedacted } from './token';
 
@@ -24,12 +24,10 @@ export interface RedactionKeys {
   readonly literals: readonly string[];
 }
 
-/** The members of an object that hold the secret which the object is named for. */
-const HOLDS_VALUE = /^(?:value|plain|text|new|old|current)$/i;
 const AUTH_SCHEME = /^(?:bearer|basic|token|bot|apikey) /i;
 /** A password with a command joined to it. */
 const BEFORE_COMMAND = /^[^\s;&|]{1,256} ?[;&|]/;
-const STARTS_AS_JSON = /^\s{0,64}[[{"]/;
+const STARTS_AS_JSON = /^\s{0,64}(?:\{\s{0,64}"|\[\s{0,64}[[{"\dtfn-]|")/;
 /** Each level of JSON in a string reads the text again. */
 const MAX_JSON_LEVELS = 4;
 /** Nothing shorter holds both a secret and a sign of it. */
@@ -139,7 +137,7 @@ export class Redactor {
     let copy: Json[] | undefined;
     items.forEach((item, index) => {
       const previous = items[index - 1];
-      const label = typeof previous === 'string' ? labelOf(previous, item, items.length) : undefined;
+      const label = typeof previous === 'string' ? labelBefore(previous, item, items.length) : undefined;
       const redacted = this.value(item, name ?? label, level);
       if (redacted !== item) (copy ??= [...items])[index] = redacted;
     });
@@ -152,7 +150,11 @@ export class Redactor {
     keys.forEach((key, index) => {
       const item = object[key] as Json;
       const newKey = this.text(key, level);
-      const redacted = this.value(item, secretName(key) ?? nameOfValue(object, key, name), level);
+      const redacted = this.value(
+        item,
+        memberName(key, name, () => labelIn(object)),
+        level,
+      );
       if (!copy && (newKey !== key || redacted !== item)) {
         copy = {};
         for (const earlier of keys.slice(0, index)) setOwn(copy, earlier, object[earlier] as Json);
@@ -182,8 +184,7 @@ export class Redactor {
         if (after !== value)
           [redacted, done] = [redacted + text.slice(done, start) + JSON.stringify(after), end];
         if (typeof value !== 'string') continue;
-        if (isKey)
-          place.next = secretName(value) ?? (HOLDS_VALUE.test(value) ? (place.own ?? place.pair) : undefined);
+        if (isKey) place.next = memberName(value, place.own, () => place.pair);
         else if (place.isArray)
           place.next = place.own ?? (value.startsWith('--') ? secretName(value) : undefined);
         else if (!/\s/.test(value)) place.pair ??= secretName(value);
@@ -202,17 +203,16 @@ export class Redactor {
   }
 }
 
-/** As in `{password: {value}}`, `{name: "API_KEY", value}` or `{op, path: "/password", value}`. */
-function nameOfValue(object: JsonObject, key: string, name: SecretName | undefined): SecretName | undefined {
-  if (!HOLDS_VALUE.test(key)) return undefined;
+/** As in `{name: "API_KEY", value}` or `{op, path: "/password", value}`. */
+function labelIn(object: JsonObject): SecretName | undefined {
   const { op, path, field, selector } = object;
   const label = op ? path : (object.name ?? object.Name ?? object.key ?? object.Key ?? field ?? selector);
-  return name ?? (typeof label === 'string' ? secretName(label) : undefined);
+  return typeof label === 'string' ? secretName(label) : undefined;
 }
 
-function labelOf(previous: string, item: Json, length: number): SecretName | undefined {
+function labelBefore(previous: string, item: Json, length: number): SecretName | undefined {
   const name = /^[\w-]{1,64}$/.test(previous) ? secretName(previous) : undefined;
-  if (!name || typeof item !== 'string' || item.startsWith('-')) return undefined;
+  if (!name || typeof item !== 'string' || isOperand(item) || isProgram(item)) return undefined;
   if (previous.startsWith('-')) return name;
   // A list of two names, such as `["password", "email"]`, is no pair.
   return length === 2 ? { ...name, takes: name.takes === 'anything' ? 'no-word' : name.takes } : undefined;

@@ -16,6 +16,13 @@ const PROGRAMS = new Set([
   printenv whoami ls`.split(/\s+/),
 ]);
 
+/** Programs with which a passphrase may well start. */
+const ORDINARY_WORDS = new Set(
+  'make cat find touch time watch nice command source echo node ruby python mount tar zip dash tee helm flock'.split(
+    ' ',
+  ),
+);
+
 /** How far back a command's start is looked for. */
 const LOOK_BACK = 200;
 
@@ -25,16 +32,21 @@ export function isProgram(word: string): boolean {
   return name !== undefined && PROGRAMS.has(name);
 }
 
-/** Whether a word says what a command acts on, and how: a flag, a path, a wildcard, a host or a URL. */
-export function isOperand(word: string): boolean {
-  if (/^(?:--?[a-z]|-[A-Z][a-z]{0,3}$|[.~]{1,2}\/|\*|\{)|:\/\/|\/\.\./.test(word)) return true;
-  return word.startsWith('/') ? !looksGenerated(word) || /^\/[a-z]{2,8}\//.test(word) : isHost(word);
+const PATH = /^[.~]{1,2}\/|^\/[a-z]{3,8}\/|:\/\/|\/\.\./;
+const FLAG_OR_WILDCARD = /^(?:--?[a-z]|-[A-Z][a-z]{0,3}$|\*|\{)/;
+const FILE_OR_HOST = /^(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,3}(?:[:/]|$)/;
+const HOST =
+  /^(?:localhost|(?:[a-z0-9-]{1,63}\.){1,8}(?:com|net|org|io|dev|app|ai|co|sh|info|xyz|ru|cn|test|local|example|internal)|\d{1,3}(?:\.\d{1,3}){3})(?:[:/]|$)/;
+
+/** Whether a word says where a command acts: a path, a URL or a host. */
+export function isPlace(word: string): boolean {
+  return PATH.test(word) || HOST.test(word) || (word.startsWith('/') && !looksGenerated(word));
 }
 
-function isHost(word: string): boolean {
-  return /^(?:localhost|(?:[a-z0-9-]{1,63}\.){1,8}(?:[a-z]{2,3}|info|test|local|example|internal)|\d{1,3}(?:\.\d{1,3}){3})(?:[:/]|$)/.test(
-    word,
-  );
+/** A word that stands by itself may also be a flag, a wildcard or a file's name. */
+export function isOperand(word: string): boolean {
+  if (isPlace(word) || FILE_OR_HOST.test(word)) return true;
+  return FLAG_OR_WILDCARD.test(word) && (word.startsWith('--') || !looksGenerated(word));
 }
 
 /** Whether a word seems drawn at random, which no name of a program, a file or a variable does. */
@@ -42,7 +54,7 @@ export function looksGenerated(word: string): boolean {
   if (word.length < 16) return false;
   const sample = word.slice(0, 64);
   const turns = sample.match(/[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))/g)?.length ?? 0;
-  return turns >= 3 || (turns > 0 && /[A-Za-z0-9]{16}/.test(sample));
+  return turns >= 3 || (turns > 0 ? /[A-Za-z0-9]{16}/ : /[a-z]{24}|[A-Z]{24}/).test(sample);
 }
 
 /** Whether the word at an index would be run: it follows an assignment, or a wrapper such as `sudo -p prompt:`. */
@@ -80,13 +92,12 @@ export function holdsCommand(value: string): boolean {
   return commands.some((command) => {
     const [program = '', ...rest] = command.trim().split(/[ \t]+|\$\{?IFS\}?/, 12);
     if (rest.some((word) => /^(?:--?[a-z]|[.~]{0,2}\/|https?:)/.test(word))) return true;
-    // A passphrase may well start with "make" or "cat".
-    return isProgram(program) && (commands.length > 1 || rest.length < 3);
+    return isProgram(program) && !ORDINARY_WORDS.has(program);
   });
 }
 
 /** The variables whose value a text runs, as in `x=reboot; $x`. */
 export function variablesRun(text: string): Set<string> {
-  const uses = text.matchAll(/(?:^|[\n;&|(`]|\b(?:eval|exec|sudo|env|sh -c) )[ \t]{0,8}["']?\$\{?(\w+)/g);
+  const uses = text.matchAll(/(?:^|[\n;&|`]|\$\(|\b(?:eval|exec|sudo|env|sh -c) )[ \t]{0,8}["']?\$\{?(\w+)/g);
   return new Set(Array.from(uses, ([, name = '']) => name));
 }
