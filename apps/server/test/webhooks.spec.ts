@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Api, eventually, refusal } from '@test/api';
+import { noise, showKinds } from '@test/fake-secrets';
 import { spawnServer } from '@test/process';
 import { answerWith, hang, startReceiver, type Receiver } from '@test/receiver';
 import { serve } from '@test/server';
@@ -299,4 +300,16 @@ describeWithPostgres('webhooks with two servers', () => {
     const { admin: root } = await serve(servers[0].storage, LOOPBACK);
     await reaches(admin.at(root.url), { delivered: 2, lagEvents: 0 });
   });
+});
+
+test("a token in a receiver's path is sent to it, and shown to nobody", async () => {
+  const [{ admin }, receiver] = [await serve('sqlite', LOOPBACK), await startReceiver()];
+  const token = noise(32);
+  const url = `${receiver.url}/hooks/${token}/send?to=ops`;
+  expect(await register(admin, url, {}, 'once')).toEqual(await register(admin, url, {}, 'once'));
+  await receives(receiver, [await transition(admin, 'halt')]);
+  expect(receiver.requests[0]!.path).toBe(`/hooks/${token}/send?to=ops`);
+  const [shown] = await admin.ask('{ webhooks { url } }');
+  expect(showKinds(shown.url)).toBe(`${receiver.url}/hooks/<webhook>/send?to=ops`);
+  expect((await admin.get('/evidence')).text).not.toContain(token);
 });

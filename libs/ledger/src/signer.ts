@@ -2,7 +2,7 @@ import { createPrivateKey, generateKeyPairSync, hkdfSync, randomBytes, type KeyO
 import { formatVerifierKey, signCheckpoint, type Checkpoint } from '@docket/proof';
 import { hmacWith, type Hmac } from './hmac';
 
-type Purpose = 'snapshot' | 'request' | 'api-key' | 'webhook' | 'secret';
+type Purpose = 'snapshot' | 'request' | 'api-key' | 'webhook' | 'webhook-path' | 'secret';
 
 /** The server's one secret: it signs checkpoints, and keys for other purposes are derived from it. */
 export class Signer {

@@ -11,7 +11,7 @@ const PATIENCE_MS = 8000;
 export const PULSE = graphql(`
   query Pulse {
     me { id name roles ownStanding }
-    workspace { name standing readOnlyReason }
+    workspace { name standing readOnlyReason exposedKeys }
     lastErasure
   }
 `);

@@ -6,7 +6,8 @@ import { cursorPast, cursorPastPosition, fitsLedger, MOST_EVENTS_SCANNED, seek }
 import { messageFor } from './message';
 import { afterDelivery, afterFailure, isDue, leased, type Progress } from './progress';
 import type { ProgressStore, StoredProgress } from './progress-store';
-import type { Sender } from './sender';
+import { openPath } from './sealed-path';
+import type { Sender, SendFailure } from './sender';
 
 /** How often a webhook that must wait looks again, and how long events that it does not take may gather. */
 const PAUSE_MS = 250;
@@ -90,7 +91,11 @@ export class Courier {
     let outcome: Progress = { ...progress, leasedUntilMs: undefined };
     try {
       const message = messageFor(signer, webhook, event, settings.nowMs());
-      const failure = await sender.send(webhook, message, this.stopping.signal);
+      const path = openPath(signer, webhook);
+      const failure: SendFailure | undefined =
+        path === undefined
+          ? { cause: 'Its URL cannot be read under this signing key. Register it again.' }
+          : await sender.send({ ...webhook, path }, message, this.stopping.signal);
       this.report(progress, failure?.cause);
       outcome = failure
         ? afterFailure(progress, failure, settings.nowMs(), Math.random())

@@ -16,6 +16,7 @@ import { secretOf } from './message';
 import type { Progress } from './progress';
 import { ProgressStore } from './progress-store';
 import { readReceiverUrl } from './receiver-url';
+import { sealPath } from './sealed-path';
 
 const ALL_TYPES: WebhookEventType[] = ['ObserverTransitioned', 'ReviewRequested', 'MaturityChanged'];
 
@@ -48,10 +49,11 @@ export class WebhooksResolver extends FeatureResolver {
   ): Promise<WebhookRegistration> {
     const { name, reason } = input;
     const { receiver, path } = readReceiverUrl(input.url, this.guard);
+    const stored = sealPath(this.signer, caller.workspace.ledger.redactor(), receiver, path);
     const data = { name, receiver, types: [...new Set(input.types ?? ALL_TYPES)] };
     const webhook = await this.recordAndRead(
       caller,
-      { type: 'WebhookRegistered', data, content: { path, reason } },
+      { type: 'WebhookRegistered', data, content: { ...stored, reason } },
       ({ webhooks }) => webhooks.get(name) as Webhook,
     );
     return { name, position: webhook.registeredAt, secret: secretOf(this.signer, webhook) };

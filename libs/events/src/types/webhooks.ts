@@ -14,7 +14,7 @@ export const webhookEvents = {
       receiver: z.string(),
       types: z.array(webhookEventType).min(1, 'must hold at least one type'),
     },
-    z.strictObject({ path: z.string(), reason }),
+    z.strictObject({ path: z.string(), sealedPath: z.string().optional(), reason }),
   ),
   WebhookRemoved: input({ name: id }, z.strictObject({ reason })),
 };

@@ -22,7 +22,7 @@ const AS_SENT: Partial<Record<string, string[]>> = {
   ScopeRestored: ['patch'],
   AttemptStarted: ['scope'],
   AttemptRestarted: ['scope'],
-  WebhookRegistered: ['path'],
+  WebhookRegistered: ['path', 'sealedPath'],
   PersonIdentified: ['subject'],
   RequestAnswered: ['sealed'],
 };

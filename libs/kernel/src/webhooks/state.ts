@@ -5,6 +5,8 @@ export interface Webhook {
   /** The URL's scheme, host and port; and the rest of it. */
   readonly receiver: string;
   readonly path: string;
+  /** If `path` is redacted: the original, under the server's key. */
+  readonly sealedPath?: string;
   readonly types: readonly WebhookEventType[];
   readonly registeredAt: number;
   /** Names this registration alone, even where a restore from backup uses its position again. */

@@ -22,9 +22,17 @@ export const webhooks: Decider<'WebhookRegistered' | 'WebhookRemoved'> = {
     },
   },
   evolve: {
-    WebhookRegistered(state, { position, data: { name, receiver, types }, content: { path } }) {
+    WebhookRegistered(state, { position, data: { name, receiver, types }, content: { path, sealedPath } }) {
       const registration = `${state.origin}/${position}`;
-      state.webhooks.set(name, { name, receiver, path, types, registeredAt: position, registration });
+      state.webhooks.set(name, {
+        name,
+        receiver,
+        path,
+        sealedPath,
+        types,
+        registeredAt: position,
+        registration,
+      });
     },
     WebhookRemoved(state, { data: { name } }) {
       state.webhooks.delete(name);
