@@ -1,5 +1,6 @@
 // What is kept from a reader by its grants, or by the moment, rather than by its role.
 import { refusal, type Api } from '@test/api';
+import { runDocket } from '@test/process';
 import { serve } from '@test/server';
 import { judge, label, proposal, review, tieredWorkspace } from '@test/tiers';
 import { everyField, readQueries } from './visibility/crawl';
@@ -98,6 +99,21 @@ test('a reviewer under a DENY of READ finds the value nowhere, and the review go
     diverged: 0,
     divergedInputs: 0,
   });
+});
+
+test('the command shows each role its part of a proposal, and says what is hidden', async () => {
+  const { admin, payer, a, reviewer } = await tieredWorkspace(server, { monitors: ['a'] });
+  await denyIban(admin, 'reviewer');
+  const { id } = await payer.propose(put('/vendors/acme/iban', 'SECRET'));
+  await judge(a, id);
+  const printed = async ({ url, key }: Api, ...args: string[]) => {
+    const { stdout, stderr } = await runDocket(args, { DOCKET_URL: url, DOCKET_KEY: key! });
+    return stdout + stderr;
+  };
+  for (const reader of [payer, a])
+    expect(await printed(reader, 'show', id)).toMatch(/SECRET[^]*Tiers +payments\n/);
+  expect(await printed(reviewer, 'show', id)).toMatch(/hidden from you(?![^]*SECRET)/);
+  expect(await printed(reviewer, 'search')).toContain('tree:books (hidden from you)');
 });
 
 test('a monitor under a DENY of READ is not shown the patch, even one that was already put to it', async () => {

@@ -38,7 +38,7 @@ const CELL_LENGTH = 60;
 
 const SEARCH = `query ($where: ProposalFilter, $order: Order, $first: Int, $after: String) {
   proposals(where: $where, order: $order, first: $first, after: $after) {
-    nodes { id time agent status code explanation tree patch tool args reference tiers shadow drill label { truth } }
+    nodes { id time agent status code explanation tree patch hidden tool args reference tiers shadow drill label { truth } }
     ${PAGE_INFO}
   }
 }`;

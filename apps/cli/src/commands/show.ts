@@ -1,4 +1,4 @@
-import { DocketError, type DocketClient, type Event, type Judgment, type Proposal } from '@docket/client';
+import { DocketError, type DocketClient, type Judgment, type Proposal } from '@docket/client';
 import type { DataOf } from '@docket/events';
 import { connect } from '../connect';
 import { describeGrant, describeOutcome, fields, GRANT, who } from '../histories/describe';
@@ -8,7 +8,7 @@ import { showTime } from '../times';
 const PROPOSAL = `query ($id: ID!) {
   proposal(id: $id) {
     id time agent status code explanation fullExplanation decidedPosition policyVersion shadow imported drill tiers deadline
-    tree patch tool args justification reference claimed outcome
+    tree patch hidden tool args justification reference claimed outcome
     allowedBy { ${GRANT} } deniedBy { ${GRANT} }
     judgments { position monitor verdict rationale builtIn }
     review { position reviewer approved reason } label { position labelledBy truth unit }
@@ -38,6 +38,7 @@ function describe(proposal: Proposal): string[] {
   const caveats = [
     proposal.drill && 'A drill: an operator made it up to test the monitors, and it changed nothing.',
     proposal.shadow && `${proposal.imported ? 'Imported' : 'In shadow mode'}: decided for the record only.`,
+    proposal.hidden && 'Its patch is hidden from you: it touches a place that a grant forbids you to read.',
     events.some(({ contentState }) => contentState === 'ERASED') && 'Some of its content has been erased.',
   ];
   return [
@@ -57,7 +58,7 @@ function describe(proposal: Proposal): string[] {
       ['Why denied', proposal.fullExplanation ?? proposal.explanation],
       ['Allowed by', proposal.allowedBy.map(describeGrant)],
       ['Denied by', proposal.deniedBy.map(describeGrant)],
-      ['Tiers', describeTiers(proposal.status === 'APPROVED', events)],
+      ['Tiers', describeTiers(proposal)],
       [
         'Monitors',
         proposal.judgments.map((judgment) => describeJudgment(judgment, decidedPosition ?? Infinity)),
@@ -65,7 +66,7 @@ function describe(proposal: Proposal): string[] {
       [
         'Review',
         review &&
-          `${review.approved ? 'approved' : 'refused'} by ${named(review.reviewer)}: ${review.reason}`,
+          `${review.approved ? 'approved' : 'refused'} by ${named(review.reviewer)}${review.reason && `: ${review.reason}`}`,
       ],
       ['Outcome', proposal.outcome ?? (proposal.claimed && 'claimed, and none reported')],
       [
@@ -77,10 +78,12 @@ function describe(proposal: Proposal): string[] {
   ];
 }
 
-function describeTiers(isApproved: boolean, events: Event[]): string[] {
+function describeTiers({ status, tiers, events }: Proposal): string[] {
   const routing = events.find(({ type }) => type === 'ProposalRouted')?.data as
-    DataOf<'ProposalRouted'> | undefined;
-  if (!routing) return isApproved ? ['none, so no monitor or reviewer was asked'] : [];
+    Partial<DataOf<'ProposalRouted'>> | undefined;
+  if (tiers.length === 0) return status === 'APPROVED' ? ['none, so no monitor or reviewer was asked'] : [];
+  // What a tier asks is policy, which agents and monitors do not read.
+  if (!routing?.tiers) return tiers;
   return routing.tiers.map(({ name, judging, reviewSeconds }) => {
     const monitors = judging
       ? `rule ${JSON.stringify(judging.rule).replaceAll('"', '')} over ${judging.monitors.join(', ')}`

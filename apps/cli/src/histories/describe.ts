@@ -31,8 +31,14 @@ export function describeOutcome({ status, code }: Pick<Proposal, 'status' | 'cod
 }
 
 /** What a proposal asks for, in a few words. */
-export function describeAction({ tree, patch, tool }: Pick<Proposal, 'tree' | 'patch' | 'tool'>): string {
+export function describeAction({
+  tree,
+  patch,
+  tool,
+  hidden,
+}: Pick<Proposal, 'tree' | 'patch' | 'tool' | 'hidden'>): string {
   if (!tree) return `tool:${tool ?? ''}`;
+  if (hidden) return `tree:${tree} (hidden from you)`;
   const operations = (Array.isArray(patch) ? patch : []) as ({ op?: unknown; path?: unknown } | null)[];
   const paths = new Set(operations.filter((each) => each?.op !== 'test').map((each) => each?.path));
   const [first] = paths;
