@@ -82,9 +82,9 @@ test('an agent sees only itself, its own proposals and its own grants; an observ
   ];
   const [own, other] = [
     await mine.propose({ tool: 'a' }),
-    await theirs.propose({ tool: 'b', args: { secret: 1 } }),
+    await theirs.propose({ tool: 'b', args: { kept: 'sealed' } }),
   ];
-  await owner.createTree('t', { secret: 1 });
+  await owner.createTree('t', { kept: 'sealed' });
 
   for (const [reader, ids] of [
     [mine, [own.id]],
@@ -108,7 +108,7 @@ test('an agent sees only itself, its own proposals and its own grants; an observ
   const observed = await (
     await owner.register('observer', ['OBSERVER'])
   ).all('events(', 'content contentState data');
-  expect(JSON.stringify(observed)).not.toContain('secret');
+  expect(JSON.stringify(observed)).not.toMatch(/kept|sealed/);
   expect(observed).toContainEqual(expect.objectContaining({ contentState: 'HIDDEN' }));
 });
 
