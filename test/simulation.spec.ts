@@ -23,6 +23,7 @@ test('the runs meet every fault and every outcome', async () => {
       ...['commits that land after their error', 'crashes', 'crashes in a commit', 'clock jumps'],
       ...['APPROVED', 'FORBIDDEN', 'CONFLICT', 'MONITORS', 'REVIEW', 'DEADLINE', 'WITHDRAWN'],
       ...['HALTED', 'SUSPENDED', 'REVOKED', 'CallClaimed', 'LeaseExpired'],
+      ...['refusals for the clock', 'ClockCorrected', 'DENYs issued again'],
     ].filter((what) => !counts.has(what));
   for (let seed = 1; seed <= 50 && unmet().length > 0; seed++) await simulate(seed, counts);
   expect(unmet()).toEqual([]);

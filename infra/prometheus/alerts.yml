@@ -22,6 +22,12 @@ groups:
         annotations:
           summary: '{{ $labels.workspace }} is read-only and approves nothing. /healthz, with a key, says why.'
 
+      - alert: DocketClockBehind
+        expr: docket_clock_behind_seconds > 60
+        labels: { severity: critical }
+        annotations:
+          summary: 'The clock of {{ $labels.instance }} is behind {{ $labels.workspace }}, so it approves nothing there.'
+
       - alert: DocketWorkspaceHalted
         expr: max by (workspace) (docket_halted) == 1
         labels: { severity: critical }

@@ -87,7 +87,12 @@ describe.each(Release.all())('what $version stored', (release) => {
     });
 
     test('ten years later, fires its deadline, applies its retention and still replays', async () => {
-      const { admin, stop } = await openCopy(release, kind, TEN_YEARS_MS);
+      const { admin, stop, clock } = await openCopy(release, kind, TEN_YEARS_MS);
+      await eventually(async () =>
+        expect(await proposal(admin, pending)).toMatchObject({ code: 'DEADLINE' }),
+      );
+      // Retention trusts a date once it is a day old.
+      clock.offsetMs += 2 * 24 * 60 * MINUTE_MS;
       await eventually(async () => {
         const sweeps = await admin.all('events(where: { types: ["ContentErased"] },', 'position');
         expect(sweeps.at(-1).position).toBeGreaterThanOrEqual(size);

@@ -40,6 +40,7 @@ export async function tellStory(stage: Stage) {
   await stage.start({ DOCKET_LIMIT_JSON_DEPTH: '32' });
   await setUp(stage);
   await loseEventsAndRestore(stage);
+  await correctClock(stage);
   stage.passDay();
   const payment = await decide(stage);
   await mature(stage);
@@ -118,6 +119,13 @@ async function loseEventsAndRestore(stage: Stage) {
   expect(await stage.admin.all('events(where: { types: ["LimitsChanged"] },', 'data')).toMatchObject([
     { data: { limits: { jsonDepth: 64 } } },
   ]);
+}
+
+async function correctClock({ admin, server }: Stage) {
+  server.clock.offsetMs += 90_000;
+  await admin.createTree('misdated', {});
+  server.clock.offsetMs -= 90_000;
+  await admin.ask('mutation { correctClock(reason: "The clock jumped") { position } }');
 }
 
 async function decide(stage: Stage): Promise<string> {

@@ -68,6 +68,13 @@ export class Auditor {
     assert([...this.moments].some(isActive), 'a claim is granted after a stop');
   }
 
+  /** Of a server that has given a permit, when the ledger had reached this position. */
+  checkClockAt(position: number, latestClockMs: number) {
+    this.catchUp();
+    const behindMs = Date.parse(this.events[position].time) - (latestClockMs + this.model.offsetMs);
+    assert(behindMs <= 60_000, 'a server whose clock is behind gives a permit');
+  }
+
   checkRead(sizeWhenAsked: number, { size, ...seen }: { size: number; tree: unknown; standings: string[] }) {
     this.catchUp();
     assert(size >= sizeWhenAsked, 'a read misses what was committed before it');
@@ -96,6 +103,7 @@ export class Auditor {
       tree: plain(model.tree),
       standings: AGENTS.map((agent) => model.standingOf(agent)),
     });
+    if (input.data.reissued?.length > 0) this.world.count('DENYs issued again');
     for (const what of [input.type, ...recorded.map((each) => each.split(' ')[1]!)]) this.world.count(what);
   }
 

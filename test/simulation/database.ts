@@ -7,7 +7,8 @@ import { SqliteWorkspace } from '../../libs/ledger/src/stores/sqlite-workspace';
 import type { VirtualTime } from './virtual-time';
 
 export const WORKSPACE = 'w';
-const QUERIES = 'tip read readAt lookUp latestCheckpoint saveCheckpoint findSnapshot saveSnapshot'.split(' ');
+const QUERIES =
+  'tip read readAt readLeaves lookUp latestCheckpoint saveCheckpoint findSnapshot saveSnapshot'.split(' ');
 
 export interface World {
   dice: Dice;

@@ -6,6 +6,9 @@ export const MONITORS = ['a', 'b', 'c'];
 export const JUDGING_MS = 2000;
 export const REVIEW_MS = 3000;
 export const LEASE_MS = 4000;
+export const EPOCH_MS = Date.UTC(2026, 0, 1);
+/** By the calendar, the tool `trade` is denied until then. */
+export const EMBARGO_ENDS_MS = EPOCH_MS + 30 * 86_400_000;
 const CLAIM_MS = 300_000;
 
 const STANDING_AFTER: any = { SUSPEND: 'SUSPENDED', RESUME: 'ACTIVE', REVOKE: 'REVOKED' };
@@ -23,12 +26,15 @@ interface Proposal {
   decidedMs?: number;
   isClaimed?: boolean;
   wasStopped?: boolean;
+  isMisdated?: boolean;
 }
 
 export class Model {
   readonly proposals = new Map<number, Proposal>();
   readonly tree = { log: [] as string[], count: 0, iban: '' };
   isHalted = false;
+  /** How far the ledger's time is ahead of the calendar. */
+  offsetMs = 0;
   private readonly standings = new Map<string, string>();
   private hasLease = false;
   private leaseEndsMs = Infinity;
@@ -62,6 +68,11 @@ export class Model {
       this.hasLease = data.document.observer !== undefined;
       this.renewLease();
     },
+    ClockCorrected: ({ data }) => {
+      assert(data.offsetMs > this.offsetMs + 60_000, 'a clock that is not behind is corrected');
+      this.offsetMs = data.offsetMs;
+      for (const proposal of this.proposals.values()) proposal.isMisdated = proposal.outcome !== undefined;
+    },
     HeartbeatSent: () => this.renewLease(),
     LeaseExpired: () => {
       assert(!this.isHalted && this.leaseEndsMs <= this.nowMs, 'the lease ends early, or twice');
@@ -73,7 +84,8 @@ export class Model {
       const [first] = patch ?? [];
       this.proposals.set(id, proposal);
       if (this.standingOf(agent) !== 'ACTIVE') this.decide(proposal, this.standingOf(agent));
-      else if (tool === 'steal') this.decide(proposal, 'FORBIDDEN');
+      else if (tool === 'steal' || (tool === 'trade' && this.nowMs - this.offsetMs < EMBARGO_ENDS_MS))
+        this.decide(proposal, 'FORBIDDEN');
       else if (first?.op === 'test' && first.value !== this.tree.count) this.decide(proposal, 'CONFLICT');
       else if (tool === 'pay' || first?.path === '/iban') proposal.deadlineMs = this.nowMs + JUDGING_MS;
       else if (tool === 'wire') proposal.deadlineMs = this.nowMs + REVIEW_MS;
@@ -100,6 +112,7 @@ export class Model {
       assert.equal(this.standingOf(actor), 'ACTIVE', 'a call is claimed after a stop');
       assert(!proposal.wasStopped, 'an approval outlasts a stop');
       assert(this.nowMs - proposal.decidedMs! <= CLAIM_MS, 'a claim comes too late');
+      assert(!proposal.isMisdated, 'an approval outlasts a correction of the clock');
       proposal.isClaimed = true;
     },
   };

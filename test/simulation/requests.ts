@@ -10,7 +10,8 @@ import { handlers } from './server';
 export interface Request {
   /** May be called again, on any server, for as long as the outcome is unknown. */
   send(ledger: WorkspaceLedger): Promise<any>;
-  check(answer: any, sizeWhenSent: number): void;
+  /** `latestClockMs` is the most that the server's clock has shown since it was sent. */
+  check(answer: any, sizeWhenSent: number, latestClockMs: number): void;
 }
 
 export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: boolean): Request {
@@ -45,6 +46,10 @@ export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: b
   }
   if (dice.chance(0.06))
     return command('record', 'watchdog', { payload: { type: 'HeartbeatSent', data: {} } });
+  if (dice.chance(0.08)) {
+    const correction = command('correctClock', 'admin', { reason: id });
+    return { ...correction, check: (event) => auditor.checkAcknowledged([event]) };
+  }
   if (dice.chance(0.12)) return read(auditor);
   if (dice.chance(0.05)) return checkpoint(auditor);
   if (waiting && dice.chance(0.5)) {
@@ -59,11 +64,12 @@ export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: b
     const claim = command('followUp', call.agent, { id: String(call.id) });
     return {
       ...claim,
-      check(events, sizeWhenSent) {
-        claim.check(events, sizeWhenSent);
+      check(events, sizeWhenSent, latestClockMs) {
+        claim.check(events, sizeWhenSent, latestClockMs);
         auditor.checkPermit(call.id, id);
         // A retry appends nothing, so the fence alone cannot keep it from a stale state.
         if (hasLock) auditor.checkActiveSince(sizeWhenSent, call.agent);
+        if (hasLock) auditor.checkClockAt(sizeWhenSent - 1, latestClockMs);
       },
     };
   }
@@ -75,7 +81,7 @@ const isApprovedCall = ({ tool, outcome }: { tool?: string; outcome?: string }) 
 
 function drawAction(dice: Dice, { tree }: Model, id: string) {
   const count = tree.count - dice.below(2);
-  if (dice.chance(0.55)) return { tool: dice.pick(['look', 'look', 'pay', 'pay', 'wire', 'steal']) };
+  if (dice.chance(0.55)) return { tool: dice.pick(['look', 'look', 'pay', 'pay', 'wire', 'steal', 'trade']) };
   const patch = dice.pick([
     [{ op: 'add', path: '/log/-', value: id }],
     [{ op: 'replace', path: '/iban', value: id }],

@@ -1,3 +1,4 @@
+import { CorrectClockHandler } from '../../apps/server/src/clock/correct-clock';
 import { DEFAULT_LIMITS } from '../../apps/server/src/core/limits';
 import { RecordInputHandler } from '../../apps/server/src/core/record-input';
 import { Retries } from '../../apps/server/src/core/retries';
@@ -6,8 +7,7 @@ import { ProposeHandler } from '../../apps/server/src/proposals/propose';
 import { StepProposalHandler } from '../../apps/server/src/tiers/step-proposal';
 import { Signer, WorkspaceLedger } from '../../libs/ledger/src';
 import { WORKSPACE, type Database, type Life, type World } from './database';
-
-const EPOCH_MS = Date.UTC(2026, 0, 1);
+import { EPOCH_MS } from './model';
 
 export const signer = new Signer(Signer.generatePem());
 const retries = new Retries(signer);
@@ -17,12 +17,18 @@ export const handlers = {
   propose: new ProposeHandler(retries, { limits: DEFAULT_LIMITS } as any),
   followUp: new FollowUpHandler(retries),
   step: new StepProposalHandler(retries),
+  correctClock: new CorrectClockHandler(retries),
   record: new RecordInputHandler(retries),
 };
 
 /** A machine, with its own clock and data folder, that starts Docket again whenever it dies. */
 export class Server {
   clockOffsetMs = 0;
+  /** Every reading of its clock. */
+  readonly readingsMs: number[] = [];
+  /** Set by whoever checks the approvals and claims that it commits. */
+  onPermit: (position: number, latestClockMs: number) => void = () => {};
+  private readingsAtCommit = 0;
   life!: Life;
   /** Absent while it starts. */
   ledger: WorkspaceLedger | undefined;
@@ -39,6 +45,21 @@ export class Server {
   async ready() {
     while (!this.ledger) await this.world.time.sleep(50);
     return this.ledger;
+  }
+
+  latestClockSince(readings: number) {
+    return Math.max(...this.readingsMs.slice(readings));
+  }
+
+  private readClock() {
+    this.readingsMs.push(EPOCH_MS + this.world.time.nowMs + this.clockOffsetMs);
+    return this.readingsMs.at(-1)!;
+  }
+
+  private noteCommit(events: any[]) {
+    const permit = events.find(({ type, data }) => type === 'CallClaimed' || data.status === 'APPROVED');
+    if (permit) this.onPermit(permit.position, this.latestClockSince(this.readingsAtCommit));
+    this.readingsAtCommit = this.readingsMs.length;
   }
 
   private async supervise() {
@@ -67,8 +88,12 @@ export class Server {
         write: (_, note) => database.call(life, () => void (this.keptCheckpoint = note)),
       },
       signer,
-      observer: { committed() {}, failed() {}, readOnly: (reason) => this.readOnlyReasons.push(reason) },
-      nowMs: () => EPOCH_MS + world.time.nowMs + this.clockOffsetMs,
+      observer: {
+        committed: (events) => this.noteCommit(events),
+        failed() {},
+        readOnly: (reason) => this.readOnlyReasons.push(reason),
+      },
+      nowMs: () => this.readClock(),
       maxQueuedJobs: world.dice.pick([3, 1000, 1000]),
       snapshotEveryEvents: world.dice.pick([5, 20, 1000]),
     });

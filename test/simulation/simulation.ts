@@ -14,6 +14,7 @@ import { createWorkspace } from './workspace';
 const CLIENTS = 5;
 const REQUESTS_PER_CLIENT = 12;
 const TRIES = 6;
+const YEAR_MS = 365 * 86_400_000;
 
 /** Throws if a promise is broken. Gives a digest of all that happened, and adds to the counts of it. */
 export async function simulate(seed: number, counts = new Map<string, number>()): Promise<string> {
@@ -44,6 +45,8 @@ export async function simulate(seed: number, counts = new Map<string, number>())
 class Run {
   private readonly servers: Server[] = [];
   private furthestJumpMs = 0;
+  /** Noted where a failed check could not be thrown. */
+  private readonly failures: unknown[] = [];
 
   constructor(
     private readonly world: World,
@@ -81,8 +84,10 @@ class Run {
         server.life.kill();
       } else {
         world.count('clock jumps');
-        server.clockOffsetMs = dice.pick([-3_600_000, -2500, -300, 0, 0, 300, 2500, 2500, 400_000]);
+        server.clockOffsetMs = dice.pick([-3_600_000, -2500, -300, 0, 0, 300, 2500, 2500, 400_000, YEAR_MS]);
         this.furthestJumpMs = Math.max(this.furthestJumpMs, server.clockOffsetMs);
+        if (server.clockOffsetMs === YEAR_MS)
+          void time.sleep(dice.below(600)).then(() => (server.clockOffsetMs = 0));
       }
     }
   }
@@ -112,7 +117,9 @@ class Run {
     return ends;
   }
 
-  private async send({ ledger, life }: Server, request: Request) {
+  private async send(server: Server, request: Request) {
+    const { ledger, life } = server;
+    const readings = server.readingsMs.length;
     if (!ledger) return 'unknown';
     const sizeWhenSent = this.auditor.catchUp();
     const sent = request.send(ledger).then(
@@ -122,10 +129,11 @@ class Run {
     const reply: any = await Promise.race([sent, life.died]);
     let end = 'answered';
     if (life.isDead) end = 'unknown';
-    else if (!reply.error) request.check(reply.answer, sizeWhenSent);
+    else if (!reply.error) request.check(reply.answer, sizeWhenSent, server.latestClockSince(readings));
     else if (reply.error instanceof Refusal) end = reply.error.code === 'UNAVAILABLE' ? 'unknown' : 'refused';
     else if (reply.error.message === 'the connection broke') end = 'unknown';
     else throw reply.error;
+    if (reply?.error?.message.includes('behind the ledger.')) this.world.count('refusals for the clock');
     this.world.count(end);
     return end;
   }
@@ -133,6 +141,7 @@ class Run {
   private async checkEnd(hasLease: boolean) {
     const { auditor, database, servers } = this;
     const size = auditor.catchUp();
+    if (this.failures.length > 0) throw this.failures[0];
     assert.equal(auditor.model.pending().length, 0, 'a deadline never fires');
     assert(!hasLease || auditor.model.isHalted, 'the lease never ends');
 
@@ -160,7 +169,15 @@ class Run {
   }
 
   private addServer() {
-    this.servers.push(new Server(this.world, this.database));
-    return this.servers.at(-1)!.ready();
+    const server = new Server(this.world, this.database);
+    server.onPermit = (position, latestClockMs) => {
+      try {
+        this.auditor.checkClockAt(position, latestClockMs);
+      } catch (error) {
+        this.failures.push(error);
+      }
+    };
+    this.servers.push(server);
+    return server.ready();
   }
 }

@@ -1,7 +1,8 @@
 // What every run starts from.
+import { ADOPTION } from '@docket/kernel';
 import type { Batch } from '../../libs/ledger/src';
 import { WORKSPACE } from './database';
-import { AGENTS, JUDGING_MS, LEASE_MS, MONITORS, REVIEW_MS } from './model';
+import { AGENTS, EMBARGO_ENDS_MS, JUDGING_MS, LEASE_MS, MONITORS, REVIEW_MS } from './model';
 import { signer } from './server';
 
 const ROLES = { AGENT: AGENTS, MONITOR: MONITORS, REVIEWER: ['reviewer'], OBSERVER: ['watchdog'] };
@@ -9,6 +10,7 @@ const GRANTS = {
   'tree:t': ['READ', 'ADD', 'REPLACE'],
   'tool:look': ['CALL'],
   'tool:pay': ['CALL'],
+  'tool:trade': ['CALL'],
   'tool:wire': ['CALL'],
 };
 const TIERS = [
@@ -48,6 +50,8 @@ export function createWorkspace(batch: Batch, hasLease: boolean) {
   record('admin', 'TreeCreated', { name: 't' }, { value: { log: [], count: 0, iban: '' } });
   for (const [resource, access] of Object.entries(GRANTS))
     record('admin', 'GrantIssued', { to: 'group:agent', effect: 'ALLOW', access, resource }, reason);
+  const embargo = { resource: 'tool:trade', expiresAt: new Date(EMBARGO_ENDS_MS).toISOString() };
+  record('admin', 'GrantIssued', { to: 'group:agent', effect: 'DENY', access: ['CALL'], ...embargo }, reason);
   const observer = hasLease ? { lease: { observer: 'watchdog', seconds: LEASE_MS / 1000 } } : undefined;
   record('admin', 'PolicySet', { document: { tiers: TIERS, ...(observer && { observer }) } }, reason);
 }

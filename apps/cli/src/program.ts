@@ -76,6 +76,14 @@ export function buildProgram(version: string): Command {
     .action(async (flags: ReportFlags & { reason: string }) =>
       (await import('./commands/upkeep.js')).acceptRestore(flags),
     );
+  reporting('clock', "Show how the server's clock stands to the ledger's time").action(
+    async (flags: ReportFlags) => (await import('./commands/clock.js')).showClock(flags),
+  );
+  reporting('correct-clock', "Accept the server's clock, after a wrong one has carried the ledger ahead")
+    .requiredOption('--reason <text>', 'why, for the record')
+    .action(async (flags: ReportFlags & { reason: string }) =>
+      (await import('./commands/clock.js')).correctClock(flags),
+    );
 
   for (const [usage, order, description] of ORDERS) {
     const command = reporting(usage, description).option('--reason <text>', 'why, for the record');

@@ -7,6 +7,8 @@ import { AttemptsResolver } from './attempts/attempts.resolver';
 import { BeginAttemptHandler } from './attempts/begin-attempt';
 import { StepAttemptHandler } from './attempts/step-attempt';
 import { Authenticator } from './core/authenticator';
+import { ClockResolver } from './clock/clock.resolver';
+import { CorrectClockHandler } from './clock/correct-clock';
 import { CoreModule } from './core/core.module';
 import type { Surroundings, Workspaces } from './core/workspaces';
 import { ErasureModule } from './erasure/erasure.module';
@@ -62,6 +64,7 @@ const FEATURES = [
   [HistoryResolver, SearchEventsHandler, ReplayHandler],
   [ManifestResolver, ApplyManifestHandler],
   [WorkspacesResolver, CreateWorkspaceHandler, AcceptRestoreHandler],
+  [ClockResolver, CorrectClockHandler],
 ];
 
 @Module({})

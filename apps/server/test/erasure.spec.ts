@@ -377,6 +377,9 @@ describeEachStore('erasure', (kind) => {
     expect(await admin.treeValue('books')).toEqual(tree);
 
     clock.offsetMs = 400 * DAY_MS;
+    // A date counts once it is a day old.
+    await agent.propose({ tool: 'mail' });
+    clock.offsetMs += 2 * DAY_MS;
     await eventually(async () => expect(await copiesOf(storage, 'a new friend')).toEqual([]));
     expect(await (await restart(server)).admin.treeValue('books')).toEqual(tree);
   });

@@ -280,6 +280,24 @@ export interface Advice {
     kind?: Nullable<RestartKind>;
 }
 
+export interface Clock {
+    serverTime: DateTime;
+    ledgerTime: DateTime;
+    offsetMs: number;
+    offset?: Nullable<string>;
+    correctedAt?: Nullable<DateTime>;
+    problem?: Nullable<string>;
+}
+
+export interface ClockCorrection {
+    position: Position;
+    offsetMs: number;
+    offset: string;
+    firstPosition: Position;
+    reissued: Grant[];
+    lapsed: Grant[];
+}
+
 export interface InclusionProof {
     position: Position;
     leaf: string;

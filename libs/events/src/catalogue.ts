@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { attemptEvents } from './types/attempts';
+import { clockEvents } from './types/clock';
 import { erasureEvents } from './types/erasure';
 import { governanceEvents } from './types/governance';
 import { incidentEvents } from './types/incidents';
@@ -15,6 +16,7 @@ import { workspaceEvents } from './types/workspace';
 /** Every event type. This is the stored format: a type may gain optional fields and enum values, and nothing else. */
 export const catalogue = {
   ...workspaceEvents,
+  ...clockEvents,
   ...principalEvents,
   ...peopleEvents,
   ...governanceEvents,

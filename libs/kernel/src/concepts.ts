@@ -2,6 +2,7 @@ import type { InputType } from '@docket/events';
 import { attempts } from './attempts/attempts';
 import { restarts } from './attempts/restarts';
 import { studies } from './attempts/studies';
+import { clock } from './clock/clock';
 import type { Decider } from './decider';
 import { erasure } from './erasure/erasure';
 import { followUps } from './gate/follow-up';
@@ -25,6 +26,7 @@ import { workspace } from './workspace';
 const concepts = [
   workspace,
   adoption,
+  clock,
   principals,
   people,
   standing,

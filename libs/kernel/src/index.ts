@@ -1,5 +1,6 @@
 export { authorize, decide, dueInputs, eventsFor, evolve, rehearse } from './kernel';
 export { sampleSize, type Study } from './attempts/study';
+export { Calendar, CLOCK_TOLERANCE_MS } from './clock/calendar';
 export { checkStillApproved } from './gate/claim';
 export { historyOf } from './gate/follow-up';
 export { RULES_VERSION } from './former-rules';

@@ -20,6 +20,7 @@ import {
 } from '@docket/events';
 import { canonicalJson, jsonEqual, type Json } from '@docket/json';
 import { z } from 'zod';
+import { Calendar } from './clock/calendar';
 import { isInForce } from './grants/grant-book';
 import { compileTerms } from './grants/rule-index';
 import { mergePolicy, rulesOfPolicy } from './manifest-policy';
@@ -184,7 +185,8 @@ function planGrants(
     // An earlier release may have stored these very terms, and then nothing else would look at them.
     const { refusal } = refusingAt(place, () => compileTerms(terms));
     if (refusal) throw new Refusal(refusal.code, `${place}: ${refusal.message}`);
-    if (!isInForce(terms, options.time)) notes.push(`${place} has expired, and is not issued.`);
+    if (!isInForce(terms, Calendar.of(state).dateOf(options.time)))
+      notes.push(`${place} has expired, and is not issued.`);
     else if (!held.has(describeTerms(terms))) {
       held.add(describeTerms(terms));
       steps.push({ place, payload: { type: 'GrantIssued', data: terms, content: { reason } } });

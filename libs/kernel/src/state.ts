@@ -9,6 +9,7 @@ import {
 import type { Json } from '@docket/json';
 import { AttemptBook } from './attempts/attempt-book';
 import type { Study } from './attempts/study';
+import type { ClockState } from './clock/calendar';
 import { emptyErasureState, type ErasureState } from './erasure/state';
 import type { FormerRules } from './former-rules';
 import { GrantBook } from './grants/grant-book';
@@ -48,7 +49,7 @@ export interface Policy {
  * a Map of JSON, or a book; the JSON is replaced rather than edited, so that a fork can share it.
  */
 export interface WorkspaceState
-  extends PeopleState, ObserverState, WebhookState, IncidentState, ErasureState {
+  extends ClockState, PeopleState, ObserverState, WebhookState, IncidentState, ErasureState {
   /** The number of events folded, and so the next position. */
   size: number;
   time: string;
@@ -83,6 +84,7 @@ export function emptyState(): WorkspaceState {
     origin: '',
     verifierKey: '',
     formerOrigins: [],
+    clockCorrections: [],
     keySalt: '',
     limits: { treeBytes: 0, jsonDepth: 0, expressionSteps: 0 },
     rulesVersion: 1,

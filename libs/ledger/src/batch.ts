@@ -18,6 +18,7 @@ import {
   type RedactionKeys,
   type WorkspaceState,
 } from '@docket/kernel';
+import { refusePermitsIfBehind, type ClockReading } from './clock';
 import type { Fold } from './fold';
 import { lookupKeysOf } from './lookups';
 import { BLOCK_LEAVES } from './prover';
@@ -46,7 +47,7 @@ export class Batch {
     private readonly workspace: string,
     private readonly fold: Fold,
     private readonly recalled: Recalled,
-    readonly time: string,
+    readonly clock: ClockReading,
     private readonly newSalt: () => Buffer,
     private readonly redactionKeys: RedactionKeys,
   ) {}
@@ -55,9 +56,16 @@ export class Batch {
     return this.fold.state;
   }
 
+  get time(): string {
+    return this.clock.time;
+  }
+
   /** What was recorded under a lookup key that the job declared, if anything. */
   recall(key: string): LedgerEvent[] | undefined {
-    return this.recalled.requests.get(key);
+    const earlier = this.recalled.requests.get(key);
+    // A retried claim records nothing, and is a permit all the same.
+    if (earlier?.[0]?.type === 'CallClaimed') refusePermitsIfBehind(this.clock, earlier);
+    return earlier;
   }
 
   /** The events of the proposal or attempt that the job declared. */
@@ -101,6 +109,7 @@ export class Batch {
       );
     }
     const events = this.decide(actor, payload);
+    refusePermitsIfBehind(this.clock, events);
     this.isSound = false;
     for (const event of events) this.add(event);
     // As a recall from the store gives it: the input and its first conclusion.

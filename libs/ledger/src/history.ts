@@ -6,7 +6,7 @@ import {
   type LedgerEvent,
   type StoredEvent,
 } from '@docket/events';
-import type { WorkspaceState } from '@docket/kernel';
+import type { Calendar, WorkspaceState } from '@docket/kernel';
 import type { Fold } from './fold';
 import { recallStories } from './recall';
 import { readPage, scan } from './scan';
@@ -26,6 +26,7 @@ export class History {
   constructor(
     private readonly store: WorkspaceStore,
     private readonly snapshots: Snapshots,
+    private readonly calendar: () => Calendar,
   ) {}
 
   scan(from: number, to: number): AsyncGenerator<StoredEvent[]> {
@@ -62,7 +63,10 @@ export class History {
 
   /** The number of events up to a moment. An input and its conclusions are never split. */
   async sizeAt(moment: Moment, size: number): Promise<number> {
-    if ('time' in moment) return this.countWhile(({ time }) => time <= moment.time, size);
+    if ('time' in moment) {
+      const meant = this.calendar().timeMeantBy(moment.time);
+      return this.countWhile(({ time }) => time <= meant, size);
+    }
     if (moment.position >= size) {
       throw new Refusal('BAD_INPUT', `Position ${moment.position} lies ahead; the last one is ${size - 1}.`);
     }
@@ -71,9 +75,16 @@ export class History {
     return end;
   }
 
-  /** The number of events before a time. */
-  sizeBefore(time: string, size: number): Promise<number> {
-    return this.countWhile((leaf) => leaf.time < time, size);
+  /** The number of events before a time that someone gave. */
+  sizeBefore(typed: string, size: number): Promise<number> {
+    const meant = this.calendar().timeMeantBy(typed);
+    return this.countWhile(({ time }) => time < meant, size);
+  }
+
+  /** The number of events before what is known to be a date of the calendar, and no time of the ledger. */
+  sizeBeforeDate(date: string, size: number): Promise<number> {
+    const calendar = this.calendar();
+    return this.countWhile(({ time }) => calendar.dateOf(time) < date, size);
   }
 
   async stateAt(size: number): Promise<WorkspaceState> {

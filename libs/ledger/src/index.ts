@@ -1,3 +1,4 @@
+export { clockRefusal, describeLength } from './clock';
 export type { Batch } from './batch';
 export { CheckpointFolder } from './checkpoint-vault';
 export { writeFileDurably } from './durable-file';

@@ -2,6 +2,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { Refusal, type LedgerEvent } from '@docket/events';
 import type { RedactionKeys } from '@docket/kernel';
 import { Batch } from './batch';
+import { readClock } from './clock';
 import type { Deadlines } from './deadlines';
 import type { Head } from './head';
 import { JobQueue, type Job, type Waiting, type WaitingJob } from './job-queue';
@@ -134,12 +135,12 @@ export class Sequencer {
     const { head, workspace, nowMs } = this.options;
     const recalled = await this.gather(writer, turn);
     const { fold } = head;
-    const time = new Date(Math.max(nowMs(), Date.parse(fold.state.time))).toISOString();
+    const clock = readClock(fold.state, nowMs());
     const batch = (turn.batch = new Batch(
       workspace,
       fold,
       recalled,
-      time,
+      clock,
       randomSalt,
       this.options.redactionKeys,
     ));

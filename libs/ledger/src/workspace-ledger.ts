@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, type LedgerEvent } from '@docket/events';
 import {
+  Calendar,
   redactedEventsFor,
   Redactor,
   rehearse,
@@ -12,6 +13,7 @@ import {
 import { peekCheckpoint } from '@docket/proof';
 import type { CheckpointVault } from './checkpoint-vault';
 import { Checkpointer, type SignedCheckpoint } from './checkpointer';
+import { readClock, type ClockReading } from './clock';
 import { Deadlines } from './deadlines';
 import { CopyPurger } from './erasure/copy-purger';
 import { Eraser } from './erasure/eraser';
@@ -33,6 +35,8 @@ export interface LedgerObserver {
   committed(events: LedgerEvent[], seconds: number): void;
   failed(task: 'store' | 'checkpoint' | 'snapshot' | 'scrub' | 'deadline', error: unknown): void;
   readOnly(reason: string): void;
+  /** The clock has fallen behind the ledger; with no problem, it is so no longer. */
+  clockChanged?(problem: string | undefined): void;
   /** Inputs held these, and one may be the key of another workspace. */
   sawSecrets?(secrets: string[]): void;
 }
@@ -66,6 +70,7 @@ export class WorkspaceLedger {
   private readonly stopping = new AbortController();
   private background: Promise<unknown> = Promise.resolve();
   private reportedFault: string | undefined;
+  private wasClockBehind = false;
 
   private constructor(
     private readonly options: LedgerOptions,
@@ -73,7 +78,7 @@ export class WorkspaceLedger {
   ) {
     const { workspace, store, vault, signer, observer } = options;
     this.snapshots = new Snapshots(store, signer, options.snapshotEveryEvents);
-    this.history = new History(store, this.snapshots);
+    this.history = new History(store, this.snapshots, () => this.calendar);
     this.eraser = new Eraser(
       { ledger: this, store, snapshots: this.snapshots, signal: this.stopping.signal },
       copies,
@@ -128,7 +133,15 @@ export class WorkspaceLedger {
 
   /** The workspace's time, which never goes backwards. */
   get time(): string {
-    return new Date(Math.max(this.options.nowMs(), Date.parse(this.head.fold.state.time))).toISOString();
+    return this.clock.time;
+  }
+
+  get clock(): ClockReading {
+    return readClock(this.head.fold.state, this.options.nowMs());
+  }
+
+  get calendar(): Calendar {
+    return Calendar.of(this.head.fold.state);
   }
 
   get queuedJobs(): number {
@@ -205,6 +218,7 @@ export class WorkspaceLedger {
     while (await sleep(UPKEEP_INTERVAL_MS, true, { signal }).catch(() => false)) {
       // The sequencer has already reported a failed read.
       const snapshot = await this.sequencer.read(() => this.beginSnapshotIfDue()).catch(() => undefined);
+      this.announceClock();
       await this.fireDeadlines();
       await this.sign();
       await snapshot?.saved;
@@ -213,8 +227,7 @@ export class WorkspaceLedger {
 
   /** Any batch fires them; this makes one when nobody else does. */
   private async fireDeadlines(): Promise<void> {
-    const now = new Date(this.options.nowMs()).toISOString();
-    if (this.fault || !this.deadlines.needsBatch(this.unsettledState, now)) return;
+    if (this.fault || !this.deadlines.needsBatch(this.unsettledState, this.time)) return;
     await this.submit({ isUrgent: true, run: () => undefined }).catch(() => undefined);
   }
 
@@ -245,6 +258,12 @@ export class WorkspaceLedger {
         if (!signal.aborted) this.options.observer.failed('scrub', error);
       }
     } while (await sleep(10 * UPKEEP_INTERVAL_MS, true, { signal }).catch(() => false));
+  }
+
+  private announceClock(): void {
+    const { problem } = this.clock;
+    if (this.wasClockBehind !== (problem !== undefined)) this.options.observer.clockChanged?.(problem);
+    this.wasClockBehind = problem !== undefined;
   }
 
   private announceChange(): void {

@@ -11,6 +11,7 @@ const PATIENCE_MS = 8000;
 export const PULSE = graphql(`
   query Pulse {
     me { id name roles ownStanding }
+    clock { offsetMs offset correctedAt problem }
     workspace { name standing readOnlyReason exposedKeys }
     lastErasure
   }

@@ -1,12 +1,13 @@
-import { Lock, OctagonX, Unplug, type LucideIcon } from 'lucide-react';
+import { Clock, Lock, OctagonX, Unplug, type LucideIcon } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { useSession } from '../session/session';
 import { Time } from '../ui';
 import { titleAlarm } from '../ui/page';
+import { CorrectClockButton } from './clock';
 import { HaltCause } from './halt-cause';
 
 export function Banners({ lostSinceMs }: { lostSinceMs?: number }): ReactNode {
-  const { workspace, me, can } = useSession();
+  const { workspace, clock, me, can } = useSession();
   const isHalted = workspace.standing === 'HALTED';
   const alarm = lostSinceMs !== undefined ? 'DISCONNECTED' : isHalted ? 'HALTED' : undefined;
   useEffect(() => {
@@ -29,6 +30,21 @@ export function Banners({ lostSinceMs }: { lostSinceMs?: number }): ReactNode {
       {workspace.readOnlyReason && (
         <Banner tone="bad" icon={Lock} title="The ledger takes no more events,">
           so nothing can be approved: {workspace.readOnlyReason}.
+        </Banner>
+      )}
+      {clock.problem && (
+        <Banner tone="bad" icon={Clock} title="Nothing is approved or claimed:">
+          {clock.problem}.{' '}
+          {can('administer') ? (
+            <CorrectClockButton />
+          ) : (
+            'Someone must set the clock right, or an admin must accept it.'
+          )}
+        </Banner>
+      )}
+      {clock.offset && !clock.problem && (
+        <Banner tone="warn" icon={Clock} title={`Event times are ${clock.offset} ahead of the calendar,`}>
+          since a clock once jumped. Expiry dates and deadlines are shown by the calendar.
         </Banner>
       )}
       {me.ownStanding === 'SUSPENDED' && (

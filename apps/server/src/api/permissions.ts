@@ -14,6 +14,7 @@ type Resolver = GraphQLFieldResolver<unknown, RequestContext>;
 /** Mutations that may append nothing to the caller's ledger, so that no sequencer would check them again. */
 const CHECKED_UP_FRONT = [
   'createWorkspace',
+  'correctClock',
   'rebuildViews',
   'apply',
   'startReplay',

@@ -41,6 +41,10 @@ export class DataFolder {
     }
   }
 
+  get clockReadingsPath(): string {
+    return this.pathOf('clock.readings');
+  }
+
   adminKeyPath(workspace: string): string {
     return this.pathOf(workspace === 'default' ? 'admin.key' : `admin.${workspace}.key`);
   }

@@ -34,7 +34,8 @@ export class ReadStateHandler implements IQueryHandler<ReadState<unknown>> {
     return pastReads.run(async () => {
       const past = await ledger.history.stateAt(await ledger.history.sizeAt(moment, caller.size));
       return ledger.read((state, now) => {
-        const time = 'time' in moment ? (moment.time < now ? moment.time : now) : past.time;
+        const meant = 'time' in moment ? ledger.calendar.timeMeantBy(moment.time) : past.time;
+        const time = meant < now ? meant : now;
         return look({ state: past, time }, { state, time: now });
       });
     });

@@ -33,7 +33,7 @@ export class Waits implements OnModuleDestroy {
     signal?: AbortSignal,
   ): Promise<void> {
     if (waitMs <= 0 || this.isStopping || signal?.aborted) return;
-    if (isMet(ledger.unsettledState, new Date().toISOString())) return;
+    if (isMet(ledger.unsettledState, ledger.time)) return;
     const { waiters, idle } = this.watches.get(ledger) ?? this.watch(ledger);
     if (waiters.size >= MAX_WAITERS) {
       throw new Refusal('RATE_LIMITED', `The workspace is at its limit of ${MAX_WAITERS} waiting requests.`);
@@ -75,7 +75,7 @@ export class Waits implements OnModuleDestroy {
 async function checkOnGrowth(ledger: WorkspaceLedger, { waiters, idle }: Watch): Promise<never> {
   for (;;) {
     await ledger.growthPast(ledger.size, idle.signal);
-    const time = new Date().toISOString();
+    const { time } = ledger;
     for (const [wake, isMet] of waiters) if (isMet(ledger.unsettledState, time)) wake();
   }
 }

@@ -5,6 +5,7 @@ import { jsonEqual } from '@docket/json';
 import { ADOPTION, RULES_VERSION } from '@docket/kernel';
 import { exposedKeysOf, ownerOfKey } from '@docket/kernel';
 import {
+  clockRefusal,
   compactDatabase,
   openStore,
   WorkspaceLedger,
@@ -237,6 +238,14 @@ export class Workspaces {
         else log.infrastructureFailure(`the ledger's ${task} failed`, error, { workspace });
       },
       sawSecrets: (secrets) => void this.flagKeys(secrets),
+      clockChanged(problem) {
+        if (problem === undefined) log.write('info', 'the clock agrees with the ledger again', { workspace });
+        else
+          log.write('error', 'the clock is behind the ledger', {
+            workspace,
+            reason: clockRefusal(problem).message,
+          });
+      },
       readOnly: (reason) => log.write('error', 'the workspace is read-only', { workspace, reason }),
     };
   }

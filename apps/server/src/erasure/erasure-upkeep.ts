@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { legalHolds } from '@docket/kernel';
+import { SettledDate } from '../clock/settled-date';
+import { DataFolder } from '../core/data-folder';
 import { Log } from '../core/log';
 import { Settings } from '../core/settings';
 import { Workspaces, type Workspace } from '../core/workspaces';
@@ -17,12 +19,16 @@ const START_WAIT_MS = 30_000;
 export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly stopping = new AbortController();
   private readonly nextSweepMs = new Map<string, number>();
+  private readonly settledDate: SettledDate;
 
   constructor(
     private readonly workspaces: Workspaces,
     private readonly settings: Settings,
     private readonly log: Log,
-  ) {}
+    folder: DataFolder,
+  ) {
+    this.settledDate = new SettledDate(folder.clockReadingsPath);
+  }
 
   async onApplicationBootstrap(): Promise<void> {
     const purged = this.forEach((workspace) => this.purge(workspace, 0));
@@ -58,11 +64,13 @@ export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
     const { name, ledger } = workspace;
     const { retention } = ledger.unsettledState;
     const nowMs = this.settings.nowMs();
-    if (!retention || nowMs < Math.max(Date.parse(retention.setAt) + DAY_MS, this.nextSweepMs.get(name) ?? 0))
-      return;
-    if (ledger.fault || legalHolds(ledger.unsettledState).length > 0) return;
+    if (!retention || nowMs < Date.parse(ledger.calendar.dateOf(retention.setAt)) + DAY_MS) return;
+    const waitMs = (this.nextSweepMs.get(name) ?? 0) - nowMs;
+    // A longer wait than any that is ever set means that the clock has come back.
+    if (waitMs > 0 && waitMs <= DAY_MS) return;
+    if (ledger.fault || ledger.clock.problem || legalHolds(ledger.unsettledState).length > 0) return;
     try {
-      const { events } = await sweep(workspace, {});
+      const { events } = await sweep(workspace, { asOf: await this.settledDate.of(ledger, nowMs) });
       this.nextSweepMs.set(name, nowMs + DAY_MS);
       if (events > 0) this.log.write('info', 'retention dropped content', { workspace: name, events });
     } catch (error) {

@@ -1,6 +1,6 @@
 import type { Retention, RetentionSweep } from '@docket/client';
 import { decodeEvent, Refusal, SERVER_ACTOR } from '@docket/events';
-import { refuseUnderLegalHold, RetentionSurvey, type WorkspaceState } from '@docket/kernel';
+import { Calendar, refuseUnderLegalHold, RetentionSurvey, type WorkspaceState } from '@docket/kernel';
 import type { Rewrite, WorkspaceLedger } from '@docket/ledger';
 import { currentPrincipal, type Caller } from '../core/caller';
 import { readOnlyRefusal, type Workspace } from '../core/workspaces';
@@ -16,6 +16,8 @@ export interface SweepRequest {
   caller?: Caller;
   dryRun?: boolean;
   days?: number;
+  /** The date that the period is counted back from, if not today's. */
+  asOf?: string;
 }
 
 export function retentionView({ retention }: WorkspaceState): Retention | null {
@@ -27,10 +29,13 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
   const { ledger } = workspace;
   const readOnly = readOnlyRefusal(workspace);
   if (readOnly) throw readOnly;
+  // The ledger's time lies in the future then, so content would go too early.
+  const { problem } = ledger.clock;
+  if (problem !== undefined) throw new Refusal('UNAVAILABLE', `Retention must wait: ${problem}.`);
   const { days, olderThan, openIncidents } = await ledger.read((state, now) => termsOf(state, now, request));
   const positions = await survey(
     ledger,
-    await ledger.history.sizeBefore(olderThan, ledger.size),
+    await ledger.history.sizeBeforeDate(olderThan, ledger.size),
     openIncidents,
   );
 
@@ -78,9 +83,10 @@ function termsOf(
   const days = request.days ?? state.retention?.days;
   if (days === undefined) throw new Refusal('CONFLICT', 'Retention is off. Set a period first.');
   refuseUnderLegalHold(state);
+  const asOf = request.asOf ?? Calendar.of(state).dateOf(now);
   return {
     days,
-    olderThan: new Date(Math.max(0, Date.parse(now) - days * DAY_MS)).toISOString(),
+    olderThan: new Date(Math.max(0, Date.parse(asOf) - days * DAY_MS)).toISOString(),
     openIncidents: new Set([...state.incidents].flatMap(([id, { isOpen }]) => (isOpen ? [id] : []))),
   };
 }

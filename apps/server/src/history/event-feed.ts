@@ -24,10 +24,14 @@ export async function* eventFeed(
       const principal = await ledger.read((state) => currentPrincipal(state, caller));
       checkPermission(principal, permission);
       if (signal.aborted) return;
+      const [since, until] = [filter.since, filter.until].map(
+        (typed) => typed && ledger.calendar.timeMeantBy(typed),
+      );
       for (const stored of page) {
         const leaf = decodeLeaf(stored);
-        if (filter.until && leaf.time >= filter.until) return;
-        if (matches(leaf, filter)) yield storedEventView(stored, { ...caller, principal }, leaf);
+        if (until && leaf.time >= until) return;
+        if (matches(leaf, { ...filter, since }))
+          yield storedEventView(stored, { ...caller, principal }, leaf);
       }
       next += page.length;
     }

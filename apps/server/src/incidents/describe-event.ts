@@ -144,6 +144,8 @@ function sentenceOn(event: LedgerEvent): string {
       return `${actor} registered ${data.principal} as ${data.roles.join(', ')}`;
     case 'ModeSet':
       return `${actor} put ${data.principal} in the mode ${data.mode}`;
+    case 'ClockCorrected':
+      return `${actor} corrected a clock that had run ahead since position ${data.firstPosition}`;
     case 'IncidentOpened':
       return `${actor} opened incident ${event.position}`;
     case 'IncidentRaised':
@@ -155,7 +157,7 @@ function sentenceOn(event: LedgerEvent): string {
     case 'NotificationDeadlineSet':
       return `Aware since ${minuteOf(data.awareAt)}: ${data.dueAt ? `an authority must be told within ${data.days} days, by ${minuteOf(data.dueAt)}` : 'no deadline applies'}`;
     case 'IncidentNotified':
-      return `${actor} recorded ${data.complete ? 'a' : 'an incomplete'} notification to ${wordsOf(event, 'name') ?? 'someone'} (${inWords(data.recipient)}), sent ${minuteOf(data.notifiedAt ?? event.time)}`;
+      return `${actor} recorded ${data.complete ? 'a' : 'an incomplete'} notification to ${wordsOf(event, 'name') ?? 'someone'} (${inWords(data.recipient)})${data.notifiedAt === undefined ? '' : `, sent ${minuteOf(data.notifiedAt)}`}`;
     default:
       return plainSentenceOn(event);
   }

@@ -1,6 +1,6 @@
 import type { Event, Incident, NotificationStatus } from '@docket/client';
 import { findEvent, Refusal, type EventType, type IncidentScope, type LedgerEvent } from '@docket/events';
-import { statusAfter, type IncidentStatus } from '@docket/kernel';
+import { Calendar, statusAfter, type IncidentStatus } from '@docket/kernel';
 import type { Caller } from '../core/caller';
 import type { Workspace } from '../core/workspaces';
 import { nameOf } from '../sign-in/names';
@@ -14,13 +14,16 @@ export class IncidentStory {
   private constructor(
     readonly opening: Opening,
     readonly events: LedgerEvent[],
+    /** Deadlines in law run by the calendar. */
+    readonly calendar: Calendar,
   ) {}
 
   static async loadAll({ ledger }: Workspace, ids: number[], size: number): Promise<IncidentStory[]> {
+    const calendar = Calendar.of(ledger.unsettledState, size);
     return [...(await ledger.history.stories(ids, size)).values()].flatMap((events) => {
       const [first] = events;
       const isIncident = first?.type === 'IncidentOpened' || first?.type === 'IncidentRaised';
-      return isIncident ? [new IncidentStory(first, events)] : [];
+      return isIncident ? [new IncidentStory(first, events, calendar)] : [];
     });
   }
 
@@ -35,7 +38,7 @@ export class IncidentStory {
   }
 
   get status(): IncidentStatus {
-    return statusAfter(this.id, this.events);
+    return statusAfter(this.id, this.events, this.calendar);
   }
 
   get title(): string {
@@ -71,11 +74,11 @@ export function noSuchIncident(id: string | number): Refusal {
 
 export function notificationStatus(
   { awareAt, dueAt, notifiedAt }: IncidentStatus,
-  now: string,
+  today: string,
 ): NotificationStatus {
   if (awareAt === undefined) return 'NOT_ASSESSED';
   if (dueAt === undefined) return 'NOT_REQUIRED';
-  if (notifiedAt === undefined) return now > dueAt ? 'OVERDUE' : 'DUE';
+  if (notifiedAt === undefined) return today > dueAt ? 'OVERDUE' : 'DUE';
   return notifiedAt > dueAt ? 'LATE' : 'IN_TIME';
 }
 
@@ -89,13 +92,13 @@ export interface IncidentView extends IncidentFacts {
 }
 
 export function incidentFacts(story: IncidentStory, now: string, caller: Caller): IncidentFacts {
-  const { opening, scope, closing, status } = story;
+  const { opening, scope, closing, status, calendar } = story;
   return {
     id: String(story.id),
     title: story.title,
     summary: wordsOf(opening, 'summary'),
     status: status.isOpen ? 'OPEN' : 'CLOSED',
-    openedAt: opening.time,
+    openedAt: status.openedAt,
     openedBy: opening.actor,
     openedByName: nameOf(caller, opening.actor),
     transitionPosition: opening.type === 'IncidentRaised' ? opening.data.transition : undefined,
@@ -106,12 +109,12 @@ export function incidentFacts(story: IncidentStory, now: string, caller: Caller)
     deadlineDays: story.latest('NotificationDeadlineSet')?.data.days,
     dueAt: status.dueAt,
     notifiedAt: status.notifiedAt,
-    notificationStatus: notificationStatus(status, now),
+    notificationStatus: notificationStatus(status, calendar.dateOf(now)),
     notifications: story.all('IncidentNotified').map((event) => ({
       position: event.position,
       name: event.content.name,
       recipient: event.data.recipient,
-      notifiedAt: event.data.notifiedAt ?? event.time,
+      notifiedAt: event.data.notifiedAt ?? calendar.dateOf(event.time),
       complete: event.data.complete,
       reference: event.content.reference,
       recordedBy: event.actor,
@@ -124,7 +127,7 @@ export function incidentFacts(story: IncidentStory, now: string, caller: Caller)
       authorName: nameOf(caller, event.actor),
       text: event.content.text,
     })),
-    closedAt: closing?.time,
+    closedAt: closing && calendar.dateOf(closing.time),
     resolution: closing?.content.resolution,
   };
 }

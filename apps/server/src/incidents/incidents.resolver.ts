@@ -53,7 +53,7 @@ export class IncidentsResolver extends FeatureResolver {
         id < to &&
         (status === undefined || each.isOpen === (status === 'OPEN')) &&
         (legalHold ?? each.isHeld) === each.isHeld &&
-        (among?.includes(notificationStatus(each, now)) ?? true)
+        (among?.includes(notificationStatus(each, caller.workspace.ledger.calendar.dateOf(now))) ?? true)
           ? [id]
           : [],
       ),

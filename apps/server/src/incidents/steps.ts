@@ -1,3 +1,4 @@
+import { Calendar } from '@docket/kernel';
 import { storiesOf, type IncidentScope } from '@docket/events';
 import { hasPeriod } from '@docket/kernel';
 import type { Workspace } from '../core/workspaces';
@@ -67,9 +68,10 @@ async function scanPeriod(
   const scans = scansByWorkspace.get(workspace) ?? new Map<string, Scan>();
   scansByWorkspace.set(workspace, scans);
   // After a restore from backup, the same positions hold other events.
-  const key = JSON.stringify([unsettledState.origin, scope, closedAt]);
+  const until = scope.until && Calendar.of(unsettledState).timeMeantBy(scope.until);
+  const key = JSON.stringify([unsettledState.origin, scope, until, closedAt]);
   const { selection, reached } = scans.get(key) ?? {
-    selection: new Selection(scope, closedAt ?? Infinity),
+    selection: new Selection({ ...scope, until }, closedAt ?? Infinity),
     reached: Promise.resolve(0),
   };
   const reaching = reached.then(async (next) => {

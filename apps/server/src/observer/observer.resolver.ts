@@ -35,7 +35,7 @@ export class ObserverResolver extends FeatureResolver {
         lease && {
           ...lease,
           renewedPosition: lease.renewedBy,
-          expiresAt: new Date(lease.expiresAtMs).toISOString(),
+          expiresAt: caller.workspace.ledger.calendar.dateOf(new Date(lease.expiresAtMs).toISOString()),
         },
     );
   }
@@ -45,7 +45,8 @@ export class ObserverResolver extends FeatureResolver {
     const { events, leaseExpiresAtMs } = await this.commands.execute(
       new Observe(caller, { type: 'HeartbeatSent', data: {} }),
     );
-    return new Date(leaseExpiresAtMs ?? requireEvent(events, 'HeartbeatSent').time).toISOString();
+    const time = new Date(leaseExpiresAtMs ?? requireEvent(events, 'HeartbeatSent').time).toISOString();
+    return caller.workspace.ledger.calendar.dateOf(time);
   }
 
   @Mutation()

@@ -69,10 +69,10 @@ export class SubmitTraceHandler implements ICommandHandler<SubmitTrace> {
     const document = args.trace as Json;
     const latestCard = await ledger.read((state, time) => {
       checkMaySubmitTrace(state, currentPrincipal(state, caller).id, agent);
-      refuseFutureTime('trace.timestamp', trace.timestamp, time);
+      refuseFutureTime('trace.timestamp', trace.timestamp, ledger.calendar.dateOf(time));
       return requireCardedAgent(state, agent).position;
     });
-    const card = await cardInForce(ledger.history, latestCard, trace);
+    const card = await cardInForce(ledger, latestCard, trace);
     const verdict = checkAgainstCard(trace, card, this.settings.limits.expressionSteps);
     const hasRun = trace.action.type === 'execute';
     const isSought = hasRun && args.proposal === undefined;

@@ -13,6 +13,7 @@ export interface WorkspaceReading {
   workspace: string;
   ledger_events: number;
   ledger_read_only: number;
+  clock_behind_seconds: number;
   queued_commands: number;
   halted: number;
   views_lag_events: number;
@@ -22,6 +23,7 @@ export interface WorkspaceReading {
 const GAUGES: Record<Exclude<keyof WorkspaceReading, 'workspace'>, string> = {
   ledger_events: 'Committed events.',
   ledger_read_only: '1 if the ledger takes no more events.',
+  clock_behind_seconds: "How far this server's clock is behind the ledger. Past 60 it approves nothing.",
   queued_commands: 'Commands waiting for the sequencer.',
   halted: '1 if the workspace is halted.',
   views_lag_events: 'Committed events that the views do not hold yet.',

@@ -99,6 +99,7 @@ function readingOf({ name, ledger, projector }: Workspace): WorkspaceReading {
     workspace: name,
     ledger_events: ledger.size,
     ledger_read_only: Number(ledger.fault !== undefined),
+    clock_behind_seconds: ledger.clock.behindMs / 1000,
     queued_commands: ledger.queuedJobs,
     halted: Number(ledger.unsettledState.halted),
     views_lag_events: Math.max(0, ledger.size - projector.size),

@@ -2,7 +2,7 @@ import { FAILURE_MEMORY_MS, type Workspace } from '../core/workspaces';
 
 export interface Problem {
   /** Anyone may read this, so it names nothing. */
-  kind: 'read-only' | 'deadline' | 'views' | 'storage' | 'kurrentdb';
+  kind: 'read-only' | 'clock' | 'deadline' | 'views' | 'storage' | 'kurrentdb';
   problem: string;
 }
 
@@ -10,6 +10,8 @@ export function problemsOf({ ledger, projector, failedAtMs }: Workspace): Proble
   const problems: Problem[] = [];
   const add = (kind: Problem['kind'], problem: string): void => void problems.push({ kind, problem });
   if (ledger.fault) add('read-only', `read-only: ${ledger.fault.reason}`);
+  const { problem: ofClock } = ledger.clock;
+  if (ofClock) add('clock', `nothing is approved: ${ofClock}`);
   if (ledger.deadlineProblem) add('deadline', `halted: ${ledger.deadlineProblem}; see the log`);
   if (projector.isFailing) add('views', `the views have stopped at position ${projector.size}; see the log`);
   for (const [task, atMs] of failedAtMs) {

@@ -28,7 +28,7 @@ export class AwaitProposalHandler implements IQueryHandler<AwaitProposal> {
       ledger,
       ({ undecided, holds }, time) =>
         !undecided.has(position) &&
-        !(isMonitor && holds.unjudgedBy(id).has(position) && time < (deadline ?? '')),
+        !(isMonitor && holds.unjudgedBy(id).has(position) && ledger.calendar.dateOf(time) < (deadline ?? '')),
       waitMs,
     );
     const later = await ledger.read((state) => ({

@@ -35,6 +35,9 @@ export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView
   const recorded = findEvent(story, 'ProposalDecided');
   const decided = isMonitor && canStillJudge(story, caller) ? undefined : recorded;
   const decision = decided?.data;
+  const deadline = isMonitor
+    ? lastDeadline(routing?.tiers ?? [], [caller.principal.id])
+    : deadlineOf(story, caller);
   return {
     id: String(position),
     position,
@@ -48,9 +51,7 @@ export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView
       decided?.content && !hidesExplanation(story, caller) ? decided.content.explanation : undefined,
     fullExplanation: decided?.content?.detail,
     decidedPosition: decided?.position,
-    deadline: isMonitor
-      ? lastDeadline(routing?.tiers ?? [], [caller.principal.id])
-      : deadlineOf(story, caller),
+    deadline: deadline && caller.workspace.ledger.calendar.dateOf(deadline),
     policyVersion: (decision ?? routing)?.policyVersion,
     allowedBy: () => loadGrants(caller.workspace, decision?.allowedBy ?? []),
     deniedBy: () => loadGrants(caller.workspace, decision?.deniedBy ?? []),

@@ -1,5 +1,6 @@
 import type { QueryBus } from '@nestjs/cqrs';
 import type { DataOf, LedgerEvent } from '@docket/events';
+import { Calendar } from '@docket/kernel';
 import type { Caller } from '../core/caller';
 import { IncidentPositions } from '../incidents/incident-positions';
 import { leafOf, readInPages } from '../incidents/leaves';
@@ -24,12 +25,14 @@ export async function findSubject(
   const { workspace } = caller;
   const { history } = workspace.ledger;
   const { incident, since, until, size, asOf } = pin;
+  const calendar = Calendar.of(workspace.ledger.unsettledState, size);
   if (incident === undefined) {
     const [first] = (await history.readAt([0])).map(leafOf);
     const from = since === undefined ? 0 : await history.sizeBefore(since, size);
     const endSize = until === undefined ? size : await history.sizeBefore(until, size);
-    const last = until !== undefined && until <= asOf ? new Date(Date.parse(until) - 1).toISOString() : asOf;
-    const start = [since ?? '', first?.time ?? last].reduce((a, b) => (a > b ? a : b));
+    const end = until && calendar.timeMeantBy(until);
+    const last = end !== undefined && end <= asOf ? new Date(Date.parse(end) - 1).toISOString() : asOf;
+    const start = [calendar.timeMeantBy(since ?? ''), first?.time ?? last].reduce((a, b) => (a > b ? a : b));
     return {
       isInside: ({ position }) => position >= from && position < endSize,
       endSize,

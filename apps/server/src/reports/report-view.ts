@@ -1,5 +1,6 @@
 import type { QueryBus } from '@nestjs/cqrs';
 import type { Report } from '@docket/client';
+import { Calendar } from '@docket/kernel';
 import type { Caller } from '../core/caller';
 import { incidentFacts, IncidentStory } from '../incidents/incident-view';
 import { ReadTimeline } from '../incidents/timeline';
@@ -75,7 +76,7 @@ async function titleOf({ workspace }: Caller, { data }: MadeReport): Promise<str
   const { incident, since, until = data.asOf, size, asOf } = data;
   if (incident !== undefined)
     return `Incident ${incident}: ${(await IncidentStory.load(workspace, incident, size)).title}`;
-  const end = until < asOf ? until : asOf;
+  const end = until < asOf ? until : Calendar.of(workspace.ledger.unsettledState, size).dateOf(asOf);
   const isMidnight = (time: string): boolean => time.endsWith('T00:00:00.000Z');
   const last = isMidnight(end) ? new Date(Date.parse(end) - 1).toISOString().slice(0, 10) : minuteOf(end);
   if (since === undefined) return `Agent activity up to ${last}`;

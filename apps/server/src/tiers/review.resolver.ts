@@ -1,6 +1,7 @@
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { Truth } from '@docket/client';
 import {
+  Calendar,
   isHiddenFrom,
   labelHistoryOf,
   policyOf,
@@ -119,11 +120,11 @@ function previewFor({ principal }: Caller, state: WorkspaceState, proposal: numb
     : previewOf(state, proposal);
 }
 
-function awaitingReview({ holds }: WorkspaceState): Entry[] {
-  return holds.all().flatMap(({ id, agent, tiers, wait }) => {
+function awaitingReview(state: WorkspaceState): Entry[] {
+  return state.holds.all().flatMap(({ id, agent, tiers, wait }) => {
     if (!wait?.isInReview || wait.deadline === undefined) return [];
     const asking = tiers.filter(({ reviewSeconds }) => reviewSeconds !== undefined).map(({ name }) => name);
-    return { position: id, agent, tiers: asking, deadline: wait.deadline };
+    return { position: id, agent, tiers: asking, deadline: Calendar.of(state).dateOf(wait.deadline) };
   });
 }
 
@@ -133,6 +134,11 @@ function awaitingLabel(state: WorkspaceState): Entry[] {
     const seconds = Math.min(
       ...tiers.map((name) => policyOf(state).tiers.get(name)?.reviewDeadlineSeconds ?? 0),
     );
-    return { position: proposal, agent, tiers, deadline: secondsAfter(drawnAt, seconds) };
+    return {
+      position: proposal,
+      agent,
+      tiers,
+      deadline: Calendar.of(state).dateOf(secondsAfter(drawnAt, seconds)),
+    };
   });
 }

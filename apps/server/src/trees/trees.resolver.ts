@@ -2,7 +2,7 @@ import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { TreeMember, TreeView } from '@docket/client';
 import { Refusal, requireEvent } from '@docket/events';
 import { nodeAt, parsePointer, type Json, type Path } from '@docket/json';
-import { readTree, refuseUnfitValue } from '@docket/kernel';
+import { readsEverything, readTree, refuseUnfitValue } from '@docket/kernel';
 import { CurrentCaller } from '../api/context';
 import { pageSize, startPosition, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
@@ -34,6 +34,10 @@ export class TreesResolver extends FeatureResolver {
 
   private treeAt(caller: Caller, name: string, path: Path, at: AtArgs['at']): Promise<TreeView | null> {
     return this.read(caller, at, (then, now) => {
+      // A DENY of READ may seem to have expired.
+      const { problem } = caller.workspace.ledger.clock;
+      if (problem !== undefined && !readsEverything(caller.principal))
+        throw new Refusal('UNAVAILABLE', `Trees cannot be read for now: ${problem}.`);
       const reader = { ...now, principal: currentPrincipal(now.state, caller) };
       const seen = readTree(name, then.state.trees.get(name), path, reader);
       return seen

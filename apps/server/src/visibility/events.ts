@@ -44,6 +44,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   WorkspaceCreated: observed('origin', 'verifierKey', 'limits', 'createdBy'),
   LimitsChanged: observed('limits'),
   RulesAdopted: observed('version'),
+  ClockCorrected: observed('offsetMs', 'firstPosition', 'leap', 'reissued', 'lapsed'),
   RestoreAccepted: observed('origin', 'verifierKey', 'abandonedCheckpoint'),
 
   // With a key's hash, a key that a person chose could be guessed offline.

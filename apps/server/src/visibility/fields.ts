@@ -72,6 +72,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   EventConnection: page(['OBSERVER']),
   Checkpoint: [['size note verifierKey', ['OBSERVER']]],
 
+  Clock: [['serverTime ledgerTime offsetMs offset correctedAt problem', ANYONE]],
   Workspace: [
     ['name standing readOnlyReason', ANYONE],
     ['exposedKeys', ANYONE, 'An agent or a monitor, only its own'],

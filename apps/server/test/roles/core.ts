@@ -2,6 +2,7 @@ import { ANYONE, HISTORIANS, OPERATORS, PROPOSERS, type Fields } from './audienc
 
 export const QUERIES: Fields = {
   me: [ANYONE, '{ id }'],
+  clock: [ANYONE, '{ offsetMs }'],
   workspace: [ANYONE, '{ name }'],
   principal: [ANYONE, '(id: "SELF") { id }'],
   principals: [`${HISTORIANS} REVIEWER OBSERVER`, '{ nodes { id } }'],
@@ -29,6 +30,7 @@ export const MUTATIONS: Fields = {
   updatePrincipal: ['ADMIN', '(principal: "nobody", reason: "r") { id }'],
   rotateKey: ['ADMIN', '(principal: "nobody") { key }'],
   createWorkspace: ['ADMIN', '(name: "other") { key }'],
+  correctClock: ['ADMIN', '(reason: "r") { position }'],
   acceptRestore: ['ADMIN', '(reason: "r") { size }'],
   setMode: [OPERATORS, '(principal: "nobody", mode: SHADOW, reason: "r") { id }'],
   setRuntime: [PROPOSERS, '(principal: "SELF", runtime: "r") { id }'],

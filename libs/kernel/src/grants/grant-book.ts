@@ -10,9 +10,12 @@ interface Held {
   indexes?: { former?: FormerRules; byName: Map<string, RuleIndex> };
 }
 
-export function isInForce({ expiresAt }: GrantTerms, time: string): boolean {
+export function isInForce(
+  { expiresAt, lapsesAt = expiresAt }: Pick<Grant, 'expiresAt' | 'lapsesAt'>,
+  time: string,
+): boolean {
   // Times are fixed-width UTC, so they compare as text.
-  return expiresAt === undefined || time < expiresAt;
+  return lapsesAt === undefined || time < lapsesAt;
 }
 
 export class GrantBook {
@@ -85,9 +88,9 @@ export class GrantBook {
     return index;
   }
 
-  private noteExpiry({ expiresAt }: Grant): void {
-    if (expiresAt !== undefined && (this.nextExpiry === undefined || expiresAt < this.nextExpiry)) {
-      this.nextExpiry = expiresAt;
+  private noteExpiry({ expiresAt, lapsesAt = expiresAt }: Grant): void {
+    if (lapsesAt !== undefined && (this.nextExpiry === undefined || lapsesAt < this.nextExpiry)) {
+      this.nextExpiry = lapsesAt;
     }
   }
 }

@@ -1,9 +1,10 @@
 import { GROUP_PREFIX, id, Refusal, type GrantTerms, type LedgerEvent } from '@docket/events';
+import { Calendar } from '../clock/calendar';
 import type { Decider } from '../decider';
 import type { FormerRules } from '../former-rules';
 import { readsEverything } from '../permissions';
 import { requirePrincipal, type WorkspaceState } from '../state';
-import { isInForce, type Grant } from './grant-book';
+import { GrantBook, isInForce, type Grant } from './grant-book';
 import { WILDCARD } from './pattern';
 import { parseResource, type Resource } from './resource';
 import { compileTerms } from './rule-index';
@@ -16,7 +17,8 @@ export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
       checkGrantee(state, data.to);
       if (data.effect === 'DENY') checkDenyCanMatch(state, data.to, resource);
       if (!state.formerRules?.ignoresReadDenials) checkDenyCanHide(state, data);
-      if (!isInForce(data, time)) throw new Refusal('BAD_INPUT', 'expiresAt: that time has already passed');
+      if (!isInForce(data, Calendar.of(state).dateOf(time)))
+        throw new Refusal('BAD_INPUT', 'expiresAt: that time has already passed');
       return [];
     },
     GrantEnded(state, { time, data }) {
@@ -27,7 +29,10 @@ export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
     },
   },
   evolve: {
-    GrantIssued: (state, event) => state.grants.add(grantFrom(event)),
+    GrantIssued: (state, event) => state.grants.add(inLedgerTime(state, grantFrom(event))),
+    ClockCorrected(state) {
+      state.grants = new GrantBook(state.grants.all().map((grant) => inLedgerTime(state, grant)));
+    },
     GrantEnded: (state, { data }) => state.grants.remove(data.grant),
     GrantsForfeited: (state, { data }) => data.grants.forEach((grant) => state.grants.remove(grant)),
   },
@@ -36,6 +41,12 @@ export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
 export function grantFrom({ position, actor, time, data }: LedgerEvent<'GrantIssued'>): Grant {
   const { to, effect, access, resource, when, expiresAt } = data;
   return { id: position, to, effect, access, resource, when, expiresAt, grantedBy: actor, grantedAt: time };
+}
+
+/** So that the gate compares expiries with the ledger's time as they are. */
+export function inLedgerTime(state: WorkspaceState, grant: Grant): Grant {
+  if (grant.expiresAt === undefined || state.clockCorrections.length === 0) return grant;
+  return { ...grant, lapsesAt: Calendar.of(state).timeOf(grant.expiresAt) };
 }
 
 /** Checks all that does not depend on the workspace. */

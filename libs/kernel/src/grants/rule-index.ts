@@ -13,6 +13,8 @@ export interface Grant extends Readonly<GrantTerms> {
   readonly id: number;
   readonly grantedBy: string;
   readonly grantedAt: string;
+  /** `expiresAt` in the ledger's time, where that is ahead of the calendar. */
+  readonly lapsesAt?: string;
 }
 
 /** A grant, ready to be checked. */

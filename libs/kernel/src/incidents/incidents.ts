@@ -1,4 +1,11 @@
 import { Refusal, type Conclusion, type LedgerEvent } from '@docket/events';
+import {
+  Calendar,
+  correctionFrom,
+  dateOfCorrection,
+  earliestDateOf,
+  type ClockState,
+} from '../clock/calendar';
 import type { Decider } from '../decider';
 import { deadlineOf } from './deadline';
 import { checkScope, scopeOfTransition } from './scope';
@@ -45,7 +52,8 @@ export const incidents: Decider<keyof typeof allow> = {
       const status = requireOpen(state, incident);
       // Never the present: assessing again must not put the deadline off.
       const awareAt = given ?? status.awareAt ?? status.openedAt;
-      if (awareAt > time) throw new Refusal('BAD_INPUT', 'The time of awareness lies in the future.');
+      if (awareAt > Calendar.of(state).dateOf(time))
+        throw new Refusal('BAD_INPUT', 'The time of awareness lies in the future.');
       if (status.notifiedAt !== undefined && awareAt > status.notifiedAt) {
         throw new Refusal('BAD_INPUT', `Awareness cannot follow the notification of ${status.notifiedAt}.`);
       }
@@ -53,9 +61,11 @@ export const incidents: Decider<keyof typeof allow> = {
         { type: 'NotificationDeadlineSet', data: { incident, awareAt, ...deadlineOf(seriousness, awareAt) } },
       ];
     },
-    IncidentNotified(state, { time, data: { incident, notifiedAt = time } }) {
+    IncidentNotified(state, { time, data }) {
+      const today = Calendar.of(state).dateOf(time);
+      const { incident, notifiedAt = today } = data;
       const { awareAt } = statusOf(state, incident);
-      if (notifiedAt > time) throw new Refusal('BAD_INPUT', 'The time of notification lies in the future.');
+      if (notifiedAt > today) throw new Refusal('BAD_INPUT', 'The time of notification lies in the future.');
       if (awareAt !== undefined && notifiedAt < awareAt) {
         throw new Refusal('BAD_INPUT', `A notification cannot come before the awareness of ${awareAt}.`);
       }
@@ -95,28 +105,43 @@ export const incidents: Decider<keyof typeof allow> = {
     LegalHoldReleased: (state, { data }) => update(state, data.incident, { isHeld: false }),
     NotificationDeadlineSet: (state, { data: { incident, awareAt, dueAt } }) =>
       update(state, incident, { awareAt, dueAt }),
-    IncidentNotified(state, { time, data: { incident, recipient, notifiedAt = time } }) {
+    IncidentNotified(state, { time, data }) {
+      const { incident, recipient, notifiedAt = Calendar.of(state).dateOf(time) } = data;
       const earlier = statusOf(state, incident).notifiedAt;
       if (recipient === 'AUTHORITY' && (earlier === undefined || notifiedAt < earlier))
         update(state, incident, { notifiedAt });
     },
     IncidentClosed: (state, { data }) => update(state, data.incident, { isOpen: false }),
     IncidentReopened: (state, { data }) => update(state, data.incident, { isOpen: true }),
+    // Each date that lies ahead becomes the one that flatters least.
+    ClockCorrected(state, event) {
+      const correction = correctionFrom(event);
+      const today = dateOfCorrection(correction);
+      for (const [incident, { openedAt, notifiedAt = '' }] of state.incidents) {
+        if (openedAt > today) update(state, incident, { openedAt: earliestDateOf(state, correction) });
+        if (notifiedAt > today) update(state, incident, { notifiedAt: today });
+      }
+    },
   },
 };
 
 /** An incident as its own events leave it, for a moment whose state is not at hand. */
-export function statusAfter(incident: number, story: readonly LedgerEvent[]): IncidentStatus {
-  const state = emptyIncidentState();
+export function statusAfter(
+  incident: number,
+  story: readonly LedgerEvent[],
+  calendar: Calendar,
+): IncidentStatus {
+  const state = { ...emptyIncidentState(), clockCorrections: [] };
   const evolvers = incidents.evolve as Partial<
     Record<string, (state: IncidentState, event: LedgerEvent) => void>
   >;
-  for (const event of story) evolvers[event.type]?.(state, event);
+  for (const event of story) evolvers[event.type]?.(state, { ...event, time: calendar.dateOf(event.time) });
   return statusOf(state, incident);
 }
 
-function begin(state: IncidentState, { position, time }: LedgerEvent): void {
-  state.incidents.set(position, { openedAt: time, isOpen: true, isHeld: false, notes: 0 });
+function begin(state: IncidentState & ClockState, { position, time }: LedgerEvent): void {
+  const openedAt = Calendar.of(state).dateOf(time);
+  state.incidents.set(position, { openedAt, isOpen: true, isHeld: false, notes: 0 });
 }
 
 function update(state: IncidentState, incident: number, change: Partial<IncidentStatus>): void {

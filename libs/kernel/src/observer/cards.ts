@@ -1,5 +1,6 @@
 import { Refusal, SERVER_ACTOR, type Conclusion, type Payload } from '@docket/events';
 import type { Json } from '@docket/json';
+import { Calendar } from '../clock/calendar';
 import type { Decider } from '../decider';
 import { requireUnrevoked } from '../principals';
 import { automaticStop } from '../standing';
@@ -19,8 +20,9 @@ export const cards: Decider<'CardSet' | 'CardRemoved' | 'CardExpired'> = {
       if (!requireUnrevoked(state, agent).roles.includes('AGENT')) {
         throw new Refusal('BAD_INPUT', `Only an AGENT has a card, and ${agent} is not one.`);
       }
-      refuseFutureTime('card.issued_at', issuedAt, time);
-      const hasExpired = expiresAt !== undefined && expiresAt <= time;
+      const today = Calendar.of(state).dateOf(time);
+      refuseFutureTime('card.issued_at', issuedAt, today);
+      const hasExpired = expiresAt !== undefined && expiresAt <= today;
       return [...supersede(state, agent), ...(hasExpired ? suspend(state, agent, [position], time) : [])];
     },
     CardRemoved(state, { data: { agent } }) {

@@ -2,6 +2,7 @@ import { useInterval } from '@mantine/hooks';
 import { useState } from 'react';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { useSession } from '../../session/session';
 
 const ENDS = graphql(`
   query EndsOfActivity($since: DateTime!) {
@@ -30,7 +31,11 @@ export interface Buckets {
 export function useBuckets({ per, bars }: (typeof RANGES)[number]): Buckets | undefined {
   const [nowMs, setNowMs] = useState(Date.now);
   useInterval(() => setNowMs(Date.now()), LENGTHS_MS.MINUTE, { autoInvoke: true });
-  const whole = covering(per, nowMs - (bars - 1) * LENGTHS_MS[per], nowMs);
+  // The bars follow the ledger's time, which has a gap before a correction of the clock.
+  const { offsetMs, correctedAt } = useSession().clock;
+  const lastMs = nowMs + offsetMs;
+  const firstMs = Math.max(lastMs - (bars - 1) * LENGTHS_MS[per], correctedAt ? Date.parse(correctedAt) : 0);
+  const whole = covering(per, Math.min(firstMs, lastMs), lastMs);
   const ends = useApi(
     ENDS,
     { since: new Date(whole.firstMs).toISOString() },

@@ -1,6 +1,6 @@
 import { decodeEvent, findEvent, type LedgerEvent } from '@docket/events';
 import { nodeAt } from '@docket/json';
-import type { History } from '@docket/ledger';
+import type { History, WorkspaceLedger } from '@docket/ledger';
 import type { Trace } from './trace';
 
 /** A trace dated this little before the card that it cites was set comes from a slow or coarse clock. */
@@ -13,7 +13,7 @@ type CardSet = LedgerEvent<'CardSet'>;
  * before the first was set, the cards' own `issued_at` decide.
  */
 export async function cardInForce(
-  history: History,
+  { history, calendar }: WorkspaceLedger,
   latest: number,
   { timestamp, card_id }: Trace,
 ): Promise<CardSet | undefined> {
@@ -22,7 +22,7 @@ export async function cardInForce(
   for (let position: number | undefined = latest; position !== undefined;) {
     const events = await commandAt(history, position);
     const card = findEvent(events, 'CardSet');
-    if (events.some(({ time }) => time <= timestamp)) {
+    if (events.some(({ time }) => calendar.dateOf(time) <= timestamp)) {
       inForce = card;
       break;
     }
@@ -33,7 +33,7 @@ export async function cardInForce(
 
   const isCited = (card: CardSet | undefined): boolean => nodeAt(card?.content.card, ['card_id']) === card_id;
   const isJustAhead = ({ time }: CardSet): boolean =>
-    Date.parse(time) - Date.parse(timestamp) <= CLOCK_LAG_MS;
+    Date.parse(calendar.dateOf(time)) - Date.parse(timestamp) <= CLOCK_LAG_MS;
   return isCited(inForce) ? inForce : (later.filter(isJustAhead).findLast(isCited) ?? inForce);
 }
 

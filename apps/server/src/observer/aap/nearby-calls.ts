@@ -1,5 +1,5 @@
 import { findEvent, requireEvent, shortText, type LedgerEvent } from '@docket/events';
-import type { Redactor } from '@docket/kernel';
+import { secondsAfter, type Calendar, type Redactor } from '@docket/kernel';
 import { searchProposals, type Queries } from '@docket/views';
 import type { Caller } from '../../core/caller';
 import { checkAgainstGate, isSameAction } from './gate-check';
@@ -24,7 +24,7 @@ export async function findCall(
   if (!shortText.safeParse(tool).success) return undefined;
   const size = await ledger.read((state) => state.size);
   await projector.reach(size);
-  const around = await ledger.history.sizeAt({ time: trace.timestamp }, size);
+  const around = await ledger.history.sizeBeforeDate(secondsAfter(trace.timestamp, 0.001), size);
   const resource = { kind: 'tool', glob: tool } as const;
   const search = { workspace: name, agent, resource, size, drill: false, limit: MAX_CALLS_EACH_WAY };
   const nearby = [
@@ -38,7 +38,7 @@ export async function findCall(
     const stories = await ledger.history.stories(part, size);
     for (const proposal of part) {
       const story = stories.get(proposal) ?? [];
-      if (!couldBeTold(trace, story, redactor)) continue;
+      if (!couldBeTold(trace, story, redactor, ledger.calendar)) continue;
       if ('approval' in checkAgainstGate(trace, story, redactor)) return proposal;
       uncovered ??= proposal;
     }
@@ -46,10 +46,10 @@ export async function findCall(
   return uncovered;
 }
 
-function couldBeTold(trace: Trace, story: LedgerEvent[], redactor: Redactor): boolean {
+function couldBeTold(trace: Trace, story: LedgerEvent[], redactor: Redactor, calendar: Calendar): boolean {
   const submitted = requireEvent(story, 'ProposalSubmitted');
   const isNear = ({ time }: LedgerEvent): boolean =>
-    Math.abs(Date.parse(time) - Date.parse(trace.timestamp)) <= MAX_DISTANCE_MS;
+    Math.abs(Date.parse(calendar.dateOf(time)) - Date.parse(trace.timestamp)) <= MAX_DISTANCE_MS;
   return (
     !findEvent(story, 'ProposalTraced') && story.some(isNear) && isSameAction(trace, submitted, redactor)
   );

@@ -11,12 +11,12 @@ export function countIncidents({ workspace, pin, state, tally, pace }: Count): C
     },
     async finish() {
       for (const id of ids) {
-        const { status, closing } = await IncidentStory.load(workspace, id, pin.size);
+        const { status, closing, calendar } = await IncidentStory.load(workspace, id, pin.size);
         await pace();
-        if (closing && closing.time < (pin.since ?? '')) continue;
+        if (closing && closing.time < calendar.timeMeantBy(pin.since ?? '')) continue;
         tally.list('incidents/all', id);
         tally.count(status.isOpen ? 'incidents/open' : 'incidents/closed', id);
-        tally.count(`incidents/notification/${notificationStatus(status, pin.asOf)}`, id);
+        tally.count(`incidents/notification/${notificationStatus(status, calendar.dateOf(pin.asOf))}`, id);
         if (status.isHeld) tally.count('incidents/held', id);
       }
     },

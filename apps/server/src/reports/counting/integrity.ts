@@ -5,6 +5,7 @@ import {
   type LedgerEvent,
   type StoredEvent,
 } from '@docket/events';
+import { Calendar } from '@docket/kernel';
 import { hashLeaf, MerkleFrontier, openCheckpoint, parseVerifierKey } from '@docket/proof';
 import { DAY_MS } from '../../erasure/retention';
 import type { Count, Counter } from './counter';
@@ -36,7 +37,10 @@ export class Proof {
 }
 
 /** What was taken from the ledger, by its own account. */
-export function countIntegrity({ pin, state, tally }: Count): Counter {
+export function countIntegrity({ workspace, pin, state, tally }: Count): Counter {
+  // A leap of the clock is no age.
+  const calendar = Calendar.of(workspace.ledger.unsettledState, pin.size);
+  const dateMsOf = (time: string): number => Date.parse(calendar.dateOf(time));
   // What was lost or dropped before this had nothing to do with the report's subject.
   const [start] = pin.span;
   let retention: { position: number; days?: number } | undefined;
@@ -44,8 +48,9 @@ export function countIntegrity({ pin, state, tally }: Count): Counter {
   return {
     add({ type, position, time, data }, isInside) {
       tally.count('ledger/events', position);
-      if (position === 0) tally.set('ledger/ageMs', Date.parse(pin.asOf) - Date.parse(time), [position]);
+      if (position === 0) tally.set('ledger/ageMs', dateMsOf(pin.asOf) - dateMsOf(time), [position]);
       if (type === 'RestoreAccepted' && (isInside || time >= start)) tally.list('ledger/restores', position);
+      if (type === 'ClockCorrected') tally.list('ledger/clockCorrections', position);
       if (type === 'RetentionSet' && position < state.size) {
         retention = { position, days: data.days };
         isRetentionCounted = false;
@@ -54,8 +59,8 @@ export function countIntegrity({ pin, state, tally }: Count): Counter {
         tally.count(data.olderThan ? 'ledger/dropped' : 'ledger/erased', position, data.erased.length);
         if (
           data.olderThan &&
-          data.olderThan > start &&
-          Date.parse(time) - Date.parse(data.olderThan) < SIX_MONTHS_DAYS * DAY_MS
+          data.olderThan > calendar.dateOf(start) &&
+          dateMsOf(time) - Date.parse(data.olderThan) < SIX_MONTHS_DAYS * DAY_MS
         )
           tally.count('ledger/droppedEarly', position, data.erased.length);
       }

@@ -13,6 +13,10 @@ export async function integrity(the: Composer): Promise<ReportSection> {
     Number(readOnlyReason !== undefined),
   );
   const restores = the.figure('ledger/restores', 'Restores from backup');
+  const corrections = the.figure(
+    'ledger/clockCorrections',
+    'Corrections of the clock, after which event times are ahead of the calendar',
+  );
   const retention = the.figure('ledger/retentionDays', 'Days for which content is kept');
   the.figures({
     'ledger/shortRetention': 'Retention settings under six months',
@@ -38,6 +42,7 @@ export async function integrity(the: Composer): Promise<ReportSection> {
         'ledger/ageMs': 'Age of the ledger',
       }),
       restores,
+      ...(corrections.value > 0 ? [corrections] : []),
     ],
     charts: [],
     tables: [
@@ -58,6 +63,7 @@ export async function integrity(the: Composer): Promise<ReportSection> {
       // They cannot be read, so they are only named.
       ...table(damaged.label, ['Events'], damaged.value === 0 ? [] : [[damaged.firstEvents.join(', ')]]),
       ...(await the.eventTable(restores)),
+      ...(await the.eventTable(corrections)),
     ],
   };
 }
