@@ -68,6 +68,9 @@ export function buildProgram(version: string): Command {
   reporting('checkpoint', 'Print the signed checkpoint of the ledger, to keep').action(
     async (flags: ReportFlags) => (await import('./commands/upkeep.js')).checkpoint(flags),
   );
+  reporting('rule-changes', 'List the stored rules whose meaning an upgrade has changed').action(
+    async (flags: ReportFlags) => (await import('./commands/rule-changes.js')).listRuleChanges(flags),
+  );
   reporting('rebuild', 'Make the views again from the ledger').action(async (flags: ReportFlags) =>
     (await import('./commands/upkeep.js')).rebuild(flags),
   );

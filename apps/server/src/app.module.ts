@@ -39,6 +39,7 @@ import { AuditsResolver } from './studies/audits.resolver';
 import { StudiesResolver } from './studies/studies.resolver';
 import { TiersModule } from './tiers/tiers.module';
 import { TreesResolver } from './trees/trees.resolver';
+import { UpgradeResolver } from './upgrade/upgrade.resolver';
 import { WebhooksModule } from './webhooks/webhooks.module';
 import { AcceptRestoreHandler } from './workspaces/accept-restore';
 import { CreateWorkspaceHandler } from './workspaces/create-workspace';
@@ -63,7 +64,7 @@ const FEATURES = [
   [AttemptsResolver, BeginAttemptHandler, StepAttemptHandler, StudiesResolver, AuditsResolver],
   [HistoryResolver, SearchEventsHandler, ReplayHandler],
   [ManifestResolver, ApplyManifestHandler],
-  [WorkspacesResolver, CreateWorkspaceHandler, AcceptRestoreHandler],
+  [WorkspacesResolver, CreateWorkspaceHandler, AcceptRestoreHandler, UpgradeResolver],
   [ClockResolver, CorrectClockHandler],
 ];
 

@@ -2,6 +2,7 @@ import type { AddressInfo } from 'node:net';
 import { NestFactory } from '@nestjs/core';
 import { GraphQLSchemaHost } from '@nestjs/graphql';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { RuleChange } from '@docket/kernel';
 import { ErrorTranslator } from './api/errors';
 import { useStrictJsonBodies } from './api/json-body';
 import { dropUnreadBodies } from './api/unread-body';
@@ -25,7 +26,7 @@ const STOP_GRACE_MS = 10_000;
 export interface RunningServer {
   url: string;
   /** Each with the file that holds its admin's key, if there is one, and why it is read-only, if it is. */
-  workspaces: { name: string; adminKeyFile?: string; readOnlyReason?: string }[];
+  workspaces: { name: string; adminKeyFile?: string; readOnlyReason?: string; ruleChanges: RuleChange[] }[];
   demoKey?: string;
   /** Finishes the requests under way, and signs a last checkpoint. */
   stop(): Promise<void>;
@@ -63,6 +64,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
       name: workspace.name,
       adminKeyFile: adminKeyFile(workspace, around),
       readOnlyReason: workspace.ledger.fault?.reason,
+      ruleChanges: workspace.announced,
     }));
     return { url, workspaces: summaries, demoKey, stop };
   } catch (error) {

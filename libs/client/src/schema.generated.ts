@@ -37,6 +37,7 @@ export type Verdict = "OK" | "BAD";
 export type MaturityStatus = "IMMATURE" | "MATURE" | "DEGRADED";
 export type Truth = "GOOD" | "BAD";
 export type MemberKind = "OBJECT" | "ARRAY" | "VALUE";
+export type RuleKind = "GRANT" | "POLICY" | "CARD";
 export type WebhookEventType = "ObserverTransitioned" | "ReviewRequested" | "MaturityChanged";
 
 export interface At {
@@ -1208,6 +1209,22 @@ export interface TreeMember {
 
 export interface TreeMemberConnection {
     nodes: TreeMember[];
+    pageInfo: PageInfo;
+}
+
+export interface RuleChange {
+    kind: RuleKind;
+    position: Position;
+    rule: string;
+    refused: boolean;
+    changes: string[];
+}
+
+export interface RuleChangeConnection {
+    adoptedAt: Position;
+    total: Count;
+    refused: Count;
+    nodes: RuleChange[];
     pageInfo: PageInfo;
 }
 

@@ -34,6 +34,7 @@ export { monitorsOf } from './tiers/monitors';
 export { isSignedBy, judgmentText } from './tiers/signature';
 export type { Tier } from './tiers/tier-policy';
 export { ADOPTION } from './upgrade/adoption';
+export { ruleChanges, type RuleChange } from './upgrade/rule-changes';
 export { lastDeadline, type Hold } from './waiting/hold';
 export { previewOf, type Preview } from './waiting/preview';
 export * from './observer';

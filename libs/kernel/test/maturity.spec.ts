@@ -141,6 +141,10 @@ test.each<[string, string, (gate: Tiered) => unknown]>([
     'MATURE 0/20',
     (gate) => gate.record('agent', 'RuntimeSet', { principal: 'agent', runtime: 'v1' }),
   ],
+  ['adding a tool', 'IMMATURE 0/0', (gate) => gate.tier({ ...TIER, match: ['tool:pay', 'tool:wire'] })],
+  ['a wider pattern', 'IMMATURE 0/0', (gate) => gate.tier({ ...TIER, match: ['tool:pay*'] })],
+  ['a wider place', 'IMMATURE 0/0', (gate) => gate.tier({ ...TIER, match: ['tree:t'] })],
+  ['narrowing the tier', 'MATURE 0/20', (gate) => gate.tier({ ...TIER, match: ['tree:t/x/y', 'tool:Pay'] })],
   ['another deadline', 'MATURE 0/20', (gate) => gate.tier({ ...TIER, reviewDeadlineSeconds: 5 })],
 ])('after %s a mature agent is %s', (_, maturity, change) => {
   const gate = new Tiered(TIER);
@@ -171,6 +175,25 @@ test('an agent cannot drop a bad count by naming another runtime, though an oper
   gate.review(gate.submit(), false);
   reviewed(25, gate).record('agent', 'RuntimeSet', { principal: 'agent', runtime: 'v4' });
   expect(gate.maturity).toBe('IMMATURE 0/0');
+});
+
+test('nor can it once it is degraded, nor while its BAD labels wait behind a missing one', () => {
+  const rename = (gate: Tiered) => {
+    gate.record('agent', 'RuntimeSet', { principal: 'agent', runtime: `v${gate.state.size}` });
+    return gate.maturity;
+  };
+  const degraded = reviewed(20);
+  for (let index = 0; index < 7; index++) degraded.label(drawn(degraded), 'BAD');
+  expect(rename(reviewed(5, degraded))).toBe('DEGRADED 0/0');
+  degraded.review(degraded.submit(), false);
+  expect(rename(degraded)).toBe('DEGRADED 1/1');
+
+  const waiting = new Tiered(TIER);
+  const slow = waiting.submit();
+  waiting.review(waiting.submit(), false);
+  rename(waiting);
+  waiting.review(slow);
+  expect(waiting.maturity).toBe('IMMATURE 1/2');
 });
 
 describe('in a seeded simulation', () => {

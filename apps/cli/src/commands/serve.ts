@@ -1,8 +1,11 @@
 import { relative } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { readSettings, startServer, type RunningServer, type ServeFlags } from '@docket/server';
-import { print } from '../output';
+import { count, print } from '../output';
 import { withSettings } from '../with-settings';
+import { nameRuleChange } from './rule-changes';
+
+const RULES_SHOWN = 20;
 
 export async function serve(flags: ServeFlags): Promise<void> {
   // Listening from the start, so that a signal during start-up also ends in a clean stop.
@@ -32,13 +35,21 @@ function welcome({ url, workspaces, demoKey }: RunningServer): string[] {
       `  export DOCKET_URL=${url} DOCKET_KEY=${demoKey}`,
     );
   }
-  for (const { name, adminKeyFile, readOnlyReason } of workspaces) {
+  for (const { name, adminKeyFile, readOnlyReason, ruleChanges } of workspaces) {
     if (adminKeyFile !== undefined) {
       lines.push('', `The workspace "${name}" is for your own data. To sign in as its admin:`);
       lines.push(`  export DOCKET_URL=${url} DOCKET_KEY=$(cat ${forShell(adminKeyFile)})`);
     }
     if (readOnlyReason !== undefined)
       lines.push('', `The workspace "${name}" is READ-ONLY: ${readOnlyReason}.`);
+    if (ruleChanges.length > 0) {
+      lines.push(
+        '',
+        `In the workspace "${name}", the upgrade changed the meaning of ${count(ruleChanges.length, 'rule')}:`,
+      );
+      lines.push(...ruleChanges.slice(0, RULES_SHOWN).map((change) => `  ${nameRuleChange(change)}`));
+      lines.push('To see them all, with what differs: docket rule-changes');
+    }
   }
   return [...lines, ''];
 }

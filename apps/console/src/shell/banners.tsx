@@ -1,10 +1,12 @@
-import { Clock, Lock, OctagonX, Unplug, type LucideIcon } from 'lucide-react';
+import { Clock, Lock, OctagonX, Unplug } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { useSession } from '../session/session';
 import { Time } from '../ui';
 import { titleAlarm } from '../ui/page';
+import { Banner } from './banner';
 import { CorrectClockButton } from './clock';
 import { HaltCause } from './halt-cause';
+import { RuleChangesBanner } from './rule-changes';
 
 export function Banners({ lostSinceMs }: { lostSinceMs?: number }): ReactNode {
   const { workspace, clock, me, can } = useSession();
@@ -52,24 +54,7 @@ export function Banners({ lostSinceMs }: { lostSinceMs?: number }): ReactNode {
           You can read, but change nothing until someone else resumes you.
         </Banner>
       )}
+      <RuleChangesBanner />
     </>
-  );
-}
-
-interface BannerProps {
-  tone: 'bad' | 'warn';
-  icon: LucideIcon;
-  title: string;
-  children: ReactNode;
-}
-
-function Banner({ tone, icon: Icon, title, children }: BannerProps): ReactNode {
-  return (
-    <div className="banner" data-tone={tone} role="alert">
-      <Icon size={18} aria-hidden />
-      <span>
-        <strong>{title}</strong> {children}
-      </span>
-    </div>
   );
 }

@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, SERVER_ACTOR, type KernelLimits } from '@docket/events';
 import { jsonEqual } from '@docket/json';
-import { ADOPTION, RULES_VERSION } from '@docket/kernel';
-import { exposedKeysOf, ownerOfKey } from '@docket/kernel';
+import { ADOPTION, exposedKeysOf, ownerOfKey, RULES_VERSION, type RuleChange } from '@docket/kernel';
 import {
   clockRefusal,
   compactDatabase,
@@ -15,6 +14,7 @@ import {
 } from '@docket/ledger';
 import { Projector, ViewsDatabase, type Queries } from '@docket/views';
 import type { Metrics } from '../operations/metrics';
+import { announceRuleChanges } from '../upgrade/announce';
 import type { DataFolder } from './data-folder';
 import { FIRST_ADMIN, hashKey, workspacesOfKey } from './keys';
 import type { Log } from './log';
@@ -32,6 +32,8 @@ export interface Workspace {
   replays: TaskSlots;
   /** The background tasks whose last run failed, each with the time of that. */
   failedAtMs: Map<string, number>;
+  /** The changed rules that were logged as this server took it up. */
+  announced: RuleChange[];
 }
 
 export interface Surroundings {
@@ -207,6 +209,7 @@ export class Workspaces {
       pastReads: new TaskSlots('reads of the past', 2, 200),
       replays: new TaskSlots('replays', 1, 16),
       failedAtMs,
+      announced: [],
     };
     this.opened.set(name, workspace);
     for (const principal of exposedKeysOf(ledger.unsettledState)) warnOfKey(log, name, principal);
@@ -256,11 +259,18 @@ export class Workspaces {
   }
 
   /** The rules' version and the limits can change a decision, so replay must find them in the ledger. */
-  async recordSetup({ ledger }: Workspace): Promise<void> {
+  async recordSetup(workspace: Workspace): Promise<void> {
+    const { name, ledger } = workspace;
+    if (ledger.fault) return;
     const limits = this.kernelLimits();
     const { rulesVersion, limits: recorded } = ledger.unsettledState;
-    if (ledger.fault || (rulesVersion === RULES_VERSION && jsonEqual(limits, recorded))) return;
+    const isBehind = rulesVersion < RULES_VERSION;
     // Any batch adopts the rules first.
+    if (isBehind || !jsonEqual(limits, recorded)) await this.recordLimits(ledger, limits);
+    workspace.announced = await announceRuleChanges(name, ledger, this.around.log, isBehind);
+  }
+
+  private async recordLimits(ledger: WorkspaceLedger, limits: KernelLimits): Promise<void> {
     await ledger.submit({
       // Another server that is starting may have been first.
       run: (batch) =>

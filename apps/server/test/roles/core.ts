@@ -11,6 +11,7 @@ export const QUERIES: Fields = {
   treeMembers: [HISTORIANS, '(name: "t") { nodes { key } }'],
   grants: [ANYONE, '{ nodes { id } }'],
   policy: [`${HISTORIANS} REVIEWER`, '{ version }'],
+  ruleChanges: [HISTORIANS, '{ total }'],
   proposal: [`${HISTORIANS} REVIEWER AGENT MONITOR`, '(id: "0") { id }'],
   proposals: [`${HISTORIANS} REVIEWER AGENT MONITOR`, '{ nodes { id } }'],
   events: [`${HISTORIANS} OBSERVER`, '{ nodes { type } }'],

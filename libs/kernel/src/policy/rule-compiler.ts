@@ -52,6 +52,10 @@ export class RuleCompiler {
     return { pattern: places[0] ?? written, isFolded: true, refusal: this.refuse(place, pointer, problem) };
   }
 
+  hasRefused(place: string): boolean {
+    return this.refused.some((each) => each.place === place);
+  }
+
   private refuse(place: string, text: string, problem: string | undefined): Refusal | undefined {
     if (problem === undefined) return undefined;
     return this.note(place, new Refusal('BAD_INPUT', `${JSON.stringify(text)} ${problem}`));

@@ -6,7 +6,7 @@ import type { WorkspaceState } from '../state';
 import { isStopForProposals, readsErased, restsOnErased } from './erased';
 import { outcomeIn, refusedOutcome, type ReplayDifference } from './outcome';
 import { underRulesInForce } from './rules-in-force';
-import { inEachReading } from './version-1/time-zone-readings';
+import { inEachReading } from './version-1/expressions/hosts';
 
 type Expected = Conclusion[] | Refusal;
 

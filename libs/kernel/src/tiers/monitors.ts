@@ -5,6 +5,7 @@ import { StepMeter } from '../expressions/meter';
 import { Denial, describeFailure } from '../gate/denial';
 import { policyOf, type CompiledPolicy } from '../policy/compile';
 import type { WorkspaceState } from '../state';
+import type { RuleMonitor } from './tier-policy';
 
 export interface RuleVerdict {
   monitor: string;
@@ -37,14 +38,25 @@ export function askRuleMonitors(
   const trees: Json = Object.fromEntries([...state.trees].map(([name, { value }]) => [name, value]));
   const bindings = { tool, args: tool === undefined ? undefined : (args ?? {}), tree, patch, trees, secrets };
   const meter = new StepMeter(state.limits.expressionSteps);
-  return rules.map(({ id: monitor, condition }) => {
-    const result = condition(bindings, meter);
+  return rules.map((rule) => {
+    const [monitor, unknown] = [rule.id, unknownTreeReadBy(state, rule)];
+    const result =
+      unknown === undefined
+        ? rule.condition(bindings, meter)
+        : { problem: 'names a tree that does not exist', detail: unknown };
     if (typeof result === 'boolean') return { monitor, approves: result };
     // The detail may quote a tree that the proposer cannot read.
     const sentence = (withDetail: boolean): string =>
       `The rule monitor ${monitor} ${describeFailure(result, withDetail)}, so the proposal is denied.`;
     return { monitor, approves: false, denial: new Denial('ERROR', sentence(false), {}, sentence(true)) };
   });
+}
+
+/** Under `has`, a mistyped name would never fail, and never object. */
+export function unknownTreeReadBy(state: WorkspaceState, rule: RuleMonitor | undefined): string | undefined {
+  return state.formerRules?.readsUnknownTrees
+    ? undefined
+    : rule?.trees.find((name) => !state.trees.has(name));
 }
 
 export function describeRule(rule: ApprovalRule): string {

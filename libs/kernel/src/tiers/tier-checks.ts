@@ -5,10 +5,13 @@ import { WILDCARD } from '../grants/pattern';
 import { parseResource } from '../grants/resource';
 import type { CompiledPolicy } from '../policy/compile';
 import type { WorkspaceState } from '../state';
-import { describeRule, monitorsOf } from './monitors';
+import { describeRule, monitorsOf, unknownTreeReadBy } from './monitors';
 
 export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void {
-  [...policy.ruleMonitors.keys()].forEach((id, index) => {
+  [...policy.ruleMonitors].forEach(([id, monitor], index) => {
+    const tree = unknownTreeReadBy(state, monitor);
+    if (tree !== undefined)
+      refuse(['ruleMonitors', index, 'expr'], `there is no tree ${tree}; create it first`);
     if (state.principals.has(id)) refuse(['ruleMonitors', index, 'id'], `a principal is already named ${id}`);
   });
   [...policy.tiers.values()].forEach(({ written, monitors, rule }, tier) => {

@@ -4,6 +4,7 @@ import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { z } from 'zod';
 import type { Condition } from '../expressions/condition';
+import { pathsReadBy } from '../expressions/reads';
 import type { Resource } from '../grants/resource';
 import type { RuleCompiler } from '../policy/rule-compiler';
 import { readRule } from './rule-syntax';
@@ -44,6 +45,8 @@ type TierSection = z.infer<typeof tiersSection>[number];
 
 export interface RuleMonitor extends Monitor {
   condition: Condition;
+  /** The trees that its expression names. */
+  trees: string[];
 }
 
 export interface Tier extends Omit<TierSection, 'match' | 'rule'> {
@@ -68,9 +71,16 @@ export function compileRuleMonitors(
     section.map(({ expr, ...monitor }, index) => {
       const place = formatPlace(['ruleMonitors', index, 'expr']);
       const condition = compiler.condition(place, expr, RULE_VARIABLES);
-      return [monitor.id, { ...monitor, condition }];
+      return [
+        monitor.id,
+        { ...monitor, condition, trees: compiler.hasRefused(place) ? [] : treesNamedBy(expr) },
+      ];
     }),
   );
+}
+
+function treesNamedBy(expr: string): string[] {
+  return pathsReadBy(expr).flatMap(([variable, tree]) => (variable === 'trees' ? (tree ?? []) : []));
 }
 
 export function compileTiers(section: TierSection[], compiler: RuleCompiler): Map<string, Tier> {

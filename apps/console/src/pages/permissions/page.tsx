@@ -1,6 +1,7 @@
 import { lazy, Suspense, type ReactNode } from 'react';
 import { Navigate, Route, Routes } from 'react-router';
 import { useSession } from '../../session/session';
+import { useRuleChangeCounts } from '../../shell/rule-changes';
 import { Loading, Page } from '../../ui';
 import { SubPages } from '../../ui/sub-pages';
 import { AccessTab } from './access-tab';
@@ -8,12 +9,14 @@ import { NewGrantButton } from './grant-form';
 import { GrantsTab } from './grants-tab';
 import { MomentBar } from './moment';
 import { NewTreeButton } from './tree-form';
+import { UpgradeTab } from './upgrade-tab';
 import './permissions.css';
 
 const PolicyTab = lazy(() => import('./policy-tab'));
 
 export default function PermissionsPage(): ReactNode {
   const { can } = useSession();
+  const hasRuleChanges = Boolean(useRuleChangeCounts()?.total);
   return (
     <Page
       title="Permissions"
@@ -29,7 +32,12 @@ export default function PermissionsPage(): ReactNode {
     >
       <SubPages
         keepSearch
-        pages={{ '/permissions': 'Access', '/permissions/grants': 'Grants', '/permissions/policy': 'Policy' }}
+        pages={{
+          '/permissions': 'Access',
+          '/permissions/grants': 'Grants',
+          '/permissions/policy': 'Policy',
+          ...(hasRuleChanges && { '/permissions/upgrade': 'Upgrade' }),
+        }}
       >
         <MomentBar />
         <Suspense fallback={<Loading />}>
@@ -37,6 +45,7 @@ export default function PermissionsPage(): ReactNode {
             <Route index element={<AccessTab />} />
             <Route path="grants" element={<GrantsTab />} />
             <Route path="policy" element={<PolicyTab />} />
+            <Route path="upgrade" element={<UpgradeTab />} />
             <Route path="*" element={<Navigate to="/permissions" replace />} />
           </Routes>
         </Suspense>

@@ -1,10 +1,10 @@
 import type { FormerRules } from '../../former-rules';
+import { compileCondition } from './expressions/condition';
 import { schemaCompiler } from './schemas/json-schema';
-import { compileInCurrentReading } from './time-zone-readings';
 
 /** What version 1 of the kernel's rules did otherwise. */
 export const VERSION_1: FormerRules = {
-  compileCondition: compileInCurrentReading,
+  compileCondition,
   schemaCompiler,
   matchesNamesExactly: true,
   ignoresReadDenials: true,

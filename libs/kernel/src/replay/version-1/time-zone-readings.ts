@@ -1,2 +1,0 @@
-export { compileCondition as compileInCurrentReading } from './expressions/condition';
-export { inEachReading } from './expressions/hosts';
