@@ -49,7 +49,8 @@ export function buildProgram(version: string): Command {
     .option('--dry-run', 'show the difference and the past decisions that it would flip, and change nothing')
     .option('--flips-since <moment>', 'in a dry run, replay only from this position, day or time')
     .option('--no-flips', 'in a dry run, replay nothing')
-    .option('--prune', 'end the grants that the file does not list')
+    .option('--prune', "remove what the file's grants and policy do not list")
+    .option('--expect <plan>', 'refuse unless the changes are those of the dry run that printed this plan')
     .option('--reason <text>', 'why, for the record')
     .action(async (file: string, flags: ApplyFlags) =>
       (await import('./commands/apply.js')).apply(file, flags),
