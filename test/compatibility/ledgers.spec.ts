@@ -1,38 +1,19 @@
-// Each server's clock is set from the recording's, so these tests do the same whatever the date.
-import { cpSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Api, eventually } from '@test/api';
-import { runDocket } from '@test/process';
-import { serve } from '@test/server';
-import { describeEachStore, scratchFolder, Storage, type StoreKind } from '@test/stores';
+import { describeEachStore, scratchFolder } from '@test/stores';
 import { proposal, review } from '@test/tiers';
+import { MINUTE_MS, NO_DIVERGENCE, openCopy, verify } from './copies';
 import { withoutAdditions } from './facts';
-import { Release, signingKeyFrom, typesIn, type Exchange, type Recording } from './releases';
+import { Release, typesIn, type Exchange, type Recording } from './releases';
 
-const MINUTE_MS = 60_000;
 const TEN_YEARS_MS = 3653 * 24 * 60 * MINUTE_MS;
-const NO_DIVERGENCE = { diverged: 0, divergedInputs: 0 };
-
-async function openCopy(release: Release, kind: StoreKind, laterMs: number) {
-  const { signingKeyPhrase, adminKey, endedAt } = release.json<Recording>(kind, 'recording.json');
-  const storage = await Storage.create(kind);
-  cpSync(release.path(kind, 'data'), storage.folder, { recursive: true });
-  if (kind === 'postgres') await storage.sql(release.text(kind, 'dump.sql'));
-  const keys = { DOCKET_SIGNING_KEY: signingKeyFrom(signingKeyPhrase), DOCKET_ADMIN_KEY: adminKey };
-  const server = await serve(storage, keys, {}, Date.parse(endedAt) + laterMs - Date.now());
-  return { ...server, admin: new Api(server.url, adminKey) };
-}
 
 async function expectSameFacts(url: string, exchanges: Exchange[]) {
   for (const { key, query, variables, idempotencyKey, answer } of exchanges) {
     const now = await new Api(url, key).ask(query, variables, idempotencyKey);
     expect({ query, answer: withoutAdditions(now, answer) }).toEqual({ query, answer });
   }
-}
-
-async function verify(file: string, key: string, ...flags: string[]) {
-  const { status, stdout } = await runDocket(['verify', file, '--key', key, '--json', ...flags]);
-  return { status, ...JSON.parse(stdout) };
 }
 
 describe.each(Release.all())('what $version stored', (release) => {
