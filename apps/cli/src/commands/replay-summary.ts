@@ -31,7 +31,7 @@ export function describeReplay(tally: ReplayTally): string {
     [
       ambiguousTimeZone,
       `Of those, ${figure(ambiguousTimeZone)} rest on a time zone, which version 1 read differently from one ` +
-        'Node or server to another. Any of those answers is accepted.',
+        'Node to another. Any of those answers is accepted.',
     ],
   ];
   return [

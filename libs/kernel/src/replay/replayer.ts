@@ -19,7 +19,7 @@ export interface ReplayTally {
   otherRules: number;
   /** Those that were made, and so replayed, under an earlier version of the rules. */
   earlierRules: number;
-  /** Among the matched: those that version 1 would have decided otherwise on another Node, or in another time zone. */
+  /** Among the matched: those that version 1 would have decided otherwise on another Node, by a time zone. */
   ambiguousTimeZone: number;
   /** Inputs that the kernel would refuse, or draw other conclusions from, though no decision differs. */
   divergedInputs: number;
