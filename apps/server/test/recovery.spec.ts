@@ -11,9 +11,9 @@ const health = async ({ admin }: TestServer) => JSON.parse((await admin.get('/he
 const increment = (agent: Api, value: number, requestId?: string) =>
   agent.propose({ requestId, tree: 't', patch: [{ op: 'replace', path: '/n', value }] });
 
-/** A stopped server's storage, with ten events and, if asked, a snapshot of them. */
+/** A stopped server's storage, with eleven events and, if asked, a snapshot of them. */
 async function used(kind: StoreKind, withSnapshot = false) {
-  const server = await serve(kind, withSnapshot ? { DOCKET_SNAPSHOT_EVENTS: '10' } : {});
+  const server = await serve(kind, withSnapshot ? { DOCKET_SNAPSHOT_EVENTS: '11' } : {});
   await server.admin.createTree('t', { n: 0 });
   const agent = await server.admin.agentWith('agent', ['READ REPLACE', 'tree:t'], ['CALL', 'tool:ok']);
   await increment(agent, 1, 'first');
@@ -42,7 +42,7 @@ async function expectReadOnly(server: TestServer, agent: Api, cause: string) {
   );
   for (const attempt of [
     () => agent.at(server.url).propose({ tool: 'ok' }),
-    () => agent.at(server.url).claim('8'),
+    () => agent.at(server.url).claim('9'),
   ]) {
     await expect(attempt()).rejects.toMatchObject(refusal('UNAVAILABLE', cause));
   }
@@ -71,7 +71,7 @@ describeEachStore('after a restart', (kind) => {
     await admin.order('liftHalt');
     expect((await increment(agent.at(url), 2)).code).toBe('SUSPENDED');
     expect([(await increment(agent.at(url), 1, 'first')).id, await admin.treeValue('t')]).toEqual([
-      '6',
+      '7',
       { n: 1 },
     ]);
   });
@@ -79,8 +79,8 @@ describeEachStore('after a restart', (kind) => {
   test.each([
     [
       'a cut tail',
-      'DELETE FROM ledger_events WHERE position >= 8',
-      'covers 10 events, and the ledger has only 8',
+      'DELETE FROM ledger_events WHERE position >= 9',
+      'covers 11 events, and the ledger has only 9',
     ],
     ['a missing event', 'DELETE FROM ledger_events WHERE position = 6', 'position 6 is missing'],
     [
@@ -100,8 +100,13 @@ describeEachStore('after a restart', (kind) => {
     ],
     [
       'an unknown version',
-      `UPDATE ledger_events SET leaf = replace(leaf, '"v":1', '"v":2') WHERE position = 9`,
+      `UPDATE ledger_events SET leaf = replace(leaf, '"v":1', '"v":2') WHERE position = 10`,
       'envelope version',
+    ],
+    [
+      'later rules',
+      `UPDATE ledger_events SET leaf = replace(leaf, '"version":2', '"version":3') WHERE position = 2`,
+      "version 3 of the kernel's rules",
     ],
     ['an emptied ledger', 'DELETE FROM ledger_events', EMPTIED],
   ])('a ledger with %s is read-only and says why', async (_, statement, cause) => {
@@ -137,7 +142,7 @@ describeEachStore('after a restart', (kind) => {
 
     const restored = await serve(storage);
     await expectReadOnly(restored, agent, 'kept in the data folder');
-    expect([await restored.admin.treeValue('t'), await restored.admin.size()]).toEqual([{ n: 1 }, 10]);
+    expect([await restored.admin.treeValue('t'), await restored.admin.size()]).toEqual([{ n: 1 }, 11]);
     const accepted = await restored.admin.ask(
       'mutation { acceptRestore(reason: "disk failure") { verifierKey } }',
     );
@@ -150,7 +155,7 @@ describeEachStore('after a restart', (kind) => {
       { data: { abandonedCheckpoint: abandoned.note } },
     ]);
     expect((await agent.at(again.url).propose({ tool: 'ok' })).code).toBe('HALTED');
-    expect((await again.admin.all('proposals(', 'id')).map(({ id }) => id)).toEqual(['6', '8', '13']);
+    expect((await again.admin.all('proposals(', 'id')).map(({ id }) => id)).toEqual(['7', '9', '14']);
     expect(await again.admin.all('incidents(', 'title legalHold')).toEqual([
       { title: 'The workspace was stopped after a restore from backup', legalHold: false },
     ]);
@@ -160,14 +165,28 @@ describeEachStore('after a restart', (kind) => {
     });
   });
 
+  test('a call that was claimed after the backup cannot be claimed again once that is restored', async () => {
+    const { storage, agent } = await used(kind);
+    const restore = await storage.backUp();
+    const second = await serve(storage);
+    expect(await agent.at(second.url).claim('9')).toEqual({ claimed: true });
+    await second.stop();
+    restore();
+
+    const { admin, url } = await serve(storage);
+    await admin.ask('mutation { acceptRestore(reason: "disk failure") { size } }');
+    await admin.order('liftHalt');
+    await expect(agent.at(url).claim('9')).rejects.toMatchObject(refusal('FORBIDDEN', 'halted or restored'));
+  });
+
   test('a ledger that shrinks under a running server goes read-only, and stays so', async () => {
     const { storage, agent } = await used(kind);
     const server = await serve(storage);
     await increment(agent.at(server.url), 2);
-    await storage.tamper('DELETE FROM ledger_events WHERE position >= 10');
-    await expectReadOnly(server, agent, 'the ledger has only 10');
+    await storage.tamper('DELETE FROM ledger_events WHERE position >= 11');
+    await expectReadOnly(server, agent, 'the ledger has only 11');
     await server.stop();
-    await expectReadOnly(await serve(storage), agent, 'the ledger has only 10');
+    await expectReadOnly(await serve(storage), agent, 'the ledger has only 11');
   });
 
   test('with the signing key lost, an admin can go on under a new one', async () => {
@@ -224,7 +243,7 @@ describeEachStore('the views', (kind) => {
 
     await server.admin.ask('mutation { rebuildViews { events } }');
     expect([await server.admin.all('proposals(', 'id'), (await health(server)).status]).toEqual([
-      [{ id: '6' }, { id: '8' }, { id: '10' }],
+      [{ id: '7' }, { id: '9' }, { id: '11' }],
       'ok',
     ]);
   });
@@ -251,7 +270,7 @@ test('the demo is seeded once, apart from the default workspace, and replays', a
     );
     expect([await demo.ask('{ replay { diverged } }'), await server.admin.size()]).toEqual([
       { diverged: 0 },
-      2,
+      3,
     ]);
     sizes.push(await demo.size());
     await server.stop();

@@ -5,7 +5,7 @@ import {
   type LedgerEvent,
   type StoredEvent,
 } from '@docket/events';
-import { emptyState, evolve, type WorkspaceState } from '@docket/kernel';
+import { emptyState, evolve, RULES_VERSION, type WorkspaceState } from '@docket/kernel';
 import { hashLeaf, MerkleFrontier } from '@docket/proof';
 
 /** The kernel's state and the Merkle tree, after the same events. */
@@ -32,6 +32,10 @@ export class Fold {
     event: LedgerEvent = decodeEvent(stored),
     onSubtree?: (root: Buffer, leaves: number) => void,
   ): void {
+    if (event.type === 'RulesAdopted' && event.data.version > RULES_VERSION) {
+      const problem = `adopts version ${event.data.version} of the kernel's rules, which this release does not know`;
+      throw new UnreadableEventError(stored.position, problem);
+    }
     try {
       evolve(this.state, event);
     } catch (error) {

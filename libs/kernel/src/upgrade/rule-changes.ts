@@ -33,6 +33,9 @@ interface PolicyDocument {
   >;
 }
 
+const HIDES_PATCHES =
+  'It now also keeps any reviewer or monitor that it binds from seeing, reviewing or judging a patch to that place.';
+
 const known = new WeakMap<Grant | Policy, RuleChange[]>();
 
 /** Those that are refused come first. A rule leaves the list once it is ended or saved again. */
@@ -63,6 +66,7 @@ function ofGrant(grant: Grant): RuleChange[] {
   const verdict = verdictOn(compileTerms(grant).refusal?.message, () => [
     ...(when === undefined ? [] : expressionChanges(when)),
     ...(effect === 'DENY' ? spellingChanges([resource]) : []),
+    ...(effect === 'DENY' && access.includes('READ') ? [HIDES_PATCHES] : []),
   ]);
   return [{ kind: 'GRANT', position: id, rule: `Grant ${id} (${terms})`, ...verdict }];
 }
