@@ -183,9 +183,7 @@ describe('a webhook', () => {
     await remove(admin);
     await transition(admin, 'liftHalt');
     expect((await register(admin, `${receiver.url}/new`)).secret).not.toBe(secret);
-    await expect(register(admin, `${receiver.url}/old`, {}, 'once')).rejects.toMatchObject(
-      refusal('CONFLICT', 'removed'),
-    );
+    expect(await register(admin, `${receiver.url}/old`, {}, 'once')).toMatchObject({ secret });
     await transition(admin, 'halt');
     await reaches(admin, { delivered: 1 });
     expect(receiver.requests.map(({ path }) => path)).toEqual(['/old', '/new']);

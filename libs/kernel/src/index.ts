@@ -27,7 +27,7 @@ export { readWhatIfRules, registeredMonitors, type WhatIf } from './replay/chang
 export type { ReplayDifference } from './replay/outcome';
 export { Replayer, type ReplayTally } from './replay/replayer';
 export { deserializeState, serializeState, STATE_FORMAT } from './snapshot';
-export { isActiveAdmin, standingOf } from './standing';
+export { isActiveAdmin, standingOf, TRIGGERS } from './standing';
 export { secondsAfter } from './time';
 export { emptyState, requirePrincipal, type Principal, type WorkspaceState } from './state';
 export { monitorsOf } from './tiers/monitors';

@@ -12,6 +12,7 @@ import {
 } from '@docket/events';
 import { CONCEPTS } from './concepts';
 import type { Decider } from './decider';
+import { checkExpectations } from './expectations';
 import { hasRole } from './permissions';
 import { forkState, type WorkspaceState } from './state';
 import { checkRulesAreLatest } from './upgrade/adoption';
@@ -45,6 +46,7 @@ export function authorize(state: WorkspaceState, actor: string, type: InputType)
 /** The conclusions that follow from an input. Throws a `Refusal` if the input may not be recorded. */
 export function decide(state: WorkspaceState, input: Input): Conclusion[] {
   authorize(state, input.actor, input.type);
+  checkExpectations(state, input);
   const decideInput = deciders[input.type].decide[input.type] as (
     state: WorkspaceState,
     input: Input,

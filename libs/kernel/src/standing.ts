@@ -15,8 +15,19 @@ import { requirePrincipal, updatePrincipal, type Principal, type WorkspaceState 
 type Action = DataOf<'TransitionOrdered'>['action'];
 export type Stop = Extract<Action, 'SUSPEND' | 'REVOKE' | 'HALT'>;
 
+export const TRIGGERS = [
+  'operator',
+  'restore',
+  'denials',
+  'loops',
+  'finding',
+  'lease',
+  'card',
+  'fault',
+] as const;
+
 interface Cause {
-  trigger: 'operator' | 'restore' | 'denials' | 'loops' | 'finding' | 'lease' | 'card' | 'fault';
+  trigger: (typeof TRIGGERS)[number];
   evidence: number[];
   time: string;
 }

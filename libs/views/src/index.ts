@@ -4,6 +4,7 @@ export { matchingEvents, searchEvents } from './event-search';
 export { JobStore, UNFINISHED, type JobKey, type JobRow } from './job-store';
 export { Projector } from './projector';
 export {
+  knownTools,
   lastDecided,
   matchingProposals,
   searchProposals,

@@ -168,6 +168,13 @@ async function aimedAt(database: Queries, workspace: string, resource: Resource)
   };
 }
 
+/** The tools that have been proposed; undefined if there are too many to list. */
+export async function knownTools(database: Queries, workspace: string): Promise<string[] | undefined> {
+  const targets = await knownTargets(database, workspace);
+  if (targets.length >= MAX_LISTED_TARGETS) return undefined;
+  return targets.flatMap((target) => (target.startsWith('tool:') ? [target.slice('tool:'.length)] : []));
+}
+
 /** One step through the index for each target, however many proposals it has. */
 async function knownTargets(database: Queries, workspace: string): Promise<string[]> {
   const prefix = termOf('target', '');

@@ -14,6 +14,7 @@ import { withoutNulls } from '../api/inputs';
 import { pageSize, startPosition, toPage, toPosition, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver } from '../api/resolver';
 import type { Caller } from '../core/caller';
+import { checkNames } from '../core/known-names';
 import { randomDraw } from '../core/draw';
 import { sizeAfter } from '../core/first-result';
 import { attemptView, loadAttempts, noSuchAttempt, seesAllAttempts } from './attempt-view';
@@ -47,6 +48,7 @@ export class AttemptsResolver extends FeatureResolver {
   ): Promise<Page<Attempt>> {
     const size = pageSize(args, this.settings.limits);
     const filter = withoutNulls(args.where ?? {});
+    await checkNames(caller, filter);
     if (!seesAllAttempts(caller) && (filter.agent ??= caller.principal.id) !== caller.principal.id)
       return toPage([], size, String);
     const { name: workspace, projector } = caller.workspace;

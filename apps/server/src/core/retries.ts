@@ -75,7 +75,7 @@ export function checkSameInput(batch: Batch, [earlier]: LedgerEvent[], retry: Pa
 
 /** Leaves out what the server looked up, drew or worked out, which may differ from one try to the next. */
 function saidIn({ type, data }: Payload): Json {
-  if (type === 'CardSet') return [type, data.agent];
+  if (type === 'CardSet') return [type, data.agent, data.expectedCard ?? null];
   return asStored([type, { ...data, requestKey: undefined, history: undefined, draw: undefined }]);
 }
 

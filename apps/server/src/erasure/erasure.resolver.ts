@@ -52,9 +52,9 @@ export class ErasureResolver extends FeatureResolver {
   @Mutation()
   setRetention(
     @CurrentCaller() caller: Caller,
-    @Args() { days, reason }: { days?: number | null; reason: string },
+    @Args() args: { days?: number | null; reason: string; expectedDays?: number | null },
   ): Promise<Retention | null> {
-    const data = { days: days ?? undefined };
+    const { reason, ...data } = withoutNulls(args);
     return this.recordAndRead(caller, { type: 'RetentionSet', data, content: { reason } }, retentionView);
   }
 

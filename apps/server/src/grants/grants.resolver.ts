@@ -14,19 +14,21 @@ import { withoutNulls } from '../api/inputs';
 import { pageSize, startPosition, toPage, toPosition, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
 import type { Caller } from '../core/caller';
+import { checkNames, holderFilter } from '../core/known-names';
 import { readsAll } from '../visibility/readers';
 import { grantView, loadGrants, termsOf } from './grant-view';
 
 @Resolver()
 export class GrantsResolver extends FeatureResolver {
   @Query()
-  grants(
+  async grants(
     @CurrentCaller() caller: Caller,
     @Args() args: { to?: string | null; resource?: string | null } & AtArgs & PageArgs,
   ): Promise<Page<Grant>> {
     const { to, resource: text, at } = withoutNulls(args);
     const [size, from] = [pageSize(args, this.settings.limits), startPosition(args)];
     const resource = text === undefined ? undefined : refusingAt('resource', () => parseResource(text));
+    await checkNames(caller, { ...holderFilter(to), resource: text });
     const visibleTo = readsAll(caller.principal, 'grants') ? undefined : granteesOf(caller.principal);
     return this.read(caller, at, ({ state, time }) => {
       const grants = state.grants

@@ -8,6 +8,7 @@ import type { Page, PageArgs } from '../api/paging';
 import { permissionOf } from '../api/permissions';
 import { FeatureResolver } from '../api/resolver';
 import type { Caller } from '../core/caller';
+import { checkNames } from '../core/known-names';
 import { Feeds } from '../core/feeds';
 import { eventFeed } from './event-feed';
 import { SearchEvents } from './search-events';
@@ -35,6 +36,7 @@ export class HistoryResolver extends FeatureResolver {
     @Args() { after, where }: { after?: number | null; where?: EventFilter | null },
     @Info() { schema, parentType, fieldName }: GraphQLResolveInfo,
   ): Promise<AsyncIterableIterator<Event>> {
+    await checkNames(caller, where ?? {});
     const start = where?.since
       ? await caller.workspace.ledger.history.sizeBefore(where.since, caller.size)
       : caller.size;

@@ -130,7 +130,7 @@ class ReplayRun {
       caller,
       from,
       to,
-      args.whatIf ? await readWhatIf(caller.workspace, args.whatIf, limits) : undefined,
+      args.whatIf ? await readWhatIf(caller, args.whatIf, limits) : undefined,
     );
   }
 

@@ -5,6 +5,7 @@ import { searchEvents } from '@docket/views';
 import { withoutNulls } from '../api/inputs';
 import { loadPage, pageSize, positionRange, type Page, type PageArgs } from '../api/paging';
 import type { Caller } from '../core/caller';
+import { checkNames } from '../core/known-names';
 import { Settings } from '../core/settings';
 import { storedEventView } from './event-view';
 
@@ -24,6 +25,7 @@ export class SearchEventsHandler implements IQueryHandler<SearchEvents> {
 
   async execute({ caller, filter, page }: SearchEvents): Promise<Page<Event>> {
     const size = pageSize(page, this.settings.limits);
+    await checkNames(caller, filter);
     const positions = await this.find(caller, filter, await positionRange(caller, page, filter), size + 1);
     return loadPage(caller, positions, size, async (part) =>
       (await caller.workspace.ledger.history.readAt(part)).map((stored) => ({

@@ -1,9 +1,13 @@
 import { hash } from 'node:crypto';
 import type { WhatIf as WhatIfInput } from '@docket/client';
-import { decodeEvent, GROUP_PREFIX, Refusal, refusingAt } from '@docket/events';
+import { decodeEvent, GROUP_PREFIX, Refusal, refusingAt, type GrantTerms } from '@docket/events';
 import type { Json } from '@docket/json';
 import {
+  bearsOn,
+  compileTerms,
   isActiveAdmin,
+  isHeldBy,
+  parseResource,
   planManifest,
   readWhatIfRules,
   refuseUnfitValue,
@@ -12,17 +16,21 @@ import {
   Replayer,
   emptyState,
   type WhatIf,
+  type WorkspaceState,
 } from '@docket/kernel';
+import { matchingEvents } from '@docket/views';
 import { withoutNulls } from '../api/inputs';
 import { toPosition } from '../api/paging';
+import type { Caller } from '../core/caller';
+import { proposedTools, suggestion, unknownName } from '../core/known-names';
 import type { Limits } from '../core/limits';
 import type { StateAtTime } from '../core/read-state';
-import type { Workspace } from '../core/workspaces';
 import { termsOf } from '../grants/grant-view';
 import { checkPolicyLimits } from '../policy/policy-limits';
 
 /** Refuses any name that the workspace does not know: it would flip nothing, and so look like a harmless change. */
-export async function readWhatIf({ ledger }: Workspace, input: WhatIfInput, limits: Limits): Promise<WhatIf> {
+export async function readWhatIf(caller: Caller, input: WhatIfInput, limits: Limits): Promise<WhatIf> {
+  const { ledger } = caller.workspace;
   const { manifest, prune, ...parts } = withoutNulls(input);
   for (const [name, value] of Object.entries({ manifest, rules: parts.rules }))
     refuseUnfitValue(name, value, limits.jsonDepth);
@@ -41,13 +49,7 @@ export async function readWhatIf({ ledger }: Workspace, input: WhatIfInput, limi
   if (unknown !== undefined)
     throw new Refusal('NOT_FOUND', `whatIf.endGrants: there is no grant ${unknown}.`);
 
-  return ledger.read((state) => {
-    const stranger = addGrants.find(({ to }) => !to.startsWith(GROUP_PREFIX) && !state.principals.has(to));
-    if (stranger)
-      throw new Refusal(
-        'NOT_FOUND',
-        `whatIf.addGrants: there is no principal ${JSON.stringify(stranger.to)}.`,
-      );
+  const checked = await ledger.read((state) => {
     const whatIf = {
       policy,
       addGrants: addGrants.map(termsOf),
@@ -59,6 +61,63 @@ export async function readWhatIf({ ledger }: Workspace, input: WhatIfInput, limi
     new Replayer(emptyState(), whatIf);
     return whatIf;
   });
+  const namesTool = addGrants.some(({ resource }) => resource.startsWith('tool:'));
+  const tools = namesTool ? await proposedTools(caller) : undefined;
+  const groups = addGrants.some(({ to }) => to.startsWith(GROUP_PREFIX))
+    ? await groupsEverJoined(caller)
+    : [];
+  checked.addGrants.forEach((terms, index) =>
+    refusingAt(`whatIf.addGrants[${index}]`, () =>
+      checkCouldMatch(terms, ledger.unsettledState, tools, groups),
+    ),
+  );
+  return checked;
+}
+
+function checkCouldMatch(
+  terms: GrantTerms,
+  { principals, trees }: WorkspaceState,
+  tools: string[] | undefined,
+  groups: string[],
+): void {
+  const { to, resource: written } = terms;
+  const holders = [...principals.keys(), ...groups];
+  if (!holders.some((holder) => isHeldBy(terms, holder)))
+    throw unknownName(to.startsWith(GROUP_PREFIX) ? 'member of' : 'principal', to, holders);
+
+  const resource = parseResource(written);
+  const matches = (target: Parameters<typeof bearsOn>[1]): boolean =>
+    compileTerms(terms).places.some((place) => bearsOn(place, target));
+  if (resource.kind === 'tree') {
+    if (resource.tree !== '*' && ![...trees.keys()].some((tree) => matches({ tree, path: [] })))
+      throw unknownName('tree', resource.tree, trees.keys());
+  } else if (terms.effect === 'DENY' && tools && !tools.some((tool) => matches({ tool }))) {
+    throw new Refusal(
+      'NOT_FOUND',
+      `No call that ${JSON.stringify(written)} matches has been proposed, so no decision could flip.${suggestion(resource.glob, tools)}`,
+    );
+  }
+}
+
+/** A group that is empty today may have had members when the decisions were made. */
+async function groupsEverJoined({
+  workspace: { name, ledger, projector, views },
+}: Caller): Promise<string[]> {
+  const { size } = ledger;
+  await projector.reach(size);
+  const types = ['PrincipalRegistered', 'PrincipalUpdated', 'PersonIdentified'];
+  const groups = new Set<string>();
+  for await (const positions of matchingEvents(views, {
+    workspace: name,
+    types,
+    from: 0,
+    to: size,
+    limit: size,
+  })) {
+    for (const { data } of (await ledger.history.readAt(positions)).map(decodeEvent))
+      for (const group of ('groups' in data && data.groups) || []) groups.add(GROUP_PREFIX + group);
+  }
+  return [...groups];
 }
 
 function changesIn(manifest: unknown, prune: boolean, { state, time }: StateAtTime, limits: Limits): WhatIf {

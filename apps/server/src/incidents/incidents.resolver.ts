@@ -6,7 +6,7 @@ import type {
   NotificationInput,
   Seriousness,
 } from '@docket/client';
-import { Refusal, requireEvent, type IncidentScope, type InputType, type Payload } from '@docket/events';
+import { Refusal, requireEvent, type InputType, type Payload } from '@docket/events';
 import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { loadPage, pageSize, positionRange, toPosition, type Page, type PageArgs } from '../api/paging';
@@ -22,7 +22,7 @@ import {
   type IncidentView,
 } from './incident-view';
 import { IncidentPositions } from './incident-positions';
-import { leafOf } from './leaves';
+import { readScope } from './read-scope';
 import { ReadTimeline, type TimelineArgs } from './timeline';
 
 /** Checked here and not in the events' schemas, since an erasure can make a text longer. */
@@ -176,17 +176,4 @@ function on(id: string): { incident: number } {
   const incident = toPosition(id);
   if (incident === undefined) throw noSuchIncident(JSON.stringify(id));
   return { incident };
-}
-
-/** The kernel keeps no history, so it cannot tell whether a proposal exists. */
-async function readScope({ workspace }: Caller, input: IncidentScopeInput): Promise<IncidentScope> {
-  const { proposals: ids = [], agents = [], trees = [], tools = [], since, until } = withoutNulls(input);
-  if (ids.length > 1000)
-    throw new Refusal('TOO_LARGE', 'A scope names at most 1000 proposals. Give a period.');
-  const proposals = (await workspace.ledger.history.readAt(ids.flatMap((id) => toPosition(id) ?? [])))
-    .map(leafOf)
-    .flatMap(({ type, position }) => (type === 'ProposalSubmitted' ? [position] : []));
-  const unknown = ids.find((id) => !proposals.includes(toPosition(id) ?? -1));
-  if (unknown !== undefined) throw new Refusal('NOT_FOUND', `There is no proposal ${unknown}.`);
-  return { proposals, agents, trees, tools, since, until };
 }

@@ -3,6 +3,7 @@ import type { Period, ProposalCount, ProposalFilter } from '@docket/client';
 import { matchingProposals, type ProposalRow } from '@docket/views';
 import { positionRange } from '../api/paging';
 import type { Caller } from '../core/caller';
+import { checkNames } from '../core/known-names';
 import { Pacer } from '../jobs/pacer';
 import { criteriaOf } from '../proposals/search-proposals';
 import { PeriodCounts, startOf, type Tally } from './period-counts';
@@ -30,6 +31,7 @@ export class CountProposalsHandler implements IQueryHandler<CountProposals> {
   constructor(private readonly pacer: Pacer) {}
 
   async execute({ caller, filter, period }: CountProposals): Promise<ProposalCount[]> {
+    await checkNames(caller, filter);
     const { name: workspace, ledger, projector, views } = caller.workspace;
     const { size, origin, pending } = await ledger.read(({ size, origin, undecided }) => ({
       size,

@@ -6,6 +6,7 @@ import { matchingEvents, matchingProposals } from '@docket/views';
 import { withoutNulls } from '../api/inputs';
 import { positionRange } from '../api/paging';
 import type { Caller } from '../core/caller';
+import { checkNames } from '../core/known-names';
 import { toMoment } from '../core/read-state';
 import { criteriaOf } from '../proposals/search-proposals';
 import { EVENT_COLUMNS, eventRow, PROPOSAL_COLUMNS, proposalRow } from './export-rows';
@@ -40,6 +41,7 @@ export class Exporter {
     if (!filter || (proposals && events))
       throw new Refusal('BAD_INPUT', 'An export has exactly one of "proposals" and "events".');
     const { name: workspace, ledger, projector } = asking.workspace;
+    await checkNames(asking, filter);
     const moment = toMoment(at);
     const caller = {
       ...asking,

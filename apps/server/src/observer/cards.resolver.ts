@@ -1,7 +1,7 @@
 import { Args, Mutation, Query, Resolver } from '@nestjs/graphql';
 import type { AlignmentCard, VerifiedTrace } from '@docket/client';
 import { Refusal, requireEvent, type LedgerEvent } from '@docket/events';
-import { cardRulesOf, cardSetting, narrowedTools } from '@docket/kernel';
+import { cardSetting, narrowedTools } from '@docket/kernel';
 import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
@@ -14,6 +14,7 @@ import { SubmitTrace, type TraceArgs } from './submit-trace';
 interface CardArgs {
   agent: string;
   reason: string;
+  expectedCard?: number | null;
 }
 
 interface TraceView extends Omit<VerifiedTrace, 'findings'> {
@@ -37,18 +38,21 @@ export class CardsResolver extends FeatureResolver {
   @Mutation()
   async setCard(
     @CurrentCaller() caller: Caller,
-    @Args() { agent, card, reason }: CardArgs & { card: unknown },
+    @Args() { agent, card, reason, expectedCard }: CardArgs & { card: unknown },
   ): Promise<AlignmentCard> {
     checkCardLimits(card, this.settings.limits);
-    return cardView(await this.record(caller, cardSetting(agent, card, reason)));
+    const setting = cardSetting(agent, card, reason);
+    setting.data.expectedCard = expectedCard ?? undefined;
+    return cardView(await this.record(caller, setting));
   }
 
   @Mutation()
   async removeCard(
     @CurrentCaller() caller: Caller,
-    @Args() { agent, reason }: CardArgs,
+    @Args() { agent, reason, expectedCard }: CardArgs,
   ): Promise<AlignmentCard> {
-    const events = await this.record(caller, { type: 'CardRemoved', data: { agent }, content: { reason } });
+    const data = { agent, expectedCard: expectedCard ?? undefined };
+    const events = await this.record(caller, { type: 'CardRemoved', data, content: { reason } });
     return cardView([await loadEvent(caller, requireEvent(events, 'CardSuperseded').data.previous)]);
   }
 
@@ -69,10 +73,9 @@ export class CardsResolver extends FeatureResolver {
 }
 
 function cardView(events: LedgerEvent[]): AlignmentCard {
-  const set = requireEvent(events, 'CardSet');
-  const { position, time, actor, data, content } = set;
+  const { position, time, actor, data, content } = requireEvent(events, 'CardSet');
   // An earlier release may have recorded wider lists than the gate now holds to.
-  const tools = narrowedTools(data, cardRulesOf(set)?.triggers ?? []);
+  const tools = narrowedTools(data, []);
   return {
     ...data,
     ...tools,

@@ -17,6 +17,15 @@ export interface Registration {
   key: string;
 }
 
+interface UpdateArgs {
+  principal: string;
+  roles?: Role[] | null;
+  groups?: string[] | null;
+  reason: string;
+  expectedRoles?: Role[] | null;
+  expectedGroups?: string[] | null;
+}
+
 type PrincipalChange = Payload<
   'PrincipalRegistered' | 'PrincipalUpdated' | 'KeyRotated' | 'ModeSet' | 'RuntimeSet'
 >;
@@ -65,14 +74,11 @@ export class PrincipalsResolver extends FeatureResolver {
   }
 
   @Mutation()
-  updatePrincipal(
-    @CurrentCaller() caller: Caller,
-    @Args() args: { principal: string; roles?: Role[] | null; groups?: string[] | null; reason: string },
-  ): Promise<Principal | null> {
-    const { principal, roles, groups, reason } = withoutNulls(args);
+  updatePrincipal(@CurrentCaller() caller: Caller, @Args() args: UpdateArgs): Promise<Principal | null> {
+    const { reason, ...data } = withoutNulls(args);
     return this.change(caller, {
       type: 'PrincipalUpdated',
-      data: { principal, roles, groups },
+      data,
       content: { reason },
     });
   }
@@ -92,9 +98,10 @@ export class PrincipalsResolver extends FeatureResolver {
   @Mutation()
   setMode(
     @CurrentCaller() caller: Caller,
-    @Args() { principal, mode, reason }: { principal: string; mode: Mode; reason: string },
+    @Args() args: { principal: string; mode: Mode; reason: string; expectedMode?: Mode | null },
   ): Promise<Principal | null> {
-    return this.change(caller, { type: 'ModeSet', data: { principal, mode }, content: { reason } });
+    const { reason, ...data } = withoutNulls(args);
+    return this.change(caller, { type: 'ModeSet', data, content: { reason } });
   }
 
   @Mutation()

@@ -19,6 +19,7 @@ import {
   type PageArgs,
 } from '../api/paging';
 import { seesAllProposals, type Caller } from '../core/caller';
+import { checkNames } from '../core/known-names';
 import { Settings } from '../core/settings';
 import { openTo } from '../tiers/assignments';
 import { loadProposals, type ProposalView } from './proposal-view';
@@ -40,6 +41,7 @@ export class SearchProposalsHandler implements IQueryHandler<SearchProposals> {
 
   async execute({ caller, filter, page }: SearchProposals): Promise<Page<ProposalView>> {
     const size = pageSize(page, this.settings.limits);
+    await checkNames(caller, filter);
     const criteria = withinSight(caller, criteriaOf(caller, filter));
     if (!criteria) return toPage([], size, String);
 

@@ -3,6 +3,7 @@ import { matchingEvents, type Queries } from '@docket/views';
 import { pageSize, positionRange, toPage, type Page, type PageArgs } from '../api/paging';
 import { withoutNulls } from '../api/inputs';
 import type { Caller } from '../core/caller';
+import { checkNames, type NamingFilter } from '../core/known-names';
 import type { Limits } from '../core/limits';
 
 type Listed = 'ObserverTransitioned' | 'FindingRaised';
@@ -20,6 +21,7 @@ export async function searchConclusions<T extends Listed>(
   args: SearchArgs<T>,
 ): Promise<Page<LedgerEvent<T>>> {
   const { since, until, ...fields } = args.where ?? {};
+  await checkNames(caller, fields as NamingFilter);
   const wanted = Object.entries(withoutNulls(fields));
   const size = pageSize(args, limits);
   const range = await positionRange(caller, args, { since, until });

@@ -14,6 +14,7 @@ import { CurrentCaller } from '../api/context';
 import { withoutNulls } from '../api/inputs';
 import { FeatureResolver } from '../api/resolver';
 import type { Caller } from '../core/caller';
+import { checkNames } from '../core/known-names';
 import { auditApart } from '../statistics/compute';
 
 const DEFAULT_ALPHA = 0.05;
@@ -123,10 +124,12 @@ export class AuditsResolver extends FeatureResolver {
   }
 
   private async fromViews<T>(
-    { workspace, size }: Caller,
+    caller: Caller,
     where: AttemptFilter | null | undefined,
     load: (views: Queries, selection: Selection) => Promise<T>,
   ): Promise<T> {
+    const { workspace, size } = caller;
+    await checkNames(caller, where ?? {});
     await workspace.projector.reach(size);
     const selection = { ...withoutNulls(where ?? {}), workspace: workspace.name, size };
     return workspace.pastReads.run(() => load(workspace.views, selection));

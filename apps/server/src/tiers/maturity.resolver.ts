@@ -8,6 +8,7 @@ import { withoutNulls } from '../api/inputs';
 import { pageSize, toPage, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver, type AtArgs } from '../api/resolver';
 import type { Caller } from '../core/caller';
+import { checkNames } from '../core/known-names';
 import { readsAll } from '../visibility/readers';
 import { allMaturityFigures, asSeenByItsAgent, maturityFigures, type MaturityFigures } from './maturity-view';
 
@@ -41,12 +42,13 @@ export class MaturityResolver extends FeatureResolver {
   }
 
   @Query()
-  maturities(
+  async maturities(
     @CurrentCaller() caller: Caller,
     @Args() args: { agent?: string | null; tier?: string | null } & AtArgs & PageArgs,
   ): Promise<Page<MaturityView>> {
     const { agent, tier, at, after = '' } = withoutNulls(args);
     const size = pageSize(args, this.settings.limits);
+    await checkNames(caller, { agent, tier });
     return this.read(caller, at, ({ state, time }) => {
       const wanted = allMaturityFigures(state, time)
         .filter((each) => (agent ?? each.agent) === each.agent && (tier ?? each.tier) === each.tier)

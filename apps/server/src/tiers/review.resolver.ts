@@ -16,6 +16,7 @@ import { withoutNulls } from '../api/inputs';
 import { loadPage, pageSize, startPosition, type Page, type PageArgs } from '../api/paging';
 import { FeatureResolver } from '../api/resolver';
 import type { Caller } from '../core/caller';
+import { checkNames } from '../core/known-names';
 import { loadProposals, proposalView, type ProposalView } from '../proposals/proposal-view';
 import { refuseIfHidden, withoutHidden } from '../proposals/sight';
 import { StepProposal } from './step-proposal';
@@ -85,6 +86,7 @@ export class ReviewResolver extends FeatureResolver {
     list: (state: WorkspaceState) => Entry[],
   ): Promise<Queue> {
     const { tier, agent } = withoutNulls(args);
+    await checkNames(caller, { agent });
     const [from, most] = [startPosition(args), pageSize(args, this.settings.limits)];
     const { wanted, size } = await this.read(caller, undefined, ({ state }) => {
       const listed = list(state).filter((entry) => entry.agent !== caller.principal.id);

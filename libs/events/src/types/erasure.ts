@@ -12,5 +12,11 @@ const MAX_RETENTION_DAYS = 36_500;
 export const erasureEvents = {
   /** `olderThan` marks the work of retention. */
   ContentErased: input({ erased: z.array(entry), olderThan: time.optional() }, withReason.optional()),
-  RetentionSet: input({ days: z.int().min(1).max(MAX_RETENTION_DAYS).optional() }, withReason),
+  RetentionSet: input(
+    {
+      days: z.int().min(1).max(MAX_RETENTION_DAYS).optional(),
+      expectedDays: z.int().nonnegative().optional(),
+    },
+    withReason,
+  ),
 };

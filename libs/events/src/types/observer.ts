@@ -43,8 +43,11 @@ export const observerEvents = {
     noContent,
   ),
 
-  CardSet: input({ agent: id, ...cardTerms.shape }, z.strictObject({ card: json, reason })),
-  CardRemoved: input({ agent: id }, z.strictObject({ reason })),
+  CardSet: input(
+    { agent: id, ...cardTerms.shape, expectedCard: position.optional() },
+    z.strictObject({ card: json, reason }),
+  ),
+  CardRemoved: input({ agent: id, expectedCard: position.optional() }, z.strictObject({ reason })),
   /** Chains an agent's cards, so that the state need hold only the latest. */
   CardSuperseded: conclusion({ agent: id, previous: position }, noContent),
   CardExpired: input({ agent: id }, noContent),

@@ -29,11 +29,19 @@ export const principalEvents = {
     { principal: id, ...profile.shape, runtime: shortText.optional(), keyHash: sha256Hex },
     noContent,
   ),
-  PrincipalUpdated: input({ principal: id, ...profile.partial().shape }, withReason),
+  PrincipalUpdated: input(
+    {
+      principal: id,
+      ...profile.partial().shape,
+      expectedRoles: z.array(role).optional(),
+      expectedGroups: z.array(id).optional(),
+    },
+    withReason,
+  ),
   KeyRotated: input({ principal: id, keyHash: sha256Hex }, noContent),
   /** The principal's key stood in something that was sent to Docket. */
   KeyExposed: input({ principal: id }, noContent),
-  ModeSet: input({ principal: id, mode }, withReason),
+  ModeSet: input({ principal: id, mode, expectedMode: mode.optional() }, withReason),
   RuntimeSet: input({ principal: id, runtime: shortText }, noContent),
 
   TransitionOrdered: input(

@@ -9,11 +9,7 @@ import { compileNewPolicy } from './compile';
 export const policy: Decider<'PolicySet'> = {
   allow: { PolicySet: ['OPERATOR'] },
   decide: {
-    PolicySet(state, { data: { document, expectedVersion } }) {
-      if (expectedVersion !== undefined && expectedVersion !== state.policy?.version) {
-        const current = state.policy ? `is at version ${state.policy.version}` : 'has never been set';
-        throw new Refusal('CONFLICT', `The policy ${current}; version ${expectedVersion} was expected.`);
-      }
+    PolicySet(state, { data: { document } }) {
       checkPolicy(state, document);
       return [];
     },

@@ -10,10 +10,10 @@ import { useSession } from '../../session/session';
 import { Card, Facts, JsonView, Loaded, Prose, ReasonButton, ReasonDialog, Time } from '../../ui';
 
 const CARD = graphql(
-  `query CardOf($agent: ID!) { card(agent: $agent) { setBy setAt expiresAt bounded escalated forbidden document } }`,
+  `query CardOf($agent: ID!) { card(agent: $agent) { position setBy setAt expiresAt bounded escalated forbidden document } }`,
 );
 const SET = graphql(
-  `mutation SetCard($agent: ID!, $card: JSON!, $reason: String!) { setCard(agent: $agent, card: $card, reason: $reason) { position } }`,
+  `mutation SetCard($agent: ID!, $card: JSON!, $reason: String!, $expectedCard: Position) { setCard(agent: $agent, card: $card, reason: $reason, expectedCard: $expectedCard) { position } }`,
 );
 const REMOVE = graphql(
   `mutation RemoveCard($agent: ID!, $reason: String!) { removeCard(agent: $agent, reason: $reason) { position } }`,
@@ -23,6 +23,7 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
   const { can } = useSession();
   const query = useApi(CARD, { agent });
   const [draft, setDraft] = useState<string>();
+  const [expectedCard, setExpectedCard] = useState(0);
   const [isShown, setShown] = useState(false);
   const held = query.data?.card;
   const tools = (names: string[]): ReactNode =>
@@ -36,7 +37,10 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
       <Button
         variant="default"
         size="xs"
-        onClick={() => setDraft(held?.document ? JSON.stringify(held.document, null, 2) : '')}
+        onClick={() => {
+          setDraft(held?.document ? JSON.stringify(held.document, null, 2) : '');
+          setExpectedCard(held?.position ?? 0);
+        }}
       >
         {held ? 'Replace card' : 'Set a card'}
       </Button>
@@ -96,7 +100,9 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
           confirm="Set card"
           size="lg"
           ready={draft.trim() !== ''}
-          onConfirm={async (reason) => mutate(SET, { agent, card: parseJson(draft, 'The card'), reason })}
+          onConfirm={async (reason) =>
+            mutate(SET, { agent, card: parseJson(draft, 'The card'), reason, expectedCard })
+          }
           onClose={() => setDraft(undefined)}
         >
           <JsonField

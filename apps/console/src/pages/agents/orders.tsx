@@ -27,8 +27,8 @@ const SET_MODE = graphql(
 );
 const ROTATE = graphql(`mutation RotateKey($id: ID!) { rotateKey(principal: $id) { key } }`);
 const UPDATE = graphql(`
-  mutation UpdatePrincipal($id: ID!, $roles: [Role!], $groups: [ID!], $reason: String!) {
-    updatePrincipal(principal: $id, roles: $roles, groups: $groups, reason: $reason) { id }
+  mutation UpdatePrincipal($id: ID!, $roles: [Role!], $groups: [ID!], $reason: String!, $expectedRoles: [Role!], $expectedGroups: [ID!]) {
+    updatePrincipal(principal: $id, roles: $roles, groups: $groups, reason: $reason, expectedRoles: $expectedRoles, expectedGroups: $expectedGroups) { id }
   }
 `);
 
@@ -131,13 +131,17 @@ function EditDialog({ principal, onClose }: Props & { onClose: () => void }): Re
   const { id } = principal;
   const [roles, setRoles] = useState(principal.roles);
   const [groups, setGroups] = useState(principal.groups);
+  // As the dialog first showed them, since the page behind it goes on updating.
+  const [expected] = useState({ expectedRoles: principal.roles, expectedGroups: principal.groups });
   const isStaff = !principal.roles.some((role) => role === 'AGENT' || role === 'MONITOR');
   return (
     <ReasonDialog
       title={`Edit ${id}`}
       confirm="Save"
       ready={roles.length > 0}
-      onConfirm={(reason) => mutate(UPDATE, { id, roles: isStaff ? roles : undefined, groups, reason })}
+      onConfirm={(reason) =>
+        mutate(UPDATE, { id, roles: isStaff ? roles : undefined, groups, reason, ...expected })
+      }
       onClose={onClose}
     >
       {isStaff && <RolesField value={roles} onChange={setRoles} />}

@@ -1,5 +1,5 @@
 // The policy as YAML, and the lines of that text which a message is about.
-import { isMap, isNode, isScalar, isSeq, stringify, type Document } from 'yaml';
+import { Document, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import { readYaml, type YamlProblem } from '../../../../../libs/formats/src/yaml';
 
 export type Problem = YamlProblem;
@@ -17,7 +17,14 @@ const STEP = String.raw`\.?[\w-]+|\[\d+\]|\["(?:[^"\\]|\\.)*"\]`;
 const PLACE = String.raw`[\w-]+(?:\.[\w-]+|\[\d+\]|\["(?:[^"\\]|\\.)*"\])*`;
 
 export function toText(document: unknown): string {
-  return stringify(document, { lineWidth: 0, aliasDuplicateObjects: false });
+  const yaml = new Document(document, { aliasDuplicateObjects: false });
+  visit(yaml, {
+    Scalar(_, scalar) {
+      // As a plain key, it would merge its value into the map.
+      if (scalar.value === '<<') scalar.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return yaml.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
 }
 
 export function readPolicyText(text: string): PolicyText {
