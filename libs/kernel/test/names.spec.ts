@@ -131,7 +131,12 @@ test.each([
 test('a rule monitor that reads a tree which does not exist is refused', () => {
   const monitor = (expr: string) => () =>
     new Tiered({ monitors: ['r'] }, {}, { ruleMonitors: [{ id: 'r', expr }] });
-  for (const expr of ['trees.nosuch.x == 1', '!has(trees.nosuch)', 'trees["nosuch"].x == 1'])
+  for (const expr of [
+    'trees.nosuch.x == 1',
+    '!has(trees.nosuch)',
+    '!("nosuch" in trees)',
+    'trees["nosuch"].x == 1',
+  ])
     expect(monitor(expr)).toThrow('ruleMonitors[0].expr: there is no tree nosuch');
   expect(monitor('!has(trees.t.x)')).not.toThrow();
 });

@@ -4,7 +4,7 @@ import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { z } from 'zod';
 import type { Condition } from '../expressions/condition';
-import { pathsReadBy } from '../expressions/reads';
+import { callIn, nameIn, parseExpr, partsOf, textIn } from '../expressions/syntax';
 import type { Resource } from '../grants/resource';
 import type { RuleCompiler } from '../policy/rule-compiler';
 import { readRule } from './rule-syntax';
@@ -79,8 +79,14 @@ export function compileRuleMonitors(
   );
 }
 
-function treesNamedBy(expr: string): string[] {
-  return pathsReadBy(expr).flatMap(([variable, tree]) => (variable === 'trees' ? (tree ?? []) : []));
+function treesNamedBy(source: string): string[] {
+  return partsOf(parseExpr(source)).flatMap((expr) => {
+    const { case: kind, value: node } = expr.exprKind;
+    if (kind === 'selectExpr') return nameIn(node.operand) === 'trees' ? node.field : [];
+    const { function: name, args: [first, second] = [] } = callIn(expr) ?? {};
+    if (name === '_[_]' && nameIn(first) === 'trees') return textIn(second) ?? [];
+    return name === '@in' && nameIn(second) === 'trees' ? (textIn(first) ?? []) : [];
+  });
 }
 
 export function compileTiers(section: TierSection[], compiler: RuleCompiler): Map<string, Tier> {
