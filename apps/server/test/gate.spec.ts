@@ -27,7 +27,7 @@ describeEachStore('the gate', (kind) => {
     await agent.ask(
       `mutation { reportOutcome(proposal: "${id}", outcome: SUCCEEDED, detail: { exit: 0 }) { id } }`,
     );
-    await admin.ask('mutation { endGrant(id: "4", reason: "done") { id } }');
+    await admin.ask('mutation { endGrant(id: "5", reason: "done") { id } }');
     const fields =
       'agent status tool args justification outcome allowedBy { id resource grantedBy } events { type actor cause content }';
     expect(await admin.ask(`{ proposal(id: "${id}") { ${fields} } }`)).toMatchObject({
@@ -36,7 +36,7 @@ describeEachStore('the gate', (kind) => {
       args: { a: 1 },
       justification: 'why',
       outcome: 'SUCCEEDED',
-      allowedBy: [{ id: '4', resource: 'tool:ok', grantedBy: 'admin' }],
+      allowedBy: [{ id: '5', resource: 'tool:ok', grantedBy: 'admin' }],
       events: [
         { type: 'ProposalSubmitted', actor: 'agent' },
         { type: 'ProposalDecided', actor: '$kernel', cause: Number(id) },
@@ -52,7 +52,7 @@ describeEachStore('the gate', (kind) => {
     expect(claims.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
     const patches = await Promise.all(
       [1, 2, 3, 4].map((value) =>
-        agent.propose({ tree: 't', baseVersion: 2, patch: [{ op: 'replace', path: '/n', value }] }),
+        agent.propose({ tree: 't', baseVersion: 3, patch: [{ op: 'replace', path: '/n', value }] }),
       ),
     );
     expect(patches.map(({ code }) => code).sort()).toEqual(['CONFLICT', 'CONFLICT', 'CONFLICT', null]);

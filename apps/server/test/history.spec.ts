@@ -40,7 +40,7 @@ describeEachStore('history', (kind) => {
 
     const then = {
       tree: { value: 1 },
-      grants: { nodes: [{ id: '4' }, { id: '5' }] },
+      grants: { nodes: [{ id: '5' }, { id: '6' }] },
       policy: null,
       principal: { standing: 'ACTIVE' },
       workspace: { standing: 'ACTIVE' },
@@ -123,12 +123,12 @@ describeEachStore('history', (kind) => {
     await set('/a', 1);
     const positions = async (where: string) =>
       (await admin.all(`events(where: { ${where} },`, 'position', 3)).map(({ position }) => position);
-    expect(await positions('')).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
+    expect(await positions('')).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8]);
     expect([
       await positions('types: ["GrantIssued", "TreeCreated"]'),
       await positions('actor: "$kernel"'),
       await positions('types: []'),
-    ]).toEqual([[2, 4, 5], [7], []]);
+    ]).toEqual([[3, 5, 6], [8], []]);
     expect(await positions(`since: "${later()}"`)).toEqual([]);
   });
 
