@@ -430,6 +430,12 @@ test("no erasure loosens a card's limits, and what was decided under them still 
   });
 });
 
+test('a card is refused if redaction would change one of its triggers', async () => {
+  const { id } = await carded();
+  const document = card(triggers('deny', 'url == "https://me:made-up-word@db.example.com/"'));
+  await expect(setCard(admin, id, document)).rejects.toMatchObject(refusal('BAD_INPUT', 'holds a secret'));
+});
+
 test('retention drops traces and keeps cards, and the findings and a loop still replay', async () => {
   const { admin: owner, clock } = await serve('sqlite');
   await owner.setPolicy({ observer: { loops: { count: 2, withinSeconds: 600, then: 'SUSPEND' } } });

@@ -1,6 +1,6 @@
 import { card, legacyCard, triggers } from '@test/aap';
 import fc from 'fast-check';
-import { cardChanges } from '../src/observer/card-changes';
+import { cardChanges, isCardRefused } from '../src/observer/card-changes';
 import { OldGate } from './version-1';
 import { Watched } from './watched';
 
@@ -243,6 +243,7 @@ describe('a card that version 1 stored', () => {
       'APPROVED',
     ]);
     expect(cardChanges(gate.state.cards.get('agent')!)).toEqual([expect.stringContaining(notice)]);
+    expect(isCardRefused(gate.state.cards.get('agent')!)).toBe(code === 'ERROR');
     expect(gate.replay()).toMatchObject({ matched: 3, diverged: 0, divergedInputs: 0 });
   });
 

@@ -34,3 +34,9 @@ export function cardChanges({ terms, rules }: CardEntry): string[] {
       : []),
   ];
 }
+
+/** Whether it could not be set today, and so is an ERROR where it applies. */
+export function isCardRefused({ rules }: CardEntry): boolean {
+  if (!rules) return false;
+  return rules.fault !== undefined || rules.triggers.some(({ parsed }) => faultIn(parsed) !== undefined);
+}

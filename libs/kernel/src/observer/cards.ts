@@ -16,10 +16,15 @@ const CLOCK_SKEW_MS = 5 * 60 * 1000;
 export const cards: Decider<'CardSet' | 'CardRemoved' | 'CardExpired'> = {
   allow: { CardSet: ['OPERATOR'], CardRemoved: ['OPERATOR'], CardExpired: [SERVER_ACTOR] },
   decide: {
-    CardSet(state, { position, time, data: { agent, issuedAt, expiresAt } }) {
+    CardSet(state, input) {
+      const { position, time } = input;
+      const { agent, issuedAt, expiresAt } = input.data;
       if (!requireUnrevoked(state, agent).roles.includes('AGENT')) {
         throw new Refusal('BAD_INPUT', `Only an AGENT has a card, and ${agent} is not one.`);
       }
+      // Redaction comes after a card is first read, and may have changed a trigger.
+      const fault = state.formerRules?.cardsBindExactNamesAlone ? undefined : cardRulesOf(input)?.fault;
+      if (fault) throw new Refusal('BAD_INPUT', `The card could not be enforced: ${fault}.`);
       const today = Calendar.of(state).dateOf(time);
       refuseFutureTime('card.issued_at', issuedAt, today);
       const hasExpired = expiresAt !== undefined && expiresAt <= today;
