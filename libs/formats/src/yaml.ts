@@ -8,6 +8,7 @@ import {
   type Node,
   type Pair,
   type Scalar,
+  type YAMLError,
 } from 'yaml';
 
 export interface YamlProblem {
@@ -45,14 +46,8 @@ export function readYaml(written: string, isJson = false): Yaml {
     if (message !== undefined) problems.push({ message, line: lineAt(offset) });
   };
   const reported = isJson ? [] : [...document.errors, ...document.warnings];
-  for (const { code, pos, message } of reported) {
-    const isTag =
-      code === 'TAG_RESOLVE_FAILED' || (code !== 'RESOURCE_EXHAUSTION' && text[pos[0] - 1] === '!');
-    refuse(
-      pos[0],
-      code === 'RESOURCE_EXHAUSTION' ? 'it is nested too deeply' : isTag ? TAG_PROBLEM : message,
-    );
-  }
+  const lines = reported.length > 0 ? text.split('\n') : [];
+  for (const error of reported) refuse(error.pos[0], causeOf(error, lines[lineAt(error.pos[0]) - 1] ?? ''));
   if (second) refuse(second.range[0], 'a second document starts here; keep one in a file');
   if (document.directives.yaml.version !== '1.2')
     refuse(0, 'YAML 1.1 reads no as false and 1:30 as 90; remove the %YAML line');
@@ -69,6 +64,16 @@ export function readYaml(written: string, isJson = false): Yaml {
 }
 
 const TAG_PROBLEM = `YAML takes a leading ! for a tag, and drops it; ${USE_QUOTES}`;
+
+/** The parser's own words name a rule of the grammar, which is seldom what the writer got wrong. */
+function causeOf({ code, message }: YAMLError, line: string): string {
+  if (code === 'RESOURCE_EXHAUSTION') return 'it is nested too deeply';
+  if (code === 'TAG_RESOLVE_FAILED' || /^[\s-]*\w+:\s+!/.test(line)) return TAG_PROBLEM;
+  if (line.startsWith('```')) return 'this is the fence of a Markdown block; remove it and the closing one';
+  if (line.includes('\u00a0'))
+    return 'it has a no-break space, which YAML takes for a letter; type a plain space';
+  return message;
+}
 
 function isBlank({ contents, errors }: Document): boolean {
   return (
