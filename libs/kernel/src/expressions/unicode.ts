@@ -4,6 +4,7 @@ import { characters as unassigned } from 'regenerate-unicode-properties/General_
 
 /** All but the commonest characters that neither change in normal form C nor join what comes before them. */
 const MAY_BE_DECOMPOSED =
+  // eslint-disable-next-line no-misleading-character-class -- Each is matched alone.
   /[\u0300-\u03ff\u0483-\u200f\u20d0-\u218f\u2329\u232a\u2adc-\u33ff\ua000-\uabff\ud7a4-\uffff]/;
 const NOT_ASCII = /[\u0080-\uffff]/;
 // Sorting a run of accents takes quadratic time, so it is cut at a length that no language needs.

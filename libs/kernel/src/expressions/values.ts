@@ -43,7 +43,9 @@ function listView(node: JsonNode, length: number, reader: JsonReader): CelList {
 }
 
 function mapView(node: JsonNode, reader: JsonReader): CelMap {
-  const map: CelMap & { reader?: JsonReader } = celMap(new ObjectView(node, reader) as Map<string, CelInput>);
+  const map: CelMap & { reader?: JsonReader } = celMap(
+    new ObjectView(node, reader) as unknown as Map<string, CelInput>,
+  );
   map.reader = reader;
   // The library takes a key that holds null for an absent one; CEL does not.
   map.has = (key: unknown): boolean => typeof key === 'string' && reader.member(node, key) !== undefined;

@@ -11,7 +11,7 @@ export type Zone = (timeMs: number) => number;
 export interface Host {
   /** Node 20 wrote the hour after midnight as 24, which made it the next day. */
   isNode20: boolean;
-  zoneNamed(name: string): Zone | undefined;
+  zoneNamed: (name: string) => Zone | undefined;
 }
 
 /** Node knows these names, which the IANA database does not. */
@@ -23,7 +23,7 @@ const ALIASES = `Australia/Darwin|ACT Australia/Sydney|AET America/Argentina/Bue
   America/Regina|Canada/East-Saskatchewan`.split(/\s+/);
 
 // Its declared type says that it is a function.
-const PackedZone = tz.Zone as unknown as new (packed: string) => MomentZone;
+const { Zone: PackedZone } = tz as unknown as { Zone: new (packed: string) => MomentZone };
 
 function zonesIn(data: { zones: string[]; links: string[] }): Host['zoneNamed'] {
   const zones = new Map<string, Zone | undefined>();
