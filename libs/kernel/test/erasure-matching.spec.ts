@@ -141,6 +141,13 @@ describe('a text is found', () => {
     expect(spellings('erased', 'secret', 'password').replace(standIns)).toBe(standIns);
   });
 
+  test('in hex, but not in a hash', () => {
+    const hex = (text: string) => Buffer.from(text).toString('hex');
+    const left = spellings('José').replace(`0x${hex('to José, Josét')}`);
+    expect(masked(Buffer.from(left.slice(2), 'hex').toString())).toBe('to #, Josét');
+    expect(erased('José', `9f01${hex(' José ')}`)).not.toContain('657261736564');
+  });
+
   test('in base64, whose other bytes stay as they were', () => {
     for (const lead of ['', 'a ', 'ab ', 'é ']) {
       const found = spellings('José Müller');
@@ -214,6 +221,34 @@ test.each([
   ['王', 'needs 2 characters'],
   ['(*)-/', 'a letter or a digit'],
 ])('the text %j is refused', (text, cause) => expect(() => spellings(text)).toThrow(cause));
+
+test('any text is refused or is found in itself, also at a cut', () => {
+  const units = [
+    ...'ab1 05.,-+@\'"`()[]\\/%&;=~$^*?|<>_',
+    'é',
+    '王',
+    '민',
+    '\u0301',
+    '\u200b',
+    '\ud800',
+    'ﷺ',
+    'ß',
+  ];
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(...units), minLength: 4, maxLength: 14 }), (text) => {
+      let found;
+      try {
+        found = spellings(text);
+      } catch (error) {
+        return expect(error).toMatchObject({ code: 'BAD_INPUT' });
+      }
+      for (const isCut of [false, true]) expect(found.search(` ${text}`, isCut).finds).not.toEqual([]);
+    }),
+    { seed: 5, numRuns: 1000 },
+  );
+  for (const longest of ['민'.repeat(1024), '1'.repeat(1024), 'a '.repeat(512)])
+    expect(spellings(longest).search(longest.slice(0, 600), true).finds).toHaveLength(1);
+});
 
 describe('under any composition of encodings', () => {
   const escaping = (pattern: RegExp, escape: (each: string) => string) => (text: string) =>

@@ -226,6 +226,14 @@ describe('an erasure that could loosen a rule', () => {
     expect(attempt(gate)).not.toThrow();
   });
 
+  test.each([
+    [{ type: 'string' }, []],
+    [{ pattern: ' ' }, [{ problem: expect.stringContaining('does not take the token'), loosens: false }]],
+  ])('is not one whose token a schema rejects, which gets a warning: %j', (schema, expected) => {
+    const gate = new Gate(TREE).policy({ schemas: { '/people/*/name': schema } });
+    expect(rulesAffected(spellings('quilla zarn'), gate.state)).toEqual(expected);
+  });
+
   test("is refused outside a halt: a card's trigger", () => {
     const gate = new Watched();
     gate.card(card(triggers('deny', 'payee == "Quilla Zarn"')));

@@ -1,4 +1,4 @@
-import type { Erasure, ErasurePlace, ErasureText } from '@docket/client';
+import type { Erasure, ErasureText } from '@docket/client';
 import type { LedgerEvent } from '@docket/events';
 import { formatPointer } from '@docket/json';
 import type { Rewriter, Sighting } from '@docket/kernel';

@@ -4,6 +4,7 @@ import { Refusal } from '@docket/events';
 import {
   formatPointer,
   MalformedPatchError,
+  materialize,
   nodeAt,
   parsePatch,
   parsePointer,
@@ -14,13 +15,25 @@ import {
   type JsonNode,
   type Path,
 } from '@docket/json';
+import { StepMeter } from '../expressions/meter';
+import { OutOfWork, WorkBudget } from '../gate/work-budget';
 import type { Grant } from '../grants/grant-book';
 import { KeySpellings } from '../grants/key-spellings';
 import { foldName } from '../grants/names';
 import { matchesBeneath, WILDCARD } from '../grants/pattern';
 import { cardRuleTexts } from '../observer/card-rules';
+import { policyOf } from '../policy/compile';
+import type { SchemaCheck } from '../policy/json-schema';
 import type { WorkspaceState } from '../state';
-import { erasedPlaceReadBy, hasRenamedKey, isChanged, membersOf, type Place, type Scope } from './reads';
+import {
+  afterErasure,
+  erasedPlaceReadBy,
+  hasRenamedKey,
+  isChanged,
+  membersOf,
+  type Place,
+  type Scope,
+} from './reads';
 import type { Spellings } from './spellings';
 
 /** As far as this needs it. The stored form, since today's compiler may refuse a part. */
@@ -41,8 +54,6 @@ export interface AffectedRule {
 }
 
 const NAMES = 'names one of the texts, and will not match its token.';
-/** Those that a token, which is a string of 19 letters, may not meet. */
-const PICKY_KEYWORDS = /"(?:format|pattern|maxLength|enum|number|integer)"/;
 
 /** During a halt there is time to mend the rules, so only then may an erasure loosen one. */
 export function refuseLoosening(rules: AffectedRule[], { halted }: WorkspaceState): void {
@@ -158,9 +169,28 @@ class RuleSurvey {
       hasRenamedKey(node, spellings) || membersOf(node).some(isRenamedWithin);
     if (text.includes('"patternProperties"') && nodes.some(isRenamedWithin))
       return loosening(`${rule} goes by the names of keys, and one of those would become a token.`);
-    if (!PICKY_KEYWORDS.test(text) || !nodes.some((node) => isChanged(node, spellings))) return [];
-    const problem = `${rule} covers one of the texts. If it does not take the token, a patch there must also replace that value.`;
+    const { check } =
+      policyOf(this.state)
+        .trees.get(tree)
+        ?.schemas.find((each) => each.at === at) ?? {};
+    if (typeof check !== 'function') return [];
+    const isBroken = (node: JsonNode): boolean =>
+      isChanged(node, spellings) &&
+      this.meets(check, materialize(node)) &&
+      !this.meets(check, afterErasure(node, spellings));
+    if (!nodes.some(isBroken)) return [];
+    const problem = `${rule} does not take the token. A patch there will be denied unless it also replaces the token, or the schema is changed.`;
     return [{ problem, loosens: false }];
+  }
+
+  private meets(check: SchemaCheck, value: Json): boolean {
+    const { expressionSteps, treeBytes } = this.state.limits;
+    try {
+      return check(value, new StepMeter(expressionSteps), new WorkBudget(treeBytes)) === undefined;
+    } catch (error) {
+      if ((error as Error).name !== 'RangeError' && !(error instanceof OutOfWork)) throw error;
+      return false;
+    }
   }
 
   private isNamedIn(pattern: Path): boolean {

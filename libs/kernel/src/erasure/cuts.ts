@@ -1,6 +1,6 @@
 // Where Docket itself cut a string short. Half an address may stand before the cut, and must go too.
 import type { EventType } from '@docket/events';
-import type { Path } from '@docket/json';
+import { secretTokensIn, type Path } from '@docket/json';
 import { TOKEN } from './tokens';
 
 /** How the SDK, the hook and the proxy end an error that was too long. */
@@ -23,6 +23,7 @@ export function cutsIn(type: EventType, [field]: Path, text: string): number[] {
 /** An earlier erasure, or the redaction of a secret, will have changed the length. */
 function wasCutAt(length: number, text: string): boolean {
   return (
-    text.length === length || (text.length > length / 4 && (TOKEN.test(text) || text.includes('secret-')))
+    text.length === length ||
+    (text.length > length / 4 && (TOKEN.test(text) || secretTokensIn(text).length > 0))
   );
 }

@@ -1,6 +1,15 @@
 // Follows an expression through the values that it would read, to see whether an erasure changes any.
 import { parse } from '@bufbuild/cel';
-import { childOf, getOwn, isObjectNode, keysOf, type JsonNode, type Path } from '@docket/json';
+import {
+  childOf,
+  getOwn,
+  isArrayNode,
+  isObjectNode,
+  keysOf,
+  type Json,
+  type JsonNode,
+  type Path,
+} from '@docket/json';
 import { childrenOf, type Expr } from '../expressions/syntax';
 import type { Spellings } from './spellings';
 
@@ -33,6 +42,17 @@ export function isChanged(node: JsonNode | undefined, spellings: Spellings): boo
   if (typeof node === 'string') return spellings.occurIn(node);
   if (typeof node === 'number') return spellings.erasesNumber(node);
   return hasRenamedKey(node, spellings) || membersOf(node).some((each) => isChanged(each, spellings));
+}
+
+export function afterErasure(node: JsonNode, spellings: Spellings): Json {
+  if (typeof node === 'string') return spellings.replace(node);
+  if (typeof node === 'number' && spellings.erasesNumber(node)) return spellings.replace(String(node));
+  if (!isArrayNode(node) && !isObjectNode(node)) return node;
+  const members = membersOf(node).map((each) => afterErasure(each, spellings));
+  if (isArrayNode(node)) return members;
+  return Object.fromEntries(
+    keysOf(node).map((key, index) => [spellings.replace(key), members[index] ?? null]),
+  );
 }
 
 export function hasRenamedKey(node: JsonNode | undefined, spellings: Spellings): boolean {

@@ -1,12 +1,13 @@
+import { secretTokensIn } from '@docket/json';
 import type { Find } from './matching/finds';
 import { MIN_PHONE_DIGITS } from './matching/phone-pattern';
+import type { Span } from './matching/reading';
 import { TextFinder, type Search } from './matching/text-finder';
 import { TOKEN, Tokens } from './tokens';
 
 /** Keys and ids come up again and again. */
 const REMEMBERED = { length: 64, count: 20_000 };
-/** What an earlier erasure or a redaction put in. These are Docket's words, and nobody's text. */
-const STAND_INS = new RegExp(`${TOKEN.source}|secret-[a-z][a-z0-9]{0,31}-[0-9a-f]{16}`, 'g');
+const TOKENS = new RegExp(TOKEN, 'g');
 
 /** Finds a person's texts however they are written, and gives each spelling its own random token. */
 export class Spellings {
@@ -54,13 +55,17 @@ export class Spellings {
   private searchAfresh(string: string, isCut: boolean): Search {
     const { finds, spared } = this.finder.search(string, isCut);
     if (finds.length + spared.length === 0) return { finds, spared };
-    // For each place within a stand-in, the stand-in's span.
-    const standIns = new Map<number, [number, number]>();
-    for (const { 0: word, index } of string.matchAll(STAND_INS))
-      for (let at = index; at < index + word.length; at++) standIns.set(at, [index, index + word.length]);
+    // What an earlier erasure or a redaction put in is Docket's word, and a part of it is nobody's text.
+    const tokens = [...string.matchAll(TOKENS)].map(({ 0: { length }, index }) => ({
+      start: index,
+      end: index + length,
+    }));
+    const tokenAt = new Map<number, Span>();
+    for (const token of [...tokens, ...secretTokensIn(string)])
+      for (let at = token.start; at < token.end; at++) tokenAt.set(at, token);
     const isOutside = ({ start, end }: Find): boolean => {
-      const [from = 0, to = 0] = standIns.get(start) ?? [];
-      return end > to || (start === from && end === to);
+      const token = tokenAt.get(start);
+      return !token || end > token.end || (start === token.start && end === token.end);
     };
     return { finds: finds.filter(isOutside), spared: spared.filter(isOutside) };
   }

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { ErasedEntry } from '@docket/events';
 import type { Batch } from '../batch';
 import { scan } from '../scan';
@@ -8,6 +9,8 @@ import type { Refold } from './refold';
 
 /** The longest that an erasure keeps a turn at writing in order to catch up with the gate. */
 const CATCH_UP_MS = 100;
+/** Searching large events is slow work, so it stops this often to let the gate run. */
+const SLICE_MS = 10;
 /** How many events every server may have to fold again after the commit, with the gate waiting. */
 const RELOAD_EVENTS = 500;
 
@@ -98,7 +101,14 @@ export class Draft {
     const { ledger, store, signal } = this.around;
     for await (const page of scan(store, this.refold.fold.size, ledger.size)) {
       signal.throwIfAborted();
-      for (const stored of page) this.refold.add(stored);
+      let sliceEndMs = performance.now() + SLICE_MS;
+      for (const stored of page) {
+        this.refold.add(stored);
+        if (performance.now() < sliceEndMs) continue;
+        if (performance.now() >= stopAtMs) break;
+        await yieldToOthers();
+        sliceEndMs = performance.now() + SLICE_MS;
+      }
       await afterPage();
       if (performance.now() >= stopAtMs) return;
     }

@@ -10,16 +10,16 @@ import { wordPattern } from './word-pattern';
 const MAX_CHARACTERS = 1024;
 const MAX_TEXTS = 100;
 /** A list's bullet, quotes, brackets and a link's scheme; and after it, a sentence's or a list's punctuation. */
-const LEADING = /^(?:[-*•◦▪>] |="|[\s'"`<[「『‹,;]|mailto:|tel:)+/;
+const LEADING = /^(?:[-*•◦▪>.] |="|[\s'"`<[「『‹,;]|mailto:|tel:)+/;
 const TRAILING = /[\s'"`>\]」』›,;.、。]+$/;
-const MAILBOX = /^([^<>]+)<([^\s<>]+@[^\s<>]+)$/;
+const MAILBOX = /^([^<>]+)<([^\s<>]+@[^\s<>]+\.[a-z]{2,})$/;
 
 /** The patterns that find each text. */
 export function readTexts(texts: readonly string[]): Pattern[][] {
   if (texts.length === 0) throw new Refusal('BAD_INPUT', 'texts: give at least one.');
   if (texts.length > MAX_TEXTS) throw new Refusal('TOO_LARGE', `texts: the limit is ${MAX_TEXTS} at a time.`);
   return texts.map((text, index) => {
-    if (text.length > MAX_CHARACTERS)
+    if (text.length > MAX_CHARACTERS || text.normalize('NFKD').length > 3 * MAX_CHARACTERS)
       throw new Refusal('TOO_LARGE', `texts[${index}]: the limit is ${MAX_CHARACTERS} characters.`);
     // It may have been copied in its encoded form, from a URL or a log.
     const [readings = []] = decodings(new Reading(text));

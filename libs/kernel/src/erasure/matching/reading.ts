@@ -8,7 +8,7 @@ export interface Span {
 export interface Decoder {
   /** Global. It matches one escape, which stands for one character or for nothing. */
   pattern: RegExp;
-  decode(escape: string): string;
+  decode: (escape: string) => string;
 }
 
 /** A text as it reads once some encodings are undone, with the way back to each place in the original. */

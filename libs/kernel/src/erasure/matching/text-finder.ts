@@ -1,4 +1,4 @@
-import { findInBase64 } from './base64';
+import { findInBlobs } from './blobs';
 import { BROKEN_END, decodings } from './decoders';
 import { joinOverlapping, type Find } from './finds';
 import { fold } from './folding';
@@ -6,7 +6,7 @@ import { readTexts } from './given-text';
 import type { Pattern } from './pattern';
 import { Reading } from './reading';
 
-const MAX_BASE64_DEPTH = 3;
+const MAX_BLOB_DEPTH = 3;
 
 interface Matcher {
   text: number;
@@ -42,7 +42,7 @@ export class TextFinder {
     const spared: Find[] = [];
     const searched = new Set<string>();
     const matched = new Map<Reading, Verdict[]>();
-    const inBase64 = (text: string, isLast: boolean): Find[] =>
+    const inBlob = (text: string, isLast: boolean): Find[] =>
       this.search(text, isCut && isLast, depth + 1).finds;
     for (const readings of decodings(new Reading(string))) {
       // The most decoded reading of a place has the last word: `%20Mark` is a word, and `Ren%C3%A9e` is not Ren.
@@ -50,8 +50,8 @@ export class TextFinder {
       for (const reading of readings) {
         const found = matched.get(reading) ?? this.match(reading, isCut);
         for (const each of found) verdicts.set(`${each.end}-${each.texts[0]}`, each);
-        if (!matched.has(reading) && depth < MAX_BASE64_DEPTH)
-          for (const find of findInBase64(reading, inBase64, searched)) finds.push(find);
+        if (!matched.has(reading) && depth < MAX_BLOB_DEPTH)
+          for (const find of findInBlobs(reading, inBlob, searched)) finds.push(find);
         matched.set(reading, found);
       }
       for (const { standsAlone, ...find } of verdicts.values()) (standsAlone ? finds : spared).push(find);

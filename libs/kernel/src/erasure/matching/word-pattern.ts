@@ -8,7 +8,7 @@ const MIN_RUN_TOGETHER = 10;
 /** These scripts do not mark where a word ends. Korean does, but joins its particles to a name. */
 const UNSPACED =
   /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]/u;
-const KATAKANA = /[\p{sc=Katakana}ー\u3099\u309a]/u;
+const KATAKANA = /\p{sc=Katakana}|ー|\u3099|\u309a/u;
 const WORD = /[\p{L}\p{M}\p{Nd}]/u;
 /** The rest of a character: a mark, or the vowel or last consonant of a Korean syllable. */
 const UNFINISHED = /^[\p{M}\u1160-\u11ff]/u;
