@@ -215,6 +215,21 @@ describeEachStore('erasure', (kind) => {
     expect(await replay(admin)).toMatchObject({ diverged: 0, divergedInputs: 0 });
   });
 
+  test('an approved call cannot be claimed once its arguments are no longer what would run', async () => {
+    const { admin, agent, made } = await books(kind);
+    await erase(admin, ['Quilla Zarn']);
+    await admin.grant({
+      to: 'clerk',
+      effect: 'DENY',
+      access: ['CALL'],
+      resource: 'tool:mail',
+      when: 'args.to == "Quilla Zarn"',
+    });
+    const claim = ({ id }: { id: string }) => agent.ask(`mutation { claim(proposal: "${id}") { claimed } }`);
+    await expect(claim(made.mail)).rejects.toThrow(/erased/);
+    expect(await claim(made.clean)).toEqual({ claimed: true });
+  });
+
   test('a waiting patch commits under the renamed key', async () => {
     const { admin, patch } = await books(kind);
     await admin.setPolicy({ tiers: [{ name: 'people', match: ['tree:books/people'], review: 'always' }] });
