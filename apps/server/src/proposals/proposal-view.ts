@@ -71,7 +71,7 @@ export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView
     baseVersion: data.baseVersion,
     tool: data.tool ?? content.tool,
     args: content.args,
-    secrets: data.secrets ?? [],
+    secrets: (hidden ? undefined : data.secrets) ?? [],
     requestId: content.requestId,
     justification:
       !isMonitor || showsJustification(story, caller.principal.id) ? content.justification : undefined,

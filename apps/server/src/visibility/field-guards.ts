@@ -19,12 +19,12 @@ export function enforceFieldReaders(schema: GraphQLSchema): GraphQLSchema {
   const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
   for (const type of Object.values(schema.getTypeMap())) {
     if (!isObjectType(type) || roots.includes(type) || type.name.startsWith('__')) continue;
-    for (const field of Object.values(type.getFields())) {
+    for (const field of Object.values<Field>(type.getFields())) {
       const readers = readersOf(type.name, field.name) ?? [];
       if (readers.length < LIMITED_ROLES.length) guard(field, readers);
     }
   }
-  Object.values(schema.getSubscriptionType()?.getFields() ?? {}).forEach(followRoles);
+  Object.values<Field>(schema.getSubscriptionType()?.getFields() ?? {}).forEach(followRoles);
   return schema;
 }
 
