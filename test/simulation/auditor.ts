@@ -7,6 +7,9 @@ const sha256 = (...parts: (Buffer | string)[]) =>
   parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest();
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
 
+/** Every call has a password that starts so. Its retries may reach a server that has never seen it. */
+export const SECRET_MARK = 'open sesame';
+
 /** Reads the database's rows as they are, feeds the model, and holds every answer against both. */
 export class Auditor {
   readonly model = new Model();
@@ -28,6 +31,7 @@ export class Auditor {
     for (const { leaf, content } of this.database.rowsFrom(this.events.length)) {
       const event = { ...JSON.parse(leaf), content: JSON.parse(content ?? 'null') ?? undefined };
       assert.equal(event.position, this.events.length, 'the ledger has a gap');
+      assert(!content?.includes(SECRET_MARK), 'a secret is stored');
       this.events.push(event);
       this.leafHashes.push(sha256('\0', leaf));
       if (event.cause === undefined) commands.push([event]);

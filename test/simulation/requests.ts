@@ -2,7 +2,7 @@
 import { standingOf } from '@docket/kernel';
 import type { Dice } from '@test/seeds';
 import type { WorkspaceLedger } from '../../libs/ledger/src';
-import type { Auditor } from './auditor';
+import { SECRET_MARK, type Auditor } from './auditor';
 import { WORKSPACE } from './database';
 import { AGENTS, MONITORS, type Model } from './model';
 import { handlers } from './server';
@@ -81,7 +81,11 @@ const isApprovedCall = ({ tool, outcome }: { tool?: string; outcome?: string }) 
 
 function drawAction(dice: Dice, { tree }: Model, id: string) {
   const count = tree.count - dice.below(2);
-  if (dice.chance(0.55)) return { tool: dice.pick(['look', 'look', 'pay', 'pay', 'wire', 'steal', 'trade']) };
+  if (dice.chance(0.55))
+    return {
+      tool: dice.pick(['look', 'look', 'pay', 'pay', 'wire', 'steal', 'trade']),
+      args: { password: `${SECRET_MARK} ${id}` },
+    };
   const patch = dice.pick([
     [{ op: 'add', path: '/log/-', value: id }],
     [{ op: 'replace', path: '/iban', value: id }],

@@ -139,6 +139,28 @@ test('so is the key of another workspace, DOCKET_ADMIN_KEY, and a key that a tre
   expect([await admin.treeValue('notes'), await exposedIn(admin)]).toEqual([{ key: agent.key }, ['coder']]);
 });
 
+test('a report shows no secret of a call, nor one that a tree keeps', async () => {
+  await admin.createTree('notes', {});
+  await admin.grant({ to: 'coder', access: ['ADD'], resource: 'tree:notes' });
+  await agent.propose({ tool: 'bash', args: { command: COMMAND } });
+  const patch = [
+    { op: 'add', path: '/note', value: GITHUB },
+    { op: 'add', path: '/password', value: 'open sesame' },
+  ];
+  expect(await agent.propose({ tree: 'notes', patch })).toMatchObject({ status: 'APPROVED' });
+  const { id } = await admin.ask(
+    'mutation { openIncident(input: { title: "a", scope: { agents: ["coder"] } }) { id } }',
+  );
+  const file = join(scratchFolder(), 'report.html');
+  await runDocket(['report', '--incident', id, '--out', file], {
+    DOCKET_URL: server.url,
+    DOCKET_KEY: admin.key!,
+  });
+  const html = showKinds(readFileSync(file, 'utf8'));
+  expect(html).toMatch(/notes\/password went from nothing to \S*<password>/);
+  expect(html).not.toMatch(new RegExp(`${GITHUB}|sesame`));
+});
+
 test('a retry is the same request whatever the patterns are by then, unless its secret differs', async () => {
   const request = (requestId: string, command: string) =>
     agent.propose({ tool: 'a', requestId, args: { command } }, 'id args');

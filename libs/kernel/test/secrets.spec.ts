@@ -164,7 +164,7 @@ test('what was stored is known again under any patterns, and another secret is n
     [GITHUB]: 1,
   };
   const [before, after] = [open().setPolicy({ redact: { patterns: ['ACME-\\d'] } }), open()];
-  const { body: _, ...flat } = sent;
+  const flat = { ...sent, body: '' };
   const stored = before.redactor.value(flat);
   expect(isSameUnredacted(stored, flat, after.redactor)).toBe(true);
   expect(isSameUnredacted(after.redactor.value(sent), sent, before.redactor)).toBe(true);

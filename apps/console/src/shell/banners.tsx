@@ -5,6 +5,7 @@ import { Time } from '../ui';
 import { titleAlarm } from '../ui/page';
 import { Banner } from './banner';
 import { CorrectClockButton } from './clock';
+import { ExposedKeysBanner } from './exposed-keys';
 import { HaltCause } from './halt-cause';
 import { RuleChangesBanner } from './rule-changes';
 
@@ -54,6 +55,7 @@ export function Banners({ lostSinceMs }: { lostSinceMs?: number }): ReactNode {
           You can read, but change nothing until someone else resumes you.
         </Banner>
       )}
+      <ExposedKeysBanner />
       <RuleChangesBanner />
     </>
   );

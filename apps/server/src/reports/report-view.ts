@@ -91,7 +91,7 @@ async function compose(caller: Caller, report: MadeReport, queries: QueryBus): P
   if (incident !== undefined) {
     const story = await IncidentStory.load(caller.workspace, incident, size);
     const steps = await queries.execute(new ReadTimeline({ ...caller, size }, story, STEPS_LISTED, {}));
-    sections[0] = oneIncident(incidentFacts(story, asOf, caller), steps);
+    sections[0] = oneIncident(incidentFacts(story, asOf, caller), steps, caller.workspace.ledger.redactor());
   }
   return {
     highlights: HIGHLIGHTS.flatMap((key) => the.shown.get(key) ?? []),

@@ -81,7 +81,7 @@ export function redactedEventsFor(
 
 export function redactInput<P extends Payload>(state: WorkspaceState, payload: P, redactor: Redactor): P {
   const content = redactContent(payload, redactor);
-  const data = redactWords(state, payload.type, payload.data as JsonObject, redactor);
+  const data = redactWords(state, payload.type, payload.data, redactor);
   if (redactor.found.size === 0) return payload;
   const secrets = payload.type === 'ProposalSubmitted' && {
     secrets: [...new Set(redactor.found.values())].sort(),
@@ -165,7 +165,7 @@ function refuseSecretsInRules(state: WorkspaceState, { type, data }: Payload, re
       else refuseSecretIn(field, value, redactor);
     }
   };
-  check(data as JsonObject);
+  check(data);
 }
 
 function refuseSecretIn(field: string, value: Json, redactor: Redactor): void {

@@ -8,7 +8,7 @@ export const STORY = graphql(
     query ProposalStory($id: ID!) {
       proposal(id: $id) {
         ...ProposalRow
-        position explanation fullExplanation deadline policyVersion schema invariant card wouldWait tiers justification attempt claimed outcome
+        position explanation fullExplanation deadline policyVersion schema invariant card wouldWait tiers justification secrets attempt claimed outcome
         allowedBy { ...GrantInWords }
         deniedBy { ...GrantInWords }
         judgments { ...JudgmentInWords }

@@ -4,6 +4,7 @@ import { Link, useParams } from 'react-router';
 import { useApi } from '../../api/hooks';
 import { fieldOf } from '../../domain/event-fields';
 import { actionTitle, DENIALS, Marks } from '../../domain/proposal';
+import { SecretsNote } from '../../domain/secrets-note';
 import { VerdictDialog, type Verdict } from '../../domain/verdict-dialogs';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
@@ -161,6 +162,7 @@ function Action({ story }: { story: Story }): ReactNode {
       ) : (
         <PatchDifference story={story} tree={tree} />
       )}
+      <SecretsNote secrets={story.secrets} tree={tree} />
       {justification && (
         <figure className="quote">
           <figcaption className="muted small">The agent's own justification</figcaption>

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { Judgments } from '../../domain/judgments';
 import { actionTitle } from '../../domain/proposal';
+import { SecretsNote } from '../../domain/secrets-note';
 import { Who } from '../../domain/who';
 import { Card, changeOf, clip, Difference, Facts, JsonView, Prose, Status, Time } from '../../ui';
 import type { Item } from './queries';
@@ -43,6 +44,7 @@ export function Case({
         <JsonView label="The patch" value={proposal.patch} />
       )}
       {tree === null && <JsonView label="Arguments" value={proposal.args ?? {}} />}
+      <SecretsNote secrets={proposal.secrets} tree={tree} />
       {justification && (
         <figure className="quote">
           <figcaption className="muted small">The agent's own justification</figcaption>

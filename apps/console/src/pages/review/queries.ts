@@ -3,7 +3,7 @@ import { JUDGMENT } from '../../domain/judgments';
 import { PROPOSAL_ROW } from '../../domain/proposal';
 
 const CASE = graphql(
-  `fragment ReviewCase on Proposal { ...ProposalRow justification outcome judgments { ...JudgmentInWords } }`,
+  `fragment ReviewCase on Proposal { ...ProposalRow justification secrets outcome judgments { ...JudgmentInWords } }`,
   [PROPOSAL_ROW, JUDGMENT],
 );
 

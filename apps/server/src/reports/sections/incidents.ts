@@ -5,6 +5,8 @@ import type {
   TimelineStepConnection,
   TreeValue,
 } from '@docket/client';
+import type { Json } from '@docket/json';
+import { secretName, type Redactor } from '@docket/kernel';
 import { incidentFacts, IncidentStory, type IncidentFacts } from '../../incidents/incident-view';
 import { inWords, minuteOf, readable, secondOf } from '../../incidents/words';
 import { leftOut, table, type Composer } from '../composer';
@@ -58,6 +60,7 @@ export async function incidents(the: Composer): Promise<ReportSection> {
 export function oneIncident(
   facts: IncidentFacts,
   { nodes, totalCount }: TimelineStepConnection,
+  redactor: Redactor,
 ): ReportSection {
   const { seriousness, awareAt, deadlineDays, dueAt, closedAt } = facts;
   const rows: [string, string | null | undefined][] = [
@@ -83,7 +86,8 @@ export function oneIncident(
         ...(tree?.changes ?? [])
           .slice(0, 5)
           .map(
-            ({ path, before, after }) => `${tree?.name}${path} went from ${show(before)} to ${show(after)}.`,
+            ({ path, before, after }) =>
+              `${tree?.name}${redactor.text(path)} went from ${show(before, path, redactor)} to ${show(after, path, redactor)}.`,
           ),
       ].join('\n'),
       inWords(redecision),
@@ -124,9 +128,10 @@ export function oneIncident(
   };
 }
 
-function show({ exists, tooLarge, value }: TreeValue): string {
+/** A tree keeps its secrets, but a report is made to be handed on. */
+function show({ exists, tooLarge, value }: TreeValue, path: string, redactor: Redactor): string {
   if (tooLarge) return 'a large value';
-  return exists ? readable(value) : 'nothing';
+  return exists ? readable(redactor.value(value as Json, secretName(path))) : 'nothing';
 }
 
 function statusOf({ status, legalHold }: IncidentFacts): string {
