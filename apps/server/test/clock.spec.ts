@@ -87,6 +87,7 @@ test('while the clock is behind, nothing is approved or claimed, and stops and a
     () => judge(monitor, made.pay),
     () => admin.ask(`mutation { restartAttempt(attempt: "${made.attempt}", calls: 1, reason: "r") { id } }`),
     () => agent.treeValue('t'),
+    () => deny(admin, 'pay', 30 * DAY),
     () => admin.ask('mutation { applyRetention(days: 30, dryRun: true) { events } }'),
   ])
     await expect(permit()).rejects.toMatchObject(BEHIND);

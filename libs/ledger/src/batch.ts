@@ -18,7 +18,7 @@ import {
   type RedactionKeys,
   type WorkspaceState,
 } from '@docket/kernel';
-import { refusePermitsIfBehind, type ClockReading } from './clock';
+import { refuseMisjudgedExpiry, refusePermitsIfBehind, type ClockReading } from './clock';
 import type { Fold } from './fold';
 import { lookupKeysOf } from './lookups';
 import { BLOCK_LEAVES } from './prover';
@@ -108,6 +108,7 @@ export class Batch {
         `The halt cannot be lifted: ${this.mustStayHalted}. See the server's log.`,
       );
     }
+    refuseMisjudgedExpiry(this.clock, this.state, payload);
     const events = this.decide(actor, payload);
     refusePermitsIfBehind(this.clock, events);
     this.isSound = false;

@@ -1,5 +1,5 @@
 // The one place where the machine's clock becomes a ledger's time.
-import { Refusal, type LedgerEvent } from '@docket/events';
+import { Refusal, type LedgerEvent, type Payload } from '@docket/events';
 import { Calendar, CLOCK_TOLERANCE_MS, type WorkspaceState } from '@docket/kernel';
 
 const UNITS: [name: string, ms: number][] = [
@@ -38,6 +38,17 @@ export function readClock(state: WorkspaceState, clockMs: number): ClockReading 
  */
 export function refusePermitsIfBehind({ problem }: ClockReading, events: readonly LedgerEvent[]): void {
   if (problem !== undefined && events.some(isPermit)) throw clockRefusal(problem);
+}
+
+/** The kernel would say that the date has passed, which is not the cause. */
+export function refuseMisjudgedExpiry(
+  { problem, time }: ClockReading,
+  state: WorkspaceState,
+  { type, data }: Payload,
+): void {
+  if (problem === undefined || type !== 'GrantIssued' || data.expiresAt === undefined) return;
+  if (data.expiresAt <= Calendar.of(state).dateOf(time))
+    throw new Refusal('UNAVAILABLE', `The grant would seem to have expired: ${problem}. Mend that first.`);
 }
 
 export function clockRefusal(problem: string): Refusal {

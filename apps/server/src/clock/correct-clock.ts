@@ -12,7 +12,7 @@ import {
 import { authorize, Calendar, grantFrom, rehearse, type Grant } from '@docket/kernel';
 import type { Batch, WorkspaceLedger } from '@docket/ledger';
 import type { Caller } from '../core/caller';
-import { Retries, reusedKey, submitAs, withRequestKey } from '../core/retries';
+import { checkSameInput, Retries, reusedKey, submitAs, withRequestKey } from '../core/retries';
 
 type Correction = LedgerEvent<'ClockCorrected'>;
 
@@ -47,12 +47,10 @@ export class CorrectClockHandler implements ICommandHandler<CorrectClock> {
       run(batch, earlier) {
         authorize(batch.state, actor, 'ClockCorrected');
         if (earlier) {
-          if (
-            earlier[0]?.type !== 'ClockCorrected' ||
-            (!earlier[0].erased && earlier[0].content.reason !== reason)
-          )
-            throw reusedKey();
-          return earlier[0];
+          const [first] = earlier;
+          if (first?.type !== 'ClockCorrected') throw reusedKey();
+          checkSameInput(batch, earlier, { type: first.type, data: first.data, content: { reason } });
+          return first;
         }
         if (!survey || batch.clock.problem === undefined)
           throw new Refusal(

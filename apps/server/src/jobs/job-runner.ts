@@ -96,12 +96,11 @@ export class JobRunner implements OnModuleInit, OnModuleDestroy {
   async tidy(workspace: string): Promise<JobRow[]> {
     await this.failAbandoned();
     const all = await this.store.list(workspace);
+    // One from a clock that ran ahead would otherwise keep its file until that date.
+    const isOld = (row: JobRow): boolean => Math.abs(this.settings.nowMs() - row.updated_ms) > KEPT_MS;
     const expired = all
       .filter(({ status }) => !UNFINISHED.includes(status))
-      .filter(
-        (row, index) =>
-          index >= this.settings.limits.keptJobs || row.updated_ms < this.settings.nowMs() - KEPT_MS,
-      );
+      .filter((row, index) => index >= this.settings.limits.keptJobs || isOld(row));
     for (const { id } of expired) await this.store.remove({ workspace, id });
     return all.filter((row) => !expired.includes(row));
   }

@@ -2,7 +2,7 @@ import { Refusal, refusingAt, type GrantTerms, type LedgerEvent } from '@docket/
 import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { GrantBook, type Grant } from '../grants/grant-book';
-import { checkTerms } from '../grants/grants';
+import { checkTerms, inLedgerTime } from '../grants/grants';
 import { compileNewPolicy, policyOf, whatIfPolicy } from '../policy/compile';
 import { checkPolicy } from '../policy/policy';
 import type { Policy, WorkspaceState } from '../state';
@@ -73,7 +73,7 @@ export class ChangedRules {
 
   /** Call with each event that is folded into the state. */
   note({ type }: LedgerEvent): void {
-    if (type.startsWith('Grant')) this.grants = undefined;
+    if (type.startsWith('Grant') || type === 'ClockCorrected') this.grants = undefined;
     if (type === 'PolicySet' || type === 'RulesAdopted') this.policy = undefined;
   }
 
@@ -81,7 +81,10 @@ export class ChangedRules {
     const state = underRulesInForce(recorded);
     const { endGrants = [] } = this.whatIf;
     const kept = (): Grant[] => state.grants.all().filter(({ id }) => !endGrants.includes(id));
-    this.grants ??= new GrantBook([...kept(), ...this.addedGrants]);
+    this.grants ??= new GrantBook([
+      ...kept(),
+      ...this.addedGrants.map((grant) => inLedgerTime(state, grant)),
+    ]);
     this.policy ??= { value: this.policyOver(state) };
     return { ...state, grants: this.grants, policy: this.policy.value };
   }
