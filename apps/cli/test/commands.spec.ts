@@ -195,7 +195,7 @@ describe('evidence', () => {
     ]);
     expect([status, stdout]).toEqual([
       0,
-      expect.stringMatching(/all 4 events[^]*kept checkpoint of 2[^]*1 matched/),
+      expect.stringMatching(/all 5 events[^]*kept checkpoint of 3[^]*1 matched/),
     ]);
 
     const [header, ...lines] = readFileSync(path, 'utf8')

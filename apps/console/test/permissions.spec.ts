@@ -53,7 +53,8 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
       ['- invoice-checker', '- invoice-chekker', 'invoice-chekker is neither'],
       ['before == null', 'befor == null', 'befor'],
       ['deadlineSeconds: 300', 'deadlineSecond: 300', 'unknown field'],
-      ['exclusiveMinimum: 0', 'exclusiveMinimum: .inf', 'cannot hold this number'],
+      ['exclusiveMinimum: 0', 'exclusiveMinimum: .inf', 'could be a number or text'],
+      ['before == null', '! before == null', 'takes a leading ! for a tag'],
     ] as const) {
       await editor.fill(text.replace(good, bad));
       await problems.getByText(message).waitFor();

@@ -98,7 +98,6 @@ describe('a name that matches nothing', () => {
 
   test.each([
     ['{ events(where: { types: ["ProposalDecide"] }) { nodes { type } } }', 'mean "ProposalDecided"'],
-    ['{ events(where: { types: [] }) { nodes { type } } }', 'is empty'],
     ['{ events(where: { actor: "kernel" }) { nodes { type } } }', 'mean "$kernel"'],
     ['mutation { startExport(input: { events: { types: ["grantissued"] } }) { id } }', 'mean "GrantIssued"'],
     ['{ proposals(where: { agent: "Payer" }) { nodes { id } } }', 'mean "payer"'],

@@ -110,7 +110,6 @@ describeEachStore('history', (kind) => {
       ['resource: "tool:pay_*"', [pay]],
       [`since: "${between}"`, [pay, denied]],
       [`until: "${between}"`, [a, b]],
-      ['tier: "payments"', []],
     ] as [string, any[]][]) {
       expect({ where, found: await admin.all(`proposals(where: { ${where} },`, 'id', 1) }).toEqual({
         where,

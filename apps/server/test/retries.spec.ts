@@ -76,6 +76,10 @@ describeEachStore('a retry', (kind) => {
     await send(admin, 'acceptRestore(reason: "r")');
     await send(admin, 'liftHalt(reason: "r")');
     await send(admin, 'noop');
+    server.clock.offsetMs = DAY_MS / 24;
+    await admin.createTree('ahead', {});
+    server.clock.offsetMs = 0;
+    await send(admin, 'correctClock(reason: "r")');
     const other = new Api(server.url, (await send(admin, 'createWorkspace(name: "other")')).key);
     await other.ask('mutation { rotateKey(principal: "admin") { key } }');
     const [payer, reader, watchdog] = [

@@ -197,7 +197,7 @@ describeEachStore('searching', (kind) => {
       { id: Number(iban), reviewer: null },
     ]);
     expect(await lines(`/exports/proposals.jsonl?reviewer=checker&position=${before}`)).toEqual([]);
-    expect(await lines('/exports/events.jsonl?types=ProposalReviewed,Nothing')).toMatchObject([
+    expect(await lines('/exports/events.jsonl?types=ProposalReviewed,RestoreAccepted')).toMatchObject([
       { actor: 'checker', content: { reason: 'Called the vendor' } },
     ]);
     expect(await lines('/exports/events.jsonl')).toHaveLength(await admin.size());

@@ -43,7 +43,6 @@ export async function checkNames(caller: Caller, filter: NamingFilter): Promise<
   const { agent, reviewer, actor, subject, tier, resource, grant, attempt, trigger, types } = filter;
   // The caller has just caught up with the ledger, and no principal or tree ever goes away.
   const state = caller.workspace.ledger.unsettledState;
-  if (types?.length === 0) throw new Refusal('BAD_INPUT', '"types" is empty. Leave it out to get all types.');
   for (const type of types ?? []) requireAmong('event type', type, Object.keys(catalogue), 'BAD_INPUT');
   requireAmong('trigger', trigger, TRIGGERS, 'BAD_INPUT');
 
