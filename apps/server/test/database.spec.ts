@@ -68,7 +68,7 @@ describeWithPostgres('moving a ledger to PostgreSQL', () => {
         wasThere: false,
         workspaces: [
           { name: 'default', events: kept.size },
-          { name: 'other', events: 2 },
+          { name: 'other', events: 3 },
         ],
       },
     ]);

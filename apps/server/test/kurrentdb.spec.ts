@@ -88,7 +88,7 @@ describeEachStore(`the copy in ${KURRENT_NAME}`, (kind) => {
   test('makes a shorter ledger read-only, and goes on in a new stream once the restore is accepted', async () => {
     const { storage, kurrent, lost, restoreAgain } = await rolledBack(kind);
     const first = await serve(storage, kurrent.variables);
-    const why = `its copy in the KurrentDB stream ${kurrent.stream} holds 4 events, and the ledger has only 2`;
+    const why = `its copy in the KurrentDB stream ${kurrent.stream} holds 5 events, and the ledger has only 3`;
     await eventually(async () => expect(await problems(first.admin)).toEqual([`read-only: ${why}`]));
     await expect(first.admin.register('x')).rejects.toMatchObject(refusal('UNAVAILABLE', why));
 
@@ -114,7 +114,7 @@ describeEachStore(`the copy in ${KURRENT_NAME}`, (kind) => {
       [lost.checkpoint, accepted].map((kept) => check(kurrent, kept, '--json')),
     );
     expect(results.map(({ status, stdout }) => [status, JSON.parse(stdout)])).toMatchObject([
-      [0, { stream: kurrent.stream, covered: 4, events: 4, supersededBy: last }],
+      [0, { stream: kurrent.stream, covered: 5, events: 5, supersededBy: last }],
       [0, { stream: next, covered: accepted.size, supersededBy: last }],
     ]);
   });
@@ -137,7 +137,7 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
       kurrent.line.set(line);
       const { admin, stop } = await serve(storage, kurrent.variables);
       await reaches(admin, 'ledger_read_only', 1);
-      await expect(admin.register('x')).rejects.toMatchObject(refusal('UNAVAILABLE', 'holds 3 events'));
+      await expect(admin.register('x')).rejects.toMatchObject(refusal('UNAVAILABLE', 'holds 4 events'));
       await stop();
     }
     putBackWhole();
@@ -156,9 +156,9 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
     await unwatched.stop();
     const { admin } = await serve(storage, kurrent.variables);
     await eventually(async () =>
-      expect(await problems(admin)).toEqual([expect.stringContaining('differs at position 3')]),
+      expect(await problems(admin)).toEqual([expect.stringContaining('differs at position 4')]),
     );
-    expect(await kurrent.leaves()).toHaveLength(4);
+    expect(await kurrent.leaves()).toHaveLength(5);
   });
 
   test("closes another ledger's stream only for a restore that was accepted in view of it", async () => {
@@ -175,7 +175,7 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
     await eventually(async () =>
       expect(await problems(admin)).toEqual([expect.stringContaining('differs at position 0')]),
     );
-    expect(await kurrent.leaves()).toHaveLength(2);
+    expect(await kurrent.leaves()).toHaveLength(3);
     await owner.stop();
     await isCopied(admin, kurrent, streamAfter(kurrent, await admin.ask(ACCEPT)));
     expect(await problems(admin)).toEqual([]);
@@ -204,7 +204,7 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
         status: 1,
         stdout: expect.stringContaining(cause),
       });
-    await failsFor('holds 0 events, and the checkpoint covers 5');
+    await failsFor('holds 0 events, and the checkpoint covers 6');
     const altered = leaves.map((leaf) => ({
       id: crypto.randomUUID(),
       type: 'Any',
@@ -214,7 +214,7 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
 
     const { admin } = await serve(storage, kurrent.variables);
     await eventually(async () =>
-      expect(await problems(admin)).toEqual([expect.stringContaining('differs at position 3')]),
+      expect(await problems(admin)).toEqual([expect.stringContaining('differs at position 4')]),
     );
     await failsFor('are not those that the checkpoint covers');
     await failsFor('its signature is wrong', { ...kept, note: kept.note.replace('\n5\n', '\n3\n') });
@@ -265,7 +265,7 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
     await reaches(admin, 'kurrentdb_uncompared_events', 0);
     expect(await check(kurrent, await checkpointOf(admin))).toMatchObject({
       status: 0,
-      stdout: expect.stringContaining('all 2,006 events'),
+      stdout: expect.stringContaining('all 2,007 events'),
     });
   });
 
@@ -287,13 +287,13 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
     await admin.register('after');
     await reaches(admin, 'kurrentdb_lag_events', 0);
     const records = await kurrent.records();
-    expect(records.slice(3).map(({ type }) => type)).toEqual([
+    expect(records.slice(4).map(({ type }) => type)).toEqual([
       'PolicySet',
       'LargeLeaf',
       'LargeLeaf',
       'PrincipalRegistered',
     ]);
-    const { stream, position } = JSON.parse(records[5]!.body as string);
+    const { stream, position } = JSON.parse(records[6]!.body as string);
     const joined = Buffer.concat((await kurrent.leaves(stream)) as Buffer[]).toString();
     expect(joined === (await leavesOf(admin))[position]).toBe(true);
     expect((await check(kurrent, await checkpointOf(admin))).status).toBe(0);
@@ -323,7 +323,7 @@ describeWithPostgres(`the copy in ${KURRENT_NAME}, with several servers`, () => 
     await one.stop();
     kurrent.line.set('up');
     await eventually(async () =>
-      expect(await kurrent.leaves(kurrent.stream.replace('default', 'orphan'))).toHaveLength(2),
+      expect(await kurrent.leaves(kurrent.stream.replace('default', 'orphan'))).toHaveLength(3),
     );
     await isCopied(orphan.at(two.url), kurrent, kurrent.stream.replace('default', 'orphan'));
     await eventually(async () => expect(await problems(two.admin)).toEqual([]));
@@ -357,7 +357,7 @@ describe('the copy in a stand-in that misbehaves', () => {
     await proposeMany(await admin.agentWith('agent', ['CALL', 'tool:ok']), 100);
     await reaches(admin, 'kurrentdb_lag_events', 0);
     const stored = standIn.streams.get(kurrent.stream)!.map(({ data }) => data.toString());
-    expect(stored).toEqual((await leavesOf(admin)).with(3, expect.stringContaining('"parts":3')));
+    expect(stored).toEqual((await leavesOf(admin)).with(4, expect.stringContaining('"parts":3')));
     expect((await admin.get('/metrics')).text).toMatch(
       /failures_total\{workspace="default",task="kurrentdb"\} [2-9]/,
     );
@@ -379,12 +379,12 @@ describe('the copy in a stand-in that misbehaves', () => {
       expect(await problems(admin)).toEqual(['the copy in KurrentDB has lost position 0']),
     );
     expect((await check(kurrent, await checkpointOf(admin))).stdout).toContain('lacks position 0');
-    standIn.truncateBefore(kurrent.stream, 3);
+    standIn.truncateBefore(kurrent.stream, 4);
     await eventually(async () =>
       expect(await problems(admin)).toEqual(['the copy in KurrentDB has stopped; see the log']),
     );
     await admin.register('b');
-    expect(standIn.streams.get(kurrent.stream)).toHaveLength(3);
+    expect(standIn.streams.get(kurrent.stream)).toHaveLength(4);
   });
 });
 

@@ -4,7 +4,7 @@ import type { Json } from '@docket/json';
 import { expressionChanges } from '../expressions/changes';
 import { parseResource } from '../grants/resource';
 import { compileTerms, type Grant } from '../grants/rule-index';
-import { cardChanges } from '../observer/card-changes';
+import { cardChanges, isCardRefused } from '../observer/card-changes';
 import { policyOf } from '../policy/compile';
 import { schemaChanges } from '../policy/schema-changes';
 import type { Policy, WorkspaceState } from '../state';
@@ -117,7 +117,7 @@ function ofCards({ cards, principals, rulesAdoptedAt }: WorkspaceState): RuleCha
       kind: 'CARD',
       position: entry.position,
       rule: `The alignment card of ${agent}`,
-      refused: false,
+      refused: isCardRefused(entry),
       changes: cardChanges(entry),
     }));
 }
