@@ -127,6 +127,14 @@ describe('erasure', () => {
     expect(left(`Someone x ${written.slice(0, 10)}`)).toBe(written.slice(0, 10));
   });
 
+  test('takes the start of a text from a quotation that an explanation cut short', () => {
+    const gate = new Gate().allow('CALL', 'tool:pay', 'int(args.memo) > 0');
+    gate.call('pay', { memo: `${'x'.repeat(50)} quilla.zarn@example.com` });
+    expect(gate.events.at(-1).content.explanation).toContain('quilla.zarn@e...');
+    const { events } = erase(gate, spellings('quilla.zarn@example.com'));
+    expect(JSON.stringify(events)).not.toContain('quilla');
+  });
+
   test("rewrites an open attempt's scope, and what a restart would put back", () => {
     const harness = new Harness({ Quilla: { note: 'for Quilla' } });
     harness.allow(ALL, '');
