@@ -41,6 +41,8 @@ export function checkExpectations(state: WorkspaceState, { type, data }: Input):
         (found, expected) => `Retention is ${describe(found)}; it was expected to be ${describe(expected)}.`,
       );
     }
+    default:
+      return;
   }
 }
 
