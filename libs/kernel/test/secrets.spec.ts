@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { couldBeRedactionOf } from '@docket/json';
 import { githubToken, noise, privateKey, showKinds } from '@test/fake-secrets';
 import {
+  checkStillApproved,
   emptyState,
   evolve,
   isSameUnredacted,
@@ -116,6 +117,18 @@ describe('redaction hides nothing from a rule', () => {
     expect(judging.call('bash', { command }).outcome).toBe('ERROR');
     for (const gate of [denying, judging]) gate.expectToReplay();
   });
+});
+
+test('a rule that never saw the original voids the approval of a redacted call, and of no other', () => {
+  const gate = open();
+  const [early, late, plain] = [GITHUB, GITHUB, 'hello'].map(
+    (text) => gate.call('bash', { text: `use ${text}` }).proposal,
+  );
+  gate.deny('CALL', 'tool:other', 'args.text.contains("ghp_")').followUp(early);
+  gate.deny('CALL', 'tool:bash', 'args.text.contains("ghp_")').followUp(plain);
+  const story = gate.events.filter(({ position, data }) => position === late || data.proposal === late);
+  expect(() => checkStillApproved(gate.state, story, gate.time)).toThrow('since its secrets were redacted');
+  gate.expectToReplay();
 });
 
 describe('what is stored', () => {

@@ -20,16 +20,7 @@ const toldToAgent = <const Field extends string>(...fields: Field[]): EventRow<F
   AGENT: fields,
 });
 
-const SUBMITTED = [
-  'agent',
-  'tree',
-  'tool',
-  'baseVersion',
-  'attempt',
-  'imported',
-  'secrets',
-  'obscured',
-] as const;
+const SUBMITTED = ['agent', 'tree', 'tool', 'baseVersion', 'attempt', 'imported', 'obscured'] as const;
 const ROUTED = ['proposal', 'policyVersion', 'invited'] as const;
 const JUDGED = ['proposal', 'verdict', 'score', 'leafHash', 'signature'] as const;
 const PUT_TO_REVIEW = ['proposal', 'agent', 'tiers', 'deadline'] as const;

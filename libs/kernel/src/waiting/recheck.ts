@@ -2,6 +2,7 @@ import { Refusal } from '@docket/events';
 import { readAction } from '../gate/action';
 import { Denial } from '../gate/denial';
 import { runStages, type Passed } from '../gate/stages';
+import { hasRuleSinceRedaction } from '../secrets/later-rules';
 import { requirePrincipal, type WorkspaceState } from '../state';
 import { askRuleMonitors, describeRule } from '../tiers/monitors';
 import { demandOf, monitorsAskedBy, tiersOf } from '../tiers/routing';
@@ -14,6 +15,9 @@ export function recheck(state: WorkspaceState, hold: Hold, submitted: Submitted,
   // Its executor would run the original, which is no longer what a monitor or a reviewer is shown.
   if (submitted.erased && passed.action.kind === 'call') {
     throw new Denial('CONFLICT', 'A text in it was erased while it waited.');
+  }
+  if (hasRuleSinceRedaction(state, submitted, time)) {
+    throw new Denial('CONFLICT', 'A rule has changed since its secrets were redacted. Propose it again.');
   }
   const present = tiersOf(state, passed).map((tier) => demandOf(state, tier, hold.agent, time));
 
