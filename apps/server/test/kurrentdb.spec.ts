@@ -217,7 +217,7 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
       expect(await problems(admin)).toEqual([expect.stringContaining('differs at position 4')]),
     );
     await failsFor('are not those that the checkpoint covers');
-    await failsFor('its signature is wrong', { ...kept, note: kept.note.replace('\n5\n', '\n3\n') });
+    await failsFor('its signature is wrong', { ...kept, note: kept.note.replace('\n6\n', '\n3\n') });
     kurrent.line.set('down');
     await failsFor('KurrentDB cannot be read');
   });
