@@ -1,6 +1,5 @@
 import type { TimelineStepKind } from '@docket/client';
 import { WORKSPACE_SUBJECT, type LedgerEvent } from '@docket/events';
-import type { Json } from '@docket/json';
 import type { Caller } from '../core/caller';
 import { contentOf, inWords, minuteOf, patchInWords, readable, shorten, whoIs, wordsOf } from './words';
 
@@ -41,7 +40,7 @@ export function describeTransition(subject: string, change: string, trigger: str
 /** What happened, for someone who does not know the event types. It quotes content. */
 export function describeEvent(stored: LedgerEvent, caller: Caller): string {
   // A patch is stored as it was sent, and these words go into reports.
-  const content = stored.content && caller.workspace.ledger.redactor().value(stored.content as Json);
+  const content = stored.content && caller.workspace.ledger.redactor().value(stored.content);
   const event = { ...stored, content } as LedgerEvent;
   const sentence = sentenceOn({ ...event, actor: whoIs(caller, event.actor) });
   if (event.erased === 'dropped') return `${sentence}. Retention has dropped its content.`;
