@@ -1,4 +1,4 @@
-# PostgreSQL, KurrentDB and two servers. There are no default secrets: see docs/deploying.md.
+# PostgreSQL, KurrentDB and two servers. There are no default secrets: see docs/operate/deploying.md.
 x-docket: &docket
   build: { context: ., dockerfile: infra/Dockerfile }
   # Reaps the KurrentDB client's process.

@@ -12,7 +12,7 @@ test("the compliance page takes the demo's wrong payment to verified evidence, a
   const signIn = await eventually(
     () => /export DOCKET_URL=\S+ DOCKET_KEY=dk_demo\S+/.exec(server.output.stdout)![0],
   );
-  const blocks = [...readFileSync('docs/compliance.md', 'utf8').matchAll(/```sh\n([^]*?)```/g)];
+  const blocks = [...readFileSync('docs/investigate/compliance.md', 'utf8').matchAll(/```sh\n([^]*?)```/g)];
   const script = blocks
     .map(([, block]) => block)
     .join('echo =====\n')

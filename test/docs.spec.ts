@@ -45,7 +45,7 @@ const hasCurl = spawnSync('bash', ['-c', 'curl --version']).status === 0;
 });
 
 test('every event type is documented with each of its fields', () => {
-  const rows = read('docs/events.md').split('\n');
+  const rows = read('docs/reference/events.md').split('\n');
   const missing = Object.entries(catalogue).flatMap(([type, { data, content }]: any) => {
     const row = rows.find((each) => each.startsWith(`| \`${type}\``)) ?? '';
     const fields = [...Object.keys(data.shape), ...Object.keys((content.unwrap?.() ?? content).shape ?? {})];

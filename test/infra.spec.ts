@@ -39,7 +39,7 @@ test('every metric and label in an alert is one that /metrics gives', async () =
 });
 
 test('every alert is documented', () => {
-  const page = readFileSync('docs/deploying.md', 'utf8');
+  const page = readFileSync('docs/operate/deploying.md', 'utf8');
   expect(alerts.filter(({ alert }: any) => !page.includes(`\`${alert}\``))).toEqual([]);
 });
 

@@ -6,7 +6,7 @@ rule_files: [alerts.yml]
 
 scrape_configs:
   - job_name: docket
-    # A key of the workspace `default` with the role OBSERVER. See docs/deploying.md.
+    # A key of the workspace `default` with the role OBSERVER. See docs/operate/deploying.md.
     authorization: { credentials_file: /tmp/docket.key }
     static_configs:
       - targets: ['docket-1:4000', 'docket-2:4000']

@@ -132,6 +132,6 @@ test('the settings to paste block when the command is missing, and are those in 
   const text = readFileSync('examples/claude-code/settings.json', 'utf8');
   const { command } = JSON.parse(text).hooks.PreToolUse[0].hooks[0];
   expect(spawnSync('/bin/sh', ['-c', command], { env: { PATH: '/nonexistent' } }).status).toBe(2);
-  const [, printed] = /```json\n([^]*?)```/.exec(readFileSync('docs/claude-code.md', 'utf8'))!;
+  const [, printed] = /```json\n([^]*?)```/.exec(readFileSync('docs/connect/claude-code.md', 'utf8'))!;
   expect(JSON.parse(printed!)).toEqual(JSON.parse(text));
 });

@@ -17,7 +17,7 @@ describeWithShared('on the verdicts of real judges', () => {
 describe("on the manual's table", () => {
   const folder = scratchFolder();
   const file = join(folder, 'verdicts.csv');
-  const manual = readFileSync('docs/estimates.md', 'utf8');
+  const manual = readFileSync('docs/methods/estimates.md', 'utf8');
   const table = /```csv\n(.*?)```/s.exec(manual)![1]!;
   beforeAll(() => writeFileSync(file, table));
 

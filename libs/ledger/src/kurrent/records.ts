@@ -1,4 +1,4 @@
-// What the streams hold. docs/kurrentdb.md describes it for those who subscribe.
+// What the streams hold. docs/operate/kurrentdb.md describes it for those who subscribe.
 import { hashLeaf, sha256 } from '@docket/proof';
 import { z } from 'zod';
 import type { NewRecord, StreamRecord } from './connection';
