@@ -266,8 +266,8 @@ describeEachStore('reports', (kind) => {
   });
 
   test.each([
-    ['its tail is cut off', 'DELETE FROM ledger_events WHERE position > 7', 'has only 8'],
-    ['a content is damaged', `UPDATE ledger_events SET content = '{}' WHERE position = 8`, 'position 8'],
+    ['its tail is cut off', 'DELETE FROM ledger_events WHERE position > 8', 'has only 9'],
+    ['a content is damaged', `UPDATE ledger_events SET content = '{}' WHERE position = 9`, 'position 9'],
   ])('a ledger that is read-only since %s gives a draft', async (_, damage, cause) => {
     const { admin: before, storage, stop } = await serve(kind);
     const payer = await before.agentWith('payer', ['CALL', 'tool:pay']);
@@ -278,7 +278,7 @@ describeEachStore('reports', (kind) => {
     const { id, values, statuses, sections } = await issue(admin);
     expect([values['decisions/all'], statuses['Article 12']]).toEqual([2, 'GAP']);
     expect(sections.at(-1).text).toMatch(new RegExp(`^THE LEDGER IS READ-ONLY: .*${cause}`));
-    expect(await behind(admin, id, 'ledger/events')).toHaveLength(8);
+    expect(await behind(admin, id, 'ledger/events')).toHaveLength(9);
     expect(await admin.ask(`{ report(id: "${id}") { draft } }`)).toEqual({ draft: true });
   });
 
