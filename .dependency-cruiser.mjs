@@ -44,6 +44,12 @@ export default {
       to: { path: '^(apps|libs)/', pathNot: ['^$1/', '/src/index\\.ts$', '^libs/formats/src/yaml\\.ts$'] },
     },
     {
+      name: 'only-replay-reaches-earlier-rules',
+      severity: 'error',
+      from: { pathNot: '^libs/kernel/src/replay/' },
+      to: { path: '^libs/kernel/src/replay/(version-1/|rules-in-force)' },
+    },
+    {
       name: 'no-framework-or-database',
       severity: 'error',
       from: { path: '^libs/(json|stats|proof|events|kernel|formats|client|documents)/src' },

@@ -16,6 +16,7 @@ const read = (path: string) => readFileSync(path, 'utf8');
 
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   ...readdirSync('docs', { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.md'))
     .map((name) => join('docs', name)),
