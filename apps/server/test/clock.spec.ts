@@ -171,6 +171,22 @@ test('a correction brings back each DENY that expired early, until its own date,
   await expectSound(admin);
 });
 
+test('a reviewer whose DENY of READ seems to have expired is not shown the patch', async () => {
+  const { admin, agent } = await workspace();
+  const reviewer = await admin.register('reviewer', ['REVIEWER']);
+  const terms = { to: 'reviewer', effect: 'DENY', access: ['READ'], resource: 'tree:t/drafts' };
+  await admin.grant({ ...terms, expiresAt: dateIn(30 * DAY) });
+  const { id } = await agent.propose({
+    tree: 't',
+    patch: [{ op: 'add', path: '/drafts/a', value: 'private' }],
+  });
+  await ahead(YEAR, () => codeOf(agent, 'any'));
+  const seen = () => reviewer.ask(`{ proposal(id: "${id}") { hidden patch } }`);
+  expect(await seen()).toEqual({ hidden: true, patch: null });
+  await admin.ask(CORRECT);
+  expect(await seen()).toEqual({ hidden: true, patch: null });
+});
+
 test('a DENY that cannot be issued again halts the workspace', async () => {
   const { admin, agent } = await workspace();
   await admin.register('temp', ['AGENT'], ['temps']);

@@ -7,8 +7,8 @@ export const RULES_VERSION = 2;
 
 /** All that an earlier version of the kernel's rules did otherwise. Only replay lays this over a state. */
 export interface FormerRules {
-  compileCondition(source: string, variables: readonly string[]): Condition;
-  schemaCompiler(): (schema: Json) => SchemaCheck;
+  compileCondition: (source: string, variables: readonly string[]) => Condition;
+  schemaCompiler: () => (schema: Json) => SchemaCheck;
   /** A DENY, tier, schema or invariant bound one spelling of a name, and any spelling could be saved. */
   matchesNamesExactly: boolean;
   /** A claim was granted whatever had happened since the decision, if the agent was active again. */

@@ -1,7 +1,7 @@
 import type { Attempt } from '@docket/client';
 import { findEvent, Refusal, type LedgerEvent } from '@docket/events';
-import { isDeniedIn } from '@docket/kernel';
 import type { Caller } from '../core/caller';
+import { mayBeDeniedIn } from '../proposals/sight';
 import { readsAll } from '../visibility/readers';
 
 export function seesAllAttempts(caller: Caller): boolean {
@@ -38,14 +38,9 @@ export function attemptView([first, ...later]: LedgerEvent[], caller: Caller): A
 }
 
 /** A scope is made of a tree's keys, which a DENY of READ hides too. */
-function scopeSeenBy(
-  { principal, workspace: { ledger } }: Caller,
-  scope: string | undefined,
-): string | undefined {
+function scopeSeenBy(caller: Caller, scope: string | undefined): string | undefined {
   const tree = /^tree:([^/]*)/.exec(scope ?? '')?.[1];
-  return tree !== undefined && isDeniedIn(ledger.unsettledState, principal, tree, ledger.time)
-    ? undefined
-    : scope;
+  return tree !== undefined && mayBeDeniedIn(caller, tree) ? undefined : scope;
 }
 
 function endOf(

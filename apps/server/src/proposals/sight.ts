@@ -45,12 +45,14 @@ export function visibleEvents(story: LedgerEvent[], sight: Sight, { principal }:
 }
 
 /** Whether a DENY of READ keeps the patch from the caller. Its proposer wrote it, so never from them. */
-export function isHidden(
-  story: readonly LedgerEvent[],
-  { principal, workspace: { ledger } }: Caller,
-): boolean {
+export function isHidden(story: readonly LedgerEvent[], caller: Caller): boolean {
+  const {
+    principal,
+    workspace: { ledger },
+  } = caller;
   const submitted = requireEvent(story, 'ProposalSubmitted');
   if (submitted.actor === principal.id || submitted.data.tree === undefined) return false;
+  if (mayHaveLapsedDenial(caller)) return true;
   const { clearOf } = findEvent(story, 'ProposalRouted')?.data ?? {};
   return isHiddenFrom(ledger.unsettledState, principal, submitted, ledger.time, clearOf);
 }
@@ -63,18 +65,31 @@ export function refuseIfHidden(story: readonly LedgerEvent[], caller: Caller): v
 }
 
 /** An explanation is worded for the proposer, and may quote parts of the tree that the patch does not touch. */
-export function hidesExplanation(
-  story: readonly LedgerEvent[],
-  { principal, workspace: { ledger } }: Caller,
-): boolean {
+export function hidesExplanation(story: readonly LedgerEvent[], caller: Caller): boolean {
   const { actor, data } = requireEvent(story, 'ProposalSubmitted');
-  if (actor === principal.id || data.tree === undefined) return false;
-  return isDeniedIn(ledger.unsettledState, principal, data.tree, ledger.time);
+  return actor !== caller.principal.id && data.tree !== undefined && mayBeDeniedIn(caller, data.tree);
+}
+
+export function mayBeDeniedIn(caller: Caller, tree: string): boolean {
+  const { ledger } = caller.workspace;
+  return (
+    mayHaveLapsedDenial(caller) || isDeniedIn(ledger.unsettledState, caller.principal, tree, ledger.time)
+  );
+}
+
+/** While the clock is behind the ledger, a DENY of READ may have expired by the wrong date. */
+function mayHaveLapsedDenial({ principal, workspace }: Caller): boolean {
+  return !readsEverything(principal) && workspace.ledger.clock.problem !== undefined;
 }
 
 /** Whether any proposal could be hidden from the caller, so that the others pay nothing for the check. */
-export function mayMeetHidden({ principal, workspace: { ledger } }: Caller): boolean {
+export function mayMeetHidden(caller: Caller): boolean {
+  const {
+    principal,
+    workspace: { ledger },
+  } = caller;
   if (readsEverything(principal) || hasRole(principal, 'AGENT')) return false;
+  if (mayHaveLapsedDenial(caller)) return true;
   const grantees = granteesOf(principal);
   return [...ledger.unsettledState.grants.readDenials()].some((grant) =>
     grantees.some((each) => isHeldBy(grant, each)),
