@@ -73,6 +73,8 @@ export interface ManifestOptions {
   /** Of the manifest's `grants` and `policy`, whichever it has, remove what they do not list. */
   prune: boolean;
   keyHashFor: (principal: string) => string;
+  /** A value as the ledger would store it, with its secrets redacted. By default, as it is. */
+  asStored?: (value: Json) => Json;
 }
 
 export interface ManifestPlan {
@@ -103,7 +105,7 @@ function planPrincipals(
   { steps, notes }: ManifestPlan,
   state: WorkspaceState,
   principals: DeclaredPrincipal[],
-  { reason, keyHashFor }: ManifestOptions,
+  { reason, keyHashFor, asStored = (value) => value }: ManifestOptions,
 ): void {
   const seen = new Set<string>();
   principals.forEach((declared, index) => {
@@ -121,18 +123,18 @@ function planPrincipals(
       });
     } else {
       notes.push(...whatStays(state, current, declared));
-      const changed = changedFields(current, profile);
+      const changed = changedFields(current, profile, asStored);
       if (Object.keys(changed).length > 0) {
         add({ type: 'PrincipalUpdated', data: { principal: id, ...changed }, content: { reason } });
       }
     }
-    if (current && runtime !== undefined && runtime !== current.runtime) {
+    if (current && runtime !== undefined && ![runtime, asStored(runtime)].includes(current.runtime ?? null)) {
       add({ type: 'RuntimeSet', data: { principal: id, runtime } });
     }
     if (mode !== undefined && mode !== (current?.mode ?? 'ENFORCE')) {
       add({ type: 'ModeSet', data: { principal: id, mode }, content: { reason } });
     }
-    if (card !== undefined && !holdsCard(state, id, card)) {
+    if (card !== undefined && ![card, asStored(card)].some((each) => holdsCard(state, id, each))) {
       add(refusingAt(place, () => cardSetting(id, card, reason)));
     }
   });
@@ -245,11 +247,19 @@ function idleRules(document: Json): string[] {
   ];
 }
 
-function changedFields(current: Profile, declared: Partial<Profile>): Partial<Profile> {
+function changedFields(
+  current: Profile,
+  declared: Partial<Profile>,
+  asStored: (value: Json) => Json,
+): Partial<Profile> {
   const comparable = (value: string | string[] | undefined): string =>
     canonicalJson(Array.isArray(value) ? asSet(value) : value);
   const fields = Object.keys(declared) as (keyof Profile)[];
-  const changed = fields.filter((field) => comparable(declared[field]) !== comparable(current[field]));
+  const changed = fields.filter(
+    (field) =>
+      comparable(declared[field]) !== comparable(current[field]) &&
+      asStored(declared[field] ?? null) !== current[field],
+  );
   return Object.fromEntries(changed.map((field) => [field, declared[field]]));
 }
 

@@ -3,7 +3,13 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { AppliedManifest, ManifestChange, IssuedKey } from '@docket/client';
 import { isInput, Refusal, refusingAt, type Input, type LedgerEvent, type Payload } from '@docket/events';
 import { canonicalJson } from '@docket/json';
-import { planManifest, refuseUnfitValue, type ManifestPlan, type WorkspaceState } from '@docket/kernel';
+import {
+  planManifest,
+  redactInput,
+  refuseUnfitValue,
+  type ManifestPlan,
+  type WorkspaceState,
+} from '@docket/kernel';
 import { currentPrincipal, type Caller } from '../core/caller';
 import { stateBefore } from '../core/first-result';
 import { hashKey } from '../core/keys';
@@ -91,16 +97,17 @@ export class ApplyManifestHandler implements ICommandHandler<ApplyManifest> {
     keyFor: (principal: string) => string,
   ): ManifestPlan & { changes: ManifestChange[]; plan: string } {
     const keyHashFor = (principal: string): string => hashKey(state.keySalt, keyFor(principal));
+    const redactor = caller.workspace.ledger.redactor(state);
     const { steps, notes } = planManifest(state, manifest, {
       time,
       reason,
       prune: prune ?? false,
       keyHashFor,
+      asStored: (value) => redactor.value(value),
     });
-    const plan = digestOfPlan(
-      steps.map(({ payload }) => payload),
-      state,
-    );
+    // As they will be stored, so that a plan shows no secret, and a retry can work it out again.
+    const stored = steps.map(({ payload }) => redactInput(state, payload, redactor));
+    const plan = digestOfPlan(stored, state);
     if ((expectedPlan ?? plan) !== plan)
       throw new Refusal(
         'CONFLICT',
@@ -113,7 +120,8 @@ export class ApplyManifestHandler implements ICommandHandler<ApplyManifest> {
         refusingAt(place, () => checkCardLimits(payload.content.card, this.settings.limits));
       refusingAt(place, () => tryInput(payload));
     }
-    return { steps, notes, plan, changes: steps.map(({ payload }) => describeChange(payload, state)) };
+    const changes = stored.map((payload) => describeChange(payload, state));
+    return { steps, notes, plan, changes };
   }
 }
 

@@ -1,5 +1,5 @@
 export { exposedKeysOf, hashKey, ownerOfKey } from './exposed-keys';
-export { redactedEventsFor } from './inputs';
+export { redactedEventsFor, redactInput } from './inputs';
 export { secretName } from './names';
 export { secretPatternsOf } from './patterns';
 export { Redactor, type RedactionKeys } from './redactor';
