@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeEvent } from '@docket/events';
-import { hashKey } from '@docket/kernel';
+import { hashKey, historyOf } from '@docket/kernel';
 import { openStore, Signer } from '@docket/ledger';
 import { SALT_BYTES } from '@docket/proof';
 import { Api } from '@test/api';
@@ -21,12 +21,13 @@ const KEYS: Record<string, string> = {
   operator: `dk_default_${noise(43, 'operator')}`,
 };
 const [GITHUB, IN_TREE] = [githubToken(), githubToken('tree')];
+const REPEATED = ['Tulip', 4471].join('');
 const CALL = {
   tool: 'bash',
   requestId: 'first',
-  args: { command: `use ${GITHUB} ${KEYS.operator}`, password: 'open sesame' },
+  args: { command: `use ${GITHUB} ${KEYS.operator}`, password: 'open sesame', api_key: REPEATED },
 };
-const GONE = [GITHUB, KEYS.operator!, 'open sesame'];
+const GONE = [GITHUB, KEYS.operator!, 'open sesame', REPEATED];
 
 /** A ledger as 0.1.0 wrote it, with keys that open it. */
 class OldLedger extends OldGate {
@@ -57,6 +58,14 @@ describeEachStore('erase --secrets', (kind) => {
     const old = new OldLedger().register('operator', ['OPERATOR']).allow('CALL', 'tool:*').allow(ALL, '');
     old.deny('CALL', 'tool:mail', 'args.body.contains("ghp_")');
     const { proposal } = old.propose(CALL);
+    const followUp = () => ({ proposal, history: historyOf(proposal, old.events.slice(proposal)) });
+    old.record('agent', 'CallClaimed', followUp());
+    old.record(
+      'agent',
+      'OutcomeReported',
+      { ...followUp(), outcome: 'FAILED' },
+      { detail: `${REPEATED} is wrong` },
+    );
     expect(old.call('mail', { body: GITHUB }).outcome).toBe('FORBIDDEN');
     old.call('bash', { command: 'ls' });
     old.patch(['add', '/keys', [IN_TREE, KEYS.agent]]);
@@ -87,13 +96,15 @@ describeEachStore('erase --secrets', (kind) => {
     expect(dryRun.places.map(({ path, excerpt }: any) => `${path} ${excerpt}`)).toEqual([
       '/content/args/command use <github> <docket>',
       '/content/args/password <password>',
+      '/content/args/api_key <apikey>',
+      '/content/detail <apikey> is wrong',
       '/content/args/body <github>',
       '/content/title <github>',
     ]);
     expect(dryRun.kept.map(({ keptAs }: any) => keptAs)).toEqual(['STATE', 'STATE']);
     expect([dryRun.warnings.length, await exposed()]).toEqual([2, []]);
 
-    expect(await docket('erase', '--secrets', '--reason', `Remove ${GITHUB}`)).toMatchObject({ events: 3 });
+    expect(await docket('erase', '--secrets', '--reason', `Remove ${GITHUB}`)).toMatchObject({ events: 4 });
     expect(await exposed()).toEqual(['agent', 'operator']);
     expect(await retry()).toEqual({ position: proposal });
     expect(await admin.treeValue('t')).toEqual({ keys: [IN_TREE, KEYS.agent] });

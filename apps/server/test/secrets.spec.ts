@@ -230,3 +230,37 @@ test('the tool runs with the original: through the SDK, the hook and the MCP pro
   const stored = JSON.stringify(await admin.all('events(', 'content'));
   expect(stored).not.toMatch(new RegExp(`${GITHUB}|changedArgs`));
 });
+
+test("a call's password is not kept by the justification or the error that repeats it", async () => {
+  const password = ['Tulip', 4471].join('');
+  const client = new DocketClient({ url: server.url, key: agent.key! });
+  const login = client.guard('login', () => Promise.reject(new Error(`Refused admin/${password}.`)));
+  const options = { requestId: 'one', justification: `Sign in with ${password}` };
+  await expect(login({ password }, options)).rejects.toThrow(password);
+
+  const stored = showKinds(JSON.stringify(await admin.all('events(', 'content')));
+  expect(stored).toMatch(/Sign in with <password>.*Refused admin\/<password>\./);
+  expect(filesHolding(password)).toEqual([]);
+  expect(await agent.propose({ tool: 'login', args: { password }, ...options })).toMatchObject({
+    status: 'APPROVED',
+  });
+});
+
+test('a manifest that holds secrets shows none, and changes nothing when it is applied again', async () => {
+  const apply = (token: string) => {
+    const principals = [
+      { id: 'coder', roles: ['AGENT'], runtime: `v1 ${token}`, card: { ...card(), extensions: { token } } },
+      { id: 'judge', roles: ['MONITOR'], source: `https://${token}@erp.example` },
+    ];
+    return admin.ask(
+      'mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "r") { changes { type summary } } }',
+      { manifest: { principals } },
+    );
+  };
+  await apply(GITHUB);
+  expect((await apply(GITHUB)).changes).toEqual([]);
+
+  const { changes } = await apply(githubToken('new'));
+  expect(changes).toMatchObject([{ type: 'RuntimeSet' }, { type: 'CardSet' }, { type: 'PrincipalUpdated' }]);
+  expect(JSON.stringify(changes)).not.toContain('ghp_');
+});

@@ -75,6 +75,18 @@ describe('a secret in a text', () => {
     ],
     [`login --password=-my.pw --token -${RANDOM}`, 'login --password=<password> --token <token>'],
     [`$password = "${WEAK}"; connect($password);`, '$password = "<password>"; connect($password);'],
+    [`api_key: str = "${WEAK}"`, 'api_key: str = "<apikey>"'],
+    [`define('DB_PASSWORD', '${WEAK}');`, "define('DB_PASSWORD', '<password>');"],
+    [`- name: DB_PASSWORD\n  value: ${WEAK}`, '- name: DB_PASSWORD\n  value: <password>'],
+    [`<add key="Password" value="${WEAK}"/>`, '<add key="Password" value="<password>"/>'],
+    [`**Password:** ${WEAK}`, '**Password:** <password>'],
+    [`curl \\\n  -u me:${WEAK} \\\n  x.com`, 'curl \\\n  -u me:<password> \\\n  x.com'],
+    [`root:${WEAK}@tcp(db:3306)/app`, 'root:<password>@tcp(db:3306)/app'],
+    [
+      `export PASSWORD='Tr0ub&Dor3(x!y;ab<K9'`,
+      "export PASSWORD='<password>&<password>(<password>;ab<<password>'",
+    ],
+    [url('Tr0ub&Dor3'), url('<password>&<password>')],
     [`Her password is ${WEAK}.`, 'Her password is <password>.'],
     [`//registry.example.com/:_authToken=${RANDOM}`, '//registry.example.com/:_authToken=<token>'],
   ])('%s', (text, expected) => {
@@ -88,6 +100,7 @@ describe('a secret in a text', () => {
     'def login(password: str, token=None):\n    return connect(password=password, api_key=args.key)',
     'import os\npassword = input("Password: ")\ntoken = tokens[i]\nsecret = os.environ["SECRET"]',
     'if password == "letmein": max_tokens=4096; next_page_token=abc123def456',
+    'fields = ("password", "email"), ("a bad token", "abc192"); <input name="password" value="Submit">',
     'pip install scikit-learn sk-learn-extra-long-package-name; cd task-0123456789abcdefghijkl',
     'docker run -u 1000:1000 -v /etc/passwd:/mnt/passwd1 oci://image:tag@sha256:abc; PWD=/app/v2',
     "echo 'me ALL=(ALL) NOPASSWD:ALL' >> /etc/sudoers",
@@ -159,6 +172,9 @@ describe('nothing that a shell would act on is hidden', () => {
   test.each([
     [`password=${WEAK};deploy&deploy|deploy>out`, 'password=<password>;deploy&deploy|deploy>out'],
     [`password='${WEAK}; rm -rf /'`, "password='<password>; rm -rf /'"],
+    [`eval password='${WEAK};deploy2prod'`, "eval password='<password>;deploy2prod'"],
+    [`password=${WEAK};Deploy2`, 'password=<password>;Deploy2'],
+    [`X="password=";Deploy2;"b"`, 'X="password=";Deploy2;"b"'],
     [`X="password="${WEAK} deploy "b"`, 'X="password="<password> deploy "b"'],
     [`rm --password=${WEAK}\${IFS}-rf\${IFS}/`, 'rm --password=<password>${IFS}-rf${IFS}/'],
     [`rm -rf password=${WEAK}/../../home`, 'rm -rf password=<password>/../../home'],
@@ -225,6 +241,29 @@ describe('a value', () => {
       '<github>': 1,
     });
     expect(sent.token).toBe(GITHUB);
+  });
+
+  test.each([
+    [{ argv: ['curl', '-u', `me:${WEAK}`, 'x.com'] }, { argv: ['curl', '-u', 'me:<password>', 'x.com'] }],
+    [{ argv: ['mysql', `-p${WEAK}`, 'app'] }, { argv: ['mysql', '-p<password>', 'app'] }],
+    [{ 'Password: ': 'word' }, { 'Password: ': '<password>' }],
+    [
+      { element: 'Password input field', text: 'word' },
+      { element: 'Password input field', text: '<password>' },
+    ],
+    [
+      { selector: '[name="password"]', value: 'word' },
+      { selector: '[name="password"]', value: '<password>' },
+    ],
+    [{ password: 'kill Bill2003' }, { password: 'kill <password>' }],
+  ])('is known by what stands beside it in %j', (sent, stored) => expect(redactValue(sent)).toEqual(stored));
+
+  test('about a call loses the secrets of its arguments, unless one is also a word', () => {
+    const args = redactor().value({ password: 'P@ss&w0rd', api_key: WEAK, db_password: 'postgres' });
+    const error = `postgres refused admin/${WEAK}: try "P@ss&w0rd", not ${WEAK}3.`;
+    expect(showKinds(redactor().about(args, error) as string)).toBe(
+      `postgres refused admin/<apikey>: try "<password>&<password>", not ${WEAK}3.`,
+    );
   });
 
   test('stays if it is no secret, or is a command', () => {
@@ -312,6 +351,9 @@ describe('hostile texts', () => {
     'password=a$',
     'password: a(',
     '<password>a',
+    'password", "',
+    'password value: ',
+    'a:bcd@tcp(',
     'Bearer ',
     'Cookie: a=b; ',
     '%2F%2F',

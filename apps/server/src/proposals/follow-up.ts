@@ -1,5 +1,5 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Refusal, type LedgerEvent, type Outcome, type Payload } from '@docket/events';
+import { Refusal, requireEvent, type LedgerEvent, type Outcome, type Payload } from '@docket/events';
 import type { Json } from '@docket/json';
 import { checkStillApproved, decide, historyOf } from '@docket/kernel';
 import type { Batch } from '@docket/ledger';
@@ -37,7 +37,10 @@ export class FollowUpHandler implements ICommandHandler<FollowUp> {
           ? {
               type: 'OutcomeReported',
               data: { ...data, outcome: report.outcome },
-              content: report.detail === undefined ? undefined : { detail: report.detail },
+              content:
+                report.detail === undefined
+                  ? undefined
+                  : { detail: withoutSecretsOfCall(batch, proposal, report.detail) },
             }
           : { type: 'CallClaimed', data };
         const first = earlier && checkSameInput(batch, earlier, payload);
@@ -48,6 +51,13 @@ export class FollowUpHandler implements ICommandHandler<FollowUp> {
       },
     });
   }
+}
+
+/** A tool's error often quotes the password that it was given. */
+function withoutSecretsOfCall(batch: Batch, proposal: number, detail: Json): Json {
+  const { data, content, erased } = requireEvent(batch.story(proposal), 'ProposalSubmitted');
+  if (erased === 'dropped' || !(data.secrets ?? erased)) return detail;
+  return batch.redactor().about(content.args, detail);
 }
 
 /** A retried claim is a permit too: a stop, the clock or an outcome since the first try must void it. */

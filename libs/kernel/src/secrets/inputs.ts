@@ -14,6 +14,7 @@ import { eventsFor } from '../kernel';
 import type { WorkspaceState } from '../state';
 import { isNoWord } from './names';
 import type { Redactor } from './redactor';
+import { LABELLED_KINDS } from './repeats';
 import { looksGenerated } from './shell-words';
 
 /** Content that Docket itself acts on, and so stores as sent. */
@@ -49,8 +50,6 @@ export const DIGESTS = new Set([
   'verifierKey',
   'history',
 ]);
-/** In a rule, `password: x` is as likely to be what it looks for as a secret. */
-const UNSURE_KINDS = new Set(['password', 'apikey', 'token', 'credential', 'bearer']);
 
 /** The events of one command, as they may be stored. Replay decides the same from them, with no key and no patterns. */
 export function redactedEventsFor(
@@ -99,7 +98,8 @@ export function redactContent(payload: Payload, redactor: Redactor): Json | unde
     const value = field === 'unsafeNumber' ? redactNumber(sent, redactor) : redactor.value(sent);
     if (value !== sent && !isStoredAsSent(payload, field)) redacted = { ...redacted, [field]: value };
   }
-  return redacted;
+  if (redacted.args === content.args || redacted.justification === undefined) return redacted;
+  return { ...redacted, justification: redactor.about(redacted.args, redacted.justification) };
 }
 
 /** It repeats a number of the arguments, which come before it. */
@@ -177,7 +177,7 @@ function refuseSecretIn(field: string, value: Json, redactor: Redactor): void {
   const inUrls = new Set(Array.from(text.matchAll(/:(\w{4,256})@/g), ([, password]) => password));
   const sure = [...search.found].filter(
     ([secret, kind]) =>
-      !UNSURE_KINDS.has(kind) || looksGenerated(secret) || (inUrls.has(secret) && isNoWord(secret)),
+      !LABELLED_KINDS.has(kind) || looksGenerated(secret) || (inUrls.has(secret) && isNoWord(secret)),
   );
   const [first] = sure;
   if (!first) return;

@@ -7,6 +7,7 @@ import {
   isOperand,
   isPlace,
   isProgram,
+  isUnlikeCommand,
   looksGenerated,
   SHELL_SYNTAX,
   variablesRun,
@@ -22,6 +23,20 @@ const PASSWORD: SecretName = { kind: 'password', takes: 'anything' };
 /** The end of a name, and what joins it to its value. */
 const LABEL = new RegExp(
   String.raw`(${NAME_ENDING})(?:${QUOTE}\]?)?(${BLANK}(?:=>|:=|=(?![=~])|:(?!:|//))${BLANK}|>|[ \t]{1,40}(?:is:? )?)`,
+  'iy',
+);
+/** The same, where more than a sign stands between them. Such a value must look like a secret. */
+const DISTANT_LABEL = new RegExp(
+  String.raw`(${NAME_ENDING})(?:${[
+    // `password: str = "x"`
+    String.raw`: ?&?(?:str|string|SecretStr)(?: \| None)? ?= ?(?=${QUOTE})`,
+    // `define("DB_PASSWORD", "x")`
+    String.raw`(?<=["'][\w.-]{1,64})${QUOTE},${BLANK}(?=${QUOTE})`,
+    // `name: DB_PASSWORD` and then `value: x`, in YAML, XML or JSON
+    String.raw`(?:${QUOTE})?,?\s{1,40}(?:${QUOTE})?value(?:${QUOTE})?(?::${BLANK}|=(?=${QUOTE}))`,
+    // `**Password:** x`
+    String.raw`(?::\*\*|\*\*:) `,
+  ].join('|')})`,
   'iy',
 );
 const NAME_START = /(?<=([\w.-]{0,64}))/y;
@@ -41,13 +56,19 @@ const ENCODED = new RegExp(
 );
 const COOKIE_NAME = /(?:["']|; ?)?[\w.-]{1,64}=/y;
 const URL_PASSWORD = /[^\s"'`\\]{1,256}@/y;
+/** As Go's MySQL driver takes one: `user:password@tcp(host)/name`. */
+const BEFORE_TCP = /(?<=\w:([^\s:"'`]{3,128}))@tcp\(/y;
+/** A character of one command, which a backslash may continue on the next line. */
+const IN_COMMAND = String.raw`(?:[^\n;|]|(?<=\\)\n)`;
+/** The programs below that need no other word, for a command that comes as a list. */
+export const TAKES_PASSWORD = /^(?:[\w./]{0,40}\/)?(?:curl|mysql\w{0,6}|mariadb|7z[az]?|sshpass|redis-cli)$/;
 /** Programs that take a password after a short flag, or in a place of their own. */
 const COMMANDS = new RegExp(
   [
-    String.raw`\bcurl\b[^\n;|]{0,200}? (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[\w.@$-]{0,100}:`,
-    String.raw`\b(?:mysql\w{0,6}|mariadb|7z[az]?) (?:[^\n;|]{0,200}? )?-p(?=\S)`,
-    String.raw`\b(?:sshpass|(?:docker|podman|az) login(?: [^\n;|]{0,200}?)?) -p ?`,
-    String.raw`\bredis-cli (?:[^\n;|]{0,200}? )?-a `,
+    String.raw`\bcurl\b${IN_COMMAND}{0,200}? (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[\w.@$-]{0,100}:`,
+    String.raw`\b(?:mysql\w{0,6}|mariadb|7z[az]?) (?:${IN_COMMAND}{0,200}? )?-p(?=\S)`,
+    String.raw`\b(?:sshpass|(?:docker|podman|az) login(?: ${IN_COMMAND}{0,200}?)?) -p ?`,
+    String.raw`\bredis-cli (?:${IN_COMMAND}{0,200}? )?-a `,
     String.raw`\becho ["']?[\w.-]{1,32}:(?=\S{1,100} ?\| ?(?:sudo )?chpasswd)`,
     String.raw`\b(?:IDENTIFIED BY|identified by) (?=')`,
   ].join('|'),
@@ -64,21 +85,25 @@ const OPENINGS = new Openings(
     'cur mys mar 7z ssh doc pod az red ech ide',
     'pas pw sec tok bea key cre aut coo sig',
     '%2F pas sec api tok',
+    '@tc',
   ].map((list) => list.split(' ')),
 );
+const OPERATOR = /[;&|(<>]/;
 const MAX_QUOTED = 256;
 const MIN_LENGTH = 3;
 
 export function findLabelled(text: string, spans: Span[]): void {
   const openings = OPENINGS.find(text);
   if (!openings) return;
-  const [webhooks, urls, schemes, commands, names, encoded] = openings;
+  const [webhooks, urls, schemes, commands, names, encoded, sources] = openings;
   const search = new LabelSearch(text, spans);
   if (webhooks) search.findWebhooks(webhooks);
   if (urls) search.findUrlPasswords(urls);
   if (schemes) search.findSchemes(schemes);
   if (commands) search.findInCommands(commands);
   if (names) search.findNamed(names);
+  if (names) search.findDistantlyNamed(names);
+  if (sources) search.findInDataSources(sources);
   if (encoded) search.findEncoded(encoded);
 }
 
@@ -121,9 +146,18 @@ class LabelSearch {
       if (this.text.startsWith('@sha256:', start + first.length)) return start;
       // Parsers differ on which @ ends the password, so whatever follows one and could be a host stays.
       const more = /^(?:@[^@./?#:,]{0,64}(?=@))*/.exec(upToAt.slice(first.length))?.[0] ?? '';
+      // After one operator, the rest runs on into the host, and so names no program.
+      const isOneValue = first.split(OPERATOR).length <= 2;
       if (couldBeSecret(first, PASSWORD))
-        this.addWords(start, start + first.length + more.length, 'password');
+        this.addWords(start, start + first.length + more.length, 'password', isOneValue);
       return start + first.length;
+    });
+  }
+
+  findInDataSources(at: number[]): void {
+    this.each(BEFORE_TCP, at, ({ 1: password = '', index }, end) => {
+      if (couldBeSecret(password, PASSWORD)) this.addWords(index - password.length, index, 'password');
+      return end;
     });
   }
 
@@ -162,6 +196,15 @@ class LabelSearch {
       if (sign === '' && name.startsWith('-')) return this.addValue(start, meaning);
       if (sign === '' || /^is/i.test(sign)) return this.addInProse(match, start, meaning);
       return this.addQuoted(start, meaning) ?? this.addUnquoted(nameStart, joint, start, meaning);
+    });
+  }
+
+  findDistantlyNamed(at: number[]): void {
+    const { text } = this;
+    this.each(DISTANT_LABEL, at, ({ 1: ending = '', index }, start) => {
+      const meaning = secretName((matchFrom(NAME_START, text, index)?.[1] ?? '') + ending);
+      if (!meaning || wouldRun(text, start) || (this.run ??= variablesRun(text)).has('value')) return start;
+      return this.addValue(start, meaning.takes === 'anything' ? { ...meaning, takes: 'no-word' } : meaning);
     });
   }
 
@@ -242,13 +285,17 @@ class LabelSearch {
     if (value === '' || /\n|\\n/.test(value) || holdsCommand(value)) return this.addBare(start, meaning);
     if (/\s/.test(value) && closesQuote(this.text, start - quote.length, quote))
       return this.addBare(start, meaning);
+    const isOneValue = !/[\s"']/.test(value) && !closesQuote(this.text, start - quote.length, quote);
     if (value.length >= MIN_LENGTH && couldBeSecret(value, meaning))
-      this.addWords(start, start + value.length, meaning.kind);
+      this.addWords(start, start + value.length, meaning.kind, isOneValue);
     return start + value.length;
   }
 
-  /** Adds the words of a value one by one, so that what stands between them stays. */
-  private addWords(from: number, to: number, kind: string): void {
+  /**
+   * Adds the words of a value one by one, so that what stands between them stays. `isOneValue` says that no shell
+   * would split it at an operator. One that reads it a second time might, so what could be a program still stays.
+   */
+  private addWords(from: number, to: number, kind: string, isOneValue: boolean = false): void {
     const { text } = this;
     const value = text.slice(from, to);
     for (let start = from, end; start < to; start = end + 1) {
@@ -259,8 +306,11 @@ class LabelSearch {
       const before = text.slice(Math.max(0, start - 4), start);
       const isAttached = /[=:](?: ?\\?["'])?$/.test(before);
       const isRunnable = isProgram(word) && !before.endsWith(':');
-      const isVisible = isExpanded || isRunnable || (isAttached ? isPlace(word) : isOperand(word));
+      const mayBeCommand = start > from && OPERATOR.test(before.slice(-1)) && !isUnlikeCommand(word);
+      const isVisible =
+        isExpanded || isRunnable || mayBeCommand || (isAttached ? isPlace(word) : isOperand(word));
       if (word !== '' && !isVisible) this.spans.push({ start, end, kind });
+      if (isOneValue && OPERATOR.test(text[end] ?? '') && text[end - 1] !== '$') continue;
       // The next word would be run, or read or written as a file; or it is a host or a folder.
       if (/[;&|(`<>\n@/]/.test(text[end] ?? '')) return;
     }

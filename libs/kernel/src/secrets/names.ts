@@ -9,7 +9,8 @@ export interface SecretName {
 
 /** How every such name ends. It is tried first, since nearly all names fail it. */
 export const NAME_ENDING = String.raw`(?:pass(?:word|wd|[_-]?phrase|code)?|pwd?|secret|token|bearer|key(?:_base)?|credential|auth(?:orization)?|cookie|sig(?:nature)?)s?(?:[_ -]?(?:\d|confirm(?:ation)?|value|plain|new|old))?`;
-const MAY_BE_SECRET = new RegExp(`${NAME_ENDING}$`, 'i');
+/** A form's label or a selector may have a few signs after it, as in `Password: *` or `[name="password"]`. */
+const MAY_BE_SECRET = new RegExp(String.raw`${NAME_ENDING}[\s:*"'\]]{0,4}$`, 'i');
 const MAX_NAME = 64;
 
 /** On the name in snake case. The first that fits counts. */
@@ -49,6 +50,7 @@ export function secretName(whole: string): SecretName | undefined {
     .replace(/([a-z0-9])(?=[A-Z])/g, '$1_')
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, '_')
+    .replace(/_$/, '')
     .replace(/_?(?:\d|confirm(?:ation)?|value|plain|new|old)$/, '');
   const listed = NAMES.find(([pattern]) => pattern.test(snake));
   if (listed) return listed[1];

@@ -8,11 +8,19 @@ import {
   type JsonObject,
 } from '@docket/json';
 import { findKnownTokens } from './known-tokens';
-import { findLabelled } from './labelled';
+import { findLabelled, TAKES_PASSWORD } from './labelled';
 import { couldBeSecret, memberName, secretName, type SecretName } from './names';
 import { findByPattern, type SecretPattern } from './patterns';
 import { findPrivateKeys } from './private-keys';
-import { holdsCommand, isOperand, isProgram, looksGenerated } from './shell-words';
+import { Repeats } from './repeats';
+import {
+  holdsCommand,
+  isOperand,
+  isProgram,
+  isUnlikeCommand,
+  looksGenerated,
+  SHELL_SYNTAX,
+} from './shell-words';
 import type { Span } from './span';
 import { isRedacted } from './token';
 
@@ -27,7 +35,10 @@ export interface RedactionKeys {
 const AUTH_SCHEME = /^(?:bearer|basic|token|bot|apikey) /i;
 /** A password with a command joined to it. */
 const BEFORE_COMMAND = /^[^\s;&|]{1,256} ?[;&|]/;
+const SHELL_WORD = new RegExp(`[^${SHELL_SYNTAX}]+`, 'g');
 const STARTS_AS_JSON = /^\s{0,64}(?:\{\s{0,64}"|\[\s{0,64}[[{"\dtfn-]|")/;
+/** What follows a name in the description of a form's control. */
+const CONTROL = /(?: (?:input|field|text ?box|box)){1,2}$/i;
 /** Each level of JSON in a string reads the text again. */
 const MAX_JSON_LEVELS = 4;
 /** Nothing shorter holds both a secret and a sign of it. */
@@ -64,6 +75,12 @@ export class Redactor {
     return this.plainText(text);
   }
 
+  /** Redacts words about a call, such as its error, which may repeat a secret whose token is in `redactedArgs`. */
+  about(redactedArgs: Json | undefined, words: Json): Json {
+    const repeats = new Repeats(redactedArgs, this.keys.digest);
+    return repeats.isEmpty ? words : this.withoutRepeats(words, repeats);
+  }
+
   /** The token for a text that was found to be a secret elsewhere, or else the text. */
   ifFound(text: string): string {
     const kind = this.found.get(text);
@@ -73,6 +90,16 @@ export class Redactor {
   /** With the same keys, and nothing found yet. */
   withoutPatterns(): Redactor {
     return new Redactor(this.keys);
+  }
+
+  private withoutRepeats(value: Json, repeats: Repeats): Json {
+    if (typeof value === 'string') return this.replace(value, repeats.findIn(value));
+    if (!Array.isArray(value) && !isJsonObject(value)) return value;
+    const items = Object.values(value);
+    const redacted = items.map((item) => this.withoutRepeats(item, repeats));
+    if (redacted.every((item, index) => item === items[index])) return value;
+    if (Array.isArray(value)) return redacted;
+    return Object.fromEntries(Object.keys(value).map((key, index) => [key, redacted[index] as Json]));
   }
 
   private plainText(text: string): string {
@@ -115,7 +142,13 @@ export class Redactor {
     }
     const inText = this.text(value, level);
     if (isRedacted(inText) || !couldBeSecret(value, name)) return inText;
-    if (holdsCommand(value)) return BEFORE_COMMAND.test(value) ? this.labelled('password=', value) : inText;
+    if (holdsCommand(value)) {
+      const command = BEFORE_COMMAND.test(value) ? this.labelled('password=', value) : inText;
+      // It may only look like one, as a passphrase or a random password can.
+      return command.replace(SHELL_WORD, (word) =>
+        isUnlikeCommand(word) && !word.includes('secret-') ? this.tokenFor(word, name.kind) : word,
+      );
+    }
     const isPath = /^[.~]{0,2}\/[\w./-]{1,200}$/.test(value) && name.kind !== 'password';
     return isPath && !looksGenerated(value) ? inText : this.tokenFor(value, name.kind);
   }
@@ -135,10 +168,15 @@ export class Redactor {
   /** Also reads a command's arguments, as in `["--password", "x"]`, and a pair, as in `["api_key", "x"]`. */
   private items(items: Json[], name: SecretName | undefined, level: number): Json[] {
     let copy: Json[] | undefined;
+    const program = typeof items[0] === 'string' && TAKES_PASSWORD.test(items[0]) ? items[0] : undefined;
     items.forEach((item, index) => {
       const previous = items[index - 1];
       const label = typeof previous === 'string' ? labelBefore(previous, item, items.length) : undefined;
-      const redacted = this.value(item, name ?? label, level);
+      let redacted = this.value(item, name ?? label, level);
+      if (program !== undefined && index > 0 && typeof redacted === 'string') {
+        const flag = typeof previous === 'string' && /^-[\w-]{1,16}$/.test(previous) ? `${previous} ` : '';
+        redacted = this.labelled(`${program} ${flag}`, redacted);
+      }
       if (redacted !== item) (copy ??= [...items])[index] = redacted;
     });
     return copy ?? items;
@@ -203,11 +241,13 @@ export class Redactor {
   }
 }
 
-/** As in `{name: "API_KEY", value}` or `{op, path: "/password", value}`. */
+/** As in `{name: "API_KEY", value}`, `{op, path: "/password", value}` or `{element: "Password box", text}`. */
 function labelIn(object: JsonObject): SecretName | undefined {
-  const { op, path, field, selector } = object;
-  const label = op ? path : (object.name ?? object.Name ?? object.key ?? object.Key ?? field ?? selector);
-  return typeof label === 'string' ? secretName(label) : undefined;
+  const { op, path, field, selector, element, label: caption } = object;
+  const label = op
+    ? path
+    : (object.name ?? object.Name ?? object.key ?? object.Key ?? field ?? selector ?? element ?? caption);
+  return typeof label === 'string' ? secretName(label.replace(CONTROL, '')) : undefined;
 }
 
 function labelBefore(previous: string, item: Json, length: number): SecretName | undefined {

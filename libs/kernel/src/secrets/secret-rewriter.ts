@@ -1,5 +1,12 @@
 import type { LedgerEvent } from '@docket/events';
-import { isJsonObject, secretTokensIn, type Json, type JsonObject, type Path } from '@docket/json';
+import {
+  formatSecretToken,
+  isJsonObject,
+  secretTokensIn,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '@docket/json';
 import type { Rewriter, Rewritten, Sighting } from '../erasure/rewriter';
 import { DIGESTS, isStoredAsSent, redactContent } from './inputs';
 import type { Redactor } from './redactor';
@@ -7,6 +14,8 @@ import type { Redactor } from './redactor';
 /** Redacts what is stored already: by 0.1.0, or before the policy had a pattern. It shows no secret, in a dry run either. */
 export class SecretRewriter implements Rewriter {
   private readonly inLeaves: Redactor;
+  /** The tokens in each call that has any, by its position. Its outcome may repeat their secrets. */
+  private readonly tokensOfCalls = new Map<number, string[]>();
 
   constructor(private readonly redactor: Redactor) {
     // The policy's patterns may well match their own text.
@@ -26,7 +35,7 @@ export class SecretRewriter implements Rewriter {
     const stored = event.content as Json | undefined;
     if (!isJsonObject(stored) || event.erased === 'dropped' || event.type === 'RequestAnswered')
       return { sightings };
-    const content = redactContent(event, this.redactor) as JsonObject;
+    const content = this.withoutRepeats(event, redactContent(event, this.redactor) as JsonObject);
     for (const [field, value] of Object.entries(stored)) {
       const path = ['content', field];
       if (isStoredAsSent(event, field)) sight(value, this.redactor.value(value), path, 'STATE', sightings);
@@ -37,6 +46,17 @@ export class SecretRewriter implements Rewriter {
 
   clean(text: string): string {
     return this.redactor.text(text);
+  }
+
+  private withoutRepeats({ type, position, data }: LedgerEvent, content: JsonObject): JsonObject {
+    if (type === 'ProposalSubmitted') {
+      const args = JSON.stringify(content.args ?? null);
+      const tokens = secretTokensIn(args).map(({ kind, digest }) => formatSecretToken(kind, digest));
+      if (tokens.length > 0) this.tokensOfCalls.set(position, tokens);
+    }
+    if (type !== 'OutcomeReported' || content.detail === undefined) return content;
+    const detail = this.redactor.about(this.tokensOfCalls.get(data.proposal), content.detail);
+    return detail === content.detail ? content : { ...content, detail };
   }
 }
 

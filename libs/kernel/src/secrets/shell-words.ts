@@ -57,6 +57,12 @@ export function looksGenerated(word: string): boolean {
   return turns >= 3 || (turns > 0 ? /[A-Za-z0-9]{16}/ : /[a-z]{24}|[A-Z]{24}/).test(sample);
 }
 
+/** Whether a word has what passwords have and the names of programs lack: capitals with digits, or signs. */
+export function isUnlikeCommand(word: string): boolean {
+  if (/[/=*?]/.test(word) || isOperand(word)) return false;
+  return /[!#%^]|^\d+$/.test(word) || (/[A-Z]/.test(word) && /\d/.test(word));
+}
+
 /** Whether the word at an index would be run: it follows an assignment, or a wrapper such as `sudo -p prompt:`. */
 export function wouldRun(text: string, index: number): boolean {
   const before = text.slice(Math.max(0, index - LOOK_BACK), index).replace(/["']{1,4}$/, '');
