@@ -18,6 +18,10 @@ export function sumOf(left: Decimal, right: Decimal): Decimal {
   return { digits: a + b, exponent: Math.min(left.exponent, right.exponent) };
 }
 
+export function productOf(left: Decimal, right: Decimal): Decimal {
+  return { digits: left.digits * right.digits, exponent: left.exponent + right.exponent };
+}
+
 export function isAbove(left: Decimal, right: Decimal): boolean {
   const [a, b] = aligned(left, right);
   return a > b;

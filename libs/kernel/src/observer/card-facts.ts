@@ -8,6 +8,8 @@ const PARAMETERS_PREFIX = /^(action\.parameters|parameters|params|arguments|args
 const ASCII = /^[^\x80-\uffff]*$/;
 const CHARACTERS_PER_STEP = 64;
 const STEPS_PER_MEMBER = 1 / 4;
+const MAX_PARSED_DEPTH = 64;
+const OPENS_JSON = /^\s{0,64}(?:\[\s{0,64})?\{/;
 
 export interface Action {
   /** `execute` for a call. */
@@ -32,6 +34,7 @@ export class ActionFacts {
   private readonly keys = new Map<string, string>();
   private readonly texts = new Map<string, string>();
   private readonly found = new Map<string, Found>();
+  private readonly decoded = new Map<string, Json>();
   private members: Map<string, Json[]> | undefined;
 
   constructor(
@@ -82,6 +85,16 @@ export class ActionFacts {
     this.meter.charge(1 + (typeof value === 'string' ? value.length / CHARACTERS_PER_STEP : 0));
   }
 
+  /** A model may send an object as JSON in a string, which many tools then read as that object. */
+  unwrapped(value: Json): Json {
+    if (typeof value !== 'string' || !OPENS_JSON.test(value)) return value;
+    if (!this.decoded.has(value)) {
+      this.visit(value);
+      this.decoded.set(value, withJsonParsed(value, 0));
+    }
+    return this.decoded.get(value) ?? value;
+  }
+
   /** The values themselves, with each list among them replaced by its items. */
   itemsOf(values: Json[]): Json[] {
     this.meter.charge(STEPS_PER_MEMBER * values.length);
@@ -116,7 +129,8 @@ export class ActionFacts {
     return this.members.get(this.keyOf(name)) ?? [];
   }
 
-  private index(value: Json, members: Map<string, Json[]>): Map<string, Json[]> {
+  private index(given: Json, members: Map<string, Json[]>): Map<string, Json[]> {
+    const value = this.unwrapped(given);
     if (Array.isArray(value)) for (const item of value) this.index(item, members);
     if (!isJsonObject(value)) return members;
     for (const [name, member] of Object.entries(value)) {
@@ -127,6 +141,21 @@ export class ActionFacts {
       this.index(member, members);
     }
     return members;
+  }
+}
+
+function withJsonParsed(value: Json, depth: number): Json {
+  if (depth > MAX_PARSED_DEPTH) throw new RangeError('nested too deeply');
+  const inner = (part: Json): Json => withJsonParsed(part, depth + 1);
+  if (Array.isArray(value)) return value.map(inner);
+  if (isJsonObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inner(member)]));
+  if (typeof value !== 'string' || !OPENS_JSON.test(value)) return value;
+  try {
+    return inner(JSON.parse(value) as Json);
+  } catch (error) {
+    if ((error as Error).name === 'SyntaxError') return value;
+    throw error;
   }
 }
 

@@ -60,6 +60,6 @@ function namesIn(entry: string): string[] {
   const whole = foldName(entry);
   const text = whole.replace(/^tool:/, '');
   const heads = [...text.matchAll(DESCRIPTION)].map(({ index }) => text.slice(0, index));
-  const listed = (heads[0] ?? text).split(',').map((name) => name.trim());
+  const listed = (heads[0] ?? text).split(/[,;|]/).map((name) => name.trim());
   return [whole, text, ...heads, ...listed];
 }

@@ -1,6 +1,6 @@
 // A card's `max_autonomous_value`. AAP does not say where an action gives its value.
 import { isJsonObject, type Json, type JsonObject } from '@docket/json';
-import { decimalOf, isAbove, sumOf, type Decimal } from '../decimal';
+import { decimalOf, isAbove, productOf, sumOf, type Decimal } from '../decimal';
 import { valuesAt, type ActionFacts } from './card-facts';
 import { withinSteps, type Doubt } from './card-triggers';
 import { asNumber } from './trigger';
@@ -9,13 +9,23 @@ import { asNumber } from './trigger';
 const VALUE_FIELDS = ['amount', 'purchase_value'];
 const SURELY_MONEY = /^(amount|purchasevalue)$/;
 /** These count only where they hold a figure. */
-const LIKELY_MONEY = /amount|^(total|price|cost|total(price|cost|value))$/;
+const LIKELY_MONEY =
+  /amount|(price|cost|^(sub|grand|order)?total|^(sum|fee)|^(total|order|transaction)value)(usd|eur|gbp)?$|^value(usd|eur|gbp)$/;
+const UNIT_PRICE = /^((unit|item|limit)?price|unitcost|unitamount)(usd|eur|gbp)?$/;
+const QUANTITY = /^(quantity|qty)$/;
+const CURRENCY = /^currency(code)?$/;
 const CURRENCY_FIELDS = ['currency', 'currency_code'];
 const NOTHING = decimalOf(0);
 
 export interface ValueLimit {
   amount: number;
   currency: string;
+}
+
+interface Member {
+  /** In the form that `keyOf` gives. */
+  key: string;
+  member: Json;
 }
 
 class Unreadable extends Error {}
@@ -34,6 +44,7 @@ export function excessOver(limit: ValueLimit, facts: ActionFacts): string | Doub
       const elsewhere = VALUE_FIELDS.flatMap((field) => valuesAt(context, field));
       const value = [
         worthOf(parameters, facts),
+        plainValueIn(parameters, facts),
         ...elsewhere.map((each) => moneyIn(each, true, facts)),
       ].reduce(larger);
       if (value.digits === 0n) return undefined;
@@ -52,19 +63,45 @@ export function excessOver(limit: ValueLimit, facts: ActionFacts): string | Doub
 }
 
 /** A list's items add up. An object's members do not, since one is often the total of the others. */
-function worthOf(value: Json, facts: ActionFacts): Decimal {
+function worthOf(given: Json, facts: ActionFacts): Decimal {
+  const value = facts.unwrapped(given);
   if (Array.isArray(value)) return total(value.map((item) => worthOf(item, facts)));
   if (!isJsonObject(value)) return NOTHING;
-  return Object.entries(value)
-    .map(([name, member]) => {
-      const key = facts.keyOf(name);
+  const members = membersOf(value, facts);
+  const hasCurrency = members.some(({ key }) => CURRENCY.test(key));
+  const quantity = members.some(({ key }) => UNIT_PRICE.test(key)) ? quantityAmong(members, facts) : NOTHING;
+  return members
+    .map(({ key, member }) => {
       const isSure = SURELY_MONEY.test(key);
-      return isSure || LIKELY_MONEY.test(key) ? moneyIn(member, isSure, facts) : worthOf(member, facts);
+      const isMoney = isSure || LIKELY_MONEY.test(key) || (key === 'value' && hasCurrency);
+      if (!isMoney) return worthOf(member, facts);
+      const money = moneyIn(member, isSure, facts);
+      return UNIT_PRICE.test(key) ? productOf(money, quantity) : money;
     })
     .reduce(larger, NOTHING);
 }
 
-function moneyIn(value: Json, isSure: boolean, facts: ActionFacts): Decimal {
+function membersOf(object: JsonObject, facts: ActionFacts): Member[] {
+  return Object.entries(object).map(([name, member]) => ({ key: facts.keyOf(name), member }));
+}
+
+/** An argument named `value` holds all sorts of things, so with no currency beside it only a number counts. */
+function plainValueIn(parameters: JsonObject, facts: ActionFacts): Decimal {
+  return membersOf(parameters, facts)
+    .filter(({ key, member }) => key === 'value' && asNumber(member) !== undefined)
+    .map(({ member }) => moneyIn(member, false, facts))
+    .reduce(larger, NOTHING);
+}
+
+function quantityAmong(members: Member[], facts: ActionFacts): Decimal {
+  return members
+    .filter(({ key }) => QUANTITY.test(key))
+    .map(({ member }) => moneyIn(member, false, facts))
+    .reduce(larger, decimalOf(1));
+}
+
+function moneyIn(given: Json, isSure: boolean, facts: ActionFacts): Decimal {
+  const value = facts.unwrapped(given);
   facts.visit(value);
   if (value === null) return NOTHING;
   if (Array.isArray(value)) return total(value.map((item) => moneyIn(item, isSure, facts)));
@@ -77,12 +114,13 @@ function moneyIn(value: Json, isSure: boolean, facts: ActionFacts): Decimal {
 
 /** Such as `{ amount: 5, currency: "EUR" }`, or the same with `value`. */
 function moneyObject(object: JsonObject, isSure: boolean, facts: ActionFacts): Decimal {
-  const members = Object.entries(object).map(([name, member]) => ({ key: facts.keyOf(name), member }));
+  const members = membersOf(object, facts);
   if (isSure && !members.some(({ key }) => key === 'value' || key === 'amount')) throw new Unreadable();
+  const rest = Object.fromEntries(Object.entries(object).filter(([name]) => facts.keyOf(name) !== 'value'));
   return members
     .filter(({ key }) => key === 'value')
     .map(({ member }) => moneyIn(member, isSure, facts))
-    .reduce(larger, worthOf(object, facts));
+    .reduce(larger, worthOf(rest, facts));
 }
 
 function total(parts: Decimal[]): Decimal {
