@@ -19,7 +19,7 @@ const canRun = findChromium() !== undefined || process.env.DOCKET_TEST_REQUIRE_B
     atEnd(() => browser.close());
     const page = await browser.newPage({ reducedMotion: 'reduce' });
     await page.goto(`${url}/#key=${encodeURIComponent(admin.key!)}`);
-    await seeText(page, "this server's clock is 365 days behind the ledger");
+    await seeText(page, "this server's clock is 365 days behind the ledger", /^Nothing is approved$/);
     await expectAccessible(page);
     await press(page, 'Correct the clock');
     await page.getByRole('dialog').locator('time').waitFor();

@@ -14,17 +14,18 @@ const OPEN_INCIDENTS = graphql(`
 const UNKNOWN = '–';
 
 export function Tiles(): ReactNode {
-  const { workspace, can } = useSession();
+  const { workspace, clock, can } = useSession();
   const isHalted = workspace.standing === 'HALTED';
   const isReadOnly = workspace.readOnlyReason !== null;
+  const isStopped = isHalted || isReadOnly || Boolean(clock.problem);
   return (
     <Columns layout="tiles">
       <Stat
         label="Standing"
         value={isReadOnly ? 'Read-only' : words(workspace.standing)}
-        tone={isHalted || isReadOnly ? 'bad' : 'good'}
+        tone={isStopped ? 'bad' : 'good'}
       >
-        {isHalted || isReadOnly ? 'Nothing is approved' : 'Agents act within their grants'}
+        {isStopped ? 'Nothing is approved' : 'Agents act within their grants'}
       </Stat>
       {can('readPrincipals') && <AgentsTile />}
       {can('readQueues') && <ReviewTile />}

@@ -1,5 +1,5 @@
 import { lazy, Suspense, type ReactNode } from 'react';
-import { Navigate, Route, Routes } from 'react-router';
+import { Navigate, Route, Routes, useMatch } from 'react-router';
 import { useSession } from '../../session/session';
 import { useRuleChangeCounts } from '../../shell/rule-changes';
 import { Loading, Page } from '../../ui';
@@ -17,6 +17,8 @@ const PolicyTab = lazy(() => import('./policy-tab'));
 export default function PermissionsPage(): ReactNode {
   const { can } = useSession();
   const hasRuleChanges = Boolean(useRuleChangeCounts()?.total);
+  // That list is always today's.
+  const isUpgrade = useMatch('/permissions/upgrade') !== null;
   return (
     <Page
       title="Permissions"
@@ -39,7 +41,7 @@ export default function PermissionsPage(): ReactNode {
           ...(hasRuleChanges && { '/permissions/upgrade': 'Upgrade' }),
         }}
       >
-        <MomentBar />
+        {!isUpgrade && <MomentBar />}
         <Suspense fallback={<Loading />}>
           <Routes>
             <Route index element={<AccessTab />} />
