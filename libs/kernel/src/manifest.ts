@@ -23,10 +23,10 @@ import { z } from 'zod';
 import { Calendar } from './clock/calendar';
 import { isInForce } from './grants/grant-book';
 import { compileTerms } from './grants/rule-index';
-import { mergePolicy, rulesOfPolicy } from './manifest-policy';
+import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 import { cardSetting } from './observer/card';
 import { holdsCard } from './observer/cards';
-import { compileNewPolicy } from './policy/compile';
+import { compileNewPolicy, policyOf } from './policy/compile';
 import type { Principal, WorkspaceState } from './state';
 import { ruleMonitorsSection, tiersSection } from './tiers/tier-policy';
 
@@ -202,6 +202,10 @@ function planGrants(
     if (options.prune || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
       const content = { reason: options.reason };
       steps.push({ place: 'grants', payload: { type: 'GrantEnded', data: { grant: grant.id }, content } });
+    } else if (compileTerms(grant).refusal) {
+      notes.push(
+        `Grant ${grant.id} to ${grant.to} on ${grant.resource} could not be saved today, and denies whatever falls under it until you end it or prune.`,
+      );
     } else {
       notes.push(
         `Grant ${grant.id} to ${grant.to} on ${grant.resource} is not listed, and goes on ${grant.effect === 'ALLOW' ? 'allowing' : 'denying'} ${grant.access.join(', ')} unless you prune.`,
@@ -223,15 +227,40 @@ function planPolicy(
     return;
   }
   const document = mergePolicy(prune ? undefined : current, declared);
+  const given = new Set(rulesOfPolicy(declared).map(({ name }) => name));
+  const kept = rulesOfPolicy(document).filter(({ name }) => !given.has(name));
+  const newTrees = steps.flatMap(({ payload }) =>
+    payload.type === 'TreeCreated' ? [payload.data.name] : [],
+  );
+  refuseKeepingInvalid(state, kept, newTrees);
   if (!jsonEqual(document, current))
     steps.push({ place: 'policy', payload: { type: 'PolicySet', data: { document }, content: { reason } } });
   // As with a grant that an earlier release stored.
   else refusingAt('policy', () => compileNewPolicy(document));
 
-  const given = new Set(rulesOfPolicy(declared).map(({ name }) => name));
-  for (const { name } of rulesOfPolicy(document))
-    if (!given.has(name)) notes.push(`The policy's ${name} is not listed, and stays unless you prune.`);
+  for (const { name } of kept) notes.push(`The policy's ${name} is not listed, and stays unless you prune.`);
   notes.push(...idleRules(document));
+}
+
+/** The policy is checked as a whole, so such a rule would otherwise be blamed on the manifest. */
+function refuseKeepingInvalid(state: WorkspaceState, kept: PolicyRule[], newTrees: string[]): void {
+  const { refused, ruleMonitors } = policyOf(state);
+  const isInvalid = ({ place, value }: PolicyRule): boolean => {
+    const start = formatPlace(place);
+    if (refused.some((each) => each.place === start || each.place.startsWith(`${start}.`))) return true;
+    const monitor = place[0] === 'ruleMonitors' ? ruleMonitors.get((value as { id: string }).id) : undefined;
+    return monitor?.trees.some((name) => !state.trees.has(name) && !newTrees.includes(name)) ?? false;
+  };
+  const names = new Set(kept.map(({ name }) => name));
+  const invalid = rulesOfPolicy(state.policy?.document).filter(
+    (rule) => names.has(rule.name) && isInvalid(rule),
+  );
+  if (invalid.length === 0) return;
+  throw new Refusal(
+    'BAD_INPUT',
+    `The policy in force has rules that could not be saved today: ${invalid.map(({ name }) => `the ${name}`).join('; ')}. ` +
+      'Rewrite them in this manifest, or first. "docket rule-changes" says what is wrong with each.',
+  );
 }
 
 function idleRules(document: Json): string[] {

@@ -167,3 +167,23 @@ describe('an example of the manual', () => {
     }
   });
 });
+
+test('a stored rule that is now invalid is named as such, and not blamed on the manifest', () => {
+  const gate = new OldGate().deny('CALL', 'tool:Edit|Write');
+  const schemas = (schema: object) => ({ t: { schemas: { '/a': schema } } });
+  const stored = {
+    trees: schemas({ type: 'string', nullable: true }),
+    ruleMonitors: [{ id: 'r', expr: '!has(trees.u)' }],
+  };
+  gate.record('admin', 'PolicySet', { document: stored }, { reason: 'test' });
+  gate.upgrade();
+  expect(() => apply(gate, { policy: { tiers: [WIRES] } })).toThrow(
+    /^The policy in force .* the schema at "\/a" of the tree t; the rule monitor r\./,
+  );
+  const { notes } = apply(gate, {
+    trees: { u: {} },
+    grants: [PAY],
+    policy: { trees: schemas({ type: 'string' }) },
+  });
+  expect(notes).toContainEqual(expect.stringContaining('tool:Edit|Write could not be saved today'));
+});
