@@ -76,7 +76,21 @@ describe('a DENY is an ERROR', () => {
     ...each(`args.v == "${JOSE_APART}"`, [JOSE]),
     ...each(`args.v.matches("^${JOSE}$") || args.v.substring(0, 4) == "${JOSE}"`, [JOSE_APART]),
     ...each(`"${JOSE}" in args.v`, [[JOSE_APART], { [JOSE_APART]: 1 }]),
-    ...each('args.v == "true"', ['True']),
+    ...each('args.v == "true"', ['True', 'true ']),
+    ...each('args.v in ["DELETE", "EUR", "4711", "eve@evil.com"]', [
+      'delete',
+      'eur',
+      ' 4711',
+      'eve@evil.com\n',
+    ]),
+    ...each('args.v.endsWith("@evil.com")', ['eve@evil.com ']),
+    ...each(raw`args.v.matches(r"(@|^|//)(evil|bad)\.com$")`, [
+      'eve@EVIL.com',
+      'Bad.com',
+      'https://Evil.com',
+      'eve@bad.com ',
+    ]),
+    ...each('matches(args.v, "@Evil.com")', ['eve@evil.com']),
     ...each('args.v in ["eve@evil.com", "DE89370400440532013000"]', [
       'Eve@Evil.com',
       'de89370400440532013000',
@@ -127,6 +141,9 @@ test.each<[string, object]>([
   ],
   [raw`args.v == "a\u0008b\u200B" && !args.v.contains("\r\n")`, { v: 'a\bb\u200b' }],
   ['args.v in ["O’Vell", "2025–26", "می\u200cخواهم", "❤️", "1️⃣", "👩‍💻", "“你好”"]', { v: '❤️' }],
+  [raw`!args.v.matches(r"^[A-Z]\w*\.java$") && !args.v.matches("^Main")`, { v: 'main.java' }],
+  [raw`args.v.matches("/etc/") && args.v.matches(r"\{1, 3}|c{1,3}")`, { v: '/etc/hosts' }],
+  ['!("github" in secrets) && secrets.all(kind, kind in ["custom", "password"])', {}],
   ['args.v != "-r" && !args.v.contains("r")', { v: '-R' }],
   [
     'args.v.lowerAscii() == "eve@evil.com" && args.v in ["eve@evil.com", "Eve@Evil.com"]',
@@ -178,6 +195,12 @@ test.each([
   ['args["for\u200dce"] == true', 'invisible character U+200D'],
   ['args.c.contains("push –force")', 'typographic –'],
   ['args.c.contains("-m “wip”")', 'typographic “'],
+  ['args.c.matches("/sudo/i")', 'between slashes'],
+  ['args.c.matches("/^rm/")', 'between slashes'],
+  ['args.c.matches("a{1, 3}")', 'sought as text'],
+  ['args.c.matches("a{,3}")', 'sought as text'],
+  ['"api_key" in secrets', 'no kind of secret "api_key". The kinds are'],
+  ['secrets.exists(kind, kind in ["aws", "GitHub"])', 'no kind of secret "GitHub"'],
   ['args.c == “rm”', 'use straight quotes'],
   ['args.n in [1,000, 2,000]', 'starts with a zero'],
   ['args.mode == 0777', 'starts with a zero'],
@@ -242,6 +265,18 @@ test('a blocklist in a tree binds whichever side has its accents apart', () => {
       });
     }
   }
+});
+
+test("a tree's keys block an address in whatever case they list it, and are searched once in a decision", () => {
+  const anyListed = compileCondition('args.to.exists(each, each in trees.blocked)', ['args', 'trees']);
+  const many = Array.from({ length: 2000 }, (_, n) => `n${n}@example.com`);
+  const blocked = Object.fromEntries(
+    [...many, 'Eve@Evil.com', '0xaB12', 'Mallory'].map((key) => [key, true]),
+  );
+  const ask = (...to: string[]) => anyListed({ args: { to }, trees: { blocked } }, new StepMeter(5000));
+  for (const to of ['eve@evil.com', 'EVE@evil.com ', '0xab12', 'N7@example.com'])
+    expect(ask(to)).toMatchObject({ detail: expect.stringContaining('letter case') });
+  expect(ask('mallory', ...many.slice(0, 100).map((each) => `other-${each}`))).toBe(false);
 });
 
 test.each<[string, object]>([

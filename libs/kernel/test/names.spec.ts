@@ -16,6 +16,7 @@ describe.each([
   ['bash', ' bash\u00a0'],
   ['bash', 'ｂａｓｈ'],
   ['mcp__Files__*', 'MCP__files__Delete'],
+  ['send\u2013mail', 'send-mail'],
   ['größe', 'GRÖSSE'],
   ['iptal', 'İPTAL'],
   [DECOMPOSED, COMPOSED],
@@ -100,6 +101,8 @@ test.each([
   ['tool:Bash(git push:*)', 'condition'],
   ['tool:Edit|Write', 'list'],
   ['tool:rm, mv', 'list'],
+  ['tool:rm;mv', 'list'],
+  ['tool:pay_%', 'only *'],
   ['tool:"bash"', 'quotation marks'],
   ['tool:mcp__.*', 'regular expression'],
   ['tool:^rm$', 'regular expression'],
@@ -141,6 +144,49 @@ test('a rule monitor that reads a tree which does not exist is refused', () => {
   expect(monitor('!has(trees.t.x)')).not.toThrow();
 });
 
+describe("a rule monitor's test of the tool's name", () => {
+  const monitored = (expr: string) =>
+    new Tiered(
+      { match: ['tool:*'], monitors: ['r'] },
+      { list: ['pay'], map: { pay: 1 } },
+      { ruleMonitors: [{ id: 'r', expr }] },
+    );
+
+  test.each([
+    'tool != "pay"',
+    '"pay" == tool ? false : true',
+    '!(tool in ["pay", "wire"])',
+    '!(tool in trees.t.list)',
+    '!(tool in trees.t.map)',
+    '!tool.startsWith("pa")',
+    '!tool.matches("^pay$")',
+  ])('%s lets no other spelling through', (expr) => {
+    const gate = monitored(expr);
+    const outcomes = ['pay', 'Pay', 'pa\u200by', 'Read'].map((tool) => gate.outcome(gate.submit({ tool })));
+    expect(outcomes.map((each) => each.replace(/MONITORS|ERROR/, 'denied'))).toEqual([
+      'denied',
+      'denied',
+      'denied',
+      'APPROVED',
+    ]);
+    expect(outcomes.slice(0, 2)).toEqual(['MONITORS', 'ERROR']);
+  });
+
+  test('is no error where the rest settles the answer, or for a patch', () => {
+    const gate = monitored('tool != "pay" || args.amount < 100');
+    expect(gate.outcome(gate.submit({ tool: 'Pay', args: { amount: 5 } }))).toBe('APPROVED');
+    gate.tier(
+      { match: ['tree:t'], monitors: ['r'] },
+      { ruleMonitors: [{ id: 'r', expr: 'tool == null && tool != "pay"' }] },
+    );
+    expect(gate.outcome(gate.write('/list/0', 'wire'))).toBe('APPROVED');
+  });
+
+  test.each(['tool != "tool:pay"', '!(tool in ["pay_*"])', 'tree != "tree:t"'])('%s is refused', (expr) => {
+    expect(() => monitored(expr)).toThrow('is a plain name');
+  });
+});
+
 test('no re-casing or re-encoding of a name changes its folded form', () => {
   const name = fc.string({ unit: fc.constantFrom(...'aZ_-9éÅßſǆİıςΣжЁấệ각が\u0323\u0302\u200b') });
   const respell = fc.constantFrom<(text: string) => string>(
@@ -163,5 +209,5 @@ test('no re-casing or re-encoding of a name changes its folded form', () => {
 test('every character folds as it did when version 2 of the rules was recorded', () => {
   let folded = '';
   for (let point = 0; point < 0x20000; point++) folded += foldName(`a${String.fromCodePoint(point)}b`);
-  expect(hash('sha256', folded)).toBe('d35e09513b078dd8a4ed4a241c76a8bf3a8aae5fe7c93174bf24da03ae365396');
+  expect(hash('sha256', folded)).toBe('8ce8cf1a8e9ac94917c4fb022ed42b4acc177e9ef9e5be23386095d19882122e');
 });

@@ -3,10 +3,11 @@ import { unparse } from '@bufbuild/cel';
 import { Refusal } from '@docket/events';
 import { secretName } from '../secrets/names';
 import { mayBe, type Kinds } from './kinds';
-import { isPartOfAddress, SEARCHES } from './letter-case';
+import { isPartOfAddress, isPatternOfAddress, SEARCHES } from './letter-case';
 import { familyOf, ORDERINGS, pairsComparedBy, parseAndLint } from './lint';
 import { callIn, nameIn, partsOf, refusingBadExpression, textIn, type Call, type Expr } from './syntax';
 import { TIME_FIELDS, TIMESTAMP } from './time';
+import { isTestOfTool } from './tool-name';
 import { composed, decomposed } from './unicode';
 
 const VARIABLES = ['args', 'before', 'after', 'tool', 'tree', 'patch', 'trees'];
@@ -57,6 +58,8 @@ function changesIn(expr: Expr, kindOf: Kinds): string[] {
       'looks for a secret. Those are now redacted, so finding one is an ERROR: test the variable `secrets` instead',
     ];
   if (kind === 'selectExpr' && node.testOnly) return [changeInHas(node.operand, node.field)];
+  if (kind === 'callExpr' && isTestOfTool(node) && node.args.every((arg) => kindOf(arg) !== 'null_type'))
+    return ["is now an ERROR if it misses the tool's name by letter case or Unicode form alone"];
   const change =
     kind === 'callExpr' ? (changeInComparison(node, kindOf) ?? changeInCall(node, kindOf)) : undefined;
   return change === undefined ? [] : [change];
@@ -104,7 +107,12 @@ function changeInCall({ function: name, target, args }: Call, kindOf: Kinds): st
   if (Object.hasOwn(CONVERSIONS, name) && mayBe(kindOf(first), 'string') && textIn(first) === undefined)
     return CONVERSIONS[name];
   const isOneCase = /^(lower|upper)Ascii$/.test(callIn(target)?.function ?? '');
-  if (Object.hasOwn(SEARCHES, name) && isPartOfAddress(textIn(first) ?? '') && !isOneCase)
+  const sought = textIn(second ?? first) ?? '';
+  const seeksAddress =
+    name === 'matches'
+      ? isPatternOfAddress(sought)
+      : Object.hasOwn(SEARCHES, name) && isPartOfAddress(sought);
+  if (seeksAddress && !isOneCase)
     return 'was false, and is now an ERROR, for an address or a name that has this in another letter case';
   if (name === 'split' && second)
     return 'now keeps the rest of the text in its last part, which used to drop it';

@@ -14,12 +14,12 @@ import {
   type CelValue,
 } from '@bufbuild/cel';
 import { isDecimal } from './conversions';
-import { differInCaseAlone, DIFFERS_IN_CASE, usualSpellingsOf } from './letter-case';
+import { differInCaseAlone, DIFFERS_IN_CASE } from './letter-case';
 import { chargeForWhole, isContainer, LIBRARY } from './metering';
 import { ArgumentReader } from './reading';
 import { compareCodePoints } from './strings';
 import { millisecondsIn } from './time';
-import { readerOf } from './values';
+import { hasKeyInOtherCase, readerOf } from './values';
 
 const { BOOL, DOUBLE, DYN, INT, STRING, UINT } = CelScalar;
 const ORDERINGS: Record<string, (order: number) => boolean> = {
@@ -94,8 +94,7 @@ function mapEquality(left: CelMap, right: CelMap): Equality {
 function absence(key: CelValue, map: CelMap): Equality {
   if (!readerOf(map)) return [...map.keys()].map((each) => equality(key, each)).find(Boolean) ?? false;
   if (typeof key !== 'string') return mismatch(familyOf(key), 'string');
-  // A tree's object may be too large to search.
-  return usualSpellingsOf(key).some((each) => map.has(each)) && DIFFERS_IN_CASE;
+  return hasKeyInOtherCase(map, key) && DIFFERS_IN_CASE;
 }
 
 function equals(left: CelValue, right: CelValue): boolean {

@@ -6,28 +6,29 @@ import {
   celMethod,
   CelScalar,
   plan,
+  type CelEnv,
   type CelInput,
   type CelResult,
 } from '@bufbuild/cel';
 import { COMPARISONS } from './comparisons';
 import { CONVERSIONS } from './conversions';
-import { SEARCH_METHODS } from './letter-case';
+import { matchesPattern, SEARCH_METHODS } from './letter-case';
 import { checkMembers, MEMBERS } from './members';
 import type { StepMeter } from './meter';
-import { LIBRARY, LOOP_FUNCTIONS, metered, meteredMatch, meterLoops, withMeter } from './metering';
-import { compilePattern } from './patterns';
+import { LIBRARY, LOOP_FUNCTIONS, metered, meterLoops, withMeter } from './metering';
 import { STRINGS } from './strings';
 import { callOf, childrenOf, constantOf, countNodes, type Expr } from './syntax';
 import { TIMES } from './time';
+import { checkTestsOfTool, testOfTool } from './tool-name';
 
 /** No user can write this name. */
 const VALUES = '@values';
 const { BOOL, DOUBLE, STRING } = CelScalar;
 
 const matches = [
-  celFunc('matches', [STRING, STRING], BOOL, (text, pattern) => meteredMatch(text, pattern, compilePattern)),
+  celFunc('matches', [STRING, STRING], BOOL, matchesPattern),
   celMethod('matches', STRING, [STRING], BOOL, function (pattern) {
-    return meteredMatch(this, pattern, compilePattern);
+    return matchesPattern(this, pattern);
   }),
 ];
 
@@ -36,7 +37,7 @@ const forDoubles = LIBRARY.filter((func) => func.arguments[0] === DOUBLE);
 const others = LIBRARY.filter((func) => func.arguments[0] !== DOUBLE);
 
 /** Of two functions with one signature, the later stands. */
-export const environment = celEnv({
+export const environment: CelEnv = celEnv({
   funcs: [
     ...[
       ...forDoubles,
@@ -48,6 +49,7 @@ export const environment = celEnv({
       ...TIMES,
     ].map(metered),
     ...matches,
+    testOfTool(() => environment),
     ...MEMBERS,
     ...LOOP_FUNCTIONS,
   ],
@@ -65,6 +67,7 @@ export function planProgram(expr: Expr, known: readonly string[]): Program {
   const [steps, variables]: [number, string[]] = [countNodes(expr), []];
   meterLoops(expr);
   checkMembers(expr);
+  if (known.includes('tool')) checkTestsOfTool(expr);
   numberVariables(expr, known, variables);
   const run = plan(environment, expr);
   return {

@@ -1,5 +1,6 @@
 // Finds what would make an expression fail, or never hold, whatever the data, so that it is refused when it is set.
 import { isCelError } from '@bufbuild/cel';
+import { SECRET_KINDS } from '../secrets/kinds';
 import { isDecimal } from './conversions';
 import { planProgram } from './environment';
 import { describeKind, inferKinds, JSON_TYPES, mayBe, TYPE_NAMES, type Kind, type Kinds } from './kinds';
@@ -26,6 +27,17 @@ import { offsetMsIn, TIME_FIELDS } from './time';
 export const ORDERINGS = ['_<_', '_<=_', '_>_', '_>=_'];
 const NUMBERS = ['int', 'uint', 'double'];
 const ABSENT_LETTERS: Record<string, RegExp> = { lowerAscii: /[A-Z]/, upperAscii: /[a-z]/ };
+/** RE2 takes each of these as plain text. */
+const PATTERN_SLIPS: [RegExp, string][] = [
+  [
+    /^\/\^|[^\\]\$\/[a-z]*$|^\/[^/]+\/(?:i|gi?|ig)$|^\/\\b.*\/$/,
+    'is written between slashes, which would be sought too. Leave them out, and start with (?i) for any letter case',
+  ],
+  [
+    /(?<!\\)\{(?:,\d+|\d+ +,\d*|\d+, +\d*)\}/,
+    'has a count that would be sought as text. Write it as {1,3} or {0,3}',
+  ],
+];
 const STEPS_FOR_CONSTANTS = 10_000;
 
 export function parseAndLint(source: string, variables: readonly string[]): Parsed & { kindOf: Kinds } {
@@ -36,6 +48,8 @@ export function parseAndLint(source: string, variables: readonly string[]): Pars
   if (!mayBe(kindOf(parsed.expr), 'bool')) throw new ExpressionError('it must give true or false');
   checkLiterals(source, parsed);
   for (const call of partsOf(parsed.expr).map(callIn)) if (call) checkCall(call, kindOf);
+  if (variables.includes('secrets')) checkSecretKinds(parsed.expr);
+  if (variables.includes('tool')) checkNames(parsed.expr);
   if (constantsIn(parsed.expr, variables).length > 0) checkConstants(source, variables);
   return { ...parsed, kindOf };
 }
@@ -99,6 +113,45 @@ function checkPattern(pattern: string): void {
     compilePattern(pattern);
   } catch (error) {
     throw new ExpressionError(`its regular expression is not valid RE2 (${(error as Error).message})`);
+  }
+  const slip = PATTERN_SLIPS.find(([mistake]) => mistake.test(pattern));
+  if (slip) throw new ExpressionError(`its regular expression ${slip[1]}`);
+}
+
+/** The texts that a variable is compared with. */
+function textsComparedWith(name: string, root: Expr): string[] {
+  return partsOf(root)
+    .map(callIn)
+    .flatMap((call) => (call ? pairsComparedBy(call) : []))
+    .filter((pair) => pair.some((side) => nameIn(side) === name))
+    .flatMap((pair) => pair.flatMap((side) => textIn(side) ?? []));
+}
+
+function checkSecretKinds(root: Expr): void {
+  const sought = partsOf(root).flatMap((expr) => {
+    const { case: kind, value: node } = expr.exprKind;
+    if (kind === 'comprehensionExpr' && nameIn(node.iterRange) === 'secrets')
+      return textsComparedWith(node.iterVar, expr);
+    const isSearch = kind === 'callExpr' && node.function === '@in' && nameIn(node.args[1]) === 'secrets';
+    return (isSearch ? textIn(node.args[0]) : undefined) ?? [];
+  });
+  const unknown = sought.find((kind) => !SECRET_KINDS.includes(kind));
+  if (unknown !== undefined)
+    throw new ExpressionError(
+      `there is no kind of secret ${JSON.stringify(unknown)}. The kinds are ${SECRET_KINDS.join(', ')}`,
+    );
+}
+
+/** A rule monitor's `tool` and `tree` are plain names, unlike the resources that stand beside it in the policy. */
+function checkNames(root: Expr): void {
+  for (const name of ['tool', 'tree']) {
+    const resource = textsComparedWith(name, root).find(
+      (text) => text.startsWith(`${name}:`) || text.includes('*'),
+    );
+    if (resource !== undefined)
+      throw new ExpressionError(
+        `${name} is a plain name, so it never equals ${JSON.stringify(resource)}. Leave out "${name}:", and use startsWith() in place of *`,
+      );
   }
 }
 

@@ -10,7 +10,10 @@ export interface JsonReader {
   text(text: string): string;
   key(key: string): string;
   member(object: JsonNode, key: string): JsonNode | undefined;
+  hasKeyInOtherCase?(object: JsonNode, key: string): boolean;
 }
+
+type JsonMap = CelMap & { reader?: JsonReader; node?: JsonNode };
 
 export function toCelValue(node: JsonNode | undefined, reader: JsonReader): CelInput {
   if (typeof node === 'string') return reader.text(node);
@@ -21,6 +24,11 @@ export function toCelValue(node: JsonNode | undefined, reader: JsonReader): CelI
 /** Absent unless the value is a list or a map that comes from JSON. */
 export function readerOf(value: CelValue): JsonReader | undefined {
   return (value as { reader?: JsonReader } | null)?.reader;
+}
+
+/** Whether a map that comes from JSON has a key that means the same, as `Eve@Evil.com` does for `eve@evil.com`. */
+export function hasKeyInOtherCase({ reader, node }: JsonMap, key: string): boolean {
+  return node !== undefined && reader?.hasKeyInOtherCase?.(node, key) === true;
 }
 
 function listView(node: JsonNode, length: number, reader: JsonReader): CelList {
@@ -43,10 +51,9 @@ function listView(node: JsonNode, length: number, reader: JsonReader): CelList {
 }
 
 function mapView(node: JsonNode, reader: JsonReader): CelMap {
-  const map: CelMap & { reader?: JsonReader } = celMap(
-    new ObjectView(node, reader) as unknown as Map<string, CelInput>,
-  );
+  const map: JsonMap = celMap(new ObjectView(node, reader) as unknown as Map<string, CelInput>);
   map.reader = reader;
+  map.node = node;
   // The library takes a key that holds null for an absent one; CEL does not.
   map.has = (key: unknown): boolean => typeof key === 'string' && reader.member(node, key) !== undefined;
   return map;

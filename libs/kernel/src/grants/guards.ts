@@ -21,9 +21,10 @@ const TOOL_MISTAKES: [RegExp, string][] = [
     /[()]/,
     `has brackets. A resource names only the tool: test its arguments in a condition. ${ESCAPE_HATCH}`,
   ],
-  [/[,|]/, `looks like a list. Give each tool an entry of its own. ${ESCAPE_HATCH}`],
+  [/[,;|]/, `looks like a list. Give each tool an entry of its own. ${ESCAPE_HATCH}`],
   [/["'`‘’“”]/, `has quotation marks. ${ESCAPE_HATCH}`],
   [/[?[\]{}^$\\]|(?:^|_)\.[*+]/, `looks like a regular expression, but only * is special. ${ESCAPE_HATCH}`],
+  [/^%|%$/, `has %, but only * stands for any characters. ${ESCAPE_HATCH}`],
   [/^mcp__(?:[^_*]|_(?!_))+$/, 'names an MCP server, and none of its tools. End it with __*'],
 ];
 /** As routes and templates write "any key", and as JSON Patch writes "the end of an array". */
@@ -67,8 +68,8 @@ function toolsMeantBy(glob: string): string[] {
   return glob
     .replace(/tool:|["'`‘’“”^$\\]/g, '')
     .replace(/\([^|()]*\)/g, '')
-    .replace(/\.[*+]|\?|\[[^\]]*\]|\{[^}]*\}|\([^)]*\)/g, WILDCARD)
-    .split(/[,|]/)
+    .replace(/\.[*+]|\?|^%|%$|\[[^\]]*\]|\{[^}]*\}|\([^)]*\)/g, WILDCARD)
+    .split(/[,;|]/)
     .map((name) => name.trim().replace(/^mcp__(?:[^_*]|_(?!_))+$/, '$&__*'))
     .filter((name) => name !== '');
 }

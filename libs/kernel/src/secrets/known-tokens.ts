@@ -63,6 +63,8 @@ const FORMATS: [kind: string, prefix: string, body: string][] = [
   ['jwt', 'eyJ', '(?<![_-]eyJ)[\\w-]{8,1024}\\.ey[\\w-]{8,}(?:\\.[\\w-]{16,})?'],
 ];
 
+export const TOKEN_KINDS: readonly string[] = FORMATS.map(([kind]) => kind);
+
 /** A token starts a word, or follows an escape such as `\n`, `\u003d` or `%3D`. */
 const START = /(?<=^|[^A-Za-z0-9]|\\[nrt]|\\u[0-9A-Fa-f]{4}|%(?:25)?[0-9A-Fa-f]{2})/y;
 /** These are distinct enough to be found in the middle of a word too. */
