@@ -203,8 +203,8 @@ describe('evidence', () => {
       .split('\n')
       .map((line) => JSON.parse(line));
     expect(header.checkpoint.split('\n')[2]).toBe(rootOf(lines.map(({ leaf }) => leaf)).toString('base64'));
-    expect(JSON.parse(lines[2].leaf).contentHash).toBe(
-      sealed(lines[2].content, Buffer.from(lines[2].salt, 'base64')).contentHash,
+    expect(JSON.parse(lines[3].leaf).contentHash).toBe(
+      sealed(lines[3].content, Buffer.from(lines[3].salt, 'base64')).contentHash,
     );
   });
 

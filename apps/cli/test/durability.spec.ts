@@ -80,7 +80,7 @@ describeEachStore('under load', (kind) => {
     await clients;
 
     const [, size] = readFileSync(join(storage.folder, 'checkpoints/default.checkpoint'), 'utf8').split('\n');
-    expect(Number(size)).toBe(9 + 2 * acknowledged.size);
+    expect(Number(size)).toBe(10 + 2 * acknowledged.size);
     expect(
       server.output.stderr
         .trim()
@@ -114,7 +114,7 @@ test('damage to the file of a snapshot is passed over, and to that of an event m
   });
   expect(await storage.sql('SELECT body FROM snapshots')).not.toEqual(snapshots);
   const second = await start(storage);
-  expect((await second.admin.propose({ tool: 'x' })).position).toBe(63);
+  expect((await second.admin.propose({ tool: 'x' })).position).toBe(64);
   await second.stop();
 
   // One that ends in the damaged page, wherever the others happen to.

@@ -126,11 +126,11 @@ describeWithPostgres('moving a ledger to PostgreSQL', () => {
       await holder.end();
     });
     expect(await eventsIn(url)).toBe(0);
-    expect([(await move(storage, url)).wasThere, await eventsIn(url)]).toEqual([false, 3]);
+    expect([(await move(storage, url)).wasThere, await eventsIn(url)]).toEqual([false, 4]);
 
     // As if it had been killed between the commit and the renaming of the file.
     copyFileSync(backup, join(storage.folder, 'ledger.db'));
-    expect([(await move(storage, url)).wasThere, await eventsIn(url)]).toEqual([true, 3]);
+    expect([(await move(storage, url)).wasThere, await eventsIn(url)]).toEqual([true, 4]);
     expect(existsSync(join(storage.folder, 'ledger.db'))).toBe(false);
   });
 
@@ -144,20 +144,20 @@ describeWithPostgres('moving a ledger to PostgreSQL', () => {
     );
     await taken.admin.register('as-long');
     await expect(move(running.storage, taken.storage.url)).rejects.toThrow(
-      'first 3 events are not the right ones',
+      'first 4 events are not the right ones',
     );
     await expect(move(running.storage)).rejects.toThrow('Set DOCKET_DATABASE_URL');
     await expect(move(taken.storage, taken.storage.url)).rejects.toThrow('There is no SQLite ledger');
     expect([
       await eventsIn(taken.storage.url!),
       existsSync(join(running.storage.folder, 'ledger.db')),
-    ]).toEqual([3, true]);
+    ]).toEqual([4, true]);
   });
 
   test.each([
     [
-      'DELETE FROM ledger_events WHERE position = 2; DELETE FROM ledger_checkpoints',
-      'it has 2 events, and should have 3',
+      'DELETE FROM ledger_events WHERE position = 3; DELETE FROM ledger_checkpoints',
+      'it has 3 events, and should have 4',
     ],
     ["UPDATE ledger_events SET leaf = replace(leaf, 'ADMIN', 'AGENT')", 'are not the right ones'],
     ["UPDATE ledger_events SET content = replace(content, '1', '2')", 'does not match its hash'],

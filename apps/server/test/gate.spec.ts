@@ -178,7 +178,7 @@ describeEachStore('the gate', (kind) => {
       'query ($where: ProposalFilter) { proposals(where: $where) { nodes { tool args justification reference requestId } } }';
     expect((await admin.ask(search, { where: { reference: text } })).nodes).toEqual([inputs[0]]);
     expect((await admin.ask(search, { where: { resource: `tree:t/${text}` } })).nodes).toHaveLength(1);
-    expect((await admin.ask(search, { where: { agent: text } })).nodes).toEqual([]);
+    await expect(admin.ask(search, { where: { agent: text } })).rejects.toMatchObject(refusal('NOT_FOUND'));
     expect(await admin.treeValue('t')).toEqual({ n: 0, [text]: text });
   });
 

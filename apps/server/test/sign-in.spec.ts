@@ -235,7 +235,7 @@ describe('sign-in', () => {
     await own.admin.createTree('t', 1);
     await eventually(() => expect(feed.end).toMatchObject(refusal('UNAUTHENTICATED', 'expired')));
     await feed.close();
-    expect(feed.received).toHaveLength(2);
+    expect(feed.received).toHaveLength(3);
     await expect(person.ask(ME)).rejects.toMatchObject(refusal('UNAUTHENTICATED', 'expired'));
   });
 
