@@ -34,6 +34,8 @@ describe('a text is found', () => {
         'tam-ovell',
         'tam-o-vell',
         'Tam O&#39Vell',
+        "Tam\n> > O'Vell",
+        "Tam\r\n  # O'Vell",
         "Tam \x1b[1mO'Vell",
         "Tam<br>O'Vell",
         "T\u00adam\u200e \u202aO'Vell",

@@ -324,6 +324,27 @@ describe('retention', () => {
   });
 });
 
+test("a webhook's sealed path goes when its path holds the person, and only then", () => {
+  const gate = new Gate();
+  for (const name of ['quilla.zarn', 'pager']) {
+    const data = {
+      name: name.replace('.', '-'),
+      receiver: 'https://example.com',
+      types: ['ReviewRequested'],
+    };
+    gate.record('admin', 'WebhookRegistered', data, {
+      path: `/${name}`,
+      sealedPath: 'ab12',
+      reason: 'For Quilla Zarn',
+    });
+  }
+  const { events } = erase(gate, spellings('Quilla Zarn'));
+  expect(masked(events.slice(-2).map(({ content }) => content))).toEqual([
+    { path: '/#', reason: 'For #' },
+    { path: '/pager', sealedPath: 'ab12', reason: 'For #' },
+  ]);
+});
+
 describe('replay holds an input against the events before it', () => {
   const claimed = () => {
     const gate = new Gate().allow('CALL', 'tool:x');

@@ -38,7 +38,11 @@ export class ContentRewriter {
     // A receipt is sealed, so whatever it seems to spell is chance.
     if (content === undefined || erased === 'dropped' || type === 'RequestAnswered') return undefined;
     const rewritten = this.shaped(catalogue[type].content, content, []);
-    return this.sightings.some(({ kept }) => !kept) ? rewritten : undefined;
+    if (this.sightings.every(({ kept }) => kept)) return undefined;
+    // The sealed copy of a webhook's path holds the text too, and would go on being sent.
+    if (type === 'WebhookRegistered' && isJsonObject(rewritten) && rewritten.path !== content.path)
+      delete rewritten.sealedPath;
+    return rewritten;
   }
 
   /** The names and choices that the event's type declares are Docket's words, and nobody's text. */

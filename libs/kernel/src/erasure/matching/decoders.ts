@@ -93,6 +93,8 @@ const DOUBTFUL: Decoder[] = [
   ),
   // A character's number with no semicolon, which browsers take.
   decoder(['&#\\d{2,7}(?![\\d;%\\\\])'], decodeHTML),
+  // A name that is wrapped in a quoted reply or in a comment.
+  decoder(['\\n[ \\t]{0,16}(?:>(?: ?>){0,8}|#|//|\\*)(?= )'], () => '\n'),
   // Markup within a name.
   decoder(['</?(?:b|i|u|em|strong|wbr)>', '<br ?/?>'], (tag) => (tag.startsWith('<br') ? '\n' : '')),
 ];
