@@ -246,6 +246,20 @@ test("a call's password is not kept by the justification or the error that repea
   });
 });
 
+test("a trace's reasoning does not keep the password of its parameters", async () => {
+  const password = ['Aster', 9012].join('');
+  await admin.ask(
+    'mutation ($card: JSON!) { setCard(agent: "coder", card: $card, reason: "r") { position } }',
+    { card: card() },
+  );
+  const sent = trace({ parameters: { password } });
+  sent.decision.selection_reasoning = `I was given ${password}`;
+  const submit = () =>
+    agent.ask('mutation ($sent: JSON!) { submitTrace(trace: $sent) { position } }', { sent });
+  expect(await submit()).toEqual(await submit());
+  expect(filesHolding(password)).toEqual([]);
+});
+
 test('a manifest that holds secrets shows none, and changes nothing when it is applied again', async () => {
   const apply = (token: string) => {
     const principals = [
@@ -263,4 +277,14 @@ test('a manifest that holds secrets shows none, and changes nothing when it is a
   const { changes } = await apply(githubToken('new'));
   expect(changes).toMatchObject([{ type: 'RuntimeSet' }, { type: 'CardSet' }, { type: 'PrincipalUpdated' }]);
   expect(JSON.stringify(changes)).not.toContain('ghp_');
+});
+
+test('an attempt is found by the task that it was started with', async () => {
+  const task = JSON.stringify(COMMAND);
+  const { id } = await agent.ask(
+    `mutation { startAttempt(input: { task: ${task}, runtime: "v1", budget: 5 }) { id } }`,
+  );
+  expect((await agent.ask(`{ attempts(where: { task: ${task} }) { nodes { id } } }`)).nodes).toEqual([
+    { id },
+  ]);
 });

@@ -1,4 +1,4 @@
-import { Between, type FindOptionsWhere } from 'typeorm';
+import { Between, In, type FindOptionsWhere } from 'typeorm';
 import { attempts, type AttemptRow } from './attempt-rows';
 import { isStorable } from './table';
 import type { Queries } from './queries';
@@ -8,6 +8,8 @@ export interface AttemptFilter {
   agent?: string;
   task?: string;
   runtime?: string;
+  /** A task or a runtime that holds a secret is stored redacted, unless it is older than redaction. */
+  redact?: (text: string) => string;
 }
 
 /** The matching attempts, in order. */
@@ -19,7 +21,10 @@ export function searchAttempts(
   const where: FindOptionsWhere<AttemptRow> = { workspace, position: Between(from, to - 1) };
   for (const field of ['agent', 'task', 'runtime'] as const) {
     const text = search[field];
-    if (text !== undefined) where[field] = isStorable(text) ? text : '';
+    if (text === undefined) continue;
+    const redacted = search.redact?.(text) ?? text;
+    if (!isStorable(text)) where[field] = '';
+    else where[field] = redacted === text ? text : In([text, redacted]);
   }
   return database.read((manager) =>
     manager.find(attempts, { where, order: { position: 'ASC' }, take: limit }),

@@ -51,10 +51,11 @@ export class AttemptsResolver extends FeatureResolver {
     await checkNames(caller, filter);
     if (!seesAllAttempts(caller) && (filter.agent ??= caller.principal.id) !== caller.principal.id)
       return toPage([], size, String);
-    const { name: workspace, projector } = caller.workspace;
+    const { name: workspace, projector, ledger } = caller.workspace;
     await projector.reach(caller.size);
     const range = { workspace, from: startPosition(args), to: caller.size, limit: size + 1 };
-    const positions = (await searchAttempts(caller.workspace.views, { ...filter, ...range })).map(
+    const redact = (text: string): string => ledger.redactor().text(text);
+    const positions = (await searchAttempts(caller.workspace.views, { ...filter, ...range, redact })).map(
       ({ position }) => position,
     );
     return toPage(await loadAttempts(caller, positions, caller.size), size, ({ id }) => id);

@@ -131,7 +131,8 @@ export class AuditsResolver extends FeatureResolver {
     const { workspace, size } = caller;
     await checkNames(caller, where ?? {});
     await workspace.projector.reach(size);
-    const selection = { ...withoutNulls(where ?? {}), workspace: workspace.name, size };
+    const redact = (text: string): string => workspace.ledger.redactor().text(text);
+    const selection = { ...withoutNulls(where ?? {}), workspace: workspace.name, size, redact };
     return workspace.pastReads.run(() => load(workspace.views, selection));
   }
 }

@@ -98,8 +98,15 @@ export function redactContent(payload: Payload, redactor: Redactor): Json | unde
     const value = field === 'unsafeNumber' ? redactNumber(sent, redactor) : redactor.value(sent);
     if (value !== sent && !isStoredAsSent(payload, field)) redacted = { ...redacted, [field]: value };
   }
-  if (redacted.args === content.args || redacted.justification === undefined) return redacted;
-  return { ...redacted, justification: redactor.about(redacted.args, redacted.justification) };
+  return redacted === content ? content : withoutRepeats(redacted, redactor);
+}
+
+/** An agent's reasons for a call may quote a password of that call. */
+function withoutRepeats(content: JsonObject, redactor: Redactor): JsonObject {
+  const { args, justification, trace } = content;
+  if (justification !== undefined) return { ...content, justification: redactor.about(args, justification) };
+  if (!isJsonObject(trace) || trace.decision === undefined) return content;
+  return { ...content, trace: { ...trace, decision: redactor.about(trace.action, trace.decision) } };
 }
 
 /** It repeats a number of the arguments, which come before it. */
