@@ -87,6 +87,9 @@ describe('a secret in a text', () => {
       "export PASSWORD='<password>&<password>(<password>;ab<<password>'",
     ],
     [url('Tr0ub&Dor3'), url('<password>&<password>')],
+    [`ENV API_KEY ${WEAK}`, 'ENV API_KEY <apikey>'],
+    [`get(url, auth=("me", "${WEAK}"))`, 'get(url, auth=("me", "<password>"))'],
+    [`jdbc:oracle:thin:scott/${WEAK}@db.example.com`, 'jdbc:oracle:thin:scott/<password>@db.example.com'],
     [`Her password is ${WEAK}.`, 'Her password is <password>.'],
     [`//registry.example.com/:_authToken=${RANDOM}`, '//registry.example.com/:_authToken=<token>'],
   ])('%s', (text, expected) => {
@@ -255,6 +258,7 @@ describe('a value', () => {
       { selector: '[name="password"]', value: 'word' },
       { selector: '[name="password"]', value: '<password>' },
     ],
+    [{ password: '%Tr0ubador3%' }, { password: '<password>' }],
     [{ password: 'kill Bill2003' }, { password: 'kill <password>' }],
   ])('is known by what stands beside it in %j', (sent, stored) => expect(redactValue(sent)).toEqual(stored));
 

@@ -14,7 +14,7 @@ import { eventsFor } from '../kernel';
 import type { WorkspaceState } from '../state';
 import { isNoWord } from './names';
 import type { Redactor } from './redactor';
-import { LABELLED_KINDS } from './repeats';
+import { LABELLED_KINDS, MAX_DIGESTS_IN_PROPOSAL } from './repeats';
 import { looksGenerated } from './shell-words';
 
 /** Content that Docket itself acts on, and so stores as sent. */
@@ -104,7 +104,8 @@ export function redactContent(payload: Payload, redactor: Redactor): Json | unde
 /** An agent's reasons for a call may quote a password of that call. */
 function withoutRepeats(content: JsonObject, redactor: Redactor): JsonObject {
   const { args, justification, trace } = content;
-  if (justification !== undefined) return { ...content, justification: redactor.about(args, justification) };
+  if (justification !== undefined)
+    return { ...content, justification: redactor.about(args, justification, MAX_DIGESTS_IN_PROPOSAL) };
   if (!isJsonObject(trace) || trace.decision === undefined) return content;
   return { ...content, trace: { ...trace, decision: redactor.about(trace.action, trace.decision) } };
 }

@@ -71,6 +71,8 @@ const COMMANDS = new RegExp(
     String.raw`\bredis-cli (?:${IN_COMMAND}{0,200}? )?-a `,
     String.raw`\becho ["']?[\w.-]{1,32}:(?=\S{1,100} ?\| ?(?:sudo )?chpasswd)`,
     String.raw`\b(?:IDENTIFIED BY|identified by) (?=')`,
+    String.raw`\bauth ?= ?\(${QUOTE}[\w.@-]{1,64}${QUOTE}, ?(?=${QUOTE})`,
+    String.raw`\bjdbc:oracle:\w{1,8}:\w{1,64}/`,
   ].join('|'),
   'y',
 );
@@ -82,7 +84,7 @@ const OPENINGS = new Openings(
     'hoo dis api',
     ':// :\\/',
     'bea bas tok bot api',
-    'cur mys mar 7z ssh doc pod az red ech ide',
+    'cur mys mar 7z ssh doc pod az red ech ide aut jdb',
     'pas pw sec tok bea key cre aut coo sig',
     '%2F pas sec api tok',
     '@tc',
@@ -213,7 +215,8 @@ class LabelSearch {
     // A quote before the space ends a sentence that only mentions the word.
     if (meaning.takes !== 'anything' || whole !== `${ending}${joint}`) return start;
     if (ending === 'PASSWORD' && this.text[start] === "'") return this.addValue(start, meaning);
-    const isPassword = meaning.kind === 'password' || joint?.trim() !== '';
+    // A name in capitals is a variable's, as in a Dockerfile's `ENV API_KEY value`.
+    const isPassword = meaning.kind === 'password' || joint?.trim() !== '' || /^[A-Z]+$/.test(ending ?? '');
     return this.addValue(start, { ...meaning, takes: isPassword ? 'no-word' : 'generated' });
   }
 

@@ -60,12 +60,14 @@ export function secretName(whole: string): SecretName | undefined {
 /** A value that only stands for a secret, or says that there is none. */
 const PLACEHOLDER =
   /^(?:|true|false|yes|no|on|off|null|none|nil|undefined|required|optional|key|token|your[_-][\w-]{1,40}|str|string|text|bytes|\*{1,64}|x{3,64}|\.{3}|…|<[\w -]{1,64}>|\[(?:redacted|erased|hidden)\]|\{\{[^{}]{1,100}\}\}|\{[\w.]{0,64}\}|%s|%\w{1,64}%|\$\{[^{}]{1,100}\}|\$\{\{[^{}]{1,100}\}\})$/i;
+/** A password may happen to start and end as a placeholder does. */
+const RANDOM_IN_BRACKETS = /^[<{%](?=\w*[a-z])(?=\w*[A-Z])(?=\w*\d)\w{8,64}[>}%]$/;
 const VARIABLE = /^\$(?=\w{0,64}(?:_|PASS|PW|SECRET|TOKEN|KEY))[A-Z_][A-Z0-9_]{0,64}$/;
 /** A currency on a blockchain is a `token` too. */
 const CONTRACT_ADDRESS = /^0x[0-9a-fA-F]{40}$/;
 
 export function couldBeSecret(value: string, { takes }: SecretName): boolean {
-  if (PLACEHOLDER.test(value) || VARIABLE.test(value)) return false;
+  if ((PLACEHOLDER.test(value) && !RANDOM_IN_BRACKETS.test(value)) || VARIABLE.test(value)) return false;
   if (takes === 'anything') return true;
   const sample = value.slice(0, 256);
   if (CONTRACT_ADDRESS.test(value) || /^[.~]{0,2}\/[a-z]|^[A-Z]:\\|:\/\//.test(sample)) return false;

@@ -76,8 +76,8 @@ export class Redactor {
   }
 
   /** Redacts words about a call, such as its error, which may repeat a secret whose token is in `redactedArgs`. */
-  about(redactedArgs: Json | undefined, words: Json): Json {
-    const repeats = new Repeats(redactedArgs, this.keys.digest);
+  about(redactedArgs: Json | undefined, words: Json, maxDigests?: number): Json {
+    const repeats = new Repeats(redactedArgs, this.keys.digest, maxDigests);
     return repeats.isEmpty ? words : this.withoutRepeats(words, repeats);
   }
 

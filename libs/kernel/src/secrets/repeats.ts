@@ -7,8 +7,10 @@ import type { Span } from './span';
 /** The kinds that are found by what stands beside them. In a rule, such a find is as likely to be what it looks for. */
 export const LABELLED_KINDS = new Set(['password', 'apikey', 'token', 'credential', 'bearer']);
 
-/** Bounds the time for which one input holds the ledger. An error of 2,000 characters needs a few hundred. */
+/** Bounds the time for which one input holds the ledger. A plain word costs none, and a file's path some dozens. */
 const MAX_DIGESTS = 5000;
+/** One request may hold a thousand proposals. */
+export const MAX_DIGESTS_IN_PROPOSAL = 300;
 /** From this length, letters alone are no ordinary word. */
 const MIN_LETTERS = 12;
 const RUN = /\S{6,}/g;
@@ -21,12 +23,12 @@ const WORD = new RegExp(`[^${SHELL_SYNTAX}]+`, 'g');
 export class Repeats {
   private readonly kinds = new Map<string, string>();
   private digits = 0;
-  private digestsLeft = MAX_DIGESTS;
 
   /** `redacted` holds the tokens of the secrets to look for. */
   constructor(
     redacted: Json | undefined,
     private readonly digestOf: (secret: string) => string,
+    private digestsLeft: number = MAX_DIGESTS,
   ) {
     for (const { kind, digest } of secretTokensIn(JSON.stringify(redacted ?? null))) {
       if (LABELLED_KINDS.has(kind)) this.kinds.set(digest, kind);
