@@ -49,7 +49,7 @@ describeWithPostgres('two servers on one PostgreSQL', () => {
     });
     await eventually(() =>
       expect(feed.received.map(({ position }) => position)).toEqual(
-        Array.from({ length: 205 }, (_, n) => n + 1),
+        Array.from({ length: 206 }, (_, n) => n + 1),
       ),
     );
     await feed.close();

@@ -132,17 +132,18 @@ export function materialize(node: JsonNode, meter: WorkMeter = UNMETERED): Json 
 }
 
 /** Writes the edits into the base, in place, and gives the result. */
-export function commitDraft(node: JsonNode): Json {
+export function commitDraft(node: JsonNode, onKey?: (object: JsonObject, key: string) => void): Json {
   if (node instanceof ArrayDraft) {
-    if (node.shifted) return node.shifted.map(commitDraft);
+    if (node.shifted) return node.shifted.map((item) => commitDraft(item, onKey));
     node.base.length = node.length;
-    for (const [index, item] of node.edits) node.base[index] = commitDraft(item);
+    for (const [index, item] of node.edits) node.base[index] = commitDraft(item, onKey);
     return node.base;
   }
   if (!(node instanceof ObjectDraft)) return node;
   for (const [key, item] of node.edits) {
     if (item === undefined) Reflect.deleteProperty(node.base, key);
-    else setOwn(node.base, key, commitDraft(item));
+    else setOwn(node.base, key, commitDraft(item, onKey));
+    onKey?.(node.base, key);
   }
   return node.base;
 }

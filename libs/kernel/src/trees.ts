@@ -2,6 +2,7 @@ import { Refusal } from '@docket/events';
 import { cloneJson, commitDraft, differences, measure, Patcher, type Operation } from '@docket/json';
 import { noteWrite, type Author } from './attempts/scope';
 import type { Decider } from './decider';
+import { followKey } from './expressions/respelled-keys';
 import { refuseLargerTreeThan, refuseMoreContainers } from './limits';
 import type { WorkspaceState } from './state';
 
@@ -41,5 +42,10 @@ export function applyApprovedPatch(
   state.holds.noteWrite(name, changed, position);
   const bytes = tree.bytes + patcher.growthBytes;
   const containers = tree.containers + patcher.growthContainers;
-  state.trees.set(name, { value: commitDraft(patcher.root), version: position, bytes, containers });
+  state.trees.set(name, {
+    value: commitDraft(patcher.root, followKey),
+    version: position,
+    bytes,
+    containers,
+  });
 }

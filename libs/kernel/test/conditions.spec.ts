@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import zones from 'moment-timezone/data/packed/latest.json';
 import { compileCondition } from '../src/expressions/condition';
 import { StepMeter } from '../src/expressions/meter';
-import { Gate } from './gate';
+import { ALL, Gate } from './gate';
 
 const raw = String.raw;
 const SECRET = 'secret-password-0123456789abcdef';
@@ -267,9 +267,9 @@ test('a blocklist in a tree binds whichever side has its accents apart', () => {
   }
 });
 
-test("a tree's keys block an address in whatever case they list it, and are searched once in a decision", () => {
+test("a tree's keys block an address in whatever case they list it, at a cost that does not grow with them", () => {
   const anyListed = compileCondition('args.to.exists(each, each in trees.blocked)', ['args', 'trees']);
-  const many = Array.from({ length: 2000 }, (_, n) => `n${n}@example.com`);
+  const many = Array.from({ length: 30_000 }, (_, n) => `n${n}@example.com`);
   const blocked = Object.fromEntries(
     [...many, 'Eve@Evil.com', '0xaB12', 'Mallory'].map((key) => [key, true]),
   );
@@ -277,6 +277,19 @@ test("a tree's keys block an address in whatever case they list it, and are sear
   for (const to of ['eve@evil.com', 'EVE@evil.com ', '0xab12', 'N7@example.com'])
     expect(ask(to)).toMatchObject({ detail: expect.stringContaining('letter case') });
   expect(ask('mallory', ...many.slice(0, 100).map((each) => `other-${each}`))).toBe(false);
+});
+
+test('a key in another case blocks from the patch that adds it until the one that removes it', () => {
+  const expr = '!("eve@evil.com" in after)';
+  const gate = new Gate({ blocked: {} }).allow(ALL, '');
+  const isListed = compileCondition('"eve@evil.com" in trees.blocked', ['trees']);
+  const ask = () => isListed({ trees: gate.tree }, new StepMeter(100));
+  expect(ask()).toBe(false);
+  gate.patch(['add', '/blocked/Eve@Evil.com', true]);
+  expect(ask()).toMatchObject({ detail: expect.stringContaining('letter case') });
+  gate.policy({ invariants: [{ name: 'clear', at: '/blocked', expr }] });
+  expect(gate.patch(['remove', '/blocked/Eve@Evil.com']).outcome).toBe('APPROVED');
+  expect([ask(), gate.patch(['add', '/blocked/EVE@evil.com', true]).outcome]).toEqual([false, 'ERROR']);
 });
 
 test.each<[string, object]>([

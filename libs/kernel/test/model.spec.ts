@@ -18,7 +18,7 @@ const CONDITIONS: Record<string, (before: any, after: any) => boolean> = {
 };
 
 const grant = fc.record({
-  to: fc.constantFrom('agent', 'agent', 'group:team', 'admin'),
+  to: fc.constantFrom('agent', 'agent', 'group:team', 'other'),
   effect: fc.constantFrom('ALLOW', 'ALLOW', 'DENY'),
   access: fc.subarray(['READ', 'ADD', 'REPLACE', 'REMOVE'], { minLength: 1 }),
   pattern: fc.array(fc.constantFrom(...KEYS, 'a', '*', '*'), { maxLength: 3 }),
@@ -30,7 +30,7 @@ const grants = fc
   .map((both) => both.flat());
 
 function gateWith(document: any, all: any[]) {
-  const gate = new Gate(document);
+  const gate = new Gate(document).register('other', ['AGENT']);
   for (const { to, effect, access, pattern, when } of all) {
     gate.grant(effect, access.join(' '), pattern.map((segment: string) => `/${segment}`).join(''), {
       to,
@@ -41,7 +41,7 @@ function gateWith(document: any, all: any[]) {
 }
 
 function model(all: any[]) {
-  const mine = all.filter(({ to }) => to !== 'admin');
+  const mine = all.filter(({ to }) => to !== 'other');
   const covers = ({ pattern }: any, path: string[]) =>
     pattern.length <= path.length &&
     pattern.every((segment: string, at: number) => segment === '*' || segment === path[at]);

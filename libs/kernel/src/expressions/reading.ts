@@ -4,13 +4,13 @@ import { childOf, keysOf, type JsonNode } from '@docket/json';
 import { isRedacted } from '../secrets/token';
 import { isOfAnyCase } from './letter-case';
 import type { StepMeter } from './meter';
+import { foldKey, hasRespelledKey } from './respelled-keys';
 import { caseless, composed, decomposed, isAscii, mayBeDecomposed } from './unicode';
 import type { JsonReader } from './values';
 
 const CHARACTERS_PER_STEP = { scanned: 512, normalised: 8, folded: 4 };
 const FOLDED = /^[a-z\d_-]{0,63}$/;
 const FEW_KEYS = 8;
-const KEYS_PER_STEP = 4;
 
 /** An object's keys that are not in folded form, by that form. */
 type Respellings = Map<string, string[]>;
@@ -42,8 +42,6 @@ export class Reading {
 /** Reads trees and patches. An object there may be huge, so its keys are searched only for an address or the like. */
 export class DataReader implements JsonReader {
   readonly meter: StepMeter;
-  /** Of each object that has been searched, the keys that folding changes, in their folded form. */
-  private foldedKeys: Map<JsonNode, Set<string>> | undefined;
 
   constructor(protected readonly reading: Reading) {
     this.meter = reading.meter;
@@ -71,25 +69,11 @@ export class DataReader implements JsonReader {
 
   hasKeyInOtherCase(object: JsonNode, key: string): boolean {
     if (!isOfAnyCase(key)) return false;
-    const folded = caseless(key.trim());
-    if (this.member(object, folded) !== undefined) return true;
-    // An id of digits alone has no other case, so a large table of them is spared the search.
-    return !/^\d+$/.test(folded) && this.foldedKeysOf(object).has(folded);
-  }
-
-  private foldedKeysOf(object: JsonNode): Set<string> {
-    const known = this.foldedKeys?.get(object);
-    if (known) return known;
-    const keys = keysOf(object);
-    this.meter.charge(Math.floor(keys.length / KEYS_PER_STEP));
-    const forms = new Set<string>();
-    for (const key of keys) {
-      this.chargeFor(key, isAscii(key) ? CHARACTERS_PER_STEP.scanned : CHARACTERS_PER_STEP.folded);
-      const folded = caseless(key.trim());
-      if (folded !== key) forms.add(folded);
-    }
-    (this.foldedKeys ??= new Map()).set(object, forms);
-    return forms;
+    const folded = foldKey(key);
+    return (
+      this.member(object, folded) !== undefined ||
+      hasRespelledKey(object, folded, (steps) => this.meter.charge(steps))
+    );
   }
 
   protected chargeFor(text: string, charactersPerStep: number): void {
