@@ -90,7 +90,7 @@ async function checkPages(url) {
 function checkSdk(project, url, key) {
   for (const [file, source] of Object.entries(PROGRAMS)) {
     writeFileSync(join(project, file), source);
-    assert.deepEqual(JSON.parse(run(project, process.execPath, file, url, key)), { checkpoint: { size: 2 } });
+    assert.deepEqual(JSON.parse(run(project, process.execPath, file, url, key)), { checkpoint: { size: 3 } });
   }
   const typed = ['typed.mts', 'typed.cts'];
   for (const file of typed) writeFileSync(join(project, file), TYPED);

@@ -57,7 +57,7 @@ for (const [name, { wrapper, makeRoom }] of Object.entries(DISKS)) {
       expect(await admin.treeValue('t')).toEqual(acknowledged);
       expect(await eventually(() => admin.all('proposals(', 'id'))).toHaveLength(acknowledged.length);
       expect(await admin.ask('{ replay { matched } }')).toEqual({ matched: acknowledged.length });
-      expect(await admin.size()).toBe(5 + 2 * acknowledged.length);
+      expect(await admin.size()).toBe(6 + 2 * acknowledged.length);
       expect(await server.stop()).toBe(0);
     },
   );

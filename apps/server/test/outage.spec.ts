@@ -40,14 +40,14 @@ describeWithPostgres('when PostgreSQL fails', () => {
     ];
     for (const attempt of attempts) await expect(attempt()).rejects.toMatchObject(refusal('UNAVAILABLE'));
     expect([(await admin.get('/readyz')).status, (await admin.get('/healthz')).status]).toEqual([503, 200]);
-    expect((await admin.get('/metrics')).text).toMatch(/^docket_failures_total\{.*task="store"/m);
+    expect((await servers[0]!.admin.get('/metrics')).text).toMatch(/^docket_failures_total\{.*task="store"/m);
   }
 
   test('by kill -9, nothing is approved, nothing acknowledged is lost, and the servers recover', async () => {
     const clients = new Appenders(onEach(agent));
     await clients.reach(50);
     await primary.kill();
-    await expectUnavailable('6');
+    await expectUnavailable('7');
 
     primary.start();
     await clients.reach(50);
