@@ -9,7 +9,12 @@ export class OldGate extends Gate {
     if (type === ADOPTION.type) return [];
     if (this.state.rulesVersion > 1) return super.record(actor, type, data, content);
     const { size: cause } = this.state;
-    const input: any = { position: cause, time: this.time, actor, ...normalizePayload({ type, data, content } as any) };
+    const input: any = {
+      position: cause,
+      time: this.time,
+      actor,
+      ...normalizePayload({ type, data, content } as any),
+    };
     const drawn = decide(underRulesInForce(this.state), input).map((conclusion, index) => ({
       position: cause + 1 + index,
       time: this.time,

@@ -18,7 +18,9 @@ export function readsAll(principal: Principal, kind: keyof typeof RECORDS): bool
 
 /** Whether any of the roles is shown events of this type. */
 export function readsEvent(principal: Principal, type: string): boolean {
-  return readsEverything(principal) || listsFor(principal, type).length > 0;
+  if (readsEverything(principal)) return true;
+  const row = isEventType(type) ? EVENTS[type] : undefined;
+  return LIMITED_ROLES.some((role) => row?.[role] && principal.roles.includes(role));
 }
 
 /** `hiddenFields` goes by the event's type alone, so it does not say which optional fields were there. */
