@@ -11,7 +11,11 @@ export class Denial extends Error {
     readonly basis: DecisionBasis = {},
     readonly detail?: string,
   ) {
+    // Nobody reads its stack, and taking one costs more than the decision.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(explanation);
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

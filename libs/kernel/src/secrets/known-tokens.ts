@@ -75,20 +75,20 @@ const TOKEN = new RegExp(FORMATS.map(([, prefix, body]) => `(${prefix}${body})`)
 
 /** Every token opens with at least this many of these characters. Few words do, so most of a text is passed over. */
 const MIN_RUN = 15;
-const IS_IN_RUN = Uint8Array.from({ length: 128 }, (_, code) =>
+const IS_IN_RUN = Uint8Array.from({ length: 256 }, (_, code) =>
   Number(/[\w.~+/-]/.test(String.fromCharCode(code))),
 );
 
-export function findKnownTokens(text: string, spans: Span[]): void {
+export function findKnownTokens(text: string, codes: Uint8Array, spans: Span[]): void {
   for (let start = 0; start + MIN_RUN <= text.length;) {
     let end = start + MIN_RUN;
     let first = end;
-    while (first > start && IS_IN_RUN[text.charCodeAt(first - 1)] === 1) first--;
+    while (first > start && IS_IN_RUN[codes[first - 1] ?? 0] === 1) first--;
     if (first > start) {
       start = first;
       continue;
     }
-    while (end < text.length && IS_IN_RUN[text.charCodeAt(end)] === 1) end++;
+    while (end < text.length && IS_IN_RUN[codes[end] ?? 0] === 1) end++;
     start = findInRun(text, start, end, spans);
   }
 }

@@ -94,8 +94,8 @@ const OPERATOR = /[;&|(<>]/;
 const MAX_QUOTED = 256;
 const MIN_LENGTH = 3;
 
-export function findLabelled(text: string, spans: Span[]): void {
-  const openings = OPENINGS.find(text);
+export function findLabelled(text: string, codes: Uint8Array, spans: Span[]): void {
+  const openings = OPENINGS.find(codes);
   if (!openings) return;
   const [webhooks, urls, schemes, commands, names, encoded, sources] = openings;
   const search = new LabelSearch(text, spans);

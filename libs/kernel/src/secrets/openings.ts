@@ -24,12 +24,14 @@ export class Openings {
   }
 
   /** For each list, the indexes in order; or nothing if there are none at all. */
-  find(text: string): (number[] | undefined)[] | undefined {
+  find(codes: Uint8Array): (number[] | undefined)[] | undefined {
     const { table } = this;
     let found: number[][] | undefined;
-    for (let index = 0, triple = 0; index < text.length; index++) {
-      triple = ((triple << BITS) | (text.charCodeAt(index) & MASK)) & (TRIPLES - 1);
-      for (let lists = table[triple] ?? 0, list = 0; lists !== 0; lists >>= 1, list++)
+    for (let index = 0, triple = 0; index < codes.length; index++) {
+      triple = ((triple << BITS) | ((codes[index] ?? 0) & MASK)) & (TRIPLES - 1);
+      const opened = table[triple] ?? 0;
+      if (opened === 0) continue;
+      for (let lists = opened, list = 0; lists !== 0; lists >>= 1, list++)
         if (lists & 1 && index >= 2) ((found ??= [])[list] ??= []).push(index - 2);
     }
     return found;

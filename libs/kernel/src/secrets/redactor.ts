@@ -109,9 +109,11 @@ export class Redactor {
         spans.push({ start, end: (end = start + literal.length), kind: 'docket' });
     }
     findPrivateKeys(text, spans);
-    findKnownTokens(text, spans);
+    // The low byte of each character says where a pattern is worth trying, and is quicker to go through than text.
+    const codes = Buffer.from(text, 'latin1');
+    findKnownTokens(text, codes, spans);
     for (const pattern of this.patterns) findByPattern(pattern, text, spans);
-    findLabelled(text, spans);
+    findLabelled(text, codes, spans);
     return spans.length === 0 ? text : this.replace(text, spans);
   }
 
