@@ -10,6 +10,7 @@ import type { Limits } from '../core/limits';
 import { enforceFieldReaders } from '../visibility/field-guards';
 import type { RequestContext } from './context';
 import { httpStatusOf, type ErrorTranslator } from './errors';
+import { withQuickInputs } from './inputs';
 import { enforcePermissions } from './permissions';
 import { checkQueryCost, checkQuerySize, checkQueryText } from './query-limits';
 import { SCALARS } from './scalars';
@@ -35,7 +36,8 @@ export function graphqlOptions(
   return {
     typeDefs: readTypeDefs(),
     resolvers: SCALARS,
-    transformSchema: (schema) => enforceFieldReaders(enforcePermissions(schema, authenticator)),
+    transformSchema: (schema) =>
+      withQuickInputs(enforceFieldReaders(enforcePermissions(schema, authenticator))),
     // No `jit`: it writes literals into code, where a `__proto__` key stops being data.
     cache: CACHED_QUERIES,
     graphql: { parseOptions: { maxTokens: MAX_QUERY_TOKENS } },

@@ -55,6 +55,7 @@ export function submitAs<T>(caller: Caller, job: CallerJob<T>): Promise<T> {
 }
 
 export function withRequestKey<P extends Payload>(payload: P, requestKey: string | undefined): P {
+  if (requestKey === undefined) return payload;
   return { ...payload, data: Object.assign({}, payload.data, { requestKey }) };
 }
 

@@ -30,7 +30,9 @@ export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView
   const content = hidden ? {} : sent;
   const sight = sightOf(story, caller) ?? 'monitor';
   const isMonitor = sight === 'monitor';
-  const visible = visibleEvents(story, sight, caller);
+  // Most stories are a submission and its decision, with no judgment, review, label or outcome to look for.
+  const later = story.length > 2 || data.drill ? story : [];
+  const visible = visibleEvents(later, sight, caller);
   const routing = findEvent(story, 'ProposalRouted')?.data;
   const recorded = findEvent(story, 'ProposalDecided');
   const decided = isMonitor && canStillJudge(story, caller) ? undefined : recorded;
@@ -65,7 +67,7 @@ export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView
     tiers: routing?.tiers.map(({ name }) => name) ?? [],
     judgments: visible.flatMap((event) => judgmentView(event, hidden) ?? []),
     review: reviewView(visible, hidden),
-    label: labelView(story),
+    label: labelView(later),
     tree: data.tree ?? content.tree,
     patch: content.patch,
     baseVersion: data.baseVersion,
@@ -79,7 +81,7 @@ export function proposalView(story: LedgerEvent[], caller: Caller): ProposalView
     attempt: data.attempt?.toString(),
     claimed: findEvent(story, 'CallClaimed') !== undefined,
     outcome: findEvent(visible, 'OutcomeReported')?.data.outcome,
-    events: () => visible.map((event) => eventView(event, caller)),
+    events: () => visibleEvents(story, sight, caller).map((event) => eventView(event, caller)),
   };
 }
 

@@ -60,6 +60,9 @@ export class Rights {
 
   private current(rules: Rule[]): Rule[] {
     const inForce = rules.filter(({ grant }) => isInForce(grant, this.time));
-    return inForce.length < 2 ? inForce : inForce.sort((a, b) => a.grant.id - b.grant.id);
+    const isInOrder = inForce.every(
+      ({ grant }, index) => grant.id >= (inForce[index - 1]?.grant.id ?? -Infinity),
+    );
+    return isInOrder ? inForce : inForce.sort((a, b) => a.grant.id - b.grant.id);
   }
 }
