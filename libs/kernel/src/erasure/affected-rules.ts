@@ -22,7 +22,7 @@ import { KeySpellings } from '../grants/key-spellings';
 import { foldName } from '../grants/names';
 import { matchesBeneath, WILDCARD } from '../grants/pattern';
 import { cardRuleTexts } from '../observer/card-rules';
-import { policyOf } from '../policy/compile';
+import { policyOf, type PolicyDocument } from '../policy/compile';
 import type { SchemaCheck } from '../policy/json-schema';
 import type { WorkspaceState } from '../state';
 import {
@@ -35,16 +35,6 @@ import {
   type Scope,
 } from './reads';
 import type { Spellings } from './spellings';
-
-/** As far as this needs it. The stored form, since today's compiler may refuse a part. */
-interface PolicyDocument {
-  ruleMonitors?: { id: string; expr: string }[];
-  tiers?: { name: string; match: string[] }[];
-  trees?: Record<
-    string,
-    { schemas?: Record<string, Json>; invariants?: { name: string; at: string; expr: string }[] }
-  >;
-}
 
 export interface AffectedRule {
   /** One sentence. */

@@ -1,5 +1,6 @@
 import type { Json } from '@docket/json';
 import { covers, inAnySpelling, parseResource, type Resource } from '../grants/resource';
+import type { PolicyDocument } from '../policy/compile';
 
 /** The tiers that match something under the new policy which they did not under the old. */
 export function widenedTiers(before: Json | undefined, after: Json): string[] {
@@ -12,6 +13,6 @@ export function widenedTiers(before: Json | undefined, after: Json): string[] {
 
 /** From the document itself, which was checked when it was set, so that a fold need not compile it. */
 function matchesIn(document: Json | undefined): Map<string, Resource[]> {
-  const { tiers = [] } = (document ?? {}) as { tiers?: { name: string; match: string[] }[] };
+  const { tiers = [] } = (document ?? {}) as PolicyDocument;
   return new Map(tiers.map(({ name, match }) => [name, match.map(parseResource).map(inAnySpelling)]));
 }

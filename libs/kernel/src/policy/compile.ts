@@ -52,6 +52,9 @@ const policyDocument = z.strictObject({
   redact: redactSection.optional(),
 });
 
+/** A stored policy as it was written, for readers that need more than what compiles today. */
+export type PolicyDocument = z.input<typeof policyDocument>;
+
 /** Each under the rules that it was last asked for. */
 const compiled = new WeakMap<object, { former?: FormerRules; policy: CompiledPolicy }>();
 const standIns = new WeakMap<object, CompiledPolicy>();

@@ -1,11 +1,10 @@
 // What the latest version of the kernel's rules makes of the rules that were stored under an earlier one.
 import { formatPlace } from '@docket/events';
-import type { Json } from '@docket/json';
 import { expressionChanges } from '../expressions/changes';
 import { parseResource } from '../grants/resource';
 import { compileTerms, type Grant } from '../grants/rule-index';
 import { cardChanges, isCardRefused } from '../observer/card-changes';
-import { policyOf } from '../policy/compile';
+import { policyOf, type PolicyDocument } from '../policy/compile';
 import { schemaChanges } from '../policy/schema-changes';
 import type { Policy, WorkspaceState } from '../state';
 import { unknownTreeReadBy } from '../tiers/monitors';
@@ -22,16 +21,6 @@ export interface RuleChange {
 }
 
 type Verdict = Pick<RuleChange, 'refused' | 'changes'>;
-
-/** As far as this needs it. It was checked when it was set. */
-interface PolicyDocument {
-  ruleMonitors?: { id: string; expr: string }[];
-  tiers?: { name: string; match: string[] }[];
-  trees?: Record<
-    string,
-    { schemas?: Record<string, Json>; invariants?: { name: string; at: string; expr: string }[] }
-  >;
-}
 
 const HIDES_PATCHES =
   'It now also keeps any reviewer or monitor that it binds from seeing, reviewing or judging a patch to that place.';
