@@ -26,7 +26,7 @@ import { compileTerms } from './grants/rule-index';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 import { cardSetting } from './observer/card';
 import { holdsCard } from './observer/cards';
-import { compileNewPolicy, policyOf } from './policy/compile';
+import { compileNewPolicy, policyOf, refusalAt } from './policy/compile';
 import type { Principal, WorkspaceState } from './state';
 import { ruleMonitorsSection, tiersSection } from './tiers/tier-policy';
 
@@ -244,11 +244,11 @@ function planPolicy(
 
 /** The policy is checked as a whole, so such a rule would otherwise be blamed on the manifest. */
 function refuseKeepingInvalid(state: WorkspaceState, kept: PolicyRule[], newTrees: string[]): void {
-  const { refused, ruleMonitors } = policyOf(state);
+  const policy = policyOf(state);
   const isInvalid = ({ place, value }: PolicyRule): boolean => {
-    const start = formatPlace(place);
-    if (refused.some((each) => each.place === start || each.place.startsWith(`${start}.`))) return true;
-    const monitor = place[0] === 'ruleMonitors' ? ruleMonitors.get((value as { id: string }).id) : undefined;
+    if (refusalAt(policy, place)) return true;
+    const monitor =
+      place[0] === 'ruleMonitors' ? policy.ruleMonitors.get((value as { id: string }).id) : undefined;
     return monitor?.trees.some((name) => !state.trees.has(name) && !newTrees.includes(name)) ?? false;
   };
   const names = new Set(kept.map(({ name }) => name));

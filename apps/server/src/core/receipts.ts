@@ -1,14 +1,11 @@
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { findEvent, Refusal, type LedgerEvent } from '@docket/events';
 import { canonicalJson } from '@docket/json';
 import { requestLookup, Signer, type Batch } from '@docket/ledger';
 import type { Caller } from './caller';
 import { Retries, reusedKey, submitAs } from './retries';
-
-const CIPHER = 'aes-256-gcm';
-const NONCE_BYTES = 12;
-const TAG_BYTES = 16;
+import { NONCE_BYTES, openText, sealText } from './sealed-text';
 
 export interface KeptRequest<T> {
   mutation: string;
@@ -60,13 +57,11 @@ export class Receipts {
     const requestKey = this.retries.headerKey(caller);
     if (requestKey === undefined) return result;
     const receipt: Receipt<T> = { result, erasure: caller.workspace.ledger.lastErasure };
-    const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(CIPHER, this.keyFor(caller, request), nonce);
-    const text = Buffer.concat([cipher.update(JSON.stringify(receipt)), cipher.final()]);
+    const sealed = sealText(this.keyFor(caller, request), randomBytes(NONCE_BYTES), JSON.stringify(receipt));
     batch.record(caller.principal.id, {
       type: 'RequestAnswered',
       data: { mutation: request.mutation, requestKey },
-      content: { sealed: Buffer.concat([nonce, cipher.getAuthTag(), text]).toString('base64') },
+      content: { sealed: sealed.toString('base64') },
     });
     return result;
   }
@@ -86,7 +81,10 @@ export class Receipts {
       );
     }
     const sealed = Buffer.from(answered.content?.sealed ?? '', 'base64');
-    const { result, erasure } = JSON.parse(decrypt(sealed, this.keyFor(caller, request))) as Receipt<T>;
+    const text = openText(this.keyFor(caller, request), sealed);
+    // Other arguments give another key.
+    if (text === undefined) throw reusedKey();
+    const { result, erasure } = JSON.parse(text) as Receipt<T>;
     return erasure === caller.workspace.ledger.lastErasure
       ? result
       : (request.withoutContent?.(result) ?? result);
@@ -95,17 +93,5 @@ export class Receipts {
   private keyFor<T>({ workspace, principal, retryId }: Caller, { mutation, args }: KeptRequest<T>): Buffer {
     const request = canonicalJson([workspace.name, 'receipt', principal.id, retryId, mutation, args]);
     return this.signer.mac('request', request);
-  }
-}
-
-/** Other arguments give another key, under which the tag does not fit. */
-function decrypt(sealed: Buffer, key: Buffer): string {
-  const textStart = NONCE_BYTES + TAG_BYTES;
-  try {
-    const decipher = createDecipheriv(CIPHER, key, sealed.subarray(0, NONCE_BYTES));
-    decipher.setAuthTag(sealed.subarray(NONCE_BYTES, textStart));
-    return Buffer.concat([decipher.update(sealed.subarray(textStart)), decipher.final()]).toString();
-  } catch {
-    throw reusedKey();
   }
 }

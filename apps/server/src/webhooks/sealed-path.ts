@@ -1,11 +1,8 @@
 // A receiver's path often holds its token. That must be sent with each message, yet be read by no auditor.
-import { createCipheriv, createDecipheriv } from 'node:crypto';
 import type { Redactor, Webhook } from '@docket/kernel';
 import type { Signer } from '@docket/ledger';
+import { NONCE_BYTES, openText, sealText } from '../core/sealed-text';
 
-const CIPHER = 'aes-256-gcm';
-const NONCE_BYTES = 12;
-const TAG_BYTES = 16;
 const LONG_WORD = /[\w-]{16,}/g;
 
 type StoredPath = Pick<Webhook, 'path' | 'sealedPath'>;
@@ -20,22 +17,11 @@ export function sealPath(signer: Signer, redactor: Redactor, receiver: string, o
   if (path === original) return { path };
   // It follows from the path, so that a retry is the same request.
   const nonce = signer.mac('webhook-path', `nonce ${original}`).subarray(0, NONCE_BYTES);
-  const cipher = createCipheriv(CIPHER, signer.mac('webhook-path', 'key'), nonce);
-  const text = Buffer.concat([cipher.update(original), cipher.final()]);
-  return { path, sealedPath: Buffer.concat([nonce, cipher.getAuthTag(), text]).toString('hex') };
+  return { path, sealedPath: sealText(signer.mac('webhook-path', 'key'), nonce, original).toString('hex') };
 }
 
 /** Nothing if it was sealed under another signing key. */
 export function openPath(signer: Signer, { path, sealedPath }: StoredPath): string | undefined {
   if (sealedPath === undefined) return path;
-  const sealed = Buffer.from(sealedPath, 'hex');
-  const textStart = NONCE_BYTES + TAG_BYTES;
-  try {
-    const key = signer.mac('webhook-path', 'key');
-    const decipher = createDecipheriv(CIPHER, key, sealed.subarray(0, NONCE_BYTES));
-    decipher.setAuthTag(sealed.subarray(NONCE_BYTES, textStart));
-    return Buffer.concat([decipher.update(sealed.subarray(textStart)), decipher.final()]).toString();
-  } catch {
-    return undefined;
-  }
+  return openText(signer.mac('webhook-path', 'key'), Buffer.from(sealedPath, 'hex'));
 }

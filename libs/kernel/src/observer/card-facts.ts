@@ -1,11 +1,11 @@
 // What a card's rules read of one action, whether it is a call at the gate or a run that a trace tells of.
 import { isJsonObject, nodeAt, type Json, type JsonObject } from '@docket/json';
 import { StepMeter } from '../expressions/meter';
+import { isAscii } from '../expressions/unicode';
 import { foldName } from '../grants/names';
 
 /** A careless card may spell out where a parameter lies. */
 const PARAMETERS_PREFIX = /^(action\.parameters|parameters|params|arguments|args)\./;
-const ASCII = /^[^\x80-\uffff]*$/;
 const CHARACTERS_PER_STEP = 64;
 const STEPS_PER_MEMBER = 1 / 4;
 const MAX_PARSED_DEPTH = 64;
@@ -69,10 +69,10 @@ export class ActionFacts {
   folded(text: string): string {
     let folded = this.texts.get(text);
     if (folded === undefined) {
-      const isAscii = ASCII.test(text);
-      this.meter.charge(text.length / (isAscii ? CHARACTERS_PER_STEP : 2));
+      const isPlain = isAscii(text);
+      this.meter.charge(text.length / (isPlain ? CHARACTERS_PER_STEP : 2));
       // In pieces, and between bars, since a name is short and has no space around it.
-      folded = isAscii
+      folded = isPlain
         ? text.toLowerCase()
         : text.replace(/[^]{1,1000}/gu, (piece) => foldName(`|${piece}|`).slice(1, -1));
       this.texts.set(text, folded);

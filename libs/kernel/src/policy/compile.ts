@@ -81,13 +81,19 @@ export function whatIfPolicy(
   return standIn;
 }
 
+/** Why the rule at a place in the policy, or a part of that rule, could not be saved today. */
+export function refusalAt({ refused }: CompiledPolicy, path: PropertyKey[]): Refusal | undefined {
+  const start = formatPlace(path);
+  return refused.find(({ place }) => place === start || place.startsWith(`${start}.`))?.refusal;
+}
+
 /** For a document that is about to be used: refuses a bad one, naming the place. */
 export function compileNewPolicy(document: Json, former?: FormerRules): CompiledPolicy {
   const policy = compilePolicy(document, former);
   const [first] = policy.refused;
   if (first) throw new Refusal(first.refusal.code, `${first.place}: ${first.refusal.message}`);
   // Only here, since no decision depends on them.
-  compileSecretPatterns((document as z.input<typeof policyDocument>).redact?.patterns ?? []);
+  compileSecretPatterns((document as PolicyDocument).redact?.patterns ?? []);
   return policy;
 }
 

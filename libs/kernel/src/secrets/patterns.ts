@@ -3,7 +3,7 @@ import { formatPlace, Refusal } from '@docket/events';
 import { nodeAt, type Json } from '@docket/json';
 import { RE2JS, RE2JSException } from 're2js';
 import { z } from 'zod';
-import { isProgram, SHELL_SYNTAX } from './shell-words';
+import { isProgram, SHELL_WORD } from './shell-words';
 import type { Span } from './span';
 
 const MAX_PATTERNS = 50;
@@ -12,7 +12,6 @@ const MAX_LENGTH = 1024;
 const MAX_INSTRUCTIONS = 2000;
 /** Each match may cost a reading of the rest of its line, so a line gets this many characters and 8 readings. */
 const SPARE_CHARACTERS = 4_000_000;
-const WORD = new RegExp(`[^${SHELL_SYNTAX}]+`, 'g');
 
 export const redactSection = z.strictObject({
   patterns: z.array(z.string().max(MAX_LENGTH)).max(MAX_PATTERNS).default([]),
@@ -60,7 +59,7 @@ export function findByPattern(pattern: SecretPattern, text: string, spans: Span[
       if ((allowance -= line.length - matcher.end()) < 0)
         throw new Refusal('TOO_LARGE', 'A line has too many matches of policy.redact.patterns. Split it.');
       const from = offset + matcher.start();
-      for (const { 0: word, index } of line.slice(matcher.start(), matcher.end()).matchAll(WORD))
+      for (const { 0: word, index } of line.slice(matcher.start(), matcher.end()).matchAll(SHELL_WORD))
         if (!isProgram(word))
           spans.push({ start: from + index, end: from + index + word.length, kind: 'custom' });
     }

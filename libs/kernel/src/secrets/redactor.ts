@@ -19,7 +19,7 @@ import {
   isProgram,
   isUnlikeCommand,
   looksGenerated,
-  SHELL_SYNTAX,
+  SHELL_WORD,
 } from './shell-words';
 import type { Span } from './span';
 import { isRedacted } from './token';
@@ -35,7 +35,6 @@ export interface RedactionKeys {
 const AUTH_SCHEME = /^(?:bearer|basic|token|bot|apikey) /i;
 /** A password with a command joined to it. */
 const BEFORE_COMMAND = /^[^\s;&|]{1,256} ?[;&|]/;
-const SHELL_WORD = new RegExp(`[^${SHELL_SYNTAX}]+`, 'g');
 const STARTS_AS_JSON = /^\s{0,64}(?:\{\s{0,64}"|\[\s{0,64}[[{"\dtfn-]|")/;
 /** What follows a name in the description of a form's control. */
 const CONTROL = /(?: (?:input|field|text ?box|box)){1,2}$/i;

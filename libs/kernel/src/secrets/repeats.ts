@@ -1,7 +1,7 @@
 // A password has no form of its own. Once a call has named one, it is known by its digest where it comes again.
 import { secretTokensIn, type Json } from '@docket/json';
 import { isNoWord } from './names';
-import { isProgram, SHELL_SYNTAX } from './shell-words';
+import { isProgram, SHELL_WORD } from './shell-words';
 import type { Span } from './span';
 
 /** The kinds that are found by what stands beside them. In a rule, such a find is as likely to be what it looks for. */
@@ -18,7 +18,6 @@ const RUN = /\S{6,}/g;
 const PART = /[\p{L}\p{N}]+|\S/gu;
 const MAX_PARTS = 16;
 const MAX_LENGTH = 256;
-const WORD = new RegExp(`[^${SHELL_SYNTAX}]+`, 'g');
 
 export class Repeats {
   private readonly kinds = new Map<string, string>();
@@ -62,7 +61,7 @@ export class Repeats {
     this.digestsLeft--;
     const kind = this.kinds.get(this.digestOf(candidate).slice(0, this.digits));
     if (kind === undefined) return;
-    for (const { 0: word, index } of candidate.matchAll(WORD))
+    for (const { 0: word, index } of candidate.matchAll(SHELL_WORD))
       spans.push({ start: start + index, end: start + index + word.length, kind });
   }
 }

@@ -2,6 +2,7 @@
 
 /** The characters at which a shell ends a word, or begins to expand one. */
 export const SHELL_SYNTAX = String.raw`\s"'\`;&|<>()$\\`;
+export const SHELL_WORD = new RegExp(`[^${SHELL_SYNTAX}]+`, 'g');
 
 const WRAPPERS = new Set(
   `sudo doas su env xargs exec eval command builtin nohup nice ionice time timeout watch setsid stdbuf chroot flock

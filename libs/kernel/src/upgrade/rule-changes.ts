@@ -1,10 +1,9 @@
 // What the latest version of the kernel's rules makes of the rules that were stored under an earlier one.
-import { formatPlace } from '@docket/events';
 import { expressionChanges } from '../expressions/changes';
 import { parseResource } from '../grants/resource';
 import { compileTerms, type Grant } from '../grants/rule-index';
 import { cardChanges, isCardRefused } from '../observer/card-changes';
-import { policyOf, type PolicyDocument } from '../policy/compile';
+import { policyOf, refusalAt, type PolicyDocument } from '../policy/compile';
 import { schemaChanges } from '../policy/schema-changes';
 import type { Policy, WorkspaceState } from '../state';
 import { unknownTreeReadBy } from '../tiers/monitors';
@@ -117,15 +116,11 @@ function inPolicy(
   path: PropertyKey[],
   findChanges: () => string[],
 ): RuleChange {
-  const start = formatPlace(path);
-  const refused = policyOf({ policy }).refused.find(
-    ({ place }) => place === start || place.startsWith(`${start}.`),
-  );
   return {
     kind: 'POLICY',
     position: policy.version,
     rule,
-    ...verdictOn(refused?.refusal.message, findChanges),
+    ...verdictOn(refusalAt(policyOf({ policy }), path)?.message, findChanges),
   };
 }
 
