@@ -12,11 +12,39 @@ const LAYERS = {
   documents: ['formats', 'client'],
 };
 
+/** The kernel's parts, from the bottom. Each imports only those before it. */
+const KERNEL_LAYERS = [
+  'model/',
+  'rules/',
+  'gate/',
+  'concepts/',
+  'kernel.ts',
+  'erasure/',
+  'redaction/',
+  'replay/',
+];
+
 const FRAMEWORKS = 'node_modules/(@nestjs|typeorm|pg|better-sqlite3|fastify|mercurius)/';
 
 export default {
   forbidden: [
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    {
+      name: 'no-cycles-between-folders',
+      severity: 'error',
+      scope: 'folder',
+      from: { path: '^libs/kernel/src' },
+      to: { circular: true },
+    },
+    ...KERNEL_LAYERS.map((layer, index) => ({
+      name: `kernel-${layer.replace(/\/|\.ts/, '')}-imports-only-downward`,
+      severity: 'error',
+      from: { path: `^libs/kernel/src/${layer}` },
+      to: {
+        path: '^libs/kernel/src/',
+        pathNot: `^libs/kernel/src/(${KERNEL_LAYERS.slice(0, index + 1).join('|')})`,
+      },
+    })),
     { name: 'all-imports-resolve', severity: 'error', from: {}, to: { couldNotResolve: true } },
     ...Object.entries(LAYERS).map(([library, below]) => ({
       name: `${library}-imports-only-downward`,

@@ -11,11 +11,11 @@ import {
   type Payload,
 } from '@docket/events';
 import { CONCEPTS } from './concepts';
-import type { Decider } from './decider';
-import { checkExpectations } from './expectations';
-import { hasRole } from './permissions';
-import { forkState, type WorkspaceState } from './state';
-import { checkRulesAreLatest } from './upgrade/adoption';
+import { checkExpectations } from './concepts/expectations';
+import { checkRulesAreLatest } from './concepts/upgrade/adoption';
+import type { Decider } from './model/decider';
+import { hasRole } from './model/permissions';
+import { forkState, type WorkspaceState } from './model/state';
 
 type Evolver = (state: WorkspaceState, event: LedgerEvent) => void;
 

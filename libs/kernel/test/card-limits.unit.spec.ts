@@ -1,6 +1,6 @@
 import { card, legacyCard, triggers } from '@test/aap';
 import fc from 'fast-check';
-import { cardChanges, isCardRefused } from '../src/observer/card-changes';
+import { cardChanges, isCardRefused } from '../src/rules/cards/card-changes';
 import { OldGate } from './version-1';
 import { Watched } from './watched';
 

@@ -11,10 +11,10 @@ import {
 } from '@bufbuild/cel';
 import { getConformanceSuite } from '@bufbuild/cel-spec/testdata/tests.js';
 import { anyUnpack } from '@bufbuild/protobuf/wkt';
-import { environment, planProgram } from '../src/expressions/environment';
-import { parseAndLint } from '../src/expressions/lint';
-import { StepMeter } from '../src/expressions/meter';
-import { parseExpr } from '../src/expressions/syntax';
+import { StepMeter } from '../src/model/step-meter';
+import { environment, planProgram } from '../src/rules/expressions/environment';
+import { parseAndLint } from '../src/rules/expressions/lint';
+import { parseExpr } from '../src/rules/expressions/syntax';
 
 const STRICTER = /cannot compare|never equal|is not a number/;
 const REFUSALS: [string, RegExp][] = [

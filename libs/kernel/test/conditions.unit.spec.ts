@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import zones from 'moment-timezone/data/packed/latest.json';
-import { compileCondition } from '../src/expressions/condition';
-import { StepMeter } from '../src/expressions/meter';
+import { StepMeter } from '../src/model/step-meter';
+import { compileCondition } from '../src/rules/expressions/condition';
 import { ALL, Gate } from './gate';
 
 const raw = String.raw;

@@ -3,8 +3,8 @@ import { readdirSync } from 'node:fs';
 import { Refusal } from '@docket/events';
 import { UNMETERED } from '@docket/json';
 import { describeWithShared, sharedJson, sharedPath } from '@test/shared';
-import { StepMeter } from '../src/expressions/meter';
-import { compileSchema } from '../src/policy/json-schema';
+import { StepMeter } from '../src/model/step-meter';
+import { compileSchema } from '../src/rules/schemas/json-schema';
 
 const SUITE = 'data/vectors/json-schema';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { githubToken, hexNoise, noise, privateKey } from '@test/fake-secrets';
 import { describeWithShared, sharedPath } from '@test/shared';
 import { scratchFolder } from '@test/stores';
-import { Redactor } from '../src/secrets/redactor';
+import { Redactor } from '../src/rules/secrets/redactor';
 
 const redactor = () => new Redactor({ digest: (secret) => hexNoise(16, secret), literals: [] });
 const letters = (length: number) =>

@@ -1,9 +1,9 @@
 import { createHmac, generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { armoured, githubToken, hexNoise, noise, privateKey, showKinds, TOKEN } from '@test/fake-secrets';
-import { compileSecretPatterns } from '../src/secrets/patterns';
-import { Redactor } from '../src/secrets/redactor';
-import { isSameUnredacted } from '../src/secrets/sent-again';
+import { isSameUnredacted } from '../src/redaction/sent-again';
+import { compileSecretPatterns } from '../src/rules/secrets/patterns';
+import { Redactor } from '../src/rules/secrets/redactor';
 
 const KEYS = {
   digest: (secret: string) => createHmac('sha256', 'key').update(secret).digest('hex'),

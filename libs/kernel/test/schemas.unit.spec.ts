@@ -1,9 +1,9 @@
 import { UNMETERED } from '@docket/json';
 import fc from 'fast-check';
-import { StepMeter } from '../src/expressions/meter';
-import { compileSchema } from '../src/policy/json-schema';
-import { schemaChanges } from '../src/policy/schema-changes';
+import { StepMeter } from '../src/model/step-meter';
 import { VERSION_1 } from '../src/replay/version-1';
+import { compileSchema } from '../src/rules/schemas/json-schema';
+import { schemaChanges } from '../src/rules/schemas/schema-changes';
 import { ALL, Gate } from './gate';
 import { OldGate } from './version-1';
 

@@ -1,8 +1,8 @@
 // The cases were recorded by running release 0.1.0, and must never change.
-import { expressionChanges } from '../src/expressions/changes';
-import { StepMeter } from '../src/expressions/meter';
+import { StepMeter } from '../src/model/step-meter';
 import { compileCondition } from '../src/replay/version-1/expressions/condition';
 import { inEachReading } from '../src/replay/version-1/expressions/hosts';
+import { expressionChanges } from '../src/rules/expressions/changes';
 import recorded from './version-1-conditions.json';
 
 function readingsOf(when: string, args: any) {

@@ -15,16 +15,16 @@ import {
   type JsonNode,
   type Path,
 } from '@docket/json';
-import { StepMeter } from '../expressions/meter';
-import { OutOfWork, WorkBudget } from '../gate/work-budget';
-import type { Grant } from '../grants/grant-book';
-import { KeySpellings } from '../grants/key-spellings';
-import { foldName } from '../grants/names';
-import { matchesBeneath, WILDCARD } from '../grants/pattern';
-import { cardRuleTexts } from '../observer/card-rules';
-import { policyOf, type PolicyDocument } from '../policy/compile';
-import type { SchemaCheck } from '../policy/json-schema';
-import type { WorkspaceState } from '../state';
+import type { SchemaCheck } from '../model/checks';
+import type { Grant } from '../model/grant-book';
+import type { WorkspaceState } from '../model/state';
+import { StepMeter } from '../model/step-meter';
+import { OutOfWork, WorkBudget } from '../model/work-budget';
+import { cardRuleTexts } from '../rules/cards/card-rules';
+import { policyOf, type PolicyDocument } from '../rules/policy/compile';
+import { KeySpellings } from '../rules/resources/key-spellings';
+import { foldName } from '../rules/resources/names';
+import { matchesBeneath, WILDCARD } from '../rules/resources/pattern';
 import {
   afterErasure,
   erasedPlaceReadBy,

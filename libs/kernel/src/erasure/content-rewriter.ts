@@ -9,7 +9,7 @@ import {
   type Path,
 } from '@docket/json';
 import { z } from 'zod';
-import type { WorkspaceState } from '../state';
+import type { WorkspaceState } from '../model/state';
 import { cutsIn } from './cuts';
 import { joinOverlapping, textsOf, type Find } from './matching/finds';
 import { PointerRewriter } from './pointer-rewriter';

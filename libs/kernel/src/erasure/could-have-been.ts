@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '@docket/json';
-import { TOKEN } from './tokens';
+import { TOKEN } from '../model/erasure-tokens';
 
 /** Whether erasures could have turned `original` into `erased`. A token stands for any text. */
 export function couldHaveBeen(erased: Json | undefined, original: Json | undefined): boolean {

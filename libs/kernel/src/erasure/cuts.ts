@@ -1,7 +1,7 @@
 // Where Docket itself cut a string short. Half an address may stand before the cut, and must go too.
 import type { EventType } from '@docket/events';
 import { secretTokensIn, type Path } from '@docket/json';
-import { TOKEN } from './tokens';
+import { TOKEN } from '../model/erasure-tokens';
 
 /** How the SDK, the hook and the proxy end an error that was too long. */
 const MARK = ' […]';

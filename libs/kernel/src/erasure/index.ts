@@ -1,9 +1,9 @@
 export { refuseLoosening, rulesAffected, type AffectedRule } from './affected-rules';
 export { ContentRewriter } from './content-rewriter';
 export { couldHaveBeen } from './could-have-been';
-export { refuseUnderLegalHold } from './erasure';
+export { refuseUnderLegalHold } from '../concepts/erasure/erasure';
 export { RetentionSurvey } from './retention-survey';
 export type { Rewriter, Rewritten, Sighting } from './rewriter';
 export { Spellings } from './spellings';
-export type { ErasureState } from './state';
+export type { ErasureState } from '../model/erasure';
 export { TextRewriter } from './text-rewriter';

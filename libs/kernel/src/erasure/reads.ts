@@ -10,7 +10,7 @@ import {
   type JsonNode,
   type Path,
 } from '@docket/json';
-import { childrenOf, type Expr } from '../expressions/syntax';
+import { childrenOf, type Expr } from '../rules/expressions/syntax';
 import type { Spellings } from './spellings';
 
 /** A stored value, and where it stands from its tree's name on. */

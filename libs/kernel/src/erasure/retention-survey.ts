@@ -1,7 +1,7 @@
 import { canBeDropped, type LedgerEvent } from '@docket/events';
 import { evolve } from '../kernel';
-import { serializeState } from '../snapshot';
-import { emptyState } from '../state';
+import { serializeState } from '../model/snapshot';
+import { emptyState } from '../model/state';
 
 /**
  * Finds the content that the state does not depend on, by folding history and watching what the fold

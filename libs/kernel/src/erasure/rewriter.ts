@@ -1,6 +1,6 @@
 import type { LedgerEvent } from '@docket/events';
 import type { Json, Path } from '@docket/json';
-import type { WorkspaceState } from '../state';
+import type { WorkspaceState } from '../model/state';
 
 /** A place in an event that holds what is to be erased. */
 export interface Sighting {

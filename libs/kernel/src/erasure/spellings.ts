@@ -1,9 +1,9 @@
 import { secretTokensIn } from '@docket/json';
+import { TOKEN, Tokens } from '../model/erasure-tokens';
 import type { Find } from './matching/finds';
 import { MIN_PHONE_DIGITS } from './matching/phone-pattern';
 import type { Span } from './matching/reading';
 import { TextFinder, type Search } from './matching/text-finder';
-import { TOKEN, Tokens } from './tokens';
 
 /** Keys and ids come up again and again. */
 const REMEMBERED = { length: 64, count: 20_000 };

@@ -1,6 +1,6 @@
 import type { LedgerEvent } from '@docket/events';
 import type { Path } from '@docket/json';
-import type { WorkspaceState } from '../state';
+import type { WorkspaceState } from '../model/state';
 import { ContentRewriter } from './content-rewriter';
 import { textsOf } from './matching/finds';
 import type { Rewriter, Rewritten, Sighting } from './rewriter';

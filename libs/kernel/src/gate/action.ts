@@ -1,6 +1,6 @@
 import type { LedgerEvent } from '@docket/events';
 import { isJsonObject, MalformedPatchError, parsePatch, type JsonObject, type Operation } from '@docket/json';
-import { describeUnsafeNumber } from '../limits';
+import { describeUnsafeNumber } from '../model/limits';
 import { Denial } from './denial';
 
 export interface PatchAction {

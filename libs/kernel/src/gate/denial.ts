@@ -1,7 +1,7 @@
 import type { DecisionBasis, DenialCode } from '@docket/events';
-import type { ConditionFailure } from '../expressions/condition';
-import type { Grant } from '../grants/grant-book';
-import type { Ruling } from '../grants/ruling';
+import type { ConditionFailure } from '../model/checks';
+import type { Grant } from '../model/grant-book';
+import type { Ruling } from '../rules/grants/ruling';
 
 /** Ends the stages at the first failure. The message goes to the proposer; `detail` only to auditors. */
 export class Denial extends Error {

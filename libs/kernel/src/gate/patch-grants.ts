@@ -8,9 +8,9 @@ import {
   type Operation,
   type Path,
 } from '@docket/json';
-import type { Grant } from '../grants/grant-book';
-import type { Rights } from '../grants/rights';
-import type { Ruling } from '../grants/ruling';
+import type { Grant } from '../model/grant-book';
+import type { Rights } from '../rules/grants/rights';
+import type { Ruling } from '../rules/grants/ruling';
 import type { PatchAction } from './action';
 import { Denial, denyByRuling } from './denial';
 import { overwrites, type ProposerView } from './proposer-view';

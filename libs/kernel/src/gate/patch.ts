@@ -1,17 +1,17 @@
 import { Refusal } from '@docket/events';
 import { differences, PatchConflictError, Patcher, type Operation, type Path } from '@docket/json';
-import type { StepMeter } from '../expressions/meter';
-import type { Grant } from '../grants/grant-book';
-import type { Rights } from '../grants/rights';
-import { refuseDeeperThan, refuseLargerTreeThan, refuseMoreContainers } from '../limits';
-import { policyOf } from '../policy/compile';
-import type { Tree, WorkspaceState } from '../state';
+import type { Grant } from '../model/grant-book';
+import { refuseDeeperThan, refuseLargerTreeThan, refuseMoreContainers } from '../model/limits';
+import type { Tree, WorkspaceState } from '../model/state';
+import type { StepMeter } from '../model/step-meter';
+import { OutOfWork } from '../model/work-budget';
+import type { Rights } from '../rules/grants/rights';
+import { policyOf } from '../rules/policy/compile';
 import type { PatchAction } from './action';
 import { Denial } from './denial';
 import { PatchGrants } from './patch-grants';
 import { ProposerView } from './proposer-view';
 import { checkTreeRules } from './tree-rules';
-import { OutOfWork } from './work-budget';
 
 /** A patch may handle this many times the tree size limit. Copying and removing in turn could go on. */
 const MAX_WORK_IN_TREES = 4;

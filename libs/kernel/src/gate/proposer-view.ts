@@ -9,9 +9,9 @@ import {
   type Patcher,
   type Path,
 } from '@docket/json';
-import type { StepMeter } from '../expressions/meter';
-import type { Rights } from '../grants/rights';
-import { TreeAccess } from '../grants/tree-access';
+import type { StepMeter } from '../model/step-meter';
+import type { Rights } from '../rules/grants/rights';
+import { TreeAccess } from '../rules/grants/tree-access';
 import type { PatchAction } from './action';
 import type { Wording } from './denial';
 

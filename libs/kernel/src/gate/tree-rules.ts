@@ -9,14 +9,14 @@ import {
   type Path,
   type WorkMeter,
 } from '@docket/json';
-import type { StepMeter } from '../expressions/meter';
-import { KeySpellings } from '../grants/key-spellings';
-import { liesAlong, matchesBeneath } from '../grants/pattern';
-import type { TreeRules } from '../policy/compile';
-import type { TreePattern } from '../policy/rule-compiler';
+import type { StepMeter } from '../model/step-meter';
+import { OutOfWork } from '../model/work-budget';
+import type { TreeRules } from '../rules/policy/compile';
+import type { TreePattern } from '../rules/policy/rule-compiler';
+import { KeySpellings } from '../rules/resources/key-spellings';
+import { liesAlong, matchesBeneath } from '../rules/resources/pattern';
 import { deny, describeFailure } from './denial';
 import type { ProposerView } from './proposer-view';
-import { OutOfWork } from './work-budget';
 
 /** Runs schemas, then invariants, on each matching node that changed. */
 export function checkTreeRules(

@@ -1,8 +1,8 @@
 import { Refusal, storiesOf, type DataOf, type LedgerEvent } from '@docket/events';
 import { canonicalJson, jsonBytes } from '@docket/json';
-import { checkStillApproved } from '../gate/claim';
-import { historyOf } from '../gate/follow-up';
-import type { WorkspaceState } from '../state';
+import { checkStillApproved } from '../concepts/proposals/claim';
+import { historyOf } from '../concepts/proposals/follow-up';
+import type { WorkspaceState } from '../model/state';
 import { readsErased } from './erased';
 import { underRulesInForce } from './rules-in-force';
 

@@ -1,14 +1,14 @@
 import { Refusal, refusingAt, type GrantTerms, type LedgerEvent } from '@docket/events';
 import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
-import { GrantBook, type Grant } from '../grants/grant-book';
-import { checkTerms, inLedgerTime } from '../grants/grants';
-import { compileNewPolicy, policyOf, whatIfPolicy } from '../policy/compile';
-import { checkPolicy } from '../policy/policy';
-import type { Policy, WorkspaceState } from '../state';
-import { monitorsOf } from '../tiers/monitors';
-import { readRule } from '../tiers/rule-syntax';
-import { checkCanBeMet } from '../tiers/tier-checks';
+import { checkTerms, inLedgerTime } from '../concepts/grants/grants';
+import { checkPolicy } from '../concepts/policy/policy';
+import { monitorsOf } from '../gate/tiers/monitors';
+import { checkCanBeMet } from '../gate/tiers/tier-checks';
+import { GrantBook, type Grant } from '../model/grant-book';
+import type { Policy, WorkspaceState } from '../model/state';
+import { compileNewPolicy, policyOf, whatIfPolicy } from '../rules/policy/compile';
+import { readRule } from '../rules/policy/rule-syntax';
 import { underRulesInForce } from './rules-in-force';
 
 /** Rules that hold for the whole replayed range, on top of the recorded history. */

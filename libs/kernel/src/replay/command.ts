@@ -1,8 +1,8 @@
 import { Refusal, type Conclusion, type Input, type LedgerEvent, type Payload } from '@docket/events';
 import { canonicalJson } from '@docket/json';
-import { RULES_VERSION } from '../former-rules';
 import { decide } from '../kernel';
-import type { WorkspaceState } from '../state';
+import { RULES_VERSION } from '../model/former-rules';
+import type { WorkspaceState } from '../model/state';
 import { isStopForProposals, readsErased, restsOnErased } from './erased';
 import { outcomeIn, refusedOutcome, type ReplayDifference } from './outcome';
 import { underRulesInForce } from './rules-in-force';

@@ -1,6 +1,6 @@
 // Which differences an erasure can account for.
 import type { DenialCode, Input, Payload } from '@docket/events';
-import type { WorkspaceState } from '../state';
+import type { WorkspaceState } from '../model/state';
 
 const STOPS: readonly (DenialCode | undefined)[] = ['REVOKED', 'HALTED', 'SUSPENDED'];
 

@@ -1,6 +1,6 @@
 import { labelIn, type DataOf, type LedgerEvent } from '@docket/events';
 import { canonicalJson } from '@docket/json';
-import type { WorkspaceState } from '../state';
+import type { WorkspaceState } from '../model/state';
 
 type History = DataOf<'ProposalLabelled'>['history'];
 type Basics = Pick<History, 'agent' | 'drill' | 'approved'>;

@@ -1,7 +1,7 @@
 import { isInput, type LedgerEvent } from '@docket/events';
-import { RULES_VERSION } from '../former-rules';
 import { evolve } from '../kernel';
-import type { WorkspaceState } from '../state';
+import { RULES_VERSION } from '../model/former-rules';
+import type { WorkspaceState } from '../model/state';
 import { CallAudit } from './call-audit';
 import type { WhatIf } from './changed-rules';
 import { ReplayedCommand } from './command';

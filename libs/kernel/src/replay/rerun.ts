@@ -1,7 +1,10 @@
 import { Refusal, type Conclusion, type DenialCode, type LedgerEvent } from '@docket/events';
-import { decideProposal } from '../gate/proposal';
-import type { WorkspaceState } from '../state';
-import { advance, type Step } from '../waiting/advance';
+import { advance, type Step } from '../concepts/proposals/advance';
+import { withMonitorStopped } from '../concepts/proposals/interruptions';
+import { verdictIn } from '../concepts/proposals/pending-evolution';
+import { decideProposal } from '../concepts/proposals/proposals';
+import { holdFrom } from '../concepts/proposals/route';
+import { monitorsDenial } from '../concepts/proposals/tally';
 import {
   lastDeadline,
   silentMonitors,
@@ -9,11 +12,8 @@ import {
   withWait,
   type Hold,
   type Submitted,
-} from '../waiting/hold';
-import { verdictIn } from '../waiting/hold-evolution';
-import { withMonitorStopped } from '../waiting/interruptions';
-import { holdFrom } from '../waiting/route';
-import { monitorsDenial } from '../waiting/tally';
+} from '../model/pending-proposal';
+import type { WorkspaceState } from '../model/state';
 import { outcomeIn, refusedOutcome, type ReplayDifference } from './outcome';
 
 /** Ends of a wait that no other rules would have prevented. */

@@ -1,4 +1,4 @@
-import type { WorkspaceState } from '../state';
+import type { WorkspaceState } from '../model/state';
 import { VERSION_1 } from './version-1';
 
 /** The state, for deciding an input under the rules that were in force at its position. */

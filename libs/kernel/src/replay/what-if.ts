@@ -1,5 +1,5 @@
 import type { LedgerEvent } from '@docket/events';
-import type { WorkspaceState } from '../state';
+import type { WorkspaceState } from '../model/state';
 import { ChangedRules, type WhatIf } from './changed-rules';
 import type { ReplayDifference } from './outcome';
 import { Rerun } from './rerun';

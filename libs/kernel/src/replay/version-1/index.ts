@@ -1,4 +1,4 @@
-import type { FormerRules } from '../../former-rules';
+import type { FormerRules } from '../../model/former-rules';
 import { compileCondition } from './expressions/condition';
 import { schemaCompiler } from './schemas/json-schema';
 

@@ -2,7 +2,8 @@
 // It needs no lint: whatever a ledger holds was accepted.
 import { celEnv, celMethod, CelScalar, plan, type CelInput } from '@bufbuild/cel';
 import { childOf } from '@docket/json';
-import { verdictOf, type Condition } from '../../../expressions/condition';
+import type { Condition } from '../../../model/checks';
+import { verdictOf } from '../../../rules/expressions/condition';
 import {
   LIBRARY,
   LOOP_FUNCTIONS,
@@ -10,9 +11,9 @@ import {
   meteredMatch,
   meterLoops,
   withMeter,
-} from '../../../expressions/metering';
-import { countNodes, parseExpr, refusingBadExpression } from '../../../expressions/syntax';
-import { toCelValue, type JsonReader } from '../../../expressions/values';
+} from '../../../rules/expressions/metering';
+import { countNodes, parseExpr, refusingBadExpression } from '../../../rules/expressions/syntax';
+import { toCelValue, type JsonReader } from '../../../rules/expressions/values';
 import { compilePattern } from './patterns';
 import { TIME_METHODS } from './time';
 

@@ -3,7 +3,7 @@
 import currentData from 'moment-timezone/data/packed/latest.json';
 import earlierData from 'moment-timezone-2026a/data/packed/latest.json';
 import { tz, type MomentZone } from 'moment-timezone';
-import { coveredInstant } from '../../../expressions/time';
+import { coveredInstant } from '../../../rules/expressions/time';
 
 /** How far a zone's clocks are ahead of UTC at an instant, in milliseconds. */
 export type Zone = (timeMs: number) => number;

@@ -1,5 +1,5 @@
 import { RE2JS } from '@bufbuild/re2';
-import { patternCompiler } from '../../../expressions/patterns';
+import { patternCompiler } from '../../../rules/expressions/patterns';
 
 /** Version 1 used another port of RE2, whose programs differ in size, and so in price. */
 export const compilePattern = patternCompiler((source) => {

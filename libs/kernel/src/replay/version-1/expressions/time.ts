@@ -1,7 +1,7 @@
 // Version 1 found a zone's local time through Intl. This comes to the same answers without it.
 import type { CelFunc } from '@bufbuild/cel';
 import { timestampMs } from '@bufbuild/protobuf/wkt';
-import { MINUTE_MS, TIME_FIELDS, timeMethods } from '../../../expressions/time';
+import { MINUTE_MS, TIME_FIELDS, timeMethods } from '../../../rules/expressions/time';
 import { askHost, type Host, type Zone } from './hosts';
 
 const FIXED_ZONE = /^([+-]?)(\d\d):(\d\d)$/;

@@ -3,9 +3,9 @@ import { Refusal } from '@docket/events';
 import { canonicalJson, isJsonObject, measure, type Json, type WorkMeter } from '@docket/json';
 import { Ajv2020, type AnySchema, type ErrorObject, type KeywordDefinition } from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
-import type { StepMeter } from '../../../expressions/meter';
-import type { SchemaCheck } from '../../../policy/json-schema';
-import { parsesAsRegex } from '../../../policy/schema/formats';
+import type { SchemaCheck } from '../../../model/checks';
+import type { StepMeter } from '../../../model/step-meter';
+import { parsesAsRegex } from '../../../rules/schemas/formats';
 import { compilePattern } from '../expressions/patterns';
 import { meterKeywords } from './schema-work';
 

@@ -1,0 +1,41 @@
+import { Refusal, SERVER_ACTOR } from '@docket/events';
+import type { Decider } from '../../model/decider';
+import type { WorkspaceState } from '../../model/state';
+import { legalHolds } from '../incidents/legal-holds';
+
+/** The state needs no rewriting here: after an erasure it is folded again, from the new content. */
+export const erasure: Decider<'ContentErased' | 'RetentionSet'> = {
+  allow: { ContentErased: ['ADMIN', SERVER_ACTOR], RetentionSet: ['ADMIN'] },
+  decide: {
+    ContentErased(state) {
+      refuseUnderLegalHold(state);
+      return [];
+    },
+    RetentionSet: () => [],
+  },
+  evolve: {
+    TreeCreated: (state, { erased, data }) => erased && noteErased(state, data.name),
+    ScopeRestored: (state, { erased, data }) => erased && noteErased(state, data.tree),
+    ProposalSubmitted(state, { erased, data }) {
+      if (erased) state.hasErasedProposals = true;
+      if (erased === 'replaced' && data.tree !== undefined) noteErased(state, data.tree);
+    },
+    ContentErased(state, { position }) {
+      state.lastErasure = position;
+    },
+    RetentionSet(state, { time, data: { days } }) {
+      state.retention = days === undefined ? undefined : { days, setAt: time };
+    },
+  },
+};
+
+function noteErased(state: WorkspaceState, tree: string): void {
+  if (!state.erasedTrees.includes(tree)) state.erasedTrees = [...state.erasedTrees, tree];
+}
+
+export function refuseUnderLegalHold(state: WorkspaceState): void {
+  const holds = legalHolds(state);
+  if (holds.length === 0) return;
+  const incidents = `${holds.length === 1 ? 'incident' : 'incidents'} ${holds.join(', ')}`;
+  throw new Refusal('CONFLICT', `Nothing can be erased under the legal hold of ${incidents}.`);
+}

@@ -1,0 +1,99 @@
+import { GROUP_PREFIX, id, Refusal, type GrantTerms, type LedgerEvent } from '@docket/events';
+import { Calendar } from '../../model/calendar';
+import type { Decider } from '../../model/decider';
+import type { FormerRules } from '../../model/former-rules';
+import { GrantBook, isInForce, type Grant } from '../../model/grant-book';
+import { readsEverything } from '../../model/permissions';
+import { requirePrincipal, type WorkspaceState } from '../../model/state';
+import { compileTerms } from '../../rules/grants/rule-index';
+import { WILDCARD } from '../../rules/resources/pattern';
+import { parseResource, type Resource } from '../../rules/resources/resource';
+
+export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
+  allow: { GrantIssued: ['OPERATOR'], GrantEnded: ['OPERATOR'] },
+  decide: {
+    GrantIssued(state, { time, data }) {
+      const resource = checkTerms(data, state.formerRules);
+      checkGrantee(state, data.to);
+      if (data.effect === 'DENY') checkDenyCanMatch(state, data.to, resource);
+      if (!state.formerRules?.ignoresReadDenials) checkDenyCanHide(state, data);
+      if (!isInForce(data, Calendar.of(state).dateOf(time)))
+        throw new Refusal('BAD_INPUT', 'expiresAt: that time has already passed');
+      return [];
+    },
+    GrantEnded(state, { time, data }) {
+      const grant = state.grants.get(data.grant);
+      if (!grant || !isInForce(grant, time))
+        throw new Refusal('NOT_FOUND', `No grant ${data.grant} is in force.`);
+      return [];
+    },
+  },
+  evolve: {
+    GrantIssued: (state, event) => state.grants.add(inLedgerTime(state, grantFrom(event))),
+    ClockCorrected(state) {
+      state.grants = new GrantBook(state.grants.all().map((grant) => inLedgerTime(state, grant)));
+    },
+    GrantEnded: (state, { data }) => state.grants.remove(data.grant),
+    GrantsForfeited: (state, { data }) => data.grants.forEach((grant) => state.grants.remove(grant)),
+  },
+};
+
+export function grantFrom({ position, actor, time, data }: LedgerEvent<'GrantIssued'>): Grant {
+  const { to, effect, access, resource, when, expiresAt } = data;
+  return { id: position, to, effect, access, resource, when, expiresAt, grantedBy: actor, grantedAt: time };
+}
+
+/** So that the gate compares expiries with the ledger's time as they are. */
+export function inLedgerTime(state: WorkspaceState, grant: Grant): Grant {
+  if (grant.expiresAt === undefined || state.clockCorrections.length === 0) return grant;
+  return { ...grant, lapsesAt: Calendar.of(state).timeOf(grant.expiresAt) };
+}
+
+/** Checks all that does not depend on the workspace. */
+export function checkTerms(terms: GrantTerms, former?: FormerRules): Resource {
+  const { refusal } = compileTerms(terms, former);
+  const resource = parseResource(terms.resource);
+  const isTool = resource.kind === 'tool';
+  if (terms.access.some((each) => (each === 'CALL') !== isTool)) {
+    const fitting = isTool
+      ? 'a tool takes only CALL'
+      : 'a tree takes READ, ADD, REPLACE and REMOVE, not CALL';
+    throw new Refusal('BAD_INPUT', `access: ${fitting}`);
+  }
+  if (refusal) throw refusal;
+  return resource;
+}
+
+function checkGrantee(state: WorkspaceState, to: string): void {
+  if (to.startsWith(GROUP_PREFIX)) {
+    if (!id.safeParse(to.slice(GROUP_PREFIX.length)).success) {
+      throw new Refusal('BAD_INPUT', `to: ${JSON.stringify(to)} does not name a group`);
+    }
+  } else if (requirePrincipal(state, to).ownStanding === 'REVOKED') {
+    throw new Refusal('CONFLICT', `${to} is REVOKED and can hold no grant.`);
+  }
+}
+
+/** A mistyped ALLOW shows at the first denial. A mistyped DENY never would, so its names must exist. */
+function checkDenyCanMatch(state: WorkspaceState, to: string, resource: Resource): void {
+  if (resource.kind === 'tree' && resource.tree !== WILDCARD && !state.trees.has(resource.tree)) {
+    throw new Refusal(
+      'BAD_INPUT',
+      `resource: there is no tree ${resource.tree}, so this DENY would match nothing`,
+    );
+  }
+  const group = to.startsWith(GROUP_PREFIX) ? to.slice(GROUP_PREFIX.length) : undefined;
+  if (group !== undefined && ![...state.principals.values()].some(({ groups }) => groups.includes(group))) {
+    throw new Refusal('BAD_INPUT', `to: nobody is in the group ${group}, so this DENY would match nothing`);
+  }
+}
+
+function checkDenyCanHide(state: WorkspaceState, { to, effect, access }: GrantTerms): void {
+  const holder = state.principals.get(to);
+  if (effect === 'DENY' && access.every((each) => each === 'READ') && holder && readsEverything(holder)) {
+    throw new Refusal(
+      'BAD_INPUT',
+      `to: ${to} reads everything as an admin, operator or auditor, so this DENY would hide nothing. Change its roles`,
+    );
+  }
+}

@@ -1,0 +1,56 @@
+import type { InputType } from '@docket/events';
+import type { Decider } from '../model/decider';
+import { attempts } from './attempts/attempts';
+import { restarts } from './attempts/restarts';
+import { studies } from './attempts/studies';
+import { erasure } from './erasure/erasure';
+import { grants } from './grants/grants';
+import { incidents } from './incidents/incidents';
+import { maturity } from './maturity/maturity';
+import { observer } from './observer/observer';
+import { policy } from './policy/policy';
+import { people } from './principals/people';
+import { principals } from './principals/principals';
+import { followUps } from './proposals/follow-up';
+import { proposals } from './proposals/proposals';
+import { waiting } from './proposals/waiting';
+import { standing } from './standing/standing';
+import { trees } from './trees/trees';
+import { adoption } from './upgrade/adoption';
+import { webhooks } from './webhooks/webhooks';
+import { clock } from './workspace/clock';
+import { requests } from './workspace/requests';
+import { workspace } from './workspace/workspace';
+
+/** They react, fold and fire deadlines in this order, so each sees what those before it drew. */
+const concepts = [
+  workspace,
+  adoption,
+  clock,
+  principals,
+  people,
+  standing,
+  trees,
+  grants,
+  policy,
+  proposals,
+  followUps,
+  attempts,
+  restarts,
+  studies,
+  observer,
+  waiting,
+  maturity,
+  webhooks,
+  incidents,
+  erasure,
+  requests,
+] as const;
+
+type InputsOf<Concept> = Concept extends { decide: infer Cases } ? keyof Cases : never;
+type Undecided = Exclude<InputType, InputsOf<(typeof concepts)[number]>>;
+
+/** Does not compile while some input has no decider. */
+const complete: [Undecided] extends [never] ? typeof concepts : { missing: Undecided } = concepts;
+
+export const CONCEPTS = complete as readonly unknown[] as readonly Decider<InputType>[];

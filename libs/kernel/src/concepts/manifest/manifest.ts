@@ -1,0 +1,305 @@
+// Works out the inputs that take a workspace to what a manifest declares.
+import {
+  access,
+  effect,
+  formatPlace,
+  id,
+  json,
+  mode,
+  parseOrRefuse,
+  reason,
+  Refusal,
+  refusingAt,
+  role,
+  shortText,
+  zonedTime,
+  type GrantTerms,
+  type InputType,
+  type Payload,
+  type Profile,
+} from '@docket/events';
+import { canonicalJson, jsonEqual, type Json } from '@docket/json';
+import { z } from 'zod';
+import { Calendar } from '../../model/calendar';
+import { isInForce } from '../../model/grant-book';
+import type { Principal, WorkspaceState } from '../../model/state';
+import { cardSetting } from '../../rules/cards/card';
+import { compileTerms } from '../../rules/grants/rule-index';
+import { compileNewPolicy, policyOf, refusalAt } from '../../rules/policy/compile';
+import { ruleMonitorsSection, tiersSection } from '../../rules/policy/tier-policy';
+import { holdsCard } from '../observer/cards';
+import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
+
+const manifestSchema = z.strictObject({
+  principals: z
+    .array(
+      z.strictObject({
+        id,
+        roles: z.array(role),
+        groups: z.array(id).optional(),
+        mode: mode.optional(),
+        runtime: shortText.optional(),
+        family: shortText.optional(),
+        source: shortText.optional(),
+        publicKey: z.string().optional(),
+        card: json.optional(),
+      }),
+    )
+    .nullish(),
+  trees: z.record(z.string(), json).nullish(),
+  grants: z
+    .array(
+      z.strictObject({
+        to: z.string(),
+        effect: effect.default('ALLOW'),
+        access: z.array(access),
+        resource: z.string(),
+        when: z.string().optional(),
+        expiresAt: zonedTime.optional(),
+        reason: reason.optional(),
+      }),
+    )
+    .nullish(),
+  policy: json.optional(),
+});
+type Manifest = z.infer<typeof manifestSchema>;
+type DeclaredPrincipal = NonNullable<Manifest['principals']>[number];
+
+const judgingSections = z.object({ tiers: tiersSection, ruleMonitors: ruleMonitorsSection }).partial();
+
+export interface ManifestOptions {
+  time: string;
+  reason: string;
+  /** Of the manifest's `grants` and `policy`, whichever it has, remove what they do not list. */
+  prune: boolean;
+  keyHashFor: (principal: string) => string;
+  /** A value as the ledger would store it, with its secrets redacted. By default, as it is. */
+  asStored?: (value: Json) => Json;
+}
+
+export interface ManifestPlan {
+  /** `place` is where in the manifest the input comes from. */
+  steps: { place: string; payload: Payload<InputType> }[];
+  /** What differs from the manifest and is left as it is. */
+  notes: string[];
+}
+
+export function planManifest(
+  state: WorkspaceState,
+  document: unknown,
+  options: ManifestOptions,
+): ManifestPlan {
+  const manifest = parseOrRefuse(manifestSchema, document);
+  if (options.prune && !manifest.grants && manifest.policy === undefined)
+    throw new Refusal('BAD_INPUT', 'grants: pruning needs a list, if only an empty one, or a policy');
+  const plan: ManifestPlan = { steps: [], notes: [] };
+  planPrincipals(plan, state, manifest.principals ?? [], options);
+  // The document's own trees, since zod's copy would drop one named `__proto__` without a word.
+  planTrees(plan, state, (document as Manifest).trees ?? {});
+  planGrants(plan, state, manifest.grants, options);
+  planPolicy(plan, state, manifest.policy, options);
+  return plan;
+}
+
+function planPrincipals(
+  { steps, notes }: ManifestPlan,
+  state: WorkspaceState,
+  principals: DeclaredPrincipal[],
+  { reason, keyHashFor, asStored = (value) => value }: ManifestOptions,
+): void {
+  const seen = new Set<string>();
+  principals.forEach((declared, index) => {
+    const { id, mode, runtime, card, ...profile } = declared;
+    const place = `principals[${index}]`;
+    const add = (payload: Payload<InputType>): number => steps.push({ place, payload });
+    if (seen.has(id)) throw new Refusal('BAD_INPUT', `${place}: ${id} is listed twice`);
+    seen.add(id);
+
+    const current = state.principals.get(id);
+    if (!current) {
+      add({
+        type: 'PrincipalRegistered',
+        data: { principal: id, ...profile, groups: profile.groups ?? [], runtime, keyHash: keyHashFor(id) },
+      });
+    } else {
+      notes.push(...whatStays(state, current, declared));
+      const changed = changedFields(current, profile, asStored);
+      if (Object.keys(changed).length > 0) {
+        add({ type: 'PrincipalUpdated', data: { principal: id, ...changed }, content: { reason } });
+      }
+    }
+    if (current && runtime !== undefined && ![runtime, asStored(runtime)].includes(current.runtime ?? null)) {
+      add({ type: 'RuntimeSet', data: { principal: id, runtime } });
+    }
+    if (mode !== undefined && mode !== (current?.mode ?? 'ENFORCE')) {
+      add({ type: 'ModeSet', data: { principal: id, mode }, content: { reason } });
+    }
+    if (card !== undefined && ![card, asStored(card)].some((each) => holdsCard(state, id, each))) {
+      add(refusingAt(place, () => cardSetting(id, card, reason)));
+    }
+  });
+}
+
+/** Someone who deletes a line may think that its setting has gone with it. */
+function whatStays(
+  state: WorkspaceState,
+  current: Principal,
+  { groups, mode, card }: DeclaredPrincipal,
+): string[] {
+  const { id } = current;
+  if (current.ownStanding === 'REVOKED') return [`${id} is REVOKED, which is final.`];
+  const notes = [];
+  if (groups === undefined && current.groups.length > 0)
+    notes.push(`${id} stays in ${current.groups.join(', ')}, since "groups" is left out.`);
+  if (mode === undefined && current.mode === 'SHADOW')
+    notes.push(`${id} stays in SHADOW mode, where denied calls still run, since "mode" is left out.`);
+  if (card === undefined && state.cards.get(id)?.terms)
+    notes.push(`${id} keeps its card, since "card" is left out.`);
+  return notes;
+}
+
+function planTrees({ steps, notes }: ManifestPlan, state: WorkspaceState, trees: Record<string, Json>): void {
+  for (const [name, value] of Object.entries(trees)) {
+    const current = state.trees.get(name);
+    if (!current) {
+      const place = formatPlace(['trees', name]);
+      steps.push({ place, payload: { type: 'TreeCreated', data: { name }, content: { value } } });
+    } else if (!jsonEqual(value, current.value)) {
+      notes.push(`The tree ${name} has another value, which stays: only proposals change a tree.`);
+    }
+  }
+}
+
+function planGrants(
+  { steps, notes }: ManifestPlan,
+  state: WorkspaceState,
+  grants: Manifest['grants'],
+  options: ManifestOptions,
+): void {
+  if (!grants) {
+    if (options.prune) notes.push('The manifest has no list of grants, so none is pruned.');
+    return;
+  }
+  const inForce = state.grants.inForce(options.time);
+  const held = new Set(inForce.map(describeTerms));
+  grants.forEach(({ reason = options.reason, ...terms }, index) => {
+    const place = `grants[${index}]`;
+    // An earlier release may have stored these very terms, and then nothing else would look at them.
+    const { refusal } = refusingAt(place, () => compileTerms(terms));
+    if (refusal) throw new Refusal(refusal.code, `${place}: ${refusal.message}`);
+    if (!isInForce(terms, Calendar.of(state).dateOf(options.time)))
+      notes.push(`${place} has expired, and is not issued.`);
+    else if (!held.has(describeTerms(terms))) {
+      held.add(describeTerms(terms));
+      steps.push({ place, payload: { type: 'GrantIssued', data: terms, content: { reason } } });
+    }
+  });
+
+  const listed = new Set(grants.map(describeTerms));
+  // ALLOWs add up, so an older one would undo whatever the manifest narrows. An older DENY can only deny.
+  const allowed = new Set(grants.filter(({ effect }) => effect === 'ALLOW').map(describeTarget));
+  for (const grant of inForce.filter((each) => !listed.has(describeTerms(each)))) {
+    if (options.prune || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
+      const content = { reason: options.reason };
+      steps.push({ place: 'grants', payload: { type: 'GrantEnded', data: { grant: grant.id }, content } });
+    } else if (compileTerms(grant).refusal) {
+      notes.push(
+        `Grant ${grant.id} to ${grant.to} on ${grant.resource} could not be saved today, and denies whatever falls under it until you end it or prune.`,
+      );
+    } else {
+      notes.push(
+        `Grant ${grant.id} to ${grant.to} on ${grant.resource} is not listed, and goes on ${grant.effect === 'ALLOW' ? 'allowing' : 'denying'} ${grant.access.join(', ')} unless you prune.`,
+      );
+    }
+  }
+}
+
+function planPolicy(
+  { steps, notes }: ManifestPlan,
+  state: WorkspaceState,
+  declared: Json | undefined,
+  { prune, reason }: ManifestOptions,
+): void {
+  const current = state.policy?.document;
+  if (declared === undefined) {
+    if (prune && current !== undefined)
+      notes.push('The manifest has no policy, so the policy is not pruned.');
+    return;
+  }
+  const document = mergePolicy(prune ? undefined : current, declared);
+  const given = new Set(rulesOfPolicy(declared).map(({ name }) => name));
+  const kept = rulesOfPolicy(document).filter(({ name }) => !given.has(name));
+  const newTrees = steps.flatMap(({ payload }) =>
+    payload.type === 'TreeCreated' ? [payload.data.name] : [],
+  );
+  refuseKeepingInvalid(state, kept, newTrees);
+  if (!jsonEqual(document, current))
+    steps.push({ place: 'policy', payload: { type: 'PolicySet', data: { document }, content: { reason } } });
+  // As with a grant that an earlier release stored.
+  else refusingAt('policy', () => compileNewPolicy(document));
+
+  for (const { name } of kept) notes.push(`The policy's ${name} is not listed, and stays unless you prune.`);
+  notes.push(...idleRules(document));
+}
+
+/** The policy is checked as a whole, so such a rule would otherwise be blamed on the manifest. */
+function refuseKeepingInvalid(state: WorkspaceState, kept: PolicyRule[], newTrees: string[]): void {
+  const policy = policyOf(state);
+  const isInvalid = ({ place, value }: PolicyRule): boolean => {
+    if (refusalAt(policy, place)) return true;
+    const monitor =
+      place[0] === 'ruleMonitors' ? policy.ruleMonitors.get((value as { id: string }).id) : undefined;
+    return monitor?.trees.some((name) => !state.trees.has(name) && !newTrees.includes(name)) ?? false;
+  };
+  const names = new Set(kept.map(({ name }) => name));
+  const invalid = rulesOfPolicy(state.policy?.document).filter(
+    (rule) => names.has(rule.name) && isInvalid(rule),
+  );
+  if (invalid.length === 0) return;
+  throw new Refusal(
+    'BAD_INPUT',
+    `The policy in force has rules that could not be saved today: ${invalid.map(({ name }) => `the ${name}`).join('; ')}. ` +
+      'Rewrite them in this manifest, or first. "docket rule-changes" says what is wrong with each.',
+  );
+}
+
+function idleRules(document: Json): string[] {
+  const { tiers = [], ruleMonitors = [] } = judgingSections.safeParse(document).data ?? {};
+  const asked = new Set(tiers.flatMap(({ monitors }) => monitors));
+  return [
+    ...tiers
+      .filter(({ monitors, review }) => monitors.length === 0 && review === 'never')
+      .map(({ name }) => `The tier ${name} has neither monitors nor review, so it stops nothing.`),
+    ...ruleMonitors
+      .filter(({ id }) => !asked.has(id))
+      .map(({ id }) => `No tier lists the rule monitor ${id}, so it judges nothing.`),
+  ];
+}
+
+function changedFields(
+  current: Profile,
+  declared: Partial<Profile>,
+  asStored: (value: Json) => Json,
+): Partial<Profile> {
+  const comparable = (value: string | string[] | undefined): string =>
+    canonicalJson(Array.isArray(value) ? asSet(value) : value);
+  const fields = Object.keys(declared) as (keyof Profile)[];
+  const changed = fields.filter(
+    (field) =>
+      comparable(declared[field]) !== comparable(current[field]) &&
+      asStored(declared[field] ?? null) !== current[field],
+  );
+  return Object.fromEntries(changed.map((field) => [field, declared[field]]));
+}
+
+function describeTerms({ to, effect, access, resource, when, expiresAt }: GrantTerms): string {
+  return canonicalJson([to, effect, asSet(access), resource, when, expiresAt]);
+}
+
+function describeTarget({ to, resource }: GrantTerms): string {
+  return canonicalJson([to, resource]);
+}
+
+function asSet(names: readonly string[]): string[] {
+  return [...new Set(names)].sort();
+}

@@ -1,0 +1,11 @@
+export { cardSetting, readCard, valueIds, type Card } from '../../rules/cards/card';
+export { checkMaySubmitTrace, stopForFinding } from './findings';
+export { refuseFutureTime, requireCardedAgent } from './cards';
+export { ActionFacts } from '../../rules/cards/card-facts';
+export { cardRulesOf } from '../../rules/cards/card-rules';
+export { forbiddingEntry, narrowedTools } from '../../rules/cards/card-tools';
+export { verdictOn } from '../../rules/cards/card-triggers';
+export { excessOver } from '../../rules/cards/card-value';
+export { faultIn } from '../../rules/cards/trigger';
+export type { ObserverState } from '../../model/observer';
+export type { CardRules } from '../../model/cards';

@@ -1,0 +1,36 @@
+import { formatPlace, Refusal } from '@docket/events';
+import type { Json } from '@docket/json';
+import { checkTiers } from '../../gate/tiers/tier-checks';
+import type { Decider } from '../../model/decider';
+import type { WorkspaceState } from '../../model/state';
+import { compileNewPolicy } from '../../rules/policy/compile';
+import { checkObserverRules } from '../../rules/policy/observer-rules';
+
+export const policy: Decider<'PolicySet'> = {
+  allow: { PolicySet: ['OPERATOR'] },
+  decide: {
+    PolicySet(state, { data: { document } }) {
+      checkPolicy(state, document);
+      return [];
+    },
+  },
+  evolve: {
+    PolicySet(state, { position, data }) {
+      state.policy = { version: position, document: data.document };
+    },
+  },
+};
+
+/** Refuses a document that is bad in itself, or names what the workspace does not have. */
+export function checkPolicy(state: WorkspaceState, document: Json): void {
+  const compiled = compileNewPolicy(document, state.formerRules);
+  const unknownTree = [...compiled.trees.keys()].find((name) => !state.trees.has(name));
+  if (unknownTree !== undefined) {
+    throw new Refusal(
+      'BAD_INPUT',
+      `${formatPlace(['trees', unknownTree])}: there is no such tree; create it first`,
+    );
+  }
+  checkTiers(state, compiled);
+  checkObserverRules(state, compiled.observer);
+}

@@ -1,0 +1,45 @@
+// An approval speaks for the rules of its moment, and a claim may come minutes later.
+import { findEvent, Refusal, requireEvent, type LedgerEvent } from '@docket/events';
+import { Denial } from '../../gate/denial';
+import type { Hold } from '../../model/pending-proposal';
+import type { WorkspaceState } from '../../model/state';
+import { verdictIn } from './pending-evolution';
+import { recheck } from './recheck';
+
+/**
+ * Refuses the claim of a call that would not be approved as things now stand. The state holds no history,
+ * so this takes the proposal's events. Call it once the kernel has accepted the claim itself.
+ */
+export function checkStillApproved(state: WorkspaceState, story: readonly LedgerEvent[], time: string): void {
+  if (requireEvent(story, 'ProposalDecided').data.shadow) return;
+  const submitted = requireEvent(story, 'ProposalSubmitted');
+  try {
+    recheck(state, approvalsIn(state, story), submitted, time);
+  } catch (error) {
+    if (!(error instanceof Denial)) throw error;
+    throw new Refusal(
+      'FORBIDDEN',
+      `Proposal ${submitted.position} would no longer be approved. ${error.message}`,
+    );
+  }
+}
+
+/** The judgments and the review that it holds. What its tiers asked then no longer matters, only what they ask now. */
+function approvalsIn(state: WorkspaceState, story: readonly LedgerEvent[]): Hold {
+  const { position: id, data } = requireEvent(story, 'ProposalSubmitted');
+  const { tiers = [], invited = [] } = findEvent(story, 'ProposalRouted')?.data ?? {};
+  const verdicts = story.flatMap((event) =>
+    event.type === 'JudgmentGiven' || event.type === 'RuleJudged' ? verdictIn(event) : [],
+  );
+  return {
+    id,
+    agent: data.agent,
+    isDrill: false,
+    tiers: tiers.map(({ name, reviewSeconds }) => ({ name, reviewSeconds })),
+    invited,
+    verdicts,
+    discounted: verdicts
+      .filter(({ monitor, position }) => (state.lastStops.get(monitor) ?? 0) > position)
+      .map(({ monitor }) => monitor),
+  };
+}

@@ -1,0 +1,55 @@
+import type { Conclusion, DataOf, DecisionBasis, LedgerEvent } from '@docket/events';
+import { isToolCall } from '../../gate/action';
+import { Denial } from '../../gate/denial';
+import type { WorkspaceState } from '../../model/state';
+
+type Decided = DataOf<'ProposalDecided'>;
+type Submitted = LedgerEvent<'ProposalSubmitted'>;
+
+export function approval(state: WorkspaceState, submitted: Submitted, basis: DecisionBasis): Conclusion {
+  return { type: 'ProposalDecided', data: Object.assign(dataOf(state, submitted, 'APPROVED'), basis) };
+}
+
+export function denial(
+  state: WorkspaceState,
+  submitted: Submitted,
+  { code, basis, message, detail }: Denial,
+): Conclusion {
+  return {
+    type: 'ProposalDecided',
+    data: Object.assign(dataOf(state, submitted, 'DENIED'), { code }, basis),
+    content: { explanation: message, detail },
+  };
+}
+
+export function catchDenial(
+  state: WorkspaceState,
+  submitted: Submitted,
+  judge: () => Conclusion[],
+): Conclusion[] {
+  try {
+    return judge();
+  } catch (error) {
+    if (error instanceof Denial) return [denial(state, submitted, error)];
+    throw error;
+  }
+}
+
+/** One that is already waiting stays enforced, whatever the agent's mode has become. */
+export function isShadow(state: WorkspaceState, submitted: Submitted): boolean {
+  const { agent, imported } = submitted.data;
+  if (imported) return true;
+  const isNew = !state.undecided.has(submitted.position);
+  return isNew && isToolCall(submitted) && state.principals.get(agent)?.mode === 'SHADOW';
+}
+
+function dataOf(state: WorkspaceState, submitted: Submitted, status: Decided['status']): Decided {
+  return {
+    proposal: submitted.position,
+    shadow: isShadow(state, submitted) || undefined,
+    drill: submitted.data.drill && true,
+    rulesVersion: state.rulesVersion,
+    policyVersion: state.policy?.version,
+    status,
+  };
+}

@@ -1,0 +1,47 @@
+// What ends a wait from outside: a stop, or the restart of the proposal's attempt.
+import { WORKSPACE_SUBJECT, type Conclusion, type DataOf, type Input } from '@docket/events';
+import { Denial } from '../../gate/denial';
+import { standingDenial } from '../../gate/stages';
+import type { Hold, Submitted } from '../../model/pending-proposal';
+import type { WorkspaceState } from '../../model/state';
+import { denial } from './decision';
+import { monitorsDenial } from './tally';
+
+type Transition = DataOf<'ObserverTransitioned'>;
+
+export function interruptions(
+  state: WorkspaceState,
+  { time }: Input,
+  drawn: readonly Conclusion[],
+): Conclusion[] {
+  const isInterruption = ({ type }: Conclusion): boolean =>
+    type === 'ObserverTransitioned' || type === 'AttemptRestarted';
+  if (state.undecided.size === 0 || !drawn.some(isInterruption)) return [];
+  const transitions = drawn.flatMap(({ type, data }) => (type === 'ObserverTransitioned' ? data : []));
+  const restarted = drawn.flatMap(({ type, data }) => (type === 'AttemptRestarted' ? data.attempt : []));
+  const decided = new Set(
+    drawn.flatMap(({ type, data }) => (type === 'ProposalDecided' ? data.proposal : [])),
+  );
+
+  const obstacleTo = ({ position, data: { agent, attempt } }: Submitted): Denial | undefined => {
+    const stop = transitions.findLast(({ subject }) => subject === agent || subject === WORKSPACE_SUBJECT);
+    if (stop && stop.to !== 'ACTIVE') return standingDenial(stop.to);
+    if (attempt !== undefined && restarted.includes(attempt)) {
+      return new Denial('CONFLICT', `Its attempt ${attempt} was restarted.`);
+    }
+    const hold = state.holds.get(position) as Hold;
+    const weakened = transitions.reduce(withMonitorStopped, hold);
+    return weakened === hold ? undefined : monitorsDenial(state, weakened, time);
+  };
+  return [...state.undecided.values()].flatMap((submitted) => {
+    const obstacle = decided.has(submitted.position) ? undefined : obstacleTo(submitted);
+    return obstacle ? denial(state, submitted, obstacle) : [];
+  });
+}
+
+/** A suspended monitor loses the approval that it gave, and a revoked one its turn as well. */
+export function withMonitorStopped(hold: Hold, { subject, to }: Transition): Hold {
+  if (!hold.wait || to === 'ACTIVE' || !hold.invited.includes(subject)) return hold;
+  const hasJudged = hold.verdicts.some(({ monitor }) => monitor === subject);
+  return hasJudged || to === 'REVOKED' ? { ...hold, discounted: [...hold.discounted, subject] } : hold;
+}

@@ -1,0 +1,74 @@
+import type { Conclusion, DataOf } from '@docket/events';
+import { askRuleMonitors } from '../../gate/tiers/monitors';
+import { demandOf, monitorsAskedBy } from '../../gate/tiers/routing';
+import type { Hold, Submitted } from '../../model/pending-proposal';
+import type { WorkspaceState } from '../../model/state';
+import { denialsClearOf, isHiddenFrom } from '../../rules/grants/hidden-patch';
+import { policyOf } from '../../rules/policy/compile';
+import type { Tier } from '../../rules/policy/tier-policy';
+import { advance } from './advance';
+import { approval, denial, isShadow } from './decision';
+import { newHold } from './new-pending';
+import { isPutToReview } from './recheck';
+import { awaitedTiers, monitorsDenial } from './tally';
+
+/**
+ * Puts a proposal that has passed the first five stages to its tiers. Monitors are invited even if it is
+ * decided at once, since the estimates need every verdict.
+ */
+export function route(
+  state: WorkspaceState,
+  submitted: Submitted,
+  tiers: Tier[],
+  allowedBy: number[],
+): Conclusion[] {
+  const { position: proposal, time, data } = submitted;
+  const demands = tiers.map((tier) => demandOf(state, tier, data.agent, time));
+  const asked = monitorsAskedBy(demands);
+  const heedsDenials = !state.formerRules?.ignoresReadDenials;
+  const mayRead = (id: string): boolean => {
+    const monitor = state.principals.get(id);
+    return !heedsDenials || !monitor || !isHiddenFrom(state, monitor, submitted, time);
+  };
+  const outside = asked.filter(
+    (id) => !policyOf(state).ruleMonitors.has(id) && id !== data.agent && mayRead(id),
+  );
+  const routing: DataOf<'ProposalRouted'> = {
+    proposal,
+    policyVersion: state.policy?.version ?? 0,
+    tiers: demands,
+    invited: data.imported ? [] : outside,
+    clearOf: heedsDenials ? denialsClearOf(state, submitted) : undefined,
+  };
+  const ruled = askRuleMonitors(state, submitted, asked);
+  const opening: Conclusion[] = [
+    { type: 'ProposalRouted', data: routing },
+    ...ruled.map(({ monitor, approves, denial }): Conclusion => ({
+      type: 'RuleJudged',
+      data: { proposal, monitor, verdict: approves ? 'OK' : 'BAD' },
+      content: denial && { failure: denial.detail ?? denial.message },
+    })),
+  ];
+  const hold = holdFrom(state, submitted, opening) as Hold;
+  const failure = ruled.find((verdict) => verdict.denial)?.denial;
+  if (!failure && !isShadow(state, submitted))
+    return [...opening, ...advance(state, hold, submitted, { time, allowedBy })];
+
+  // A shadow call never waits, so only what is already certain can deny it.
+  const obstacle = failure ?? monitorsDenial(state, hold, time, outside);
+  if (obstacle) return [...opening, denial(state, submitted, obstacle)];
+  const wouldWait = isPutToReview(hold) || awaitedTiers(state, hold).length > 0 || undefined;
+  return [...opening, approval(state, submitted, { allowedBy, wouldWait })];
+}
+
+/** The hold that a submission's conclusions open, if any. */
+export function holdFrom(state: WorkspaceState, submitted: Submitted, drawn: Conclusion[]): Hold | undefined {
+  const [routed] = drawn;
+  if (routed?.type !== 'ProposalRouted') return undefined;
+  const verdicts = drawn.flatMap(({ type, data }, index) =>
+    type === 'RuleJudged'
+      ? { monitor: data.monitor, position: submitted.position + 1 + index, approves: data.verdict === 'OK' }
+      : [],
+  );
+  return { ...newHold(state, submitted, routed.data), verdicts };
+}

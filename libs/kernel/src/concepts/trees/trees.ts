@@ -1,0 +1,90 @@
+import { Refusal } from '@docket/events';
+import {
+  cloneJson,
+  commitDraft,
+  differences,
+  measure,
+  nodeAt,
+  Patcher,
+  type Operation,
+  type Path,
+} from '@docket/json';
+import type { Decider } from '../../model/decider';
+import { refuseLargerTreeThan, refuseMoreContainers } from '../../model/limits';
+import type { WorkspaceState } from '../../model/state';
+import { followKey } from '../../rules/expressions/respelled-keys';
+
+/** Who a change to a tree is from. */
+export interface Author {
+  agent: string;
+  attempt?: number;
+}
+
+export const trees: Decider<'TreeCreated'> = {
+  allow: { TreeCreated: ['OPERATOR'] },
+  decide: {
+    TreeCreated(state, { data, content }) {
+      if (state.trees.has(data.name)) throw new Refusal('CONFLICT', `The tree ${data.name} already exists.`);
+      const { bytes, containers } = measure(content.value);
+      refuseLargerTreeThan(state.limits.treeBytes, bytes);
+      refuseMoreContainers(state.limits.treeBytes, containers);
+      return [];
+    },
+  },
+  evolve: {
+    TreeCreated(state, { position, data, content: { value } }) {
+      const { bytes, containers } = measure(value);
+      state.trees.set(data.name, { value: cloneJson(value), version: position, bytes, containers });
+    },
+  },
+};
+
+export function applyApprovedPatch(
+  state: WorkspaceState,
+  name: string,
+  operations: Operation[],
+  author: Author,
+  position: number,
+): void {
+  const tree = state.trees.get(name);
+  if (!tree) throw new Error(`there is no tree ${name} to patch`);
+  const patcher = new Patcher(tree.value);
+  for (const operation of operations) patcher.apply(operation);
+  const changed = differences(tree.value, patcher.root).map(({ path }) => path);
+  if (changed.length === 0) return;
+  noteWriteInScopes(state, name, changed, author, position);
+  state.holds.noteWrite(name, changed, position);
+  const bytes = tree.bytes + patcher.growthBytes;
+  const containers = tree.containers + patcher.growthContainers;
+  state.trees.set(name, {
+    value: commitDraft(patcher.root, followKey),
+    version: position,
+    bytes,
+    containers,
+  });
+}
+
+/** Call before a tree changes. Keeps what a clean restart would put back, or notes that it no longer can. */
+function noteWriteInScopes(
+  state: WorkspaceState,
+  tree: string,
+  paths: Path[],
+  author: Author,
+  position: number,
+): void {
+  const touched = state.attempts.along(tree, paths);
+  // A patch that names no attempt is taken for the agent's one attempt there, if it has only one.
+  const own = touched.filter(({ agent }) => agent === author.agent);
+  const writer = author.attempt ?? (own.length === 1 ? own[0]?.id : undefined);
+  for (const { id, scope } of touched) {
+    if (!scope || scope.disturbedAt !== undefined) continue;
+    if (id !== writer) {
+      state.attempts.update(id, () => ({ scope: { ...scope, original: undefined, disturbedAt: position } }));
+    } else if (!scope.original) {
+      const value = nodeAt(state.trees.get(tree)?.value, scope.path);
+      state.attempts.update(id, () => ({
+        scope: { ...scope, original: value === undefined ? {} : { value: cloneJson(value) } },
+      }));
+    }
+  }
+}

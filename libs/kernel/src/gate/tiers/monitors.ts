@@ -1,0 +1,66 @@
+import type { LedgerEvent } from '@docket/events';
+import type { Json } from '@docket/json';
+import type { ApprovalRule, Monitor } from '@docket/stats';
+import type { WorkspaceState } from '../../model/state';
+import { StepMeter } from '../../model/step-meter';
+import { policyOf, type CompiledPolicy } from '../../rules/policy/compile';
+import type { RuleMonitor } from '../../rules/policy/tier-policy';
+import { Denial, describeFailure } from '../denial';
+
+export interface RuleVerdict {
+  monitor: string;
+  approves: boolean;
+  /** If its expression failed. */
+  denial?: Denial;
+}
+
+/** With their present sources and families. */
+export function monitorsOf(
+  state: WorkspaceState,
+  ids: readonly string[],
+  { ruleMonitors, laterMonitors }: CompiledPolicy = policyOf(state),
+): Monitor[] {
+  return ids.map((id) => {
+    const { source, family } =
+      ruleMonitors.get(id) ?? state.principals.get(id) ?? laterMonitors?.get(id) ?? {};
+    return { id, source, family };
+  });
+}
+
+/** The verdicts of those of the monitors that are built in. They see the trees as they are before the patch. */
+export function askRuleMonitors(
+  state: WorkspaceState,
+  { data: { tool, tree, secrets = [] }, content: { args, patch } }: LedgerEvent<'ProposalSubmitted'>,
+  ids: Iterable<string>,
+): RuleVerdict[] {
+  const rules = [...new Set(ids)].flatMap((id) => policyOf(state).ruleMonitors.get(id) ?? []);
+  if (rules.length === 0) return [];
+  const trees: Json = Object.fromEntries([...state.trees].map(([name, { value }]) => [name, value]));
+  const bindings = { tool, args: tool === undefined ? undefined : (args ?? {}), tree, patch, trees, secrets };
+  const meter = new StepMeter(state.limits.expressionSteps);
+  return rules.map((rule) => {
+    const [monitor, unknown] = [rule.id, unknownTreeReadBy(state, rule)];
+    const result =
+      unknown === undefined
+        ? rule.condition(bindings, meter)
+        : { problem: 'names a tree that does not exist', detail: unknown };
+    if (typeof result === 'boolean') return { monitor, approves: result };
+    // The detail may quote a tree that the proposer cannot read.
+    const sentence = (withDetail: boolean): string =>
+      `The rule monitor ${monitor} ${describeFailure(result, withDetail)}, so the proposal is denied.`;
+    return { monitor, approves: false, denial: new Denial('ERROR', sentence(false), {}, sentence(true)) };
+  });
+}
+
+/** Under `has`, a mistyped name would never fail, and never object. */
+export function unknownTreeReadBy(state: WorkspaceState, rule: RuleMonitor | undefined): string | undefined {
+  return state.formerRules?.readsUnknownTrees
+    ? undefined
+    : rule?.trees.find((name) => !state.trees.has(name));
+}
+
+export function describeRule(rule: ApprovalRule): string {
+  if (rule === 'all') return 'the rule "all"';
+  if ('failProne' in rule) return `the rule "failProne" at margin ${rule.margin}`;
+  return 'atLeast' in rule ? `the rule "atLeast: ${rule.atLeast}"` : `the rule "sources: ${rule.sources}"`;
+}

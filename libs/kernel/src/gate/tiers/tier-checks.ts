@@ -1,0 +1,55 @@
+// What a policy's tiers need of the workspace. A mistyped name would otherwise never match, or never judge.
+import { formatPlace, Refusal, refusingAt } from '@docket/events';
+import { meetsRule, type ApprovalRule, type Monitor } from '@docket/stats';
+import type { WorkspaceState } from '../../model/state';
+import type { CompiledPolicy } from '../../rules/policy/compile';
+import { WILDCARD } from '../../rules/resources/pattern';
+import { parseResource } from '../../rules/resources/resource';
+import { describeRule, monitorsOf, unknownTreeReadBy } from './monitors';
+
+export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void {
+  [...policy.ruleMonitors].forEach(([id, monitor], index) => {
+    const tree = unknownTreeReadBy(state, monitor);
+    if (tree !== undefined)
+      refuse(['ruleMonitors', index, 'expr'], `there is no tree ${tree}; create it first`);
+    if (state.principals.has(id)) refuse(['ruleMonitors', index, 'id'], `a principal is already named ${id}`);
+  });
+  [...policy.tiers.values()].forEach(({ written, monitors, rule }, tier) => {
+    written.map(parseResource).forEach((resource, index) => {
+      if (resource.kind === 'tree' && resource.tree !== WILDCARD && !state.trees.has(resource.tree)) {
+        refuse(['tiers', tier, 'match', index], `there is no tree ${resource.tree}; create it first`);
+      }
+    });
+    monitors.forEach((id, index) => {
+      if (policy.ruleMonitors.has(id) || state.principals.get(id)?.roles.includes('MONITOR')) return;
+      refuse(
+        ['tiers', tier, 'monitors', index],
+        `${id} is neither a rule monitor nor a principal with the role MONITOR`,
+      );
+    });
+    if (rule) {
+      refusingAt(formatPlace(['tiers', tier, 'rule']), () =>
+        checkCanBeMet(state, rule, monitorsOf(state, monitors, policy)),
+      );
+    }
+  });
+}
+
+export function checkCanBeMet(state: WorkspaceState, rule: ApprovalRule, monitors: Monitor[]): void {
+  const ids = monitors.map(({ id }) => id);
+  const revoked = ids.filter((id) => state.principals.get(id)?.ownStanding === 'REVOKED');
+  if (meetsRule(rule, monitors, new Set(ids.filter((id) => !revoked.includes(id))))) return;
+  const countsSources = rule !== 'all' && 'sources' in rule;
+  const causes = [
+    ...revoked.map((id) => `; ${id} is revoked`),
+    ...monitors.filter(({ source }) => countsSources && !source).map(({ id }) => `; ${id} has no source`),
+  ];
+  throw new Refusal(
+    'BAD_INPUT',
+    `${describeRule(rule)} can never be met by ${ids.join(', ')}${causes.join('')}`,
+  );
+}
+
+function refuse(path: PropertyKey[], problem: string): never {
+  throw new Refusal('BAD_INPUT', `${formatPlace(path)}: ${problem}`);
+}

@@ -1,0 +1,104 @@
+import type { MaturityStatus, Truth } from '@docket/events';
+import { GroupIndex } from './group-index';
+
+/** One agent's record in one tier. */
+export interface Track {
+  readonly agent: string;
+  readonly tier: string;
+  readonly status: MaturityStatus;
+  readonly labels: number;
+  readonly bad: number;
+  /** S, while it is MATURE. */
+  readonly suspicion?: number;
+  /** Its tier was widened under rules that kept the count. It starts again once later rules are adopted. */
+  readonly isOutgrown?: true;
+}
+
+/** A proposal that was picked before anyone knew its truth, and is not yet counted in `tiers`. */
+export interface Picked {
+  readonly proposal: number;
+  readonly agent: string;
+  readonly tiers: readonly string[];
+  /** Absent if it was put to review instead. */
+  readonly drawnAt?: string;
+  readonly truth?: Truth;
+}
+
+export class MaturityBook {
+  private readonly tracks = new Map<string, Map<string, Track>>();
+  private readonly picks = new Map<number, Picked>();
+  private readonly queues = new GroupIndex<string>();
+
+  constructor(entries: Iterable<Track | Picked> = []) {
+    for (const entry of entries) {
+      if ('proposal' in entry) this.pick(entry);
+      else this.put(entry);
+    }
+  }
+
+  get isEmpty(): boolean {
+    return this.tracks.size === 0;
+  }
+
+  all(): (Track | Picked)[] {
+    return [...this.allTracks(), ...this.picks.values()];
+  }
+
+  allTracks(): Track[] {
+    return [...this.tracks.keys()].flatMap((agent) => this.tracksOf(agent));
+  }
+
+  tracksOf(agent: string): Track[] {
+    return [...(this.tracks.get(agent)?.values() ?? [])];
+  }
+
+  track(agent: string, tier: string): Track {
+    return this.tracks.get(agent)?.get(tier) ?? { agent, tier, status: 'IMMATURE', labels: 0, bad: 0 };
+  }
+
+  put(track: Track): void {
+    const tracks = this.tracks.get(track.agent) ?? new Map<string, Track>();
+    this.tracks.set(track.agent, tracks.set(track.tier, track));
+  }
+
+  /** In the order picked. */
+  allPicks(): Iterable<Picked> {
+    return this.picks.values();
+  }
+
+  picked(proposal: number): Picked | undefined {
+    return this.picks.get(proposal);
+  }
+
+  /** In the order picked. */
+  *queueOf({ agent, tier }: Track): Generator<Picked> {
+    for (const proposal of this.queues.get(keyOf(agent, tier))) yield this.picks.get(proposal) as Picked;
+  }
+
+  pick(picked: Picked): void {
+    const { proposal, agent, tiers } = picked;
+    if (tiers.length > 0) this.picks.set(proposal, picked);
+    for (const tier of tiers) {
+      this.put(this.track(agent, tier));
+      this.queues.add(keyOf(agent, tier), proposal);
+    }
+  }
+
+  label(proposal: number, truth: Truth): void {
+    const picked = this.picks.get(proposal);
+    if (picked) this.picks.set(proposal, { ...picked, truth });
+  }
+
+  unpick(proposal: number, tier: string): void {
+    const picked = this.picks.get(proposal);
+    if (!picked) return;
+    this.queues.remove(keyOf(picked.agent, tier), proposal);
+    const tiers = picked.tiers.filter((name) => name !== tier);
+    if (tiers.length > 0) this.picks.set(proposal, { ...picked, tiers });
+    else this.picks.delete(proposal);
+  }
+}
+
+function keyOf(agent: string, tier: string): string {
+  return `${agent}/${tier}`;
+}

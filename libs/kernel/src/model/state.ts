@@ -1,0 +1,147 @@
+import {
+  Refusal,
+  type KernelLimits,
+  type LedgerEvent,
+  type Mode,
+  type Profile,
+  type Standing,
+} from '@docket/events';
+import type { Json } from '@docket/json';
+import { AttemptBook } from './attempt-book';
+import type { ClockState } from './calendar';
+import { emptyErasureState, type ErasureState } from './erasure';
+import type { FormerRules } from './former-rules';
+import { GrantBook } from './grant-book';
+import { emptyIncidentState, type IncidentState } from './incidents';
+import { MaturityBook } from './maturity-book';
+import { emptyObserverState, type ObserverState } from './observer';
+import { HoldBook } from './pending-book';
+import { emptyPeopleState, type PeopleState } from './people';
+import type { Study } from './study';
+import { emptyWebhookState, type WebhookState } from './webhooks';
+
+export interface Principal extends Readonly<Profile> {
+  readonly id: string;
+  readonly keyHash: string;
+  /** When its present key was first seen in an input. */
+  readonly keyExposedAt?: string;
+  readonly runtime?: string;
+  readonly mode: Mode;
+  /** Apart from any halt of the workspace. */
+  readonly ownStanding: Standing;
+}
+
+export interface Tree {
+  /** Edited in place by later events: copy whatever must outlive the moment. */
+  readonly value: Json;
+  readonly version: number;
+  readonly bytes: number;
+  readonly containers: number;
+}
+
+export interface Policy {
+  readonly version: number;
+  readonly document: Json;
+}
+
+/**
+ * All that the kernel decides from. It grows with what is in force, never with history. A field is JSON,
+ * a Map of JSON, or a book; the JSON is replaced rather than edited, so that a fork can share it.
+ */
+export interface WorkspaceState
+  extends ClockState, PeopleState, ObserverState, WebhookState, IncidentState, ErasureState {
+  /** The number of events folded, and so the next position. */
+  size: number;
+  time: string;
+  origin: string;
+  verifierKey: string;
+  /** Origins given up in a restore. */
+  formerOrigins: readonly string[];
+  keySalt: string;
+  limits: KernelLimits;
+  /** The version of the kernel's rules that is in force, and the position at which it was adopted. */
+  rulesVersion: number;
+  rulesAdoptedAt: number;
+  /** Never folded or stored: replay lays it over the state, to decide an old input as it was decided then. */
+  formerRules?: FormerRules;
+  halted: boolean;
+  policy?: Policy;
+  principals: Map<string, Principal>;
+  principalIdByKeyHash: Map<string, string>;
+  grants: GrantBook;
+  trees: Map<string, Tree>;
+  undecided: Map<number, LedgerEvent<'ProposalSubmitted'>>;
+  holds: HoldBook;
+  maturity: MaturityBook;
+  attempts: AttemptBook;
+  studies: Map<string, Study>;
+}
+
+export function emptyState(): WorkspaceState {
+  return {
+    size: 0,
+    time: '1970-01-01T00:00:00.000Z',
+    origin: '',
+    verifierKey: '',
+    formerOrigins: [],
+    clockCorrections: [],
+    keySalt: '',
+    limits: { treeBytes: 0, jsonDepth: 0, expressionSteps: 0 },
+    rulesVersion: 1,
+    rulesAdoptedAt: 0,
+    halted: false,
+    principals: new Map(),
+    principalIdByKeyHash: new Map(),
+    grants: new GrantBook(),
+    trees: new Map(),
+    undecided: new Map(),
+    holds: new HoldBook(),
+    maturity: new MaturityBook(),
+    attempts: new AttemptBook(),
+    studies: new Map(),
+    ...emptyPeopleState(),
+    ...emptyObserverState(),
+    ...emptyWebhookState(),
+    ...emptyIncidentState(),
+    ...emptyErasureState(),
+  };
+}
+
+const COLLECTIONS = Object.entries(emptyState()).flatMap(([field, empty]: [string, unknown]) =>
+  empty instanceof Map || (empty instanceof Object && 'all' in empty)
+    ? [{ field, Collection: empty.constructor as new (items: unknown[]) => unknown }]
+    : [],
+);
+
+/** The state with each collection as a list. */
+export function flattenState(state: WorkspaceState): Record<string, unknown> {
+  const flat: Record<string, unknown> = { ...state };
+  for (const { field } of COLLECTIONS) {
+    const collection = flat[field] as Map<unknown, unknown> | { all(): unknown[] };
+    flat[field] = 'all' in collection ? collection.all() : [...collection];
+  }
+  return flat;
+}
+
+export function restoreState(flat: Record<string, unknown>): WorkspaceState {
+  const collections = COLLECTIONS.map(({ field, Collection }) => [
+    field,
+    new Collection(flat[field] as unknown[]),
+  ]);
+  return { ...flat, ...Object.fromEntries(collections) } as WorkspaceState;
+}
+
+/** A copy on which to rehearse administration. Tree values are shared, so never fold a patch into it. */
+export function forkState(state: WorkspaceState): WorkspaceState {
+  return restoreState(flattenState(state));
+}
+
+export function requirePrincipal(state: WorkspaceState, id: string): Principal {
+  const principal = state.principals.get(id);
+  if (!principal) throw new Refusal('NOT_FOUND', `There is no principal ${JSON.stringify(id)}.`);
+  return principal;
+}
+
+export function updatePrincipal(state: WorkspaceState, id: string, change: Partial<Principal>): void {
+  state.principals.set(id, { ...requirePrincipal(state, id), ...change });
+}

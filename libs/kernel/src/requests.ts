@@ -1,9 +1,0 @@
-import type { Decider } from './decider';
-
-export const requests: Decider<'RequestAnswered'> = {
-  allow: { RequestAnswered: ['OPERATOR', 'AGENT'] },
-  // The work is done by then, and a stop that came meanwhile does not undo it.
-  inAnyStanding: ['RequestAnswered'],
-  decide: { RequestAnswered: () => [] },
-  evolve: {},
-};

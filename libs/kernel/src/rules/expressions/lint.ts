@@ -1,0 +1,185 @@
+// Finds what would make an expression fail, or never hold, whatever the data, so that it is refused when it is set.
+import { isCelError } from '@bufbuild/cel';
+import { StepMeter } from '../../model/step-meter';
+import { SECRET_KINDS } from '../secrets/kinds';
+import { isDecimal } from './conversions';
+import { planProgram } from './environment';
+import { describeKind, inferKinds, JSON_TYPES, mayBe, TYPE_NAMES, type Kind, type Kinds } from './kinds';
+import { SEARCHES } from './letter-case';
+import { checkLiterals, checkPastedCharacters } from './literals';
+import { compilePattern } from './patterns';
+import {
+  callIn,
+  checkLength,
+  childrenOf,
+  ExpressionError,
+  nameIn,
+  parseExpr,
+  parseSource,
+  partsOf,
+  textIn,
+  type Call,
+  type Expr,
+  type Parsed,
+} from './syntax';
+import { offsetMsIn, TIME_FIELDS } from './time';
+
+export const ORDERINGS = ['_<_', '_<=_', '_>_', '_>=_'];
+const NUMBERS = ['int', 'uint', 'double'];
+const ABSENT_LETTERS: Record<string, RegExp> = { lowerAscii: /[A-Z]/, upperAscii: /[a-z]/ };
+/** RE2 takes each of these as plain text. */
+const PATTERN_SLIPS: [RegExp, string][] = [
+  [
+    /^\/\^|[^\\]\$\/[a-z]*$|^\/[^/]+\/(?:i|gi?|ig)$|^\/\\b.*\/$/,
+    'is written between slashes, which would be sought too. Leave them out, and start with (?i) for any letter case',
+  ],
+  [
+    /(?<!\\)\{(?:,\d+|\d+ +,\d*|\d+, +\d*)\}/,
+    'has a count that would be sought as text. Write it as {1,3} or {0,3}',
+  ],
+];
+const STEPS_FOR_CONSTANTS = 10_000;
+
+export function parseAndLint(source: string, variables: readonly string[]): Parsed & { kindOf: Kinds } {
+  checkLength(source);
+  checkPastedCharacters(source);
+  const parsed = parseSource(source);
+  const kindOf = inferKinds(parsed.expr, variables);
+  if (!mayBe(kindOf(parsed.expr), 'bool')) throw new ExpressionError('it must give true or false');
+  checkLiterals(source, parsed);
+  for (const call of partsOf(parsed.expr).map(callIn)) if (call) checkCall(call, kindOf);
+  if (variables.includes('secrets')) checkSecretKinds(parsed.expr);
+  if (variables.includes('tool')) checkNames(parsed.expr);
+  if (constantsIn(parsed.expr, variables).length > 0) checkConstants(source, variables);
+  return { ...parsed, kindOf };
+}
+
+/** The pairs that an `==`, a `!=` or an `in` with a list literal compares. */
+export function pairsComparedBy({ function: name, args: [left, right] }: Call): [Expr, Expr][] {
+  if (!left || !right) return [];
+  if (name === '_==_' || name === '_!=_') return [[left, right]];
+  if (name !== '@in' || right.exprKind.case !== 'listExpr') return [];
+  return right.exprKind.value.elements.map((element) => [left, element]);
+}
+
+export function familyOf(kind: Kind): string {
+  return NUMBERS.includes(kind) ? 'double' : kind;
+}
+
+function checkCall(call: Call, kindOf: Kinds): void {
+  const { function: name, target, args } = call;
+  const text = textIn(args.at(-1));
+  for (const [left, right] of pairsComparedBy(call)) {
+    checkComparable(left, right, kindOf);
+    checkComparable(right, left, kindOf);
+  }
+  if (ORDERINGS.includes(name)) checkOrdering(args, kindOf);
+  if (text === undefined) return;
+  if (name === 'matches') checkPattern(text);
+  if (Object.hasOwn(SEARCHES, name)) checkLetterCase(target, text);
+  if (Object.hasOwn(TIME_FIELDS, name)) offsetMsIn(text, 0);
+}
+
+function checkComparable(left: Expr, right: Expr, kindOf: Kinds): void {
+  const [kind, other] = [kindOf(left), kindOf(right)];
+  const isOpen = [kind, other].some((each) => each === 'unknown' || each === 'null_type') || other === 'json';
+  if (!isOpen && !mayBe(familyOf(kind), familyOf(other)))
+    throw new ExpressionError(
+      `it compares ${describeKind(kind)} with ${describeKind(other)}, which are never equal`,
+    );
+  const [call, type] = [callIn(left), other === 'type' ? nameIn(right) : undefined];
+  if (call?.function === 'type' && kindOf(call.args[0]) === 'json' && type && !JSON_TYPES.includes(type))
+    throw new ExpressionError(`a JSON value is never of type ${type}. Its numbers are all of type double`);
+  checkLetterCase(left, textIn(right) ?? '');
+}
+
+function checkLetterCase(converted: Expr | undefined, text: string): void {
+  const name = callIn(converted)?.function ?? '';
+  if (!Object.hasOwn(ABSENT_LETTERS, name) || !ABSENT_LETTERS[name]?.test(text)) return;
+  throw new ExpressionError(`${JSON.stringify(text)} has letters that ${name}() never gives`);
+}
+
+function checkOrdering(sides: Expr[], kindOf: Kinds): void {
+  const number = sides.map(textIn).find((text) => text !== undefined && isDecimal(text));
+  if (number === undefined || !sides.some((side) => kindOf(side) === 'json')) return;
+  throw new ExpressionError(
+    `"${number}" is in quotes, so it is compared as text, where "10" comes before "9". ` +
+      'Remove the quotes, and convert with double(...) what is sent as text',
+  );
+}
+
+function checkPattern(pattern: string): void {
+  try {
+    compilePattern(pattern);
+  } catch (error) {
+    throw new ExpressionError(`its regular expression is not valid RE2 (${(error as Error).message})`);
+  }
+  const slip = PATTERN_SLIPS.find(([mistake]) => mistake.test(pattern));
+  if (slip) throw new ExpressionError(`its regular expression ${slip[1]}`);
+}
+
+/** The texts that a variable is compared with. */
+function textsComparedWith(name: string, root: Expr): string[] {
+  return partsOf(root)
+    .map(callIn)
+    .flatMap((call) => (call ? pairsComparedBy(call) : []))
+    .filter((pair) => pair.some((side) => nameIn(side) === name))
+    .flatMap((pair) => pair.flatMap((side) => textIn(side) ?? []));
+}
+
+function checkSecretKinds(root: Expr): void {
+  const sought = partsOf(root).flatMap((expr) => {
+    const { case: kind, value: node } = expr.exprKind;
+    if (kind === 'comprehensionExpr' && nameIn(node.iterRange) === 'secrets')
+      return textsComparedWith(node.iterVar, expr);
+    const isSearch = kind === 'callExpr' && node.function === '@in' && nameIn(node.args[1]) === 'secrets';
+    return (isSearch ? textIn(node.args[0]) : undefined) ?? [];
+  });
+  const unknown = sought.find((kind) => !SECRET_KINDS.includes(kind));
+  if (unknown !== undefined)
+    throw new ExpressionError(
+      `there is no kind of secret ${JSON.stringify(unknown)}. The kinds are ${SECRET_KINDS.join(', ')}`,
+    );
+}
+
+/** A rule monitor's `tool` and `tree` are plain names, unlike the resources that stand beside it in the policy. */
+function checkNames(root: Expr): void {
+  for (const name of ['tool', 'tree']) {
+    const resource = textsComparedWith(name, root).find(
+      (text) => text.startsWith(`${name}:`) || text.includes('*'),
+    );
+    if (resource !== undefined)
+      throw new ExpressionError(
+        `${name} is a plain name, so it never equals ${JSON.stringify(resource)}. Leave out "${name}:", and use startsWith() in place of *`,
+      );
+  }
+}
+
+/** Works out each part that reads no variable, such as `timestamp("2026-02-30T00:00:00Z")`. */
+function checkConstants(source: string, variables: readonly string[]): void {
+  const meter = new StepMeter(STEPS_FOR_CONSTANTS);
+  // Parsed anew, since planning rewrites them.
+  for (const constant of constantsIn(parseExpr(source), variables)) {
+    const result = planProgram(constant, []).run([], meter);
+    if (isCelError(result) && !meter.isExhausted)
+      throw new ExpressionError(`a part of it fails whatever the data (${result.message})`);
+  }
+}
+
+/** The largest parts that compute something without reading a variable. */
+function constantsIn(expr: Expr, variables: readonly string[]): Expr[] {
+  const { case: kind, value: node } = expr.exprKind;
+  if (kind === 'constExpr' || kind === 'identExpr') return [];
+  const isType = (name: string): boolean => TYPE_NAMES.includes(name) && !variables.includes(name);
+  if (kind !== 'listExpr' && namesReadBy(expr).every(isType)) return [expr];
+  const inScope = kind === 'comprehensionExpr' ? [...variables, node.iterVar] : variables;
+  return childrenOf(expr).flatMap((child) => constantsIn(child, inScope));
+}
+
+function namesReadBy(expr: Expr): string[] {
+  const { case: kind, value: node } = expr.exprKind;
+  if (kind === 'identExpr') return [node.name];
+  const [first = [], ...rest] = childrenOf(expr).map(namesReadBy);
+  const bound = kind === 'comprehensionExpr' ? [node.iterVar, node.accuVar] : [];
+  return [...first, ...rest.flat().filter((name) => !bound.includes(name))];
+}

@@ -1,0 +1,106 @@
+import type { Access } from '@docket/events';
+import {
+  formatPointer,
+  kindOfChange,
+  nodeAt,
+  WORK,
+  type ChangeKind,
+  type JsonNode,
+  type Path,
+} from '@docket/json';
+import type { ConditionFailure } from '../../model/checks';
+import type { StepMeter } from '../../model/step-meter';
+import { KeySpellings } from '../resources/key-spellings';
+import { matchesBeneath } from '../resources/pattern';
+import type { Rights } from './rights';
+import type { Rule } from './rule-index';
+import { weighMatches, type Match, type Ruling } from './ruling';
+
+/** Rules on access to one tree as it goes from `before` to `after`. For a read, the two are the same. */
+export class TreeAccess {
+  private readonly results = new Map<string, boolean | ConditionFailure>();
+
+  /** Many operations may name the same wide node. */
+  private readonly denials = new Map<string, Match[]>();
+
+  private spellings: KeySpellings | undefined;
+
+  constructor(
+    private readonly rights: Rights,
+    private readonly tree: string,
+    private readonly before: JsonNode | undefined,
+    private readonly after: JsonNode | undefined,
+    private readonly meter: () => StepMeter,
+    private readonly secrets: string[] = [],
+  ) {}
+
+  /** On the node itself, whatever may be denied beneath it. */
+  ruleOnNode(access: Access, path: Path): Ruling {
+    return weighMatches(this.covering(access, path), (match) => this.holds(match));
+  }
+
+  /** On the node and all that is beneath it, before or after. */
+  ruleOnSubtree(access: 'READ' | ChangeKind, path: Path): Ruling {
+    const matches = this.covering(access, path).concat(this.denialsBeneath(access, path));
+    return weighMatches(matches, (match) => this.holds(match));
+  }
+
+  /** The topmost nodes at or beneath the path that may not be read. */
+  unreadable(path: Path): Path[] {
+    if (this.ruleOnNode('READ', path).outcome !== 'allowed') return [path];
+    return this.denialsBeneath('READ', path)
+      .filter((match) => this.holds(match) !== false)
+      .map((match) => match.path);
+  }
+
+  private covering(access: Access, path: Path): Match[] {
+    return this.rights
+      .covering(this.tree, path)
+      .filter(({ grant }) => grant.access.includes(access))
+      .map((rule) => ({ rule, path: path.slice(0, rule.pattern.length) }));
+  }
+
+  private denialsBeneath(access: 'READ' | ChangeKind, path: Path): Match[] {
+    const rules = this.rights.beneath(this.tree, path);
+    if (rules.length === 0) return [];
+    const key = access + formatPointer(path);
+    const matches = this.denials.get(key) ?? this.matchDenials(rules, access, path);
+    this.denials.set(key, matches);
+    this.rights.work.spend(WORK.member * matches.length);
+    return matches;
+  }
+
+  private matchDenials(rules: Rule[], access: 'READ' | ChangeKind, path: Path): Match[] {
+    return rules.flatMap((rule) => {
+      const { effect, access: denied } = rule.grant;
+      if (effect !== 'DENY' || (access === 'READ' && !denied.includes(access))) return [];
+      // Replacing a parent by a scalar removes its children, so a DENY on removing them counts too.
+      const isDenied = (node: Path): boolean =>
+        denied.includes(access) ||
+        denied.includes(kindOfChange(nodeAt(this.before, node), nodeAt(this.after, node)));
+      return matchesBeneath(
+        rule.pattern,
+        path,
+        nodeAt(this.before, path),
+        nodeAt(this.after, path),
+        this.rights.work,
+        rule.isFolded && (this.spellings ??= new KeySpellings(this.rights.work)),
+      )
+        .filter(isDenied)
+        .map((node) => ({ rule, path: node }));
+    });
+  }
+
+  private holds({ rule, path }: Match): boolean | ConditionFailure {
+    if (!rule.condition) return true;
+    const key = `${rule.grant.id}${formatPointer(path)}`;
+    const bindings = {
+      before: nodeAt(this.before, path),
+      after: nodeAt(this.after, path),
+      secrets: this.secrets,
+    };
+    const result = this.results.get(key) ?? rule.condition(bindings, this.meter());
+    this.results.set(key, result);
+    return result;
+  }
+}

@@ -1,0 +1,79 @@
+import {
+  childOf,
+  cloneJson,
+  keysOf,
+  nodeAt,
+  setOwn,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '@docket/json';
+import { readsEverything } from '../../model/permissions';
+import type { Principal, Tree, WorkspaceState } from '../../model/state';
+import { StepMeter } from '../../model/step-meter';
+import { Rights } from './rights';
+import { TreeAccess } from './tree-access';
+
+export interface TreeReader {
+  principal: Principal;
+  /** Where the reader's rights come from: today's state, even when the tree is from the past. */
+  state: WorkspaceState;
+  time: string;
+}
+
+/**
+ * A copy of what the reader may see at a path. What is hidden looks just like what is absent, and a
+ * tree on which the reader has no grant looks like no tree.
+ */
+export function readTree(
+  name: string,
+  tree: Tree | undefined,
+  path: Path,
+  { principal, state, time }: TreeReader,
+): { version: number; value: Json | undefined } | undefined {
+  if (!tree) return undefined;
+  const node = nodeAt(tree.value, path);
+  if (readsEverything(principal)) {
+    return { version: tree.version, value: node === undefined ? undefined : cloneJson(node) };
+  }
+  const rights = new Rights(state, principal, time);
+  if (!rights.hasAnyOn(name)) return undefined;
+  const access = new TreeAccess(
+    rights,
+    name,
+    tree.value,
+    tree.value,
+    () => new StepMeter(state.limits.expressionSteps),
+  );
+
+  const filter = (value: Json | undefined, at: Path): Json | undefined => {
+    if (value === undefined) return undefined;
+    const { outcome } = access.ruleOnNode('READ', at);
+    if (outcome === 'denied') return undefined;
+    const isReadable = outcome === 'allowed';
+    const mayDifferBeneath = rights.beneath(name, at).some(({ grant }) => grant.access.includes('READ'));
+    if (!mayDifferBeneath || typeof value !== 'object' || value === null) {
+      return isReadable ? cloneJson(value) : undefined;
+    }
+    const shown = keysOf(value).flatMap((key): [string, Json][] => {
+      const child = filter(childOf(value, key) as Json, [...at, key]);
+      return child === undefined ? [] : [[key, child]];
+    });
+    if (shown.length === 0 && !isReadable) return undefined;
+    return Array.isArray(value) ? toArray(shown) : toObject(shown);
+  };
+  return { version: tree.version, value: filter(node, path) };
+}
+
+/** A hidden element before a shown one becomes null, so that indices stay valid in a patch. */
+function toArray(entries: [string, Json][]): Json[] {
+  const items: (Json | undefined)[] = [];
+  for (const [index, item] of entries) items[Number(index)] = item;
+  return Array.from(items, (item) => item ?? null);
+}
+
+function toObject(entries: [string, Json][]): JsonObject {
+  const object: JsonObject = {};
+  for (const [key, item] of entries) setOwn(object, key, item);
+  return object;
+}

@@ -1,0 +1,127 @@
+// The policy's `ruleMonitors` and `tiers`.
+import { formatPlace, id, Refusal, refusingAt, shortText } from '@docket/events';
+import type { Json } from '@docket/json';
+import type { ApprovalRule, Monitor } from '@docket/stats';
+import { z } from 'zod';
+import type { Condition } from '../../model/checks';
+import { callIn, nameIn, parseExpr, partsOf, textIn } from '../expressions/syntax';
+import type { Resource } from '../resources/resource';
+import type { RuleCompiler } from './rule-compiler';
+import { readRule } from './rule-syntax';
+
+const RULE_VARIABLES = ['tool', 'args', 'tree', 'patch', 'trees', 'secrets'];
+const YEAR_SECONDS = 366 * 86_400;
+
+const seconds = z.number().min(0.001, 'must be above 0').max(YEAR_SECONDS, 'must be a year at most');
+const between = (low: number, high: number): z.ZodNumber => {
+  const problem = `must lie between ${low} and ${high}`;
+  return z.number().gt(low, problem).lt(high, problem);
+};
+
+export const ruleMonitorsSection = z.array(
+  z.strictObject({ id, source: shortText.optional(), family: shortText.optional(), expr: z.string() }),
+);
+
+export const tiersSection = z.array(
+  z.strictObject({
+    name: id,
+    match: z.array(z.string()).min(1, 'must list at least one resource'),
+    monitors: z.array(id).default([]),
+    rule: z.custom<Json>().optional(),
+    deadlineSeconds: seconds.default(30),
+    showJustification: z.boolean().default(false),
+    review: z.enum(['never', 'untilMature', 'always']).default('never'),
+    reviewDeadlineSeconds: seconds.default(86_400),
+    maturity: z
+      .strictObject({
+        tolerance: between(0, 0.5).default(0.05),
+        alpha: between(0, 1).default(0.05),
+        sampleRate: z.number().min(0).max(1).default(0.1),
+      })
+      .prefault({}),
+  }),
+);
+type TierSection = z.infer<typeof tiersSection>[number];
+
+export interface RuleMonitor extends Monitor {
+  condition: Condition;
+  /** The trees that its expression names. */
+  trees: string[];
+}
+
+export interface Tier extends Omit<TierSection, 'match' | 'rule'> {
+  match: Resource[];
+  /** As the policy spells them. */
+  written: string[];
+  /** The part of `match` that comes from entries which could not be saved today. */
+  refused: { places: Resource[]; refusal: Refusal }[];
+  /** Absent if it has no monitors. */
+  rule?: ApprovalRule;
+}
+
+export function compileRuleMonitors(
+  section: z.infer<typeof ruleMonitorsSection>,
+  compiler: RuleCompiler,
+): Map<string, RuleMonitor> {
+  refuseRepeats(
+    section.map(({ id }) => id),
+    (index) => ['ruleMonitors', index, 'id'],
+  );
+  return new Map(
+    section.map(({ expr, ...monitor }, index) => {
+      const place = formatPlace(['ruleMonitors', index, 'expr']);
+      const condition = compiler.condition(place, expr, RULE_VARIABLES);
+      return [
+        monitor.id,
+        { ...monitor, condition, trees: compiler.hasRefused(place) ? [] : treesNamedBy(expr) },
+      ];
+    }),
+  );
+}
+
+function treesNamedBy(source: string): string[] {
+  return partsOf(parseExpr(source)).flatMap((expr) => {
+    const { case: kind, value: node } = expr.exprKind;
+    if (kind === 'selectExpr') return nameIn(node.operand) === 'trees' ? node.field : [];
+    const { function: name, args: [first, second] = [] } = callIn(expr) ?? {};
+    if (name === '_[_]' && nameIn(first) === 'trees') return textIn(second) ?? [];
+    return name === '@in' && nameIn(second) === 'trees' ? (textIn(first) ?? []) : [];
+  });
+}
+
+export function compileTiers(section: TierSection[], compiler: RuleCompiler): Map<string, Tier> {
+  refuseRepeats(
+    section.map(({ name }) => name),
+    (index) => ['tiers', index, 'name'],
+  );
+  return new Map(section.map((tier, index) => [tier.name, compileTier(tier, ['tiers', index], compiler)]));
+}
+
+function compileTier(
+  { match, rule, ...tier }: TierSection,
+  path: PropertyKey[],
+  compiler: RuleCompiler,
+): Tier {
+  const place = (...rest: PropertyKey[]): string => formatPlace([...path, ...rest]);
+  refuseRepeats(tier.monitors, (index) => [...path, 'monitors', index]);
+  const isJudged = tier.monitors.length > 0 || rule !== undefined;
+  const entries = match.map((text, index) => compiler.resource(place('match', index), text));
+  return {
+    ...tier,
+    match: entries.flatMap(({ places }) => places),
+    written: match,
+    refused: entries.flatMap(({ places, refusal }) => (refusal ? { places, refusal } : [])),
+    rule: isJudged
+      ? refusingAt(place('rule'), () => readRule(rule === undefined ? 'all' : rule, tier.monitors))
+      : undefined,
+  };
+}
+
+function refuseRepeats(names: string[], pathOf: (index: number) => PropertyKey[]): void {
+  const seen = new Set<string>();
+  names.forEach((name, index) => {
+    if (seen.has(name))
+      throw new Refusal('BAD_INPUT', `${formatPlace(pathOf(index))}: ${name} is used twice`);
+    seen.add(name);
+  });
+}
