@@ -1,4 +1,5 @@
 import { formatPointer } from './pointer';
+import { describeSyntaxError } from './syntax-error';
 import { readNumber, UnsafeNumber } from './unsafe-number';
 import { setOwn } from './value';
 
@@ -8,6 +9,16 @@ export class JsonDepthError extends JsonSyntaxError {}
 const DEFAULT_MAX_DEPTH = 1000;
 const MAX_UNSAFE_PATH_SEGMENTS = 2_000_000;
 const NUMBER = /-?[0-9][0-9.eE+-]*/y;
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
+
+/** The text of JSON that came as bytes, without any byte-order mark. */
+export function decodeJson(bytes: Uint8Array): string {
+  try {
+    return UTF8.decode(bytes);
+  } catch {
+    throw new JsonSyntaxError('it is not UTF-8');
+  }
+}
 
 /**
  * `JSON.parse` without its silent choices: a repeated key is an error, and a number beyond 2^53-1
@@ -96,31 +107,4 @@ function replaceAt(root: Record<string, unknown>, path: string[], value: unknown
   let parent = root;
   for (const key of path.slice(0, -1)) parent = parent[key] as Record<string, unknown>;
   setOwn(parent, path.at(-1) ?? '', value);
-}
-
-/** V8's own message quotes the text, which may be personal, and often lacks the place. */
-function describeSyntaxError(text: string): string {
-  if (text.trim() === '') return 'it is empty';
-  if (couldContinue(text.trimEnd())) return 'it ends in the middle of a value, as if cut off';
-  let [good, bad] = [0, text.length];
-  while (bad - good > 1) {
-    const middle = Math.floor((good + bad) / 2);
-    if (couldContinue(text.slice(0, middle))) good = middle;
-    else bad = middle;
-  }
-  const lines = text.slice(0, good).split('\n');
-  return `it has a syntax error at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
-}
-
-/** Whether the text is the start of some JSON text. */
-function couldContinue(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch (error) {
-    const { message } = error as Error;
-    return (
-      message.startsWith('Unexpected end') || Number(/ at position (\d+)/.exec(message)?.[1]) >= text.length
-    );
-  }
 }

@@ -56,10 +56,42 @@ test.each([
   ['{"a":[1,2', 'cut off'],
   ['{"a":"secr', 'cut off'],
   ['{\n  "a": secret\n}', 'line 2, column 8'],
-  ['{"a":1,}', 'line 1, column 8'],
+  ['{"a":1,}', 'line 1, column 8 (JSON allows no comma after the last item)'],
+  ['[1,\r\n -Infinity]', 'line 2, column 2 (JSON has no NaN or Infinity'],
+  ['{"a":1}}', 'line 1, column 8 (there is more after the end'],
+  ['[1] // note', 'line 1, column 5 (JSON has no comments)'],
+  ['{"path":"C:\\dir"}', 'line 1, column 9 (the string that starts there has a backslash'],
+  ['{"\\x":1}', 'line 1, column 2'],
+  ['[1 true', 'line 1, column 4 (a comma is missing)'],
   [' \n', 'empty'],
 ])('%j is refused: %s', (text, cause) => {
   expect(() => parseStrictJson(text)).toThrow(cause);
+});
+
+test('every start of a document is cut off, and every other fault has a place', () => {
+  const whole = '{"a": [true, false, null, -1.5e+3, "\\u00e9\\n"], "b": {}}';
+  for (let end = 1; end < whole.length; end++)
+    expect(() => parseStrictJson(whole.slice(0, end))).toThrow('cut off');
+  const change = fc.tuple(fc.nat(whole.length), fc.constantFrom(...'{}[]",:\\-0.e/\t\n\f\u00a0\u2028\uFEFF'));
+  fc.assert(
+    fc.property(change, ([at, char]) => {
+      try {
+        parseStrictJson(whole.slice(0, at) + char + whole.slice(at));
+      } catch (error) {
+        expect(error.message).toMatch(/cut off|line \d+, column \d+/);
+      }
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+test('a fault is found under the deepest nesting, and nothing after it is read', () => {
+  expect(() => parseStrictJson(`${'['.repeat(1000)}x`)).toThrow('line 1, column 1001');
+  expect(() => parseStrictJson(`{"\\x":${'['.repeat(100_000)}`)).toThrow('line 1, column 2');
+});
+
+test.each([' ', '\\n'])('a huge run of %j is refused without a search for the place', (piece) => {
+  expect(() => parseStrictJson(`["${piece.repeat(600_000)}"}`)).toThrow(/^it has a syntax error$/);
 });
 
 test('nesting is bounded', () => {

@@ -1,9 +1,15 @@
 // Claude Code runs a tool unless its hook exits with 2, so every way out of here but one gives 2.
-import { isUtf8 } from 'node:buffer';
 import { addAbortSignal } from 'node:stream';
 import { parseArgs } from 'node:util';
 import type { DocketClient, Outcome, Proposal } from '@docket/client';
-import { couldBeRedactionOf, isJsonObject, parseStrictJson, type Json, type JsonObject } from '@docket/json';
+import {
+  decodeJson,
+  couldBeRedactionOf,
+  isJsonObject,
+  parseStrictJson,
+  type Json,
+  type JsonObject,
+} from '@docket/json';
 import { UsageError } from '../failure';
 import { warn } from '../output';
 import {
@@ -101,10 +107,9 @@ async function readStdin(signal: AbortSignal): Promise<Buffer> {
 
 function readInput(bytes: Buffer): HookInput {
   const bad = (problem: string): UsageError => new UsageError(`The hook's input ${problem}.`);
-  if (!isUtf8(bytes)) throw bad('is not UTF-8');
   let all: unknown;
   try {
-    all = parseStrictJson(bytes.toString().replace(/^\uFEFF/, ''));
+    all = parseStrictJson(decodeJson(bytes));
   } catch (error) {
     throw bad(`is not valid JSON: ${describeError(error)}`);
   }

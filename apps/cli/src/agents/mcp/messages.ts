@@ -1,6 +1,12 @@
 // The client's messages. Whatever a server might read as a tools/call, and we would not, is refused.
-import { isUtf8 } from 'node:buffer';
-import { isJsonObject, parseStrictJson, stringifyExact, UnsafeNumber, type JsonObject } from '@docket/json';
+import {
+  decodeJson,
+  isJsonObject,
+  parseStrictJson,
+  stringifyExact,
+  UnsafeNumber,
+  type JsonObject,
+} from '@docket/json';
 import { describeError } from '../calls';
 import { writeLine } from './lines';
 
@@ -42,15 +48,15 @@ export interface Refused {
 }
 
 export function readMessage(line: Buffer): Message | Refused | undefined {
-  const text = line.toString().replace(/^\uFEFF/, '');
-  if (text.trim() === '') return undefined;
+  let text: string | undefined;
   let value: unknown;
   try {
-    if (!isUtf8(line)) throw new Error('it is not UTF-8');
+    text = decodeJson(line);
+    if (text.trim() === '') return undefined;
     value = parseStrictJson(text);
   } catch (error) {
     return refuse(
-      parseLoosely(text),
+      parseLoosely(text ?? line.toString()),
       new RpcError(RPC.parseError, `The message is not valid JSON: ${describeError(error)}.`),
     );
   }
