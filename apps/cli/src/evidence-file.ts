@@ -1,4 +1,4 @@
-import { LineError, readLines } from '@docket/formats';
+import { readLines, TextError } from '@docket/formats';
 import {
   EvidenceVerifier,
   ProofError,
@@ -28,7 +28,7 @@ export async function verifyEvidenceFile(
       }
     }
   } catch (error) {
-    if (error instanceof LineError) throw new ProofError(error.message);
+    if (error instanceof TextError) throw new ProofError(error.message);
     throw error instanceof ProofError ? new ProofError(`line ${lineNumber}: ${error.message}`) : error;
   }
   if (!verifier) throw new ProofError('it is empty');

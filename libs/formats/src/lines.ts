@@ -1,52 +1,39 @@
-import { createReadStream } from 'node:fs';
-import { toFileError, utf16EncodingOf } from './text';
+import { streamText, TextError } from './text';
 
 const MAX_LINE_LENGTH = 256 * 1024 * 1024;
 
-/** The file opens, but cannot be read as lines of text. */
-export class LineError extends Error {}
-
-/** The text of a file of any size, in pieces. UTF-8 or UTF-16, and nothing ill-formed. */
-export async function* decodeFile(path: string): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  const decode = (chunk?: Buffer): string => {
-    try {
-      return decoder?.decode(chunk, { stream: chunk !== undefined }) ?? '';
-    } catch {
-      throw new LineError('it holds ill-formed Unicode');
-    }
-  };
-  for await (const chunk of readChunks(path)) {
-    decoder ??= new TextDecoder(utf16EncodingOf(chunk) ?? 'utf-8', { fatal: true });
-    yield decode(chunk);
-  }
-  yield decode();
-}
-
-/** The lines of such a file, in runs, without the blank ones. */
-export async function* readLines(path: string): AsyncGenerator<{ number: number; text: string }[]> {
+/**
+ * The lines that each piece completes, split at line feeds alone. `readline` cannot do this: it has no bound on
+ * a line, and newer versions of Node also end one at U+2028, which JSON leaves unescaped.
+ */
+export async function* splitLines(
+  pieces: AsyncIterable<string>,
+  maxLength: number = MAX_LINE_LENGTH,
+): AsyncGenerator<string[]> {
   let unfinished = '';
-  let endedInCr = false;
-  let count = 0;
-  const numbered = (texts: string[]): { number: number; text: string }[] =>
-    texts.map((text) => ({ number: ++count, text })).filter(({ text }) => /[^ \t]/.test(text));
-
-  for await (const piece of decodeFile(path)) {
-    // A piece may end between the two characters of a CRLF.
-    const [first = '', ...others] = (endedInCr ? piece.replace(/^\n/, '') : piece).split(/\r\n?|\n/);
-    endedInCr = piece.endsWith('\r');
-    const texts = [unfinished + first, ...others];
-    unfinished = texts.pop() ?? '';
-    if (unfinished.length > MAX_LINE_LENGTH) throw new LineError(`line ${count + 1} is too long`);
-    yield numbered(texts);
+  for await (const piece of pieces) {
+    const lines = piece.split('\n');
+    lines[0] = unfinished + lines[0];
+    if (lines.some((line) => line.length > maxLength))
+      throw new TextError(`a line is longer than the limit of ${maxLength} characters`);
+    unfinished = lines.pop() ?? '';
+    yield lines;
   }
-  yield numbered([unfinished]);
+  if (unfinished) yield [unfinished];
 }
 
-async function* readChunks(path: string): AsyncGenerator<Buffer> {
-  try {
-    yield* createReadStream(path) as AsyncIterable<Buffer>;
-  } catch (error) {
-    throw toFileError(error);
+/** A file's lines under any line ends, in runs, without the blank ones. */
+export async function* readLines(path: string): AsyncGenerator<{ number: number; text: string }[]> {
+  let count = 0;
+  for await (const lines of splitLines(withLineFeeds(streamText(path))))
+    yield lines.map((text) => ({ number: ++count, text })).filter(({ text }) => /[^ \t]/.test(text));
+}
+
+async function* withLineFeeds(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let endedInCr = false;
+  for await (const piece of pieces) {
+    // A piece may end between the two characters of a CRLF.
+    yield (endedInCr ? piece.replace(/^\n/, '') : piece).replace(/\r\n?/g, '\n');
+    endedInCr = piece.endsWith('\r');
   }
 }

@@ -1,9 +1,17 @@
-import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { TextDecoder } from 'node:util';
 import { JsonSyntaxError, parseStrictJson } from '@docket/json';
 
 /** Something is wrong with a person's file. The message gives the cause, without the file's name. */
 export class FileError extends Error {}
+
+/** The file opens, but cannot be read as text. */
+export class TextError extends FileError {}
+
+const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+const NOT_TEXT =
+  'it is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8 (a workbook as CSV), or unpack it if it is an archive';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -18,41 +26,40 @@ const CAUSES: Record<string, string> = {
 export function toFileError(error: unknown): FileError {
   if (error instanceof FileError) return error;
   const { code = '', message } = error as NodeJS.ErrnoException;
+  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return new TextError(NOT_TEXT);
   return new FileError(CAUSES[code] ?? message);
 }
 
 export async function readText(path: string): Promise<string> {
   try {
-    return decodeText(await readFile(path));
+    const bytes = await readFile(path);
+    return decode(decoderFor(bytes), bytes, false);
   } catch (error) {
     throw toFileError(error);
   }
 }
 
-/** UTF-8 or UTF-16, with or without a byte-order mark. A legacy code page is refused: it cannot be told which. */
-export function decodeText(bytes: Buffer): string {
-  const start = bytes.toString('latin1', 0, 4);
-  if (start.startsWith('\x1f\x8b') || start === 'PK\x03\x04')
-    throw new FileError('it is an archive or a workbook; unpack it, or save it as CSV');
-  const encoding = utf16EncodingOf(bytes);
-  if (encoding) {
-    try {
-      return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    } catch {
-      throw new FileError('it is not valid UTF-16; save it as UTF-8');
-    }
+/** The text of a file of any size, in pieces. */
+export async function* streamText(path: string): AsyncGenerator<string> {
+  let decoder: TextDecoder | undefined;
+  try {
+    for await (const bytes of createReadStream(path) as AsyncIterable<Buffer>)
+      yield decode((decoder ??= decoderFor(bytes)), bytes, true);
+    if (decoder) yield decode(decoder, undefined, false);
+  } catch (error) {
+    throw toFileError(error);
   }
-  if (!isUtf8(bytes)) {
-    const lines = bytes.toString('latin1').split('\n');
-    const line = lines.findIndex((each) => !isUtf8(Buffer.from(each, 'latin1'))) + 1;
-    throw new FileError(`line ${line} is not UTF-8; save the file as UTF-8`);
-  }
-  return bytes.toString().replace(/^\uFEFF+/, '');
 }
 
-export function utf16EncodingOf([first, second]: Buffer): 'utf-16le' | 'utf-16be' | undefined {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || (first === 0 && second) ? 'utf-16be' : undefined;
+function decoderFor(start: Buffer): TextDecoder {
+  return new TextDecoder(ENCODING_BY_MARK[start.toString('hex', 0, 2)], { fatal: true });
+}
+
+function decode(decoder: TextDecoder, bytes: Buffer | undefined, stream: boolean): string {
+  const text = decoder.decode(bytes, { stream });
+  // UTF-16 with no mark can be valid UTF-8, with a NUL beside each letter.
+  if (text.includes('\0')) throw new TextError(NOT_TEXT);
+  return text;
 }
 
 export function parseJsonFile(text: string): unknown {

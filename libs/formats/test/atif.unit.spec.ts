@@ -1,6 +1,5 @@
 import { stringifyExact } from '@docket/json';
 import { readAtif } from '../src';
-import { decodeText } from '../src/text';
 
 const step = (step_id: number, command: string, more: object = {}) => ({
   step_id,
@@ -69,12 +68,4 @@ test.each([
   ['{"steps": [{"source": "agent", "tool_calls": [{}]}]}', 'steps[0].tool_calls[0]: has no function_name'],
 ])('%s is refused', (text, cause) => {
   expect(() => readAtif(text)).toThrow(cause);
-});
-
-test('UTF-8 and UTF-16 read alike, and a legacy encoding is named by line', () => {
-  const text = '{\n"é": "𝄞"}';
-  const utf16 = Buffer.from(`\uFEFF${text}`, 'utf16le');
-  for (const bytes of [Buffer.from(`\uFEFF${text}`), utf16, Buffer.from(utf16).swap16(), utf16.subarray(2)])
-    expect(decodeText(bytes)).toBe(text);
-  expect(() => decodeText(Buffer.from('{\n"é"', 'latin1'))).toThrow('line 2 is not UTF-8');
 });

@@ -1,6 +1,6 @@
 import { isJsonObject } from '@docket/json';
-import { decodeFile, LineError, readLines } from '../lines';
-import { FileError, parseJsonFile, readText } from '../text';
+import { readLines } from '../lines';
+import { FileError, parseJsonFile, readText, streamText } from '../text';
 import type { TableSpec } from './columns';
 import { readDelimited } from './delimited';
 import { listIn, recordReader } from './records';
@@ -21,7 +21,7 @@ export async function readTable<Name extends string>(
   onRow: RowHandler<Name>,
   onDocument: (value: unknown) => boolean = () => false,
 ): Promise<void> {
-  const chunks = decodeFile(path);
+  const chunks = streamText(path);
   try {
     const start = await takeStart(chunks);
     if (start.trim() === '') throw new FileError('it is empty');
@@ -40,11 +40,6 @@ export async function readTable<Name extends string>(
     const value = parseJsonFile(text);
     if (!onDocument(value))
       for (const { record, line } of listIn(text, value)) onRow(line, () => read(record));
-  } catch (error) {
-    if (!(error instanceof LineError)) throw error;
-    // Reading it whole names the cause and the line.
-    await readText(path);
-    throw new FileError(error.message);
   } finally {
     await chunks.return(undefined);
   }
