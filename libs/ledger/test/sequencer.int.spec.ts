@@ -1,4 +1,3 @@
-import { createHmac, randomBytes } from 'node:crypto';
 import { eventually, refusal } from '@test/api';
 import { atEnd, describeEachStore, Storage, type StoreKind } from '@test/stores';
 import {
@@ -9,7 +8,6 @@ import {
   WorkspaceLedger,
   type WorkspaceStore,
 } from '../src';
-import { hmacWith } from '../src/hmac';
 
 const signer = new Signer(Signer.generatePem());
 
@@ -247,11 +245,4 @@ describeEachStore('an erasure', (kind) => {
     expect(seen).toEqual([0, 'token']);
     await expect(evidence.all().next()).rejects.toMatchObject(refusal('UNAVAILABLE', 'Export again'));
   });
-});
-
-test("the HMAC is Node's", () => {
-  const key = randomBytes(32);
-  for (const message of ['', 'é'.repeat(100), randomBytes(300)]) {
-    expect(hmacWith(key)(message)).toEqual(createHmac('sha256', key).update(message).digest());
-  }
 });

@@ -1,7 +1,7 @@
-import { sha256Hex } from './sha256';
+import { hash } from 'node:crypto';
 
 export const SALT_BYTES = 16;
 
 export function hashContent(salt: Uint8Array, content: string): string {
-  return sha256Hex(salt, content);
+  return hash('sha256', Buffer.concat([salt, Buffer.from(content)]));
 }

@@ -6,5 +6,4 @@ export * from './merkle';
 export * from './merkle-proofs';
 export * from './note';
 export * from './proof-shape';
-export { sha256 } from './sha256';
 export { ProofError } from './encoding';

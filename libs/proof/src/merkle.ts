@@ -1,14 +1,14 @@
-import { sha256 } from './sha256';
+import { hash } from 'node:crypto';
 
 export const HASH_BYTES = 32;
 const NODE_PREFIX = Buffer.of(1);
 
 export function hashLeaf(leaf: string): Buffer {
-  return sha256(`\0${leaf}`);
+  return hash('sha256', `\0${leaf}`, 'buffer');
 }
 
 export function hashChildren(left: Uint8Array, right: Uint8Array): Buffer {
-  return sha256(NODE_PREFIX, left, right);
+  return hash('sha256', Buffer.concat([NODE_PREFIX, left, right]), 'buffer');
 }
 
 /** An RFC 6962 tree held as the roots of its full subtrees, largest first: O(log size) memory. */
@@ -35,7 +35,7 @@ export class MerkleFrontier {
   }
 
   root(): Buffer {
-    if (this.size === 0) return sha256('');
+    if (this.size === 0) return hash('sha256', '', 'buffer');
     return this.subtrees.reduceRight((right, left) => hashChildren(left, right));
   }
 }

@@ -1,5 +1,6 @@
 // What the streams hold. docs/operate/kurrentdb.md describes it for those who subscribe.
-import { hashLeaf, sha256 } from '@docket/proof';
+import { hash } from 'node:crypto';
+import { hashLeaf } from '@docket/proof';
 import { z } from 'zod';
 import type { NewRecord, StreamRecord } from './connection';
 
@@ -20,7 +21,7 @@ export function recordBytes({ body }: StreamRecord): number {
 
 /** The same record always has the same id, by which KurrentDB knows a repeated append. */
 function identified(type: string, body: string | Buffer, seed: string | Buffer = body): NewRecord {
-  const hex = sha256(Buffer.from(seed)).toString('hex');
+  const hex = hash('sha256', seed);
   // Version 8: a UUID whose bits are the application's own.
   const groups = [hex.slice(0, 8), hex.slice(8, 12), `8${hex.slice(13, 16)}`, `8${hex.slice(17, 20)}`];
   return { id: [...groups, hex.slice(20, 32)].join('-'), type, body };
