@@ -94,7 +94,7 @@ export class Server {
         readOnly: (reason) => this.readOnlyReasons.push(reason),
       },
       nowMs: () => this.readClock(),
-      maxQueuedJobs: world.dice.pick([3, 1000, 1000]),
+      queueLimits: { writes: world.dice.pick([3, 1000, 1000]) },
       snapshotEveryEvents: world.dice.pick([5, 20, 1000]),
     });
   }

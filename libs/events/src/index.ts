@@ -5,7 +5,7 @@ export * from './fits';
 export * from './issues';
 export * from './labels';
 export * from './refusal';
-export * from './stories';
+export * from './starts';
 export type { StudyCell, StudyDesign } from './types/attempts';
 export type { GrantTerms } from './types/governance';
 export { PERSON_ROLES, type PersonRole } from './types/people';

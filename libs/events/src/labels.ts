@@ -21,9 +21,9 @@ export function labelIn(event: LedgerEvent): Label | undefined {
   }
 }
 
-/** The latest label in a proposal's story. One that names no unit keeps the unit given before. */
-export function labelOf(story: readonly LedgerEvent[]): Label | undefined {
-  const labels = story.flatMap((event) => labelIn(event) ?? []);
+/** The latest label among a proposal's events. One that names no unit keeps the unit given before. */
+export function labelOf(events: readonly LedgerEvent[]): Label | undefined {
+  const labels = events.flatMap((event) => labelIn(event) ?? []);
   const latest = labels.at(-1);
   return latest && { ...latest, unit: labels.findLast(({ unit }) => unit !== undefined)?.unit };
 }

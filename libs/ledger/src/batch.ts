@@ -3,7 +3,7 @@ import {
   Refusal,
   SERVER_ACTOR,
   storedSize,
-  storiesOf,
+  startsOf,
   type InputType,
   type LedgerEvent,
   type Payload,
@@ -31,7 +31,7 @@ export class Batch {
   readonly stored: StoredEvent[] = [];
   readonly lookups: Lookup[] = [];
   readonly subtrees: Subtree[] = [];
-  /** Set by the job that makes a staged erasure take effect. */
+  /** Set by the write that makes a staged erasure take effect. */
   erasure: Attachments['erasure'];
   /** The secrets that its inputs held, refused ones too. They are only ever in memory. */
   readonly secrets: string[] = [];
@@ -60,7 +60,7 @@ export class Batch {
     return this.clock.time;
   }
 
-  /** What was recorded under a lookup key that the job declared, if anything. */
+  /** What was recorded under a lookup key that the write declared, if anything. */
   recall(key: string): LedgerEvent[] | undefined {
     const earlier = this.recalled.requests.get(key);
     // A retried claim records nothing, and is a permit all the same.
@@ -68,9 +68,9 @@ export class Batch {
     return earlier;
   }
 
-  /** The events of the proposal or attempt that the job declared. */
-  story(start: number): LedgerEvent[] {
-    return [...(this.recalled.stories.get(start) ?? [])];
+  /** The events of the proposal or attempt that the write declared. */
+  eventsOf(start: number): LedgerEvent[] {
+    return [...(this.recalled.eventsByStart.get(start) ?? [])];
   }
 
   /** Under the policy that is now in force. */
@@ -83,12 +83,12 @@ export class Batch {
     return asFirstStored(this.state, first, retry, this.redactor());
   }
 
-  /** Any of them that is one of Docket's keys is flagged when the job ends. */
+  /** Any of them that is one of Docket's keys is flagged when the write ends. */
   noteSecrets(secrets: Iterable<string>): void {
     for (const secret of secrets) this.secrets.push(secret);
   }
 
-  /** After each job, so that nothing comes between the inputs of one. */
+  /** After each write, so that nothing comes between the inputs of one. */
   flagExposedKeys(): void {
     while (this.checkedSecrets < this.secrets.length) {
       const owner = ownerOfKey(this.state, this.secrets[this.checkedSecrets++] ?? '');
@@ -147,6 +147,6 @@ export class Batch {
     this.stored.push(stored);
     this.bytes += storedSize(stored);
     for (const key of lookupKeysOf(event)) this.lookups.push({ key, position: event.position });
-    for (const start of storiesOf(event)) append(this.recalled.stories, start, [event]);
+    for (const start of startsOf(event)) append(this.recalled.eventsByStart, start, [event]);
   }
 }

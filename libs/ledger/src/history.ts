@@ -8,7 +8,7 @@ import {
 } from '@docket/events';
 import type { Calendar, WorkspaceState } from '@docket/kernel';
 import type { Fold } from './fold';
-import { recallStories } from './recall';
+import { recallEventsOf } from './recall';
 import { readPage, scan } from './scan';
 import type { Snapshots } from './snapshots';
 import type { WorkspaceStore } from './store';
@@ -57,8 +57,8 @@ export class History {
     return parts;
   }
 
-  stories(starts: number[], size: number): Promise<Map<number, LedgerEvent[]>> {
-    return recallStories(this.store, starts, size);
+  eventsOf(starts: number[], size: number): Promise<Map<number, LedgerEvent[]>> {
+    return recallEventsOf(this.store, starts, size);
   }
 
   /** The number of events up to a moment. An input and its conclusions are never split. */

@@ -1,10 +1,11 @@
-import { storiesOf, type LedgerEvent } from '@docket/events';
+import { startsOf, type LedgerEvent } from '@docket/events';
 
 export function requestLookup(requestKey: string): string {
   return `request:${requestKey}`;
 }
 
-export function storyLookup(start: number): string {
+/** For the later events of a proposal, attempt or incident. The prefix is stored, and so cannot change. */
+export function laterEventsLookup(start: number): string {
   return `story:${start}`;
 }
 
@@ -24,7 +25,7 @@ export function lookupKeysOf(event: LedgerEvent): string[] {
   ) {
     keys.push(publicKeyLookup(event.data.principal));
   }
-  // A story's first event and the one just after it are found by position, so most decisions need no entry.
-  for (const start of storiesOf(event)) if (event.position > start + 1) keys.push(storyLookup(start));
+  // A proposal's first event and the one just after it are found by position, so most decisions need no entry.
+  for (const start of startsOf(event)) if (event.position > start + 1) keys.push(laterEventsLookup(start));
   return keys;
 }

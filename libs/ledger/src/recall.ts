@@ -1,25 +1,28 @@
-import { decodeEvent, storiesOf, type LedgerEvent } from '@docket/events';
-import { storyLookup } from './lookups';
+import { decodeEvent, startsOf, type LedgerEvent } from '@docket/events';
+import { laterEventsLookup } from './lookups';
 import type { LedgerReader } from './store';
 
 export interface Recalled {
   requests: Map<string, LedgerEvent[]>;
-  stories: Map<number, LedgerEvent[]>;
+  eventsByStart: Map<number, LedgerEvent[]>;
 }
 
-/** What some jobs have declared that they will read, from a ledger of this size. */
+/** What some writes have declared that they will read, from a ledger of this size. */
 export async function recallFor(
   reader: LedgerReader,
-  jobs: { recall?: string[]; story?: number }[],
+  writes: { recall?: string[]; eventsOf?: number }[],
   size: number,
 ): Promise<Recalled> {
   const keys: string[] = [];
   const starts: number[] = [];
-  for (const { recall, story } of jobs) {
+  for (const { recall, eventsOf } of writes) {
     if (recall) keys.push(...recall);
-    if (story !== undefined) starts.push(story);
+    if (eventsOf !== undefined) starts.push(eventsOf);
   }
-  return { requests: await recallRequests(reader, keys), stories: await recallStories(reader, starts, size) };
+  return {
+    requests: await recallRequests(reader, keys),
+    eventsByStart: await recallEventsOf(reader, starts, size),
+  };
 }
 
 /** For each key that is filed, its inputs, each followed by its first conclusion. */
@@ -38,22 +41,22 @@ async function recallRequests(reader: LedgerReader, keys: string[]): Promise<Map
 }
 
 /** For each of the positions that begins a proposal or an attempt, all its events before `size`, in order. */
-export async function recallStories(
+export async function recallEventsOf(
   reader: LedgerReader,
   starts: number[],
   size: number,
 ): Promise<Map<number, LedgerEvent[]>> {
-  const stories = new Map<number, LedgerEvent[]>();
-  if (starts.length === 0) return stories;
+  const eventsByStart = new Map<number, LedgerEvent[]>();
+  if (starts.length === 0) return eventsByStart;
   const wanted = new Set(starts);
-  const later = await reader.lookUp([...wanted].map(storyLookup));
+  const later = await reader.lookUp([...wanted].map(laterEventsLookup));
   const positions = [...starts.flatMap((each) => [each, each + 1]), ...later.map(({ position }) => position)];
 
   for (const stored of await reader.readAt(positions.filter((position) => position < size))) {
     const event = decodeEvent(stored);
-    for (const start of storiesOf(event)) if (wanted.has(start)) append(stories, start, [event]);
+    for (const start of startsOf(event)) if (wanted.has(start)) append(eventsByStart, start, [event]);
   }
-  return stories;
+  return eventsByStart;
 }
 
 export function append<Key>(groups: Map<Key, LedgerEvent[]>, key: Key, events: LedgerEvent[]): void {

@@ -1,25 +1,28 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { isGeneratorObject } from 'node:util/types';
 import { Refusal, type LedgerEvent } from '@docket/events';
 import type { RedactionKeys } from '@docket/kernel';
 import { Batch } from './batch';
 import { readClock } from './clock';
 import type { Deadlines } from './deadlines';
 import type { Head } from './head';
-import { JobQueue, type Job, type Waiting, type WaitingJob } from './job-queue';
+import { Queue, type QueueLimits, type Waiting, type WaitingWrite } from './queue';
 import { recallFor, type Recalled } from './recall';
 import { randomSalt } from './salts';
 import type { LedgerWriter, WorkspaceStore } from './store';
+import type { Steps, Write } from './write';
 
 // A turn of commands or reads ends soon, so that a halt behind it waits briefly.
 const MAX_BATCH_BYTES = 8 * 1024 * 1024;
 const MAX_TURN_MS = 25;
+const MAX_BATCH_WRITES = 1000;
 
 export interface SequencerOptions {
   workspace: string;
   store: WorkspaceStore;
   head: Head;
   deadlines: Deadlines;
-  maxQueuedJobs: number;
+  queueLimits?: Partial<QueueLimits>;
   nowMs: () => number;
   redactionKeys: RedactionKeys;
   onSecrets: (secrets: string[]) => void;
@@ -29,29 +32,25 @@ export interface SequencerOptions {
 
 /** The one writer of a workspace in this process. Nobody hears an answer until its batch is on disk. */
 export class Sequencer {
-  private readonly jobs = new JobQueue();
-  private reads: Waiting<() => unknown>[] = [];
+  private readonly queue: Queue;
   private loop: Promise<void> | undefined;
   private isClosed = false;
 
-  constructor(private readonly options: SequencerOptions) {}
-
-  get queuedJobs(): number {
-    return this.jobs.length;
+  constructor(private readonly options: SequencerOptions) {
+    this.queue = new Queue(options.queueLimits);
   }
 
-  submit<T>(job: Job<T>): Promise<T> {
-    const { maxQueuedJobs } = this.options;
-    if (!job.isUrgent && this.queuedJobs >= maxQueuedJobs) {
-      const problem = `The workspace is at its limit of ${maxQueuedJobs} queued commands. Retry shortly.`;
-      return Promise.reject(new Refusal('RATE_LIMITED', problem));
-    }
-    return this.enqueue(this.jobs, job);
+  get queuedWrites(): number {
+    return this.queue.writes;
+  }
+
+  submit<T>(write: Write<T>): Promise<T> {
+    return this.enqueue(() => this.queue.addWrite(write));
   }
 
   /** Runs `look` between batches, when the head is committed and has caught up. It must not wait. */
-  read<T>(look: () => T): Promise<T> {
-    return this.enqueue(this.reads, look);
+  read<T>(look: () => T, sender?: string): Promise<T> {
+    return this.enqueue(() => this.queue.addRead(look, sender));
   }
 
   /** Finishes what is waiting, and takes no more. */
@@ -60,12 +59,11 @@ export class Sequencer {
     await this.loop;
   }
 
-  private enqueue<Work, T>(queue: { push(waiting: Waiting<Work>): unknown }, work: Work): Promise<T> {
+  private enqueue<T>(add: () => Promise<T>): Promise<T> {
     if (this.isClosed) return Promise.reject(new Refusal('UNAVAILABLE', 'The server is stopping.'));
-    return new Promise<T>((resolve, reject) => {
-      queue.push({ work, resolve: resolve as (value: unknown) => void, reject });
-      this.loop ??= this.drain();
-    });
+    const result = add();
+    this.loop ??= this.drain();
+    return result;
   }
 
   private async drain(): Promise<void> {
@@ -73,21 +71,20 @@ export class Sequencer {
     do {
       // Lets the requests that have already arrived join this batch. Under load, they did so during the last.
       if (!isBusy) await yieldToOthers();
-      if (this.reads.length > 0 && !this.jobs.hasUrgent) await this.serveReads();
-      const answers = this.queuedJobs > 0 ? await this.commitBatch() : [];
+      if (this.queue.reads > 0 && !this.queue.hasUrgent) await this.serveReads();
+      const answers = this.queuedWrites > 0 ? await this.commitBatch() : [];
       const answerAll = (): void => answers.forEach((answer) => answer());
-      isBusy = answers.length > 0 && this.queuedJobs > 0;
+      isBusy = answers.length > 0 && this.queuedWrites > 0;
       // The database can then start on the next turn while these answers are sent.
       if (isBusy) void yieldToOthers().then(answerAll);
       else answerAll();
-    } while (this.reads.length + this.queuedJobs > 0);
+    } while (this.queue.reads + this.queuedWrites > 0);
     this.loop = undefined;
   }
 
   private async serveReads(): Promise<void> {
     const { head, store, onFailure } = this.options;
-    const reads = this.reads;
-    this.reads = [];
+    const reads = this.queue.takeAllReads();
     try {
       await head.sync(store.priority);
     } catch (error) {
@@ -103,7 +100,7 @@ export class Sequencer {
       served++;
       if (performance.now() >= stopAtMs) break;
     }
-    this.reads = reads.slice(served).concat(this.reads);
+    this.queue.putBackReads(reads.slice(served));
   }
 
   /** Gives the functions that tell each caller its result. */
@@ -118,7 +115,7 @@ export class Sequencer {
       onFailure(error);
       const unknown =
         'The ledger could not be written, so the outcome is unknown. Do not act; retry with the same id.';
-      const failed = turn.jobs.length > 0 ? turn.jobs : this.jobs.takeAll();
+      const failed = turn.jobs.length > 0 ? turn.jobs : this.queue.takeAllWrites();
       for (const { reject } of failed) reject(new Refusal('UNAVAILABLE', unknown));
       return [];
     }
@@ -150,35 +147,47 @@ export class Sequencer {
 
     const stopAtMs = performance.now() + MAX_TURN_MS;
     for (const job of turn.jobs) {
-      turn.answers.push(attempt(job, () => this.run(job.work, batch)));
+      try {
+        let value = this.run(job.work, batch);
+        if (isGeneratorObject(value)) value = await this.runSteps(value as Steps<unknown>, batch);
+        turn.answers.push(() => job.resolve(value));
+      } catch (error) {
+        turn.answers.push(() => job.reject(error));
+      }
       if (!batch.isSound) throw new Error('An event could not be folded.');
       batch.flagExposedKeys();
       if (batch.bytes >= MAX_BATCH_BYTES || performance.now() >= stopAtMs || job.work.acceptsRestore) break;
     }
-    this.jobs.putBack(turn.jobs.splice(turn.answers.length), turn.answers.length);
+    this.queue.putBack(turn.jobs.splice(turn.answers.length));
     if (batch.stored.length > 0) await writer.append(batch.stored, batch.lookups, batch);
   }
 
-  /** Catches up, takes the turn's jobs, and recalls what they need. */
+  /** Catches up, takes the batch's writes, and recalls what they need. */
   private async gather(writer: LedgerWriter, turn: Turn): Promise<Recalled> {
     const { head } = this.options;
-    const [{ fold }, { size }] = [head, head.fold];
-    const foreseen = this.jobs.peek();
-    const recall = (jobs: WaitingJob[]): Promise<Recalled> =>
-      recallFor(writer, head.fault ? [] : jobs.map(({ work }) => work), head.fold.size);
-    // Asked beside the tip, which saves a round trip unless the ledger has grown or an urgent job has come.
-    const [hadFault, early] = [head.fault, recall(foreseen).catch(() => undefined)];
     await head.sync(writer);
-    const recalled = await early;
-    turn.jobs = this.jobs.take(foreseen);
-    const { prepare } = turn.jobs[0]?.work ?? {};
-    await prepare?.();
-    const isCurrent =
-      turn.jobs === foreseen && !prepare && !hadFault && head.fold === fold && fold.size === size;
-    return isCurrent && recalled ? recalled : recall(turn.jobs);
+    turn.jobs = this.queue.takeWrites(MAX_BATCH_WRITES);
+    await turn.jobs[0]?.work.prepare?.();
+    return recallFor(writer, head.fault ? [] : turn.jobs.map(({ work }) => work), head.fold.size);
   }
 
-  private run(job: Job<unknown>, batch: Batch): unknown {
+  private async runSteps(steps: Steps<unknown>, batch: Batch): Promise<unknown> {
+    const { length } = batch.stored;
+    try {
+      for (let pauseAtMs = performance.now() + MAX_TURN_MS; ;) {
+        const step = steps.next();
+        if (step.done) return step.value;
+        if (performance.now() < pauseAtMs) continue;
+        await yieldToOthers();
+        pauseAtMs = performance.now() + MAX_TURN_MS;
+      }
+    } catch (error) {
+      if (batch.stored.length > length) batch.isSound = false;
+      throw error;
+    }
+  }
+
+  private run(job: Write<unknown>, batch: Batch): unknown {
     const { fault } = this.options.head;
     if (fault && !(job.acceptsRestore && fault.abandonable !== undefined)) {
       throw new Refusal('UNAVAILABLE', `The workspace is read-only: ${fault.reason}.`);
@@ -188,7 +197,7 @@ export class Sequencer {
 }
 
 interface Turn {
-  jobs: WaitingJob[];
+  jobs: WaitingWrite[];
   answers: (() => void)[];
   batch?: Batch;
 }

@@ -20,13 +20,14 @@ import { Eraser } from './erasure/eraser';
 import { Evidence } from './evidence';
 import { Head } from './head';
 import { History } from './history';
-import type { Job } from './job-queue';
+import type { QueueLimits } from './queue';
 import type { Fault } from './recovery';
 import { scrub } from './scrub';
 import { Sequencer } from './sequencer';
 import type { Signer } from './signer';
 import { Snapshots } from './snapshots';
 import type { WorkspaceStore } from './store';
+import type { Write } from './write';
 
 /** How often to look for other servers' events and for deadlines, and to sign any growth. */
 const UPKEEP_INTERVAL_MS = 400;
@@ -48,7 +49,7 @@ export interface LedgerOptions {
   signer: Signer;
   observer: LedgerObserver;
   nowMs: () => number;
-  maxQueuedJobs: number;
+  queueLimits?: Partial<QueueLimits>;
   snapshotEveryEvents: number;
   /** Keys to redact that have no prefix to be known by. */
   freeFormKeys?: string[];
@@ -144,11 +145,11 @@ export class WorkspaceLedger {
     return Calendar.of(this.head.fold.state);
   }
 
-  get queuedJobs(): number {
-    return this.sequencer.queuedJobs;
+  get queuedWrites(): number {
+    return this.sequencer.queuedWrites;
   }
 
-  /** May be stale or uncommitted: good for a first check, never for an answer. */
+  /** May be stale, uncommitted or partway through a long write: good for a first check, never for an answer. */
   get unsettledState(): WorkspaceState {
     return this.head.fold.state;
   }
@@ -165,13 +166,13 @@ export class WorkspaceLedger {
     );
   }
 
-  submit<T>(job: Job<T>): Promise<T> {
-    return this.sequencer.submit(job);
+  submit<T>(write: Write<T>): Promise<T> {
+    return this.sequencer.submit(write);
   }
 
   /** Looks at the committed state, with all that any server has acknowledged. Copy what must outlive the call. */
-  read<T>(look: (state: WorkspaceState, time: string) => T): Promise<T> {
-    return this.sequencer.read(() => look(this.head.fold.state, this.time));
+  read<T>(look: (state: WorkspaceState, time: string) => T, sender?: string): Promise<T> {
+    return this.sequencer.read(() => look(this.head.fold.state, this.time), sender);
   }
 
   /** Covers every event acknowledged so far. A read-only ledger signs nothing, and gives its last note. */

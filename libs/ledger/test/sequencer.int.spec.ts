@@ -41,7 +41,7 @@ async function open(kind: StoreKind, options: object = {}) {
     vault: new CheckpointFolder(storage.folder),
     observer: { committed: (events) => control.batches.push(events.length), failed() {}, readOnly() {} },
     nowMs: () => control.nowMs,
-    maxQueuedJobs: 1000,
+    queueLimits: { writes: 1000 },
     snapshotEveryEvents: 1000,
     ...options,
   });
@@ -124,8 +124,8 @@ describeEachStore('the sequencer', (kind) => {
     expect((await Promise.all([create('a'), create('a')])).map(({ position }) => position)).toEqual([3, 3]);
   });
 
-  test('refuses under overload and drops nothing, while an urgent job goes first', async () => {
-    const { create, trees } = await open(kind, { maxQueuedJobs: 2 });
+  test('refuses under overload and drops nothing, while an urgent write goes first', async () => {
+    const { create, trees } = await open(kind, { queueLimits: { writes: 2 } });
     const results = await Promise.allSettled([
       create('a'),
       create('b'),

@@ -107,7 +107,7 @@ export async function labelledItems(database: Queries, search: ItemSearch): Prom
       [workspace, JSON.stringify([...part.keys()])],
     );
     for (const row of rows) if (row.position < size) part.get(row.proposal)?.push(row);
-    items.push(...[...part].flatMap(([id, story]) => itemOf(id, story, search) ?? []));
+    items.push(...[...part].flatMap(([id, events]) => itemOf(id, events, search) ?? []));
     await yieldToOthers();
   }
   return items;

@@ -62,6 +62,6 @@ export function noSuchAttempt(id: string | number): Refusal {
 
 /** Those of the attempts that exist and that the caller may see. */
 export async function loadAttempts(caller: Caller, positions: number[], size: number): Promise<Attempt[]> {
-  const stories = await caller.workspace.ledger.history.stories(positions, size);
+  const stories = await caller.workspace.ledger.history.eventsOf(positions, size);
   return positions.flatMap((position) => attemptView(stories.get(position) ?? [], caller) ?? []);
 }

@@ -40,14 +40,14 @@ export class StepAttemptHandler implements ICommandHandler<StepAttempt> {
     const { attempt } = step.data;
     return submitAs(caller, {
       requestKey,
-      story: attempt,
+      eventsOf: attempt,
       run: (batch, earlier) => {
         authorize(batch.state, caller.principal.id, step.type);
         const collection = { mutation: 'restartAttempt', args: step };
         const upTo = (position: number, events: LedgerEvent[] = []): Stepped => ({
           events,
           position,
-          story: storyAfter(batch.story(attempt), { position }),
+          story: storyAfter(batch.eventsOf(attempt), { position }),
         });
         const collectedAt =
           earlier?.[0]?.type === 'RequestAnswered'
@@ -69,7 +69,7 @@ export class StepAttemptHandler implements ICommandHandler<StepAttempt> {
 
 function record(batch: Batch, caller: Caller, step: Step): LedgerEvent[] {
   const { attempt: id } = step.data;
-  const story = batch.story(id);
+  const story = batch.eventsOf(id);
   const attempt = attemptView(story, caller);
   if (!attempt) throw noSuchAttempt(id);
   if (attempt.status === 'OPEN') return batch.record(caller.principal.id, step);

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Refusal, type LedgerEvent, type Payload } from '@docket/events';
 import { jsonEqual, type Json } from '@docket/json';
 import { couldHaveBeen } from '@docket/kernel';
-import { requestLookup, Signer, type Batch, type Job } from '@docket/ledger';
+import { requestLookup, Signer, type Batch, type Steps, type Write } from '@docket/ledger';
 import { currentPrincipal, type Caller } from './caller';
 import { formatKey } from './keys';
 
@@ -32,24 +32,26 @@ export class Retries {
   }
 }
 
-export interface CallerJob<T> extends Omit<Job<T>, 'run' | 'recall'> {
+export interface CallerWrite<T> extends Omit<Write<T>, 'run' | 'recall'> {
   requestKey: string | undefined;
   /** `earlier` holds what the same request has already recorded. */
-  run(batch: Batch, earlier: LedgerEvent[] | undefined): T;
+  run(batch: Batch, earlier: LedgerEvent[] | undefined): T | Steps<T>;
 }
 
-export function submitAs<T>(caller: Caller, job: CallerJob<T>): Promise<T> {
-  const { requestKey, story, isUrgent, acceptsRestore, prepare } = job;
+export function submitAs<T>(caller: Caller, write: CallerWrite<T>): Promise<T> {
+  const { requestKey, eventsOf, isUrgent, isLong, acceptsRestore, prepare } = write;
   const lookup = requestKey === undefined ? undefined : requestLookup(requestKey);
   return caller.workspace.ledger.submit({
-    story,
+    sender: caller.principal.id,
+    eventsOf,
     isUrgent,
+    isLong,
     acceptsRestore,
     prepare,
     recall: lookup === undefined ? undefined : [lookup],
     run(batch) {
       currentPrincipal(batch.state, caller);
-      return job.run(batch, lookup === undefined ? undefined : batch.recall(lookup));
+      return write.run(batch, lookup === undefined ? undefined : batch.recall(lookup));
     },
   });
 }

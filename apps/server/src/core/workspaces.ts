@@ -193,7 +193,7 @@ export class Workspaces {
       signer,
       observer: this.observe(name, failedAtMs),
       nowMs: settings.nowMs,
-      maxQueuedJobs: settings.limits.queuedCommands,
+      queueLimits: { writes: settings.limits.queuedCommands },
       snapshotEveryEvents: settings.snapshotEveryEvents,
       freeFormKeys: settings.adminKey === undefined ? [] : [settings.adminKey],
       purgeCopies: (positions) => this.purgeCopies(workspace, positions),

@@ -34,7 +34,7 @@ export async function* labelled(
   differences: ReplayDifference[],
 ): AsyncGenerator<LabelledDifference[]> {
   for await (const part of inParts(caller, differences)) {
-    const stories = await caller.workspace.ledger.history.stories(
+    const stories = await caller.workspace.ledger.history.eventsOf(
       part.map(({ proposal }) => proposal),
       caller.size,
     );

@@ -20,7 +20,7 @@ export class IncidentStory {
 
   static async loadAll({ ledger }: Workspace, ids: number[], size: number): Promise<IncidentStory[]> {
     const calendar = Calendar.of(ledger.unsettledState, size);
-    return [...(await ledger.history.stories(ids, size)).values()].flatMap((events) => {
+    return [...(await ledger.history.eventsOf(ids, size)).values()].flatMap((events) => {
       const [first] = events;
       const isIncident = first?.type === 'IncidentOpened' || first?.type === 'IncidentRaised';
       return isIncident ? [new IncidentStory(first, events, calendar)] : [];

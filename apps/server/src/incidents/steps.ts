@@ -1,5 +1,5 @@
 import { Calendar } from '@docket/kernel';
-import { storiesOf, type IncidentScope } from '@docket/events';
+import { startsOf, type IncidentScope } from '@docket/events';
 import { hasPeriod } from '@docket/kernel';
 import type { Workspace } from '../core/workspaces';
 import type { IncidentStory } from './incident-view';
@@ -27,8 +27,8 @@ export async function stepPositions(
   const { opening, scope } = story;
   const cited = opening.type === 'IncidentRaised' ? [opening.data.transition, ...opening.data.evidence] : [];
   const starts = [...scope.proposals];
-  for await (const page of readInPages(workspace, cited)) starts.push(...page.map(leafOf).flatMap(storiesOf));
-  const named = [...(await workspace.ledger.history.stories(starts, size)).values(), story.events].flat();
+  for await (const page of readInPages(workspace, cited)) starts.push(...page.map(leafOf).flatMap(startsOf));
+  const named = [...(await workspace.ledger.history.eventsOf(starts, size)).values(), story.events].flat();
   const period = hasPeriod(scope)
     ? await scanPeriod(workspace, scope, story.closing?.position, size, pace)
     : [];

@@ -89,7 +89,7 @@ export class Exporter {
         for await (const rows of pages) yield rows.map(({ position }) => position);
       })(),
       load: async (positions) =>
-        [...(await caller.workspace.ledger.history.stories(positions, caller.size)).values()].map((story) =>
+        [...(await caller.workspace.ledger.history.eventsOf(positions, caller.size)).values()].map((story) =>
           proposalRow(story, caller),
         ),
     };

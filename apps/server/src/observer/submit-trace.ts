@@ -83,7 +83,7 @@ export class SubmitTraceHandler implements ICommandHandler<SubmitTrace> {
 
     return submitAs(caller, {
       requestKey,
-      story: proposal,
+      eventsOf: proposal,
       isUrgent: await wouldHaltBy(caller, agent, trace, verdict, proposal),
       run(batch, earlier) {
         if (earlier) {
@@ -91,7 +91,7 @@ export class SubmitTraceHandler implements ICommandHandler<SubmitTrace> {
           if (erased || isSameUnredacted(content.trace, document, batch.redactor())) return earlier;
           throw new Refusal('CONFLICT', 'trace.trace_id: was used for another trace');
         }
-        const story = proposal === undefined ? [] : batch.story(proposal);
+        const story = proposal === undefined ? [] : batch.eventsOf(proposal);
         const submitted = findEvent(story, 'ProposalSubmitted')?.data;
         if (args.proposal !== undefined && (submitted?.agent !== agent || submitted.drill)) {
           throw new Refusal('NOT_FOUND', `${agent} has no proposal ${JSON.stringify(args.proposal)}.`);
@@ -125,7 +125,7 @@ async function wouldHaltBy(
   if (trace.action.type !== 'execute' || !(halts({ severity: 'HIGH' }) || halts({ severity: 'CRITICAL' })))
     return false;
   const [story = []] = (
-    await ledger.history.stories(proposal === undefined ? [] : [proposal], ledger.size)
+    await ledger.history.eventsOf(proposal === undefined ? [] : [proposal], ledger.size)
   ).values();
   const gate = checkAgainstGate(trace, story, ledger.redactor());
   return 'kind' in gate && halts(gate);

@@ -100,7 +100,7 @@ function readingOf({ name, ledger, projector }: Workspace): WorkspaceReading {
     ledger_events: ledger.size,
     ledger_read_only: Number(ledger.fault !== undefined),
     clock_behind_seconds: ledger.clock.behindMs / 1000,
-    queued_commands: ledger.queuedJobs,
+    queued_commands: ledger.queuedWrites,
     halted: Number(ledger.unsettledState.halted),
     views_lag_events: Math.max(0, ledger.size - projector.size),
     views_failing: Number(projector.isFailing),

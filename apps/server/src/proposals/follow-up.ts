@@ -30,9 +30,9 @@ export class FollowUpHandler implements ICommandHandler<FollowUp> {
     const actor = caller.principal.id;
     return submitAs(caller, {
       requestKey,
-      story: proposal,
+      eventsOf: proposal,
       run(batch, earlier) {
-        const data = { proposal, history: historyOf(proposal, batch.story(proposal)) };
+        const data = { proposal, history: historyOf(proposal, batch.eventsOf(proposal)) };
         const payload: Payload<'CallClaimed' | 'OutcomeReported'> = report
           ? {
               type: 'OutcomeReported',
@@ -45,9 +45,9 @@ export class FollowUpHandler implements ICommandHandler<FollowUp> {
           : { type: 'CallClaimed', data };
         const first = earlier && checkSameInput(batch, earlier, payload);
         if (payload.type === 'CallClaimed') checkClaimable(batch, actor, payload, first !== undefined);
-        if (first) return storyAfter(batch.story(proposal), first);
+        if (first) return storyAfter(batch.eventsOf(proposal), first);
         batch.record(actor, withRequestKey(payload, requestKey));
-        return batch.story(proposal);
+        return batch.eventsOf(proposal);
       },
     });
   }
@@ -55,7 +55,7 @@ export class FollowUpHandler implements ICommandHandler<FollowUp> {
 
 /** A tool's error often quotes the password that it was given. */
 function withoutSecretsOfCall(batch: Batch, proposal: number, detail: Json): Json {
-  const { data, content, erased } = requireEvent(batch.story(proposal), 'ProposalSubmitted');
+  const { data, content, erased } = requireEvent(batch.eventsOf(proposal), 'ProposalSubmitted');
   if (erased === 'dropped' || !(data.secrets ?? erased)) return detail;
   return batch.redactor().about(content.args, detail);
 }
@@ -75,5 +75,5 @@ function checkClaimable(
     type,
     data: { ...data, history },
   });
-  checkStillApproved(batch.state, batch.story(data.proposal), batch.time);
+  checkStillApproved(batch.state, batch.eventsOf(data.proposal), batch.time);
 }

@@ -90,7 +90,7 @@ export async function loadProposals(
   caller: Caller,
   positions: number[],
 ): Promise<(ProposalView & { bytes: number })[]> {
-  const stories = await caller.workspace.ledger.history.stories(positions, caller.size);
+  const stories = await caller.workspace.ledger.history.eventsOf(positions, caller.size);
   return [...stories.values()]
     .filter((story) => sightOf(story, caller))
     .map((story) => ({ ...proposalView(story, caller), bytes: JSON.stringify(story).length }));

@@ -56,7 +56,7 @@ export class ProposeHandler implements ICommandHandler<Propose> {
     const proposed = await submitAs<Proposed>(caller, {
       requestKey,
       // The kernel knows only open attempts, and an imported one is never open.
-      story: importedFor === undefined ? undefined : attempt,
+      eventsOf: importedFor === undefined ? undefined : attempt,
       run(batch, earlier) {
         if (earlier) {
           const first = findEvent(earlier, 'ProposalSubmitted');
@@ -68,7 +68,7 @@ export class ProposeHandler implements ICommandHandler<Propose> {
         if (
           importedFor !== undefined &&
           attempt !== undefined &&
-          findEvent(batch.story(attempt), 'AttemptImported')?.data.agent !== importedFor
+          findEvent(batch.eventsOf(attempt), 'AttemptImported')?.data.agent !== importedFor
         ) {
           throw noSuchAttempt(attempt);
         }
@@ -87,7 +87,7 @@ export class ProposeHandler implements ICommandHandler<Propose> {
     const first = requireEvent(proposed.story, 'ProposalSubmitted');
     // An agent waits for a decision by retrying, and must learn of a claim. A drill or an import gets the first result.
     const { ledger } = caller.workspace;
-    const stories = await ledger.history.stories([first.position], ledger.size);
+    const stories = await ledger.history.eventsOf([first.position], ledger.size);
     const story = stories.get(first.position) ?? proposed.story;
     return { story: standIn ? storyAfter(story, first) : story, repeated: true };
   }

@@ -105,7 +105,7 @@ export async function withoutHidden<T extends { position: number }>(
   const { history } = caller.workspace.ledger;
   const shown = new Set<number>();
   for (const part of await history.inParts(proposals.map(({ position }) => position))) {
-    for (const [position, story] of await history.stories(part, caller.size))
+    for (const [position, story] of await history.eventsOf(part, caller.size))
       if (!isHidden(story, caller)) shown.add(position);
   }
   return proposals.filter(({ position }) => shown.has(position));

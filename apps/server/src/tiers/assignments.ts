@@ -66,7 +66,7 @@ export async function checkCursor(caller: Caller, after: number): Promise<void> 
     hasLaterWork: openTo(principal.id, state, time, after - 1, 1).length > 0,
   }));
   if (hasWork ? hasLaterWork : after < size) return;
-  const story = (await workspace.ledger.history.stories([after], size)).get(after) ?? [];
+  const story = (await workspace.ledger.history.eventsOf([after], size)).get(after) ?? [];
   if (!findEvent(story, 'ProposalRouted')?.data.invited.includes(principal.id))
     throw new Refusal('BAD_INPUT', '"after" lies ahead of all that was put to you. Ask again without it.');
 }

@@ -44,9 +44,9 @@ export class StepProposalHandler implements ICommandHandler<StepProposal> {
     const actor = caller.principal.id;
     return submitAs(caller, {
       requestKey,
-      story: proposal,
+      eventsOf: proposal,
       run(batch, earlier) {
-        const story = batch.story(proposal);
+        const story = batch.eventsOf(proposal);
         if (!sightOf(story, { ...caller, principal: currentPrincipal(batch.state, caller) }))
           throw noSuchProposal(id);
         const payload = step.payload(proposal, story);
@@ -54,7 +54,7 @@ export class StepProposalHandler implements ICommandHandler<StepProposal> {
         if (earlier) return storyAfter(story, checkSameInput(batch, earlier, payload));
         step.check?.(story, batch.time);
         batch.record(actor, withRequestKey(payload, requestKey));
-        return batch.story(proposal);
+        return batch.eventsOf(proposal);
       },
     });
   }

@@ -12,6 +12,6 @@ export async function positionBeforeUnjudged(caller: Caller, version: number): P
   const { ledger } = caller.workspace;
   const [change] = (await ledger.history.readAt([version])).map(decodeEvent);
   if (change?.type !== 'ProposalDecided' || change.cause === undefined) return undefined;
-  const [story = []] = (await ledger.history.stories([change.data.proposal], ledger.size)).values();
+  const [story = []] = (await ledger.history.eventsOf([change.data.proposal], ledger.size)).values();
   return sightOf(story, caller) === 'monitor' && canStillJudge(story, caller) ? change.cause - 1 : undefined;
 }

@@ -1,4 +1,4 @@
-import { Refusal, storiesOf, type DataOf, type LedgerEvent } from '@docket/events';
+import { Refusal, startsOf, type DataOf, type LedgerEvent } from '@docket/events';
 import { canonicalJson, jsonBytes } from '@docket/json';
 import { checkStillApproved } from '../concepts/proposals/claim';
 import { historyOf } from '../concepts/proposals/follow-up';
@@ -73,7 +73,7 @@ export class CallAudit {
       this.storyBytes += bytes;
       if (this.storyBytes > MAX_STORY_BYTES) this.forgetOldest();
     }
-    for (const start of storiesOf(event)) this.stories.get(start)?.events.push(event);
+    for (const start of startsOf(event)) this.stories.get(start)?.events.push(event);
   }
 
   /** Many at once, since a Map is slow to find its first entry after each deletion. */

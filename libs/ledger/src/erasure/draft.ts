@@ -2,12 +2,12 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { ErasedEntry } from '@docket/events';
 import type { Batch } from '../batch';
 import { scan } from '../scan';
-import type { Job } from '../job-queue';
+import type { Write } from '../write';
 import type { Snapshots } from '../snapshots';
 import type { WorkspaceStore } from '../store';
 import type { Refold } from './refold';
 
-/** The longest that an erasure keeps a turn at writing in order to catch up with the gate. */
+/** The longest that an erasure keeps the write lock in order to catch up with the gate. */
 const CATCH_UP_MS = 100;
 /** Searching large events is slow work, so it stops this often to let the gate run. */
 const SLICE_MS = 10;
@@ -17,11 +17,11 @@ const RELOAD_EVENTS = 500;
 /** Records a `ContentErased` for each list of entries, and nothing else; or refuses before the first. */
 export type RecordErasure = (batch: Batch, parts: ErasedEntry[][]) => void;
 
-export interface Surroundings {
+export interface EraserDependencies {
   ledger: {
     readonly size: number;
     readonly lastErasure: number;
-    submit<T>(job: Job<T>): Promise<T>;
+    submit<T>(write: Write<T>): Promise<T>;
     checkpoint(): Promise<unknown>;
   };
   store: WorkspaceStore;
@@ -34,7 +34,7 @@ export class Draft {
   private reloadEvents = RELOAD_EVENTS;
 
   constructor(
-    private readonly around: Surroundings,
+    private readonly dependencies: EraserDependencies,
     private readonly refold: Refold,
   ) {}
 
@@ -45,7 +45,7 @@ export class Draft {
 
   /** Commits nothing if no content changes. */
   async commit(record: RecordErasure): Promise<void> {
-    const { ledger, snapshots } = this.around;
+    const { ledger, snapshots } = this.dependencies;
     const { fold } = this.refold;
     const lag = (): number => ledger.size - fold.size;
     for (let lastLag = Infinity; lag() < lastLag / 2;) {
@@ -60,19 +60,19 @@ export class Draft {
       }
       // A snapshot is used only under a checkpoint.
       if (isAtHead) await ledger.checkpoint();
-      const result = await this.takeTurn(record);
+      const result = await this.tryToCommit(record);
       if (result === 'done') return;
       isAtHead = result === 'unready';
       await this.stage();
     }
   }
 
-  /** The gate has gone on meanwhile. Only in a turn at writing can the refold be sure to reach the head. */
-  private async takeTurn(record: RecordErasure): Promise<'behind' | 'unready' | 'done'> {
+  /** The gate has gone on meanwhile. Only under the write lock can the refold be sure to reach the head. */
+  private async tryToCommit(record: RecordErasure): Promise<'behind' | 'unready' | 'done'> {
     const { refold } = this;
     let failure: { error: unknown } | undefined;
-    return this.around.ledger.submit({
-      // A failure here is this job's alone, and no fault of the store.
+    return this.dependencies.ledger.submit({
+      // A failure here is this write's alone, and no fault of the store.
       prepare: () =>
         this.advance(() => this.flush(), performance.now() + CATCH_UP_MS).catch(
           (error: unknown) => void (failure = { error }),
@@ -98,7 +98,7 @@ export class Draft {
   }
 
   private async advance(afterPage: () => Promise<void> | void, stopAtMs: number = Infinity): Promise<void> {
-    const { ledger, store, signal } = this.around;
+    const { ledger, store, signal } = this.dependencies;
     for await (const page of scan(store, this.refold.fold.size, ledger.size)) {
       signal.throwIfAborted();
       let sliceEndMs = performance.now() + SLICE_MS;
@@ -116,13 +116,13 @@ export class Draft {
 
   /** The old snapshots will go, so reads of the past need new ones all along the way. */
   private async stage(): Promise<void> {
-    const { snapshots } = this.around;
+    const { snapshots } = this.dependencies;
     await this.flush();
     if (snapshots.isDue(this.refold.fold)) await snapshots.save(this.refold.fold);
   }
 
   private flush(): Promise<void> {
     const { fold, unstaged } = this.refold;
-    return this.around.store.erasures.stage(fold.erasure, unstaged.splice(0));
+    return this.dependencies.store.erasures.stage(fold.erasure, unstaged.splice(0));
   }
 }

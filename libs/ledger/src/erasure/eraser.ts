@@ -1,7 +1,7 @@
 import { Refusal } from '@docket/events';
 import { Turns } from '../turns';
 import type { CopyPurger } from './copy-purger';
-import { Draft, type RecordErasure, type Surroundings } from './draft';
+import { Draft, type RecordErasure, type EraserDependencies } from './draft';
 import { Refold, type Rewrite } from './refold';
 
 const MAX_WAITING = 16;
@@ -15,7 +15,7 @@ export class Eraser {
   private followed = 0;
 
   constructor(
-    private readonly around: Surroundings,
+    private readonly dependencies: EraserDependencies,
     private readonly copies: CopyPurger,
   ) {}
 
@@ -23,7 +23,7 @@ export class Eraser {
   rehearse(rewrite: Rewrite): Promise<number> {
     return this.inTurn(async () => {
       const refold = new Refold(0, rewrite);
-      await new Draft(this.around, refold).rehearse();
+      await new Draft(this.dependencies, refold).rehearse();
       return refold.count;
     });
   }
@@ -32,9 +32,9 @@ export class Eraser {
   erase({ rewrite, record }: { rewrite: Rewrite; record: RecordErasure }): Promise<number> {
     return this.inTurn(async () => {
       await this.tidy();
-      const refold = new Refold(await this.around.store.erasures.begin(), rewrite);
+      const refold = new Refold(await this.dependencies.store.erasures.begin(), rewrite);
       try {
-        await new Draft(this.around, refold).commit(record);
+        await new Draft(this.dependencies, refold).commit(record);
       } catch (error) {
         // Whatever this leaves undone, the next erasure does.
         await this.tidy().catch(() => undefined);
@@ -56,16 +56,16 @@ export class Eraser {
 
   /** Follows another server's erasure, and finishes any that took effect and was then cut short. */
   async keepUp(): Promise<void> {
-    const { lastErasure } = this.around.ledger;
+    const { lastErasure } = this.dependencies.ledger;
     if (lastErasure === this.followed) return;
-    const latest = await this.around.store.erasures.latest();
+    const latest = await this.dependencies.store.erasures.latest();
     if (latest && !latest.isPurged) await this.inTurn(() => this.tidy());
     if (latest) await this.copies.reach(latest.id);
     this.followed = lastErasure;
   }
 
   refuseIfStopping(): void {
-    if (this.around.signal.aborted) throw new Refusal('UNAVAILABLE', 'The server is stopping.');
+    if (this.dependencies.signal.aborted) throw new Refusal('UNAVAILABLE', 'The server is stopping.');
   }
 
   idle(): Promise<void> {
@@ -73,7 +73,7 @@ export class Eraser {
   }
 
   private async tidy(): Promise<void> {
-    const { erasures } = this.around.store;
+    const { erasures } = this.dependencies.store;
     await erasures.discardStaged();
     const latest = await erasures.latest();
     if (!latest || latest.isPurged) return;
@@ -89,7 +89,7 @@ export class Eraser {
         `The limit of ${MAX_WAITING} waiting erasures is reached. Retry shortly.`,
       );
     }
-    const { store, signal } = this.around;
+    const { store, signal } = this.dependencies;
     try {
       return await this.turns.take(() => store.erasures.exclusively(work, signal));
     } catch (error) {

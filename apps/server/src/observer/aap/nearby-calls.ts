@@ -35,7 +35,7 @@ export async function findCall(
   let uncovered: number | undefined;
   for (let from = 0; from < nearby.length; from += STORIES_PER_LOAD) {
     const part = nearby.slice(from, from + STORIES_PER_LOAD);
-    const stories = await ledger.history.stories(part, size);
+    const stories = await ledger.history.eventsOf(part, size);
     for (const proposal of part) {
       const story = stories.get(proposal) ?? [];
       if (!couldBeTold(trace, story, redactor, ledger.calendar)) continue;

@@ -1,7 +1,7 @@
 import type { LedgerEvent } from './catalogue';
 
-/** The proposals, attempts and incidents in whose story an event stands, by the positions that began them. */
-export function storiesOf(event: LedgerEvent): number[] {
+/** The proposals, attempts and incidents to which an event belongs, by the positions that began them. */
+export function startsOf(event: LedgerEvent): number[] {
   switch (event.type) {
     case 'ProposalSubmitted':
     case 'AttemptStarted':
@@ -11,7 +11,7 @@ export function storiesOf(event: LedgerEvent): number[] {
       return [event.position];
     case 'AttemptRestarted':
       return [event.data.attempt, event.position];
-    // These can come at every step, and a story is read whole.
+    // These can come at every step, and an attempt's events are read whole.
     case 'AttemptChecked':
     case 'AdviceGiven':
     case 'AlarmRaised':
