@@ -99,7 +99,7 @@ export function evolve(state: WorkspaceState, event: LedgerEvent): void {
   if (event.position !== state.size)
     throw new Error(`position ${event.position} cannot follow ${state.size - 1}`);
   state.grants.dropExpired(event.time);
-  state.holds.dropClosed(event.time);
+  state.pending.dropClosed(event.time);
   for (const evolver of evolvers.get(event.type) ?? []) evolver(state, event);
   state.size++;
   state.time = event.time;

@@ -42,7 +42,7 @@ describe.each<[string, string, (gate: Tiered) => unknown]>([
 
   test('a claim that is on record all the same fails replay', () => {
     const { gate, id } = approved();
-    gate.record('agent', 'CallClaimed', { proposal: id, history: historyOf(id, gate.story(id)) });
+    gate.record('agent', 'CallClaimed', { proposal: id, history: historyOf(id, gate.eventsOf(id)) });
     expect(replay(gate).divergedInputs).toBe(1);
   });
 });

@@ -93,7 +93,7 @@ function randomHistory(seed: number) {
     if (next() < 0.1) gate.wait(pick(3, 12));
     expect([...dueInputs(gate.state, gate.time)]).toEqual([]);
     for (const id of gate.state.undecided.keys())
-      expect(gate.state.holds.get(id)?.wait?.deadline).toBeDefined();
+      expect(gate.state.pending.get(id)?.wait?.deadline).toBeDefined();
   }
   return gate;
 }

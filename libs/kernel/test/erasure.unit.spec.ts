@@ -15,8 +15,8 @@ import {
   Spellings,
 } from '../src';
 import { ALL, Gate } from './gate';
-import { Watched } from './watched';
 import { Harness } from './harness';
+import { Watched } from './watched';
 
 function spellings(...texts: string[]) {
   let drawn = 0;
@@ -34,7 +34,7 @@ function erase({ events: originals }: Gate, found: Spellings) {
   const events = originals.map((original) => {
     const rewriter = new ContentRewriter(found, state, original);
     const content = rewriter.rewrite();
-    kept.push(...rewriter.sightings.filter((each) => each.kept));
+    kept.push(...rewriter.occurrences.filter((each) => each.kept));
     const event = content === undefined ? original : { ...original, content, erased: 'replaced' };
     evolve(state, event);
     return event;

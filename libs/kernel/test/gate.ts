@@ -107,14 +107,14 @@ export class Gate {
   }
 
   followUp(proposal: number, outcome?: string, actor = 'agent') {
-    const story = this.events.filter(
+    const events = this.events.filter(
       ({ position, data }) => position === proposal || data.proposal === proposal,
     );
-    const data = { proposal, outcome, history: historyOf(proposal, story) };
+    const data = { proposal, outcome, history: historyOf(proposal, events) };
     const { state, time } = this;
     if (!outcome && state.rulesVersion > 1) {
       decide(state, { position: state.size, time, actor, type: 'CallClaimed', data });
-      checkStillApproved(state, story, time);
+      checkStillApproved(state, events, time);
     }
     return this.record(actor, outcome ? 'OutcomeReported' : 'CallClaimed', data);
   }

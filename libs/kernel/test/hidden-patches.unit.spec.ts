@@ -24,7 +24,7 @@ function reviewed(tier: object = { review: 'always' }) {
   const gate = new Tiered({ match: ['tree:t'], ...tier }, structuredClone(TREE));
   const submit = (...steps: Step[]) => gate.submit({ tree: 't', patch: patchOf(steps) });
   const isHidden = (proposal: number, reader = 'reviewer') => {
-    const [submitted, routed] = gate.story(proposal);
+    const [submitted, routed] = gate.eventsOf(proposal);
     return isHiddenFrom(
       gate.state,
       gate.state.principals.get(reader)!,
@@ -151,7 +151,7 @@ test('a monitor under a DENY of READ is not asked, and its approval is never ass
   const { gate, submit } = reviewed({ monitors: ['a', 'b', 'c'], rule: { atLeast: 2 } });
   gate.grant('DENY', 'READ', PAY, { to: 'a' });
   const first = submit(['replace', '/people/ann/pay', 9]);
-  expect(gate.story(first)[1].data.invited).toEqual(['b', 'c']);
+  expect(gate.eventsOf(first)[1].data.invited).toEqual(['b', 'c']);
   expect(() => gate.judge(first, 'a')).toThrow('not open to a judgment');
   expect(gate.judge(first, 'b')).toBe('PENDING');
 

@@ -126,8 +126,8 @@ test('a rule that never saw the original voids the approval of a redacted call, 
   );
   gate.deny('CALL', 'tool:other', 'args.text.contains("ghp_")').followUp(early);
   gate.deny('CALL', 'tool:bash', 'args.text.contains("ghp_")').followUp(plain);
-  const story = gate.events.filter(({ position, data }) => position === late || data.proposal === late);
-  expect(() => checkStillApproved(gate.state, story, gate.time)).toThrow('since its secrets were redacted');
+  const events = gate.events.filter(({ position, data }) => position === late || data.proposal === late);
+  expect(() => checkStillApproved(gate.state, events, gate.time)).toThrow('since its secrets were redacted');
   gate.expectToReplay();
 });
 

@@ -98,7 +98,7 @@ test('a decision that the judgments do not bear out diverges', () => {
   const gate = new Tiered(MAJORITY);
   const id = gate.submit();
   gate.judge(id, 'a', 'b');
-  gate.story(id).findLast(({ type }) => type === 'JudgmentGiven').data.verdict = 'BAD';
+  gate.eventsOf(id).findLast(({ type }) => type === 'JudgmentGiven').data.verdict = 'BAD';
   expect(replay(gate)).toMatchObject({
     tally: { decisions: 1, diverged: 1 },
     differences: [{ proposal: id, status: 'PENDING' }],
@@ -193,11 +193,9 @@ test('random histories replay, flip nothing under the same rules, fold alike fro
 
     gate.wait(100);
     gate.call('look');
-    expect([gate.state.undecided.size, gate.state.holds.all(), gate.state.holds.loadOf('agent')]).toEqual([
-      0,
-      [],
-      { proposals: 0, bytes: 0 },
-    ]);
+    expect([gate.state.undecided.size, gate.state.pending.all(), gate.state.pending.loadOf('agent')]).toEqual(
+      [0, [], { proposals: 0, bytes: 0 }],
+    );
   }
   const wanted =
     'MONITORS REVIEW DEADLINE WITHDRAWN CONFLICT HALTED SUSPENDED MATURE SampleDrawn BadProposalFound';

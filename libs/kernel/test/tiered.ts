@@ -44,14 +44,14 @@ export class Tiered extends Harness {
     return this.submit({ tree: 't', patch: [{ op, path, value }] });
   }
 
-  story(proposal: number) {
+  eventsOf(proposal: number) {
     return this.events
       .slice(proposal)
       .filter(({ position, data }) => position === proposal || data.proposal === proposal);
   }
 
   decision(proposal: number) {
-    return this.story(proposal).find(({ type }) => type === 'ProposalDecided');
+    return this.eventsOf(proposal).find(({ type }) => type === 'ProposalDecided');
   }
 
   /** PENDING, APPROVED or the denial's code. */
@@ -80,7 +80,7 @@ export class Tiered extends Harness {
 
   /** Gives the types of the conclusions. */
   label(proposal: number, truth: string) {
-    const history = labelHistoryOf(proposal, this.story(proposal));
+    const history = labelHistoryOf(proposal, this.eventsOf(proposal));
     return this.record('reviewer', 'ProposalLabelled', { proposal, truth, history })
       .slice(1)
       .map(({ type }) => type);

@@ -71,13 +71,13 @@ test('a decision names the judgments and the review behind it, and only then is 
   const id = gate.write('/x', 2);
   expect([gate.judge(id, 'a', '!b', 'c'), gate.tree.x]).toEqual(['PENDING', 1]);
   expect([gate.review(id), gate.tree.x]).toEqual(['APPROVED', 2]);
-  const [, , a, , c, , review] = gate.story(id).map(({ position }) => position);
+  const [, , a, , c, , review] = gate.eventsOf(id).map(({ position }) => position);
   expect(gate.decision(id).data).toMatchObject({
     judgments: [a, c],
     review,
     allowedBy: [expect.any(Number)],
   });
-  expect(gate.state.holds.all()).toEqual([]);
+  expect(gate.state.pending.all()).toEqual([]);
 });
 
 describe('a patch falls in a tier by what it changes', () => {
@@ -113,7 +113,7 @@ test('a proposal in two tiers needs both, each by its own deadline', () => {
   expect([gate.judge(onTime, 'a'), gate.judge(late, 'b')]).toEqual(['PENDING', 'PENDING']);
   gate.wait(10);
   expect([gate.outcome(late), gate.judge(onTime, 'b')]).toEqual(['DEADLINE', 'APPROVED']);
-  expect(gate.story(onTime).map(({ type }) => type)).not.toContain('DeadlinePassed');
+  expect(gate.eventsOf(onTime).map(({ type }) => type)).not.toContain('DeadlinePassed');
 });
 
 test('a judgment after the decision is recorded until the deadline, and then the hold is let go', () => {
@@ -125,7 +125,7 @@ test('a judgment after the decision is recorded until the deadline, and then the
   gate.wait(0.001);
   expect(() => gate.judge(second, 'c')).toThrow('not open');
   gate.call('look');
-  expect(gate.state.holds.all()).toEqual([]);
+  expect(gate.state.pending.all()).toEqual([]);
 });
 
 describe('while a proposal waits', () => {

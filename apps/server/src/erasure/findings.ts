@@ -1,7 +1,7 @@
 import type { Erasure, ErasureText } from '@docket/client';
 import type { LedgerEvent } from '@docket/events';
 import { formatPointer } from '@docket/json';
-import type { Rewriter, Sighting } from '@docket/kernel';
+import type { Rewriter, Occurrence } from '@docket/kernel';
 import type { Rewrite } from '@docket/ledger';
 
 const MAX_PLACES_SHOWN = 10_000;
@@ -35,15 +35,15 @@ export class Findings {
   }
 
   readonly rewrite: Rewrite = (event, state) => {
-    const { content, sightings, spared = [] } = this.rewriter.rewrite(event, state);
-    for (const sighting of sightings) this.note(event, sighting);
+    const { content, occurrences, spared = [] } = this.rewriter.rewrite(event, state);
+    for (const occurrence of occurrences) this.note(event, occurrence);
     for (const { text, word } of spared) this.noteSpared(this.found.texts[text], word);
     return content;
   };
 
   private note(
     { position, type }: LedgerEvent,
-    { path, text, rewritten = text, at = 0, texts = [], kept: keptAs }: Sighting,
+    { path, text, rewritten = text, at = 0, texts = [], kept: keptAs }: Occurrence,
   ): void {
     const { found, rewriter, isDryRun } = this;
     for (const counts of [found, ...texts.flatMap((index) => found.texts[index] ?? [])])

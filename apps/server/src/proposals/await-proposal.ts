@@ -26,9 +26,13 @@ export class AwaitProposalHandler implements IQueryHandler<AwaitProposal> {
     const isMonitor = !seesAllProposals(caller) && agent !== id;
     await this.waits.until(
       ledger,
-      ({ undecided, holds }, time) =>
+      ({ undecided, pending }, time) =>
         !undecided.has(position) &&
-        !(isMonitor && holds.unjudgedBy(id).has(position) && ledger.calendar.dateOf(time) < (deadline ?? '')),
+        !(
+          isMonitor &&
+          pending.unjudgedBy(id).has(position) &&
+          ledger.calendar.dateOf(time) < (deadline ?? '')
+        ),
       waitMs,
     );
     const later = await ledger.read((state) => ({

@@ -10,7 +10,7 @@ export function checkRoomToWait(
   { pendingProposals, pendingBytes }: Limits,
 ): void {
   const { agent } = payload.data;
-  const { proposals, bytes } = state.holds.loadOf(agent);
+  const { proposals, bytes } = state.pending.loadOf(agent);
   if (proposals < pendingProposals && bytes < pendingBytes) return;
   const drawn = decide(state, { position: state.size, time, actor: agent, ...normalizePayload(payload) });
   if (drawn.some(({ type }) => type === 'ProposalDecided')) return;

@@ -149,7 +149,7 @@ function deadlineOf(story: LedgerEvent[], { workspace }: Caller): string | undef
   if (!routing || findEvent(story, 'ProposalDecided')) return undefined;
   return (
     findEvent(story, 'ReviewRequested')?.data.deadline ??
-    workspace.ledger.unsettledState.holds.get(routing.proposal)?.wait?.deadline ??
+    workspace.ledger.unsettledState.pending.get(routing.proposal)?.wait?.deadline ??
     routing.tiers.flatMap(({ judging }) => judging?.deadline ?? []).sort()[0]
   );
 }

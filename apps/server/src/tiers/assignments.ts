@@ -17,15 +17,15 @@ export interface Assignments {
 /** The first few proposals past a position that the monitor can still judge. */
 export function openTo(
   monitor: string,
-  { holds }: WorkspaceState,
+  { pending }: WorkspaceState,
   time: string,
   after: number,
   most: number,
 ): number[] {
   const open: number[] = [];
-  for (const id of holds.unjudgedBy(monitor)) {
+  for (const id of pending.unjudgedBy(monitor)) {
     if (open.length >= most) break;
-    if (id > after && time < (lastDeadline(holds.get(id)?.tiers ?? [], [monitor]) ?? '')) open.push(id);
+    if (id > after && time < (lastDeadline(pending.get(id)?.tiers ?? [], [monitor]) ?? '')) open.push(id);
   }
   return open;
 }

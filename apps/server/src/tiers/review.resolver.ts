@@ -123,7 +123,7 @@ function previewFor({ principal }: Caller, state: WorkspaceState, proposal: numb
 }
 
 function awaitingReview(state: WorkspaceState): Entry[] {
-  return state.holds.all().flatMap(({ id, agent, tiers, wait }) => {
+  return state.pending.all().flatMap(({ id, agent, tiers, wait }) => {
     if (!wait?.isInReview || wait.deadline === undefined) return [];
     const asking = tiers.filter(({ reviewSeconds }) => reviewSeconds !== undefined).map(({ name }) => name);
     return { position: id, agent, tiers: asking, deadline: Calendar.of(state).dateOf(wait.deadline) };

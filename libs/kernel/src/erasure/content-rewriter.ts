@@ -13,7 +13,7 @@ import type { WorkspaceState } from '../model/state';
 import { cutsIn } from './cuts';
 import { joinOverlapping, textsOf, type Find } from './matching/finds';
 import { PointerRewriter } from './pointer-rewriter';
-import type { Sighting, Spared } from './rewriter';
+import type { Occurrence, Spared } from './rewriter';
 import type { Spellings } from './spellings';
 
 const OPERATIONS: Json[] = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
@@ -22,7 +22,7 @@ const WORD_REACH = 40;
 
 /** Replaces texts in one event's content, and leaves its form as it is. */
 export class ContentRewriter {
-  readonly sightings: Sighting[] = [];
+  readonly occurrences: Occurrence[] = [];
   readonly spared: Spared[] = [];
 
   /** `state` is the fold of the rewritten events before this one. */
@@ -38,7 +38,7 @@ export class ContentRewriter {
     // A receipt is sealed, so whatever it seems to spell is chance.
     if (content === undefined || erased === 'dropped' || type === 'RequestAnswered') return undefined;
     const rewritten = this.shaped(catalogue[type].content, content, []);
-    if (this.sightings.every(({ kept }) => kept)) return undefined;
+    if (this.occurrences.every(({ kept }) => kept)) return undefined;
     // The sealed copy of a webhook's path holds the text too, and would go on being sent.
     if (type === 'WebhookRegistered' && isJsonObject(rewritten) && rewritten.path !== content.path)
       delete rewritten.sealedPath;
@@ -140,7 +140,7 @@ export class ContentRewriter {
     if (rewritten !== pointer) {
       const texts = textsOf(segments.flatMap((segment) => this.spellings.search(segment).finds));
       const at = this.spellings.search(pointer).finds[0]?.start;
-      this.sightings.push({ path: ['content', ...path], text: pointer, rewritten, at, texts });
+      this.occurrences.push({ path: ['content', ...path], text: pointer, rewritten, at, texts });
     }
     this.note(path, rewritten, this.spellings.search(rewritten).finds, { kept: 'SYNTAX' });
     return rewritten;
@@ -166,9 +166,9 @@ export class ContentRewriter {
     return rewritten;
   }
 
-  private note(path: Path, text: string, finds: Find[], fate: Pick<Sighting, 'rewritten' | 'kept'>): void {
+  private note(path: Path, text: string, finds: Find[], fate: Pick<Occurrence, 'rewritten' | 'kept'>): void {
     if (!finds[0]) return;
-    this.sightings.push({
+    this.occurrences.push({
       path: ['content', ...path],
       text,
       at: finds[0].start,

@@ -3,7 +3,7 @@ export { ContentRewriter } from './content-rewriter';
 export { couldHaveBeen } from './could-have-been';
 export { refuseUnderLegalHold } from '../concepts/erasure/erasure';
 export { RetentionSurvey } from './retention-survey';
-export type { Rewriter, Rewritten, Sighting } from './rewriter';
+export type { Rewriter, Rewritten, Occurrence } from './rewriter';
 export { Spellings } from './spellings';
 export type { ErasureState } from '../model/erasure';
 export { TextRewriter } from './text-rewriter';

@@ -3,7 +3,7 @@ import type { Json, Path } from '@docket/json';
 import type { WorkspaceState } from '../model/state';
 
 /** A place in an event that holds what is to be erased. */
-export interface Sighting {
+export interface Occurrence {
   /** From the event's root, such as `content`, `args`, `to`. */
   path: Path;
   /** What a dry run may show of the place. */
@@ -27,7 +27,7 @@ export interface Spared {
 export interface Rewritten {
   /** Absent if nothing changes. */
   content?: Json;
-  sightings: Sighting[];
+  occurrences: Occurrence[];
   spared?: Spared[];
 }
 

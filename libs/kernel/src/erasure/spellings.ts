@@ -1,8 +1,8 @@
 import { secretTokensIn } from '@docket/json';
 import { TOKEN, Tokens } from '../model/erasure-tokens';
+import type { Span } from './matching/decoded-text';
 import type { Find } from './matching/finds';
 import { MIN_PHONE_DIGITS } from './matching/phone-pattern';
-import type { Span } from './matching/reading';
 import { TextFinder, type Search } from './matching/text-finder';
 
 /** Keys and ids come up again and again. */

@@ -3,7 +3,7 @@ import type { Path } from '@docket/json';
 import type { WorkspaceState } from '../model/state';
 import { ContentRewriter } from './content-rewriter';
 import { textsOf } from './matching/finds';
-import type { Rewriter, Rewritten, Sighting } from './rewriter';
+import type { Rewriter, Rewritten, Occurrence } from './rewriter';
 import type { Spellings } from './spellings';
 
 /** Random letters and digits, which hold a short text now and then by chance. */
@@ -23,31 +23,31 @@ export class TextRewriter implements Rewriter {
   constructor(private readonly spellings: Spellings) {}
 
   rewrite(event: LedgerEvent, state: WorkspaceState): Rewritten {
-    const inLeaf: Sighting[] = [];
+    const inLeaf: Occurrence[] = [];
     this.searchLeaf({ actor: event.actor, data: event.data }, [], inLeaf);
     const rewriter = new ContentRewriter(this.spellings, state, event);
     const content = rewriter.rewrite();
-    return { content, sightings: inLeaf.concat(rewriter.sightings), spared: rewriter.spared };
+    return { content, occurrences: inLeaf.concat(rewriter.occurrences), spared: rewriter.spared };
   }
 
   clean(text: string): string {
     return this.spellings.replace(text);
   }
 
-  private searchLeaf(value: unknown, path: Path, sightings: Sighting[]): void {
+  private searchLeaf(value: unknown, path: Path, occurrences: Occurrence[]): void {
     if (typeof value === 'string') {
       const { finds } = this.spellings.search(value);
       if (finds[0])
-        sightings.push({ path, text: value, at: finds[0].start, texts: textsOf(finds), kept: 'DATA' });
+        occurrences.push({ path, text: value, at: finds[0].start, texts: textsOf(finds), kept: 'DATA' });
     }
     // Only a policy's keys and numbers are someone's own.
     const isPolicy = path[1] === 'document';
-    if (isPolicy && typeof value === 'number') this.searchLeaf(String(value), path, sightings);
+    if (isPolicy && typeof value === 'number') this.searchLeaf(String(value), path, occurrences);
     if (typeof value !== 'object' || value === null) return;
     for (const [key, item] of Object.entries(value)) {
       if (DIGEST_FIELDS.includes(key)) continue;
-      if (isPolicy && !Array.isArray(value)) this.searchLeaf(key, [...path, key], sightings);
-      this.searchLeaf(item, [...path, key], sightings);
+      if (isPolicy && !Array.isArray(value)) this.searchLeaf(key, [...path, key], occurrences);
+      this.searchLeaf(item, [...path, key], occurrences);
     }
   }
 }

@@ -81,13 +81,13 @@ export class PatchGrants {
       operation.op === 'move' ? [{ kind: 'REMOVE', path: operation.from }] : [],
     );
     // Blind overwrites come first: which difference fails first would depend on the hidden value.
-    for (const { kind, path } of [...blind, ...distinct(moves), ...this.telling(changes)]) {
+    for (const { kind, path } of [...blind, ...distinct(moves), ...this.representative(changes)]) {
       this.require(access.ruleOnSubtree(kind, path), kind, path);
     }
   }
 
   /** Beneath a place under which no rule lies, all changes of one kind get the same ruling. */
-  private telling(changes: Difference[]): Difference[] {
+  private representative(changes: Difference[]): Difference[] {
     if (changes.length < MANY_CHANGES) return changes;
     let alike: { place: Path; kinds: Set<ChangeKind> } | undefined;
     return changes.filter(({ kind, path }) => {

@@ -2,7 +2,7 @@ import type { MaturityStatus, Truth } from '@docket/events';
 import { GroupIndex } from './group-index';
 
 /** One agent's record in one tier. */
-export interface Track {
+export interface MaturityTrack {
   readonly agent: string;
   readonly tier: string;
   readonly status: MaturityStatus;
@@ -15,7 +15,7 @@ export interface Track {
 }
 
 /** A proposal that was picked before anyone knew its truth, and is not yet counted in `tiers`. */
-export interface Picked {
+export interface Sample {
   readonly proposal: number;
   readonly agent: string;
   readonly tiers: readonly string[];
@@ -25,11 +25,11 @@ export interface Picked {
 }
 
 export class MaturityBook {
-  private readonly tracks = new Map<string, Map<string, Track>>();
-  private readonly picks = new Map<number, Picked>();
+  private readonly tracks = new Map<string, Map<string, MaturityTrack>>();
+  private readonly picks = new Map<number, Sample>();
   private readonly queues = new GroupIndex<string>();
 
-  constructor(entries: Iterable<Track | Picked> = []) {
+  constructor(entries: Iterable<MaturityTrack | Sample> = []) {
     for (const entry of entries) {
       if ('proposal' in entry) this.pick(entry);
       else this.put(entry);
@@ -40,42 +40,42 @@ export class MaturityBook {
     return this.tracks.size === 0;
   }
 
-  all(): (Track | Picked)[] {
+  all(): (MaturityTrack | Sample)[] {
     return [...this.allTracks(), ...this.picks.values()];
   }
 
-  allTracks(): Track[] {
+  allTracks(): MaturityTrack[] {
     return [...this.tracks.keys()].flatMap((agent) => this.tracksOf(agent));
   }
 
-  tracksOf(agent: string): Track[] {
+  tracksOf(agent: string): MaturityTrack[] {
     return [...(this.tracks.get(agent)?.values() ?? [])];
   }
 
-  track(agent: string, tier: string): Track {
+  track(agent: string, tier: string): MaturityTrack {
     return this.tracks.get(agent)?.get(tier) ?? { agent, tier, status: 'IMMATURE', labels: 0, bad: 0 };
   }
 
-  put(track: Track): void {
-    const tracks = this.tracks.get(track.agent) ?? new Map<string, Track>();
+  put(track: MaturityTrack): void {
+    const tracks = this.tracks.get(track.agent) ?? new Map<string, MaturityTrack>();
     this.tracks.set(track.agent, tracks.set(track.tier, track));
   }
 
   /** In the order picked. */
-  allPicks(): Iterable<Picked> {
+  allPicks(): Iterable<Sample> {
     return this.picks.values();
   }
 
-  picked(proposal: number): Picked | undefined {
+  picked(proposal: number): Sample | undefined {
     return this.picks.get(proposal);
   }
 
   /** In the order picked. */
-  *queueOf({ agent, tier }: Track): Generator<Picked> {
-    for (const proposal of this.queues.get(keyOf(agent, tier))) yield this.picks.get(proposal) as Picked;
+  *queueOf({ agent, tier }: MaturityTrack): Generator<Sample> {
+    for (const proposal of this.queues.get(keyOf(agent, tier))) yield this.picks.get(proposal) as Sample;
   }
 
-  pick(picked: Picked): void {
+  pick(picked: Sample): void {
     const { proposal, agent, tiers } = picked;
     if (tiers.length > 0) this.picks.set(proposal, picked);
     for (const tier of tiers) {

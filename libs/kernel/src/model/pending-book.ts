@@ -1,12 +1,12 @@
 import type { Path } from '@docket/json';
 import { GroupIndex } from './group-index';
-import { lastDeadline, silentMonitors, withWait, type Hold, type Wait } from './pending-proposal';
+import { lastDeadline, silentMonitors, withWait, type PendingProposal, type Wait } from './pending-proposal';
 import { PlaceIndex } from './place-index';
 import { Timetable } from './timetable';
 
-/** The holds, with what it takes to find them without a scan. */
-export class HoldBook {
-  private readonly byId = new Map<number, Hold>();
+/** The pending proposals, with what it takes to find them without a scan. */
+export class PendingBook {
+  private readonly byId = new Map<number, PendingProposal>();
   private readonly pendingByAgent = new GroupIndex<string>();
   private readonly bytesByAgent = new Map<string, number>();
   private readonly unjudgedByMonitor = new GroupIndex<string>();
@@ -15,16 +15,16 @@ export class HoldBook {
   /** When each decided proposal's judging ends. */
   private readonly closings = new Timetable();
 
-  constructor(holds: Iterable<Hold> = []) {
-    for (const hold of holds) this.put(hold);
+  constructor(proposals: Iterable<PendingProposal> = []) {
+    for (const pending of proposals) this.put(pending);
   }
 
   /** In ledger order. */
-  all(): Hold[] {
+  all(): PendingProposal[] {
     return [...this.byId.values()];
   }
 
-  get(id: number): Hold | undefined {
+  get(id: number): PendingProposal | undefined {
     return this.byId.get(id);
   }
 
@@ -42,9 +42,9 @@ export class HoldBook {
     return this.deadlines.dueBy(time);
   }
 
-  put(hold: Hold): void {
-    const isOver = !hold.wait && silentMonitors(hold).length === 0;
-    this.replace(hold.id, isOver ? undefined : hold);
+  put(pending: PendingProposal): void {
+    const isOver = !pending.wait && silentMonitors(pending).length === 0;
+    this.replace(pending.id, isOver ? undefined : pending);
   }
 
   dropClosed(time: string): void {
@@ -53,23 +53,23 @@ export class HoldBook {
 
   noteWrite(tree: string, paths: Path[], position: number): void {
     for (const id of this.touched.along(tree, paths)) {
-      this.put(withWait(this.byId.get(id) as Hold, { changedAt: position, touches: undefined }));
+      this.put(withWait(this.byId.get(id) as PendingProposal, { changedAt: position, touches: undefined }));
     }
   }
 
-  private replace(id: number, hold: Hold | undefined): void {
+  private replace(id: number, pending: PendingProposal | undefined): void {
     const old = this.byId.get(id);
-    if (hold) this.byId.set(id, hold);
+    if (pending) this.byId.set(id, pending);
     else this.byId.delete(id);
 
-    this.deadlines.move(id, old?.wait?.deadline, hold?.wait?.deadline);
-    this.closings.move(id, closingOf(old), closingOf(hold));
-    this.moveTouches(id, old?.wait?.touches, hold?.wait?.touches);
-    if (old?.wait && !hold?.wait) this.addLoad(old, -old.wait.bytes);
-    if (hold?.wait && !old?.wait) this.addLoad(hold, hold.wait.bytes);
+    this.deadlines.move(id, old?.wait?.deadline, pending?.wait?.deadline);
+    this.closings.move(id, closingOf(old), closingOf(pending));
+    this.moveTouches(id, old?.wait?.touches, pending?.wait?.touches);
+    if (old?.wait && !pending?.wait) this.addLoad(old, -old.wait.bytes);
+    if (pending?.wait && !old?.wait) this.addLoad(pending, pending.wait.bytes);
 
-    const silent = hold ? silentMonitors(hold) : [];
-    for (const monitor of (hold ?? old)?.invited ?? []) {
+    const silent = pending ? silentMonitors(pending) : [];
+    for (const monitor of (pending ?? old)?.invited ?? []) {
       if (silent.includes(monitor)) this.unjudgedByMonitor.add(monitor, id);
       else this.unjudgedByMonitor.remove(monitor, id);
     }
@@ -81,7 +81,7 @@ export class HoldBook {
     to?.paths.forEach((path) => this.touched.add(id, to.tree, path));
   }
 
-  private addLoad({ id, agent, isDrill }: Hold, bytes: number): void {
+  private addLoad({ id, agent, isDrill }: PendingProposal, bytes: number): void {
     if (isDrill) return;
     if (bytes > 0) this.pendingByAgent.add(agent, id);
     else this.pendingByAgent.remove(agent, id);
@@ -89,6 +89,6 @@ export class HoldBook {
   }
 }
 
-function closingOf(hold: Hold | undefined): string | undefined {
-  return hold && !hold.wait ? lastDeadline(hold.tiers, silentMonitors(hold)) : undefined;
+function closingOf(pending: PendingProposal | undefined): string | undefined {
+  return pending && !pending.wait ? lastDeadline(pending.tiers, silentMonitors(pending)) : undefined;
 }

@@ -3,7 +3,7 @@ import type { Path } from '@docket/json';
 
 export type Submitted = LedgerEvent<'ProposalSubmitted'>;
 
-export interface HeldVerdict {
+export interface MonitorVerdict {
   readonly monitor: string;
   readonly position: number;
   readonly approves: boolean;
@@ -21,29 +21,29 @@ export interface Wait {
   readonly isInReview?: true;
 }
 
-/** A proposal in a tier. It outlasts the decision for as long as a monitor can still judge it. */
-export interface Hold {
+/** A proposal in a tier. It is kept after its decision for as long as a monitor's verdict is still pending. */
+export interface PendingProposal {
   readonly id: number;
   readonly agent: string;
   readonly isDrill: boolean;
   readonly tiers: readonly TierDemand[];
   readonly invited: readonly string[];
-  readonly verdicts: readonly HeldVerdict[];
+  readonly verdicts: readonly MonitorVerdict[];
   /** Monitors that were stopped meanwhile, whose approval no longer counts. */
   readonly discounted: readonly string[];
   readonly wait?: Wait;
 }
 
-export function withVerdict(hold: Hold, verdict: HeldVerdict): Hold {
-  return { ...hold, verdicts: [...hold.verdicts, verdict] };
+export function withVerdict(pending: PendingProposal, verdict: MonitorVerdict): PendingProposal {
+  return { ...pending, verdicts: [...pending.verdicts, verdict] };
 }
 
-export function withWait(hold: Hold, change: Partial<Wait>): Hold {
-  return hold.wait ? { ...hold, wait: { ...hold.wait, ...change } } : hold;
+export function withWait(pending: PendingProposal, change: Partial<Wait>): PendingProposal {
+  return pending.wait ? { ...pending, wait: { ...pending.wait, ...change } } : pending;
 }
 
 /** The invited monitors that have not judged. */
-export function silentMonitors({ invited, verdicts }: Hold): string[] {
+export function silentMonitors({ invited, verdicts }: PendingProposal): string[] {
   return invited.filter((id) => !verdicts.some(({ monitor }) => monitor === id));
 }
 

@@ -15,7 +15,7 @@ import { GrantBook } from './grant-book';
 import { emptyIncidentState, type IncidentState } from './incidents';
 import { MaturityBook } from './maturity-book';
 import { emptyObserverState, type ObserverState } from './observer';
-import { HoldBook } from './pending-book';
+import { PendingBook } from './pending-book';
 import { emptyPeopleState, type PeopleState } from './people';
 import type { Study } from './study';
 import { emptyWebhookState, type WebhookState } from './webhooks';
@@ -71,7 +71,7 @@ export interface WorkspaceState
   grants: GrantBook;
   trees: Map<string, Tree>;
   undecided: Map<number, LedgerEvent<'ProposalSubmitted'>>;
-  holds: HoldBook;
+  pending: PendingBook;
   maturity: MaturityBook;
   attempts: AttemptBook;
   studies: Map<string, Study>;
@@ -95,7 +95,7 @@ export function emptyState(): WorkspaceState {
     grants: new GrantBook(),
     trees: new Map(),
     undecided: new Map(),
-    holds: new HoldBook(),
+    pending: new PendingBook(),
     maturity: new MaturityBook(),
     attempts: new AttemptBook(),
     studies: new Map(),

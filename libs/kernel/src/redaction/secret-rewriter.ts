@@ -7,7 +7,7 @@ import {
   type JsonObject,
   type Path,
 } from '@docket/json';
-import type { Rewriter, Rewritten, Sighting } from '../erasure/rewriter';
+import type { Rewriter, Rewritten, Occurrence } from '../erasure/rewriter';
 import type { Redactor } from '../rules/secrets/redactor';
 import { DIGESTS, isStoredAsSent, redactContent } from './inputs';
 
@@ -28,20 +28,22 @@ export class SecretRewriter implements Rewriter {
   }
 
   rewrite(event: LedgerEvent): Rewritten {
-    const sightings: Sighting[] = [];
+    const occurrences: Occurrence[] = [];
     for (const [field, value] of Object.entries(event.data as JsonObject)) {
-      if (!DIGESTS.has(field)) sight(value, this.inLeaves.value(value), ['data', field], 'DATA', sightings);
+      if (!DIGESTS.has(field))
+        noteChanges(value, this.inLeaves.value(value), ['data', field], 'DATA', occurrences);
     }
     const stored = event.content as Json | undefined;
     if (!isJsonObject(stored) || event.erased === 'dropped' || event.type === 'RequestAnswered')
-      return { sightings };
+      return { occurrences };
     const content = this.withoutRepeats(event, redactContent(event, this.redactor) as JsonObject);
     for (const [field, value] of Object.entries(stored)) {
       const path = ['content', field];
-      if (isStoredAsSent(event, field)) sight(value, this.redactor.value(value), path, 'STATE', sightings);
-      else sight(value, content[field], path, undefined, sightings);
+      if (isStoredAsSent(event, field))
+        noteChanges(value, this.redactor.value(value), path, 'STATE', occurrences);
+      else noteChanges(value, content[field], path, undefined, occurrences);
     }
-    return content === stored ? { sightings } : { content, sightings };
+    return content === stored ? { occurrences } : { content, occurrences };
   }
 
   clean(text: string): string {
@@ -61,16 +63,16 @@ export class SecretRewriter implements Rewriter {
 }
 
 /** Notes each string and key that redaction changed. It keeps the order of members, so they pair off. */
-function sight(
+function noteChanges(
   before: Json | undefined,
   after: Json | undefined,
   path: Path,
-  kept: Sighting['kept'],
-  sightings: Sighting[],
+  kept: Occurrence['kept'],
+  occurrences: Occurrence[],
 ): void {
   if (before === after) return;
   if (typeof after === 'string') {
-    sightings.push({ path, text: after, at: secretTokensIn(after)[0]?.start, kept });
+    occurrences.push({ path, text: after, at: secretTokensIn(after)[0]?.start, kept });
     return;
   }
   const [earlier, later] = [before, after].map((each) => each as JsonObject) as [JsonObject, JsonObject];
@@ -79,7 +81,7 @@ function sight(
     .reverse();
   for (const [key, value] of Object.entries(earlier)) {
     const newKey = Object.hasOwn(later, key) ? key : (renamed.pop() ?? '');
-    sight(key, newKey, [...path, newKey], kept, sightings);
-    sight(value, later[newKey], [...path, newKey], kept, sightings);
+    noteChanges(key, newKey, [...path, newKey], kept, occurrences);
+    noteChanges(value, later[newKey], [...path, newKey], kept, occurrences);
   }
 }

@@ -11,8 +11,8 @@ type History = DataOf<'CallClaimed'>['history'];
 /** Longer than a call can be claimed for. */
 const REMEMBER_MS = 6 * 60 * 1000;
 /** Past this much of calls that nobody has claimed, the oldest is forgotten, and its claim is not decided again. */
-const MAX_STORY_BYTES = 16 * 1024 * 1024;
-const STORY_BYTES = 1024;
+const MAX_REMEMBERED_BYTES = 16 * 1024 * 1024;
+const BYTES_PER_CALL = 1024;
 
 /**
  * A claim or an outcome carries facts that the server looked up, and the kernel takes its word.
@@ -24,8 +24,8 @@ export class CallAudit {
   private readonly claimable = new Map<number, History>();
   private readonly claimed = new Map<number, History>();
   /** The events of the calls that are pending or claimable, oldest first. */
-  private readonly stories = new Map<number, { events: LedgerEvent[]; bytes: number }>();
-  private storyBytes = 0;
+  private readonly eventsByCall = new Map<number, { events: LedgerEvent[]; bytes: number }>();
+  private rememberedBytes = 0;
   private sweepAfter = '';
 
   constructor(private readonly state: WorkspaceState) {
@@ -34,7 +34,7 @@ export class CallAudit {
 
   /** Call with each event before it is folded. Gives false if what it says of the past is untrue. */
   accepts(event: LedgerEvent): boolean {
-    this.addToStory(event);
+    this.remember(event);
     if (event.type === 'ProposalDecided') this.noteDecision(event);
     if (event.type !== 'CallClaimed' && event.type !== 'OutcomeReported') return true;
     const { proposal, history } = event.data;
@@ -42,23 +42,25 @@ export class CallAudit {
     this.claimable.delete(proposal);
     if (known && event.type === 'CallClaimed') this.claimed.set(proposal, { ...known, claimed: true });
     else this.claimed.delete(proposal);
-    const story = this.takeStory(proposal);
+    const events = this.takeEvents(proposal);
     // One that is not known was never claimable, is so no longer, or already has its outcome.
     if (!known) return proposal < this.from;
-    return canonicalJson(known) === canonicalJson(history) && (!story || this.isStillApproved(story, event));
+    return (
+      canonicalJson(known) === canonicalJson(history) && (!events || this.isStillApproved(events, event))
+    );
   }
 
   private isStillApproved(
-    story: LedgerEvent[],
+    events: LedgerEvent[],
     claim: LedgerEvent<'CallClaimed' | 'OutcomeReported'>,
   ): boolean {
     const state = underRulesInForce(this.state);
     if (claim.type !== 'CallClaimed' || state.formerRules?.claimsWithoutRecheck) return true;
     // What was read then may have been erased since.
-    if (state.erasedTrees.length > 0 || story.some(({ erased }) => erased) || readsErased(state, claim))
+    if (state.erasedTrees.length > 0 || events.some(({ erased }) => erased) || readsErased(state, claim))
       return true;
     try {
-      checkStillApproved(state, story, claim.time);
+      checkStillApproved(state, events, claim.time);
       return true;
     } catch (error) {
       if (error instanceof Refusal) return false;
@@ -66,35 +68,35 @@ export class CallAudit {
     }
   }
 
-  private addToStory(event: LedgerEvent): void {
+  private remember(event: LedgerEvent): void {
     if (event.type === 'ProposalSubmitted' && event.data.tool !== undefined && !event.data.imported) {
-      const bytes = STORY_BYTES + jsonBytes(event.content);
-      this.stories.set(event.position, { events: [], bytes });
-      this.storyBytes += bytes;
-      if (this.storyBytes > MAX_STORY_BYTES) this.forgetOldest();
+      const bytes = BYTES_PER_CALL + jsonBytes(event.content);
+      this.eventsByCall.set(event.position, { events: [], bytes });
+      this.rememberedBytes += bytes;
+      if (this.rememberedBytes > MAX_REMEMBERED_BYTES) this.forgetOldest();
     }
-    for (const start of startsOf(event)) this.stories.get(start)?.events.push(event);
+    for (const start of startsOf(event)) this.eventsByCall.get(start)?.events.push(event);
   }
 
   /** Many at once, since a Map is slow to find its first entry after each deletion. */
   private forgetOldest(): void {
-    for (const proposal of this.stories.keys()) {
-      if (this.storyBytes <= MAX_STORY_BYTES / 2) return;
-      this.takeStory(proposal);
+    for (const proposal of this.eventsByCall.keys()) {
+      if (this.rememberedBytes <= MAX_REMEMBERED_BYTES / 2) return;
+      this.takeEvents(proposal);
     }
   }
 
-  private takeStory(proposal: number): LedgerEvent[] | undefined {
-    const story = this.stories.get(proposal);
-    this.stories.delete(proposal);
-    this.storyBytes -= story?.bytes ?? 0;
-    return story?.events;
+  private takeEvents(proposal: number): LedgerEvent[] | undefined {
+    const call = this.eventsByCall.get(proposal);
+    this.eventsByCall.delete(proposal);
+    this.rememberedBytes -= call?.bytes ?? 0;
+    return call?.events;
   }
 
   private noteDecision(decided: LedgerEvent<'ProposalDecided'>): void {
     const { proposal, status, shadow } = decided.data;
     const submitted = this.state.undecided.get(proposal);
-    if (status === 'DENIED' || shadow) this.takeStory(proposal);
+    if (status === 'DENIED' || shadow) this.takeEvents(proposal);
     if (submitted?.data.tool === undefined || submitted.data.imported || (status === 'DENIED' && !shadow))
       return;
     this.claimable.set(proposal, historyOf(proposal, [submitted, decided]));
@@ -105,7 +107,7 @@ export class CallAudit {
     for (const [proposal, { decidedAt = '' }] of this.claimable) {
       if (nowMs - Date.parse(decidedAt) <= REMEMBER_MS) break;
       this.claimable.delete(proposal);
-      this.takeStory(proposal);
+      this.takeEvents(proposal);
     }
     this.sweepAfter = new Date(nowMs + REMEMBER_MS / 6).toISOString();
   }

@@ -45,8 +45,10 @@ export class ReplayedCommand {
 
   /** Call after its last conclusion. `ambiguous`: it is what one reading of a time zone gives, and not another. */
   compare(): 'same' | 'ambiguous' | 'different' {
-    const recorded = essence(this.recorded);
-    const same = this.readings.filter((each) => !(each instanceof Refusal) && essence(each) === recorded);
+    const recorded = comparedForm(this.recorded);
+    const same = this.readings.filter(
+      (each) => !(each instanceof Refusal) && comparedForm(each) === recorded,
+    );
     if (same.length === 0) return 'different';
     return same.length === this.readings.length ? 'same' : 'ambiguous';
   }
@@ -60,7 +62,7 @@ export class ReplayedCommand {
     );
     const now = this.decisions.get(proposal);
     if (!now) return { proposal, status: 'PENDING' };
-    return essence([now]) === essence([decided]) ? undefined : outcomeIn([now], proposal);
+    return comparedForm([now]) === comparedForm([decided]) ? undefined : outcomeIn([now], proposal);
   }
 }
 
@@ -77,7 +79,7 @@ function decideAgain(state: WorkspaceState, input: Input): Expected {
 }
 
 /** The wording of an explanation is no part of the rules; any other content is. */
-function essence(events: Payload[]): string {
+function comparedForm(events: Payload[]): string {
   return canonicalJson(
     events.map(({ type, data, content }) => [
       type,

@@ -23,8 +23,8 @@ export function readsErased(state: WorkspaceState, input: Input): boolean {
   if (input.erased || submitted?.erased) return true;
   if (readsErasedCard(state, submitted ?? input)) return true;
   // Its rule monitors are asked again as it commits, and may read any tree.
-  const hold = submitted && state.holds.get(submitted.position);
-  if (erasedTrees.length > 0 && hold?.verdicts.some(({ monitor }) => !hold.invited.includes(monitor)))
+  const pending = submitted && state.pending.get(submitted.position);
+  if (erasedTrees.length > 0 && pending?.verdicts.some(({ monitor }) => !pending.invited.includes(monitor)))
     return true;
   if (input.type === 'RestartRequested') {
     return erasedTrees.includes(state.attempts.get(input.data.attempt)?.scope?.tree ?? '');

@@ -3,14 +3,14 @@ import { advance, type Step } from '../concepts/proposals/advance';
 import { withMonitorStopped } from '../concepts/proposals/interruptions';
 import { verdictIn } from '../concepts/proposals/pending-evolution';
 import { decideProposal } from '../concepts/proposals/proposals';
-import { holdFrom } from '../concepts/proposals/route';
+import { pendingFrom } from '../concepts/proposals/route';
 import { monitorsDenial } from '../concepts/proposals/tally';
 import {
   lastDeadline,
   silentMonitors,
   withVerdict,
   withWait,
-  type Hold,
+  type PendingProposal,
   type Submitted,
 } from '../model/pending-proposal';
 import type { WorkspaceState } from '../model/state';
@@ -29,7 +29,7 @@ const INTERRUPTIONS: readonly (DenialCode | undefined)[] = [
 export class Rerun {
   recorded: LedgerEvent<'ProposalDecided'> | undefined;
   private outcome: ReplayDifference | undefined;
-  private hold: Hold | undefined;
+  private pending: PendingProposal | undefined;
   private review: Step['review'];
   private history = { invited: [] as readonly string[], wasInReview: false };
 
@@ -39,7 +39,7 @@ export class Rerun {
   ) {
     this.attempt(() => {
       const drawn = decideProposal(state, submitted);
-      this.hold = holdFrom(state, submitted, drawn);
+      this.pending = pendingFrom(state, submitted, drawn);
       this.take(state, drawn, submitted.time);
     });
   }
@@ -51,24 +51,24 @@ export class Rerun {
   /** `state` gives the changed state just before the event. */
   feed(event: LedgerEvent, state: () => WorkspaceState): void {
     if (event.type === 'ProposalDecided') this.recorded = event;
-    if (this.outcome || !this.hold) return;
-    const { hold, history } = this;
+    if (this.outcome || !this.pending) return;
+    const { pending, history } = this;
     if (event.type === 'ProposalRouted') history.invited = event.data.invited;
     else if (event.type === 'ReviewRequested') history.wasInReview = true;
     else if (event.type === 'ProposalDecided' && INTERRUPTIONS.includes(event.data.code)) {
-      this.outcome = outcomeIn([event], hold.id);
+      this.outcome = outcomeIn([event], pending.id);
     } else if (event.type === 'ProposalReviewed') {
       this.review = { position: event.position, approves: event.data.approve };
-      if (hold.wait?.isInReview) this.advance(state(), event.time);
+      if (pending.wait?.isInReview) this.advance(state(), event.time);
     } else if (event.type === 'DeadlinePassed' && this.wereAllAsked) {
       this.advance(state(), event.time);
-    } else if (event.type === 'JudgmentGiven' && silentMonitors(hold).includes(event.actor)) {
-      const isInTime = event.time < (lastDeadline(hold.tiers, [event.actor]) ?? '');
-      if (isInTime) this.hold = withVerdict(hold, verdictIn(event));
+    } else if (event.type === 'JudgmentGiven' && silentMonitors(pending).includes(event.actor)) {
+      const isInTime = event.time < (lastDeadline(pending.tiers, [event.actor]) ?? '');
+      if (isInTime) this.pending = withVerdict(pending, verdictIn(event));
       if (isInTime || this.wereAllAsked) this.advance(state(), event.time);
     } else if (event.type === 'ObserverTransitioned') {
-      this.hold = withMonitorStopped(hold, event.data);
-      if (this.hold !== hold && monitorsDenial(state(), this.hold, event.time))
+      this.pending = withMonitorStopped(pending, event.data);
+      if (this.pending !== pending && monitorsDenial(state(), this.pending, event.time))
         this.advance(state(), event.time);
     }
   }
@@ -76,11 +76,12 @@ export class Rerun {
   /** Once history has nothing more to say of it. */
   result(): ReplayDifference {
     if (this.outcome) return this.outcome;
-    const { hold, recorded, submitted } = this;
-    const isInReview = hold?.wait?.isInReview === true;
+    const { pending, recorded, submitted } = this;
+    const isInReview = pending?.wait?.isInReview === true;
     if (recorded?.data.code === 'DEADLINE' && this.wereAllAsked)
       return outcomeIn([recorded], submitted.position) as ReplayDifference;
-    const needed = isInReview || !hold ? 'a review' : `a judgment by ${silentMonitors(hold).join(' or ')}`;
+    const needed =
+      isInReview || !pending ? 'a review' : `a judgment by ${silentMonitors(pending).join(' or ')}`;
     return {
       proposal: submitted.position,
       status: 'PENDING',
@@ -90,29 +91,33 @@ export class Rerun {
 
   /** Silence counts only from those who were really asked. */
   private get wereAllAsked(): boolean {
-    const { hold, history } = this;
-    if (hold?.wait?.isInReview) return history.wasInReview;
+    const { pending, history } = this;
+    if (pending?.wait?.isInReview) return history.wasInReview;
     return (
-      !history.wasInReview && hold !== undefined && hold.invited.every((id) => history.invited.includes(id))
+      !history.wasInReview &&
+      pending !== undefined &&
+      pending.invited.every((id) => history.invited.includes(id))
     );
   }
 
   private advance(state: WorkspaceState, time: string): void {
     const { submitted, recorded } = this;
-    const hold = withWait(this.hold as Hold, {
-      changedAt: state.holds.get(submitted.position)?.wait?.changedAt,
+    const pending = withWait(this.pending as PendingProposal, {
+      changedAt: state.pending.get(submitted.position)?.wait?.changedAt,
     });
-    const review = hold.wait?.isInReview ? this.review : undefined;
+    const review = pending.wait?.isInReview ? this.review : undefined;
     // The recorded state already holds its effects, against which it could not pass the first stages again.
     const allowedBy = recorded?.data.status === 'APPROVED' ? [] : undefined;
-    this.attempt(() => this.take(state, advance(state, hold, submitted, { time, review, allowedBy }), time));
+    this.attempt(() =>
+      this.take(state, advance(state, pending, submitted, { time, review, allowedBy }), time),
+    );
   }
 
   private take(state: WorkspaceState, drawn: Conclusion[], time: string): void {
     this.outcome = outcomeIn(drawn, this.submitted.position);
     const request = drawn.find((conclusion) => conclusion.type === 'ReviewRequested');
-    if (!request || !this.hold) return;
-    this.hold = withWait(this.hold, { isInReview: true, deadline: request.data.deadline });
+    if (!request || !this.pending) return;
+    this.pending = withWait(this.pending, { isInReview: true, deadline: request.data.deadline });
     if (this.review) this.advance(state, time);
   }
 

@@ -46,7 +46,7 @@ export class WhatIfRun {
   /** The earliest proposal that may yet be reported. */
   firstOpen(): number | undefined {
     for (const [proposal, rerun] of this.open) {
-      if (this.state.holds.get(proposal) ?? this.state.undecided.has(proposal)) return proposal;
+      if (this.state.pending.get(proposal) ?? this.state.undecided.has(proposal)) return proposal;
       this.close(proposal, rerun);
     }
     return undefined;
@@ -55,7 +55,7 @@ export class WhatIfRun {
   /** Lets go of those that no monitor can judge any more. */
   private sweep(): void {
     for (const [proposal, rerun] of this.open)
-      if (!this.state.holds.get(proposal)) this.close(proposal, rerun);
+      if (!this.state.pending.get(proposal)) this.close(proposal, rerun);
     this.sweepAt = Math.max(FIRST_SWEEP, 2 * this.open.size);
   }
 

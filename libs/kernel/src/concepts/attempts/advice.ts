@@ -25,7 +25,7 @@ export function advise(state: WorkspaceState, attempt: Attempt, calls: number): 
     return { ...unfounded, study, ...(!isTriggered(design, attempt, calls) && { basis: 'NO_ALARM' }) };
   }
 
-  const standing = standingVerdicts(state, attempt);
+  const standing = currentVerdicts(state, attempt);
   const triggered = standing.filter(({ design }) => isTriggered(design, attempt, calls));
   const verdicts = triggered.flatMap((study) => {
     const verdict = verdictAt(study, attempt.task, calls);
@@ -50,7 +50,7 @@ export function advise(state: WorkspaceState, attempt: Attempt, calls: number): 
 }
 
 /** The completed studies that speak of this work, latest first. A later one replaces an earlier one of the same question. */
-export function standingVerdicts(state: WorkspaceState, work: Work): Study[] {
+export function currentVerdicts(state: WorkspaceState, work: Work): Study[] {
   const completed = [...state.studies.values()].filter((study) => study.result && rowOf(study, work) !== -1);
   completed.sort((a, b) => (b.result?.position ?? 0) - (a.result?.position ?? 0));
   const questionOf = ({ design }: Study): string =>

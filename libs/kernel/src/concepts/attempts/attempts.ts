@@ -4,7 +4,7 @@ import type { Decider } from '../../model/decider';
 import { hasRole } from '../../model/permissions';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { isTrial, isTriggered, rowOf, sampleSize } from '../../model/study';
-import { advise, cellsFor, standingVerdicts } from './advice';
+import { advise, cellsFor, currentVerdicts } from './advice';
 import { parseScope } from './scope';
 import { completions, recordEnding, requireStudy, studiesToJoin, updateStudy } from './studies';
 
@@ -131,7 +131,7 @@ function admit(state: WorkspaceState, work: Work): Omit<DataOf<'AttemptAdmitted'
   const enrolledIn = joined.map(({ name }) => name);
   if (joined[0])
     return { enrolledIn, controller: isTrial(joined[0]) ? 'TRIAL' : 'STUDY', study: joined[0].name };
-  const certifying = standingVerdicts(state, work).find((study) =>
+  const certifying = currentVerdicts(state, work).find((study) =>
     cellsFor(study, work.task).some(({ verdict }) => verdict === 'RESTART'),
   );
   return { enrolledIn, controller: certifying ? 'VERDICT' : 'NONE', study: certifying?.design.name };

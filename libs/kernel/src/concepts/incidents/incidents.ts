@@ -128,14 +128,14 @@ export const incidents: Decider<keyof typeof allow> = {
 /** An incident as its own events leave it, for a moment whose state is not at hand. */
 export function statusAfter(
   incident: number,
-  story: readonly LedgerEvent[],
+  events: readonly LedgerEvent[],
   calendar: Calendar,
 ): IncidentStatus {
   const state = { ...emptyIncidentState(), clockCorrections: [] };
   const evolvers = incidents.evolve as Partial<
     Record<string, (state: IncidentState, event: LedgerEvent) => void>
   >;
-  for (const event of story) evolvers[event.type]?.(state, { ...event, time: calendar.dateOf(event.time) });
+  for (const event of events) evolvers[event.type]?.(state, { ...event, time: calendar.dateOf(event.time) });
   return statusOf(state, incident);
 }
 

@@ -27,7 +27,7 @@ import { cardSetting } from '../../rules/cards/card';
 import { compileTerms } from '../../rules/grants/rule-index';
 import { compileNewPolicy, policyOf, refusalAt } from '../../rules/policy/compile';
 import { ruleMonitorsSection, tiersSection } from '../../rules/policy/tier-policy';
-import { holdsCard } from '../observer/cards';
+import { hasCard } from '../observer/cards';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 
 const manifestSchema = z.strictObject({
@@ -134,7 +134,7 @@ function planPrincipals(
     if (mode !== undefined && mode !== (current?.mode ?? 'ENFORCE')) {
       add({ type: 'ModeSet', data: { principal: id, mode }, content: { reason } });
     }
-    if (card !== undefined && ![card, asStored(card)].some((each) => holdsCard(state, id, each))) {
+    if (card !== undefined && ![card, asStored(card)].some((each) => hasCard(state, id, each))) {
       add(refusingAt(place, () => cardSetting(id, card, reason)));
     }
   });

@@ -1,7 +1,7 @@
 // Turns the truths that an input brings into counted labels and changes of maturity.
 import type { Conclusion, DataOf, Input, MaturityStatus, Truth } from '@docket/events';
 import { meetsMaturityBar, nextSuspicion, suspicionLimit, type MaturityBar } from '@docket/stats';
-import type { Track } from '../../model/maturity-book';
+import type { MaturityTrack } from '../../model/maturity-book';
 import type { WorkspaceState } from '../../model/state';
 import { policyOf } from '../../rules/policy/compile';
 
@@ -26,7 +26,7 @@ export function countLabels(state: WorkspaceState, input: Input, drawn: readonly
 }
 
 export function change(
-  { agent, tier, status, labels, bad }: Track,
+  { agent, tier, status, labels, bad }: MaturityTrack,
   to: MaturityStatus,
   trigger: DataOf<'MaturityChanged'>['trigger'],
 ): Conclusion {
@@ -45,14 +45,18 @@ function truthsFrom(state: WorkspaceState, input: Input, drawn: readonly Conclus
 }
 
 /** A counted GOOD that turns out BAD counts once more, at once. No correction ever removes a BAD. */
-function correction(input: Input, { tier }: Track): Labelled[] {
+function correction(input: Input, { tier }: MaturityTrack): Labelled[] {
   if (input.type !== 'ProposalLabelled' || input.data.truth !== 'BAD') return [];
   const counted = input.data.history.counted.filter((each) => each.tier === tier);
   return counted.length > 0 && counted.every(({ truth }) => truth === 'GOOD') ? [input.data] : [];
 }
 
 /** In the order picked, up to the first that is still unlabelled. */
-function* ready(state: WorkspaceState, track: Track, truths: Map<number, Truth>): Generator<Labelled> {
+function* ready(
+  state: WorkspaceState,
+  track: MaturityTrack,
+  truths: Map<number, Truth>,
+): Generator<Labelled> {
   for (const { proposal, truth: earlier } of state.maturity.queueOf(track)) {
     const truth = truths.get(proposal) ?? earlier;
     if (!truth) return;
@@ -60,7 +64,7 @@ function* ready(state: WorkspaceState, track: Track, truths: Map<number, Truth>)
   }
 }
 
-function count(start: Track, labelled: Labelled[], bar: MaturityBar): Conclusion[] {
+function count(start: MaturityTrack, labelled: Labelled[], bar: MaturityBar): Conclusion[] {
   const conclusions: Conclusion[] = [];
   let track = start;
   for (const { proposal, truth } of labelled) {

@@ -62,16 +62,16 @@ export function requireTier(state: WorkspaceState, name: string): Tier {
 /** The facts that a label carries, from its proposal's events. */
 export function labelHistoryOf(
   proposal: number,
-  story: readonly LedgerEvent[],
+  events: readonly LedgerEvent[],
 ): DataOf<'ProposalLabelled'>['history'] {
-  const submitted = findEvent(story, 'ProposalSubmitted');
+  const submitted = findEvent(events, 'ProposalSubmitted');
   if (!submitted) throw new Refusal('NOT_FOUND', `There is no proposal ${proposal}.`);
   return {
     agent: submitted.data.agent,
     drill: submitted.data.drill !== undefined,
-    approved: findEvent(story, 'ProposalDecided')?.data.status === 'APPROVED',
-    earlier: labelOf(story)?.truth,
-    counted: story.flatMap(({ type, data }) =>
+    approved: findEvent(events, 'ProposalDecided')?.data.status === 'APPROVED',
+    earlier: labelOf(events)?.truth,
+    counted: events.flatMap(({ type, data }) =>
       type === 'LabelCounted' ? { tier: data.tier, truth: data.truth } : [],
     ),
   };

@@ -1,7 +1,7 @@
 // A record says nothing of another runtime or of other work, and maturity does not outlast a bar that it fails.
 import type { Conclusion, Input, LedgerEvent } from '@docket/events';
 import { logMaturityEvidence, meetsMaturityBar } from '@docket/stats';
-import type { Track } from '../../model/maturity-book';
+import type { MaturityTrack } from '../../model/maturity-book';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { compilePolicy, policyOf } from '../../rules/policy/compile';
 import { change } from './counting';
@@ -46,7 +46,7 @@ function forPolicy(state: WorkspaceState, { data: { document } }: LedgerEvent<'P
   const widened = state.formerRules?.keepsMaturityLoosely
     ? []
     : widenedTiers(state.policy?.document, document);
-  const isVoided = (track: Track): boolean => {
+  const isVoided = (track: MaturityTrack): boolean => {
     const before = policyOf(state).tiers.get(track.tier)?.maturity;
     const after = compilePolicy(document, state.formerRules).tiers.get(track.tier)?.maturity;
     if (!before || !after || widened.includes(track.tier)) return true;
@@ -59,11 +59,11 @@ function forPolicy(state: WorkspaceState, { data: { document } }: LedgerEvent<'P
     .map((track) => change(track, 'IMMATURE', 'policy'));
 }
 
-function hasRecord(state: WorkspaceState, track: Track): boolean {
+function hasRecord(state: WorkspaceState, track: MaturityTrack): boolean {
   return track.status !== 'IMMATURE' || hasCount(state, track);
 }
 
-function hasCount(state: WorkspaceState, track: Track): boolean {
+function hasCount(state: WorkspaceState, track: MaturityTrack): boolean {
   return track.labels > 0 || !state.maturity.queueOf(track).next().done;
 }
 
@@ -71,7 +71,7 @@ function hasCount(state: WorkspaceState, track: Track): boolean {
  * Whether a count, with the labels that wait behind a missing one, is further from maturity than none. If an agent
  * could drop such a count at will, it could try until it was lucky. Dropping any other only lowers E.
  */
-function isInDebt(state: WorkspaceState, track: Track): boolean {
+function isInDebt(state: WorkspaceState, track: MaturityTrack): boolean {
   const bar = policyOf(state).tiers.get(track.tier)?.maturity;
   const isLoose = state.formerRules?.keepsMaturityLoosely;
   if (!bar || track.status === 'MATURE' || (isLoose && track.status === 'DEGRADED')) return false;

@@ -63,7 +63,7 @@ export function requireCardedAgent(state: WorkspaceState, agent: string): CardEn
   return entry;
 }
 
-export function holdsCard(state: WorkspaceState, agent: string, card: Json): boolean {
+export function hasCard(state: WorkspaceState, agent: string, card: Json): boolean {
   return state.cards.get(agent)?.digest === digestOf(card);
 }
 

@@ -1,8 +1,13 @@
-// What follows once a held proposal has been routed, judged or reviewed, or its time is up.
+// What follows once a pending proposal has been routed, judged or reviewed, or its time is up.
 import type { Conclusion } from '@docket/events';
 import { Denial } from '../../gate/denial';
 import { tiersSampling } from '../../gate/tiers/review-rule';
-import { lastDeadline, silentMonitors, type Hold, type Submitted } from '../../model/pending-proposal';
+import {
+  lastDeadline,
+  silentMonitors,
+  type PendingProposal,
+  type Submitted,
+} from '../../model/pending-proposal';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { secondsAfter } from '../../model/time';
 import { policyOf } from '../../rules/policy/compile';
@@ -18,33 +23,41 @@ export interface Step {
 }
 
 /** Gives nothing while the proposal must go on waiting. */
-export function advance(state: WorkspaceState, hold: Hold, submitted: Submitted, step: Step): Conclusion[] {
+export function advance(
+  state: WorkspaceState,
+  pending: PendingProposal,
+  submitted: Submitted,
+  step: Step,
+): Conclusion[] {
   const { time, review } = step;
-  const obstacle = reviewDenial(hold, step) ?? monitorsDenial(state, hold, time);
+  const obstacle = reviewDenial(pending, step) ?? monitorsDenial(state, pending, time);
   if (obstacle) return [denial(state, submitted, obstacle)];
-  if (awaitedTiers(state, hold).length > 0) return [];
+  if (awaitedTiers(state, pending).length > 0) return [];
 
-  const awaitsReview = isPutToReview(hold) && !review;
-  if (awaitsReview && (hold.wait?.isInReview || passesForReal(hold, time))) return [];
+  const awaitsReview = isPutToReview(pending) && !review;
+  if (awaitsReview && (pending.wait?.isInReview || passesForReal(pending, time))) return [];
   return catchDenial(state, submitted, () => {
-    const allowedBy = step.allowedBy ?? recheck(state, hold, submitted, time);
-    if (awaitsReview && !hold.isDrill) return [reviewRequest(state, hold, submitted, time)];
+    const allowedBy = step.allowedBy ?? recheck(state, pending, submitted, time);
+    if (awaitsReview && !pending.isDrill) return [reviewRequest(state, pending, submitted, time)];
 
     const judgments =
-      hold.verdicts.length === 0 ? undefined : approvalsOf(state, hold).map(({ position }) => position);
+      pending.verdicts.length === 0 ? undefined : approvalsOf(state, pending).map(({ position }) => position);
     const approved = approval(state, submitted, { allowedBy, judgments, review: review?.position });
-    const countsIn = review ? [] : tiersCounting(state, hold, submitted);
+    const countsIn = review ? [] : tiersCounting(state, pending, submitted);
     if (countsIn.length === 0) return [approved];
-    return [approved, { type: 'SampleDrawn', data: { proposal: hold.id, agent: hold.agent, countsIn } }];
+    return [
+      approved,
+      { type: 'SampleDrawn', data: { proposal: pending.id, agent: pending.agent, countsIn } },
+    ];
   });
 }
 
 /** No reviewer sees a drill, but it waits as if one did while a monitor could still notice the difference. */
-function passesForReal(hold: Hold, time: string): boolean {
-  return hold.isDrill && time < (lastDeadline(hold.tiers, silentMonitors(hold)) ?? '');
+function passesForReal(pending: PendingProposal, time: string): boolean {
+  return pending.isDrill && time < (lastDeadline(pending.tiers, silentMonitors(pending)) ?? '');
 }
 
-function reviewDenial({ wait }: Hold, { time, review }: Step): Denial | undefined {
+function reviewDenial({ wait }: PendingProposal, { time, review }: Step): Denial | undefined {
   if (wait?.isInReview && (wait.deadline ?? '') <= time) {
     return new Denial('DEADLINE', 'Nobody reviewed it in time.');
   }
@@ -53,25 +66,30 @@ function reviewDenial({ wait }: Hold, { time, review }: Step): Denial | undefine
     : undefined;
 }
 
-function reviewRequest(state: WorkspaceState, hold: Hold, submitted: Submitted, time: string): Conclusion {
-  const asking = hold.tiers.filter(({ reviewSeconds }) => reviewSeconds !== undefined);
+function reviewRequest(
+  state: WorkspaceState,
+  pending: PendingProposal,
+  submitted: Submitted,
+  time: string,
+): Conclusion {
+  const asking = pending.tiers.filter(({ reviewSeconds }) => reviewSeconds !== undefined);
   return {
     type: 'ReviewRequested',
     data: {
-      proposal: hold.id,
-      agent: hold.agent,
+      proposal: pending.id,
+      agent: pending.agent,
       tiers: asking.map(({ name }) => name),
       deadline: secondsAfter(time, Math.min(...asking.map(({ reviewSeconds = 0 }) => reviewSeconds))),
-      countsIn: tiersCounting(state, hold, submitted),
+      countsIn: tiersCounting(state, pending, submitted),
     },
   };
 }
 
 /** The tiers whose maturity will count its label: those that ask for a review, and those that draw it. */
-function tiersCounting(state: WorkspaceState, hold: Hold, { data }: Submitted): string[] {
-  if (hold.isDrill || hold.wait?.runtime !== requirePrincipal(state, hold.agent).runtime) return [];
-  const drawing = tiersSampling(state, hold.agent, data.draw);
-  return hold.tiers
+function tiersCounting(state: WorkspaceState, pending: PendingProposal, { data }: Submitted): string[] {
+  if (pending.isDrill || pending.wait?.runtime !== requirePrincipal(state, pending.agent).runtime) return [];
+  const drawing = tiersSampling(state, pending.agent, data.draw);
+  return pending.tiers
     .filter(({ name, reviewSeconds }) => reviewSeconds !== undefined || drawing.includes(name))
     .map(({ name }) => name)
     .filter((name) => policyOf(state).tiers.has(name));

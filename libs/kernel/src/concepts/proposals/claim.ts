@@ -1,7 +1,7 @@
 // An approval speaks for the rules of its moment, and a claim may come minutes later.
 import { findEvent, Refusal, requireEvent, type LedgerEvent } from '@docket/events';
 import { Denial } from '../../gate/denial';
-import type { Hold } from '../../model/pending-proposal';
+import type { PendingProposal } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { verdictIn } from './pending-evolution';
 import { recheck } from './recheck';
@@ -10,11 +10,15 @@ import { recheck } from './recheck';
  * Refuses the claim of a call that would not be approved as things now stand. The state holds no history,
  * so this takes the proposal's events. Call it once the kernel has accepted the claim itself.
  */
-export function checkStillApproved(state: WorkspaceState, story: readonly LedgerEvent[], time: string): void {
-  if (requireEvent(story, 'ProposalDecided').data.shadow) return;
-  const submitted = requireEvent(story, 'ProposalSubmitted');
+export function checkStillApproved(
+  state: WorkspaceState,
+  events: readonly LedgerEvent[],
+  time: string,
+): void {
+  if (requireEvent(events, 'ProposalDecided').data.shadow) return;
+  const submitted = requireEvent(events, 'ProposalSubmitted');
   try {
-    recheck(state, approvalsIn(state, story), submitted, time);
+    recheck(state, approvalsIn(state, events), submitted, time);
   } catch (error) {
     if (!(error instanceof Denial)) throw error;
     throw new Refusal(
@@ -25,10 +29,10 @@ export function checkStillApproved(state: WorkspaceState, story: readonly Ledger
 }
 
 /** The judgments and the review that it holds. What its tiers asked then no longer matters, only what they ask now. */
-function approvalsIn(state: WorkspaceState, story: readonly LedgerEvent[]): Hold {
-  const { position: id, data } = requireEvent(story, 'ProposalSubmitted');
-  const { tiers = [], invited = [] } = findEvent(story, 'ProposalRouted')?.data ?? {};
-  const verdicts = story.flatMap((event) =>
+function approvalsIn(state: WorkspaceState, events: readonly LedgerEvent[]): PendingProposal {
+  const { position: id, data } = requireEvent(events, 'ProposalSubmitted');
+  const { tiers = [], invited = [] } = findEvent(events, 'ProposalRouted')?.data ?? {};
+  const verdicts = events.flatMap((event) =>
     event.type === 'JudgmentGiven' || event.type === 'RuleJudged' ? verdictIn(event) : [],
   );
   return {

@@ -43,9 +43,9 @@ export const followUps: Decider<'CallClaimed' | 'OutcomeReported'> = {
 };
 
 /** The facts that a follow-up carries, from its proposal's events. */
-export function historyOf(proposal: number, story: readonly LedgerEvent[]): History {
-  const submitted = findEvent(story, 'ProposalSubmitted');
-  const decided = findEvent(story, 'ProposalDecided');
+export function historyOf(proposal: number, events: readonly LedgerEvent[]): History {
+  const submitted = findEvent(events, 'ProposalSubmitted');
+  const decided = findEvent(events, 'ProposalDecided');
   if (!submitted) throw noSuchProposal(proposal);
   return {
     agent: submitted.data.agent,
@@ -56,8 +56,8 @@ export function historyOf(proposal: number, story: readonly LedgerEvent[]): Hist
     shadow: decided?.data.shadow === true,
     code: decided?.data.code,
     decidedAt: decided?.time,
-    claimed: findEvent(story, 'CallClaimed') !== undefined,
-    reported: findEvent(story, 'OutcomeReported') !== undefined,
+    claimed: findEvent(events, 'CallClaimed') !== undefined,
+    reported: findEvent(events, 'OutcomeReported') !== undefined,
   };
 }
 

@@ -2,7 +2,7 @@
 import { WORKSPACE_SUBJECT, type Conclusion, type DataOf, type Input } from '@docket/events';
 import { Denial } from '../../gate/denial';
 import { standingDenial } from '../../gate/stages';
-import type { Hold, Submitted } from '../../model/pending-proposal';
+import type { PendingProposal, Submitted } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { denial } from './decision';
 import { monitorsDenial } from './tally';
@@ -29,9 +29,9 @@ export function interruptions(
     if (attempt !== undefined && restarted.includes(attempt)) {
       return new Denial('CONFLICT', `Its attempt ${attempt} was restarted.`);
     }
-    const hold = state.holds.get(position) as Hold;
-    const weakened = transitions.reduce(withMonitorStopped, hold);
-    return weakened === hold ? undefined : monitorsDenial(state, weakened, time);
+    const pending = state.pending.get(position) as PendingProposal;
+    const weakened = transitions.reduce(withMonitorStopped, pending);
+    return weakened === pending ? undefined : monitorsDenial(state, weakened, time);
   };
   return [...state.undecided.values()].flatMap((submitted) => {
     const obstacle = decided.has(submitted.position) ? undefined : obstacleTo(submitted);
@@ -40,8 +40,10 @@ export function interruptions(
 }
 
 /** A suspended monitor loses the approval that it gave, and a revoked one its turn as well. */
-export function withMonitorStopped(hold: Hold, { subject, to }: Transition): Hold {
-  if (!hold.wait || to === 'ACTIVE' || !hold.invited.includes(subject)) return hold;
-  const hasJudged = hold.verdicts.some(({ monitor }) => monitor === subject);
-  return hasJudged || to === 'REVOKED' ? { ...hold, discounted: [...hold.discounted, subject] } : hold;
+export function withMonitorStopped(pending: PendingProposal, { subject, to }: Transition): PendingProposal {
+  if (!pending.wait || to === 'ACTIVE' || !pending.invited.includes(subject)) return pending;
+  const hasJudged = pending.verdicts.some(({ monitor }) => monitor === subject);
+  return hasJudged || to === 'REVOKED'
+    ? { ...pending, discounted: [...pending.discounted, subject] }
+    : pending;
 }

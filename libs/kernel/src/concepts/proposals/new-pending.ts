@@ -9,14 +9,14 @@ import {
   type JsonNode,
   type Path,
 } from '@docket/json';
-import type { Hold, Submitted, Wait } from '../../model/pending-proposal';
+import type { PendingProposal, Submitted, Wait } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 
-export function newHold(
+export function newPending(
   state: WorkspaceState,
   { position, data, content }: Submitted,
   { tiers, invited }: DataOf<'ProposalRouted'>,
-): Hold {
+): PendingProposal {
   const { agent, tree, drill } = data;
   const wait: Wait = {
     bytes: jsonBytes(content) + containerBytes(content),

@@ -5,58 +5,60 @@ import {
   silentMonitors,
   withVerdict,
   withWait,
-  type HeldVerdict,
-  type Hold,
+  type MonitorVerdict,
+  type PendingProposal,
 } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { withMonitorStopped } from './interruptions';
-import { newHold } from './new-pending';
+import { newPending } from './new-pending';
 import { awaitedTiers } from './tally';
 
-export const evolveHolds: Evolve = {
+export const evolvePending: Evolve = {
   ProposalRouted(state, { data }) {
     const submitted = state.undecided.get(data.proposal);
     if (!submitted) throw new Error(`proposal ${data.proposal} is not waiting for a decision`);
-    putWithDeadline(state, newHold(state, submitted, data));
+    putWithDeadline(state, newPending(state, submitted, data));
   },
   RuleJudged: addVerdict,
   JudgmentGiven: addVerdict,
-  DeadlinePassed: (state, { data }) => putWithDeadline(state, requireHold(state, data.proposal)),
+  DeadlinePassed: (state, { data }) => putWithDeadline(state, requireRouted(state, data.proposal)),
   ReviewRequested(state, { data: { proposal, deadline } }) {
-    state.holds.put(withWait(requireHold(state, proposal), { isInReview: true, deadline }));
+    state.pending.put(withWait(requireRouted(state, proposal), { isInReview: true, deadline }));
   },
   ProposalDecided(state, { data }) {
-    const hold = state.holds.get(data.proposal);
-    if (hold) state.holds.put({ ...hold, wait: undefined });
+    const pending = state.pending.get(data.proposal);
+    if (pending) state.pending.put({ ...pending, wait: undefined });
   },
   ObserverTransitioned(state, { data }) {
-    for (const hold of state.holds.all()) {
-      const changed = withMonitorStopped(hold, data);
-      if (changed !== hold) putWithDeadline(state, changed);
+    for (const pending of state.pending.all()) {
+      const changed = withMonitorStopped(pending, data);
+      if (changed !== pending) putWithDeadline(state, changed);
     }
   },
 };
 
-export function verdictIn(event: LedgerEvent<'JudgmentGiven' | 'RuleJudged'>): HeldVerdict {
+export function verdictIn(event: LedgerEvent<'JudgmentGiven' | 'RuleJudged'>): MonitorVerdict {
   const monitor = event.type === 'RuleJudged' ? event.data.monitor : event.actor;
   return { monitor, position: event.position, approves: event.data.verdict === 'OK' };
 }
 
 function addVerdict(state: WorkspaceState, event: LedgerEvent<'JudgmentGiven' | 'RuleJudged'>): void {
-  putWithDeadline(state, withVerdict(requireHold(state, event.data.proposal), verdictIn(event)));
+  putWithDeadline(state, withVerdict(requireRouted(state, event.data.proposal), verdictIn(event)));
 }
 
 /** Until it is put to review, the next deadline is that of the first tier that still awaits its monitors. */
-function putWithDeadline(state: WorkspaceState, hold: Hold): void {
-  if (!hold.wait || hold.wait.isInReview) return state.holds.put(hold);
-  const [first] = awaitedTiers(state, hold)
+function putWithDeadline(state: WorkspaceState, pending: PendingProposal): void {
+  if (!pending.wait || pending.wait.isInReview) return state.pending.put(pending);
+  const [first] = awaitedTiers(state, pending)
     .map(({ judging }) => judging.deadline)
     .sort();
-  state.holds.put(withWait(hold, { deadline: first ?? lastDeadline(hold.tiers, silentMonitors(hold)) }));
+  state.pending.put(
+    withWait(pending, { deadline: first ?? lastDeadline(pending.tiers, silentMonitors(pending)) }),
+  );
 }
 
-function requireHold(state: WorkspaceState, proposal: number): Hold {
-  const hold = state.holds.get(proposal);
-  if (!hold) throw new Error(`proposal ${proposal} is not held`);
-  return hold;
+function requireRouted(state: WorkspaceState, proposal: number): PendingProposal {
+  const pending = state.pending.get(proposal);
+  if (!pending) throw new Error(`proposal ${proposal} is not pending`);
+  return pending;
 }

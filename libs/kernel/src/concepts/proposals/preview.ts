@@ -33,7 +33,7 @@ export interface Preview {
 export function previewOf(state: WorkspaceState, proposal: number): Preview {
   const { data, content } = state.undecided.get(proposal) ?? {};
   const { value: tree, version } = state.trees.get(data?.tree ?? '') ?? {};
-  const stale = state.holds.get(proposal)?.wait?.changedAt !== undefined;
+  const stale = state.pending.get(proposal)?.wait?.changedAt !== undefined;
   if (tree === undefined || stale) return { changes: [], changeCount: 0, stale };
 
   const patcher = new Patcher(tree);

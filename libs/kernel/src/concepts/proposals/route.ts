@@ -1,14 +1,14 @@
 import type { Conclusion, DataOf } from '@docket/events';
 import { askRuleMonitors } from '../../gate/tiers/monitors';
 import { demandOf, monitorsAskedBy } from '../../gate/tiers/routing';
-import type { Hold, Submitted } from '../../model/pending-proposal';
+import type { PendingProposal, Submitted } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { denialsClearOf, isHiddenFrom } from '../../rules/grants/hidden-patch';
 import { policyOf } from '../../rules/policy/compile';
 import type { Tier } from '../../rules/policy/tier-policy';
 import { advance } from './advance';
 import { approval, denial, isShadow } from './decision';
-import { newHold } from './new-pending';
+import { newPending } from './new-pending';
 import { isPutToReview } from './recheck';
 import { awaitedTiers, monitorsDenial } from './tally';
 
@@ -49,20 +49,24 @@ export function route(
       content: denial && { failure: denial.detail ?? denial.message },
     })),
   ];
-  const hold = holdFrom(state, submitted, opening) as Hold;
+  const pending = pendingFrom(state, submitted, opening) as PendingProposal;
   const failure = ruled.find((verdict) => verdict.denial)?.denial;
   if (!failure && !isShadow(state, submitted))
-    return [...opening, ...advance(state, hold, submitted, { time, allowedBy })];
+    return [...opening, ...advance(state, pending, submitted, { time, allowedBy })];
 
   // A shadow call never waits, so only what is already certain can deny it.
-  const obstacle = failure ?? monitorsDenial(state, hold, time, outside);
+  const obstacle = failure ?? monitorsDenial(state, pending, time, outside);
   if (obstacle) return [...opening, denial(state, submitted, obstacle)];
-  const wouldWait = isPutToReview(hold) || awaitedTiers(state, hold).length > 0 || undefined;
+  const wouldWait = isPutToReview(pending) || awaitedTiers(state, pending).length > 0 || undefined;
   return [...opening, approval(state, submitted, { allowedBy, wouldWait })];
 }
 
-/** The hold that a submission's conclusions open, if any. */
-export function holdFrom(state: WorkspaceState, submitted: Submitted, drawn: Conclusion[]): Hold | undefined {
+/** The pending proposal that a submission's conclusions make, if any. */
+export function pendingFrom(
+  state: WorkspaceState,
+  submitted: Submitted,
+  drawn: Conclusion[],
+): PendingProposal | undefined {
   const [routed] = drawn;
   if (routed?.type !== 'ProposalRouted') return undefined;
   const verdicts = drawn.flatMap(({ type, data }, index) =>
@@ -70,5 +74,5 @@ export function holdFrom(state: WorkspaceState, submitted: Submitted, drawn: Con
       ? { monitor: data.monitor, position: submitted.position + 1 + index, approves: data.verdict === 'OK' }
       : [],
   );
-  return { ...newHold(state, submitted, routed.data), verdicts };
+  return { ...newPending(state, submitted, routed.data), verdicts };
 }

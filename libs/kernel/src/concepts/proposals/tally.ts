@@ -1,16 +1,16 @@
-// Where a held proposal stands with its monitors.
+// Where a pending proposal stands with its monitors.
 import type { TierDemand } from '@docket/events';
 import { meetsRule } from '@docket/stats';
 import { Denial } from '../../gate/denial';
 import { describeRule, monitorsOf } from '../../gate/tiers/monitors';
-import { silentMonitors, type HeldVerdict, type Hold } from '../../model/pending-proposal';
+import { silentMonitors, type MonitorVerdict, type PendingProposal } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 
 type Judged = TierDemand & { judging: NonNullable<TierDemand['judging']> };
 
 /** The approvals that still count. */
-export function approvalsOf(state: WorkspaceState, hold: Hold): HeldVerdict[] {
-  return hold.verdicts.filter(({ monitor, approves }) => approves && mayCount(state, hold, monitor));
+export function approvalsOf(state: WorkspaceState, pending: PendingProposal): MonitorVerdict[] {
+  return pending.verdicts.filter(({ monitor, approves }) => approves && mayCount(state, pending, monitor));
 }
 
 export function unmetTiers(
@@ -28,37 +28,40 @@ export function unmetTiers(
 }
 
 /** The tiers whose monitors have yet to approve. */
-export function awaitedTiers(state: WorkspaceState, hold: Hold): Judged[] {
+export function awaitedTiers(state: WorkspaceState, pending: PendingProposal): Judged[] {
   return unmetTiers(
     state,
-    hold.tiers,
-    approvalsOf(state, hold).map(({ monitor }) => monitor),
+    pending.tiers,
+    approvalsOf(state, pending).map(({ monitor }) => monitor),
   );
 }
 
 /** A denial if some tier's rule can no longer be met, or not in time. `hoped` are those who may yet approve. */
 export function monitorsDenial(
   state: WorkspaceState,
-  hold: Hold,
+  pending: PendingProposal,
   time: string,
-  hoped: string[] = hold.wait?.isInReview ? [] : silentMonitors(hold),
+  hoped: string[] = pending.wait?.isInReview ? [] : silentMonitors(pending),
 ): Denial | undefined {
-  const approvers = approvalsOf(state, hold).map(({ monitor }) => monitor);
-  const unmet = unmetTiers(state, hold.tiers, approvers);
-  const [lost] = unmetTiers(state, unmet, [...approvers, ...hoped.filter((id) => mayCount(state, hold, id))]);
+  const approvers = approvalsOf(state, pending).map(({ monitor }) => monitor);
+  const unmet = unmetTiers(state, pending.tiers, approvers);
+  const [lost] = unmetTiers(state, unmet, [
+    ...approvers,
+    ...hoped.filter((id) => mayCount(state, pending, id)),
+  ]);
   const tier = lost ?? unmet.find(({ judging }) => judging.deadline <= time);
   if (!tier) return undefined;
 
   const { monitors, rule } = tier.judging;
-  const verdicts = hold.verdicts.filter(({ monitor }) => monitors.includes(monitor));
+  const verdicts = pending.verdicts.filter(({ monitor }) => monitors.includes(monitor));
   const against = verdicts.filter(({ approves }) => !approves).map(({ monitor }) => monitor);
   // Left out at the routing, since the patch is hidden from it.
   const isUnasked = (id: string): boolean =>
-    ![...hold.invited, ...hoped, ...verdicts.map(({ monitor }) => monitor)].includes(id);
+    ![...pending.invited, ...hoped, ...verdicts.map(({ monitor }) => monitor)].includes(id);
   const barred = monitors.filter(
-    (id) => !against.includes(id) && (!mayCount(state, hold, id) || isUnasked(id)),
+    (id) => !against.includes(id) && (!mayCount(state, pending, id) || isUnasked(id)),
   );
-  const silent = lost ? [] : silentMonitors(hold).filter((id) => monitors.includes(id));
+  const silent = lost ? [] : silentMonitors(pending).filter((id) => monitors.includes(id));
   const notes =
     note('Judged it BAD', against) + note('Cannot approve', barred) + note('Gave no verdict', silent);
   const problem = lost ? 'can no longer be met' : 'was not met in time';
@@ -72,9 +75,9 @@ export function monitorsDenial(
 }
 
 /** A suspension discounts what came before it; the monitor cannot judge again until it is resumed. */
-function mayCount({ principals }: WorkspaceState, hold: Hold, monitor: string): boolean {
-  if (monitor === hold.agent || hold.discounted.includes(monitor)) return false;
-  const principal = hold.invited.includes(monitor) ? principals.get(monitor) : undefined;
+function mayCount({ principals }: WorkspaceState, pending: PendingProposal, monitor: string): boolean {
+  if (monitor === pending.agent || pending.discounted.includes(monitor)) return false;
+  const principal = pending.invited.includes(monitor) ? principals.get(monitor) : undefined;
   return !principal || (principal.ownStanding !== 'REVOKED' && principal.roles.includes('MONITOR'));
 }
 

@@ -1,4 +1,4 @@
-// The inputs that a held proposal waits for.
+// The inputs that a pending proposal waits for.
 import { Refusal, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
 import { Denial } from '../../gate/denial';
 import type { Decider } from '../../model/decider';
@@ -6,7 +6,7 @@ import {
   lastDeadline,
   silentMonitors,
   withVerdict,
-  type Hold,
+  type PendingProposal,
   type Submitted,
 } from '../../model/pending-proposal';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
@@ -15,7 +15,7 @@ import { isSignedBy, judgmentText } from '../principals/signature';
 import { advance } from './advance';
 import { denial } from './decision';
 import { interruptions } from './interruptions';
-import { evolveHolds, verdictIn } from './pending-evolution';
+import { evolvePending, verdictIn } from './pending-evolution';
 
 export const waiting: Decider<'JudgmentGiven' | 'ProposalReviewed' | 'ProposalWithdrawn' | 'DeadlinePassed'> =
   {
@@ -27,20 +27,20 @@ export const waiting: Decider<'JudgmentGiven' | 'ProposalReviewed' | 'ProposalWi
     },
     decide: {
       JudgmentGiven(state, input) {
-        const hold = withVerdict(requireInvitation(state, input), verdictIn(input));
+        const pending = withVerdict(requireInvitation(state, input), verdictIn(input));
         checkSignature(state, input);
-        const submitted = state.undecided.get(hold.id);
+        const submitted = state.undecided.get(pending.id);
         if (!submitted) return [];
         checkMayRead(state, input, submitted);
-        return advance(state, hold, submitted, input);
+        return advance(state, pending, submitted, input);
       },
       ProposalReviewed(state, { position, time, actor, data: { proposal, approve } }) {
-        const [hold, submitted] = requirePending(state, proposal);
-        if (hold.agent === actor) throw new Refusal('FORBIDDEN', 'Nobody reviews their own proposal.');
+        const [pending, submitted] = requirePending(state, proposal);
+        if (pending.agent === actor) throw new Refusal('FORBIDDEN', 'Nobody reviews their own proposal.');
         checkMayRead(state, { actor, time }, submitted);
-        if (!hold.wait?.isInReview)
+        if (!pending.wait?.isInReview)
           throw new Refusal('CONFLICT', `Proposal ${proposal} has not been put to review.`);
-        return advance(state, hold, submitted, { time, review: { position, approves: approve } });
+        return advance(state, pending, submitted, { time, review: { position, approves: approve } });
       },
       ProposalWithdrawn(state, { actor, data: { proposal } }) {
         const [, submitted] = requirePending(state, proposal);
@@ -49,35 +49,43 @@ export const waiting: Decider<'JudgmentGiven' | 'ProposalReviewed' | 'ProposalWi
         return [denial(state, submitted, new Denial('WITHDRAWN', 'Its proposer withdrew it.'))];
       },
       DeadlinePassed(state, input) {
-        const [hold, submitted] = requirePending(state, input.data.proposal);
-        if (!isOverdue(hold, input.time))
-          throw new Refusal('CONFLICT', `Proposal ${hold.id} is not overdue.`);
-        return advance(state, hold, submitted, input);
+        const [pending, submitted] = requirePending(state, input.data.proposal);
+        if (!isOverdue(pending, input.time))
+          throw new Refusal('CONFLICT', `Proposal ${pending.id} is not overdue.`);
+        return advance(state, pending, submitted, input);
       },
     },
     react: interruptions,
     *due(state, time) {
-      for (const proposal of state.holds.overdue(time)) {
-        if (isOverdue(state.holds.get(proposal), time)) yield { type: 'DeadlinePassed', data: { proposal } };
+      for (const proposal of state.pending.overdue(time)) {
+        if (isOverdue(state.pending.get(proposal), time))
+          yield { type: 'DeadlinePassed', data: { proposal } };
       }
     },
-    evolve: evolveHolds,
+    evolve: evolvePending,
   };
 
-function isOverdue(hold: Hold | undefined, time: string): boolean {
-  return hold?.wait?.deadline !== undefined && hold.wait.deadline <= time;
+function isOverdue(pending: PendingProposal | undefined, time: string): boolean {
+  return pending?.wait?.deadline !== undefined && pending.wait.deadline <= time;
 }
 
-function requirePending(state: WorkspaceState, proposal: number): [Hold, Submitted] {
-  const [hold, submitted] = [state.holds.get(proposal), state.undecided.get(proposal)];
-  if (!hold || !submitted) throw new Refusal('CONFLICT', `Proposal ${proposal} is not pending.`);
-  return [hold, submitted];
+function requirePending(state: WorkspaceState, proposal: number): [PendingProposal, Submitted] {
+  const [pending, submitted] = [state.pending.get(proposal), state.undecided.get(proposal)];
+  if (!pending || !submitted) throw new Refusal('CONFLICT', `Proposal ${proposal} is not pending.`);
+  return [pending, submitted];
 }
 
-function requireInvitation(state: WorkspaceState, { actor, time, data }: LedgerEvent<'JudgmentGiven'>): Hold {
-  const hold = state.holds.get(data.proposal);
-  if (hold && silentMonitors(hold).includes(actor) && time < (lastDeadline(hold.tiers, [actor]) ?? ''))
-    return hold;
+function requireInvitation(
+  state: WorkspaceState,
+  { actor, time, data }: LedgerEvent<'JudgmentGiven'>,
+): PendingProposal {
+  const pending = state.pending.get(data.proposal);
+  if (
+    pending &&
+    silentMonitors(pending).includes(actor) &&
+    time < (lastDeadline(pending.tiers, [actor]) ?? '')
+  )
+    return pending;
   throw new Refusal('CONFLICT', `Proposal ${data.proposal} is not open to a judgment by ${actor}.`);
 }
 

@@ -53,7 +53,7 @@ export function applyApprovedPatch(
   const changed = differences(tree.value, patcher.root).map(({ path }) => path);
   if (changed.length === 0) return;
   noteWriteInScopes(state, name, changed, author, position);
-  state.holds.noteWrite(name, changed, position);
+  state.pending.noteWrite(name, changed, position);
   const bytes = tree.bytes + patcher.growthBytes;
   const containers = tree.containers + patcher.growthContainers;
   state.trees.set(name, {

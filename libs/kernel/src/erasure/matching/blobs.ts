@@ -1,6 +1,6 @@
 // Base64 and hex have no plain characters, so a token is encoded in its turn, and the rest still decodes.
+import { DecodedText, type Decoder } from './decoded-text';
 import type { Find } from './finds';
-import { Reading, type Decoder } from './reading';
 
 const LINE_BREAKS: Decoder = { pattern: /\r?\n(?<=[A-Za-z0-9+/]{60}\r?\n)/g, decode: () => '' };
 /**
@@ -23,7 +23,7 @@ const BINARY = /[^\P{Cc}\t\n\r\x1b]|\ufffd/u;
 
 /** `search` looks in one decoded text. `isLast` says that it ends where the reading does. */
 export function findInBlobs(
-  wrapped: Reading,
+  wrapped: DecodedText,
   search: (text: string, isLast: boolean) => Find[],
   searched: Set<string>,
 ): Find[] {

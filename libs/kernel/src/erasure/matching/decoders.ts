@@ -1,6 +1,6 @@
 // The encodings that an erasure sees through. A new one is one more entry in a list below.
 import { decodeHTML, decodeHTMLStrict } from 'entities';
-import type { Decoder, Reading } from './reading';
+import type { Decoder, DecodedText } from './decoded-text';
 
 /** How many decodings deep a text is followed. It bounds the work on one that is escapes all the way down. */
 const MAX_STEPS = 24;
@@ -109,7 +109,7 @@ export const BROKEN_END: Decoder = decoder(
 );
 
 /** The ways to read a text. Each is a list of readings, which decodes it step by step. */
-export function decodings(written: Reading): Reading[][] {
+export function decodings(written: DecodedText): DecodedText[][] {
   const plain = decodePlainly([written]);
   const fork = plain.find((reading) => DOUBTFUL.some((each) => reading.through(each) !== reading));
   if (!fork) return [plain];
@@ -122,12 +122,12 @@ export function decodings(written: Reading): Reading[][] {
   return [plain, bold];
 }
 
-function decodePlainly(steps: Reading[]): Reading[] {
+function decodePlainly(steps: DecodedText[]): DecodedText[] {
   while (PLAIN.some((each) => step(steps, each)));
   return steps;
 }
 
-function step(steps: Reading[], through: Decoder): boolean {
+function step(steps: DecodedText[], through: Decoder): boolean {
   const last = steps.at(-1);
   const next = steps.length <= MAX_STEPS ? last?.through(through) : undefined;
   return next !== undefined && next !== last && steps.push(next) > 0;

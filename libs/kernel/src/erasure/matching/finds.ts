@@ -1,4 +1,4 @@
-import type { Span } from './reading';
+import type { Span } from './decoded-text';
 
 /** A stretch of a string, as it is stored, that spells one or more of the texts. */
 export interface Find extends Span {

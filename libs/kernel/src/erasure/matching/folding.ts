@@ -1,5 +1,5 @@
 // Takes out of a text the differences that do not make it another name: case, accents, width and the like.
-import type { Decoder, Reading } from './reading';
+import type { Decoder, DecodedText } from './decoded-text';
 
 const MAX_REMEMBERED = 50_000;
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\u0640]/gu;
@@ -41,7 +41,7 @@ const CHARACTERS: Decoder = {
   },
 };
 
-export function fold(reading: Reading): Reading {
+export function fold(reading: DecodedText): DecodedText {
   const folded = /[\x80-\uffff]/.test(reading.text) ? reading.through(CHARACTERS) : reading;
   return folded.withText(folded.text.toLowerCase());
 }

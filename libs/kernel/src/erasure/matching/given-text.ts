@@ -1,10 +1,10 @@
 // Reads the texts of a request as people type and paste them. No message here repeats a text.
 import { Refusal } from '@docket/events';
+import { DecodedText } from './decoded-text';
 import { decodings } from './decoders';
 import { fold } from './folding';
 import type { Pattern } from './pattern';
 import { phonePattern } from './phone-pattern';
-import { Reading } from './reading';
 import { wordPattern } from './word-pattern';
 
 const MAX_CHARACTERS = 1024;
@@ -22,7 +22,7 @@ export function readTexts(texts: readonly string[]): Pattern[][] {
     if (text.length > MAX_CHARACTERS || text.normalize('NFKD').length > 3 * MAX_CHARACTERS)
       throw new Refusal('TOO_LARGE', `texts[${index}]: the limit is ${MAX_CHARACTERS} characters.`);
     // It may have been copied in its encoded form, from a URL or a log.
-    const [readings = []] = decodings(new Reading(text));
+    const [readings = []] = decodings(new DecodedText(text));
     const [written = '', ...decoded] = readings.map((reading) =>
       fold(reading).text.replace(/\s+/g, ' ').trim(),
     );

@@ -1,5 +1,5 @@
 // A phone number is its digits, however they are punctuated, and with or without its country's code.
-import { surroundings, type Pattern } from './pattern';
+import { textAround, type Pattern } from './pattern';
 
 /** With fewer, a number is as likely to be an amount, a year or a count. */
 export const MIN_PHONE_DIGITS = 7;
@@ -34,9 +34,9 @@ export function phonePattern(text: string): Pattern | undefined {
       `(?<!\\d)${opening}${code}${trunk}`,
       ...[...national].flatMap((digit, index) => (index === 0 ? digit : [GAP, digit])),
     ],
-    telling: TELLING_DIGITS * 2,
+    minPieces: TELLING_DIGITS * 2,
     standsAlone(folded, match) {
-      const [before, after] = surroundings(folded, match);
+      const [before, after] = textAround(folded, match);
       const found = folded.text.slice(match.start, match.end);
       const decimals = DECIMAL.exec(found)?.[1];
       const isAbroad = country !== undefined && new RegExp(`(?<!\\w)\\+${COUNTRY}[ -]$`).test(before);

@@ -1,10 +1,10 @@
 import { findInBlobs } from './blobs';
+import { DecodedText } from './decoded-text';
 import { BROKEN_END, decodings } from './decoders';
 import { joinOverlapping, type Find } from './finds';
 import { fold } from './folding';
 import { readTexts } from './given-text';
 import type { Pattern } from './pattern';
-import { Reading } from './reading';
 
 const MAX_BLOB_DEPTH = 3;
 
@@ -29,8 +29,8 @@ export class TextFinder {
   constructor(texts: readonly string[]) {
     this.matchers = readTexts(texts).flatMap((patterns, text) =>
       patterns.map((pattern) => {
-        const { pieces, telling } = pattern;
-        const cut = pieces.map((piece, index) => (index < telling ? piece : `(?:$|${piece})`));
+        const { pieces, minPieces } = pattern;
+        const cut = pieces.map((piece, index) => (index < minPieces ? piece : `(?:$|${piece})`));
         return { text, pattern, whole: new RegExp(pieces.join(''), 'g'), cut: new RegExp(cut.join(''), 'g') };
       }),
     );
@@ -41,10 +41,10 @@ export class TextFinder {
     const finds: Find[] = [];
     const spared: Find[] = [];
     const searched = new Set<string>();
-    const matched = new Map<Reading, Verdict[]>();
+    const matched = new Map<DecodedText, Verdict[]>();
     const inBlob = (text: string, isLast: boolean): Find[] =>
       this.search(text, isCut && isLast, depth + 1).finds;
-    for (const readings of decodings(new Reading(string))) {
+    for (const readings of decodings(new DecodedText(string))) {
       // The most decoded reading of a place has the last word: `%20Mark` is a word, and `Ren%C3%A9e` is not Ren.
       const verdicts = new Map<string, Verdict>();
       for (const reading of readings) {
@@ -60,7 +60,7 @@ export class TextFinder {
     return { finds: joinOverlapping(finds), spared: spared.filter(({ end }) => !erased.has(end)) };
   }
 
-  private match(reading: Reading, isCut: boolean): Verdict[] {
+  private match(reading: DecodedText, isCut: boolean): Verdict[] {
     const verdicts: Verdict[] = [];
     for (const folded of (isCut ? [reading, reading.through(BROKEN_END)] : [reading]).map(fold)) {
       for (const { text, pattern, whole, cut } of this.matchers) {

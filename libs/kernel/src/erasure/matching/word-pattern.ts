@@ -1,6 +1,6 @@
 // A name, an address or an id: whole words, with any spacing between them.
-import { literal, surroundings, type Pattern } from './pattern';
-import type { Reading, Span } from './reading';
+import type { DecodedText, Span } from './decoded-text';
+import { literal, textAround, type Pattern } from './pattern';
 
 const TELLING_CHARACTERS = 4;
 /** From this length, words that are run together are still the name, and no other word. */
@@ -48,9 +48,9 @@ export function wordPattern(text: string): Pattern {
   const [first = '', last = ''] = [parts[0], parts.at(-1)];
   return {
     pieces,
-    telling: isUnspaced(first) && !HANGUL.test(first) ? 2 : TELLING_CHARACTERS,
+    minPieces: isUnspaced(first) && !HANGUL.test(first) ? 2 : TELLING_CHARACTERS,
     standsAlone(folded, match) {
-      const [before, after] = surroundings(folded, match);
+      const [before, after] = textAround(folded, match);
       if (isEmail && isLongerAddress(folded, match)) return false;
       if (isShortKorean && isLongerKoreanWord(before, after)) return false;
       // A digit after a whole name numbers it, but after one word it makes another's handle.
@@ -90,8 +90,8 @@ function isLongerKoreanWord(before: string, after: string): boolean {
   );
 }
 
-function isLongerAddress(folded: Reading, match: Span): boolean {
-  const [before, after] = surroundings(folded, match);
+function isLongerAddress(folded: DecodedText, match: Span): boolean {
+  const [before, after] = textAround(folded, match);
   if (/^[.-][a-z\d]/.test(after) && !FILE_ENDING.test(after)) return true;
   // A letter before a quote may be the prefix of a Python or SQL string.
   if (/[a-z\d](?:[._-]|__)$|\b(?![befnru]')[a-z]'+$/.test(before)) return true;

@@ -4,11 +4,11 @@ import type { Condition } from '../../model/checks';
 import type { FormerRules } from '../../model/former-rules';
 import { isHeldBy, type Grant, type GrantBook, type Issued } from '../../model/grant-book';
 import { CALL_VARIABLES, compileCondition, NODE_VARIABLES } from '../expressions/condition';
-import { guardOf } from '../resources/guards';
 import { foldName } from '../resources/names';
 import { matchesGlob, WILDCARD } from '../resources/pattern';
 import { PatternTrie } from '../resources/pattern-trie';
 import { parseResource, type Resource } from '../resources/resource';
+import { restrictionOf } from '../resources/restrictions';
 
 /** A grant, ready to be checked. */
 export interface Rule {
@@ -39,7 +39,7 @@ export function compileTerms(terms: GrantTerms, former?: FormerRules): CompiledT
 
 function compileAfresh({ effect, resource: text, when }: GrantTerms, former?: FormerRules): CompiledTerms {
   const resource = refusingAt('resource', () => parseResource(text));
-  const { places, problem } = effect === 'DENY' ? guardOf(resource, former) : { places: [resource] };
+  const { places, problem } = effect === 'DENY' ? restrictionOf(resource, former) : { places: [resource] };
   const variables = resource.kind === 'tool' ? CALL_VARIABLES : NODE_VARIABLES;
   try {
     if (problem) throw new Refusal('BAD_INPUT', `resource: ${JSON.stringify(text)} ${problem}`);

@@ -4,8 +4,8 @@ import type { Condition, SchemaCheck } from '../../model/checks';
 import type { FormerRules } from '../../model/former-rules';
 import { compileCondition } from '../expressions/condition';
 import { failingCondition } from '../grants/rule-index';
-import { guardOf, guardOfPattern } from '../resources/guards';
 import { parsePattern, parseResource, type Resource } from '../resources/resource';
+import { restrictionOf, restrictionOfPattern } from '../resources/restrictions';
 import { compileSchema } from '../schemas/json-schema';
 
 export interface RefusedRule {
@@ -42,14 +42,14 @@ export class RuleCompiler {
 
   resource(place: string, text: string): { places: Resource[]; refusal?: Refusal } {
     const written = refusingAt(place, () => parseResource(text));
-    const { places, problem } = guardOf(written, this.former);
+    const { places, problem } = restrictionOf(written, this.former);
     return { places, refusal: this.refuse(place, text, problem) };
   }
 
   pattern(place: string, pointer: string): TreePattern & { refusal?: Refusal } {
     const written = refusingAt(place, () => parsePattern(pointer));
     if (this.former?.matchesNamesExactly) return { pattern: written };
-    const { places, problem } = guardOfPattern(written);
+    const { places, problem } = restrictionOfPattern(written);
     return { pattern: places[0] ?? written, isFolded: true, refusal: this.refuse(place, pointer, problem) };
   }
 

@@ -12,16 +12,16 @@ export interface Decoder {
 }
 
 /** A text as it reads once some encodings are undone, with the way back to each place in the original. */
-export class Reading {
+export class DecodedText {
   constructor(
     readonly text: string,
-    private readonly source?: Reading,
+    private readonly source?: DecodedText,
     /** Four numbers for each change: its start and end here, and then in the source. */
     private readonly changes: readonly number[] = [],
   ) {}
 
   /** Gives this very reading if the decoder changes nothing. */
-  through({ pattern, decode }: Decoder): Reading {
+  through({ pattern, decode }: Decoder): DecodedText {
     const changes: number[] = [];
     let [text, copied] = ['', 0];
     pattern.lastIndex = 0;
@@ -33,12 +33,12 @@ export class Reading {
       if (decoded.length !== 1 || match[0].length !== 1)
         changes.push(text.length - decoded.length, text.length, match.index, copied);
     }
-    return copied === 0 ? this : new Reading(text + this.text.slice(copied), this, changes);
+    return copied === 0 ? this : new DecodedText(text + this.text.slice(copied), this, changes);
   }
 
   /** For a change that moves nothing. */
-  withText(text: string): Reading {
-    return new Reading(text, this);
+  withText(text: string): DecodedText {
+    return new DecodedText(text, this);
   }
 
   /** Where a stretch of this reading stands in the original. It takes in the whole of any escape that it touches. */

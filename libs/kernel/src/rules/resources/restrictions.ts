@@ -1,13 +1,13 @@
-// A guard is a rule that holds things back: a DENY, a tier, a schema or an invariant. A mistyped ALLOW shows at
-// the first denial, and a mistyped guard never would. So a guard binds every spelling of its names, and one that
-// is written in another tool's syntax is refused.
+// A restriction is a DENY, a tier, a schema or an invariant. A mistyped ALLOW shows at the first denial, and a
+// mistyped restriction never would. So a restriction binds every spelling of its names, and one that is written
+// in another tool's syntax is refused.
 import type { Path } from '@docket/json';
 import type { FormerRules } from '../../model/former-rules';
 import { foldName } from './names';
 import { WILDCARD } from './pattern';
 import { inAnySpelling, type Resource } from './resource';
 
-export interface Guard<Place = Resource> {
+export interface Restriction<Place = Resource> {
   /** Where it applies. With a `problem`, also wherever its author may have meant it to. */
   places: Place[];
   /** Why it cannot be saved. If it is already stored, it is an ERROR where it applies. */
@@ -31,11 +31,11 @@ const TOOL_MISTAKES: [RegExp, string][] = [
 const PLACEHOLDER = /^(?:\$?\{[a-z_]\w*\}|<[a-z_]\w*>|:[a-z_]\w*|-)$/;
 const SUBSCRIPT = /^(.*)\[(\d*)\]$/;
 
-export function guardOf(written: Resource, former?: FormerRules): Guard {
+export function restrictionOf(written: Resource, former?: FormerRules): Restriction {
   if (former?.matchesNamesExactly) return { places: [written] };
   const resource = inAnySpelling(written);
   if (resource.kind === 'tree') {
-    const { places, problem } = guardOfPattern(resource.pattern);
+    const { places, problem } = restrictionOfPattern(resource.pattern);
     return { places: places.map((pattern) => ({ ...resource, pattern })), problem };
   }
   const problem = TOOL_MISTAKES.find(([mistake]) => mistake.test(resource.glob))?.[1];
@@ -44,7 +44,7 @@ export function guardOf(written: Resource, former?: FormerRules): Guard {
 }
 
 /** Gives one place, with its names folded. */
-export function guardOfPattern(written: Path): Guard<Path> {
+export function restrictionOfPattern(written: Path): Restriction<Path> {
   const pattern = written.map(foldName);
   const mistake = written.find((_, index) => isMistaken(pattern[index] ?? ''));
   if (mistake === undefined) return { places: [pattern] };
