@@ -24,6 +24,10 @@ const KERNEL_LAYERS = [
   'replay/',
 ];
 
+/** So that the console reads a policy, finds differences and works out a gain as the server does. An index would bring in Node. */
+const SHARED_WITH_CONSOLE =
+  '^libs/(formats/src/yaml|json/src/(differences|draft|pointer|value)|stats/src/gain)\\.ts$';
+
 const FRAMEWORKS = 'node_modules/(@nestjs|typeorm|pg|better-sqlite3|fastify|mercurius)/';
 
 export default {
@@ -62,14 +66,13 @@ export default {
       name: 'console-uses-only-the-public-api',
       severity: 'error',
       from: { path: '^apps/console/src' },
-      // A policy must read the same in the editor as in a file.
-      to: { path: '^(apps|libs)/', pathNot: ['^apps/console/src', '^libs/formats/src/yaml\\.ts$'] },
+      to: { path: '^(apps|libs)/', pathNot: ['^apps/console/src', SHARED_WITH_CONSOLE] },
     },
     {
       name: 'packages-meet-at-their-index',
       severity: 'error',
       from: { path: '^((?:apps|libs)/[^/]+)/src' },
-      to: { path: '^(apps|libs)/', pathNot: ['^$1/', '/src/index\\.ts$', '^libs/formats/src/yaml\\.ts$'] },
+      to: { path: '^(apps|libs)/', pathNot: ['^$1/', '/src/index\\.ts$', SHARED_WITH_CONSOLE] },
     },
     {
       name: 'only-replay-reaches-earlier-rules',

@@ -1,21 +1,5 @@
-import { restartGain } from '@docket/stats';
 import fc from 'fast-check';
 import { readPolicyText, toText } from '../src/pages/permissions/policy-text';
-import { gainOf } from '../src/pages/restarts/gain';
-
-test("the gain curve is the server's formula", () => {
-  const chance = fc.integer({ min: 0, max: 100 }).map((percent) => percent / 100);
-  fc.assert(
-    fc.property(fc.record({ q: chance, p: chance, tau: chance, phi: chance }), (chances) => {
-      const { threshold, ...figures } = restartGain(chances);
-      const { breakEven, ...shown } = gainOf(chances);
-      expect(breakEven ?? null).toBe(threshold);
-      for (const [name, value] of Object.entries(shown))
-        expect(value).toBeCloseTo(figures[name as 'gain'], 12);
-    }),
-    { seed: 1 },
-  );
-});
 
 test('a policy that is opened and not edited reads back the same', () => {
   const word = fc.oneof(

@@ -1,5 +1,15 @@
-import { jsonBytes, type Json } from './value';
+import type { Json } from './value';
 import { WORK, workOfKeys } from './work';
+
+/** Printable ASCII that JSON does not escape. */
+const PLAIN_TEXT = /^[ !#-[\]-~]*$/;
+
+/** The size of the value as compact JSON text in UTF-8. */
+export function jsonBytes(value: Json): number {
+  if (typeof value === 'number' && Number.isFinite(value)) return String(value).length;
+  if (typeof value === 'string' && PLAIN_TEXT.test(value)) return value.length + 2;
+  return Buffer.byteLength(JSON.stringify(value));
+}
 
 /** About what an array or an object takes in memory beyond its text, which may be 2 bytes. */
 export const BYTES_PER_CONTAINER = 48;

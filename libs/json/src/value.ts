@@ -3,9 +3,6 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
-/** Printable ASCII that JSON does not escape. */
-const PLAIN_TEXT = /^[ !#-[\]-~]*$/;
-
 export function isJsonObject(value: unknown): value is JsonObject {
   if (typeof value !== 'object' || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
@@ -46,13 +43,6 @@ export function jsonEqual(left: Json | undefined, right: Json | undefined): bool
   return (
     keys.length === Object.keys(right).length && keys.every((key) => jsonEqual(left[key], getOwn(right, key)))
   );
-}
-
-/** The size of the value as compact JSON text in UTF-8. */
-export function jsonBytes(value: Json): number {
-  if (typeof value === 'number' && Number.isFinite(value)) return String(value).length;
-  if (typeof value === 'string' && PLAIN_TEXT.test(value)) return value.length + 2;
-  return Buffer.byteLength(JSON.stringify(value));
 }
 
 /** How many arrays and objects are nested: 0 for a scalar. */

@@ -1,3 +1,8 @@
+import { differences } from '../../../../libs/json/src/differences';
+import { nodeAt } from '../../../../libs/json/src/draft';
+import { formatPointer } from '../../../../libs/json/src/pointer';
+import type { Json } from '../../../../libs/json/src/value';
+
 /** One place at which a value changes. A side is undefined where nothing is there. */
 export interface Change {
   path: string;
@@ -8,27 +13,14 @@ export interface Change {
 /** Stands for a value that the server left out for its size. */
 export const TOO_LARGE = Symbol('too large');
 
-/** The deepest places at which two values differ. Arrays are compared by index, as the kernel does. */
-export function changesBetween(before: unknown, after: unknown, path = '', found: Change[] = []): Change[] {
-  if (before === after) return found;
-  if (isBranch(before) && isBranch(after) && Array.isArray(before) === Array.isArray(after)) {
-    for (const name of new Set([...Object.keys(before), ...Object.keys(after)])) {
-      const [was, is] = [memberOf(before, name), memberOf(after, name)];
-      if (was !== is)
-        changesBetween(was, is, `${path}/${name.replaceAll('~', '~0').replaceAll('/', '~1')}`, found);
-    }
-  } else {
-    found.push({ path, before, after });
-  }
-  return found;
-}
-
-function isBranch(value: unknown): value is object {
-  return typeof value === 'object' && value !== null;
-}
-
-function memberOf(branch: object, name: string): unknown {
-  return Object.hasOwn(branch, name) ? (branch as Record<string, unknown>)[name] : undefined;
+/** The kernel's differences between two values at `place`, each with its two sides. */
+export function changesBetween(before: unknown, after: unknown, place = ''): Change[] {
+  const [was, is] = [before as Json | undefined, after as Json | undefined];
+  return differences(was, is).map(({ path }) => ({
+    path: place + formatPointer(path),
+    before: nodeAt(was, path),
+    after: nodeAt(is, path),
+  }));
 }
 
 interface TreeValue {

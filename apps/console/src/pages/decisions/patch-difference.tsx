@@ -68,15 +68,15 @@ export function PatchDifference({ story, tree }: { story: Story; tree: string })
 
 /** From the ledger's own tree, just before and just after the input that brought the approval. */
 async function made(tree: string, patch: unknown[], position: number): Promise<Change[]> {
-  const changes: Change[] = [];
+  const changes: Change[][] = [];
   for (const path of placesOf(patch)) {
     const [before, after] = await Promise.all([
       valueAt(tree, path, position - 1),
       valueAt(tree, path, position),
     ]);
-    changesBetween(before, after, path, changes);
+    changes.push(changesBetween(before, after, path));
   }
-  return changes;
+  return changes.flat();
 }
 
 /** Whether each operation simply sets or removes a place of its own, so that its effect needs no kernel. */
@@ -94,13 +94,13 @@ function isPlain(patch: unknown[]): boolean {
 
 /** What the patch asked for, against what was there when it was proposed. */
 async function asked(tree: string, patch: unknown[], position: number): Promise<Change[]> {
-  const changes: Change[] = [];
+  const changes: Change[][] = [];
   for (const operation of patch) {
     const path = textIn(operation, 'path') ?? '';
     const after = fieldOf(operation, 'op') === 'remove' ? undefined : fieldOf(operation, 'value');
-    changesBetween(await valueAt(tree, path, position - 1), after, path, changes);
+    changes.push(changesBetween(await valueAt(tree, path, position - 1), after, path));
   }
-  return changes;
+  return changes.flat();
 }
 
 async function valueAt(tree: string, path: string, position: number): Promise<unknown> {

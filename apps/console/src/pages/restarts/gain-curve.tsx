@@ -12,10 +12,10 @@ import {
 } from 'recharts';
 import { Card, Columns, percent } from '../../ui';
 import { AXIS, Chart, COLORS, GRID } from '../../ui/chart';
-import { gainOf, type Chances } from './gain';
+import { restartGain, type GainInputs } from '../../../../../libs/stats/src/gain';
 import { MeasuredChances } from './measured-chances';
 
-const SLIDERS: [keyof Chances, string][] = [
+const SLIDERS: [keyof GainInputs, string][] = [
   ['q', 'A run succeeds if left alone'],
   ['tau', 'A failing run gets an alarm'],
   ['phi', 'A good run gets an alarm'],
@@ -23,7 +23,7 @@ const SLIDERS: [keyof Chances, string][] = [
 ];
 
 export function GainCurve(): ReactNode {
-  const [chances, setChances] = useState<Chances>({ q: 0.5, p: 0.4, tau: 0.9, phi: 0.3 });
+  const [chances, setChances] = useState<GainInputs>({ q: 0.5, p: 0.4, tau: 0.9, phi: 0.3 });
   const [measured, setMeasured] = useState('');
   return (
     <Card
@@ -66,9 +66,9 @@ export function GainCurve(): ReactNode {
   );
 }
 
-function Curve({ chances }: { chances: Chances }): ReactNode {
-  const { rescued, destroyed, gain, breakEven, accuracy } = gainOf(chances);
-  const line = [0, 1].map((p) => ({ p, gain: gainOf({ ...chances, p }).gain }));
+function Curve({ chances }: { chances: GainInputs }): ReactNode {
+  const { rescued, destroyed, gain, threshold: breakEven, accuracy } = restartGain(chances);
+  const line = [0, 1].map((p) => ({ p, gain: restartGain({ ...chances, p }).gain }));
   // In two steps only, so that the line moves and the axis does not.
   const reach = line.every(({ gain: end }) => Math.abs(end) <= 0.5) ? 0.5 : 1;
   const title = { fontSize: 12, fill: AXIS.tick.fill };
@@ -83,7 +83,7 @@ function Curve({ chances }: { chances: Chances }): ReactNode {
         </strong>{' '}
         It rescues {inHundred(rescued)} and destroys {inHundred(destroyed)}. The monitor is right{' '}
         {percent(accuracy)} of the time
-        {breakEven === undefined
+        {breakEven === null
           ? ', and never alarms.'
           : breakEven === 0
             ? ', and its alarms are never false.'
@@ -119,7 +119,7 @@ function Curve({ chances }: { chances: Chances }): ReactNode {
               textAnchor: 'middle',
             }}
           />
-          {Boolean(breakEven) && (
+          {breakEven !== null && breakEven > 0 && (
             <ReferenceArea
               x1={0}
               x2={breakEven}

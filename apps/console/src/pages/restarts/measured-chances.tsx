@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { clip } from '../../ui';
-import type { Chances } from './gain';
+import type { GainInputs } from '../../../../../libs/stats/src/gain';
 
 const QUESTIONS = graphql(`
   query StudiedQuestions { studies(first: 200) { nodes { runtime budget at threshold } } }
@@ -22,7 +22,7 @@ const ESTIMATES = graphql(`
 
 interface MeasuredProps {
   chosen: string;
-  onChoose: (name: string, chances: Chances | undefined) => void;
+  onChoose: (name: string, chances: GainInputs | undefined) => void;
 }
 
 /** Offers what was measured under the question of the latest study that has a decision time. */
