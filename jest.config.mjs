@@ -1,16 +1,30 @@
-export default {
-  testMatch: ['<rootDir>/{apps,libs}/*/test/**/*.spec.ts', '<rootDir>/test/**/*.spec.ts'],
+const specs = (ending) => [`<rootDir>/{apps,libs}/*/test/**/*${ending}`, `<rootDir>/test/**/*${ending}`];
+
+const anyTier = {
   testEnvironment: '<rootDir>/test/support/environment.mjs',
-  testSequencer: '<rootDir>/test/support/sequencer.mjs',
-  transform: { '\\.ts$': ['ts-jest', { diagnostics: false }] },
+  transform: { '\\.ts$': '<rootDir>/test/support/transform.mjs' },
   moduleNameMapper: {
     '^@docket/server$': '<rootDir>/test/support/built-server.ts',
     '^@docket/(.*)$': '<rootDir>/libs/$1/src',
     '^@test/(.*)$': '<rootDir>/test/support/$1',
   },
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/.bench'],
+};
+
+const withBuildAndPostgres = {
+  ...anyTier,
+  testEnvironmentOptions: { hasBuild: true },
   globalSetup: '<rootDir>/test/support/start-postgres.ts',
   globalTeardown: '<rootDir>/test/support/stop-postgres.ts',
+};
+
+export default {
+  projects: [
+    { ...anyTier, displayName: 'unit', testMatch: specs('.unit.spec.ts') },
+    { ...withBuildAndPostgres, displayName: 'integration', testMatch: specs('.int.spec.ts') },
+    { ...withBuildAndPostgres, displayName: 'e2e', testMatch: specs('.e2e.spec.ts') },
+  ],
+  testSequencer: '<rootDir>/test/support/sequencer.mjs',
   // Generous, since no test is about speed.
   testTimeout: 120_000,
   // More than the two cores that we test on, since many tests wait for a timer, a disk or another process.

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { runInContext } from 'node:vm';
 import { TestEnvironment } from 'jest-environment-node';
 
 // As the command sets it. Otherwise graphql-js runs its checks for developers on every value.
@@ -6,10 +7,19 @@ process.env.NODE_ENV = 'production';
 // No test leaves loopback, and reading a bundle of certificates would triple the start of each process.
 delete process.env.NODE_EXTRA_CA_CERTS;
 
-/** Lets a test load built code outside Jest's sandbox: once for all the files of a worker, and at full speed. */
+const BUILT_INS =
+  'Array, ArrayBuffer, BigInt, Boolean, Buffer, Error, Float64Array, Int32Array, JSON, Map, Math, Number, Object, Reflect, RegExp, Set, String, Symbol, Uint8Array, Uint16Array, Uint32Array, WeakMap, WeakSet';
+
 export default class extends TestEnvironment {
-  async setup() {
-    await super.setup();
-    this.global.requireBuilt = createRequire(new URL('../../dist/', import.meta.url));
+  constructor(config, context) {
+    super(config, context);
+    // In a sandbox, each use of a global calls into Node. A constant of the same name does not.
+    runInContext(`const { ${BUILT_INS} } = globalThis;`, this.context);
+    // Loads built code outside the sandbox: once for all the files of a worker, and at full speed.
+    this.global.requireBuilt = config.projectConfig.testEnvironmentOptions.hasBuild
+      ? createRequire(new URL('../../dist/', import.meta.url))
+      : () => {
+          throw new Error('A unit test cannot use the build. Name this file NAME.int.spec.ts.');
+        };
   }
 }

@@ -1,29 +1,14 @@
-import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { createDatabase, runSql } from './postgres';
+import { atEnd, scratchFolder } from './scratch';
+
+export { atEnd, scratchFolder };
 
 export type StoreKind = 'sqlite' | 'postgres';
 
 const clusterUrl = process.env.DOCKET_TEST_CLUSTER_URL;
-const folders: string[] = [];
-const cleanups: (() => unknown)[] = [];
-
-afterAll(async () => {
-  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
-
-export function atEnd(cleanup: () => unknown) {
-  cleanups.push(cleanup);
-}
-
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'docket-test-'));
-  folders.push(folder);
-  return folder;
-}
 
 export const describeWithPostgres = clusterUrl ? describe : describe.skip;
 

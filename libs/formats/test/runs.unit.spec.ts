@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder } from '@test/stores';
+import { scratchFolder } from '@test/scratch';
 import { RunCollector } from '../src';
 
 const folder = scratchFolder();

@@ -1,12 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
+import { scratchFolder } from '@test/scratch';
 import { readLines, readText, splitLines } from '../src';
 
-const folder = mkdtempSync(join(tmpdir(), 'docket-text-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = scratchFolder();
 
 function file(bytes: string | Buffer) {
   writeFileSync(join(folder, 'file'), bytes);

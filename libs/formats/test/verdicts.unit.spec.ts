@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder } from '@test/stores';
+import { scratchFolder } from '@test/scratch';
 import { VerdictCollector } from '../src';
 
 const file = join(scratchFolder(), 'verdicts');

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { githubToken, hexNoise, noise, privateKey } from '@test/fake-secrets';
 import { describeWithShared, sharedPath } from '@test/shared';
-import { scratchFolder } from '@test/stores';
+import { scratchFolder } from '@test/scratch';
 import { Redactor } from '../src/rules/secrets/redactor';
 
 const redactor = () => new Redactor({ digest: (secret) => hexNoise(16, secret), literals: [] });
