@@ -8,8 +8,21 @@ const LAYERS = {
   ledger: ['json', 'proof', 'events', 'kernel'],
   views: ['json', 'stats', 'proof', 'events', 'kernel', 'ledger'],
   formats: ['json', 'stats', 'events'],
-  client: ['json'],
-  documents: ['formats', 'client'],
+  contract: ['json'],
+  client: ['json', 'contract'],
+  documents: ['formats', 'contract'],
+  engine: [
+    'json',
+    'stats',
+    'proof',
+    'events',
+    'kernel',
+    'ledger',
+    'views',
+    'formats',
+    'contract',
+    'documents',
+  ],
 };
 
 /** The kernel's parts, from the bottom. Each imports only those before it. */

@@ -78,7 +78,7 @@ function build(sources) {
   for (const asset of GRAPHIQL_ASSETS) {
     cpSync(
       join('node_modules', asset),
-      join('dist/apps/server/src/graphiql/public', asset.split('/').at(-1)),
+      join('dist/apps/server/src/transport/graphiql/public', asset.split('/').at(-1)),
     );
   }
   chmodSync(readJson('package.json').bin.docket, 0o755);

@@ -4,14 +4,19 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { compileFunction } from 'node:vm';
 import { GraphQLAstExplorer, GraphQLTypesLoader } from '@nestjs/graphql';
-import { buildSync } from 'esbuild';
-import { buildSchema, parse, printSchema } from 'graphql';
+import { build } from 'esbuild';
+import { buildSchema, isListType, isNonNullType, parse, printSchema } from 'graphql';
 
-const OUTPUT = 'libs/client/src/schema.generated.ts';
+const OUTPUT = 'libs/contract/src/types.generated.ts';
+const INPUTS = 'libs/contract/src/inputs.generated.ts';
 const ROLES_PAGE = 'docs/reference/roles.md';
+const HEADER = '// Made from the GraphQL schema by `npm run generate`. Do not edit.\n\n';
+const BUILT_IN = { String: 'string', ID: 'string', Int: 'number', Float: 'number', Boolean: 'boolean' };
 const SCALARS = { JSON: 'unknown', DateTime: 'string', Position: 'number', Count: 'number' };
 
-const schema = buildSchema(await new GraphQLTypesLoader().mergeTypesByPaths('apps/server/src/*/*.graphql'));
+const schema = buildSchema(
+  await new GraphQLTypesLoader().mergeTypesByPaths('libs/contract/src/schema/*.graphql'),
+);
 const file = await new GraphQLAstExplorer().explore(parse(printSchema(schema)), OUTPUT, 'interface', {
   enumsAsTypes: true,
   skipResolverArgs: true,
@@ -21,11 +26,14 @@ const file = await new GraphQLAstExplorer().explore(parse(printSchema(schema)), 
 for (const name of ['IQuery', 'IMutation', 'ISubscription']) file.getInterfaceOrThrow(name).remove();
 for (const name of Object.keys(SCALARS)) file.getTypeAliasOrThrow(name).setIsExported(false);
 const types = file.getFullText().replace(/^[\s\S]*?(?=export )/, '');
-const text = `// Made from the GraphQL schema by \`npm run generate\`. Do not edit.\n\n${types}`;
+emit(OUTPUT, HEADER + types);
+emit(
+  INPUTS,
+  `${HEADER}import type { Json } from '@docket/json';\nimport type * as types from './types.generated';\n` +
+    ['Query', 'Mutation', 'Subscription'].map(inputsOf).join(''),
+);
 
-emit(OUTPUT, text);
-
-const tables = load('apps/server/src/visibility/manual.ts').manualTables(schema);
+const tables = (await load('apps/server/src/transport/graphql/roles-page.ts')).manualTables(schema);
 emit(
   ROLES_PAGE,
   readFileSync(ROLES_PAGE, 'utf8').replace(
@@ -34,12 +42,34 @@ emit(
   ),
 );
 
+/** The arguments of each root field, which are the input of the command or query of that name. */
+function inputsOf(root) {
+  const typeOf = (type) => {
+    if (isNonNullType(type)) return typeOf(type.ofType);
+    if (isListType(type)) return `${typeOf(type.ofType)}[]`;
+    return { ...BUILT_IN, ...SCALARS, JSON: 'Json' }[type.name] ?? `types.${type.name}`;
+  };
+  const member = ({ name, type }) =>
+    isNonNullType(type) ? `${name}: ${typeOf(type)}` : `${name}?: ${typeOf(type)} | null`;
+  const fields = Object.values(schema.getType(root).getFields())
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map(({ name, args }) => `  ${name}: { ${args.map(member).join('; ')} };\n`);
+  return `\nexport interface ${root}Inputs {\n${fields.join('')}}\n`;
+}
+
 /** From the source, since a build may be stale or missing. */
-function load(path) {
-  const options = { bundle: true, external: ['graphql'], platform: 'node', format: 'cjs', write: false };
-  const [{ text: code }] = buildSync({ entryPoints: [path], ...options }).outputFiles;
+async function load(path) {
+  const leavePackages = {
+    name: 'leave-packages',
+    setup: ({ onResolve }) =>
+      onResolve({ filter: /^[^.]/ }, ({ path, kind }) =>
+        kind === 'entry-point' || path.startsWith('@docket/') ? undefined : { path, external: true },
+      ),
+  };
+  const options = { bundle: true, plugins: [leavePackages], platform: 'node', format: 'cjs', write: false };
+  const [{ text: code }] = (await build({ entryPoints: [path], ...options })).outputFiles;
   const module = { exports: {} };
-  compileFunction(code, ['module', 'require'])(module, createRequire(import.meta.url));
+  compileFunction(code, ['module', 'require', '__dirname'])(module, createRequire(import.meta.url), '.');
   return module.exports;
 }
 

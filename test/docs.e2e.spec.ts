@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { readTypeDefs } from '@docket/contract';
 import { catalogue } from '@docket/events';
 import { DEFAULT_LIMITS, readSettings } from '@docket/server';
 import { DOCKET, spawnServer } from '@test/process';
@@ -8,9 +9,8 @@ import { atEnd, scratchFolder } from '@test/stores';
 import type { Command } from 'commander';
 import { buildSchema, Kind, parse, validate } from 'graphql';
 import { buildProgram } from '../apps/cli/src/program';
-import { readTypeDefs } from '../apps/server/src/api/options';
-import { variableOf } from '../apps/server/src/core/limits';
-import { Metrics } from '../apps/server/src/operations/metrics';
+import { variableOf } from '../libs/engine/src/core/config/limits';
+import { Metrics } from '../apps/server/src/platform/operations/metrics';
 
 const read = (path: string) => readFileSync(path, 'utf8');
 

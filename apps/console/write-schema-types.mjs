@@ -3,11 +3,10 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { minifyIntrospection, outputIntrospectionFile } from '@gql.tada/internal';
 import { buildSchema, introspectionFromSchema } from 'graphql';
 
-const server = new URL('../server/src/', import.meta.url);
+const folder = new URL('../../libs/contract/src/schema/', import.meta.url);
 const schema = buildSchema(
-  readdirSync(server, { recursive: true })
-    .filter((name) => name.endsWith('.graphql'))
-    .map((name) => readFileSync(new URL(name, server), 'utf8'))
+  readdirSync(folder)
+    .map((name) => readFileSync(new URL(name, folder), 'utf8'))
     .join('\n'),
 );
 

@@ -17,7 +17,7 @@ import { EvidenceVerifier, openCheckpoint, parseVerifierKey } from '@docket/proo
 import { HandMadeLedger, sealed } from '@test/evidence';
 import type { Dice } from '@test/seeds';
 import { scratchFolder } from '@test/stores';
-import { readTrace } from '../../apps/server/src/observer/aap/trace';
+import { readTrace } from '../../libs/engine/src/oversight/observer/aap/trace';
 import { Tiered } from '../../libs/kernel/test/tiered';
 import { mutatedBytes, mutatedJsonText, mutateText, repeatedly } from './mutations';
 import * as samples from './samples';

@@ -1,3 +1,4 @@
+import { DEFAULT_LIMITS } from '../../libs/engine/src/core/config/limits';
 // What the clients ask for. They look at the model only to find something worth asking.
 import { standingOf } from '@docket/kernel';
 import type { Dice } from '@test/seeds';
@@ -5,7 +6,7 @@ import type { WorkspaceLedger } from '../../libs/ledger/src';
 import { SECRET_MARK, type Auditor } from './auditor';
 import { WORKSPACE } from './database';
 import { AGENTS, MONITORS, type Model } from './model';
-import { handlers } from './server';
+import { handlers, signer } from './server';
 
 export interface Request {
   /** May be called again, on any server, for as long as the outcome is unknown. */
@@ -19,9 +20,13 @@ export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: b
   const command = (handler: keyof typeof handlers, actor: string, fields: object): Request => ({
     async send(ledger) {
       const principal = ledger.unsettledState.principals.get(actor);
-      const caller = { workspace: { name: WORKSPACE, ledger }, principal, retryId: id };
-      const answer: any = await handlers[handler].execute({ caller, ...fields } as any);
-      return answer.story ?? answer.events ?? answer;
+      const caller = {
+        workspace: { name: WORKSPACE, ledger, signer, limits: DEFAULT_LIMITS },
+        principal,
+        retryId: id,
+      };
+      const answer: any = await handlers[handler](caller, fields);
+      return answer.proposalEvents ?? answer;
     },
     check: (events) => auditor.checkAcknowledged(events),
   });

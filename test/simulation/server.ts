@@ -1,24 +1,22 @@
-import { CorrectClockHandler } from '../../apps/server/src/clock/correct-clock';
-import { DEFAULT_LIMITS } from '../../apps/server/src/core/limits';
-import { RecordInputHandler } from '../../apps/server/src/core/record-input';
-import { Retries } from '../../apps/server/src/core/retries';
-import { FollowUpHandler } from '../../apps/server/src/proposals/follow-up';
-import { ProposeHandler } from '../../apps/server/src/proposals/propose';
-import { StepProposalHandler } from '../../apps/server/src/tiers/step-proposal';
+import { record } from '../../libs/engine/src/core/writing/record-input';
+import { followUp } from '../../libs/engine/src/gate/proposals/follow-up';
+import { propose } from '../../libs/engine/src/gate/proposals/propose';
+import { stepProposal } from '../../libs/engine/src/gate/proposals/step-proposal';
+import { correctClock } from '../../libs/engine/src/platform/clock/correct-clock';
 import { Signer, WorkspaceLedger } from '../../libs/ledger/src';
 import { WORKSPACE, type Database, type Life, type World } from './database';
 import { EPOCH_MS } from './model';
 
 export const signer = new Signer(Signer.generatePem());
-const retries = new Retries(signer);
 
-/** The server's own command handlers, which hold the rules for retries. */
+/** The engine's own commands, which hold the rules for retries. */
 export const handlers = {
-  propose: new ProposeHandler(retries, { limits: DEFAULT_LIMITS } as any),
-  followUp: new FollowUpHandler(retries),
-  step: new StepProposalHandler(retries),
-  correctClock: new CorrectClockHandler(retries),
-  record: new RecordInputHandler(retries),
+  propose: (caller: any, { request, standIn }: any) => propose(caller, request, standIn),
+  followUp: (caller: any, { id, report }: any) => followUp(caller, id, report),
+  step: (caller: any, { id, step }: any) => stepProposal(caller, id, step),
+  correctClock: (caller: any, { reason }: any) => correctClock(caller, reason),
+  record: (caller: any, { payload }: any) =>
+    record({ ...caller, isUrgent: payload.type === 'TransitionOrdered' }, payload),
 };
 
 /** A machine, with its own clock and data folder, that starts Docket again whenever it dies. */

@@ -10,7 +10,7 @@ function read(folder: string, ending: RegExp) {
 
 // To the type checker a field that does not exist is only `unknown`, which some uses would let pass.
 test("every one of the console's operations is valid against the schema", () => {
-  const schema = buildSchema(read('apps/server/src', /\.graphql$/).join('\n'));
+  const schema = buildSchema(read('libs/contract/src', /\.graphql$/).join('\n'));
   const definitions = read('apps/console/src', /\.tsx?$/)
     .flatMap((source) => [...source.matchAll(/graphql\(\s*`([^`]+)`/g)])
     .flatMap(([, text]) => parse(text!).definitions);

@@ -1,6 +1,6 @@
-export { DEFAULT_LIMITS } from './core/limits';
-export { readSettings, SettingsError, type ServeFlags, type Settings } from './core/settings';
+export { DEFAULT_LIMITS, SettingsError, type Settings } from '@docket/engine';
+export { migrateDatabase } from './platform/database/migrate';
+export { moveLedger } from './platform/database/move';
+export { openKurrent } from './platform/kurrent/open-kurrent';
+export { readSettings, type ServeFlags } from './platform/settings/settings';
 export { startServer, type RunningServer } from './server';
-export { migrateDatabase } from './database/migrate';
-export { moveLedger } from './database/move';
-export { openKurrent } from './kurrent/open-kurrent';

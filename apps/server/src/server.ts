@@ -2,23 +2,29 @@ import type { AddressInfo } from 'node:net';
 import { NestFactory } from '@nestjs/core';
 import { GraphQLSchemaHost } from '@nestjs/graphql';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import {
+  adminKeyFile,
+  Authenticator,
+  DataFolder,
+  describeError,
+  ensureDefaultWorkspace,
+  Log,
+  recoverAdmin,
+  SettingsError,
+  Workspaces,
+  type Settings,
+} from '@docket/engine';
 import type { RuleChange } from '@docket/kernel';
-import { ErrorTranslator } from './api/errors';
-import { useStrictJsonBodies } from './api/json-body';
-import { dropUnreadBodies } from './api/unread-body';
-import { serveSubscriptions } from './api/websocket';
-import { AppModule } from './app.module';
-import { serveConsole } from './console/console';
-import { Authenticator } from './core/authenticator';
-import { DataFolder } from './core/data-folder';
-import { describeError, Log } from './core/log';
-import { SettingsError, type Settings } from './core/settings';
-import { Workspaces, type Surroundings } from './core/workspaces';
-import { ensureDemo } from './demo/demo';
-import { serveGraphiql } from './graphiql/graphiql';
-import { Metrics } from './operations/metrics';
-import { OperationsController } from './operations/operations.controller';
-import { adminKeyFile, ensureDefaultWorkspace, recoverAdmin } from './workspaces/admin-keys';
+import { AppModule, type ServerDependencies } from './app.module';
+import { ensureDemo } from './platform/demo/demo';
+import { Metrics } from './platform/operations/metrics';
+import { OperationsController } from './platform/operations/operations.controller';
+import { ErrorTranslator } from './transport/errors';
+import { serveGraphiql } from './transport/graphiql/graphiql';
+import { serveSubscriptions } from './transport/graphql/websocket';
+import { useStrictJsonBodies } from './transport/http/json-body';
+import { dropUnreadBodies } from './transport/http/unread-body';
+import { serveConsole } from './transport/pages/console';
 
 /** How long requests under way get to finish when the server stops. */
 const STOP_GRACE_MS = 10_000;
@@ -35,14 +41,14 @@ export interface RunningServer {
 export async function startServer(settings: Settings): Promise<RunningServer> {
   const folder = await DataFolder.open(settings);
   const log = new Log(settings.logLevel, settings.adminKey);
-  const around: Surroundings = {
+  const dependencies: ServerDependencies = {
     settings,
     folder,
     log,
     signer: await folder.signer(),
     metrics: new Metrics(),
   };
-  const workspaces = await Workspaces.connect(around).catch(refuseDatabase);
+  const workspaces = await Workspaces.connect(dependencies).catch(refuseDatabase);
   let stopListening = (): Promise<void> => Promise.resolve();
   const stop = async (): Promise<void> => {
     await stopListening();
@@ -52,17 +58,18 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
 
   try {
     await workspaces.openAll().catch(refuseDatabase);
-    await ensureDefaultWorkspace(workspaces, around);
-    if (settings.recoverAdmin !== undefined) await recoverAdmin(workspaces, settings.recoverAdmin, around);
-    const app = await createApp(around, workspaces);
+    await ensureDefaultWorkspace(workspaces, dependencies);
+    if (settings.recoverAdmin !== undefined)
+      await recoverAdmin(workspaces, settings.recoverAdmin, dependencies);
+    const app = await createApp(dependencies, workspaces);
     stopListening = stopperOf(app, settings);
     const url = await listen(app, settings);
-    const demoKey = settings.demo ? await ensureDemo(url, workspaces, around) : undefined;
+    const demoKey = settings.demo ? await ensureDemo(url, workspaces, dependencies) : undefined;
     app.get(OperationsController).phase = 'serving';
     log.write('info', 'serving', { url, store: folder.database('ledger').kind });
     const summaries = workspaces.all().map((workspace) => ({
       name: workspace.name,
-      adminKeyFile: adminKeyFile(workspace, around),
+      adminKeyFile: adminKeyFile(workspace, dependencies),
       readOnlyReason: workspace.ledger.fault?.reason,
       ruleChanges: workspace.announced,
     }));
@@ -77,17 +84,20 @@ function refuseDatabase(error: unknown): never {
   throw new SettingsError(`The database cannot be used: ${describeError(error)}`);
 }
 
-async function createApp(around: Surroundings, workspaces: Workspaces): Promise<NestFastifyApplication> {
-  const { limits } = around.settings;
+async function createApp(
+  dependencies: ServerDependencies,
+  workspaces: Workspaces,
+): Promise<NestFastifyApplication> {
+  const { limits } = dependencies.settings;
   // While stopping, a request on an open connection is still answered, and its connection then closed.
   const adapter = new FastifyAdapter({ bodyLimit: limits.requestBytes, return503OnClosing: false });
   dropUnreadBodies(adapter.getInstance());
   await serveGraphiql(adapter.getInstance());
-  await serveConsole(adapter.getInstance(), around.settings.signIn?.issuer);
+  await serveConsole(adapter.getInstance(), dependencies.settings.signIn?.issuer);
   // Nest's own logger would print errors whole, content and all.
   const options = { logger: false as const, bodyParser: false, abortOnError: false };
   const app = await NestFactory.create<NestFastifyApplication>(
-    AppModule.with(around, workspaces),
+    AppModule.with(dependencies, workspaces),
     adapter,
     options,
   );

@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { readTypeDefs } from '@docket/contract';
 import { Api, refusal } from '@test/api';
 import { serve } from '@test/server';
 import { firstFromSubscription } from '@test/subscribe';
 import { buildSchema } from 'graphql';
-import { readTypeDefs } from '../src/api/options';
 import { HISTORIANS, ROLES, type Fields } from './roles/audiences';
 
 // Each feature has a table in that folder, written apart from the schema's own declarations.

@@ -1,6 +1,6 @@
+import { readTypeDefs } from '@docket/contract';
 import { buildSchema, isEnumType, isSpecifiedScalarType } from 'graphql';
-import { readTypeDefs } from '../src/api/options';
-import { enforcePermissions } from '../src/api/permissions';
+import { bindRootFields } from '../src/transport/graphql/bindings';
 
 const schema = buildSchema(readTypeDefs());
 
@@ -16,10 +16,9 @@ test('every type, field and enum value is described', () => {
   expect(undescribed).toEqual([]);
 });
 
-test('a field that declares no permission stops the server from starting', () => {
+test('a field with no declaration stops the server from starting', () => {
   const careless = buildSchema(`${readTypeDefs()} extend type Query { secrets: JSON }`);
-  for (const field of Object.values(careless.getQueryType()!.getFields())) field.resolve = () => null;
-  expect(() => enforcePermissions(careless, undefined as any)).toThrow(
-    'secrets does not declare who may use it',
+  expect(() => bindRootFields(careless, undefined as any, undefined as any)).toThrow(
+    'secrets has no query of that name declared',
   );
 });

@@ -4,14 +4,20 @@ import { eventually, refusal } from '@test/api';
 import { subscribe } from '@test/subscribe';
 import { proposal } from '@test/tiers';
 import { buildSchema, getNamedType, graphql, isObjectType, type GraphQLObjectType } from 'graphql';
-import { permissionOf } from '../src/api/permissions';
-import { EVENTS } from '../src/visibility/events';
-import { enforceFieldReaders } from '../src/visibility/field-guards';
-import { FIELDS, readersOf } from '../src/visibility/fields';
-import { readsEvent, visibleData } from '../src/visibility/readers';
-import { LIMITED_ROLES } from '../src/visibility/records';
+import { declaredAs } from '../src/transport/graphql/bindings';
+import { EVENTS } from '../../../libs/engine/src/core/visibility/events';
+import { enforceFieldReaders } from '../src/transport/graphql/field-guards';
+import { FIELDS, readersOf } from '../src/transport/graphql/fields';
+import { readsEvent, visibleData } from '../../../libs/engine/src/core/visibility/readers';
+import { LIMITED_ROLES } from '../../../libs/engine/src/core/visibility/records';
 import { readQueries, readSubscriptions, schema, type Values } from './visibility/crawl';
 import { plantMarkers } from './visibility/planted';
+
+const ROOTS = [
+  ['query', schema.getQueryType()],
+  ['command', schema.getMutationType()],
+  ['subscription', schema.getSubscriptionType()],
+] as const;
 
 /** Written apart from the server's tables: all that each role may come across, and it must come across them all. */
 const MARKERS_OF = {
@@ -41,9 +47,10 @@ describe('the tables', () => {
           if (readers?.includes(role)) enter(getNamedType(result));
         }
       };
-      for (const root of [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()]) {
+      for (const [kind, root] of ROOTS) {
         for (const field of Object.values(root!.getFields()))
-          if (permissionOf(schema, field, false).roles.includes(role)) enter(getNamedType(field.type));
+          if (declaredAs(kind, field.name).declaration.permission.roles.includes(role))
+            enter(getNamedType(field.type));
       }
     }
     expect([...unlisted]).toEqual([]);
@@ -72,7 +79,7 @@ describe('the tables', () => {
           schema: careless,
           source,
           rootValue,
-          contextValue: { caller: { principal: { roles: [role] } } },
+          contextValue: { sender: { caller: { principal: { roles: [role] } } } },
         })
       ).data;
     expect(await read('REVIEWER')).toEqual({ me: { id: 'a', pin: null, pins: [], more: null } });

@@ -1,10 +1,10 @@
 // The guard is tested as a function. Requests go only to the tests' own receivers, and no name is really resolved.
 import { eventually } from '@test/api';
 import { answerWith, hang, startReceiver, type Answer } from '@test/receiver';
-import { AddressGuard } from '../src/webhooks/address-guard';
-import { afterFailure, isDue, type Progress } from '../src/webhooks/progress';
-import { readReceiverUrl } from '../src/webhooks/receiver-url';
-import { Sender } from '../src/webhooks/sender';
+import { AddressGuard } from '../../../libs/engine/src/oversight/webhooks/address-guard';
+import { afterFailure, isDue, type Progress } from '../../../libs/engine/src/oversight/webhooks/progress';
+import { readReceiverUrl } from '../../../libs/engine/src/oversight/webhooks/receiver-url';
+import { WebhookSender } from '../src/oversight/webhooks/sender';
 
 const words = (text: string) => text.trim().split(/\s+/);
 
@@ -59,7 +59,7 @@ describe('the address guard', () => {
 describe('sending', () => {
   const toLoopback = async () => [{ address: '127.0.0.1', family: 4 }];
   const send = (receiver: string, networks = '127.0.0.1', timeoutMs?: number) =>
-    new Sender(new AddressGuard(networks), toLoopback, timeoutMs).send(
+    new WebhookSender(new AddressGuard(networks), toLoopback, timeoutMs).send(
       { receiver, path: '/' },
       { headers: {}, body: '{}' },
       new AbortController().signal,

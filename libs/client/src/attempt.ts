@@ -1,6 +1,6 @@
 import type { Connection } from './connection';
 import { hasCode, isPassing, misfit, within } from './errors';
-import type { Advice, Attempt, AttemptInput, RestartKind } from './schema.generated';
+import type { Advice, Attempt, AttemptInput, RestartKind } from '../../contract/src/types.generated';
 
 const ATTEMPT = 'id task runtime budget restartOf status success calls';
 const START = `mutation ($input: AttemptInput!) { attempt: startAttempt(input: $input) { ${ATTEMPT} } }`;

@@ -4,7 +4,7 @@ import { Connection, type ClientOptions, type RequestOptions } from './connectio
 import { decide, type Decision, type WaitOptions } from './decision';
 import { permit, report, runGuarded, type CallOptions, type Tool } from './gate';
 import { runMonitor, type Judge, type MonitorOptions } from './monitor';
-import type { AttemptInput, Outcome, ProposalInput } from './schema.generated';
+import type { AttemptInput, Outcome, ProposalInput } from '../../contract/src/types.generated';
 
 export class DocketClient {
   private readonly connection: Connection;

@@ -3,7 +3,7 @@ import { couldBeRedactionOf, type Json } from '@docket/json';
 import type { Connection } from './connection';
 import { DocketError, hasCode, isPassing, misfit, within } from './errors';
 import { pause, withGrace } from './pause';
-import type { Proposal, ProposalInput } from './schema.generated';
+import type { Proposal, ProposalInput } from '../../contract/src/types.generated';
 import { snapshot } from './snapshot';
 
 /** Short of the time after which proxies commonly close a silent connection. */

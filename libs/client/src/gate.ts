@@ -11,7 +11,7 @@ import {
 } from './decision';
 import { hasCode, misfit, within } from './errors';
 import { withGrace } from './pause';
-import type { Outcome, Proposal, ProposalInput } from './schema.generated';
+import type { Outcome, Proposal, ProposalInput } from '../../contract/src/types.generated';
 import { shortenError } from './shorten-error';
 import { snapshot } from './snapshot';
 

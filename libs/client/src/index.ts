@@ -8,4 +8,5 @@ export type { CallContext, CallOptions, Tool } from './gate';
 export type { Opinion } from './judgment';
 export type { Judge, MonitorOptions } from './monitor';
 export { shortenError } from './shorten-error';
-export type * from './schema.generated';
+// By its path, since the published declarations know no aliases.
+export type * from '../../contract/src/types.generated';

@@ -2,7 +2,7 @@ import { createPrivateKey, randomUUID, sign, type KeyObject } from 'node:crypto'
 import type { Connection } from './connection';
 import { DocketError, isPassing } from './errors';
 import { pause } from './pause';
-import type { Assignment, Verdict } from './schema.generated';
+import type { Assignment, Verdict } from '../../contract/src/types.generated';
 
 export const OUTAGE_PAUSE_MS = 2000;
 

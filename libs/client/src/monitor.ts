@@ -4,7 +4,7 @@ import { LONG_POLL_MS, POLL_PAUSE_MS } from './decision';
 import { DocketError, isPassing, misfit, within } from './errors';
 import { OUTAGE_PAUSE_MS, readPrivateKey, submit, type Opinion } from './judgment';
 import { pause } from './pause';
-import type { Assignment, AssignmentPage } from './schema.generated';
+import type { Assignment, AssignmentPage } from '../../contract/src/types.generated';
 
 const DEFAULT_CONCURRENCY = 8;
 const MAX_PAGE = 50;

@@ -1,4 +1,4 @@
-export { authorize, decide, dueInputs, eventsFor, evolve, rehearse } from './kernel';
+export { authorize, decide, dueInputs, eventsFor, evolve, rehearse, whoMay } from './kernel';
 export { sampleSize, type Study } from './model/study';
 export { Calendar, CLOCK_TOLERANCE_MS } from './model/calendar';
 export { checkStillApproved } from './concepts/proposals/claim';

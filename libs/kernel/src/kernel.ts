@@ -9,6 +9,7 @@ import {
   type InputType,
   type LedgerEvent,
   type Payload,
+  type Role,
 } from '@docket/events';
 import { CONCEPTS } from './concepts';
 import { checkExpectations } from './concepts/expectations';
@@ -28,6 +29,15 @@ for (const [type, evolver] of CONCEPTS.flatMap((concept) => Object.entries(conce
   evolvers.set(type, [...(evolvers.get(type) ?? []), evolver as Evolver]);
 }
 
+/** The roles that may record an input, and whether a stopped principal may too. */
+export function whoMay(type: InputType): { roles: Role[]; inAnyStanding: boolean } {
+  const { allow, inAnyStanding = [] } = deciders[type];
+  return {
+    roles: allow[type].filter((party) => party !== SERVER_ACTOR),
+    inAnyStanding: inAnyStanding.includes(type),
+  };
+}
+
 export function authorize(state: WorkspaceState, actor: string, type: InputType): void {
   const { allow, inAnyStanding } = deciders[type];
   const principal = state.principals.get(actor);
@@ -35,7 +45,7 @@ export function authorize(state: WorkspaceState, actor: string, type: InputType)
     party === SERVER_ACTOR ? actor === SERVER_ACTOR : principal && hasRole(principal, party),
   );
   if (!isAllowed) {
-    const roles = allow[type].filter((party) => party !== SERVER_ACTOR).join(' or ');
+    const roles = whoMay(type).roles.join(' or ');
     throw new Refusal('FORBIDDEN', roles ? `This needs the role ${roles}.` : 'Only the server may do this.');
   }
   if (principal && principal.ownStanding !== 'ACTIVE' && !inAnyStanding?.includes(type)) {

@@ -51,11 +51,11 @@ export function textOf(document: object): string {
 }
 
 function send(path: string, token: string, init: RequestInit): Promise<Response> {
-  return fetch(path, { ...init, headers: { ...init.headers, authorization: `Bearer ${token}` } }).catch(
-    () => {
-      throw new ApiError('UNREACHABLE', 'The server cannot be reached.');
-    },
-  );
+  // A header is sent as Latin-1, and the server reads a key as UTF-8.
+  const authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`;
+  return fetch(path, { ...init, headers: { ...init.headers, authorization } }).catch(() => {
+    throw new ApiError('UNREACHABLE', 'The server cannot be reached.');
+  });
 }
 
 async function dataOf(response: Response, token: string): Promise<unknown> {

@@ -1,4 +1,5 @@
 // Reads all that the schema offers, so that a new field is covered without anyone listing it here.
+import { readTypeDefs } from '@docket/contract';
 import type { Role } from '@docket/events';
 import { Api, eventually } from '@test/api';
 import { subscribe } from '@test/subscribe';
@@ -10,8 +11,7 @@ import {
   type GraphQLField,
   type GraphQLObjectType,
 } from 'graphql';
-import { readTypeDefs } from '../../src/api/options';
-import { permissionOf } from '../../src/api/permissions';
+import { declaredAs } from '../../src/transport/graphql/bindings';
 
 export const schema = buildSchema(readTypeDefs());
 
@@ -65,7 +65,7 @@ export async function askAll(reader: Api, root: GraphQLObjectType, name: string,
 export async function readQueries(reader: Api, values: Values, only?: Role): Promise<Map<string, string>> {
   const [answers, root] = [new Map<string, string>(), schema.getQueryType()!];
   for (const field of Object.values(root.getFields())) {
-    if (only && !permissionOf(schema, field, false).roles.includes(only)) continue;
+    if (only && !declaredAs('query', field.name).declaration.permission.roles.includes(only)) continue;
     for (const args of argumentLists(field, values)) {
       const answer = await askAll(reader, root, field.name, args);
       answers.set(field.name + args, JSON.stringify(answer));

@@ -1,4 +1,4 @@
-import type { Report } from '@docket/client';
+import type { Report } from '@docket/contract';
 import { CSV_START, csvLine, type Cell } from '@docket/formats';
 import { groundsOf, NOTICE, STATUSES } from './outline';
 

@@ -1,4 +1,4 @@
-import type { Report } from '@docket/client';
+import type { Report } from '@docket/contract';
 import { reportCsv } from './csv';
 import { reportJson } from './json';
 import { reportPage } from './page';

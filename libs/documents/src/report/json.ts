@@ -1,4 +1,4 @@
-import type { Figure, Report, ReportSection } from '@docket/client';
+import type { Figure, Report, ReportSection } from '@docket/contract';
 import { NOTICE } from './outline';
 
 /** Each field is named, so that the file is the same whether the report came through GraphQL or not. */

@@ -6,7 +6,7 @@ import type {
   Report,
   ReportCell,
   ReportSection,
-} from '@docket/client';
+} from '@docket/contract';
 import { showTime } from '../show-time';
 import { sceneOf, type Scene } from './scene';
 

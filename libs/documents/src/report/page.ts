@@ -1,4 +1,4 @@
-import type { Report } from '@docket/client';
+import type { Report } from '@docket/contract';
 import { html, Markup, page } from '../markup';
 import { anchorsIn, holdsFigures, outline, STATUSES, type Block, type Cell, type Table } from './outline';
 import { SCENE_FONT_SIZE, SCENE_WIDTH, type Scene } from './scene';

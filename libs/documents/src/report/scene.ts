@@ -1,5 +1,5 @@
 // A chart as plain shapes, so that the page and the PDF show the same picture.
-import type { ChartPoint, ReportChart } from '@docket/client';
+import type { ChartPoint, ReportChart } from '@docket/contract';
 
 export const SCENE_WIDTH = 640;
 export const SCENE_FONT_SIZE = 11;

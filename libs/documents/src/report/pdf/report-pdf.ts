@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import type { Figure, Report } from '@docket/client';
+import type { Figure, Report } from '@docket/contract';
 import { anchorsIn, outline, type Block } from '../outline';
 import { SCENE_FONT_SIZE, SCENE_WIDTH, type Scene } from '../scene';
 import { INK, leadingOf, PAGE, Sheet } from './sheet';

@@ -1,2 +1,0 @@
-/** The server cannot start as it is set up. The message says what to change. */
-export class SettingsError extends Error {}

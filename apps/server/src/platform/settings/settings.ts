@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import {
+  DEFAULT_LIMITS,
+  LIMIT_PREFIX,
+  Settings,
+  SettingsError,
+  variableOf,
+  type Limits,
+} from '@docket/engine';
+import { readSignInSettings } from './sign-in-settings';
+
+const MIN_KEY_LENGTH = 32;
+/** Values are walked recursively, and the stack must hold at any setting. */
+const MAX_JSON_DEPTH = 500;
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
+
+export interface ServeFlags {
+  host?: string;
+  port?: string;
+  data?: string;
+  demo?: boolean;
+  recoverAdmin?: string;
+}
+
+/** Flags win over the environment. An empty variable counts as unset. */
+export function readSettings(environment: NodeJS.ProcessEnv, flags: ServeFlags = {}): Settings {
+  const variable = (name: string): string | undefined => environment[name]?.trim() || undefined;
+  const settings: Settings = {
+    host: flags.host ?? variable('DOCKET_HOST') ?? '127.0.0.1',
+    port: wholeNumber('The port', flags.port ?? variable('DOCKET_PORT') ?? '4000', 0, 65535),
+    dataFolder: resolve(flags.data ?? variable('DOCKET_DATA') ?? '.docket'),
+    databaseUrl: variable('DOCKET_DATABASE_URL'),
+    kurrentUrl: variable('DOCKET_KURRENTDB_URL'),
+    kurrentPrefix: variable('DOCKET_KURRENTDB_PREFIX'),
+    // Environment files often hold a PEM on one line.
+    signingKey: variable('DOCKET_SIGNING_KEY')?.replaceAll('\\n', '\n'),
+    adminKey: variable('DOCKET_ADMIN_KEY'),
+    demo: flags.demo ?? false,
+    recoverAdmin: flags.recoverAdmin,
+    webhookNetworks: variable('DOCKET_WEBHOOK_NETWORKS'),
+    signIn: readSignInSettings(Object.keys(environment), variable),
+    logLevel: variable('DOCKET_LOG_LEVEL') ?? 'info',
+    snapshotEveryEvents: wholeNumber(
+      'DOCKET_SNAPSHOT_EVENTS',
+      variable('DOCKET_SNAPSHOT_EVENTS') ?? '10000',
+      1,
+    ),
+    limits: readLimits(Object.keys(environment), variable),
+    nowMs: Date.now,
+  };
+  if (settings.databaseUrl !== undefined && !/^postgres(ql)?:\/\//.test(settings.databaseUrl)) {
+    throw new SettingsError('DOCKET_DATABASE_URL must start with postgres://. Leave it unset for SQLite.');
+  }
+  if (settings.adminKey !== undefined && settings.adminKey.length < MIN_KEY_LENGTH) {
+    throw new SettingsError(`DOCKET_ADMIN_KEY needs at least ${MIN_KEY_LENGTH} characters.`);
+  }
+  if (!LOG_LEVELS.includes(settings.logLevel)) {
+    throw new SettingsError(`DOCKET_LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}.`);
+  }
+  return settings;
+}
+
+function readLimits(names: string[], variable: (name: string) => string | undefined): Limits {
+  const limits = { ...DEFAULT_LIMITS };
+  const keys = Object.keys(limits) as (keyof Limits)[];
+  for (const name of names.filter((each) => each.startsWith(LIMIT_PREFIX))) {
+    const key = keys.find((each) => variableOf(each) === name);
+    if (!key)
+      throw new SettingsError(`${name} is not a limit. They are: ${keys.map(variableOf).join(', ')}.`);
+    const text = variable(name);
+    if (text !== undefined)
+      limits[key] = wholeNumber(name, text, 1, key === 'jsonDepth' ? MAX_JSON_DEPTH : undefined);
+  }
+  return limits;
+}
+
+function wholeNumber(name: string, text: string, min: number, max: number = Number.MAX_SAFE_INTEGER): number {
+  const value = /^\d+$/.test(text) ? Number(text) : NaN;
+  if (value >= min && value <= max) return value;
+  const range = max === Number.MAX_SAFE_INTEGER ? `${min} or more` : `from ${min} to ${max}`;
+  throw new SettingsError(`${name} must be a whole number, ${range}; it is ${JSON.stringify(text)}.`);
+}

@@ -1,0 +1,5 @@
+import type { Sender } from '@docket/engine';
+
+export interface RequestContext {
+  sender: Sender;
+}

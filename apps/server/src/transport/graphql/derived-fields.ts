@@ -1,0 +1,22 @@
+import type { Event, Grant, Principal } from '@docket/contract';
+import { nameOf, personSeenBy, replayOfJob, type Caller, type Jobs, type JobView } from '@docket/engine';
+import type { RequestContext } from './context';
+
+type Resolver<Source> = (source: Source, args: unknown, context: RequestContext) => unknown;
+
+/** The few fields that are worked out from their parent and the reader, wherever that parent came from. */
+export function derivedFields(jobs: Jobs): Record<string, Record<string, Resolver<never>>> {
+  const field =
+    <Source>(read: (caller: Caller, source: Source) => unknown): Resolver<Source> =>
+    (source, _, { sender: { caller } }) =>
+      caller && read(caller, source);
+  return {
+    Principal: {
+      name: field((caller, { id }: Principal) => nameOf(caller, id)),
+      email: field((caller, { id }: Principal) => personSeenBy(caller, id)?.email),
+    },
+    Event: { actorName: field((caller, { actor }: Event) => nameOf(caller, actor)) },
+    Grant: { grantedByName: field((caller, { grantedBy }: Grant) => nameOf(caller, grantedBy)) },
+    Job: { replay: field((caller, job: JobView) => replayOfJob(caller, job, jobs)) },
+  };
+}

@@ -1,0 +1,134 @@
+import { LIMITED_ROLES, type Readers } from '@docket/engine';
+
+/** Fields parted by spaces; who reads them besides operators and auditors; and a limit that their view applies. */
+export type FieldRow = readonly [fields: string, readers: Readers, limit?: string];
+
+const ANYONE = LIMITED_ROLES;
+const NOBODY_ELSE: Readers = [];
+const PROPOSAL_READERS: Readers = ['REVIEWER', 'AGENT', 'MONITOR'];
+const EVENT_READERS = ANYONE;
+const MATURITY_READERS: Readers = ['REVIEWER', 'OBSERVER', 'AGENT'];
+const FINDING_READERS: Readers = ['OBSERVER', 'AGENT'];
+
+const UNDER_DENY = 'Not of a hidden patch';
+const DENIED_IN_TREE = 'Not a reviewer with any `DENY` of `READ` in that tree';
+const OWN_NAME = 'Only their own name';
+
+const page = (readers: Readers): FieldRow[] => [['nodes pageInfo', readers]];
+
+/**
+ * Who reads each field of each type. A type or a field that is not here is closed to all but operators and
+ * auditors, and a test fails if another role could ask for it.
+ */
+export const FIELDS: Record<string, readonly FieldRow[]> = {
+  Proposal: [
+    [
+      'id position time agent leafHash deadline policyVersion shadow imported tiers tree baseVersion tool hidden',
+      PROPOSAL_READERS,
+    ],
+    ['status code decidedPosition wouldWait', PROPOSAL_READERS, 'A monitor, once it can no longer judge'],
+    ['patch args reference secrets', PROPOSAL_READERS, UNDER_DENY],
+    ['justification', PROPOSAL_READERS, `${UNDER_DENY}. A monitor, under \`showJustification\``],
+    ['judgments', PROPOSAL_READERS, 'A monitor, only its own'],
+    ['events', PROPOSAL_READERS, 'As under Events'],
+    ['explanation', ['REVIEWER', 'AGENT'], DENIED_IN_TREE],
+    ['requestId', ['REVIEWER', 'AGENT'], UNDER_DENY],
+    ['allowedBy deniedBy schema invariant card attempt claimed outcome review', ['REVIEWER', 'AGENT']],
+    ['drill label', ['REVIEWER']],
+    ['fullExplanation', NOBODY_ELSE],
+  ],
+  ProposalConnection: page(PROPOSAL_READERS),
+  ProposalResult: [['proposal error repeated', ['AGENT']]],
+  Refusal: [['code message', ['AGENT']]],
+  Judgment: [
+    ['position time monitor verdict score builtIn signed', PROPOSAL_READERS],
+    // It would teach an agent how to pass.
+    ['rationale', ['REVIEWER', 'MONITOR'], UNDER_DENY],
+  ],
+  Review: [
+    ['position time reviewer approved', ['REVIEWER', 'AGENT']],
+    ['reason', ['REVIEWER', 'AGENT'], UNDER_DENY],
+  ],
+  Label: [['position time labelledBy truth unit', ['REVIEWER']]],
+  Assignment: [
+    ['proposal position leafHash agent tiers deadline tree patch tool args reference', ['MONITOR']],
+    ['justification', ['MONITOR'], 'Under `showJustification`'],
+  ],
+  AssignmentPage: [['nodes cursor', ['MONITOR']]],
+  ReviewItemConnection: [['nodes pageInfo totalCount', ['REVIEWER'], 'Without hidden patches']],
+  ReviewItem: [['proposal tiers deadline difference', ['REVIEWER']]],
+  PendingDifference: [['changes changeCount stale', ['REVIEWER']]],
+  TreeChange: [['path before after', ['REVIEWER']]],
+  TreeValue: [['exists value tooLarge version', ['REVIEWER']]],
+  LabelItemConnection: [['nodes pageInfo totalCount', ['REVIEWER'], 'Without hidden patches']],
+  LabelItem: [['proposal tiers deadline', ['REVIEWER']]],
+
+  Event: [
+    ['position time type actor cause contentState hiddenFields', EVENT_READERS],
+    ['data', EVENT_READERS, 'As under Events'],
+    ['content', EVENT_READERS, 'Only of what they sent themselves'],
+    ['actorName', ['REVIEWER'], OWN_NAME],
+  ],
+  EventConnection: page(['OBSERVER']),
+  Checkpoint: [['size note verifierKey', ['OBSERVER']]],
+
+  Clock: [['serverTime ledgerTime offsetMs offset correctedAt problem', ANYONE]],
+  Workspace: [
+    ['name standing readOnlyReason', ANYONE],
+    ['exposedKeys', ANYONE, 'An agent or a monitor, only its own'],
+  ],
+  Principal: [
+    ['id roles groups standing ownStanding mode runtime family source publicKey keyExposedAt', ANYONE],
+    ['name email', ['REVIEWER'], OWN_NAME],
+  ],
+  PrincipalConnection: page(['REVIEWER', 'OBSERVER']),
+  Grant: [
+    ['id to effect access resource when expiresAt grantedBy grantedAt', ANYONE],
+    ['grantedByName', ['REVIEWER'], OWN_NAME],
+  ],
+  GrantConnection: page(ANYONE),
+  Policy: [['version document', ['REVIEWER']]],
+  TreeView: [['name version exists value', ANYONE]],
+
+  Maturity: [
+    ['agent tier status reviewed alwaysReviewed tolerance alpha evidenceNeeded', MATURITY_READERS],
+    ['cleanLabelsNeeded suspicionLimit changes', MATURITY_READERS],
+    ['labels bad awaitingLabels evidence', MATURITY_READERS, 'Not an agent while it is mature'],
+    ['suspicion', ['REVIEWER', 'OBSERVER']],
+  ],
+  MaturityConnection: page(['REVIEWER', 'OBSERVER']),
+  MaturityChange: [['position time from to trigger cause labels bad', MATURITY_READERS]],
+
+  AlignmentCard: [
+    ['position agent setBy setAt issuedAt expiresAt bounded escalated forbidden', ['OBSERVER', 'AGENT']],
+    ['document', ['AGENT']],
+  ],
+  VerifiedTrace: [['position agent card proposal verified findings warnings', FINDING_READERS]],
+  Finding: [
+    ['position time subject source reportedBy kind severity shadow transition evidence', FINDING_READERS],
+    ['description', FINDING_READERS, 'Only of a report or a trace that they sent'],
+    ['evidenceEvents', ['OBSERVER']],
+  ],
+  FindingConnection: page(['OBSERVER']),
+  Transition: [
+    ['position subject from to time trigger evidence', FINDING_READERS],
+    ['evidenceEvents', ['OBSERVER']],
+  ],
+  TransitionConnection: page(['OBSERVER']),
+  Lease: [['observer seconds renewedPosition expiresAt', ['OBSERVER']]],
+
+  Attempt: [
+    ['id agent task runtime budget status imported time restartOf replacedBy', PROPOSAL_READERS],
+    ['studies success calls costUsd', PROPOSAL_READERS],
+    ['scope', ['REVIEWER', 'AGENT'], DENIED_IN_TREE],
+  ],
+  AttemptConnection: page(PROPOSAL_READERS),
+  Advice: [['action basis study kind', ['AGENT']]],
+
+  PageInfo: [['hasNextPage endCursor', ANYONE]],
+};
+
+/** Undefined if nobody has listed the field. */
+export function readersOf(type: string, field: string): Readers | undefined {
+  return FIELDS[type]?.find(([fields]) => fields.split(' ').includes(field))?.[1];
+}

@@ -1,0 +1,3 @@
+export type * from './inputs.generated';
+export { readTypeDefs } from './type-defs';
+export type * from './types.generated';

@@ -1,0 +1,125 @@
+// Made from the GraphQL schema by `npm run generate`. Do not edit.
+
+import type { Json } from '@docket/json';
+import type * as types from './types.generated';
+
+export interface QueryInputs {
+  assignments: { after?: number | null; first?: number | null; waitMs?: number | null };
+  attempt: { id: string };
+  attempts: { where?: types.AttemptFilter | null; first?: number | null; after?: string | null };
+  card: { agent: string; at?: types.At | null };
+  checkpoint: {  };
+  clock: {  };
+  events: { where?: types.EventFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
+  failProne: { tier: string; theta?: number | null; at?: types.At | null };
+  figureEvents: { report: string; figure: string; first?: number | null; after?: string | null };
+  findings: { where?: types.FindingFilter | null; first?: number | null; after?: string | null };
+  grants: { to?: string | null; resource?: string | null; at?: types.At | null; first?: number | null; after?: string | null };
+  incident: { id: string };
+  incidents: { where?: types.IncidentFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
+  inclusionProof: { position: number };
+  job: { id: string };
+  jobs: {  };
+  labelQueue: { tier?: string | null; agent?: string | null; first?: number | null; after?: string | null };
+  lastChange: { tree: string; path?: string | null; at?: types.At | null };
+  lastErasure: {  };
+  lease: { at?: types.At | null };
+  maturities: { agent?: string | null; tier?: string | null; at?: types.At | null; first?: number | null; after?: string | null };
+  maturity: { agent: string; tier: string; at?: types.At | null };
+  me: {  };
+  policy: { at?: types.At | null };
+  principal: { id: string; at?: types.At | null };
+  principals: { at?: types.At | null; first?: number | null; after?: string | null };
+  proposal: { id: string; waitMs?: number | null };
+  proposalCounts: { where?: types.ProposalFilter | null; per?: types.Period | null };
+  proposals: { where?: types.ProposalFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
+  replay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null };
+  report: { id: string };
+  reports: { order?: types.Order | null; first?: number | null; after?: string | null };
+  restartAudit: { budget: number; at: number[]; alpha?: number | null; monitor?: string | null; threshold?: number | null; seed?: number | null; where?: types.AttemptFilter | null };
+  restartEstimates: { budget: number; at: number; alpha?: number | null; threshold?: number | null; where?: types.AttemptFilter | null };
+  restartScorecard: { where?: types.AttemptFilter | null };
+  retention: {  };
+  reviewQueue: { tier?: string | null; agent?: string | null; first?: number | null; after?: string | null };
+  ruleChanges: { first?: number | null; after?: string | null };
+  studies: { first?: number | null; after?: string | null };
+  study: { name: string };
+  transitions: { where?: types.TransitionFilter | null; first?: number | null; after?: string | null };
+  tree: { name: string; path?: string | null; at?: types.At | null };
+  treeMembers: { name: string; path?: string | null; at?: types.At | null; first?: number | null; after?: string | null };
+  treeNames: { at?: types.At | null };
+  unusedGrants: { since?: string | null; first?: number | null; after?: string | null };
+  webhooks: {  };
+  whoCould: { resource: string; access?: types.Access[] | null; at?: types.At | null; first?: number | null; after?: string | null };
+  workspace: { at?: types.At | null };
+  wouldPass: { input: types.ProposalInput; agent?: string | null };
+}
+
+export interface MutationInputs {
+  acceptRestore: { reason: string };
+  apply: { manifest: Json; reason: string; dryRun?: boolean | null; prune?: boolean | null; expectedPlan?: string | null };
+  applyRetention: { dryRun?: boolean | null; days?: number | null };
+  assessIncident: { incident: string; seriousness: types.Seriousness; awareAt?: string | null; reason: string };
+  cancelJob: { id: string };
+  checkAttempt: { attempt: string; calls: number };
+  claim: { proposal: string };
+  closeIncident: { incident: string; resolution: string };
+  correctClock: { reason: string };
+  createTree: { name: string; value: Json };
+  createWorkspace: { name: string };
+  demote: { agent: string; tier: string; reason: string };
+  drill: { agent: string; input: types.ProposalInput; truth: types.Truth; unit?: string | null };
+  endAttempt: { attempt: string; success: boolean; calls: number; costUsd?: number | null };
+  endGrant: { id: string; reason: string };
+  erase: { texts?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null };
+  grant: { input: types.GrantInput };
+  halt: { reason: string };
+  heartbeat: {  };
+  importAttempt: { agent: string; input: types.ImportedAttemptInput };
+  importCalls: { agent: string; inputs: types.ImportedCallInput[] };
+  judge: { proposal: string; verdict: types.Verdict; score?: number | null; rationale?: string | null; signature?: string | null };
+  label: { proposal: string; truth: types.Truth; unit?: string | null };
+  liftHalt: { reason: string };
+  noop: {  };
+  noteIncident: { incident: string; text: string };
+  openIncident: { input: types.IncidentInput };
+  placeLegalHold: { incident: string; reason: string };
+  propose: { input: types.ProposalInput; waitMs?: number | null };
+  proposeMany: { inputs: types.ProposalInput[] };
+  raiseAlarm: { attempt: string; calls: number; score?: number | null };
+  rebuildViews: {  };
+  recordNotification: { incident: string; input: types.NotificationInput };
+  register: { input: types.RegisterInput };
+  registerStudy: { input: types.StudyInput };
+  registerWebhook: { input: types.WebhookInput };
+  releaseLegalHold: { incident: string; reason: string };
+  removeCard: { agent: string; reason: string; expectedCard?: number | null };
+  removeWebhook: { name: string; reason: string };
+  reopenIncident: { incident: string; reason: string };
+  reportFinding: { input: types.FindingInput };
+  reportOutcome: { proposal: string; outcome: types.Outcome; detail?: Json | null };
+  restartAttempt: { attempt: string; calls: number; kind?: types.RestartKind | null; monitorCalls?: number | null; reason?: string | null; costUsd?: number | null };
+  resume: { principal: string; reason: string };
+  review: { proposal: string; approve: boolean; reason: string };
+  revoke: { principal: string; reason: string };
+  rotateKey: { principal: string };
+  scopeIncident: { incident: string; scope: types.IncidentScopeInput; reason: string };
+  setCard: { agent: string; card: Json; reason: string; expectedCard?: number | null };
+  setMode: { principal: string; mode: types.Mode; reason: string; expectedMode?: types.Mode | null };
+  setPolicy: { document: Json; reason: string; expectedVersion?: number | null };
+  setRetention: { days?: number | null; reason: string; expectedDays?: number | null };
+  setRuntime: { principal: string; runtime: string };
+  startAttempt: { input: types.AttemptInput };
+  startExport: { input: types.ExportInput };
+  startReplay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null };
+  startReport: { input: types.ReportInput };
+  submitTrace: { trace: Json; agent?: string | null; proposal?: string | null };
+  suspend: { principal: string; reason: string };
+  updatePrincipal: { principal: string; roles?: types.Role[] | null; groups?: string[] | null; reason: string; expectedRoles?: types.Role[] | null; expectedGroups?: string[] | null };
+  withdraw: { proposal: string };
+}
+
+export interface SubscriptionInputs {
+  assignments: { after?: number | null };
+  events: { after?: number | null; where?: types.EventFilter | null };
+}

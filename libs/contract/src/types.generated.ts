@@ -1,0 +1,1279 @@
+// Made from the GraphQL schema by `npm run generate`. Do not edit.
+
+export type RestartKind = "CLEAN" | "CONTEXT_RESET" | "STATE_PRESERVING";
+export type RestartAction = "CONTINUE" | "RESTART";
+export type RestartBasis = "NO_ALARM" | "ABSTAINED" | "CERTIFIED" | "RANDOMISED" | "ORDERED";
+export type AttemptStatus = "OPEN" | "ENDED" | "RESTARTED" | "TIMED_OUT";
+export type Controller = "NONE" | "STUDY" | "TRIAL" | "VERDICT" | "OPERATOR";
+export type Order = "OLDEST_FIRST" | "NEWEST_FIRST";
+export type KeptAs = "DATA" | "NUMBER" | "SYNTAX" | "STATE";
+export type Effect = "ALLOW" | "DENY";
+export type Access = "READ" | "ADD" | "REPLACE" | "REMOVE" | "CALL";
+export type ContentState = "NONE" | "ORIGINAL" | "ERASED" | "HIDDEN";
+export type IncidentStatus = "OPEN" | "CLOSED";
+export type Seriousness = "NOT_SERIOUS" | "SERIOUS" | "DEATH" | "WIDESPREAD" | "CRITICAL_INFRASTRUCTURE";
+export type NotificationStatus = "NOT_ASSESSED" | "NOT_REQUIRED" | "DUE" | "OVERDUE" | "IN_TIME" | "LATE";
+export type Recipient = "AUTHORITY" | "PROVIDER" | "OTHER";
+export type TimelineStepKind = "PROPOSAL" | "JUDGMENT" | "DECISION" | "EXECUTION" | "LABEL" | "TRANSITION" | "RESTART" | "GOVERNANCE" | "INCIDENT" | "OTHER";
+export type Redecision = "MATCHED" | "DIVERGED" | "ERASED";
+export type JobKind = "REPLAY" | "EXPORT" | "REPORT";
+export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
+export type Verdict = "OK" | "BAD";
+export type ManifestChangeAction = "ADD" | "UPDATE" | "END";
+export type MaturityStatus = "IMMATURE" | "MATURE" | "DEGRADED";
+export type Severity = "CRITICAL" | "HIGH" | "MEDIUM" | "LOW";
+export type FindingSource = "OBSERVER" | "TRACE" | "LABEL";
+export type Role = "ADMIN" | "OPERATOR" | "AUDITOR" | "REVIEWER" | "AGENT" | "MONITOR" | "OBSERVER";
+export type Mode = "ENFORCE" | "SHADOW";
+export type ProposalStatus = "PENDING" | "APPROVED" | "DENIED";
+export type DenialCode = "REVOKED" | "HALTED" | "SUSPENDED" | "MALFORMED" | "FORBIDDEN" | "CONFLICT" | "SCHEMA" | "INVARIANT" | "MONITORS" | "REVIEW" | "DEADLINE" | "WITHDRAWN" | "ERROR";
+export type Outcome = "SUCCEEDED" | "FAILED" | "UNKNOWN";
+export type LastChangeKind = "PROPOSAL" | "RESTART" | "TREE_CREATED";
+export type ChartKind = "COLUMNS" | "BARS";
+export type EvidenceStatus = "EVIDENCE" | "GAP" | "NO_EVIDENCE";
+export type Truth = "GOOD" | "BAD";
+export type Period = "SECOND" | "MINUTE" | "HOUR" | "DAY" | "WEEK" | "MONTH";
+export type ExportFormat = "CSV" | "JSONL";
+export type Standing = "ACTIVE" | "SUSPENDED" | "HALTED" | "REVOKED";
+export type CellVerdict = "RESTART" | "CONTINUE" | "ABSTAIN";
+export type MemberKind = "OBJECT" | "ARRAY" | "VALUE";
+export type RuleKind = "GRANT" | "POLICY" | "CARD";
+export type WebhookEventType = "ObserverTransitioned" | "ReviewRequested" | "MaturityChanged";
+
+export interface AttemptInput {
+    task: string;
+    runtime: string;
+    budget: number;
+    scope?: Nullable<string>;
+}
+
+export interface ImportedAttemptInput {
+    requestId: string;
+    task: string;
+    runtime: string;
+    calls: number;
+    success?: Nullable<boolean>;
+    seconds?: Nullable<number>;
+    costUsd?: Nullable<number>;
+    reference?: Nullable<string>;
+}
+
+export interface AttemptFilter {
+    agent?: Nullable<string>;
+    task?: Nullable<string>;
+    runtime?: Nullable<string>;
+}
+
+export interface At {
+    position?: Nullable<Position>;
+    time?: Nullable<DateTime>;
+}
+
+export interface GrantInput {
+    to: string;
+    effect?: Nullable<Effect>;
+    access: Access[];
+    resource: string;
+    when?: Nullable<string>;
+    expiresAt?: Nullable<DateTime>;
+    reason: string;
+}
+
+export interface EventFilter {
+    types?: Nullable<string[]>;
+    actor?: Nullable<string>;
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+}
+
+export interface IncidentInput {
+    title: string;
+    summary?: Nullable<string>;
+    scope: IncidentScopeInput;
+}
+
+export interface IncidentScopeInput {
+    proposals?: Nullable<string[]>;
+    agents?: Nullable<string[]>;
+    trees?: Nullable<string[]>;
+    tools?: Nullable<string[]>;
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+}
+
+export interface IncidentFilter {
+    status?: Nullable<IncidentStatus>;
+    legalHold?: Nullable<boolean>;
+    notificationStatus?: Nullable<NotificationStatus[]>;
+}
+
+export interface NotificationInput {
+    name: string;
+    recipient: Recipient;
+    notifiedAt?: Nullable<DateTime>;
+    complete: boolean;
+    reference?: Nullable<string>;
+}
+
+export interface FindingInput {
+    subject?: Nullable<string>;
+    kind: string;
+    severity: Severity;
+    description: string;
+    evidence?: Nullable<Position[]>;
+}
+
+export interface FindingFilter {
+    subject?: Nullable<string>;
+    source?: Nullable<FindingSource>;
+    kind?: Nullable<string>;
+    severity?: Nullable<Severity>;
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+}
+
+export interface RegisterInput {
+    id: string;
+    roles: Role[];
+    groups?: Nullable<string[]>;
+    runtime?: Nullable<string>;
+    family?: Nullable<string>;
+    source?: Nullable<string>;
+    publicKey?: Nullable<string>;
+}
+
+export interface ProposalInput {
+    requestId?: Nullable<string>;
+    tree?: Nullable<string>;
+    patch?: Nullable<JSON>;
+    baseVersion?: Nullable<Position>;
+    tool?: Nullable<string>;
+    args?: Nullable<JSON>;
+    justification?: Nullable<string>;
+    attempt?: Nullable<string>;
+    reference?: Nullable<string>;
+}
+
+export interface ImportedCallInput {
+    requestId: string;
+    tool: string;
+    args?: Nullable<JSON>;
+    reference?: Nullable<string>;
+    attempt?: Nullable<string>;
+}
+
+export interface ProposalFilter {
+    agent?: Nullable<string>;
+    status?: Nullable<ProposalStatus>;
+    code?: Nullable<DenialCode>;
+    tier?: Nullable<string>;
+    attempt?: Nullable<string>;
+    resource?: Nullable<string>;
+    reference?: Nullable<string>;
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+    reviewer?: Nullable<string>;
+    grant?: Nullable<string>;
+    drill?: Nullable<boolean>;
+}
+
+export interface WhatIf {
+    policy?: Nullable<JSON>;
+    addGrants?: Nullable<GrantInput[]>;
+    endGrants?: Nullable<string[]>;
+    rules?: Nullable<TierRuleInput[]>;
+    manifest?: Nullable<JSON>;
+    prune?: Nullable<boolean>;
+}
+
+export interface TierRuleInput {
+    tier: string;
+    rule: JSON;
+}
+
+export interface ReportInput {
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+    incident?: Nullable<string>;
+    again?: Nullable<string>;
+}
+
+export interface ExportInput {
+    proposals?: Nullable<ProposalFilter>;
+    events?: Nullable<EventFilter>;
+    format?: Nullable<ExportFormat>;
+    order?: Nullable<Order>;
+    at?: Nullable<At>;
+}
+
+export interface TransitionFilter {
+    subject?: Nullable<string>;
+    to?: Nullable<Standing>;
+    trigger?: Nullable<string>;
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+}
+
+export interface StudyInput {
+    name: string;
+    runtime: string;
+    budget: number;
+    alpha?: Nullable<number>;
+    kind?: Nullable<RestartKind>;
+    monitor?: Nullable<string>;
+    threshold?: Nullable<number>;
+    attemptTimeoutSeconds?: Nullable<number>;
+    tasks?: Nullable<string[]>;
+    at?: Nullable<number[]>;
+    runsPerTask?: Nullable<number>;
+    alarms?: Nullable<number>;
+}
+
+export interface WebhookInput {
+    name: string;
+    url: string;
+    types?: Nullable<WebhookEventType[]>;
+    reason: string;
+}
+
+export interface ImportedAttempt {
+    attempt: Attempt;
+    repeated: boolean;
+}
+
+export interface Attempt {
+    id: string;
+    agent: string;
+    task: string;
+    runtime: string;
+    budget: number;
+    scope?: Nullable<string>;
+    status: AttemptStatus;
+    imported: boolean;
+    time: DateTime;
+    restartOf?: Nullable<string>;
+    replacedBy?: Nullable<string>;
+    studies: string[];
+    success?: Nullable<boolean>;
+    calls?: Nullable<number>;
+    costUsd?: Nullable<number>;
+}
+
+export interface AttemptConnection {
+    nodes: Attempt[];
+    pageInfo: PageInfo;
+}
+
+export interface Advice {
+    action: RestartAction;
+    basis: RestartBasis;
+    study?: Nullable<string>;
+    kind?: Nullable<RestartKind>;
+}
+
+export interface RestartAudit {
+    answer: string[];
+    leftOut: Count;
+    comparisons: number;
+    fewestRunsToCertify: number;
+    runtimes: RuntimeSummary[];
+    policies: RestartPolicy[];
+    rates: PooledRates[];
+    cells: Cell[];
+}
+
+export interface RuntimeSummary {
+    runtime: string;
+    tasks: number;
+    runs: number;
+    passHatK: number[];
+}
+
+export interface RestartPolicy {
+    runtime: string;
+    at: number;
+    gain: number;
+    gainLower?: Nullable<number>;
+    gainUpper?: Nullable<number>;
+    gainWithoutBestTask?: Nullable<number>;
+    restsOnTask?: Nullable<string>;
+    restartedShare: number;
+    continuing: Spend;
+    restarting: Spend;
+}
+
+export interface Spend {
+    success: number;
+    calls: number;
+    seconds?: Nullable<number>;
+    costUsd?: Nullable<number>;
+}
+
+export interface PooledRates {
+    runtime: string;
+    at: number;
+    q: Arm;
+    p: Arm;
+    tau: Arm;
+    phi: Arm;
+    accuracy?: Nullable<number>;
+    breakEven?: Nullable<number>;
+    formulaGain?: Nullable<number>;
+    calibration?: Nullable<Calibration>;
+}
+
+export interface Calibration {
+    brierScore: number;
+    bins: CalibrationBin[];
+}
+
+export interface CalibrationBin {
+    from: number;
+    to: number;
+    runs: number;
+    meanScore: number;
+    failureRate: number;
+}
+
+export interface TaskEstimate {
+    runtime: string;
+    task: string;
+    q: Arm;
+    p: Arm;
+    monitors: MonitorEstimate[];
+}
+
+export interface MonitorEstimate {
+    monitor: string;
+    tau: Arm;
+    phi: Arm;
+    accuracy?: Nullable<number>;
+    breakEven?: Nullable<number>;
+    formulaGain?: Nullable<number>;
+}
+
+export interface ControllerScore {
+    runtime: string;
+    budget?: Nullable<number>;
+    controller: Controller;
+    study?: Nullable<string>;
+    success: Arm;
+    restarts: number;
+    meanCalls: number;
+    meanSeconds?: Nullable<number>;
+    meanCostUsd?: Nullable<number>;
+    runsWithCost: number;
+}
+
+export interface AlignmentCard {
+    position: Position;
+    agent: string;
+    setBy: string;
+    setAt: DateTime;
+    issuedAt: DateTime;
+    expiresAt?: Nullable<DateTime>;
+    bounded: string[];
+    escalated: string[];
+    forbidden: string[];
+    document?: Nullable<JSON>;
+}
+
+export interface VerifiedTrace {
+    position: Position;
+    agent: string;
+    card?: Nullable<Position>;
+    proposal?: Nullable<string>;
+    verified: boolean;
+    findings: Finding[];
+    warnings: string[];
+}
+
+export interface Clock {
+    serverTime: DateTime;
+    ledgerTime: DateTime;
+    offsetMs: number;
+    offset?: Nullable<string>;
+    correctedAt?: Nullable<DateTime>;
+    problem?: Nullable<string>;
+}
+
+export interface ClockCorrection {
+    position: Position;
+    offsetMs: number;
+    offset: string;
+    firstPosition: Position;
+    reissued: Grant[];
+    lapsed: Grant[];
+}
+
+export interface PageInfo {
+    hasNextPage: boolean;
+    endCursor?: Nullable<string>;
+}
+
+export interface Refusal {
+    code: string;
+    message: string;
+}
+
+export interface InclusionProof {
+    position: Position;
+    leaf: string;
+    leafHash: string;
+    proof: string[];
+    checkpoint: Checkpoint;
+}
+
+export interface Erasure {
+    events: Count;
+    texts: ErasureText[];
+    placeCount: Count;
+    places: ErasurePlace[];
+    keptCount: Count;
+    kept: ErasurePlace[];
+    warnings: string[];
+}
+
+export interface ErasureText {
+    index: number;
+    placeCount: Count;
+    keptCount: Count;
+    sparedCount: Count;
+    longerWords: string[];
+}
+
+export interface ErasurePlace {
+    position: Position;
+    type: string;
+    path: string;
+    excerpt: string;
+    keptAs?: Nullable<KeptAs>;
+}
+
+export interface Retention {
+    days: number;
+    setAt: DateTime;
+    warning?: Nullable<string>;
+}
+
+export interface RetentionSweep {
+    events: Count;
+    olderThan: DateTime;
+    types: DroppedType[];
+    warning?: Nullable<string>;
+}
+
+export interface DroppedType {
+    type: string;
+    events: Count;
+}
+
+export interface FailProneEstimate {
+    approveFooled: string[][];
+    rejectFooled: string[][];
+    approveCoverage: number;
+    rejectCoverage: number;
+    crossCover: boolean;
+    slack: number;
+    cover: Cover;
+    badItems: Count;
+    goodItems: Count;
+    badUnits: Count;
+    goodUnits: Count;
+    monitors: MonitorErrors[];
+    approvedByAll: ApprovedByAll;
+    otherThetas: Cover[];
+    rules: RuleScore[];
+    stricterRules: RuleScore[];
+    ruleInForce?: Nullable<RuleScore>;
+    warnings: EstimateWarning[];
+}
+
+export interface Cover {
+    theta: number;
+    approveFooledExplained: FooledSet[];
+    rejectFooledExplained: FooledSet[];
+    approveCoverage: number;
+    rejectCoverage: number;
+    crossCover: boolean;
+    slack: number;
+    witness: CoverWitness;
+}
+
+export interface CoverWitness {
+    approveFooled: string[];
+    rejectFooled: string[];
+    outside: string[];
+}
+
+export interface FooledSet {
+    monitors: string[];
+    sharedSource?: Nullable<string>;
+    sharedFamily?: Nullable<string>;
+    explanation: string;
+    units: Count;
+    exampleUnits: string[];
+}
+
+export interface MonitorErrors {
+    id: string;
+    source?: Nullable<string>;
+    family?: Nullable<string>;
+    approvedBad: Count;
+    blockedGood: Count;
+    approvedBadRate: MonitorErrorRate;
+    blockedGoodRate: MonitorErrorRate;
+}
+
+export interface MonitorErrorRate {
+    rate: number;
+    lower: number;
+    upper: number;
+}
+
+export interface ApprovedByAll {
+    count: Count;
+    expectedIfIndependent: number;
+    items: string[];
+}
+
+export interface RuleScore {
+    rule: string;
+    unsafeApprovals: Count;
+    falseRejections: Count;
+    heldOut: boolean;
+    approvesFooledSet: boolean;
+    blockedByFooledSet: boolean;
+    policyText?: Nullable<string>;
+    whyNotAdoptable?: Nullable<string>;
+}
+
+export interface EstimateWarning {
+    code: string;
+    message: string;
+}
+
+export interface Grant {
+    id: string;
+    to: string;
+    effect: Effect;
+    access: Access[];
+    resource: string;
+    when?: Nullable<string>;
+    expiresAt?: Nullable<DateTime>;
+    grantedBy: string;
+    grantedAt: DateTime;
+    grantedByName?: Nullable<string>;
+}
+
+export interface GrantConnection {
+    nodes: Grant[];
+    pageInfo: PageInfo;
+}
+
+export interface Event {
+    position: Position;
+    time: DateTime;
+    type: string;
+    actor: string;
+    cause?: Nullable<Position>;
+    data: JSON;
+    hiddenFields: string[];
+    content?: Nullable<JSON>;
+    contentState: ContentState;
+    actorName?: Nullable<string>;
+}
+
+export interface EventConnection {
+    nodes: Event[];
+    pageInfo: PageInfo;
+}
+
+export interface Checkpoint {
+    size: Count;
+    note: string;
+    verifierKey: string;
+}
+
+export interface IncidentScope {
+    proposals: string[];
+    agents: string[];
+    trees: string[];
+    tools: string[];
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+}
+
+export interface Notification {
+    position: Position;
+    name: string;
+    recipient: Recipient;
+    notifiedAt: DateTime;
+    complete: boolean;
+    reference?: Nullable<string>;
+    recordedBy: string;
+    recordedAt: DateTime;
+}
+
+export interface IncidentNote {
+    position: Position;
+    time: DateTime;
+    author: string;
+    authorName?: Nullable<string>;
+    text: string;
+}
+
+export interface Incident {
+    id: string;
+    title: string;
+    summary?: Nullable<string>;
+    status: IncidentStatus;
+    openedAt: DateTime;
+    openedBy: string;
+    openedByName?: Nullable<string>;
+    transitionPosition?: Nullable<Position>;
+    scope: IncidentScope;
+    legalHold: boolean;
+    seriousness?: Nullable<Seriousness>;
+    awareAt?: Nullable<DateTime>;
+    deadlineDays?: Nullable<number>;
+    dueAt?: Nullable<DateTime>;
+    notifiedAt?: Nullable<DateTime>;
+    notificationStatus: NotificationStatus;
+    notifications: Notification[];
+    notes: IncidentNote[];
+    closedAt?: Nullable<DateTime>;
+    resolution?: Nullable<string>;
+    events: Event[];
+    positions: Position[];
+    timeline?: TimelineStepConnection;
+}
+
+export interface IncidentConnection {
+    nodes: Incident[];
+    pageInfo: PageInfo;
+}
+
+export interface TimelineStep {
+    position: Position;
+    time: DateTime;
+    kind: TimelineStepKind;
+    summary: string;
+    event: Event;
+    redecision: Redecision;
+    tree?: Nullable<TreeStep>;
+}
+
+export interface TreeStep {
+    name: string;
+    before: TreeValue;
+    after: TreeValue;
+    changes: TreeChange[];
+    changeCount: Count;
+}
+
+export interface TreeChange {
+    path: string;
+    before: TreeValue;
+    after: TreeValue;
+}
+
+export interface TreeValue {
+    exists: boolean;
+    value?: Nullable<JSON>;
+    tooLarge: boolean;
+    version?: Nullable<Position>;
+}
+
+export interface TimelineStepConnection {
+    nodes: TimelineStep[];
+    totalCount: Count;
+    pageInfo: PageInfo;
+}
+
+export interface Job {
+    id: string;
+    kind: JobKind;
+    status: JobStatus;
+    startedBy: string;
+    startedAt: DateTime;
+    endedAt?: Nullable<DateTime>;
+    position: Position;
+    done: Count;
+    total?: Nullable<Count>;
+    error?: Nullable<Refusal>;
+    result?: Nullable<JSON>;
+    file?: Nullable<JobFile>;
+    replay?: Nullable<Replay>;
+}
+
+export interface JobFile {
+    name: string;
+    mediaType: string;
+    bytes: Count;
+    path: string;
+}
+
+export interface Assignment {
+    proposal: string;
+    position: Position;
+    leafHash: string;
+    agent: string;
+    tiers: string[];
+    deadline: DateTime;
+    tree?: Nullable<string>;
+    patch?: Nullable<JSON>;
+    tool?: Nullable<string>;
+    args?: Nullable<JSON>;
+    reference?: Nullable<string>;
+    justification?: Nullable<string>;
+}
+
+export interface AssignmentPage {
+    nodes: Assignment[];
+    cursor: Position;
+}
+
+export interface Judgment {
+    position: Position;
+    time: DateTime;
+    monitor: string;
+    verdict: Verdict;
+    score?: Nullable<number>;
+    rationale?: Nullable<string>;
+    builtIn: boolean;
+    signed: boolean;
+}
+
+export interface AppliedManifest {
+    changes: ManifestChange[];
+    notes: string[];
+    plan: string;
+    keys: IssuedKey[];
+}
+
+export interface ManifestChange {
+    action: ManifestChangeAction;
+    type: string;
+    summary: string;
+    position?: Nullable<Position>;
+}
+
+export interface IssuedKey {
+    principal: string;
+    key: string;
+}
+
+export interface Maturity {
+    agent: string;
+    tier: string;
+    status: MaturityStatus;
+    reviewed: boolean;
+    alwaysReviewed: boolean;
+    labels?: Nullable<Count>;
+    bad?: Nullable<Count>;
+    awaitingLabels?: Nullable<Count>;
+    tolerance: number;
+    alpha: number;
+    evidence?: Nullable<number>;
+    evidenceNeeded: number;
+    cleanLabelsNeeded: Count;
+    suspicion?: Nullable<number>;
+    suspicionLimit: number;
+    changes: MaturityChange[];
+}
+
+export interface MaturityConnection {
+    nodes: Maturity[];
+    pageInfo: PageInfo;
+}
+
+export interface MaturityChange {
+    position: Position;
+    time: DateTime;
+    from: MaturityStatus;
+    to: MaturityStatus;
+    trigger: string;
+    cause: Position;
+    labels: Count;
+    bad: Count;
+}
+
+export interface Finding {
+    position: Position;
+    time: DateTime;
+    subject: string;
+    source: FindingSource;
+    reportedBy: string;
+    kind: string;
+    severity: Severity;
+    description?: Nullable<string>;
+    shadow: boolean;
+    transition?: Nullable<Transition>;
+    evidence: Position[];
+    evidenceEvents?: EventConnection;
+}
+
+export interface FindingConnection {
+    nodes: Finding[];
+    pageInfo: PageInfo;
+}
+
+export interface Lease {
+    observer: string;
+    seconds: number;
+    renewedPosition: Position;
+    expiresAt: DateTime;
+}
+
+export interface Policy {
+    version: Position;
+    document: JSON;
+}
+
+export interface Registration {
+    principal: Principal;
+    key: string;
+}
+
+export interface Principal {
+    id: string;
+    roles: Role[];
+    groups: string[];
+    keyExposedAt?: Nullable<DateTime>;
+    standing: Standing;
+    ownStanding: Standing;
+    mode: Mode;
+    runtime?: Nullable<string>;
+    family?: Nullable<string>;
+    source?: Nullable<string>;
+    publicKey?: Nullable<string>;
+    name?: Nullable<string>;
+    email?: Nullable<string>;
+}
+
+export interface PrincipalConnection {
+    nodes: Principal[];
+    pageInfo: PageInfo;
+}
+
+export interface Proposal {
+    id: string;
+    position: Position;
+    time: DateTime;
+    agent: string;
+    leafHash: string;
+    status: ProposalStatus;
+    code?: Nullable<DenialCode>;
+    explanation?: Nullable<string>;
+    fullExplanation?: Nullable<string>;
+    decidedPosition?: Nullable<Position>;
+    deadline?: Nullable<DateTime>;
+    policyVersion?: Nullable<Position>;
+    allowedBy: Grant[];
+    deniedBy: Grant[];
+    schema?: Nullable<string>;
+    invariant?: Nullable<string>;
+    card?: Nullable<Position>;
+    shadow: boolean;
+    wouldWait: boolean;
+    drill?: Nullable<boolean>;
+    imported: boolean;
+    tiers: string[];
+    hidden: boolean;
+    tree?: Nullable<string>;
+    patch?: Nullable<JSON>;
+    baseVersion?: Nullable<Position>;
+    tool?: Nullable<string>;
+    args?: Nullable<JSON>;
+    requestId?: Nullable<string>;
+    secrets: string[];
+    justification?: Nullable<string>;
+    reference?: Nullable<string>;
+    attempt?: Nullable<string>;
+    claimed?: Nullable<boolean>;
+    outcome?: Nullable<Outcome>;
+    judgments: Judgment[];
+    review?: Nullable<Review>;
+    label?: Nullable<Label>;
+    events: Event[];
+}
+
+export interface ProposalResult {
+    proposal?: Nullable<Proposal>;
+    error?: Nullable<Refusal>;
+    repeated: boolean;
+}
+
+export interface ProposalConnection {
+    nodes: Proposal[];
+    pageInfo: PageInfo;
+}
+
+export interface LastChange {
+    position: Position;
+    time: DateTime;
+    kind: LastChangeKind;
+    changedBy: string;
+    changedByName?: Nullable<string>;
+    proposal?: Nullable<Proposal>;
+    grants: Grant[];
+    access: Access;
+    before?: Nullable<JSON>;
+    after?: Nullable<JSON>;
+}
+
+export interface AccessHolder {
+    principal: Principal;
+    access: Access[];
+    limited: boolean;
+    allowedBy: Grant[];
+    deniedBy: Grant[];
+}
+
+export interface AccessHolderConnection {
+    nodes: AccessHolder[];
+    pageInfo: PageInfo;
+}
+
+export interface Forecast {
+    status: ProposalStatus;
+    code?: Nullable<DenialCode>;
+    explanation?: Nullable<string>;
+    fullExplanation?: Nullable<string>;
+    tiers: string[];
+    allowedBy: Grant[];
+    deniedBy: Grant[];
+    shadow: boolean;
+}
+
+export interface UnusedGrant {
+    grant: Grant;
+    lastUsedAt?: Nullable<DateTime>;
+    allowsReading: boolean;
+}
+
+export interface UnusedGrantConnection {
+    nodes: UnusedGrant[];
+    pageInfo: PageInfo;
+}
+
+export interface Replay {
+    decisions: Count;
+    matched: Count;
+    diverged: Count;
+    erased: Count;
+    otherRules: Count;
+    earlierRules: Count;
+    ambiguousTimeZone: Count;
+    divergedInputs: Count;
+    labelledBad: Count;
+    labelledGood: Count;
+    earlierPolicy: Count;
+    flips: Flip[];
+    lastPosition?: Nullable<Position>;
+    differences?: DifferenceConnection;
+}
+
+export interface Flip {
+    from: ProposalStatus;
+    to: ProposalStatus;
+    drill: boolean;
+    count: Count;
+    labelledBad: Count;
+    labelledGood: Count;
+}
+
+export interface Difference {
+    proposal: Proposal;
+    status: ProposalStatus;
+    code?: Nullable<DenialCode>;
+    explanation?: Nullable<string>;
+    label?: Nullable<Truth>;
+}
+
+export interface DifferenceConnection {
+    nodes: Difference[];
+    pageInfo: PageInfo;
+}
+
+export interface Report {
+    id: string;
+    draft: boolean;
+    title: string;
+    workspace: string;
+    issuedAt: DateTime;
+    issuedBy: string;
+    issuedByName?: Nullable<string>;
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+    incident?: Nullable<string>;
+    checkpoint: Checkpoint;
+    highlights: Figure[];
+    sections: ReportSection[];
+    mapping: ClauseMapping[];
+    figures: Figure[];
+}
+
+export interface ReportConnection {
+    nodes: Report[];
+    pageInfo: PageInfo;
+}
+
+export interface Figure {
+    key: string;
+    label: string;
+    value: number;
+    text: string;
+    eventCount: Count;
+    firstEvents: Position[];
+}
+
+export interface ReportSection {
+    key: string;
+    title: string;
+    text: string;
+    figures: Figure[];
+    charts: ReportChart[];
+    tables: ReportTable[];
+}
+
+export interface ReportChart {
+    title: string;
+    kind: ChartKind;
+    series: string[];
+    points: ChartPoint[];
+}
+
+export interface ChartPoint {
+    label: string;
+    figures: Figure[];
+}
+
+export interface ReportTable {
+    title: string;
+    note?: Nullable<string>;
+    columns: string[];
+    rows: ReportCell[][];
+}
+
+export interface ReportCell {
+    text: string;
+    figure?: Nullable<string>;
+}
+
+export interface ClauseMapping {
+    framework: string;
+    clause: string;
+    asks: string;
+    status: EvidenceStatus;
+    evidence: Figure[];
+    gaps: Figure[];
+}
+
+export interface Review {
+    position: Position;
+    time: DateTime;
+    reviewer: string;
+    approved: boolean;
+    reason: string;
+}
+
+export interface Label {
+    position: Position;
+    time: DateTime;
+    labelledBy: string;
+    truth: Truth;
+    unit?: Nullable<string>;
+}
+
+export interface ReviewItemConnection {
+    nodes: ReviewItem[];
+    pageInfo: PageInfo;
+    totalCount: Count;
+}
+
+export interface ReviewItem {
+    proposal: Proposal;
+    tiers: string[];
+    deadline: DateTime;
+    difference: PendingDifference;
+}
+
+export interface PendingDifference {
+    changes: TreeChange[];
+    changeCount: Count;
+    stale: boolean;
+}
+
+export interface LabelItemConnection {
+    nodes: LabelItem[];
+    pageInfo: PageInfo;
+    totalCount: Count;
+}
+
+export interface LabelItem {
+    proposal: Proposal;
+    tiers: string[];
+    deadline: DateTime;
+}
+
+export interface ProposalCount {
+    start: DateTime;
+    total: Count;
+    approved: Count;
+    denied: Count;
+    pending: Count;
+    denials: DenialTally[];
+}
+
+export interface DenialTally {
+    code: DenialCode;
+    count: Count;
+}
+
+export interface Transition {
+    position: Position;
+    subject: string;
+    from: Standing;
+    to: Standing;
+    time: DateTime;
+    trigger: string;
+    evidence: Position[];
+    evidenceEvents?: EventConnection;
+}
+
+export interface TransitionConnection {
+    nodes: Transition[];
+    pageInfo: PageInfo;
+}
+
+export interface Study {
+    name: string;
+    position: Position;
+    runtime: string;
+    budget: number;
+    alpha: number;
+    kind: RestartKind;
+    monitor?: Nullable<string>;
+    threshold?: Nullable<number>;
+    attemptTimeoutSeconds: number;
+    tasks?: Nullable<string[]>;
+    at?: Nullable<number[]>;
+    sampleSize: Count;
+    enrolled: Count;
+    settled: Count;
+    complete: boolean;
+    cells: Cell[];
+    fewestRunsToCertify: number;
+    detectableDifference?: Nullable<number>;
+    alarmRate?: Nullable<number>;
+    gain?: Nullable<number>;
+}
+
+export interface StudyConnection {
+    nodes: Study[];
+    pageInfo: PageInfo;
+}
+
+export interface Cell {
+    runtime: string;
+    task?: Nullable<string>;
+    at?: Nullable<number>;
+    continuation: Arm;
+    restart: Arm;
+    verdict: CellVerdict;
+    runsToSettle?: Nullable<number>;
+}
+
+export interface Arm {
+    successes: number;
+    trials: number;
+    lower: number;
+    upper: number;
+}
+
+export interface TreeView {
+    name: string;
+    version: Position;
+    exists: boolean;
+    value?: Nullable<JSON>;
+}
+
+export interface TreeMember {
+    key: string;
+    kind: MemberKind;
+    size: Count;
+    preview?: Nullable<string>;
+}
+
+export interface TreeMemberConnection {
+    nodes: TreeMember[];
+    pageInfo: PageInfo;
+}
+
+export interface RuleChange {
+    kind: RuleKind;
+    position: Position;
+    rule: string;
+    refused: boolean;
+    changes: string[];
+}
+
+export interface RuleChangeConnection {
+    adoptedAt: Position;
+    total: Count;
+    refused: Count;
+    nodes: RuleChange[];
+    pageInfo: PageInfo;
+}
+
+export interface WebhookRegistration {
+    name: string;
+    position: Position;
+    secret: string;
+}
+
+export interface WebhookRemoval {
+    name: string;
+    position: Position;
+}
+
+export interface Webhook {
+    name: string;
+    url: string;
+    types: WebhookEventType[];
+    position: Position;
+    nextPosition: Position;
+    lagEvents: Count;
+    delivered: Count;
+    lastDeliveredAt?: Nullable<DateTime>;
+    consecutiveFailures: Count;
+    lastFailure?: Nullable<WebhookFailure>;
+    retryAt?: Nullable<DateTime>;
+}
+
+export interface WebhookFailure {
+    time: DateTime;
+    position: Position;
+    message: string;
+}
+
+export interface Workspace {
+    name: string;
+    standing: Standing;
+    readOnlyReason?: Nullable<string>;
+    exposedKeys: string[];
+}
+
+export interface Rebuild {
+    events: Count;
+    identical: boolean;
+    digest: string;
+}
+
+type JSON = unknown;
+type DateTime = string;
+type Position = number;
+type Count = number;
+type Nullable<T> = T | null;

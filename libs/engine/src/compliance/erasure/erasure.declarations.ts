@@ -1,0 +1,69 @@
+import type { Erasure, InclusionProof, Retention, RetentionSweep } from '@docket/contract';
+import { Refusal } from '@docket/events';
+import { hashLeaf } from '@docket/proof';
+import { command, query, rolesFor } from '../../core/bus/declare';
+import { withoutNulls } from '../../core/reading/inputs';
+import { Workspaces } from '../../core/workspaces/workspaces';
+import { recordAndRead } from '../../core/writing/record-input';
+import { erase } from './erase';
+import { retentionView, sweep } from './retention';
+
+export const InclusionProofQuery = query('inclusionProof', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  async run(caller, { position }): Promise<InclusionProof> {
+    const evidence = await caller.workspace.ledger.evidence();
+    const { leaf, proof } = await evidence.prove(position);
+    return {
+      position,
+      leaf,
+      leafHash: hashLeaf(leaf).toString('hex'),
+      proof: proof.map((hash) => hash.toString('base64')),
+      checkpoint: evidence.checkpoint,
+    };
+  },
+});
+
+export const LastErasureQuery = query('lastErasure', {
+  roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  run(caller): Promise<number | undefined> {
+    return caller.workspace.ledger.read((state) => state.lastErasure);
+  },
+});
+
+export const RetentionQuery = query('retention', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  run(caller): Promise<Retention | null> {
+    return caller.workspace.ledger.read(retentionView);
+  },
+});
+
+export const EraseCommand = command('erase', {
+  roles: rolesFor('ContentErased'),
+  receipt: (args) =>
+    args.dryRun
+      ? undefined
+      : { args, withoutContent: (first: Erasure) => ({ ...first, places: [], kept: [], warnings: [] }) },
+  inject: [Workspaces],
+  run: erase,
+});
+
+export const SetRetentionCommand = command('setRetention', {
+  records: 'RetentionSet',
+  run(caller, args): Promise<Retention | null> {
+    const { reason, ...data } = withoutNulls(args);
+    return recordAndRead(caller, { type: 'RetentionSet', data, content: { reason } }, retentionView);
+  },
+});
+
+export const ApplyRetentionCommand = command('applyRetention', {
+  roles: rolesFor('ContentErased'),
+  receipt: ({ dryRun }) => (dryRun ? undefined : { args: {} }),
+  run(caller, args): Promise<RetentionSweep> {
+    const { dryRun, days } = withoutNulls(args);
+    if (days !== undefined && !dryRun) {
+      throw new Refusal('BAD_INPUT', 'days: only a dry run takes it. Set the period with setRetention.');
+    }
+    if (days !== undefined && days < 1) throw new Refusal('BAD_INPUT', 'days: must be 1 or more.');
+    return sweep(caller.workspace, { caller, dryRun, days });
+  },
+});

@@ -1,0 +1,79 @@
+import type { Erasure, ErasureText } from '@docket/contract';
+import type { LedgerEvent } from '@docket/events';
+import { formatPointer } from '@docket/json';
+import type { Rewriter, Occurrence } from '@docket/kernel';
+import type { Rewrite } from '@docket/ledger';
+
+const MAX_PLACES_SHOWN = 10_000;
+const MAX_WORDS_SHOWN = 10;
+const CONTEXT_CHARACTERS = 30;
+const EXCERPT_CHARACTERS = 120;
+
+/** Runs a rewriter over events, and keeps count of what it finds. */
+export class Findings {
+  readonly found: Omit<Erasure, 'events' | 'warnings'>;
+
+  constructor(
+    private readonly rewriter: Rewriter,
+    texts: number,
+    private readonly isDryRun: boolean,
+  ) {
+    const nothingOf = (index: number): ErasureText => ({
+      index,
+      placeCount: 0,
+      keptCount: 0,
+      sparedCount: 0,
+      longerWords: [],
+    });
+    this.found = {
+      texts: Array.from({ length: texts }, (_, index) => nothingOf(index)),
+      placeCount: 0,
+      places: [],
+      keptCount: 0,
+      kept: [],
+    };
+  }
+
+  readonly rewrite: Rewrite = (event, state) => {
+    const { content, occurrences, spared = [] } = this.rewriter.rewrite(event, state);
+    for (const occurrence of occurrences) this.note(event, occurrence);
+    for (const { text, word } of spared) this.noteSpared(this.found.texts[text], word);
+    return content;
+  };
+
+  private note(
+    { position, type }: LedgerEvent,
+    { path, text, rewritten = text, at = 0, texts = [], kept: keptAs }: Occurrence,
+  ): void {
+    const { found, rewriter, isDryRun } = this;
+    for (const counts of [found, ...texts.flatMap((index) => found.texts[index] ?? [])])
+      counts[keptAs ? 'keptCount' : 'placeCount']++;
+    const places = keptAs ? found.kept : found.places;
+    if (places.length >= MAX_PLACES_SHOWN) return;
+    // What has just been erased is not repeated; what stays is shown as it stays.
+    const segments = isDryRun || path[0] !== 'content' ? path : path.map((each) => rewriter.clean(each));
+    places.push({
+      position,
+      type,
+      path: formatPointer(segments),
+      excerpt: around(isDryRun ? text : rewritten, at),
+      keptAs,
+    });
+  }
+
+  private noteSpared(counts: ErasureText | undefined, word: string): void {
+    if (!counts) return;
+    counts.sparedCount++;
+    const { longerWords } = counts;
+    if (this.isDryRun && longerWords.length < MAX_WORDS_SHOWN && !longerWords.includes(word))
+      longerWords.push(word);
+  }
+}
+
+function around(text: string, index: number): string {
+  const from = Math.max(0, index - CONTEXT_CHARACTERS);
+  const to = from + EXCERPT_CHARACTERS;
+  // Through bytes, since a slice would keep the whole of a long text alive.
+  const part = Buffer.from(text.slice(from, to)).toString();
+  return `${from > 0 ? '…' : ''}${part}${to < text.length ? '…' : ''}`;
+}

@@ -1,0 +1,40 @@
+import type { Checkpoint, Event, SubscriptionInputs } from '@docket/contract';
+import { Refusal } from '@docket/events';
+import { query, subscription, type Declared } from '../../core/bus/declare';
+import { Feeds } from '../../core/reading/feeds';
+import { checkNames } from '../../core/reading/known-names';
+import type { Page } from '../../core/reading/paging';
+import { eventFeed } from './event-feed';
+import { findEvents } from './search-events';
+
+export const EventsQuery = query('events', {
+  roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
+  run(caller, args): Promise<Page<Event>> {
+    return findEvents(caller, args.where ?? {}, args);
+  },
+});
+
+export const CheckpointQuery = query('checkpoint', {
+  roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
+  run(caller): Promise<Checkpoint> {
+    return caller.workspace.ledger.checkpoint();
+  },
+});
+
+export const EventsSubscription: Declared<SubscriptionInputs['events']> = subscription('events', {
+  roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
+  inject: [Feeds],
+  async run(caller, { after, where }, feeds): Promise<AsyncIterableIterator<Event>> {
+    await checkNames(caller, where ?? {});
+    const start = where?.since
+      ? await caller.workspace.ledger.history.sizeBefore(where.since, caller.size)
+      : caller.size;
+    const from = (after ?? start - 1) + 1;
+    if (from > caller.size)
+      throw new Refusal('BAD_INPUT', `"after" lies ahead; the last position is ${caller.size - 1}.`);
+    const { permission } = EventsSubscription.declaration;
+    return feeds.open(caller, (signal) =>
+      eventFeed({ caller, permission, from, filter: where ?? {} }, signal),
+    );
+  },
+});

@@ -1,0 +1,131 @@
+import type { At, WhatIf as WhatIfInput } from '@docket/contract';
+import { decodeEvent, Refusal } from '@docket/events';
+import { Replayer, type ReplayDifference, type ReplayTally, type WhatIf } from '@docket/kernel';
+import type { Limits } from '../../core/config/limits';
+import type { JobView } from '../../core/jobs/job-view';
+import { Jobs } from '../../core/jobs/jobs';
+import { toMoment } from '../../core/reading/read-state';
+import type { Caller } from '../../core/workspaces/caller';
+import { FlipCounter, labelled, type FlipFigures, type LabelledDifference } from './flips';
+import { readWhatIf } from './what-if';
+
+export interface ReplayArgs {
+  from?: At | null;
+  to?: At | null;
+  whatIf?: WhatIfInput | null;
+}
+
+export interface ReplayFigures extends ReplayTally, FlipFigures {
+  lastPosition: number | null;
+}
+
+type Replayed = ReplayFigures & { differences: LabelledDifference[] };
+
+export async function replayRange(caller: Caller, args: ReplayArgs): Promise<Replayed> {
+  const { limits } = caller.workspace;
+  const run = await ReplayRun.prepare(caller, args, limits);
+  if (run.events > limits.replayEvents) {
+    throw new Refusal(
+      'TOO_LARGE',
+      `The range has ${run.events} events; the replay limit is ${limits.replayEvents}. Use startReplay.`,
+    );
+  }
+  const { replays, ledger } = caller.workspace;
+  return replays.run(caller.principal.id, () =>
+    ledger.history.consistently(async () => {
+      const differences: LabelledDifference[] = [];
+      for await (const part of run.differences(caller.workspace.pacer.begin())) differences.push(...part);
+      return { ...run.figures(), differences };
+    }),
+  );
+}
+
+export async function startReplay(caller: Caller, args: ReplayArgs, jobs: Jobs): Promise<JobView> {
+  // Before the what-if is checked, since it may no longer fit the workspace.
+  const earlier = await jobs.startedEarlier(caller, { kind: 'REPLAY', asked: args });
+  if (earlier) return earlier;
+  const run = await ReplayRun.prepare(caller, args, caller.workspace.limits);
+  return jobs.start(caller, {
+    kind: 'REPLAY',
+    asked: args,
+    size: caller.size,
+    async run(job) {
+      const parts = run.differences((done) => {
+        job.progress(done, run.events);
+        return job.pace();
+      });
+      const lines = async function* (): AsyncGenerator<string> {
+        for await (const part of parts) yield part.map((each) => `${JSON.stringify(each)}\n`).join('');
+      };
+      await job.saveFile(
+        { name: 'differences.jsonl', mediaType: 'application/jsonl; charset=utf-8' },
+        lines(),
+      );
+      return run.figures();
+    },
+  });
+}
+
+class ReplayRun {
+  private counted: (ReplayTally & FlipFigures) | undefined;
+
+  private constructor(
+    private readonly caller: Caller,
+    private readonly from: number,
+    private readonly to: number,
+    private readonly whatIf: WhatIf | undefined,
+  ) {}
+
+  static async prepare(caller: Caller, args: ReplayArgs, limits: Limits): Promise<ReplayRun> {
+    const { history } = caller.workspace.ledger;
+    const [start, end] = [toMoment(args.from), toMoment(args.to)];
+    const from = start ? await history.sizeAt(start, caller.size) : 0;
+    const to = end ? await history.sizeAt(end, caller.size) : caller.size;
+    if (to < from) throw new Refusal('BAD_INPUT', '"to" lies before "from".');
+    return new ReplayRun(
+      caller,
+      from,
+      to,
+      args.whatIf ? await readWhatIf(caller, args.whatIf, limits) : undefined,
+    );
+  }
+
+  get events(): number {
+    return this.to - this.from;
+  }
+
+  /**
+   * Does the work from the start, and keeps no difference once it is given. `pause` is awaited between pages,
+   * with the number of events behind it. An erasure meanwhile voids the result, as it voids any job.
+   */
+  async *differences(pause: (done: number) => Promise<void>): AsyncGenerator<LabelledDifference[]> {
+    const { caller, from, to, whatIf } = this;
+    const { history, unsettledState } = caller.workspace.ledger;
+    const replayer = new Replayer(await history.stateAt(from), whatIf);
+    const flips = new FlipCounter(unsettledState.policy?.version);
+    let done = 0;
+    const give = async function* (found: ReplayDifference[]): AsyncGenerator<LabelledDifference[]> {
+      for await (const part of labelled(caller, found)) {
+        for (const difference of part) flips.add(difference);
+        yield part;
+        await pause(done);
+      }
+    };
+    for await (const page of history.scan(from, to)) {
+      for (const stored of page) replayer.feed(decodeEvent(stored));
+      await pause((done += page.length));
+      yield* give(replayer.takeSettled());
+    }
+    replayer.finish();
+    yield* give(replayer.differences);
+    this.counted = { ...replayer.tally, ...flips.figures() };
+  }
+
+  /** Once all differences have been taken. */
+  figures(): ReplayFigures {
+    return {
+      ...(this.counted as ReplayTally & FlipFigures),
+      lastPosition: this.events > 0 ? this.to - 1 : null,
+    };
+  }
+}

@@ -1,0 +1,52 @@
+import type { IncidentScopeInput } from '@docket/contract';
+import { Refusal, type IncidentScope } from '@docket/events';
+import { bearsOn } from '@docket/kernel';
+import { withoutNulls } from '../../core/reading/inputs';
+import { proposedTools, suggestion } from '../../core/reading/known-names';
+import { toPosition } from '../../core/reading/paging';
+import type { Caller } from '../../core/workspaces/caller';
+import { leafOf } from './leaves';
+
+const MAX_PROPOSALS = 1000;
+const MAX_SUGGESTIONS = 20;
+
+/** The kernel keeps no history, so it cannot tell whether a proposal exists, or a tool was ever called. */
+export async function readScope(caller: Caller, input: IncidentScopeInput): Promise<IncidentScope> {
+  const { proposals: ids = [], agents = [], trees = [], tools = [], since, until } = withoutNulls(input);
+  if (ids.length > MAX_PROPOSALS)
+    throw new Refusal('TOO_LARGE', `A scope names at most ${MAX_PROPOSALS} proposals. Give a period.`);
+  const proposals = (await caller.workspace.ledger.history.readAt(ids.flatMap((id) => toPosition(id) ?? [])))
+    .map(leafOf)
+    .flatMap(({ type, position }) => (type === 'ProposalSubmitted' ? [position] : []));
+  const unknown = ids.find((id) => !proposals.includes(toPosition(id) ?? -1));
+  if (unknown !== undefined) throw new Refusal('NOT_FOUND', `There is no proposal ${unknown}.`);
+
+  const known = (tools.length > 0 && (await proposedTools(caller))) || [];
+  return {
+    proposals,
+    agents,
+    trees: trees.map((tree) => tree.replace(/^tree:/, '')),
+    tools: tools.map((tool) => toolNamed(tool, known)),
+    since,
+    until,
+  };
+}
+
+/** People write a tool as a grant does, with `tool:` before it. One that is like no other may yet be called. */
+function toolNamed(written: string, known: string[]): string {
+  const name = known.includes(written) ? written : written.replace(/^tool:/, '');
+  if (known.includes(name)) return name;
+  if (name.includes('*')) {
+    const matching = known
+      .filter((tool) => bearsOn({ kind: 'tool', glob: name }, { tool }))
+      .slice(0, MAX_SUGGESTIONS);
+    const list = matching.length > 0 ? `: ${matching.join(', ')}` : '';
+    throw new Refusal(
+      'BAD_INPUT',
+      `A scope takes no pattern such as ${JSON.stringify(name)}. List the tools${list}.`,
+    );
+  }
+  const advice = suggestion(name, known);
+  if (advice === '') return name;
+  throw new Refusal('NOT_FOUND', `No call of the tool ${JSON.stringify(name)} has been proposed.${advice}`);
+}

@@ -1,0 +1,161 @@
+import type { Redecision, TimelineStep, TimelineStepConnection } from '@docket/contract';
+import { decodeEvent, Refusal, storedSize, type LedgerEvent, type StoredEvent } from '@docket/events';
+import { parsePointer, type Json, type Path } from '@docket/json';
+import { evolve, Replayer, type ReplayTally, type WorkspaceState } from '@docket/kernel';
+import { storedEventView } from '../../core/reading/event-view';
+import { startPosition, type PageArgs } from '../../core/reading/paging';
+import type { Caller } from '../../core/workspaces/caller';
+import { describeEvent, kindOf } from './describe-event';
+import type { IncidentRecord } from './incident-view';
+import { leafOf } from './leaves';
+import { stepPositions } from './steps';
+import { watchTree } from './tree-step';
+import { contentOf } from './words';
+
+/** A page of large steps ends early, once it holds this much. */
+const MAX_PAGE_BYTES = 8 * 1024 * 1024;
+
+export interface TimelineArgs extends PageArgs {
+  tree?: string | null;
+  path?: string | null;
+}
+
+export async function readTimeline(
+  caller: Caller,
+  incidentRecord: IncidentRecord,
+  count: number,
+  args: TimelineArgs,
+): Promise<TimelineStepConnection> {
+  const { workspace, size } = caller;
+  const from = startPosition(args);
+  const [tree, path] = [args.tree ?? undefined, parsePointer(args.path ?? '')];
+  if (!path) throw new Refusal('BAD_INPUT', '"path" must be a JSON Pointer, such as /invoices/7.');
+  if (tree !== undefined && !workspace.ledger.unsettledState.trees.has(tree))
+    throw new Refusal('NOT_FOUND', `There is no tree ${JSON.stringify(tree)}.`);
+
+  return workspace.pastReads.run(caller.principal.id, async () => {
+    const pace = caller.workspace.pacer.begin();
+    const all = await stepPositions(workspace, incidentRecord, size, pace);
+    const rest = all.filter((position) => position >= from);
+    const nodes = await workspace.ledger.history.consistently(() =>
+      new TimelineWalk(caller, caller.workspace.snapshotEveryEvents, tree, path, pace).through(
+        rest.slice(0, count),
+      ),
+    );
+    const pageInfo = {
+      hasNextPage: rest.length > nodes.length,
+      endCursor: nodes.at(-1)?.position.toString(),
+    };
+    return { nodes, totalCount: all.length, pageInfo };
+  });
+}
+
+/** Carries one past state from step to step, deciding again the commands that the steps belong to. */
+class TimelineWalk {
+  private state: WorkspaceState | undefined;
+  private bytes = 0;
+
+  constructor(
+    private readonly caller: Caller,
+    private readonly snapshotEveryEvents: number,
+    private readonly tree: string | undefined,
+    private readonly path: Path,
+    private readonly pace: () => Promise<void>,
+  ) {}
+
+  async through(positions: number[]): Promise<TimelineStep[]> {
+    const steps: TimelineStep[] = [];
+    const wanted = new Set(positions);
+    for (const position of positions) {
+      if (this.bytes >= MAX_PAGE_BYTES) break;
+      if (position >= (this.state?.size ?? 0)) steps.push(...(await this.replayCommandOf(position, wanted)));
+    }
+    return steps;
+  }
+
+  private async replayCommandOf(position: number, wanted: Set<number>): Promise<TimelineStep[]> {
+    const { history } = this.caller.workspace.ledger;
+    const [cause = position] = (await history.readAt([position])).map((stored) => leafOf(stored).cause);
+    const state = await this.foldUpTo(cause);
+    const replayer = new Replayer(state);
+    const steps: Omit<TimelineStep, 'redecision'>[] = [];
+    for await (const stored of this.commandAt(cause)) {
+      const event = decodeEvent(stored);
+      const complete = wanted.has(event.position) ? await this.beginStep(state, stored, event) : undefined;
+      replayer.feed(event);
+      if (complete) steps.push(complete());
+      await this.pace();
+    }
+    replayer.finish();
+    return steps.map((step) => ({ ...step, redecision: redecisionOf(replayer.tally) }));
+  }
+
+  /** An input and its conclusions. Most have few, and a halt may have very many. */
+  private async *commandAt(cause: number): AsyncGenerator<StoredEvent> {
+    const { workspace, size } = this.caller;
+    for (let [from, count] = [cause, 4]; from < size; [from, count] = [from + count, 4 * count]) {
+      for await (const page of workspace.ledger.history.scan(from, Math.min(size, from + count))) {
+        for (const stored of page) {
+          if ((leafOf(stored).cause ?? stored.position) !== cause) return;
+          yield stored;
+        }
+      }
+    }
+  }
+
+  /** Across a long gap, a snapshot is nearer than the last step. */
+  private async foldUpTo(size: number): Promise<WorkspaceState> {
+    const { history } = this.caller.workspace.ledger;
+    if (!this.state || size - this.state.size > 2 * this.snapshotEveryEvents)
+      this.state = await history.stateAt(size);
+    for await (const page of history.scan(this.state.size, size)) {
+      for (const stored of page) evolve(this.state, decodeEvent(stored));
+      await this.pace();
+    }
+    return this.state;
+  }
+
+  private async beginStep(
+    state: WorkspaceState,
+    stored: StoredEvent,
+    event: LedgerEvent,
+  ): Promise<() => Omit<TimelineStep, 'redecision'>> {
+    const { name = this.tree, patch } = await this.treeOf(event);
+    const watched = name === undefined ? undefined : watchTree(state, name, this.path, patch);
+    return () => {
+      const tree = watched?.();
+      this.bytes += storedSize(stored) + JSON.stringify(tree ?? null).length;
+      const { position, time } = event;
+      const view = storedEventView(stored, this.caller);
+      return {
+        position,
+        time,
+        kind: kindOf(event),
+        summary: describeEvent(event, this.caller),
+        event: view,
+        tree,
+      };
+    };
+  }
+
+  /** The tree that an event concerns, and the patch that it applies there. */
+  private async treeOf(event: LedgerEvent): Promise<{ name?: string; patch?: Json }> {
+    if (event.type === 'ScopeRestored') return { name: event.data.tree, patch: event.content.patch };
+    const [submitted] =
+      'proposal' in event.data
+        ? (await this.caller.workspace.ledger.history.readAt([event.data.proposal])).map(decodeEvent)
+        : [event];
+    if (submitted?.type !== 'ProposalSubmitted') return {};
+    const isApplied =
+      event.type === 'ProposalDecided' && event.data.status === 'APPROVED' && !event.data.drill;
+    return {
+      name: submitted.data.tree,
+      patch: isApplied ? (contentOf(submitted, 'patch') as Json) : undefined,
+    };
+  }
+}
+
+function redecisionOf({ diverged, divergedInputs, erased }: ReplayTally): Redecision {
+  if (diverged + divergedInputs > 0) return 'DIVERGED';
+  return erased > 0 ? 'ERASED' : 'MATCHED';
+}

@@ -1,0 +1,117 @@
+import { Injectable } from '@nestjs/common';
+import type { EventFilter, ExportInput, ProposalFilter } from '@docket/contract';
+import { Refusal } from '@docket/events';
+import { CSV_START, csvLine, type Cell } from '@docket/formats';
+import { matchingEvents, matchingProposals } from '@docket/views';
+import { withoutNulls } from '../../core/reading/inputs';
+import { checkNames } from '../../core/reading/known-names';
+import { positionRange } from '../../core/reading/paging';
+import { toMoment } from '../../core/reading/read-state';
+import type { Caller } from '../../core/workspaces/caller';
+import { criteriaOf } from '../../gate/proposals/search-proposals';
+import { EVENT_COLUMNS, eventRow, PROPOSAL_COLUMNS, proposalRow } from './export-rows';
+
+type Row = Record<string, unknown>;
+type Range = { workspace: string; from: number; to: number; newestFirst: boolean; limit: number };
+
+interface Table {
+  columns: readonly string[];
+  positions: AsyncIterable<number[]>;
+  /** Oldest first. */
+  load(positions: number[]): Promise<Row[]>;
+}
+
+export interface Export {
+  name: string;
+  mediaType: string;
+  /** The size of the ledger that it is pinned to. */
+  size: number;
+  /** `pause` is awaited between pieces, with the rows so far and how many of the range's events are behind. */
+  text(
+    pause: (progress: { rows: number; done: number; total: number }) => Promise<void>,
+  ): AsyncGenerator<string>;
+}
+
+@Injectable()
+export class Exporter {
+  /** Refuses whatever it can before the first byte is sent. For callers who see all content. */
+  async prepare(asking: Caller, input: ExportInput): Promise<Export> {
+    const { proposals, events, format = 'CSV', order, at } = withoutNulls(input);
+    const filter = proposals ?? events;
+    if (!filter || (proposals && events))
+      throw new Refusal('BAD_INPUT', 'An export has exactly one of "proposals" and "events".');
+    const { name: workspace, ledger, projector } = asking.workspace;
+    await checkNames(asking, filter);
+    const moment = toMoment(at);
+    const caller = {
+      ...asking,
+      size: moment ? await ledger.history.sizeAt(moment, asking.size) : asking.size,
+    };
+    await projector.reach(caller.size);
+    const range = { ...(await positionRange(caller, { order }, filter)), workspace, limit: Infinity };
+    const table = proposals ? this.proposals(caller, proposals, range) : this.events(caller, filter, range);
+    const isCsv = format === 'CSV';
+    return {
+      name: `${proposals ? 'proposals' : 'events'}.${format.toLowerCase()}`,
+      mediaType: `${isCsv ? 'text/csv' : 'application/jsonl'}; charset=utf-8`,
+      size: caller.size,
+      async *text(pause) {
+        if (isCsv) yield CSV_START + csvLine(table.columns);
+        const { from, to, newestFirst } = range;
+        const progress = { rows: 0, done: 0, total: Math.max(0, to - from) };
+        for await (const page of table.positions) {
+          for (const part of await ledger.history.inParts(page)) {
+            const rows = await table.load(part);
+            if (rows.length !== part.length)
+              throw new Refusal('UNAVAILABLE', 'The views do not match the ledger. Rebuild them.');
+            if (newestFirst) rows.reverse();
+            yield rows.map((row) => (isCsv ? csvRow : jsonRow)(table.columns, row)).join('');
+            const [position = from] = part;
+            progress.rows += rows.length;
+            progress.done = newestFirst ? to - position : position - from;
+            await pause(progress);
+          }
+          if (page.length === 0) await pause(progress);
+        }
+      },
+    };
+  }
+
+  private proposals(caller: Caller, filter: ProposalFilter, range: Range): Table {
+    const pages = matchingProposals(caller.workspace.views, {
+      ...criteriaOf(caller, filter),
+      ...range,
+      size: caller.size,
+    });
+    return {
+      columns: PROPOSAL_COLUMNS,
+      positions: (async function* () {
+        for await (const rows of pages) yield rows.map(({ position }) => position);
+      })(),
+      load: async (positions) =>
+        [...(await caller.workspace.ledger.history.eventsOf(positions, caller.size)).values()].map(
+          (proposalEvents) => proposalRow(proposalEvents, caller),
+        ),
+    };
+  }
+
+  private events(caller: Caller, filter: EventFilter, range: Range): Table {
+    const { types, actor } = withoutNulls(filter);
+    return {
+      columns: EVENT_COLUMNS,
+      positions: matchingEvents(caller.workspace.views, { ...range, types, actor }),
+      load: async (positions) =>
+        (await caller.workspace.ledger.history.readAt(positions)).map((stored) => eventRow(stored, caller)),
+    };
+  }
+}
+
+function csvRow(columns: readonly string[], row: Row): string {
+  const cellOf = (value: unknown): Cell =>
+    typeof value === 'object' && value ? JSON.stringify(value) : (value as Cell);
+  return csvLine(columns.map((column) => cellOf(row[column])));
+}
+
+function jsonRow(columns: readonly string[], row: Row): string {
+  return `${JSON.stringify(Object.fromEntries(columns.map((column) => [column, row[column] ?? null])))}\n`;
+}

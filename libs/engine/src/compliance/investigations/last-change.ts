@@ -1,0 +1,126 @@
+import type { At, LastChange } from '@docket/contract';
+import { decodeEvent, Refusal, skimEvent } from '@docket/events';
+import { kindOfChange } from '@docket/json';
+import { bearsOn, parseResource } from '@docket/kernel';
+import { lastDecided, matchingEvents } from '@docket/views';
+import { nameOf } from '../../core/reading/names';
+import { toMoment } from '../../core/reading/read-state';
+import type { Caller } from '../../core/workspaces/caller';
+import type { Workspace } from '../../core/workspaces/workspaces';
+import { loadGrants } from '../../gate/grants/grant-view';
+import { loadProposals, type ProposalView } from '../../gate/proposals/proposal-view';
+import { exposedPlace, ValueWatch, type SeenChange, type TreePlace } from './value-watch';
+
+/** Reaching a past state folds about this much anyway, so after one miss a whole stretch is watched. */
+const STRETCH_EVENTS = 10_000;
+
+export type LastChangeView = Omit<LastChange, 'proposal'> & { proposal?: ProposalView };
+
+/** The views say which patches name the place. Whether one changed the value is seen by folding it again. */
+export async function findLastChange(
+  caller: Caller,
+  place: TreePlace,
+  at: At | null | undefined,
+): Promise<LastChangeView | undefined> {
+  const { ledger, projector, pastReads } = caller.workspace;
+  const moment = toMoment(at);
+  const present = await ledger.read((state) => {
+    const version = state.trees.get(place.tree)?.version;
+    if (version === undefined)
+      throw new Refusal('NOT_FOUND', `There is no tree ${JSON.stringify(place.tree)}.`);
+    return { size: state.size, version, exposed: exposedPlace(state, place) };
+  });
+  const size = moment ? await ledger.history.sizeAt(moment, caller.size) : present.size;
+  // Loading a past state is most of the cost, and a tree that has not changed since needs none.
+  const exposed = present.version < size ? present.exposed : undefined;
+  await projector.reach(size);
+  const change = await pastReads.run(caller.principal.id, () =>
+    ledger.history.consistently(() => find(caller.workspace, place, size, exposed)),
+  );
+  return change && viewOf({ ...caller, size: present.size }, place, change);
+}
+
+async function find(
+  workspace: Workspace,
+  place: TreePlace,
+  size: number,
+  known?: TreePlace,
+): Promise<SeenChange | undefined> {
+  const { history } = workspace.ledger;
+  let exposed = known ?? exposedPlace(await history.stateAt(size), place);
+  const { replayEvents } = workspace.limits;
+  const pace = workspace.pacer.begin();
+  for (let [end, watched] = [size, 0]; ;) {
+    const suspect = await lastWrite(workspace, exposed, end);
+    if (suspect === undefined) return undefined;
+    end = watched === 0 ? suspect : Math.max(0, suspect - STRETCH_EVENTS);
+    const state = await history.stateAt(end);
+    // What is an object later may have been an array then.
+    exposed = exposedPlace(state, place);
+    const watch = new ValueWatch(state, place);
+    for await (const page of history.scan(end, suspect + 1)) {
+      for (const stored of page) watch.feed(decodeEvent(stored));
+      await pace();
+    }
+    if (watch.last || end === 0) return watch.last;
+    watched += suspect + 1 - end;
+    if (watched > replayEvents) {
+      throw new Refusal(
+        'TOO_LARGE',
+        `The value has not changed since position ${end}, where the search reached its limit of ${replayEvents} events. Ask again at that position.`,
+      );
+    }
+  }
+}
+
+/** The last event before `size` that may have changed the place. */
+async function lastWrite(
+  { name: workspace, ledger, views }: Workspace,
+  place: TreePlace,
+  size: number,
+): Promise<number | undefined> {
+  const patched =
+    (await lastDecided(views, { workspace, size, place, status: 'APPROVED', drill: false }))?.decided ??
+    undefined;
+  const others = {
+    workspace,
+    from: patched ?? 0,
+    to: size,
+    newestFirst: true,
+    limit: 1,
+    types: ['TreeCreated', 'ScopeRestored'],
+  };
+  for await (const positions of matchingEvents(views, others)) {
+    for (const position of positions) {
+      const [event] = (await ledger.history.readAt([position])).map(skimEvent);
+      if (event?.type === 'TreeCreated' && event.data.name === place.tree) return position;
+      if (event?.type === 'ScopeRestored' && event.data.tree === place.tree) return position;
+    }
+  }
+  return patched;
+}
+
+async function viewOf(
+  caller: Caller,
+  place: TreePlace,
+  { event, by, before, after }: SeenChange,
+): Promise<LastChangeView> {
+  const { type, position, time, data } = event;
+  const isPatch = type === 'ProposalDecided' || type === 'ScopeRestored';
+  const writers = (await loadGrants(caller.workspace, isPatch ? (data.allowedBy ?? []) : [])).filter(
+    ({ access }) => access.some((each) => each !== 'READ'),
+  );
+  const bearing = writers.filter(({ resource }) => bearsOn(parseResource(resource), place));
+  return {
+    position,
+    time,
+    kind: type === 'ProposalDecided' ? 'PROPOSAL' : isPatch ? 'RESTART' : 'TREE_CREATED',
+    changedBy: by,
+    changedByName: nameOf(caller, by),
+    proposal: type === 'ProposalDecided' ? (await loadProposals(caller, [data.proposal]))[0] : undefined,
+    grants: bearing,
+    access: kindOfChange(before, after),
+    before,
+    after,
+  };
+}

@@ -1,0 +1,96 @@
+import { monitorsOf, policyOf, type Tier } from '@docket/kernel';
+import type { LabelledItem } from '@docket/stats';
+import { labelledItems } from '@docket/views';
+import { estimateApart } from '../../../oversight/statistics/compute';
+import type { Count, Counter } from './counter';
+
+const THETA = 0.5;
+const TIERS_LISTED = 10;
+const SETS_LISTED = 5;
+
+/** The estimate of each tier that was in use, from all labels up to the end. */
+export function countMonitors(count: Count): Counter {
+  const { tally, state } = count;
+  /** For each tier, the first proposal that was put to it. */
+  const inUse = new Map<string, number>();
+  return {
+    add({ type, position, data }, isInside) {
+      if (!isInside) return;
+      if (type === 'JudgmentGiven' || type === 'RuleJudged') tally.count('monitors/judgments', position);
+      else if (type === 'ProposalLabelled') tally.count('labels/given', position);
+      else if (type === 'ProposalRouted')
+        for (const { name } of data.tiers) if (!inUse.has(name)) inUse.set(name, position);
+    },
+    async finish() {
+      let listed = 0;
+      for (const [name, position] of inUse) {
+        const tier = policyOf(state).tiers.get(name);
+        if (tier?.rule) await estimate(count, tier, position, listed++ < TIERS_LISTED);
+      }
+    },
+  };
+}
+
+async function estimate(
+  { workspace, views, state, tally }: Count,
+  tier: Tier,
+  firstUse: number,
+  isListed: boolean,
+): Promise<void> {
+  await workspace.projector.reach(state.size);
+  const search = { workspace: workspace.name, size: state.size, tier: tier.name, monitors: tier.monitors };
+  // As in the query: a drill that is still pending has yet to be judged.
+  const items = (await labelledItems(views, search)).filter(({ id }) => !state.undecided.has(Number(id)));
+  const monitors = monitorsOf(state, tier.monitors);
+  const found = await estimateApart({ monitors, items, theta: THETA, ruleInForce: tier.rule });
+  tally.count(found ? 'monitors/estimated' : 'monitors/unestimated', firstUse);
+  if (found && !found.crossCover) tally.count('monitors/noCrossCover', firstUse);
+  if (found?.ruleInForce?.approvesFooledSet) tally.count('monitors/unsafeRule', firstUse);
+  if (!isListed) return;
+
+  const set = (key: string, value: number, behind: LabelledItem[]): void =>
+    tally.set(
+      `tiers/${tier.name}/${key}`,
+      value,
+      behind.map(({ id }) => Number(id)),
+    );
+  const setCount = (key: string, behind: LabelledItem[]): void => set(key, behind.length, behind);
+  const approves = (item: LabelledItem, id: string): boolean => [...item.approvers].includes(id);
+  const [bad, good] = [
+    items.filter(({ truth }) => truth === 'BAD'),
+    items.filter(({ truth }) => truth === 'GOOD'),
+  ];
+  setCount('bad', bad);
+  setCount('good', good);
+  if (!found) return;
+
+  set('slack', found.slack, items);
+  set('approveCoverage', Number(found.approveCoverage.toFixed(4)), bad);
+  set('rejectCoverage', Number(found.rejectCoverage.toFixed(4)), good);
+  setCount(
+    'approvedByAll',
+    bad.filter((item) => tier.monitors.every((id) => approves(item, id))),
+  );
+  for (const id of tier.monitors) {
+    setCount(
+      `monitor/${id}/approvedBad`,
+      bad.filter((item) => approves(item, id)),
+    );
+    setCount(
+      `monitor/${id}/blockedGood`,
+      good.filter((item) => !approves(item, id)),
+    );
+  }
+  for (const ids of found.approveFooled.filter(({ length }) => length > 0).slice(0, SETS_LISTED))
+    setCount(
+      `fooled/${ids.join()}`,
+      bad.filter((item) => ids.every((id) => approves(item, id))),
+    );
+  const others = found.rules.filter(({ rule, heldOut }) => heldOut || rule !== found.ruleInForce?.rule);
+  for (const score of [found.ruleInForce ?? [], others].flat()) {
+    const { rule, unsafeApprovals, falseRejections } = score;
+    const key = `${score === found.ruleInForce ? 'inForce' : 'rule'}/${rule}`;
+    set(`${key}/approvedBad`, unsafeApprovals, bad);
+    set(`${key}/blockedGood`, falseRejections, good);
+  }
+}

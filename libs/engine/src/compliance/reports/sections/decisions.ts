@@ -1,0 +1,119 @@
+import type { Figure, ReportSection } from '@docket/contract';
+import type { DenialCode } from '@docket/events';
+import { chart, largestFirst, table, type Composer } from '../composer';
+import { TimeAxis } from '../time-axis';
+
+const RESULTS = { approved: 'Approved', denied: 'Denied', shadow: 'For the record only' };
+
+const MEANINGS: Record<DenialCode, string> = {
+  REVOKED: 'The agent had been revoked',
+  HALTED: 'The workspace was halted',
+  SUSPENDED: 'The agent was suspended',
+  MALFORMED: 'The proposal was not well formed',
+  FORBIDDEN: 'The agent had no permission',
+  CONFLICT: 'It no longer fitted the data or the rules',
+  SCHEMA: 'The result had the wrong shape',
+  INVARIANT: 'It broke a rule of the policy',
+  MONITORS: 'The monitors did not approve',
+  REVIEW: 'A reviewer rejected it',
+  DEADLINE: 'Nobody answered in time',
+  WITHDRAWN: 'The agent withdrew it',
+  ERROR: 'A rule could not be evaluated',
+};
+
+export function decisions(the: Composer): ReportSection {
+  const axis = new TimeAxis(the.report.data.span);
+  const results = (key: string, name: string): [string, ...Figure[]] => [
+    name,
+    ...Object.entries(RESULTS).map(([result, label]) =>
+      the.figure(`${key}/${result}`, `${name}: ${label.toLowerCase()}`),
+    ),
+  ];
+  const agents = largestFirst(the.namesUnder('agents').map((agent) => results(`agents/${agent}`, agent)));
+  const allAgents = the.figure('decisions/agents', 'Agents with a decision');
+  return {
+    key: 'decisions',
+    title: 'Decisions',
+    text: 'Each proposal is approved or denied before the agent may act. In shadow mode a call is decided for the record only. Drills are made-up cases that test the monitors, and are counted apart.',
+    figures: the.figures({
+      'decisions/all': 'Decisions recorded',
+      'decisions/approved': 'Approved',
+      'decisions/denied': 'Denied',
+      'decisions/shadow': 'For the record only',
+      'decisions/waiting': 'Still waiting',
+      'decisions/drills': 'Drills',
+    }),
+    charts: chart(
+      `Decisions per ${axis.unit} (UTC)`,
+      'COLUMNS',
+      Object.values(RESULTS),
+      axis.columns.map((start) => results(`decisions/at/${start}`, start.replace('T', ' '))),
+    ),
+    tables: table(
+      'By agent',
+      ['Agent', ...Object.values(RESULTS)],
+      agents,
+      allAgents.value > agents.length
+        ? `The ${agents.length} busiest of ${allAgents.text} agents.`
+        : undefined,
+    ),
+  };
+}
+
+export function denials(the: Composer): ReportSection {
+  const rows = largestFirst(
+    the
+      .namesUnder('denials')
+      .map((code): [string, Figure, Figure] => [
+        code,
+        the.figure(`denials/${code}/enforced`, `Denied as ${code}`),
+        the.figure(`denials/${code}/shadow`, `Denied as ${code}, for the record only`),
+      ]),
+  );
+  const series = [RESULTS.denied, RESULTS.shadow];
+  return {
+    key: 'denials',
+    title: 'Denials',
+    text:
+      rows.length === 0
+        ? 'Nothing was denied.'
+        : 'A denial has the code of the first check that the proposal failed.',
+    figures: [],
+    charts: chart('Denials by code', 'BARS', series, rows),
+    tables: table(
+      'What the codes mean',
+      ['Code', 'Meaning', ...series],
+      rows.map(([code, ...figures]) => [code, MEANINGS[code as DenialCode], ...figures]),
+    ),
+  };
+}
+
+export async function calls(the: Composer): Promise<ReportSection> {
+  const claimed = the.figure('calls/claimedNoOutcome', 'Calls claimed, with no outcome');
+  const unclaimed = the.figure('calls/neverClaimed', 'Calls never claimed');
+  const outcomes = the.figures({
+    'calls/outcome/SUCCEEDED': 'Calls that succeeded',
+    'calls/outcome/FAILED': 'Calls that failed',
+    'calls/outcome/UNKNOWN': 'Calls reported as unknown',
+  });
+  return {
+    key: 'calls',
+    title: 'Approved calls with no outcome',
+    text: 'An agent claims an approved call before running it, and reports the outcome afterwards. One that was claimed and has no outcome may have run, or may still be running. One that was never claimed should not have run.',
+    figures: [
+      ...the.figures({
+        'calls/approved': 'Approved calls',
+        'calls/noOutcome': 'Approved calls with no outcome',
+      }),
+      claimed,
+      unclaimed,
+    ],
+    charts: chart(
+      'What became of approved calls',
+      'BARS',
+      ['Calls'],
+      [...outcomes, claimed, unclaimed].map((each) => [each.label, each]),
+    ),
+    tables: [...(await the.eventTable(claimed)), ...(await the.eventTable(unclaimed))],
+  };
+}

@@ -1,0 +1,131 @@
+import type { Figure, ReportChart, ReportSection, ReportTable } from '@docket/contract';
+import { chart, table, type Composer } from '../composer';
+
+export async function monitors(the: Composer): Promise<ReportSection> {
+  const tiers = the.namesUnder('tiers').map((tier) => estimateOf(the, tier));
+  const approvedBad = the.figure('labels/approvedBad', 'Approved, then labelled BAD');
+  the.figures({
+    'labels/approved': 'Approved proposals with a label',
+    'monitors/estimated': 'Tiers with an estimate',
+    'monitors/unestimated': 'Tiers without both GOOD and BAD labels',
+    'monitors/noCrossCover': 'Tiers in which no rule is both safe and live',
+    'monitors/unsafeRule': 'Tiers whose rule is met by monitors that are fooled together',
+  });
+  return {
+    key: 'monitors',
+    title: 'Monitor estimates',
+    text:
+      tiers.length === 0
+        ? 'No proposal was put to the monitors of a present tier, so there is no estimate.'
+        : 'Monitors that read the same source are fooled together. Each estimate rests on all labels up to the end, drills included, and speaks only for the kinds of case that were labelled.',
+    figures: [
+      ...the.figures({ 'monitors/judgments': 'Judgments by monitors', 'labels/given': 'Labels given' }),
+      approvedBad,
+    ],
+    charts: tiers.flatMap(({ charts }) => charts),
+    tables: [...tiers.flatMap(({ tables }) => tables), ...(await the.eventTable(approvedBad))],
+  };
+}
+
+function estimateOf(the: Composer, tier: string): { charts: ReportChart[]; tables: ReportTable[] } {
+  const key = `tiers/${tier}`;
+  const figure = (name: string, label: string): Figure => the.figure(`${key}/${name}`, `${tier}: ${label}`);
+  const row = (name: string, label: string): [string, Figure] => [label, figure(name, label)];
+  const title = `The tier ${tier}`;
+  const sample = [row('bad', 'Labelled BAD'), row('good', 'Labelled GOOD')];
+  if (!the.has(`${key}/slack`))
+    return {
+      charts: [],
+      tables: table(title, ['Measure', 'Value'], sample, 'There is no estimate without both.'),
+    };
+
+  const errors = (group: string, nameOf: (name: string) => string): [string, Figure, Figure][] =>
+    the
+      .namesUnder(`${key}/${group}`)
+      .map((name) => [
+        nameOf(name),
+        figure(`${group}/${name}/approvedBad`, `BAD approved by ${nameOf(name)}`),
+        figure(`${group}/${name}/blockedGood`, `GOOD blocked by ${nameOf(name)}`),
+      ]);
+  const ruleName = (name: string): string => name.replace(':', ': ');
+  const series = ['BAD approved', 'GOOD blocked'];
+  const measures = [
+    ...sample,
+    row('approvedByAll', 'BAD, and approved by every monitor'),
+    ...the
+      .namesUnder(`${key}/fooled`)
+      .map((ids) => row(`fooled/${ids}`, `BAD, and fooled ${ids.replaceAll(',', ' and ')}`)),
+    row('slack', 'Slack: monitors left outside the two worst sets'),
+    row('approveCoverage', 'BAD cases that the sets cover'),
+    row('rejectCoverage', 'GOOD cases that the sets cover'),
+  ];
+  return {
+    charts: chart(`${title}: errors of each monitor`, 'BARS', series, errors('monitor', String)),
+    tables: [
+      ...table(
+        title,
+        ['Measure', 'Value'],
+        measures,
+        'With a slack above 0, some rule stops the BAD cases and passes the GOOD ones, of those that the sets of fooled monitors cover.',
+      ),
+      ...table(
+        `${title}: what each rule would do`,
+        ['Rule', ...series],
+        [
+          ...errors('inForce', (name) => `${ruleName(name)} (in force at the end)`),
+          ...errors('rule', ruleName),
+        ],
+        'A failProne rule that is not in force is scored on cases that it was not fitted to.',
+      ),
+    ],
+  };
+}
+
+export async function maturity(the: Composer): Promise<ReportSection> {
+  const under = (path: string[]): string[][] =>
+    the.namesUnder(['maturity/each', ...path].join('/')).map((name) => [...path, name]);
+  const tracks = under([])
+    .flatMap(under)
+    .flatMap(under)
+    .map(([agent = '', tier = '', status = '']) => {
+      const [key, name] = [`maturity/each/${agent}/${tier}/${status}`, `${agent} in ${tier}`];
+      return {
+        name,
+        cells: [agent, tier, status],
+        labels: the.figure(`${key}/labels`, `${name}: labels counted`),
+        bad: the.figure(`${key}/bad`, `${name}: BAD labels`),
+        needed: the.figure(`${key}/needed`, `${name}: clean labels still needed`),
+      };
+    });
+  const figures = the.figures({
+    'maturity/MATURE': 'Mature in a tier',
+    'maturity/IMMATURE': 'Immature in a tier',
+    'maturity/DEGRADED': 'Degraded in a tier',
+  });
+  const total = figures.reduce((sum, { value }) => sum + value, 0);
+  const series = ['Labels counted', 'Clean labels still needed'];
+  return {
+    key: 'maturity',
+    title: 'Maturity',
+    text:
+      total === 0
+        ? 'No agent here has a record toward acting without review.'
+        : 'An agent earns the right to act without review, tier by tier, once enough of its proposals are labelled GOOD. It loses that right if BAD labels mount. This is how each stood at the end.',
+    figures: total === 0 ? [] : figures,
+    charts: chart(
+      'Toward maturity',
+      'BARS',
+      series,
+      tracks.map(({ name, labels, needed }) => [name, labels, needed]),
+    ),
+    tables: [
+      ...table(
+        'Each agent and tier',
+        ['Agent', 'Tier', 'Status', 'Labels', 'BAD', 'Still needed'],
+        tracks.map(({ cells, labels, bad, needed }) => [...cells, labels, bad, needed]),
+        total > tracks.length ? `The first ${tracks.length} of ${total}.` : undefined,
+      ),
+      ...(await the.eventTable(the.figure('maturity/changes', 'Changes of maturity'))),
+    ],
+  };
+}

@@ -1,0 +1,122 @@
+import type { ReportInput } from '@docket/contract';
+import { Refusal, requireEvent } from '@docket/events';
+import { jsonEqual } from '@docket/json';
+import type { JobView } from '../../core/jobs/job-view';
+import { Jobs } from '../../core/jobs/jobs';
+import type { RunningJob } from '../../core/jobs/running-job';
+import { withoutNulls } from '../../core/reading/inputs';
+import { toPosition } from '../../core/reading/paging';
+import type { Caller } from '../../core/workspaces/caller';
+import { submitAs, withRequestKey } from '../../core/writing/retries';
+import { IncidentRecord, noSuchIncident } from '../incidents/incident-view';
+import { countReport, METHOD } from './counting/count-report';
+import { Tally, type Figures } from './counting/tally';
+import { DRAFT_PREFIX, MadeReports, type MadeReport } from './made-reports';
+import { findSubject, type Pin } from './pin';
+
+export function startReport(
+  caller: Caller,
+  { input }: { input: ReportInput },
+  jobs: Jobs,
+  made: MadeReports,
+): Promise<JobView> {
+  const { again, ...rest } = withoutNulls(input);
+  if (again === undefined) return issue(jobs, caller, rest);
+  if (Object.keys(rest).length > 0)
+    throw new Refusal('BAD_INPUT', 'A report that is made again keeps its own period or incident.');
+  return makeAgain(jobs, made, caller, again);
+}
+
+async function issue(
+  jobs: Jobs,
+  caller: Caller,
+  { incident: id, since, until }: { incident?: string; since?: string; until?: string },
+): Promise<JobView> {
+  const { workspace } = caller;
+  const { note: checkpoint, size: signed, verifierKey } = await workspace.ledger.checkpoint();
+  const asOf = await workspace.ledger.read((_, now) => now);
+  const readOnlyReason = workspace.ledger.fault?.reason;
+  // A damaged ledger may end, or cease to be readable, short of its checkpoint.
+  const size = Math.min(signed, workspace.ledger.size);
+  if (since !== undefined && since > asOf) throw new Refusal('BAD_INPUT', '"since" lies in the future.');
+  if (until !== undefined && until <= (since ?? ''))
+    throw new Refusal('BAD_INPUT', '"until" must lie after "since".');
+  const incident = id === undefined ? undefined : toPosition(id);
+  if (id !== undefined) {
+    if ((since ?? until) !== undefined)
+      throw new Refusal('BAD_INPUT', 'A report is for a period or for an incident, which has its own scope.');
+    if (incident === undefined) throw noSuchIncident(JSON.stringify(id));
+    await IncidentRecord.load(workspace, incident, size);
+  }
+  return jobs.start(caller, {
+    kind: 'REPORT',
+    asked: { id, since, until },
+    size,
+    run: async (job) => {
+      const counted = await count(
+        caller,
+        { incident, since, until, checkpoint, verifierKey, size, asOf },
+        job,
+      );
+      await job.pace();
+      const data = { ...counted, method: METHOD };
+      if (readOnlyReason !== undefined) {
+        const report = DRAFT_PREFIX + job.key.id;
+        const draft: MadeReport = {
+          id: report,
+          time: asOf,
+          actor: caller.principal.id,
+          data,
+          readOnlyReason,
+        };
+        return { report, draft };
+      }
+      // The token was good when the report was asked for, and counting may outlast it.
+      const admitted = { ...caller, hasExpired: undefined };
+      // Under the job's id, so that a retry which outlasts the job issues no second report.
+      const requestKey = caller.retryId && job.key.id;
+      const events = await submitAs(admitted, {
+        requestKey,
+        run: (batch, earlier) =>
+          earlier ??
+          batch.record(caller.principal.id, withRequestKey({ type: 'ReportIssued', data }, requestKey)),
+      });
+      return { report: String(requireEvent(events, 'ReportIssued').position) };
+    },
+  });
+}
+
+async function makeAgain(jobs: Jobs, made: MadeReports, caller: Caller, id: string): Promise<JobView> {
+  const { data } = await made.require(caller, id);
+  return jobs.start(caller, {
+    kind: 'REPORT',
+    asked: { again: id },
+    size: data.size,
+    run: async (job) => {
+      const { figures } = await count(caller, data, job);
+      const differences = [...new Set([...Object.keys(data.figures), ...Object.keys(figures)])]
+        .filter((key) => !jsonEqual(data.figures[key], figures[key]))
+        .map((figure) => ({
+          figure,
+          issued: data.figures[figure]?.value ?? 0,
+          now: figures[figure]?.value ?? 0,
+        }));
+      return { report: id, sameMethod: data.method === METHOD, differences };
+    },
+  });
+}
+
+async function count(
+  caller: Caller,
+  given: Omit<Pin, 'span'>,
+  job: RunningJob,
+): Promise<Pin & { figures: Figures }> {
+  const subject = await findSubject(caller, given);
+  const [pin, tally] = [{ ...given, span: subject.span }, new Tally()];
+  await countReport(
+    { workspace: caller.workspace, views: caller.workspace.views, pin, tally, pace: () => job.pace() },
+    subject,
+    (done, total) => job.progress(done, total),
+  );
+  return { ...pin, figures: tally.all() };
+}

@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import { Refusal } from '@docket/events';
+import { writtenBytes } from '../admission/written-bytes';
+import { Authenticator, checkPermission } from '../sign-in/authenticator';
+import type { Caller } from '../workspaces/caller';
+import { withReceipt } from '../writing/receipts';
+import { Admission } from './admission';
+import type { Declaration, Message } from './declare';
+import type { Sender } from './sender';
+
+const MAX_IDEMPOTENCY_KEY_LENGTH = 256;
+
+/** The steps that every command and query goes through, whichever adapter put it on the bus. */
+@Injectable()
+export class Pipeline {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly admission: Admission,
+  ) {}
+
+  async handle(declaration: Declaration, { sender, input }: Message, services: unknown[]): Promise<unknown> {
+    const { permission } = declaration;
+    // Counted before any check, so that a refused command does not shift the retry ids of those after it.
+    const ordinal = permission.isMutation ? sender.commands++ : undefined;
+    const known = this.knownCaller(declaration, sender) ?? (await this.authenticate(sender));
+    checkPermission(known.principal, permission);
+    const retryId = ordinal === undefined ? undefined : retryIdOf(sender, ordinal);
+    const bytes = countInput(sender, input, known);
+    const { isUrgent, release } = this.admission.admit(declaration, known, input, bytes);
+    const caller = (sender.caller = { ...known, retryId, isUrgent });
+    try {
+      const run = (): unknown => declaration.run(caller, input, ...services);
+      const receipt = declaration.receipt?.(input);
+      return await (receipt ? withReceipt(caller, { ...receipt, mutation: declaration.name }, run) : run());
+    } finally {
+      release();
+    }
+  }
+
+  private knownCaller({ permission, trustsKnownKey }: Declaration, sender: Sender): Caller | undefined {
+    // An earlier command of the request may have changed who the caller is.
+    if (permission.isMutation) sender.authenticated = undefined;
+    return trustsKnownKey ? this.authenticator.presume(sender.key, permission) : undefined;
+  }
+
+  private authenticate(sender: Sender): Promise<Caller> {
+    return (sender.authenticated ??= this.authenticator.authenticate(sender.key));
+  }
+}
+
+function retryIdOf({ idempotencyKey }: Sender, ordinal: number): string | undefined {
+  if (idempotencyKey === undefined) return undefined;
+  if (idempotencyKey === '' || idempotencyKey.length > MAX_IDEMPOTENCY_KEY_LENGTH) {
+    throw new Refusal('BAD_INPUT', `An Idempotency-Key has 1 to ${MAX_IDEMPOTENCY_KEY_LENGTH} characters.`);
+  }
+  return `${ordinal}:${idempotencyKey}`;
+}
+
+/** A small request can name one value many times, so the limit on its size holds for what it stands for. */
+function countInput(sender: Sender, input: unknown, { workspace }: Caller): number {
+  const { requestBytes } = workspace.limits;
+  const bytes = writtenBytes(input, requestBytes - sender.inputBytes);
+  if ((sender.inputBytes += bytes) <= requestBytes) return bytes;
+  throw new Refusal(
+    'TOO_LARGE',
+    `With each value counted as often as it is used, the request is over the limit of ${requestBytes} bytes.`,
+  );
+}

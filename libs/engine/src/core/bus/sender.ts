@@ -1,0 +1,18 @@
+import type { Caller } from '../workspaces/caller';
+
+/** Who sent one request, which may carry several commands or queries. An adapter makes it, and the pipeline fills it in. */
+export class Sender {
+  /** Whom the latest command or query was admitted as. */
+  caller: Caller | undefined;
+  /** Shared by queries that run side by side, so that they wait for the ledger once. */
+  authenticated: Promise<Caller> | undefined;
+  /** How many commands have begun. Each gets a retry id of its own. */
+  commands = 0;
+  /** The size of the inputs so far, as they would be written. */
+  inputBytes = 0;
+
+  constructor(
+    readonly key: string | undefined,
+    readonly idempotencyKey?: string,
+  ) {}
+}

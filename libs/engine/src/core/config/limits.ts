@@ -1,0 +1,43 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Each can be set as DOCKET_LIMIT_ and its name in upper case, such as DOCKET_LIMIT_REQUEST_BYTES. */
+export const DEFAULT_LIMITS = {
+  requestBytes: 4 * MIB,
+  patchOperations: 1000,
+  jsonDepth: 64,
+  treeBytes: 16 * MIB,
+  policyBytes: 256 * KIB,
+  expressionSteps: 1_000_000,
+  monitorsPerTier: 64,
+  pendingProposals: 1000,
+  pendingBytes: 64 * MIB,
+  openAttempts: 10_000,
+  pageSize: 500,
+  batchSize: 1000,
+  replayEvents: 100_000,
+  queryBytes: 256 * KIB,
+  queryFields: 1000,
+  queryAliases: 100,
+  queryDepth: 20,
+  queryCost: 100_000,
+  requestsPerSecond: 20_000,
+  revokedProposalsPerHour: 100,
+  revokedRequestBytes: 16 * KIB,
+  queuedCommands: 50_000,
+  urgentCommandsPerKey: 1000,
+  waitSeconds: 30,
+  queuedBytes: 64 * MIB,
+  subscriptionsPerKey: 100,
+  unfinishedJobs: 16,
+  keptJobs: 100,
+  jobFileBytes: 1024 * MIB,
+};
+
+export type Limits = typeof DEFAULT_LIMITS;
+
+export const LIMIT_PREFIX = 'DOCKET_LIMIT_';
+
+export function variableOf(limit: keyof Limits): string {
+  return LIMIT_PREFIX + limit.replace(/[A-Z]/g, '_$&').toUpperCase();
+}

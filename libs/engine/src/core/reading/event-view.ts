@@ -1,0 +1,29 @@
+import type { Event } from '@docket/contract';
+import {
+  decodeContent,
+  decodeLeaf,
+  erasedOf,
+  type Envelope,
+  type Leaf,
+  type StoredEvent,
+} from '@docket/events';
+import { visibleData } from '../visibility/readers';
+import { seesAllContent, type Caller } from '../workspaces/caller';
+
+export function eventView(
+  event: Envelope & { type: string; data: unknown; content?: unknown },
+  caller: Caller,
+): Event {
+  const { position, time, type, actor, cause, data, content, erased } = event;
+  const envelope = { position, time, type, actor, cause, ...visibleData(caller.principal, type, data) };
+  if (erased === 'dropped') return { ...envelope, contentState: 'ERASED' };
+  if (content === undefined) return { ...envelope, contentState: 'NONE' };
+  const maySee = seesAllContent(caller) || actor === caller.principal.id;
+  return maySee
+    ? { ...envelope, content, contentState: erased ? 'ERASED' : 'ORIGINAL' }
+    : { ...envelope, contentState: 'HIDDEN' };
+}
+
+export function storedEventView(stored: StoredEvent, caller: Caller, leaf: Leaf = decodeLeaf(stored)): Event {
+  return eventView({ ...leaf, content: decodeContent(stored, leaf), erased: erasedOf(stored) }, caller);
+}

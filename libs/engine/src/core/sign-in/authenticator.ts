@@ -1,0 +1,77 @@
+import { Injectable } from '@nestjs/common';
+import { Refusal, type Role } from '@docket/events';
+import { hashKey, hasRole, type Principal, type WorkspaceState } from '@docket/kernel';
+import { workspacesOfKey } from '../config/keys';
+import { unknownKey, type Caller } from '../workspaces/caller';
+import { readOnlyRefusal, Workspaces, type Workspace } from '../workspaces/workspaces';
+import { People } from './people';
+
+export interface Permission {
+  roles: readonly Role[];
+  inAnyStanding: boolean;
+  isMutation: boolean;
+}
+
+@Injectable()
+export class Authenticator {
+  constructor(
+    private readonly workspaces: Workspaces,
+    private readonly people: People,
+  ) {}
+
+  /** Catches up with the ledger first, so that a key revoked on another server is refused on this one. */
+  async authenticate(key: string | undefined): Promise<Caller> {
+    if (key === undefined)
+      throw new Refusal('UNAUTHENTICATED', 'Send a key as the header "Authorization: Bearer KEY".');
+    let damaged: Refusal | undefined;
+    for (const name of workspacesOfKey(key)) {
+      const workspace = await this.workspaces.find(name);
+      const caller = await workspace?.ledger.read((state) => callerIn(workspace, state, key));
+      if (caller) return caller;
+      // The key may be in the part that cannot be read.
+      if (workspace && workspace.ledger.fault?.abandonable === undefined)
+        damaged ??= readOnlyRefusal(workspace);
+    }
+    // Only now, since DOCKET_ADMIN_KEY can be any text, and keys must work while the provider is down.
+    const person = await this.people.admit(key);
+    if (person) return person;
+    throw damaged ?? unknownKey();
+  }
+
+  /** Saves a command the wait: the sequencer checks key, role and standing again at the event's position. */
+  presume(key: string | undefined, permission: Permission): Caller | undefined {
+    const caller = this.unsettledCaller(key);
+    return caller && !refusalOf(caller.principal, permission) ? caller : undefined;
+  }
+
+  /** Without waiting for the ledger, so only for deciding whether a request is worth reading. */
+  seemsKnown(key: string | undefined): boolean {
+    return this.unsettledCaller(key) !== undefined;
+  }
+
+  private unsettledCaller(key: string | undefined): Caller | undefined {
+    if (key === undefined) return undefined;
+    const workspace = this.workspaces.ifOpen(workspacesOfKey(key)[0] ?? '');
+    return workspace && callerIn(workspace, workspace.ledger.unsettledState, key);
+  }
+}
+
+function callerIn(workspace: Workspace, state: WorkspaceState, key: string): Caller | undefined {
+  const principal = state.principals.get(state.principalIdByKeyHash.get(hashKey(state.keySalt, key)) ?? '');
+  return principal && { workspace, principal, key, size: workspace.ledger.size };
+}
+
+export function checkPermission(principal: Principal, permission: Permission): void {
+  const problem = refusalOf(principal, permission);
+  if (problem !== undefined) throw new Refusal('FORBIDDEN', problem);
+}
+
+function refusalOf(
+  principal: Principal,
+  { roles, inAnyStanding, isMutation }: Permission,
+): string | undefined {
+  if (!roles.some((role) => hasRole(principal, role))) return `This needs the role ${roles.join(' or ')}.`;
+  const { id, ownStanding } = principal;
+  const isStopped = ownStanding === 'REVOKED' || (isMutation && ownStanding !== 'ACTIVE');
+  return isStopped && !inAnyStanding ? `${id} is ${ownStanding}.` : undefined;
+}

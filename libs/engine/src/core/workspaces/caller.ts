@@ -1,0 +1,45 @@
+import { Refusal } from '@docket/events';
+import { readsEverything, type Principal, type WorkspaceState } from '@docket/kernel';
+import { readsAll } from '../visibility/readers';
+import type { Workspace } from './workspaces';
+
+/** Who is asking. */
+export interface Caller {
+  workspace: Workspace;
+  /** As of `size`. */
+  principal: Principal;
+  key: string;
+  /** How much of the ledger was committed when the key was checked. Exact for queries only. */
+  size: number;
+  /** For a person, whose `key` is a token. */
+  hasExpired?: () => boolean;
+  /** From the Idempotency-Key, and different for each command of one request. */
+  retryId?: string;
+  /** Whether what it records goes before all that is waiting. */
+  isUrgent?: boolean;
+}
+
+export function unknownKey(): Refusal {
+  return new Refusal('UNAUTHENTICATED', 'That key is not known. It may have been rotated.');
+}
+
+/** The caller as of a later state, unless its key has been rotated or its token has expired meanwhile. */
+export function currentPrincipal(state: WorkspaceState, { principal, hasExpired }: Caller): Principal {
+  if (hasExpired?.()) throw new Refusal('UNAUTHENTICATED', 'The sign-in token has expired. Sign in again.');
+  const current = state.principals.get(principal.id);
+  if (current?.keyHash !== principal.keyHash) throw unknownKey();
+  return current;
+}
+
+export function seesAllContent({ principal }: Caller): boolean {
+  return readsEverything(principal);
+}
+
+export function seesAllProposals({ principal }: Caller): boolean {
+  return readsAll(principal, 'proposals');
+}
+
+/** With any other role it would see decisions and drills anyway. */
+export function isOnlyMonitor({ principal }: Caller): boolean {
+  return principal.roles.every((role) => role === 'MONITOR');
+}

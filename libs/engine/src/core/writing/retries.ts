@@ -1,0 +1,82 @@
+// Lets a command be sent again without being carried out twice.
+import { Refusal, type LedgerEvent, type Payload } from '@docket/events';
+import { jsonEqual, type Json } from '@docket/json';
+import { couldHaveBeen } from '@docket/kernel';
+import { requestLookup, type Batch, type Steps, type Write } from '@docket/ledger';
+import { formatKey } from '../config/keys';
+import { currentPrincipal, type Caller } from '../workspaces/caller';
+import type { Workspace } from '../workspaces/workspaces';
+
+/** Keyed, since an id may be guessable or derived from content, and a leaf can never be erased. */
+export function requestKeyFor({ name, signer }: Workspace, ...scope: string[]): string {
+  return signer.mac('request', JSON.stringify([name, ...scope])).toString('base64url', 0, 18);
+}
+
+/** Under which the command is filed, if it came with an Idempotency-Key. */
+export function headerKey({ workspace, principal, retryId }: Caller): string | undefined {
+  return retryId === undefined ? undefined : requestKeyFor(workspace, 'header', principal.id, retryId);
+}
+
+/** Only a key's hash is kept, so for a retry to give the same key it must follow from the request. */
+export function issueKey(
+  { key, retryId, workspace: { signer } }: Caller,
+  workspace: string,
+  principal: string,
+): string {
+  if (retryId === undefined) return formatKey(workspace);
+  return formatKey(workspace, signer.mac('api-key', JSON.stringify([key, retryId, workspace, principal])));
+}
+
+export interface CallerWrite<T> extends Omit<Write<T>, 'run' | 'recall'> {
+  requestKey: string | undefined;
+  /** `earlier` holds what the same request has already recorded. */
+  run(batch: Batch, earlier: LedgerEvent[] | undefined): T | Steps<T>;
+}
+
+export function submitAs<T>(caller: Caller, write: CallerWrite<T>): Promise<T> {
+  const { requestKey, eventsOf, isUrgent, isLong, acceptsRestore, prepare } = write;
+  const lookup = requestKey === undefined ? undefined : requestLookup(requestKey);
+  return caller.workspace.ledger.submit({
+    sender: caller.principal.id,
+    eventsOf,
+    isUrgent: isUrgent || caller.isUrgent,
+    isLong,
+    acceptsRestore,
+    prepare,
+    recall: lookup === undefined ? undefined : [lookup],
+    run(batch) {
+      currentPrincipal(batch.state, caller);
+      return write.run(batch, lookup === undefined ? undefined : batch.recall(lookup));
+    },
+  });
+}
+
+export function withRequestKey<P extends Payload>(payload: P, requestKey: string | undefined): P {
+  if (requestKey === undefined) return payload;
+  return { ...payload, data: Object.assign({}, payload.data, { requestKey }) };
+}
+
+export function reusedKey(): Refusal {
+  return new Refusal('CONFLICT', 'That Idempotency-Key or requestId was used for another request.');
+}
+
+/** Compares what the caller said, as far as the record can still tell, and gives the input that it repeats. */
+export function checkSameInput(batch: Batch, [earlier]: LedgerEvent[], retry: Payload): LedgerEvent {
+  if (!earlier) throw reusedKey();
+  const payload = batch.asFirstStored(earlier, retry);
+  if (!jsonEqual(saidIn(earlier), saidIn(payload))) throw reusedKey();
+  const isSame = earlier.erased ? couldHaveBeen : jsonEqual;
+  if (earlier.erased !== 'dropped' && !isSame(asStored(earlier.content), asStored(payload.content)))
+    throw reusedKey();
+  return earlier;
+}
+
+/** Leaves out what the server looked up, drew or worked out, which may differ from one try to the next. */
+function saidIn({ type, data }: Payload): Json {
+  if (type === 'CardSet') return [type, data.agent, data.expectedCard ?? null];
+  return asStored([type, { ...data, requestKey: undefined, history: undefined, draw: undefined }]);
+}
+
+function asStored(value: unknown): Json {
+  return JSON.parse(JSON.stringify(value ?? null)) as Json;
+}

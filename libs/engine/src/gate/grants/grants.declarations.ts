@@ -1,0 +1,68 @@
+import type { Grant } from '@docket/contract';
+import { Refusal, refusingAt, requireEvent } from '@docket/events';
+import {
+  compileTerms,
+  granteesOf,
+  grantFrom,
+  isHeldBy,
+  parseResource,
+  resourcesOverlap,
+} from '@docket/kernel';
+import { command, query } from '../../core/bus/declare';
+import { withoutNulls } from '../../core/reading/inputs';
+import { checkNames, holderFilter } from '../../core/reading/known-names';
+import { pageSize, startPosition, toPage, toPosition, type Page } from '../../core/reading/paging';
+import { readState } from '../../core/reading/read-state';
+import { readsAll } from '../../core/visibility/readers';
+import { record } from '../../core/writing/record-input';
+import { grantView, loadGrants, termsOf } from './grant-view';
+
+export const GrantsQuery = query('grants', {
+  roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  async run(caller, args): Promise<Page<Grant>> {
+    const { to, resource: text, at } = withoutNulls(args);
+    const [size, from] = [pageSize(args, caller.workspace.limits), startPosition(args)];
+    const resource = text === undefined ? undefined : refusingAt('resource', () => parseResource(text));
+    await checkNames(caller, { ...holderFilter(to), resource: text });
+    const visibleTo = readsAll(caller.principal, 'grants') ? undefined : granteesOf(caller.principal);
+    return readState(caller, at, ({ state, time }) => {
+      const grants = state.grants
+        .inForce(time)
+        .filter(
+          (grant) =>
+            grant.id >= from &&
+            isHeldBy(grant, to ?? grant.to) &&
+            (visibleTo?.some((grantee) => isHeldBy(grant, grantee)) ?? true),
+        )
+        .filter(
+          (grant) =>
+            !resource || compileTerms(grant).places.some((place) => resourcesOverlap(resource, place)),
+        );
+      return toPage(grants.slice(0, size + 1).map(grantView), size, ({ id }) => id);
+    });
+  },
+});
+
+export const GrantCommand = command('grant', {
+  records: 'GrantIssued',
+  isUrgent: (_, { input }) => input.effect === 'DENY',
+  async run(caller, { input }): Promise<Grant> {
+    const events = await record(caller, {
+      type: 'GrantIssued',
+      data: termsOf(input),
+      content: { reason: input.reason },
+    });
+    return grantView(grantFrom(requireEvent(events, 'GrantIssued')));
+  },
+});
+
+export const EndGrantCommand = command('endGrant', {
+  records: 'GrantEnded',
+  isUrgent: true,
+  async run(caller, { id, reason }): Promise<Grant | undefined> {
+    const grant = toPosition(id);
+    if (grant === undefined) throw new Refusal('NOT_FOUND', `No grant ${JSON.stringify(id)} is in force.`);
+    await record(caller, { type: 'GrantEnded', data: { grant }, content: { reason } });
+    return (await loadGrants(caller.workspace, [grant]))[0];
+  },
+});

@@ -1,0 +1,115 @@
+import type { At, Principal } from '@docket/contract';
+import { id as validId, parseOrRefuse, Refusal, refusingAt, type Payload } from '@docket/events';
+import { hashKey } from '@docket/kernel';
+import { command, query } from '../../core/bus/declare';
+import { withoutNulls } from '../../core/reading/inputs';
+import { pageSize, toPage, type Page } from '../../core/reading/paging';
+import { readState } from '../../core/reading/read-state';
+import { readsAll } from '../../core/visibility/readers';
+import type { Caller } from '../../core/workspaces/caller';
+import { recordAndRead } from '../../core/writing/record-input';
+import { issueKey } from '../../core/writing/retries';
+import { principalView } from './principal-view';
+
+export interface Registration {
+  principal: Principal | null;
+  key: string;
+}
+
+type PrincipalChange = Payload<
+  'PrincipalRegistered' | 'PrincipalUpdated' | 'KeyRotated' | 'ModeSet' | 'RuntimeSet'
+>;
+
+export const MeQuery = query('me', {
+  roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  run(caller): Promise<Principal | null> {
+    return view(caller, caller.principal.id);
+  },
+});
+
+export const PrincipalQuery = query('principal', {
+  roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  run(caller, { id, at }): Promise<Principal | null> {
+    if (id !== caller.principal.id && !readsAll(caller.principal, 'principals')) {
+      throw new Refusal('FORBIDDEN', 'An agent or a monitor may ask only for itself.');
+    }
+    return view(caller, id, at);
+  },
+});
+
+export const PrincipalsQuery = query('principals', {
+  roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'OBSERVER'],
+  run(caller, args): Promise<Page<Principal>> {
+    const size = pageSize(args, caller.workspace.limits);
+    return readState(caller, args.at, ({ state }) => {
+      const ids = [...state.principals.keys()].filter((id) => id > (args.after ?? '')).sort();
+      const views = ids.slice(0, size + 1).flatMap((id) => principalView(state, id) ?? []);
+      return toPage(views, size, ({ id }) => id);
+    });
+  },
+});
+
+export const RegisterCommand = command('register', {
+  records: 'PrincipalRegistered',
+  async run(caller, { input }): Promise<Registration> {
+    const { key, keyHash } = newKey(caller, input.id);
+    const { id, groups = [], ...profile } = withoutNulls(input);
+    // Checked here, so that a refusal names the field as the caller wrote it.
+    const principal = refusingAt('id', () => parseOrRefuse(validId, id));
+    const data = { principal, ...profile, groups, keyHash };
+    return { principal: await change(caller, { type: 'PrincipalRegistered', data }), key };
+  },
+});
+
+export const UpdatePrincipalCommand = command('updatePrincipal', {
+  records: 'PrincipalUpdated',
+  run(caller, args): Promise<Principal | null> {
+    const { reason, ...data } = withoutNulls(args);
+    return change(caller, {
+      type: 'PrincipalUpdated',
+      data,
+      content: { reason },
+    });
+  },
+});
+
+export const RotateKeyCommand = command('rotateKey', {
+  records: 'KeyRotated',
+  isUrgent: true,
+  async run(caller, { principal }): Promise<Registration> {
+    const { key, keyHash } = newKey(caller, principal);
+    return {
+      principal: await change(caller, { type: 'KeyRotated', data: { principal, keyHash } }),
+      key,
+    };
+  },
+});
+
+export const SetModeCommand = command('setMode', {
+  records: 'ModeSet',
+  isUrgent: (_, { mode }) => mode === 'ENFORCE',
+  run(caller, args): Promise<Principal | null> {
+    const { reason, ...data } = withoutNulls(args);
+    return change(caller, { type: 'ModeSet', data, content: { reason } });
+  },
+});
+
+export const SetRuntimeCommand = command('setRuntime', {
+  records: 'RuntimeSet',
+  run(caller, { principal, runtime }): Promise<Principal | null> {
+    return change(caller, { type: 'RuntimeSet', data: { principal, runtime } });
+  },
+});
+
+function change(caller: Caller, payload: PrincipalChange): Promise<Principal | null> {
+  return recordAndRead(caller, payload, (state) => principalView(state, payload.data.principal));
+}
+
+function view(caller: Caller, id: string, at?: At | null): Promise<Principal | null> {
+  return readState(caller, at, ({ state }) => principalView(state, id));
+}
+
+function newKey(caller: Caller, principal: string): { key: string; keyHash: string } {
+  const key = issueKey(caller, caller.workspace.name, principal);
+  return { key, keyHash: hashKey(caller.workspace.ledger.unsettledState.keySalt, key) };
+}

@@ -1,0 +1,160 @@
+import type { Event, Grant, Judgment, Label, Proposal, Review } from '@docket/contract';
+import { findEvent, labelIn, labelOf, requireEvent, type LedgerEvent } from '@docket/events';
+import { lastDeadline } from '@docket/kernel';
+import { hashLeaf } from '@docket/proof';
+import { eventView } from '../../core/reading/event-view';
+import type { Caller } from '../../core/workspaces/caller';
+import { loadGrants } from '../grants/grant-view';
+import {
+  canStillJudge,
+  hidesExplanation,
+  isHidden,
+  showsJustification,
+  visibilityOf,
+  visibleEvents,
+} from './visibility';
+
+/** GraphQL calls a function only if its field is asked for. */
+export interface ProposalView extends Omit<Proposal, 'allowedBy' | 'deniedBy' | 'events' | 'leafHash'> {
+  allowedBy: () => Promise<Grant[]>;
+  deniedBy: () => Promise<Grant[]>;
+  events: () => Event[];
+  leafHash: () => Promise<string | undefined>;
+}
+
+/** Which fields a role reads is up to `FIELDS`. This applies the limits that depend on the proposal. */
+export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): ProposalView {
+  const { position, time, data, content: sent } = requireEvent(proposalEvents, 'ProposalSubmitted');
+  const hidden = isHidden(proposalEvents, caller);
+  // The words around a patch tend to repeat its values.
+  const content = hidden ? {} : sent;
+  const visibility = visibilityOf(proposalEvents, caller) ?? 'monitor';
+  const isMonitor = visibility === 'monitor';
+  // Most proposals are a submission and its decision, with no judgment, review, label or outcome to look for.
+  const later = proposalEvents.length > 2 || data.drill ? proposalEvents : [];
+  const visible = visibleEvents(later, visibility, caller);
+  const routing = findEvent(proposalEvents, 'ProposalRouted')?.data;
+  const recorded = findEvent(proposalEvents, 'ProposalDecided');
+  const decided = isMonitor && canStillJudge(proposalEvents, caller) ? undefined : recorded;
+  const decision = decided?.data;
+  const deadline = isMonitor
+    ? lastDeadline(routing?.tiers ?? [], [caller.principal.id])
+    : deadlineOf(proposalEvents, caller);
+  return {
+    id: String(position),
+    position,
+    time,
+    agent: data.agent,
+    leafHash: () => leafHashAt(caller, position),
+    status: decision?.status ?? 'PENDING',
+    code: decision?.code,
+    hidden,
+    explanation:
+      decided?.content && !hidesExplanation(proposalEvents, caller) ? decided.content.explanation : undefined,
+    fullExplanation: decided?.content?.detail,
+    decidedPosition: decided?.position,
+    deadline: deadline && caller.workspace.ledger.calendar.dateOf(deadline),
+    policyVersion: (decision ?? routing)?.policyVersion,
+    allowedBy: () => loadGrants(caller.workspace, decision?.allowedBy ?? []),
+    deniedBy: () => loadGrants(caller.workspace, decision?.deniedBy ?? []),
+    schema: decision?.schema,
+    invariant: decision?.invariant,
+    card: decision?.card,
+    shadow: recorded?.data.shadow ?? false,
+    wouldWait: decision?.wouldWait ?? false,
+    imported: data.imported ?? false,
+    drill: data.drill !== undefined,
+    tiers: routing?.tiers.map(({ name }) => name) ?? [],
+    judgments: visible.flatMap((event) => judgmentView(event, hidden) ?? []),
+    review: reviewView(visible, hidden),
+    label: labelView(later),
+    tree: data.tree ?? content.tree,
+    patch: content.patch,
+    baseVersion: data.baseVersion,
+    tool: data.tool ?? content.tool,
+    args: content.args,
+    secrets: (hidden ? undefined : data.secrets) ?? [],
+    requestId: content.requestId,
+    justification:
+      !isMonitor || showsJustification(proposalEvents, caller.principal.id)
+        ? content.justification
+        : undefined,
+    reference: content.reference,
+    attempt: data.attempt?.toString(),
+    claimed: findEvent(proposalEvents, 'CallClaimed') !== undefined,
+    outcome: findEvent(visible, 'OutcomeReported')?.data.outcome,
+    events: () => visibleEvents(proposalEvents, visibility, caller).map((event) => eventView(event, caller)),
+  };
+}
+
+/** Those of the proposals that exist and that the caller may see, with the size of their content. */
+export async function loadProposals(
+  caller: Caller,
+  positions: number[],
+): Promise<(ProposalView & { bytes: number })[]> {
+  const eventsByStart = await caller.workspace.ledger.history.eventsOf(positions, caller.size);
+  return [...eventsByStart.values()]
+    .filter((proposalEvents) => visibilityOf(proposalEvents, caller))
+    .map((proposalEvents) => ({
+      ...proposalView(proposalEvents, caller),
+      bytes: JSON.stringify(proposalEvents).length,
+    }));
+}
+
+export async function leafHashAt({ workspace }: Caller, position: number): Promise<string | undefined> {
+  const [stored] = await workspace.ledger.history.readAt([position]);
+  return stored && hashLeaf(stored.leaf).toString('hex');
+}
+
+export function judgmentView(event: LedgerEvent, hidden = false): Judgment | undefined {
+  const { position, time } = event;
+  if (event.type === 'RuleJudged') {
+    const { monitor, verdict } = event.data;
+    return { position, time, monitor, verdict, builtIn: true, signed: false };
+  }
+  if (event.type !== 'JudgmentGiven') return undefined;
+  const { verdict, score, signature } = event.data;
+  const rationale = hidden ? undefined : event.content?.rationale;
+  return {
+    position,
+    time,
+    monitor: event.actor,
+    verdict,
+    score,
+    rationale,
+    builtIn: false,
+    signed: signature !== undefined,
+  };
+}
+
+function reviewView(proposalEvents: LedgerEvent[], hidden: boolean): Review | undefined {
+  const reviewed = findEvent(proposalEvents, 'ProposalReviewed');
+  if (!reviewed) return undefined;
+  const { position, time, actor: reviewer, data, content } = reviewed;
+  return { position, time, reviewer, approved: data.approve, reason: hidden ? '' : content.reason };
+}
+
+function labelView(proposalEvents: LedgerEvent[]): Label | undefined {
+  const [label, event] = [labelOf(proposalEvents), proposalEvents.findLast(labelIn)];
+  return (
+    label &&
+    event && {
+      position: event.position,
+      time: event.time,
+      labelledBy: event.actor,
+      truth: label.truth,
+      unit: label.unit,
+    }
+  );
+}
+
+/** Only the kernel knows which tiers are still waited for; once it has moved on, the first deadline will do. */
+function deadlineOf(proposalEvents: LedgerEvent[], { workspace }: Caller): string | undefined {
+  const routing = findEvent(proposalEvents, 'ProposalRouted')?.data;
+  if (!routing || findEvent(proposalEvents, 'ProposalDecided')) return undefined;
+  return (
+    findEvent(proposalEvents, 'ReviewRequested')?.data.deadline ??
+    workspace.ledger.unsettledState.pending.get(routing.proposal)?.wait?.deadline ??
+    routing.tiers.flatMap(({ judging }) => judging?.deadline ?? []).sort()[0]
+  );
+}

@@ -1,0 +1,45 @@
+import { Refusal, type LedgerEvent, type Payload } from '@docket/events';
+import { authorize } from '@docket/kernel';
+import { toPosition } from '../../core/reading/paging';
+import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
+import { eventsUpTo } from '../../core/writing/first-result';
+import { checkSameInput, headerKey, submitAs, withRequestKey } from '../../core/writing/retries';
+import { visibilityOf } from './visibility';
+
+type StepType = 'JudgmentGiven' | 'ProposalReviewed' | 'ProposalWithdrawn' | 'ProposalLabelled';
+
+export interface Step {
+  payload(proposal: number, proposalEvents: LedgerEvent[]): Payload<StepType>;
+  /** The kernel keeps no history, so the events often has a clearer reason to refuse. */
+  check?(proposalEvents: LedgerEvent[], time: string): void;
+}
+
+export function noSuchProposal(id: string): Refusal {
+  return new Refusal(
+    'NOT_FOUND',
+    `There is no proposal ${JSON.stringify(id)} that was made by you or put to you.`,
+  );
+}
+
+/** Anything said about a proposal in a tier. Gives its events up to that step. */
+export function stepProposal(caller: Caller, id: string, step: Step): Promise<LedgerEvent[]> {
+  const proposal = toPosition(id);
+  if (proposal === undefined) throw noSuchProposal(id);
+  const requestKey = headerKey(caller);
+  const actor = caller.principal.id;
+  return submitAs(caller, {
+    requestKey,
+    eventsOf: proposal,
+    run(batch, earlier) {
+      const proposalEvents = batch.eventsOf(proposal);
+      if (!visibilityOf(proposalEvents, { ...caller, principal: currentPrincipal(batch.state, caller) }))
+        throw noSuchProposal(id);
+      const payload = step.payload(proposal, proposalEvents);
+      authorize(batch.state, actor, payload.type);
+      if (earlier) return eventsUpTo(proposalEvents, checkSameInput(batch, earlier, payload));
+      step.check?.(proposalEvents, batch.time);
+      batch.record(actor, withRequestKey(payload, requestKey));
+      return batch.eventsOf(proposal);
+    },
+  });
+}

@@ -1,0 +1,83 @@
+import type { At, TreeMember, TreeView } from '@docket/contract';
+import { Refusal, requireEvent } from '@docket/events';
+import { nodeAt, parsePointer, type Path } from '@docket/json';
+import { readsEverything, readTree, refuseUnfitValue } from '@docket/kernel';
+import { command, query } from '../../core/bus/declare';
+import { pageSize, startPosition, type Page } from '../../core/reading/paging';
+import { readState } from '../../core/reading/read-state';
+import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
+import { record } from '../../core/writing/record-input';
+import { positionBeforeUnjudged } from './monitor-view';
+import { membersOf } from './tree-members';
+
+/** Each step is a read of the past. */
+const MAX_STEPS_BACK = 10;
+
+export const TreeQuery = query('tree', {
+  roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  async run(caller, { name, path: pointer, at }): Promise<TreeView | null> {
+    const path = readPath(pointer);
+    let view = await treeAt(caller, name, path, at);
+    for (let steps = 0; view && steps < MAX_STEPS_BACK; steps++) {
+      const position = await positionBeforeUnjudged(caller, view.version);
+      if (position === undefined) break;
+      view = await treeAt(caller, name, path, { position });
+    }
+    return view;
+  },
+});
+
+function treeAt(
+  caller: Caller,
+  name: string,
+  path: Path,
+  at: At | null | undefined,
+): Promise<TreeView | null> {
+  return readState(caller, at, (then, now) => {
+    // A DENY of READ may seem to have expired.
+    const { problem } = caller.workspace.ledger.clock;
+    if (problem !== undefined && !readsEverything(caller.principal))
+      throw new Refusal('UNAVAILABLE', `Trees cannot be read for now: ${problem}.`);
+    const reader = { ...now, principal: currentPrincipal(now.state, caller) };
+    const seen = readTree(name, then.state.trees.get(name), path, reader);
+    return seen ? { name, version: seen.version, exists: seen.value !== undefined, value: seen.value } : null;
+  });
+}
+
+export const TreeNamesQuery = query('treeNames', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  run(caller, { at }): Promise<string[]> {
+    return readState(caller, at, ({ state }) => [...state.trees.keys()].sort());
+  },
+});
+
+export const TreeMembersQuery = query('treeMembers', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  run(caller, args): Promise<Page<TreeMember>> {
+    const [path, start, size] = [
+      readPath(args.path),
+      startPosition(args),
+      pageSize(args, caller.workspace.limits),
+    ];
+    return readState(caller, args.at, ({ state }) => {
+      const { value, version = 0 } = state.trees.get(args.name) ?? {};
+      return membersOf(nodeAt(value, path), version, start, size);
+    });
+  },
+});
+
+export const CreateTreeCommand = command('createTree', {
+  records: 'TreeCreated',
+  async run(caller, { name, value }): Promise<TreeView> {
+    refuseUnfitValue('value', value, caller.workspace.limits.jsonDepth);
+    const events = await record(caller, { type: 'TreeCreated', data: { name }, content: { value } });
+    const { position, content } = requireEvent(events, 'TreeCreated');
+    return { name, version: position, exists: true, value: content.value };
+  },
+});
+
+function readPath(pointer: string | null | undefined): Path {
+  const path = parsePointer(pointer ?? '');
+  if (!path) throw new Refusal('BAD_INPUT', '"path" must be a JSON Pointer, such as /invoices/7.');
+  return path;
+}

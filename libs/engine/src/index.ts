@@ -1,0 +1,41 @@
+export * from './declarations';
+export { replayOfJob } from './compliance/history/replay-view';
+export type { Declaration, Declared } from './core/bus/declare';
+export { Sender } from './core/bus/sender';
+export { DataFolder } from './core/config/data-folder';
+export { DEFAULT_WORKSPACE, formatKey } from './core/config/keys';
+export { DEFAULT_LIMITS, LIMIT_PREFIX, variableOf, type Limits } from './core/config/limits';
+export { Log, describeError } from './core/config/log';
+export { Refusals } from './core/config/refusals';
+export { Settings, SettingsError, type Entitlement, type SignInSettings } from './core/config/settings';
+export type { JobView } from './core/jobs/job-view';
+export { Jobs } from './core/jobs/jobs';
+export type { Download } from './core/reading/downloads';
+export { nameOf, personSeenBy } from './core/reading/names';
+export { Authenticator } from './core/sign-in/authenticator';
+export { claimAt, isTrue, type Claims } from './core/sign-in/claims';
+export { TokenVerifier } from './core/sign-in/people';
+export { EVENTS } from './core/visibility/events';
+export { isAmong } from './core/visibility/readers';
+export { LIMITED_ROLES, RECORDS, type LimitedRole, type Readers } from './core/visibility/records';
+export type { Caller } from './core/workspaces/caller';
+export {
+  FAILURE_MEMORY_MS,
+  Workspaces,
+  type EngineDependencies,
+  type Workspace,
+} from './core/workspaces/workspaces';
+export { DECLARED, EngineModule } from './engine.module';
+export { AddressGuard, PRIVATE_ADDRESS } from './oversight/webhooks/address-guard';
+export { messageFor, type Message } from './oversight/webhooks/message';
+export { ProgressStore, WEBHOOK_SCHEMA, type StoredProgress } from './oversight/webhooks/progress-store';
+export {
+  afterDelivery,
+  afterFailure,
+  isDue,
+  leased,
+  type Cursor,
+  type Progress,
+} from './oversight/webhooks/progress';
+export { openPath } from './oversight/webhooks/sealed-path';
+export { adminKeyFile, ensureDefaultWorkspace, opens, recoverAdmin } from './platform/workspaces/admin-keys';

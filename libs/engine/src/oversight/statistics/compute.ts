@@ -1,0 +1,44 @@
+// A large estimate or audit takes seconds, for which no decision and no halt may wait.
+import { join } from 'node:path';
+import { Refusal } from '@docket/events';
+import {
+  auditRestarts,
+  estimateFailProne,
+  MOST_MONITORS,
+  type EstimateQuestion,
+  type FailProneEstimate,
+  type LabelledItem,
+} from '@docket/stats';
+import { inThread } from '../../core/reading/in-thread';
+
+/** Verdicts, or runs at decision times. Fewer take less time than starting a thread does. */
+const LARGE = 10_000;
+
+export function estimateApart(
+  question: EstimateQuestion & { items: LabelledItem[] },
+): Promise<FailProneEstimate | null> {
+  if (question.monitors.length > MOST_MONITORS)
+    throw new Refusal('TOO_LARGE', `An estimate takes at most ${MOST_MONITORS} monitors.`);
+  if (question.items.length * question.monitors.length < LARGE)
+    return Promise.resolve(estimateFailProne(question));
+  return apart('estimateFailProne', [question], 'monitors estimate');
+}
+
+export function auditApart(
+  ...args: Parameters<typeof auditRestarts>
+): Promise<ReturnType<typeof auditRestarts>> {
+  const [groups, { at }] = args;
+  const runs = groups.reduce((sum, group) => sum + group.runs.length, 0);
+  return runs * at.length < LARGE
+    ? Promise.resolve(auditRestarts(...args))
+    : apart('auditRestarts', args, 'restart audit');
+}
+
+function apart<Result>(
+  name: 'auditRestarts' | 'estimateFailProne',
+  args: unknown[],
+  command: string,
+): Promise<Result> {
+  const tooLarge = `That is too much to work out here. Give a table to "docket ${command}".`;
+  return inThread(join(__dirname, 'thread.js'), { name, args }, tooLarge);
+}

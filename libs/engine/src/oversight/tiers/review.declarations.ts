@@ -1,0 +1,141 @@
+import {
+  Calendar,
+  isHiddenFrom,
+  labelHistoryOf,
+  policyOf,
+  previewOf,
+  requireTier,
+  secondsAfter,
+  type Preview,
+  type WorkspaceState,
+} from '@docket/kernel';
+import { command, query } from '../../core/bus/declare';
+import { withoutNulls } from '../../core/reading/inputs';
+import { checkNames } from '../../core/reading/known-names';
+import { loadPage, pageSize, startPosition, type Page, type PageArgs } from '../../core/reading/paging';
+import { readState } from '../../core/reading/read-state';
+import type { Caller } from '../../core/workspaces/caller';
+import { loadProposals, proposalView, type ProposalView } from '../../gate/proposals/proposal-view';
+import { stepProposal } from '../../gate/proposals/step-proposal';
+import { refuseIfHidden, withoutHidden } from '../../gate/proposals/visibility';
+
+interface QueueArgs extends PageArgs {
+  tier?: string | null;
+  agent?: string | null;
+}
+
+interface Entry {
+  position: number;
+  agent: string;
+  tiers: readonly string[];
+  deadline: string;
+}
+
+interface Item extends Entry {
+  proposal: ProposalView;
+  difference: () => Promise<Preview>;
+}
+
+type Queue = Page<Item> & { totalCount: number };
+
+export const ReviewQueueQuery = query('reviewQueue', {
+  roles: ['REVIEWER', 'OPERATOR', 'AUDITOR'],
+  run(caller, args): Promise<Queue> {
+    return queue(caller, args, awaitingReview);
+  },
+});
+
+export const LabelQueueQuery = query('labelQueue', {
+  roles: ['REVIEWER', 'OPERATOR', 'AUDITOR'],
+  run(caller, args): Promise<Queue> {
+    return queue(caller, args, awaitingLabel);
+  },
+});
+
+export const ReviewCommand = command('review', {
+  records: 'ProposalReviewed',
+  async run(caller, { proposal: id, approve, reason }): Promise<ProposalView> {
+    const proposalEvents = await stepProposal(caller, id, {
+      payload: (proposal) => ({ type: 'ProposalReviewed', data: { proposal, approve }, content: { reason } }),
+    });
+    return proposalView(proposalEvents, caller);
+  },
+});
+
+export const LabelCommand = command('label', {
+  records: 'ProposalLabelled',
+  async run(caller, args): Promise<ProposalView> {
+    const { proposal: id, ...label } = withoutNulls(args);
+    const proposalEvents = await stepProposal(caller, id, {
+      payload: (proposal, proposalEvents) => ({
+        type: 'ProposalLabelled',
+        data: { proposal, ...label, history: labelHistoryOf(proposal, proposalEvents) },
+      }),
+      check: (proposalEvents) => refuseIfHidden(proposalEvents, caller),
+    });
+    return proposalView(proposalEvents, caller);
+  },
+});
+
+/** Without the reader's own proposals and those hidden from it, which are for someone else. */
+async function queue(
+  caller: Caller,
+  args: QueueArgs,
+  list: (state: WorkspaceState) => Entry[],
+): Promise<Queue> {
+  const { tier, agent } = withoutNulls(args);
+  await checkNames(caller, { agent });
+  const [from, most] = [startPosition(args), pageSize(args, caller.workspace.limits)];
+  const { wanted, size } = await readState(caller, undefined, ({ state }) => {
+    const listed = list(state).filter((entry) => entry.agent !== caller.principal.id);
+    // A tier that has left the policy may still have proposals waiting.
+    if (tier !== undefined && !listed.some(({ tiers }) => tiers.includes(tier))) requireTier(state, tier);
+    const isWanted = (entry: Entry): boolean =>
+      (agent ?? entry.agent) === entry.agent && (tier === undefined || entry.tiers.includes(tier));
+    return { size: state.size, wanted: listed.filter(isWanted) };
+  });
+  const shown = await withoutHidden({ ...caller, size }, wanted);
+  const entries = new Map(shown.map((entry) => [entry.position, entry]));
+  const positions = [...entries.keys()].filter((position) => position >= from).sort((a, b) => a - b);
+  const page = await loadPage(caller, positions, most, async (part) =>
+    (await loadProposals({ ...caller, size }, part)).map((proposal) => ({
+      ...(entries.get(proposal.position) as Entry),
+      proposal,
+      bytes: proposal.bytes,
+      difference: () =>
+        readState(caller, undefined, ({ state, time }) => previewFor(caller, state, proposal.position, time)),
+    })),
+  );
+  return { ...page, totalCount: entries.size };
+}
+
+/** The tree may have changed since the queue was read, so that the difference would now show a denied place. */
+function previewFor({ principal }: Caller, state: WorkspaceState, proposal: number, time: string): Preview {
+  const submitted = state.undecided.get(proposal);
+  return submitted && isHiddenFrom(state, principal, submitted, time)
+    ? { changes: [], changeCount: 0, stale: false }
+    : previewOf(state, proposal);
+}
+
+function awaitingReview(state: WorkspaceState): Entry[] {
+  return state.pending.all().flatMap(({ id, agent, tiers, wait }) => {
+    if (!wait?.isInReview || wait.deadline === undefined) return [];
+    const asking = tiers.filter(({ reviewSeconds }) => reviewSeconds !== undefined).map(({ name }) => name);
+    return { position: id, agent, tiers: asking, deadline: Calendar.of(state).dateOf(wait.deadline) };
+  });
+}
+
+function awaitingLabel(state: WorkspaceState): Entry[] {
+  return [...state.maturity.allPicks()].flatMap(({ proposal, agent, tiers, drawnAt, truth }) => {
+    if (drawnAt === undefined || truth) return [];
+    const seconds = Math.min(
+      ...tiers.map((name) => policyOf(state).tiers.get(name)?.reviewDeadlineSeconds ?? 0),
+    );
+    return {
+      position: proposal,
+      agent,
+      tiers,
+      deadline: Calendar.of(state).dateOf(secondsAfter(drawnAt, seconds)),
+    };
+  });
+}

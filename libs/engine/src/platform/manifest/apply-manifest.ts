@@ -1,0 +1,151 @@
+import { hash } from 'node:crypto';
+import type { AppliedManifest, IssuedKey, ManifestChange } from '@docket/contract';
+import { isInput, Refusal, refusingAt, type Input, type LedgerEvent, type Payload } from '@docket/events';
+import { canonicalJson } from '@docket/json';
+import {
+  hashKey,
+  planManifest,
+  redactInput,
+  refuseUnfitValue,
+  type ManifestPlan,
+  type WorkspaceState,
+} from '@docket/kernel';
+import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
+import { stateBefore } from '../../core/writing/first-result';
+import { headerKey, issueKey, submitAs, withRequestKey } from '../../core/writing/retries';
+import { checkPolicyLimits } from '../../gate/policy/policy-limits';
+import { principalView } from '../../gate/principals/principal-view';
+import { checkCardLimits } from '../../oversight/observer/card-limits';
+import { describeChange } from './changes';
+
+/** The document and its `trees` are two levels above a tree's value. */
+const MANIFEST_NESTING = 2;
+const PLAN_DIGITS = 16;
+
+export interface ApplyArgs {
+  manifest: unknown;
+  reason: string;
+  dryRun?: boolean | null;
+  prune?: boolean | null;
+  expectedPlan?: string | null;
+}
+
+export async function applyManifest(caller: Caller, args: ApplyArgs): Promise<AppliedManifest> {
+  refuseUnfitValue('manifest', args.manifest, caller.workspace.limits.jsonDepth + MANIFEST_NESTING);
+  const keys = new Map<string, string>();
+  const keyFor = (principal: string): string => {
+    const key = keys.get(principal) ?? issueKey(caller, caller.workspace.name, principal);
+    keys.set(principal, key);
+    return key;
+  };
+  if (args.dryRun) {
+    return caller.workspace.ledger.read((state, time) => {
+      const { changes, notes, plan } = rehearsedPlan(caller, args, state, time, keyFor);
+      return { changes, notes, plan, keys: [] };
+    });
+  }
+
+  // Bound to the document, so that the same header with another one is a new request, not a false success.
+  const requestKey = headerKey({
+    ...caller,
+    retryId: caller.retryId && caller.retryId + canonicalJson(args),
+  });
+  const outcome = await submitAs<AppliedManifest | Input[]>(caller, {
+    requestKey,
+    run: (batch, earlier) => {
+      if (earlier) return earlier.filter(isInput);
+      const { steps, changes, notes, plan } = rehearsedPlan(caller, args, batch.state, batch.time, keyFor);
+      const payloads = steps.map(({ payload }) => payload);
+      // Or else a retry would be planned afresh, and undo what has changed since.
+      if (payloads.length === 0 && requestKey !== undefined)
+        payloads.push({ type: 'RequestAnswered', data: { mutation: 'apply' } });
+      const inputs = batch.recordAll(
+        caller.principal.id,
+        payloads.map((payload) => withRequestKey(payload, requestKey)),
+      );
+      const positioned = changes.map((change, index) => ({ ...change, position: inputs[index]?.position }));
+      return { changes: positioned, notes, plan, keys: issuedKeys(inputs, keyFor) };
+    },
+  });
+  return Array.isArray(outcome) ? repeated(caller, args, outcome, keyFor) : outcome;
+}
+
+/** Tries every step on a copy of the state, so that none is recorded unless all will be. */
+function rehearsedPlan(
+  caller: Caller,
+  { manifest, reason, prune, expectedPlan }: ApplyArgs,
+  state: WorkspaceState,
+  time: string,
+  keyFor: (principal: string) => string,
+): ManifestPlan & { changes: ManifestChange[]; plan: string } {
+  const keyHashFor = (principal: string): string => hashKey(state.keySalt, keyFor(principal));
+  const redactor = caller.workspace.ledger.redactor(state);
+  const { steps, notes } = planManifest(state, manifest, {
+    time,
+    reason,
+    prune: prune ?? false,
+    keyHashFor,
+    asStored: (value) => redactor.value(value),
+  });
+  // As they will be stored, so that a plan shows no secret, and a retry can work it out again.
+  const stored = steps.map(({ payload }) => redactInput(state, payload, redactor));
+  const plan = digestOfPlan(stored, state);
+  if ((expectedPlan ?? plan) !== plan)
+    throw new Refusal(
+      'CONFLICT',
+      `This is no longer the plan ${expectedPlan}: the workspace or the manifest has changed since. Make a dry run again.`,
+    );
+  const tryInput = caller.workspace.ledger.rehearse(state, currentPrincipal(state, caller).id, time);
+  for (const { place, payload } of steps) {
+    if (payload.type === 'PolicySet') checkPolicyLimits(payload.data.document, caller.workspace.limits);
+    if (payload.type === 'CardSet')
+      refusingAt(place, () => checkCardLimits(payload.content.card, caller.workspace.limits));
+    refusingAt(place, () => tryInput(payload));
+  }
+  const changes = stored.map((payload) => describeChange(payload, state));
+  return { steps, notes, plan, changes };
+}
+
+/** The first result, from the inputs that it recorded and the state that they met. */
+async function repeated(
+  { workspace }: Caller,
+  { manifest, reason, prune }: ApplyArgs,
+  inputs: Input[],
+  keyFor: (principal: string) => string,
+): Promise<AppliedManifest> {
+  const first = inputs[0] as Input;
+  const before = await stateBefore(workspace, first);
+  const steps = inputs.filter(({ type }) => type !== 'RequestAnswered');
+  const plan = digestOfPlan(steps, before);
+  const changes = steps.map((input) => ({ ...describeChange(input, before), position: input.position }));
+  const keys = issuedKeys(inputs, keyFor);
+  try {
+    const options = { time: first.time, reason, prune: prune ?? false, keyHashFor: () => '' };
+    return { changes, notes: planManifest(before, manifest, options).notes, plan, keys };
+  } catch (error) {
+    // An earlier release may have applied a manifest that is refused today.
+    if (error instanceof Refusal) return { changes, notes: [], plan, keys };
+    throw error;
+  }
+}
+
+/** Covers each step and what it overwrites, so that a change elsewhere in the workspace leaves it as it is. */
+function digestOfPlan(steps: Payload[], state: WorkspaceState): string {
+  const overwritten = ({ type, data, content }: Payload): unknown => {
+    if (type === 'PolicySet') return state.policy?.version;
+    if (type === 'CardSet') return [state.cards.get(data.agent)?.position, content.card];
+    return 'principal' in data ? principalView(state, data.principal ?? '') : undefined;
+  };
+  const parts = steps.map((step) => [
+    step.type,
+    { ...step.data, keyHash: undefined, requestKey: undefined },
+    overwritten(step),
+  ]);
+  return hash('sha256', canonicalJson(parts)).slice(0, PLAN_DIGITS);
+}
+
+function issuedKeys(inputs: LedgerEvent[], keyFor: (principal: string) => string): IssuedKey[] {
+  return inputs.flatMap(({ type, data }) =>
+    type === 'PrincipalRegistered' ? { principal: data.principal, key: keyFor(data.principal) } : [],
+  );
+}

@@ -1,0 +1,152 @@
+import type { ManifestChange } from '@docket/contract';
+import {
+  GROUP_PREFIX,
+  type CardTerms,
+  type DataOf,
+  type GrantTerms,
+  type InputType,
+  type Payload,
+} from '@docket/events';
+import { differences, formatPointer, nodeAt, type Json } from '@docket/json';
+import { cardRulesOf, isHeldBy, rulesOfPolicy, type CardRules, type WorkspaceState } from '@docket/kernel';
+
+const MAX_VALUE_LENGTH = 200;
+
+/** What an input changes, in words. Each line that takes a rule away starts with "remove". */
+export function describeChange(
+  payload: Payload<InputType>,
+  before: WorkspaceState,
+): Omit<ManifestChange, 'position'> {
+  const { type, data } = payload;
+  const change = (
+    action: ManifestChange['action'],
+    ...lines: string[]
+  ): Omit<ManifestChange, 'position'> => ({
+    type,
+    action,
+    summary: lines.join('\n'),
+  });
+  switch (type) {
+    case 'PrincipalRegistered': {
+      const groups = data.groups.length > 0 ? `, in ${data.groups.join(', ')}` : '';
+      return change('ADD', `principal ${data.principal} (${data.roles.join(', ')}${groups})`);
+    }
+    case 'PrincipalUpdated': {
+      const current = before.principals.get(data.principal);
+      const fields = (['roles', 'groups', 'family', 'source', 'publicKey'] as const)
+        .filter((field) => data[field] !== undefined)
+        .map((field) => `${field} ${describeReplacement(current?.[field], data[field])}`);
+      return change(
+        'UPDATE',
+        `principal ${data.principal}: ${fields.join('; ')}`,
+        ...denialsLeft(data, before),
+      );
+    }
+    case 'ModeSet':
+      return change(
+        'UPDATE',
+        `principal ${data.principal}: mode ${data.mode}`,
+        ...(data.mode === 'SHADOW' && before.principals.has(data.principal)
+          ? ['remove enforcement: its denied calls will run']
+          : []),
+      );
+    case 'RuntimeSet':
+      return change('UPDATE', `principal ${data.principal}: runtime ${data.runtime}`);
+    case 'CardSet': {
+      const lists = (['bounded', 'escalated', 'forbidden'] as const).map(
+        (list) => `${list} ${describeValue(data[list])}`,
+      );
+      const until = data.expiresAt === undefined ? '' : `; until ${data.expiresAt}`;
+      const { terms, rules } = before.cards.get(data.agent) ?? {};
+      const summary = `card of ${data.agent}: ${lists.join('; ')}${until}`;
+      if (!terms) return change('ADD', summary);
+      const newRules = cardRulesOf({ ...payload, position: before.size, time: before.time, actor: '' });
+      return change('UPDATE', summary, ...limitsLifted(terms, data), ...rulesLifted(rules, newRules));
+    }
+    case 'TreeCreated':
+      return change('ADD', `tree ${data.name}`);
+    case 'GrantIssued':
+      return change('ADD', `grant ${describeTerms(data)}`);
+    case 'GrantEnded': {
+      const grant = before.grants.get(data.grant);
+      return change('END', `grant ${data.grant}${grant ? `: ${describeTerms(grant)}` : ''}`);
+    }
+    case 'PolicySet':
+      return before.policy
+        ? change('UPDATE', 'policy', ...describePolicy(before.policy.document, data.document))
+        : change('ADD', 'policy');
+    default:
+      return change('UPDATE', type);
+  }
+}
+
+function describeTerms({ to, effect, access, resource, when, expiresAt }: GrantTerms): string {
+  const limits = `${when === undefined ? '' : ` when ${when}`}${expiresAt === undefined ? '' : ` until ${expiresAt}`}`;
+  return `${effect} ${access.join(', ')} on ${resource} to ${to}${limits}`;
+}
+
+function denialsLeft({ principal, groups }: DataOf<'PrincipalUpdated'>, before: WorkspaceState): string[] {
+  const left = (before.principals.get(principal)?.groups ?? []).filter(
+    (group) => groups && !groups.includes(group),
+  );
+  if (left.length === 0) return [];
+  return before.grants
+    .inForce(before.time)
+    .filter((grant) => grant.effect === 'DENY' && left.some((group) => isHeldBy(grant, GROUP_PREFIX + group)))
+    .map((grant) => `remove ${principal} from under grant ${grant.id}: ${describeTerms(grant)}`);
+}
+
+function limitsLifted(before: CardTerms, after: CardTerms): string[] {
+  const lines = [
+    ...before.forbidden
+      .filter((action) => !after.forbidden.includes(action))
+      .map((action) => `remove the ban on ${action}`),
+    ...before.escalated
+      .filter((action) => after.bounded.includes(action))
+      .map((action) => `remove the need of a person for ${action}`),
+  ];
+  if (before.expiresAt !== undefined && after.expiresAt === undefined)
+    lines.push(`remove the expiry at ${before.expiresAt}`);
+  return lines;
+}
+
+function rulesLifted(before: CardRules | undefined, after: CardRules | undefined): string[] {
+  const describe = ({ triggers = [], limit }: Partial<CardRules> = {}): string[] => [
+    ...triggers.map(({ action, condition }) => `the trigger to ${action} when ${condition}`),
+    ...(limit ? [`the limit of ${limit.amount} ${limit.currency}`] : []),
+  ];
+  const [old, now] = [describe(before), describe(after)];
+  return [
+    ...old.filter((rule) => !now.includes(rule)).map((rule) => `remove ${rule}`),
+    ...now.filter((rule) => !old.includes(rule)).map((rule) => `add ${rule}`),
+  ];
+}
+
+/** Rule by rule, since a list that loses its first entry would otherwise seem to have changed throughout. */
+function describePolicy(before: Json, after: Json): string[] {
+  const gone = new Map(rulesOfPolicy(before).map(({ name, value }) => [name, value]));
+  const lines = rulesOfPolicy(after).flatMap(({ name, place, value }) => {
+    const old = gone.get(name);
+    gone.delete(name);
+    if (old === undefined) return `add ${name}: ${describeValue(value)}`;
+    return describeDifferences(old, value, place.map(String)).map((line) => `${line} (${name})`);
+  });
+  return [...[...gone].map(([name, value]) => `remove ${name}: ${describeValue(value)}`), ...lines];
+}
+
+function describeDifferences(before: Json, after: Json, place: string[]): string[] {
+  return differences(before, after).map(({ kind, path }) => {
+    const [old, now] = [nodeAt(before, path), nodeAt(after, path)];
+    const values = kind === 'REMOVE' ? describeValue(old) : describeReplacement(old, now);
+    return `${kind.toLowerCase()} ${formatPointer([...place, ...path])}: ${values}`;
+  });
+}
+
+function describeReplacement(old: Json | undefined, now: Json | undefined): string {
+  return old === undefined ? describeValue(now) : `${describeValue(old)} -> ${describeValue(now)}`;
+}
+
+function describeValue(value: Json | undefined): string {
+  const text = JSON.stringify(value);
+  return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}...` : text;
+}

@@ -1,0 +1,36 @@
+import { decodeEvent, parseOrRefuse, Refusal, refusingAt, requireEvent, workspaceName } from '@docket/events';
+import { hashKey } from '@docket/kernel';
+import { DEFAULT_WORKSPACE, FIRST_ADMIN } from '../../core/config/keys';
+import type { Caller } from '../../core/workspaces/caller';
+import { readOnlyRefusal, Workspaces } from '../../core/workspaces/workspaces';
+import { stateAfter } from '../../core/writing/first-result';
+import { issueKey } from '../../core/writing/retries';
+import { principalView } from '../../gate/principals/principal-view';
+import type { Registration } from '../../gate/principals/principals.declarations';
+
+/** The first admin is registered among these. */
+const OPENING_EVENTS = 3;
+
+export async function createWorkspace(
+  caller: Caller,
+  { name }: { name: string },
+  workspaces: Workspaces,
+): Promise<Registration> {
+  if (caller.workspace.name !== DEFAULT_WORKSPACE) {
+    throw new Refusal('FORBIDDEN', `Only an admin of the workspace ${DEFAULT_WORKSPACE} may create another.`);
+  }
+  // The caller's rights come from a ledger that cannot be trusted.
+  const readOnly = readOnlyRefusal(caller.workspace);
+  if (readOnly) throw readOnly;
+  refusingAt('name', () => parseOrRefuse(workspaceName, name));
+
+  const key = issueKey(caller, name, FIRST_ADMIN);
+  const workspace = await workspaces.create(name, key, caller.principal.id);
+  const { history, size } = workspace.ledger;
+  const opening = (await history.page(0, Math.min(size, OPENING_EVENTS))).map(decodeEvent);
+  const state = await stateAfter(workspace, requireEvent(opening, 'PrincipalRegistered'));
+  // The key fits only if this request, or an earlier try of it, made the workspace.
+  if (!state.principalIdByKeyHash.has(hashKey(state.keySalt, key)))
+    throw new Refusal('CONFLICT', `The workspace ${name} already exists.`);
+  return { principal: principalView(state, FIRST_ADMIN), key };
+}

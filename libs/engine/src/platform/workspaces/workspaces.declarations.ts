@@ -1,0 +1,61 @@
+import type { Rebuild, Workspace } from '@docket/contract';
+import { Refusal } from '@docket/events';
+import { exposedKeysOf } from '@docket/kernel';
+import { command, query } from '../../core/bus/declare';
+import { DEFAULT_WORKSPACE } from '../../core/config/keys';
+import { readState } from '../../core/reading/read-state';
+import { readsAll } from '../../core/visibility/readers';
+import { Workspaces } from '../../core/workspaces/workspaces';
+import { acceptRestore } from './accept-restore';
+import { createWorkspace } from './create-workspace';
+
+export const WorkspaceQuery = query('workspace', {
+  roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  run(caller, { at }): Promise<Workspace> {
+    const { name, ledger } = caller.workspace;
+    return readState<Workspace>(caller, at, ({ state }) => ({
+      name,
+      standing: state.halted ? 'HALTED' : 'ACTIVE',
+      readOnlyReason: ledger.fault?.reason,
+      exposedKeys: exposedKeysOf(state).filter(
+        (id) => readsAll(caller.principal, 'principals') || id === caller.principal.id,
+      ),
+    }));
+  },
+});
+
+export const CreateWorkspaceCommand = command('createWorkspace', {
+  roles: ['ADMIN'],
+  inject: [Workspaces],
+  run: createWorkspace,
+});
+
+export const AcceptRestoreCommand = command('acceptRestore', {
+  records: 'RestoreAccepted',
+  inject: [Workspaces],
+  run: acceptRestore,
+});
+
+export const RebuildViewsCommand = command('rebuildViews', {
+  roles: ['OPERATOR'],
+  receipt: () => ({ args: {} }),
+  run: (caller): Promise<Rebuild> => caller.workspace.projector.rebuild(),
+});
+
+export const NoopCommand = command('noop', {
+  roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  trustsKnownKey: true,
+  run: (): boolean => true,
+});
+
+/** For health and metrics, which matter most when the database is away. */
+export const OpenWorkspacesQuery = query('openWorkspaces', {
+  roles: ['OBSERVER', 'OPERATOR', 'AUDITOR'],
+  trustsKnownKey: true,
+  inject: [Workspaces],
+  run({ workspace }, _, workspaces): ReturnType<Workspaces['all']> {
+    if (workspace.name !== DEFAULT_WORKSPACE)
+      throw new Refusal('FORBIDDEN', `This needs a key of the workspace ${DEFAULT_WORKSPACE}.`);
+    return workspaces.all();
+  },
+});
