@@ -4,7 +4,7 @@ import type { ApplyFlags } from './commands/apply';
 import type { ImportFlags } from './commands/import';
 import type { AuditFlags, GainFlags } from './commands/restart';
 import type { ServeFlags } from '@docket/server';
-import type { Order, OrderFlags } from './commands/standing';
+import type { StandingCommand, StandingFlags } from './commands/standing';
 import type { ReportFlags } from './output';
 import { addAgentCommands } from './usage/agents';
 import { addComplianceCommands } from './usage/compliance';
@@ -14,7 +14,7 @@ import { addMonitorCommands } from './usage/monitors';
 import { addReporting } from './usage/reporting';
 import { addStorageCommands } from './usage/storage';
 
-const ORDERS: [usage: string, order: Order, description: string][] = [
+const STANDING_COMMANDS: [usage: string, mutation: StandingCommand, description: string][] = [
   ['halt', 'halt', 'Deny all proposals and claims in the workspace'],
   ['lift', 'liftHalt', 'End a halt'],
   ['suspend <principal>', 'suspend', "Deny a principal's proposals, keeping its grants"],
@@ -67,18 +67,18 @@ export function buildProgram(version: string): Command {
   addEvidenceCommands(program);
 
   reporting('checkpoint', 'Print the signed checkpoint of the ledger, to keep').action(
-    async (flags: ReportFlags) => (await import('./commands/upkeep.js')).checkpoint(flags),
+    async (flags: ReportFlags) => (await import('./commands/maintenance.js')).checkpoint(flags),
   );
   reporting('rule-changes', 'List the stored rules whose meaning an upgrade has changed').action(
     async (flags: ReportFlags) => (await import('./commands/rule-changes.js')).listRuleChanges(flags),
   );
   reporting('rebuild', 'Make the views again from the ledger').action(async (flags: ReportFlags) =>
-    (await import('./commands/upkeep.js')).rebuild(flags),
+    (await import('./commands/maintenance.js')).rebuild(flags),
   );
   reporting('accept-restore', 'Accept a ledger restored from backup, and leave the workspace halted')
     .requiredOption('--reason <text>', 'why, for the record')
     .action(async (flags: ReportFlags & { reason: string }) =>
-      (await import('./commands/upkeep.js')).acceptRestore(flags),
+      (await import('./commands/maintenance.js')).acceptRestore(flags),
     );
   reporting('clock', "Show how the server's clock stands to the ledger's time").action(
     async (flags: ReportFlags) => (await import('./commands/clock.js')).showClock(flags),
@@ -89,10 +89,14 @@ export function buildProgram(version: string): Command {
       (await import('./commands/clock.js')).correctClock(flags),
     );
 
-  for (const [usage, order, description] of ORDERS) {
+  for (const [usage, mutation, description] of STANDING_COMMANDS) {
     const command = reporting(usage, description).option('--reason <text>', 'why, for the record');
     command.action(async () =>
-      (await import('./commands/standing.js')).give(order, command.args[0], command.opts<OrderFlags>()),
+      (await import('./commands/standing.js')).changeStanding(
+        mutation,
+        command.args[0],
+        command.opts<StandingFlags>(),
+      ),
     );
   }
   addStorageCommands(program);

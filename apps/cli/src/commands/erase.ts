@@ -26,7 +26,7 @@ const WHY_KEPT: Record<KeptAs, string> = {
 };
 
 /** One of the texts, and how to point to it without repeating it. */
-interface Given {
+interface NamedText {
   text: string;
   name: string;
 }
@@ -66,7 +66,7 @@ export async function erase(args: string[], flags: EraseFlags): Promise<void> {
 }
 
 /** The server takes quotes, bullets and the like off a text. A line of nothing else is an empty row. */
-async function readLines(path: string): Promise<Given[]> {
+async function readLines(path: string): Promise<NamedText[]> {
   const lines = (await readText(path)).split(/\r\n|[\n\r\v\f\x85\u2028\u2029]/);
   const given = lines.flatMap((text, index) =>
     /[\p{L}\p{N}]/u.test(text) ? { text: text.trim(), name: `Line ${index + 1}` } : [],
@@ -80,7 +80,7 @@ function isUnmatched({ placeCount, keptCount }: ErasureText): boolean {
 }
 
 /** Only a dry run repeats the text, since a terminal or a log would keep it. */
-function describeText(found: ErasureText, given: Given | undefined, dryRun: boolean): string[] {
+function describeText(found: ErasureText, given: NamedText | undefined, dryRun: boolean): string[] {
   const { placeCount, keptCount, sparedCount, longerWords } = found;
   const name = `${given?.name}${dryRun ? `, ${JSON.stringify(given?.text)}` : ''}`;
   const stays = keptCount > 0 ? `, and stays in ${count(keptCount, 'place')}` : '';

@@ -33,7 +33,7 @@ const IMPORT_ATTEMPT = `mutation ($agent: ID!, $input: ImportedAttemptInput!) {
 const UNKNOWN = 'unknown';
 
 /** What all the calls of one run have in common. */
-interface Shared {
+interface RunFields {
   reference?: string;
   attempt: string;
 }
@@ -110,7 +110,7 @@ class Importer {
   }
 
   /** A call that is past a limit of the whole request must not keep the others out. */
-  private async send(agent: string, calls: RecordedCall[], shared: Shared): Promise<CallResult[]> {
+  private async send(agent: string, calls: RecordedCall[], shared: RunFields): Promise<CallResult[]> {
     const inputs = calls.map(({ id: requestId, tool, args }) => ({ requestId, tool, args, ...shared }));
     try {
       const { importCalls } = await this.client.request<{ importCalls: CallResult[] }>(IMPORT_CALLS, {

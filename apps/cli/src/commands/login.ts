@@ -13,7 +13,7 @@ export interface LoginFlags extends ReportFlags {
   port: string;
 }
 
-interface Offer {
+interface IdentityProvider {
   issuer: string;
   clientId: string;
   audience: string;
@@ -28,17 +28,17 @@ export async function login(flags: LoginFlags): Promise<void> {
   if (!/^\d{1,5}$/.test(flags.port) || Number(flags.port) > 65535)
     throw new UsageError('--port takes a number from 0 to 65535.');
   const url = serverUrl();
-  const offer = await offerOf(url);
+  const provider = await fetchProvider(url);
   const listener = createServer().listen(Number(flags.port), '127.0.0.1');
   try {
     await once(listener, 'listening').catch(() => {
       throw new UsageError(`The port ${flags.port} cannot be used. Choose another with --port.`);
     });
-    const token = await obtainToken(offer, listener).catch((error: unknown) => {
+    const token = await obtainToken(provider, listener).catch((error: unknown) => {
       const { message, error_description: said, error: code } = error as Record<string, string | undefined>;
       throw new DocketError(
         'UNAVAILABLE',
-        `Signing in at ${offer.issuer} failed: ${said ?? code ?? message}.`,
+        `Signing in at ${provider.issuer} failed: ${said ?? code ?? message}.`,
       );
     });
     const key = flags.workspace === undefined ? token : `${flags.workspace}:${token}`;
@@ -52,16 +52,19 @@ export async function login(flags: LoginFlags): Promise<void> {
   }
 }
 
-async function offerOf(url: string): Promise<Offer> {
+async function fetchProvider(url: string): Promise<IdentityProvider> {
   const { oidc } = (await json(await new DocketClient({ url, key: 'none' }).download('/sign-in'))) as {
-    oidc: Offer | null;
+    oidc: IdentityProvider | null;
   };
   if (!oidc) throw new UsageError('This server has no identity provider. Ask its admin for a key.');
   return oidc;
 }
 
 /** The authorization-code flow of a public client, with PKCE and a loopback redirect. */
-async function obtainToken({ issuer, clientId, audience, scopes }: Offer, listener: Server): Promise<string> {
+async function obtainToken(
+  { issuer, clientId, audience, scopes }: IdentityProvider,
+  listener: Server,
+): Promise<string> {
   const oidc = await import('openid-client');
   // The server takes a plain http issuer only on loopback.
   const execute = issuer.startsWith('http:') ? [oidc.allowInsecureRequests] : [];

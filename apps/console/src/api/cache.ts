@@ -54,7 +54,7 @@ export function noteErasure(position: number | null): void {
   lastErasure = position;
   if (!isNew) return;
   erasuresSeen.set(erasuresSeen.get() + 1);
-  for (const query of cache.getQueryCache().findAll({ predicate: ({ meta }) => meta?.pulse !== true })) {
+  for (const query of cache.getQueryCache().findAll({ predicate: ({ meta }) => meta?.isStatus !== true })) {
     if (!query.isActive()) {
       query.reset();
       continue;

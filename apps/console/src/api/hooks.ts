@@ -72,7 +72,7 @@ export async function mutate<Result, Variables>(
       `${error.message} Whether this was done is unknown, so look before you try again.`,
     );
   } finally {
-    void cache.invalidateQueries({ predicate: ({ meta }) => meta?.live === true || meta?.pulse === true });
+    void cache.invalidateQueries({ predicate: ({ meta }) => meta?.live === true || meta?.isStatus === true });
   }
 }
 

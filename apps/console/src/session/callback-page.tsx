@@ -1,6 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import { Door } from '../shell/door';
+import { SignedOutFrame } from '../shell/signed-out-frame';
 import { Loading } from '../ui';
 import { signIn, signOutNotice } from './credential';
 
@@ -10,8 +10,8 @@ let finishing: Promise<string> | undefined;
 async function finish(): Promise<string> {
   try {
     const arrival = new URL(location.href);
-    const { granted, returnTo } = await (await import('./oidc')).returnFromProvider(arrival);
-    signIn(granted);
+    const { issued, returnTo } = await (await import('./oidc')).returnFromProvider(arrival);
+    signIn(issued);
     return returnTo;
   } catch (error) {
     const { message, error_description: said, error: code } = error as Record<string, string | undefined>;
@@ -24,8 +24,8 @@ export function CallbackPage(): ReactNode {
   const navigate = useNavigate();
   useEffect(() => void (finishing ??= finish()).then((to) => navigate(to, { replace: true })), [navigate]);
   return (
-    <Door title="Signing you in">
+    <SignedOutFrame title="Signing you in">
       <Loading rows={2} />
-    </Door>
+    </SignedOutFrame>
   );
 }

@@ -1,7 +1,7 @@
 import { Store } from '../store';
-import type { Granted } from './granted';
+import type { Tokens } from './tokens';
 
-export interface Credential extends Granted {
+export interface Credential extends Tokens {
   /** Stays the same while a person's token is renewed, and across the tabs that share it. */
   session: string;
 }
@@ -38,7 +38,7 @@ function keepInAllTabs(next: Credential): void {
   tell({ kind: 'renewed', credential: next });
 }
 
-export function signIn(given: Granted): void {
+export function signIn(given: Tokens): void {
   signOutNotice.set(undefined);
   keep({ ...given, session: String(Math.random()) });
 }

@@ -1,7 +1,7 @@
 // The authorization-code flow of a public client, with PKCE. Only those who sign in this way load it.
 import * as oauth from 'oauth4webapi';
-import type { Granted, Renewal } from './granted';
-import { fetchOffer, type Offer } from './offer';
+import type { Tokens, Renewal } from './tokens';
+import { fetchProvider, type IdentityProvider } from './provider';
 
 const STORAGE_NAME = 'docket.sign-in';
 const TIMEOUT_MS = 5000;
@@ -9,7 +9,7 @@ const TIMEOUT_MS = 5000;
 const RENEW_AT = 0.75;
 
 /** What must outlast the visit to the provider. */
-interface Departure {
+interface PendingSignIn {
   verifier: string;
   state: string;
   nonce: string;
@@ -18,7 +18,7 @@ interface Departure {
 }
 
 interface Provider {
-  offer: Offer;
+  provider: IdentityProvider;
   server: oauth.AuthorizationServer;
   client: oauth.Client;
   options: {
@@ -32,8 +32,8 @@ const redirectUri = (): string => `${location.origin}/callback`;
 
 export async function leaveForProvider(workspace: string): Promise<void> {
   if (!isSecureContext) throw new Error('Signing in this way needs the console to be served over https.');
-  const { offer, server, options } = await discover();
-  const departure: Departure = {
+  const { provider, server, options } = await discover();
+  const pending: PendingSignIn = {
     verifier: oauth.generateRandomCodeVerifier(),
     state: oauth.generateRandomState(),
     nonce: oauth.generateRandomNonce(),
@@ -41,65 +41,66 @@ export async function leaveForProvider(workspace: string): Promise<void> {
     returnTo: location.pathname + location.search,
   };
   const address = new URL(server.authorization_endpoint ?? '');
-  oauth.checkProtocol(address, offer.issuer.startsWith('https:'));
+  oauth.checkProtocol(address, provider.issuer.startsWith('https:'));
   for (const [name, value] of Object.entries({
     ...options.additionalParameters,
     response_type: 'code',
-    client_id: offer.clientId,
+    client_id: provider.clientId,
     redirect_uri: redirectUri(),
-    scope: offer.scopes.join(' '),
-    code_challenge: await oauth.calculatePKCECodeChallenge(departure.verifier),
+    scope: provider.scopes.join(' '),
+    code_challenge: await oauth.calculatePKCECodeChallenge(pending.verifier),
     code_challenge_method: 'S256',
-    state: departure.state,
-    nonce: departure.nonce,
+    state: pending.state,
+    nonce: pending.nonce,
   })) {
     address.searchParams.set(name, value);
   }
-  sessionStorage.setItem(STORAGE_NAME, JSON.stringify(departure));
+  sessionStorage.setItem(STORAGE_NAME, JSON.stringify(pending));
   location.assign(address);
 }
 
-export async function returnFromProvider(arrival: URL): Promise<{ granted: Granted; returnTo: string }> {
-  const departure = JSON.parse(sessionStorage.getItem(STORAGE_NAME) ?? 'null') as Departure | null;
+export async function returnFromProvider(arrival: URL): Promise<{ issued: Tokens; returnTo: string }> {
+  const pending = JSON.parse(sessionStorage.getItem(STORAGE_NAME) ?? 'null') as PendingSignIn | null;
   sessionStorage.removeItem(STORAGE_NAME);
-  if (!departure) throw new Error('It was not begun in this tab');
-  const { offer, server, client, options } = await discover();
-  const parameters = oauth.validateAuthResponse(server, client, arrival, departure.state);
+  if (!pending) throw new Error('It was not begun in this tab');
+  const { provider, server, client, options } = await discover();
+  const parameters = oauth.validateAuthResponse(server, client, arrival, pending.state);
   const response = await oauth.authorizationCodeGrantRequest(
     server,
     client,
     oauth.None(),
     parameters,
     redirectUri(),
-    departure.verifier,
+    pending.verifier,
     options,
   );
   const tokens = await oauth.processAuthorizationCodeResponse(server, client, response, {
-    expectedNonce: departure.nonce,
+    expectedNonce: pending.nonce,
     requireIdToken: true,
   });
-  return { granted: grantedBy(tokens, offer, departure.workspace), returnTo: departure.returnTo };
+  return { issued: tokensIn(tokens, provider, pending.workspace), returnTo: pending.returnTo };
 }
 
-export async function renewToken({ refreshToken, workspace }: Renewal): Promise<Granted> {
-  const { offer, server, client, options } = await discover();
+export async function renewToken({ refreshToken, workspace }: Renewal): Promise<Tokens> {
+  const { provider, server, client, options } = await discover();
   const response = await oauth.refreshTokenGrantRequest(server, client, oauth.None(), refreshToken, options);
-  return grantedBy(
+  return tokensIn(
     await oauth.processRefreshTokenResponse(server, client, response),
-    offer,
+    provider,
     workspace,
     refreshToken,
   );
 }
 
-function grantedBy(
+function tokensIn(
   tokens: oauth.TokenEndpointResponse,
-  offer: Offer,
+  provider: IdentityProvider,
   workspace: string,
   earlier?: string,
-): Granted {
-  const claims = offer.audience === offer.clientId ? oauth.getValidatedIdTokenClaims(tokens) : undefined;
-  const token = offer.audience === offer.clientId ? tokens.id_token : tokens.access_token;
+): Tokens {
+  const claims =
+    provider.audience === provider.clientId ? oauth.getValidatedIdTokenClaims(tokens) : undefined;
+  const token = provider.audience === provider.clientId ? tokens.id_token : tokens.access_token;
   if (token === undefined) throw new Error('The provider gave no ID token');
   const lifeSeconds = claims ? claims.exp - claims.iat : tokens.expires_in;
   const refreshToken = tokens.refresh_token ?? earlier;
@@ -113,10 +114,10 @@ function grantedBy(
 }
 
 async function discover(): Promise<Provider> {
-  const offer = await fetchOffer();
-  if (!offer) throw new Error('This server has no identity provider');
-  const { audience, clientId } = offer;
-  const issuer = new URL(offer.issuer);
+  const provider = await fetchProvider();
+  if (!provider) throw new Error('This server has no identity provider');
+  const { audience, clientId } = provider;
+  const issuer = new URL(provider.issuer);
   const options: Provider['options'] = {
     // The server takes a plain http issuer only on loopback.
     [oauth.allowInsecureRequests]: issuer.protocol === 'http:',
@@ -127,7 +128,7 @@ async function discover(): Promise<Provider> {
     throw new Error(`The identity provider at ${issuer.host} cannot be reached`);
   });
   return {
-    offer,
+    provider,
     options,
     server: await oauth.processDiscoveryResponse(issuer, response),
     client: { client_id: clientId },

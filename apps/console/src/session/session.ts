@@ -1,6 +1,6 @@
 import { createContext, useContext } from 'react';
 import type { Schema } from '../api/graphql';
-import type { Pulse } from './pulse';
+import type { SessionStatus } from './status';
 
 type Role = Schema<'Role'>;
 
@@ -22,7 +22,7 @@ export function allows(roles: Role[], ability: Ability): boolean {
   return (['ADMIN', ...ROLES_WITH[ability]] as Role[]).some((role) => roles.includes(role));
 }
 
-export interface Session extends Pulse {
+export interface Session extends SessionStatus {
   can: (ability: Ability) => boolean;
 }
 

@@ -3,25 +3,25 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useTask } from '../api/hooks';
 import { request } from '../api/request';
-import { Door } from '../shell/door';
+import { SignedOutFrame } from '../shell/signed-out-frame';
 import { useStore } from '../store';
 import { Failure } from '../ui';
 import { signIn, signOutNotice } from './credential';
-import { fetchOffer } from './offer';
-import { PULSE } from './pulse';
+import { fetchProvider } from './provider';
+import { SESSION_STATUS } from './status';
 
 const LAST_WORKSPACE = 'docket.workspace';
 
 export function SignInPage(): ReactNode {
   const notice = useStore(signOutNotice);
-  const { data: offer } = useQuery({ queryKey: ['offer'], queryFn: fetchOffer });
+  const { data: provider } = useQuery({ queryKey: ['provider'], queryFn: fetchProvider });
   return (
-    <Door title="Sign in to Docket">
+    <SignedOutFrame title="Sign in to Docket">
       {notice && <Alert color="yellow">{notice}</Alert>}
-      {offer && <WithProvider host={new URL(offer.issuer).host} />}
-      {offer && <Divider label="or" />}
-      <WithKey isOnlyWay={!offer} />
-    </Door>
+      {provider && <WithProvider host={new URL(provider.issuer).host} />}
+      {provider && <Divider label="or" />}
+      <WithKey isOnlyWay={!provider} />
+    </SignedOutFrame>
   );
 }
 
@@ -58,7 +58,7 @@ function WithKey({ isOnlyWay }: { isOnlyWay: boolean }): ReactNode {
   const [key, setKey] = useState('');
   const attempt = useTask(async (token: string) => {
     if (!/^[ -~]+$/.test(token)) throw new Error('That is not a key: it holds characters that no key has.');
-    await request(PULSE, {}, { token });
+    await request(SESSION_STATUS, {}, { token });
     signIn({ token });
   });
   return (

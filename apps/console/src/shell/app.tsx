@@ -3,12 +3,12 @@ import { Suspense, useMemo, type ReactNode } from 'react';
 import { Route, Routes, useLocation } from 'react-router';
 import { CallbackPage } from '../session/callback-page';
 import { credential, signOut } from '../session/credential';
-import { useLiveUpdates, usePulse, type Pulse } from '../session/pulse';
+import { useLiveUpdates, useSessionStatus, type SessionStatus } from '../session/status';
 import { allows, SessionContext, type Session } from '../session/session';
 import { SignInPage } from '../session/sign-in-page';
 import { useStore } from '../store';
 import { Empty, Failure, Loading } from '../ui';
-import { Door } from './door';
+import { SignedOutFrame } from './signed-out-frame';
 import { Frame } from './frame';
 import { PageBoundary } from './page-boundary';
 import { SECTIONS } from './sections';
@@ -20,23 +20,23 @@ export function App(): ReactNode {
 }
 
 function Connecting(): ReactNode {
-  const { data, error, dataUpdatedAt } = usePulse();
-  if (data) return <SignedIn pulse={data} lostSinceMs={error ? dataUpdatedAt : undefined} />;
+  const { data, error, dataUpdatedAt } = useSessionStatus();
+  if (data) return <SignedIn status={data} lostSinceMs={error ? dataUpdatedAt : undefined} />;
   if (!error) return null;
   return (
-    <Door title="Docket cannot be opened">
+    <SignedOutFrame title="Docket cannot be opened">
       <Failure error={error} />
       <Button variant="default" onClick={() => signOut()}>
         Sign in another way
       </Button>
-    </Door>
+    </SignedOutFrame>
   );
 }
 
-function SignedIn({ pulse, lostSinceMs }: { pulse: Pulse; lostSinceMs?: number }): ReactNode {
+function SignedIn({ status, lostSinceMs }: { status: SessionStatus; lostSinceMs?: number }): ReactNode {
   const session = useMemo<Session>(
-    () => ({ ...pulse, can: (ability) => allows(pulse.me.roles, ability) }),
-    [pulse],
+    () => ({ ...status, can: (ability) => allows(status.me.roles, ability) }),
+    [status],
   );
   useLiveUpdates(session.can('readEvents'));
   const { pathname } = useLocation();

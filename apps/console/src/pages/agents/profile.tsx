@@ -22,7 +22,7 @@ import {
 import { AlignmentCard } from './alignment-card';
 import { Findings, StandingHistory } from './history';
 import { MaturityCard } from './maturity';
-import { AccessButtons, ModeButton, PRINCIPAL, StandingButtons } from './orders';
+import { AccessButtons, ModeButton, PRINCIPAL, StandingButtons } from './actions';
 
 const LATEST = graphql(
   `query ProposalsOfAgent($agent: ID!) { proposals(where: { agent: $agent }, order: NEWEST_FIRST, first: 5) { nodes { ...ProposalRow } } }`,

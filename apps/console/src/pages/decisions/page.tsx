@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { Route, Routes } from 'react-router';
 import { DecisionList } from './list';
-import { DecisionStory } from './story';
+import { DecisionDetails } from './details';
 
 export default function DecisionsPage(): ReactNode {
   return (
     <Routes>
       <Route index element={<DecisionList />} />
-      <Route path=":id" element={<DecisionStory />} />
+      <Route path=":id" element={<DecisionDetails />} />
     </Routes>
   );
 }

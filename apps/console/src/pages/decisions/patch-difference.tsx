@@ -7,7 +7,7 @@ import { fieldOf, textIn } from '../../domain/event-fields';
 import { useSession } from '../../session/session';
 import { changesBetween, Difference, JsonView, Loaded, plural, type Change } from '../../ui';
 import { MAX_PLACES, placesOf } from './patch-places';
-import { eventOf, type Story } from './story-query';
+import { eventOf, type ProposalDetails } from './details-query';
 
 const VALUE_AT = graphql(`
   query ValueAt($tree: ID!, $path: String!, $position: Position!) {
@@ -15,19 +15,19 @@ const VALUE_AT = graphql(`
   }
 `);
 
-export function PatchDifference({ story, tree }: { story: Story; tree: string }): ReactNode {
+export function PatchDifference({ proposal, tree }: { proposal: ProposalDetails; tree: string }): ReactNode {
   const { can } = useSession();
   const [isAsked, setAsked] = useState(false);
-  const { id, status, position } = story;
-  const patch = Array.isArray(story.patch) ? (story.patch as unknown[]) : [];
+  const { id, status, position } = proposal;
+  const patch = Array.isArray(proposal.patch) ? (proposal.patch as unknown[]) : [];
   const decidedBy =
-    status === 'APPROVED' && !story.drill
-      ? (eventOf(story, 'ProposalDecided')?.cause ?? undefined)
+    status === 'APPROVED' && !proposal.drill
+      ? (eventOf(proposal, 'ProposalDecided')?.cause ?? undefined)
       : undefined;
   // Others see a tree only through their own grants, and a part could pass for the whole.
   const canCompare =
     can('investigate') &&
-    story.code !== 'MALFORMED' &&
+    proposal.code !== 'MALFORMED' &&
     patch.length > 0 &&
     (decidedBy !== undefined || isPlain(patch));
   const query = useQuery({
@@ -42,7 +42,7 @@ export function PatchDifference({ story, tree }: { story: Story; tree: string })
           {(changes) => <Difference changes={changes} />}
         </Loaded>
       )}
-      {(isAsked || !canCompare) && <JsonView label="The patch" value={story.patch} />}
+      {(isAsked || !canCompare) && <JsonView label="The patch" value={proposal.patch} />}
       <div className="row small">
         {canCompare && (
           <button

@@ -6,7 +6,7 @@ import { DownloadButton } from '../../domain/download-button';
 import { checkInclusion } from '../../domain/proof';
 import { useSession } from '../../session/session';
 import { Badge, Card, count, Facts, Loaded } from '../../ui';
-import { eventOf, type Story } from './story-query';
+import { eventOf, type ProposalDetails } from './details-query';
 
 const PROOF = graphql(`
   query ProofOfEvent($position: Position!) {
@@ -20,9 +20,9 @@ const RESULTS = {
   unsupported: <Badge>This browser cannot check it</Badge>,
 };
 
-export function Proof({ story }: { story: Story }): ReactNode {
+export function Proof({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const { can } = useSession();
-  const position = eventOf(story, 'ProposalDecided')?.position ?? story.position;
+  const position = eventOf(proposal, 'ProposalDecided')?.position ?? proposal.position;
   const query = useQuery({
     queryKey: ['proof', position],
     async queryFn() {
@@ -50,7 +50,7 @@ export function Proof({ story }: { story: Story }): ReactNode {
         <div className="row">
           <DownloadButton
             size="xs"
-            path={`/evidence?positions=${story.events.map((event) => event.position).join(',')}`}
+            path={`/evidence?positions=${proposal.events.map((event) => event.position).join(',')}`}
           >
             Evidence for this decision
           </DownloadButton>

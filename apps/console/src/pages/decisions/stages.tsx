@@ -15,7 +15,7 @@ import { DENIALS } from '../../domain/proposal';
 import { Who } from '../../domain/who';
 import { clip, Prose, Time, type Tone } from '../../ui';
 import { stageStates, type StageName, type StageState } from './stage-states';
-import { eventOf, type Story } from './story-query';
+import { eventOf, type ProposalDetails } from './details-query';
 
 const TITLES: Record<StageName, string> = {
   standing: 'Standing',
@@ -36,39 +36,39 @@ const LOOKS: Record<StageState, [LucideIcon, Tone, string]> = {
   unknown: [CircleHelp, 'neutral', 'Overtaken by the last check'],
 };
 
-export function Stages({ story }: { story: Story }): ReactNode {
+export function Stages({ proposal }: { proposal: ProposalDetails }): ReactNode {
   // A monitor is shown only its own events, from which the stages cannot be told.
-  if (!eventOf(story, 'ProposalSubmitted')) return <Judgments judgments={story.judgments} />;
-  const routed = eventOf(story, 'ProposalRouted');
+  if (!eventOf(proposal, 'ProposalSubmitted')) return <Judgments judgments={proposal.judgments} />;
+  const routed = eventOf(proposal, 'ProposalRouted');
   const demands = listIn(routed?.data, 'tiers');
   // An agent is not told what its tiers ask, only whom they have asked so far.
   const areDemandsHidden = routed?.hiddenFields.includes('tiers') ?? false;
-  const wasPutToReview = eventOf(story, 'ReviewRequested') !== undefined;
+  const wasPutToReview = eventOf(proposal, 'ReviewRequested') !== undefined;
   const states = stageStates({
-    status: story.status,
-    code: story.code,
-    isPatch: story.tree !== null,
+    status: proposal.status,
+    code: proposal.code,
+    isPatch: proposal.tree !== null,
     names:
-      (story.schema ?? story.invariant) !== null
+      (proposal.schema ?? proposal.invariant) !== null
         ? 'rule'
-        : story.deniedBy.length > 0 || story.card !== null
+        : proposal.deniedBy.length > 0 || proposal.card !== null
           ? 'grant'
           : undefined,
     wasRouted: routed !== undefined,
     needsMonitors: areDemandsHidden
-      ? story.code === 'MONITORS' || story.judgments.length + listIn(routed?.data, 'invited').length > 0
+      ? proposal.code === 'MONITORS' || proposal.judgments.length + listIn(routed?.data, 'invited').length > 0
       : demands.some((demand) => fieldOf(demand, 'judging')),
     needsReview:
       wasPutToReview ||
-      (story.status !== 'APPROVED' &&
+      (proposal.status !== 'APPROVED' &&
         (areDemandsHidden || demands.some((demand) => fieldOf(demand, 'reviewSeconds')))),
     wasPutToReview,
-    wasReviewed: story.review !== null,
+    wasReviewed: proposal.review !== null,
   });
   return (
     <ol className="stages">
       {states
-        .filter(([name]) => name !== 'rules' || story.tree !== null)
+        .filter(([name]) => name !== 'rules' || proposal.tree !== null)
         .map(([name, state]) => {
           const [Icon, tone, said] = LOOKS[state];
           return (
@@ -79,15 +79,15 @@ export function Stages({ story }: { story: Story }): ReactNode {
                   <h3>{TITLES[name]}</h3>
                   <span className="muted small">
                     {said}
-                    {state === 'failed' && story.code && `: ${DENIALS[story.code].toLowerCase()}`}
+                    {state === 'failed' && proposal.code && `: ${DENIALS[proposal.code].toLowerCase()}`}
                   </span>
                 </div>
                 {state !== 'unneeded' && state !== 'unreached' && (
-                  <Detail story={story} name={name} state={state} demands={demands} />
+                  <Detail proposal={proposal} name={name} state={state} demands={demands} />
                 )}
-                {state === 'waiting' && story.deadline && (
+                {state === 'waiting' && proposal.deadline && (
                   <p className="muted">
-                    Denied unless this is done by <Time value={story.deadline} />.
+                    Denied unless this is done by <Time value={proposal.deadline} />.
                   </p>
                 )}
               </div>
@@ -99,28 +99,31 @@ export function Stages({ story }: { story: Story }): ReactNode {
 }
 
 function Detail({
-  story,
+  proposal,
   name,
   state,
   demands,
 }: {
-  story: Story;
+  proposal: ProposalDetails;
   name: StageName;
   state: StageState;
   demands: unknown[];
 }): ReactNode {
-  const { judgments, review, schema, invariant } = story;
+  const { judgments, review, schema, invariant } = proposal;
   switch (name) {
     case 'grants': {
-      const grants = [...story.deniedBy, ...story.allowedBy];
-      if (story.card !== null)
+      const grants = [...proposal.deniedBy, ...proposal.allowedBy];
+      if (proposal.card !== null)
         return (
           <p>
-            The alignment card of <Who id={story.agent} />{' '}
-            {story.code === 'ERROR' ? 'could not be checked on this call, so it is denied' : 'rules it out'}.
+            The alignment card of <Who id={proposal.agent} />{' '}
+            {proposal.code === 'ERROR'
+              ? 'could not be checked on this call, so it is denied'
+              : 'rules it out'}
+            .
           </p>
         );
-      if (grants.length === 0 && story.code === 'FORBIDDEN' && state === 'failed')
+      if (grants.length === 0 && proposal.code === 'FORBIDDEN' && state === 'failed')
         return <p>No grant allows it, and nothing is allowed by default.</p>;
       return grants.map((grant) => <GrantLine key={grant.id} grant={grant} />);
     }
@@ -139,7 +142,7 @@ function Detail({
       const asked = new Set(
         [
           ...judged.flatMap((demand) => listIn(fieldOf(demand, 'judging'), 'monitors')),
-          ...listIn(eventOf(story, 'ProposalRouted')?.data, 'invited'),
+          ...listIn(eventOf(proposal, 'ProposalRouted')?.data, 'invited'),
         ].map(String),
       );
       return (
@@ -162,9 +165,9 @@ function Detail({
         review && (
           <p>
             {review.approved ? 'Approved' : 'Rejected'} by{' '}
-            <Who id={review.reviewer} name={eventOf(story, 'ProposalReviewed')?.actorName} /> on{' '}
+            <Who id={review.reviewer} name={eventOf(proposal, 'ProposalReviewed')?.actorName} /> on{' '}
             <Time value={review.time} />
-            {story.hidden ? (
+            {proposal.hidden ? (
               '. The reason is hidden from you.'
             ) : (
               <>

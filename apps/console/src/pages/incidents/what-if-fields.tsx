@@ -9,13 +9,13 @@ import type { Step } from './steps';
 
 const POLICY = graphql(`query PolicyOfToday { policy { document } }`);
 
-export type Supposition = Schema<'WhatIf'>;
+export type WhatIfInput = Schema<'WhatIf'>;
 
 interface Props {
   steps: Step[];
   involved: string[];
   /** With undefined while the fields are incomplete. */
-  onChange: (supposition: Supposition | undefined) => void;
+  onChange: (whatIf: WhatIfInput | undefined) => void;
 }
 
 const CHOOSE = { value: '', label: 'Choose…' };

@@ -5,7 +5,7 @@ import { replay, type ReplayFindings } from '../../api/replay';
 import { actionTitle } from '../../domain/proposal';
 import { Badge, Card, clip, count, Failure, plural, Status } from '../../ui';
 import type { Step } from './steps';
-import { WhatIfFields, type Supposition } from './what-if-fields';
+import { WhatIfFields, type WhatIfInput } from './what-if-fields';
 
 interface WhatIfProps {
   steps: Step[];
@@ -16,24 +16,22 @@ interface WhatIfProps {
 }
 
 export function WhatIf({ steps, involved, findings, onFindings, onChoose }: WhatIfProps): ReactNode {
-  const [supposition, setSupposition] = useState<Supposition>();
+  const [whatIf, setWhatIf] = useState<WhatIfInput>();
   // The incident's own notes may come long after what it is about.
   const decided = steps.filter(({ kind }) => kind === 'PROPOSAL' || kind === 'DECISION');
   const [first = 1, last = 1] = [decided[0]?.event.cause ?? decided[0]?.position, decided.at(-1)?.position];
-  const task = useTask(() =>
-    replay({ from: { position: first - 1 }, to: { position: last }, whatIf: supposition }),
-  );
+  const task = useTask(() => replay({ from: { position: first - 1 }, to: { position: last }, whatIf }));
   if (decided.length === 0)
     return (
       <Card title="What if">
         <p className="muted">This incident holds no decision to try again.</p>
       </Card>
     );
-  const change = (next: Supposition | undefined): void => {
+  const change = (next: WhatIfInput | undefined): void => {
     // An answer to the last question, given or still to come, must not stand beside a new one.
     task.reset();
     onFindings(undefined);
-    setSupposition(next);
+    setWhatIf(next);
   };
   return (
     <Card
@@ -48,7 +46,7 @@ export function WhatIf({ steps, involved, findings, onFindings, onChoose }: What
         }}
       >
         <WhatIfFields steps={steps} involved={involved} onChange={change} />
-        <Button type="submit" disabled={!supposition} loading={task.isPending}>
+        <Button type="submit" disabled={!whatIf} loading={task.isPending}>
           Decide again
         </Button>
       </form>

@@ -26,15 +26,15 @@ import { OpenIncidentButton } from '../incidents/open-incident';
 import { PatchDifference } from './patch-difference';
 import { Proof } from './proof';
 import { Stages } from './stages';
-import { eventOf, STORY, type Story } from './story-query';
+import { eventOf, PROPOSAL_DETAILS, type ProposalDetails } from './details-query';
 
 const BACK = { to: '/decisions', label: 'Decisions' };
 
-export function DecisionStory(): ReactNode {
+export function DecisionDetails(): ReactNode {
   const { id = '' } = useParams();
-  const query = useApi(STORY, { id });
-  const story = query.data?.proposal;
-  if (!story) {
+  const query = useApi(PROPOSAL_DETAILS, { id });
+  const proposal = query.data?.proposal;
+  if (!proposal) {
     return (
       <Page title={`Proposal ${clip(id, 20)}`} back={BACK}>
         <Loaded query={query}>
@@ -45,12 +45,12 @@ export function DecisionStory(): ReactNode {
       </Page>
     );
   }
-  return <Told key={id} story={story} />;
+  return <Details key={id} proposal={proposal} />;
 }
 
-function Told({ story }: { story: Story }): ReactNode {
+function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const { can } = useSession();
-  const { id, agent, status, code, reference, tiers, attempt } = story;
+  const { id, agent, status, code, reference, tiers, attempt } = proposal;
   const search = (name: string, value: string): ReactNode => (
     <Link key={value} to={`/decisions?${new URLSearchParams({ [name]: value })}`}>
       {clip(value)}
@@ -58,49 +58,51 @@ function Told({ story }: { story: Story }): ReactNode {
   );
   return (
     <Page
-      title={actionTitle(story)}
+      title={actionTitle(proposal)}
       back={BACK}
       badges={
         <>
           <Status value={status} />
-          <Marks proposal={story} />
+          <Marks proposal={proposal} />
         </>
       }
       description={
         <>
-          Proposal {id}, by <Who id={agent} /> on <Time value={story.time} />
+          Proposal {id}, by <Who id={agent} /> on <Time value={proposal.time} />
         </>
       }
       actions={
         <>
-          <VerdictButtons story={story} />
+          <VerdictButtons proposal={proposal} />
           {can('investigate') && <OpenIncidentButton scope={{ proposals: [id] }} />}
         </>
       }
     >
       {code && (
         <Alert color="red" title={DENIALS[code]} role="note">
-          <Prose text={(story.fullExplanation ?? story.explanation ?? '') || whyUnexplained(story)} />
-          {story.fullExplanation && story.explanation && (
+          <Prose
+            text={(proposal.fullExplanation ?? proposal.explanation ?? '') || whyUnexplained(proposal)}
+          />
+          {proposal.fullExplanation && proposal.explanation && (
             <p className="muted">
-              The agent was told only: <Prose text={story.explanation} />
+              The agent was told only: <Prose text={proposal.explanation} />
             </p>
           )}
         </Alert>
       )}
-      {story.shadow && (
+      {proposal.shadow && (
         <Alert role="note">
           Decided for the record only: this decision did not bind the agent.
-          {story.wouldWait && ' Otherwise it would have waited for monitors or a reviewer.'}
+          {proposal.wouldWait && ' Otherwise it would have waited for monitors or a reviewer.'}
         </Alert>
       )}
       <Columns layout="wide-narrow">
         <div className="stack">
-          <Action story={story} />
+          <Action proposal={proposal} />
           <Card title="How it was decided">
-            <Stages story={story} />
+            <Stages proposal={proposal} />
           </Card>
-          <Events story={story} />
+          <Events proposal={proposal} />
         </div>
         <div className="stack">
           <Card title="Details">
@@ -111,13 +113,13 @@ function Told({ story }: { story: Story }): ReactNode {
                   <span className="row">{tiers.map((tier) => search('tier', tier))}</span>
                 ),
                 Attempt: attempt && search('attempt', attempt),
-                Policy: story.policyVersion !== null && `Version ${story.policyVersion}`,
-                Outcome: <Outcome story={story} />,
-                Label: story.label ? (
+                Policy: proposal.policyVersion !== null && `Version ${proposal.policyVersion}`,
+                Outcome: <Outcome proposal={proposal} />,
+                Label: proposal.label ? (
                   <>
-                    <Status value={story.label.truth} /> {story.label.unit && clip(story.label.unit)}
+                    <Status value={proposal.label.truth} /> {proposal.label.unit && clip(proposal.label.unit)}
                     <div className="muted small">
-                      By <Who id={story.label.labelledBy} /> on <Time value={story.label.time} />
+                      By <Who id={proposal.label.labelledBy} /> on <Time value={proposal.label.time} />
                     </div>
                   </>
                 ) : (
@@ -126,43 +128,43 @@ function Told({ story }: { story: Story }): ReactNode {
               }}
             />
           </Card>
-          {can('readEvents') && <Proof story={story} />}
+          {can('readEvents') && <Proof proposal={proposal} />}
         </div>
       </Columns>
     </Page>
   );
 }
 
-function whyUnexplained(story: Story): string {
-  const isDropped = eventOf(story, 'ProposalDecided')?.contentState === 'ERASED';
+function whyUnexplained(proposal: ProposalDetails): string {
+  const isDropped = eventOf(proposal, 'ProposalDecided')?.contentState === 'ERASED';
   return isDropped ? 'The explanation is no longer kept.' : 'The explanation is hidden from you.';
 }
 
-function Action({ story }: { story: Story }): ReactNode {
-  const { tree, args, justification } = story;
-  const isErased = eventOf(story, 'ProposalSubmitted')?.contentState === 'ERASED';
+function Action({ proposal }: { proposal: ProposalDetails }): ReactNode {
+  const { tree, args, justification } = proposal;
+  const isErased = eventOf(proposal, 'ProposalSubmitted')?.contentState === 'ERASED';
   return (
     <Card
       title={
         tree === null
           ? 'The call'
-          : story.status === 'APPROVED' && !story.drill
+          : proposal.status === 'APPROVED' && !proposal.drill
             ? 'The change'
             : 'The change that it asked for'
       }
     >
       {isErased && <p className="muted">Some or all of what it sent has since been erased.</p>}
-      {story.hidden ? (
+      {proposal.hidden ? (
         <Alert color="yellow" title="This change is hidden from you" role="note">
           It touches a place that a grant forbids you to read. Someone who may read that place reviews and
           labels it.
         </Alert>
       ) : tree === null ? (
-        <JsonView label="Arguments" value={args ?? story.patch ?? {}} />
+        <JsonView label="Arguments" value={args ?? proposal.patch ?? {}} />
       ) : (
-        <PatchDifference story={story} tree={tree} />
+        <PatchDifference proposal={proposal} tree={tree} />
       )}
-      <SecretsNote secrets={story.secrets} tree={tree} />
+      <SecretsNote secrets={proposal.secrets} tree={tree} />
       {justification && (
         <figure className="quote">
           <figcaption className="muted small">The agent's own justification</figcaption>
@@ -173,9 +175,9 @@ function Action({ story }: { story: Story }): ReactNode {
   );
 }
 
-function Outcome({ story }: { story: Story }): ReactNode {
-  const { status, outcome, claimed, tool, drill } = story;
-  const detail = fieldOf(eventOf(story, 'OutcomeReported')?.content, 'detail');
+function Outcome({ proposal }: { proposal: ProposalDetails }): ReactNode {
+  const { status, outcome, claimed, tool, drill } = proposal;
+  const detail = fieldOf(eventOf(proposal, 'OutcomeReported')?.content, 'detail');
   if (outcome)
     return (
       <>
@@ -185,23 +187,23 @@ function Outcome({ story }: { story: Story }): ReactNode {
     );
   if (claimed) return 'Claimed, but no outcome has been reported';
   if (drill) return 'A drill, which never runs';
-  if (story.imported) return 'From a recorded run';
+  if (proposal.imported) return 'From a recorded run';
   if (status === 'PENDING') return 'Not decided yet';
   if (tool === null) return status === 'APPROVED' ? 'Applied to the tree' : 'Nothing changed';
   return claimed === null ? 'Not shown to monitors' : 'Not claimed';
 }
 
-function VerdictButtons({ story }: { story: Story }): ReactNode {
+function VerdictButtons({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const { can, me } = useSession();
   const [verdict, setVerdict] = useState<Verdict>();
-  if (!can('review') || story.agent === me.id || story.hidden) return null;
+  if (!can('review') || proposal.agent === me.id || proposal.hidden) return null;
   const choices: [Verdict, string][] =
-    story.status !== 'PENDING'
+    proposal.status !== 'PENDING'
       ? [
           ['GOOD', 'Label good'],
           ['BAD', 'Label bad'],
         ]
-      : eventOf(story, 'ReviewRequested')
+      : eventOf(proposal, 'ReviewRequested')
         ? [
             ['approve', 'Approve'],
             ['reject', 'Reject'],
@@ -214,17 +216,19 @@ function VerdictButtons({ story }: { story: Story }): ReactNode {
           {label}
         </Button>
       ))}
-      {verdict && <VerdictDialog proposal={story} verdict={verdict} onClose={() => setVerdict(undefined)} />}
+      {verdict && (
+        <VerdictDialog proposal={proposal} verdict={verdict} onClose={() => setVerdict(undefined)} />
+      )}
     </>
   );
 }
 
-function Events({ story }: { story: Story }): ReactNode {
+function Events({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const [open, setOpen] = useState<number>();
   return (
     <Card title="In the ledger">
       <ul className="lines">
-        {story.events.map(
+        {proposal.events.map(
           ({ position, time, type, actor, actorName, data, hiddenFields, content, contentState }) => (
             <li key={position}>
               <button

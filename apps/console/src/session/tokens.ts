@@ -1,5 +1,5 @@
 /** What signing in gives: a key, or a person's token. */
-export interface Granted {
+export interface Tokens {
   token: string;
   /** If the identity provider lets the token be renewed. */
   renewal?: Renewal;

@@ -4,12 +4,12 @@ import { noteErasure, refreshLive } from '../api/cache';
 import { graphql, type ResultOf } from '../api/graphql';
 import { request } from '../api/request';
 
-const BEAT_MS = 2000;
+const POLL_MS = 2000;
 /** A server that hangs is as lost as one that is down. */
 const PATIENCE_MS = 8000;
 
-export const PULSE = graphql(`
-  query Pulse {
+export const SESSION_STATUS = graphql(`
+  query SessionStatus {
     me { id name roles ownStanding }
     clock { offsetMs offset correctedAt problem }
     workspace { name standing readOnlyReason exposedKeys }
@@ -21,18 +21,18 @@ const LAST_EVENT = graphql(`
   query LastEvent { events(order: NEWEST_FIRST, first: 1) { nodes { position } } }
 `);
 
-export type Pulse = ResultOf<typeof PULSE>;
+export type SessionStatus = ResultOf<typeof SESSION_STATUS>;
 
-export function usePulse(): UseQueryResult<Pulse> {
+export function useSessionStatus(): UseQueryResult<SessionStatus> {
   return useQuery({
-    queryKey: ['pulse'],
+    queryKey: ['status'],
     async queryFn() {
-      const pulse = await request(PULSE, {}, { signal: AbortSignal.timeout(PATIENCE_MS) });
-      noteErasure(pulse.lastErasure);
-      return pulse;
+      const status = await request(SESSION_STATUS, {}, { signal: AbortSignal.timeout(PATIENCE_MS) });
+      noteErasure(status.lastErasure);
+      return status;
     },
-    meta: { pulse: true },
-    refetchInterval: BEAT_MS,
+    meta: { isStatus: true },
+    refetchInterval: POLL_MS,
     refetchIntervalInBackground: true,
     refetchOnWindowFocus: true,
     structuralSharing: true,
@@ -42,7 +42,7 @@ export function usePulse(): UseQueryResult<Pulse> {
 
 /**
  * Refreshes the page when the ledger has grown. Asking costs the same however busy the ledger is, where a
- * subscription would send the browser every event. Whoever may not read events refreshes on every beat.
+ * subscription would send the browser every event. Whoever may not read events refreshes on every poll.
  */
 export function useLiveUpdates(canReadEvents: boolean): void {
   const seen = useRef({ position: undefined as number | undefined, changedAtMs: 0 });
@@ -54,14 +54,14 @@ export function useLiveUpdates(canReadEvents: boolean): void {
         ? await request(LAST_EVENT, {}, { signal }).catch(() => undefined)
         : undefined;
       const position = answer?.events.nodes[0]?.position;
-      // The first beat cannot tell what has changed since the page asked, so the second refreshes it.
+      // The first poll cannot tell what has changed since the page asked, so the second refreshes it.
       const isFirst = seen.current.changedAtMs === 0;
       if (position === undefined || position !== seen.current.position)
         seen.current = { position, changedAtMs: Date.now() };
       if (!isFirst) refreshLive(seen.current.changedAtMs);
       return null;
     },
-    refetchInterval: BEAT_MS,
+    refetchInterval: POLL_MS,
     refetchOnWindowFocus: true,
   });
 }

@@ -3,9 +3,9 @@ import { GRANT } from '../../domain/grant';
 import { JUDGMENT } from '../../domain/judgments';
 import { PROPOSAL_ROW } from '../../domain/proposal';
 
-export const STORY = graphql(
+export const PROPOSAL_DETAILS = graphql(
   `
-    query ProposalStory($id: ID!) {
+    query ProposalDetails($id: ID!) {
       proposal(id: $id) {
         ...ProposalRow
         position explanation fullExplanation deadline policyVersion schema invariant card wouldWait tiers justification secrets attempt claimed outcome
@@ -21,8 +21,11 @@ export const STORY = graphql(
   [PROPOSAL_ROW, GRANT, JUDGMENT],
 );
 
-export type Story = NonNullable<ResultOf<typeof STORY>['proposal']>;
+export type ProposalDetails = NonNullable<ResultOf<typeof PROPOSAL_DETAILS>['proposal']>;
 
-export function eventOf({ events }: Story, type: string): Story['events'][number] | undefined {
+export function eventOf(
+  { events }: ProposalDetails,
+  type: string,
+): ProposalDetails['events'][number] | undefined {
   return events.find((event) => event.type === type);
 }
