@@ -103,6 +103,7 @@ async function setUp(stage: Stage) {
   const { key } = await admin.ask('mutation { rotateKey(principal: "auditor") { key } }');
   await stage.as('payer').propose({ tool: 'search', args: { for: key } });
   await stage.as('payer').propose({ tool: 'search', args: { for: 'early' } });
+  await admin.ask('mutation { disableKey(principal: "auditor", reason: "It was seen") { id } }');
   await admin.newWorkspace('other');
 }
 

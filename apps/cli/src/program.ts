@@ -99,6 +99,11 @@ export function buildProgram(version: string): Command {
       ),
     );
   }
+  reporting('disable-key <principal>', "Stop a principal's key from working, even a revoked one's")
+    .option('--reason <text>', 'why, for the record')
+    .action(async (principal: string, flags: StandingFlags) =>
+      (await import('./commands/standing.js')).disableKey(principal, flags),
+    );
   addStorageCommands(program);
   addAgentCommands(program);
   addMonitorCommands(program);

@@ -68,6 +68,7 @@ export interface MutationInputs {
   createTree: { name: string; value: Json };
   createWorkspace: { name: string };
   demote: { agent: string; tier: string; reason: string };
+  disableKey: { principal: string; reason: string };
   drill: { agent: string; input: types.ProposalInput; truth: types.Truth; unit?: string | null };
   endAttempt: { attempt: string; success: boolean; calls: number; costUsd?: number | null };
   endGrant: { id: string; reason: string };

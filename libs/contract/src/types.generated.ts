@@ -841,6 +841,7 @@ export interface Principal {
     roles: Role[];
     groups: string[];
     keyExposedAt?: Nullable<DateTime>;
+    keyDisabledAt?: Nullable<DateTime>;
     standing: Standing;
     ownStanding: Standing;
     mode: Mode;

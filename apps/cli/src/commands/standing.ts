@@ -1,4 +1,4 @@
-import type { Transition } from '@docket/client';
+import type { Principal, Transition } from '@docket/client';
 import { connect } from '../connect';
 import { report, type ReportFlags } from '../output';
 
@@ -8,13 +8,15 @@ export interface StandingFlags extends ReportFlags {
   reason?: string;
 }
 
+/** A stop must not fail for want of a flag. */
+const NO_REASON = 'No reason was given on the command line';
+
 export async function changeStanding(
   mutation: StandingCommand,
   principal: string | undefined,
   flags: StandingFlags,
 ): Promise<void> {
-  // A stop must not fail for want of a flag.
-  const { reason = 'No reason was given on the command line' } = flags;
+  const { reason = NO_REASON } = flags;
   const [declared, passed] =
     principal === undefined ? ['', ''] : ['$principal: ID!, ', 'principal: $principal, '];
   const { transition } = await connect().request<{ transition: Transition }>(
@@ -27,4 +29,14 @@ export async function changeStanding(
   report(flags, transition, () => [
     `${principal ?? 'The workspace'} went from ${from} to ${to} at position ${position}.`,
   ]);
+}
+
+export async function disableKey(principal: string, flags: StandingFlags): Promise<void> {
+  const { disabled } = await connect().request<{ disabled: Principal }>(
+    `mutation ($principal: ID!, $reason: String!) {
+      disabled: disableKey(principal: $principal, reason: $reason) { id keyDisabledAt }
+    }`,
+    { principal, reason: flags.reason ?? NO_REASON },
+  );
+  report(flags, disabled, () => [`The key of ${principal} no longer works.`]);
 }

@@ -29,6 +29,7 @@ export const MUTATIONS: Fields = {
   noop: [ANYONE, ''],
   register: ['ADMIN', '(input: { id: "new", roles: [AGENT] }) { key }'],
   updatePrincipal: ['ADMIN', '(principal: "nobody", reason: "r") { id }'],
+  disableKey: ['ADMIN', '(principal: "nobody", reason: "r") { id }'],
   rotateKey: ['ADMIN', '(principal: "nobody") { key }'],
   createWorkspace: ['ADMIN', '(name: "other") { key }'],
   correctClock: ['ADMIN', '(reason: "r") { position }'],

@@ -39,6 +39,7 @@ export const principalEvents = {
     withReason,
   ),
   KeyRotated: input({ principal: id, keyHash: sha256Hex }, noContent),
+  KeyDisabled: input({ principal: id }, withReason),
   /** The principal's key stood in something that was sent to Docket. */
   KeyExposed: input({ principal: id }, noContent),
   ModeSet: input({ principal: id, mode, expectedMode: mode.optional() }, withReason),

@@ -25,6 +25,8 @@ export interface Principal extends Readonly<Profile> {
   readonly keyHash: string;
   /** When its present key was first seen in an input. */
   readonly keyExposedAt?: string;
+  /** Set while it has no key that works. */
+  readonly keyDisabledAt?: string;
   readonly runtime?: string;
   readonly mode: Mode;
   /** Apart from any halt of the workspace. */

@@ -10,7 +10,7 @@ import { ReasonButton, ReasonDialog } from '../../ui';
 
 export const PRINCIPAL = graphql(`
   query OnePrincipal($id: ID!) {
-    principal(id: $id) { id name email roles groups standing ownStanding mode runtime source family publicKey keyExposedAt }
+    principal(id: $id) { id name email roles groups standing ownStanding mode runtime source family publicKey keyExposedAt keyDisabledAt }
   }
 `);
 const SUSPEND = graphql(
@@ -26,6 +26,9 @@ const SET_MODE = graphql(
   `mutation SetMode($id: ID!, $mode: Mode!, $reason: String!) { setMode(principal: $id, mode: $mode, reason: $reason) { mode } }`,
 );
 const ROTATE = graphql(`mutation RotateKey($id: ID!) { rotateKey(principal: $id) { key } }`);
+const DISABLE_KEY = graphql(
+  `mutation DisableKey($id: ID!, $reason: String!) { disableKey(principal: $id, reason: $reason) { id } }`,
+);
 const UPDATE = graphql(`
   mutation UpdatePrincipal($id: ID!, $roles: [Role!], $groups: [ID!], $reason: String!, $expectedRoles: [Role!], $expectedGroups: [ID!]) {
     updatePrincipal(principal: $id, roles: $roles, groups: $groups, reason: $reason, expectedRoles: $expectedRoles, expectedGroups: $expectedGroups) { id }
@@ -92,6 +95,20 @@ export function ModeButton({ principal: { id, mode } }: Props): ReactNode {
       danger
       button={SMALL}
       onConfirm={(reason) => mutate(SET_MODE, { id, mode: 'SHADOW', reason })}
+    />
+  );
+}
+
+export function DisableKeyButton({ principal: { id, name, keyDisabledAt } }: Props): ReactNode {
+  if (name !== null || keyDisabledAt) return null;
+  return (
+    <ReasonButton
+      label="Disable key"
+      title={`Disable the key of ${id}?`}
+      description="Whatever is sent with it is refused, and no longer recorded. Its grants, and any proposals that are waiting, stay as they are."
+      danger
+      button={SMALL}
+      onConfirm={(reason) => mutate(DISABLE_KEY, { id, reason })}
     />
   );
 }

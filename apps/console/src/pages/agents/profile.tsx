@@ -22,7 +22,7 @@ import {
 import { AlignmentCard } from './alignment-card';
 import { Findings, StandingHistory } from './history';
 import { MaturityCard } from './maturity';
-import { AccessButtons, ModeButton, PRINCIPAL, StandingButtons } from './actions';
+import { AccessButtons, DisableKeyButton, ModeButton, PRINCIPAL, StandingButtons } from './actions';
 
 const LATEST = graphql(
   `query ProposalsOfAgent($agent: ID!) { proposals(where: { agent: $agent }, order: NEWEST_FIRST, first: 5) { nodes { ...ProposalRow } } }`,
@@ -47,7 +47,20 @@ export function Profile(): ReactNode {
       </Page>
     );
   }
-  const { name, roles, groups, standing, mode, runtime, source, family, publicKey, keyExposedAt } = principal;
+  const {
+    name,
+    roles,
+    groups,
+    standing,
+    mode,
+    runtime,
+    source,
+    family,
+    publicKey,
+    keyExposedAt,
+    keyDisabledAt,
+  } = principal;
+  const isRevoked = principal.ownStanding === 'REVOKED';
   const isAgent = roles.includes('AGENT');
   return (
     <Page
@@ -84,18 +97,25 @@ export function Profile(): ReactNode {
                 Runtime: runtime && clip(runtime),
                 Source: source && clip(source),
                 'Model family': family && clip(family),
-                Key: keyExposedAt && (
+                Key: keyDisabledAt ? (
                   <>
-                    Exposed <Time value={keyExposedAt} />. Replace it.
+                    Disabled <Time value={keyDisabledAt} />
                   </>
+                ) : (
+                  keyExposedAt && (
+                    <>
+                      Exposed <Time value={keyExposedAt} />. Replace it.
+                    </>
+                  )
                 ),
                 'Public key': publicKey && <code>{publicKey}</code>,
               }}
             />
-            {principal.ownStanding !== 'REVOKED' && can('operate') && (
+            {can('operate') && (
               <div className="row">
-                {isAgent && <ModeButton principal={principal} />}
-                {can('administer') && <AccessButtons principal={principal} />}
+                {isAgent && !isRevoked && <ModeButton principal={principal} />}
+                {can('administer') && !isRevoked && <AccessButtons principal={principal} />}
+                {can('administer') && <DisableKeyButton principal={principal} />}
               </div>
             )}
           </Card>

@@ -78,7 +78,10 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['exposedKeys', ANYONE, 'An agent or a monitor, only its own'],
   ],
   Principal: [
-    ['id roles groups standing ownStanding mode runtime family source publicKey keyExposedAt', ANYONE],
+    [
+      'id roles groups standing ownStanding mode runtime family source publicKey keyExposedAt keyDisabledAt',
+      ANYONE,
+    ],
     ['name email', ['REVIEWER'], OWN_NAME],
   ],
   PrincipalConnection: page(['REVIEWER', 'OBSERVER']),

@@ -145,6 +145,8 @@ function sentenceOn(event: LedgerEvent): string {
       return `${actor} set policy ${event.position}`;
     case 'PrincipalRegistered':
       return `${actor} registered ${data.principal} as ${data.roles.join(', ')}`;
+    case 'KeyDisabled':
+      return `${actor} disabled the key of ${data.principal}`;
     case 'ModeSet':
       return `${actor} put ${data.principal} in the mode ${data.mode}`;
     case 'ClockCorrected':

@@ -43,6 +43,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   PrincipalUpdated: observed(...PROFILE),
   PersonIdentified: observed('principal', 'issuer', 'issuedAt', 'roles', 'groups'),
   KeyRotated: observed('principal'),
+  KeyDisabled: observed('principal'),
   KeyExposed: observed('principal'),
   ModeSet: observed('principal', 'mode'),
   RuntimeSet: observed('principal', 'runtime'),

@@ -20,14 +20,14 @@ export interface Caller {
 }
 
 export function unknownKey(): Refusal {
-  return new Refusal('UNAUTHENTICATED', 'That key is not known. It may have been rotated.');
+  return new Refusal('UNAUTHENTICATED', 'That key is not known. It may have been rotated or disabled.');
 }
 
-/** The caller as of a later state, unless its key has been rotated or its token has expired meanwhile. */
+/** The caller as of a later state, unless its key has been rotated or disabled, or its token has expired meanwhile. */
 export function currentPrincipal(state: WorkspaceState, { principal, hasExpired }: Caller): Principal {
   if (hasExpired?.()) throw new Refusal('UNAUTHENTICATED', 'The sign-in token has expired. Sign in again.');
   const current = state.principals.get(principal.id);
-  if (current?.keyHash !== principal.keyHash) throw unknownKey();
+  if (current?.keyHash !== principal.keyHash || current.keyDisabledAt !== undefined) throw unknownKey();
   return current;
 }
 

@@ -17,7 +17,7 @@ export interface Registration {
 }
 
 type PrincipalChange = Payload<
-  'PrincipalRegistered' | 'PrincipalUpdated' | 'KeyRotated' | 'ModeSet' | 'RuntimeSet'
+  'PrincipalRegistered' | 'PrincipalUpdated' | 'KeyRotated' | 'KeyDisabled' | 'ModeSet' | 'RuntimeSet'
 >;
 
 export const MeQuery = query('me', {
@@ -63,6 +63,8 @@ export const RegisterCommand = command('register', {
 
 export const UpdatePrincipalCommand = command('updatePrincipal', {
   records: 'PrincipalUpdated',
+  // It may take a role or a group away, or bring a group's DENY.
+  isUrgent: true,
   run(caller, args): Promise<Principal | null> {
     const { reason, ...data } = withoutNulls(args);
     return change(caller, {
@@ -82,6 +84,14 @@ export const RotateKeyCommand = command('rotateKey', {
       principal: await change(caller, { type: 'KeyRotated', data: { principal, keyHash } }),
       key,
     };
+  },
+});
+
+export const DisableKeyCommand = command('disableKey', {
+  records: 'KeyDisabled',
+  isUrgent: true,
+  run(caller, { principal, reason }): Promise<Principal | null> {
+    return change(caller, { type: 'KeyDisabled', data: { principal }, content: { reason } });
   },
 });
 

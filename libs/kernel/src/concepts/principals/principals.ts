@@ -7,12 +7,19 @@ import { refuseIfLastAdmin } from '../standing/standing';
 import { checkPublicKey } from './signature';
 
 export const principals: Decider<
-  'PrincipalRegistered' | 'PrincipalUpdated' | 'KeyRotated' | 'KeyExposed' | 'ModeSet' | 'RuntimeSet'
+  | 'PrincipalRegistered'
+  | 'PrincipalUpdated'
+  | 'KeyRotated'
+  | 'KeyDisabled'
+  | 'KeyExposed'
+  | 'ModeSet'
+  | 'RuntimeSet'
 > = {
   allow: {
     PrincipalRegistered: ['ADMIN', SERVER_ACTOR],
     PrincipalUpdated: ['ADMIN'],
     KeyRotated: ['ADMIN', SERVER_ACTOR],
+    KeyDisabled: ['ADMIN'],
     KeyExposed: [SERVER_ACTOR],
     ModeSet: ['OPERATOR'],
     RuntimeSet: ['OPERATOR', 'AGENT'],
@@ -44,6 +51,17 @@ export const principals: Decider<
     KeyRotated(state, { data }) {
       refuseIfPerson(requireUnrevoked(state, data.principal));
       checkKeyIsNew(state, data.keyHash);
+      return [];
+    },
+    KeyDisabled(state, { data }) {
+      const principal = requirePrincipal(state, data.principal);
+      refuseIfPerson(principal);
+      if (principal.keyDisabledAt !== undefined)
+        throw new Refusal(
+          'CONFLICT',
+          `The key of ${principal.id} was already disabled at ${principal.keyDisabledAt}.`,
+        );
+      refuseIfLastAdmin(state, principal);
       return [];
     },
     // The key goes on working, or whoever had seen the only admin's could lock everyone out.
@@ -88,7 +106,11 @@ export const principals: Decider<
     KeyRotated(state, { data: { principal, keyHash } }) {
       state.principalIdByKeyHash.delete(requirePrincipal(state, principal).keyHash);
       state.principalIdByKeyHash.set(keyHash, principal);
-      updatePrincipal(state, principal, { keyHash, keyExposedAt: undefined });
+      updatePrincipal(state, principal, { keyHash, keyExposedAt: undefined, keyDisabledAt: undefined });
+    },
+    KeyDisabled(state, { time, data: { principal } }) {
+      state.principalIdByKeyHash.delete(requirePrincipal(state, principal).keyHash);
+      updatePrincipal(state, principal, { keyExposedAt: undefined, keyDisabledAt: time });
     },
     KeyExposed: (state, { time, data }) => updatePrincipal(state, data.principal, { keyExposedAt: time }),
     ModeSet: (state, { data }) => updatePrincipal(state, data.principal, { mode: data.mode }),

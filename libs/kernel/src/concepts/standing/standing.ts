@@ -148,5 +148,6 @@ function isLastAdmin(state: WorkspaceState, subject: string, drawn: readonly Con
 
 /** One who signs in does not count: the identity provider can take the role away at any time. */
 export function isActiveAdmin(principal: Principal): boolean {
-  return principal.ownStanding === 'ACTIVE' && principal.roles.includes('ADMIN') && !isPerson(principal);
+  const hasKey = !isPerson(principal) && principal.keyDisabledAt === undefined;
+  return principal.ownStanding === 'ACTIVE' && principal.roles.includes('ADMIN') && hasKey;
 }

@@ -9,6 +9,7 @@ const PERMISSION_CHANGES = new Map<EventType, string>([
   ['PrincipalRegistered', 'principals'],
   ['PrincipalUpdated', 'principals'],
   ['KeyRotated', 'principals'],
+  ['KeyDisabled', 'principals'],
   ['ModeSet', 'principals'],
   ['CardSet', 'cards'],
   ['CardRemoved', 'cards'],
