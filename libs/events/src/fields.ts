@@ -69,10 +69,27 @@ export const denialCode = z.enum([
   'ERROR',
 ]);
 
+/** Where a proposal was denied: the gate's stages in their order, and then what can end a wait. */
+export const stage = z.enum([
+  'STANDING',
+  'SHAPE',
+  'CARD',
+  'GRANTS',
+  'PATCH',
+  'FRESHNESS',
+  'SCHEMAS',
+  'INVARIANTS',
+  'TIERS',
+  'MONITORS',
+  'REVIEW',
+  'WITHDRAWAL',
+]);
+
 export type Role = z.infer<typeof role>;
 export type Standing = z.infer<typeof standing>;
 export type Mode = z.infer<typeof mode>;
 export type Access = z.infer<typeof access>;
 export type Outcome = z.infer<typeof outcome>;
 export type Truth = z.infer<typeof truth>;
+export type Stage = z.infer<typeof stage>;
 export type DenialCode = z.infer<typeof denialCode>;

@@ -4,6 +4,7 @@ export * from './fields';
 export * from './fits';
 export * from './issues';
 export * from './labels';
+export * from './reasons';
 export * from './refusal';
 export * from './starts';
 export type { StudyCell, StudyDesign } from './types/attempts';

@@ -8,22 +8,59 @@ export type RefusalCode =
   | 'RATE_LIMITED'
   | 'UNAVAILABLE';
 
+/** The keys and indexes that lead to a part of an input. */
+export type Place = readonly (string | number)[];
+
+/** What is wrong with one part of an input. */
+export interface Issue {
+  path: Place;
+  /** Without the place. */
+  message: string;
+}
+
 /** A request that was not carried out. Unlike a denial, it leaves no event. */
 export class Refusal extends Error {
+  /** The places that the message names, so that no client has to parse it. */
+  readonly issues: readonly Issue[];
+
   constructor(
     readonly code: RefusalCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { issues?: readonly Issue[] },
   ) {
     super(message, options);
+    this.issues = options?.issues ?? [];
+  }
+
+  /** The same refusal, for an input that is itself a part of a larger one. */
+  within(place: Place): Refusal {
+    const issues = this.issues.length > 0 ? this.issues : [{ path: [], message: this.message }];
+    return new Refusal(this.code, `${formatPlace(place)}: ${this.message}`, {
+      issues: issues.map(({ path, message }) => ({ path: [...place, ...path], message })),
+    });
   }
 }
 
-/** Runs `work`, and starts the message of any refusal with the place that it concerns. */
-export function refusingAt<T>(place: string, work: () => T): T {
+export function badInputAt(place: Place, problem: string): Refusal {
+  return new Refusal('BAD_INPUT', problem).within(place);
+}
+
+/** Runs `work`, and gives any refusal the place that it concerns. A string is the name of one field. */
+export function refusingAt<T>(place: string | Place, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw error instanceof Refusal ? new Refusal(error.code, `${place}: ${error.message}`) : error;
+    throw error instanceof Refusal ? error.within(typeof place === 'string' ? [place] : place) : error;
   }
+}
+
+/** A place in a document, as people write it: `grants[2].access`. */
+export function formatPlace(path: readonly PropertyKey[]): string {
+  return path
+    .map((key, index) => {
+      if (typeof key === 'number') return `[${key}]`;
+      const name = String(key);
+      return /^[\w-]+$/.test(name) ? `${index === 0 ? '' : '.'}${name}` : `[${JSON.stringify(name)}]`;
+    })
+    .join('');
 }

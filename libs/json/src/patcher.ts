@@ -15,7 +15,14 @@ import { cloneJson, isJsonObject, jsonEqual, type Json } from './value';
 import { UNMETERED, WORK, type WorkMeter } from './work';
 
 /** The patch is well formed but does not fit the document. The message holds no value. */
-export class PatchConflictError extends Error {}
+export class PatchConflictError extends Error {
+  constructor(
+    readonly path: Path,
+    message: string,
+  ) {
+    super(message);
+  }
+}
 
 /** A place that an operation wrote to, with `-` resolved to an index. */
 export interface Write {
@@ -69,14 +76,14 @@ export class Patcher {
       }
       case 'test':
         if (!jsonEqual(operation.value, this.measured(this.read(path)))) {
-          throw new PatchConflictError(`the value at ${quoted(path)} is not the one tested for`);
+          throw new PatchConflictError(path, `the value at ${quoted(path)} is not the one tested for`);
         }
     }
   }
 
   private read(path: Path): JsonNode {
     const node = nodeAt(this.root, path);
-    if (node === undefined) throw new PatchConflictError(`${quoted(path)} does not exist`);
+    if (node === undefined) throw new PatchConflictError(path, `${quoted(path)} does not exist`);
     return node;
   }
 
@@ -101,7 +108,7 @@ export class Patcher {
     if (parent instanceof ArrayDraft && inserts) {
       const index = key === '-' ? parent.length : parseArrayIndex(key);
       if (index === undefined || index > parent.length) {
-        throw new PatchConflictError(`${quoted(path)} is not a place in that array`);
+        throw new PatchConflictError(path, `${quoted(path)} is not a place in that array`);
       }
       this.writes.push({ path: [...parentPath, String(index)], shifts: index < parent.length });
       this.account(undefined, undefined, size);
@@ -132,7 +139,7 @@ export class Patcher {
   private draftAt(path: Path): Draft {
     const target = this.read(path);
     if (!isDraft(target) && !isArrayNode(target) && !isJsonObject(target)) {
-      throw new PatchConflictError(`${quoted(path)} is neither an object nor an array`);
+      throw new PatchConflictError(path, `${quoted(path)} is neither an object nor an array`);
     }
     let draft = toDraft(this.root);
     this.root = draft;

@@ -1,5 +1,5 @@
 import { shortenError } from '@docket/client';
-import { catalogue, canBeDropped, decodeEvent, encodeEvent } from '@docket/events';
+import { catalogue, canBeDropped, decodeEvent, encodeEvent, reasonsOf } from '@docket/events';
 import { card, triggers } from '@test/aap';
 import { patchFor } from '@test/naive-patch';
 import fc from 'fast-check';
@@ -64,6 +64,17 @@ function replay(events: any[], whatIf?: object) {
 }
 
 describe('erasure', () => {
+  test('reaches the path of a reason, and so does retention, which leaves its stage and rule', () => {
+    const gate = new Gate({ people: { 'ann/lee@example.com': 1 } }).allow(ALL, '');
+    gate.policy({ invariants: [{ name: 'stays', at: '/people/*', expr: 'after != null' }] });
+    expect(gate.patch(['replace', '/people', {}]).path).toBe('/people/ann~1lee@example.com');
+    const [erased, dropped] = [erase(gate, spellings('ann/lee@example.com')).events, drop(gate).events];
+    expect(masked(erased.at(-1).content.path)).toBe('/people/#');
+    expect(reasonsOf(dropped.at(-1), 'full')).toEqual([{ stage: 'INVARIANTS', rule: 'stays' }]);
+    for (const events of [erased, dropped])
+      expect(replay(events)).toMatchObject({ erased: 1, diverged: 0, divergedInputs: 0 });
+  });
+
   test('renames keys of digits, and leaves indices and numbers', () => {
     const gate = new Gate({ list: Array(1001).fill(0), byId: { 1000: 'a' } }).allow(ALL, '');
     gate.patch(['replace', '/list/1000', 1000], ['replace', '/byId/1000', '1000']);

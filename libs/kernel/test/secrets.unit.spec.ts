@@ -188,3 +188,12 @@ test('what was stored is known again under any patterns, and another secret is n
   expect(couldBeRedactionOf(before.redactor.value(sent), sent)).toBe(true);
   expect(couldBeRedactionOf(after.redactor.text(`echo ${GITHUB}`), `echo ${GITHUB}; rm -rf /`)).toBe(false);
 });
+
+test("a secret in a reason's path is redacted, and the decision still replays", () => {
+  const gate = new RedactingGate({ keys: {} }).allow(ALL, '').deny('ADD', '/keys');
+  expect(gate.patch(['add', `/keys/${GITHUB}`, 1]).path).toMatch(/^\/keys\/secret-github-\w{16}$/);
+  const replayer = new Replayer(emptyState());
+  for (const event of gate.events) replayer.feed(event);
+  replayer.finish();
+  expect(replayer.tally).toMatchObject({ matched: 1, diverged: 0 });
+});

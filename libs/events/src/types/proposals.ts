@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { conclusion, input, noContent } from '../definition';
-import { denialCode, draw, id, json, outcome, position, shortText, time, truth } from '../fields';
+import { denialCode, draw, id, json, outcome, position, shortText, stage, time, truth } from '../fields';
 
 const proposalContent = z.strictObject({
   patch: json.optional(),
@@ -74,8 +74,20 @@ export const proposalEvents = {
       rulesVersion: z.int(),
       policyVersion: position.optional(),
       ...basis.shape,
+      /** On a denial, unless an earlier release recorded it. */
+      stage: stage.optional(),
+      rule: z.string().optional(),
     },
-    z.strictObject({ explanation: z.string(), detail: z.string().optional() }).optional(),
+    z
+      .strictObject({
+        explanation: z.string(),
+        detail: z.string().optional(),
+        /** The place in the tree, as far as the proposer may know it. */
+        path: z.string().optional(),
+        /** Where the proposer may know less. */
+        fullPath: z.string().optional(),
+      })
+      .optional(),
   ),
   CallClaimed: input({ proposal: position, history }, noContent),
   OutcomeReported: input(

@@ -15,13 +15,13 @@ import {
   type JsonNode,
   type Path,
 } from '@docket/json';
+import { policyOf, type PolicyDocument } from '../gate/policy';
 import type { SchemaCheck } from '../model/checks';
 import type { Grant } from '../model/grant-book';
 import type { WorkspaceState } from '../model/state';
 import { StepMeter } from '../model/step-meter';
 import { OutOfWork, WorkBudget } from '../model/work-budget';
 import { cardRuleTexts } from '../rules/cards/card-rules';
-import { policyOf, type PolicyDocument } from '../rules/policy/compile';
 import { KeySpellings } from '../rules/resources/key-spellings';
 import { foldName } from '../rules/resources/names';
 import { matchesBeneath, WILDCARD } from '../rules/resources/pattern';

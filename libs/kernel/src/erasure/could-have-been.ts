@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '@docket/json';
 import { TOKEN } from '../model/erasure-tokens';
+import { matchesParts } from '../rules/resources/pattern';
 
 /** Whether erasures could have turned `original` into `erased`. A token stands for any text. */
 export function couldHaveBeen(erased: Json | undefined, original: Json | undefined): boolean {
@@ -29,14 +30,5 @@ function keysMissingFrom(object: JsonObject, other: JsonObject): string[] {
 }
 
 function fitsAroundTokens(erased: string, original: string): boolean {
-  const [first = '', ...rest] = erased.split(TOKEN);
-  const last = rest.pop();
-  if (last === undefined) return erased === original;
-  let end = first.length;
-  for (const part of rest) {
-    const start = original.indexOf(part, end);
-    if (start === -1) return false;
-    end = start + part.length;
-  }
-  return original.startsWith(first) && original.slice(end).endsWith(last);
+  return matchesParts(erased.split(TOKEN), original);
 }

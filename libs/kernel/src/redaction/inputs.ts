@@ -1,7 +1,6 @@
 // Which parts of an event are redacted. A field that is not named here is covered, so a new one needs nothing.
 import {
-  formatPlace,
-  Refusal,
+  badInputAt,
   SERVER_ACTOR,
   type EventType,
   type Input,
@@ -190,9 +189,9 @@ function refuseSecretIn(field: string, value: Json, redactor: Redactor): void {
   const [first] = sure;
   if (!first) return;
   for (const [secret, kind] of sure) redactor.found.set(secret, kind);
-  throw new Refusal(
-    'BAD_INPUT',
-    `${formatPlace([field])}: it holds a secret (${first[1]}), and would be kept for ever. Leave it out. A condition can stop secrets with secrets.size() > 0.`,
+  throw badInputAt(
+    [field],
+    `it holds a secret (${first[1]}), and would be kept for ever. Leave it out. A condition can stop secrets with secrets.size() > 0.`,
   );
 }
 

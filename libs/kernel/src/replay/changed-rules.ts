@@ -3,11 +3,11 @@ import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { checkTerms, inLedgerTime } from '../concepts/grants/grants';
 import { checkPolicy } from '../concepts/policy/policy';
-import { monitorsOf } from '../gate/tiers/monitors';
-import { checkCanBeMet } from '../gate/tiers/tier-checks';
+import { monitorsOf } from '../concepts/tiers/monitors';
+import { checkCanBeMet } from '../concepts/tiers/tier-checks';
+import { compileNewPolicy, policyOf, whatIfPolicy } from '../gate/policy';
 import { GrantBook, type Grant } from '../model/grant-book';
 import type { Policy, WorkspaceState } from '../model/state';
-import { compileNewPolicy, policyOf, whatIfPolicy } from '../rules/policy/compile';
 import { readRule } from '../rules/policy/rule-syntax';
 import { underRulesInForce } from './rules-in-force';
 
@@ -37,10 +37,10 @@ export function readWhatIfRules(
   document: Json | undefined,
   rules: { tier: string; rule: Json }[],
 ): WhatIf['rules'] {
-  if (document !== undefined) refusingAt('whatIf.policy', () => checkPolicy(state, document));
+  if (document !== undefined) refusingAt(['whatIf', 'policy'], () => checkPolicy(state, document));
   const policy = document === undefined ? policyOf(state) : compileNewPolicy(document);
   return rules.map(({ tier, rule: written }, index) =>
-    refusingAt(`whatIf.rules[${index}]`, () => {
+    refusingAt(['whatIf', 'rules', index], () => {
       const monitors = policy.tiers.get(tier)?.monitors;
       if (!monitors) throw new Refusal('BAD_INPUT', `the policy has no tier ${JSON.stringify(tier)}`);
       if (rules.findIndex((other) => other.tier === tier) < index)
@@ -63,9 +63,9 @@ export class ChangedRules {
     time: string,
   ) {
     const { policy, addGrants = [] } = whatIf;
-    if (policy !== undefined) refusingAt('whatIf.policy', () => compileNewPolicy(policy));
+    if (policy !== undefined) refusingAt(['whatIf', 'policy'], () => compileNewPolicy(policy));
     this.addedGrants = addGrants.map((terms, index) => {
-      refusingAt(`whatIf.addGrants[${index}]`, () => checkTerms(terms));
+      refusingAt(['whatIf', 'addGrants', index], () => checkTerms(terms));
       // Negative ids cannot be taken for those of real grants.
       return { ...terms, id: -1 - index, grantedBy: '', grantedAt: time };
     });

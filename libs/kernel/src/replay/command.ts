@@ -1,5 +1,5 @@
 import { Refusal, type Conclusion, type Input, type LedgerEvent, type Payload } from '@docket/events';
-import { canonicalJson } from '@docket/json';
+import { canonicalJson, couldBeRedactionOf } from '@docket/json';
 import { decide } from '../kernel';
 import { RULES_VERSION } from '../model/former-rules';
 import type { WorkspaceState } from '../model/state';
@@ -45,9 +45,12 @@ export class ReplayedCommand {
 
   /** Call after its last conclusion. `ambiguous`: it is what one reading of a time zone gives, and not another. */
   compare(): 'same' | 'ambiguous' | 'different' {
-    const recorded = comparedForm(this.recorded);
+    const { recorded } = this;
     const same = this.readings.filter(
-      (each) => !(each instanceof Refusal) && comparedForm(each) === recorded,
+      (each) =>
+        !(each instanceof Refusal) &&
+        each.length === recorded.length &&
+        each.every((conclusion, index) => isSame(conclusion, recorded[index])),
     );
     if (same.length === 0) return 'different';
     return same.length === this.readings.length ? 'same' : 'ambiguous';
@@ -61,8 +64,8 @@ export class ReplayedCommand {
       this.expected.flatMap((each) => (each.type === 'ProposalDecided' ? [[each.data.proposal, each]] : [])),
     );
     const now = this.decisions.get(proposal);
-    if (!now) return { proposal, status: 'PENDING' };
-    return comparedForm([now]) === comparedForm([decided]) ? undefined : outcomeIn([now], proposal);
+    if (!now) return { proposal, status: 'PENDING', reasons: [] };
+    return isSame(now, decided) ? undefined : outcomeIn([now], proposal);
   }
 }
 
@@ -79,12 +82,30 @@ function decideAgain(state: WorkspaceState, input: Input): Expected {
 }
 
 /** The wording of an explanation is no part of the rules; any other content is. */
-function comparedForm(events: Payload[]): string {
-  return canonicalJson(
-    events.map(({ type, data, content }) => [
-      type,
-      data,
-      type !== 'ProposalDecided' && type !== 'RuleJudged' && content,
-    ]),
+function isSame(expected: Payload, recorded: LedgerEvent | undefined): boolean {
+  if (expected.type === 'ProposalDecided' && recorded?.type === expected.type)
+    return isSameDecision(expected, recorded);
+  return (
+    expected.type === recorded?.type &&
+    canonicalJson(expected.data) === canonicalJson(recorded.data) &&
+    (expected.type === 'RuleJudged' ||
+      canonicalJson([expected.content]) === canonicalJson([recorded.content]))
+  );
+}
+
+/** Earlier releases recorded no reason. Where any part of one is recorded, all of it must be right. */
+function isSameDecision(
+  { data, content }: Payload<'ProposalDecided'>,
+  recorded: LedgerEvent<'ProposalDecided'>,
+): boolean {
+  const { path, fullPath } = recorded.content ?? {};
+  const hasReason = (recorded.data.stage ?? recorded.data.rule ?? path ?? fullPath) !== undefined;
+  const expected = hasReason ? data : { ...data, stage: undefined, rule: undefined };
+  if (canonicalJson(expected) !== canonicalJson(recorded.data)) return false;
+  if (!hasReason || recorded.erased) return true;
+  // A tree is stored as it was sent, but a secret in a path is not.
+  return couldBeRedactionOf(
+    [path ?? null, fullPath ?? null],
+    [content?.path ?? null, content?.fullPath ?? null],
   );
 }

@@ -1,4 +1,4 @@
-import type { Conclusion, DenialCode } from '@docket/events';
+import { reasonsOf, type Conclusion, type DenialCode, type Reason } from '@docket/events';
 
 export interface ReplayDifference {
   proposal: number;
@@ -6,6 +6,7 @@ export interface ReplayDifference {
   status: 'APPROVED' | 'DENIED' | 'PENDING';
   code?: DenialCode;
   explanation?: string;
+  reasons: Reason[];
 }
 
 /** How the conclusions decide a proposal, if they do. */
@@ -13,18 +14,21 @@ export function outcomeIn(
   conclusions: readonly Conclusion[],
   proposal: number,
 ): ReplayDifference | undefined {
-  for (const { type, data, content } of conclusions) {
-    if (type !== 'ProposalDecided' || data.proposal !== proposal) continue;
+  for (const conclusion of conclusions) {
+    if (conclusion.type !== 'ProposalDecided' || conclusion.data.proposal !== proposal) continue;
+    const { data, content } = conclusion;
     return {
       proposal,
       status: data.status,
       code: data.code,
       explanation: content?.detail ?? content?.explanation,
+      reasons: reasonsOf(conclusion, 'full'),
     };
   }
   return undefined;
 }
 
+/** No stage gave this answer: the proposal would not have been recorded at all. */
 export function refusedOutcome(proposal: number, { message }: Error): ReplayDifference {
-  return { proposal, status: 'DENIED', code: 'ERROR', explanation: message };
+  return { proposal, status: 'DENIED', code: 'ERROR', explanation: message, reasons: [] };
 }

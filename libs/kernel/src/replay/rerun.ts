@@ -86,6 +86,7 @@ export class Rerun {
       proposal: submitted.position,
       status: 'PENDING',
       explanation: `It would need ${needed}, which history does not hold.`,
+      reasons: [],
     };
   }
 

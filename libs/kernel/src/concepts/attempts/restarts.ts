@@ -1,8 +1,7 @@
 import { Refusal, type Conclusion, type LedgerEvent } from '@docket/events';
 import { parsePatch } from '@docket/json';
-import { Denial } from '../../gate/denial';
-import { runStages } from '../../gate/stages';
-import { tiersOf } from '../../gate/tiers/routing';
+import { Denial } from '../../gate/context/denial';
+import { runGate } from '../../gate/gate';
 import type { Attempt } from '../../model/attempt-book';
 import type { Decider } from '../../model/decider';
 import { hasRole } from '../../model/permissions';
@@ -121,12 +120,9 @@ function restoreScope(state: WorkspaceState, attempt: Attempt, time: string): Co
   if (!attempt.scope || patch.length === 0) return [];
   const { tree } = attempt.scope;
   try {
-    const passed = runStages(state, requirePrincipal(state, attempt.agent), time, () => ({
-      kind: 'patch',
-      tree,
-      operations: parsePatch(patch),
-    }));
-    const [tier] = tiersOf(state, passed);
+    const proposal = { kind: 'patch' as const, tree, operations: parsePatch(patch) };
+    const passed = runGate(state, { agent: requirePrincipal(state, attempt.agent), time, proposal });
+    const [tier] = passed.tiers;
     if (tier) {
       const problem = `The patch that would restore the scope falls in the tier ${tier.name}`;
       throw new Refusal('CONFLICT', `${problem}, and a restart cannot wait for its approval.`);

@@ -1,4 +1,4 @@
-import { Refusal, refusingAt } from '@docket/events';
+import { badInputAt, Refusal, refusingAt } from '@docket/events';
 import { differences, formatPointer, nodeAt, type Json } from '@docket/json';
 import type { Attempt, Scope } from '../../model/attempt-book';
 import type { WorkspaceState } from '../../model/state';
@@ -8,10 +8,7 @@ import { parseResource } from '../../rules/resources/resource';
 export function parseScope(resource: string): Scope {
   const parsed = refusingAt('scope', () => parseResource(resource));
   if (parsed.kind !== 'tree' || [parsed.tree, ...parsed.pattern].includes(WILDCARD)) {
-    throw new Refusal(
-      'BAD_INPUT',
-      'scope: it must be one place in a tree, such as tree:work/jobs/7, with no *',
-    );
+    throw badInputAt(['scope'], 'it must be one place in a tree, such as tree:work/jobs/7, with no *');
   }
   return { resource, tree: parsed.tree, path: parsed.pattern };
 }

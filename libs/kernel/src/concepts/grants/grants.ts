@@ -1,4 +1,4 @@
-import { GROUP_PREFIX, id, Refusal, type GrantTerms, type LedgerEvent } from '@docket/events';
+import { badInputAt, GROUP_PREFIX, id, Refusal, type GrantTerms, type LedgerEvent } from '@docket/events';
 import { Calendar } from '../../model/calendar';
 import type { Decider } from '../../model/decider';
 import type { FormerRules } from '../../model/former-rules';
@@ -18,7 +18,7 @@ export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
       if (data.effect === 'DENY') checkDenyCanMatch(state, data.to, resource);
       if (!state.formerRules?.ignoresReadDenials) checkDenyCanHide(state, data);
       if (!isInForce(data, Calendar.of(state).dateOf(time)))
-        throw new Refusal('BAD_INPUT', 'expiresAt: that time has already passed');
+        throw badInputAt(['expiresAt'], 'that time has already passed');
       return [];
     },
     GrantEnded(state, { time, data }) {
@@ -58,7 +58,7 @@ export function checkTerms(terms: GrantTerms, former?: FormerRules): Resource {
     const fitting = isTool
       ? 'a tool takes only CALL'
       : 'a tree takes READ, ADD, REPLACE and REMOVE, not CALL';
-    throw new Refusal('BAD_INPUT', `access: ${fitting}`);
+    throw badInputAt(['access'], `${fitting}`);
   }
   if (refusal) throw refusal;
   return resource;
@@ -67,7 +67,7 @@ export function checkTerms(terms: GrantTerms, former?: FormerRules): Resource {
 function checkGrantee(state: WorkspaceState, to: string): void {
   if (to.startsWith(GROUP_PREFIX)) {
     if (!id.safeParse(to.slice(GROUP_PREFIX.length)).success) {
-      throw new Refusal('BAD_INPUT', `to: ${JSON.stringify(to)} does not name a group`);
+      throw badInputAt(['to'], `${JSON.stringify(to)} does not name a group`);
     }
   } else if (requirePrincipal(state, to).ownStanding === 'REVOKED') {
     throw new Refusal('CONFLICT', `${to} is REVOKED and can hold no grant.`);
@@ -77,23 +77,20 @@ function checkGrantee(state: WorkspaceState, to: string): void {
 /** A mistyped ALLOW shows at the first denial. A mistyped DENY never would, so its names must exist. */
 function checkDenyCanMatch(state: WorkspaceState, to: string, resource: Resource): void {
   if (resource.kind === 'tree' && resource.tree !== WILDCARD && !state.trees.has(resource.tree)) {
-    throw new Refusal(
-      'BAD_INPUT',
-      `resource: there is no tree ${resource.tree}, so this DENY would match nothing`,
-    );
+    throw badInputAt(['resource'], `there is no tree ${resource.tree}, so this DENY would match nothing`);
   }
   const group = to.startsWith(GROUP_PREFIX) ? to.slice(GROUP_PREFIX.length) : undefined;
   if (group !== undefined && ![...state.principals.values()].some(({ groups }) => groups.includes(group))) {
-    throw new Refusal('BAD_INPUT', `to: nobody is in the group ${group}, so this DENY would match nothing`);
+    throw badInputAt(['to'], `nobody is in the group ${group}, so this DENY would match nothing`);
   }
 }
 
 function checkDenyCanHide(state: WorkspaceState, { to, effect, access }: GrantTerms): void {
   const holder = state.principals.get(to);
   if (effect === 'DENY' && access.every((each) => each === 'READ') && holder && readsEverything(holder)) {
-    throw new Refusal(
-      'BAD_INPUT',
-      `to: ${to} reads everything as an admin, operator or auditor, so this DENY would hide nothing. Change its roles`,
+    throw badInputAt(
+      ['to'],
+      `${to} reads everything as an admin, operator or auditor, so this DENY would hide nothing. Change its roles`,
     );
   }
 }

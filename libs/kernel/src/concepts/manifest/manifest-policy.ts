@@ -1,8 +1,6 @@
 // A policy as a set of named rules, so that a manifest can set some of them and leave the others.
-import { formatPlace, Refusal } from '@docket/events';
+import { badInputAt, formatPlace, type Place } from '@docket/events';
 import { isJsonObject, jsonEqual, type Json } from '@docket/json';
-
-type Place = (string | number)[];
 
 export interface PolicyRule {
   /** Such as `tier payments`. It tells the rule from all others, wherever it stands in its list. */
@@ -22,7 +20,7 @@ export function mergePolicy(current: Json | undefined, declared: Json, place: Pl
   if (!isSection(place) || (place.length > 0 && isEmpty(declared))) return declared;
   if (declared === null && place.length > 0) {
     const problem = 'is left blank. Leave it out to keep its rules, or write [] or {} to remove them';
-    throw new Refusal('BAD_INPUT', `policy: ${formatPlace(place)}: ${problem}`);
+    throw badInputAt(place, problem).within(['policy']);
   }
   const isList = Array.isArray(declared);
   if (!isList && !isJsonObject(declared)) return declared;

@@ -1,6 +1,7 @@
 // Works out the inputs that take a workspace to what a manifest declares.
 import {
   access,
+  badInputAt,
   effect,
   formatPlace,
   id,
@@ -16,17 +17,19 @@ import {
   type GrantTerms,
   type InputType,
   type Payload,
+  type Place,
   type Profile,
 } from '@docket/events';
 import { canonicalJson, jsonEqual, type Json } from '@docket/json';
 import { z } from 'zod';
+import { compileNewPolicy, policyOf } from '../../gate/policy';
+import { ruleMonitorsSection, tiersSection } from '../../gate/stages/tiers';
 import { Calendar } from '../../model/calendar';
 import { isInForce } from '../../model/grant-book';
 import type { Principal, WorkspaceState } from '../../model/state';
 import { cardSetting } from '../../rules/cards/card';
 import { compileTerms } from '../../rules/grants/rule-index';
-import { compileNewPolicy, policyOf, refusalAt } from '../../rules/policy/compile';
-import { ruleMonitorsSection, tiersSection } from '../../rules/policy/tier-policy';
+import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { hasCard } from '../observer/cards';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 
@@ -79,7 +82,7 @@ export interface ManifestOptions {
 
 export interface ManifestPlan {
   /** `place` is where in the manifest the input comes from. */
-  steps: { place: string; payload: Payload<InputType> }[];
+  steps: { place: Place; payload: Payload<InputType> }[];
   /** What differs from the manifest and is left as it is. */
   notes: string[];
 }
@@ -91,7 +94,7 @@ export function planManifest(
 ): ManifestPlan {
   const manifest = parseOrRefuse(manifestSchema, document);
   if (options.prune && !manifest.grants && manifest.policy === undefined)
-    throw new Refusal('BAD_INPUT', 'grants: pruning needs a list, if only an empty one, or a policy');
+    throw badInputAt(['grants'], 'pruning needs a list, if only an empty one, or a policy');
   const plan: ManifestPlan = { steps: [], notes: [] };
   planPrincipals(plan, state, manifest.principals ?? [], options);
   // The document's own trees, since zod's copy would drop one named `__proto__` without a word.
@@ -110,9 +113,9 @@ function planPrincipals(
   const seen = new Set<string>();
   principals.forEach((declared, index) => {
     const { id, mode, runtime, card, ...profile } = declared;
-    const place = `principals[${index}]`;
+    const place = ['principals', index];
     const add = (payload: Payload<InputType>): number => steps.push({ place, payload });
-    if (seen.has(id)) throw new Refusal('BAD_INPUT', `${place}: ${id} is listed twice`);
+    if (seen.has(id)) throw badInputAt(place, `${id} is listed twice`);
     seen.add(id);
 
     const current = state.principals.get(id);
@@ -162,7 +165,7 @@ function planTrees({ steps, notes }: ManifestPlan, state: WorkspaceState, trees:
   for (const [name, value] of Object.entries(trees)) {
     const current = state.trees.get(name);
     if (!current) {
-      const place = formatPlace(['trees', name]);
+      const place = ['trees', name];
       steps.push({ place, payload: { type: 'TreeCreated', data: { name }, content: { value } } });
     } else if (!jsonEqual(value, current.value)) {
       notes.push(`The tree ${name} has another value, which stays: only proposals change a tree.`);
@@ -183,12 +186,12 @@ function planGrants(
   const inForce = state.grants.inForce(options.time);
   const held = new Set(inForce.map(describeTerms));
   grants.forEach(({ reason = options.reason, ...terms }, index) => {
-    const place = `grants[${index}]`;
+    const place = ['grants', index];
     // An earlier release may have stored these very terms, and then nothing else would look at them.
     const { refusal } = refusingAt(place, () => compileTerms(terms));
-    if (refusal) throw new Refusal(refusal.code, `${place}: ${refusal.message}`);
+    if (refusal) throw refusal.within(place);
     if (!isInForce(terms, Calendar.of(state).dateOf(options.time)))
-      notes.push(`${place} has expired, and is not issued.`);
+      notes.push(`${formatPlace(place)} has expired, and is not issued.`);
     else if (!held.has(describeTerms(terms))) {
       held.add(describeTerms(terms));
       steps.push({ place, payload: { type: 'GrantIssued', data: terms, content: { reason } } });
@@ -201,7 +204,7 @@ function planGrants(
   for (const grant of inForce.filter((each) => !listed.has(describeTerms(each)))) {
     if (options.prune || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
       const content = { reason: options.reason };
-      steps.push({ place: 'grants', payload: { type: 'GrantEnded', data: { grant: grant.id }, content } });
+      steps.push({ place: ['grants'], payload: { type: 'GrantEnded', data: { grant: grant.id }, content } });
     } else if (compileTerms(grant).refusal) {
       notes.push(
         `Grant ${grant.id} to ${grant.to} on ${grant.resource} could not be saved today, and denies whatever falls under it until you end it or prune.`,
@@ -234,7 +237,10 @@ function planPolicy(
   );
   refuseKeepingInvalid(state, kept, newTrees);
   if (!jsonEqual(document, current))
-    steps.push({ place: 'policy', payload: { type: 'PolicySet', data: { document }, content: { reason } } });
+    steps.push({
+      place: ['policy'],
+      payload: { type: 'PolicySet', data: { document }, content: { reason } },
+    });
   // As with a grant that an earlier release stored.
   else refusingAt('policy', () => compileNewPolicy(document));
 
@@ -246,7 +252,7 @@ function planPolicy(
 function refuseKeepingInvalid(state: WorkspaceState, kept: PolicyRule[], newTrees: string[]): void {
   const policy = policyOf(state);
   const isInvalid = ({ place, value }: PolicyRule): boolean => {
-    if (refusalAt(policy, place)) return true;
+    if (refusalOfRule(policy, place)) return true;
     const monitor =
       place[0] === 'ruleMonitors' ? policy.ruleMonitors.get((value as { id: string }).id) : undefined;
     return monitor?.trees.some((name) => !state.trees.has(name) && !newTrees.includes(name)) ?? false;

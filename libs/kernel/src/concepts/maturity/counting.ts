@@ -1,9 +1,9 @@
 // Turns the truths that an input brings into counted labels and changes of maturity.
 import type { Conclusion, DataOf, Input, MaturityStatus, Truth } from '@docket/events';
 import { meetsMaturityBar, nextSuspicion, suspicionLimit, type MaturityBar } from '@docket/stats';
+import { policyOf } from '../../gate/policy';
 import type { MaturityTrack } from '../../model/maturity-book';
 import type { WorkspaceState } from '../../model/state';
-import { policyOf } from '../../rules/policy/compile';
 
 interface Labelled {
   proposal: number;

@@ -1,8 +1,8 @@
 import { findEvent, labelOf, Refusal, type DataOf, type LedgerEvent } from '@docket/events';
+import { policyOf } from '../../gate/policy';
+import type { Tier } from '../../gate/stages/tiers';
 import type { Decider } from '../../model/decider';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
-import { policyOf } from '../../rules/policy/compile';
-import type { Tier } from '../../rules/policy/tier-policy';
 import { change, countLabels } from './counting';
 import { resets } from './resets';
 

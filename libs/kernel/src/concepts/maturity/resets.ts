@@ -1,9 +1,9 @@
 // A record says nothing of another runtime or of other work, and maturity does not outlast a bar that it fails.
 import type { Conclusion, Input, LedgerEvent } from '@docket/events';
 import { logMaturityEvidence, meetsMaturityBar } from '@docket/stats';
+import { compilePolicy, policyOf } from '../../gate/policy';
 import type { MaturityTrack } from '../../model/maturity-book';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
-import { compilePolicy, policyOf } from '../../rules/policy/compile';
 import { change } from './counting';
 import { widenedTiers } from './widening';
 

@@ -1,5 +1,5 @@
 import type { Json } from '@docket/json';
-import type { PolicyDocument } from '../../rules/policy/compile';
+import type { PolicyDocument } from '../../gate/policy';
 import { covers, inAnySpelling, parseResource, type Resource } from '../../rules/resources/resource';
 
 /** The tiers that match something under the new policy which they did not under the old. */

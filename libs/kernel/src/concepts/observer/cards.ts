@@ -1,4 +1,4 @@
-import { Refusal, SERVER_ACTOR, type Conclusion, type Payload } from '@docket/events';
+import { badInputAt, Refusal, SERVER_ACTOR, type Conclusion, type Payload } from '@docket/events';
 import type { Json } from '@docket/json';
 import { Calendar } from '../../model/calendar';
 import type { CardEntry } from '../../model/cards';
@@ -69,7 +69,7 @@ export function hasCard(state: WorkspaceState, agent: string, card: Json): boole
 
 export function refuseFutureTime(place: string, time: string, now: string): void {
   if (Date.parse(time) > Date.parse(now) + CLOCK_SKEW_MS) {
-    throw new Refusal('BAD_INPUT', `${place}: lies in the future; the server's time is ${now}`);
+    throw badInputAt(place.split('.'), `lies in the future; the server's time is ${now}`);
   }
 }
 

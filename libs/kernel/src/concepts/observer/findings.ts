@@ -1,4 +1,5 @@
 import {
+  badInputAt,
   Refusal,
   WORKSPACE_SUBJECT,
   type Conclusion,
@@ -31,7 +32,7 @@ export const findings: Decider<'FindingReported' | 'TraceSubmitted'> = {
       const { subject, kind, severity, evidence } = input.data;
       if (subject !== WORKSPACE_SUBJECT) requirePrincipal(state, subject);
       const ahead = evidence.find((position) => position >= input.position);
-      if (ahead !== undefined) throw new Refusal('BAD_INPUT', `evidence: there is no event at ${ahead}`);
+      if (ahead !== undefined) throw badInputAt(['evidence'], `there is no event at ${ahead}`);
       return raise(state, input, { subject, source: 'OBSERVER' }, [{ kind, severity, evidence }]);
     },
     TraceSubmitted(state, input) {

@@ -1,10 +1,10 @@
-import { formatPlace, Refusal } from '@docket/events';
+import { badInputAt } from '@docket/events';
 import type { Json } from '@docket/json';
-import { checkTiers } from '../../gate/tiers/tier-checks';
+import { compileNewPolicy } from '../../gate/policy';
 import type { Decider } from '../../model/decider';
 import type { WorkspaceState } from '../../model/state';
-import { compileNewPolicy } from '../../rules/policy/compile';
 import { checkObserverRules } from '../../rules/policy/observer-rules';
+import { checkTiers } from '../tiers/tier-checks';
 
 export const policy: Decider<'PolicySet'> = {
   allow: { PolicySet: ['OPERATOR'] },
@@ -26,10 +26,7 @@ export function checkPolicy(state: WorkspaceState, document: Json): void {
   const compiled = compileNewPolicy(document, state.formerRules);
   const unknownTree = [...compiled.trees.keys()].find((name) => !state.trees.has(name));
   if (unknownTree !== undefined) {
-    throw new Refusal(
-      'BAD_INPUT',
-      `${formatPlace(['trees', unknownTree])}: there is no such tree; create it first`,
-    );
+    throw badInputAt(['trees', unknownTree], `there is no such tree; create it first`);
   }
   checkTiers(state, compiled);
   checkObserverRules(state, compiled.observer);

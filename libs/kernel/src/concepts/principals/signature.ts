@@ -1,5 +1,5 @@
 import { createPublicKey, verify, type KeyObject } from 'node:crypto';
-import { Refusal } from '@docket/events';
+import { badInputAt } from '@docket/events';
 
 const KEY_BYTES = 32;
 const SIGNATURE_BYTES = 64;
@@ -11,9 +11,9 @@ export function judgmentText(leafHash: string, verdict: string): string {
 
 export function checkPublicKey(publicKey: string | undefined): void {
   if (publicKey === undefined || readPublicKey(publicKey)) return;
-  throw new Refusal(
-    'BAD_INPUT',
-    'publicKey: must be an Ed25519 public key, as PEM or as its 32 bytes in base64 or hex',
+  throw badInputAt(
+    ['publicKey'],
+    'must be an Ed25519 public key, as PEM or as its 32 bytes in base64 or hex',
   );
 }
 

@@ -1,7 +1,7 @@
 // What follows once a pending proposal has been routed, judged or reviewed, or its time is up.
 import type { Conclusion } from '@docket/events';
-import { Denial } from '../../gate/denial';
-import { tiersSampling } from '../../gate/tiers/review-rule';
+import { Denial } from '../../gate/context/denial';
+import { policyOf } from '../../gate/policy';
 import {
   lastDeadline,
   silentMonitors,
@@ -10,7 +10,7 @@ import {
 } from '../../model/pending-proposal';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { secondsAfter } from '../../model/time';
-import { policyOf } from '../../rules/policy/compile';
+import { tiersSampling } from '../tiers/review-rule';
 import { approval, catchDenial, denial } from './decision';
 import { isPutToReview, recheck } from './recheck';
 import { approvalsOf, awaitedTiers, monitorsDenial } from './tally';
@@ -18,7 +18,7 @@ import { approvalsOf, awaitedTiers, monitorsDenial } from './tally';
 export interface Step {
   time: string;
   review?: { position: number; approves: boolean };
-  /** Given if the first five stages have just been passed, and need not run again. */
+  /** Given if the gate has just been passed, and need not run again. */
   allowedBy?: number[];
 }
 
@@ -59,10 +59,10 @@ function passesForReal(pending: PendingProposal, time: string): boolean {
 
 function reviewDenial({ wait }: PendingProposal, { time, review }: Step): Denial | undefined {
   if (wait?.isInReview && (wait.deadline ?? '') <= time) {
-    return new Denial('DEADLINE', 'Nobody reviewed it in time.');
+    return new Denial('REVIEW', 'DEADLINE', 'Nobody reviewed it in time.');
   }
   return review?.approves === false
-    ? new Denial('REVIEW', 'A reviewer refused it.', { review: review.position })
+    ? new Denial('REVIEW', 'REVIEW', 'A reviewer refused it.', { basis: { review: review.position } })
     : undefined;
 }
 

@@ -1,6 +1,6 @@
 // An approval speaks for the rules of its moment, and a claim may come minutes later.
 import { findEvent, Refusal, requireEvent, type LedgerEvent } from '@docket/events';
-import { Denial } from '../../gate/denial';
+import { Denial } from '../../gate/context/denial';
 import type { PendingProposal } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { verdictIn } from './pending-evolution';

@@ -1,6 +1,6 @@
 import type { Conclusion, DataOf, DecisionBasis, LedgerEvent } from '@docket/events';
-import { isToolCall } from '../../gate/action';
-import { Denial } from '../../gate/denial';
+import { isToolCall } from '../../gate/context/action';
+import { Denial } from '../../gate/context/denial';
 import type { WorkspaceState } from '../../model/state';
 
 type Decided = DataOf<'ProposalDecided'>;
@@ -13,12 +13,20 @@ export function approval(state: WorkspaceState, submitted: Submitted, basis: Dec
 export function denial(
   state: WorkspaceState,
   submitted: Submitted,
-  { code, basis, message, detail }: Denial,
+  { stage, code, message, fullMessage, grounds: { basis, rule, path } }: Denial,
 ): Conclusion {
   return {
     type: 'ProposalDecided',
-    data: Object.assign(dataOf(state, submitted, 'DENIED'), { code }, basis),
-    content: { explanation: message, detail },
+    data: Object.assign(dataOf(state, submitted, 'DENIED'), { code }, basis, {
+      stage,
+      rule: rule?.toString(),
+    }),
+    content: {
+      explanation: message,
+      detail: fullMessage === message ? undefined : fullMessage,
+      path: path?.shown,
+      fullPath: path?.full === path?.shown ? undefined : path?.full,
+    },
   };
 }
 

@@ -1,6 +1,6 @@
 // Approval is not execution: a call is claimed, once, and then its outcome is reported.
 import { findEvent, Refusal, WORKSPACE_SUBJECT, type DataOf, type LedgerEvent } from '@docket/events';
-import { isToolCall } from '../../gate/action';
+import { isToolCall } from '../../gate/context/action';
 import type { Decider } from '../../model/decider';
 import { standingOf } from '../../model/permissions';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';

@@ -1,7 +1,8 @@
 // What ends a wait from outside: a stop, or the restart of the proposal's attempt.
 import { WORKSPACE_SUBJECT, type Conclusion, type DataOf, type Input } from '@docket/events';
-import { Denial } from '../../gate/denial';
-import { standingDenial } from '../../gate/stages';
+import type { Denial } from '../../gate/context/denial';
+import { staleDenial } from '../../gate/stages/freshness';
+import { standingDenial } from '../../gate/stages/standing';
 import type { PendingProposal, Submitted } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { denial } from './decision';
@@ -27,7 +28,7 @@ export function interruptions(
     const stop = transitions.findLast(({ subject }) => subject === agent || subject === WORKSPACE_SUBJECT);
     if (stop && stop.to !== 'ACTIVE') return standingDenial(stop.to);
     if (attempt !== undefined && restarted.includes(attempt)) {
-      return new Denial('CONFLICT', `Its attempt ${attempt} was restarted.`);
+      return staleDenial(`Its attempt ${attempt} was restarted.`);
     }
     const pending = state.pending.get(position) as PendingProposal;
     const weakened = transitions.reduce(withMonitorStopped, pending);

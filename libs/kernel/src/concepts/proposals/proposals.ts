@@ -1,8 +1,6 @@
 import { Refusal, type Conclusion, type LedgerEvent } from '@docket/events';
 import { parsePatch } from '@docket/json';
-import { readAction } from '../../gate/action';
-import { runStages } from '../../gate/stages';
-import { tiersOf } from '../../gate/tiers/routing';
+import { runGate } from '../../gate/gate';
 import type { Decider } from '../../model/decider';
 import { hasRole } from '../../model/permissions';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
@@ -64,9 +62,7 @@ function checkProposer(state: WorkspaceState, { actor, data }: Submitted): void 
 export function decideProposal(state: WorkspaceState, input: Submitted): Conclusion[] {
   const agent = requirePrincipal(state, input.data.agent);
   return catchDenial(state, input, () => {
-    const passed = runStages(state, agent, input.time, () => readAction(input));
-    const { allowedBy } = passed;
-    const tiers = tiersOf(state, passed);
+    const { allowedBy, tiers } = runGate(state, { agent, time: input.time, proposal: input });
     return tiers.length === 0
       ? [approval(state, input, { allowedBy })]
       : route(state, input, tiers, allowedBy);

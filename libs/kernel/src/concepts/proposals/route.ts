@@ -1,11 +1,11 @@
 import type { Conclusion, DataOf } from '@docket/events';
-import { askRuleMonitors } from '../../gate/tiers/monitors';
-import { demandOf, monitorsAskedBy } from '../../gate/tiers/routing';
+import { policyOf } from '../../gate/policy';
+import type { Tier } from '../../gate/stages/tiers';
 import type { PendingProposal, Submitted } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { denialsClearOf, isHiddenFrom } from '../../rules/grants/hidden-patch';
-import { policyOf } from '../../rules/policy/compile';
-import type { Tier } from '../../rules/policy/tier-policy';
+import { askRuleMonitors } from '../tiers/monitors';
+import { demandOf, monitorsAskedBy } from '../tiers/routing';
 import { advance } from './advance';
 import { approval, denial, isShadow } from './decision';
 import { newPending } from './new-pending';
@@ -13,7 +13,7 @@ import { isPutToReview } from './recheck';
 import { awaitedTiers, monitorsDenial } from './tally';
 
 /**
- * Puts a proposal that has passed the first five stages to its tiers. Monitors are invited even if it is
+ * Puts a proposal that has passed the gate to its tiers. Monitors are invited even if it is
  * decided at once, since the estimates need every verdict.
  */
 export function route(
@@ -46,7 +46,7 @@ export function route(
     ...ruled.map(({ monitor, approves, denial }): Conclusion => ({
       type: 'RuleJudged',
       data: { proposal, monitor, verdict: approves ? 'OK' : 'BAD' },
-      content: denial && { failure: denial.detail ?? denial.message },
+      content: denial && { failure: denial.fullMessage },
     })),
   ];
   const pending = pendingFrom(state, submitted, opening) as PendingProposal;

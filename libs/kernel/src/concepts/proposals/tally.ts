@@ -1,10 +1,10 @@
 // Where a pending proposal stands with its monitors.
 import type { TierDemand } from '@docket/events';
 import { meetsRule } from '@docket/stats';
-import { Denial } from '../../gate/denial';
-import { describeRule, monitorsOf } from '../../gate/tiers/monitors';
+import { Denial } from '../../gate/context/denial';
 import { silentMonitors, type MonitorVerdict, type PendingProposal } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
+import { describeRule, monitorsOf } from '../tiers/monitors';
 
 type Judged = TierDemand & { judging: NonNullable<TierDemand['judging']> };
 
@@ -66,10 +66,12 @@ export function monitorsDenial(
     note('Judged it BAD', against) + note('Cannot approve', barred) + note('Gave no verdict', silent);
   const problem = lost ? 'can no longer be met' : 'was not met in time';
   return new Denial(
+    'MONITORS',
     lost ? 'MONITORS' : 'DEADLINE',
     `In the tier ${tier.name}, ${describeRule(rule)} ${problem}.${notes}`,
     {
-      judgments: verdicts.map(({ position }) => position),
+      basis: { judgments: verdicts.map(({ position }) => position) },
+      rule: tier.name,
     },
   );
 }

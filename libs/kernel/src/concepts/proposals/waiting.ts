@@ -1,6 +1,6 @@
 // The inputs that a pending proposal waits for.
 import { Refusal, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
-import { Denial } from '../../gate/denial';
+import { Denial } from '../../gate/context/denial';
 import type { Decider } from '../../model/decider';
 import {
   lastDeadline,
@@ -46,7 +46,7 @@ export const waiting: Decider<'JudgmentGiven' | 'ProposalReviewed' | 'ProposalWi
         const [, submitted] = requirePending(state, proposal);
         if (submitted.actor !== actor)
           throw new Refusal('FORBIDDEN', 'Only its proposer can withdraw a proposal.');
-        return [denial(state, submitted, new Denial('WITHDRAWN', 'Its proposer withdrew it.'))];
+        return [denial(state, submitted, new Denial('WITHDRAWAL', 'WITHDRAWN', 'Its proposer withdrew it.'))];
       },
       DeadlinePassed(state, input) {
         const [pending, submitted] = requirePending(state, input.data.proposal);

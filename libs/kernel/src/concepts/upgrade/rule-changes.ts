@@ -1,13 +1,15 @@
 // What the latest version of the kernel's rules makes of the rules that were stored under an earlier one.
-import { unknownTreeReadBy } from '../../gate/tiers/monitors';
+import type { Place } from '@docket/events';
+import { policyOf, type PolicyDocument } from '../../gate/policy';
 import type { Grant } from '../../model/grant-book';
 import type { Policy, WorkspaceState } from '../../model/state';
 import { cardChanges, isCardRefused } from '../../rules/cards/card-changes';
 import { expressionChanges } from '../../rules/expressions/changes';
 import { compileTerms } from '../../rules/grants/rule-index';
-import { policyOf, refusalAt, type PolicyDocument } from '../../rules/policy/compile';
+import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { parseResource } from '../../rules/resources/resource';
 import { schemaChanges } from '../../rules/schemas/schema-changes';
+import { unknownTreeReadBy } from '../tiers/monitors';
 
 export interface RuleChange {
   kind: 'GRANT' | 'POLICY' | 'CARD';
@@ -111,17 +113,12 @@ function ofCards({ cards, principals, rulesAdoptedAt }: WorkspaceState): RuleCha
     }));
 }
 
-function inPolicy(
-  policy: Policy,
-  rule: string,
-  path: PropertyKey[],
-  findChanges: () => string[],
-): RuleChange {
+function inPolicy(policy: Policy, rule: string, path: Place, findChanges: () => string[]): RuleChange {
   return {
     kind: 'POLICY',
     position: policy.version,
     rule,
-    ...verdictOn(refusalAt(policyOf({ policy }), path)?.message, findChanges),
+    ...verdictOn(refusalOfRule(policyOf({ policy }), path)?.message, findChanges),
   };
 }
 

@@ -1,5 +1,5 @@
 // Reads the texts of a request as people type and paste them. No message here repeats a text.
-import { Refusal } from '@docket/events';
+import { badInputAt, Refusal } from '@docket/events';
 import { DecodedText } from './decoded-text';
 import { decodings } from './decoders';
 import { fold } from './folding';
@@ -16,11 +16,11 @@ const MAILBOX = /^([^<>]+)<([^\s<>]+@[^\s<>]+\.[a-z]{2,})$/;
 
 /** The patterns that find each text. */
 export function readTexts(texts: readonly string[]): Pattern[][] {
-  if (texts.length === 0) throw new Refusal('BAD_INPUT', 'texts: give at least one.');
+  if (texts.length === 0) throw badInputAt(['texts'], 'give at least one.');
   if (texts.length > MAX_TEXTS) throw new Refusal('TOO_LARGE', `texts: the limit is ${MAX_TEXTS} at a time.`);
   return texts.map((text, index) => {
     if (text.length > MAX_CHARACTERS || text.normalize('NFKD').length > 3 * MAX_CHARACTERS)
-      throw new Refusal('TOO_LARGE', `texts[${index}]: the limit is ${MAX_CHARACTERS} characters.`);
+      throw new Refusal('TOO_LARGE', `the limit is ${MAX_CHARACTERS} characters.`).within(['texts', index]);
     // It may have been copied in its encoded form, from a URL or a log.
     const [readings = []] = decodings(new DecodedText(text));
     const [written = '', ...decoded] = readings.map((reading) =>
@@ -28,7 +28,7 @@ export function readTexts(texts: readonly string[]): Pattern[][] {
     );
     const isQuoted = /^['"].*['"][,;]?$/.test(written);
     const shortfall = shortfallOf(unwrap(written), isQuoted);
-    if (shortfall) throw new Refusal('BAD_INPUT', `texts[${index}]: ${shortfall}.`);
+    if (shortfall) throw badInputAt(['texts', index], `${shortfall}.`);
     const forms = [written, ...decoded]
       .map((form) =>
         unwrap(form.includes('@') ? form : form.replace(/(?<=[\p{L}\d)])\+(?=[\p{L}\d])/gu, ' ')),

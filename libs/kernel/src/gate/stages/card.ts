@@ -1,14 +1,15 @@
 import type { CardTerms, DenialCode } from '@docket/events';
 import type { CardRules } from '../../model/cards';
-import type { Principal, WorkspaceState } from '../../model/state';
+import type { WorkspaceState } from '../../model/state';
 import { cardExpiry } from '../../rules/cards/card-expiry';
 import { ActionFacts } from '../../rules/cards/card-facts';
 import { forbiddingEntry } from '../../rules/cards/card-tools';
 import { verdictOn } from '../../rules/cards/card-triggers';
 import { excessOver } from '../../rules/cards/card-value';
-import type { CallAction } from '../action';
-import { Denial } from '../denial';
-import { tiersOf } from '../tiers/routing';
+import type { CallAction } from '../context/action';
+import type { GateContext } from '../context/context';
+import { Denial } from '../context/denial';
+import { tiersAt, type TierRules } from './tiers';
 
 /** Something that a card holds against a call. */
 interface Objection {
@@ -18,24 +19,23 @@ interface Objection {
   isForPerson?: true;
 }
 
-/** Throws a `Denial` if the agent's alignment card rules the call out. */
-export function checkCardAllows(
-  state: WorkspaceState,
-  agent: Principal,
-  call: CallAction,
-  time: string,
-): void {
+/** Denies a call that the agent's alignment card rules out. */
+export function checkCard({ state, request: { agent, time }, call }: GateContext, policy: TierRules): void {
   const card = state.cards.get(agent.id);
-  if (!card?.terms) return;
+  if (!call || !card?.terms) return;
+  const { position } = card;
   const deny = ({ code, problem }: Objection): Denial =>
-    new Denial(code, `Alignment card ${card.position} ${problem}.`, { card: card.position });
+    new Denial('CARD', code, `Alignment card ${position} ${problem}.`, {
+      basis: { card: position },
+      rule: position,
+    });
   if (cardExpiry(state, agent.id, time) !== undefined) throw deny(forbidding('has expired'));
 
   const objections = objectionsTo(state, card.terms, card.rules, call);
   if (objections.length === 0) return;
   const final = objections.find(({ isForPerson }) => !isForPerson);
   if (final) throw deny(final);
-  const tiers = tiersOf(state, { action: call, changed: [] });
+  const tiers = tiersAt(policy, [call]);
   if (tiers.some(({ review }) => review === 'always')) return;
   const [{ code, problem }] = objections as [Objection];
   throw deny({ code, problem: `${problem}, and no tier of the policy always reviews it` });

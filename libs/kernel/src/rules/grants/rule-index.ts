@@ -1,4 +1,4 @@
-import { Refusal, refusingAt, type GrantTerms } from '@docket/events';
+import { badInputAt, Refusal, refusingAt, type GrantTerms } from '@docket/events';
 import type { Path } from '@docket/json';
 import type { Condition } from '../../model/checks';
 import type { FormerRules } from '../../model/former-rules';
@@ -42,7 +42,7 @@ function compileAfresh({ effect, resource: text, when }: GrantTerms, former?: Fo
   const { places, problem } = effect === 'DENY' ? restrictionOf(resource, former) : { places: [resource] };
   const variables = resource.kind === 'tool' ? CALL_VARIABLES : NODE_VARIABLES;
   try {
-    if (problem) throw new Refusal('BAD_INPUT', `resource: ${JSON.stringify(text)} ${problem}`);
+    if (problem) throw badInputAt(['resource'], `${JSON.stringify(text)} ${problem}`);
     if (when === undefined) return { places };
     const compile = former?.compileCondition ?? compileCondition;
     return { places, condition: refusingAt('when', () => compile(when, variables)) };

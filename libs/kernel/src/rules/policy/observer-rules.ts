@@ -1,4 +1,4 @@
-import { id, parseOrRefuse, Refusal } from '@docket/events';
+import { badInputAt, id, parseOrRefuse, Refusal } from '@docket/events';
 import type { Json } from '@docket/json';
 import { z } from 'zod';
 import type { WorkspaceState } from '../../model/state';
@@ -32,8 +32,7 @@ export function compileObserverRules(observer: Json | undefined): ObserverRules 
 export function checkObserverRules(state: WorkspaceState, { lease }: ObserverRules): void {
   if (!lease) return;
   const holder = state.principals.get(lease.observer);
-  const refuse = (problem: string): Refusal =>
-    new Refusal('BAD_INPUT', `observer.lease.observer: ${problem}`);
+  const refuse = (problem: string): Refusal => badInputAt(['observer', 'lease', 'observer'], problem);
   if (!holder) throw refuse(`there is no principal ${lease.observer}; register it first`);
   if (!holder.roles.includes('OBSERVER')) throw refuse(`${holder.id} is not an OBSERVER`);
   if (holder.ownStanding === 'REVOKED') throw refuse(`${holder.id} is REVOKED, and can send no heartbeat`);

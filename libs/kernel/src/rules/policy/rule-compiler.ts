@@ -1,4 +1,4 @@
-import { Refusal, refusingAt } from '@docket/events';
+import { badInputAt, Refusal, refusingAt, type Place } from '@docket/events';
 import type { Json, Path } from '@docket/json';
 import type { Condition, SchemaCheck } from '../../model/checks';
 import type { FormerRules } from '../../model/former-rules';
@@ -10,7 +10,7 @@ import { compileSchema } from '../schemas/json-schema';
 
 export interface RefusedRule {
   /** In the policy, such as `tiers[0].match[1]`. */
-  place: string;
+  place: Place;
   refusal: Refusal;
 }
 
@@ -29,40 +29,40 @@ export class RuleCompiler {
 
   constructor(private readonly former: FormerRules | undefined) {}
 
-  condition(place: string, source: string, variables: readonly string[]): Condition {
+  condition(place: Place, source: string, variables: readonly string[]): Condition {
     const compile = this.former?.compileCondition ?? compileCondition;
     const condition = this.attempt(place, () => compile(source, variables));
     return condition instanceof Refusal ? failingCondition(condition) : condition;
   }
 
-  schema(place: string, schema: Json): SchemaCheck | Refusal {
+  schema(place: Place, schema: Json): SchemaCheck | Refusal {
     const compile = (this.compileSchema ??= this.former?.schemaCompiler() ?? compileSchema);
     return this.attempt(place, () => compile(schema));
   }
 
-  resource(place: string, text: string): { places: Resource[]; refusal?: Refusal } {
+  resource(place: Place, text: string): { places: Resource[]; refusal?: Refusal } {
     const written = refusingAt(place, () => parseResource(text));
     const { places, problem } = restrictionOf(written, this.former);
     return { places, refusal: this.refuse(place, text, problem) };
   }
 
-  pattern(place: string, pointer: string): TreePattern & { refusal?: Refusal } {
+  pattern(place: Place, pointer: string): TreePattern & { refusal?: Refusal } {
     const written = refusingAt(place, () => parsePattern(pointer));
     if (this.former?.matchesNamesExactly) return { pattern: written };
     const { places, problem } = restrictionOfPattern(written);
     return { pattern: places[0] ?? written, isFolded: true, refusal: this.refuse(place, pointer, problem) };
   }
 
-  hasRefused(place: string): boolean {
-    return this.refused.some((each) => each.place === place);
+  hasRefused(place: Place): boolean {
+    return refusalOfRule(this, place) !== undefined;
   }
 
-  private refuse(place: string, text: string, problem: string | undefined): Refusal | undefined {
+  private refuse(place: Place, text: string, problem: string | undefined): Refusal | undefined {
     if (problem === undefined) return undefined;
     return this.note(place, new Refusal('BAD_INPUT', `${JSON.stringify(text)} ${problem}`));
   }
 
-  private attempt<T>(place: string, compile: () => T): T | Refusal {
+  private attempt<T>(place: Place, compile: () => T): T | Refusal {
     try {
       return compile();
     } catch (error) {
@@ -71,8 +71,21 @@ export class RuleCompiler {
     }
   }
 
-  private note(place: string, refusal: Refusal): Refusal {
+  private note(place: Place, refusal: Refusal): Refusal {
     this.refused.push({ place, refusal });
     return refusal;
   }
+}
+
+/** Why the rule at a place in the policy, or a part of that rule, could not be saved today. */
+export function refusalOfRule({ refused }: { refused: RefusedRule[] }, rule: Place): Refusal | undefined {
+  return refused.find(({ place }) => rule.every((key, index) => key === place[index]))?.refusal;
+}
+
+export function refuseRepeats(names: string[], placeOf: (index: number) => Place): void {
+  const seen = new Set<string>();
+  names.forEach((name, index) => {
+    if (seen.has(name)) throw badInputAt(placeOf(index), `${name} is used twice`);
+    seen.add(name);
+  });
 }

@@ -68,9 +68,13 @@ function paidKeys(before: JsonNode | undefined, after: JsonNode | undefined, met
 
 /** Whether text matches a pattern in which `*` is any run of characters. It never backtracks. */
 export function matchesGlob(pattern: string, text: string): boolean {
-  const [first = '', ...middle] = pattern.split(WILDCARD);
+  return matchesParts(pattern.split(WILDCARD), text);
+}
+
+/** Whether text is these parts, with any run of characters between each two. */
+export function matchesParts([first = '', ...middle]: string[], text: string): boolean {
   const last = middle.pop();
-  if (last === undefined) return pattern === text;
+  if (last === undefined) return first === text;
   if (!text.startsWith(first)) return false;
   let at = first.length;
   for (const part of middle) {

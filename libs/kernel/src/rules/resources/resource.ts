@@ -8,6 +8,9 @@ export type Resource = ({ kind: 'tree'; tree: string; pattern: Path } | { kind: 
   isFolded?: true;
 };
 
+/** A tool that is called, or a place in a tree. */
+export type Target = { tool: string } | { tree: string; path: Path };
+
 /** Reads `tree:NAME/json/pointer` or `tool:NAME`, refusing what looks like a pattern but would never match. */
 export function parseResource(text: string): Resource {
   const [, kind, rest = ''] = /^(tree|tool):(.*)$/s.exec(text) ?? [];
@@ -59,10 +62,7 @@ export function resourcesOverlap(left: Resource, right: Resource): boolean {
 }
 
 /** Whether a resource matches a tool, or lies at, above or beneath a place. A `*` in those is just a character. */
-export function bearsOn(
-  resource: Resource,
-  target: { tool: string } | { tree: string; path: Path },
-): boolean {
+export function bearsOn(resource: Resource, target: Target): boolean {
   const { kind, isFolded } = resource;
   const spelled = (name: string): string => (isFolded ? foldName(name) : name);
   if ('tool' in target) return kind === 'tool' && matchesGlob(resource.glob, spelled(target.tool));

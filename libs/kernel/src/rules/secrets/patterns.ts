@@ -1,5 +1,5 @@
 // The policy's own patterns: `redact.patterns`.
-import { formatPlace, Refusal } from '@docket/events';
+import { badInputAt, Refusal } from '@docket/events';
 import { nodeAt, type Json } from '@docket/json';
 import { RE2JS, RE2JSException } from 're2js';
 import { z } from 'zod';
@@ -34,8 +34,7 @@ export function secretPatternsOf(policy: { document: Json } | undefined): Secret
 
 export function compileSecretPatterns(sources: readonly string[]): SecretPattern[] {
   return sources.map((source, index) => {
-    const refusal = (problem: string): Refusal =>
-      new Refusal('BAD_INPUT', `${formatPlace(['redact', 'patterns', index])}: ${problem}`);
+    const refusal = (problem: string): Refusal => badInputAt(['redact', 'patterns', index], problem);
     if (/\p{Cc}/u.test(source))
       throw refusal('it holds a control character. In YAML, put a pattern with \\b in single quotes');
     let pattern;

@@ -1,23 +1,7 @@
-import type { DecisionBasis, DenialCode } from '@docket/events';
-import type { ConditionFailure } from '../model/checks';
-import type { Grant } from '../model/grant-book';
-import type { Ruling } from '../rules/grants/ruling';
-
-/** Ends the stages at the first failure. The message goes to the proposer; `detail` only to auditors. */
-export class Denial extends Error {
-  constructor(
-    readonly code: DenialCode,
-    explanation: string,
-    readonly basis: DecisionBasis = {},
-    readonly detail?: string,
-  ) {
-    // Nobody reads its stack, and taking one costs more than the decision.
-    const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = 0;
-    super(explanation);
-    Error.stackTraceLimit = stackTraceLimit;
-  }
-}
+import type { DecisionBasis, DenialCode, Stage } from '@docket/events';
+import type { ConditionFailure } from '../../model/checks';
+import type { Grant } from '../../model/grant-book';
+import type { Ruling } from '../../rules/grants/ruling';
 
 /** Words for one thing: in full, and as far as the proposer may know it. */
 export interface Wording {
@@ -25,8 +9,37 @@ export interface Wording {
   shown: string;
 }
 
-export function deny(code: DenialCode, { full, shown }: Wording, basis: DecisionBasis): Denial {
-  return new Denial(code, shown, basis, full === shown ? undefined : full);
+/** What a denial rests on, besides its stage. */
+export interface Grounds {
+  basis?: DecisionBasis;
+  /** Only a rule that the proposer's wording names too. */
+  rule?: string | number;
+  /** A JSON Pointer. */
+  path?: Wording;
+}
+
+/** Ends the stages at the first failure. Its `message` is the proposer's wording. */
+export class Denial extends Error {
+  readonly fullMessage: string;
+
+  constructor(
+    readonly stage: Stage,
+    readonly code: DenialCode,
+    wording: string | Wording,
+    readonly grounds: Grounds = {},
+  ) {
+    // Nobody reads its stack, and taking one costs more than the decision.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    super(typeof wording === 'string' ? wording : wording.shown);
+    Error.stackTraceLimit = stackTraceLimit;
+    this.fullMessage = typeof wording === 'string' ? wording : wording.full;
+  }
+}
+
+/** For what the proposer may know in full. */
+export function plainly(text: string): Wording {
+  return { full: text, shown: text };
 }
 
 export function describeFailure({ problem, detail }: ConditionFailure, withDetail: boolean): string {
@@ -38,15 +51,17 @@ export function denyByRuling(
   ruling: Exclude<Ruling, { outcome: 'allowed' }>,
   act: Wording,
   mayShowFailure: boolean,
+  path?: Wording,
 ): Denial {
   const word = (sentence: (act: string, withDetail: boolean) => string): Wording => ({
     full: sentence(act.full, true),
     shown: sentence(act.shown, mayShowFailure),
   });
+  const byGrant = ({ id }: Grant): Grounds => ({ basis: { deniedBy: [id] }, rule: id, path });
   switch (ruling.outcome) {
     case 'denied': {
       const wording = word((what) => `Grant ${describeGrant(ruling.grant)} forbids ${what}.`);
-      return deny('FORBIDDEN', wording, { deniedBy: [ruling.grant.id] });
+      return new Denial('GRANTS', 'FORBIDDEN', wording, byGrant(ruling.grant));
     }
     case 'failed': {
       const wording = word(
@@ -54,16 +69,13 @@ export function denyByRuling(
           `The condition of grant ${describeGrant(ruling.grant)} ${describeFailure(ruling.failure, withDetail)}, ` +
           `so ${what} is denied.`,
       );
-      return deny('ERROR', wording, { deniedBy: [ruling.grant.id] });
+      return new Denial('GRANTS', 'ERROR', wording, byGrant(ruling.grant));
     }
     case 'ungranted': {
       const [unmet] = ruling.unmet;
       const note = unmet ? ` The condition of grant ${describeGrant(unmet)} does not hold.` : '';
-      return deny(
-        'FORBIDDEN',
-        word((what) => `No grant allows ${what}.${note}`),
-        {},
-      );
+      const wording = word((what) => `No grant allows ${what}.${note}`);
+      return new Denial('GRANTS', 'FORBIDDEN', wording, { rule: unmet?.id, path });
     }
   }
 }

@@ -1,8 +1,8 @@
 // Which of an agent's proposals people look at: before they are approved, or afterwards.
+import { policyOf } from '../../gate/policy';
+import type { Tier } from '../../gate/stages/tiers';
 import type { WorkspaceState } from '../../model/state';
 import { secondsAfter } from '../../model/time';
-import { policyOf } from '../../rules/policy/compile';
-import type { Tier } from '../../rules/policy/tier-policy';
 
 export function needsReview(state: WorkspaceState, agent: string, tier: Tier, time: string): boolean {
   if (tier.review !== 'untilMature') return tier.review === 'always';

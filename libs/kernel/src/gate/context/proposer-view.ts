@@ -9,9 +9,9 @@ import {
   type Patcher,
   type Path,
 } from '@docket/json';
-import type { StepMeter } from '../model/step-meter';
-import type { Rights } from '../rules/grants/rights';
-import { TreeAccess } from '../rules/grants/tree-access';
+import type { StepMeter } from '../../model/step-meter';
+import type { Rights } from '../../rules/grants/rights';
+import { TreeAccess } from '../../rules/grants/tree-access';
 import type { PatchAction } from './action';
 import type { Wording } from './denial';
 
@@ -73,8 +73,8 @@ export class ProposerView {
     return isWritten || this.knowsBefore(path);
   }
 
-  /** The path as a resource. Keys are data too, so the proposer gets only the part that it may know. */
-  name(path: Path): Wording {
+  /** The path as a resource, and as a pointer. Keys are data too, so the proposer gets only the part that it may know. */
+  name(path: Path): Wording & { pointer: Wording } {
     const isKnown =
       (nodeAt(this.after, path) !== undefined && this.knowsAfter(path)) ||
       (!this.hiddenShiftAlong(path) && this.mayReadNode(path));
@@ -83,6 +83,7 @@ export class ProposerView {
     return {
       full: resource(path),
       shown: shown.length < path.length ? `a part of ${resource(shown)}` : resource(path),
+      pointer: { full: formatPointer(path), shown: formatPointer(shown) },
     };
   }
 

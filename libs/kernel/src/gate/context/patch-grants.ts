@@ -8,9 +8,9 @@ import {
   type Operation,
   type Path,
 } from '@docket/json';
-import type { Grant } from '../model/grant-book';
-import type { Rights } from '../rules/grants/rights';
-import type { Ruling } from '../rules/grants/ruling';
+import type { Grant } from '../../model/grant-book';
+import type { Rights } from '../../rules/grants/rights';
+import type { Ruling } from '../../rules/grants/ruling';
 import type { PatchAction } from './action';
 import { Denial, denyByRuling } from './denial';
 import { overwrites, type ProposerView } from './proposer-view';
@@ -18,21 +18,21 @@ import { overwrites, type ProposerView } from './proposer-view';
 const WRITES: readonly ChangeKind[] = ['ADD', 'REPLACE', 'REMOVE'];
 const MANY_CHANGES = 64;
 
-/** The grants stage of a patch. Permission follows what the patch does, not how it is spelled. */
+/** What grants say of a patch. Permission follows what the patch does, not how it is spelled. */
 export class PatchGrants {
-  readonly used = new Set<Grant>();
-
   constructor(
     private readonly action: PatchAction,
     private readonly rights: Rights,
     private readonly view: ProposerView,
+    /** Takes each grant that allows a part of the patch. */
+    private readonly used: Set<Grant>,
   ) {}
 
   /** What each operation needs whatever it turns out to change. */
   checkOperations(): void {
     const { tree, operations } = this.action;
     if (operations.length === 0 && !this.rights.hasAnyOn(tree)) {
-      throw new Denial('FORBIDDEN', `No grant allows anything on tree:${tree}.`);
+      throw new Denial('GRANTS', 'FORBIDDEN', `No grant allows anything on tree:${tree}.`);
     }
     const read = new Set<string>();
     operations.forEach((operation, index) => {
@@ -153,7 +153,7 @@ export class PatchGrants {
       view.knowsBefore(ruling.path) &&
       view.knowsAfter(ruling.path);
     const act = { full: `${access} at ${place.full}`, shown: `${shownAccess} at ${place.shown}` };
-    throw denyByRuling(ruling, act, mayShowFailure);
+    throw denyByRuling(ruling, act, mayShowFailure, place.pointer);
   }
 }
 

@@ -1,11 +1,11 @@
 import type { LedgerEvent } from '@docket/events';
 import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
+import { Denial, describeFailure } from '../../gate/context/denial';
+import { policyOf, type CompiledPolicy } from '../../gate/policy';
+import type { RuleMonitor } from '../../gate/stages/tiers';
 import type { WorkspaceState } from '../../model/state';
 import { StepMeter } from '../../model/step-meter';
-import { policyOf, type CompiledPolicy } from '../../rules/policy/compile';
-import type { RuleMonitor } from '../../rules/policy/tier-policy';
-import { Denial, describeFailure } from '../denial';
 
 export interface RuleVerdict {
   monitor: string;
@@ -48,7 +48,8 @@ export function askRuleMonitors(
     // The detail may quote a tree that the proposer cannot read.
     const sentence = (withDetail: boolean): string =>
       `The rule monitor ${monitor} ${describeFailure(result, withDetail)}, so the proposal is denied.`;
-    return { monitor, approves: false, denial: new Denial('ERROR', sentence(false), {}, sentence(true)) };
+    const wording = { full: sentence(true), shown: sentence(false) };
+    return { monitor, approves: false, denial: new Denial('MONITORS', 'ERROR', wording, { rule: monitor }) };
   });
 }
 

@@ -1,13 +1,15 @@
-// The policy's `ruleMonitors` and `tiers`.
-import { formatPlace, id, Refusal, refusingAt, shortText } from '@docket/events';
+// The last stage, which finds the tiers whose monitors and reviewers a proposal must then wait for.
+import { id, Refusal, refusingAt, shortText, type Place } from '@docket/events';
 import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { z } from 'zod';
 import type { Condition } from '../../model/checks';
-import { callIn, nameIn, parseExpr, partsOf, textIn } from '../expressions/syntax';
-import type { Resource } from '../resources/resource';
-import type { RuleCompiler } from './rule-compiler';
-import { readRule } from './rule-syntax';
+import { callIn, nameIn, parseExpr, partsOf, textIn } from '../../rules/expressions/syntax';
+import { refuseRepeats, type RuleCompiler } from '../../rules/policy/rule-compiler';
+import { readRule } from '../../rules/policy/rule-syntax';
+import { bearsOn, type Resource, type Target } from '../../rules/resources/resource';
+import type { GateContext } from '../context/context';
+import { Denial } from '../context/denial';
 
 const RULE_VARIABLES = ['tool', 'args', 'tree', 'patch', 'trees', 'secrets'];
 const YEAR_SECONDS = 366 * 86_400;
@@ -18,10 +20,12 @@ const between = (low: number, high: number): z.ZodNumber => {
   return z.number().gt(low, problem).lt(high, problem);
 };
 
+/** The policy's `ruleMonitors`. */
 export const ruleMonitorsSection = z.array(
   z.strictObject({ id, source: shortText.optional(), family: shortText.optional(), expr: z.string() }),
 );
 
+/** The policy's `tiers`. */
 export const tiersSection = z.array(
   z.strictObject({
     name: id,
@@ -59,6 +63,37 @@ export interface Tier extends Omit<TierSection, 'match' | 'rule'> {
   rule?: ApprovalRule;
 }
 
+export interface TierRules {
+  ruleMonitors: Map<string, RuleMonitor>;
+  tiers: Map<string, Tier>;
+}
+
+export function findTiers(context: GateContext, policy: TierRules): void {
+  const { call, patch, work } = context;
+  if (call) context.tiers = tiersAt(policy, [call]).map(({ name }) => name);
+  if (!patch) return;
+  // A blind overwrite counts, or skipping a tier would confirm a guess.
+  const changed = patch.changes
+    .concat(patch.blindOverwrites)
+    .map(({ path }) => ({ tree: patch.action.tree, path }));
+  for (const { match } of policy.tiers.values()) work.spend(match.length * changed.length);
+  context.tiers = tiersAt(policy, changed).map(({ name }) => name);
+}
+
+/** Throws a denial if one of them has an entry that applies here and could not be saved today. */
+export function tiersAt(policy: TierRules, targets: Target[]): Tier[] {
+  const overlaps = (resource: Resource): boolean => targets.some((target) => bearsOn(resource, target));
+  const tiers = [...policy.tiers.values()].filter(({ match }) => match.some(overlaps));
+  for (const { name, refused } of tiers) {
+    const entry = refused.find(({ places }) => places.some(overlaps));
+    if (!entry) continue;
+    const problem = `The tier ${name} is no longer valid, and must be written again`;
+    const wording = { full: `${problem}: ${entry.refusal.message}.`, shown: `${problem}.` };
+    throw new Denial('TIERS', 'ERROR', wording, { rule: name });
+  }
+  return tiers;
+}
+
 export function compileRuleMonitors(
   section: z.infer<typeof ruleMonitorsSection>,
   compiler: RuleCompiler,
@@ -69,7 +104,7 @@ export function compileRuleMonitors(
   );
   return new Map(
     section.map(({ expr, ...monitor }, index) => {
-      const place = formatPlace(['ruleMonitors', index, 'expr']);
+      const place = ['ruleMonitors', index, 'expr'];
       const condition = compiler.condition(place, expr, RULE_VARIABLES);
       return [
         monitor.id,
@@ -97,12 +132,8 @@ export function compileTiers(section: TierSection[], compiler: RuleCompiler): Ma
   return new Map(section.map((tier, index) => [tier.name, compileTier(tier, ['tiers', index], compiler)]));
 }
 
-function compileTier(
-  { match, rule, ...tier }: TierSection,
-  path: PropertyKey[],
-  compiler: RuleCompiler,
-): Tier {
-  const place = (...rest: PropertyKey[]): string => formatPlace([...path, ...rest]);
+function compileTier({ match, rule, ...tier }: TierSection, path: Place, compiler: RuleCompiler): Tier {
+  const place = (...rest: Place): Place => [...path, ...rest];
   refuseRepeats(tier.monitors, (index) => [...path, 'monitors', index]);
   const isJudged = tier.monitors.length > 0 || rule !== undefined;
   const entries = match.map((text, index) => compiler.resource(place('match', index), text));
@@ -115,13 +146,4 @@ function compileTier(
       ? refusingAt(place('rule'), () => readRule(rule === undefined ? 'all' : rule, tier.monitors))
       : undefined,
   };
-}
-
-function refuseRepeats(names: string[], pathOf: (index: number) => PropertyKey[]): void {
-  const seen = new Set<string>();
-  names.forEach((name, index) => {
-    if (seen.has(name))
-      throw new Refusal('BAD_INPUT', `${formatPlace(pathOf(index))}: ${name} is used twice`);
-    seen.add(name);
-  });
 }

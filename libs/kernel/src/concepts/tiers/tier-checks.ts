@@ -1,8 +1,8 @@
 // What a policy's tiers need of the workspace. A mistyped name would otherwise never match, or never judge.
-import { formatPlace, Refusal, refusingAt } from '@docket/events';
+import { badInputAt, Refusal, refusingAt, type Place } from '@docket/events';
 import { meetsRule, type ApprovalRule, type Monitor } from '@docket/stats';
+import type { CompiledPolicy } from '../../gate/policy';
 import type { WorkspaceState } from '../../model/state';
-import type { CompiledPolicy } from '../../rules/policy/compile';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource } from '../../rules/resources/resource';
 import { describeRule, monitorsOf, unknownTreeReadBy } from './monitors';
@@ -28,7 +28,7 @@ export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void 
       );
     });
     if (rule) {
-      refusingAt(formatPlace(['tiers', tier, 'rule']), () =>
+      refusingAt(['tiers', tier, 'rule'], () =>
         checkCanBeMet(state, rule, monitorsOf(state, monitors, policy)),
       );
     }
@@ -50,6 +50,6 @@ export function checkCanBeMet(state: WorkspaceState, rule: ApprovalRule, monitor
   );
 }
 
-function refuse(path: PropertyKey[], problem: string): never {
-  throw new Refusal('BAD_INPUT', `${formatPlace(path)}: ${problem}`);
+function refuse(path: Place, problem: string): never {
+  throw badInputAt(path, problem);
 }

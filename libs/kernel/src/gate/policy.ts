@@ -1,33 +1,30 @@
-import { formatPlace, id, json, parseOrRefuse, Refusal, shortText } from '@docket/events';
+// The policy as a whole, put together from the sections that the stages own.
+import { badInputAt, id, json, parseOrRefuse, Refusal, type Place } from '@docket/events';
 import { isJsonObject, type Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { z } from 'zod';
-import type { Condition, SchemaCheck } from '../../model/checks';
-import type { FormerRules } from '../../model/former-rules';
-import type { WorkspaceState } from '../../model/state';
-import { NODE_VARIABLES } from '../expressions/condition';
-import { failingCondition } from '../grants/rule-index';
-import { compileSecretPatterns, redactSection } from '../secrets/patterns';
-import { compileObserverRules, type ObserverRules } from './observer-rules';
-import { RuleCompiler, type RefusedRule, type TreePattern } from './rule-compiler';
+import type { FormerRules } from '../model/former-rules';
+import type { WorkspaceState } from '../model/state';
+import { compileObserverRules, type ObserverRules } from '../rules/policy/observer-rules';
+import { RuleCompiler, type RefusedRule } from '../rules/policy/rule-compiler';
+import { compileSecretPatterns, redactSection } from '../rules/secrets/patterns';
+import { compileInvariants, invariantsSection, type Invariant } from './stages/invariants';
+import { compileSchemas, schemasSection, type SchemaRule } from './stages/schemas';
 import {
   compileRuleMonitors,
   compileTiers,
   ruleMonitorsSection,
   tiersSection,
-  type RuleMonitor,
-  type Tier,
-} from './tier-policy';
+  type TierRules,
+} from './stages/tiers';
 
-export interface TreeRules {
-  schemas: (TreePattern & { at: string; check: SchemaCheck | Refusal })[];
-  invariants: (TreePattern & { name: string; message?: string; condition: Condition })[];
+interface TreeRules {
+  schemas: SchemaRule[];
+  invariants: Invariant[];
 }
 
-export interface CompiledPolicy {
+export interface CompiledPolicy extends TierRules {
   trees: Map<string, TreeRules>;
-  ruleMonitors: Map<string, RuleMonitor>;
-  tiers: Map<string, Tier>;
   observer: ObserverRules;
   /** The rules that could not be saved today. Each is an ERROR where it applies. */
   refused: RefusedRule[];
@@ -36,12 +33,8 @@ export interface CompiledPolicy {
 }
 
 const treeSection = z.strictObject({
-  schemas: z.record(z.string(), json).optional(),
-  invariants: z
-    .array(
-      z.strictObject({ name: shortText, at: z.string(), expr: z.string(), message: z.string().optional() }),
-    )
-    .optional(),
+  schemas: schemasSection.optional(),
+  invariants: invariantsSection.optional(),
 });
 
 const policyDocument = z.strictObject({
@@ -81,17 +74,11 @@ export function whatIfPolicy(
   return standIn;
 }
 
-/** Why the rule at a place in the policy, or a part of that rule, could not be saved today. */
-export function refusalAt({ refused }: CompiledPolicy, path: PropertyKey[]): Refusal | undefined {
-  const start = formatPlace(path);
-  return refused.find(({ place }) => place === start || place.startsWith(`${start}.`))?.refusal;
-}
-
 /** For a document that is about to be used: refuses a bad one, naming the place. */
 export function compileNewPolicy(document: Json, former?: FormerRules): CompiledPolicy {
   const policy = compilePolicy(document, former);
   const [first] = policy.refused;
-  if (first) throw new Refusal(first.refusal.code, `${first.place}: ${first.refusal.message}`);
+  if (first) throw first.refusal.within(first.place);
   // Only here, since no decision depends on them.
   compileSecretPatterns((document as PolicyDocument).redact?.patterns ?? []);
   return policy;
@@ -113,11 +100,10 @@ function compileDocument(document: Json, compiler: RuleCompiler): CompiledPolicy
   const { ruleMonitors, tiers } = parseOrRefuse(policyDocument, document);
   // The document itself, since zod's copy leaves out any `__proto__` key unchecked.
   const { trees = {}, observer } = document as z.infer<typeof policyDocument>;
-  if (Object.hasOwn(trees, '__proto__'))
-    throw new Refusal('BAD_INPUT', 'trees.__proto__: there is no such tree');
+  if (Object.hasOwn(trees, '__proto__')) throw badInputAt(['trees', '__proto__'], 'there is no such tree');
   return {
     trees: new Map(
-      Object.entries(trees).map(([tree, section]) => [tree, compileTree(tree, section, compiler)]),
+      Object.entries(trees).map(([tree, section]) => [tree, compileTree(['trees', tree], section, compiler)]),
     ),
     ruleMonitors: compileRuleMonitors(ruleMonitors, compiler),
     tiers: compileTiers(tiers, compiler),
@@ -127,25 +113,12 @@ function compileDocument(document: Json, compiler: RuleCompiler): CompiledPolicy
 }
 
 function compileTree(
-  tree: string,
+  place: Place,
   { schemas = {}, invariants = [] }: z.infer<typeof treeSection>,
   compiler: RuleCompiler,
 ): TreeRules {
-  const place = (...path: PropertyKey[]): string => formatPlace(['trees', tree, ...path]);
   return {
-    schemas: Object.entries(schemas).map(([at, schema]) => {
-      const { refusal, ...pattern } = compiler.pattern(place('schemas', at), at);
-      return { at, ...pattern, check: refusal ?? compiler.schema(place('schemas', at), schema) };
-    }),
-    invariants: invariants.map(({ name, at, expr, message }, index) => {
-      if (invariants.findIndex((other) => other.name === name) < index) {
-        throw new Refusal('BAD_INPUT', `${place('invariants', index, 'name')}: ${name} is used twice`);
-      }
-      const { refusal, ...pattern } = compiler.pattern(place('invariants', index, 'at'), at);
-      const condition = refusal
-        ? failingCondition(refusal)
-        : compiler.condition(place('invariants', index, 'expr'), expr, NODE_VARIABLES);
-      return { name, message, ...pattern, condition };
-    }),
+    schemas: compileSchemas(schemas, [...place, 'schemas'], compiler),
+    invariants: compileInvariants(invariants, [...place, 'invariants'], compiler),
   };
 }

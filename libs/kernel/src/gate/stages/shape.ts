@@ -1,35 +1,22 @@
-import type { LedgerEvent } from '@docket/events';
-import { isJsonObject, MalformedPatchError, parsePatch, type JsonObject, type Operation } from '@docket/json';
-import { describeUnsafeNumber } from '../model/limits';
-import { Denial } from './denial';
-
-export interface PatchAction {
-  kind: 'patch';
-  tree: string;
-  operations: Operation[];
-  baseVersion?: number;
-  /** For one that waited: where something that it touches was changed meanwhile. */
-  changedAt?: number;
-  /** The kinds that were found in the proposal. */
-  secrets?: string[];
-}
-
-export interface CallAction {
-  kind: 'call';
-  tool: string;
-  args: JsonObject;
-  secrets?: string[];
-}
+import { isJsonObject, MalformedPatchError, parsePatch } from '@docket/json';
+import { describeUnsafeNumber } from '../../model/limits';
+import type { Submitted } from '../../model/pending-proposal';
+import type { CallAction, PatchAction } from '../context/action';
+import { PatchContext, type GateContext } from '../context/context';
+import { Denial } from '../context/denial';
 
 const OBSCURED =
   'A rule objects to something in this call that was redacted as a secret, so it is denied. Send it without the secret.';
 
-export function isToolCall({ data }: LedgerEvent<'ProposalSubmitted'>): boolean {
-  return data.tool !== undefined && data.tree === undefined;
+/** Reads the proposal as a call or as a patch, and denies one that is neither. */
+export function checkShape(context: GateContext): void {
+  const { proposal } = context.request;
+  const action = 'kind' in proposal ? proposal : readAction(proposal);
+  if (action.kind === 'call') context.call = action;
+  else context.patch = new PatchContext(action, context);
 }
 
-/** What a proposal asks for. Throws a MALFORMED denial if that is unclear. */
-export function readAction({ data, content }: LedgerEvent<'ProposalSubmitted'>): PatchAction | CallAction {
+function readAction({ data, content }: Submitted): PatchAction | CallAction {
   const { tree, tool, baseVersion, secrets } = data;
   const { patch, args = {}, unsafeNumber } = content;
   if (content.tree !== undefined) throw malformed("That cannot be a tree's name.");
@@ -40,7 +27,7 @@ export function readAction({ data, content }: LedgerEvent<'ProposalSubmitted'>):
 
   if (tool !== undefined && tree === undefined && patch === undefined && baseVersion === undefined) {
     if (!isJsonObject(args)) throw malformed("A tool's arguments must be a JSON object.");
-    if (data.obscured) throw new Denial('ERROR', OBSCURED);
+    if (data.obscured) throw new Denial('SHAPE', 'ERROR', OBSCURED);
     return { kind: 'call', tool, args, secrets };
   }
   if (tree === undefined || tool !== undefined || content.args !== undefined) {
@@ -54,5 +41,5 @@ export function readAction({ data, content }: LedgerEvent<'ProposalSubmitted'>):
 }
 
 function malformed(explanation: string): Denial {
-  return new Denial('MALFORMED', explanation);
+  return new Denial('SHAPE', 'MALFORMED', explanation);
 }
