@@ -25,21 +25,19 @@ const LAYERS = {
   ],
 };
 
-/** The kernel's parts, from the bottom. Each imports only those before it. */
-const KERNEL_LAYERS = [
-  'model/',
-  'rules/',
-  'gate/',
-  'concepts/',
-  'kernel.ts',
-  'erasure/',
-  'redaction/',
-  'replay/',
-];
+/** The parts of a folder, from the bottom. Each imports only those before it. */
+const PARTS = {
+  'libs/kernel/src': 'model/ rules/ gate/ concepts/ kernel.ts erasure/ redaction/ replay/',
+  'libs/engine/src': 'core/ gate/ oversight/ compliance/ platform/',
+  'libs/engine/src/core': 'config/ visibility/ admission/ workspaces/ sign-in/ reading/ writing/ bus/ jobs/',
+};
 
 /** So that the console reads a policy, finds differences and works out a gain as the server does. An index would bring in Node. */
 const SHARED_WITH_CONSOLE =
   '^libs/(formats/src/yaml|json/src/(differences|draft|pointer|value)|stats/src/gain)\\.ts$';
+
+/** The SDK's published declarations know no aliases, so they name this by its path. */
+const SDK_TYPES = '^libs/contract/src/types\\.generated\\.ts$';
 
 const FRAMEWORKS = 'node_modules/(@nestjs|typeorm|pg|better-sqlite3|fastify|mercurius)/';
 
@@ -50,18 +48,28 @@ export default {
       name: 'no-cycles-between-folders',
       severity: 'error',
       scope: 'folder',
-      from: { path: '^libs/kernel/src' },
+      from: { path: '^(libs/(kernel|engine)|apps/server)/src' },
       to: { circular: true },
     },
-    ...KERNEL_LAYERS.map((layer, index) => ({
-      name: `kernel-${layer.replace(/\/|\.ts/, '')}-imports-only-downward`,
+    ...Object.entries(PARTS).flatMap(([folder, list]) =>
+      list.split(' ').map((part, index, parts) => ({
+        name: `${folder}/${part} imports only downward`,
+        severity: 'error',
+        from: { path: `^${folder}/${part}` },
+        to: { path: `^${folder}/`, pathNot: `^${folder}/(${parts.slice(0, index + 1).join('|')})` },
+      })),
+    ),
+    {
+      name: 'no-transport-in-the-engine',
       severity: 'error',
-      from: { path: `^libs/kernel/src/${layer}` },
+      from: { path: '^libs/engine/src' },
       to: {
-        path: '^libs/kernel/src/',
-        pathNot: `^libs/kernel/src/(${KERNEL_LAYERS.slice(0, index + 1).join('|')})`,
+        path: [
+          'node_modules/(@fastify|fastify|mercurius|graphql|graphql-ws|ws|@nestjs/(graphql|mercurius|platform-fastify))/',
+          '^(node:)?https?$',
+        ],
       },
-    })),
+    },
     { name: 'all-imports-resolve', severity: 'error', from: {}, to: { couldNotResolve: true } },
     ...Object.entries(LAYERS).map(([library, below]) => ({
       name: `${library}-imports-only-downward`,
@@ -85,7 +93,7 @@ export default {
       name: 'packages-meet-at-their-index',
       severity: 'error',
       from: { path: '^((?:apps|libs)/[^/]+)/src' },
-      to: { path: '^(apps|libs)/', pathNot: ['^$1/', '/src/index\\.ts$', SHARED_WITH_CONSOLE] },
+      to: { path: '^(apps|libs)/', pathNot: ['^$1/', '/src/index\\.ts$', SHARED_WITH_CONSOLE, SDK_TYPES] },
     },
     {
       name: 'only-replay-reaches-earlier-rules',
@@ -96,7 +104,7 @@ export default {
     {
       name: 'no-framework-or-database',
       severity: 'error',
-      from: { path: '^libs/(json|stats|proof|events|kernel|formats|client|documents)/src' },
+      from: { path: '^libs/(json|stats|proof|events|kernel|formats|contract|client|documents)/src' },
       to: { path: FRAMEWORKS },
     },
     {

@@ -48,6 +48,18 @@ export default defineConfig(
     },
   },
   {
+    files: ['apps/{server,cli}/src/**/*.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        {
+          property: 'submit',
+          message: 'Only the engine writes to a ledger. Declare a command, and put it on the bus.',
+        },
+      ],
+    },
+  },
+  {
     files: ['apps/console/src/**/*.{ts,tsx}'],
     plugins: { 'react-hooks': reactHooks },
     rules: {

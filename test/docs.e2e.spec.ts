@@ -10,7 +10,7 @@ import type { Command } from 'commander';
 import { buildSchema, Kind, parse, validate } from 'graphql';
 import { buildProgram } from '../apps/cli/src/program';
 import { variableOf } from '../libs/engine/src/core/config/limits';
-import { Metrics } from '../apps/server/src/platform/operations/metrics';
+import { Metrics } from '../apps/server/src/platform/metrics';
 
 const read = (path: string) => readFileSync(path, 'utf8');
 

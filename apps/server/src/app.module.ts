@@ -14,7 +14,7 @@ import { DownloadsController } from './compliance/downloads.controller';
 import { Dispatcher } from './oversight/webhooks/dispatcher';
 import { WebhookSender } from './oversight/webhooks/sender';
 import { KurrentCopies } from './platform/kurrent/kurrent-copies';
-import { Metrics } from './platform/operations/metrics';
+import { Metrics } from './platform/metrics';
 import { OperationsController } from './platform/operations/operations.controller';
 import { IdentityProvider } from './platform/sign-in/identity-provider';
 import { SignInController } from './platform/sign-in/sign-in.controller';

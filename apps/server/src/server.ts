@@ -17,7 +17,7 @@ import {
 import type { RuleChange } from '@docket/kernel';
 import { AppModule, type ServerDependencies } from './app.module';
 import { ensureDemo } from './platform/demo/demo';
-import { Metrics } from './platform/operations/metrics';
+import { Metrics } from './platform/metrics';
 import { OperationsController } from './platform/operations/operations.controller';
 import { ErrorTranslator } from './transport/errors';
 import { serveGraphiql } from './transport/graphiql/graphiql';

@@ -30,12 +30,14 @@ export { AddressGuard, PRIVATE_ADDRESS } from './oversight/webhooks/address-guar
 export { messageFor, type Message } from './oversight/webhooks/message';
 export { ProgressStore, WEBHOOK_SCHEMA, type StoredProgress } from './oversight/webhooks/progress-store';
 export {
+  SEND_TIMEOUT_MS,
   afterDelivery,
   afterFailure,
   isDue,
   leased,
   type Cursor,
   type Progress,
+  type SendFailure,
 } from './oversight/webhooks/progress';
 export { openPath } from './oversight/webhooks/sealed-path';
 export { adminKeyFile, ensureDefaultWorkspace, opens, recoverAdmin } from './platform/workspaces/admin-keys';

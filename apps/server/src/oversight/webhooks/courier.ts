@@ -9,14 +9,15 @@ import {
   type EngineDependencies,
   type Progress,
   type ProgressStore,
+  type SendFailure,
   type StoredProgress,
   type Workspace,
 } from '@docket/engine';
 import type { StoredEvent } from '@docket/events';
 import type { Webhook } from '@docket/kernel';
-import { Metrics } from '../../platform/operations/metrics';
+import { Metrics } from '../../platform/metrics';
 import { cursorPast, cursorPastPosition, fitsLedger, MOST_EVENTS_SCANNED, seek } from './cursor';
-import type { SendFailure, WebhookSender } from './sender';
+import type { WebhookSender } from './sender';
 
 /** How often a webhook that must wait looks again, and how long events that it does not take may gather. */
 const PAUSE_MS = 250;

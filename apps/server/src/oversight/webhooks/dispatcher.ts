@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Log, ProgressStore, Settings, Workspaces, type Workspace } from '@docket/engine';
 import { Signer } from '@docket/ledger';
-import { Metrics, type WebhookReading } from '../../platform/operations/metrics';
+import { Metrics, type WebhookReading } from '../../platform/metrics';
 import { Courier, type Depot } from './courier';
 import { WebhookSender } from './sender';
 

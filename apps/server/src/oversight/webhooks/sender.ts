@@ -3,16 +3,14 @@ import { lookup } from 'node:dns/promises';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import type { LookupFunction } from 'node:net';
-import { PRIVATE_ADDRESS, type AddressGuard, type Message } from '@docket/engine';
+import {
+  PRIVATE_ADDRESS,
+  SEND_TIMEOUT_MS,
+  type AddressGuard,
+  type Message,
+  type SendFailure,
+} from '@docket/engine';
 import type { Webhook } from '@docket/kernel';
-
-export const SEND_TIMEOUT_MS = 15_000;
-
-/** The cause is in our own words: nothing that a receiver says is kept or logged. */
-export interface SendFailure {
-  cause: string;
-  retryAfterMs?: number;
-}
 
 type Resolve = (hostname: string) => Promise<LookupAddress[]>;
 type Target = Pick<Webhook, 'receiver' | 'path'>;

@@ -8,7 +8,7 @@ import {
 } from '@nestjs/common';
 import { FAILURE_MEMORY_MS, Log, Settings, Workspaces, type Workspace } from '@docket/engine';
 import { Copier, DisputeFile, WorkspaceStreams } from '@docket/ledger';
-import { Metrics, type CopyReading } from '../operations/metrics';
+import { Metrics, type CopyReading } from '../metrics';
 import { openKurrent, type Kurrent } from './open-kurrent';
 
 const LOOK_INTERVAL_MS = 200;

@@ -5,7 +5,7 @@ import type { FastifyReply } from 'fastify';
 import { ErrorTranslator, httpStatusOf } from '../../transport/errors';
 import { bearerKey } from '../../transport/sender';
 import { KurrentCopies } from '../kurrent/kurrent-copies';
-import { Metrics, type WorkspaceReading } from './metrics';
+import { Metrics, type WorkspaceReading } from '../metrics';
 import { problemsOf, type Problem } from './problems';
 
 interface Health {

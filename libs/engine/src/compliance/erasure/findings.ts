@@ -1,7 +1,7 @@
 import type { Erasure, ErasureText } from '@docket/contract';
 import type { LedgerEvent } from '@docket/events';
 import { formatPointer } from '@docket/json';
-import type { Rewriter, Occurrence } from '@docket/kernel';
+import type { Occurrence, Rewriter } from '@docket/kernel';
 import type { Rewrite } from '@docket/ledger';
 
 const MAX_PLACES_SHOWN = 10_000;

@@ -1,4 +1,10 @@
-import { SEND_TIMEOUT_MS, type SendFailure } from '../../../../../apps/server/src/oversight/webhooks/sender';
+export const SEND_TIMEOUT_MS = 15_000;
+
+/** The cause is in our own words: nothing that a receiver says is kept or logged. */
+export interface SendFailure {
+  cause: string;
+  retryAfterMs?: number;
+}
 
 /** Long enough for one attempt. If its server dies, another takes over after this. */
 const LEASE_MS = 2 * SEND_TIMEOUT_MS;
