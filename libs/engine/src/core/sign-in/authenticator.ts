@@ -6,6 +6,9 @@ import { unknownKey, type Caller } from '../workspaces/caller';
 import { readOnlyRefusal, Workspaces, type Workspace } from '../workspaces/workspaces';
 import { People } from './people';
 
+/** Keys that this server does not know share one place in a ledger's queue. No principal has this id. */
+const STRANGERS = '$strangers';
+
 export interface Permission {
   roles: readonly Role[];
   inAnyStanding: boolean;
@@ -23,10 +26,11 @@ export class Authenticator {
   async authenticate(key: string | undefined): Promise<Caller> {
     if (key === undefined)
       throw new Refusal('UNAUTHENTICATED', 'Send a key as the header "Authorization: Bearer KEY".');
+    const reader = this.unsettledCaller(key)?.principal.id ?? STRANGERS;
     let damaged: Refusal | undefined;
     for (const name of workspacesOfKey(key)) {
       const workspace = await this.workspaces.find(name);
-      const caller = await workspace?.ledger.read((state) => callerIn(workspace, state, key));
+      const caller = await workspace?.ledger.read((state) => callerIn(workspace, state, key), reader);
       if (caller) return caller;
       // The key may be in the part that cannot be read.
       if (workspace && workspace.ledger.fault?.abandonable === undefined)

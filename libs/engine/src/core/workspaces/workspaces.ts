@@ -60,6 +60,9 @@ export type ErasureHook = (workspace: Workspace, positions: number[]) => Promise
 /** A lasting outage is logged this often, not once per request. */
 export const FAILURE_MEMORY_MS = 5000;
 
+/** More than there are kinds of urgent command, each of which is admitted apart from the others. */
+const URGENT_KINDS = 32;
+
 const DISCOVERY_INTERVAL_MS = 1000;
 
 /** The databases, and the workspaces that this server has open on them. */
@@ -209,7 +212,11 @@ export class Workspaces {
       signer,
       observer: this.observe(name, failedAtMs),
       nowMs: settings.nowMs,
-      queueLimits: { writes: settings.limits.queuedCommands, waitMs: waitSeconds * 1000 },
+      queueLimits: {
+        writes: settings.limits.queuedCommands,
+        urgentWritesPerSender: URGENT_KINDS * settings.limits.urgentCommandsPerKey,
+        waitMs: waitSeconds * 1000,
+      },
       snapshotEveryEvents: settings.snapshotEveryEvents,
       freeFormKeys: settings.adminKey === undefined ? [] : [settings.adminKey],
       purgeCopies: (positions) => this.purgeCopies(workspace, positions),
