@@ -1,10 +1,21 @@
 // The workload: an agent changes an invoice's amount, under a conditional grant, a schema and an invariant.
 import { randomUUID } from 'node:crypto';
-import { ADMIN_KEY } from '../test/support/process';
-import { applyLoad, post, type Load, type Target } from './load';
+import {
+  applyLoad,
+  applyManifest,
+  awaitViews,
+  createWorkspace,
+  ledgerSize,
+  post,
+  type Load,
+  type Target,
+} from './load';
 
 const INVOICE_BYTES = 100;
 const INVOICES_PER_PATCH = 1000;
+const EVENTS_PER_DECISION = 2;
+const GROWTH_BATCH = 500;
+const GROWTH_SENDERS = 4;
 
 const PROPOSE = 'mutation ($input: ProposalInput!) { propose(input: $input) { id status } }';
 const PROPOSE_MANY =
@@ -32,11 +43,7 @@ export class Books {
   ) {}
 
   static async create(url: string, name: string, treeBytes: number, grantCount: number): Promise<Books> {
-    const { createWorkspace } = await post<{ createWorkspace: { key: string } }>(
-      { url, key: ADMIN_KEY },
-      `mutation { createWorkspace(name: "${name}") { key } }`,
-    );
-    const admin = { url, key: createWorkspace.key };
+    const admin = await createWorkspace(url, name);
     const grants = [
       { access: ['READ', 'ADD'], resource: 'tree:books/invoices' },
       { access: ['REPLACE'], resource: 'tree:books/invoices/*/amount', when: 'after <= 1000000' },
@@ -52,16 +59,8 @@ export class Books {
       grants,
       policy: POLICY,
     };
-    const { apply } = await post<{ apply: { keys: { key: string }[] } }>(
-      admin,
-      'mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "benchmark") { keys { key } } }',
-      { manifest },
-    );
-    const books = new Books(
-      admin,
-      { url, key: apply.keys[0]?.key ?? '' },
-      Math.round(treeBytes / INVOICE_BYTES),
-    );
+    const [agent] = (await applyManifest(admin, manifest)) as [Target];
+    const books = new Books(admin, agent, Math.round(treeBytes / INVOICE_BYTES));
     await books.fill();
     return books;
   }
@@ -98,14 +97,26 @@ export class Books {
     for (const { proposal } of answer.proposeMany) requireApproved(proposal);
   }
 
-  /** A filtered search answers only once the views hold every event before it. */
-  awaitViews(): Promise<unknown> {
-    return post(this.admin, '{ proposals(where: { status: DENIED }, first: 1) { nodes { id } } }');
+  /** Keeps the gate's queue full until the ledger has that many events, and then waits for the views. */
+  async growTo(events: number): Promise<void> {
+    let size = await this.size();
+    const sender = async (): Promise<void> => {
+      while (size < events) {
+        size += EVENTS_PER_DECISION * GROWTH_BATCH;
+        if (size % 1_000_000 < EVENTS_PER_DECISION * GROWTH_BATCH) console.error(`  ${size} events`);
+        await this.decideMany(GROWTH_BATCH);
+      }
+    };
+    await Promise.all(Array.from({ length: GROWTH_SENDERS }, sender));
+    await this.awaitViews();
   }
 
-  async size(): Promise<number> {
-    return (await post<{ checkpoint: { size: number } }>(this.admin, '{ checkpoint { size } }')).checkpoint
-      .size;
+  awaitViews(): Promise<void> {
+    return awaitViews(this.admin);
+  }
+
+  size(): Promise<number> {
+    return ledgerSize(this.admin);
   }
 
   private nextChange(): object {

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { launch, spawnServer } from '../test/support/process';
+import { launch } from '../test/support/process';
 import { Books } from './books';
-import { applyLoad, CLIENTS, medianLoad, quantile, type Load } from './load';
+import { applyLoad, CLIENTS, startServer, type Load } from './load';
 
 export interface Effort {
   rounds: number;
@@ -16,7 +16,10 @@ export interface Effort {
 
 const BATCH_SIZE = 100;
 
-export interface Rates extends Record<'noop' | 'smallTree' | 'largeTree' | 'batched', Load> {
+export const LOADS = ['noop', 'smallTree', 'largeTree', 'batched'] as const;
+export type Loaded = (typeof LOADS)[number];
+
+export interface Rates extends Record<Loaded, Load> {
   /** Emmett's appends on PostgreSQL; on SQLite, the toolkit's decisions in memory. */
   peerPerSecond: number;
 }
@@ -30,16 +33,13 @@ export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): 
   }
 }
 
-/** The loads and the peer take turns, so that a noisy moment hits them alike. The first round only warms up. */
+/** Gives each round's rates. The loads and the peer take turns, so that a noisy moment hits them alike. The first round only warms up. */
 export async function measureRates(
   folder: string,
   databaseUrl: string | undefined,
   { rounds, seconds }: Effort,
-): Promise<Rates> {
-  const server = await spawnServer(folder, {
-    DOCKET_DATABASE_URL: databaseUrl,
-    DOCKET_LIMIT_REQUESTS_PER_SECOND: '1000000',
-  });
+): Promise<Rates[]> {
+  const server = await startServer(folder, databaseUrl);
   try {
     const small = await Books.create(server.url, 'small', 10_000, 10);
     const large = await Books.create(server.url, 'large', 10_000_000, 1000);
@@ -53,23 +53,11 @@ export async function measureRates(
           seconds,
           () => small.decideMany(BATCH_SIZE),
           () => small.awaitViews(),
-        ),
+        ).then((load) => ({ ...load, perSecond: load.perSecond * BATCH_SIZE })),
         peerPerSecond: round === 0 ? NaN : await peerRate(databaseUrl, seconds),
       });
     }
-    const rest = samples.slice(1);
-    const median = (name: Exclude<keyof Rates, 'peerPerSecond'>): Load =>
-      medianLoad(rest.map((sample) => sample[name]));
-    return {
-      noop: median('noop'),
-      smallTree: median('smallTree'),
-      largeTree: median('largeTree'),
-      batched: { ...median('batched'), perSecond: median('batched').perSecond * BATCH_SIZE },
-      peerPerSecond: quantile(
-        rest.map(({ peerPerSecond }) => peerPerSecond),
-        0.5,
-      ),
-    };
+    return samples.slice(1);
   } finally {
     await server.stop();
   }

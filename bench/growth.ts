@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { spawnServer } from '../test/support/process';
 import { Books } from './books';
 import { measureConsole, type ConsoleFigures } from './console';
 import { measureEvidence, type EvidenceTimes } from './evidence';
 import type { Effort } from './gate';
 import { measureHistory, type HistoryTimes } from './history';
-import { medianLoad, post, residentMbOf } from './load';
+import { medianLoad, post, residentMbOf, startServer } from './load';
 import { measureReport } from './report';
 
 export interface GrowthPoint extends HistoryTimes, EvidenceTimes, ConsoleFigures {
@@ -23,25 +22,20 @@ export async function measureGrowth(
   databaseUrl: string | undefined,
   effort: Effort,
 ): Promise<GrowthPoint[]> {
-  const start = (): ReturnType<typeof spawnServer> =>
-    spawnServer(folder, { DOCKET_DATABASE_URL: databaseUrl });
-  let server = await start();
+  let server = await startServer(folder, databaseUrl);
   try {
     let books = await Books.create(server.url, 'growing', 10_000, 10);
     await books.load(1);
     const points: GrowthPoint[] = [];
     for (const events of effort.ledgerSizes) {
-      while ((await books.size()) < events) {
-        await Promise.all(Array.from({ length: 4 }, () => books.decideMany(250)));
-        await books.awaitViews();
-      }
+      await books.growTo(events);
       const loads = [];
       for (let round = 0; round < 3; round++) loads.push(await books.load(effort.seconds / 2));
       const residentMb = await residentMbOf(server.url);
       // Long enough for a snapshot that is due.
       await sleep(1000);
       await server.stop();
-      const startSeconds = await secondsOf(async () => (server = await start()));
+      const startSeconds = await secondsOf(async () => (server = await startServer(folder, databaseUrl)));
       books = books.movedTo(server.url);
 
       const { admin } = books;

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { spawnServer } from '../test/support/process';
 import { Books, POLICY } from './books';
-import { applyLoad, post, quantile, type Target } from './load';
+import { applyLoad, applyManifest, post, startServer, quantile, type Target } from './load';
 
 const REPLAYED_EVENTS = 20_000;
 const MEAN_PAUSE_MS = 150;
@@ -28,11 +27,11 @@ export async function measureHalt(
   rounds: number,
   seconds: number,
 ): Promise<HaltTimes> {
-  const server = await spawnServer(folder, { DOCKET_DATABASE_URL: databaseUrl });
+  const server = await startServer(folder, databaseUrl);
   try {
     const books = await Books.create(server.url, 'halting', 10_000, 10);
     const observer = await addObserver(books.admin);
-    while ((await books.size()) <= REPLAYED_EVENTS) await books.decideMany(250);
+    await books.growTo(REPLAYED_EVENTS + 1);
     await applyLoad(1, () => books.decide());
 
     const [plainMs, besideMs, haltsMs]: [number[], number[], number[]] = [[], [], []];
@@ -64,12 +63,7 @@ async function addObserver(admin: Target): Promise<Target> {
     principals: [{ id: 'watchdog', roles: ['OBSERVER'] }],
     policy: { ...POLICY, observer: { findings: { critical: 'HALT' } } },
   };
-  const { apply } = await post<{ apply: { keys: { key: string }[] } }>(
-    admin,
-    'mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "benchmark") { keys { key } } }',
-    { manifest },
-  );
-  return { url: admin.url, key: apply.keys[0]?.key ?? '' };
+  return (await applyManifest(admin, manifest))[0] as Target;
 }
 
 async function keepReplaying(admin: Target, isLoaded: () => boolean): Promise<void> {

@@ -1,5 +1,5 @@
 import { Agent, request } from 'node:http';
-import { ADMIN_KEY } from '../test/support/process';
+import { ADMIN_KEY, spawnServer, type ServerProcess } from '../test/support/process';
 
 export const CLIENTS = 32;
 
@@ -14,6 +14,16 @@ export interface Load {
   perSecond: number;
   p50Ms: number;
   p99Ms: number;
+}
+
+/** With the default settings, but for the rate limit, which the loads would pass. */
+export function startServer(
+  folder: string,
+  databaseUrl?: string,
+  nodeFlags: string[] = [],
+): Promise<ServerProcess> {
+  const variables = { DOCKET_DATABASE_URL: databaseUrl, DOCKET_LIMIT_REQUESTS_PER_SECOND: '1000000' };
+  return spawnServer(folder, variables, { wrapper: [process.execPath, ...nodeFlags] });
 }
 
 /** Throws on any error, so that a refusal is never counted as work done. */
@@ -32,6 +42,39 @@ export function post<Data>({ url, key }: Target, query: string, variables: objec
       .on('error', reject)
       .end(JSON.stringify({ query, variables }));
   });
+}
+
+/** Gives its admin. */
+export async function createWorkspace(url: string, name: string): Promise<Target> {
+  const { created } = await post<{ created: { key: string } }>(
+    { url, key: ADMIN_KEY },
+    `mutation { created: createWorkspace(name: "${name}") { key } }`,
+  );
+  return { url, key: created.key };
+}
+
+/** Gives the principals that it registered. */
+export async function applyManifest(admin: Target, manifest: object): Promise<Target[]> {
+  const { apply } = await post<{ apply: { keys: { key: string }[] } }>(
+    admin,
+    'mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "benchmark") { keys { key } } }',
+    { manifest },
+  );
+  return apply.keys.map(({ key }) => ({ url: admin.url, key }));
+}
+
+/** A filtered search answers only once the views hold every event before it, and gives up after some seconds. */
+export async function awaitViews(admin: Target): Promise<void> {
+  try {
+    await post(admin, '{ proposals(where: { status: DENIED }, first: 1) { nodes { id } } }');
+  } catch (error) {
+    if (!String(error).includes('catching up')) throw error;
+    await awaitViews(admin);
+  }
+}
+
+export async function ledgerSize(admin: Target): Promise<number> {
+  return (await post<{ checkpoint: { size: number } }>(admin, '{ checkpoint { size } }')).checkpoint.size;
 }
 
 /** Each client sends its next request when the last is answered. `settle` is timed too. */
@@ -58,13 +101,18 @@ export function quantile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))] ?? NaN;
 }
 
+export function median(values: number[]): number {
+  return quantile(values, 0.5);
+}
+
+/** Each round is held against its own neighbour, so that a machine whose speed drifts does not move the ratio. */
+export function medianRatio(rounds: number[], baselines: number[]): number {
+  return median(rounds.map((value, round) => value / (baselines[round] ?? NaN)));
+}
+
 export function medianLoad(loads: Load[]): Load {
-  const median = (field: keyof Load): number =>
-    quantile(
-      loads.map((load) => load[field]),
-      0.5,
-    );
-  return { perSecond: median('perSecond'), p50Ms: median('p50Ms'), p99Ms: median('p99Ms') };
+  const of = (field: keyof Load): number => median(loads.map((load) => load[field]));
+  return { perSecond: of('perSecond'), p50Ms: of('p50Ms'), p99Ms: of('p99Ms') };
 }
 
 export async function residentMbOf(url: string): Promise<number> {

@@ -1,5 +1,5 @@
 import { cpus } from 'node:os';
-import { parseArgs } from 'node:util';
+import { inspect, parseArgs } from 'node:util';
 import { createDatabase, findPostgres, PostgresCluster } from '../test/support/postgres';
 import { inScratchFolder, type Effort } from './gate';
 import { CLIENTS } from './load';
@@ -8,7 +8,7 @@ import { AIMS, PARTS, type Aim, type Ratios } from './parts';
 const FULL: Effort = { rounds: 5, seconds: 4, processRuns: 3, ledgerSizes: [100_000, 1_000_000] };
 const QUICK: Effort = { rounds: 3, seconds: 2, processRuns: 1, ledgerSizes: [10_000, 40_000] };
 /** The others need a long ledger or a large file to mean anything. */
-const QUICK_PARTS = ['decisions', 'pending', 'halt', 'hook'];
+const QUICK_PARTS = ['calls', 'decisions', 'pending', 'halt', 'hook'];
 
 interface Results {
   /** Each is that of the worse store. */
@@ -19,11 +19,12 @@ interface Results {
 async function measure(
   names: string[],
   effort: Effort,
-  cluster: PostgresCluster | undefined,
+  /** The address of PostgreSQL, or undefined for SQLite. */
+  stores: (string | undefined)[],
 ): Promise<Results> {
   const results: Results = { ratios: {}, figures: {} };
   for (const [name, part] of Object.entries(PARTS).filter(([each]) => names.includes(each))) {
-    for (const url of part.onEachStore && cluster ? [undefined, cluster.url] : [undefined]) {
+    for (const url of part.onEachStore ? stores : [undefined]) {
       const title = part.onEachStore ? `${name} on ${url ? 'PostgreSQL' : 'SQLite'}` : name;
       console.error(`Measuring ${title}...`);
       const databaseUrl = url && (await createDatabase(url));
@@ -51,7 +52,8 @@ function rounded(figures: object): object {
 
 function printTables({ ratios, figures }: Results): void {
   console.log(`${CLIENTS} clients; ${cpus().length} cores of ${cpus()[0]?.model}; Node ${process.version}`);
-  for (const [title, each] of Object.entries(figures)) console.log(`\n${title}`, rounded(each));
+  for (const [title, each] of Object.entries(figures))
+    console.log(`\n${title}`, inspect(rounded(each), { depth: null }));
   const rows = (Object.entries(ratios) as [keyof Ratios, number][]).map(([ratio, measured]) => {
     const aim: Aim = AIMS[ratio];
     return [
@@ -62,23 +64,46 @@ function printTables({ ratios, figures }: Results): void {
   console.table(rounded(Object.fromEntries(rows) as object));
 }
 
+function positive(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${flag}: ${text} is not a whole number above 0.`);
+  return Number(text);
+}
+
 async function main(): Promise<void> {
-  const options = {
-    quick: { type: 'boolean' },
-    json: { type: 'boolean' },
-    only: { type: 'string' },
-  } as const;
-  const { values } = parseArgs({ options });
+  const text = { type: 'string' } as const;
+  const flag = { type: 'boolean' } as const;
+  const { values } = parseArgs({
+    options: { quick: flag, json: flag, only: text, store: text, rounds: text, seconds: text, events: text },
+  });
   const names = values.only?.split(',') ?? (values.quick ? QUICK_PARTS : Object.keys(PARTS));
   const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
   if (unknown !== undefined)
     throw new Error(`--only: there is no part ${unknown}, only ${Object.keys(PARTS).join(', ')}.`);
+  const { store } = values;
+  if (store !== undefined && !['sqlite', 'postgres'].includes(store))
+    throw new Error(`--store: there is no store ${store}, only sqlite and postgres.`);
 
-  const binaries = findPostgres();
-  if (!binaries) console.error('PostgreSQL is not installed, so the figures are for SQLite alone.');
+  const usual = values.quick ? QUICK : FULL;
+  const long = positive('events', values.events) ?? usual.ledgerSizes[1];
+  const effort: Effort = {
+    rounds: positive('rounds', values.rounds) ?? usual.rounds,
+    seconds: positive('seconds', values.seconds) ?? usual.seconds,
+    processRuns: usual.processRuns,
+    ledgerSizes: [Math.min(usual.ledgerSizes[0], long / 4), long],
+  };
+  for (const name of names) PARTS[name]?.prepare?.();
+
+  const wantsPostgres = store !== 'sqlite' && names.some((name) => PARTS[name]?.onEachStore);
+  const binaries = wantsPostgres ? findPostgres() : undefined;
+  if (wantsPostgres && !binaries) {
+    if (store) throw new Error('--store: PostgreSQL is not installed.');
+    console.error('PostgreSQL is not installed, so the figures are for SQLite alone.');
+  }
   const cluster = binaries ? await PostgresCluster.create(binaries) : undefined;
   try {
-    const results = await measure(names, values.quick ? QUICK : FULL, cluster);
+    const stores = [...(store === 'postgres' ? [] : [undefined]), ...(cluster ? [cluster.url] : [])];
+    const results = await measure(names, effort, stores);
     if (values.json) console.log(JSON.stringify(results));
     else printTables(results);
   } finally {
@@ -86,4 +111,7 @@ async function main(): Promise<void> {
   }
 }
 
-void main();
+main().catch((error: unknown) => {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+});

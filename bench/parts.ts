@@ -1,20 +1,24 @@
 // What the benchmark measures, and the aim of each ratio.
 import { measureAudit } from './audit';
+import { measureCalls, prepareCalls } from './calls';
 import { measureConsoleOnDemo } from './console';
 import { measureEstimate } from './estimate';
-import { inScratchFolder, measureRates, type Effort } from './gate';
+import { inScratchFolder, LOADS, measureRates, type Effort, type Loaded } from './gate';
 import { measureGrowth, type GrowthPoint } from './growth';
 import { measureHalt } from './halt';
 import { measureHook } from './hook';
+import { median, medianLoad, medianRatio } from './load';
 import { measurePending } from './pending';
 
 export type Aim = { atLeast: number } | { atMost: number };
 
 export const AIMS = {
+  callToOpa: { atLeast: 0.5 },
+  guardToOpa: { atLeast: 0.3 },
   singleToNoop: { atLeast: 0.4 },
-  singleToEmmettAppend: { atLeast: 1 },
+  singleToEmmettAppend: { atLeast: 1.3 },
   batchedToToolkit: { atLeast: 0.2 },
-  largeTreeToSmall: { atLeast: 0.5 },
+  largeTreeToSmall: { atLeast: 0.8 },
   pendingToIdle: { atLeast: 0.8 },
   haltToDecisionP99: { atMost: 3 },
   longLedgerToShort: { atLeast: 0.8 },
@@ -41,24 +45,36 @@ export interface Setting {
 export interface Part {
   /** Otherwise it runs once. */
   onEachStore?: true;
+  /** Runs before any part is measured, and throws if a program is missing. */
+  prepare?(): void;
   measure(setting: Setting): Promise<{ figures: object; ratios: Ratios }>;
 }
 
 export const PARTS: Record<string, Part> = {
+  calls: {
+    prepare: prepareCalls,
+    async measure({ folder, effort }) {
+      const figures = await measureCalls(folder, effort);
+      const { opa, call, guard } = figures.perSecond;
+      return { figures, ratios: { callToOpa: medianRatio(call, opa), guardToOpa: medianRatio(guard, opa) } };
+    },
+  },
   decisions: {
     onEachStore: true,
     async measure({ folder, databaseUrl, effort }) {
-      const figures = await measureRates(folder, databaseUrl, effort);
-      const { noop, smallTree, largeTree, batched, peerPerSecond } = figures;
+      const rounds = await measureRates(folder, databaseUrl, effort);
+      const rates = (name: Loaded): number[] => rounds.map((round) => round[name].perSecond);
+      const peer = rounds.map(({ peerPerSecond }) => peerPerSecond);
       const toPeer = databaseUrl
-        ? { singleToEmmettAppend: smallTree.perSecond / peerPerSecond }
-        : { batchedToToolkit: batched.perSecond / peerPerSecond };
+        ? { singleToEmmettAppend: medianRatio(rates('smallTree'), peer) }
+        : { batchedToToolkit: medianRatio(rates('batched'), peer) };
+      const loads = LOADS.map((name) => [name, medianLoad(rounds.map((round) => round[name]))] as const);
       return {
-        figures,
+        figures: { ...Object.fromEntries(loads), peerPerSecond: median(peer) },
         ratios: {
-          singleToNoop: smallTree.perSecond / noop.perSecond,
+          singleToNoop: medianRatio(rates('smallTree'), rates('noop')),
           ...toPeer,
-          largeTreeToSmall: largeTree.perSecond / smallTree.perSecond,
+          largeTreeToSmall: medianRatio(rates('largeTree'), rates('smallTree')),
         },
       };
     },

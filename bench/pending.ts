@@ -1,6 +1,5 @@
-import { spawnServer } from '../test/support/process';
 import { Books, POLICY } from './books';
-import { medianLoad, post, type Load } from './load';
+import { medianLoad, applyManifest, post, startServer, type Load } from './load';
 
 const AGENTS = 20;
 const PENDING_EACH = 500;
@@ -14,7 +13,7 @@ export async function measurePending(
   rounds: number,
   seconds: number,
 ): Promise<PendingRates> {
-  const server = await spawnServer(folder, { DOCKET_DATABASE_URL: databaseUrl });
+  const server = await startServer(folder, databaseUrl);
   try {
     const idle = await booksWithTier(server.url, 'idle', 0);
     const pending = await booksWithTier(server.url, 'pending', PENDING_EACH);
@@ -51,18 +50,14 @@ async function booksWithTier(url: string, name: string, pendingEach: number): Pr
       ],
     },
   };
-  const { apply } = await post<{ apply: { keys: { key: string }[] } }>(
-    books.admin,
-    'mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "benchmark") { keys { key } } }',
-    { manifest },
-  );
+  const clerks = (await applyManifest(books.admin, manifest)).slice(0, AGENTS);
   const inputs = Array.from({ length: pendingEach }, (_, index) => ({
     tree: 'books',
     patch: [{ op: 'add', path: `/invoices/i${index % 100}/dispute`, value: 'The goods never came.' }],
   }));
-  for (const { key } of apply.keys.slice(0, AGENTS)) {
+  for (const clerk of clerks) {
     const { proposeMany } = await post<{ proposeMany: { proposal?: { status: string } }[] }>(
-      { url, key },
+      clerk,
       'mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { proposal { status } } }',
       { inputs },
     );
