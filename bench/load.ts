@@ -68,7 +68,7 @@ export async function awaitViews(admin: Target): Promise<void> {
   try {
     await post(admin, '{ proposals(where: { status: DENIED }, first: 1) { nodes { id } } }');
   } catch (error) {
-    if (!String(error).includes('catching up')) throw error;
+    if (!String(error).includes('events behind')) throw error;
     await awaitViews(admin);
   }
 }
