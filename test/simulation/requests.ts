@@ -66,7 +66,7 @@ export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: b
     return step(dice.pick(MONITORS), waiting.id, 'JudgmentGiven', judgment);
   }
   if (call && dice.chance(0.3)) {
-    const claim = command('followUp', call.agent, { id: String(call.id) });
+    const claim = command('claim', call.agent, { id: String(call.id) });
     return {
       ...claim,
       check(events, sizeWhenSent, latestClockMs) {

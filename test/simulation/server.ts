@@ -1,5 +1,5 @@
 import { record } from '../../libs/engine/src/core/writing/record-input';
-import { followUp } from '../../libs/engine/src/gate/proposals/follow-up';
+import { claim } from '../../libs/engine/src/gate/proposals/claim';
 import { propose } from '../../libs/engine/src/gate/proposals/propose';
 import { stepProposal } from '../../libs/engine/src/gate/proposals/step-proposal';
 import { correctClock } from '../../libs/engine/src/platform/clock/correct-clock';
@@ -12,7 +12,11 @@ export const signer = new Signer(Signer.generatePem());
 /** The engine's own commands, which hold the rules for retries. */
 export const handlers = {
   propose: (caller: any, { request, standIn }: any) => propose(caller, request, standIn),
-  followUp: (caller: any, { id, report }: any) => followUp(caller, id, report),
+  async claim(caller: any, { id, claimId }: any) {
+    const result = await claim(caller, id, claimId);
+    if (result.refusal) throw result.refusal;
+    return result;
+  },
   step: (caller: any, { id, step }: any) => stepProposal(caller, id, step),
   correctClock: (caller: any, { reason }: any) => correctClock(caller, reason),
   record: (caller: any, { payload }: any) =>

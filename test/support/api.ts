@@ -25,6 +25,20 @@ export class Api {
     return { status: response.status, ...((await response.json()) as any) };
   }
 
+  /** A request to a route under /v1. */
+  async v1(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
+    const response = await fetch(`${this.url}/v1${path}`, {
+      method,
+      headers: {
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...(this.key !== null && { authorization: `Bearer ${this.key}` }),
+        ...headers,
+      },
+      body: body === undefined || typeof body === 'string' ? body : stringifyExact(body),
+    });
+    return { status: response.status, body: (await response.json()) as any };
+  }
+
   send(query: string, variables: object = {}, idempotencyKey?: string) {
     return this.post(
       stringifyExact({ query, variables }),

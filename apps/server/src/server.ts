@@ -16,6 +16,8 @@ import {
 } from '@docket/engine';
 import type { RuleChange } from '@docket/kernel';
 import { AppModule, type ServerDependencies } from './app.module';
+import { serveCalls } from './gate/call-routes';
+import { refuseUnreadableUrl } from './gate/refusals';
 import { ensureDemo } from './platform/demo/demo';
 import { Metrics } from './platform/metrics';
 import { OperationsController } from './platform/operations/operations.controller';
@@ -90,7 +92,12 @@ async function createApp(
 ): Promise<NestFastifyApplication> {
   const { limits } = dependencies.settings;
   // While stopping, a request on an open connection is still answered, and its connection then closed.
-  const adapter = new FastifyAdapter({ bodyLimit: limits.requestBytes, return503OnClosing: false });
+  const adapter = new FastifyAdapter({
+    bodyLimit: limits.requestBytes,
+    return503OnClosing: false,
+    frameworkErrors: refuseUnreadableUrl,
+    skipMiddie: true,
+  });
   dropUnreadBodies(adapter.getInstance());
   await serveGraphiql(adapter.getInstance());
   await serveConsole(adapter.getInstance(), dependencies.settings.signIn?.issuer);
@@ -102,6 +109,7 @@ async function createApp(
     options,
   );
   useStrictJsonBodies(adapter.getInstance(), limits, app.get(Authenticator));
+  await serveCalls(adapter.getInstance(), app);
   return app.init();
 }
 

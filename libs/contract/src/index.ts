@@ -1,3 +1,6 @@
+export * as httpSchemas from './calls';
+export type { BatchAnswer, Call, CallBody, ClaimBody, OutcomeBody, ProposedCall } from './calls';
 export type * from './inputs.generated';
+export { describeHttpApi } from './openapi';
 export { readTypeDefs } from './type-defs';
 export type * from './types.generated';

@@ -62,7 +62,7 @@ export interface MutationInputs {
   assessIncident: { incident: string; seriousness: types.Seriousness; awareAt?: string | null; reason: string };
   cancelJob: { id: string };
   checkAttempt: { attempt: string; calls: number };
-  claim: { proposal: string };
+  claim: { proposal: string; claimId?: string | null };
   closeIncident: { incident: string; resolution: string };
   correctClock: { reason: string };
   createTree: { name: string; value: Json };

@@ -144,6 +144,7 @@ export interface RegisterInput {
 
 export interface ProposalInput {
     requestId?: Nullable<string>;
+    claimId?: Nullable<string>;
     tree?: Nullable<string>;
     patch?: Nullable<JSON>;
     baseVersion?: Nullable<Position>;

@@ -10,6 +10,7 @@ export * from './compliance/reports/reports.declarations';
 export * from './gate/grants/grants.declarations';
 export * from './gate/policy/policy.declarations';
 export * from './gate/principals/principals.declarations';
+export * from './gate/proposals/calls.declarations';
 export * from './gate/proposals/proposals.declarations';
 export * from './gate/trees/trees.declarations';
 export * from './oversight/attempts/attempts.declarations';

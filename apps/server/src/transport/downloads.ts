@@ -15,7 +15,7 @@ export class Downloads {
   /** A failure partway breaks the connection, so that no reader takes a part for the whole. */
   async send(reply: FastifyReply, prepare: Prepare): Promise<void> {
     try {
-      const { mediaType, name, bytes, headers, chunks } = await prepare(senderOf(reply.request.headers));
+      const { mediaType, name, bytes, headers, chunks } = await prepare(senderOf(reply));
       const saveAs = name === undefined ? '' : `; filename="${name.replace(/[^\w.-]/g, '_')}"`;
       await reply
         .type(mediaType)

@@ -58,7 +58,7 @@ function asRequestError(error: unknown): GraphQLError {
   return new GraphQLError(message, { nodes, source, positions });
 }
 
-function shorten(message: string): string {
+export function shorten(message: string): string {
   const half = MAX_MESSAGE_LENGTH / 2;
   return message.length <= MAX_MESSAGE_LENGTH
     ? message
@@ -69,6 +69,7 @@ const STATUS_BY_CODE: Record<string, number> = {
   UNAUTHENTICATED: 401,
   FORBIDDEN: 403,
   NOT_FOUND: 404,
+  CONFLICT: 409,
   TOO_LARGE: 413,
   RATE_LIMITED: 429,
   UNAVAILABLE: 503,

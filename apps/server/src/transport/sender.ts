@@ -1,8 +1,18 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import { Sender } from '@docket/engine';
+import type { FastifyReply } from 'fastify';
 
-export function senderOf(headers: IncomingHttpHeaders): Sender {
-  return new Sender(bearerKey(headers.authorization), headers['idempotency-key']?.toString());
+export function senderOf({ request: { headers }, raw }: FastifyReply): Sender {
+  let gone: AbortSignal | undefined;
+  const whenGone = (): AbortSignal => (gone ??= signalOfClose(raw));
+  return new Sender(bearerKey(headers.authorization), headers['idempotency-key']?.toString(), whenGone);
+}
+
+function signalOfClose(response: ServerResponse): AbortSignal {
+  if (response.destroyed) return AbortSignal.abort();
+  const closed = new AbortController();
+  response.once('close', () => closed.abort());
+  return closed.signal;
 }
 
 /** Node reads a header as Latin-1, and a key is UTF-8. */

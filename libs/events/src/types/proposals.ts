@@ -89,7 +89,15 @@ export const proposalEvents = {
       })
       .optional(),
   ),
-  CallClaimed: input({ proposal: position, history }, noContent),
+  CallClaimed: input(
+    {
+      proposal: position,
+      history,
+      /** A keyed digest of the id that its executor chose. */
+      claimKey: z.string().optional(),
+    },
+    noContent,
+  ),
   OutcomeReported: input(
     { proposal: position, outcome, history },
     z.strictObject({ detail: json }).optional(),

@@ -42,6 +42,7 @@ const FREE_WORDS = new Set([
 /** Random by design. */
 export const DIGESTS = new Set([
   'requestKey',
+  'claimKey',
   'keyHash',
   'leafHash',
   'erased',

@@ -3,7 +3,7 @@ import type { MercuriusDriverConfig } from '@nestjs/mercurius';
 import { readTypeDefs } from '@docket/contract';
 import { Jobs, Settings } from '@docket/engine';
 import { Refusal } from '@docket/events';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply } from 'fastify';
 import { getOperationAST, OperationTypeNode, Source, type DocumentNode } from 'graphql';
 import { httpStatusOf, type ErrorTranslator } from '../errors';
 import { senderOf } from '../sender';
@@ -33,7 +33,7 @@ export function graphqlOptions(
     // No `jit`: it writes literals into code, where a `__proto__` key stops being data.
     cache: CACHED_QUERIES,
     graphql: { parseOptions: { maxTokens: MAX_QUERY_TOKENS } },
-    context: ({ headers }: FastifyRequest): RequestContext => ({ sender: senderOf(headers) }),
+    context: (_: unknown, reply: FastifyReply): RequestContext => ({ sender: senderOf(reply) }),
     errorFormatter(execution) {
       const formatted = execution.errors.flatMap((error) => errors.format(error));
       const hasRun = 'data' in execution;

@@ -14,5 +14,7 @@ export class Sender {
   constructor(
     readonly key: string | undefined,
     readonly idempotencyKey?: string,
+    /** Aborts once nobody is left to hear the answer. A function, since few requests need it. */
+    readonly whenGone?: () => AbortSignal,
   ) {}
 }

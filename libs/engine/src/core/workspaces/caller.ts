@@ -17,6 +17,8 @@ export interface Caller {
   retryId?: string;
   /** Whether what it records goes before all that is waiting. */
   isUrgent?: boolean;
+  /** As its sender's. */
+  whenGone?: () => AbortSignal;
 }
 
 export function unknownKey(): Refusal {

@@ -62,13 +62,15 @@ export function reusedKey(): Refusal {
 
 /** Compares what the caller said, as far as the record can still tell, and gives the input that it repeats. */
 export function checkSameInput(batch: Batch, [earlier]: LedgerEvent[], retry: Payload): LedgerEvent {
-  if (!earlier) throw reusedKey();
-  const payload = batch.asFirstStored(earlier, retry);
-  if (!jsonEqual(saidIn(earlier), saidIn(payload))) throw reusedKey();
-  const isSame = earlier.erased ? couldHaveBeen : jsonEqual;
-  if (earlier.erased !== 'dropped' && !isSame(asStored(earlier.content), asStored(payload.content)))
-    throw reusedKey();
+  if (!earlier || !isSameInput(batch, earlier, retry)) throw reusedKey();
   return earlier;
+}
+
+export function isSameInput(batch: Batch, earlier: LedgerEvent, retry: Payload): boolean {
+  const payload = batch.asFirstStored(earlier, retry);
+  if (!jsonEqual(saidIn(earlier), saidIn(payload))) return false;
+  const isSame = earlier.erased ? couldHaveBeen : jsonEqual;
+  return earlier.erased === 'dropped' || isSame(asStored(earlier.content), asStored(payload.content));
 }
 
 /** Leaves out what the server looked up, drew or worked out, which may differ from one try to the next. */

@@ -1,3 +1,4 @@
+import { requireEvent, type LedgerEvent } from '@docket/events';
 import { Waits } from '../../core/reading/waits';
 import { currentPrincipal, seesAllProposals, type Caller } from '../../core/workspaces/caller';
 import { loadProposals, type ProposalView } from './proposal-view';
@@ -27,4 +28,26 @@ export async function awaitProposal(
     size: state.size,
   }));
   return (await loadProposals(later, [proposal.position]))[0] ?? proposal;
+}
+
+/** The same for a caller who is no monitor, as the proposal's events. */
+export async function awaitDecision(
+  waits: Waits,
+  caller: Caller,
+  proposalEvents: LedgerEvent[],
+  waitMs: number,
+): Promise<LedgerEvent[]> {
+  const { ledger } = caller.workspace;
+  const { position } = requireEvent(proposalEvents, 'ProposalSubmitted');
+  await untilDecided(waits, caller, position, waitMs);
+  const size = await ledger.read((state) => {
+    currentPrincipal(state, caller);
+    return state.size;
+  }, caller.principal.id);
+  return (await ledger.history.eventsOf([position], size)).get(position) ?? proposalEvents;
+}
+
+export function untilDecided(waits: Waits, caller: Caller, proposal: number, waitMs: number): Promise<void> {
+  const { ledger } = caller.workspace;
+  return waits.until(ledger, ({ undecided }) => !undecided.has(proposal), waitMs, caller.whenGone?.());
 }

@@ -149,7 +149,7 @@ function labelView(proposalEvents: LedgerEvent[]): Label | undefined {
 }
 
 /** Only the kernel knows which tiers are still waited for; once it has moved on, the first deadline will do. */
-function deadlineOf(proposalEvents: LedgerEvent[], { workspace }: Caller): string | undefined {
+export function deadlineOf(proposalEvents: LedgerEvent[], { workspace }: Caller): string | undefined {
   const routing = findEvent(proposalEvents, 'ProposalRouted')?.data;
   if (!routing || findEvent(proposalEvents, 'ProposalDecided')) return undefined;
   return (

@@ -1,15 +1,17 @@
 import type { ProposalInput, Refusal as RefusalView } from '@docket/contract';
-import { refuseUnfitValue } from '@docket/kernel';
+import { findEvent, requireEvent } from '@docket/events';
 import { command, query } from '../../core/bus/declare';
 import { Refusals } from '../../core/config/refusals';
 import { withoutNulls } from '../../core/reading/inputs';
 import { toPosition, type Page } from '../../core/reading/paging';
 import { checkWait, Waits } from '../../core/reading/waits';
 import type { Caller } from '../../core/workspaces/caller';
+import { eventsUpTo } from '../../core/writing/first-result';
 import { awaitProposal } from './await-proposal';
-import { followUp } from './follow-up';
+import { claim, type ClaimResult } from './claim';
+import { reportOutcome } from './outcome';
 import { loadProposals, proposalView, type ProposalView } from './proposal-view';
-import { propose, type StandIn } from './propose';
+import { propose, proposeAndWait, type StandIn } from './propose';
 import { findProposals } from './search-proposals';
 
 interface Result {
@@ -24,7 +26,7 @@ export const ProposalQuery = query('proposal', {
   async run(caller, { id, waitMs }, waits): Promise<ProposalView | undefined> {
     const [position, wait] = [toPosition(id), checkWait(waitMs)];
     const [found] = position === undefined ? [] : await loadProposals(caller, [position]);
-    return found && whenDecided(waits, caller, found, wait);
+    return found?.status === 'PENDING' && wait > 0 ? awaitProposal(waits, caller, found, wait) : found;
   },
 });
 
@@ -39,9 +41,7 @@ export const ProposeCommand = command('propose', {
   records: 'ProposalSubmitted',
   inject: [Waits],
   async run(caller, { input, waitMs }, waits): Promise<ProposalView> {
-    const wait = checkWait(waitMs);
-    const { proposalEvents } = await propose(caller, withoutNulls(input));
-    return whenDecided(waits, caller, proposalView(proposalEvents, caller), wait);
+    return viewOrRefusal(await proposeAndWait(waits, caller, withoutNulls(input), checkWait(waitMs)), caller);
   },
 });
 
@@ -66,8 +66,10 @@ export const ImportCallsCommand = command('importCalls', {
 
 export const ClaimCommand = command('claim', {
   records: 'CallClaimed',
-  async run(caller, { proposal: id }): Promise<ProposalView> {
-    return proposalView(await followUp(caller, id), caller);
+  async run(caller, { proposal: id, claimId }): Promise<ProposalView> {
+    const { proposalEvents, refusal } = await claim(caller, id, claimId ?? undefined);
+    if (refusal) throw refusal;
+    return proposalView(eventsUpTo(proposalEvents, requireEvent(proposalEvents, 'CallClaimed')), caller);
   },
 });
 
@@ -75,19 +77,14 @@ export const ReportOutcomeCommand = command('reportOutcome', {
   records: 'OutcomeReported',
   async run(caller, args): Promise<ProposalView> {
     const { proposal, outcome, detail } = withoutNulls(args);
-    refuseUnfitValue('detail', detail, caller.workspace.limits.jsonDepth);
-    return proposalView(await followUp(caller, proposal, { outcome, detail }), caller);
+    return proposalView(await reportOutcome(caller, proposal, { outcome, detail }), caller);
   },
 });
 
-function whenDecided(
-  waits: Waits,
-  caller: Caller,
-  proposal: ProposalView,
-  waitMs: number,
-): ProposalView | Promise<ProposalView> {
-  const isWaiting = proposal.status === 'PENDING' && waitMs > 0;
-  return isWaiting ? awaitProposal(waits, caller, proposal, waitMs) : proposal;
+/** A proposal's `claimed` means by anyone, so a request that was refused the claim must never see it true. */
+function viewOrRefusal({ proposalEvents, refusal }: ClaimResult, caller: Caller): ProposalView {
+  if (refusal && findEvent(proposalEvents, 'CallClaimed')) throw refusal;
+  return proposalView(proposalEvents, caller);
 }
 
 /** Each joins the sequencer's queue before anything waits, which keeps their order. */
@@ -102,8 +99,8 @@ function proposeEach(
       const { retryId } = caller;
       const sender = retryId === undefined ? caller : { ...caller, retryId: `${index}/${retryId}` };
       try {
-        const { proposalEvents, repeated } = await propose(sender, withoutNulls(input), standIn);
-        return { proposal: proposalView(proposalEvents, caller), repeated };
+        const proposed = await propose(sender, withoutNulls(input), standIn);
+        return { proposal: viewOrRefusal(proposed, caller), repeated: proposed.repeated };
       } catch (error) {
         const { code, message } = refusals.of(error);
         return { error: { code, message }, repeated: false };

@@ -9,25 +9,43 @@ import {
 import { jsonEqual, type Json } from '@docket/json';
 import { couldHaveBeen, samplesProposals, submission, type ProposalRequest } from '@docket/kernel';
 import { toPosition } from '../../core/reading/paging';
+import type { Waits } from '../../core/reading/waits';
 import type { Caller } from '../../core/workspaces/caller';
 import { randomDraw } from '../../core/writing/draw';
 import { eventsUpTo } from '../../core/writing/first-result';
 import { headerKey, requestKeyFor, submitAs, withRequestKey } from '../../core/writing/retries';
+import { awaitDecision, untilDecided } from './await-proposal';
+import { claimAfterwards, claimAtOnce, claimKeyOf, type ClaimResult } from './claim';
 import { checkRoomToWait } from './pending-limits';
 
-export interface Proposed {
-  proposalEvents: LedgerEvent[];
+export interface Proposed extends ClaimResult {
   repeated: boolean;
 }
+
+type Request = ProposalRequest & { attempt?: string; claimId?: string };
 
 /** An operator submits it in an agent's name: as a call that the agent once made, or as a drill. */
 export type StandIn = Pick<DataOf<'ProposalSubmitted'>, 'agent' | 'imported' | 'drill'>;
 
-export async function propose(
+/** With a claimId, a call that is approved during the wait is claimed, unless nobody is left to hear of it. */
+export async function proposeAndWait(
+  waits: Waits,
   caller: Caller,
-  request: ProposalRequest & { attempt?: string },
-  standIn?: StandIn,
-): Promise<Proposed> {
+  request: Request,
+  waitMs: number,
+): Promise<ClaimResult> {
+  const proposed = await propose(caller, request);
+  const { proposalEvents } = proposed;
+  if (waitMs === 0 || findEvent(proposalEvents, 'ProposalDecided')) return proposed;
+  const claimKey = claimKeyIn(caller, request);
+  if (claimKey === undefined)
+    return { proposalEvents: await awaitDecision(waits, caller, proposalEvents, waitMs), claimed: false };
+  const { position } = requireEvent(proposalEvents, 'ProposalSubmitted');
+  await untilDecided(waits, caller, position, waitMs);
+  return claimAfterwards(caller, position, claimKey, caller.whenGone?.());
+}
+
+export async function propose(caller: Caller, request: Request, standIn?: StandIn): Promise<Proposed> {
   const { limits } = caller.workspace;
   const importedFor = standIn?.imported && standIn.agent;
   const attempt = request.attempt === undefined ? undefined : toPosition(request.attempt);
@@ -35,6 +53,7 @@ export async function propose(
   const payload = submission(caller.principal.id, request, attempt, limits);
   Object.assign(payload.data, standIn);
   const requestKey = requestKeyOf(caller, request.requestId, standIn);
+  const claimKey = claimKeyIn(caller, request, standIn);
 
   const proposed = await submitAs<Proposed>(caller, {
     requestKey,
@@ -44,7 +63,7 @@ export async function propose(
       if (earlier) {
         const first = findEvent(earlier, 'ProposalSubmitted');
         if (first && isSameAction(first, batch.asFirstStored(first, payload)))
-          return { proposalEvents: earlier, repeated: true };
+          return { proposalEvents: earlier, claimed: false, repeated: true };
         const id = request.requestId === undefined ? 'Idempotency-Key' : 'requestId';
         throw new Refusal('CONFLICT', `That ${id} was used for another patch or call.`);
       }
@@ -59,24 +78,41 @@ export async function propose(
         if (samplesProposals(batch.state)) payload.data.draw = randomDraw();
         checkRoomToWait(batch, payload, limits);
       }
-      return {
-        proposalEvents: batch.record(caller.principal.id, withRequestKey(payload, requestKey)),
-        repeated: false,
-      };
+      const recorded = batch.record(caller.principal.id, withRequestKey(payload, requestKey));
+      if (claimKey === undefined) return { proposalEvents: recorded, claimed: false, repeated: false };
+      return Object.assign(claimAtOnce(batch, caller, recorded, claimKey), { repeated: false });
     },
   });
   if (!proposed.repeated) return proposed;
 
   const first = requireEvent(proposed.proposalEvents, 'ProposalSubmitted');
+  if (claimKey !== undefined)
+    return { ...(await claimAfterwards(caller, first.position, claimKey)), repeated: true };
   // An agent waits for a decision by retrying, and must learn of a claim. A drill or an import gets the first result.
   const { ledger } = caller.workspace;
   const eventsByStart = await ledger.history.eventsOf([first.position], ledger.size);
   const proposalEvents = eventsByStart.get(first.position) ?? proposed.proposalEvents;
-  return { proposalEvents: standIn ? eventsUpTo(proposalEvents, first) : proposalEvents, repeated: true };
+  return {
+    proposalEvents: standIn ? eventsUpTo(proposalEvents, first) : proposalEvents,
+    claimed: false,
+    repeated: true,
+  };
 }
 
 export function noSuchAttempt(id: string | number): Refusal {
   return new Refusal('NOT_FOUND', `There is no attempt ${JSON.stringify(String(id))}.`);
+}
+
+function claimKeyIn(
+  caller: Caller,
+  { claimId, tree, patch }: Request,
+  standIn?: StandIn,
+): string | undefined {
+  if (claimId === undefined) return undefined;
+  if (standIn) throw new Refusal('BAD_INPUT', 'A drill or an import never runs, so it takes no claimId.');
+  if (tree !== undefined || patch !== undefined)
+    throw new Refusal('BAD_INPUT', 'Only a tool call takes a claimId. An approved patch has been applied.');
+  return claimKeyOf(caller, claimId);
 }
 
 function requestKeyOf(caller: Caller, requestId: string | undefined, standIn?: StandIn): string | undefined {

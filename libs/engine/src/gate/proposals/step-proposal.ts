@@ -12,6 +12,8 @@ export interface Step {
   payload(proposal: number, proposalEvents: LedgerEvent[]): Payload<StepType>;
   /** The kernel keeps no history, so the events often has a clearer reason to refuse. */
   check?(proposalEvents: LedgerEvent[], time: string): void;
+  /** For a step that may be repeated with no Idempotency-Key. */
+  isDone?(proposalEvents: LedgerEvent[]): boolean;
 }
 
 export function noSuchProposal(id: string): Refusal {
@@ -37,6 +39,7 @@ export function stepProposal(caller: Caller, id: string, step: Step): Promise<Le
       const payload = step.payload(proposal, proposalEvents);
       authorize(batch.state, actor, payload.type);
       if (earlier) return eventsUpTo(proposalEvents, checkSameInput(batch, earlier, payload));
+      if (step.isDone?.(proposalEvents)) return proposalEvents;
       step.check?.(proposalEvents, batch.time);
       batch.record(actor, withRequestKey(payload, requestKey));
       return batch.eventsOf(proposal);
