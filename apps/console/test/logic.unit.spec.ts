@@ -2,7 +2,7 @@ import { differences, formatPointer, nodeAt, parsePointer } from '@docket/json';
 import { naivePatch } from '@test/naive-patch';
 import fc from 'fast-check';
 import { MAX_PLACES, placesOf } from '../src/pages/decisions/patch-places';
-import { stageStates, type Course } from '../src/pages/decisions/stage-states';
+import { stageStates, type Progress } from '../src/pages/decisions/stage-states';
 import { changesBetween } from '../src/ui/changes';
 
 test("the places that are fetched for a patch show all of the kernel's difference, once", () => {
@@ -51,11 +51,9 @@ test("the places that are fetched for a patch show all of the kernel's differenc
   expect(longest).toBeGreaterThan(MAX_PLACES);
 });
 
-const PLAIN: Course = {
+const PLAIN: Progress = {
   status: 'DENIED',
-  code: null,
   isPatch: true,
-  names: undefined,
   wasRouted: false,
   needsMonitors: false,
   needsReview: false,
@@ -64,22 +62,24 @@ const PLAIN: Course = {
 };
 const ROUTED = { wasRouted: true, needsMonitors: true, needsReview: true };
 
-test.each<[Partial<Course>, string]>([
+test.each<[Partial<Progress>, string]>([
   [{ status: 'APPROVED' }, 'passed passed passed passed unneeded unneeded'],
-  [{ code: 'HALTED' }, 'failed unreached unreached unreached unreached unreached'],
-  [{ code: 'ERROR', names: 'grant' }, 'passed passed failed unreached unreached unreached'],
-  [{ code: 'ERROR', names: 'rule' }, 'passed passed passed failed unreached unreached'],
-  [{ ...ROUTED, code: 'ERROR' }, 'passed passed passed passed failed unreached'],
+  [{ deniedAt: 'STANDING' }, 'failed unreached unreached unreached unreached unreached'],
+  [{ deniedAt: 'SHAPE' }, 'passed failed unreached unreached unreached unreached'],
+  [{ ...ROUTED, deniedAt: 'WITHDRAWAL' }, 'passed passed passed passed failed unreached'],
+  [{ deniedAt: 'GRANTS' }, 'passed passed failed unreached unreached unreached'],
+  [{ deniedAt: 'INVARIANTS' }, 'passed passed passed failed unreached unreached'],
+  [{ ...ROUTED, deniedAt: 'MONITORS' }, 'passed passed passed passed failed unreached'],
   [{ ...ROUTED, status: 'PENDING' }, 'passed passed passed passed waiting unreached'],
-  [{ ...ROUTED, code: 'DEADLINE', wasPutToReview: true }, 'passed passed passed passed passed failed'],
-  [{ ...ROUTED, code: 'HALTED' }, 'passed passed passed passed unknown unknown failed'],
+  [{ ...ROUTED, deniedAt: 'REVIEW', wasPutToReview: true }, 'passed passed passed passed passed failed'],
+  [{ ...ROUTED, deniedAt: 'STANDING' }, 'passed passed passed passed unknown unknown failed'],
   [
-    { ...ROUTED, code: 'CONFLICT', wasPutToReview: true, wasReviewed: true },
+    { ...ROUTED, deniedAt: 'FRESHNESS', wasPutToReview: true, wasReviewed: true },
     'passed passed passed passed passed passed failed',
   ],
-])('the stages of %j are: %s', (course, states) => {
+])('the stages of %j are: %s', (progress, states) => {
   expect(
-    stageStates({ ...PLAIN, ...course })
+    stageStates({ ...PLAIN, ...progress })
       .map(([, state]) => state)
       .join(' '),
   ).toBe(states);

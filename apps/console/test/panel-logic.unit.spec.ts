@@ -20,12 +20,17 @@ test('each part of a refusal finds its line, or that of the nearest field above 
   const { locate } = readPolicyText(
     'trees:\n  books:\n    schemas:\n      /a.b/*: {}\ntiers:\n  - name: x\n  - review: always\n',
   );
-  expect(locate('policy: trees.books.schemas["/a.b/*"]: bad; very; tiers[1].colour: unknown field')).toEqual([
-    { line: 4, message: 'bad; very' },
-    { line: 7, message: 'unknown field' },
+  const issues = [
+    { path: ['policy', 'trees', 'books', 'schemas', '/a.b/*'], message: 'bad; very: bad' },
+    { path: ['policy', 'tiers', 1, 'name'], message: 'is missing' },
+    { path: ['policy'], message: 'It must be an object.' },
+  ];
+  expect(locate({ message: 'All of that', issues })).toEqual([
+    { line: 4, message: 'bad; very: bad' },
+    { line: 7, message: 'name: is missing' },
+    { message: 'It must be an object.' },
   ]);
-  expect(locate('tiers[1].name: is missing')).toEqual([{ line: 7, message: 'tiers[1].name is missing' }]);
-  expect(locate('The policy is too large.')).toEqual([{ message: 'The policy is too large.' }]);
+  expect(locate({ message: 'It is too large.', issues: [] })).toEqual([{ message: 'It is too large.' }]);
 });
 
 test.each([

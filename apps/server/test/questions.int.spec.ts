@@ -162,7 +162,8 @@ describe('questions about rights', () => {
       resource: 'tree:books/vendors/*/name',
       when: 'int(before) > 0',
     });
-    const fields = 'status code explanation fullExplanation tiers shadow allowedBy { id } deniedBy { id }';
+    const fields =
+      'status code explanation fullExplanation reasons { stage rule path message } tiers shadow allowedBy { id } deniedBy { id }';
     const ask = (asker: Api, input: object, agent?: string) =>
       asker.ask(
         `query ($input: ProposalInput!, $agent: ID) { wouldPass(input: $input, agent: $agent) { ${fields} } }`,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { stringifyExact } from '@docket/json';
-import { DocketError, isPassing } from './errors';
+import { DocketError, isPassing, type Issue } from './errors';
 import { pause } from './pause';
 
 const RETRY_DELAYS_MS = [100, 400, 1500];
@@ -31,7 +31,7 @@ export interface RequestOptions {
 
 interface Answer {
   data?: unknown;
-  errors?: { message?: unknown; extensions?: { code?: unknown } }[];
+  errors?: { message?: unknown; extensions?: { code?: unknown; issues?: unknown } }[];
 }
 
 export class Connection {
@@ -136,7 +136,12 @@ export class Connection {
     if (answer?.errors) {
       const { message, extensions } = answer.errors[0] ?? {};
       if (typeof message !== 'string') throw this.garbled(response);
-      throw new DocketError(typeof extensions?.code === 'string' ? extensions.code : 'UNAVAILABLE', message);
+      const { code, issues } = extensions ?? {};
+      throw new DocketError(
+        typeof code === 'string' ? code : 'UNAVAILABLE',
+        message,
+        Array.isArray(issues) ? (issues as Issue[]) : [],
+      );
     }
     if (response.statusCode !== 200 || !answer?.data || typeof answer.data !== 'object')
       throw this.garbled(response);

@@ -1,3 +1,9 @@
+/** What is wrong with one part of an input. `path` holds the keys and indexes that lead to it. */
+export interface Issue {
+  path: (string | number)[];
+  message: string;
+}
+
 /** A refusal, with the API's code. No answer, or one that makes no sense, is UNAVAILABLE. */
 export class DocketError extends Error {
   override name = 'DocketError';
@@ -5,6 +11,8 @@ export class DocketError extends Error {
   constructor(
     readonly code: string,
     message: string,
+    /** The places in the input that the message names. */
+    readonly issues: Issue[] = [],
   ) {
     super(message);
   }
@@ -26,6 +34,7 @@ export function misfit(what: string): DocketError {
 /** Says what was being done, and keeps the code. */
 export function within(context: string, error: unknown): Error {
   const message = `${context}: ${error instanceof Error ? error.message : String(error)}`;
-  const wrapped = error instanceof DocketError ? new DocketError(error.code, message) : new Error(message);
+  const wrapped =
+    error instanceof DocketError ? new DocketError(error.code, message, error.issues) : new Error(message);
   return Object.assign(wrapped, { cause: error });
 }

@@ -3,7 +3,7 @@ export type { AttemptSummary, Harness, StepResult } from './attempt';
 export { DocketClient } from './client';
 export type { ClientOptions, RequestOptions } from './connection';
 export { DeniedError, type Decision, type WaitOptions } from './decision';
-export { DocketError } from './errors';
+export { DocketError, type Issue } from './errors';
 export type { CallContext, CallOptions, Tool } from './gate';
 export type { Opinion } from './judgment';
 export type { Judge, MonitorOptions } from './monitor';

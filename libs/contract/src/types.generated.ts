@@ -26,6 +26,7 @@ export type FindingSource = "OBSERVER" | "TRACE" | "LABEL";
 export type Role = "ADMIN" | "OPERATOR" | "AUDITOR" | "REVIEWER" | "AGENT" | "MONITOR" | "OBSERVER";
 export type Mode = "ENFORCE" | "SHADOW";
 export type ProposalStatus = "PENDING" | "APPROVED" | "DENIED";
+export type Stage = "STANDING" | "SHAPE" | "CARD" | "GRANTS" | "PATCH" | "FRESHNESS" | "SCHEMAS" | "INVARIANTS" | "TIERS" | "MONITORS" | "REVIEW" | "WITHDRAWAL";
 export type DenialCode = "REVOKED" | "HALTED" | "SUSPENDED" | "MALFORMED" | "FORBIDDEN" | "CONFLICT" | "SCHEMA" | "INVARIANT" | "MONITORS" | "REVIEW" | "DEADLINE" | "WITHDRAWN" | "ERROR";
 export type Outcome = "SUCCEEDED" | "FAILED" | "UNKNOWN";
 export type LastChangeKind = "PROPOSAL" | "RESTART" | "TREE_CREATED";
@@ -859,6 +860,13 @@ export interface PrincipalConnection {
     pageInfo: PageInfo;
 }
 
+export interface Reason {
+    stage: Stage;
+    rule?: Nullable<string>;
+    path?: Nullable<string>;
+    message?: Nullable<string>;
+}
+
 export interface Proposal {
     id: string;
     position: Position;
@@ -869,6 +877,7 @@ export interface Proposal {
     code?: Nullable<DenialCode>;
     explanation?: Nullable<string>;
     fullExplanation?: Nullable<string>;
+    reasons: Reason[];
     decidedPosition?: Nullable<Position>;
     deadline?: Nullable<DateTime>;
     policyVersion?: Nullable<Position>;
@@ -943,6 +952,7 @@ export interface Forecast {
     code?: Nullable<DenialCode>;
     explanation?: Nullable<string>;
     fullExplanation?: Nullable<string>;
+    reasons: Reason[];
     tiers: string[];
     allowedBy: Grant[];
     deniedBy: Grant[];
@@ -991,6 +1001,7 @@ export interface Difference {
     status: ProposalStatus;
     code?: Nullable<DenialCode>;
     explanation?: Nullable<string>;
+    reasons: Reason[];
     label?: Nullable<Truth>;
 }
 

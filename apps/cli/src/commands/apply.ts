@@ -76,16 +76,9 @@ function describeFlips({ changes }: AppliedManifest, replay: Replayed | undefine
 function located(error: unknown, file: string, document: Document): unknown {
   if (!(error instanceof DocketError) || ['UNAVAILABLE', 'UNAUTHENTICATED'].includes(error.code))
     return error;
-  const line = lineOfPlace(document, error.message);
+  const line = document.lineOf(error.issues[0]?.path ?? []);
   const place = line === undefined ? file : `${file}, line ${line}`;
   return new DocketError(error.code, `${place}: ${error.message.replace(/\.$/, '')}. Nothing was changed.`);
-}
-
-/** A refusal starts with the place that it concerns, such as `policy: trees.books.invariants[0].expr: `. */
-function lineOfPlace(document: Document, message: string): number | undefined {
-  const place = /^(?:(?:[\w.-]|\[\d+\]|\["[^"]*"\])+: )+/.exec(message)?.[0] ?? '';
-  const segments = [...place.matchAll(/\[(\d+)\]|\["([^"]*)"\]|([\w-]+)/g)];
-  return document.lineOf(segments.map(([, index, quoted, name]) => quoted ?? name ?? Number(index)));
 }
 
 function describe({ changes, notes, plan, keys }: AppliedManifest, dryRun: boolean): string[] {

@@ -47,12 +47,7 @@ export async function erase(args: string[], flags: EraseFlags): Promise<void> {
       { timeoutMs: 0 },
     )
     .catch((error: unknown) => {
-      if (error instanceof DocketError)
-        error.message = error.message.replace(
-          /^texts\[(\d+)\]/,
-          (place, index) => given[Number(index)]?.name ?? place,
-        );
-      throw error;
+      throw error instanceof DocketError ? namingText(error, given) : error;
     });
   const what = secrets ? 'secrets' : 'texts';
   report(flags, { dryRun, ...erasure }, () => [
@@ -63,6 +58,13 @@ export async function erase(args: string[], flags: EraseFlags): Promise<void> {
   ]);
   const unmatched = erasure.texts.filter(isUnmatched).map(({ index }) => given[index]?.name.toLowerCase());
   if (unmatched.length > 0) warn(`Warning: nothing matched ${unmatched.join(', ')}.`);
+}
+
+/** The server knows a text only by its index. */
+function namingText(error: DocketError, given: NamedText[]): DocketError {
+  const { path: [field, index] = [], message } = error.issues[0] ?? {};
+  const name = field === 'texts' && typeof index === 'number' ? given[index]?.name : undefined;
+  return name === undefined ? error : new DocketError(error.code, `${name}: ${message}`);
 }
 
 /** The server takes quotes, bullets and the like off a text. A line of nothing else is an empty row. */

@@ -3,7 +3,15 @@ import { access as accesses } from '@docket/events';
 import { isJsonObject, type Json } from '@docket/json';
 import { connect } from '../connect';
 import { EXIT, UsageError } from '../failure';
-import { describeGrant, describeOutcome, fields, GRANT, showValue, who } from '../histories/describe';
+import {
+  describeGrant,
+  describeOutcome,
+  describeReason,
+  fields,
+  GRANT,
+  showValue,
+  who,
+} from '../histories/describe';
 import { oneOf, readDocumentFile, readMoment, showMoment } from '../histories/flags';
 import { count, report, type ReportFlags } from '../output';
 import { allPages, PAGE_INFO, type Page } from '../pages';
@@ -30,7 +38,7 @@ const WHO_COULD = `query ($resource: String!, $access: [Access!], $at: At, $afte
 }`;
 const WOULD_PASS = `query ($input: ProposalInput!, $agent: ID) {
   wouldPass(input: $input, agent: $agent) {
-    status code explanation fullExplanation tiers shadow allowedBy { ${GRANT} } deniedBy { ${GRANT} }
+    status code explanation fullExplanation reasons { stage rule path message } tiers shadow allowedBy { ${GRANT} } deniedBy { ${GRANT} }
   }
 }`;
 const UNUSED_GRANTS = `query ($since: DateTime, $after: String) {
@@ -117,6 +125,7 @@ export async function wouldPass(file: string | undefined, flags: QuestionFlags):
           ? 'It would wait for monitors or a reviewer.'
           : (forecast.fullExplanation ?? forecast.explanation),
       ],
+      ['Stopped at', forecast.reasons.map(describeReason)],
       ['Tiers', forecast.tiers.join(', ')],
       ['Allowed by', forecast.allowedBy.map(describeGrant)],
       ['Denied by', forecast.deniedBy.map(describeGrant)],

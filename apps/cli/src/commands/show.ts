@@ -1,14 +1,14 @@
 import { DocketError, type DocketClient, type Judgment, type Proposal } from '@docket/client';
 import type { DataOf } from '@docket/events';
 import { connect } from '../connect';
-import { describeGrant, describeOutcome, fields, GRANT, who } from '../histories/describe';
+import { describeGrant, describeOutcome, describeReason, fields, GRANT, who } from '../histories/describe';
 import { report, type ReportFlags } from '../output';
 import { showTime } from '../times';
 
 const PROPOSAL = `query ($id: ID!) {
   proposal(id: $id) {
     id time agent status code explanation fullExplanation decidedPosition policyVersion shadow imported drill tiers deadline
-    tree patch hidden tool args justification reference claimed outcome
+    reasons { stage rule path message } tree patch hidden tool args justification reference claimed outcome
     allowedBy { ${GRANT} } deniedBy { ${GRANT} }
     judgments { position monitor verdict rationale builtIn }
     review { position reviewer approved reason } label { position labelledBy truth unit }
@@ -55,7 +55,8 @@ function describe(proposal: Proposal): string[] {
       ['Its reason', proposal.justification],
       ['Decided', decided && `on ${showTime(decided.time)}${policy}`],
       ['Waits until', deadline && showTime(deadline)],
-      ['Why denied', proposal.fullExplanation ?? proposal.explanation],
+      ['Why denied', proposal.reasons.flatMap(({ message }) => message ?? [])],
+      ['Stopped at', proposal.reasons.map(describeReason)],
       ['Allowed by', proposal.allowedBy.map(describeGrant)],
       ['Denied by', proposal.deniedBy.map(describeGrant)],
       ['Tiers', describeTiers(proposal)],

@@ -1,4 +1,4 @@
-import type { Grant, Proposal } from '@docket/client';
+import type { Grant, Proposal, Reason } from '@docket/client';
 import { showTime } from '../times';
 
 const MAX_VALUE_LENGTH = 300;
@@ -52,4 +52,10 @@ export function fields(
   return entries.flatMap(([heading, lines]) =>
     [lines || []].flat().map((line, index) => `  ${(index === 0 ? heading : '').padEnd(13)}${oneLine(line)}`),
   );
+}
+
+export function describeReason({ stage, rule, path }: Reason): string {
+  const byRule = typeof rule === 'string' ? `, by the rule ${JSON.stringify(rule)}` : '';
+  const atPath = typeof path === 'string' ? `, at ${path || 'the root of the tree'}` : '';
+  return `the stage ${stage}${byRule}${atPath}`;
 }

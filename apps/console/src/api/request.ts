@@ -2,11 +2,18 @@ import { print, type DocumentNode } from '@0no-co/graphql.web';
 import type { TadaDocumentNode } from 'gql.tada';
 import { currentToken, onRefused } from '../session/credential';
 
+/** What is wrong with one part of an input. */
+export interface Issue {
+  path: (string | number)[];
+  message: string;
+}
+
 /** `code` is one of the API's, or UNREACHABLE if no answer came from it. */
 export class ApiError extends Error {
   constructor(
     readonly code: string,
     message: string,
+    readonly issues: Issue[] = [],
   ) {
     super(message);
   }
@@ -14,7 +21,7 @@ export class ApiError extends Error {
 
 interface Answer {
   data?: unknown;
-  errors?: { message: string; extensions?: { code?: string } }[];
+  errors?: { message: string; extensions?: { code?: string; issues?: Issue[] } }[];
 }
 
 interface RequestOptions {
@@ -63,7 +70,7 @@ async function dataOf(response: Response, token: string): Promise<unknown> {
   if (error) {
     const code = error.extensions?.code ?? 'UNAVAILABLE';
     if (code === 'UNAUTHENTICATED') onRefused(token, error.message);
-    throw new ApiError(code, error.message);
+    throw new ApiError(code, error.message, error.extensions?.issues);
   }
   if (!data) throw new ApiError('UNREACHABLE', `The server gave no usable answer (HTTP ${response.status}).`);
   return data;

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Refusals, Settings } from '@docket/engine';
-import { Refusal } from '@docket/events';
+import { Refusal, type Issue } from '@docket/events';
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 
 /** GraphQL's own messages repeat the input, which may run to megabytes. */
 const MAX_MESSAGE_LENGTH = 2000;
+const MAX_ISSUES = 20;
 
 /** Gives the errors of GraphQL and HTTP one of the API's codes too. */
 @Injectable()
@@ -24,7 +25,7 @@ export class ErrorTranslator {
     // An error with no path arose before any resolver ran.
     const isRequestError = error instanceof GraphQLError && !path && cause instanceof GraphQLError;
     const refusal = isRequestError ? this.refusals.of(this.ofRequest(error)) : this.toRefusal(cause);
-    return [{ message: shorten(refusal.message), locations, path, extensions: { code: refusal.code } }];
+    return [{ message: shorten(refusal.message), locations, path, extensions: extensionsOf(refusal) }];
   }
 
   toRefusal(error: unknown): Refusal {
@@ -56,6 +57,15 @@ export class ErrorTranslator {
 function asRequestError(error: unknown): GraphQLError {
   const { message, nodes, source, positions } = error as GraphQLError;
   return new GraphQLError(message, { nodes, source, positions });
+}
+
+function extensionsOf({ code, issues }: Refusal): { code: string; issues?: Issue[] } {
+  if (issues.length === 0) return { code };
+  const shown = issues.slice(0, MAX_ISSUES).map(({ path, message }) => ({
+    path: path.map((key) => (typeof key === 'string' ? shorten(key) : key)),
+    message: shorten(message),
+  }));
+  return { code, issues: shown };
 }
 
 export function shorten(message: string): string {

@@ -9,6 +9,7 @@ export const PROPOSAL_DETAILS = graphql(
       proposal(id: $id) {
         ...ProposalRow
         position explanation fullExplanation deadline policyVersion schema invariant card wouldWait tiers justification secrets attempt claimed outcome
+        reasons { stage rule path }
         allowedBy { ...GrantInWords }
         deniedBy { ...GrantInWords }
         judgments { ...JudgmentInWords }
@@ -22,6 +23,8 @@ export const PROPOSAL_DETAILS = graphql(
 );
 
 export type ProposalDetails = NonNullable<ResultOf<typeof PROPOSAL_DETAILS>['proposal']>;
+
+export type Reason = ProposalDetails['reasons'][number];
 
 export function eventOf(
   { events }: ProposalDetails,

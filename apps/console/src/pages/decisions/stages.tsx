@@ -15,7 +15,7 @@ import { DENIALS } from '../../domain/proposal';
 import { Who } from '../../domain/who';
 import { clip, Prose, Time, type Tone } from '../../ui';
 import { stageStates, type StageName, type StageState } from './stage-states';
-import { eventOf, type ProposalDetails } from './details-query';
+import { eventOf, type ProposalDetails, type Reason } from './details-query';
 
 const TITLES: Record<StageName, string> = {
   standing: 'Standing',
@@ -46,17 +46,12 @@ export function Stages({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const wasPutToReview = eventOf(proposal, 'ReviewRequested') !== undefined;
   const states = stageStates({
     status: proposal.status,
-    code: proposal.code,
+    deniedAt: proposal.reasons[0]?.stage,
     isPatch: proposal.tree !== null,
-    names:
-      (proposal.schema ?? proposal.invariant) !== null
-        ? 'rule'
-        : proposal.deniedBy.length > 0 || proposal.card !== null
-          ? 'grant'
-          : undefined,
     wasRouted: routed !== undefined,
     needsMonitors: areDemandsHidden
-      ? proposal.code === 'MONITORS' || proposal.judgments.length + listIn(routed?.data, 'invited').length > 0
+      ? proposal.reasons[0]?.stage === 'MONITORS' ||
+        proposal.judgments.length + listIn(routed?.data, 'invited').length > 0
       : demands.some((demand) => fieldOf(demand, 'judging')),
     needsReview:
       wasPutToReview ||
@@ -85,6 +80,10 @@ export function Stages({ proposal }: { proposal: ProposalDetails }): ReactNode {
                 {state !== 'unneeded' && state !== 'unreached' && (
                   <Detail proposal={proposal} name={name} state={state} demands={demands} />
                 )}
+                {state === 'failed' &&
+                  proposal.reasons.map((reason, index) => (
+                    <ReasonFacts key={index} reason={reason} proposal={proposal} />
+                  ))}
                 {state === 'waiting' && proposal.deadline && (
                   <p className="muted">
                     Denied unless this is done by <Time value={proposal.deadline} />.
@@ -95,6 +94,38 @@ export function Stages({ proposal }: { proposal: ProposalDetails }): ReactNode {
           );
         })}
     </ol>
+  );
+}
+
+/** Grants and cards are shown in full, so they need no name here. */
+const RULE_KINDS: Partial<Record<Reason['stage'], string>> = {
+  SCHEMAS: 'The schema for',
+  INVARIANTS: 'The invariant',
+  TIERS: 'The tier',
+  MONITORS: 'The tier',
+};
+
+function ReasonFacts({
+  reason: { stage, rule, path },
+  proposal: { tree, code },
+}: {
+  reason: Reason;
+  proposal: ProposalDetails;
+}): ReactNode {
+  const kind = stage === 'MONITORS' && code === 'ERROR' ? 'The rule monitor' : RULE_KINDS[stage];
+  return (
+    <>
+      {kind && rule !== null && (
+        <p>
+          {kind} {rule === '' ? 'the whole tree' : <code>{clip(rule)}</code>}
+        </p>
+      )}
+      {path !== null && (
+        <p>
+          At <code>{clip(`tree:${tree}${path}`, 200)}</code>
+        </p>
+      )}
+    </>
   );
 }
 
@@ -109,7 +140,7 @@ function Detail({
   state: StageState;
   demands: unknown[];
 }): ReactNode {
-  const { judgments, review, schema, invariant } = proposal;
+  const { judgments, review } = proposal;
   switch (name) {
     case 'grants': {
       const grants = [...proposal.deniedBy, ...proposal.allowedBy];
@@ -128,15 +159,7 @@ function Detail({
       return grants.map((grant) => <GrantLine key={grant.id} grant={grant} />);
     }
     case 'rules':
-      if (state !== 'failed')
-        return <p className="muted">It applies, and meets every schema and invariant.</p>;
-      return (
-        (schema ?? invariant) !== null && (
-          <p>
-            The {schema === null ? 'invariant' : 'schema for'} <code>{clip(schema ?? invariant ?? '')}</code>
-          </p>
-        )
-      );
+      return state !== 'failed' && <p className="muted">It applies, and meets every schema and invariant.</p>;
     case 'monitors': {
       const judged = demands.filter((demand) => fieldOf(demand, 'judging'));
       const asked = new Set(

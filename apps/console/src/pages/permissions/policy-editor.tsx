@@ -135,8 +135,7 @@ async function problemsOf({ document, problems, locate }: PolicyText): Promise<P
     await request(CHECK, { manifest: { policy: document } });
     return [];
   } catch (error) {
-    if (error instanceof ApiError && ['BAD_INPUT', 'TOO_LARGE'].includes(error.code))
-      return locate(error.message);
+    if (error instanceof ApiError && ['BAD_INPUT', 'TOO_LARGE'].includes(error.code)) return locate(error);
     throw error;
   }
 }

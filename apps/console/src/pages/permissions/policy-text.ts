@@ -1,6 +1,7 @@
-// The policy as YAML, and the lines of that text which a message is about.
+// The policy as YAML, and the lines of that text which a refusal is about.
 import { Document, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import { readYaml, type YamlProblem } from '../../../../../libs/formats/src/yaml';
+import type { Issue } from '../../api/request';
 
 export type Problem = YamlProblem;
 
@@ -8,13 +9,9 @@ export interface PolicyText {
   /** Undefined if the text has problems. */
   document?: unknown;
   problems: Problem[];
-  /** Splits the server's refusal into its parts, and finds the line of each. */
-  locate: (refusal: string) => Problem[];
+  /** Finds the line of each issue in the server's refusal of a manifest that holds this policy. */
+  locate: (refusal: { message: string; issues: Issue[] }) => Problem[];
 }
-
-const STEP = String.raw`\.?[\w-]+|\[\d+\]|\["(?:[^"\\]|\\.)*"\]`;
-/** Such as `trees.books.schemas["/invoices/*"]: `. Each name but the first has a dot before it. */
-const PLACE = String.raw`[\w-]+(?:\.[\w-]+|\[\d+\]|\["(?:[^"\\]|\\.)*"\])*`;
 
 export function toText(document: unknown): string {
   const yaml = new Document(document, { aliasDuplicateObjects: false });
@@ -29,33 +26,31 @@ export function toText(document: unknown): string {
 
 export function readPolicyText(text: string): PolicyText {
   const { document: yaml, value, problems, lineAt } = readYaml(text);
-  const locate = (refusal: string): Problem[] =>
-    refusal
-      .replace(/^policy: /, '')
-      .split(new RegExp(`; (?=${PLACE}: )`))
-      .map((part) => {
-        const [, place = '', rest = part] = new RegExp(`^(${PLACE}):? (.*)$`, 's').exec(part) ?? [];
-        const offset = yaml && offsetOf(yaml, place);
-        return offset === undefined
-          ? { message: part }
-          : { message: rest === 'is missing' ? `${place} ${rest}` : rest, line: lineAt(offset) };
-      });
+  const locateIssue = ({ path: [, ...path], message }: Issue): Problem => {
+    const { offset, missing } = nearestTo(yaml, path);
+    const problem = { message: missing.length === 0 ? message : `${missing.join('.')}: ${message}` };
+    return offset === undefined ? problem : { ...problem, line: lineAt(offset) };
+  };
+  const locate: PolicyText['locate'] = ({ message, issues }) =>
+    issues.length === 0 ? [{ message }] : issues.map(locateIssue);
   return { document: problems.length > 0 ? undefined : (value ?? {}), problems, locate };
 }
 
-/** Where a place stands in the text; or the nearest one above it, since a field may be missing. */
-function offsetOf(yaml: Document, place: string): number | undefined {
-  let node: unknown = yaml.contents;
+/** Where a place stands in the text; or the nearest one above it, with the keys that are missing beneath that. */
+function nearestTo(
+  yaml: Document | undefined,
+  path: Issue['path'],
+): { offset?: number; missing: Issue['path'] } {
+  let node: unknown = yaml?.contents;
   let offset: number | undefined;
-  for (const [step] of place.matchAll(new RegExp(STEP, 'g'))) {
-    const key = step.startsWith('[') ? String(JSON.parse(step.slice(1, -1))) : step.replace('.', '');
+  for (const [depth, key] of path.entries()) {
     const pair = isMap(node)
-      ? node.items.find((item) => isScalar(item.key) && item.key.value === key)
+      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === String(key))
       : undefined;
     node = isSeq(node) ? node.items[Number(key)] : pair?.value;
     const start = pair?.key ?? node;
-    if (!isNode(start)) break;
+    if (!isNode(start)) return { offset, missing: path.slice(depth) };
     offset = start.range?.[0];
   }
-  return offset;
+  return { offset, missing: [] };
 }

@@ -55,7 +55,8 @@ export async function pageOfDifferences(
   return loadPage(caller, [...byProposal.keys()], size, async (part) =>
     (await loadProposals(caller, part)).map((proposal) => {
       const { position, bytes } = proposal;
-      return { ...byProposal.get(position), proposal, position, bytes };
+      // A job that an earlier release ran has no reasons in its file.
+      return { reasons: [], ...byProposal.get(position), proposal, position, bytes };
     }),
   );
 }

@@ -67,7 +67,7 @@ export async function readWhatIf(caller: Caller, input: WhatIfInput, limits: Lim
     ? await groupsEverJoined(caller)
     : [];
   checked.addGrants.forEach((terms, index) =>
-    refusingAt(`whatIf.addGrants[${index}]`, () =>
+    refusingAt(['whatIf', 'addGrants', index], () =>
       checkCouldMatch(terms, ledger.unsettledState, tools, groups),
     ),
   );

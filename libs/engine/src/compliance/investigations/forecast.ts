@@ -1,5 +1,5 @@
 import type { Forecast, Grant } from '@docket/contract';
-import { findEvent, Refusal, type Payload } from '@docket/events';
+import { findEvent, reasonsOf, Refusal, type Payload } from '@docket/events';
 import { redactedEventsFor, type Redactor } from '@docket/kernel';
 import type { StateAtTime } from '../../core/reading/read-state';
 import { grantView } from '../../gate/grants/grant-view';
@@ -21,7 +21,8 @@ export function forecast(
   const proposalEvents = redactedEventsFor(state, agent, time, submitted, redactor).filter(
     ({ data }) => 'proposal' in data && data.proposal === state.size,
   );
-  const { data, content } = findEvent(proposalEvents, 'ProposalDecided') ?? {};
+  const decided = findEvent(proposalEvents, 'ProposalDecided');
+  const { data, content } = decided ?? {};
   const grants = (ids: number[] = []): Grant[] =>
     ids.flatMap((id) => state.grants.get(id) ?? []).map(grantView);
   return {
@@ -29,6 +30,7 @@ export function forecast(
     code: data?.code,
     explanation: content?.explanation,
     fullExplanation: content?.detail,
+    reasons: decided ? reasonsOf(decided, 'full') : [],
     tiers: findEvent(proposalEvents, 'ProposalRouted')?.data.tiers.map(({ name }) => name) ?? [],
     allowedBy: grants(data?.allowedBy),
     deniedBy: grants(data?.deniedBy),

@@ -13,6 +13,7 @@ export class Refusals {
   of(error: unknown): Refusal {
     const refusal = this.unmasked(error);
     const message = mask(refusal.message, this.adminKey);
+    // Its issues are then left out, since they hold the same secret in pieces.
     return message === refusal.message ? refusal : new Refusal(refusal.code, message);
   }
 

@@ -66,6 +66,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   ProposalReviewed: toldToAgent('proposal', 'approve'),
   ProposalWithdrawn: toldToAgent('proposal'),
   DeadlinePassed: toldToAgent('proposal'),
+  // `rule` may name an ALLOW whose condition failed on a hidden value, so it is read through `reasons`.
   ProposalDecided: toldToAgent(
     'proposal',
     'status',
@@ -82,6 +83,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
     'judgments',
     'review',
     'wouldWait',
+    'stage',
   ),
   CallClaimed: toldToAgent('proposal', 'history'),
   OutcomeReported: toldToAgent('proposal', 'outcome', 'history'),

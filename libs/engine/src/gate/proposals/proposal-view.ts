@@ -1,5 +1,5 @@
 import type { Event, Grant, Judgment, Label, Proposal, Review } from '@docket/contract';
-import { findEvent, labelIn, labelOf, requireEvent, type LedgerEvent } from '@docket/events';
+import { findEvent, labelIn, labelOf, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
 import { lastDeadline } from '@docket/kernel';
 import { hashLeaf } from '@docket/proof';
 import { eventView } from '../../core/reading/event-view';
@@ -9,6 +9,7 @@ import {
   canStillJudge,
   hidesExplanation,
   isHidden,
+  reasonDetailFor,
   showsJustification,
   visibilityOf,
   visibleEvents,
@@ -52,6 +53,10 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     explanation:
       decided?.content && !hidesExplanation(proposalEvents, caller) ? decided.content.explanation : undefined,
     fullExplanation: decided?.content?.detail,
+    reasons:
+      decided && decision?.code
+        ? reasonsOf(decided, reasonDetailFor(proposalEvents, caller), proposalEvents)
+        : [],
     decidedPosition: decided?.position,
     deadline: deadline && caller.workspace.ledger.calendar.dateOf(deadline),
     policyVersion: (decision ?? routing)?.policyVersion,

@@ -1,5 +1,5 @@
 // How much of a proposal a reader may see.
-import { findEvent, requireEvent, type LedgerEvent } from '@docket/events';
+import { findEvent, requireEvent, type LedgerEvent, type ReasonDetail } from '@docket/events';
 import {
   granteesOf,
   hasRole,
@@ -79,6 +79,11 @@ export function refuseIfHidden(proposalEvents: readonly LedgerEvent[], caller: C
 export function hidesExplanation(proposalEvents: readonly LedgerEvent[], caller: Caller): boolean {
   const { actor, data } = requireEvent(proposalEvents, 'ProposalSubmitted');
   return actor !== caller.principal.id && data.tree !== undefined && mayBeDeniedIn(caller, data.tree);
+}
+
+export function reasonDetailFor(proposalEvents: readonly LedgerEvent[], caller: Caller): ReasonDetail {
+  if (readsEverything(caller.principal)) return 'full';
+  return hidesExplanation(proposalEvents, caller) ? 'none' : 'proposer';
 }
 
 export function mayBeDeniedIn(caller: Caller, tree: string): boolean {
