@@ -13,6 +13,12 @@ const anyTier = {
 
 const withBuildAndPostgres = {
   ...anyTier,
+  moduleNameMapper: {
+    ...anyTier.moduleNameMapper,
+    // A thread cannot load TypeScript.
+    '^\\./sqlite-worker$': '<rootDir>/dist/libs/ledger/src/stores/sqlite-worker.js',
+    '^\\./page-worker$': '<rootDir>/dist/libs/views/src/page-worker.js',
+  },
   testEnvironmentOptions: { hasBuild: true },
   globalSetup: '<rootDir>/test/support/start-postgres.ts',
   globalTeardown: '<rootDir>/test/support/stop-postgres.ts',

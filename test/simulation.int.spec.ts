@@ -21,6 +21,8 @@ test('the runs meet every fault and every outcome', async () => {
     [
       ...['failed commits', 'slow commits', 'fenced commits', 'commits whose answer is lost'],
       ...['commits that land after their error', 'crashes', 'crashes in a commit', 'clock jumps'],
+      ...['successors of failed commits', 'successors of commits whose answer is lost'],
+      ...['successors of commits that land after their error', 'successors of commits that succeed'],
       ...['APPROVED', 'FORBIDDEN', 'CONFLICT', 'MONITORS', 'REVIEW', 'DEADLINE', 'WITHDRAWN'],
       ...['HALTED', 'SUSPENDED', 'REVOKED', 'CallClaimed', 'LeaseExpired'],
       ...['refusals for the clock', 'ClockCorrected', 'DENYs issued again'],

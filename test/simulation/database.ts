@@ -23,22 +23,27 @@ export interface Life {
   isDead: boolean;
   died: Promise<void>;
   kill(): void;
+  /** How many events it has decided, committed or not. */
+  decidedSize(): number;
 }
 
 /** The real SQLite store in memory, behind a network that is slow, fails and loses answers. */
 export class Database {
   readonly store: WorkspaceStore;
+  /** What a server did that the store's contract forbids. */
+  readonly breaches: string[] = [];
   private readonly statements = new Map<string, any>();
   private lock: Promise<unknown> = Promise.resolve();
 
-  /** With `hasLock` servers take turns, as on PostgreSQL. Without it only the position fences them. */
+  /** With `hasLock` servers write one at a time, as on PostgreSQL. Without it only the position fences them. */
   private constructor(
     readonly sqlite: Sqlite.Database,
     private readonly world: World,
     readonly hasLock: boolean,
   ) {
     const run = runnerOn(sqlite);
-    this.store = new SqliteWorkspace(WORKSPACE, async (request) => run(request) as any[]);
+    const ask = async (request: any) => run(request) as any[];
+    this.store = new SqliteWorkspace(WORKSPACE, ask, ask, undefined as any);
   }
 
   static async create(world: World, hasLock: boolean) {
@@ -59,9 +64,14 @@ export class Database {
     const remote: any = Object.fromEntries(
       QUERIES.map((name) => [name, (...values: unknown[]) => this.call(life, () => store[name](...values))]),
     );
+    remote.saveSnapshot = (size: number, ...rest: unknown[]) => {
+      if (this.rowsFrom(size - 1).length === 0) this.breaches.push('a snapshot holds what is not committed');
+      return this.call(life, () => store.saveSnapshot(size, ...rest));
+    };
     remote.erasures = { latest: () => this.call(life, () => store.erasures.latest()) };
     remote.priority = remote;
-    remote.write = (turn: any) => this.write(life, remote, turn);
+    remote.write = (work: any) => this.write(life, remote, work);
+    remote.watch = (listener: any) => void this.watch(life, listener);
     return remote;
   }
 
@@ -73,7 +83,22 @@ export class Database {
     return result;
   }
 
-  private async write(life: Life, remote: WorkspaceStore, turn: (writer: object) => Promise<void>) {
+  private async watch(life: Life, listener: (mayHaveChanged: boolean) => void) {
+    for (let seen = 0; ;) {
+      await this.world.time.sleep(400);
+      if (life.isDead) return;
+      listener(false);
+      this.call(life, () => this.store.tip()).then(
+        ({ size }) => {
+          if (size !== seen) listener(true);
+          seen = size;
+        },
+        () => listener(true),
+      );
+    }
+  }
+
+  private async write(life: Life, remote: WorkspaceStore, work: (writer: object) => Promise<void>) {
     const { time, dice } = this.world;
     await this.travel(life);
     const unlock = await this.takeLock();
@@ -81,24 +106,40 @@ export class Database {
     // A connection that closes gives up its lock, but not before a commit that is under way has ended.
     const disconnect = () => void Promise.allSettled([landing]).then(unlock);
     void life.died.then(disconnect);
-    try {
-      let batch: Parameters<SqliteWorkspace['append']> | undefined;
-      await turn({ ...remote, append: (...values: any) => this.call(life, () => void (batch = values)) });
-      if (this.strikes('failed commits')) throw new Error('the commit failed');
-      landing = time.sleep(this.strikes('slow commits') ? dice.below(4000) : 1).then(() => this.land(batch));
-      if (this.strikes('commits that land after their error')) throw new Error('the commit timed out');
+
+    let isAppending = false;
+    const append = async (...batch: Parameters<SqliteWorkspace['append']>) => {
+      if (isAppending) this.breaches.push('a commit is sent before its predecessor has succeeded');
+      isAppending = true;
+      const end = (batch[0].at(-1)?.position ?? Infinity) + 1;
+      const noteEnd = (how: string) => life.decidedSize() > end && this.world.count(`successors of ${how}`);
+      const failure = (how: string) => (noteEnd(how), new Error('the connection broke'));
+      // The disk takes long enough for other requests to arrive.
+      const commitMs = this.strikes('slow commits') ? dice.below(4000) : dice.pick([1, 1, 20, 150]);
+      await this.travel(life);
+      if (this.strikes('failed commits'))
+        throw await time.sleep(commitMs).then(() => failure('failed commits'));
+      landing = time.sleep(commitMs).then(() => this.land(batch));
+      landing.catch(() => undefined);
+      if (this.strikes('commits that land after their error'))
+        throw await time
+          .sleep(dice.below(commitMs))
+          .then(() => failure('commits that land after their error'));
       if (this.strikes('crashes in a commit', 0.5)) life.kill();
       await landing;
-      disconnect();
-      if (this.strikes('commits whose answer is lost')) throw new Error('the connection broke');
+      if (this.strikes('commits whose answer is lost')) throw failure('commits whose answer is lost');
       await this.travel(life);
+      noteEnd('commits that succeed');
+      isAppending = false;
+    };
+    try {
+      await work({ ...remote, append });
     } finally {
       disconnect();
     }
   }
 
-  private async land(batch: Parameters<SqliteWorkspace['append']> | undefined) {
-    if (!batch) return;
+  private async land(batch: Parameters<SqliteWorkspace['append']>) {
     await (this.store as SqliteWorkspace).append(...batch).catch((error) => {
       this.world.count('fenced commits');
       throw error;

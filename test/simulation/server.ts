@@ -30,7 +30,10 @@ export class Server {
   readonly readingsMs: number[] = [];
   /** Set by whoever checks the approvals and claims that it commits. */
   onPermit: (position: number, latestClockMs: number) => void = () => {};
-  private readingsAtCommit = 0;
+  /** Set by whoever checks that all which it shows of the ledger is committed. */
+  onGrowth: (size: number, events?: any[]) => void = () => {};
+  /** A batch may be decided before the commit ahead of it has ended, but not before the one ahead of that. */
+  private readingsAtCommits = [0, 0];
   life!: Life;
   /** Absent while it starts. */
   ledger: WorkspaceLedger | undefined;
@@ -60,13 +63,23 @@ export class Server {
 
   private noteCommit(events: any[]) {
     const permit = events.find(({ type, data }) => type === 'CallClaimed' || data.status === 'APPROVED');
-    if (permit) this.onPermit(permit.position, this.latestClockSince(this.readingsAtCommit));
-    this.readingsAtCommit = this.readingsMs.length;
+    if (permit) this.onPermit(permit.position, this.latestClockSince(this.readingsAtCommits[0]!));
+    this.readingsAtCommits = [this.readingsAtCommits[1]!, this.readingsMs.length];
+    this.onGrowth(events.at(-1).position + 1, events);
+  }
+
+  /** As a subscription does. */
+  private async follow(ledger: WorkspaceLedger) {
+    for (this.ledger = ledger; ; this.onGrowth(ledger.size))
+      await ledger.growthPast(ledger.size, undefined as any);
   }
 
   private async supervise() {
     for (;;) {
-      const life = (this.life = { isDead: false } as Life);
+      const life = (this.life = {
+        isDead: false,
+        decidedSize: () => this.ledger?.unsettledState.size ?? 0,
+      } as Life);
       life.died = new Promise((died) => {
         life.kill = () => {
           if (!life.isDead) this.ledger = undefined;
@@ -74,7 +87,7 @@ export class Server {
           died();
         };
       });
-      this.open(life).then((ledger) => life.isDead || (this.ledger = ledger), life.kill);
+      this.open(life).then((ledger) => life.isDead || void this.follow(ledger), life.kill);
       await life.died;
       await this.world.time.sleep(this.world.dice.below(500));
     }

@@ -100,9 +100,13 @@ class Run {
       auditor.catchUp();
       const id = `${name}-${n}`;
       const request = drawRequest(dice, auditor, id, database.hasLock);
-      // An impatient client sends the same request to two servers at once.
+      // An impatient client sends the same request again before it has an answer, to any server.
       const copies = dice.chance(0.15) ? 2 : 1;
-      const ends = await Promise.all(Array.from({ length: copies }, () => this.insist(request)));
+      const ends = await Promise.all(
+        Array.from({ length: copies }, (_, copy) =>
+          time.sleep(copy * dice.pick([0, 5, 30])).then(() => this.insist(request)),
+        ),
+      );
       if (ends.flat().every((end) => end === 'refused')) auditor.checkUnrecorded(id);
     }
   }
@@ -142,6 +146,7 @@ class Run {
     const { auditor, database, servers } = this;
     const size = auditor.catchUp();
     if (this.failures.length > 0) throw this.failures[0];
+    assert.equal(database.breaches.join(), '');
     assert.equal(auditor.model.pending().length, 0, 'a deadline never fires');
     assert(!hasLease || auditor.model.isHalted, 'the lease never ends');
 
@@ -170,13 +175,20 @@ class Run {
 
   private addServer() {
     const server = new Server(this.world, this.database);
-    server.onPermit = (position, latestClockMs) => {
+    const noting = (check: () => void) => {
       try {
-        this.auditor.checkClockAt(position, latestClockMs);
+        check();
       } catch (error) {
         this.failures.push(error);
       }
     };
+    server.onPermit = (position, latestClockMs) =>
+      noting(() => this.auditor.checkClockAt(position, latestClockMs));
+    server.onGrowth = (size, events = []) =>
+      noting(() => {
+        assert(size <= this.auditor.catchUp(), 'a subscriber is woken by what is not committed');
+        this.auditor.checkAcknowledged(events);
+      });
     this.servers.push(server);
     return server.ready();
   }

@@ -49,7 +49,7 @@ export class VirtualTime {
     return [
       replace(timers, 'setTimeout', (ms: number, value: unknown) => this.sleep(ms).then(() => value)),
       replace(timers, 'setImmediate', () => this.sleep(this.dice.below(3))),
-      // Now and then a step takes long enough to end the sequencer's turn early.
+      // Now and then a step takes long enough to end the sequencer's batch early.
       replace(performance, 'now', () => (this.nowMs += this.dice.chance(0.05) ? 30 : 0)),
       replace(zlib, 'gzip', later(zlib.gzipSync)),
       replace(zlib, 'gunzip', later(zlib.gunzipSync)),

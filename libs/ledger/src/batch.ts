@@ -25,7 +25,7 @@ import { BLOCK_LEAVES } from './prover';
 import { append, type Recalled } from './recall';
 import type { Attachments, Lookup, Subtree } from './store';
 
-/** Events that are decided and folded, and will be committed together or not at all. */
+/** Events that are decided and folded at one reading of the clock. They are committed together or not at all. */
 export class Batch {
   readonly events: LedgerEvent[] = [];
   readonly stored: StoredEvent[] = [];

@@ -1,9 +1,9 @@
 import { MerkleFrontier } from '@docket/proof';
+import pLimit from 'p-limit';
 import type { CheckpointVault } from './checkpoint-vault';
 import type { Fold } from './fold';
 import type { Signer } from './signer';
 import type { LedgerReader, WorkspaceStore } from './store';
-import { Turns } from './turns';
 
 export interface SignedCheckpoint {
   size: number;
@@ -11,12 +11,23 @@ export interface SignedCheckpoint {
   verifierKey: string;
 }
 
+/** How far a ledger reached at one moment. */
+export interface Extent {
+  origin: string;
+  verifierKey: string;
+  tree: MerkleFrontier;
+}
+
+export function extentOf({ state: { origin, verifierKey }, tree }: Fold): Extent {
+  return { origin, verifierKey, tree: new MerkleFrontier(tree.size, [...tree.subtrees]) };
+}
+
 /** Signs what is known to be committed, and keeps the note outside the database and inside. */
 export class Checkpointer {
-  private committed: { origin: string; verifierKey: string; tree: MerkleFrontier } | undefined;
+  private committed: Extent | undefined;
   private signed: SignedCheckpoint | undefined;
   private kept: SignedCheckpoint | undefined;
-  private readonly turns = new Turns();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(
     private readonly workspace: string,
@@ -25,17 +36,23 @@ export class Checkpointer {
     private readonly signer: Signer,
   ) {}
 
-  /** Call only with a fold that is committed and contradicts nothing. */
-  advance({ state: { origin, verifierKey }, tree }: Fold): void {
+  /** Whether something is committed that no kept note covers. */
+  get isBehind(): boolean {
+    return this.committed !== undefined && (this.signed === undefined || this.signed !== this.kept);
+  }
+
+  /** Call only with what is committed and contradicts nothing. */
+  advance(extent: Extent): void {
+    const { origin, tree } = extent;
     if (tree.size === 0 || (tree.size === this.committed?.tree.size && origin === this.committed.origin))
       return;
-    this.committed = { origin, verifierKey, tree: new MerkleFrontier(tree.size, [...tree.subtrees]) };
+    this.committed = extent;
     this.signed = undefined;
   }
 
   /** Resolves once the note is on disk, so that no note is handed out that a restart could forget. */
   publish(): Promise<SignedCheckpoint | undefined> {
-    return this.turns.take(async () => {
+    return this.oneAtATime(async () => {
       const signed = this.sign();
       if (signed && signed !== this.kept) {
         await this.vault.write(this.workspace, signed.note);
@@ -48,7 +65,7 @@ export class Checkpointer {
 
   /** For when the database has lost events: the note must outlast a restart, and must stay out of it. */
   async keepOutside(): Promise<void> {
-    await this.turns.idle();
+    await this.oneAtATime(() => undefined);
     const signed = this.sign();
     if (signed && signed !== this.kept) await this.vault.write(this.workspace, signed.note);
   }

@@ -1,4 +1,4 @@
-import type { Checkpointer } from './checkpointer';
+import { extentOf, type Checkpointer, type Extent } from './checkpointer';
 import { Fold } from './fold';
 import { foldUpTo, foreignKeyFault, recover, type Fault } from './recovery';
 import type { Signer } from './signer';
@@ -8,12 +8,13 @@ import type { LedgerReader, Tip } from './store';
 /** This server's fold of the whole ledger. Only the sequencer's loop may call its methods. */
 export class Head {
   fold = new Fold();
-  /** How many events are known to be on disk. The fold runs ahead of this while a batch commits. */
+  /** How many events are known to be on disk. The fold runs ahead of this by up to two commits. */
   committedSize = 0;
+  /** Whether the fold must be loaded again before it is used. */
+  isDiscarded = true;
   private currentFault: Fault | undefined;
   private permanentFault: Fault | undefined;
   private disputed: { origin: string; fault: Fault } | undefined;
-  private isDiscarded = true;
   private faultTip: Tip | undefined;
 
   constructor(
@@ -60,8 +61,8 @@ export class Head {
     if (!this.isDiscarded) this.settle(this.currentFault);
   }
 
-  markCommitted(): void {
-    this.settle(undefined);
+  markCommitted(extent: Extent): void {
+    this.settle(undefined, extent);
   }
 
   private async isPrefixOf(tip: Tip, reader: LedgerReader): Promise<boolean> {
@@ -77,7 +78,8 @@ export class Head {
     const fault = await foldUpTo(this.fold, reader, tip.size);
     if ((fault || this.fold.state.lastErasure !== lastErasure) && (await this.isOutdated(this.fold))) {
       // The leaves are as they were, and anchoring them lets the reload start from the eraser's last snapshot.
-      if (!fault && !this.fault && origin === this.fold.state.origin) this.checkpointer.advance(this.fold);
+      if (!fault && !this.fault && origin === this.fold.state.origin)
+        this.checkpointer.advance(extentOf(this.fold));
       return this.reload(reader);
     }
     this.isDiscarded = false;
@@ -102,10 +104,10 @@ export class Head {
     return erasure !== (await this.snapshots.latestErasure());
   }
 
-  private settle(fault: Fault | undefined): void {
+  private settle(fault: Fault | undefined, extent: Extent = extentOf(this.fold)): void {
     this.currentFault = fault;
-    this.committedSize = this.fold.size;
-    if (!this.fault) this.checkpointer.advance(this.fold);
+    this.committedSize = extent.tree.size;
+    if (!this.fault) this.checkpointer.advance(extent);
     this.onChange();
   }
 }

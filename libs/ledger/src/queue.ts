@@ -78,13 +78,13 @@ export class Queue {
     return this.add(this.reading, look, sender);
   }
 
-  /** The urgent ones first. One that needs a batch to itself is given alone. */
-  takeWrites(most: number): WaitingWrite[] {
+  /** The urgent ones first. One that needs a batch to itself is given alone, and not after other batches. */
+  takeWrites(most: number, isAfterOthers: boolean): WaitingWrite[] {
     const taken: WaitingWrite[] = [];
     const nowMs = performance.now();
     for (let next = this.nextWrite; next && taken.length < most; next = this.nextWrite) {
       const isAlone = needsOwnBatch(next);
-      if (isAlone && taken.length > 0) break;
+      if (isAlone && (isAfterOthers || taken.length > 0)) break;
       const write = this.urgent.shift() ?? this.ordinary.shift();
       if (!write || this.refuseIfLate(write, nowMs)) continue;
       taken.push(write);

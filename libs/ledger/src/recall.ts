@@ -1,66 +1,164 @@
+// Finds what a write needs from the past: an earlier try of its request, or the events of a proposal.
 import { decodeEvent, startsOf, type LedgerEvent } from '@docket/events';
+import type { Fold } from './fold';
 import { laterEventsLookup } from './lookups';
-import type { LedgerReader } from './store';
+import type { LedgerReader, Lookup } from './store';
+
+/** Of committed events, as stored. Enough for the outcomes of the last few hundred calls. */
+const RECENT_BYTES = 512 * 1024;
 
 export interface Recalled {
   requests: Map<string, LedgerEvent[]>;
   eventsByStart: Map<number, LedgerEvent[]>;
 }
 
-/** What some writes have declared that they will read, from a ledger of this size. */
-export async function recallFor(
-  reader: LedgerReader,
-  writes: { recall?: string[]; eventsOf?: number }[],
-  size: number,
-): Promise<Recalled> {
-  const keys: string[] = [];
-  const starts: number[] = [];
-  for (const { recall, eventsOf } of writes) {
-    if (recall) keys.push(...recall);
-    if (eventsOf !== undefined) starts.push(eventsOf);
+interface Recorded {
+  events: LedgerEvent[];
+  lookups: Lookup[];
+  bytes: number;
+}
+
+/** Where events are recalled from. Both give what they find in order of position. */
+interface Source {
+  /** No event before `since` is filed under any of the keys. */
+  lookUp(keys: string[], since: number): Promise<Lookup[]>;
+  eventsAt(positions: number[]): Promise<LedgerEvent[]>;
+}
+
+/**
+ * The end of the ledger, as this server has just decided it. It holds all that is not yet committed, which the
+ * store cannot show, and a little more, so that a follow-up to a recent proposal need not ask the store.
+ */
+export class RecentEvents {
+  private fold: Fold | undefined;
+  /** The position of the first of `events`. */
+  private from = 0;
+  private events: LedgerEvent[] = [];
+  private batches: { events: number; lookups: Lookup[]; bytes: number }[] = [];
+  private readonly lookups = new Map<string, Lookup[]>();
+  private bytes = 0;
+
+  /** Starts again if the fold was reloaded, or has taken in another server's events. */
+  follow(fold: Fold): void {
+    if (fold === this.fold && fold.size === this.from + this.events.length) return;
+    this.clear();
+    [this.fold, this.from] = [fold, fold.size];
   }
+
+  clear(): void {
+    if (!this.fold) return;
+    [this.fold, this.events, this.batches, this.bytes] = [undefined, [], [], 0];
+    this.lookups.clear();
+  }
+
+  add({ events, lookups, bytes }: Recorded): void {
+    if (events.length === 0) return;
+    for (const event of events) this.events.push(event);
+    for (const lookup of lookups) append(this.lookups, lookup.key, [lookup]);
+    this.batches.push({ events: events.length, lookups, bytes });
+    this.bytes += bytes;
+  }
+
+  trim(committedSize: number): void {
+    for (let [oldest] = this.batches; oldest && this.bytes > RECENT_BYTES; [oldest] = this.batches) {
+      if (this.from + oldest.events > committedSize) return;
+      this.batches.shift();
+      this.events.splice(0, oldest.events);
+      this.from += oldest.events;
+      this.bytes -= oldest.bytes;
+      for (const { key } of oldest.lookups) {
+        const filed = this.lookups.get(key);
+        if (filed?.length === 1) this.lookups.delete(key);
+        else filed?.shift();
+      }
+    }
+  }
+
+  /** What the writes have declared that they will read. */
+  async recall(
+    reader: LedgerReader,
+    writes: { work: { recall?: string[]; eventsOf?: number } }[],
+  ): Promise<Recalled> {
+    const keys: string[] = [];
+    const starts: number[] = [];
+    for (const { work } of writes) {
+      if (work.recall) keys.push(...work.recall);
+      if (work.eventsOf !== undefined) starts.push(work.eventsOf);
+    }
+    const source = this.over(storedBefore(reader, this.from));
+    return { requests: await requestsIn(source, keys), eventsByStart: await eventsByStartIn(source, starts) };
+  }
+
+  private over(stored: Source): Source {
+    return {
+      lookUp: async (keys, since) => {
+        const found = await stored.lookUp(keys, since);
+        for (const key of keys) found.push(...(this.lookups.get(key) ?? []));
+        return found;
+      },
+      eventsAt: async (positions) => {
+        const found = await stored.eventsAt(positions);
+        for (const position of [...new Set(positions)].sort((left, right) => left - right)) {
+          const event = position < this.from ? undefined : this.events[position - this.from];
+          if (event) found.push(event);
+        }
+        return found;
+      },
+    };
+  }
+}
+
+/** For each of the positions that begins a proposal or an attempt, all its events before `size`, in order. */
+export function recallEventsOf(
+  reader: LedgerReader,
+  starts: number[],
+  size: number,
+): Promise<Map<number, LedgerEvent[]>> {
+  return eventsByStartIn(storedBefore(reader, size), starts);
+}
+
+/** A commit may land while the store is being asked, so whatever it shows from `size` on is left out. */
+function storedBefore(reader: LedgerReader, size: number): Source {
   return {
-    requests: await recallRequests(reader, keys),
-    eventsByStart: await recallEventsOf(reader, starts, size),
+    async lookUp(keys, since) {
+      return since >= size ? [] : (await reader.lookUp(keys)).filter(({ position }) => position < size);
+    },
+    async eventsAt(positions) {
+      const stored = positions.filter((position) => position < size);
+      return stored.length === 0 ? [] : (await reader.readAt(stored)).map((event) => decodeEvent(event));
+    },
   };
 }
 
 /** For each key that is filed, its inputs, each followed by its first conclusion. */
-async function recallRequests(reader: LedgerReader, keys: string[]): Promise<Map<string, LedgerEvent[]>> {
+async function requestsIn(source: Source, keys: string[]): Promise<Map<string, LedgerEvent[]>> {
   const recalled = new Map<string, LedgerEvent[]>();
-  const lookups = keys.length === 0 ? [] : await reader.lookUp([...new Set(keys)]);
+  const lookups = keys.length === 0 ? [] : await source.lookUp([...new Set(keys)], 0);
   if (lookups.length === 0) return recalled;
 
   const keyByInput = new Map(lookups.map(({ key, position }) => [position, key]));
-  for (const stored of await reader.readAt(lookups.flatMap(({ position }) => [position, position + 1]))) {
-    const event = decodeEvent(stored);
+  for (const event of await source.eventsAt(lookups.flatMap(({ position }) => [position, position + 1]))) {
     const key = keyByInput.get(event.cause ?? event.position);
     if (key !== undefined) append(recalled, key, [event]);
   }
   return recalled;
 }
 
-/** For each of the positions that begins a proposal or an attempt, all its events before `size`, in order. */
-export async function recallEventsOf(
-  reader: LedgerReader,
-  starts: number[],
-  size: number,
-): Promise<Map<number, LedgerEvent[]>> {
-  const eventsByStart = new Map<number, LedgerEvent[]>();
-  if (starts.length === 0) return eventsByStart;
+async function eventsByStartIn(source: Source, starts: number[]): Promise<Map<number, LedgerEvent[]>> {
+  const recalled = new Map<number, LedgerEvent[]>();
+  if (starts.length === 0) return recalled;
   const wanted = new Set(starts);
-  const later = await reader.lookUp([...wanted].map(laterEventsLookup));
+  const earliest = starts.reduce((least, start) => Math.min(least, start));
+  const later = await source.lookUp([...wanted].map(laterEventsLookup), earliest);
   const positions = [...starts.flatMap((each) => [each, each + 1]), ...later.map(({ position }) => position)];
 
-  for (const stored of await reader.readAt(positions.filter((position) => position < size))) {
-    const event = decodeEvent(stored);
-    for (const start of startsOf(event)) if (wanted.has(start)) append(eventsByStart, start, [event]);
-  }
-  return eventsByStart;
+  for (const event of await source.eventsAt(positions))
+    for (const start of startsOf(event)) if (wanted.has(start)) append(recalled, start, [event]);
+  return recalled;
 }
 
-export function append<Key>(groups: Map<Key, LedgerEvent[]>, key: Key, events: LedgerEvent[]): void {
+export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, items: Item[]): void {
   const group = groups.get(key);
-  if (group) group.push(...events);
-  else groups.set(key, events);
+  if (group) group.push(...items);
+  else groups.set(key, items);
 }

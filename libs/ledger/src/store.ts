@@ -69,7 +69,11 @@ export interface LedgerReader {
 }
 
 export interface LedgerWriter extends LedgerReader {
-  /** A failure may show only when the turn ends. All or nothing, and only if the first event's position is the ledger's size. At most once per turn, and last. */
+  /**
+   * Commits all or nothing, and only if the first event's position is the ledger's size. When it resolves, these
+   * events and all before them are on disk, and the lock has been held throughout; with no events it confirms just
+   * that. One at a time, and none after a failure. Reads may go on meanwhile, and may or may not see it.
+   */
   append(events: StoredEvent[], lookups: Lookup[], attachments?: Attachments): Promise<void>;
 }
 
@@ -82,8 +86,13 @@ export interface WorkspaceStore extends LedgerReader {
   readSubtrees(middles: number[]): Promise<Subtree[]>;
   /** In any order, and as first stored. */
   contentSizes(positions: number[]): Promise<{ position: number; bytes: number | null }[]>;
-  /** Takes a turn at writing. When it resolves, whatever the turn appended or saw is on disk. */
-  write(turn: (writer: LedgerWriter) => Promise<void>): Promise<void>;
+  /** Holds the write lock, which keeps other servers from appending, for as long as `work` runs. */
+  write(work: (writer: LedgerWriter) => Promise<void>): Promise<void>;
+  /**
+   * Calls the listener every 400 ms, until the function that it gives is called; and with `true` once another
+   * server may have changed the ledger. The timer and any query are shared by all workspaces.
+   */
+  watch(listener: (mayHaveChanged: boolean) => void): () => void;
   /** Does nothing if a larger one is already there, or if the ledger is shorter than `size`. */
   saveCheckpoint(size: number, note: string): Promise<void>;
   /** The largest snapshot of at most `maxSize` events, folded from content as that erasure left it. */

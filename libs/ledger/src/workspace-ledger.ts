@@ -29,8 +29,7 @@ import { Snapshots } from './snapshots';
 import type { WorkspaceStore } from './store';
 import type { Write } from './write';
 
-/** How often to look for other servers' events and for deadlines, and to sign any growth. */
-const UPKEEP_INTERVAL_MS = 400;
+const SCRUB_RETRY_MS = 4000;
 
 export interface LedgerObserver {
   committed(events: LedgerEvent[], seconds: number): void;
@@ -69,7 +68,11 @@ export class WorkspaceLedger {
   private readonly redactionKeys: RedactionKeys;
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly stopping = new AbortController();
-  private background: Promise<unknown> = Promise.resolve();
+  private scrubbing: Promise<void> | undefined;
+  private upkeep: Promise<void> | undefined;
+  private stopWatching: (() => void) | undefined;
+  private mayBeBehind = true;
+  private sizeAtLastTick = 0;
   private reportedFault: string | undefined;
   private wasClockBehind = false;
 
@@ -109,7 +112,10 @@ export class WorkspaceLedger {
     const { store, purgeCopies = () => Promise.resolve() } = options;
     const ledger = new WorkspaceLedger(options, await CopyPurger.open(store.erasures, purgeCopies));
     await ledger.head.sync(store);
-    ledger.background = Promise.all([ledger.scrubOnce(), ledger.keepUp()]);
+    ledger.scrubbing = ledger.scrubOnce();
+    ledger.stopWatching = store.watch((mayHaveChanged) =>
+      mayHaveChanged ? void ledger.catchUp() : ledger.tick(),
+    );
     return ledger;
   }
 
@@ -209,27 +215,46 @@ export class WorkspaceLedger {
 
   async close(): Promise<void> {
     this.stopping.abort();
-    await Promise.all([this.background, this.eraser.idle()]);
+    this.stopWatching?.();
+    await Promise.all([this.scrubbing, this.upkeep, this.eraser.idle()]);
     await this.sequencer.close();
     await this.sign();
   }
 
-  private async keepUp(): Promise<void> {
-    const { signal } = this.stopping;
-    while (await sleep(UPKEEP_INTERVAL_MS, true, { signal }).catch(() => false)) {
-      // The sequencer has already reported a failed read.
-      const snapshot = await this.sequencer.read(() => this.beginSnapshotIfDue()).catch(() => undefined);
-      this.announceClock();
-      await this.fireDeadlines();
-      await this.sign();
-      await snapshot?.saved;
-    }
+  /** For an idle workspace this only looks at the clock and the state. */
+  private tick(): void {
+    if (this.size === this.sizeAtLastTick) this.sequencer.shrinkIfIdle();
+    // Events that came and were lost again between two of its looks would escape the store's watcher.
+    else this.mayBeBehind = true;
+    this.sizeAtLastTick = this.size;
+    if (this.upkeep) return;
+    const { clock } = this;
+    this.announceClock(clock);
+    if (this.needsRead() || this.hasDeadlines(clock) || (this.checkpointer.isBehind && !this.fault))
+      this.upkeep = this.keepUp().finally(() => (this.upkeep = undefined));
   }
 
-  /** Any batch fires them; this makes one when nobody else does. */
-  private async fireDeadlines(): Promise<void> {
-    if (this.fault || !this.deadlines.needsBatch(this.unsettledState, this.time)) return;
-    await this.submit({ isUrgent: true, run: () => undefined }).catch(() => undefined);
+  private async keepUp(): Promise<void> {
+    const snapshot = this.needsRead() ? await this.catchUp(() => this.beginSnapshotIfDue()) : undefined;
+    // Any batch fires them; this makes one when nobody else does.
+    if (this.hasDeadlines(this.clock))
+      await this.submit({ isUrgent: true, run: () => undefined }).catch(() => undefined);
+    await this.sign();
+    await snapshot?.saved;
+  }
+
+  /** The sequencer reports a failure, and the next tick tries again. */
+  private catchUp<T>(look?: () => T): Promise<T | undefined> {
+    this.mayBeBehind = false;
+    return this.sequencer.read(() => look?.()).catch(() => void (this.mayBeBehind = true));
+  }
+
+  private needsRead(): boolean {
+    return this.mayBeBehind || this.head.isDiscarded || (!this.fault && this.snapshots.isDue(this.head.fold));
+  }
+
+  private hasDeadlines({ time }: ClockReading): boolean {
+    return !this.fault && this.deadlines.needsBatch(this.unsettledState, time);
   }
 
   private beginSnapshotIfDue(): { saved: Promise<void> } | undefined {
@@ -258,11 +283,10 @@ export class WorkspaceLedger {
       } catch (error) {
         if (!signal.aborted) this.options.observer.failed('scrub', error);
       }
-    } while (await sleep(10 * UPKEEP_INTERVAL_MS, true, { signal }).catch(() => false));
+    } while (await sleep(SCRUB_RETRY_MS, true, { signal }).catch(() => false));
   }
 
-  private announceClock(): void {
-    const { problem } = this.clock;
+  private announceClock({ problem }: ClockReading): void {
     if (this.wasClockBehind !== (problem !== undefined)) this.options.observer.clockChanged?.(problem);
     this.wasClockBehind = problem !== undefined;
   }

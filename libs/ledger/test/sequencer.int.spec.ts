@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { eventually, refusal } from '@test/api';
 import { atEnd, describeEachStore, Storage, type StoreKind } from '@test/stores';
 import {
@@ -21,9 +22,9 @@ async function open(kind: StoreKind, options: object = {}) {
     nowMs: 1e12,
     batches: [] as number[],
   };
-  const write: WorkspaceStore['write'] = (turn) =>
+  const writeHeld: WorkspaceStore['write'] = (work) =>
     real.write((writer) =>
-      turn(
+      work(
         Object.assign(Object.create(writer), {
           append(events: any, lookups: any, attachments: any) {
             const { next = (commit: any) => commit() } = control;
@@ -33,7 +34,7 @@ async function open(kind: StoreKind, options: object = {}) {
         }),
       ),
     );
-  const store = Object.assign(Object.create(real), { write });
+  const store = Object.assign(Object.create(real), { write: writeHeld });
   const ledger = await WorkspaceLedger.open({
     workspace: 'w',
     store,
@@ -59,9 +60,9 @@ async function open(kind: StoreKind, options: object = {}) {
       });
     },
   });
-  const create = (name: string, job: object = {}) =>
+  const create = (name: string, write: object = {}) =>
     ledger.submit({
-      ...job,
+      ...write,
       recall: [requestLookup(name)],
       run: (batch) =>
         (batch.recall(requestLookup(name)) ??
@@ -72,8 +73,24 @@ async function open(kind: StoreKind, options: object = {}) {
           }))[0]!,
     });
   const trees = () => ledger.read((state) => [...state.trees.keys()]);
-  return { ledger, control, create, trees, store, real, write };
+  /** Sends a write, and keeps its commit back until the test says how it ends. */
+  const hold = async (name: string) => {
+    let end!: (how: (commit: () => Promise<void>) => Promise<void>) => void;
+    const ending = new Promise<any>((resolve) => (end = resolve));
+    const sent = new Promise<void>((resolve) => {
+      control.next = (commit) => (resolve(), ending.then((how) => how(commit)));
+    });
+    const answer = create(name).catch(({ code }) => code);
+    await sent;
+    return { answer, end };
+  };
+  return { ledger, control, create, trees, real, hold };
 }
+
+const loseAnswer = (commit: () => Promise<void>) =>
+  commit().then(() => Promise.reject(new Error('connection lost')));
+const treeCreated = (name: string) =>
+  ({ type: 'TreeCreated', data: { name }, content: { value: 0 } }) as const;
 
 describeEachStore('the sequencer', (kind) => {
   test('commits what is waiting together and in order, and one refusal fails nobody else', async () => {
@@ -109,14 +126,100 @@ describeEachStore('the sequencer', (kind) => {
   });
 
   test('finds a batch that was committed though its reply was lost, so a retry adds nothing', async () => {
-    const { create, trees, store, write, ledger } = await open(kind);
-    store.write = async (turn: any) => {
-      store.write = write;
-      await write(turn);
-      throw new Error('connection reset');
-    };
+    const { create, trees, control, ledger } = await open(kind);
+    control.next = loseAnswer;
     await expect(create('a')).rejects.toMatchObject(refusal('UNAVAILABLE'));
     expect([(await create('a')).position, await trees(), ledger.size]).toEqual([3, ['a'], 4]);
+  });
+
+  test.each([
+    ['succeeds', (commit: any) => commit(), [3, 3, 4], ['a', 'b']],
+    ['fails', () => Promise.reject(new Error('disk full')), Array(3).fill('UNAVAILABLE'), []],
+    ['loses its answer', loseAnswer, Array(3).fill('UNAVAILABLE'), ['a']],
+  ])('decides a retry and a new write during a commit that then %s', async (_, how, answers, kept) => {
+    const { create, hold, trees, ledger } = await open(kind);
+    // The lock is kept for only so long, and a loaded machine must not seem to have used that up.
+    const stopwatch = jest.spyOn(performance, 'now').mockReturnValue(performance.now());
+    const first = await hold('a');
+    let heard = 0;
+    const later = ['a', 'b'].map((name) =>
+      create(name)
+        .catch(({ code }) => code)
+        .finally(() => heard++),
+    );
+    await eventually(() => expect(ledger.unsettledState.trees.has('b')).toBe(true));
+    stopwatch.mockRestore();
+    const read = trees();
+    expect([heard, ledger.size]).toEqual([0, 2]);
+    first.end(how);
+    const all = await Promise.all([first.answer, ...later]);
+    expect([all.map((answer) => answer.position ?? answer), await read]).toEqual([answers, kept]);
+  });
+
+  test('refuses, unrun, what has waited past the deadline', async () => {
+    const { create, hold, trees } = await open(kind, { queueLimits: { waitMs: 1000 } });
+    const first = await hold('a');
+    const late = refusal('UNAVAILABLE', 'limit of 1 seconds');
+    await Promise.all([trees(), create('b')].map((each) => expect(each).rejects.toMatchObject(late)));
+    first.end((commit) => commit());
+    expect([(await first.answer).position, await trees()]).toEqual([3, ['a']]);
+  });
+
+  test('lets other workspaces on between the steps of a long write, and shows none of it before the end', async () => {
+    const [busy, quiet] = [await open(kind), await open(kind)];
+    let isAnswered = false;
+    let read: Promise<unknown> | undefined;
+    await busy.ledger.submit({
+      isLong: true,
+      *run(batch) {
+        batch.record('admin', treeCreated('first'));
+        read = busy.trees();
+        void quiet.create('a').then(() => (isAnswered = true));
+        while (!isAnswered) yield;
+        batch.record('admin', treeCreated('last'));
+      },
+    });
+    expect(await read).toEqual(['first', 'last']);
+  });
+
+  test('keeps nothing of a long write that throws partway, and fails nobody else', async () => {
+    const { create, trees, ledger } = await open(kind);
+    const long = () =>
+      ledger.submit({
+        isLong: true,
+        *run(batch) {
+          yield void batch.record('admin', treeCreated('half'));
+          batch.record('admin', treeCreated('bad name'));
+        },
+      });
+    const results = await Promise.allSettled([create('a'), long(), create('b')]);
+    expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
+    expect(await trees()).toEqual(['a', 'b']);
+  });
+
+  test('serves a read, though urgent writes never stop coming', async () => {
+    const { trees, ledger } = await open(kind);
+    let isRead = false;
+    const flood = async () => {
+      for (let sent = 0; sent < 2000 && !isRead; sent++) await ledger.submit({ isUrgent: true, run() {} });
+      return isRead;
+    };
+    const floods = Promise.all([flood(), flood()]);
+    await trees().then(() => (isRead = true));
+    expect(await floods).toEqual([true, true]);
+  });
+
+  test('finds a retry whether it is still in memory or only in the store', async () => {
+    const { create, ledger } = await open(kind);
+    await create('a');
+    const large = { ...treeCreated('large'), content: { value: 'x'.repeat(900) } };
+    await ledger.submit({
+      *run(batch) {
+        for (let n = 0; n < 600; n++) yield void batch.record('admin', { ...large, data: { name: `t${n}` } });
+      },
+    });
+    await create('b');
+    expect((await Promise.all([create('a'), create('b')])).map(({ position }) => position)).toEqual([3, 604]);
   });
 
   test('takes the same request twice in one batch as one', async () => {
@@ -200,12 +303,7 @@ describeEachStore('an erasure', (kind) => {
     await expect(ledger.eraser.erase(plan())).rejects.toMatchObject(refusal('UNAVAILABLE'));
     expect([await value(), await real.erasures.latest()]).toEqual([0, undefined]);
 
-    const { write } = real;
-    real.write = async (turn) => {
-      real.write = write;
-      await real.write(turn);
-      throw new Error('connection lost');
-    };
+    control.next = loseAnswer;
     await expect(ledger.eraser.erase(plan())).rejects.toMatchObject(refusal('UNAVAILABLE'));
     expect([await value(), await real.erasures.latest()]).toEqual(['token', { id: 2, isPurged: true }]);
   });

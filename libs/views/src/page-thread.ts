@@ -1,7 +1,5 @@
-import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import type { StoredEvent } from '@docket/events';
-import { ThreadCalls } from '@docket/ledger';
+import { Piscina } from 'piscina';
 import type { DataSourceOptions } from 'typeorm';
 
 export type PageRequest = 'open' | 'close' | { workspace: string; page: StoredEvent[] };
@@ -15,38 +13,29 @@ const YOUNG_HEAP_MB = 12;
 
 /** Takes the views' writing off the gate's thread, for as long as a ledger is busy or being rebuilt. */
 export class PageThread {
-  private readonly calls: ThreadCalls<PageRequest>;
+  private readonly workerData: unknown;
   private readonly idle = setTimeout(() => void this.stop(), IDLE_MS).unref();
+  private pool: Piscina<PageRequest, boolean> | undefined;
   private seenEvents = 0;
-  private isOpen = false;
+  isReady = false;
 
   constructor(options: DataSourceOptions) {
     // Through JSON, since functions cannot cross.
-    const workerData: unknown = JSON.parse(
-      JSON.stringify({ ...options, entities: [], migrations: [], poolSize: 1 }),
-    );
-    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MB };
-    this.calls = new ThreadCalls(
-      () => new Worker(join(__dirname, 'page-worker.js'), { workerData, resourceLimits }),
-    );
-  }
-
-  get isReady(): boolean {
-    return this.isOpen && this.calls.isRunning;
+    this.workerData = JSON.parse(JSON.stringify({ ...options, entities: [], migrations: [], poolSize: 1 }));
   }
 
   /** Whether to give it this page. Until it has started, and if it cannot, the caller applies its own. */
   wants({ length }: StoredEvent[]): boolean {
     if (length < LONG_PAGE_EVENTS) return false;
     this.idle.refresh();
-    if (!this.calls.isRunning && (this.seenEvents += length) >= WORTH_STARTING_EVENTS) this.open();
+    if (!this.pool && (this.seenEvents += length) >= WORTH_STARTING_EVENTS) this.open();
     return this.isReady;
   }
 
-  apply(workspace: string, events: StoredEvent[]): Promise<boolean> {
+  async apply(workspace: string, events: StoredEvent[]): Promise<boolean> {
     // No view needs the salts, and each would be copied with the whole pool that it lies in.
     const page = events.map(({ position, leaf, content, erasure }) => ({ position, leaf, content, erasure }));
-    return this.calls.call({ workspace, page });
+    return (await this.pool?.run({ workspace, page })) ?? false;
   }
 
   async close(): Promise<void> {
@@ -55,15 +44,27 @@ export class PageThread {
   }
 
   private open(): void {
-    [this.seenEvents, this.isOpen] = [0, false];
-    this.calls.call('open').then(
-      () => (this.isOpen = true),
+    const pool = (this.pool = new Piscina<PageRequest, boolean>({
+      filename: require.resolve('./page-worker'),
+      workerData: this.workerData,
+      minThreads: 1,
+      maxThreads: 1,
+      // Between pages the thread must go on hearing its database.
+      atomics: 'disabled',
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      recordTiming: false,
+    }));
+    pool.on('error', () => void this.stop());
+    pool.run('open').then(
+      () => (this.isReady = this.pool === pool),
       () => this.stop(),
     );
   }
 
   private async stop(): Promise<void> {
-    [this.seenEvents, this.isOpen] = [0, false];
-    await this.calls.stop('close').catch(() => undefined);
+    const { pool } = this;
+    [this.pool, this.seenEvents, this.isReady] = [undefined, 0, false];
+    await pool?.run('close').catch(() => undefined);
+    await pool?.destroy();
   }
 }

@@ -1,6 +1,5 @@
 // The whole of a worker thread: it applies pages to the views, on a connection of its own.
-import { parentPort, workerData } from 'node:worker_threads';
-import type { ThreadAnswer } from '@docket/ledger';
+import { workerData } from 'piscina';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { applyPage } from './apply-page';
 import type { PageRequest } from './page-thread';
@@ -8,20 +7,15 @@ import { TABLES } from './views';
 
 const source = new DataSource({ ...(workerData as DataSourceOptions), entities: TABLES });
 
-async function serve(request: PageRequest): Promise<unknown> {
-  if (!source.isInitialized) await source.initialize();
-  if (request === 'open') return undefined;
-  if (request === 'close') return source.destroy();
-  return source.transaction((manager) => applyPage(manager, request.workspace, request.page));
+export default async function serve(request: PageRequest): Promise<boolean> {
+  try {
+    if (!source.isInitialized) await source.initialize();
+    if (request === 'close') await source.destroy();
+    if (typeof request === 'string') return true;
+    return await source.transaction((manager) => applyPage(manager, request.workspace, request.page));
+  } catch (error) {
+    // TypeORM's own holds the statement's values, and would lose its message on the way.
+    // eslint-disable-next-line preserve-caught-error
+    throw new Error((error as Error).message);
+  }
 }
-
-let last: Promise<unknown> = Promise.resolve();
-parentPort?.on('message', (request: PageRequest) => {
-  last = last
-    .then(() => serve(request))
-    .then(
-      (value): ThreadAnswer => ({ value }),
-      ({ message, code }: NodeJS.ErrnoException): ThreadAnswer => ({ message, code }),
-    )
-    .then((answer) => parentPort?.postMessage(answer));
-});

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, skimEvent, UnreadableEventError, type StoredEvent } from '@docket/events';
-import { Turns, type WorkspaceLedger } from '@docket/ledger';
+import type { WorkspaceLedger } from '@docket/ledger';
 import { hashLeaf } from '@docket/proof';
+import pLimit from 'p-limit';
 import { Between, MoreThanOrEqual, type EntityManager } from 'typeorm';
 import type { PlacedRow } from './table';
 import { cursors, VIEWS, type CursorRow } from './views';
@@ -27,7 +28,7 @@ export class Projector {
   isFailing = false;
   private readonly stopping = new AbortController();
   private readonly following: Promise<void>;
-  private readonly turns = new Turns();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(
     private readonly workspace: string,
@@ -66,7 +67,7 @@ export class Projector {
     const before = await this.digest(size).catch(() => undefined);
     await this.database.restoreTables();
     // Each step replaces the rows of its range, so no long delete ever holds up the gate.
-    await this.turns.take(() => this.database.transaction((manager) => this.startOver(manager)));
+    await this.oneAtATime(() => this.database.transaction((manager) => this.startOver(manager)));
     while (this.size < Math.min(size, this.ledger.size) && !this.stopping.signal.aborted)
       await this.step(size);
     const digest = await this.digest(size);
@@ -77,7 +78,7 @@ export class Projector {
   async purge(positions: number[]): Promise<void> {
     const { workspace, database, ledger } = this;
     for (let at = 0; at < positions.length; at += PURGE_EVENTS) {
-      await this.turns.take(async () => {
+      await this.oneAtATime(async () => {
         const events = (await ledger.history.readAt(positions.slice(at, at + PURGE_EVENTS))).map(skimEvent);
         await database.transaction(async (manager) => {
           // Changes nothing, but takes the lock that another server's step or purge needs.
@@ -92,7 +93,7 @@ export class Projector {
   async close(): Promise<void> {
     this.stopping.abort();
     await this.following;
-    await this.turns.idle();
+    await this.oneAtATime(() => undefined);
   }
 
   private async follow(): Promise<void> {
@@ -110,7 +111,7 @@ export class Projector {
   }
 
   private step(target: number): Promise<void> {
-    return this.turns.take(async () => {
+    return this.oneAtATime(async () => {
       try {
         await this.projectNext(Math.min(target, this.ledger.size));
         this.isFailing = false;
@@ -132,7 +133,7 @@ export class Projector {
     if (page.length > 0 && (await database.apply(workspace, page))) this.size = cursor.size + page.length;
   }
 
-  /** Undefined if the views were made from another ledger. One read, since each waits for a turn of the gate. */
+  /** Undefined if the views were made from another ledger. One read, since each waits behind the gate. */
   private async pageAfter(
     { size, last_leaf_hash }: Cursor,
     target: number,

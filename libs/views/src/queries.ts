@@ -17,7 +17,7 @@ export class Queries {
     private readonly party: string = UPKEEP,
   ) {}
 
-  /** For one workspace's searches, which take turns with those of others. */
+  /** For one workspace's searches, which alternate with those of others. */
   shareOf(workspace: string): Queries {
     return new Queries(this.source, this.shares, workspace);
   }
@@ -27,14 +27,14 @@ export class Queries {
   }
 
   read<T>(work: (manager: EntityManager) => Promise<T>): Promise<T> {
-    return this.inTurn(() => work(this.source.manager));
+    return this.withConnection(() => work(this.source.manager));
   }
 
   /** Plain SQL, with `?` for each value, where TypeORM's builder would cost more than the query. */
   query<Row>(sql: string, values: unknown[]): Promise<Row[]> {
     let count = 0;
     const text = this.isPostgres ? sql.replaceAll('?', () => `$${++count}`) : sql;
-    return this.inTurn(async () => {
+    return this.withConnection(async () => {
       const runner = this.source.createQueryRunner();
       try {
         return (await runner.query(text, values, true)).records as Row[];
@@ -52,14 +52,14 @@ export class Queries {
   }
 
   transaction<T>(work: (manager: EntityManager) => Promise<T>): Promise<T> {
-    return this.inTurn(() => this.source.transaction(work));
+    return this.withConnection(() => this.source.transaction(work));
   }
 
   async close(): Promise<void> {
-    await (this.isPostgres ? this.source.destroy() : this.inTurn(() => this.source.destroy()));
+    await (this.isPostgres ? this.source.destroy() : this.withConnection(() => this.source.destroy()));
   }
 
-  protected inTurn<T>(work: () => Promise<T>): Promise<T> {
+  protected withConnection<T>(work: () => Promise<T>): Promise<T> {
     return this.shares.run(this.party, work);
   }
 }

@@ -8,11 +8,11 @@ export interface ShareRules {
   patienceMs?: number;
 }
 
-/** Shares a few connections among parties, which take turns however much each has waiting. */
+/** Shares a few connections among parties, which are served in rotation however much each has waiting. */
 export class Shares {
   private free: number;
   private readonly running = new Map<string, number>();
-  /** In the order of whose turn is next. */
+  /** The party that is served next comes first. */
   private readonly waiting = new Map<string, Set<() => void>>();
 
   constructor(private readonly rules: ShareRules) {
@@ -20,7 +20,7 @@ export class Shares {
   }
 
   async run<T>(party: string, task: () => Promise<T>): Promise<T> {
-    if (this.waiting.has(party) || !this.hasRoomFor(party)) await this.awaitTurn(party);
+    if (this.waiting.has(party) || !this.hasRoomFor(party)) await this.awaitSlot(party);
     else this.take(party, 1);
     try {
       return await task();
@@ -31,7 +31,7 @@ export class Shares {
     }
   }
 
-  private awaitTurn(party: string): Promise<void> {
+  private awaitSlot(party: string): Promise<void> {
     const queue = this.waiting.get(party) ?? new Set();
     this.waiting.set(party, queue);
     const { patienceMs } = this.rules;

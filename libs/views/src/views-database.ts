@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { StoredEvent } from '@docket/events';
-import { changingSchema, connectAndMigrate, Turns, type Database } from '@docket/ledger';
+import { changingSchema, connectAndMigrate, type Database } from '@docket/ledger';
+import pLimit from 'p-limit';
 import type { DataSource } from 'typeorm';
 import { applyPage } from './apply-page';
 import { VIEWS_SCHEMA } from './migrations';
@@ -10,7 +11,7 @@ import { Queries } from './queries';
 const TABLE_NAMES = VIEWS_SCHEMA.entities.map(({ options }) => options.name);
 
 export class ViewsDatabase extends Queries {
-  private readonly restores = new Turns();
+  private readonly restores = pLimit(1);
   private readonly thread: PageThread;
 
   private constructor(
@@ -45,12 +46,12 @@ export class ViewsDatabase extends Queries {
 
   /** Says whether the cursor was where the page begins, and so has moved. */
   apply(workspace: string, page: StoredEvent[]): Promise<boolean> {
-    if (this.thread.wants(page)) return this.inTurn(() => this.thread.apply(workspace, page));
+    if (this.thread.wants(page)) return this.withConnection(() => this.thread.apply(workspace, page));
     return this.transaction((manager) => applyPage(manager, workspace, page));
   }
 
   override async close(): Promise<void> {
-    await this.inTurn(() => this.thread.close());
+    await this.withConnection(() => this.thread.close());
     await super.close();
   }
 
@@ -58,12 +59,12 @@ export class ViewsDatabase extends Queries {
   restoreTables(): Promise<void> {
     // One at a time, since each holds a connection while it waits for the other servers.
     const restore = (): Promise<unknown> => changingSchema(this.source, () => this.replaceUnlessWhole());
-    return this.restores.take(async () => void (await this.inTurn(restore)));
+    return this.restores(async () => void (await this.withConnection(restore)));
   }
 
   /** Runs `compact` on the tables while nothing else uses SQLite's file, so that what was deleted is gone. */
   compact(compact: (database: Database, tables: string[]) => Promise<void>): Promise<void> {
-    return this.inTurn(() => compact(this.database, TABLE_NAMES));
+    return this.withConnection(() => compact(this.database, TABLE_NAMES));
   }
 
   private async replaceUnlessWhole(): Promise<void> {

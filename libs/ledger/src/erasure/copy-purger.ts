@@ -1,9 +1,9 @@
+import pLimit from 'p-limit';
 import type { ErasureStore } from '../store';
-import { Turns } from '../turns';
 
 /** Purges this server's copies of content once for each erasure, whichever server made it. */
 export class CopyPurger {
-  private readonly turns = new Turns();
+  private readonly oneAtATime = pLimit(1);
 
   private constructor(
     private readonly erasures: ErasureStore,
@@ -21,7 +21,7 @@ export class CopyPurger {
   }
 
   reach(id: number): Promise<void> {
-    return this.turns.take(async () => {
+    return this.oneAtATime(async () => {
       if (this.purged === id) return;
       await this.purge(await this.erasures.positions(Math.min(this.purged, id - 1)));
       this.purged = id;

@@ -1,5 +1,5 @@
 import { Refusal } from '@docket/events';
-import { Turns } from '../turns';
+import pLimit from 'p-limit';
 import type { CopyPurger } from './copy-purger';
 import { Draft, type RecordErasure, type EraserDependencies } from './draft';
 import { Refold, type Rewrite } from './refold';
@@ -11,7 +11,7 @@ const MAX_WAITING = 16;
  * can finish all that comes after it.
  */
 export class Eraser {
-  private readonly turns = new Turns();
+  private readonly oneAtATime = pLimit(1);
   private followed = 0;
 
   constructor(
@@ -21,7 +21,7 @@ export class Eraser {
 
   /** Gives how many events it would change, or refuses as `erase` would. It writes nothing. */
   rehearse(rewrite: Rewrite): Promise<number> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const refold = new Refold(0, rewrite);
       await new Draft(this.dependencies, refold).rehearse();
       return refold.count;
@@ -30,7 +30,7 @@ export class Eraser {
 
   /** Gives how many events it changed, once their old content is destroyed. */
   erase({ rewrite, record }: { rewrite: Rewrite; record: RecordErasure }): Promise<number> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       await this.tidy();
       const refold = new Refold(await this.dependencies.store.erasures.begin(), rewrite);
       try {
@@ -51,7 +51,7 @@ export class Eraser {
 
   /** For a text that no event holds: it may still stand in a request that a job has kept. */
   purgeCopies(): Promise<void> {
-    return this.inTurn(() => this.copies.purge([]));
+    return this.exclusively(() => this.copies.purge([]));
   }
 
   /** Follows another server's erasure, and finishes any that took effect and was then cut short. */
@@ -59,7 +59,7 @@ export class Eraser {
     const { lastErasure } = this.dependencies.ledger;
     if (lastErasure === this.followed) return;
     const latest = await this.dependencies.store.erasures.latest();
-    if (latest && !latest.isPurged) await this.inTurn(() => this.tidy());
+    if (latest && !latest.isPurged) await this.exclusively(() => this.tidy());
     if (latest) await this.copies.reach(latest.id);
     this.followed = lastErasure;
   }
@@ -69,7 +69,7 @@ export class Eraser {
   }
 
   idle(): Promise<void> {
-    return this.turns.idle();
+    return this.oneAtATime(() => undefined);
   }
 
   private async tidy(): Promise<void> {
@@ -82,8 +82,8 @@ export class Eraser {
     await erasures.markPurged(latest.id);
   }
 
-  private async inTurn<T>(work: () => Promise<T>): Promise<T> {
-    if (this.turns.length >= MAX_WAITING) {
+  private async exclusively<T>(work: () => Promise<T>): Promise<T> {
+    if (this.oneAtATime.activeCount + this.oneAtATime.pendingCount >= MAX_WAITING) {
       throw new Refusal(
         'RATE_LIMITED',
         `The limit of ${MAX_WAITING} waiting erasures is reached. Retry shortly.`,
@@ -91,7 +91,7 @@ export class Eraser {
     }
     const { store, signal } = this.dependencies;
     try {
-      return await this.turns.take(() => store.erasures.exclusively(work, signal));
+      return await this.oneAtATime(() => store.erasures.exclusively(work, signal));
     } catch (error) {
       this.refuseIfStopping();
       throw error;

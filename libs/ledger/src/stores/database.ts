@@ -1,4 +1,6 @@
+import type { PoolClient } from 'pg';
 import { DataSource, type EntitySchema, type MigrationInterface } from 'typeorm';
+import { endFrozenBlockers, sendHeartbeats, takeLock, UNLOCK } from './postgres-locks';
 
 export type Database = { kind: 'sqlite'; file: string } | { kind: 'postgres'; url: string };
 
@@ -6,7 +8,6 @@ export const CONNECT_TIMEOUT_MS = 5000;
 /** Finds a connection whose database has vanished without closing it. */
 export const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
 const INSUFFICIENT_PRIVILEGE = '42501';
-const MIGRATION_LOCK = "hashtextextended('docket migrations', 0)";
 
 export interface DatabaseSchema {
   migrationsTable: string;
@@ -52,14 +53,21 @@ export async function connectAndMigrate(database: Database, schema: DatabaseSche
   return source;
 }
 
-/** Several servers may start at the same moment, so they take turns at this. */
+/** Several servers may start at the same moment, so they do this one at a time. */
 export async function changingSchema(source: DataSource, change: () => Promise<unknown>): Promise<unknown> {
   if (source.options.type !== 'postgres') return change();
   const lockHolder = source.createQueryRunner();
+  const stopEndingBlockers = endFrozenBlockers((sql) => source.query(sql));
   try {
-    await lockHolder.query(`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
-    return await change().finally(() => lockHolder.query(`SELECT pg_advisory_unlock(${MIGRATION_LOCK})`));
+    const client = (await lockHolder.connect()) as PoolClient;
+    await takeLock(client, 'docket migrations', () => undefined);
+    const stopHeartbeats = sendHeartbeats((sql) => client.query(sql));
+    return await change().finally(() => {
+      stopHeartbeats();
+      return client.query(UNLOCK);
+    });
   } finally {
+    stopEndingBlockers();
     await lockHolder.release();
   }
 }

@@ -1,25 +1,32 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Pool } from 'pg';
+import type { Pool, PoolClient, QueryConfig } from 'pg';
 import type { ErasureStore } from '../store';
 import { POSTGRES, type Query } from './dialect';
+import { sendHeartbeats, takeLock } from './postgres-locks';
+import { QUERY_TIMEOUT_MS } from './postgres-pool';
 import { SqlErasures } from './sql-erasures';
-
-const LOCK_RETRY_MS = 200;
 
 /** `pool` is for connections that are held for long, and has no time limit on a statement. */
 export function postgresErasures(workspace: string, query: Query, pool: Pool): ErasureStore {
+  let holder: PoolClient | undefined;
   const exclusively = async <T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> => {
-    const holder = await pool.connect();
+    const client = await pool.connect();
+    const stopHeartbeats = sendHeartbeats((sql) => client.query(sql));
     try {
-      const sql = 'SELECT 1 WHERE pg_try_advisory_lock(hashtextextended($1, 0))';
-      while ((await holder.query(sql, [`docket erasure/${workspace}`])).rowCount === 0) {
-        await sleep(LOCK_RETRY_MS, undefined, { signal });
-      }
+      await takeLock(client, `docket erasure/${workspace}`, () => signal.throwIfAborted());
+      holder = client;
       return await work();
     } finally {
+      if (holder === client) holder = undefined;
+      stopHeartbeats();
       // Closing the connection gives up the lock.
-      holder.release(true);
+      client.release(true);
     }
+  };
+  // By the lock's own connection, so that a server that has lost the lock changes nothing more.
+  const change: Query = async <Row extends object>(text: string, ...values: unknown[]) => {
+    if (!holder) throw new Error('the erasure lock is not held');
+    const statement = { text, values: [workspace, ...values], query_timeout: QUERY_TIMEOUT_MS };
+    return (await holder.query<Row>(statement as QueryConfig)).rows;
   };
   // Lets the dead rows be overwritten. VACUUM FULL would remove them at once, but would stop the gate.
   // The planner's statistics hold samples of content too.
@@ -28,5 +35,5 @@ export function postgresErasures(workspace: string, query: Query, pool: Pool): E
       'VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) ledger_events, ledger_replacements, snapshots',
     );
   };
-  return new SqlErasures(query, POSTGRES, exclusively, vacuum);
+  return new SqlErasures(query, change, POSTGRES, exclusively, vacuum);
 }

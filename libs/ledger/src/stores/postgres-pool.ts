@@ -1,15 +1,19 @@
+import pLimit from 'p-limit';
 import { Pool, TypeOverrides, types, type ClientBase, type PoolConfig, type QueryResultRow } from 'pg';
 import { CONNECT_TIMEOUT_MS, KEEP_ALIVE } from './database';
 
-const QUERY_TIMEOUT_MS = 15_000;
+export const QUERY_TIMEOUT_MS = 15_000;
 const POOL_CONNECTIONS = 10;
 const SHARE_CONNECTIONS = 4;
 
+/** One with a name is planned once for each connection. */
+export type Statement = string | { name: string; text: string };
+
 export interface Connection {
-  query<Row extends QueryResultRow>(sql: string, values: unknown[]): Promise<{ rows: Row[] }>;
+  query<Row extends QueryResultRow>(sql: Statement, values: unknown[]): Promise<{ rows: Row[] }>;
 }
 
-export function openPool(url: string, overrides: PoolConfig = {}): Pool {
+export function openPool(url: string, overrides: PoolConfig = {}, setUp?: string): Pool {
   const parsers = new TypeOverrides();
   parsers.setTypeParser(types.builtins.INT8, Number);
   const pool = new Pool({
@@ -20,7 +24,7 @@ export function openPool(url: string, overrides: PoolConfig = {}): Pool {
     max: POOL_CONNECTIONS,
     types: parsers,
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, whatever its types say
-    onConnect: admit,
+    onConnect: (client) => admit(client, setUp),
     ...KEEP_ALIVE,
     ...overrides,
   });
@@ -29,29 +33,23 @@ export function openPool(url: string, overrides: PoolConfig = {}): Pool {
 }
 
 /** One workspace's part of a pool. Its queries wait here, rather than before those of other workspaces. */
-export function shareOf(pool: Pool): Connection {
-  const waiting: (() => void)[] = [];
-  let running = 0;
+export function partOf(pool: Pool): Connection {
+  const limit = pLimit(SHARE_CONNECTIONS);
   return {
-    async query<Row extends QueryResultRow>(sql: string, values: unknown[]) {
+    query<Row extends QueryResultRow>(sql: Statement, values: unknown[]) {
       const giveUpAtMs = performance.now() + QUERY_TIMEOUT_MS;
-      if (running < SHARE_CONNECTIONS) running++;
-      else await new Promise<void>((start) => waiting.push(start));
-      try {
+      return limit(() => {
         if (performance.now() > giveUpAtMs) throw new Error("the workspace's reads waited too long");
-        return await pool.query<Row>(sql, values);
-      } finally {
-        const next = waiting.shift();
-        if (next) next();
-        else running--;
-      }
+        return pool.query<Row>(sql, values);
+      });
     },
   };
 }
 
 /** A standby may lag, so it could show a key as valid that has been revoked. */
-async function admit(client: ClientBase): Promise<void> {
+async function admit(client: ClientBase, setUp?: string): Promise<void> {
   client.on('error', () => undefined);
   const { rowCount } = await client.query('SELECT WHERE pg_is_in_recovery()');
   if (rowCount !== 0) throw new Error('PostgreSQL is a standby; Docket needs the primary.');
+  if (setUp !== undefined) await client.query(setUp);
 }

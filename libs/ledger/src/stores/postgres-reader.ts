@@ -8,10 +8,17 @@ import { SqlReader } from './sql-reader';
 export const selectTip = (workspace: string): string =>
   `SELECT position, leaf FROM ledger_events WHERE workspace = ${workspace} ORDER BY position DESC LIMIT 1`;
 
+/** One index probe per key, even before the planner has statistics; OFFSET 0 keeps it so. */
+const LOOK_UP = {
+  name: 'docket_look_up',
+  text: `SELECT found.* FROM unnest($2::text[]) wanted(key), LATERAL (
+           SELECT key, position FROM ledger_lookups WHERE workspace = $1 AND key = wanted.key OFFSET 0) found`,
+};
+
 export class PostgresReader extends SqlReader implements LedgerReader {
   constructor(
     protected readonly name: string,
-    connection: Connection,
+    private readonly connection: Connection,
   ) {
     super(
       async <Row extends object>(sql: string, ...values: unknown[]) =>
@@ -34,10 +41,7 @@ export class PostgresReader extends SqlReader implements LedgerReader {
     return this.withReplacements(await this.query<EventRow>(sql, from, to));
   }
 
-  lookUp(keys: string[]): Promise<Lookup[]> {
-    // One index probe per key, even before the planner has statistics; OFFSET 0 keeps it so.
-    const sql = `SELECT found.* FROM unnest($2::text[]) wanted(key), LATERAL (
-                   SELECT key, position FROM ledger_lookups WHERE workspace = $1 AND key = wanted.key OFFSET 0) found`;
-    return this.query<Lookup>(sql, keys);
+  async lookUp(keys: string[]): Promise<Lookup[]> {
+    return (await this.connection.query<Lookup>(LOOK_UP, [this.name, keys])).rows;
   }
 }

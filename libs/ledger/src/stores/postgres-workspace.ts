@@ -1,9 +1,13 @@
 import type { Pool } from 'pg';
 import type { ErasureStore, LedgerReader, LedgerWriter, WorkspaceStore } from '../store';
 import { postgresErasures } from './postgres-erasures';
-import { shareOf } from './postgres-pool';
+import { partOf } from './postgres-pool';
 import { PostgresReader } from './postgres-reader';
-import { PostgresTurn } from './postgres-turn';
+import { PostgresWriter } from './postgres-writer';
+import type { Watcher, WatchListener } from './watcher';
+
+/** Apart, so that no amount of reading can keep a halt waiting for a connection. */
+export type Pools = Record<'readers' | 'priority' | 'writers' | 'erasers', Pool>;
 
 export class PostgresWorkspace extends PostgresReader implements WorkspaceStore {
   readonly erasures: ErasureStore;
@@ -13,27 +17,35 @@ export class PostgresWorkspace extends PostgresReader implements WorkspaceStore 
 
   constructor(
     name: string,
-    readers: Pool,
-    private readonly writers: Pool,
-    erasers: Pool,
+    private readonly pools: Pools,
+    private readonly watcher: Watcher,
   ) {
-    super(name, shareOf(readers));
-    this.priority = new PostgresReader(name, writers);
-    this.erasures = postgresErasures(name, this.query, erasers);
+    super(name, partOf(pools.readers));
+    this.priority = new PostgresReader(name, pools.priority);
+    this.erasures = postgresErasures(name, this.query, pools.erasers);
   }
 
-  async write(turn: (writer: LedgerWriter) => Promise<void>): Promise<void> {
-    const client = await this.writers.connect();
+  async write(work: (writer: LedgerWriter) => Promise<void>): Promise<void> {
+    const { writers, priority } = this.pools;
+    const client = await writers.connect();
+    const writer = await PostgresWriter.lock(this.name, client, priority, this.durableLeaf).catch(
+      (error: unknown) => {
+        client.release(true);
+        throw error;
+      },
+    );
+    let isSound = false;
     try {
-      const writer = new PostgresTurn(this.name, client);
-      await turn(writer);
-      this.durableLeaf = await writer.commit(this.durableLeaf);
-      client.release();
-    } catch (error) {
-      // Closing the connection rolls back, and works even when the server no longer answers.
-      client.release(true);
-      throw error;
+      await work(writer);
+      isSound = true;
+    } finally {
+      this.durableLeaf = writer.durableLeaf;
+      await writer.unlock(isSound);
     }
+  }
+
+  watch(listener: WatchListener): () => void {
+    return this.watcher.listen(this.name, listener);
   }
 
   async saveCheckpoint(size: number, note: string): Promise<void> {

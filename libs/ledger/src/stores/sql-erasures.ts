@@ -14,6 +14,7 @@ export const NO_LONGER_STAGED = 'the erasure is no longer staged';
 export class SqlErasures implements ErasureStore {
   constructor(
     private readonly query: Query,
+    private readonly change: Query,
     private readonly dialect: Dialect,
     readonly exclusively: ErasureStore['exclusively'],
     private readonly clearCopies: () => Promise<void>,
@@ -29,7 +30,7 @@ export class SqlErasures implements ErasureStore {
   async begin(): Promise<number> {
     const sql = 'SELECT MAX(id) AS id FROM ledger_erasures WHERE workspace = $1';
     const id = ((await this.query<{ id: number | null }>(sql))[0]?.id ?? 0) + 1;
-    await this.query("INSERT INTO ledger_erasures VALUES ($1, $2, NULL, 'staged')", id);
+    await this.change("INSERT INTO ledger_erasures VALUES ($1, $2, NULL, 'staged')", id);
     return id;
   }
 
@@ -39,7 +40,7 @@ export class SqlErasures implements ErasureStore {
         (_, row) => `($1, $2, ${[3, 4, 5, 6].map((first) => `$${first + 4 * row}`).join(', ')})`,
       );
       const values = step.flatMap(({ position, part, salt, content }) => [position, part, salt, content]);
-      return this.query(`INSERT INTO ledger_replacements VALUES ${rows.join(', ')}`, id, ...values);
+      return this.change(`INSERT INTO ledger_replacements VALUES ${rows.join(', ')}`, id, ...values);
     });
   }
 
@@ -47,10 +48,10 @@ export class SqlErasures implements ErasureStore {
     // A write, so that it waits for a commit whose outcome is still unknown.
     const sql = `UPDATE ledger_erasures SET status = 'abandoned'
                  WHERE workspace = $1 AND status IN ('staged', 'abandoned') RETURNING id`;
-    for (const { id } of await this.query<{ id: number }>(sql)) {
+    for (const { id } of await this.change<{ id: number }>(sql)) {
       const where = `workspace = $1 AND erasure = $3 AND position ${this.dialect.among('$2')}`;
       await inSteps(await this.positionsOf(id), (step) =>
-        this.query(this.dialect.destroy('ledger_replacements', where), step, id),
+        this.change(this.dialect.destroy('ledger_replacements', where), step, id),
       );
       await this.deleteSnapshots('erasure = $2', id);
       await this.mark(id, 'discarded');
@@ -68,8 +69,8 @@ export class SqlErasures implements ErasureStore {
   async destroySuperseded(id: number): Promise<void> {
     const where = `workspace = $1 AND position ${this.dialect.among('$2')}`;
     await inSteps(await this.positionsOf(id), async (step) => {
-      await this.query(this.dialect.destroy('ledger_events', where), step);
-      await this.query(this.dialect.destroy('ledger_replacements', `${where} AND erasure < $3`), step, id);
+      await this.change(this.dialect.destroy('ledger_events', where), step);
+      await this.change(this.dialect.destroy('ledger_replacements', `${where} AND erasure < $3`), step, id);
     });
     await this.deleteSnapshots('erasure < $2', id);
   }
@@ -80,7 +81,7 @@ export class SqlErasures implements ErasureStore {
   }
 
   private async mark(id: number, status: string): Promise<void> {
-    await this.query('UPDATE ledger_erasures SET status = $3 WHERE workspace = $1 AND id = $2', id, status);
+    await this.change('UPDATE ledger_erasures SET status = $3 WHERE workspace = $1 AND id = $2', id, status);
   }
 
   private async positionsOf(id: number): Promise<number[]> {
@@ -99,7 +100,7 @@ export class SqlErasures implements ErasureStore {
   private async deleteSnapshots(where: string, id: number): Promise<void> {
     const sql = `SELECT erasure, size FROM snapshots WHERE workspace = $1 AND ${where}`;
     for (const { erasure, size } of await this.query<{ erasure: number; size: number }>(sql, id)) {
-      await this.query(
+      await this.change(
         'DELETE FROM snapshots WHERE workspace = $1 AND erasure = $2 AND size = $3',
         erasure,
         size,

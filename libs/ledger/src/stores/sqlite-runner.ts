@@ -19,7 +19,6 @@ export type Request =
 
 export type SqliteConnection = <Row extends object>(request: Request) => Promise<Row[]>;
 
-/** Its source is sent to another thread, so it may use nothing from outside itself. */
 export function runnerOn(database: Sqlite.Database): (request: Request) => object[] {
   const statements = new Map<string, Sqlite.Statement<unknown[], object>>();
   const prepare = (sql: string): Sqlite.Statement<unknown[], object> => {

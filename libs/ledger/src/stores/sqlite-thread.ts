@@ -1,42 +1,39 @@
-import { Worker } from 'node:worker_threads';
-import { ThreadCalls } from '../thread-calls';
-import { runnerOn, type Request, type SqliteConnection } from './sqlite-runner';
-
-const SCRIPT = `
-  const { parentPort, workerData: { driver, file, pragmas } } = require('node:worker_threads');
-  const database = new (require(driver))(file);
-  for (const pragma of pragmas) database.pragma(pragma);
-  const run = (${runnerOn.toString()})(database);
-  parentPort.on('message', (request) => {
-    try {
-      parentPort.postMessage({ value: run(request) });
-    } catch ({ message, code }) {
-      parentPort.postMessage({ message, code });
-    }
-  });`;
+import { Piscina } from 'piscina';
+import type { Request, SqliteConnection } from './sqlite-runner';
+import type { Answer } from './sqlite-worker';
 
 /** The driver's objects die young, and a thread's default room for them is 48 MB. */
 const YOUNG_HEAP_MB = 4;
 
 /** A SQLite connection in a thread of its own, so that requests are served while a commit waits for the disk. */
 export class SqliteThread {
-  private readonly calls: ThreadCalls<Request>;
-  private isClosed = false;
+  private readonly pool: Piscina<Request, Answer>;
+  private closing: Promise<void> | undefined;
 
   constructor(file: string, pragmas: string[]) {
-    const workerData = { driver: require.resolve('better-sqlite3'), file, pragmas };
-    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MB };
-    this.calls = new ThreadCalls(() => new Worker(SCRIPT, { eval: true, workerData, resourceLimits }));
+    this.pool = new Piscina<Request, Answer>({
+      filename: require.resolve('./sqlite-worker'),
+      workerData: { file, pragmas },
+      minThreads: 1,
+      maxThreads: 1,
+      // Requests wait in the thread, in order, so that it never waits for this one between two of them.
+      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      recordTiming: false,
+    });
+    // A thread that ends fails the requests that it holds, and is replaced.
+    this.pool.on('error', () => undefined);
   }
 
   readonly ask: SqliteConnection = async (request) => {
-    if (this.isClosed) throw new Error('the database is closed');
-    return withBuffers(await this.calls.call(request)) as never[];
+    if (this.closing) throw new Error('the database is closed');
+    const answer = await this.pool.run(request);
+    if ('rows' in answer) return withBuffers(answer.rows) as never[];
+    throw Object.assign(new Error(answer.message), { code: answer.code });
   };
 
   close(): Promise<void> {
-    this.isClosed = true;
-    return this.calls.stop({ kind: 'close' });
+    return (this.closing ??= this.ask({ kind: 'close' }).then(() => this.pool.destroy()));
   }
 }
 

@@ -15,6 +15,7 @@ import { toTip, type EventRow } from './rows';
 import { NO_LONGER_STAGED, SqlErasures, TAKE_EFFECT } from './sql-erasures';
 import { SqlReader } from './sql-reader';
 import type { SqliteConnection, Step } from './sqlite-runner';
+import type { Watcher, WatchListener } from './watcher';
 
 const LOG_TRIES = 50;
 const LOG_RETRY_MS = 100;
@@ -32,10 +33,13 @@ export class SqliteWorkspace extends SqlReader implements WorkspaceStore, Ledger
   constructor(
     private readonly name: string,
     private readonly ask: SqliteConnection,
+    private readonly probe: SqliteConnection,
+    private readonly watcher: Watcher,
   ) {
     super((sql, ...values) => ask({ kind: 'query', sql, values: numbered([name, ...values]) }), SQLITE);
     // One process has the file, so there is no other server to wait for.
     this.erasures = new SqlErasures(
+      this.query,
       this.query,
       SQLITE,
       (work) => work(),
@@ -46,7 +50,7 @@ export class SqliteWorkspace extends SqlReader implements WorkspaceStore, Ledger
   async tip(): Promise<Tip> {
     const sql =
       'SELECT position, leaf FROM ledger_events WHERE workspace = $1 ORDER BY position DESC LIMIT 1';
-    return toTip((await this.query<EventRow>(sql))[0]);
+    return toTip((await this.probe<EventRow>({ kind: 'query', sql, values: numbered([this.name]) }))[0]);
   }
 
   async read(from: number, to: number): Promise<StoredEvent[]> {
@@ -65,12 +69,16 @@ export class SqliteWorkspace extends SqlReader implements WorkspaceStore, Ledger
 
   lookUp(keys: string[]): Promise<Lookup[]> {
     const sql = `SELECT key, position FROM ledger_lookups WHERE workspace = $1 AND key ${SQLITE.among('$2')}`;
-    return this.query<Lookup>(sql, keys);
+    return this.probe<Lookup>({ kind: 'query', sql, values: numbered([this.name, keys]) });
   }
 
-  // No lock is held across the turn: the append is one transaction, fenced by position.
-  write(turn: (writer: LedgerWriter) => Promise<void>): Promise<void> {
-    return turn(this);
+  // One process has the file, so no lock is needed. Each append is still fenced by position.
+  write(work: (writer: LedgerWriter) => Promise<void>): Promise<void> {
+    return work(this);
+  }
+
+  watch(listener: WatchListener): () => void {
+    return this.watcher.listen(this.name, listener);
   }
 
   async append(
@@ -78,6 +86,7 @@ export class SqliteWorkspace extends SqlReader implements WorkspaceStore, Ledger
     lookups: Lookup[],
     { subtrees = [], erasure }: Attachments = {},
   ): Promise<void> {
+    if (events.length === 0) return;
     const { name } = this;
     const steps: Step[] = [
       {

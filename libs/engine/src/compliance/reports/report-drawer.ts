@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { Report } from '@docket/contract';
 import type { ReportFormat } from '@docket/documents';
 import { Refusal } from '@docket/events';
-import { Turns } from '@docket/ledger';
+import pLimit from 'p-limit';
 import { inThread } from '../../core/reading/in-thread';
 
 const MOST_WAITING = 8;
@@ -11,16 +11,16 @@ const MOST_WAITING = 8;
 /** Setting a PDF takes seconds of a core, so files are drawn off the gate's thread, one at a time. */
 @Injectable()
 export class ReportDrawer {
-  private readonly turns = new Turns();
+  private readonly oneAtATime = pLimit(1);
 
   /** The report is read only when its turn comes, so that an erasure made meanwhile holds for it. */
   async draw(read: () => Promise<Report>, format: ReportFormat): Promise<Buffer> {
-    if (this.turns.length >= MOST_WAITING)
+    if (this.oneAtATime.activeCount + this.oneAtATime.pendingCount >= MOST_WAITING)
       throw new Refusal(
         'RATE_LIMITED',
         `${MOST_WAITING} reports are waiting to be drawn. Try again shortly.`,
       );
-    return this.turns.take(async () => drawInThread(await read(), format));
+    return this.oneAtATime(async () => drawInThread(await read(), format));
   }
 }
 

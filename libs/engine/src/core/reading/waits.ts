@@ -25,7 +25,7 @@ export class Waits implements OnModuleDestroy {
   private readonly watches = new Map<WorkspaceLedger, Watch>();
   private isStopping = false;
 
-  /** May end early, and the state that met the condition may not be committed: read again afterwards. */
+  /** May end early, or after the state has changed again: read it afterwards. */
   async until(
     ledger: WorkspaceLedger,
     isMet: Condition,
@@ -33,7 +33,9 @@ export class Waits implements OnModuleDestroy {
     signal?: AbortSignal,
   ): Promise<void> {
     if (waitMs <= 0 || this.isStopping || signal?.aborted) return;
-    if (isMet(ledger.unsettledState, ledger.time)) return;
+    // A batch that is still being committed may yet fail, so it ends no wait.
+    if (isMet(ledger.unsettledState, ledger.time) && (await ledger.read(isMet))) return;
+    if (this.isStopping || signal?.aborted) return;
     const { waiters, idle } = this.watches.get(ledger) ?? this.watch(ledger);
     if (waiters.size >= MAX_WAITERS) {
       throw new Refusal('RATE_LIMITED', `The workspace is at its limit of ${MAX_WAITERS} waiting requests.`);
@@ -73,9 +75,16 @@ export class Waits implements OnModuleDestroy {
 }
 
 async function checkOnGrowth(ledger: WorkspaceLedger, { waiters, idle }: Watch): Promise<never> {
-  for (;;) {
-    await ledger.growthPast(ledger.size, idle.signal);
-    const { time } = ledger;
-    for (const [wake, isMet] of waiters) if (isMet(ledger.unsettledState, time)) wake();
+  for (let { size } = ledger; ;) {
+    await ledger.growthPast(size, idle.signal);
+    size = ledger.size;
+    const { unsettledState, time } = ledger;
+    const likely = [...waiters].filter(([, isMet]) => isMet(unsettledState, time));
+    if (likely.length === 0) continue;
+    // If the ledger cannot be read, they find that out for themselves.
+    const met = await ledger
+      .read((...now) => likely.filter(([, isMet]) => isMet(...now)))
+      .catch(() => likely);
+    for (const [wake] of met) wake();
   }
 }
