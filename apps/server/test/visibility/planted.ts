@@ -150,6 +150,8 @@ export async function plantMarkers() {
     `input: { subject: "agent" kind: "MK_finding" severity: LOW description: "MK_description" evidence: [${paid}] }`,
   );
 
+  await admin.register('retired');
+  await act(admin, 'disableKey', `principal: "retired" ${reason}`);
   await act(admin, 'updatePrincipal', `principal: "other" groups: ["MK_others_group"] ${reason}`);
   await act(admin, 'setMode', `principal: "other" mode: SHADOW ${reason}`);
   await act(admin, 'suspend', `principal: "other" ${reason}`);

@@ -56,7 +56,7 @@ export const SubmitTraceCommand = command('submitTrace', {
       proposal: data.approval?.toString(),
       verified: data.violations.length === 0,
       warnings: content.warnings,
-      findings: () => loadFindings(submitted, data.violations.length, caller, caller.workspace.limits),
+      findings: () => loadFindings(submitted, data.violations.length, caller),
     };
   },
 });

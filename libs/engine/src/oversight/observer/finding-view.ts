@@ -1,6 +1,5 @@
 import type { Finding } from '@docket/contract';
 import { decodeEvent, Refusal, requireEvent, type LedgerEvent } from '@docket/events';
-import type { Limits } from '../../core/config/limits';
 import { eventView } from '../../core/reading/event-view';
 import type { Caller } from '../../core/workspaces/caller';
 import {
@@ -21,11 +20,7 @@ export interface FindingView extends Omit<
   evidenceEvents: EvidenceEvents;
 }
 
-export function findingView(
-  finding: LedgerEvent<'FindingRaised'>,
-  caller: Caller,
-  limits: Limits,
-): FindingView {
+export function findingView(finding: LedgerEvent<'FindingRaised'>, caller: Caller): FindingView {
   const { position, time, cause = position, data } = finding;
   let loaded: Promise<LedgerEvent> | undefined;
   const input = (): Promise<LedgerEvent> => (loaded ??= loadEvent(caller, cause));
@@ -39,9 +34,9 @@ export function findingView(
     transition: async () => {
       if (data.transition === undefined) return undefined;
       const event = requireEvent([await loadEvent(caller, data.transition)], 'ObserverTransitioned');
-      return transitionView(event, caller, limits);
+      return transitionView(event, caller);
     },
-    evidenceEvents: evidenceEvents(data.evidence, caller, limits),
+    evidenceEvents: evidenceEvents(data.evidence, caller),
   };
 }
 
@@ -50,14 +45,11 @@ export async function loadFindings(
   { position }: LedgerEvent,
   count: number,
   caller: Caller,
-  limits: Limits,
 ): Promise<FindingView[]> {
   if (count === 0) return [];
   const positions = Array.from({ length: count }, (_, index) => position + 1 + index);
   const stored = await caller.workspace.ledger.history.readAt(positions);
-  return stored.map((each) =>
-    findingView(requireEvent([decodeEvent(each)], 'FindingRaised'), caller, limits),
-  );
+  return stored.map((each) => findingView(requireEvent([decodeEvent(each)], 'FindingRaised'), caller));
 }
 
 export async function loadEvent({ workspace }: Caller, position: number): Promise<LedgerEvent> {

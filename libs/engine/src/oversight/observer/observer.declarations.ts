@@ -10,14 +10,8 @@ import { observe, wouldHalt } from './observe';
 export const FindingsQuery = query('findings', {
   roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
   async run(caller, args): Promise<Page<FindingView>> {
-    const { limits } = caller.workspace;
-    const page = await searchConclusions(
-      { views: caller.workspace.views, limits },
-      caller,
-      'FindingRaised',
-      args,
-    );
-    return { ...page, nodes: page.nodes.map((event) => findingView(event, caller, limits)) };
+    const page = await searchConclusions(caller, 'FindingRaised', args);
+    return { ...page, nodes: page.nodes.map((event) => findingView(event, caller)) };
   },
 });
 
@@ -55,6 +49,6 @@ export const ReportFindingCommand = command('reportFinding', {
   async run(caller, { input: { subject, kind, severity, evidence, description } }): Promise<FindingView> {
     const data = { subject: subject ?? WORKSPACE_SUBJECT, kind, severity, evidence: evidence ?? [] };
     const { events } = await observe(caller, { type: 'FindingReported', data, content: { description } });
-    return findingView(requireEvent(events, 'FindingRaised'), caller, caller.workspace.limits);
+    return findingView(requireEvent(events, 'FindingRaised'), caller);
   },
 });

@@ -1,6 +1,5 @@
 import { decodeEvent, type DataOf, type LedgerEvent } from '@docket/events';
-import { matchingEvents, type Queries } from '@docket/views';
-import type { Limits } from '../../core/config/limits';
+import { matchingEvents } from '@docket/views';
 import { withoutNulls } from '../../core/reading/inputs';
 import { checkNames, type NamingFilter } from '../../core/reading/known-names';
 import { pageSize, positionRange, toPage, type Page, type PageArgs } from '../../core/reading/paging';
@@ -15,7 +14,6 @@ export interface SearchArgs<T extends Listed> extends PageArgs {
 
 /** The events of one type whose `data` holds all that is given. They are small, and few beside proposals. */
 export async function searchConclusions<T extends Listed>(
-  { views, limits }: { views: Queries; limits: Limits },
   caller: Caller,
   type: T,
   args: SearchArgs<T>,
@@ -23,9 +21,9 @@ export async function searchConclusions<T extends Listed>(
   const { since, until, ...fields } = args.where ?? {};
   await checkNames(caller, fields as NamingFilter);
   const wanted = Object.entries(withoutNulls(fields));
-  const size = pageSize(args, limits);
+  const size = pageSize(args, caller.workspace.limits);
   const range = await positionRange(caller, args, { since, until });
-  const { name: workspace, projector, ledger } = caller.workspace;
+  const { name: workspace, projector, ledger, views } = caller.workspace;
   await projector.reach(caller.size);
 
   const found: LedgerEvent<T>[] = [];

@@ -14,14 +14,8 @@ interface Order {
 export const TransitionsQuery = query('transitions', {
   roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
   async run(caller, args): Promise<Page<TransitionView>> {
-    const { limits } = caller.workspace;
-    const page = await searchConclusions(
-      { views: caller.workspace.views, limits },
-      caller,
-      'ObserverTransitioned',
-      args,
-    );
-    return { ...page, nodes: page.nodes.map((event) => transitionView(event, caller, limits)) };
+    const page = await searchConclusions(caller, 'ObserverTransitioned', args);
+    return { ...page, nodes: page.nodes.map((event) => transitionView(event, caller)) };
   },
 });
 
@@ -73,5 +67,5 @@ async function giveOrder(
     data: { action, subject },
     content: { reason },
   });
-  return transitionView(requireEvent(events, 'ObserverTransitioned'), caller, caller.workspace.limits);
+  return transitionView(requireEvent(events, 'ObserverTransitioned'), caller);
 }

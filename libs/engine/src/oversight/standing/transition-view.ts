@@ -1,6 +1,5 @@
 import type { Event, Transition } from '@docket/contract';
 import { storedSize, type LedgerEvent } from '@docket/events';
-import type { Limits } from '../../core/config/limits';
 import { storedEventView } from '../../core/reading/event-view';
 import { loadPage, pageSize, startPosition, type Page, type PageArgs } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
@@ -14,16 +13,15 @@ export interface TransitionView extends Omit<Transition, 'evidenceEvents'> {
 export function transitionView(
   { position, time, data }: LedgerEvent<'ObserverTransitioned'>,
   caller: Caller,
-  limits: Limits,
 ): TransitionView {
-  return { position, time, ...data, evidenceEvents: evidenceEvents(data.evidence, caller, limits) };
+  return { position, time, ...data, evidenceEvents: evidenceEvents(data.evidence, caller) };
 }
 
-export function evidenceEvents(evidence: number[], caller: Caller, limits: Limits): EvidenceEvents {
+export function evidenceEvents(evidence: number[], caller: Caller): EvidenceEvents {
   return (page) => {
     const from = startPosition(page);
     const positions = [...new Set(evidence)].filter((position) => position >= from).sort((a, b) => a - b);
-    return loadPage(caller, positions, pageSize(page, limits), async (part) =>
+    return loadPage(caller, positions, pageSize(page, caller.workspace.limits), async (part) =>
       (await caller.workspace.ledger.history.readAt(part)).map((stored) => ({
         ...storedEventView(stored, caller),
         bytes: storedSize(stored),
