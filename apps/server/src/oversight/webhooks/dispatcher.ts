@@ -3,18 +3,18 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Log, ProgressStore, Settings, Workspaces, type Workspace } from '@docket/engine';
 import { Signer } from '@docket/ledger';
 import { Metrics, type WebhookReading } from '../../platform/metrics';
-import { Courier, type Depot } from './courier';
+import { DeliveryWorker, type DeliveryDependencies } from './delivery-worker';
 import { WebhookSender } from './sender';
 
-const LOOK_INTERVAL_MS = 200;
+const POLL_INTERVAL_MS = 200;
 
-/** Keeps one courier running for each webhook in force. */
+/** Keeps one worker running for each webhook in force. */
 @Injectable()
 export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
   /** By workspace, then by registration. */
-  private readonly couriers = new Map<string, Map<string, Courier>>();
+  private readonly workers = new Map<string, Map<string, DeliveryWorker>>();
   private readonly stopping = new AbortController();
-  private readonly depot: Depot;
+  private readonly dependencies: DeliveryDependencies;
   private watching: Promise<void> | undefined;
 
   constructor(
@@ -26,7 +26,7 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
     store: ProgressStore,
     sender: WebhookSender,
   ) {
-    this.depot = { settings, signer, log, metrics, store, sender };
+    this.dependencies = { settings, signer, log, metrics, store, sender };
     metrics.readWebhooks = () => this.all().map(readingOf);
   }
 
@@ -37,49 +37,50 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
   async onModuleDestroy(): Promise<void> {
     this.stopping.abort();
     await this.watching;
-    await Promise.all(this.all().map((courier) => courier.stop()));
+    await Promise.all(this.all().map((worker) => worker.stop()));
   }
 
   private async watch(): Promise<void> {
     const { signal } = this.stopping;
-    // A failure here is the database's, which the ledger reports. The next look tries again.
+    // A failure here is the database's, which the ledger reports. The next poll tries again.
     const ignore = (): void => undefined;
-    while (await sleep(LOOK_INTERVAL_MS, true, { signal, ref: false }).catch(() => false)) {
-      await Promise.all(this.workspaces.all().map((workspace) => this.staff(workspace).catch(ignore)));
+    while (await sleep(POLL_INTERVAL_MS, true, { signal, ref: false }).catch(() => false)) {
+      await Promise.all(this.workspaces.all().map((workspace) => this.reconcile(workspace).catch(ignore)));
     }
   }
 
-  private async staff(workspace: Workspace): Promise<void> {
+  private async reconcile(workspace: Workspace): Promise<void> {
     const { ledger, name } = workspace;
-    const couriers = this.couriers.get(name) ?? new Map<string, Courier>();
-    const likely = [...ledger.unsettledState.webhooks.values()];
-    const isStaffed =
-      likely.length === couriers.size && likely.every(({ registration }) => couriers.has(registration));
-    if (isStaffed || ledger.fault) return;
+    const workers = this.workers.get(name) ?? new Map<string, DeliveryWorker>();
+    const uncommitted = [...ledger.unsettledState.webhooks.values()];
+    const isUpToDate =
+      uncommitted.length === workers.size &&
+      uncommitted.every(({ registration }) => workers.has(registration));
+    if (isUpToDate || ledger.fault) return;
 
     const inForce = await ledger.read(({ webhooks }) => [...webhooks.values()]);
-    this.couriers.set(name, couriers);
+    this.workers.set(name, workers);
     for (const webhook of inForce) {
-      if (!couriers.has(webhook.registration))
-        couriers.set(webhook.registration, new Courier(this.depot, workspace, webhook));
+      if (!workers.has(webhook.registration))
+        workers.set(webhook.registration, new DeliveryWorker(this.dependencies, workspace, webhook));
     }
-    for (const [registration, courier] of couriers) {
+    for (const [registration, worker] of workers) {
       if (inForce.some((webhook) => webhook.registration === registration)) continue;
-      await courier.stop();
-      couriers.delete(registration);
-      await this.depot.store.forget(courier.webhook);
+      await worker.stop();
+      workers.delete(registration);
+      await this.dependencies.store.forget(worker.webhook);
     }
   }
 
-  private all(): Courier[] {
-    return [...this.couriers.values()].flatMap((couriers) => [...couriers.values()]);
+  private all(): DeliveryWorker[] {
+    return [...this.workers.values()].flatMap((workers) => [...workers.values()]);
   }
 }
 
-function readingOf(courier: Courier): WebhookReading {
-  const { workspace, webhook, progress } = courier;
+function readingOf(worker: DeliveryWorker): WebhookReading {
+  const { workspace, webhook, progress } = worker;
   return {
-    labels: courier.labels(),
+    labels: worker.labels(),
     webhook_lag_events: Math.max(
       0,
       workspace.ledger.size - (progress?.cursor.next ?? webhook.registeredAt + 1),

@@ -1,15 +1,18 @@
 import { BlockList, isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import { SettingsError } from '../../core/config/settings';
 
-/** What the public internet does not route: private, local, reserved, multicast, and clouds' own services. */
-const SPECIAL_IPV4 = networksOf(
-  '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 168.63.129.16 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 ' +
-    '192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 224.0.0.0/3',
-);
-/** Everything outside this is special, which takes in most of the forms that wrap an IPv4 address. */
-const GLOBAL_IPV6 = networksOf('2000::/3');
-/** Teredo and 6to4 wrap one too; the others are for documentation. */
-const SPECIAL_IPV6 = networksOf('2001::/23 2001:db8::/32 2002::/16 3fff::/20');
+/** Azure serves each of its machines at this address, which is otherwise a public one. */
+const AZURE_PLATFORM = '168.63.129.16';
+/** Nothing outside this is routed, though `ipaddr.js` calls what is unassigned "unicast". */
+const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR('2000::/3');
+
+function isPublic(address: string): boolean {
+  if (!ipaddr.isValid(address)) return false;
+  const parsed = ipaddr.parse(address);
+  if (parsed.range() !== 'unicast') return false;
+  return parsed instanceof ipaddr.IPv6 ? parsed.match(GLOBAL_IPV6) : address !== AZURE_PLATFORM;
+}
 
 function networksOf(text: string): BlockList {
   const networks = new BlockList();
@@ -37,17 +40,10 @@ export class AddressGuard {
   }
 
   allows(address: string): boolean {
-    switch (isIP(address)) {
-      case 4:
-        return this.allowed.check(address, 'ipv4') || !SPECIAL_IPV4.check(address, 'ipv4');
-      case 6:
-        return (
-          this.allowed.check(address, 'ipv6') ||
-          (GLOBAL_IPV6.check(address, 'ipv6') && !SPECIAL_IPV6.check(address, 'ipv6'))
-        );
-      default:
-        return false;
-    }
+    const version = isIP(address);
+    return (
+      version !== 0 && (this.allowed.check(address, version === 4 ? 'ipv4' : 'ipv6') || isPublic(address))
+    );
   }
 
   /** Whether a URL's host is refused as it stands. Any other name is judged by what it resolves to. */

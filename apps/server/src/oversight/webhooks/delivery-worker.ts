@@ -23,7 +23,7 @@ import type { WebhookSender } from './sender';
 const PAUSE_MS = 250;
 const AFTER_ERROR_MS = 1000;
 
-export interface Depot extends Pick<EngineDependencies, 'settings' | 'signer' | 'log'> {
+export interface DeliveryDependencies extends Pick<EngineDependencies, 'settings' | 'signer' | 'log'> {
   metrics: Metrics;
   store: ProgressStore;
   sender: WebhookSender;
@@ -33,14 +33,14 @@ export interface Depot extends Pick<EngineDependencies, 'settings' | 'signer' | 
  * Delivers one webhook's events in order. Every server runs one; they take turns through the stored
  * progress, whose cursor passes an event only once the receiver has accepted it.
  */
-export class Courier {
+export class DeliveryWorker {
   /** As last read. */
   progress: Progress | undefined;
   private readonly stopping = new AbortController();
   private readonly running: Promise<void>;
 
   constructor(
-    private readonly depot: Depot,
+    private readonly dependencies: DeliveryDependencies,
     readonly workspace: Workspace,
     readonly webhook: Webhook,
   ) {
@@ -55,7 +55,7 @@ export class Courier {
 
   private async run(): Promise<void> {
     const { signal } = this.stopping;
-    const { log, metrics } = this.depot;
+    const { log, metrics } = this.dependencies;
     for (let wasFailing = false; !signal.aborted;) {
       try {
         await this.step();
@@ -72,7 +72,7 @@ export class Courier {
   }
 
   private async step(): Promise<unknown> {
-    const { store, settings } = this.depot;
+    const { store, settings } = this.dependencies;
     const { ledger } = this.workspace;
     // A ledger that contradicts its checkpoint is not to be spoken for.
     if (ledger.fault) return this.pause(PAUSE_MS);
@@ -95,7 +95,7 @@ export class Courier {
   }
 
   private async attempt(stored: StoredProgress, progress: Progress, event: StoredEvent): Promise<unknown> {
-    const { store, sender, signer, settings } = this.depot;
+    const { store, sender, signer, settings } = this.dependencies;
     const webhook = await this.current();
     const lease = webhook && (await store.replace(stored, leased(progress, settings.nowMs())));
     if (!lease) return this.pause(PAUSE_MS);
@@ -124,7 +124,7 @@ export class Courier {
       this.workspace.ledger,
       webhook.restoredAt ?? webhook.registeredAt,
     );
-    return this.depot.store.replace(stored, {
+    return this.dependencies.store.replace(stored, {
       ...stored.progress,
       cursor,
       failures: 0,
@@ -139,7 +139,7 @@ export class Courier {
   }
 
   private report({ failures }: Progress, cause: string | undefined): void {
-    const { log, metrics } = this.depot;
+    const { log, metrics } = this.dependencies;
     metrics.countWebhookAttempt(this.labels(), cause === undefined ? 'delivered' : 'failed');
     if (cause !== undefined && failures === 0)
       log.write('warn', 'a webhook is failing', { ...this.labels(), cause });
