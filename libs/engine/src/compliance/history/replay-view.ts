@@ -1,4 +1,5 @@
-import { StringDecoder } from 'node:string_decoder';
+import { Readable } from 'node:stream';
+import { splitLines } from '@docket/formats';
 import type { JobView } from '../../core/jobs/job-view';
 import { Jobs } from '../../core/jobs/jobs';
 import { loadPage, pageSize, startPosition, type Page, type PageArgs } from '../../core/reading/paging';
@@ -31,11 +32,9 @@ async function* stored(
   id: string,
   bytes: number,
 ): AsyncGenerator<LabelledDifference> {
-  const [decoder, pace] = [new StringDecoder(), workspace.pacer.begin()];
-  let unfinished = '';
-  for await (const part of jobs.readFile({ workspace: workspace.name, id }, bytes)) {
-    const lines = (unfinished + decoder.write(part)).split('\n');
-    unfinished = lines.pop() ?? '';
+  const pace = workspace.pacer.begin();
+  const file = Readable.from(jobs.readFile({ workspace: workspace.name, id }, bytes), { objectMode: false });
+  for await (const lines of splitLines(file.setEncoding('utf8'))) {
     yield* lines.map((line) => JSON.parse(line) as LabelledDifference);
     await pace();
   }

@@ -1,5 +1,4 @@
 // A large estimate or audit takes seconds, for which no decision and no halt may wait.
-import { join } from 'node:path';
 import { Refusal } from '@docket/events';
 import {
   auditRestarts,
@@ -9,7 +8,7 @@ import {
   type FailProneEstimate,
   type LabelledItem,
 } from '@docket/stats';
-import { inThread } from '../../core/reading/in-thread';
+import { threadPool } from '../../core/reading/thread-pool';
 
 /** Verdicts, or runs at decision times. Fewer take less time than starting a thread does. */
 const LARGE = 10_000;
@@ -21,7 +20,7 @@ export function estimateApart(
     throw new Refusal('TOO_LARGE', `An estimate takes at most ${MOST_MONITORS} monitors.`);
   if (question.items.length * question.monitors.length < LARGE)
     return Promise.resolve(estimateFailProne(question));
-  return apart('estimateFailProne', [question], 'monitors estimate');
+  return threadPool.run('estimateFailProne', [question], tooLargeFor('monitors estimate'));
 }
 
 export function auditApart(
@@ -31,14 +30,9 @@ export function auditApart(
   const runs = groups.reduce((sum, group) => sum + group.runs.length, 0);
   return runs * at.length < LARGE
     ? Promise.resolve(auditRestarts(...args))
-    : apart('auditRestarts', args, 'restart audit');
+    : threadPool.run('auditRestarts', args, tooLargeFor('restart audit'));
 }
 
-function apart<Result>(
-  name: 'auditRestarts' | 'estimateFailProne',
-  args: unknown[],
-  command: string,
-): Promise<Result> {
-  const tooLarge = `That is too much to work out here. Give a table to "docket ${command}".`;
-  return inThread(join(__dirname, 'thread.js'), { name, args }, tooLarge);
+function tooLargeFor(command: string): string {
+  return `That is too much to work out here. Give a table to "docket ${command}".`;
 }
