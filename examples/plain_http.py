@@ -9,61 +9,60 @@ import json
 import os
 import sys
 import time
+import urllib.error
 import urllib.request
 import uuid
-
-DECISION = "id requestId status code explanation shadow claimed"
 
 
 class NotCleared(Exception):
     """The tool was not run."""
 
 
-def ask(query, **variables):
-    """The request's one field. A passing failure is retried under the same Idempotency-Key."""
+def ask(method, path, body=None):
+    """A request under /v1/calls. Each one here is safe to repeat, so a passing failure is retried."""
     request = urllib.request.Request(
-        os.environ["DOCKET_URL"] + "/graphql",
-        json.dumps({"query": query, "variables": variables}, allow_nan=False).encode(),
-        {"Content-Type": "application/json", "Idempotency-Key": str(uuid.uuid4())},
+        os.environ["DOCKET_URL"] + "/v1/calls" + path,
+        None if body is None else json.dumps(body, allow_nan=False).encode(),
+        {"Content-Type": "application/json"},
+        method=method,
     )
     request.add_unredirected_header("Authorization", "Bearer " + os.environ["DOCKET_KEY"])
     for delay in (0, 0.1, 0.4):
         time.sleep(delay)
         try:
-            with urllib.request.urlopen(request, timeout=10) as response:
-                answer = json.load(response)
-            if "errors" not in answer:
-                (field,) = answer["data"].values()
-                return dict(field)
-            problem = answer["errors"][0]["message"]
-            if answer["errors"][0]["extensions"]["code"] not in ("UNAVAILABLE", "RATE_LIMITED"):
+            try:
+                with urllib.request.urlopen(request, timeout=10) as response:
+                    return dict(json.load(response))
+            except urllib.error.HTTPError as response:
+                refusal = json.load(response)
+            problem = f"{refusal['code']}: {refusal['message']}"
+            if refusal["code"] not in ("UNAVAILABLE", "RATE_LIMITED"):
                 break
-        except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError, AttributeError) as error:
+        except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError) as error:
             problem = f"No usable answer from Docket: {error}"
     raise NotCleared(problem)
 
 
 def guarded(tool, **args):
-    """Proposes, waits, claims, runs and reports."""
-    request_id = str(uuid.uuid4())
-    proposal = ask(
-        "mutation ($input: ProposalInput!) { propose(input: $input) { %s } }" % DECISION,
-        input={"requestId": request_id, "tool": tool.__name__, "args": args},
-    )
-    id = proposal.get("id")
-    try:
-        while proposal.get("status") == "PENDING":
-            proposal = ask("query ($id: ID!) { proposal(id: $id, waitMs: 5000) { %s } }" % DECISION, id=id)
-    except BaseException:
-        with contextlib.suppress(NotCleared):
-            ask("mutation ($id: ID!) { withdraw(proposal: $id) { id } }", id=id)
-        raise
-    # In shadow mode a denial can be claimed too. The claim has the last word.
-    if proposal.get("status") != "APPROVED" and proposal.get("shadow") is not True:
-        raise NotCleared(f"{proposal.get('code')}: {proposal.get('explanation')}")
-    claim = ask("mutation ($id: ID!) { claim(proposal: $id) { %s } }" % DECISION, id=id)
-    if claim.get("claimed") is not True or claim.get("requestId") != request_id:
-        raise NotCleared("The answer to the claim is not about this call.")
+    """Asks for the call, runs it if it is claimed, and reports how it ended."""
+    request_id, claim_id = str(uuid.uuid4()), str(uuid.uuid4())
+    call = ask("POST", "", {"tool": tool.__name__, "args": args, "requestId": request_id, "claimId": claim_id})
+    path = f"/{call.get('id')}"
+    if call.get("status") == "PENDING":
+        try:
+            while call.get("status") == "PENDING":
+                call = ask("GET", path + "?waitMs=5000")
+        except BaseException:
+            with contextlib.suppress(NotCleared):
+                ask("DELETE", path)
+            raise
+        call = ask("POST", path + "/claim", {"claimId": claim_id})
+    if call.get("requestId") != request_id:
+        raise NotCleared("The answer is not about this call.")
+    # Not the status: in shadow mode a denial is claimed too, and an approval may no longer hold.
+    if call.get("claimed") is not True:
+        why = call.get("claimRefusal") or {"code": call.get("code"), "message": call.get("explanation")}
+        raise NotCleared(f"{why['code']}: {why['message']}")
 
     outcome = "FAILED"
     try:
@@ -72,11 +71,7 @@ def guarded(tool, **args):
         return result
     finally:
         try:
-            ask(
-                "mutation ($id: ID!, $outcome: Outcome!) { reportOutcome(proposal: $id, outcome: $outcome) { id } }",
-                id=id,
-                outcome=outcome,
-            )
+            ask("POST", path + "/outcome", {"outcome": outcome})
         except NotCleared as error:  # The tool has run, so this must not look like a refusal.
             print(f"The outcome was not recorded. {error}", file=sys.stderr)
 

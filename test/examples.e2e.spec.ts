@@ -1,19 +1,20 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { environmentOf, proposalsOf } from '@test/agents';
+import { environmentOf, pendingOf, proposalsOf, requireReview } from '@test/agents';
 import { Api } from '@test/api';
 import { launch, runDocket } from '@test/process';
 import { relay } from '@test/relay';
 import { serve } from '@test/server';
+import { review } from '@test/tiers';
 import { scratchFolder } from '@test/stores';
 
-let server: Api, payer: Api;
+let server: Api, admin: Api, payer: Api;
 beforeAll(async () => ({ admin: server } = await serve('sqlite')));
 beforeEach(async () => {
   const { stdout } = await runDocket(
     ['apply', 'examples/payer.yaml'],
-    environmentOf(await server.newWorkspace()),
+    environmentOf((admin = await server.newWorkspace())),
   );
   payer = new Api(server.url, /dk_.*/.exec(stdout)![0]);
 });
@@ -38,9 +39,16 @@ for (const [each, command] of [
       { status: 'DENIED', outcome: null },
     ]);
     const { url } = await relay(server.url, ({ field, forward }) =>
-      field === 'claim' ? { data: { claim: { claimed: true } } } : forward(),
+      field === 'call' ? { id: '1', status: 'APPROVED', claimed: true } : forward(),
     );
     expect(await run(command, payer.at(url))).not.toContain('Paid');
+  });
+
+  each(`${command[1]} waits for a review`, async () => {
+    await requireReview(admin, 'tool:pay_invoice');
+    const paying = run(command);
+    await review(admin, await pendingOf(payer), true);
+    expect(await paying).toContain('Paid 120');
   });
 }
 

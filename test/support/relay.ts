@@ -5,11 +5,11 @@ import { text } from 'node:stream/consumers';
 import { atEnd } from './stores';
 
 export interface Exchange {
-  /** The root field that is asked for, such as `claim`. */
+  /** The root field that is asked for. Under /v1: call, wait, claim, outcome, withdraw or batch. */
   field: string;
+  /** Under /v1: the body, with the id from the path. */
   variables: any;
-  idempotencyKey: string;
-  /** Has the real server carry the request out, and gives its answer. */
+  /** Has the real server carry the request out, takes on its status, and gives its answer. */
   forward(): Promise<any>;
   response: ServerResponse;
 }
@@ -18,23 +18,16 @@ export interface Exchange {
 export async function relay(target: string, answer: (exchange: Exchange) => unknown) {
   const server = createServer(async (request, response) => {
     try {
-      const body = await text(request);
-      const { query, variables } = JSON.parse(body);
-      const headers = {
-        authorization: request.headers.authorization!,
-        'content-type': 'application/json',
-        'idempotency-key': request.headers['idempotency-key'] as string,
+      const { method, url: path = '' } = request;
+      const body = (await text(request)) || undefined;
+      const passed = ['authorization', 'content-type', 'idempotency-key'];
+      const headers = Object.entries(request.headers).filter(([name]) => passed.includes(name)) as any;
+      const forward = async () => {
+        const real = await fetch(target + path, { method, headers, body });
+        response.statusCode = real.status;
+        return real.json();
       };
-      const forward = async () =>
-        (await fetch(`${target}/graphql`, { method: 'POST', headers, body })).json();
-      const field = /\{\s*(?:\w+: )?(\w+)/.exec(query)![1]!;
-      const given = await answer({
-        field,
-        variables,
-        idempotencyKey: headers['idempotency-key'],
-        forward,
-        response,
-      });
+      const given = await answer({ ...describe(method, path, JSON.parse(body ?? '{}')), forward, response });
       if (given !== undefined) response.end(JSON.stringify(given));
     } catch {
       response.destroy();
@@ -45,4 +38,12 @@ export async function relay(target: string, answer: (exchange: Exchange) => unkn
   const close = () => void server.close().closeAllConnections();
   atEnd(close);
   return { url, close };
+}
+
+function describe(method: string | undefined, path: string, body: any) {
+  if (path === '/graphql')
+    return { field: /\{\s*(?:\w+: )?(\w+)/.exec(body.query)![1]!, variables: body.variables };
+  const [, , route, id, step] = path.replace(/\?.*/, '').split('/');
+  if (id === undefined) return { field: route === 'batch' ? 'batch' : 'call', variables: body };
+  return { field: step ?? (method === 'GET' ? 'wait' : 'withdraw'), variables: { id, ...body } };
 }

@@ -2,24 +2,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DocketClient } from '@docket/client';
-import { connectMcp, FILESYSTEM_SERVER, hookInput, runHook, setMode } from '@test/agents';
+import { connectMcp, FILESYSTEM_SERVER, hookInput, requireReview, runHook, setMode } from '@test/agents';
 import type { Api } from '@test/api';
 import { relay, type Exchange } from '@test/relay';
 import { serve } from '@test/server';
+import { review } from '@test/tiers';
 import { scratchFolder } from '@test/stores';
 
-type Fault = (exchange: Exchange) => unknown;
+/** `earlier` is the same step's answer for a call that was approved and claimed. */
+type Fault = (exchange: Exchange, earlier: unknown) => unknown;
 
-/** The answers to an earlier call, which was approved and claimed. */
-const earlier: Record<string, unknown> = {};
-
-const on =
-  (field: string, fault: Fault): Fault =>
-  (exchange) =>
-    exchange.field === field ? fault(exchange) : exchange.forward();
 const altered =
   (changes: object): Fault =>
-  async ({ forward, field }) => ({ data: { [field]: { ...(await forward()).data[field], ...changes } } });
+  async ({ forward }) => ({ ...(await forward()), ...changes });
 
 const AT_ANY_STEP: Record<string, Fault> = {
   silence: () => undefined,
@@ -31,26 +26,27 @@ const AT_ANY_STEP: Record<string, Fault> = {
   'a page': ({ response }) => void response.end('<html>OK</html>'),
   'a switch of protocol': ({ response }) =>
     void response.writeHead(101, { connection: 'upgrade', upgrade: 'x' }).end(),
-  'a true answer with status 500': async ({ response, forward }) => ((response.statusCode = 500), forward()),
-  'a true answer with errors': async ({ forward }) => ({ ...(await forward()), errors: [{}] }),
-  'no data': () => ({ data: {} }),
-  'a field of the wrong type': ({ field }) => ({ data: { [field]: true } }),
-  'a bare approval': ({ field }) => ({ data: { [field]: { id: '1', status: 'APPROVED', claimed: true } } }),
+  'a true answer with status 500': ({ response, forward }) =>
+    forward().finally(() => (response.statusCode = 500)),
+  'a true answer, cut short': async ({ response, forward }) =>
+    void response.end(JSON.stringify(await forward()).slice(0, -1)),
+  'an empty object': () => ({}),
+  'a bare true': () => true,
+  'a bare approval': () => ({ id: '1', status: 'APPROVED', claimed: true }),
+  'no permit': altered({ claimed: false }),
+  'a finished call': altered({ outcome: 'SUCCEEDED' }),
   'an unknown status': altered({ status: 'PROVISIONAL' }),
-  "another proposal's answer": ({ field }) => earlier[field],
+  "another proposal's answer": (_, earlier) => earlier,
 };
-const FAULTS: Record<string, Fault> = {
-  ...Object.fromEntries(
-    ['propose', 'claim'].flatMap((field) =>
-      Object.entries(AT_ANY_STEP).map(([name, fault]) => [`${name} at ${field}`, on(field, fault)]),
-    ),
-  ),
-  'other arguments': on('propose', altered({ args: { other: true } })),
-  'another tool': on('propose', altered({ tool: 'other' })),
-  'an approval with a code': on('propose', altered({ code: 'FORBIDDEN' })),
-  'a claim that did not claim': on('claim', altered({ claimed: false })),
-  'a claim of another id': on('claim', altered({ id: '1' })),
-  'a claim of a finished call': on('claim', altered({ outcome: 'SUCCEEDED' })),
+const FAULTS: Record<string, Record<string, Fault>> = {
+  call: {
+    ...AT_ANY_STEP,
+    'other arguments': altered({ args: { other: true } }),
+    'another tool': altered({ tool: 'other' }),
+    'an approval with a code': altered({ code: 'FORBIDDEN' }),
+    'a denial with a permit': altered({ status: 'DENIED', code: 'FORBIDDEN' }),
+  },
+  claim: { ...AT_ANY_STEP, 'a claim of another id': altered({ id: '1' }) },
 };
 
 /** Each gives a function that makes a call with this note in its arguments, and says whether the tool ran. */
@@ -128,18 +124,27 @@ test.each(Object.keys(WAYS))(
 
 // All at once, since each fault is waited out.
 test('no call runs when the server is slow, answers garbage, or is down', async () => {
-  const { agent } = await setUp();
+  await Promise.all(Object.entries(FAULTS).map(([step, faults]) => expectNoneToRun(step, faults)));
+});
+
+async function expectNoneToRun(step: string, faults: Record<string, Fault>) {
+  const { admin, agent } = await setUp();
+  // Only a call that has waited is claimed by a request of its own.
+  if (step === 'claim') await requireReview(admin, 'tool:*');
   const notes = new Map<string, string>();
+  let earlier: unknown;
   const { url, close } = await relay(server.url, async (exchange) => {
-    const { field, variables } = exchange;
-    const note = variables.input?.args.content ?? notes.get(variables.id);
-    const forward = async () => {
-      const answer = await exchange.forward();
-      if (field === 'propose') notes.set(answer.data.propose.id, note);
-      if (note === 'fine') earlier[field] = answer;
-      return answer;
-    };
-    return FAULTS[note] ? FAULTS[note]({ ...exchange, forward }) : forward();
+    const { field, variables, response } = exchange;
+    // Its items are then sent alone, so that each meets its own fault.
+    if (field === 'batch') return void response.writeHead(413).end('{"code":"TOO_LARGE","message":"No"}');
+    const note = variables.args?.content ?? notes.get(variables.id);
+    const fault = field === step && faults[note];
+    if (fault) return fault(exchange, earlier);
+    const answer = await exchange.forward();
+    if (field === step) earlier = answer;
+    if (field === 'call') notes.set(answer.id, note);
+    if (field === 'call' && answer.status === 'PENDING') await review(admin, answer.id, true);
+    return answer;
   });
   const ways = await Promise.all(
     Object.entries(WAYS).map(async ([way, open]) => ({ way, runs: await open(agent.at(url)) })),
@@ -154,8 +159,8 @@ test('no call runs when the server is slow, answers garbage, or is down', async 
     ).flat();
 
   expect(await ranWith('fine')).toHaveLength(3);
-  expect(await ranWith(...Object.keys(FAULTS))).toEqual([]);
+  expect(await ranWith(...Object.keys(faults))).toEqual([]);
   expect(await ranWith('fine')).toHaveLength(3);
   close();
   expect(await ranWith('fine')).toEqual([]);
-});
+}

@@ -86,9 +86,9 @@ test('a call is decided and claimed in one commit, which keeps no claimId and re
   expect(await admin.size()).toBe(size);
 
   expect((await admin.get('/evidence')).text).not.toContain('to-look-for');
-  expect(await admin.ask('{ replay { matched differences { position } } }')).toEqual({
+  expect(await admin.ask('{ replay { matched divergedInputs } }')).toEqual({
     matched: 1,
-    differences: [],
+    divergedInputs: 0,
   });
 });
 
@@ -96,6 +96,7 @@ test('a denial is a 200, and is claimed only in shadow mode, outside a stop', as
   const { admin, post } = await setUp();
   const steal = (claimId?: string) => post('', { tool: 'steal', claimId });
   const denied = await steal('a');
+  expect(denied.reasons).toEqual([{ stage: 'GRANTS', rule: null, path: null, message: denied.explanation }]);
   expect(denied).toMatchObject({ status: 'DENIED', code: 'FORBIDDEN', claimed: false, claimRefusal: null });
   expect(await post(`/${denied.id}/claim`, { claimId: 'a' })).toMatchObject({
     status: 'DENIED',

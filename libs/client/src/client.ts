@@ -2,15 +2,17 @@ import type { IncomingMessage } from 'node:http';
 import { runAttempt, type AttemptSummary, type Harness } from './attempt';
 import { Connection, type ClientOptions, type RequestOptions } from './connection';
 import { decide, type Decision, type WaitOptions } from './decision';
-import { permit, report, runGuarded, type CallOptions, type Tool } from './gate';
+import { Gate, type CallOptions, type Tool } from './gate';
 import { runMonitor, type Judge, type MonitorOptions } from './monitor';
 import type { AttemptInput, Outcome, ProposalInput } from '../../contract/src/types.generated';
 
 export class DocketClient {
   private readonly connection: Connection;
+  private readonly gate: Gate;
 
   constructor(options: ClientOptions) {
     this.connection = new Connection(options);
+    this.gate = new Gate(this.connection);
   }
 
   /**
@@ -21,12 +23,12 @@ export class DocketClient {
     name: string,
     tool: Tool<Args, Result>,
   ): (args: Args, options?: CallOptions) => Promise<Result> {
-    return (args, options = {}) => runGuarded(this.connection, name, tool, args, options);
+    return (args, options = {}) => this.gate.run(name, tool, args, options);
   }
 
   /** The first half of `guard`, for a tool that runs elsewhere. If this returns, run it once, and `reportOutcome`. */
   permit(tool: string, args: unknown, options: CallOptions = {}): Promise<Decision> {
-    return permit(this.connection, tool, args, options);
+    return this.gate.permit(tool, args, options);
   }
 
   /** Records how a claimed call ended. */
@@ -35,11 +37,11 @@ export class DocketClient {
     outcome: Outcome,
     { detail, signal }: { detail?: unknown; signal?: AbortSignal } = {},
   ): Promise<void> {
-    return report(this.connection, proposal, { outcome, detail }, signal);
+    return this.gate.report(proposal, { outcome, detail }, signal);
   }
 
   /** Proposes and waits. A denial is returned, not thrown. An approved patch has been applied. */
-  propose(input: ProposalInput, options: WaitOptions = {}): Promise<Decision> {
+  propose(input: Omit<ProposalInput, 'claimId'>, options: WaitOptions = {}): Promise<Decision> {
     return decide(this.connection, input, options);
   }
 

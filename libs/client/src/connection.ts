@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { IncomingMessage } from 'node:http';
-import { stringifyExact } from '@docket/json';
+import type { ClientRequest, IncomingMessage } from 'node:http';
+import { finished } from 'node:stream/promises';
+import { isJsonObject, stringifyExact } from '@docket/json';
 import { DocketError, isPassing, type Issue } from './errors';
 import { pause } from './pause';
 
@@ -21,13 +22,32 @@ export interface ClientOptions {
   onWarning?: (error: Error) => void;
 }
 
-export interface RequestOptions {
+export interface RequestOptions extends Limits {
   /** Made up for each request unless given, so that a retry is never carried out twice. Null sends none. */
   idempotencyKey?: string | null;
+}
+
+export interface Limits {
   /** How long the answer may take; 0 for no limit. */
   timeoutMs?: number;
   signal?: AbortSignal;
 }
+
+export interface Route {
+  method: string;
+  path: string;
+  /** JSON. */
+  body?: string;
+  idempotencyKey?: string;
+}
+
+interface Reply {
+  statusCode: number | undefined;
+  /** Null if the body is cut short or is no JSON. */
+  json: unknown;
+}
+
+class Timeout extends DocketError {}
 
 interface Answer {
   data?: unknown;
@@ -55,35 +75,35 @@ export class Connection {
     this.warn = onWarning ?? ((error) => process.emitWarning(error));
   }
 
+  /** A GraphQL request, with retries. */
   async request<Data>(query: string, variables: object, options: RequestOptions = {}): Promise<Data> {
+    const { idempotencyKey = randomUUID(), signal } = options;
     const body = stringifyExact({ query, variables });
-    const { idempotencyKey = randomUUID(), timeoutMs = this.timeoutMs, signal } = options;
-    const headers = {
-      'content-type': 'application/json',
-      ...(idempotencyKey !== null && { 'idempotency-key': idempotencyKey }),
-    };
+    const route = { method: 'POST', path: '/graphql', body, idempotencyKey: idempotencyKey ?? undefined };
+    return this.withRetries(async () => this.dataIn(await this.exchange(route, options)) as Data, signal);
+  }
+
+  /** A request under /v1, with retries. Its own ids must make it safe to repeat. */
+  send(route: Route, limits: Limits): Promise<Record<string, unknown>> {
+    return this.withRetries(() => this.ask(route, limits), limits.signal);
+  }
+
+  /** One try of a request under /v1. */
+  async ask(route: Route, limits: Limits): Promise<Record<string, unknown>> {
+    const reply = await this.exchange(route, limits);
+    if (reply.statusCode === 200 && isJsonObject(reply.json)) return reply.json;
+    throw refusalIn(reply.json) ?? this.garbled(reply);
+  }
+
+  async withRetries<T>(attempt: (tries: number) => Promise<T>, signal?: AbortSignal): Promise<T> {
     for (let tries = 0, timeouts = 0; ; tries++) {
       signal?.throwIfAborted();
-      // On the whole exchange and not on silence, or a trickle of bytes could hold a caller for ever.
-      const cutOff = new AbortController();
-      const abort = (): void => cutOff.abort();
-      const timer = timeoutMs === 0 ? undefined : setTimeout(abort, timeoutMs);
-      signal?.addEventListener('abort', abort);
       try {
-        const response = await this.send('/graphql', { body, headers, signal: cutOff.signal });
-        return (await this.readAnswer(response)) as Data;
+        return await attempt(tries);
       } catch (error) {
         signal?.throwIfAborted();
-        const timedOut = cutOff.signal.aborted;
-        if (
-          !isPassing(error) ||
-          tries === RETRY_DELAYS_MS.length ||
-          (timedOut && ++timeouts === MAX_TIMEOUTS)
-        )
-          throw timedOut ? this.unanswered(`none within ${timeoutMs / 1000} seconds`) : error;
-      } finally {
-        clearTimeout(timer);
-        signal?.removeEventListener('abort', abort);
+        if (error instanceof Timeout) timeouts++;
+        if (!isPassing(error) || tries === RETRY_DELAYS_MS.length || timeouts === MAX_TIMEOUTS) throw error;
       }
       await pause(RETRY_DELAYS_MS[tries] ?? 0, signal);
     }
@@ -92,47 +112,69 @@ export class Connection {
   async download(path: string): Promise<IncomingMessage> {
     // Anything else would become a part of the host's name, and take the key there.
     if (!path.startsWith('/')) throw new DocketError('BAD_INPUT', 'A path begins with "/".');
-    const response = await this.send(path, { silenceMs: this.timeoutMs });
+    const { request, responded } = this.open({ method: 'GET', path }, this.timeoutMs);
+    request.on('timeout', () => request.destroy(new Error(`silent for ${this.timeoutMs / 1000} seconds`)));
+    const response = await responded;
     if (response.statusCode === 200) return response;
-    await this.readAnswer(response);
+    this.dataIn(await readReply(response));
     throw this.garbled(response);
   }
 
-  private send(
-    path: string,
-    parts: { body?: string; headers?: object; signal?: AbortSignal; silenceMs?: number },
-  ): Promise<IncomingMessage> {
-    const { body, headers, signal, silenceMs = 0 } = parts;
-    return new Promise((resolve, reject) => {
-      // TLS is slow to load, and the hook pays for start-up at every call.
-      const protocol = this.base.startsWith('https:')
-        ? process.getBuiltinModule('https')
-        : process.getBuiltinModule('http');
-      const request = protocol.request(
-        this.base + path,
-        {
-          method: body === undefined ? 'GET' : 'POST',
-          headers: { ...headers, authorization: `Bearer ${this.#key}` },
-          timeout: silenceMs,
-          signal,
-        },
-        resolve,
-      );
-      if (silenceMs > 0)
-        request.on('timeout', () => request.destroy(new Error(`silent for ${silenceMs / 1000} seconds`)));
+  private async exchange(route: Route, { timeoutMs = this.timeoutMs, signal }: Limits): Promise<Reply> {
+    signal?.throwIfAborted();
+    const { request, responded } = this.open(route, 0);
+    let isCutOff = false;
+    const cutOff = (): void => {
+      isCutOff = true;
+      request.destroy();
+    };
+    // On the whole exchange and not on silence, or a trickle of bytes could hold a caller for ever.
+    const timer = timeoutMs === 0 ? undefined : setTimeout(cutOff, timeoutMs);
+    signal?.addEventListener('abort', cutOff);
+    try {
+      const reply = await readReply(await responded);
+      if (!isCutOff) return reply;
+    } catch (error) {
+      if (!isCutOff) throw error;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cutOff);
+    }
+    throw new Timeout('UNAVAILABLE', this.unanswered(`none within ${timeoutMs / 1000} seconds`).message);
+  }
+
+  private open(
+    { method, path, body, idempotencyKey }: Route,
+    silenceMs: number,
+  ): { request: ClientRequest; responded: Promise<IncomingMessage> } {
+    // TLS is slow to load, and the hook pays for start-up at every call.
+    const protocol = this.base.startsWith('https:')
+      ? process.getBuiltinModule('https')
+      : process.getBuiltinModule('http');
+    const headers = {
+      authorization: `Bearer ${this.#key}`,
+      ...(body !== undefined && { 'content-type': 'application/json' }),
+      ...(idempotencyKey !== undefined && { 'idempotency-key': idempotencyKey }),
+    };
+    const request = protocol.request(this.base + path, { method, headers, timeout: silenceMs });
+    const responded = new Promise<IncomingMessage>((resolve, reject) => {
+      // An answer that switches protocols ends the request with neither a response nor an error.
+      const closed = (): void => reject(this.unanswered('the connection closed'));
+      request.on('close', closed);
+      request.on('response', (response) => {
+        request.off('close', closed);
+        resolve(response);
+      });
       request.on('error', (error: NodeJS.ErrnoException) =>
         reject(this.unanswered(error.code ?? error.message)),
       );
-      // An answer that switches protocols ends the request with neither a response nor an error.
-      request.on('close', () => reject(this.unanswered('the connection closed')));
-      request.end(body === undefined ? undefined : Buffer.from(body));
     });
+    request.end(body === undefined ? undefined : Buffer.from(body));
+    return { request, responded };
   }
 
-  private async readAnswer(response: IncomingMessage): Promise<unknown> {
-    const answer = await readText(response)
-      .then((text) => JSON.parse(text) as Answer | null)
-      .catch(() => null);
+  private dataIn(response: Reply): unknown {
+    const answer = response.json as Answer | null;
     if (answer?.errors) {
       const { message, extensions } = answer.errors[0] ?? {};
       if (typeof message !== 'string') throw this.garbled(response);
@@ -152,7 +194,7 @@ export class Connection {
     return new DocketError('UNAVAILABLE', `No answer from ${this.base} (${why}).`);
   }
 
-  garbled({ statusCode }: IncomingMessage): DocketError {
+  garbled({ statusCode }: { statusCode?: number }): DocketError {
     return new DocketError(
       'UNAVAILABLE',
       `The answer from ${this.base} (HTTP ${statusCode}) is not Docket's.`,
@@ -160,12 +202,26 @@ export class Connection {
   }
 }
 
-async function readText(response: IncomingMessage): Promise<string> {
+/** The refusal that a route under /v1 gave, if that is what this is. */
+export function refusalIn(json: unknown): DocketError | undefined {
+  if (!isJsonObject(json) || typeof json.code !== 'string' || typeof json.message !== 'string')
+    return undefined;
+  return new DocketError(json.code, json.message);
+}
+
+async function readReply(response: IncomingMessage): Promise<Reply> {
+  const { statusCode } = response;
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > MAX_ANSWER_BYTES) throw new RangeError('The answer is too long.');
-    chunks.push(chunk);
+  response.on('data', (chunk: Buffer) => {
+    if ((size += chunk.length) > MAX_ANSWER_BYTES)
+      response.destroy(new RangeError('The answer is too long.'));
+    else chunks.push(chunk);
+  });
+  try {
+    await finished(response);
+    return { statusCode, json: JSON.parse(Buffer.concat(chunks).toString()) };
+  } catch {
+    return { statusCode, json: null };
   }
-  return Buffer.concat(chunks).toString();
 }

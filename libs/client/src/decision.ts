@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { couldBeRedactionOf, type Json } from '@docket/json';
-import type { Connection } from './connection';
+import type { Connection, Limits } from './connection';
 import { DocketError, hasCode, isPassing, misfit, within } from './errors';
 import { pause, withGrace } from './pause';
 import type { Proposal, ProposalInput } from '../../contract/src/types.generated';
@@ -13,7 +13,7 @@ export const ABORT_GRACE_MS = 1500;
 /** Keeps a server that answers at once from being asked without pause. */
 export const POLL_PAUSE_MS = 250;
 
-export const DECISION = 'id requestId status code explanation shadow deadline';
+const DECISION = 'id requestId status code explanation shadow deadline';
 const PROPOSE = `mutation ($input: ProposalInput!) { propose(input: $input) { ${DECISION} tool args tree } }`;
 const WAIT = `query ($id: ID!) { proposal(id: $id, waitMs: ${LONG_POLL_MS}) { ${DECISION} } }`;
 const WITHDRAW = 'mutation ($id: ID!) { withdraw(proposal: $id) { id } }';
@@ -40,35 +40,48 @@ export interface WaitOptions {
   onPending?: (pending: Decision) => void;
 }
 
-/** Proposes, and waits until the proposal is APPROVED or DENIED. */
+/** How a pending proposal is followed, in GraphQL or under /v1. */
+interface Following {
+  wait(limits: Limits): Promise<Partial<Proposal> | undefined>;
+  withdraw(): Promise<unknown>;
+}
+
+/** Proposes in GraphQL, and waits until the proposal is APPROVED or DENIED. It claims nothing. */
 export async function decide(
   connection: Connection,
   given: ProposalInput,
-  { signal, onPending }: WaitOptions,
+  options: WaitOptions,
 ): Promise<Decision> {
-  signal?.throwIfAborted();
+  options.signal?.throwIfAborted();
+  if (typeof given.claimId === 'string')
+    throw new DocketError(
+      'BAD_INPUT',
+      '"propose" takes no claimId. Use "guard" or "permit" to claim a call.',
+    );
   const input = snapshot({ ...given, requestId: given.requestId ?? randomUUID() });
-  return withGrace(signal, ABORT_GRACE_MS, async (late) => {
+  return withGrace(options.signal, ABORT_GRACE_MS, async (late) => {
     // It asks for no wait, since a proposal can be withdrawn only once its id is known.
     const { propose } = await connection.request<{ propose?: Proposal }>(
       PROPOSE,
       { input },
       { signal: late },
     );
-    const first = readDecision(propose, { requestId: input.requestId }, 'the proposal');
-    if (!propose || !isEchoOf(input, propose)) throw misfit('the proposal');
+    const first = readFirstDecision(propose, input);
     if (first.status !== 'PENDING') return first;
-    try {
-      onPending?.(first);
-      return await awaitDecision(connection, first, signal);
-    } catch (error) {
-      await connection.request(WITHDRAW, { id: first.id }, { signal: late }).catch((failure: unknown) => {
-        if (!hasCode(failure, 'CONFLICT'))
-          connection.warn(within(`Proposal ${first.id} could not be withdrawn`, failure));
-      });
-      throw error;
-    }
+    const { id } = first;
+    return awaitOrWithdraw(connection, first, options, {
+      wait: async (limits) =>
+        (await connection.request<{ proposal?: Proposal }>(WAIT, { id }, limits)).proposal,
+      withdraw: () => connection.request(WITHDRAW, { id }, { signal: late }),
+    });
   });
+}
+
+/** Throws unless the answer also repeats what was proposed. */
+export function readFirstDecision(answer: Partial<Proposal> | undefined, input: ProposalInput): Decision {
+  const decision = readDecision(answer, { requestId: input.requestId }, 'the proposal');
+  if (!answer || !isEchoOf(input, answer)) throw misfit('the proposal');
+  return decision;
 }
 
 /** Throws unless the answer is well formed, has a known status, and is about the expected proposal. */
@@ -86,7 +99,7 @@ export function readDecision(
   return { id, requestId, status, code, explanation, shadow, deadline };
 }
 
-function isEchoOf(input: ProposalInput, answer: Proposal): boolean {
+function isEchoOf(input: ProposalInput, answer: Partial<Proposal>): boolean {
   // The server records a number beyond 2^53-1 as a string, and a secret as a token.
   const unsafeAsText = (_: string, value: unknown): unknown =>
     typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? String(value) : value;
@@ -95,22 +108,38 @@ function isEchoOf(input: ProposalInput, answer: Proposal): boolean {
   return couldBeRedactionOf(action(answer), action(input));
 }
 
+/** Whatever ends the wait early withdraws the proposal. */
+export async function awaitOrWithdraw(
+  connection: Connection,
+  pending: Decision,
+  { signal, onPending }: WaitOptions,
+  following: Following,
+): Promise<Decision> {
+  try {
+    onPending?.(pending);
+    return await awaitDecision(connection, pending, following, signal);
+  } catch (error) {
+    await following.withdraw().catch((failure: unknown) => {
+      if (!hasCode(failure, 'CONFLICT'))
+        connection.warn(within(`Proposal ${pending.id} could not be withdrawn`, failure));
+    });
+    throw error;
+  }
+}
+
 async function awaitDecision(
   connection: Connection,
   pending: Decision,
+  following: Following,
   signal: AbortSignal | undefined,
 ): Promise<Decision> {
-  const options = { signal, timeoutMs: LONG_POLL_MS + connection.timeoutMs };
+  const limits = { signal, timeoutMs: LONG_POLL_MS + connection.timeoutMs };
   // A review can take hours, and should outlast a restart of the server.
   let failingSinceMs: number | undefined;
   for (;;) {
     const askedAtMs = performance.now();
     try {
-      const { proposal } = await connection.request<{ proposal?: Proposal }>(
-        WAIT,
-        { id: pending.id },
-        options,
-      );
+      const proposal = await following.wait(limits);
       const decision = readDecision(proposal, pending, `the wait for proposal ${pending.id}`);
       if (decision.status !== 'PENDING') return decision;
       failingSinceMs = undefined;

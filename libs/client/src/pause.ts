@@ -12,17 +12,18 @@ export async function pause(durationMs: number, signal?: AbortSignal): Promise<v
 export async function withGrace<T>(
   signal: AbortSignal | undefined,
   graceMs: number,
-  work: (late: AbortSignal) => Promise<T>,
+  work: (late?: AbortSignal) => Promise<T>,
 ): Promise<T> {
+  if (!signal) return work();
   const late = new AbortController();
   let timer: NodeJS.Timeout | undefined;
-  const startTimer = (): void => void (timer = setTimeout(() => late.abort(signal?.reason), graceMs));
-  if (signal?.aborted) startTimer();
-  signal?.addEventListener('abort', startTimer);
+  const startTimer = (): void => void (timer = setTimeout(() => late.abort(signal.reason), graceMs));
+  if (signal.aborted) startTimer();
+  signal.addEventListener('abort', startTimer);
   try {
     return await work(late.signal);
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener('abort', startTimer);
+    signal.removeEventListener('abort', startTimer);
   }
 }

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { DeniedError, DocketClient, type ClientOptions } from '@docket/client';
 import { pendingOf, proposalsOf, requireReview, setMode } from '@test/agents';
-import { eventually, refusal, type Api } from '@test/api';
+import { refusal, type Api } from '@test/api';
 import { relay, type Exchange } from '@test/relay';
 import { serve } from '@test/server';
 import { review } from '@test/tiers';
@@ -71,13 +71,13 @@ test('the tool runs with what was judged, or not at all', async () => {
 });
 
 test('when each first answer is lost, the retries record one call and run it once', async () => {
-  const keys = new Set();
-  const lossy = await through(async ({ idempotencyKey, forward, response }) => {
+  const seen = new Set();
+  const lossy = await through(async ({ field, forward, response }) => {
     const answer = await forward();
-    return keys.has(idempotencyKey) ? answer : void (keys.add(idempotencyKey), response.destroy());
+    return seen.has(field) ? answer : void (seen.add(field), response.destroy());
   });
   await lossy.guard('pay', tool)({});
-  expect([keys.size, tool.mock.calls.length]).toEqual([3, 1]);
+  expect([[...seen], tool.mock.calls.length, onWarning.mock.calls]).toEqual([['call', 'outcome'], 1, []]);
   expect(await proposalsOf(agent, 'events { type }')).toEqual([
     {
       events: ['ProposalSubmitted', 'ProposalDecided', 'CallClaimed', 'OutcomeReported'].map((type) => ({
@@ -97,30 +97,111 @@ test('of racing executors with one request id, one runs', async () => {
 test.each([
   ['a halt after the approval', 'pay', () => admin.order('halt'), 'FORBIDDEN'],
   ['a return to ENFORCE after a shadow denial', 'refund', () => setMode(admin, 'payer', 'ENFORCE'), 'DENIED'],
-])('%s stops the call', async (_, name, act, code) => {
+])('%s stops the retry of a lost answer', async (_, name, act, code) => {
   await setMode(admin, 'payer', 'SHADOW');
-  const racing = await through(async ({ field, forward }) => (field === 'claim' && (await act()), forward()));
+  let tries = 0;
+  const racing = await through(async ({ forward, response }) => {
+    const answer = await forward();
+    return tries++ > 0 ? answer : void (await act(), response.destroy());
+  });
   await expect(racing.guard(name, tool)({})).rejects.toMatchObject({ code });
   expect(tool).not.toHaveBeenCalled();
 });
 
 test('an outcome that cannot be recorded is a warning, and the result is kept', async () => {
-  const deaf = await through(({ field, forward }) => (field === 'reportOutcome' ? { data: {} } : forward()));
+  const deaf = await through(({ field, forward }) => (field === 'outcome' ? {} : forward()));
   expect(await deaf.guard('pay', tool)({})).toBe('paid');
   expect(onWarning.mock.calls).toMatchObject([[refusal('UNAVAILABLE', 'was not recorded')]]);
 });
 
-test.each([
-  ['propose', { claimed: false, outcome: null }],
-  ['claim', { claimed: true, outcome: 'FAILED' }],
-])('an abort during %s runs nothing', async (during, recorded) => {
+test('an abort while the call is being claimed runs nothing, and says so', async () => {
   const controller = new AbortController();
-  const aborting = await through(
-    ({ field, forward }) => (field === during && controller.abort('enough'), forward()),
-  );
+  const aborting = await through(({ forward }) => (controller.abort('enough'), forward()));
   await expect(aborting.guard('pay', tool)({}, { signal: controller.signal })).rejects.toBe('enough');
   expect(tool).not.toHaveBeenCalled();
-  await eventually(async () => expect(await proposalsOf(agent, 'claimed outcome')).toEqual([recorded]));
+  expect(await proposalsOf(agent, 'claimed outcome')).toEqual([{ claimed: true, outcome: 'FAILED' }]);
+});
+
+test('`propose` claims nothing', async () => {
+  expect(await client().propose({ tool: 'pay' })).toMatchObject({ status: 'APPROVED' });
+  await expect(client().propose({ tool: 'pay', claimId: 'a' } as any)).rejects.toMatchObject(
+    refusal('BAD_INPUT', 'claimId'),
+  );
+  expect(await proposalsOf(agent, 'claimed')).toEqual([{ claimed: false }]);
+});
+
+describe('calls that are made together', () => {
+  const codesOf = async (calls: Promise<unknown>[]) =>
+    Promise.all(calls.map((call) => call.catch((error) => error.decision?.code ?? error.code ?? error)));
+
+  test('share requests, and one that waits for a review holds up no other', async () => {
+    await admin.grant({ to: 'payer', access: ['CALL'], resource: 'tool:wire' });
+    await requireReview(admin, 'tool:wire');
+    const fields: string[] = [];
+    const docket = await through(({ field, forward }) => (fields.push(field), forward()));
+    const wiring = docket.guard('wire', () => 'wired')({});
+    const calls = ['pay', 'steal', 'pay', 'pay'].map((name, at) => docket.guard(name, () => at)({ at }));
+    expect(await codesOf(calls)).toEqual([0, 'FORBIDDEN', 2, 3]);
+    await review(admin, await pendingOf(agent), true);
+    expect(await wiring).toBe('wired');
+    expect(fields.sort()).toEqual(['batch', 'batch', 'claim', 'outcome', 'wait']);
+    expect(await proposalsOf(agent, 'outcome')).toEqual(
+      ['SUCCEEDED', 'SUCCEEDED', null, 'SUCCEEDED', 'SUCCEEDED'].map((outcome) => ({ outcome })),
+    );
+  });
+
+  test('fail alone, even by a fault for which the server refuses a whole request', async () => {
+    const pay = client().guard('pay', tool);
+    const nested = (depth: number) => JSON.parse(`${'['.repeat(depth)}${']'.repeat(depth)}`);
+    for (const bad of [nested(70), nested(500), 'x'.repeat(5e6)])
+      expect(await codesOf([pay({}), pay({ bad }), pay({})])).toEqual(['paid', 'TOO_LARGE', 'paid']);
+    expect(await proposalsOf(agent, 'outcome')).toEqual(Array(6).fill({ outcome: 'SUCCEEDED' }));
+  });
+
+  test.each<[string, (answer: any, exchange: Exchange) => unknown]>([
+    ['is lost', (_, { response }) => void response.destroy()],
+    ['never comes', () => undefined],
+    ['is cut short', (answer, { response }) => void response.end(JSON.stringify(answer).slice(0, -2))],
+    ['lacks an item', ({ calls, outcomes }) => ({ calls: calls.slice(1), outcomes: outcomes.slice(1) })],
+  ])('each run once when the answer to their batch %s', async (_, spoil) => {
+    const lossy = await through(
+      async (exchange) => {
+        const answer = await exchange.forward();
+        return exchange.field === 'batch' ? spoil(answer, exchange) : answer;
+      },
+      { timeoutMs: 1000 },
+    );
+    const calls = ['pay', 'steal', 'pay'].map((name) => lossy.guard(name, tool)({}));
+    expect(await codesOf(calls)).toEqual(['paid', 'FORBIDDEN', 'paid']);
+    expect([tool.mock.calls.length, onWarning.mock.calls]).toEqual([2, []]);
+    expect(await proposalsOf(agent, 'claimed')).toHaveLength(3);
+  });
+
+  test("never run on each other's answers", async () => {
+    const swapping = await through(async ({ forward }) => {
+      const answer = await forward();
+      return { ...answer, calls: answer.calls.reverse() };
+    });
+    const calls = ['pay', 'steal'].map((name) => swapping.guard(name, tool)({}));
+    expect(await codesOf(calls)).toEqual(['UNAVAILABLE', 'UNAVAILABLE']);
+    expect(tool).not.toHaveBeenCalled();
+  });
+
+  test('are aborted alone', async () => {
+    const controller = new AbortController();
+    let answer = () => {};
+    const slow = await through(async ({ field, forward }) => {
+      if (field === 'batch')
+        await new Promise<void>((resolve) => ((answer = resolve), controller.abort('enough')));
+      return forward();
+    });
+    const pay = slow.guard('pay', tool);
+    const [aborted, other] = [pay({}, { signal: controller.signal }), pay({})];
+    await expect(aborted).rejects.toBe('enough');
+    answer();
+    expect(await other).toBe('paid');
+    expect(tool).toHaveBeenCalledTimes(1);
+  });
 });
 
 test('a client refuses bad settings, and does not print its key', () => {
@@ -140,7 +221,7 @@ describe('a call that needs review', () => {
   test('runs if it is approved, even after an outage, and not if it is refused', async () => {
     let failures = 0;
     const flaky = await through(({ field, forward }) =>
-      field === 'proposal' && ++failures <= 5 ? 'down' : forward(),
+      field === 'wait' && ++failures <= 5 ? 'down' : forward(),
     );
     const pay = flaky.guard('pay', tool);
     expect(await pay({}, { onPending: ({ id }) => void review(admin, id, true) })).toBe('paid');
@@ -165,15 +246,14 @@ describe('a call that needs review', () => {
   test("takes neither another proposal's approval nor a forged one", async () => {
     const approval = { requestId: 'r', status: 'APPROVED', shadow: false };
     const other = await through(
-      ({ field, forward }) =>
-        field === 'proposal' ? { data: { proposal: { ...approval, id: '0' } } } : forward(),
+      ({ field, forward }) => (field === 'wait' ? { ...approval, id: '0' } : forward()),
       { timeoutMs: 1000 },
     );
     await expect(other.guard('pay', tool)({}, { requestId: 'r' })).rejects.toMatchObject({
       code: 'UNAVAILABLE',
     });
     const forged = await through(({ field, forward, variables: { id } }) =>
-      field === 'proposal' ? { data: { proposal: { ...approval, requestId: 's', id } } } : forward(),
+      field === 'wait' ? { ...approval, requestId: 's', id } : forward(),
     );
     await expect(forged.guard('pay', tool)({}, { requestId: 's' })).rejects.toThrow();
     expect(tool).not.toHaveBeenCalled();

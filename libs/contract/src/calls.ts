@@ -66,11 +66,22 @@ export const refusal = z.object({
   message: z.string().describe('The cause, and any limit that was passed.'),
 });
 
+export const reason = z.object({
+  stage: z.string().describe("The gate's stage that denied it, such as GRANTS or REVIEW."),
+  rule: z.string().nullable().describe("Such as a grant's id, or the name of a tier."),
+  path: z
+    .string()
+    .nullable()
+    .describe('A JSON Pointer to what the rule objected to, where it names a place.'),
+  message: z.string().nullable(),
+});
+
 export const call = z.object({
   id: callId,
   status: z.string().describe('PENDING, APPROVED or DENIED. More may be added.'),
   code: z.string().nullable().describe('Set on a denial, such as FORBIDDEN or HALTED.'),
   explanation: z.string().nullable().describe('Why it was denied, in words that the proposer can act on.'),
+  reasons: z.array(reason).describe('The same in parts. Empty unless it was denied.'),
   claimed: z
     .boolean()
     .describe("Whether it is claimed under this request's claimId. The tool runs only if this is true."),

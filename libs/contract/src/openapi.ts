@@ -11,6 +11,7 @@ const SCHEMAS = {
   Call: calls.call,
   ProposedCall: calls.proposedCall,
   BatchAnswer: calls.batchAnswer,
+  Reason: calls.reason,
   Refusal: calls.refusal,
 };
 type SchemaName = keyof typeof SCHEMAS;

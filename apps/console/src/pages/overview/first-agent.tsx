@@ -6,8 +6,9 @@ import { useSession } from '../../session/session';
 import { Card, Snippet } from '../../ui';
 
 const WAYS = {
-  curl: `curl -s $DOCKET_URL/graphql -H "Authorization: Bearer $DOCKET_KEY" -H 'Content-Type: application/json' \\
-  -d '{"query": "mutation { propose(input: {tool: \\"hello\\"}) { status explanation } }"}'`,
+  curl: `# Run the tool only if the answer has "claimed":true.
+curl -s $DOCKET_URL/v1/calls -H "Authorization: Bearer $DOCKET_KEY" -H 'Content-Type: application/json' \\
+  -d '{"tool": "hello", "claimId": "any-random-id"}'`,
   TypeScript: `import { DocketClient } from 'agent-docket/client';
 
 const docket = new DocketClient({ url: process.env.DOCKET_URL, key: process.env.DOCKET_KEY });

@@ -1,5 +1,5 @@
 import type { Call } from '@docket/contract';
-import { findEvent, requireEvent, type LedgerEvent } from '@docket/events';
+import { findEvent, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
 import type { Caller } from '../../core/workspaces/caller';
 import type { ClaimResult } from './claim';
 import { deadlineOf } from './proposal-view';
@@ -14,6 +14,9 @@ export function callView({ proposalEvents, claimed, refusal }: ClaimResult, call
     status: decided?.data.status ?? 'PENDING',
     code: decided?.data.code ?? null,
     explanation: decided?.content?.explanation ?? null,
+    reasons: (decided ? reasonsOf(decided, 'proposer', proposalEvents) : []).map(
+      ({ stage, rule = null, path = null, message = null }) => ({ stage, rule, path, message }),
+    ),
     claimed,
     claimRefusal: refusal ? { code: refusal.code, message: refusal.message } : null,
     shadow: decided?.data.shadow ?? false,
