@@ -7,8 +7,8 @@ import { SqliteWorkspace } from '../../libs/ledger/src/stores/sqlite-workspace';
 import type { VirtualTime } from './virtual-time';
 
 export const WORKSPACE = 'w';
-const QUERIES =
-  'tip read readAt readLeaves lookUp latestCheckpoint saveCheckpoint findSnapshot saveSnapshot'.split(' ');
+const QUERIES = 'tip read readAt readLeaves lookUp latestCheckpoint saveCheckpoint'.split(' ');
+const SNAPSHOT_QUERIES = 'find save remove readPart savePart partsOf removeStrayParts'.split(' ');
 
 export interface World {
   dice: Dice;
@@ -64,10 +64,16 @@ export class Database {
     const remote: any = Object.fromEntries(
       QUERIES.map((name) => [name, (...values: unknown[]) => this.call(life, () => store[name](...values))]),
     );
-    remote.saveSnapshot = (size: number, ...rest: unknown[]) => {
-      if (this.rowsFrom(size - 1).length === 0) this.breaches.push('a snapshot holds what is not committed');
-      return this.call(life, () => store.saveSnapshot(size, ...rest));
-    };
+    remote.snapshots = Object.fromEntries(
+      SNAPSHOT_QUERIES.map((name) => [
+        name,
+        (...values: any[]) => {
+          if (name.startsWith('save') && this.rowsFrom(values[1] - 1).length === 0)
+            this.breaches.push('a snapshot holds what is not committed');
+          return this.call(life, () => store.snapshots[name](...values));
+        },
+      ]),
+    );
     remote.erasures = { latest: () => this.call(life, () => store.erasures.latest()) };
     remote.priority = remote;
     remote.write = (work: any) => this.write(life, remote, work);

@@ -21,6 +21,9 @@ export async function copiesOf(storage: Storage, text: string) {
   for (const { size, body } of await storage.sql('SELECT size, body FROM snapshots')) {
     if (holds(gunzipSync(body.subarray(32)).toString())) copies.push(`snapshot ${size}`);
   }
+  for (const { id, body } of await storage.sql('SELECT id, body FROM snapshot_parts')) {
+    if (holds(gunzipSync(body).toString())) copies.push(`snapshot part ${id}`);
+  }
   const tables = storage.url
     ? await storage.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
     : [];

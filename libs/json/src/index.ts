@@ -8,6 +8,7 @@ export * from './patcher';
 export * from './pointer';
 export * from './redacted';
 export * from './round-trip';
+export * from './slices';
 export * from './unsafe-number';
 export * from './value';
 export * from './work';

@@ -29,7 +29,17 @@ export { Replayer, type ReplayTally } from './replay/replayer';
 export { deserializeState, serializeState, STATE_FORMAT } from './model/snapshot';
 export { isActiveAdmin, TRIGGERS } from './concepts/standing/standing';
 export { secondsAfter } from './model/time';
-export { emptyState, requirePrincipal, type Principal, type WorkspaceState } from './model/state';
+export { isLeftOut, leftOutTree, TreeLeftOutError } from './model/left-out-trees';
+export { patchAppliedBy } from './concepts/trees/trees';
+export {
+  emptyState,
+  flattenState,
+  requirePrincipal,
+  restoreState,
+  type Tree,
+  type Principal,
+  type WorkspaceState,
+} from './model/state';
 export { monitorsOf } from './concepts/tiers/monitors';
 export { isSignedBy, judgmentText } from './concepts/principals/signature';
 export type { Tier } from './gate/stages/tiers';

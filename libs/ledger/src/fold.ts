@@ -5,13 +5,24 @@ import {
   type LedgerEvent,
   type StoredEvent,
 } from '@docket/events';
-import { emptyState, evolve, RULES_VERSION, type WorkspaceState } from '@docket/kernel';
+import {
+  emptyState,
+  evolve,
+  isLeftOut,
+  patchAppliedBy,
+  RULES_VERSION,
+  type WorkspaceState,
+} from '@docket/kernel';
 import { hashLeaf, MerkleFrontier } from '@docket/proof';
+import { SavedTrees } from './saved-trees';
 
 /** The kernel's state and the Merkle tree, after the same events. */
 export class Fold {
   /** What a restart would have to fold again. */
   sinceSnapshot = { events: 0, bytes: 0 };
+  /** Whether a snapshot of it is being written. */
+  isSaving = false;
+  readonly savedTrees = new SavedTrees();
 
   constructor(
     /** The id of the latest erasure that its content reflects, or 0. */
@@ -19,7 +30,7 @@ export class Fold {
     readonly state: WorkspaceState = emptyState(),
     readonly tree: MerkleFrontier = new MerkleFrontier(),
     public lastLeaf?: string,
-    /** The size of the last snapshot, before compression. */
+    /** The size of the last snapshot without its trees, before compression. */
     public snapshotBytes: number = 0,
   ) {}
 
@@ -37,7 +48,7 @@ export class Fold {
       throw new UnreadableEventError(stored.position, problem);
     }
     try {
-      evolve(this.state, event);
+      this.evolve(event);
     } catch (error) {
       // The cause stays out of the message, since it may quote content.
       throw Object.assign(new UnreadableEventError(stored.position, 'does not fit the events before it'), {
@@ -48,5 +59,15 @@ export class Fold {
     this.lastLeaf = stored.leaf;
     this.sinceSnapshot.events++;
     this.sinceSnapshot.bytes += storedSize(stored);
+  }
+
+  private evolve(event: LedgerEvent): void {
+    const { state, savedTrees } = this;
+    const applied = patchAppliedBy(state, event);
+    const before = applied && !isLeftOut(state, applied.tree) && state.trees.get(applied.tree);
+    if (before) savedTrees.beforePatch(applied.tree, before, applied.patch);
+    evolve(state, event);
+    const after = before && state.trees.get(applied.tree);
+    if (after && after !== before) savedTrees.afterPatch(applied.tree, after, applied.patch);
   }
 }

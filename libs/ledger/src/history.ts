@@ -1,20 +1,23 @@
 import {
+  decodeEvent,
   decodeLeaf,
   Refusal,
+  skimEvent,
   UnreadableEventError,
   type Leaf,
   type LedgerEvent,
   type StoredEvent,
 } from '@docket/events';
-import type { Calendar, WorkspaceState } from '@docket/kernel';
+import { isLeftOut, type Calendar, type WorkspaceState } from '@docket/kernel';
 import type { Fold } from './fold';
 import { recallEventsOf } from './recall';
 import { readPage, scan } from './scan';
-import type { Snapshots } from './snapshots';
+import type { Snapshots, WantedTrees } from './snapshots';
 import type { WorkspaceStore } from './store';
 
 const PART_EVENTS = 25;
 const PART_BYTES = 1024 * 1024;
+const LARGE_CONTENT_BYTES = 4096;
 
 const QUARTERS = [0.25, 0.5, 0.75];
 
@@ -87,19 +90,21 @@ export class History {
     return this.countWhile(({ time }) => calendar.dateOf(time) < date, size);
   }
 
-  async stateAt(size: number): Promise<WorkspaceState> {
-    return (await this.foldAt(size)).state;
+  /** It costs what the wanted trees do. The others exist in it, and any look at one throws. */
+  async stateAt(size: number, trees: WantedTrees = []): Promise<WorkspaceState> {
+    return (await this.foldAt(size, trees)).state;
   }
 
   /** The Merkle root of the first `size` events. */
   async rootAt(size: number): Promise<Buffer> {
-    return (await this.foldAt(size)).tree.root();
+    return (await this.foldAt(size, [])).tree.root();
   }
 
-  private foldAt(size: number): Promise<Fold> {
+  private foldAt(size: number, trees: WantedTrees): Promise<Fold> {
     return this.consistently(async () => {
-      const fold = await this.snapshots.load(size);
-      for await (const page of this.scan(fold.size, size)) for (const stored of page) fold.add(stored);
+      const fold = await this.snapshots.load(size, trees);
+      for await (const page of this.scan(fold.size, size))
+        for (const stored of page) fold.add(stored, decodeFor(fold.state, stored));
       return fold;
     });
   }
@@ -127,9 +132,17 @@ export class History {
     return low;
   }
 
-  private async leafAt(position: number): Promise<Leaf> {
+  async leafAt(position: number): Promise<Leaf> {
     const [leaf] = await this.store.readLeaves(position, position + 1);
     if (leaf === undefined) throw new UnreadableEventError(position, 'is missing');
     return decodeLeaf({ position, leaf });
   }
+}
+
+/** The value of a new tree that is left out is neither checked nor parsed. */
+function decodeFor(state: WorkspaceState, stored: StoredEvent): LedgerEvent {
+  if ((stored.content?.length ?? 0) < LARGE_CONTENT_BYTES) return decodeEvent(stored);
+  const event = skimEvent({ position: stored.position, leaf: stored.leaf });
+  const isUnwanted = event.type === 'TreeCreated' && isLeftOut(state, event.data.name);
+  return isUnwanted ? { ...event, content: { value: null } } : decodeEvent(stored);
 }

@@ -6,6 +6,7 @@ export type { History, Moment } from './history';
 export { requestLookup } from './lookups';
 export type { QueueLimits } from './queue';
 export type { Steps, Write } from './write';
+export type { WantedTrees } from './snapshots';
 export { Signer } from './signer';
 export type { LedgerStore, WorkspaceStore } from './store';
 export { changingSchema, connectAndMigrate, type Database } from './stores/database';

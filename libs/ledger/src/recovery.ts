@@ -48,7 +48,7 @@ export async function recover(
 ): Promise<Recovered> {
   const { size } = await reader.tip();
   const anchorSizes = [outside, inside].flatMap((note) => claimedSize(note) ?? []);
-  const fold = await snapshots.load(Math.min(size, ...anchorSizes), reader);
+  const fold = await snapshots.load(Math.min(size, ...anchorSizes), 'all', reader);
   const roots = new Map<number, Buffer>();
   const noteRoot = (): void => {
     if (anchorSizes.includes(fold.size)) roots.set(fold.size, fold.tree.root());

@@ -8,7 +8,7 @@ import {
 } from 'node:crypto';
 import { formatVerifierKey, signCheckpoint, type Checkpoint } from '@docket/proof';
 
-type Purpose = 'snapshot' | 'request' | 'api-key' | 'webhook' | 'webhook-path' | 'secret';
+type Purpose = 'snapshot' | 'snapshot-part' | 'request' | 'api-key' | 'webhook' | 'webhook-path' | 'secret';
 
 /** The server's one secret: it signs checkpoints, and keys for other purposes are derived from it. */
 export class Signer {

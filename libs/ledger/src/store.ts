@@ -52,6 +52,21 @@ export interface ErasureStore {
   markPurged(id: number): Promise<void>;
 }
 
+/** Each is of content as one erasure left it. Nothing is saved once a later erasure has taken effect. */
+export interface SnapshotStore {
+  /** The largest of at most `maxSize` events. */
+  find(erasure: number, maxSize: number): Promise<{ size: number; body: Buffer } | undefined>;
+  save(erasure: number, size: number, body: Buffer): Promise<void>;
+  remove(erasure: number, size: number): Promise<void>;
+  /** A part is filed under the size of the snapshot that wrote it, and later snapshots may use it too. */
+  readPart(erasure: number, size: number, id: string): Promise<Buffer | undefined>;
+  savePart(erasure: number, size: number, id: string, body: Buffer): Promise<void>;
+  /** The ids of the parts that those of these snapshots wrote which still exist. */
+  partsOf(erasure: number, sizes: number[]): Promise<string[]>;
+  /** Those whose snapshot has gone, or was never finished. */
+  removeStrayParts(erasure: number, maxSize: number): Promise<void>;
+}
+
 export interface Tip {
   size: number;
   lastLeaf?: string;
@@ -79,6 +94,7 @@ export interface LedgerWriter extends LedgerReader {
 
 export interface WorkspaceStore extends LedgerReader {
   readonly erasures: ErasureStore;
+  readonly snapshots: SnapshotStore;
   /** For the sequencer alone, one query at a time: no other reading keeps it waiting. */
   readonly priority: LedgerReader;
   /** Without content, and so of a bounded size. */
@@ -95,10 +111,6 @@ export interface WorkspaceStore extends LedgerReader {
   watch(listener: (mayHaveChanged: boolean) => void): () => void;
   /** Does nothing if a larger one is already there, or if the ledger is shorter than `size`. */
   saveCheckpoint(size: number, note: string): Promise<void>;
-  /** The largest snapshot of at most `maxSize` events, folded from content as that erasure left it. */
-  findSnapshot(maxSize: number, erasure?: number): Promise<{ size: number; body: Buffer } | undefined>;
-  /** Does nothing if a later erasure has taken effect. */
-  saveSnapshot(size: number, body: Buffer, erasure?: number): Promise<void>;
 }
 
 export interface LedgerStore {

@@ -70,6 +70,7 @@ export class WorkspaceLedger {
   private readonly stopping = new AbortController();
   private scrubbing: Promise<void> | undefined;
   private upkeep: Promise<void> | undefined;
+  private saving: Promise<void> | undefined;
   private stopWatching: (() => void) | undefined;
   private mayBeBehind = true;
   private sizeAtLastTick = 0;
@@ -217,6 +218,7 @@ export class WorkspaceLedger {
     this.stopping.abort();
     this.stopWatching?.();
     await Promise.all([this.scrubbing, this.upkeep, this.eraser.idle()]);
+    await this.saving;
     await this.sequencer.close();
     await this.sign();
   }
@@ -235,12 +237,11 @@ export class WorkspaceLedger {
   }
 
   private async keepUp(): Promise<void> {
-    const snapshot = this.needsRead() ? await this.catchUp(() => this.beginSnapshotIfDue()) : undefined;
+    if (this.needsRead()) await this.catchUp(() => this.beginSnapshotIfDue());
     // Any batch fires them; this makes one when nobody else does.
     if (this.hasDeadlines(this.clock))
       await this.submit({ isUrgent: true, run: () => undefined }).catch(() => undefined);
     await this.sign();
-    await snapshot?.saved;
   }
 
   /** The sequencer reports a failure, and the next tick tries again. */
@@ -257,10 +258,12 @@ export class WorkspaceLedger {
     return !this.fault && this.deadlines.needsBatch(this.unsettledState, time);
   }
 
-  private beginSnapshotIfDue(): { saved: Promise<void> } | undefined {
-    if (this.fault || !this.snapshots.isDue(this.head.fold)) return undefined;
+  /** Within a read, so the state is committed. Deadlines and checkpoints do not wait for the writing. */
+  private beginSnapshotIfDue(): void {
+    if (this.fault || !this.snapshots.isDue(this.head.fold)) return;
     const saving = this.snapshots.save(this.head.fold);
-    return { saved: saving.catch((error: unknown) => this.options.observer.failed('snapshot', error)) };
+    const failed = (error: unknown): void => this.options.observer.failed('snapshot', error);
+    this.saving = Promise.all([this.saving, saving.catch(failed)]).then(() => undefined);
   }
 
   private async sign(): Promise<void> {

@@ -265,7 +265,7 @@ describeEachStore('the sequencer', (kind) => {
     const { create, real, ledger } = await open(kind, { snapshotEveryEvents: 3 });
     for (const name of ['a', 'b', 'c']) await create(name);
     await eventually(async () => expect(await real.latestCheckpoint()).toContain('\n6\n'));
-    await eventually(async () => expect(await real.findSnapshot(6)).toBeDefined());
+    await eventually(async () => expect(await real.snapshots.find(0, 6)).toBeDefined());
     await create('d');
     for (const size of [4, 6, 7]) expect((await ledger.history.stateAt(size)).trees.size).toBe(size - 3);
   });
@@ -337,7 +337,7 @@ describeEachStore('an erasure', (kind) => {
     const evidence = await ledger.evidence();
     const seen: unknown[] = [];
     await ledger.history.consistently(async () => {
-      seen.push((await ledger.history.stateAt(4)).trees.get('a')!.value);
+      seen.push((await ledger.history.stateAt(4, ['a'])).trees.get('a')!.value);
       if (seen.length === 1) await ledger.eraser.erase(plan());
     });
     expect(seen).toEqual([0, 'token']);

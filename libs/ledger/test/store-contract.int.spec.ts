@@ -107,8 +107,8 @@ describeEachStore('the store contract', (kind) => {
   });
 
   test('the nearest snapshot is found', async () => {
-    for (const size of [2, 5, 5]) await store.saveSnapshot(size, Buffer.of(0, size));
-    expect([await other.findSnapshot(1), await other.findSnapshot(4)]).toEqual([
+    for (const size of [2, 5, 5]) await store.snapshots.save(0, size, Buffer.of(0, size));
+    expect([await other.snapshots.find(0, 1), await other.snapshots.find(0, 4)]).toEqual([
       undefined,
       { size: 2, body: Buffer.of(0, 2) },
     ]);

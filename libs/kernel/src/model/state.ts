@@ -66,6 +66,8 @@ export interface WorkspaceState
   rulesAdoptedAt: number;
   /** Never folded or stored: replay lays it over the state, to decide an old input as it was decided then. */
   formerRules?: FormerRules;
+  /** Never stored either: the trees that a read of the past folds, if not all. */
+  onlyTrees?: ReadonlySet<string>;
   halted: boolean;
   policy?: Policy;
   principals: Map<string, Principal>;

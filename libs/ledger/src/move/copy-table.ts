@@ -13,6 +13,7 @@ const SELECTIONS: Record<string, string> = {
   ledger_events: `SELECT workspace, position, leaf, ${unlessDestroyed('salt')}, ${unlessDestroyed('content')} FROM ledger_events`,
   ledger_replacements: `SELECT * FROM ledger_replacements WHERE NOT ${IS_DESTROYED}`,
   snapshots: 'SELECT workspace, erasure, size, body FROM snapshots',
+  snapshot_parts: 'SELECT workspace, erasure, size, id, body FROM snapshot_parts',
 };
 
 /** Whatever tables the file has, so that none that a later release adds is left behind. */

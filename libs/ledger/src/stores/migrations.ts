@@ -72,7 +72,25 @@ class CreateLedger1798156800000 implements MigrationInterface {
   }
 }
 
+class AddSnapshotParts1798700000000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    const isPostgres = runner.connection.options.type === 'postgres';
+    const [text, integer, bytes] = isPostgres
+      ? ['TEXT COLLATE "C"', 'BIGINT', 'BYTEA']
+      : ['TEXT', 'INTEGER', 'BLOB'];
+    await runner.query(
+      `CREATE TABLE snapshot_parts (
+         workspace ${text} NOT NULL, erasure ${integer} NOT NULL, size ${integer} NOT NULL, id ${text} NOT NULL,
+         padding ${bytes}, body ${bytes} NOT NULL, PRIMARY KEY (workspace, erasure, size, id))`,
+    );
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('DROP TABLE snapshot_parts');
+  }
+}
+
 export const LEDGER_SCHEMA = {
   migrationsTable: 'ledger_migrations',
-  migrations: [CreateLedger1798156800000],
+  migrations: [CreateLedger1798156800000, AddSnapshotParts1798700000000],
 };

@@ -32,7 +32,7 @@ export function postgresErasures(workspace: string, query: Query, pool: Pool): E
   // The planner's statistics hold samples of content too.
   const vacuum = async (): Promise<void> => {
     await pool.query(
-      'VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) ledger_events, ledger_replacements, snapshots',
+      'VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) ledger_events, ledger_replacements, snapshots, snapshot_parts',
     );
   };
   return new SqlErasures(query, change, POSTGRES, exclusively, vacuum);

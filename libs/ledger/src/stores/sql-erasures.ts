@@ -1,6 +1,7 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { ErasureStore, Replacement } from '../store';
 import type { Dialect, Query } from './dialect';
+import { SqlSnapshots } from './sql-snapshots';
 
 /** Few enough that no statement keeps the gate waiting for long. */
 const STEP_ROWS = 200;
@@ -96,17 +97,8 @@ export class SqlErasures implements ErasureStore {
     }
   }
 
-  /** One at a time, since each may be large. */
-  private async deleteSnapshots(where: string, id: number): Promise<void> {
-    const sql = `SELECT erasure, size FROM snapshots WHERE workspace = $1 AND ${where}`;
-    for (const { erasure, size } of await this.query<{ erasure: number; size: number }>(sql, id)) {
-      await this.change(
-        'DELETE FROM snapshots WHERE workspace = $1 AND erasure = $2 AND size = $3',
-        erasure,
-        size,
-      );
-      await yieldToOthers();
-    }
+  private deleteSnapshots(where: string, id: number): Promise<void> {
+    return new SqlSnapshots(this.change, this.dialect).destroy(where, id);
   }
 }
 

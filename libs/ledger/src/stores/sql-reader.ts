@@ -1,16 +1,21 @@
 import type { ErasedEntry, StoredEvent } from '@docket/events';
-import type { Subtree } from '../store';
+import type { SnapshotStore, Subtree } from '../store';
 import type { Dialect, Query } from './dialect';
 import { toStoredEvent, type EventRow } from './rows';
+import { SqlSnapshots } from './sql-snapshots';
 
 type ReplacementRow = Omit<EventRow, 'leaf'> & { erased_by: number };
 
 /** The statements that both databases share. */
 export abstract class SqlReader {
+  readonly snapshots: SnapshotStore;
+
   constructor(
     protected readonly query: Query,
     private readonly dialect: Dialect,
-  ) {}
+  ) {
+    this.snapshots = new SqlSnapshots(query, dialect);
+  }
 
   async readAt(positions: number[]): Promise<StoredEvent[]> {
     return this.withReplacements(await this.rowsAt(positions));
@@ -37,23 +42,6 @@ export abstract class SqlReader {
   async latestCheckpoint(): Promise<string | undefined> {
     return (await this.query<{ note: string }>('SELECT note FROM ledger_checkpoints WHERE workspace = $1'))[0]
       ?.note;
-  }
-
-  async findSnapshot(
-    maxSize: number,
-    erasure: number = 0,
-  ): Promise<{ size: number; body: Buffer } | undefined> {
-    const sql = `SELECT size, body FROM snapshots
-                 WHERE workspace = $1 AND erasure = $2 AND size <= $3 ORDER BY size DESC LIMIT 1`;
-    return (await this.query<{ size: number; body: Buffer }>(sql, erasure, maxSize))[0];
-  }
-
-  async saveSnapshot(size: number, body: Buffer, erasure: number = 0): Promise<void> {
-    const sql = `
-      INSERT INTO snapshots SELECT CAST($1 AS TEXT), CAST($2 AS BIGINT), $3, ${this.dialect.padding}, $4
-      WHERE NOT EXISTS (SELECT 1 FROM ledger_erasures WHERE workspace = $1 AND id > $2 AND position IS NOT NULL)
-      ON CONFLICT (workspace, erasure, size) DO UPDATE SET body = excluded.body`;
-    await this.query(sql, erasure, size, body);
   }
 
   /** Asked after the rows are read, so content that was destroyed by then always finds its replacement. */

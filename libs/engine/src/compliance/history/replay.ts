@@ -101,7 +101,7 @@ class ReplayRun {
   async *differences(pause: (done: number) => Promise<void>): AsyncGenerator<LabelledDifference[]> {
     const { caller, from, to, whatIf } = this;
     const { history, unsettledState } = caller.workspace.ledger;
-    const replayer = new Replayer(await history.stateAt(from), whatIf);
+    const replayer = new Replayer(await history.stateAt(from, 'all'), whatIf);
     const flips = new FlipCounter(unsettledState.policy?.version);
     let done = 0;
     const give = async function* (found: ReplayDifference[]): AsyncGenerator<LabelledDifference[]> {

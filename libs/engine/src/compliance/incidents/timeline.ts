@@ -1,7 +1,15 @@
 import type { Redecision, TimelineStep, TimelineStepConnection } from '@docket/contract';
 import { decodeEvent, Refusal, storedSize, type LedgerEvent, type StoredEvent } from '@docket/events';
 import { parsePointer, type Json, type Path } from '@docket/json';
-import { evolve, Replayer, type ReplayTally, type WorkspaceState } from '@docket/kernel';
+import {
+  evolve,
+  isLeftOut,
+  Replayer,
+  TreeLeftOutError,
+  type ReplayTally,
+  type WorkspaceState,
+} from '@docket/kernel';
+import type { History, WantedTrees } from '@docket/ledger';
 import { storedEventView } from '../../core/reading/event-view';
 import { startPosition, type PageArgs } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
@@ -14,6 +22,8 @@ import { contentOf } from './words';
 
 /** A page of large steps ends early, once it holds this much. */
 const MAX_PAGE_BYTES = 8 * 1024 * 1024;
+/** How often a walk starts again with one more tree, before it takes them all. */
+const MAX_MISSED_TREES = 2;
 
 export interface TimelineArgs extends PageArgs {
   tree?: string | null;
@@ -53,6 +63,7 @@ export async function readTimeline(
 /** Carries one past state from step to step, deciding again the commands that the steps belong to. */
 class TimelineWalk {
   private state: WorkspaceState | undefined;
+  private trees: WantedTrees = [];
   private bytes = 0;
 
   constructor(
@@ -63,7 +74,26 @@ class TimelineWalk {
     private readonly pace: () => Promise<void>,
   ) {}
 
+  /** It loads the trees that the steps show. Deciding a step again may turn out to need another. */
   async through(positions: number[]): Promise<TimelineStep[]> {
+    const { history } = this.caller.workspace.ledger;
+    const names = new Set(this.tree === undefined ? [] : [this.tree]);
+    for (const position of positions) {
+      const name = await treeNamedAt(history, position);
+      if (name !== undefined) names.add(name);
+    }
+    for (let missed = 0; ; missed++) {
+      [this.state, this.bytes, this.trees] = [undefined, 0, missed > MAX_MISSED_TREES ? 'all' : [...names]];
+      try {
+        return await this.walk(positions);
+      } catch (error) {
+        if (!(error instanceof TreeLeftOutError)) throw error;
+        names.add(error.tree);
+      }
+    }
+  }
+
+  private async walk(positions: number[]): Promise<TimelineStep[]> {
     const steps: TimelineStep[] = [];
     const wanted = new Set(positions);
     for (const position of positions) {
@@ -81,6 +111,7 @@ class TimelineWalk {
     const steps: Omit<TimelineStep, 'redecision'>[] = [];
     for await (const stored of this.commandAt(cause)) {
       const event = decodeEvent(stored);
+      requireTreeBehind(state, event);
       const complete = wanted.has(event.position) ? await this.beginStep(state, stored, event) : undefined;
       replayer.feed(event);
       if (complete) steps.push(complete());
@@ -107,7 +138,7 @@ class TimelineWalk {
   private async foldUpTo(size: number): Promise<WorkspaceState> {
     const { history } = this.caller.workspace.ledger;
     if (!this.state || size - this.state.size > 2 * this.snapshotEveryEvents)
-      this.state = await history.stateAt(size);
+      this.state = await history.stateAt(size, this.trees);
     for await (const page of history.scan(this.state.size, size)) {
       for (const stored of page) evolve(this.state, decodeEvent(stored));
       await this.pace();
@@ -153,6 +184,19 @@ class TimelineWalk {
       patch: isApplied ? (contentOf(submitted, 'patch') as Json) : undefined,
     };
   }
+}
+
+/** From leaves alone: that of the event, or of its proposal. */
+async function treeNamedAt(history: History, position: number): Promise<string | undefined> {
+  const data = (await history.leafAt(position)).data as { tree?: string; proposal?: number };
+  return data.tree ?? (data.proposal === undefined ? undefined : treeNamedAt(history, data.proposal));
+}
+
+/** Whether a pending patch or an attempt's scope was written over is known only by folding its tree. */
+function requireTreeBehind(state: WorkspaceState, { data }: LedgerEvent): void {
+  const { proposal = -1, attempt = -1 } = data as { proposal?: number; attempt?: number };
+  for (const name of [state.undecided.get(proposal)?.data.tree, state.attempts.get(attempt)?.scope?.tree])
+    if (name !== undefined && isLeftOut(state, name)) throw new TreeLeftOutError(name);
 }
 
 function redecisionOf({ diverged, divergedInputs, erased }: ReplayTally): Redecision {

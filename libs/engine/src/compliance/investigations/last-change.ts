@@ -47,14 +47,14 @@ async function find(
   known?: TreePlace,
 ): Promise<SeenChange | undefined> {
   const { history } = workspace.ledger;
-  let exposed = known ?? exposedPlace(await history.stateAt(size), place);
+  let exposed = known ?? exposedPlace(await history.stateAt(size, [place.tree]), place);
   const { replayEvents } = workspace.limits;
   const pace = workspace.pacer.begin();
   for (let [end, watched] = [size, 0]; ;) {
     const suspect = await lastWrite(workspace, exposed, end);
     if (suspect === undefined) return undefined;
     end = watched === 0 ? suspect : Math.max(0, suspect - STRETCH_EVENTS);
-    const state = await history.stateAt(end);
+    const state = await history.stateAt(end, [place.tree]);
     // What is an object later may have been an array then.
     exposed = exposedPlace(state, place);
     const watch = new ValueWatch(state, place);

@@ -1,6 +1,6 @@
 import type { At } from '@docket/contract';
 import { Refusal } from '@docket/events';
-import type { WorkspaceState } from '@docket/kernel';
+import type { Tree, WorkspaceState } from '@docket/kernel';
 import type { Moment } from '@docket/ledger';
 import { isOnlyMonitor, type Caller } from '../workspaces/caller';
 
@@ -9,26 +9,58 @@ export interface StateAtTime {
   time: string;
 }
 
-/** Looks at the state now or at a past moment. `look` also gets the present, which the reader's rights come from. */
-export async function readState<T>(
-  caller: Caller,
-  at: At | null | undefined,
-  look: (then: StateAtTime, now: StateAtTime) => T,
-): Promise<T> {
+type Look<T> = (then: StateAtTime, now: StateAtTime) => T;
+
+/**
+ * Looks at the state now or at a past moment. `look` also gets the present, which the reader's rights come from.
+ * A past state knows the trees by name only.
+ */
+export async function readState<T>(caller: Caller, at: At | null | undefined, look: Look<T>): Promise<T> {
+  const moment = pastMoment(caller, at);
+  if (!moment) return readPresent(caller, (now) => look(now, now));
+
   const { ledger, pastReads } = caller.workspace;
+  return pastReads.run(caller.principal.id, async () => {
+    const past = await ledger.history.stateAt(await ledger.history.sizeAt(moment, caller.size));
+    return readPresent(caller, (now) => {
+      const meant = 'time' in moment ? ledger.calendar.timeMeantBy(moment.time) : past.time;
+      return look({ state: past, time: meant < now.time ? meant : now.time }, now);
+    });
+  });
+}
+
+/** The same for one tree. No other is loaded, and nor is this one if it has not changed since. */
+export async function readTreeAt<T>(
+  caller: Caller,
+  name: string,
+  at: At | null | undefined,
+  look: (tree: Tree | undefined, now: StateAtTime) => T,
+): Promise<T> {
+  const moment = pastMoment(caller, at);
+  if (!moment) return readPresent(caller, (now) => look(now.state.trees.get(name), now));
+
+  const { ledger, pastReads } = caller.workspace;
+  return pastReads.run(caller.principal.id, async () => {
+    const size = await ledger.history.sizeAt(moment, caller.size);
+    const unchanged = await readPresent(caller, (now) => {
+      const tree = now.state.trees.get(name);
+      return !tree || tree.version < size ? { seen: look(tree, now) } : undefined;
+    });
+    if (unchanged) return unchanged.seen;
+    const past = await ledger.history.stateAt(size, [name]);
+    return readPresent(caller, (now) => look(past.trees.get(name), now));
+  });
+}
+
+function readPresent<T>({ workspace, principal }: Caller, look: (now: StateAtTime) => T): Promise<T> {
+  return workspace.ledger.read((state, time) => look({ state, time }), principal.id);
+}
+
+function pastMoment(caller: Caller, at: At | null | undefined): Moment | undefined {
   const moment = toMoment(at);
   // A refusal would tell a monitor the ledger's length, which can tell a real proposal from a drill.
   const isPresent = moment && 'position' in moment && moment.position >= caller.size && isOnlyMonitor(caller);
-  if (!moment || isPresent) return ledger.read((state, time) => look({ state, time }, { state, time }));
-
-  return pastReads.run(caller.principal.id, async () => {
-    const past = await ledger.history.stateAt(await ledger.history.sizeAt(moment, caller.size));
-    return ledger.read((state, now) => {
-      const meant = 'time' in moment ? ledger.calendar.timeMeantBy(moment.time) : past.time;
-      const time = meant < now ? meant : now;
-      return look({ state: past, time }, { state, time: now });
-    });
-  });
+  return isPresent ? undefined : moment;
 }
 
 export function toMoment(at: At | null | undefined): Moment | undefined {

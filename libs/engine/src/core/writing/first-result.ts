@@ -19,10 +19,14 @@ export async function stateAfter(workspace: Workspace, input: Place): Promise<Wo
   return stateAt(workspace, await sizeAfter(workspace, input));
 }
 
-export function stateBefore(workspace: Workspace, input: Place): Promise<WorkspaceState> {
-  return stateAt(workspace, input.position);
+export function stateBefore(workspace: Workspace, input: Place, trees: string[]): Promise<WorkspaceState> {
+  return stateAt(workspace, input.position, trees);
 }
 
-function stateAt({ ledger, pastReads }: Workspace, size: number): Promise<WorkspaceState> {
-  return pastReads.run(SERVER_ACTOR, () => ledger.history.stateAt(size));
+function stateAt(
+  { ledger, pastReads }: Workspace,
+  size: number,
+  trees: string[] = [],
+): Promise<WorkspaceState> {
+  return pastReads.run(SERVER_ACTOR, () => ledger.history.stateAt(size, trees));
 }

@@ -4,7 +4,7 @@ import { nodeAt, parsePointer, type Path } from '@docket/json';
 import { readsEverything, readTree, refuseUnfitValue } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
 import { pageSize, startPosition, type Page } from '../../core/reading/paging';
-import { readState } from '../../core/reading/read-state';
+import { readState, readTreeAt } from '../../core/reading/read-state';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { record } from '../../core/writing/record-input';
 import { positionBeforeUnjudged } from './monitor-view';
@@ -33,13 +33,13 @@ function treeAt(
   path: Path,
   at: At | null | undefined,
 ): Promise<TreeView | null> {
-  return readState(caller, at, (then, now) => {
+  return readTreeAt(caller, name, at, (tree, now) => {
     // A DENY of READ may seem to have expired.
     const { problem } = caller.workspace.ledger.clock;
     if (problem !== undefined && !readsEverything(caller.principal))
       throw new Refusal('UNAVAILABLE', `Trees cannot be read for now: ${problem}.`);
     const reader = { ...now, principal: currentPrincipal(now.state, caller) };
-    const seen = readTree(name, then.state.trees.get(name), path, reader);
+    const seen = readTree(name, tree, path, reader);
     return seen ? { name, version: seen.version, exists: seen.value !== undefined, value: seen.value } : null;
   });
 }
@@ -59,8 +59,8 @@ export const TreeMembersQuery = query('treeMembers', {
       startPosition(args),
       pageSize(args, caller.workspace.limits),
     ];
-    return readState(caller, args.at, ({ state }) => {
-      const { value, version = 0 } = state.trees.get(args.name) ?? {};
+    return readTreeAt(caller, args.name, args.at, (tree) => {
+      const { value, version = 0 } = tree ?? {};
       return membersOf(nodeAt(value, path), version, start, size);
     });
   },

@@ -114,7 +114,11 @@ async function repeated(
   keyFor: (principal: string) => string,
 ): Promise<AppliedManifest> {
   const first = inputs[0] as Input;
-  const before = await stateBefore(workspace, first);
+  const before = await stateBefore(
+    workspace,
+    first,
+    Object.keys((manifest as { trees?: object }).trees ?? {}),
+  );
   const steps = inputs.filter(({ type }) => type !== 'RequestAnswered');
   const plan = digestOfPlan(steps, before);
   const changes = steps.map((input) => ({ ...describeChange(input, before), position: input.position }));

@@ -9,6 +9,7 @@ import {
   type JsonNode,
   type Path,
 } from '@docket/json';
+import { isLeftOut } from '../../model/left-out-trees';
 import type { PendingProposal, Submitted, Wait } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 
@@ -22,7 +23,7 @@ export function newPending(
     bytes: jsonBytes(content) + containerBytes(content),
     runtime: state.principals.get(agent)?.runtime,
     touches:
-      tree === undefined
+      tree === undefined || isLeftOut(state, tree)
         ? undefined
         : { tree, paths: touchedPaths(state.trees.get(tree)?.value, content.patch) },
   };

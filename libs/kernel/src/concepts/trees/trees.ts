@@ -1,4 +1,4 @@
-import { Refusal } from '@docket/events';
+import { Refusal, type LedgerEvent } from '@docket/events';
 import {
   cloneJson,
   commitDraft,
@@ -6,10 +6,12 @@ import {
   measure,
   nodeAt,
   Patcher,
+  type Json,
   type Operation,
   type Path,
 } from '@docket/json';
 import type { Decider } from '../../model/decider';
+import { isLeftOut, leftOutTree } from '../../model/left-out-trees';
 import { refuseLargerTreeThan, refuseMoreContainers } from '../../model/limits';
 import type { WorkspaceState } from '../../model/state';
 import { followKey } from '../../rules/expressions/respelled-keys';
@@ -33,11 +35,23 @@ export const trees: Decider<'TreeCreated'> = {
   },
   evolve: {
     TreeCreated(state, { position, data, content: { value } }) {
+      if (isLeftOut(state, data.name)) return void state.trees.set(data.name, leftOutTree(data.name));
       const { bytes, containers } = measure(value);
       state.trees.set(data.name, { value: cloneJson(value), version: position, bytes, containers });
     },
   },
 };
+
+/** The patch that folding an event is about to apply, if any. */
+export function patchAppliedBy(
+  state: WorkspaceState,
+  event: LedgerEvent,
+): { tree: string; patch: Json | undefined } | undefined {
+  if (event.type === 'ScopeRestored') return { tree: event.data.tree, patch: event.content.patch };
+  if (event.type !== 'ProposalDecided' || event.data.status !== 'APPROVED') return undefined;
+  const { data, content } = state.undecided.get(event.data.proposal) ?? {};
+  return data?.tree === undefined || data.drill ? undefined : { tree: data.tree, patch: content?.patch };
+}
 
 export function applyApprovedPatch(
   state: WorkspaceState,
@@ -48,6 +62,7 @@ export function applyApprovedPatch(
 ): void {
   const tree = state.trees.get(name);
   if (!tree) throw new Error(`there is no tree ${name} to patch`);
+  if (isLeftOut(state, name)) return;
   const patcher = new Patcher(tree.value);
   for (const operation of operations) patcher.apply(operation);
   const changed = differences(tree.value, patcher.root).map(({ path }) => path);
