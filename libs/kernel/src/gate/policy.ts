@@ -106,7 +106,7 @@ function compileDocument(document: Json, compiler: RuleCompiler): CompiledPolicy
       Object.entries(trees).map(([tree, section]) => [tree, compileTree(['trees', tree], section, compiler)]),
     ),
     ruleMonitors: compileRuleMonitors(ruleMonitors, compiler),
-    tiers: compileTiers(tiers, compiler),
+    ...compileTiers(tiers, compiler),
     observer: compileObserverRules(observer),
     refused: compiler.refused,
   };

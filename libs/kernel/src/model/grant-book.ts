@@ -26,10 +26,17 @@ export class GrantBook {
   private readonly byId = new Map<number, Grant>();
   private readonly byGrantee = new Map<string, { grants: Set<Grant> }>();
   private readonly denyingReads = new Set<Grant>();
+  private deniedReaderNames: string[] | undefined;
   private nextExpiry: string | undefined;
+  /** How often a grant has been added or removed. */
+  changes = 0;
 
   constructor(grants: Iterable<Grant> = []) {
     for (const grant of grants) this.add(grant);
+  }
+
+  get size(): number {
+    return this.byId.size;
   }
 
   all(): Grant[] {
@@ -48,9 +55,15 @@ export class GrantBook {
     return this.denyingReads;
   }
 
+  /** The grantees of those, each once. */
+  deniedReaders(): readonly string[] {
+    return (this.deniedReaderNames ??= [...new Set([...this.denyingReads].map(({ to }) => to))]);
+  }
+
   add(grant: Grant): void {
     if (grant.effect === 'DENY' && grant.access.includes('READ')) this.denyingReads.add(grant);
     this.byId.set(grant.id, grant);
+    this.noteChange();
     const key = keyOf(grant.to);
     this.byGrantee.set(key, {
       grants: (this.byGrantee.get(key)?.grants ?? new Set<Grant>()).add(grant),
@@ -63,14 +76,20 @@ export class GrantBook {
     const held = grant && this.byGrantee.get(keyOf(grant.to));
     if (!grant || !held) return;
     this.byId.delete(id);
+    this.noteChange();
     this.denyingReads.delete(grant);
     held.grants.delete(grant);
     if (held.grants.size === 0) this.byGrantee.delete(keyOf(grant.to));
     else this.byGrantee.set(keyOf(grant.to), { ...held });
   }
 
+  /** False if each grant is in force at that time. */
+  mayHaveLapsed(time: string): boolean {
+    return this.nextExpiry !== undefined && time >= this.nextExpiry;
+  }
+
   dropExpired(time: string): void {
-    if (this.nextExpiry === undefined || time < this.nextExpiry) return;
+    if (!this.mayHaveLapsed(time)) return;
     this.nextExpiry = undefined;
     for (const grant of this.byId.values()) {
       if (isInForce(grant, time)) this.noteExpiry(grant);
@@ -81,6 +100,11 @@ export class GrantBook {
   /** For a group, under any letter case of its name. */
   issuedTo(grantee: string): Issued | undefined {
     return this.byGrantee.get(keyOf(grantee));
+  }
+
+  private noteChange(): void {
+    this.changes++;
+    this.deniedReaderNames = undefined;
   }
 
   private noteExpiry({ expiresAt, lapsesAt = expiresAt }: Grant): void {

@@ -5,7 +5,7 @@ import type { FormerRules } from '../../model/former-rules';
 import { GrantBook, isInForce, type Grant } from '../../model/grant-book';
 import { readsEverything } from '../../model/permissions';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
-import { compileTerms } from '../../rules/grants/rule-index';
+import { compileTerms } from '../../rules/grants/rule';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource, type Resource } from '../../rules/resources/resource';
 

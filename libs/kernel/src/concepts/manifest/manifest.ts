@@ -28,7 +28,7 @@ import { Calendar } from '../../model/calendar';
 import { isInForce } from '../../model/grant-book';
 import type { Principal, WorkspaceState } from '../../model/state';
 import { cardSetting } from '../../rules/cards/card';
-import { compileTerms } from '../../rules/grants/rule-index';
+import { compileTerms } from '../../rules/grants/rule';
 import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { hasCard } from '../observer/cards';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';

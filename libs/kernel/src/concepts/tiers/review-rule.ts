@@ -28,6 +28,5 @@ export function tiersSampling(state: WorkspaceState, agent: string, draw = 0): s
 
 /** Whether a submission needs a random draw. */
 export function samplesProposals(state: WorkspaceState): boolean {
-  for (const { review } of policyOf(state).tiers.values()) if (review === 'untilMature') return true;
-  return false;
+  return policyOf(state).hasMaturingTier;
 }

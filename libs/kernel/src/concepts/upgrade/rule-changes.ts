@@ -5,7 +5,7 @@ import type { Grant } from '../../model/grant-book';
 import type { Policy, WorkspaceState } from '../../model/state';
 import { cardChanges, isCardRefused } from '../../rules/cards/card-changes';
 import { expressionChanges } from '../../rules/expressions/changes';
-import { compileTerms } from '../../rules/grants/rule-index';
+import { compileTerms } from '../../rules/grants/rule';
 import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { parseResource } from '../../rules/resources/resource';
 import { schemaChanges } from '../../rules/schemas/schema-changes';

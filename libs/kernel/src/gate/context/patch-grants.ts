@@ -97,7 +97,7 @@ export class PatchGrants {
         const known = last.findIndex((segment, index) => segment !== path[index]);
         const depth = path.findIndex(
           (_, length) =>
-            length > known && this.rights.beneath(this.action.tree, path.slice(0, length)).length === 0,
+            length > known && !this.rights.hasRuleBeneath(this.action.tree, path.slice(0, length)),
         );
         alike = { place: depth === -1 ? path : path.slice(0, depth), kinds: new Set() };
       }

@@ -107,7 +107,7 @@ export class ProposerView {
     const node = nodeAt(this.before, array);
     if (!Array.isArray(node)) return keysOf(node).every((key) => this.knowsBefore([...array, key]));
     // With no rule beneath the array, one element answers for all.
-    const elements = this.rights.beneath(this.action.tree, array).length === 0 ? node.slice(0, 1) : node;
+    const elements = this.rights.hasRuleBeneath(this.action.tree, array) ? node : node.slice(0, 1);
     return elements.every((_, index) => this.knowsBefore([...array, String(index)]));
   }
 }

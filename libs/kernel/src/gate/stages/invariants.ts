@@ -3,7 +3,7 @@ import { nodeAt, type Path } from '@docket/json';
 import { z } from 'zod';
 import type { Condition } from '../../model/checks';
 import { NODE_VARIABLES } from '../../rules/expressions/condition';
-import { failingCondition } from '../../rules/grants/rule-index';
+import { failingCondition } from '../../rules/grants/rule';
 import { refuseRepeats, type RuleCompiler, type TreePattern } from '../../rules/policy/rule-compiler';
 import { changedNodes } from '../context/changed-nodes';
 import type { GateContext, PatchContext } from '../context/context';

@@ -8,6 +8,7 @@ import { callIn, nameIn, parseExpr, partsOf, textIn } from '../../rules/expressi
 import { refuseRepeats, type RuleCompiler } from '../../rules/policy/rule-compiler';
 import { readRule } from '../../rules/policy/rule-syntax';
 import { bearsOn, type Resource, type Target } from '../../rules/resources/resource';
+import { ResourceIndex } from '../../rules/resources/resource-index';
 import type { GateContext } from '../context/context';
 import { Denial } from '../context/denial';
 
@@ -66,6 +67,12 @@ export interface Tier extends Omit<TierSection, 'match' | 'rule'> {
 export interface TierRules {
   ruleMonitors: Map<string, RuleMonitor>;
   tiers: Map<string, Tier>;
+  /** Each tier's place in the policy's list, filed under its name and its `match`. */
+  tierIndex: ResourceIndex<number>;
+  /** The number of entries in all `match` lists. */
+  matchCount: number;
+  /** Whether any tier reviews `untilMature`. */
+  hasMaturingTier: boolean;
 }
 
 export function findTiers(context: GateContext, policy: TierRules): void {
@@ -76,14 +83,25 @@ export function findTiers(context: GateContext, policy: TierRules): void {
   const changed = patch.changes
     .concat(patch.blindOverwrites)
     .map(({ path }) => ({ tree: patch.action.tree, path }));
-  for (const { match } of policy.tiers.values()) work.spend(match.length * changed.length);
+  work.spend(policy.matchCount * changed.length);
   context.tiers = tiersAt(policy, changed).map(({ name }) => name);
 }
 
 /** Throws a denial if one of them has an entry that applies here and could not be saved today. */
 export function tiersAt(policy: TierRules, targets: Target[]): Tier[] {
+  if (policy.tiers.size === 0) return [];
+  const { tierIndex } = policy;
+  const places = new Set(
+    targets.flatMap((target) =>
+      'tool' in target
+        ? tierIndex.forTool(target.tool)
+        : [...tierIndex.covering(target.tree, target.path), ...tierIndex.beneath(target.tree, target.path)],
+    ),
+  );
+  const tiers = [...new Map([...places].flatMap((place) => [...place]))]
+    .sort(([, [a = 0]], [, [b = 0]]) => a - b)
+    .flatMap(([name]) => policy.tiers.get(name) ?? []);
   const overlaps = (resource: Resource): boolean => targets.some((target) => bearsOn(resource, target));
-  const tiers = [...policy.tiers.values()].filter(({ match }) => match.some(overlaps));
   for (const { name, refused } of tiers) {
     const entry = refused.find(({ places }) => places.some(overlaps));
     if (!entry) continue;
@@ -124,12 +142,23 @@ function treesNamedBy(source: string): string[] {
   });
 }
 
-export function compileTiers(section: TierSection[], compiler: RuleCompiler): Map<string, Tier> {
+export function compileTiers(
+  section: TierSection[],
+  compiler: RuleCompiler,
+): Omit<TierRules, 'ruleMonitors'> {
   refuseRepeats(
     section.map(({ name }) => name),
     (index) => ['tiers', index, 'name'],
   );
-  return new Map(section.map((tier, index) => [tier.name, compileTier(tier, ['tiers', index], compiler)]));
+  const tiers = section.map((tier, index) => compileTier(tier, ['tiers', index], compiler));
+  const tierIndex = new ResourceIndex<number>();
+  tiers.forEach(({ name, match }, index) => match.forEach((place) => tierIndex.add(place, name, index)));
+  return {
+    tiers: new Map(tiers.map((tier) => [tier.name, tier])),
+    tierIndex,
+    matchCount: tiers.reduce((sum, { match }) => sum + match.length, 0),
+    hasMaturingTier: tiers.some(({ review }) => review === 'untilMature'),
+  };
 }
 
 function compileTier({ match, rule, ...tier }: TierSection, path: Place, compiler: RuleCompiler): Tier {

@@ -17,8 +17,9 @@ import { StepMeter } from '../../model/step-meter';
 import { OutOfWork, WorkBudget } from '../../model/work-budget';
 import { KeySpellings } from '../resources/key-spellings';
 import { matchesBeneath } from '../resources/pattern';
-import { Rights, type Holder } from './rights';
-import type { Rule } from './rule-index';
+import { Rights } from './rights';
+import type { Rule } from './rule';
+import type { Holder } from './rule-index';
 
 type Submitted = LedgerEvent<'ProposalSubmitted'>;
 
@@ -59,8 +60,7 @@ export function hiddenPatchRefusal(proposal: number, reader: string): Refusal {
 /** The DENYs of READ that would hide a patch on its text alone, and do not as its tree stands. */
 export function denialsClearOf(state: WorkspaceState, submitted: Submitted): number[] | undefined {
   if (submitted.data.tree === undefined) return undefined;
-  const grantees = new Set([...state.grants.readDenials()].map(({ to }) => to));
-  const clear = [...grantees].flatMap((id) => {
+  const clear = state.grants.deniedReaders().flatMap((id) => {
     const holder = { id, groups: [] };
     const suspected = denialsInText(state, holder, submitted, submitted.time);
     if (suspected.length === 0) return [];
@@ -163,7 +163,7 @@ function placesOf(
 
 /** Those at, above or beneath a place. */
 function denialsAlong(rights: Rights, tree: string, path: Path): Rule[] {
-  return [...rights.covering(tree, path), ...rights.beneath(tree, path)].filter(
+  return [...rights.covering(tree, path), ...rights.denialsBeneath(tree, path)].filter(
     ({ grant }) => grant.effect === 'DENY' && grant.access.includes('READ'),
   );
 }

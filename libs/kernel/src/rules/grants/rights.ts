@@ -1,22 +1,18 @@
-import { GROUP_PREFIX } from '@docket/events';
 import { UNMETERED, type Path, type WorkMeter } from '@docket/json';
 import { isInForce } from '../../model/grant-book';
-import type { Principal, WorkspaceState } from '../../model/state';
-import { rulesOf, type Rule, type RuleIndex } from './rule-index';
+import type { WorkspaceState } from '../../model/state';
+import type { ByOwner } from '../resources/resource-index';
+import type { Rule } from './rule';
+import { RuleIndex, type Holder } from './rule-index';
 
 const STEPS_PER_LOOK_UP = 8;
 const STEPS_PER_RULE = 6;
 
-export type Holder = Pick<Principal, 'id' | 'groups'>;
-
-/** The names under which a principal can hold grants. */
-export function granteesOf({ id, groups }: Holder): string[] {
-  return groups.length === 0 ? [id] : [id, ...new Set(groups.map((group) => GROUP_PREFIX + group))];
-}
-
 /** The rules that bind one principal at one time. Each answer is in the order of issue. */
 export class Rights {
-  private readonly indexes: RuleIndex[];
+  private readonly index: RuleIndex;
+  private readonly grantees: ReadonlySet<string>;
+  private readonly mayHaveLapsed: boolean;
 
   constructor(
     { grants, formerRules }: WorkspaceState,
@@ -25,44 +21,71 @@ export class Rights {
     /** Pays for each look-up, and for whatever is done with these rights. */
     readonly work: WorkMeter = UNMETERED,
   ) {
-    this.indexes = granteesOf(principal)
-      .map((grantee) => rulesOf(grants, grantee, formerRules))
-      .filter((index) => index !== undefined);
+    this.index = RuleIndex.of(grants, formerRules);
+    this.grantees = this.index.prepare(principal);
+    this.mayHaveLapsed = grants.mayHaveLapsed(time);
   }
 
   forTool(name: string): Rule[] {
-    const found: Rule[] = [];
-    for (const index of this.indexes) index.collectForTool(name, found);
-    return this.current(found);
+    const { allows, denials } = this.index;
+    return inOrder(this.own(allows.forTool(name), denials.forTool(name)));
   }
 
   covering(tree: string, path: Path): Rule[] {
-    const found: Rule[] = [];
-    for (const index of this.indexes) index.collectCovering([tree, ...path], found);
-    return this.charged(this.current(found));
+    const { allows, denials } = this.index;
+    return inOrder(this.charged(this.own(allows.covering(tree, path), denials.covering(tree, path))));
   }
 
   beneath(tree: string, path: Path): Rule[] {
-    const found: Rule[] = [];
-    for (const index of this.indexes) index.collectBeneath([tree, ...path], found);
-    return this.charged(this.current(found));
+    return inOrder(this.listsBeneath(tree, path).flat());
+  }
+
+  /** It pays as much as `beneath` does, since that is part of the rules, but goes through no ALLOW. */
+  denialsBeneath(tree: string, path: Path): Rule[] {
+    return inOrder(this.listsBeneath(tree, path)[1]);
+  }
+
+  hasRuleBeneath(tree: string, path: Path): boolean {
+    return this.listsBeneath(tree, path).some((lists) => lists.length > 0);
   }
 
   hasAnyOn(tree: string): boolean {
-    const allows = ({ grant }: Rule): boolean => grant.effect === 'ALLOW';
-    return this.covering(tree, []).some(allows) || this.beneath(tree, []).some(allows);
+    if (this.covering(tree, []).some(({ grant }) => grant.effect === 'ALLOW')) return true;
+    return this.listsBeneath(tree, [])[0].length > 0;
   }
 
-  private charged(rules: Rule[]): Rule[] {
-    this.work.spend(STEPS_PER_LOOK_UP + STEPS_PER_RULE * rules.length);
-    return rules;
+  private listsBeneath(tree: string, path: Path): [allows: Rule[][], denials: Rule[][]] {
+    const allows = this.own(this.index.allows.beneath(tree, path));
+    const denials = this.own(this.index.denials.beneath(tree, path));
+    this.charged([...allows, ...denials]);
+    return [allows, denials];
   }
 
-  private current(rules: Rule[]): Rule[] {
-    const inForce = rules.filter(({ grant }) => isInForce(grant, this.time));
-    const isInOrder = inForce.every(
-      ({ grant }, index) => grant.id >= (inForce[index - 1]?.grant.id ?? -Infinity),
-    );
-    return isInOrder ? inForce : inForce.sort((a, b) => a.grant.id - b.grant.id);
+  /** The lists of the principal's rules that are in force at some places. None is empty. */
+  private own(places: ByOwner<Rule>[], more: ByOwner<Rule>[] = []): Rule[][] {
+    const { grantees } = this;
+    const lists: Rule[][] = [];
+    for (const place of more.length === 0 ? places : [...places, ...more]) {
+      for (const grantee of place.size < grantees.size ? place.keys() : grantees) {
+        const rules = grantees.has(grantee) && place.get(grantee);
+        if (rules) lists.push(rules);
+      }
+    }
+    if (!this.mayHaveLapsed) return lists;
+    return lists
+      .map((rules) => rules.filter(({ grant }) => isInForce(grant, this.time)))
+      .filter((rules) => rules.length > 0);
   }
+
+  private charged(lists: Rule[][]): Rule[][] {
+    const count = lists.reduce((sum, { length }) => sum + length, 0);
+    this.work.spend(STEPS_PER_LOOK_UP + STEPS_PER_RULE * count);
+    return lists;
+  }
+}
+
+function inOrder(lists: Rule[][]): Rule[] {
+  const rules: Rule[] = [];
+  for (const list of lists) for (const rule of list) rules.push(rule);
+  return rules.length < 2 ? rules : rules.sort((a, b) => a.grant.id - b.grant.id);
 }

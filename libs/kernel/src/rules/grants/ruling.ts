@@ -1,7 +1,7 @@
 import type { Path } from '@docket/json';
 import type { ConditionFailure } from '../../model/checks';
 import type { Grant } from '../../model/grant-book';
-import type { Rule } from './rule-index';
+import type { Rule } from './rule';
 
 /** A rule, and the node at which its pattern matched. */
 export interface Match {

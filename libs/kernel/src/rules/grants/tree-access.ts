@@ -13,7 +13,7 @@ import type { StepMeter } from '../../model/step-meter';
 import { KeySpellings } from '../resources/key-spellings';
 import { matchesBeneath } from '../resources/pattern';
 import type { Rights } from './rights';
-import type { Rule } from './rule-index';
+import type { Rule } from './rule';
 import { weighMatches, type Match, type Ruling } from './ruling';
 
 /** Rules on access to one tree as it goes from `before` to `after`. For a read, the two are the same. */
@@ -61,7 +61,7 @@ export class TreeAccess {
   }
 
   private denialsBeneath(access: 'READ' | ChangeKind, path: Path): Match[] {
-    const rules = this.rights.beneath(this.tree, path);
+    const rules = this.rights.denialsBeneath(this.tree, path);
     if (rules.length === 0) return [];
     const key = access + formatPointer(path);
     const matches = this.denials.get(key) ?? this.matchDenials(rules, access, path);
@@ -72,8 +72,8 @@ export class TreeAccess {
 
   private matchDenials(rules: Rule[], access: 'READ' | ChangeKind, path: Path): Match[] {
     return rules.flatMap((rule) => {
-      const { effect, access: denied } = rule.grant;
-      if (effect !== 'DENY' || (access === 'READ' && !denied.includes(access))) return [];
+      const denied = rule.grant.access;
+      if (access === 'READ' && !denied.includes(access)) return [];
       // Replacing a parent by a scalar removes its children, so a DENY on removing them counts too.
       const isDenied = (node: Path): boolean =>
         denied.includes(access) ||

@@ -3,7 +3,7 @@ import type { Json, Path } from '@docket/json';
 import type { Condition, SchemaCheck } from '../../model/checks';
 import type { FormerRules } from '../../model/former-rules';
 import { compileCondition } from '../expressions/condition';
-import { failingCondition } from '../grants/rule-index';
+import { failingCondition } from '../grants/rule';
 import { parsePattern, parseResource, type Resource } from '../resources/resource';
 import { restrictionOf, restrictionOfPattern } from '../resources/restrictions';
 import { compileSchema } from '../schemas/json-schema';
