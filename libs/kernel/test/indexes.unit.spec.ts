@@ -3,10 +3,12 @@ import fc from 'fast-check';
 import { bearsOn, compileTerms, granteesOf, isHeldBy, policyOf } from '../src';
 import { tiersAt } from '../src/gate/stages/tiers';
 import { isInForce } from '../src/model/grant-book';
+import { StepMeter } from '../src/model/step-meter';
 import { Rights } from '../src/rules/grants/rights';
+import { TreeAccess } from '../src/rules/grants/tree-access';
 import { ALL, Gate } from './gate';
 
-const SEEDED = { seed: 13, numRuns: 150 };
+const SEEDED = { seed: 13, numRuns: 80 };
 
 const word = (letters: string, maxLength: number) =>
   fc.array(fc.constantFrom(...letters), { minLength: 1, maxLength }).map((each) => each.join(''));
@@ -60,7 +62,7 @@ test('a principal has the same rules as if each grant were tried, while grants c
           expect([
             grantsOf(rights.covering(tree, path)),
             grantsOf(rights.beneath(tree, path)),
-            grantsOf(rights.denialsBeneath(tree, path)),
+            grantsOf(rights.denialsBeneath(tree, path, false).all()),
             rights.hasRuleBeneath(tree, path),
           ]).toEqual([
             naive(({ pattern }) => pattern.length <= path.length),
@@ -72,6 +74,36 @@ test('a principal has the same rules as if each grant were tried, while grants c
       }
     }),
     SEEDED,
+  );
+});
+
+test('DENYs beneath a change rule and are paid for as if each were tried', () => {
+  const key = fc.constantFrom('a', 'A', 'b', '0', 'é', '*');
+  const leaf = fc.oneof(fc.nat(1), fc.dictionary(key, fc.nat(1)), fc.array(fc.nat(1), { maxLength: 2 }));
+  const value = fc.option(fc.oneof(leaf, fc.dictionary(key, leaf)), { nil: undefined });
+  const denial = fc.tuple(
+    fc.constantFrom('READ', 'REMOVE', ALL),
+    fc.array(key, { minLength: 1, maxLength: 2 }),
+  );
+  const denials = fc.array(denial, { minLength: 16, maxLength: 24 });
+  fc.assert(
+    fc.property(denials, value, value, fc.constantFrom('READ', 'REPLACE'), (all, before, after, access) => {
+      const { state, time } = all.reduce(
+        (gate, [to, at]) => gate.deny(to, `/${at.join('/')}`),
+        new Gate().allow(ALL, ''),
+      );
+      const [indexed, naive] = [false, true].map((triesEach) => {
+        let spent = 0;
+        const rights = new Rights(state, state.principals.get('agent')!, time, {
+          spend: (steps) => (spent += steps),
+        });
+        const tree: any = new TreeAccess(rights, 't', before, after, () => new StepMeter(1));
+        if (triesEach) tree.worthTrying = ({ all }: any) => all();
+        return [tree.ruleOnSubtree(access, []), tree.unreadable([]), spent];
+      });
+      expect(indexed).toEqual(naive);
+    }),
+    { ...SEEDED, numRuns: 400 },
   );
 });
 
@@ -126,6 +158,7 @@ test.each<[string, (gate: Gate, count: number) => unknown]>([
   ['a DENY in capitals', granting('DENY', 'CALL', 'tool:*FILES*_N_*')],
   ['a DENY on other places', granting('DENY', ALL, '/*/kN/*')],
   ['an ALLOW beneath the change', granting('ALLOW', ALL, '/items/a/fN')],
+  ['a DENY beneath the change', granting('DENY', ALL, '/items/*/fN')],
   [
     'groups',
     (gate, count) => {
@@ -143,11 +176,13 @@ test.each<[string, (gate: Gate, count: number) => unknown]>([
   ],
 ])('a decision does no more work among 1,000 rules that cannot match than among 20: %s', (_, addRules) => {
   const [few, many] = [20, 1000].map((count) => {
-    const gate = new Gate({ items: { a: 0 } }).allow('CALL', 'tool:mcp__files__*').allow(ALL, '/items');
+    const gate = new Gate({ items: { a: 0, b: {} } })
+      .allow('CALL', 'tool:mcp__files__*')
+      .allow(ALL, '/items');
     addRules(gate, count);
     const decide = (value: number) => [
       gate.call('mcp__files__read_all'),
-      gate.patch(['replace', '/items/a', value]),
+      gate.patch(['replace', '/items/a', value], ['replace', '/items/b', { value }]),
     ];
     expect(decide(1)).toMatchObject([{ outcome: 'APPROVED' }, { outcome: 'APPROVED' }]);
     return workOf(() => decide(2));

@@ -163,7 +163,7 @@ function placesOf(
 
 /** Those at, above or beneath a place. */
 function denialsAlong(rights: Rights, tree: string, path: Path): Rule[] {
-  return [...rights.covering(tree, path), ...rights.denialsBeneath(tree, path)].filter(
+  return [...rights.covering(tree, path), ...rights.denialsBeneath(tree, path, true).all()].filter(
     ({ grant }) => grant.effect === 'DENY' && grant.access.includes('READ'),
   );
 }

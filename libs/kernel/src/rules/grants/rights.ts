@@ -8,6 +8,15 @@ import { RuleIndex, type Holder } from './rule-index';
 const STEPS_PER_LOOK_UP = 8;
 const STEPS_PER_RULE = 6;
 
+export interface DenialsBeneath {
+  count: number;
+  /** Whether each binds every spelling of its keys. */
+  areFolded: boolean;
+  all: () => Rule[];
+  /** Those whose pattern goes on through one of the keys. */
+  through: (keys: string[]) => Rule[];
+}
+
 /** The rules that bind one principal at one time. Each answer is in the order of issue. */
 export class Rights {
   private readonly index: RuleIndex;
@@ -40,9 +49,17 @@ export class Rights {
     return inOrder(this.listsBeneath(tree, path).flat());
   }
 
-  /** It pays as much as `beneath` does, since that is part of the rules, but goes through no ALLOW. */
-  denialsBeneath(tree: string, path: Path): Rule[] {
-    return inOrder(this.listsBeneath(tree, path)[1]);
+  /** It pays as much as `beneath` does, since that is part of the rules, but goes through none of them. */
+  denialsBeneath(tree: string, path: Path, ofReadAlone: boolean): DenialsBeneath {
+    const [, denials] = this.listsBeneath(tree, path);
+    const index = ofReadAlone ? this.index.readDenials : this.index.denials;
+    const lists = ofReadAlone && denials.length > 0 ? this.own(index.beneath(tree, path)) : denials;
+    return {
+      count: countOf(lists),
+      areFolded: !this.index.former?.matchesNamesExactly,
+      all: () => inOrder(lists),
+      through: (keys) => inOrder(this.own(index.through(tree, path, keys))),
+    };
   }
 
   hasRuleBeneath(tree: string, path: Path): boolean {
@@ -78,10 +95,13 @@ export class Rights {
   }
 
   private charged(lists: Rule[][]): Rule[][] {
-    const count = lists.reduce((sum, { length }) => sum + length, 0);
-    this.work.spend(STEPS_PER_LOOK_UP + STEPS_PER_RULE * count);
+    this.work.spend(STEPS_PER_LOOK_UP + STEPS_PER_RULE * countOf(lists));
     return lists;
   }
+}
+
+function countOf(lists: Rule[][]): number {
+  return lists.reduce((sum, { length }) => sum + length, 0);
 }
 
 function inOrder(lists: Rule[][]): Rule[] {

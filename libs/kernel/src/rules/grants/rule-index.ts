@@ -30,6 +30,8 @@ export function granteesOf({ id, groups }: Holder): string[] {
 export class RuleIndex {
   readonly allows = new ResourceIndex<Rule>();
   readonly denials = new ResourceIndex<Rule>();
+  /** Those of the denials that forbid reading. */
+  readonly readDenials = new ResourceIndex<Rule>();
   private readonly filed = new Map<string, Filed>();
   /** A principal is replaced whenever it changes. */
   private readonly prepared = new WeakMap<Holder, { changes: number; grantees: Set<string> }>();
@@ -37,7 +39,7 @@ export class RuleIndex {
 
   private constructor(
     private readonly book: GrantBook,
-    private readonly former: FormerRules | undefined,
+    readonly former: FormerRules | undefined,
   ) {
     this.builtAt = book.changes;
   }
@@ -70,13 +72,15 @@ export class RuleIndex {
     this.filed.set(grantee, { issued, entries });
     for (const [grant, filed] of entries) {
       if (issued?.grants.has(grant)) continue;
-      for (const { place, rule } of filed) this.indexFor(grant).remove(place, grantee, rule);
+      for (const { place, rule } of filed)
+        for (const index of this.indexesFor(grant)) index.remove(place, grantee, rule);
       entries.delete(grant);
     }
     for (const grant of issued?.grants ?? []) {
       if (entries.has(grant)) continue;
       const filed = this.entriesOf(grant, grantee);
-      for (const { place, rule } of filed) this.indexFor(grant).add(place, grantee, rule);
+      for (const { place, rule } of filed)
+        for (const index of this.indexesFor(grant)) index.add(place, grantee, rule);
       entries.set(grant, filed);
     }
   }
@@ -97,7 +101,8 @@ export class RuleIndex {
     }));
   }
 
-  private indexFor({ effect }: Grant): ResourceIndex<Rule> {
-    return effect === 'ALLOW' ? this.allows : this.denials;
+  private indexesFor({ effect, access }: Grant): ResourceIndex<Rule>[] {
+    if (effect === 'ALLOW') return [this.allows];
+    return access.includes('READ') ? [this.denials, this.readDenials] : [this.denials];
   }
 }

@@ -1,6 +1,9 @@
 import type { Access } from '@docket/events';
 import {
   formatPointer,
+  isArrayNode,
+  isObjectNode,
+  keysOfEither,
   kindOfChange,
   nodeAt,
   WORK,
@@ -11,10 +14,13 @@ import {
 import type { ConditionFailure } from '../../model/checks';
 import type { StepMeter } from '../../model/step-meter';
 import { KeySpellings } from '../resources/key-spellings';
-import { matchesBeneath } from '../resources/pattern';
-import type { Rights } from './rights';
+import { PLAIN } from '../resources/names';
+import { matchesBeneath, workOfVisit } from '../resources/pattern';
+import type { DenialsBeneath, Rights } from './rights';
 import type { Rule } from './rule';
 import { weighMatches, type Match, type Ruling } from './ruling';
+
+const MANY_DENIALS = 8;
 
 /** Rules on access to one tree as it goes from `before` to `after`. For a read, the two are the same. */
 export class TreeAccess {
@@ -61,19 +67,39 @@ export class TreeAccess {
   }
 
   private denialsBeneath(access: 'READ' | ChangeKind, path: Path): Match[] {
-    const rules = this.rights.denialsBeneath(this.tree, path);
-    if (rules.length === 0) return [];
+    const denials = this.rights.denialsBeneath(this.tree, path, access === 'READ');
+    if (denials.count === 0) return [];
     const key = access + formatPointer(path);
-    const matches = this.denials.get(key) ?? this.matchDenials(rules, access, path);
+    const matches = this.denials.get(key) ?? this.matchDenials(this.worthTrying(denials, path), access, path);
     this.denials.set(key, matches);
     this.rights.work.spend(WORK.member * matches.length);
     return matches;
   }
 
+  /** Leaves out those that name a key which the node lacks. They are paid for all the same, as the rules count them. */
+  private worthTrying({ count, areFolded, all, through }: DenialsBeneath, path: Path): Rule[] {
+    const [before, after] = [nodeAt(this.before, path), nodeAt(this.after, path)];
+    const nodes = [before, after].filter((node) => node !== undefined);
+    if (nodes.length === 0) return [];
+    const isLong = nodes.some((node) => isArrayNode(node) && node.length > count);
+    if (count < MANY_DENIALS || !areFolded || isLong) return all();
+    const keys = keysOfEither(before, after);
+    // Beside a value that is no object, a key that is spelled just as a pattern's segment matches it too.
+    if (keys.length > count || (keys.some((key) => !PLAIN.test(key)) && !nodes.every(isObjectNode)))
+      return all();
+
+    const rules = through(keys);
+    if (rules.length === count) return rules;
+    const { work } = this.rights;
+    work.spend((count - rules.length) * workOfVisit(path));
+    this.spellings ??= new KeySpellings(work);
+    for (const node of nodes) this.spellings.keysLike('', node);
+    return rules;
+  }
+
   private matchDenials(rules: Rule[], access: 'READ' | ChangeKind, path: Path): Match[] {
     return rules.flatMap((rule) => {
       const denied = rule.grant.access;
-      if (access === 'READ' && !denied.includes(access)) return [];
       // Replacing a parent by a scalar removes its children, so a DENY on removing them counts too.
       const isDenied = (node: Path): boolean =>
         denied.includes(access) ||

@@ -3,7 +3,8 @@ import { nfkd } from 'unorm';
 
 /** No resource is longer, so a longer name matches no rule's however it is folded. */
 const MAX_FOLDED_LENGTH = 2048;
-const PLAIN = /^[!-~]*$/;
+/** A name that only its letter case keeps from being folded. */
+export const PLAIN = /^[!-~]*$/;
 const INVISIBLE =
   // eslint-disable-next-line no-misleading-character-class -- Each is matched alone.
   /[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\u{1d173}-\u{1d17a}\u{e0000}-\u{e0fff}]/gu;

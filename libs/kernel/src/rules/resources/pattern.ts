@@ -38,7 +38,7 @@ export function matchesBeneath(
   spellings?: KeySpellings,
 ): Path[] {
   if (before === undefined && after === undefined) return [];
-  meter.spend(WORK.path + WORK.segment * path.length);
+  meter.spend(workOfVisit(path));
   const segment = pattern[path.length];
   if (segment === undefined) return [path];
   const keys =
@@ -46,6 +46,10 @@ export function matchesBeneath(
   return keys.flatMap((key) =>
     matchesBeneath(pattern, [...path, key], childOf(before, key), childOf(after, key), meter, spellings),
   );
+}
+
+export function workOfVisit(path: Path): number {
+  return WORK.path + WORK.segment * path.length;
 }
 
 function keysNamed(

@@ -63,6 +63,17 @@ export class ResourceIndex<T> {
     return found;
   }
 
+  /** The part of `beneath` that goes on through one of the keys. */
+  through(tree: string, path: Path, keys: string[]): ByOwner<T>[] {
+    const found = new Set<ByOwner<T> | undefined>();
+    for (const key of keys)
+      this.visit(
+        [tree, ...path, key],
+        ({ here, beneath }, isAtEnd) => isAtEnd && found.add(here).add(beneath),
+      );
+    return [...found].filter((place) => place !== undefined);
+  }
+
   private visit(path: Path, visitor: (node: TreeNode<T>, isAtEnd: boolean) => unknown): void {
     for (const { spell, trees } of this.spellings) {
       let nodes = [trees];
