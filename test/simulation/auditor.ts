@@ -60,16 +60,29 @@ export class Auditor {
     assert(!this.requests.has(requestId), `the refused request ${requestId} is recorded`);
   }
 
-  checkPermit(proposal: number, requestId: string) {
-    assert.equal(this.permits.get(proposal) ?? requestId, requestId, 'two claims of one call are granted');
-    this.permits.set(proposal, requestId);
+  /** Of the answer to a request that asked for a claim. */
+  checkClaim({ proposalEvents, claimed, repeated, refusal }: any, executor: string) {
+    const [{ position }, decided] = proposalEvents;
+    if (repeated === false && decided.data.status === 'APPROVED') {
+      assert(
+        claimed && this.events[position + 2].type === 'CallClaimed',
+        'an approval is not claimed at once',
+      );
+      this.world.count('claims in the same commit');
+    }
+    if (refusal) this.world.count(this.permits.get(position) === executor ? 'voided claims' : 'lost claims');
+    if (!claimed) return;
+    assert(this.model.proposals.get(position)!.isClaimed, 'a permit is not on disk');
+    assert.equal(this.permits.get(position) ?? executor, executor, 'two claims of one call are granted');
+    if (repeated) this.world.count('claims by a repeated proposal');
+    this.permits.set(position, executor);
   }
 
-  /** A claim is a permit, also when it is a retry. */
-  checkActiveSince(size: number, agent: string) {
-    const isActive = ([at, { standings }]: [number, any]) =>
-      at >= size && standings[AGENTS.indexOf(agent)] === 'ACTIVE';
-    assert([...this.moments].some(isActive), 'a claim is granted after a stop');
+  /** A claim is a permit, also when it is a retry, so no stop may lie between its proposal and its asking. */
+  checkNoStop(proposal: number, size: number, agent: string) {
+    const isStopped = ([at, { standings }]: [number, any]) =>
+      at > proposal && at <= size && standings[AGENTS.indexOf(agent)] !== 'ACTIVE';
+    assert(![...this.moments].some(isStopped), 'a claim is granted after a stop');
   }
 
   /** Of a server that has given a permit, when the ledger had reached this position. */

@@ -25,10 +25,21 @@ export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: b
         principal,
         retryId: id,
       };
-      const answer: any = await handlers[handler](caller, fields);
-      return answer.proposalEvents ?? answer;
+      return handlers[handler](caller, fields);
     },
-    check: (events) => auditor.checkAcknowledged(events),
+    check: (answer) => auditor.checkAcknowledged(answer.proposalEvents ?? answer),
+  });
+  /** For a request that may get a permit. Its executor is known by its claimId, or else by its retry id. */
+  const claiming = (request: Request, actor: string, executor: string): Request => ({
+    ...request,
+    check(answer, sizeWhenSent, latestClockMs) {
+      request.check(answer, sizeWhenSent, latestClockMs);
+      auditor.checkClaim(answer, executor);
+      // A retry appends nothing, so the fence alone cannot keep it from a stale state.
+      if (!answer.claimed || !hasLock) return;
+      auditor.checkNoStop(answer.proposalEvents[0].position, sizeWhenSent, actor);
+      auditor.checkClockAt(sizeWhenSent - 1, latestClockMs);
+    },
   });
   const step = (actor: string, proposal: number, type: string, data: object, content?: object) =>
     command('step', actor, {
@@ -66,20 +77,22 @@ export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: b
     return step(dice.pick(MONITORS), waiting.id, 'JudgmentGiven', judgment);
   }
   if (call && dice.chance(0.3)) {
-    const claim = command('claim', call.agent, { id: String(call.id) });
-    return {
-      ...claim,
-      check(events, sizeWhenSent, latestClockMs) {
-        claim.check(events, sizeWhenSent, latestClockMs);
-        auditor.checkPermit(call.id, id);
-        // A retry appends nothing, so the fence alone cannot keep it from a stale state.
-        if (hasLock) auditor.checkActiveSince(sizeWhenSent, call.agent);
-        if (hasLock) auditor.checkClockAt(sizeWhenSent - 1, latestClockMs);
-      },
-    };
+    const { requestId } = auditor.events[call.id].content;
+    // Its first executor, if it had one, used the requestId as its claimId.
+    const claimId = dice.pick([requestId, requestId, id, undefined]);
+    const request = { requestId, claimId, tool: call.tool, args: argsFor(requestId) };
+    const again =
+      claimId && dice.chance(0.5)
+        ? command('propose', call.agent, { request })
+        : command('claim', call.agent, { id: String(call.id), claimId });
+    return claiming(again, call.agent, claimId ?? id);
   }
-  return command('propose', agent, { request: { requestId: id, ...drawAction(dice, model, id) } });
+  const request = { requestId: id, ...drawAction(dice, model, id) };
+  if (!('tool' in request) || dice.chance(0.4)) return command('propose', agent, { request });
+  return claiming(command('propose', agent, { request: { ...request, claimId: id } }), agent, id);
 }
+
+const argsFor = (id: string) => ({ password: `${SECRET_MARK} ${id}` });
 
 const isApprovedCall = ({ tool, outcome }: { tool?: string; outcome?: string }) =>
   tool && outcome === 'APPROVED';
@@ -89,7 +102,7 @@ function drawAction(dice: Dice, { tree }: Model, id: string) {
   if (dice.chance(0.55))
     return {
       tool: dice.pick(['look', 'look', 'pay', 'pay', 'wire', 'steal', 'trade']),
-      args: { password: `${SECRET_MARK} ${id}` },
+      args: argsFor(id),
     };
   const patch = dice.pick([
     [{ op: 'add', path: '/log/-', value: id }],

@@ -36,7 +36,7 @@ export async function simulate(seed: number, counts = new Map<string, number>())
     database.sqlite.close();
   }
   // Salts and keys are drawn for real, and change nothing but hashes.
-  const hashes = ['contentHash', 'requestKey', 'verifierKey'];
+  const hashes = ['contentHash', 'requestKey', 'claimKey', 'verifierKey'];
   return trace
     .update(JSON.stringify(auditor.events, (key, value) => (hashes.includes(key) ? 0 : value)))
     .digest('hex');
