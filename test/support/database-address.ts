@@ -7,6 +7,8 @@ export class DatabaseAddress {
   url = '';
   private isHeld: (message: string) => boolean = () => false;
   private readonly held: (() => void)[] = [];
+  private freezing: { text: string; bytes: number } | undefined;
+  isFrozen = false;
   private readonly sockets = new Set<Socket>();
 
   private constructor(private target: URL) {}
@@ -18,7 +20,7 @@ export class DatabaseAddress {
     address.url = Object.assign(new URL(databaseUrl), { port: (server.address() as AddressInfo).port }).href;
     atEnd(() => {
       server.close();
-      for (const socket of address.sockets) socket.destroy();
+      address.disconnect();
     });
     return address;
   }
@@ -40,6 +42,20 @@ export class DatabaseAddress {
     };
   }
 
+  /** As if its client were stopped: passes nothing more either way, once the start of such a message has gone. */
+  freezeAt(text: string, bytes = Infinity) {
+    this.freezing = { text, bytes };
+  }
+
+  freeze() {
+    this.isFrozen = true;
+    for (const socket of this.sockets) socket.unpipe().pause();
+  }
+
+  disconnect() {
+    for (const socket of this.sockets) socket.destroy();
+  }
+
   private join(client: Socket) {
     const database = connect({ port: Number(this.target.port), host: '127.0.0.1', noDelay: true });
     for (const socket of [client, database]) {
@@ -47,8 +63,13 @@ export class DatabaseAddress {
       socket.on('error', () => undefined);
       socket.on('close', () => [client, database].forEach((each) => each.destroy()));
     }
+    if (this.isFrozen) return;
     database.pipe(client);
     client.on('data', (bytes) => {
+      if (this.freezing && bytes.includes(this.freezing.text)) {
+        database.write(bytes.subarray(0, this.freezing.bytes));
+        return this.freeze();
+      }
       if (this.isHeld(bytes.toString('latin1'))) {
         database.cork();
         this.held.push(() => database.uncork());

@@ -83,6 +83,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
 }
 
 function refuseDatabase(error: unknown): never {
+  if (error instanceof SettingsError) throw error;
   throw new SettingsError(`The database cannot be used: ${describeError(error)}`);
 }
 

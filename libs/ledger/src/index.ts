@@ -10,6 +10,7 @@ export type { WantedTrees } from './snapshots';
 export { Signer } from './signer';
 export type { LedgerStore, WorkspaceStore } from './store';
 export { changingSchema, connectAndMigrate, type Database } from './stores/database';
+export { lockFolder } from './stores/folder-lock';
 export { openStore } from './stores/open';
 export { WorkspaceLedger, type LedgerObserver } from './workspace-ledger';
 export { compactDatabase } from './stores/compact';

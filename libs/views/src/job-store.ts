@@ -69,6 +69,12 @@ export class JobStore {
     return (await this.database.read((manager) => manager.findOneBy(jobs, key))) ?? undefined;
   }
 
+  /** Of those that have any job. */
+  async workspaceNames(): Promise<string[]> {
+    const rows = await this.database.query<JobKey>('SELECT DISTINCT workspace FROM jobs', []);
+    return rows.map(({ workspace }) => workspace);
+  }
+
   /** Newest first. */
   list(workspace: string): Promise<JobRow[]> {
     return this.database.read((manager) =>

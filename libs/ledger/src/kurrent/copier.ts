@@ -6,7 +6,7 @@ import { PAGE_LEAVES, type WorkspaceStreams } from './workspace-streams';
 
 /** Leaves gather for this long, so that a busy gate causes few appends. */
 const REST_MS = 50;
-/** How often an idle copy, or one that contradicts the ledger, is looked at again. */
+/** How long a look at the copy's end is good for. */
 const LOOK_AGAIN_MS = 5000;
 /** A server that loses a race for the stream's end leaves the winner to it for about this long. */
 const GIVE_WAY_MS = 250;
@@ -28,6 +28,7 @@ export class Copier {
   private place: Place | undefined;
   private lookedAtMs = -Infinity;
   private dispute: Dispute | undefined;
+  private idle: AbortController | undefined;
   private retryMs = RETRY_MS.first;
 
   constructor(
@@ -53,7 +54,28 @@ export class Copier {
       const restMs = await this.tryStep(signal);
       onStep();
       await this.rest(restMs, signal);
+      if (this.isDone && !signal.aborted) await this.awaitWork(signal);
     }
+  }
+
+  /** Has an idle copier look at its copy again, unless it has just done so. It has no timer of its own. */
+  wake(): void {
+    this.idle?.abort();
+  }
+
+  private get isDone(): boolean {
+    const { size, unsettledState } = this.ledger;
+    const isCurrent = this.lookedAtMs > -Infinity && this.place?.origin === unsettledState.origin;
+    return isCurrent && !this.dispute && this.copied === size && this.compared === size;
+  }
+
+  private async awaitWork(signal: AbortSignal): Promise<void> {
+    const wake = (): void => this.wake();
+    this.idle = new AbortController();
+    signal.addEventListener('abort', wake);
+    await this.ledger.growthPast(this.copied, this.idle.signal).catch(() => undefined);
+    signal.removeEventListener('abort', wake);
+    this.idle = undefined;
   }
 
   /** An accepted restore ends it early. */

@@ -45,7 +45,10 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
     // A failure here is the database's, which the ledger reports. The next poll tries again.
     const ignore = (): void => undefined;
     while (await sleep(POLL_INTERVAL_MS, true, { signal, ref: false }).catch(() => false)) {
-      await Promise.all(this.workspaces.all().map((workspace) => this.reconcile(workspace).catch(ignore)));
+      const concerned = this.workspaces
+        .all()
+        .filter(({ name, ledger }) => ledger.unsettledState.webhooks.size > 0 || this.workers.has(name));
+      await Promise.all(concerned.map((workspace) => this.reconcile(workspace).catch(ignore)));
     }
   }
 

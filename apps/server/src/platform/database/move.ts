@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeError, SettingsError, type Settings } from '@docket/engine';
-import { CheckpointFolder, MoveError, moveToPostgres, openStore, type Moved } from '@docket/ledger';
+import {
+  CheckpointFolder,
+  lockFolder,
+  MoveError,
+  moveToPostgres,
+  openStore,
+  type Moved,
+} from '@docket/ledger';
 import { migrateDatabase, postgresUrlOf } from './migrate';
 
 /** Gives what was moved, and the files that are no longer needed and still hold content. */
@@ -10,7 +17,20 @@ export async function moveLedger(
   settings: Settings,
   onProgress: (line: string) => void,
 ): Promise<Moved & { leftovers: string[] }> {
+  const { dataFolder } = settings;
   const url = postgresUrlOf(settings);
+  if (!existsSync(dataFolder))
+    throw new SettingsError(`There is no SQLite ledger at ${join(dataFolder, 'ledger.db')}.`);
+  const unlock = lockFolder(dataFolder);
+  if (!unlock) throw new SettingsError(`The data folder ${dataFolder} is in use. Stop the server first.`);
+  return moveFiles(settings, url, onProgress).finally(unlock);
+}
+
+async function moveFiles(
+  settings: Settings,
+  url: string,
+  onProgress: (line: string) => void,
+): Promise<Moved & { leftovers: string[] }> {
   const pathOf = (name: string): string => join(settings.dataFolder, name);
   const [live, retired] = [pathOf('ledger.db'), pathOf('ledger.moved.db')];
   const ledgerFile = (await holdsEvents(live)) ? live : retired;

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
@@ -12,6 +13,8 @@ import { Metrics, type CopyReading } from '../metrics';
 import { openKurrent, type Kurrent } from './open-kurrent';
 
 const LOOK_INTERVAL_MS = 200;
+/** Idle copies are looked at one after another, so that their number does not raise the cost. */
+const LOOKS_PER_WAKING = 3;
 /** The longest that a KurrentDB which does not answer can delay a start, and a stop. */
 const START_PATIENCE_MS = 3000;
 const STOP_PATIENCE_MS = 1000;
@@ -32,6 +35,8 @@ export class KurrentCopies implements OnModuleInit, OnApplicationBootstrap, OnAp
   ) {}
 
   async onModuleInit(): Promise<void> {
+    // Each idle copier listens for the stop.
+    setMaxListeners(0, this.stopping.signal);
     this.kurrent = await openKurrent(this.settings);
   }
 
@@ -77,7 +82,9 @@ export class KurrentCopies implements OnModuleInit, OnApplicationBootstrap, OnAp
 
   private async watch(kurrent: Kurrent): Promise<void> {
     const { signal } = this.stopping;
-    while (await sleep(LOOK_INTERVAL_MS, true, { signal }).catch(() => false)) {
+    for (let looks = 0; await sleep(LOOK_INTERVAL_MS, true, { signal }).catch(() => false); looks++) {
+      if (looks % LOOKS_PER_WAKING === 0)
+        [...this.copiers.values()][(looks / LOOKS_PER_WAKING) % this.copiers.size]?.wake();
       await this.startCopiers(kurrent).catch((error: unknown) =>
         this.log.infrastructureFailure('a copy in KurrentDB cannot be begun', error),
       );

@@ -14,6 +14,9 @@ const SWEEP_RETRY_MS = 60 * 60 * 1000;
 /** How long a start waits for an unfinished erasure. A longer one goes on while the server serves. */
 const START_WAIT_MS = 30_000;
 
+const needsPurge = ({ ledger }: Workspace): boolean => ledger.eraser.isBehind;
+const hasRetention = ({ ledger }: Workspace): boolean => Boolean(ledger.unsettledState.retention);
+
 /** Finishes and follows erasures, and runs retention once a day. */
 @Injectable()
 export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
@@ -31,10 +34,10 @@ export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    const purged = this.forEach((workspace) => this.purge(workspace, 0));
+    const purged = this.forEach(needsPurge, (workspace) => this.purge(workspace, 0));
     await Promise.race([purged, sleep(START_WAIT_MS, undefined, { ref: false })]);
-    void purged.then(() => this.repeat((workspace) => this.purge(workspace, PURGE_RETRY_MS)));
-    void this.repeat((workspace) => this.sweepIfDue(workspace));
+    void purged.then(() => this.repeat(needsPurge, (workspace) => this.purge(workspace, PURGE_RETRY_MS)));
+    void this.repeat(hasRetention, (workspace) => this.sweepIfDue(workspace));
   }
 
   /** Work under way ends when its ledger closes. */
@@ -42,12 +45,19 @@ export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
     this.stopping.abort();
   }
 
-  private async repeat(work: (workspace: Workspace) => Promise<void>): Promise<void> {
-    while (await this.rest(TICK_MS)) await this.forEach(work);
+  private async repeat(
+    concerns: (workspace: Workspace) => boolean,
+    work: (workspace: Workspace) => Promise<void>,
+  ): Promise<void> {
+    while (await this.rest(TICK_MS)) await this.forEach(concerns, work);
   }
 
-  private async forEach(work: (workspace: Workspace) => Promise<void>): Promise<void> {
-    for (const workspace of this.workspaces.all()) if (!this.stopping.signal.aborted) await work(workspace);
+  private async forEach(
+    concerns: (workspace: Workspace) => boolean,
+    work: (workspace: Workspace) => Promise<void>,
+  ): Promise<void> {
+    for (const workspace of this.workspaces.all().filter(concerns))
+      if (!this.stopping.signal.aborted) await work(workspace);
   }
 
   private async purge(workspace: Workspace, restOnFailureMs: number): Promise<void> {

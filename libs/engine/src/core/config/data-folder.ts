@@ -1,6 +1,6 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CheckpointFolder, Signer, writeFileDurably, type Database } from '@docket/ledger';
+import { CheckpointFolder, lockFolder, Signer, writeFileDurably, type Database } from '@docket/ledger';
 import { describeError } from './log';
 import { SettingsError, type Settings } from './settings';
 
@@ -26,6 +26,16 @@ export class DataFolder {
     return url === undefined
       ? { kind: 'sqlite', file: this.pathOf(`${purpose}.db`) }
       : { kind: 'postgres', url };
+  }
+
+  /** Gives a function that lets the folder go. Servers on PostgreSQL keep no database in it. */
+  lock(): () => void {
+    const { dataFolder, databaseUrl } = this.settings;
+    const unlock = databaseUrl === undefined ? lockFolder(dataFolder) : () => undefined;
+    if (unlock) return unlock;
+    throw new SettingsError(
+      `The data folder ${dataFolder} is in use by another Docket. Stop that one first, or choose another folder with --data. Several servers need PostgreSQL.`,
+    );
   }
 
   async signer(): Promise<Signer> {

@@ -42,9 +42,7 @@ export class JobRunner implements OnModuleInit, OnModuleDestroy {
   async onModuleInit(): Promise<void> {
     // SQLite has one server, so whatever is unfinished was cut short.
     if (!this.workspaces.views.isPostgres) await this.failAbandoned(Number.MAX_SAFE_INTEGER);
-    this.tidying = setInterval(() => {
-      for (const { name } of this.workspaces.all()) this.tidy(name).catch(this.logFailure);
-    }, TIDY_EVERY_MS).unref();
+    this.tidying = setInterval(() => void this.tidyAll().catch(this.logFailure), TIDY_EVERY_MS).unref();
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -105,6 +103,10 @@ export class JobRunner implements OnModuleInit, OnModuleDestroy {
       .filter((row, index) => index >= this.settings.limits.keptJobs || isOld(row));
     for (const { id } of expired) await this.store.remove({ workspace, id });
     return all.filter((row) => !expired.includes(row));
+  }
+
+  private async tidyAll(): Promise<void> {
+    for (const workspace of await this.store.workspaceNames()) await this.tidy(workspace);
   }
 
   private async carryOut(job: RunningJob, work: JobWork): Promise<void> {

@@ -78,18 +78,23 @@ export class Workspaces {
     private readonly dependencies: EngineDependencies,
     private readonly store: LedgerStore,
     readonly views: ViewsDatabase,
+    private readonly unlockFolder: () => void,
   ) {}
 
   static async connect(dependencies: EngineDependencies): Promise<Workspaces> {
-    const store = await openStore(dependencies.folder.database('ledger'));
+    const unlock = dependencies.folder.lock();
+    let store: LedgerStore | undefined;
     try {
+      store = await openStore(dependencies.folder.database('ledger'));
       return new Workspaces(
         dependencies,
         store,
         await ViewsDatabase.open(dependencies.folder.database('views')),
+        unlock,
       );
     } catch (error) {
-      await store.close();
+      await store?.close();
+      unlock();
       throw error;
     }
   }
@@ -179,6 +184,7 @@ export class Workspaces {
     );
     await this.views.close();
     await this.store.close();
+    this.unlockFolder();
   }
 
   /** The server that created a workspace may be gone, with its deadlines, webhooks and copy still to be served. */
@@ -187,7 +193,7 @@ export class Workspaces {
     // A failure here is the database's, which the open ledgers report. The next look tries again.
     while (await sleep(DISCOVERY_INTERVAL_MS, true, { signal, ref: false }).catch(() => false)) {
       for (const name of await this.store.workspaceNames().catch(() => []))
-        if (!signal.aborted) await this.open(name).catch(() => undefined);
+        if (!signal.aborted && !this.opening.has(name)) await this.open(name).catch(() => undefined);
     }
   }
 
