@@ -4,7 +4,9 @@ import { dirname, join, resolve } from 'node:path';
 import { readTypeDefs } from '@docket/contract';
 import { catalogue } from '@docket/events';
 import { DEFAULT_LIMITS, readSettings } from '@docket/server';
-import { DOCKET, spawnServer } from '@test/process';
+import { environmentOf } from '@test/agents';
+import { DOCKET, launch, spawnServer } from '@test/process';
+import { serve } from '@test/server';
 import { atEnd, scratchFolder } from '@test/stores';
 import type { Command } from 'commander';
 import { buildSchema, Kind, parse, validate } from 'graphql';
@@ -42,6 +44,20 @@ const hasCurl = spawnSync('bash', ['-c', 'curl --version']).status === 0;
   expect([status, stdout]).toEqual([
     0,
     expect.stringMatching(/"DENIED","code":"FORBIDDEN"[^]*1 matched[^]*Verified[^]*extends/),
+  ]);
+});
+
+(hasCurl ? test : test.skip)('the commands for calls over HTTP claim a call and report it', async () => {
+  const { admin } = await serve('sqlite');
+  const payer = await admin.agentWith('payer', ['CALL', 'tool:pay_invoice']);
+  const script = [...read('docs/connect/calls.md').matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block);
+  const { exited, output } = launch(
+    ['bash', '-euo', 'pipefail', '-c', script.join('')],
+    environmentOf(payer),
+  );
+  expect([await exited, output.stdout]).toEqual([
+    0,
+    expect.stringMatching(/"claimed":true[^]*"outcome":"SUCCEEDED"/),
   ]);
 });
 
