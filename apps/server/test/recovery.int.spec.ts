@@ -179,6 +179,26 @@ describeEachStore('after a restart', (kind) => {
     await expect(agent.at(url).claim('9')).rejects.toMatchObject(refusal('FORBIDDEN', 'halted or restored'));
   });
 
+  test('a claim that is in the backup is no permit for its retry once that is restored', async () => {
+    const { storage, agent } = await used(kind);
+    const send = (url: string) =>
+      agent.at(url).v1('POST', '/calls', { tool: 'ok', requestId: 'r', claimId: 'c' });
+    const first = await serve(storage);
+    expect((await send(first.url)).body.claimed).toBe(true);
+    await first.stop();
+    const restore = await storage.backUp();
+    const second = await serve(storage);
+    await increment(agent.at(second.url), 2);
+    await second.stop();
+    restore();
+
+    const { admin, url } = await serve(storage);
+    expect((await send(url)).status).toBe(503);
+    await admin.ask('mutation { acceptRestore(reason: "disk failure") { size } }');
+    await admin.order('liftHalt');
+    expect((await send(url)).body).toMatchObject({ status: 'APPROVED', claimed: false });
+  });
+
   test('a ledger that shrinks under a running server goes read-only, and stays so', async () => {
     const { storage, agent } = await used(kind);
     const server = await serve(storage);

@@ -78,6 +78,17 @@ describeWithPostgres('two servers on one PostgreSQL', () => {
     expect(claims.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
   });
 
+  test('one claimId wins across them, and its retry on the other is checked against a stop', async () => {
+    const send = async (n: number, claimId: string) =>
+      (await either(agent, n).v1('POST', '/calls', { tool: 'ok', requestId: 'r', claimId })).body.claimed;
+    const claimed = await Promise.all([0, 1, 2, 3].map((n) => send(n, `c${n}`)));
+    expect(claimed.toSorted()).toEqual([false, false, false, true]);
+    const winner = claimed.indexOf(true);
+    expect(await send(winner + 1, `c${winner}`)).toBe(true);
+    await either(admin, winner).order('halt');
+    expect(await send(winner + 1, `c${winner}`)).toBe(false);
+  });
+
   test('a deadline that both see fires once, and ends a wait on either', async () => {
     const { admin, payer } = await tieredWorkspace(servers[0]!.admin, {
       monitors: ['a'],
