@@ -103,9 +103,9 @@ function isEchoOf(input: ProposalInput, answer: Partial<Proposal>): boolean {
   // The server records a number beyond 2^53-1 as a string, and a secret as a token.
   const unsafeAsText = (_: string, value: unknown): unknown =>
     typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? String(value) : value;
-  const action = ({ tool, args, tree }: ProposalInput): Json =>
-    JSON.parse(JSON.stringify([tool, args ?? {}, tree], unsafeAsText)) as Json;
-  return couldBeRedactionOf(action(answer), action(input));
+  const sent = JSON.stringify([input.tool, input.args ?? {}, input.tree], unsafeAsText);
+  const recorded = [answer.tool ?? null, answer.args ?? {}, answer.tree ?? null];
+  return couldBeRedactionOf(recorded as Json, JSON.parse(sent) as Json);
 }
 
 /** Whatever ends the wait early withdraws the proposal. */
