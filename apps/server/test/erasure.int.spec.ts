@@ -125,7 +125,10 @@ describeEachStore('erasure', (kind) => {
       kept,
       warnings,
     } = await erase(admin, ['quilla zarn', '5551234', '4711'], { dryRun: true });
-    expect([count, places.length]).toEqual([8, 9]);
+    expect([count, places.length]).toEqual([8, 10]);
+    expect(places).toContainEqual(
+      expect.objectContaining({ position: made.denied.decidedPosition, path: '/content/path' }),
+    );
     expect(places).toContainEqual({
       position: made.note.position,
       type: 'ProposalSubmitted',

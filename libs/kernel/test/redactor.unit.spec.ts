@@ -2,6 +2,7 @@ import { createHmac, generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { armoured, githubToken, hexNoise, noise, privateKey, showKinds, TOKEN } from '@test/fake-secrets';
 import { isSameUnredacted } from '../src/redaction/sent-again';
+import { scanJson } from '../src/rules/secrets/json-text';
 import { compileSecretPatterns } from '../src/rules/secrets/patterns';
 import { Redactor } from '../src/rules/secrets/redactor';
 
@@ -379,6 +380,56 @@ describe('hostile texts', () => {
   ])('%j over and over takes linear work', (unit) => {
     const [short, long] = [2000, 8000].map((length) => workOn(unit.repeat(length / unit.length)));
     expect(long).toBeLessThan(4.5 * short!);
+  });
+
+  test('cost one digest for a secret that comes again and again', () => {
+    let digests = 0;
+    const counting = new Redactor({ digest: () => (digests++, '0'.repeat(64)), literals: [] });
+    counting.value({ password: Array(500).fill('hunter22'), note: 'password=hunter22 '.repeat(500) });
+    expect(digests).toBe(1);
+  });
+
+  test.each<[string, (count: number) => any]>([
+    ['values', (count) => ({ password: Array(count).fill(1) })],
+    ['labels', (count) => 'password=hunter22 '.repeat(count)],
+    ['words of one value', (count) => `password=A1${'$Ab1'.repeat(count - 1)}`],
+    ['tokens', (count) => `${GITHUB} `.repeat(count)],
+  ])('are refused past the limit on redactions, never redacted in part: %s', (_, make) => {
+    const limited = (count: number) => {
+      const each = redactor();
+      each.limitTo(20);
+      return each.value(make(count));
+    };
+    expect(limited(20)).toEqual(redactor().value(make(20)));
+    expect(() => limited(21)).toThrow('limit of 20');
+  });
+
+  test('are taken for JSON just where JSON.parse takes them', () => {
+    const piece = fc.constantFrom(
+      ...'{}[],:" \n\t\\u0-.e1'.split(''),
+      '"a"',
+      '"a":',
+      '\\u00e9',
+      'true',
+      'null',
+    );
+    const spoiled = fc
+      .tuple(fc.json({ maxDepth: 2 }), fc.nat(), fc.nat(1), fc.array(piece, { maxLength: 2 }))
+      .map(
+        ([text, at, cut, more]) =>
+          text.slice(0, at % text.length) + more.join('') + text.slice((at % text.length) + cut),
+      );
+    const parses = (text: string) => {
+      try {
+        return JSON.parse(text) !== undefined;
+      } catch {
+        return false;
+      }
+    };
+    fc.assert(
+      fc.property(spoiled, (text) => scanJson(text) === parses(text)),
+      { seed: 13, numRuns: 3000 },
+    );
   });
 
   test('as long as a request may be do not overflow a stack', () => {

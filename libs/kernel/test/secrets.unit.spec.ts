@@ -197,3 +197,12 @@ test("a secret in a reason's path is redacted, and the decision still replays", 
   replayer.finish();
   expect(replayer.tally).toMatchObject({ matched: 1, diverged: 0 });
 });
+
+test('one input takes 50,000 redactions at most, and what is stored as sent takes none', () => {
+  const gate = new RedactingGate().allow('CALL', 'tool:*');
+  const password = Array(50_001).fill(1);
+  expect(() => gate.call('load', { password })).toThrow('limit of 50000');
+  const tree = { type: 'TreeCreated', data: { name: 'big' }, content: { value: { password } } };
+  gate.state.limits = { ...gate.state.limits, treeBytes: 1_000_000 };
+  expect(gate.record('admin', tree.type, tree.data, tree.content)[0].content).toEqual(tree.content);
+});

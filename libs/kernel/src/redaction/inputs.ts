@@ -16,6 +16,9 @@ import type { Redactor } from '../rules/secrets/redactor';
 import { LABELLED_KINDS, MAX_DIGESTS_IN_PROPOSAL } from '../rules/secrets/repeats';
 import { looksGenerated } from '../rules/secrets/shell-words';
 
+/** Each costs a digest and some 35 bytes of the ledger, and a megabyte of JSON can hold half a million. */
+const MAX_REDACTIONS = 50_000;
+
 /** Content that Docket itself acts on, and so stores as sent. */
 const AS_SENT: Partial<Record<string, string[]>> = {
   TreeCreated: ['value'],
@@ -79,8 +82,11 @@ export function redactedEventsFor(
 }
 
 export function redactInput<P extends Payload>(state: WorkspaceState, payload: P, redactor: Redactor): P {
+  redactor.limitTo(MAX_REDACTIONS);
   const content = redactContent(payload, redactor);
   const data = redactWords(state, payload.type, payload.data, redactor);
+  // What follows repeats or quotes what has passed.
+  redactor.limitTo(Infinity);
   if (redactor.found.size === 0) return payload;
   const secrets = payload.type === 'ProposalSubmitted' && {
     secrets: [...new Set(redactor.found.values())].sort(),
@@ -94,9 +100,12 @@ export function redactContent(payload: Payload, redactor: Redactor): Json | unde
   if (!isJsonObject(content)) return content === undefined ? undefined : redactor.value(content);
   let redacted = content;
   for (const field of Object.keys(content)) {
-    const sent = content[field] as Json;
+    const sent = content[field];
+    if (sent === undefined) continue;
+    const mayStay = field === 'patch' || AS_SENT[payload.type]?.includes(field);
+    if (mayStay && (!redactor.finds(sent) || isStoredAsSent(payload, field))) continue;
     const value = field === 'unsafeNumber' ? redactNumber(sent, redactor) : redactor.value(sent);
-    if (value !== sent && !isStoredAsSent(payload, field)) redacted = { ...redacted, [field]: value };
+    if (value !== sent) redacted = { ...redacted, [field]: value };
   }
   return redacted === content ? content : withoutRepeats(redacted, redactor);
 }
@@ -139,7 +148,8 @@ function redactWords(
 ): JsonObject {
   let redacted = data;
   for (const field of Object.keys(data)) {
-    const sent = data[field] as Json;
+    const sent = data[field];
+    if (sent === undefined) continue;
     let value = sent;
     if (isFreeWord(state, type, field, sent)) value = redactor.value(sent);
     else if (isNested(field, sent)) value = redactWords(state, type, sent, redactor);
@@ -179,7 +189,7 @@ function refuseSecretsInRules(state: WorkspaceState, { type, data }: Payload, re
 function refuseSecretIn(field: string, value: Json, redactor: Redactor): void {
   // Without the policy's patterns, which may well match their own text.
   const search = redactor.withoutPatterns();
-  search.value(value);
+  search.finds(value);
   if (search.found.size === 0) return;
   const text = JSON.stringify(value);
   const inUrls = new Set(Array.from(text.matchAll(/:(\w{4,256})@/g), ([, password]) => password));

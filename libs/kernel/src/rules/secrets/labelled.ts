@@ -55,7 +55,8 @@ const ENCODED = new RegExp(
   'iy',
 );
 const COOKIE_NAME = /(?:["']|; ?)?[\w.-]{1,64}=/y;
-const URL_PASSWORD = /[^\s"'`\\]{1,256}@/y;
+const MAX_IN_URL = 256;
+const URL_PASSWORD = new RegExp(String.raw`[^\s"'\`\\]{1,${MAX_IN_URL}}@`, 'y');
 /** As Go's MySQL driver takes one: `user:password@tcp(host)/name`. */
 const BEFORE_TCP = /(?<=\w:([^\s:"'`]{3,128}))@tcp\(/y;
 /** A character of one command, which a backslash may continue on the next line. */
@@ -76,6 +77,14 @@ const COMMANDS = new RegExp(
   ].join('|'),
   'y',
 );
+/** What those of `COMMANDS` need that look far ahead, by their first two letters. */
+const FLAGS_OF_PROGRAMS = new Map<string, RegExp>([
+  ['cu', / (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[\w.@$-]{0,100}:/g],
+  ['re', / -a /g],
+  ...['my', 'ma', '7z'].map((start) => [start, / -p\S/g] as const),
+  ...['do', 'po', 'az'].map((start) => [start, / -p/g] as const),
+]);
+const MAX_TO_FLAG = 220;
 /** Whoever knows such an address can post to it. */
 const WEBHOOK =
   /(?:hooks\.(slack)\.com\/(?:services|workflows|triggers)(?:\/\w{1,40}){2,3}\/|(discord)(?:app)?\.com\/api\/webhooks\/\d{1,24}\/|api\.(telegram)\.org\/bot\d{1,16}:)([\w-]{16,})/y;
@@ -94,11 +103,12 @@ const OPERATOR = /[;&|(<>]/;
 const MAX_QUOTED = 256;
 const MIN_LENGTH = 3;
 
-export function findLabelled(text: string, codes: Uint8Array, spans: Span[]): void {
-  const openings = OPENINGS.find(codes);
-  if (!openings) return;
+/** Gives false if it gave up, having found more than `maxSpans`. */
+export function findLabelled(text: string, codes: Uint8Array, spans: Span[], maxSpans: number): boolean {
+  const openings = OPENINGS.find(codes, text.length);
+  if (!openings) return true;
   const [webhooks, urls, schemes, commands, names, encoded, sources] = openings;
-  const search = new LabelSearch(text, spans);
+  const search = new LabelSearch(text, spans, maxSpans);
   if (webhooks) search.findWebhooks(webhooks);
   if (urls) search.findUrlPasswords(urls);
   if (schemes) search.findSchemes(schemes);
@@ -107,6 +117,7 @@ export function findLabelled(text: string, codes: Uint8Array, spans: Span[]): vo
   if (names) search.findDistantlyNamed(names);
   if (sources) search.findInDataSources(sources);
   if (encoded) search.findEncoded(encoded);
+  return spans.length <= maxSpans;
 }
 
 /** Each search goes on from the end of the last value that it read, so it reads the text once. */
@@ -117,6 +128,7 @@ class LabelSearch {
   constructor(
     private readonly text: string,
     private readonly spans: Span[],
+    private readonly maxSpans: number,
   ) {}
 
   findWebhooks(at: number[]): void {
@@ -140,7 +152,10 @@ class LabelSearch {
       if (looksGenerated(user)) this.addWords(end - user.length, end, 'token');
       return end;
     });
+    let nextAt = 0;
     this.each(URL_USER, at, (_, start) => {
+      if (nextAt !== -1 && nextAt < start) nextAt = this.text.indexOf('@', start);
+      if (nextAt === -1 || nextAt - start > MAX_IN_URL) return start;
       const upToAt = matchFrom(URL_PASSWORD, this.text, start)?.[0] ?? '';
       const first = upToAt.slice(0, Math.max(0, upToAt.indexOf('@')));
       // In `https://evil.com:80#@good.com` it is a port, and in `oci://image:tag/a.b@digest` a path.
@@ -177,7 +192,11 @@ class LabelSearch {
   }
 
   findInCommands(at: number[]): void {
-    this.each(COMMANDS, at, (_, start) => this.addQuoted(start, PASSWORD) ?? this.addBare(start, PASSWORD));
+    this.each(
+      COMMANDS,
+      this.withFlagAhead(at),
+      (_, start) => this.addQuoted(start, PASSWORD) ?? this.addBare(start, PASSWORD),
+    );
   }
 
   findNamed(at: number[]): void {
@@ -207,6 +226,18 @@ class LabelSearch {
       const meaning = secretName((matchFrom(NAME_START, text, index)?.[1] ?? '') + ending);
       if (!meaning || wouldRun(text, start) || (this.run ??= variablesRun(text)).has('value')) return start;
       return this.addValue(start, meaning.takes === 'anything' ? { ...meaning, takes: 'no-word' } : meaning);
+    });
+  }
+
+  /** Leaves out each program whose flag is too far off, so that a text of nothing but their names is read once. */
+  private withFlagAhead(at: number[]): number[] {
+    const nextFlags = new Map<RegExp, number>();
+    return at.filter((index) => {
+      const flag = FLAGS_OF_PROGRAMS.get(this.text.slice(index, index + 2));
+      if (!flag) return true;
+      if ((nextFlags.get(flag) ?? -1) < index)
+        nextFlags.set(flag, matchFrom(flag, this.text, index)?.index ?? Infinity);
+      return (nextFlags.get(flag) ?? 0) - index < MAX_TO_FLAG;
     });
   }
 
@@ -301,7 +332,7 @@ class LabelSearch {
   private addWords(from: number, to: number, kind: string, isOneValue: boolean = false): void {
     const { text } = this;
     const value = text.slice(from, to);
-    for (let start = from, end; start < to; start = end + 1) {
+    for (let start = from, end; start < to && this.spans.length <= this.maxSpans; start = end + 1) {
       end = from + (matchFrom(VALUE_END, value, start - from)?.index ?? value.length);
       const word = text.slice(start, end);
       const isExpanded =
@@ -322,6 +353,7 @@ class LabelSearch {
   /** Without the punctuation of a sentence or a list. */
   private endOfValue(start: number): number {
     const end = matchFrom(VALUE_END, this.text, start)?.index ?? start;
+    if (!'.,}]'.includes(this.text.charAt(end - 1))) return end;
     const tail = this.text.slice(Math.max(start, end - 4), end);
     return tail.includes('{') ? end : end - (/[.,}\]]*$/.exec(tail)?.[0].length ?? 0);
   }
@@ -330,6 +362,7 @@ class LabelSearch {
   private each(pattern: RegExp, at: number[], read: (match: RegExpExecArray, end: number) => number): void {
     let from = 0;
     for (const index of at) {
+      if (this.spans.length > this.maxSpans) return;
       const match = index < from ? null : matchFrom(pattern, this.text, index);
       if (match) from = Math.max(endOf(match), read(match, endOf(match)));
     }

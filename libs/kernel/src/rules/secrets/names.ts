@@ -43,8 +43,22 @@ const NAMES: [RegExp, SecretName | undefined][] = [
 /** Such as `MAILGUN_KEY`. In lower case, a key is far more often that of a row or a cache. */
 const KEY_VARIABLE = /^(?!.*(?:PUB|IDEMPOTENCY|CACHE|GPG|PRIMARY|PARTITION|SORT|OBJECT|S3))[A-Z0-9_]+_KEY$/;
 
+/** Short names come again and again. A longer one may be a slice, which would keep its whole text in memory. */
+const MAX_REMEMBERED_LENGTH = 12;
+const MAX_REMEMBERED = 4096;
+const remembered = new Map<string, SecretName | null>();
+
 export function secretName(whole: string): SecretName | undefined {
-  const name = whole.length > MAX_NAME ? whole.slice(-MAX_NAME) : whole;
+  if (whole.length > MAX_REMEMBERED_LENGTH) return meaningOf(whole.slice(-MAX_NAME));
+  const known = remembered.get(whole);
+  if (known !== undefined) return known ?? undefined;
+  if (remembered.size === MAX_REMEMBERED) remembered.clear();
+  const meaning = meaningOf(whole);
+  remembered.set(whole, meaning ?? null);
+  return meaning;
+}
+
+function meaningOf(name: string): SecretName | undefined {
   if (!MAY_BE_SECRET.test(name)) return undefined;
   const snake = name
     .replace(/([a-z0-9])(?=[A-Z])/g, '$1_')

@@ -3,6 +3,23 @@ const BITS = 5;
 const MASK = 2 ** BITS - 1;
 const TRIPLES = 2 ** (3 * BITS);
 
+/** Up to this length, copying a text by hand is quicker than making a buffer. */
+const SHORT = 128;
+const scratch = new Uint8Array(SHORT);
+
+/**
+ * The low byte of each character, which says where a pattern is worth trying and is quicker to go through than text.
+ * It holds until the next call, and may be longer than the text.
+ */
+export function lowBytesOf(text: string): Uint8Array {
+  if (text.length > SHORT) {
+    const { buffer, byteOffset, length } = Buffer.from(text, 'latin1');
+    return new Uint8Array(buffer, byteOffset, length);
+  }
+  for (let index = 0; index < text.length; index++) scratch[index] = text.charCodeAt(index);
+  return scratch;
+}
+
 /**
  * Finds, in one pass, where each of a few sticky patterns is worth trying: at the two or three characters with which
  * its matches open. That is several times as fast as letting each pattern search the text.
@@ -24,10 +41,10 @@ export class Openings {
   }
 
   /** For each list, the indexes in order; or nothing if there are none at all. */
-  find(codes: Uint8Array): (number[] | undefined)[] | undefined {
+  find(codes: Uint8Array, length: number): (number[] | undefined)[] | undefined {
     const { table } = this;
     let found: number[][] | undefined;
-    for (let index = 0, triple = 0; index < codes.length; index++) {
+    for (let index = 0, triple = 0; index < length; index++) {
       triple = ((triple << BITS) | ((codes[index] ?? 0) & MASK)) & (TRIPLES - 1);
       const opened = table[triple] ?? 0;
       if (opened === 0) continue;

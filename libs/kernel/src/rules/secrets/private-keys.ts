@@ -26,7 +26,7 @@ interface Line {
 }
 
 export function findPrivateKeys(text: string, spans: Span[]): void {
-  if (!text.includes('PRIVATE KEY')) return;
+  if (text.length < MIN_WIDTH || !text.includes('PRIVATE KEY')) return;
   for (let from = 0, begin; (begin = matchFrom(BEGIN, text, from));) {
     from = endOf(begin);
     const headers: string[] = [];

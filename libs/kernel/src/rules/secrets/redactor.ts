@@ -1,3 +1,4 @@
+import { Refusal } from '@docket/events';
 import {
   formatSecretToken,
   isJsonObject,
@@ -7,9 +8,11 @@ import {
   type Json,
   type JsonObject,
 } from '@docket/json';
+import { scanJson } from './json-text';
 import { findKnownTokens } from './known-tokens';
 import { findLabelled, TAKES_PASSWORD } from './labelled';
 import { couldBeSecret, memberName, secretName, type SecretName } from './names';
+import { lowBytesOf } from './openings';
 import { findByPattern, type SecretPattern } from './patterns';
 import { findPrivateKeys } from './private-keys';
 import { Repeats } from './repeats';
@@ -42,16 +45,37 @@ const CONTROL = /(?: (?:input|field|text ?box|box)){1,2}$/i;
 const MAX_JSON_LEVELS = 4;
 /** Nothing shorter holds both a secret and a sign of it. */
 const MIN_TEXT = 9;
+const NO_DIGEST = '0'.repeat(64);
 
 /** Replaces secrets by tokens. What holds none is given back as it is, and not as a copy. */
 export class Redactor {
   /** Each secret that it has met, with its kind. */
   readonly found = new Map<string, string>();
+  private digests: Map<string, string> | undefined;
+  private limit = Infinity;
+  private redactionsLeft = Infinity;
+  private isOnlySearching = false;
 
   constructor(
     readonly keys: RedactionKeys,
     private readonly patterns: readonly SecretPattern[] = [],
   ) {}
+
+  /** From now on, refuses what would take more redactions than this in all. */
+  limitTo(count: number): void {
+    this.limit = this.redactionsLeft = count;
+  }
+
+  /** Whether a value holds a secret. It notes what it finds, and makes no digest, so it needs no limit. */
+  finds(value: Json): boolean {
+    const { redactionsLeft } = this;
+    [this.isOnlySearching, this.redactionsLeft] = [true, Infinity];
+    try {
+      return this.value(value) !== value;
+    } finally {
+      [this.isOnlySearching, this.redactionsLeft] = [false, redactionsLeft];
+    }
+  }
 
   /** `name` is what the value is called, if that is a secret's name. */
   value(value: Json, name?: SecretName, level: number = 0): Json {
@@ -66,7 +90,7 @@ export class Redactor {
 
   text(text: string, level: number = 0): string {
     if (text.length < MIN_TEXT && this.patterns.length === 0) return text;
-    if (level < MAX_JSON_LEVELS && STARTS_AS_JSON.test(text)) {
+    if (level < MAX_JSON_LEVELS && !startsWithLetter(text) && STARTS_AS_JSON.test(text)) {
       const redacted = this.jsonText(text, level + 1);
       // A pattern may match across the strings of a document.
       if (redacted !== undefined) return this.patterns.length > 0 ? this.plainText(redacted) : redacted;
@@ -108,17 +132,16 @@ export class Redactor {
         spans.push({ start, end: (end = start + literal.length), kind: 'docket' });
     }
     findPrivateKeys(text, spans);
-    // The low byte of each character says where a pattern is worth trying, and is quicker to go through than text.
-    const codes = Buffer.from(text, 'latin1');
+    const codes = lowBytesOf(text);
     findKnownTokens(text, codes, spans);
     for (const pattern of this.patterns) findByPattern(pattern, text, spans);
-    findLabelled(text, codes, spans);
+    if (!findLabelled(text, codes, spans, this.redactionsLeft)) throw this.overLimit();
     return spans.length === 0 ? text : this.replace(text, spans);
   }
 
   /** Of two spans that are the same, the one found first names the kind. A token that is there already stays. */
   private replace(text: string, spans: Span[]): string {
-    const tokens = secretTokensIn(text).reverse();
+    const tokens = text.includes('secret-') ? secretTokensIn(text).reverse() : [];
     let [redacted, done] = ['', 0];
     let last: Span | undefined;
     for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
@@ -186,14 +209,11 @@ export class Redactor {
   private members(object: JsonObject, name: SecretName | undefined, level: number): JsonObject {
     const keys = Object.keys(object);
     let copy: JsonObject | undefined;
+    const label = (): SecretName | undefined => labelIn(object);
     keys.forEach((key, index) => {
       const item = object[key] as Json;
       const newKey = this.text(key, level);
-      const redacted = this.value(
-        item,
-        memberName(key, name, () => labelIn(object)),
-        level,
-      );
+      const redacted = this.value(item, memberName(key, name, label), level);
       if (!copy && (newKey !== key || redacted !== item)) {
         copy = {};
         for (const earlier of keys.slice(0, index)) setOwn(copy, earlier, object[earlier] as Json);
@@ -207,39 +227,55 @@ export class Redactor {
 
   /** Redacts the strings of a JSON text, and leaves its layout, numbers and repeated keys. Nothing if it is not JSON. */
   private jsonText(text: string, level: number): string | undefined {
-    if (!isJson(text)) return undefined;
+    if (!scanJson(text)) return undefined;
     let [redacted, done] = ['', 0];
     /** For each open object or array: what it is called, and what the value to come is called. */
     const open: { own?: SecretName; next?: SecretName; pair?: SecretName; isArray?: boolean }[] = [{}];
-    for (const { start, end, isKey } of jsonParts(text)) {
-      const part = text.slice(start, end);
+    scanJson(text, (start, end, isKey) => {
+      const first = text.charAt(start);
       const place = open.at(-1) ?? {};
-      if (part === '}' || part === ']') open.pop();
-      else if (part === '{') open.push({ own: place.next });
-      else if (part === '[') open.push({ own: place.next, next: place.next, isArray: true });
-      else {
-        const value = JSON.parse(part) as string | number;
+      if (first === '}' || first === ']') open.pop();
+      else if (first === '{') open.push({ own: place.next });
+      else if (first === '[') open.push({ own: place.next, next: place.next, isArray: true });
+      else if (first === '"' || place.next || this.patterns.length > 0) {
+        const value = JSON.parse(text.slice(start, end)) as Json;
         const after = this.value(value, isKey ? undefined : place.next, level);
         if (after !== value)
           [redacted, done] = [redacted + text.slice(done, start) + JSON.stringify(after), end];
-        if (typeof value !== 'string') continue;
+        if (typeof value !== 'string') return;
         if (isKey) place.next = memberName(value, place.own, () => place.pair);
         else if (place.isArray)
           place.next = place.own ?? (value.startsWith('--') ? secretName(value) : undefined);
         else if (!/\s/.test(value)) place.pair ??= secretName(value);
       }
-    }
+    });
     return done === 0 ? text : redacted + text.slice(done);
   }
 
   private tokenFor(secret: string, kind: string): string {
     this.note(secret, kind);
-    return formatSecretToken(kind, this.keys.digest(secret));
+    if (this.isOnlySearching) return formatSecretToken(kind, NO_DIGEST);
+    if (--this.redactionsLeft < 0) throw this.overLimit();
+    let digest = this.digests?.get(secret);
+    if (digest === undefined) (this.digests ??= new Map()).set(secret, (digest = this.keys.digest(secret)));
+    return formatSecretToken(kind, digest);
+  }
+
+  private overLimit(): Refusal {
+    return new Refusal(
+      'TOO_LARGE',
+      `It holds more secrets than the limit of ${this.limit} in one input. Split it.`,
+    );
   }
 
   private note(secret: string, kind: string): void {
     if (!this.found.has(secret)) this.found.set(secret, kind);
   }
+}
+
+function startsWithLetter(text: string): boolean {
+  const code = text.charCodeAt(0) | 0x20;
+  return code >= 0x61 && code <= 0x7a;
 }
 
 /** As in `{name: "API_KEY", value}`, `{op, path: "/password", value}` or `{element: "Password box", text}`. */
@@ -257,30 +293,4 @@ function labelBefore(previous: string, item: Json, length: number): SecretName |
   if (previous.startsWith('-')) return name;
   // A list of two names, such as `["password", "email"]`, is no pair.
   return length === 2 ? { ...name, takes: name.takes === 'anything' ? 'no-word' : name.takes } : undefined;
-}
-
-function isJson(text: string): boolean {
-  // Saves most texts the cost of an exception.
-  if (!/[\]}"]$/.test(text.trimEnd().slice(-1))) return false;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** The brackets, strings and numbers of a valid JSON text. */
-function* jsonParts(text: string): Generator<{ start: number; end: number; isKey: boolean }> {
-  const part = /["[\]{}]|-?\d[\d.eE+-]*/g;
-  const colon = /[ \t\r\n]*(:?)/y;
-  for (let match; (match = part.exec(text));) {
-    let end = part.lastIndex;
-    if (match[0] === '"') {
-      while (text[end] !== '"') end += text[end] === '\\' ? 2 : 1;
-      part.lastIndex = ++end;
-    }
-    colon.lastIndex = end;
-    yield { start: match.index, end, isKey: colon.exec(text)?.[1] === ':' };
-  }
 }

@@ -26,6 +26,8 @@ const ORDINARY_WORDS = new Set(
 
 /** How far back a command's start is looked for. */
 const LOOK_BACK = 200;
+const [IN_WORD, SPACE, SEPARATOR] = [0, 1, 2];
+const KINDS = Uint8Array.from({ length: 256 }, (_, code) => kindOf(code));
 
 /** Whether a word names a well-known program, in any folder and version: `/bin/rm`, `python3.12`, `mkfs.ext4`. */
 export function isProgram(word: string): boolean {
@@ -66,30 +68,75 @@ export function isUnlikeCommand(word: string): boolean {
 
 /** Whether the word at an index would be run: it follows an assignment, or a wrapper such as `sudo -p prompt:`. */
 export function wouldRun(text: string, index: number): boolean {
-  const before = text.slice(Math.max(0, index - LOOK_BACK), index).replace(/["']{1,4}$/, '');
-  if (!/[ \t]$/.test(before)) return false;
-  const words = (before.split(/[\n;&|(`]/).at(-1) ?? '').trim().split(/\s+/);
-  const label = words.pop() ?? '';
-  if (opensQuote(label)) return false;
+  const limit = Math.max(0, index - LOOK_BACK);
+  let end = index;
+  while (end > limit && index - end < 4 && (text[end - 1] === '"' || text[end - 1] === "'")) end--;
+  if (end === limit || (text[end - 1] !== ' ' && text[end - 1] !== '\t')) return false;
+
+  const words = new WordsBackwards(text, end, limit);
+  const label = words.next();
+  if (isOdd(label, '"') || isOdd(label, "'")) return false;
   if (/^\w+=/.test(label)) return true;
-  const isFlag = (word: string = ''): boolean => word.startsWith('-');
-  if (!isFlag(words.at(-1))) return false;
-  const program = words.findLast((word, at) => !isFlag(word) && (isWrapper(word) || !isFlag(words[at - 1])));
-  return program !== undefined && isWrapper(program);
+  let word = words.next();
+  if (!isFlag(word)) return false;
+  // Back over flags and their values, to the program.
+  while (word !== '') {
+    const previous = words.next();
+    if (!isFlag(word) && isWrapper(word)) return true;
+    if (!isFlag(word) && !isFlag(previous)) return false;
+    word = previous;
+  }
+  return false;
+}
+
+/** The words of the command that ends at an index, last first. It reads only as far as it is asked to. */
+class WordsBackwards {
+  constructor(
+    private readonly text: string,
+    private at: number,
+    private readonly limit: number,
+  ) {}
+
+  /** Empty at the command's start. */
+  next(): string {
+    while (this.kindBefore() === SPACE) this.at--;
+    const end = this.at;
+    while (this.kindBefore() === IN_WORD) this.at--;
+    return this.text.slice(this.at, end);
+  }
+
+  private kindBefore(): number {
+    if (this.at === this.limit) return SEPARATOR;
+    const code = this.text.charCodeAt(this.at - 1);
+    return KINDS[code] ?? kindOf(code);
+  }
+}
+
+function kindOf(code: number): number {
+  const character = String.fromCharCode(code);
+  if (/[\n;&|(`]/.test(character)) return SEPARATOR;
+  return /\s/.test(character) ? SPACE : IN_WORD;
+}
+
+function isFlag(word: string): boolean {
+  return word.startsWith('-');
 }
 
 function isWrapper(word: string): boolean {
-  return WRAPPERS.has(word.replace(/^.*[/"']/, ''));
+  return word.length > 1 && WRAPPERS.has(/[/"']/.test(word) ? word.replace(/^.*[/"']/, '') : word);
 }
 
-function opensQuote(text: string): boolean {
-  return ['"', "'"].some((quote) => text.split(quote).length % 2 === 0);
+/** Whether a text has an odd number of some quote. */
+function isOdd(text: string, quote: string): boolean {
+  let count = 0;
+  for (let at = text.indexOf(quote); at !== -1; at = text.indexOf(quote, at + quote.length)) count++;
+  return count % 2 === 1;
 }
 
 /** Whether the quote at an index ends a string that began earlier in its line, so that what follows is bare. */
 export function closesQuote(text: string, index: number, quote: string): boolean {
   const before = text.slice(Math.max(0, index - LOOK_BACK), index);
-  return before.slice(before.lastIndexOf('\n') + 1).split(quote).length % 2 === 0;
+  return isOdd(before.slice(before.lastIndexOf('\n') + 1), quote);
 }
 
 /** Whether a value that should be a password reads as a command instead. */
@@ -97,6 +144,7 @@ export function holdsCommand(value: string): boolean {
   if (/[$<>]\([\w./ -]{2}[^()]{0,200}\)|`[a-z./][\w./-]{1,40}(?: [^`]{0,200})?`/.test(value)) return true;
   const commands = value.split(/[\n;&|(`]/);
   return commands.some((command) => {
+    if (command.length < 2) return false;
     const [program = '', ...rest] = command.trim().split(/[ \t]+|\$\{?IFS\}?/, 12);
     if (rest.some((word) => /^(?:--?[a-z]|[.~]{0,2}\/|https?:)/.test(word))) return true;
     return isProgram(program) && !ORDINARY_WORDS.has(program);
