@@ -115,9 +115,14 @@ export function medianLoad(loads: Load[]): Load {
   return { perSecond: of('perSecond'), p50Ms: of('p50Ms'), p99Ms: of('p99Ms') };
 }
 
-export async function residentMbOf(url: string): Promise<number> {
+export async function metricOf(url: string, name: string): Promise<number> {
   const response = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${ADMIN_KEY}` } });
   const metrics = await response.text();
-  if (!response.ok) throw new Error(metrics);
-  return Number(/^process_resident_memory_bytes (\d+)/m.exec(metrics)?.[1]) / 1e6;
+  const value = new RegExp(`^${name} (\\S+)`, 'm').exec(metrics)?.[1];
+  if (value === undefined) throw new Error(`The server gave no ${name}: ${metrics.slice(0, 200)}`);
+  return Number(value);
+}
+
+export async function residentMbOf(url: string): Promise<number> {
+  return (await metricOf(url, 'process_resident_memory_bytes')) / 1e6;
 }

@@ -9,6 +9,7 @@ import { measureHalt } from './halt';
 import { measureHook } from './hook';
 import { median, medianLoad, medianRatio } from './load';
 import { measurePending } from './pending';
+import { measureSize } from './size';
 
 export type Aim = { atLeast: number } | { atMost: number };
 
@@ -21,6 +22,8 @@ export const AIMS = {
   largeTreeToSmall: { atLeast: 0.8 },
   pendingToIdle: { atLeast: 0.8 },
   haltToDecisionP99: { atMost: 3 },
+  wildcardGrantsToNone: { atMost: 1.5 },
+  subscriptionsToNone: { atMost: 1.5 },
   longLedgerToShort: { atLeast: 0.8 },
   longStartToShort: { atMost: 2 },
   longRebuildPerEventToShort: { atMost: 1 },
@@ -91,6 +94,17 @@ export const PARTS: Record<string, Part> = {
     async measure({ folder, databaseUrl, effort }) {
       const figures = await measureHalt(folder, databaseUrl, effort.rounds, effort.seconds / 2);
       return { figures, ratios: { haltToDecisionP99: figures.haltP99Ms / figures.decisionP99Ms } };
+    },
+  },
+  size: {
+    onEachStore: true,
+    async measure({ folder, databaseUrl, effort }) {
+      const { wildcardGrantsToNone, subscriptionsToNone, ...figures } = await measureSize(
+        folder,
+        databaseUrl,
+        effort,
+      );
+      return { figures, ratios: { wildcardGrantsToNone, subscriptionsToNone } };
     },
   },
   growth: {

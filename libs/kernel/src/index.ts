@@ -50,5 +50,5 @@ export type { Webhook } from './model/webhooks';
 export * from './concepts/incidents';
 export * from './erasure';
 export * from './redaction';
-export { compileTerms } from './rules/grants/rule';
+export { placesOf } from './rules/grants/rule';
 export { granteesOf } from './rules/grants/rule-index';

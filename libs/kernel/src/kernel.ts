@@ -102,7 +102,8 @@ export function rehearse(
   eventsOf: typeof eventsFor = eventsFor,
 ): (payload: Payload<InputType>) => void {
   const fork = forkState(state);
-  return (payload) => eventsOf(fork, actor, time, payload).forEach((event) => evolve(fork, event));
+  // What has run out is not dropped first, which would copy it all. No decision counts it anyway.
+  return (payload) => eventsOf(fork, actor, time, payload).forEach((event) => runEvolvers(fork, event));
 }
 
 export function evolve(state: WorkspaceState, event: LedgerEvent): void {
@@ -110,6 +111,10 @@ export function evolve(state: WorkspaceState, event: LedgerEvent): void {
     throw new Error(`position ${event.position} cannot follow ${state.size - 1}`);
   state.grants.dropExpired(event.time);
   state.pending.dropClosed(event.time);
+  runEvolvers(state, event);
+}
+
+function runEvolvers(state: WorkspaceState, event: LedgerEvent): void {
   for (const evolver of evolvers.get(event.type) ?? []) evolver(state, event);
   state.size++;
   state.time = event.time;

@@ -1,6 +1,6 @@
 // Grants and tiers are found through indexes. These hold them against trying each rule in turn, and count their work.
 import fc from 'fast-check';
-import { bearsOn, compileTerms, granteesOf, isHeldBy, policyOf } from '../src';
+import { bearsOn, granteesOf, isHeldBy, placesOf, policyOf } from '../src';
 import { tiersAt } from '../src/gate/stages/tiers';
 import { isInForce } from '../src/model/grant-book';
 import { StepMeter } from '../src/model/step-meter';
@@ -50,7 +50,7 @@ test('a principal has the same rules as if each grant were tried, while grants c
             state.grants
               .all()
               .filter((grant) => isInForce(grant, gate.time))
-              .filter((grant) => compileTerms(grant).places.some((at) => bearsOn(at, each) && keep(at)))
+              .filter((grant) => placesOf(grant).some((at) => bearsOn(at, each) && keep(at)))
               .flatMap((grant) => granteesOf(member).flatMap((name) => (isHeldBy(grant, name) ? grant : [])));
           const grantsOf = (rules: any[]) => rules.map(({ grant }) => grant);
           if ('tool' in each) {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { refusingAt } from '@docket/events';
 import { readDocument } from '@docket/formats';
-import { planManifest, rulesOfPolicy } from '../src';
+import { planManifest, rehearse, rulesOfPolicy, serializeState } from '../src';
 import { Gate } from './gate';
 import { OldGate } from './version-1';
 
@@ -14,10 +15,16 @@ const POLICY = {
 };
 const PAY = { to: 'agent', access: ['CALL'], resource: 'tool:pay' };
 
+function planned(...values: Parameters<typeof planManifest>) {
+  const steps = planManifest(...values);
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
+
 function apply(gate: Gate, manifest: unknown, prune = false) {
   const keyHashFor = (id: string) => Buffer.from(id).toString('hex').padStart(64, '0');
-  const plan = planManifest(gate.state, manifest, { time: gate.time, reason: 'test', prune, keyHashFor });
-  for (const { payload } of plan.steps) gate.record('admin', payload.type, payload.data, payload.content);
+  const plan = planned(gate.state, manifest, { time: gate.time, reason: 'test', prune, keyHashFor });
+  for (const { place, payload } of plan.steps)
+    refusingAt(place, () => gate.record('admin', payload.type, payload.data, payload.content));
   return plan;
 }
 
@@ -153,7 +160,7 @@ describe('an example of the manual', () => {
     const isManifest = ['principals', 'grants', 'policy'].some((section) => section in value);
     const gate = governed();
     const keyHashFor = () => '';
-    const { steps } = planManifest(gate.state, isManifest ? value : { policy: value }, {
+    const { steps } = planned(gate.state, isManifest ? value : { policy: value }, {
       time: gate.time,
       reason: 'test',
       prune: false,
@@ -186,4 +193,30 @@ test('a stored rule that is now invalid is named as such, and not blamed on the 
     policy: { trees: schemas({ type: 'string' }) },
   });
   expect(notes).toContainEqual(expect.stringContaining('tool:Edit|Write could not be saved today'));
+});
+
+test('planning yields at every principal, tree and grant, listed or not', () => {
+  const gate = governed();
+  const options = { time: gate.time, reason: 'test', prune: false, keyHashFor: () => '' };
+  const manifest = {
+    principals: [{ id: 'new', roles: ['AGENT'] }],
+    trees: { a: 1, b: 2 },
+    grants: Array.from({ length: 50 }, (_, n) => ({ ...PAY, resource: `tool:t${n}` })),
+  };
+  expect([...planManifest(gate.state, manifest, options)]).toHaveLength(
+    53 + 2 * gate.state.grants.all().length,
+  );
+});
+
+test('a rehearsal copies only what it uses, and leaves the state as it was', () => {
+  const { state, time } = governed();
+  const before = serializeState(state);
+  const listings = [state.grants, state.pending, state.attempts].map((book) => jest.spyOn(book, 'all'));
+  const tryInput = rehearse(state, 'admin', time);
+  tryInput({ type: 'TreeCreated', data: { name: 'new' }, content: { value: 1 } });
+  expect(listings.map(({ mock }) => mock.calls.length)).toEqual([0, 0, 0]);
+  const terms = { ...PAY, effect: 'DENY', access: ['ADD'], resource: 'tree:new' };
+  tryInput({ type: 'GrantIssued', data: terms as never, content: { reason: 'test' } });
+  expect(listings.map(({ mock }) => mock.calls.length)).toEqual([1, 0, 0]);
+  expect(serializeState(state)).toBe(before);
 });

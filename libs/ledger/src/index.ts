@@ -5,7 +5,7 @@ export { writeFileDurably } from './durable-file';
 export type { History, Moment } from './history';
 export { requestLookup } from './lookups';
 export type { QueueLimits } from './queue';
-export type { Steps, Write } from './write';
+export { runSteps, type Steps, type Write } from './write';
 export type { WantedTrees } from './snapshots';
 export { Signer } from './signer';
 export type { LedgerStore, WorkspaceStore } from './store';

@@ -11,7 +11,7 @@ import type { Queue, WaitingWrite } from './queue';
 import type { RecentEvents } from './recall';
 import { randomSalt } from './salts';
 import type { LedgerWriter } from './store';
-import { needsOwnBatch, type Steps, type Write } from './write';
+import { needsOwnBatch, runSteps, type Steps, type Write } from './write';
 
 /** How long a workspace keeps the thread. A commit holds no more work than this, so a halt behind it waits briefly. */
 export const SLICE_MS = 25;
@@ -191,7 +191,7 @@ export class Pipeline {
 
   private start(write: Write<unknown>, batch: Batch): unknown {
     const { fault } = this.options.head;
-    if (fault && !(write.acceptsRestore && fault.abandonable !== undefined)) {
+    if (fault && !write.isDryRun && !(write.acceptsRestore && fault.abandonable !== undefined)) {
       throw new Refusal('UNAVAILABLE', `The workspace is read-only: ${fault.reason}.`);
     }
     return write.run(batch);
@@ -231,13 +231,7 @@ export class Pipeline {
 async function finish(steps: Steps<unknown>, batch: Batch): Promise<unknown> {
   const { length } = batch.stored;
   try {
-    for (let pauseAtMs = performance.now() + SLICE_MS; ;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-      if (performance.now() < pauseAtMs) continue;
-      await yieldToOthers();
-      pauseAtMs = performance.now() + SLICE_MS;
-    }
+    return await runSteps(steps);
   } catch (error) {
     if (batch.stored.length > length) batch.isSound = false;
     throw error;

@@ -1,4 +1,5 @@
 // Finds what a write needs from the past: an earlier try of its request, or the events of a proposal.
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { decodeEvent, startsOf, type LedgerEvent } from '@docket/events';
 import type { Fold } from './fold';
 import { laterEventsLookup } from './lookups';
@@ -6,6 +7,8 @@ import type { LedgerReader, Lookup } from './store';
 
 /** Of committed events, as stored. Enough for the outcomes of the last few hundred calls. */
 const RECENT_BYTES = 512 * 1024;
+/** One request may have recorded tens of thousands, and other workspaces must not wait while they are decoded. */
+const EVENTS_PER_READ = 1000;
 
 export interface Recalled {
   requests: Map<string, LedgerEvent[]>;
@@ -124,8 +127,16 @@ function storedBefore(reader: LedgerReader, size: number): Source {
       return since >= size ? [] : (await reader.lookUp(keys)).filter(({ position }) => position < size);
     },
     async eventsAt(positions) {
-      const stored = positions.filter((position) => position < size);
-      return stored.length === 0 ? [] : (await reader.readAt(stored)).map((event) => decodeEvent(event));
+      const stored = [...new Set(positions)]
+        .filter((each) => each < size)
+        .sort((left, right) => left - right);
+      const events = [];
+      for (let from = 0; from < stored.length; from += EVENTS_PER_READ) {
+        if (from > 0) await yieldToOthers();
+        for (const event of await reader.readAt(stored.slice(from, from + EVENTS_PER_READ)))
+          events.push(decodeEvent(event));
+      }
+      return events;
     },
   };
 }

@@ -27,7 +27,7 @@ import { Sequencer } from './sequencer';
 import type { Signer } from './signer';
 import { Snapshots } from './snapshots';
 import type { WorkspaceStore } from './store';
-import type { Write } from './write';
+import type { Steps, Write } from './write';
 
 const SCRUB_RETRY_MS = 4000;
 
@@ -180,6 +180,11 @@ export class WorkspaceLedger {
   /** Looks at the committed state, with all that any server has acknowledged. Copy what must outlive the call. */
   read<T>(look: (state: WorkspaceState, time: string) => T, sender?: string): Promise<T> {
     return this.sequencer.read(() => look(this.head.fold.state, this.time), sender);
+  }
+
+  /** For a look that takes long. The workspace's writes wait for it, and other workspaces do not. */
+  readInSteps<T>(look: (state: WorkspaceState, time: string) => Steps<T>, sender: string): Promise<T> {
+    return this.submit({ sender, isLong: true, isDryRun: true, run: ({ state, time }) => look(state, time) });
   }
 
   /** Covers every event acknowledged so far. A read-only ledger signs nothing, and gives its last note. */

@@ -1,7 +1,21 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Batch } from './batch';
+
+/** How long work in steps keeps the thread. A call elsewhere needs it several times over. */
+const STEPS_MS = 5;
 
 /** Long work, which yields wherever other workspaces may have the thread. */
 export type Steps<T> = Generator<void, T, void>;
+
+export async function runSteps<T>(steps: Steps<T>): Promise<T> {
+  for (let pauseAtMs = performance.now() + STEPS_MS; ;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() < pauseAtMs) continue;
+    await yieldToOthers();
+    pauseAtMs = performance.now() + STEPS_MS;
+  }
+}
 
 /** A change that is asked of the ledger. */
 export interface Write<T> {
@@ -15,6 +29,8 @@ export interface Write<T> {
   isUrgent?: boolean;
   /** Has a batch to itself, so that no other answer waits for it or fails with it. */
   isLong?: boolean;
+  /** Records nothing, and so runs on a read-only ledger too. */
+  isDryRun?: boolean;
   /** Runs, alone, on a ledger that is read-only because it is behind its checkpoint. */
   acceptsRestore?: boolean;
   /** A write with this has a batch to itself, and does this first. No other server writes meanwhile, so be brief. */

@@ -47,6 +47,15 @@ export class GrantBook {
     return this.all().filter((grant) => isInForce(grant, time));
   }
 
+  /** In the order of their issue, and with no look at anyone else's. Without grantees, everyone's. */
+  *heldBy(grantees: readonly string[] | undefined, time: string): Generator<Grant> {
+    const own = grantees?.flatMap((grantee) =>
+      [...(this.issuedTo(grantee)?.grants ?? [])].filter((grant) => isHeldBy(grant, grantee)),
+    );
+    for (const grant of own ? new Set(own.sort((left, right) => left.id - right.id)) : this.byId.values())
+      if (isInForce(grant, time)) yield grant;
+  }
+
   get(id: number): Grant | undefined {
     return this.byId.get(id);
   }

@@ -117,13 +117,14 @@ const COLLECTIONS = Object.entries(emptyState()).flatMap(([field, empty]: [strin
     : [],
 );
 
+function itemsOf(collection: unknown): unknown[] {
+  return collection instanceof Map ? [...collection] : (collection as { all(): unknown[] }).all();
+}
+
 /** The state with each collection as a list. */
 export function flattenState(state: WorkspaceState): Record<string, unknown> {
   const flat: Record<string, unknown> = { ...state };
-  for (const { field } of COLLECTIONS) {
-    const collection = flat[field] as Map<unknown, unknown> | { all(): unknown[] };
-    flat[field] = 'all' in collection ? collection.all() : [...collection];
-  }
+  for (const { field } of COLLECTIONS) flat[field] = itemsOf(flat[field]);
   return flat;
 }
 
@@ -135,9 +136,20 @@ export function restoreState(flat: Record<string, unknown>): WorkspaceState {
   return { ...flat, ...Object.fromEntries(collections) } as WorkspaceState;
 }
 
-/** A copy on which to rehearse administration. Tree values are shared, so never fold a patch into it. */
+/**
+ * A copy on which to rehearse administration. A collection is copied when it is first used, so the original must
+ * not change meanwhile. Tree values are shared, so never fold a patch into it.
+ */
 export function forkState(state: WorkspaceState): WorkspaceState {
-  return restoreState(flattenState(state));
+  const fork = { ...state };
+  for (const { field, Collection } of COLLECTIONS) {
+    let copy: unknown;
+    Object.defineProperty(fork, field, {
+      get: () => (copy ??= new Collection(itemsOf(state[field as keyof WorkspaceState]))),
+      set: (replacement: unknown) => (copy = replacement),
+    });
+  }
+  return fork;
 }
 
 export function requirePrincipal(state: WorkspaceState, id: string): Principal {

@@ -4,7 +4,7 @@ import { decodeEvent, GROUP_PREFIX, Refusal, refusingAt, type GrantTerms } from 
 import type { Json } from '@docket/json';
 import {
   bearsOn,
-  compileTerms,
+  placesOf,
   emptyState,
   isActiveAdmin,
   isHeldBy,
@@ -18,6 +18,7 @@ import {
   type WhatIf,
   type WorkspaceState,
 } from '@docket/kernel';
+import type { Steps } from '@docket/ledger';
 import { matchingEvents } from '@docket/views';
 import type { Limits } from '../../core/config/limits';
 import { withoutNulls } from '../../core/reading/inputs';
@@ -37,7 +38,10 @@ export async function readWhatIf(caller: Caller, input: WhatIfInput, limits: Lim
   if (manifest !== undefined) {
     if (Object.keys(parts).length > 0)
       throw new Refusal('BAD_INPUT', 'whatIf.manifest cannot be joined with other changes.');
-    return ledger.read((state, time) => changesIn(manifest, prune ?? false, { state, time }, limits));
+    return ledger.readInSteps(
+      (state, time) => changesIn(manifest, prune ?? false, { state, time }, limits),
+      caller.principal.id,
+    );
   }
   if (prune) throw new Refusal('BAD_INPUT', 'whatIf.prune needs a manifest.');
 
@@ -87,7 +91,7 @@ function checkCouldMatch(
 
   const resource = parseResource(written);
   const matches = (target: Parameters<typeof bearsOn>[1]): boolean =>
-    compileTerms(terms).places.some((place) => bearsOn(place, target));
+    placesOf(terms).some((place) => bearsOn(place, target));
   if (resource.kind === 'tree') {
     if (resource.tree !== '*' && ![...trees.keys()].some((tree) => matches({ tree, path: [] })))
       throw unknownName('tree', resource.tree, trees.keys());
@@ -120,9 +124,14 @@ async function groupsEverJoined({
   return [...groups];
 }
 
-function changesIn(manifest: unknown, prune: boolean, { state, time }: StateAtTime, limits: Limits): WhatIf {
+function* changesIn(
+  manifest: unknown,
+  prune: boolean,
+  { state, time }: StateAtTime,
+  limits: Limits,
+): Steps<WhatIf> {
   const keyHashFor = (principal: string): string => hash('sha256', principal);
-  const { steps } = planManifest(state, manifest, { time, reason: 'What-if', prune, keyHashFor });
+  const { steps } = yield* planManifest(state, manifest, { time, reason: 'What-if', prune, keyHashFor });
   // On a copy, as an admin would apply it: its policy may name trees and monitors that it brings along.
   const tryInput = rehearse(state, [...state.principals.values()].find(isActiveAdmin)?.id ?? '', time);
   const whatIf: WhatIf & Required<Pick<WhatIf, 'addGrants' | 'endGrants' | 'monitors'>> = {
@@ -138,6 +147,7 @@ function changesIn(manifest: unknown, prune: boolean, { state, time }: StateAtTi
     if (type === 'PrincipalRegistered')
       whatIf.monitors.push({ id: data.principal, source: data.source, family: data.family });
     refusingAt(place, () => tryInput(payload));
+    yield;
   }
   return whatIf;
 }

@@ -1,6 +1,6 @@
 import type { Access } from '@docket/events';
 import {
-  compileTerms,
+  placesOf,
   covers,
   granteesOf,
   hasRole,
@@ -35,7 +35,7 @@ export function accessHolders(
   // By the name in lower case, since a DENY binds a group in any.
   const byGrantee = new Map<string, Reach[]>();
   for (const grant of state.grants.inForce(time)) {
-    const place = compileTerms(grant).places.find((each) => resourcesOverlap(resource, each));
+    const place = placesOf(grant).find((each) => resourcesOverlap(resource, each));
     if (!place) continue;
     const held = byGrantee.get(grant.to.toLowerCase()) ?? [];
     held.push({ grant, place });

@@ -1,13 +1,6 @@
 import type { Grant } from '@docket/contract';
 import { Refusal, refusingAt, requireEvent } from '@docket/events';
-import {
-  compileTerms,
-  granteesOf,
-  grantFrom,
-  isHeldBy,
-  parseResource,
-  resourcesOverlap,
-} from '@docket/kernel';
+import { placesOf, granteesOf, grantFrom, isHeldBy, parseResource, resourcesOverlap } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
 import { withoutNulls } from '../../core/reading/inputs';
 import { checkNames, holderFilter } from '../../core/reading/known-names';
@@ -26,19 +19,13 @@ export const GrantsQuery = query('grants', {
     await checkNames(caller, { ...holderFilter(to), resource: text });
     const visibleTo = readsAll(caller.principal, 'grants') ? undefined : granteesOf(caller.principal);
     return readState(caller, at, ({ state, time }) => {
-      const grants = state.grants
-        .inForce(time)
-        .filter(
-          (grant) =>
-            grant.id >= from &&
-            isHeldBy(grant, to ?? grant.to) &&
-            (visibleTo?.some((grantee) => isHeldBy(grant, grantee)) ?? true),
-        )
-        .filter(
-          (grant) =>
-            !resource || compileTerms(grant).places.some((place) => resourcesOverlap(resource, place)),
-        );
-      return toPage(grants.slice(0, size + 1).map(grantView), size, ({ id }) => id);
+      const views = [];
+      for (const grant of state.grants.heldBy(to === undefined ? visibleTo : [to], time)) {
+        if (grant.id < from || visibleTo?.every((grantee) => !isHeldBy(grant, grantee))) continue;
+        if (resource && !placesOf(grant).some((place) => resourcesOverlap(resource, place))) continue;
+        if (views.push(grantView(grant)) > size) break;
+      }
+      return toPage(views, size, ({ id }) => id);
     });
   },
 });

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { AppliedManifest, IssuedKey, ManifestChange } from '@docket/contract';
-import { isInput, Refusal, refusingAt, type Input, type LedgerEvent, type Payload } from '@docket/events';
+import { isInput, Refusal, refusingAt, type Input, type Payload } from '@docket/events';
 import { canonicalJson } from '@docket/json';
 import {
   hashKey,
@@ -10,6 +10,7 @@ import {
   type ManifestPlan,
   type WorkspaceState,
 } from '@docket/kernel';
+import { runSteps, type Steps } from '@docket/ledger';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { stateBefore } from '../../core/writing/first-result';
 import { headerKey, issueKey, submitAs, withRequestKey } from '../../core/writing/retries';
@@ -38,11 +39,13 @@ export async function applyManifest(caller: Caller, args: ApplyArgs): Promise<Ap
     keys.set(principal, key);
     return key;
   };
+  const { ledger } = caller.workspace;
   if (args.dryRun) {
-    return caller.workspace.ledger.read((state, time) => {
-      const { changes, notes, plan } = rehearsedPlan(caller, args, state, time, keyFor);
-      return { changes, notes, plan, keys: [] };
-    });
+    const { changes, notes, plan } = await ledger.readInSteps(
+      (state, time) => rehearsedPlan(caller, args, state, time, keyFor),
+      caller.principal.id,
+    );
+    return { changes, notes, plan, keys: [] };
   }
 
   // Bound to the document, so that the same header with another one is a new request, not a false success.
@@ -52,35 +55,45 @@ export async function applyManifest(caller: Caller, args: ApplyArgs): Promise<Ap
   });
   const outcome = await submitAs<AppliedManifest | Input[]>(caller, {
     requestKey,
-    run: (batch, earlier) => {
+    isLong: true,
+    *run(batch, earlier) {
       if (earlier) return earlier.filter(isInput);
-      const { steps, changes, notes, plan } = rehearsedPlan(caller, args, batch.state, batch.time, keyFor);
+      const { steps, changes, notes, plan } = yield* rehearsedPlan(
+        caller,
+        args,
+        batch.state,
+        batch.time,
+        keyFor,
+      );
       const payloads = steps.map(({ payload }) => payload);
       // Or else a retry would be planned afresh, and undo what has changed since.
       if (payloads.length === 0 && requestKey !== undefined)
         payloads.push({ type: 'RequestAnswered', data: { mutation: 'apply' } });
-      const inputs = batch.recordAll(
-        caller.principal.id,
-        payloads.map((payload) => withRequestKey(payload, requestKey)),
+      const inputs = yield* mapInSteps(
+        payloads,
+        (payload) => batch.record(caller.principal.id, withRequestKey(payload, requestKey))[0] as Input,
       );
-      const positioned = changes.map((change, index) => ({ ...change, position: inputs[index]?.position }));
-      return { changes: positioned, notes, plan, keys: issuedKeys(inputs, keyFor) };
+      for (const [index, change] of changes.entries()) change.position = inputs[index]?.position;
+      return { changes, notes, plan, keys: yield* issuedKeys(inputs, keyFor) };
     },
   });
-  return Array.isArray(outcome) ? repeated(caller, args, outcome, keyFor) : outcome;
+  if (!Array.isArray(outcome)) return outcome;
+  const trees = Object.keys((args.manifest as { trees?: object | null }).trees ?? {});
+  const before = await stateBefore(caller.workspace, outcome[0] as Input, trees);
+  return runSteps(firstResult(args, outcome, before, keyFor));
 }
 
 /** Tries every step on a copy of the state, so that none is recorded unless all will be. */
-function rehearsedPlan(
+function* rehearsedPlan(
   caller: Caller,
   { manifest, reason, prune, expectedPlan }: ApplyArgs,
   state: WorkspaceState,
   time: string,
   keyFor: (principal: string) => string,
-): ManifestPlan & { changes: ManifestChange[]; plan: string } {
+): Steps<ManifestPlan & { changes: ManifestChange[]; plan: string }> {
   const keyHashFor = (principal: string): string => hashKey(state.keySalt, keyFor(principal));
   const redactor = caller.workspace.ledger.redactor(state);
-  const { steps, notes } = planManifest(state, manifest, {
+  const { steps, notes } = yield* planManifest(state, manifest, {
     time,
     reason,
     prune: prune ?? false,
@@ -88,8 +101,8 @@ function rehearsedPlan(
     asStored: (value) => redactor.value(value),
   });
   // As they will be stored, so that a plan shows no secret, and a retry can work it out again.
-  const stored = steps.map(({ payload }) => redactInput(state, payload, redactor));
-  const plan = digestOfPlan(stored, state);
+  const stored = yield* mapInSteps(steps, ({ payload }) => redactInput(state, payload, redactor));
+  const plan = yield* digestOfPlan(stored, state);
   if ((expectedPlan ?? plan) !== plan)
     throw new Refusal(
       'CONFLICT',
@@ -101,31 +114,29 @@ function rehearsedPlan(
     if (payload.type === 'CardSet')
       refusingAt(place, () => checkCardLimits(payload.content.card, caller.workspace.limits));
     refusingAt(place, () => tryInput(payload));
+    yield;
   }
-  const changes = stored.map((payload) => describeChange(payload, state));
+  const changes = yield* mapInSteps(stored, (payload) => describeChange(payload, state));
   return { steps, notes, plan, changes };
 }
 
-/** The first result, from the inputs that it recorded and the state that they met. */
-async function repeated(
-  { workspace }: Caller,
+/** For a retry, from the inputs that the first try recorded and the state that they met. */
+function* firstResult(
   { manifest, reason, prune }: ApplyArgs,
   inputs: Input[],
+  before: WorkspaceState,
   keyFor: (principal: string) => string,
-): Promise<AppliedManifest> {
-  const first = inputs[0] as Input;
-  const before = await stateBefore(
-    workspace,
-    first,
-    Object.keys((manifest as { trees?: object }).trees ?? {}),
-  );
+): Steps<AppliedManifest> {
   const steps = inputs.filter(({ type }) => type !== 'RequestAnswered');
-  const plan = digestOfPlan(steps, before);
-  const changes = steps.map((input) => ({ ...describeChange(input, before), position: input.position }));
-  const keys = issuedKeys(inputs, keyFor);
+  const plan = yield* digestOfPlan(steps, before);
+  const changes = yield* mapInSteps(steps, (input) => ({
+    ...describeChange(input, before),
+    position: input.position,
+  }));
+  const keys = yield* issuedKeys(inputs, keyFor);
   try {
-    const options = { time: first.time, reason, prune: prune ?? false, keyHashFor: () => '' };
-    return { changes, notes: planManifest(before, manifest, options).notes, plan, keys };
+    const options = { time: (inputs[0] as Input).time, reason, prune: prune ?? false, keyHashFor: () => '' };
+    return { changes, notes: (yield* planManifest(before, manifest, options)).notes, plan, keys };
   } catch (error) {
     // An earlier release may have applied a manifest that is refused today.
     if (error instanceof Refusal) return { changes, notes: [], plan, keys };
@@ -134,22 +145,34 @@ async function repeated(
 }
 
 /** Covers each step and what it overwrites, so that a change elsewhere in the workspace leaves it as it is. */
-function digestOfPlan(steps: Payload[], state: WorkspaceState): string {
+function* digestOfPlan(steps: Payload[], state: WorkspaceState): Steps<string> {
   const overwritten = ({ type, data, content }: Payload): unknown => {
     if (type === 'PolicySet') return state.policy?.version;
     if (type === 'CardSet') return [state.cards.get(data.agent)?.position, content.card];
     return 'principal' in data ? principalView(state, data.principal ?? '') : undefined;
   };
-  const parts = steps.map((step) => [
-    step.type,
-    { ...step.data, keyHash: undefined, requestKey: undefined },
-    overwritten(step),
-  ]);
-  return hash('sha256', canonicalJson(parts)).slice(0, PLAN_DIGITS);
+  const parts = yield* mapInSteps(steps, (step) =>
+    canonicalJson([
+      step.type,
+      { ...step.data, keyHash: undefined, requestKey: undefined },
+      overwritten(step),
+    ]),
+  );
+  return hash('sha256', `[${parts.join(',')}]`).slice(0, PLAN_DIGITS);
 }
 
-function issuedKeys(inputs: LedgerEvent[], keyFor: (principal: string) => string): IssuedKey[] {
-  return inputs.flatMap(({ type, data }) =>
-    type === 'PrincipalRegistered' ? { principal: data.principal, key: keyFor(data.principal) } : [],
+function issuedKeys(inputs: Input[], keyFor: (principal: string) => string): Steps<IssuedKey[]> {
+  const principals = inputs.flatMap(({ type, data }) =>
+    type === 'PrincipalRegistered' ? data.principal : [],
   );
+  return mapInSteps(principals, (principal) => ({ principal, key: keyFor(principal) }));
+}
+
+function* mapInSteps<Item, Result>(items: Item[], map: (item: Item) => Result): Steps<Result[]> {
+  const results = [];
+  for (const item of items) {
+    results.push(map(item));
+    yield;
+  }
+  return results;
 }

@@ -8,7 +8,7 @@ import {
   type Payload,
 } from '@docket/events';
 import { differences, formatPointer, nodeAt, type Json } from '@docket/json';
-import { cardRulesOf, isHeldBy, rulesOfPolicy, type CardRules, type WorkspaceState } from '@docket/kernel';
+import { cardRulesOf, rulesOfPolicy, type CardRules, type WorkspaceState } from '@docket/kernel';
 
 const MAX_VALUE_LENGTH = 200;
 
@@ -89,10 +89,9 @@ function denialsLeft({ principal, groups }: DataOf<'PrincipalUpdated'>, before: 
   const left = (before.principals.get(principal)?.groups ?? []).filter(
     (group) => groups && !groups.includes(group),
   );
-  if (left.length === 0) return [];
-  return before.grants
-    .inForce(before.time)
-    .filter((grant) => grant.effect === 'DENY' && left.some((group) => isHeldBy(grant, GROUP_PREFIX + group)))
+  const grantees = left.map((group) => GROUP_PREFIX + group);
+  return [...before.grants.heldBy(grantees, before.time)]
+    .filter(({ effect }) => effect === 'DENY')
     .map((grant) => `remove ${principal} from under grant ${grant.id}: ${describeTerms(grant)}`);
 }
 

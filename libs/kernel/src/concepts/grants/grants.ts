@@ -5,7 +5,7 @@ import type { FormerRules } from '../../model/former-rules';
 import { GrantBook, isInForce, type Grant } from '../../model/grant-book';
 import { readsEverything } from '../../model/permissions';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
-import { compileTerms } from '../../rules/grants/rule';
+import { refusalOfTerms } from '../../rules/grants/rule';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource, type Resource } from '../../rules/resources/resource';
 
@@ -51,7 +51,7 @@ export function inLedgerTime(state: WorkspaceState, grant: Grant): Grant {
 
 /** Checks all that does not depend on the workspace. */
 export function checkTerms(terms: GrantTerms, former?: FormerRules): Resource {
-  const { refusal } = compileTerms(terms, former);
+  const refusal = refusalOfTerms(terms, former);
   const resource = parseResource(terms.resource);
   const isTool = resource.kind === 'tool';
   if (terms.access.some((each) => (each === 'CALL') !== isTool)) {

@@ -25,10 +25,10 @@ import { z } from 'zod';
 import { compileNewPolicy, policyOf } from '../../gate/policy';
 import { ruleMonitorsSection, tiersSection } from '../../gate/stages/tiers';
 import { Calendar } from '../../model/calendar';
-import { isInForce } from '../../model/grant-book';
+import { isInForce, type Grant } from '../../model/grant-book';
 import type { Principal, WorkspaceState } from '../../model/state';
 import { cardSetting } from '../../rules/cards/card';
-import { compileTerms } from '../../rules/grants/rule';
+import { refusalOfTerms } from '../../rules/grants/rule';
 import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { hasCard } from '../observer/cards';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
@@ -87,31 +87,33 @@ export interface ManifestPlan {
   notes: string[];
 }
 
-export function planManifest(
+/** It yields often, so that its caller can let other work go on. The state must not change meanwhile. */
+export function* planManifest(
   state: WorkspaceState,
   document: unknown,
   options: ManifestOptions,
-): ManifestPlan {
+): Generator<void, ManifestPlan> {
   const manifest = parseOrRefuse(manifestSchema, document);
   if (options.prune && !manifest.grants && manifest.policy === undefined)
     throw badInputAt(['grants'], 'pruning needs a list, if only an empty one, or a policy');
   const plan: ManifestPlan = { steps: [], notes: [] };
-  planPrincipals(plan, state, manifest.principals ?? [], options);
+  yield* planPrincipals(plan, state, manifest.principals ?? [], options);
   // The document's own trees, since zod's copy would drop one named `__proto__` without a word.
-  planTrees(plan, state, (document as Manifest).trees ?? {});
-  planGrants(plan, state, manifest.grants, options);
+  yield* planTrees(plan, state, (document as Manifest).trees ?? {});
+  yield* planGrants(plan, state, manifest.grants, options);
   planPolicy(plan, state, manifest.policy, options);
   return plan;
 }
 
-function planPrincipals(
+function* planPrincipals(
   { steps, notes }: ManifestPlan,
   state: WorkspaceState,
   principals: DeclaredPrincipal[],
   { reason, keyHashFor, asStored = (value) => value }: ManifestOptions,
-): void {
+): Generator<void> {
   const seen = new Set<string>();
-  principals.forEach((declared, index) => {
+  for (const [index, declared] of principals.entries()) {
+    yield;
     const { id, mode, runtime, card, ...profile } = declared;
     const place = ['principals', index];
     const add = (payload: Payload<InputType>): number => steps.push({ place, payload });
@@ -140,7 +142,7 @@ function planPrincipals(
     if (card !== undefined && ![card, asStored(card)].some((each) => hasCard(state, id, each))) {
       add(refusingAt(place, () => cardSetting(id, card, reason)));
     }
-  });
+  }
 }
 
 /** Someone who deletes a line may think that its setting has gone with it. */
@@ -161,8 +163,13 @@ function whatStays(
   return notes;
 }
 
-function planTrees({ steps, notes }: ManifestPlan, state: WorkspaceState, trees: Record<string, Json>): void {
+function* planTrees(
+  { steps, notes }: ManifestPlan,
+  state: WorkspaceState,
+  trees: Record<string, Json>,
+): Generator<void> {
   for (const [name, value] of Object.entries(trees)) {
+    yield;
     const current = state.trees.get(name);
     if (!current) {
       const place = ['trees', name];
@@ -173,39 +180,51 @@ function planTrees({ steps, notes }: ManifestPlan, state: WorkspaceState, trees:
   }
 }
 
-function planGrants(
+function* planGrants(
   { steps, notes }: ManifestPlan,
   state: WorkspaceState,
   grants: Manifest['grants'],
   options: ManifestOptions,
-): void {
+): Generator<void> {
   if (!grants) {
     if (options.prune) notes.push('The manifest has no list of grants, so none is pruned.');
     return;
   }
-  const inForce = state.grants.inForce(options.time);
-  const held = new Set(inForce.map(describeTerms));
-  grants.forEach(({ reason = options.reason, ...terms }, index) => {
-    const place = ['grants', index];
-    // An earlier release may have stored these very terms, and then nothing else would look at them.
-    const { refusal } = refusingAt(place, () => compileTerms(terms));
-    if (refusal) throw refusal.within(place);
-    if (!isInForce(terms, Calendar.of(state).dateOf(options.time)))
-      notes.push(`${formatPlace(place)} has expired, and is not issued.`);
-    else if (!held.has(describeTerms(terms))) {
-      held.add(describeTerms(terms));
-      steps.push({ place, payload: { type: 'GrantIssued', data: terms, content: { reason } } });
-    }
-  });
-
-  const listed = new Set(grants.map(describeTerms));
+  const inForce = new Map<Grant, string>();
+  const held = new Set<string>();
+  for (const grant of state.grants.inForce(options.time)) {
+    const described = describeTerms(grant);
+    inForce.set(grant, described);
+    held.add(described);
+    yield;
+  }
+  const listed = new Set<string>();
   // ALLOWs add up, so an older one would undo whatever the manifest narrows. An older DENY can only deny.
-  const allowed = new Set(grants.filter(({ effect }) => effect === 'ALLOW').map(describeTarget));
-  for (const grant of inForce.filter((each) => !listed.has(describeTerms(each)))) {
+  const allowed = new Set<string>();
+  for (const [index, { reason = options.reason, ...terms }] of grants.entries()) {
+    yield;
+    const [place, described] = [['grants', index], describeTerms(terms)];
+    listed.add(described);
+    if (terms.effect === 'ALLOW') allowed.add(describeTarget(terms));
+    const hasExpired = !isInForce(terms, Calendar.of(state).dateOf(options.time));
+    if (!hasExpired && !held.has(described)) {
+      held.add(described);
+      steps.push({ place, payload: { type: 'GrantIssued', data: terms, content: { reason } } });
+      continue;
+    }
+    // No decision will look at these terms, and an earlier release may have stored them as they are.
+    const refusal = refusingAt(place, () => refusalOfTerms(terms));
+    if (refusal) throw refusal.within(place);
+    if (hasExpired) notes.push(`${formatPlace(place)} has expired, and is not issued.`);
+  }
+
+  for (const [grant, described] of inForce) {
+    yield;
+    if (listed.has(described)) continue;
     if (options.prune || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
       const content = { reason: options.reason };
       steps.push({ place: ['grants'], payload: { type: 'GrantEnded', data: { grant: grant.id }, content } });
-    } else if (compileTerms(grant).refusal) {
+    } else if (refusalOfTerms(grant)) {
       notes.push(
         `Grant ${grant.id} to ${grant.to} on ${grant.resource} could not be saved today, and denies whatever falls under it until you end it or prune.`,
       );

@@ -116,7 +116,7 @@ function transition(
   const conclusions: Conclusion[] = [
     { type: 'ObserverTransitioned', data: { subject, from, to, trigger, evidence } },
   ];
-  const held = to === 'REVOKED' ? state.grants.inForce(time).filter((grant) => grant.to === subject) : [];
+  const held = to === 'REVOKED' ? [...state.grants.heldBy([subject], time)] : [];
   if (held.length > 0) {
     conclusions.push({
       type: 'GrantsForfeited',

@@ -34,6 +34,17 @@ export function compileTerms(terms: GrantTerms, former?: FormerRules): CompiledT
   return fresh;
 }
 
+/** Why the terms cannot be saved. Unlike `compileTerms` it keeps nothing, since a manifest may have very many. */
+export function refusalOfTerms(terms: GrantTerms, former?: FormerRules): Refusal | undefined {
+  return compileAfresh(terms, former).refusal;
+}
+
+/** Where a grant applies, without the cost of compiling its condition. */
+export function placesOf({ effect, resource }: GrantTerms): CompiledTerms['places'] {
+  const parsed = parseResource(resource);
+  return effect === 'DENY' ? restrictionOf(parsed).places : [parsed];
+}
+
 function compileAfresh({ effect, resource: text, when }: GrantTerms, former?: FormerRules): CompiledTerms {
   const resource = refusingAt('resource', () => parseResource(text));
   const { places, problem } = effect === 'DENY' ? restrictionOf(resource, former) : { places: [resource] };
