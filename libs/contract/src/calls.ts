@@ -100,10 +100,14 @@ export const proposedCall = call.extend({
   args: z.unknown().describe('As recorded, so with any secret redacted.'),
 });
 
+/** No more, since a short item could otherwise bring back a long requestId a thousand times. */
+const reportedItem = call.pick({ id: true, outcome: true });
 const refusedItem = z.object({ error: refusal });
 
 export const batchAnswer = z.object({
-  outcomes: z.array(z.union([call, refusedItem])).describe('One for each outcome that was sent, in order.'),
+  outcomes: z
+    .array(z.union([reportedItem, refusedItem]))
+    .describe('One for each outcome that was sent, in order.'),
   calls: z.array(z.union([proposedCall, refusedItem])).describe('One for each call that was sent, in order.'),
 });
 

@@ -93,7 +93,11 @@ function batchHandler(
       }
     };
     const reported = outcomes.map((item) =>
-      alone((sender) => commands.execute(new ReportCallCommand(sender, parseOrRefuse(batchedOutcome, item)))),
+      alone(async (sender) => {
+        const report = parseOrRefuse(batchedOutcome, item);
+        const { id, outcome } = await commands.execute(new ReportCallCommand(sender, report));
+        return { id, outcome };
+      }),
     );
     const proposed = calls.map((item) =>
       alone((sender) => commands.execute(new ProposeCallCommand(sender, parseOrRefuse(batchedCall, item)))),
