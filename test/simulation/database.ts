@@ -7,7 +7,7 @@ import { SqliteWorkspace } from '../../libs/ledger/src/stores/sqlite-workspace';
 import type { VirtualTime } from './virtual-time';
 
 export const WORKSPACE = 'w';
-const QUERIES = 'tip read readAt readLeaves lookUp latestCheckpoint saveCheckpoint'.split(' ');
+const QUERIES = 'tip read readAt contentSizes readLeaves lookUp latestCheckpoint saveCheckpoint'.split(' ');
 const SNAPSHOT_QUERIES = 'find save remove readPart savePart partsOf removeStrayParts'.split(' ');
 
 export interface World {

@@ -152,6 +152,9 @@ export class Pipeline {
       recalled = await recent.recall(writer, head.fault ? [] : taken);
     }
 
+    if (recalled.count > 0) taken = taken.slice(0, recalled.count);
+    commit.bytes += recalled.bytes;
+
     const { fold } = head;
     const batch = new Batch(
       workspace,

@@ -1,14 +1,19 @@
 // Finds what a write needs from the past: an earlier try of its request, or the events of a proposal.
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { decodeEvent, startsOf, type LedgerEvent } from '@docket/events';
+import { decodeEvent, startsOf, type LedgerEvent, type StoredEvent } from '@docket/events';
 import type { Fold } from './fold';
 import { laterEventsLookup } from './lookups';
-import type { LedgerReader, Lookup } from './store';
+import type { LedgerReader, LedgerWriter, Lookup } from './store';
 
-/** Of committed events, as stored. Enough for the outcomes of the last few hundred calls. */
-const RECENT_BYTES = 512 * 1024;
+/** Of committed events, as stored. Enough for the outcomes of the last two hundred calls. */
+const RECENT_BYTES = 256 * 1024;
 /** One request may have recorded tens of thousands, and other workspaces must not wait while they are decoded. */
 const EVENTS_PER_READ = 1000;
+
+/** Of the content that is read from the store for one batch, unless a single write needs more. */
+const MAX_RECALLED_BYTES = 8 * 1024 * 1024;
+
+class TooMuchToRecall extends Error {}
 
 export interface Recalled {
   requests: Map<string, LedgerEvent[]>;
@@ -77,19 +82,31 @@ export class RecentEvents {
     }
   }
 
-  /** What the writes have declared that they will read. */
+  /** What the first `count` of the writes have declared that they will read: all of them, unless that is too much. */
   async recall(
-    reader: LedgerReader,
+    writer: LedgerWriter,
     writes: { work: { recall?: string[]; eventsOf?: number } }[],
-  ): Promise<Recalled> {
+  ): Promise<Recalled & { count: number; bytes: number }> {
     const keys: string[] = [];
     const starts: number[] = [];
     for (const { work } of writes) {
       if (work.recall) keys.push(...work.recall);
       if (work.eventsOf !== undefined) starts.push(work.eventsOf);
     }
-    const source = this.over(storedBefore(reader, this.from));
-    return { requests: await requestsIn(source, keys), eventsByStart: await eventsByStartIn(source, starts) };
+    let bytes = 0;
+    const readAt = async (positions: number[]): Promise<StoredEvent[]> => {
+      for (const size of await writer.contentSizes(positions)) bytes += size.bytes ?? 0;
+      if (bytes > MAX_RECALLED_BYTES && writes.length > 1) throw new TooMuchToRecall();
+      return writer.readAt(positions);
+    };
+    const source = this.over(storedBefore({ readAt, lookUp: (wanted) => writer.lookUp(wanted) }, this.from));
+    try {
+      const requests = await requestsIn(source, keys);
+      return { requests, eventsByStart: await eventsByStartIn(source, starts), count: writes.length, bytes };
+    } catch (error) {
+      if (!(error instanceof TooMuchToRecall)) throw error;
+      return this.recall(writer, writes.slice(0, Math.ceil(writes.length / 4)));
+    }
   }
 
   private over(stored: Source): Source {
@@ -121,7 +138,7 @@ export function recallEventsOf(
 }
 
 /** A commit may land while the store is being asked, so whatever it shows from `size` on is left out. */
-function storedBefore(reader: LedgerReader, size: number): Source {
+function storedBefore(reader: Pick<LedgerReader, 'lookUp' | 'readAt'>, size: number): Source {
   return {
     async lookUp(keys, since) {
       return since >= size ? [] : (await reader.lookUp(keys)).filter(({ position }) => position < size);

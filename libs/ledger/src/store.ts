@@ -79,6 +79,8 @@ export interface LedgerReader {
   read(from: number, to: number): Promise<StoredEvent[]>;
   /** Those of the positions that exist, in order. */
   readAt(positions: number[]): Promise<StoredEvent[]>;
+  /** In any order, and as first stored. */
+  contentSizes(positions: number[]): Promise<{ position: number; bytes: number | null }[]>;
   lookUp(keys: string[]): Promise<Lookup[]>;
   latestCheckpoint(): Promise<string | undefined>;
 }
@@ -100,8 +102,6 @@ export interface WorkspaceStore extends LedgerReader {
   /** Without content, and so of a bounded size. */
   readLeaves(from: number, to: number): Promise<string[]>;
   readSubtrees(middles: number[]): Promise<Subtree[]>;
-  /** In any order, and as first stored. */
-  contentSizes(positions: number[]): Promise<{ position: number; bytes: number | null }[]>;
   /** Holds the write lock, which keeps other servers from appending, for as long as `work` runs. */
   write(work: (writer: LedgerWriter) => Promise<void>): Promise<void>;
   /**

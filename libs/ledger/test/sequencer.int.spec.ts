@@ -222,6 +222,27 @@ describeEachStore('the sequencer', (kind) => {
     expect((await Promise.all([create('a'), create('b')])).map(({ position }) => position)).toEqual([3, 604]);
   });
 
+  test('recalls only a few large events at a time, and still answers all', async () => {
+    const { create, ledger, real } = await open(kind);
+    const names = [...'abcdefgh'];
+    for (const name of names) await create(name);
+    // A reload leaves nothing in memory.
+    await ledger.submit({ run: (batch) => void (batch.isSound = false) }).catch(() => undefined);
+    const shared = Object.getPrototypeOf(Object.getPrototypeOf(real));
+    const sizes = jest.spyOn(shared, 'contentSizes');
+    sizes.mockImplementation(async (positions: any) => positions.map(() => ({ bytes: 2_000_000 })));
+    const reads = jest.spyOn(shared, 'readAt');
+    try {
+      const retries = await Promise.all(names.map((name) => create(name)));
+      expect(retries.map(({ position }) => position)).toEqual([3, 4, 5, 6, 7, 8, 9, 10]);
+      expect(Math.max(...reads.mock.calls.map(([positions]: any) => positions.length))).toBeLessThanOrEqual(
+        4,
+      );
+    } finally {
+      for (const spy of [sizes, reads]) spy.mockRestore();
+    }
+  });
+
   test('takes the same request twice in one batch as one', async () => {
     const { create } = await open(kind);
     expect((await Promise.all([create('a'), create('a')])).map(({ position }) => position)).toEqual([3, 3]);

@@ -4,11 +4,16 @@ export const HASH_BYTES = 32;
 const NODE_PREFIX = Buffer.of(1);
 
 export function hashLeaf(leaf: string): Buffer {
-  return hash('sha256', `\0${leaf}`, 'buffer');
+  return sha256(`\0${leaf}`);
 }
 
 export function hashChildren(left: Uint8Array, right: Uint8Array): Buffer {
-  return hash('sha256', Buffer.concat([NODE_PREFIX, left, right]), 'buffer');
+  return sha256(Buffer.concat([NODE_PREFIX, left, right]));
+}
+
+/** By way of text, since a Buffer with memory of its own costs as much to make and collect as the hashing does. */
+function sha256(data: string | Buffer): Buffer {
+  return Buffer.from(hash('sha256', data, 'binary'), 'binary');
 }
 
 /** An RFC 6962 tree held as the roots of its full subtrees, largest first: O(log size) memory. */

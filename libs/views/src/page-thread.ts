@@ -2,7 +2,16 @@ import type { StoredEvent } from '@docket/events';
 import { Piscina } from 'piscina';
 import type { DataSourceOptions } from 'typeorm';
 
-export type PageRequest = 'open' | 'close' | { workspace: string; page: StoredEvent[] };
+/** By column, which crosses between threads faster than an object for each event. No view needs the salts. */
+interface Page {
+  workspace: string;
+  from: number;
+  leaves: string[];
+  contents: StoredEvent['content'][];
+  erasures: StoredEvent['erasure'][];
+}
+
+export type PageRequest = 'open' | 'close' | Page;
 
 /** A shorter page takes less time to apply than to send. */
 const LONG_PAGE_EVENTS = 64;
@@ -33,9 +42,14 @@ export class PageThread {
   }
 
   async apply(workspace: string, events: StoredEvent[]): Promise<boolean> {
-    // No view needs the salts, and each would be copied with the whole pool that it lies in.
-    const page = events.map(({ position, leaf, content, erasure }) => ({ position, leaf, content, erasure }));
-    return (await this.pool?.run({ workspace, page })) ?? false;
+    const page = {
+      workspace,
+      from: events[0]?.position ?? 0,
+      leaves: events.map(({ leaf }) => leaf),
+      contents: events.map(({ content }) => content),
+      erasures: events.map(({ erasure }) => erasure),
+    };
+    return (await this.pool?.run(page)) ?? false;
   }
 
   async close(): Promise<void> {

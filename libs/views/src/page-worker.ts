@@ -12,7 +12,14 @@ export default async function serve(request: PageRequest): Promise<boolean> {
     if (!source.isInitialized) await source.initialize();
     if (request === 'close') await source.destroy();
     if (typeof request === 'string') return true;
-    return await source.transaction((manager) => applyPage(manager, request.workspace, request.page));
+    const { workspace, from, leaves, contents, erasures } = request;
+    const page = leaves.map((leaf, n) => ({
+      position: from + n,
+      leaf,
+      content: contents[n],
+      erasure: erasures[n],
+    }));
+    return await source.transaction((manager) => applyPage(manager, workspace, page));
   } catch (error) {
     // TypeORM's own holds the statement's values, and would lose its message on the way.
     // eslint-disable-next-line preserve-caught-error

@@ -1,25 +1,26 @@
 import type Sqlite from 'better-sqlite3';
 
-/** A statement, run once for each list of values. */
+/** A statement, run once for each `width` values. One flat list crosses between threads faster than many. */
 export interface Step {
   sql: string;
-  values: unknown[][];
+  values: unknown[];
+  width: number;
   /** If it gives no row, the request fails with this message. */
   orFail?: string;
 }
 
 export type Request =
   | { kind: 'query'; sql: string; values: unknown[] }
-  /** Stops once its rows hold so much text, or before a damaged part of the file if it has any row by then. */
+  /** Gives all its rows' values in one list. It stops once they hold so much text, or before damage if it has a row. */
   | { kind: 'page'; sql: string; values: unknown[]; maxBytes: number }
   | { kind: 'transaction'; steps: Step[] }
   /** Gives a row if the write-ahead log could be cut to nothing. */
   | { kind: 'empty-log' }
   | { kind: 'close' };
 
-export type SqliteConnection = <Row extends object>(request: Request) => Promise<Row[]>;
+export type SqliteConnection = <Row>(request: Request) => Promise<Row[]>;
 
-export function runnerOn(database: Sqlite.Database): (request: Request) => object[] {
+export function runnerOn(database: Sqlite.Database): (request: Request) => unknown[] {
   const statements = new Map<string, Sqlite.Statement<unknown[], object>>();
   const prepare = (sql: string): Sqlite.Statement<unknown[], object> => {
     const statement = statements.get(sql) ?? database.prepare<unknown[], object>(sql);
@@ -33,23 +34,28 @@ export function runnerOn(database: Sqlite.Database): (request: Request) => objec
     return [];
   };
   const transaction = database.transaction((steps: Step[]) => {
-    for (const { sql, values, orFail } of steps)
-      for (const each of values) if (query(sql, each).length === 0 && orFail) throw new Error(orFail);
+    for (const { sql, values, width, orFail } of steps)
+      for (let at = 0; at < values.length; at += width)
+        if (query(sql, values.slice(at, at + width)).length === 0 && orFail) throw new Error(orFail);
   });
 
-  function page(sql: string, values: unknown[], maxBytes: number): object[] {
-    const rows = [];
+  function page(sql: string, values: unknown[], maxBytes: number): unknown[] {
+    const all = [];
     let bytes = 0;
     try {
-      for (const row of prepare(sql).iterate(...values)) {
-        rows.push(row);
-        for (const value of Object.values(row)) if (typeof value === 'string') bytes += value.length;
+      for (const row of prepare(sql)
+        .raw()
+        .iterate(...values)) {
+        for (const value of row as unknown[]) {
+          all.push(value);
+          if (typeof value === 'string') bytes += value.length;
+        }
         if (bytes >= maxBytes) break;
       }
     } catch (error) {
-      if (rows.length === 0 || !(error as { code?: string }).code?.startsWith('SQLITE_CORRUPT')) throw error;
+      if (all.length === 0 || !(error as { code?: string }).code?.startsWith('SQLITE_CORRUPT')) throw error;
     }
-    return rows;
+    return all;
   }
 
   function emptyLog(): object[] {

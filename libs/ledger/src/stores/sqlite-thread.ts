@@ -28,8 +28,10 @@ export class SqliteThread {
   readonly ask: SqliteConnection = async (request) => {
     if (this.closing) throw new Error('the database is closed');
     const answer = await this.pool.run(request);
-    if ('rows' in answer) return withBuffers(answer.rows) as never[];
-    throw Object.assign(new Error(answer.message), { code: answer.code });
+    if (!('rows' in answer)) throw Object.assign(new Error(answer.message), { code: answer.code });
+    // The pool's spent tables keep an answer reachable until a full collection, so it is left empty.
+    const rows = answer.rows.splice(0);
+    return (request.kind === 'query' ? withBuffers(rows as Record<string, unknown>[]) : rows) as never[];
   };
 
   close(): Promise<void> {

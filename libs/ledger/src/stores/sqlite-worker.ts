@@ -4,7 +4,7 @@ import { workerData } from 'piscina';
 import { runnerOn, type Request } from './sqlite-runner';
 
 /** An error would lose its code on the way between threads. */
-export type Answer = { rows: Record<string, unknown>[] } | { message: string; code?: string };
+export type Answer = { rows: unknown[] } | { message: string; code?: string };
 
 const { file, pragmas } = workerData as { file: string; pragmas: string[] };
 let run: ReturnType<typeof runnerOn> | undefined;
@@ -12,7 +12,7 @@ let run: ReturnType<typeof runnerOn> | undefined;
 export default function serve(request: Request): Answer {
   try {
     run ??= runnerOn(open());
-    return { rows: run(request) as Record<string, unknown>[] };
+    return { rows: run(request) };
   } catch (error) {
     const { message, code } = error as NodeJS.ErrnoException;
     return { message, code };

@@ -22,6 +22,8 @@ const LOG_RETRY_MS = 100;
 
 // Salts cross between threads as text, which costs a fraction of what a small Buffer does.
 const INSERT_EVENT = 'INSERT INTO ledger_events VALUES (?, ?, ?, unhex(?), ?)';
+const INSERT_LOOKUP = 'INSERT INTO ledger_lookups VALUES (?, ?, ?)';
+const INSERT_SUBTREE = 'INSERT OR REPLACE INTO ledger_subtrees VALUES (?, ?, unhex(?))';
 const SELECT_PAGE = `
   SELECT position, leaf, iif(salt IS NULL, NULL, hex(salt)) AS salt, content FROM ledger_events
   WHERE workspace = $1 AND position >= $2 AND position < $3 ORDER BY position`;
@@ -55,7 +57,7 @@ export class SqliteWorkspace extends SqlReader implements WorkspaceStore, Ledger
 
   async read(from: number, to: number): Promise<StoredEvent[]> {
     const values = numbered([this.name, from, to]);
-    const rows = await this.ask<EventRow>({
+    const found = await this.ask<unknown>({
       kind: 'page',
       sql: SELECT_PAGE,
       values,
@@ -64,7 +66,10 @@ export class SqliteWorkspace extends SqlReader implements WorkspaceStore, Ledger
       if (!error.code?.startsWith('SQLITE_CORRUPT')) throw error as Error;
       throw new UnreadableEventError(from, 'lies in a damaged part of the file');
     });
-    return this.withReplacements(rows);
+    const rows = [];
+    for (let at = 0; at < found.length; at += 4)
+      rows.push({ position: found[at], leaf: found[at + 1], salt: found[at + 2], content: found[at + 3] });
+    return this.withReplacements(rows as EventRow[]);
   }
 
   lookUp(keys: string[]): Promise<Lookup[]> {
@@ -88,30 +93,21 @@ export class SqliteWorkspace extends SqlReader implements WorkspaceStore, Ledger
   ): Promise<void> {
     if (events.length === 0) return;
     const { name } = this;
+    const [eventValues, lookupValues]: [unknown[], unknown[]] = [[], []];
+    for (const { position, leaf, salt, content } of events)
+      eventValues.push(name, position, leaf, salt?.toString('hex'), content);
+    for (const { key, position } of lookups) lookupValues.push(name, key, position);
+    const subtreeValues = subtrees.flatMap(({ middle, root }) => [name, middle, root.toString('hex')]);
     const steps: Step[] = [
-      {
-        sql: INSERT_EVENT,
-        values: events.map(({ position, leaf, salt, content }) => [
-          name,
-          position,
-          leaf,
-          salt?.toString('hex'),
-          content,
-        ]),
-      },
-      {
-        sql: 'INSERT INTO ledger_lookups VALUES (?, ?, ?)',
-        values: lookups.map(({ key, position }) => [name, key, position]),
-      },
-      {
-        sql: 'INSERT OR REPLACE INTO ledger_subtrees VALUES (?, ?, unhex(?))',
-        values: subtrees.map(({ middle, root }) => [name, middle, root.toString('hex')]),
-      },
+      { sql: INSERT_EVENT, values: eventValues, width: 5 },
+      { sql: INSERT_LOOKUP, values: lookupValues, width: 3 },
+      { sql: INSERT_SUBTREE, values: subtreeValues, width: 3 },
     ];
     if (erasure)
       steps.push({
         sql: TAKE_EFFECT,
-        values: [numbered([name, erasure.id, erasure.position])],
+        values: numbered([name, erasure.id, erasure.position]),
+        width: 1,
         orFail: NO_LONGER_STAGED,
       });
     await this.ask({ kind: 'transaction', steps });

@@ -27,7 +27,12 @@ export class Pipeline {
     const retryId = ordinal === undefined ? undefined : retryIdOf(sender, ordinal);
     const bytes = countInput(sender, input, known);
     const { isUrgent, release } = this.admission.admit(declaration, known, input, bytes);
-    const caller = (sender.caller = { ...known, retryId, isUrgent, whenGone: sender.whenGone });
+    // A spread that gains fields gets a new hidden class each time, on Node 20.
+    const caller = (sender.caller = Object.assign({}, known, {
+      retryId,
+      isUrgent,
+      whenGone: sender.whenGone,
+    }));
     try {
       const run = (): unknown => declaration.run(caller, input, ...services);
       const receipt = declaration.receipt?.(input);
