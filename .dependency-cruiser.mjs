@@ -48,7 +48,7 @@ export default {
       name: 'no-cycles-between-folders',
       severity: 'error',
       scope: 'folder',
-      from: { path: '^(libs/(kernel|engine)|apps/server)/src' },
+      from: { path: '^(apps|libs)/[^/]+/src' },
       to: { circular: true },
     },
     ...Object.entries(PARTS).flatMap(([folder, list]) =>

@@ -9,7 +9,7 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { BrowserRouter } from 'react-router';
 import { cache } from './api/cache';
-import { shareBetweenTabs, takeKeyFromAddress } from './session/credential';
+import { shareBetweenTabs, takeKeyFromAddress } from './credentials/credential';
 import { App } from './shell/app';
 import { theme } from './styles/theme';
 

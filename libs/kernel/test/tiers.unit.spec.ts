@@ -116,7 +116,7 @@ test('a proposal in two tiers needs both, each by its own deadline', () => {
   expect(gate.eventsOf(onTime).map(({ type }) => type)).not.toContain('DeadlinePassed');
 });
 
-test('a judgment after the decision is recorded until the deadline, and then the hold is let go', () => {
+test('a judgment after the decision is recorded until the deadline, and then the proposal is let go', () => {
   const gate = new Tiered(MAJORITY);
   const [first, second] = [gate.submit(), gate.submit()];
   for (const id of [first, second]) gate.judge(id, 'a', 'b');

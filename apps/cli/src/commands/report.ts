@@ -19,7 +19,7 @@ import { allPages, eachPage, PAGE_INFO, type Page } from '../pages';
 import { readPeriod, showTime } from '../times';
 import { count, print, report, warn, type ReportFlags } from '../output';
 import { saveFile } from '../save-file';
-import { followJob } from './jobs';
+import { followJob } from '../follow-job';
 
 export interface IssueFlags extends ReportFlags {
   out?: string[];

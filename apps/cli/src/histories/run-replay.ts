@@ -7,7 +7,7 @@ import {
   type Replay,
   type WhatIf,
 } from '@docket/client';
-import { followJob } from '../commands/jobs';
+import { followJob } from '../follow-job';
 import { count } from '../output';
 import { layOut } from '../restart/text';
 import { describeAction, describeOutcome, oneLine } from './describe';

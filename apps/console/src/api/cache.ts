@@ -1,5 +1,5 @@
 import { QueryClient } from '@tanstack/react-query';
-import { credential } from '../session/credential';
+import { credential } from '../credentials/credential';
 import { Store } from '../store';
 import { ApiError } from './request';
 

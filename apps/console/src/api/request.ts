@@ -1,6 +1,6 @@
 import { print, type DocumentNode } from '@0no-co/graphql.web';
 import type { TadaDocumentNode } from 'gql.tada';
-import { currentToken, onRefused } from '../session/credential';
+import { currentToken, onRefused } from '../credentials/credential';
 
 /** What is wrong with one part of an input. */
 export interface Issue {

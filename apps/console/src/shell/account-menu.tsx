@@ -1,7 +1,7 @@
 import { Button, Menu } from '@mantine/core';
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { signOut } from '../session/credential';
+import { signOut } from '../credentials/credential';
 import { useSession } from '../session/session';
 import { useStore } from '../store';
 import { clip, words } from '../ui';

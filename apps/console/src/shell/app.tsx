@@ -1,11 +1,11 @@
 import { Button } from '@mantine/core';
 import { Suspense, useMemo, type ReactNode } from 'react';
 import { Route, Routes, useLocation } from 'react-router';
-import { CallbackPage } from '../session/callback-page';
-import { credential, signOut } from '../session/credential';
+import { CallbackPage } from './callback-page';
+import { credential, signOut } from '../credentials/credential';
 import { useLiveUpdates, useSessionStatus, type SessionStatus } from '../session/status';
 import { allows, SessionContext, type Session } from '../session/session';
-import { SignInPage } from '../session/sign-in-page';
+import { SignInPage } from './sign-in-page';
 import { useStore } from '../store';
 import { Empty, Failure, Loading } from '../ui';
 import { SignedOutFrame } from './signed-out-frame';

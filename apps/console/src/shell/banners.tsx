@@ -3,11 +3,11 @@ import { useEffect, type ReactNode } from 'react';
 import { useSession } from '../session/session';
 import { Time } from '../ui';
 import { titleAlarm } from '../ui/page';
-import { Banner } from './banner';
+import { Banner } from '../domain/banner';
 import { CorrectClockButton } from './clock';
 import { ExposedKeysBanner } from './exposed-keys';
 import { HaltCause } from './halt-cause';
-import { RuleChangesBanner } from './rule-changes';
+import { RuleChangesBanner } from '../domain/rule-changes';
 
 export function Banners({ lostSinceMs }: { lostSinceMs?: number }): ReactNode {
   const { workspace, clock, me, can } = useSession();

@@ -2,7 +2,7 @@ import { KeyRound } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useSession } from '../session/session';
-import { Banner } from './banner';
+import { Banner } from '../domain/banner';
 
 const MAX_NAMED = 5;
 

@@ -7,7 +7,7 @@ import { AccountMenu } from './account-menu';
 import { Banners } from './banners';
 import { HaltButton } from './halt';
 import { SECTIONS } from './sections';
-import { WaitingCount } from './waiting-count';
+import { WaitingCount } from '../domain/waiting-count';
 
 export function Frame({ lostSinceMs, children }: { lostSinceMs?: number; children: ReactNode }): ReactNode {
   const { workspace, can } = useSession();

@@ -107,7 +107,7 @@ export class Rerun {
       changedAt: state.pending.get(submitted.position)?.wait?.changedAt,
     });
     const review = pending.wait?.isInReview ? this.review : undefined;
-    // The recorded state already holds its effects, against which it could not pass the first stages again.
+    // The recorded state already holds its effects, against which it could not pass the gate again.
     const allowedBy = recorded?.data.status === 'APPROVED' ? [] : undefined;
     this.attempt(() =>
       this.take(state, advance(state, pending, submitted, { time, review, allowedBy }), time),

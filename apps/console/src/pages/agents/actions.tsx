@@ -4,7 +4,7 @@ import { graphql, type ResultOf } from '../../api/graphql';
 import { mutate } from '../../api/hooks';
 import { request } from '../../api/request';
 import { KeyDialog, RolesField, type IssuedKey } from '../../domain/register';
-import { replaceOwnKey } from '../../session/credential';
+import { replaceOwnKey } from '../../credentials/credential';
 import { useSession } from '../../session/session';
 import { ReasonButton, ReasonDialog } from '../../ui';
 

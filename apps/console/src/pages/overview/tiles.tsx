@@ -4,7 +4,7 @@ import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { usePrincipals } from '../../api/principals';
 import { useSession } from '../../session/session';
-import { WAITING } from '../../shell/waiting-count';
+import { WAITING } from '../../domain/waiting-count';
 import { Columns, count, plural, Stat, words } from '../../ui';
 
 const OPEN_INCIDENTS = graphql(`

@@ -1,7 +1,7 @@
 import { lazy, Suspense, type ReactNode } from 'react';
 import { Navigate, Route, Routes, useMatch } from 'react-router';
 import { useSession } from '../../session/session';
-import { useRuleChangeCounts } from '../../shell/rule-changes';
+import { useRuleChangeCounts } from '../../domain/rule-changes';
 import { Loading, Page } from '../../ui';
 import { SubPages } from '../../ui/sub-pages';
 import { AccessTab } from './access-tab';

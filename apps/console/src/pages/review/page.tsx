@@ -2,7 +2,7 @@ import { Tabs } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/hooks';
-import { WAITING } from '../../shell/waiting-count';
+import { WAITING } from '../../domain/waiting-count';
 import { Badge, count, Page, useUrlState } from '../../ui';
 import { isDialogOpen, LabelQueue, ReviewQueue } from './queues';
 

@@ -1,8 +1,8 @@
 import { useEffect, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import { SignedOutFrame } from '../shell/signed-out-frame';
+import { SignedOutFrame } from './signed-out-frame';
 import { Loading } from '../ui';
-import { signIn, signOutNotice } from './credential';
+import { signIn, signOutNotice } from '../credentials/credential';
 
 /** A code can be exchanged only once, however often the page is rendered. */
 let finishing: Promise<string> | undefined;
@@ -10,7 +10,7 @@ let finishing: Promise<string> | undefined;
 async function finish(): Promise<string> {
   try {
     const arrival = new URL(location.href);
-    const { issued, returnTo } = await (await import('./oidc')).returnFromProvider(arrival);
+    const { issued, returnTo } = await (await import('../credentials/oidc')).returnFromProvider(arrival);
     signIn(issued);
     return returnTo;
   } catch (error) {

@@ -3,12 +3,12 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useTask } from '../api/hooks';
 import { request } from '../api/request';
-import { SignedOutFrame } from '../shell/signed-out-frame';
+import { SignedOutFrame } from './signed-out-frame';
 import { useStore } from '../store';
 import { Failure } from '../ui';
-import { signIn, signOutNotice } from './credential';
-import { fetchProvider } from './provider';
-import { SESSION_STATUS } from './status';
+import { signIn, signOutNotice } from '../credentials/credential';
+import { fetchProvider } from '../credentials/provider';
+import { SESSION_STATUS } from '../session/status';
 
 const LAST_WORKSPACE = 'docket.workspace';
 
@@ -29,7 +29,7 @@ function WithProvider({ host }: { host: string }): ReactNode {
   const [workspace, setWorkspace] = useState(localStorage.getItem(LAST_WORKSPACE) ?? '');
   const leaving = useTask(async () => {
     localStorage.setItem(LAST_WORKSPACE, workspace);
-    await (await import('./oidc')).leaveForProvider(workspace.trim().toLowerCase());
+    await (await import('../credentials/oidc')).leaveForProvider(workspace.trim().toLowerCase());
   });
   return (
     <form
