@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { Storage } from './stores';
@@ -12,6 +12,12 @@ export function filesHolding(folder: string, text: string) {
       readFileSync(join(parentPath, name), 'latin1').toLowerCase().includes(wanted),
     )
     .map(({ name }) => name);
+}
+
+/** Whether any of these packed bodies can still be found in the data folder, where no search for a text would. */
+export function holdsAnyOf(folder: string, bodies: Buffer[]) {
+  const files = ['ledger.db', 'ledger.db-wal'].map((name) => join(folder, name)).filter(existsSync);
+  return files.some((file) => bodies.some((body) => readFileSync(file).includes(body.subarray(16, 48))));
 }
 
 /** Every file of the data folder, table of PostgreSQL, and unpacked snapshot that holds a text. */

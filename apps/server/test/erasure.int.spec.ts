@@ -1,6 +1,7 @@
+import { gunzipSync } from 'node:zlib';
 import { EvidenceVerifier, parseVerifierKey } from '@docket/proof';
 import { eventually, refusal, Api } from '@test/api';
-import { copiesOf } from '@test/disk';
+import { copiesOf, holdsAnyOf } from '@test/disk';
 import { serve, type TestServer } from '@test/server';
 import { describeEachStore, describeWithPostgres, type StoreKind } from '@test/stores';
 import { review } from '@test/tiers';
@@ -61,9 +62,13 @@ describeEachStore('erasure', (kind) => {
     const server = await books(kind);
     const { admin, storage, made } = server;
     await admin.all('proposals(where: { reference: "case Quilla Zarn" },', 'id');
-    await eventually(async () => expect((await copiesOf(storage, 'quilla')).join()).toMatch('snapshot'));
+    await eventually(async () => expect((await copiesOf(storage, 'quilla')).join()).toMatch('snapshot part'));
+    const parts = (await storage.sql('SELECT body FROM snapshot_parts')).map(({ body }) => body);
+    const packed = parts.filter((body) => gunzipSync(body).includes('Quilla'));
+    expect(holdsAnyOf(storage.folder, packed)).toBe(kind === 'sqlite');
 
     const erasure = await erase(admin, ['quilla zarn'], { reason: 'Quilla Zarn asked' });
+    expect(holdsAnyOf(storage.folder, packed)).toBe(false);
     expect(erasure.events).toBe(7);
     expect(JSON.stringify(erasure)).not.toMatch(/quilla/i);
     expect(await copiesOf(storage, 'quilla')).toEqual([]);

@@ -9,6 +9,7 @@ import {
   emptyState,
   evolve,
   isLeftOut,
+  leftOutTree,
   patchAppliedBy,
   RULES_VERSION,
   type WorkspaceState,
@@ -59,6 +60,12 @@ export class Fold {
     this.lastLeaf = stored.leaf;
     this.sinceSnapshot.events++;
     this.sinceSnapshot.bytes += storedSize(stored);
+  }
+
+  /** For a fold that is about to be replaced, so that memory never holds its trees and their successors too. */
+  dropTrees(): void {
+    const { trees } = this.state;
+    for (const name of trees.keys()) trees.set(name, leftOutTree(name));
   }
 
   private evolve(event: LedgerEvent): void {

@@ -7,6 +7,7 @@ import { Jobs } from '../../core/jobs/jobs';
 import { toMoment } from '../../core/reading/read-state';
 import type { Caller } from '../../core/workspaces/caller';
 import { FlipCounter, labelled, type FlipFigures, type LabelledDifference } from './flips';
+import { treesToReplay } from './replayed-trees';
 import { readWhatIf } from './what-if';
 
 export interface ReplayArgs {
@@ -101,7 +102,8 @@ class ReplayRun {
   async *differences(pause: (done: number) => Promise<void>): AsyncGenerator<LabelledDifference[]> {
     const { caller, from, to, whatIf } = this;
     const { history, unsettledState } = caller.workspace.ledger;
-    const replayer = new Replayer(await history.stateAt(from, 'all'), whatIf);
+    const trees = await treesToReplay(caller.workspace.ledger, { from, to, whatIf }, () => pause(0));
+    const replayer = new Replayer(await history.stateAt(from, trees), whatIf);
     const flips = new FlipCounter(unsettledState.policy?.version);
     let done = 0;
     const give = async function* (found: ReplayDifference[]): AsyncGenerator<LabelledDifference[]> {

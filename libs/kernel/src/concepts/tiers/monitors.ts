@@ -35,7 +35,8 @@ export function askRuleMonitors(
 ): RuleVerdict[] {
   const rules = [...new Set(ids)].flatMap((id) => policyOf(state).ruleMonitors.get(id) ?? []);
   if (rules.length === 0) return [];
-  const trees: Json = Object.fromEntries([...state.trees].map(([name, { value }]) => [name, value]));
+  const readable = rules.some(({ mayReadTrees }) => mayReadTrees) ? [...state.trees] : [];
+  const trees: Json = Object.fromEntries(readable.map(([name, { value }]) => [name, value]));
   const bindings = { tool, args: tool === undefined ? undefined : (args ?? {}), tree, patch, trees, secrets };
   const meter = new StepMeter(state.limits.expressionSteps);
   return rules.map((rule) => {

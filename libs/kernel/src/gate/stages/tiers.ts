@@ -52,6 +52,8 @@ export interface RuleMonitor extends Monitor {
   condition: Condition;
   /** The trees that its expression names. */
   trees: string[];
+  /** False only if its expression cannot read any tree, named or not. */
+  mayReadTrees: boolean;
 }
 
 export interface Tier extends Omit<TierSection, 'match' | 'rule'> {
@@ -126,7 +128,12 @@ export function compileRuleMonitors(
       const condition = compiler.condition(place, expr, RULE_VARIABLES);
       return [
         monitor.id,
-        { ...monitor, condition, trees: compiler.hasRefused(place) ? [] : treesNamedBy(expr) },
+        {
+          ...monitor,
+          condition,
+          mayReadTrees: expr.includes('trees'),
+          trees: compiler.hasRefused(place) ? [] : treesNamedBy(expr),
+        },
       ];
     }),
   );
