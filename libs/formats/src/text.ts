@@ -58,7 +58,10 @@ function decoderFor(start: Buffer): TextDecoder {
 function decode(decoder: TextDecoder, bytes: Buffer | undefined, stream: boolean): string {
   const text = decoder.decode(bytes, { stream });
   // UTF-16 with no mark can be valid UTF-8, with a NUL beside each letter.
-  if (text.includes('\0')) throw new TextError(NOT_TEXT);
+  if (text.includes('\0'))
+    throw new TextError(
+      'it holds a NUL character, as UTF-16 with no byte-order mark does; save it as UTF-8, with no NULs',
+    );
   return text;
 }
 

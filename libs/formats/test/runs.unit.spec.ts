@@ -103,6 +103,7 @@ test.each([
     'line 3: task is "build" here and "Build" earlier',
   ],
   ['a task with a stray control character', `${HEAD}a,1,3,1\na\x07,2,3,1`, 'line 3: task is'],
+  ['a NUL', `${HEAD}a\0,2,3,1`, 'it holds a NUL character'],
   ['an open quotation mark', `${HEAD}a,1,3,1\n"a,2,3,1\n`, 'line 3: a quotation mark'],
   [
     'a missing column',
