@@ -140,6 +140,7 @@ const canTrace = spawnSync('strace', ['-o', '/dev/null', 'true']).status === 0;
     'strace',
     '-D',
     '-f',
+    '--seccomp-bpf',
     '-y',
     '-s',
     '400',
@@ -168,7 +169,8 @@ const canTrace = spawnSync('strace', ['-o', '/dev/null', 'true']).status === 0;
 
 const canTracePostgres = canTrace && findPostgres() !== undefined;
 (canTracePostgres ? test : test.skip)('on PostgreSQL too, even with synchronous_commit off', async () => {
-  const tracer = 'strace -D -f -y -s 700 -e trace=fsync,fdatasync,recvfrom,sendto -o trace'.split(' ');
+  const tracer =
+    'strace -D -f --seccomp-bpf -y -s 700 -e trace=fsync,fdatasync,recvfrom,sendto -o trace'.split(' ');
   const cluster = await PostgresCluster.create(findPostgres()!, tracer);
   atEnd(() => cluster.destroy());
   await runSql(cluster.url, 'ALTER ROLE docket SET synchronous_commit = off');
@@ -184,7 +186,7 @@ const canTracePostgres = canTrace && findPostgres() !== undefined;
       const [pid] = line.split(' ');
       if (line.includes('docket_append')) writer = pid;
       if (writer !== undefined && /sync\(.*pg_wal/.test(line)) return 'S';
-      if (pid !== writer || !/sendto\(.*COMMIT/.test(line)) return '';
+      if (pid !== writer || !/sendto\(.*INSERT 0 /.test(line)) return '';
       writer = undefined;
       return 'A';
     });

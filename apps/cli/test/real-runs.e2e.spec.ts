@@ -13,6 +13,13 @@ describeWithShared('210 real runs of a coding agent', () => {
     execFileSync('tar', ['-xzf', sharedPath('data/terminal-bench/trajectories.tar.gz'), '-C', runs]);
   });
 
+  const auditOf = async (path: string) =>
+    JSON.parse(
+      (await runDocket(['restart', 'audit', path, '--budget', '150', '--at', '16,40,75', '--json'])).stdout,
+    );
+  let audited: Promise<any> | undefined;
+  const auditOfRuns = () => (audited ??= auditOf(runs));
+
   describeEachStore('imported', (kind) => {
     test('give 11,476 decisions and 234 denials, which page, replay, rebuild and verify', async () => {
       const { folder, url } = await Storage.create(kind);
@@ -46,9 +53,7 @@ describeWithShared('210 real runs of a coding agent', () => {
         `{ restartAudit(budget: 150, at: [16, 40, 75]) { runtimes { runs } ${cells} } }`,
       );
       expect(recorded.runtimes).toEqual([{ runs: 210 }]);
-      expect(await json('restart', 'audit', runs, '--budget', '150', '--at', '16,40,75')).toMatchObject(
-        recorded,
-      );
+      expect(await auditOfRuns()).toMatchObject(recorded);
       expect(await json('rebuild')).toMatchObject({ identical: true });
 
       const { file, verifierKey } = await json('export', '--out', join(folder, 'evidence.jsonl'));
@@ -57,6 +62,8 @@ describeWithShared('210 real runs of a coding agent', () => {
         status: 0,
         replay: { matched: 11_476 },
       });
+      // The verifier reads the file alone, so one store's is enough to alter.
+      if (kind !== 'sqlite') return;
       const text = readFileSync(file, 'utf8');
       for (const altered of [
         text.replace('DENIED', 'APPROVED'),
@@ -70,11 +77,8 @@ describeWithShared('210 real runs of a coding agent', () => {
   });
 
   test('give the same cell counts as their rows in the table of runs', async () => {
-    const countsIn = async (path: string) => {
-      const { cells } = JSON.parse(
-        (await runDocket(['restart', 'audit', path, '--budget', '150', '--at', '16,40,75', '--json'])).stdout,
-      );
-      return cells.map(({ runtime, task, at, continuation: c, restart: r }: any) => [
+    const countsIn = ({ cells }: any) =>
+      cells.map(({ runtime, task, at, continuation: c, restart: r }: any) => [
         runtime,
         task,
         at,
@@ -83,10 +87,9 @@ describeWithShared('210 real runs of a coding agent', () => {
         r.successes,
         r.trials,
       ]);
-    };
     const [fromRuns, fromTable] = [
-      await countsIn(runs),
-      await countsIn(sharedPath('data/terminal-bench/runs.csv')),
+      countsIn(await auditOfRuns()),
+      countsIn(await auditOf(sharedPath('data/terminal-bench/runs.csv'))),
     ];
     expect(fromRuns).toHaveLength(42 * 3);
     expect(fromTable.filter(([, task]: any) => fromRuns.some(([, other]: any) => other === task))).toEqual(

@@ -5,10 +5,18 @@ import { Api, eventually, refusal } from '@test/api';
 import { KURRENT_NAME, startKurrent, type TestKurrent } from '@test/kurrent';
 import { KurrentStandIn } from '@test/kurrent-stand-in';
 import { runDocket, spawnServer } from '@test/process';
-import { serve } from '@test/server';
+import { serve as serveUntilTheEnd, type TestServer } from '@test/server';
 import { atEnd, describeEachStore, describeWithPostgres, scratchFolder, Storage } from '@test/stores';
 
 const ACCEPT = 'mutation { acceptRestore(reason: "test") { size note verifierKey } }';
+
+// A server that is left running goes on polling, and behind a broken line starts one client process after another.
+const running: TestServer[] = [];
+afterEach(() => Promise.all(running.splice(0).map(({ stop }) => stop())));
+async function serve(...args: Parameters<typeof serveUntilTheEnd>) {
+  running.push(await serveUntilTheEnd(...args));
+  return running.at(-1)!;
+}
 
 const leavesOf = async (admin: Api): Promise<string[]> =>
   (await admin.get('/evidence')).text
