@@ -40,9 +40,10 @@ export class Sequencer {
     return this.enqueue(() => this.queue.addRead(look, sender));
   }
 
-  /** Gives back the memory that only a busy workspace needs. */
-  shrinkIfIdle(): void {
+  /** Gives back the memory that only a busy workspace needs, and says whether it did. */
+  shrinkIfIdle(): boolean {
     if (!this.loop) this.recent.clear();
+    return !this.loop;
   }
 
   /** Finishes what is waiting, and takes no more. */

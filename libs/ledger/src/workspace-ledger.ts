@@ -30,11 +30,14 @@ import type { WorkspaceStore } from './store';
 import type { Steps, Write } from './write';
 
 const SCRUB_RETRY_MS = 4000;
+const REST_MS = 60_000;
 
 export interface LedgerObserver {
   committed(events: LedgerEvent[], seconds: number): void;
   failed(task: 'store' | 'checkpoint' | 'snapshot' | 'scrub' | 'deadline', error: unknown): void;
   readOnly(reason: string): void;
+  /** The committed state may be another, through any server's commit or a reload. */
+  changed?(): void;
   /** The clock has fallen behind the ledger; with no problem, it is so no longer. */
   clockChanged?(problem: string | undefined): void;
   /** Inputs held these, and one may be the key of another workspace. */
@@ -74,6 +77,8 @@ export class WorkspaceLedger {
   private stopWatching: (() => void) | undefined;
   private mayBeBehind = true;
   private sizeAtLastTick = 0;
+  /** Set while nothing can need doing for `REST_MS` from then, unless the ledger changes or the store fails. */
+  private restFromMs = Infinity;
   private reportedFault: string | undefined;
   private wasClockBehind = false;
 
@@ -105,7 +110,10 @@ export class WorkspaceLedger {
       head: this.head,
       deadlines: this.deadlines,
       onCommit: (events, seconds) => observer.committed(events, seconds),
-      onFailure: (error) => observer.failed('store', error),
+      onFailure: (error) => {
+        this.restFromMs = Infinity;
+        observer.failed('store', error);
+      },
     });
   }
 
@@ -228,23 +236,29 @@ export class WorkspaceLedger {
     await this.sign();
   }
 
-  /** For an idle workspace this only looks at the clock and the state. */
   private tick(): void {
-    if (this.size === this.sizeAtLastTick) this.sequencer.shrinkIfIdle();
-    // Events that came and were lost again between two of its looks would escape the store's watcher.
-    else this.mayBeBehind = true;
+    const nowMs = this.options.nowMs();
+    if (nowMs >= this.restFromMs && nowMs < this.restFromMs + REST_MS) return;
+    this.restFromMs = Infinity;
+    const hasGrown = this.size !== this.sizeAtLastTick;
     this.sizeAtLastTick = this.size;
+    // Events that came and were lost again between two of its looks would escape the store's watcher.
+    this.mayBeBehind ||= hasGrown;
     if (this.upkeep) return;
     const { clock } = this;
     this.announceClock(clock);
-    if (this.needsRead() || this.hasDeadlines(clock) || (this.checkpointer.isBehind && !this.fault))
+    if (this.needsRead() || this.hasDeadlines(clock.time) || (this.checkpointer.isBehind && !this.fault)) {
       this.upkeep = this.keepUp().finally(() => (this.upkeep = undefined));
+    } else if (this.sequencer.shrinkIfIdle() && clock.problem === undefined) {
+      const restEnd = new Date(Date.parse(clock.time) + REST_MS).toISOString();
+      if (!this.hasDeadlines(restEnd)) this.restFromMs = clock.clockMs;
+    }
   }
 
   private async keepUp(): Promise<void> {
     if (this.needsRead()) await this.catchUp(() => this.beginSnapshotIfDue());
     // Any batch fires them; this makes one when nobody else does.
-    if (this.hasDeadlines(this.clock))
+    if (this.hasDeadlines(this.time))
       await this.submit({ isUrgent: true, run: () => undefined }).catch(() => undefined);
     await this.sign();
   }
@@ -252,6 +266,7 @@ export class WorkspaceLedger {
   /** The sequencer reports a failure, and the next tick tries again. */
   private catchUp<T>(look?: () => T): Promise<T | undefined> {
     this.mayBeBehind = false;
+    this.restFromMs = Infinity;
     return this.sequencer.read(() => look?.()).catch(() => void (this.mayBeBehind = true));
   }
 
@@ -259,7 +274,7 @@ export class WorkspaceLedger {
     return this.mayBeBehind || this.head.isDiscarded || (!this.fault && this.snapshots.isDue(this.head.fold));
   }
 
-  private hasDeadlines({ time }: ClockReading): boolean {
+  private hasDeadlines(time: string): boolean {
     return !this.fault && this.deadlines.needsBatch(this.unsettledState, time);
   }
 
@@ -303,6 +318,8 @@ export class WorkspaceLedger {
     const reason = this.fault?.reason;
     if (reason !== undefined && reason !== this.reportedFault) this.options.observer.readOnly(reason);
     this.reportedFault = reason;
+    this.restFromMs = Infinity;
+    this.options.observer.changed?.();
     this.changes.emit('change');
   }
 }

@@ -54,14 +54,10 @@ export class Eraser {
     return this.exclusively(() => this.copies.purge([]));
   }
 
-  /** Whether `keepUp` has anything to do. */
-  get isBehind(): boolean {
-    return this.dependencies.ledger.lastErasure !== this.followed;
-  }
-
   /** Follows another server's erasure, and finishes any that took effect and was then cut short. */
   async keepUp(): Promise<void> {
     const { lastErasure } = this.dependencies.ledger;
+    if (lastErasure === this.followed) return;
     const latest = await this.dependencies.store.erasures.latest();
     if (latest && !latest.isPurged) await this.exclusively(() => this.tidy());
     if (latest) await this.copies.reach(latest.id);

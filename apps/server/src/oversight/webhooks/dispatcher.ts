@@ -42,13 +42,12 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async watch(): Promise<void> {
     const { signal } = this.stopping;
-    // A failure here is the database's, which the ledger reports. The next poll tries again.
-    const ignore = (): void => undefined;
+    const changed = this.workspaces.trackChanges();
     while (await sleep(POLL_INTERVAL_MS, true, { signal, ref: false }).catch(() => false)) {
-      const concerned = this.workspaces
-        .all()
-        .filter(({ name, ledger }) => ledger.unsettledState.webhooks.size > 0 || this.workers.has(name));
-      await Promise.all(concerned.map((workspace) => this.reconcile(workspace).catch(ignore)));
+      const workspaces = [...changed];
+      changed.clear();
+      // A failure here is the database's, which the ledger reports. The next poll tries again.
+      await Promise.all(workspaces.map((each) => this.reconcile(each).catch(() => changed.add(each))));
     }
   }
 

@@ -14,8 +14,8 @@ const SWEEP_RETRY_MS = 60 * 60 * 1000;
 /** How long a start waits for an unfinished erasure. A longer one goes on while the server serves. */
 const START_WAIT_MS = 30_000;
 
-const needsPurge = ({ ledger }: Workspace): boolean => ledger.eraser.isBehind;
-const hasRetention = ({ ledger }: Workspace): boolean => Boolean(ledger.unsettledState.retention);
+/** Says whether the workspace must be visited again, even if it does not change. */
+type Visit = (workspace: Workspace) => Promise<boolean>;
 
 /** Finishes and follows erasures, and runs retention once a day. */
 @Injectable()
@@ -34,10 +34,14 @@ export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    const purged = this.forEach(needsPurge, (workspace) => this.purge(workspace, 0));
+    const toPurge = this.workspaces.trackChanges();
+    const purged = this.visitAll(toPurge, (workspace) => this.purge(workspace, 0));
     await Promise.race([purged, sleep(START_WAIT_MS, undefined, { ref: false })]);
-    void purged.then(() => this.repeat(needsPurge, (workspace) => this.purge(workspace, PURGE_RETRY_MS)));
-    void this.repeat(hasRetention, (workspace) => this.sweepIfDue(workspace));
+    void purged.then(() => this.repeat(toPurge, (workspace) => this.purge(workspace, PURGE_RETRY_MS)));
+    void this.repeat(this.workspaces.trackChanges(), async (workspace) => {
+      await this.sweepIfDue(workspace);
+      return Boolean(workspace.ledger.unsettledState.retention);
+    });
   }
 
   /** Work under way ends when its ledger closes. */
@@ -45,27 +49,24 @@ export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
     this.stopping.abort();
   }
 
-  private async repeat(
-    concerns: (workspace: Workspace) => boolean,
-    work: (workspace: Workspace) => Promise<void>,
-  ): Promise<void> {
-    while (await this.rest(TICK_MS)) await this.forEach(concerns, work);
+  private async repeat(workspaces: Set<Workspace>, visit: Visit): Promise<void> {
+    while (await this.rest(TICK_MS)) await this.visitAll(workspaces, visit);
   }
 
-  private async forEach(
-    concerns: (workspace: Workspace) => boolean,
-    work: (workspace: Workspace) => Promise<void>,
-  ): Promise<void> {
-    for (const workspace of this.workspaces.all().filter(concerns))
-      if (!this.stopping.signal.aborted) await work(workspace);
+  private async visitAll(workspaces: Set<Workspace>, visit: Visit): Promise<void> {
+    for (const workspace of [...workspaces]) {
+      workspaces.delete(workspace);
+      if (!this.stopping.signal.aborted && (await visit(workspace))) workspaces.add(workspace);
+    }
   }
 
-  private async purge(workspace: Workspace, restOnFailureMs: number): Promise<void> {
+  private async purge(workspace: Workspace, restOnFailureMs: number): Promise<boolean> {
     try {
       await workspace.ledger.eraser.keepUp();
+      return false;
     } catch (error) {
       this.report(workspace, 'purge after an erasure', error);
-      await this.rest(restOnFailureMs);
+      return this.rest(restOnFailureMs);
     }
   }
 

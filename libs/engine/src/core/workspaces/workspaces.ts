@@ -69,6 +69,7 @@ const DISCOVERY_INTERVAL_MS = 1000;
 export class Workspaces {
   private readonly opening = new Map<string, Promise<Workspace>>();
   private readonly opened = new Map<string, Workspace>();
+  private readonly changeSets: Set<Workspace>[] = [];
   private readonly erasureHooks: ErasureHook[] = [];
   private readonly stopping = new AbortController();
   readonly pacer = new Pacer(() => this.all().reduce((sum, { ledger }) => sum + ledger.size, 0));
@@ -116,6 +117,16 @@ export class Workspaces {
 
   all(): Workspace[] {
     return [...this.opened.values()];
+  }
+
+  /**
+   * For a background loop, so that it need not visit idle workspaces. The set starts with all of them, and a workspace
+   * is added again whenever it opens or its ledger changes. The loop deletes each before it looks at it.
+   */
+  trackChanges(): Set<Workspace> {
+    const changed = new Set(this.opened.values());
+    this.changeSets.push(changed);
+    return changed;
   }
 
   /** Without asking the database. */
@@ -244,8 +255,14 @@ export class Workspaces {
       announced: [],
     };
     this.opened.set(name, workspace);
+    this.noteChange(name);
     for (const principal of exposedKeysOf(ledger.unsettledState)) warnOfKey(log, name, principal);
     return workspace;
+  }
+
+  private noteChange(name: string): void {
+    const workspace = this.opened.get(name);
+    if (workspace) for (const changed of this.changeSets) changed.add(workspace);
   }
 
   private async purgeCopies(workspace: Workspace, positions: number[]): Promise<void> {
@@ -272,6 +289,7 @@ export class Workspaces {
         if (task === 'deadline') log.defect(error, 'a deadline', { workspace });
         else log.infrastructureFailure(`the ledger's ${task} failed`, error, { workspace });
       },
+      changed: () => this.noteChange(workspace),
       sawSecrets: (secrets) => void this.flagKeys(secrets),
       clockChanged(problem) {
         if (problem === undefined) log.write('info', 'the clock agrees with the ledger again', { workspace });
