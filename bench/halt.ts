@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Books, POLICY } from './books';
-import { applyLoad, applyManifest, post, startServer, quantile, type Target } from './load';
+import { applyLoad, applyManifest, startServer, quantile, type Target } from './load';
 
 const REPLAYED_EVENTS = 20_000;
 const MEAN_PAUSE_MS = 150;
