@@ -1,15 +1,7 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { GraphQLModule } from '@nestjs/graphql';
-import { MercuriusDriver, type MercuriusDriverConfig } from '@nestjs/mercurius';
-import {
-  AddressGuard,
-  EngineModule,
-  Jobs,
-  Settings,
-  Workspaces,
-  type EngineDependencies,
-} from '@docket/engine';
+import { AddressGuard, EngineModule, Jobs, Workspaces, type EngineDependencies } from '@docket/engine';
 import { DownloadsController } from './compliance/downloads.controller';
 import { Dispatcher } from './oversight/webhooks/dispatcher';
 import { WebhookSender } from './oversight/webhooks/sender';
@@ -18,9 +10,8 @@ import { Metrics } from './platform/metrics';
 import { OperationsController } from './platform/operations/operations.controller';
 import { IdentityProvider } from './platform/sign-in/identity-provider';
 import { SignInController } from './platform/sign-in/sign-in.controller';
-import { Downloads } from './transport/downloads';
-import { ErrorTranslator } from './transport/errors';
-import { graphqlOptions } from './transport/graphql/options';
+import { GraphqlDriver, graphqlOptions } from './transport/graphql/driver';
+import { TRANSPORT } from './transport/guard-routes';
 
 export type ServerDependencies = EngineDependencies & { metrics: Metrics };
 
@@ -34,9 +25,9 @@ export class AppModule {
       global: true,
       imports: [
         EngineModule.with(dependencies, workspaces, tokens),
-        GraphQLModule.forRootAsync<MercuriusDriverConfig>({
-          driver: MercuriusDriver,
-          inject: [CommandBus, QueryBus, Jobs, ErrorTranslator, Settings],
+        GraphQLModule.forRootAsync({
+          driver: GraphqlDriver,
+          inject: [CommandBus, QueryBus, Jobs],
           useFactory: graphqlOptions,
         }),
       ],
@@ -48,12 +39,11 @@ export class AppModule {
           inject: [AddressGuard],
           useFactory: (guard: AddressGuard) => new WebhookSender(guard),
         },
-        ErrorTranslator,
-        Downloads,
+        ...TRANSPORT,
         Dispatcher,
         KurrentCopies,
       ],
-      exports: [ErrorTranslator],
+      exports: TRANSPORT,
     };
   }
 }

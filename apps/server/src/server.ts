@@ -1,10 +1,9 @@
 import type { AddressInfo } from 'node:net';
 import { NestFactory } from '@nestjs/core';
-import { GraphQLSchemaHost } from '@nestjs/graphql';
+import { AbstractGraphQLDriver } from '@nestjs/graphql';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import {
   adminKeyFile,
-  Authenticator,
   DataFolder,
   describeError,
   ensureDefaultWorkspace,
@@ -21,11 +20,9 @@ import { refuseUnreadableUrl } from './gate/refusals';
 import { ensureDemo } from './platform/demo/demo';
 import { Metrics } from './platform/metrics';
 import { OperationsController } from './platform/operations/operations.controller';
-import { ErrorTranslator } from './transport/errors';
 import { serveGraphiql } from './transport/graphiql/graphiql';
-import { serveSubscriptions } from './transport/graphql/websocket';
-import { useStrictJsonBodies } from './transport/http/json-body';
-import { dropUnreadBodies } from './transport/http/unread-body';
+import { guardRoutes } from './transport/guard-routes';
+import { headerLimits } from './transport/http/connections';
 import { serveConsole } from './transport/pages/console';
 
 /** How long requests under way get to finish when the server stops. */
@@ -64,7 +61,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     if (settings.recoverAdmin !== undefined)
       await recoverAdmin(workspaces, settings.recoverAdmin, dependencies);
     const app = await createApp(dependencies, workspaces);
-    stopListening = stopperOf(app, settings);
+    stopListening = stopperOf(app);
     const url = await listen(app, settings);
     const demoKey = settings.demo ? await ensureDemo(url, workspaces, dependencies) : undefined;
     app.get(OperationsController).phase = 'serving';
@@ -94,14 +91,11 @@ async function createApp(
   const { limits } = dependencies.settings;
   // While stopping, a request on an open connection is still answered, and its connection then closed.
   const adapter = new FastifyAdapter({
-    bodyLimit: limits.requestBytes,
+    ...headerLimits(limits),
     return503OnClosing: false,
     frameworkErrors: refuseUnreadableUrl,
     skipMiddie: true,
   });
-  dropUnreadBodies(adapter.getInstance());
-  await serveGraphiql(adapter.getInstance());
-  await serveConsole(adapter.getInstance(), dependencies.settings.signIn?.issuer);
   // Nest's own logger would print errors whole, content and all.
   const options = { logger: false as const, bodyParser: false, abortOnError: false };
   const app = await NestFactory.create<NestFastifyApplication>(
@@ -109,24 +103,20 @@ async function createApp(
     adapter,
     options,
   );
-  useStrictJsonBodies(adapter.getInstance(), limits, app.get(Authenticator));
+  guardRoutes(adapter.getInstance(), app);
+  await serveGraphiql(adapter.getInstance());
+  await serveConsole(adapter.getInstance(), dependencies.settings.signIn?.issuer);
   await serveCalls(adapter.getInstance(), app);
   return app.init();
 }
 
-function stopperOf(app: NestFastifyApplication, { limits }: Settings): () => Promise<void> {
+function stopperOf(app: NestFastifyApplication): () => Promise<void> {
   const server = app.getHttpServer();
-  const endSubscriptions = serveSubscriptions(
-    server,
-    app.get(GraphQLSchemaHost).schema,
-    app.get(ErrorTranslator),
-    limits,
-  );
   return async () => {
     app.get(OperationsController).phase = 'stopping';
     const closeIdle = setInterval(() => server.closeIdleConnections(), 50);
     const cutOff = setTimeout(() => server.closeAllConnections(), STOP_GRACE_MS);
-    await Promise.all([endSubscriptions(), app.close()]);
+    await Promise.all([app.get(AbstractGraphQLDriver).stop(), app.close()]);
     clearInterval(closeIdle);
     clearTimeout(cutOff);
   };

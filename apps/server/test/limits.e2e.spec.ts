@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { connect } from 'node:net';
 import { json, text } from 'node:stream/consumers';
 import { readSettings } from '@docket/server';
-import { Api, eventually, refusal } from '@test/api';
+import { Api, refusal } from '@test/api';
 import { spawnServer } from '@test/process';
 import { serve } from '@test/server';
 import { atEnd, scratchFolder } from '@test/stores';
@@ -144,25 +144,6 @@ test('large proposals are paged and exported within the heap, to a reader that s
     expect((await agent.propose({ tool: 'x' })).status).toBe('APPROVED');
     expect((await text(stalled)).trimEnd().split('\n')).toHaveLength(lines);
   }
-});
-
-test("one key's large requests leave room for another's, and for a halt", async () => {
-  const { admin: operator } = await serve('sqlite', { DOCKET_LIMIT_QUEUED_BYTES: '100000' });
-  const [greedy, other] = [await operator.register('greedy'), await operator.register('other')];
-  const large = '{"query":"{ me { id } }"}'.padEnd(40_000);
-  const headers = {
-    'content-type': 'application/json',
-    authorization: `Bearer ${greedy.key}`,
-    'content-length': large.length,
-    expect: '100-continue',
-  };
-  const unfinished = request(`${operator.url}/graphql`, { method: 'POST', headers }).on('error', () => {});
-  await once(unfinished, 'continue');
-  expect((await greedy.post(large)).errors[0].message).toContain('100000 queued bytes');
-  expect((await other.post(large)).data.me.id).toBe('other');
-  expect((await operator.order('halt')).to).toBe('HALTED');
-  unfinished.destroy();
-  await eventually(async () => expect((await greedy.post(large)).data.me.id).toBe('greedy'));
 });
 
 test.each([

@@ -27,10 +27,9 @@ import { ProgressStore } from './oversight/webhooks/progress-store';
 export const DECLARED: Declared[] = Object.values(declarations);
 
 /** What adapters and the server's background work may use beside the bus. */
-const SHARED = [Authenticator, Jobs, ProgressStore];
+const SHARED = [Admission, Authenticator, Jobs, ProgressStore];
 const INTERNAL = [
   Pipeline,
-  Admission,
   People,
   Feeds,
   Waits,

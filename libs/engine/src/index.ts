@@ -1,5 +1,10 @@
 export * from './declarations';
 export { replayOfJob } from './compliance/history/replay-view';
+export { MemoryBudget, NO_KEY, type Holding, type Owner } from './core/admission/memory-budget';
+export { memoryOf } from './core/admission/memory-of';
+export { TaskQueue } from './core/admission/task-queue';
+export { writtenBytes } from './core/admission/written-bytes';
+export { Admission } from './core/bus/admission';
 export type { Declaration, Declared } from './core/bus/declare';
 export { Sender } from './core/bus/sender';
 export { DataFolder } from './core/config/data-folder';

@@ -44,10 +44,14 @@ export class History {
     return this.store.readAt(positions);
   }
 
+  async contentSizes(positions: number[]): Promise<Map<number, number | null>> {
+    const found = positions.length === 0 ? [] : await this.store.contentSizes(positions);
+    return new Map(found.map(({ position, bytes }) => [position, bytes]));
+  }
+
   /** Splits a page of positions, in their order, into parts that are safe to load at once. */
   async inParts(positions: number[]): Promise<number[][]> {
-    const found = positions.length < 2 ? [] : await this.store.contentSizes(positions);
-    const sizes = new Map(found.map(({ position, bytes }) => [position, bytes]));
+    const sizes = await this.contentSizes(positions.length < 2 ? [] : positions);
     const parts: number[][] = [];
     let partBytes = 0;
     for (const position of positions) {

@@ -73,7 +73,7 @@ function batchHandler(
   const { batchLists, batchedCall, batchedOutcome } = httpSchemas;
 
   return async ({ body }, reply) => {
-    const { key, idempotencyKey } = senderOf(reply);
+    const { key, idempotencyKey, memory } = senderOf(reply);
     // Once, and not for each item.
     if (!authenticator.seemsKnown(key)) await authenticator.authenticate(key);
     const { outcomes, calls } = readBody(batchLists, body);
@@ -84,7 +84,7 @@ function batchHandler(
     let ordinal = 0;
     // Each item has a sender of its own, so that its size counts against no other, and a retry id by its place.
     const alone = async <Answer>(send: (sender: Sender) => Promise<Answer>): Promise<Answer | Refused> => {
-      const sender = new Sender(key, idempotencyKey);
+      const sender = new Sender(key, idempotencyKey, undefined, memory);
       sender.commands = ordinal++;
       try {
         return await send(sender);

@@ -1,26 +1,28 @@
 import { Injectable } from '@nestjs/common';
-import { Refusals, Settings } from '@docket/engine';
+import { Refusals } from '@docket/engine';
 import { Refusal, type Issue } from '@docket/events';
+import type { FastifyReply } from 'fastify';
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 
 /** GraphQL's own messages repeat the input, which may run to megabytes. */
 const MAX_MESSAGE_LENGTH = 2000;
 const MAX_ISSUES = 20;
 
+/** All that is wrong with a query, or with its variables. */
+export class InvalidDocument extends Error {
+  constructor(readonly errors: readonly GraphQLError[]) {
+    super('The document is not valid.');
+  }
+}
+
 /** Gives the errors of GraphQL and HTTP one of the API's codes too. */
 @Injectable()
 export class ErrorTranslator {
-  constructor(
-    private readonly refusals: Refusals,
-    private readonly settings: Settings,
-  ) {}
+  constructor(private readonly refusals: Refusals) {}
 
   format(error: unknown): GraphQLFormattedError[] {
     const cause: unknown = error instanceof GraphQLError ? (error.originalError ?? error) : error;
-    const { code, errors } = cause as { code?: unknown; errors?: unknown };
-    if (typeof code === 'string' && code.startsWith('MER_ERR_') && Array.isArray(errors)) {
-      return errors.flatMap((each: unknown) => this.format(asRequestError(each)));
-    }
+    if (cause instanceof InvalidDocument) return cause.errors.flatMap((each) => this.format(each));
     const { locations, path } = error instanceof GraphQLError ? error : ({} as Partial<GraphQLError>);
     // An error with no path arose before any resolver ran.
     const isRequestError = error instanceof GraphQLError && !path && cause instanceof GraphQLError;
@@ -28,18 +30,18 @@ export class ErrorTranslator {
     return [{ message: shorten(refusal.message), locations, path, extensions: extensionsOf(refusal) }];
   }
 
+  /** For a request that failed as a whole, on any route but those under /v1. */
+  send(error: unknown, reply: FastifyReply): void {
+    const errors = this.format(error);
+    void reply.code(httpStatusOf(errors[0]?.extensions?.code)).send({ data: null, errors });
+  }
+
   toRefusal(error: unknown): Refusal {
     return this.refusals.of(this.ofHttp(error) ?? error);
   }
 
   private ofHttp(error: unknown): Refusal | undefined {
-    const { code, statusCode, message } = error as { code?: unknown; statusCode?: number; message: string };
-    if (code === 'FST_ERR_CTP_BODY_TOO_LARGE') {
-      return new Refusal(
-        'TOO_LARGE',
-        `The request is over the limit of ${this.settings.limits.requestBytes} bytes.`,
-      );
-    }
+    const { statusCode, message } = error as { statusCode?: number; message: string };
     return statusCode !== undefined && statusCode < 500 ? new Refusal('BAD_INPUT', message) : undefined;
   }
 
@@ -52,11 +54,6 @@ export class ErrorTranslator {
     }
     return new Refusal(/contains more th.. \d+ tokens/.test(message) ? 'TOO_LARGE' : 'BAD_INPUT', message);
   }
-}
-
-function asRequestError(error: unknown): GraphQLError {
-  const { message, nodes, source, positions } = error as GraphQLError;
-  return new GraphQLError(message, { nodes, source, positions });
 }
 
 function extensionsOf({ code, issues }: Refusal): { code: string; issues?: Issue[] } {

@@ -2,10 +2,10 @@ import type { ServerResponse } from 'node:http';
 import { Sender } from '@docket/engine';
 import type { FastifyReply } from 'fastify';
 
-export function senderOf({ request: { headers }, raw }: FastifyReply): Sender {
+export function senderOf({ request: { headers, exchange }, raw }: FastifyReply): Sender {
   let gone: AbortSignal | undefined;
   const whenGone = (): AbortSignal => (gone ??= signalOfClose(raw));
-  return new Sender(bearerKey(headers.authorization), headers['idempotency-key']?.toString(), whenGone);
+  return new Sender(exchange.key, headers['idempotency-key']?.toString(), whenGone, exchange.memory);
 }
 
 function signalOfClose(response: ServerResponse): AbortSignal {

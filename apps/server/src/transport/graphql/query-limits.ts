@@ -16,6 +16,7 @@ import {
   type OperationDefinitionNode,
   type SelectionSetNode,
 } from 'graphql';
+import { isIntrospection } from './introspection-limit';
 
 type Field = GraphQLField<unknown, unknown>;
 type Variables = Record<string, unknown>;
@@ -29,8 +30,8 @@ export function checkQueryText(source: string, { queryBytes }: Limits): void {
   }
 }
 
-/** Runs before validation, whose time grows with the square of the number of fields. */
-export function checkQuerySize(document: DocumentNode, { queryFields, queryAliases }: Limits): void {
+/** Runs before validation, whose time grows with the square of the number of fields. It gives that number. */
+export function checkQuerySize(document: DocumentNode, { queryFields, queryAliases }: Limits): number {
   let [fields, aliases] = [0, 0];
   visit(document, {
     SelectionSet: ({ selections }) => void (fields += selections.length),
@@ -38,6 +39,7 @@ export function checkQuerySize(document: DocumentNode, { queryFields, queryAlias
   });
   if (fields > queryFields) throw tooLarge(`has ${fields} fields`, queryFields);
   if (aliases > queryAliases) throw tooLarge(`has ${aliases} aliases`, queryAliases);
+  return fields;
 }
 
 /** For a valid document. A field counts once for each item that a page or a list of inputs can hold. */
@@ -46,26 +48,30 @@ export function checkQueryCost(
   document: DocumentNode,
   request: { operationName?: string | null; variables?: Variables | null },
   limits: Limits,
-): void {
+): { values: number; introspects: boolean } {
   const operation = getOperationAST(document, request.operationName);
-  if (!operation) return;
+  if (!operation) return { values: 0, introspects: false };
   const estimator = new Estimator(schema, document, withDefaults(operation, request.variables ?? {}), limits);
-  const { cost, depth } = estimator.ofSelections(
+  const { cost, depth, values } = estimator.ofSelections(
     operation.selectionSet,
     schema.getRootType(operation.operation),
   );
   if (depth > limits.queryDepth) throw tooLarge(`has a depth of ${depth}`, limits.queryDepth);
   if (cost > limits.queryCost) throw tooLarge(`has a cost of ${cost}`, limits.queryCost);
+  return { values, introspects: estimator.introspects };
 }
 
 interface Estimate {
   cost: number;
   depth: number;
+  /** As the cost, but with no field weighing more than another. */
+  values: number;
 }
 
 const weights = new WeakMap<Field, number>();
 
 class Estimator {
+  introspects = false;
   /** Fragments can nest so that expanding them would take exponential time. */
   private readonly fragments = new Map<string, Estimate>();
 
@@ -77,15 +83,16 @@ class Estimator {
   ) {}
 
   ofSelections({ selections }: SelectionSetNode, parent: GraphQLNamedType | null | undefined): Estimate {
-    const total = { cost: 0, depth: 0 };
+    const total = { cost: 0, depth: 0, values: 0 };
     for (const node of selections) {
-      const { cost, depth } =
+      const { cost, depth, values } =
         node.kind === Kind.FIELD
           ? this.ofField(node, isObjectType(parent) ? parent.getFields()[node.name.value] : undefined)
           : node.kind === Kind.INLINE_FRAGMENT
             ? this.ofSelections(node.selectionSet, parent)
             : this.ofFragment(node.name.value, parent);
       total.cost += cost;
+      total.values += values;
       total.depth = Math.max(total.depth, depth);
     }
     return total;
@@ -93,9 +100,11 @@ class Estimator {
 
   private ofField(node: FieldNode, field: Field | undefined): Estimate {
     const weight = field ? this.weightOf(field) : 1;
-    if (!node.selectionSet) return { cost: weight, depth: 1 };
+    if (!node.selectionSet) return { cost: weight, depth: 1, values: 1 };
+    if (!field && isIntrospection(node)) this.introspects = true;
     const inner = this.ofSelections(node.selectionSet, field && getNamedType(field.type));
-    return { cost: weight + this.itemsOf(node, field) * inner.cost, depth: inner.depth + 1 };
+    const items = this.itemsOf(node, field);
+    return { cost: weight + items * inner.cost, depth: inner.depth + 1, values: 1 + items * inner.values };
   }
 
   private ofFragment(name: string, parent: GraphQLNamedType | null | undefined): Estimate {
@@ -107,7 +116,7 @@ class Estimator {
       estimate =
         found?.kind === Kind.FRAGMENT_DEFINITION
           ? this.ofSelections(found.selectionSet, parent)
-          : { cost: 0, depth: 0 };
+          : { cost: 0, depth: 0, values: 0 };
       this.fragments.set(name, estimate);
     }
     return estimate;
@@ -136,7 +145,10 @@ class Estimator {
   }
 }
 
-function withDefaults({ variableDefinitions = [] }: OperationDefinitionNode, given: Variables): Variables {
+export function withDefaults(
+  { variableDefinitions = [] }: OperationDefinitionNode,
+  given: Variables,
+): Variables {
   const variables = { ...given };
   for (const { variable, defaultValue } of variableDefinitions) {
     if (defaultValue) variables[variable.name.value] ??= valueFromASTUntyped(defaultValue);

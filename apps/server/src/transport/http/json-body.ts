@@ -1,60 +1,23 @@
-import { isUtf8 } from 'node:buffer';
-import type { Authenticator, Limits } from '@docket/engine';
+import type { Limits } from '@docket/engine';
 import { Refusal } from '@docket/events';
-import { BYTES_PER_CONTAINER, JsonDepthError, JsonSyntaxError, parseStrictJson } from '@docket/json';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { bearerKey } from '../sender';
-import { RequestMemory } from './request-memory';
+import {
+  BYTES_PER_CONTAINER,
+  decodeJson,
+  JsonDepthError,
+  JsonSyntaxError,
+  parseStrictJson,
+} from '@docket/json';
 
 /** The levels that a request puts around a value: variables, inputs, a patch and its operation. */
 const ENVELOPE_DEPTH = 16;
-/** Room for a halt, and for an introspection query. Anything larger needs a key and a share of memory. */
-const SMALL_BYTES = 16 * 1024;
 const REQUEST_BYTES_PER_CONTAINER = 8;
 const MIN_CONTAINERS = 65_536;
 const BYTES_PER_VALUE = 16;
 const MAX_COUNTED_DEPTH = 1000;
 const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 
-/** Fastify's own parser rounds large integers, refuses `__proto__`, and lets a repeated key win. */
-export function useStrictJsonBodies(
-  fastify: FastifyInstance,
-  limits: Limits,
-  authenticator: Authenticator,
-): void {
-  const memory = new RequestMemory(limits.queuedBytes);
-  const admit = async (request: FastifyRequest, bytes: number): Promise<void> => {
-    const key = bearerKey(request.headers.authorization);
-    if (!authenticator.seemsKnown(key)) await authenticator.authenticate(key);
-    memory.hold(request, key ?? '', bytes);
-  };
-
-  // Before the body is read, if it says how long it is. Fastify refuses one that is too long.
-  fastify.addHook('preParsing', (request, _reply, _body, done) => {
-    const bytes = Number(request.headers['content-length']);
-    if (bytes > SMALL_BYTES && bytes <= limits.requestBytes) admit(request, bytes).then(() => done(), done);
-    else done();
-  });
-  // Not when the connection closes: a client that leaves does not take its command out of the queue.
-  fastify.addHook('onSend', (request, _reply, _payload, done) => {
-    memory.release(request);
-    done();
-  });
-
-  fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser<Buffer>(
-    'application/json',
-    { parseAs: 'buffer' },
-    async (request: FastifyRequest, body: Buffer) => {
-      if (!isUtf8(body)) throw new Refusal('BAD_INPUT', 'The request is not UTF-8.');
-      if (body.length > SMALL_BYTES) await admit(request, parsedBytes(body, limits));
-      return parseBody(body, limits);
-    },
-  );
-}
-
 /** About how much memory the body will take. It refuses one that is little but brackets. */
-function parsedBytes(body: Buffer, { requestBytes }: Limits): number {
+export function parsedBytes(body: Buffer, { requestBytes }: Limits): number {
   const { containers, commas } = countStructure(body);
   const limit = Math.max(MIN_CONTAINERS, Math.floor(requestBytes / REQUEST_BYTES_PER_CONTAINER));
   if (containers > limit) {
@@ -82,9 +45,22 @@ function countStructure(body: Buffer): { containers: number; commas: number } {
   return { containers, commas };
 }
 
-function parseBody(body: Buffer, { jsonDepth }: Limits): unknown {
+/** Fastify's own parser rounds large integers, refuses `__proto__`, and lets a repeated key win. */
+export function parseBody(body: Buffer, limits: Limits): unknown {
+  return parseText(textOf(body), limits);
+}
+
+export function textOf(body: Buffer): string {
   try {
-    return parseStrictJson(body.toString().replace(/^\uFEFF/, ''), jsonDepth + ENVELOPE_DEPTH);
+    return decodeJson(body);
+  } catch {
+    throw new Refusal('BAD_INPUT', 'The request is not UTF-8.');
+  }
+}
+
+export function parseText(text: string, { jsonDepth }: Limits): unknown {
+  try {
+    return parseStrictJson(text, jsonDepth + ENVELOPE_DEPTH);
   } catch (error) {
     if (error instanceof JsonDepthError) {
       throw new Refusal('TOO_LARGE', `The request is nested past the JSON depth limit of ${jsonDepth}.`);

@@ -4,7 +4,8 @@ import { query, subscription, type Declared } from '../../core/bus/declare';
 import { Feeds } from '../../core/reading/feeds';
 import { checkNames } from '../../core/reading/known-names';
 import type { Page } from '../../core/reading/paging';
-import { eventFeed } from './event-feed';
+import { Waits } from '../../core/reading/waits';
+import { EventFeed } from './event-feed';
 import { findEvents } from './search-events';
 
 export const EventsQuery = query('events', {
@@ -23,8 +24,8 @@ export const CheckpointQuery = query('checkpoint', {
 
 export const EventsSubscription: Declared<SubscriptionInputs['events']> = subscription('events', {
   roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
-  inject: [Feeds],
-  async run(caller, { after, where }, feeds): Promise<AsyncIterableIterator<Event>> {
+  inject: [Feeds, Waits],
+  async run(caller, { after, where }, feeds, waits): Promise<AsyncIterableIterator<Event>> {
     await checkNames(caller, where ?? {});
     const start = where?.since
       ? await caller.workspace.ledger.history.sizeBefore(where.since, caller.size)
@@ -33,8 +34,7 @@ export const EventsSubscription: Declared<SubscriptionInputs['events']> = subscr
     if (from > caller.size)
       throw new Refusal('BAD_INPUT', `"after" lies ahead; the last position is ${caller.size - 1}.`);
     const { permission } = EventsSubscription.declaration;
-    return feeds.open(caller, (signal) =>
-      eventFeed({ caller, permission, from, filter: where ?? {} }, signal),
-    );
+    const feed = new EventFeed(feeds, waits, { caller, permission, from, filter: where ?? {} });
+    return feeds.open(caller, (signal) => feed.events(signal));
   },
 });

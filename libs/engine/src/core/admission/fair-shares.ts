@@ -24,21 +24,34 @@ export class FairShares {
 
   /** Gives a function that hands the amount back. Calling that again does nothing. */
   take(workspace: string, key: string, amount: number): () => void {
-    const share = this.workspaces.get(workspace) ?? { total: 0, byKey: new Map<string, number>() };
-    const full = this.whoIsFull(share, share.byKey.get(key) ?? 0, amount);
+    const full = this.whoIsFull(this.shareOf(workspace), key, amount);
     if (full)
       throw new Refusal('RATE_LIMITED', `${full} the limit of ${this.limit} ${this.what}. Retry shortly.`);
-    this.workspaces.set(workspace, share);
-    this.add(share, key, amount);
+    this.add(workspace, key, amount);
     let isHeld = true;
     return () => {
       if (!isHeld) return;
       isHeld = false;
-      this.add(share, key, -amount);
+      this.add(workspace, key, -amount);
     };
   }
 
-  private whoIsFull(share: WorkspaceShare, own: number, amount: number): string | undefined {
+  hasRoom(workspace: string, key: string, amount: number): boolean {
+    return this.whoIsFull(this.shareOf(workspace), key, amount) === undefined;
+  }
+
+  /** Whether or not there is room. A negative amount is handed back. */
+  add(workspace: string, key: string, amount: number): void {
+    const share = this.shareOf(workspace);
+    const own = (share.byKey.get(key) ?? 0) + amount;
+    if (own > 0) share.byKey.set(key, own);
+    else share.byKey.delete(key);
+    share.total += amount;
+    this.total += amount;
+  }
+
+  private whoIsFull(share: WorkspaceShare, key: string, amount: number): string | undefined {
+    const own = share.byKey.get(key) ?? 0;
     // What is alone always fits, or something large could never be sent.
     if (this.total === 0) return undefined;
     if (this.total + amount > this.limit) return 'The server is at';
@@ -50,11 +63,9 @@ export class FairShares {
     return `${own > 0 ? 'This key' : 'This workspace'} is at its share of`;
   }
 
-  private add(share: WorkspaceShare, key: string, amount: number): void {
-    const own = (share.byKey.get(key) ?? 0) + amount;
-    if (own > 0) share.byKey.set(key, own);
-    else share.byKey.delete(key);
-    share.total += amount;
-    this.total += amount;
+  private shareOf(workspace: string): WorkspaceShare {
+    let share = this.workspaces.get(workspace);
+    if (!share) this.workspaces.set(workspace, (share = { total: 0, byKey: new Map() }));
+    return share;
   }
 }

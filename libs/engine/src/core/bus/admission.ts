@@ -27,8 +27,15 @@ export class Admission {
     this.inProgress = new FairShares(queuedCommands, 'queued commands');
   }
 
-  admit(declaration: Declaration, caller: Caller, input: unknown, bytes: number): Admitted {
-    const { batchSize, requestsPerSecond } = this.settings.limits;
+  /** `overShare` is the refusal of a request that was let in only because it might be urgent. */
+  admit(
+    declaration: Declaration,
+    caller: Caller,
+    input: unknown,
+    bytes: number,
+    overShare?: Refusal,
+  ): Admitted {
+    const { batchSize } = this.settings.limits;
     const [workspace, principal] = [caller.workspace.name, caller.principal.id];
     const holder = `${workspace}/${principal}`;
     const count = Math.max(1, declaration.count?.(input) ?? 1);
@@ -41,13 +48,33 @@ export class Admission {
       const release = this.admitAsUrgent(declaration, holder);
       if (release) return { isUrgent: true, release };
     }
-    if (!this.rates.take(holder, count)) {
-      throw new Refusal(
-        'RATE_LIMITED',
-        `This key is over its limit of ${requestsPerSecond} requests per second.`,
-      );
-    }
+    if (overShare) throw overShare;
+    if (!this.rates.take(holder, count)) throw this.overRate();
     return { isUrgent: false, release: this.inProgress.take(workspace, principal, count) };
+  }
+
+  /** Refuses a large body that is not worth reading. Reading one counts as a request, even if it proves to be none. */
+  admitBody(caller: Caller, bytes: number, { isNew }: { isNew: boolean }): void {
+    this.limitRevokedBytes(caller, bytes);
+    if (isNew && !this.rates.take(`${caller.workspace.name}/${caller.principal.id}`, 1))
+      throw this.overRate();
+  }
+
+  private limitRevokedBytes({ principal }: Caller, bytes: number): void {
+    const { revokedRequestBytes } = this.settings.limits;
+    if (principal.ownStanding !== 'REVOKED' || bytes <= revokedRequestBytes) return;
+    throw new Refusal(
+      'TOO_LARGE',
+      `${principal.id} is REVOKED, so nothing of theirs is approved, and a request is recorded only up to the limit of ${revokedRequestBytes} bytes.`,
+    );
+  }
+
+  private overRate(): Refusal {
+    const { requestsPerSecond } = this.settings.limits;
+    return new Refusal(
+      'RATE_LIMITED',
+      `This key is over its limit of ${requestsPerSecond} requests per second.`,
+    );
   }
 
   /** Counted apart for each kind of command, so that a flood of ended grants leaves room for a halt. */
@@ -61,19 +88,11 @@ export class Admission {
   }
 
   /** What a revoked key sends is evidence, but must not fill the disk. Each of its outcomes needs an earlier claim. */
-  private limitRevoked(
-    { records }: Declaration,
-    { workspace, principal }: Caller,
-    count: number,
-    bytes: number,
-  ): void {
-    const { revokedRequestBytes, revokedProposalsPerHour } = this.settings.limits;
+  private limitRevoked({ records }: Declaration, caller: Caller, count: number, bytes: number): void {
+    const { workspace, principal } = caller;
+    const { revokedProposalsPerHour } = this.settings.limits;
     const revoked = `${principal.id} is REVOKED, so nothing of theirs is approved`;
-    if (bytes > revokedRequestBytes)
-      throw new Refusal(
-        'TOO_LARGE',
-        `${revoked}, and a request is recorded only up to the limit of ${revokedRequestBytes} bytes.`,
-      );
+    this.limitRevokedBytes(caller, bytes);
     if (records === 'OutcomeReported') return;
     if (
       count <= revokedProposalsPerHour &&

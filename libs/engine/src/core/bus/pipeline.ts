@@ -26,13 +26,10 @@ export class Pipeline {
     checkPermission(known.principal, permission);
     const retryId = ordinal === undefined ? undefined : retryIdOf(sender, ordinal);
     const bytes = countInput(sender, input, known);
-    const { isUrgent, release } = this.admission.admit(declaration, known, input, bytes);
+    const { whenGone, memory } = sender;
+    const { isUrgent, release } = this.admission.admit(declaration, known, input, bytes, memory?.overShare);
     // A spread that gains fields gets a new hidden class each time, on Node 20.
-    const caller = (sender.caller = Object.assign({}, known, {
-      retryId,
-      isUrgent,
-      whenGone: sender.whenGone,
-    }));
+    const caller = (sender.caller = Object.assign({}, known, { retryId, isUrgent, whenGone, memory }));
     try {
       const run = (): unknown => declaration.run(caller, input, ...services);
       const receipt = declaration.receipt?.(input);

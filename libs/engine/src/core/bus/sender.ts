@@ -1,3 +1,4 @@
+import type { Holding } from '../admission/memory-budget';
 import type { Caller } from '../workspaces/caller';
 
 /** Who sent one request, which may carry several commands or queries. An adapter makes it, and the pipeline fills it in. */
@@ -16,5 +17,7 @@ export class Sender {
     readonly idempotencyKey?: string,
     /** Aborts once nobody is left to hear the answer. A function, since few requests need it. */
     readonly whenGone?: () => AbortSignal,
+    /** What the request's loads and its answer count toward. */
+    readonly memory?: Holding,
   ) {}
 }

@@ -1,14 +1,38 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '@docket/events';
+import pLimit, { type Limit } from 'p-limit';
+import { FairShares } from '../admission/fair-shares';
 import { Settings } from '../config/settings';
 import type { Caller } from '../workspaces/caller';
+import { Workspaces, type Workspace } from '../workspaces/workspaces';
+import { FeedPages } from './feed-pages';
 
-/** The open subscriptions, of which each principal may have only so many. */
+/** How many of a workspace's feeds may go on in one turn of the event loop. */
+const FEEDS_PER_TURN = 2;
+
+/** The open subscriptions, of which each principal and each workspace may have only so many. */
 @Injectable()
 export class Feeds {
+  readonly pages = new FeedPages();
   private readonly counts = new Map<string, number>();
+  private readonly shares: FairShares;
+  private readonly turns = new WeakMap<Workspace, Limit>();
 
-  constructor(private readonly settings: Settings) {}
+  constructor(
+    private readonly settings: Settings,
+    workspaces: Workspaces,
+  ) {
+    this.shares = new FairShares(settings.limits.subscriptions, 'subscriptions');
+    workspaces.onErasure(({ ledger }) => Promise.resolve(this.pages.forget(ledger)));
+  }
+
+  /** Await it before each page. An event that wakes many feeds then keeps no decision waiting for all of them. */
+  takeTurn(workspace: Workspace): Promise<void> {
+    const turns = this.turns.get(workspace) ?? pLimit(FEEDS_PER_TURN);
+    this.turns.set(workspace, turns);
+    return turns(() => yieldToOthers());
+  }
 
   /** `follow` must give up whatever it waits for once the signal is aborted. */
   open<T>(caller: Caller, follow: (signal: AbortSignal) => AsyncGenerator<T>): AsyncIterableIterator<T> {
@@ -36,8 +60,13 @@ export class Feeds {
     if (count() >= subscriptionsPerKey) {
       throw new Refusal('RATE_LIMITED', `This key is at its limit of ${subscriptionsPerKey} subscriptions.`);
     }
+    const release = this.shares.take(workspace.name, principal.id, 1);
     this.counts.set(key, count() + 1);
-    return () => (count() > 1 ? this.counts.set(key, count() - 1) : this.counts.delete(key));
+    return () => {
+      release();
+      if (count() > 1) this.counts.set(key, count() - 1);
+      else this.counts.delete(key);
+    };
   }
 }
 

@@ -3,6 +3,7 @@ import { Refusal } from '@docket/events';
 import { containerBytes } from '@docket/json';
 import type { Limits } from '../config/limits';
 import type { Caller } from '../workspaces/caller';
+import { loadWithin, memoryOfViews } from './load-within';
 
 /** A page of large items ends early, once it holds this much. */
 const MAX_PAGE_BYTES = 16 * 1024 * 1024;
@@ -69,16 +70,16 @@ export function toPage<T>(items: T[], size: number, cursorOf: (item: T) => strin
 
 /** As `toPage`, for items that must be loaded from the ledger and may be large. */
 export async function loadPage<T extends { position: number; bytes: number }>(
-  { workspace }: Caller,
+  caller: Caller,
   positions: number[],
   size: number,
   load: (positions: number[]) => Promise<T[]>,
 ): Promise<Page<T>> {
   const nodes: T[] = [];
   let [taken, bytes] = [0, 0];
-  for (const part of await workspace.ledger.history.inParts(positions.slice(0, size))) {
+  for (const part of await caller.workspace.ledger.history.inParts(positions.slice(0, size))) {
     if (bytes >= MAX_PAGE_BYTES) break;
-    const loaded = await load(part);
+    const loaded = await loadWithin(caller, () => load(part), memoryOfViews);
     if (loaded.length !== part.length)
       throw new Refusal('UNAVAILABLE', 'The views do not match the ledger. Rebuild them.');
     // The ledger gives them oldest first, whichever way they were asked for.

@@ -2,57 +2,91 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Refusal } from '@docket/events';
 import type { WorkspaceState } from '@docket/kernel';
 import type { WorkspaceLedger } from '@docket/ledger';
+import { Workspaces } from '../workspaces/workspaces';
+import { LedgerWatch, type Waiter } from './ledger-watch';
 
 /** Proxies tend to drop a request that is silent for longer. */
 export const MAX_WAIT_MS = 60_000;
-const MAX_WAITERS = 20_000;
 
 type Condition = (state: WorkspaceState, time: string) => boolean;
-
-interface Watch {
-  waiters: Map<() => void, Condition>;
-  idle: AbortController;
-}
 
 export function checkWait(waitMs: number | null | undefined): number {
   if ((waitMs ?? 0) < 0) throw new Refusal('BAD_INPUT', '"waitMs" cannot be negative.');
   return Math.min(waitMs ?? 0, MAX_WAIT_MS);
 }
 
-/** Requests that wait for a state. One loop per ledger checks them all, so a commit wakes only those it concerns. */
+/** Requests and subscriptions that wait for a ledger. Their number is bounded by the memory that they hold. */
 @Injectable()
 export class Waits implements OnModuleDestroy {
-  private readonly watches = new Map<WorkspaceLedger, Watch>();
+  private readonly watches = new Map<WorkspaceLedger, LedgerWatch>();
+  private readonly timed = new Set<() => void>();
   private isStopping = false;
 
-  /** May end early, or after the state has changed again: read it afterwards. */
+  constructor(workspaces: Workspaces) {
+    workspaces.onCommit(({ ledger }, events) => this.watches.get(ledger)?.goThrough(events));
+  }
+
+  /**
+   * `isMet` is asked after each event of one of the topics, and otherwise about once a second. This may end early,
+   * or after the state has changed again: read it afterwards.
+   */
   async until(
     ledger: WorkspaceLedger,
+    topics: string[],
     isMet: Condition,
     waitMs: number,
     signal?: AbortSignal,
   ): Promise<void> {
     if (waitMs <= 0 || this.isStopping || signal?.aborted) return;
-    // A batch that is still being committed may yet fail, so it ends no wait.
-    if (isMet(ledger.unsettledState, ledger.time) && (await ledger.read(isMet))) return;
-    if (this.isStopping || signal?.aborted) return;
-    const { waiters, idle } = this.watches.get(ledger) ?? this.watch(ledger);
-    if (waiters.size >= MAX_WAITERS) {
-      throw new Refusal('RATE_LIMITED', `The workspace is at its limit of ${MAX_WAITERS} waiting requests.`);
-    }
+    const watch = this.watchOf(ledger);
     await new Promise<void>((resolve) => {
       const wake = (): void => {
         clearTimeout(timer);
         signal?.removeEventListener('abort', wake);
-        if (waiters.delete(wake) && waiters.size === 0) {
-          this.watches.delete(ledger);
-          idle.abort();
-        }
+        this.timed.delete(wake);
+        watch.remove(waiter);
         resolve();
       };
+      const check = (): void => {
+        if (!isMet(ledger.unsettledState, ledger.time)) return;
+        // A batch that is still being committed may yet fail. If the ledger cannot be read, the caller finds that out.
+        ledger.read(isMet).then((isCommitted) => isCommitted && wake(), wake);
+      };
+      const waiter: Waiter = { topics, check };
       const timer = setTimeout(wake, waitMs);
       signal?.addEventListener('abort', wake);
-      waiters.set(wake, isMet);
+      this.timed.add(wake);
+      watch.add(waiter);
+      check();
+    });
+  }
+
+  /**
+   * Gives the position from which to read on: no event from `from` up to it is of one of the topics. It waits for
+   * such an event, or for `isOver`, which is asked about once a second while the ledger grows.
+   */
+  nextEvent(
+    ledger: WorkspaceLedger,
+    from: number,
+    topics: string[],
+    isOver: () => boolean,
+    signal: AbortSignal,
+  ): Promise<number> {
+    if (from < ledger.size || signal.aborted) return Promise.resolve(from);
+    const watch = this.watchOf(ledger);
+    return new Promise((resolve) => {
+      const wake = (position: number): void => {
+        signal.removeEventListener('abort', giveUp);
+        watch.remove(waiter);
+        resolve(Math.max(from, position));
+      };
+      const giveUp = (): void => wake(from);
+      const waiter: Waiter = {
+        topics,
+        check: (position, isConcerned) => void ((isConcerned || isOver()) && wake(position)),
+      };
+      signal.addEventListener('abort', giveUp);
+      watch.add(waiter);
     });
   }
 
@@ -62,29 +96,19 @@ export class Waits implements OnModuleDestroy {
 
   onModuleDestroy(): void {
     this.isStopping = true;
-    for (const { waiters } of this.watches.values()) for (const wake of waiters.keys()) wake();
+    for (const wake of this.timed) wake();
+    for (const watch of this.watches.values()) watch.stop();
   }
 
-  private watch(ledger: WorkspaceLedger): Watch {
-    const watch: Watch = { waiters: new Map(), idle: new AbortController() };
-    this.watches.set(ledger, watch);
-    // It ends by being aborted, when its last waiter has left.
-    checkOnGrowth(ledger, watch).catch(() => undefined);
+  private watchOf(ledger: WorkspaceLedger): LedgerWatch {
+    let watch = this.watches.get(ledger);
+    if (!watch) {
+      watch = new LedgerWatch(ledger, () => {
+        watch?.stop();
+        this.watches.delete(ledger);
+      });
+      this.watches.set(ledger, watch);
+    }
     return watch;
-  }
-}
-
-async function checkOnGrowth(ledger: WorkspaceLedger, { waiters, idle }: Watch): Promise<never> {
-  for (let { size } = ledger; ;) {
-    await ledger.growthPast(size, idle.signal);
-    size = ledger.size;
-    const { unsettledState, time } = ledger;
-    const likely = [...waiters].filter(([, isMet]) => isMet(unsettledState, time));
-    if (likely.length === 0) continue;
-    // If the ledger cannot be read, they find that out for themselves.
-    const met = await ledger
-      .read((...now) => likely.filter(([, isMet]) => isMet(...now)))
-      .catch(() => likely);
-    for (const [wake] of met) wake();
   }
 }

@@ -53,7 +53,8 @@ export class Authenticator {
     return this.unsettledCaller(key) !== undefined;
   }
 
-  private unsettledCaller(key: string | undefined): Caller | undefined {
+  /** As `seemsKnown`, and for saying whose share a request counts toward. */
+  unsettledCaller(key: string | undefined): Caller | undefined {
     if (key === undefined) return undefined;
     const workspace = this.workspaces.ifOpen(workspacesOfKey(key)[0] ?? '');
     return workspace && callerIn(workspace, workspace.ledger.unsettledState, key);

@@ -1,5 +1,6 @@
 import { Refusal } from '@docket/events';
 import { readsEverything, type Principal, type WorkspaceState } from '@docket/kernel';
+import type { Holding } from '../admission/memory-budget';
 import { readsAll } from '../visibility/readers';
 import type { Workspace } from './workspaces';
 
@@ -19,6 +20,8 @@ export interface Caller {
   isUrgent?: boolean;
   /** As its sender's. */
   whenGone?: () => AbortSignal;
+  /** As its sender's. */
+  memory?: Holding;
 }
 
 export function unknownKey(): Refusal {

@@ -35,6 +35,9 @@ export interface Workspace {
   pacer: Pacer;
   pastReads: TaskQueue;
   replays: TaskQueue;
+  /** Reads of stored content, and copies of large trees, whose size is known only afterwards. */
+  loads: TaskQueue;
+  treeCopies: TaskQueue;
   /** The background tasks whose last run failed, each with the time of that. */
   failedAtMs: Map<string, number>;
   /** The changed rules that were logged as this server took it up. */
@@ -57,6 +60,9 @@ export interface LedgerMetrics {
 /** Purges copies of content. It must be idempotent: it runs on every server, and again after a crash. */
 export type ErasureHook = (workspace: Workspace, positions: number[]) => Promise<void>;
 
+/** Is told of what this server has committed, and not of what other servers have. */
+export type CommitHook = (workspace: Workspace, events: LedgerEvent[]) => void;
+
 /** A lasting outage is logged this often, not once per request. */
 export const FAILURE_MEMORY_MS = 5000;
 
@@ -71,6 +77,7 @@ export class Workspaces {
   private readonly opened = new Map<string, Workspace>();
   private readonly changeSets: Set<Workspace>[] = [];
   private readonly erasureHooks: ErasureHook[] = [];
+  private readonly commitHooks: CommitHook[] = [];
   private readonly stopping = new AbortController();
   readonly pacer = new Pacer(() => this.all().reduce((sum, { ledger }) => sum + ledger.size, 0));
   private discovering: Promise<void> | undefined;
@@ -113,6 +120,10 @@ export class Workspaces {
   /** Call in `onModuleInit`. An erasure is not over until every hook has run. */
   onErasure(hook: ErasureHook): void {
     this.erasureHooks.push(hook);
+  }
+
+  onCommit(hook: CommitHook): void {
+    this.commitHooks.push(hook);
   }
 
   all(): Workspace[] {
@@ -251,6 +262,8 @@ export class Workspaces {
       pacer: this.pacer,
       pastReads: new TaskQueue({ what: 'reads of the past', atOnce: 2, waitingPerKey: 200, waitSeconds }),
       replays: new TaskQueue({ what: 'replays', atOnce: 1, waitingPerKey: 16, waitSeconds }),
+      loads: new TaskQueue({ what: 'reads', atOnce: 4, waitingPerKey: 5000, waitSeconds }),
+      treeCopies: new TaskQueue({ what: 'reads of large trees', atOnce: 1, waitingPerKey: 200, waitSeconds }),
       failedAtMs,
       announced: [],
     };
@@ -274,7 +287,9 @@ export class Workspaces {
   private observe(workspace: string, failedAtMs: Map<string, number>): LedgerObserver {
     const { log, metrics } = this.dependencies;
     return {
-      committed(events, seconds) {
+      committed: (events, seconds) => {
+        const opened = this.opened.get(workspace);
+        if (opened) for (const hook of this.commitHooks) hook(opened, events);
         metrics.countBatch(workspace, events, seconds);
         for (const { type, position, data } of events) {
           if (type === 'KeyExposed') warnOfKey(log, workspace, data.principal);

@@ -1,4 +1,5 @@
 import { requireEvent, type LedgerEvent } from '@docket/events';
+import { TOPICS } from '../../core/reading/topics';
 import { Waits } from '../../core/reading/waits';
 import { currentPrincipal, seesAllProposals, type Caller } from '../../core/workspaces/caller';
 import { loadProposals, type ProposalView } from './proposal-view';
@@ -17,10 +18,12 @@ export async function awaitProposal(
   const isMonitor = !seesAllProposals(caller) && agent !== id;
   await waits.until(
     ledger,
+    [TOPICS.proposal(position)],
     ({ undecided, pending }, time) =>
       !undecided.has(position) &&
       !(isMonitor && pending.unjudgedBy(id).has(position) && ledger.calendar.dateOf(time) < (deadline ?? '')),
     waitMs,
+    caller.whenGone?.(),
   );
   const later = await ledger.read((state) => ({
     ...caller,
@@ -49,5 +52,11 @@ export async function awaitDecision(
 
 export function untilDecided(waits: Waits, caller: Caller, proposal: number, waitMs: number): Promise<void> {
   const { ledger } = caller.workspace;
-  return waits.until(ledger, ({ undecided }) => !undecided.has(proposal), waitMs, caller.whenGone?.());
+  return waits.until(
+    ledger,
+    [TOPICS.proposal(proposal)],
+    ({ undecided }) => !undecided.has(proposal),
+    waitMs,
+    caller.whenGone?.(),
+  );
 }

@@ -4,6 +4,7 @@ import { findEvent, Refusal, requireEvent, type LedgerEvent } from '@docket/even
 import type { Json } from '@docket/json';
 import { command, query } from '../../core/bus/declare';
 import { withoutNulls } from '../../core/reading/inputs';
+import { loadWithin } from '../../core/reading/load-within';
 import { toPosition } from '../../core/reading/paging';
 import { checkWait, Waits } from '../../core/reading/waits';
 import type { Caller } from '../../core/workspaces/caller';
@@ -36,7 +37,10 @@ export const CallQuery = query('call', {
   async run(caller, { id, waitMs }: Named & { waitMs?: number }, waits): Promise<Call> {
     const [position, wait] = [toPosition(id), checkWait(waitMs)];
     if (position === undefined) throw noSuchCall(id);
-    const found = (await caller.workspace.ledger.history.eventsOf([position], caller.size)).get(position);
+    const { history } = caller.workspace.ledger;
+    const found = await loadWithin(caller, async () =>
+      (await history.eventsOf([position], caller.size)).get(position),
+    );
     if (!found || !isCall(found) || (visibilityOf(found, caller) ?? 'monitor') === 'monitor')
       throw noSuchCall(id);
     const isWaiting = wait > 0 && !findEvent(found, 'ProposalDecided');

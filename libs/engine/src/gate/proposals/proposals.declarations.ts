@@ -3,6 +3,7 @@ import { findEvent, requireEvent } from '@docket/events';
 import { command, query } from '../../core/bus/declare';
 import { Refusals } from '../../core/config/refusals';
 import { withoutNulls } from '../../core/reading/inputs';
+import { loadWithin, memoryOfViews } from '../../core/reading/load-within';
 import { toPosition, type Page } from '../../core/reading/paging';
 import { checkWait, Waits } from '../../core/reading/waits';
 import type { Caller } from '../../core/workspaces/caller';
@@ -25,7 +26,10 @@ export const ProposalQuery = query('proposal', {
   inject: [Waits],
   async run(caller, { id, waitMs }, waits): Promise<ProposalView | undefined> {
     const [position, wait] = [toPosition(id), checkWait(waitMs)];
-    const [found] = position === undefined ? [] : await loadProposals(caller, [position]);
+    const [found] =
+      position === undefined
+        ? []
+        : await loadWithin(caller, () => loadProposals(caller, [position]), memoryOfViews);
     return found?.status === 'PENDING' && wait > 0 ? awaitProposal(waits, caller, found, wait) : found;
   },
 });

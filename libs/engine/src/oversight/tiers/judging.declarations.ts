@@ -5,6 +5,7 @@ import { command, query, subscription } from '../../core/bus/declare';
 import { Feeds } from '../../core/reading/feeds';
 import { withoutNulls } from '../../core/reading/inputs';
 import { pageSize, toPosition } from '../../core/reading/paging';
+import { TOPICS } from '../../core/reading/topics';
 import { checkWait, MAX_WAIT_MS, Waits } from '../../core/reading/waits';
 import type { Caller } from '../../core/workspaces/caller';
 import {
@@ -27,7 +28,7 @@ export const AssignmentsQuery = query('assignments', {
     const [after, most] = [args.after ?? -1, pageSize({ first: args.first }, caller.workspace.limits)];
     const waitMs = checkWait(args.waitMs);
     await checkCursor(caller, after);
-    await awaitWork(waits, caller, after, waitMs);
+    await awaitWork(waits, caller, after, waitMs, caller.whenGone?.());
     return readAssignments(caller, after, most);
   },
 });
@@ -37,8 +38,7 @@ export const AssignmentsSubscription = subscription('assignments', {
   inject: [Waits, Feeds],
   async run(caller, args, waits, feeds): Promise<AsyncIterableIterator<AssignmentView>> {
     await checkCursor(caller, args.after ?? -1);
-    const first = await readAssignments(caller, args.after ?? -1, FEED_PAGE);
-    return feeds.open(caller, (signal) => everyAssignment(waits, caller, first, signal));
+    return feeds.open(caller, (signal) => everyAssignment(waits, feeds, caller, args.after ?? -1, signal));
   },
 });
 
@@ -90,14 +90,25 @@ export const DrillCommand = command('drill', {
 
 async function* everyAssignment(
   waits: Waits,
+  feeds: Feeds,
   caller: Caller,
-  first: Assignments,
+  after: number,
   signal: AbortSignal,
 ): AsyncGenerator<AssignmentView> {
-  for (let page = first; !signal.aborted; page = await readAssignments(caller, page.cursor, FEED_PAGE)) {
+  const { workspace, memory } = caller;
+  const heldBefore = memory?.bytes ?? 0;
+  let cursor = after;
+  // Apart, so that a page is let go before the wait for the next.
+  async function* nextPage(): AsyncGenerator<AssignmentView> {
+    const page = await readAssignments(caller, cursor, FEED_PAGE);
+    ({ cursor } = page);
     yield* page.nodes;
-    await awaitWork(waits, caller, page.cursor, MAX_WAIT_MS, signal);
-    if (!waits.mayWait) return;
+  }
+  while (!signal.aborted && waits.mayWait) {
+    yield* nextPage();
+    memory?.shrink(memory.bytes - heldBefore);
+    await awaitWork(waits, caller, cursor, MAX_WAIT_MS, signal);
+    await feeds.takeTurn(workspace);
   }
 }
 
@@ -112,6 +123,7 @@ function awaitWork(
   const before = ledger.unsettledState.principals.get(id);
   return waits.until(
     ledger,
+    [TOPICS.putTo(id), TOPICS.principal(id)],
     (state, time) => state.principals.get(id) !== before || openTo(id, state, time, after, 1).length > 0,
     waitMs,
     signal,

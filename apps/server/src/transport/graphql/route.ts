@@ -1,0 +1,166 @@
+import { NO_KEY, type Limits } from '@docket/engine';
+import { Refusal } from '@docket/events';
+import { isJsonObject, type Json } from '@docket/json';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import {
+  execute,
+  getOperationAST,
+  OperationTypeNode,
+  type DocumentNode,
+  type ExecutionResult,
+  type GraphQLFormattedError,
+  type GraphQLSchema,
+  type OperationDefinitionNode,
+} from 'graphql';
+import { httpStatusOf, type ErrorTranslator } from '../errors';
+import type { HeavyWork } from '../heavy-work';
+import { parseText } from '../http/json-body';
+import { senderOf } from '../sender';
+import type { RequestContext } from './context';
+import type { Documents } from './documents';
+import { countIntrospection } from './introspection-limit';
+import { isOnePiece } from './json-pieces';
+import { encodeLargeAnswer } from './large-answer';
+import { checkQueryCost, withDefaults } from './query-limits';
+
+/** The least that any request is counted as covers a document of this size, and a result of so many values. */
+const COVERED = { documentBytes: 16 * 1024, values: 100 };
+const BYTES_PER_VALUE = 32;
+const JSON_TYPE = 'application/json; charset=utf-8';
+const CARRIED_OUT = 'The mutation was carried out and stays recorded, but its answer cannot be sent.';
+const ERRORS_KEPT = 100;
+
+interface Parameters {
+  query: string;
+  operationName?: string | null;
+  variables?: Record<string, unknown> | null;
+}
+
+interface Answer {
+  data: ExecutionResult['data'];
+  errors?: GraphQLFormattedError[];
+}
+
+/** Queries and mutations over HTTP. */
+export class GraphqlRoute {
+  constructor(
+    private readonly schema: GraphQLSchema,
+    private readonly documents: Documents,
+    private readonly heavyWork: HeavyWork,
+    private readonly errors: ErrorTranslator,
+    private readonly limits: Limits,
+  ) {}
+
+  serve(fastify: FastifyInstance): void {
+    fastify.route({ method: ['GET', 'POST'], url: '/graphql', handler: (_, reply) => this.answer(reply) });
+  }
+
+  /** Gives what Fastify is to send. */
+  private async answer(reply: FastifyReply): Promise<unknown> {
+    const { exchange, method } = reply.request;
+    const parameters = parametersOf(reply.request, this.limits);
+    const { document, bytes } =
+      this.documents.cached(parameters.query) ??
+      (await this.documents.read(parameters.query, exchange.memory));
+    exchange.hold(bytes - COVERED.documentBytes);
+    const operation = operationOf(document, parameters, method);
+    const result = await this.run(document, operation, parameters, reply);
+    const errors = result.errors?.flatMap((error) => this.errors.format(error));
+    if (!('data' in result)) reply.code(httpStatusOf(errors?.[0]?.extensions?.code));
+    const answer: Answer = { data: result.data ?? null, errors };
+    reply.type(JSON_TYPE);
+    if (isOnePiece(answer)) return JSON.stringify(answer);
+    try {
+      const large = await encodeLargeAnswer(answer, exchange.memory, this.heavyWork, this.limits);
+      reply.header('content-length', large.bytes);
+      return large.stream;
+    } catch (error) {
+      if (operation.operation !== OperationTypeNode.MUTATION || !('data' in result)) throw error;
+      return JSON.stringify(withoutData(answer, this.errors.toRefusal(error)));
+    }
+  }
+
+  private run(
+    document: DocumentNode,
+    operation: OperationDefinitionNode,
+    { operationName, variables }: Parameters,
+    reply: FastifyReply,
+  ): ExecutionResult | Promise<ExecutionResult> {
+    const { schema, limits, heavyWork } = this;
+    const { memory, hasLargeBody } = reply.request.exchange;
+    const { values, introspects } = checkQueryCost(schema, document, { operationName, variables }, limits);
+    const contextValue: RequestContext = { sender: senderOf(reply) };
+    const start = (): ExecutionResult | Promise<ExecutionResult> =>
+      execute({ schema, document, operationName, variableValues: variables, contextValue });
+    // With no key, every field but introspection is refused.
+    const resultBytes = values > COVERED.values && memory.owner !== NO_KEY ? values * BYTES_PER_VALUE : 0;
+    if (resultBytes === 0 && !introspects && !hasLargeBody) return start();
+    if (memory.overShare) throw memory.overShare;
+
+    const introspect = (): ExecutionResult | Promise<ExecutionResult> => {
+      const count = countIntrospection(
+        schema,
+        document,
+        operation,
+        withDefaults(operation, variables ?? {}),
+        limits,
+      );
+      if (!memory.tryGrow(count * BYTES_PER_VALUE)) throw memory.noRoom();
+      return start();
+    };
+    return memory.grow(resultBytes).then(() => {
+      if (introspects) return heavyWork.run(memory.owner, introspect);
+      // Checking large variables against their types takes longer than parsing them did.
+      return memory.isLarge && hasLargeBody ? heavyWork.run(memory.owner, start) : start();
+    });
+  }
+}
+
+function parametersOf({ method, body, query: search }: FastifyRequest, limits: Limits): Parameters {
+  const given = (method === 'POST' ? body : search) as
+    Partial<Record<keyof Parameters, Json>> | null | undefined;
+  const { query, operationName = null } = given ?? {};
+  let { variables = null } = given ?? {};
+  if (method !== 'POST' && typeof variables === 'string')
+    variables = variables === '' ? null : (parseText(variables, limits) as Json);
+  if (typeof query !== 'string' || query === '')
+    throw new Refusal('BAD_INPUT', 'The request needs a "query", which must be GraphQL text.');
+  if (/^\s*\{\s*"/.test(query))
+    throw new Refusal('BAD_INPUT', 'The query must be GraphQL text, and not JSON.');
+  if (operationName !== null && typeof operationName !== 'string')
+    throw new Refusal('BAD_INPUT', '"operationName" must be a string.');
+  if (variables !== null && !isJsonObject(variables))
+    throw new Refusal('BAD_INPUT', '"variables" must be an object.');
+  return { query, operationName: operationName || null, variables };
+}
+
+function operationOf(
+  document: DocumentNode,
+  { operationName }: Parameters,
+  method: string,
+): OperationDefinitionNode {
+  const operation = getOperationAST(document, operationName);
+  if (!operation) {
+    const unnamed = 'Must provide operation name if query contains multiple operations.';
+    throw new Refusal('BAD_INPUT', operationName ? `Unknown operation named "${operationName}".` : unnamed);
+  }
+  if (operation.operation === OperationTypeNode.SUBSCRIPTION)
+    throw new Refusal('BAD_INPUT', 'A subscription needs a WebSocket, at the same address.');
+  if (operation.operation === OperationTypeNode.MUTATION && method !== 'POST')
+    throw new Refusal('BAD_INPUT', 'A mutation needs a POST request.');
+  return operation;
+}
+
+/** RATE_LIMITED would invite sending it again as if nothing had happened, which UNAVAILABLE does not. */
+function withoutData({ errors = [] }: Answer, { code, message }: Refusal): Answer {
+  const failed = errors
+    .slice(0, ERRORS_KEPT)
+    .map((error) => ({ ...error, path: error.path?.map(shortName) }));
+  const but = failed.length > 0 ? ' The other errors name the parts that failed.' : '';
+  const extensions = { code: code === 'TOO_LARGE' ? code : 'UNAVAILABLE', recorded: true };
+  return { data: null, errors: [{ message: `${CARRIED_OUT} ${message}${but}`, extensions }, ...failed] };
+}
+
+function shortName(segment: string | number): string | number {
+  return typeof segment === 'string' ? segment.slice(0, 100) : segment;
+}

@@ -1,0 +1,27 @@
+// What an event concerns, by which it finds those who wait for it without asking all the others.
+import type { Leaf } from '@docket/events';
+
+export type Headline = Pick<Leaf, 'position' | 'time' | 'type' | 'actor'> & { data: unknown };
+
+export const TOPICS = {
+  proposal: (position: number): string => `proposal ${position}`,
+  /** Its key, roles or standing may have changed. */
+  principal: (id: string): string => `principal ${id}`,
+  putTo: (monitor: string): string => `monitor ${monitor}`,
+  /** An empty type or actor stands for any. */
+  event: (type: string, actor: string): string => `event ${type} ${actor}`,
+};
+
+export function topicsOf({ type, actor, data }: Headline): string[] {
+  const { proposal, principal, subject, invited } = data as Record<string, unknown>;
+  const topics = [
+    TOPICS.event('', ''),
+    TOPICS.event(type, ''),
+    TOPICS.event('', actor),
+    TOPICS.event(type, actor),
+  ];
+  if (typeof proposal === 'number') topics.push(TOPICS.proposal(proposal));
+  for (const id of [principal, subject]) if (typeof id === 'string') topics.push(TOPICS.principal(id));
+  if (Array.isArray(invited)) topics.push(...(invited as string[]).map(TOPICS.putTo));
+  return topics;
+}
