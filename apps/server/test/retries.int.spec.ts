@@ -91,6 +91,7 @@ describeEachStore('a retry', (kind) => {
     await as('intern', 'AGENT');
     await send(admin, 'updatePrincipal(principal: "intern", groups: ["new"], reason: "r")');
     await send(admin, 'rotateKey(principal: "intern")');
+    await send(admin, 'disableKey(principal: "intern", reason: "r")');
     await send(admin, 'setMode(principal: "intern", mode: SHADOW, reason: "r")');
     await send(admin, 'setRuntime(principal: "intern", runtime: "v1")');
     const { id: grant } = await send(
