@@ -20,6 +20,10 @@ const MAX_COMMIT_WRITES = 1000;
 const MIN_WRITES_TAKEN = 64;
 /** After this long no more batches are begun, so that another server gets the lock. */
 const LOCK_MS = 100;
+/** So that a stream of urgent writes cannot put off a long one for ever. */
+const MAX_RESTARTS = 5;
+const GAVE_WAY = Symbol('gave way');
+const restartsOf = new WeakMap<Write<unknown>, number>();
 
 export interface PipelineOptions {
   workspace: string;
@@ -172,7 +176,9 @@ export class Pipeline {
     for (const { work, resolve, reject } of taken) {
       try {
         let value = this.start(work, batch);
-        if (isGeneratorObject(value)) value = await finish(value as Steps<unknown>, batch);
+        if (isGeneratorObject(value))
+          value = await runSteps(this.guard(value as Steps<unknown>, work, batch));
+        if (value === GAVE_WAY) break;
         commit.answers.push(() => resolve(value));
       } catch (error) {
         if (!batch.isSound) throw new Error('A write failed partway through.', { cause: error });
@@ -198,6 +204,25 @@ export class Pipeline {
       throw new Refusal('UNAVAILABLE', `The workspace is read-only: ${fault.reason}.`);
     }
     return write.run(batch);
+  }
+
+  /** Until they have recorded something, steps are given up for an urgent write, and begin again after it. */
+  private *guard(steps: Steps<unknown>, write: Write<unknown>, batch: Batch): Steps<unknown> {
+    const { length } = batch.stored;
+    const restarts = restartsOf.get(write) ?? 0;
+    const mayGiveWay = !write.isUrgent && restarts < MAX_RESTARTS;
+    try {
+      for (let step = steps.next(); ; step = steps.next()) {
+        if (step.done) return step.value;
+        yield;
+        if (!mayGiveWay || !this.queue.hasUrgent || batch.stored.length > length) continue;
+        restartsOf.set(write, restarts + 1);
+        return GAVE_WAY;
+      }
+    } catch (error) {
+      if (batch.stored.length > length) batch.isSound = false;
+      throw error;
+    }
   }
 
   private send(commit: Commit, writer: LedgerWriter): void {
@@ -228,15 +253,5 @@ export class Pipeline {
     for (const answer of commit.answers) answer();
     if (events.length > 0) onCommit(events, (performance.now() - commit.startedMs) / 1000);
     if (secrets.length > 0) onSecrets(secrets);
-  }
-}
-
-async function finish(steps: Steps<unknown>, batch: Batch): Promise<unknown> {
-  const { length } = batch.stored;
-  try {
-    return await runSteps(steps);
-  } catch (error) {
-    if (batch.stored.length > length) batch.isSound = false;
-    throw error;
   }
 }

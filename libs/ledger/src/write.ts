@@ -36,7 +36,8 @@ export interface Write<T> {
   /** A write with this has a batch to itself, and does this first. No other server writes meanwhile, so be brief. */
   prepare?: () => Promise<void>;
   /**
-   * Runs at most once. Steps commit together, and no read or other write of the workspace comes between them.
+   * Runs at most once, but steps that have recorded nothing yet may be given up for an urgent write, and begun again.
+   * Steps commit together, and no read or other write of the workspace comes between them.
    * If they throw after recording anything, the batch is discarded and the state is loaded again.
    */
   run(batch: Batch): T | Steps<T>;

@@ -182,6 +182,25 @@ describeEachStore('the sequencer', (kind) => {
     expect(await read).toEqual(['first', 'last']);
   });
 
+  test('begins a long write again after an urgent one, but not for ever, nor once it has recorded', async () => {
+    const { create, trees, ledger } = await open(kind);
+    const urgent: Promise<unknown>[] = [];
+    const interrupt = () => void urgent.push(create(`u${urgent.length}`, { isUrgent: true }));
+    const long = (name: string, recordsFirst: boolean) =>
+      ledger.submit({
+        isLong: true,
+        *run(batch) {
+          if (recordsFirst) batch.record('admin', treeCreated(name));
+          yield interrupt();
+          if (!recordsFirst) batch.record('admin', treeCreated(name));
+        },
+      });
+    await long('late', false);
+    await long('early', true);
+    await Promise.all(urgent);
+    expect((await trees()).join(' ')).toBe('u0 u1 u2 u3 u4 late u5 early u6');
+  });
+
   test('keeps nothing of a long write that throws partway, and fails nobody else', async () => {
     const { create, trees, ledger } = await open(kind);
     const long = () =>
