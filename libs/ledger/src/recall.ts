@@ -76,8 +76,10 @@ export class RecentEvents {
       this.bytes -= oldest.bytes;
       for (const { key } of oldest.lookups) {
         const filed = this.lookups.get(key);
-        if (filed?.length === 1) this.lookups.delete(key);
-        else filed?.shift();
+        // All of a key's at once, since one request may have filed tens of thousands.
+        const kept = filed?.findIndex(({ position }) => position >= this.from) ?? -1;
+        if (kept === -1) this.lookups.delete(key);
+        else if (kept > 0) filed?.splice(0, kept);
       }
     }
   }
