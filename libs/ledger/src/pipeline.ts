@@ -115,10 +115,10 @@ export class Pipeline {
 
   private async decideWhileSending(writer: LedgerWriter): Promise<void> {
     while (this.sent && !this.failure) {
-      if (this.mayDecide()) {
+      if (this.mayDecide(writer)) {
         // Lets the requests that have already arrived join this batch, and other workspaces go on.
         await yieldToOthers();
-        if (this.mayDecide()) await this.decideBatch(writer);
+        if (this.mayDecide(writer)) await this.decideBatch(writer);
       } else {
         await new Promise<void>((resume) => (this.resume = resume));
       }
@@ -126,10 +126,10 @@ export class Pipeline {
   }
 
   /** Reads, and writes that must be alone, wait for all to be committed. So nothing is begun while they wait. */
-  private mayDecide(): boolean {
+  private mayDecide(writer: LedgerWriter): boolean {
     const { nextWrite, reads } = this.queue;
     if (!nextWrite || needsOwnBatch(nextWrite) || reads > 0 || this.failure) return false;
-    return !this.open?.isFull && performance.now() < this.endsAtMs;
+    return !this.open?.isFull && !writer.isWanted?.() && performance.now() < this.endsAtMs;
   }
 
   private async decideBatch(writer: LedgerWriter): Promise<void> {

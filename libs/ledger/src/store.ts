@@ -86,6 +86,8 @@ export interface LedgerReader {
 }
 
 export interface LedgerWriter extends LedgerReader {
+  /** Whether another workspace is waiting for the connection that it holds. */
+  isWanted?(): boolean;
   /**
    * Commits all or nothing, and only if the first event's position is the ledger's size. When it resolves, these
    * events and all before them are on disk, and the lock has been held throughout; with no events it confirms just

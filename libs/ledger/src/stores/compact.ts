@@ -1,35 +1,30 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { Client } from 'pg';
 import { CONNECT_TIMEOUT_MS, type Database } from './database';
-
-const REWRITE_FILE = `
-  const { driver, file } = require('node:worker_threads').workerData;
-  const database = new (require(driver))(file);
-  try {
-    database.exec('VACUUM');
-    if (database.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0) {
-      throw new Error('another program is reading the file, so its write-ahead log cannot be emptied');
-    }
-  } finally {
-    database.close();
-  }`;
+import { SqliteThread } from './sqlite-thread';
 
 /**
  * Clears deleted rows out of a database's files, as far as a client can. On SQLite it rewrites the whole
  * file, in another thread, and nothing else may use that file meanwhile: so it is not for the ledger's.
  */
 export async function compactDatabase(database: Database, tables: string[]): Promise<void> {
-  if (database.kind === 'sqlite') {
-    const workerData = { driver: require.resolve('better-sqlite3'), file: database.file };
-    await once(new Worker(REWRITE_FILE, { eval: true, workerData }), 'exit');
-    return;
-  }
+  if (database.kind === 'sqlite') return rewriteFile(database.file);
   const client = new Client({ connectionString: database.url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
   await client.on('error', () => undefined).connect();
   try {
     await client.query(`VACUUM (SKIP_LOCKED) ${tables.join(', ')}`);
   } finally {
     await client.end();
+  }
+}
+
+async function rewriteFile(file: string): Promise<void> {
+  const thread = new SqliteThread(file, []);
+  const run = (sql: string): Promise<{ busy: number }[]> => thread.ask({ kind: 'query', sql, values: [] });
+  try {
+    await run('VACUUM');
+    if ((await run('PRAGMA wal_checkpoint(TRUNCATE)'))[0]?.busy !== 0)
+      throw new Error('another program is reading the file, so its write-ahead log cannot be emptied');
+  } finally {
+    await thread.close();
   }
 }

@@ -34,6 +34,7 @@ export class PostgresWorkspace extends PostgresReader implements WorkspaceStore 
         throw error;
       },
     );
+    writer.isWanted = () => writers.waitingCount > 0;
     let isSound = false;
     try {
       await work(writer);

@@ -66,6 +66,8 @@ class LockedConnection implements Connection {
  * The primary key is still the fence.
  */
 export class PostgresWriter extends PostgresReader implements LedgerWriter {
+  isWanted?: () => boolean;
+
   private constructor(
     name: string,
     private readonly locked: LockedConnection,

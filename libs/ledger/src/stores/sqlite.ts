@@ -12,6 +12,8 @@ const PRAGMAS = [
   'fullfsync = ON',
   // Request keys land on random pages. A longer log copies each of them back less often.
   'wal_autocheckpoint = 8000',
+  // Most commits walk the whole cache, and the system keeps the pages anyway.
+  'cache_size = -2000',
   // Pages that are set free may hold content, which a later erasure could not find.
   'secure_delete = ON',
 ];
