@@ -22,7 +22,6 @@ export default async function serve(request: PageRequest): Promise<boolean> {
     return await source.transaction((manager) => applyPage(manager, workspace, page));
   } catch (error) {
     // TypeORM's own holds the statement's values, and would lose its message on the way.
-    // eslint-disable-next-line preserve-caught-error
     throw new Error((error as Error).message);
   }
 }
