@@ -1,4 +1,5 @@
 // What the benchmark measures, and the aim of each ratio.
+import { measureAdmission } from './admission';
 import { measureAudit } from './audit';
 import { measureCalls, prepareCalls } from './calls';
 import { measureConsoleOnDemo } from './console';
@@ -125,6 +126,9 @@ export const PARTS: Record<string, Part> = {
       };
       return { figures: { short, long, demo }, ratios };
     },
+  },
+  admission: {
+    measure: async ({ folder }) => ({ figures: await measureAdmission(folder), ratios: {} }),
   },
   audit: {
     async measure({ folder, effort }) {
