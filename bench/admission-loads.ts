@@ -35,7 +35,10 @@ export interface LoadedWorkspace {
 export type AdmissionLoad = (workspace: LoadedWorkspace) => Promise<Apply> | Apply;
 type Apply = () => Promise<string>;
 
-export async function prepareWorkspace(url: string, atEnd: LoadedWorkspace['atEnd']): Promise<LoadedWorkspace> {
+export async function prepareWorkspace(
+  url: string,
+  atEnd: LoadedWorkspace['atEnd'],
+): Promise<LoadedWorkspace> {
   const admin = await createWorkspace(url, 'loaded');
   const agents = await applyManifest(admin, {
     principals: ['a', 'b'].map((id) => ({ id, roles: ['AGENT'] })),
@@ -53,18 +56,36 @@ export async function prepareWorkspace(url: string, atEnd: LoadedWorkspace['atEn
 
 export const ADMISSION_LOADS: Record<string, AdmissionLoad> = {
   none: () => () => sleep(HOLD_MS, 'nothing was sent'),
-  aliasedIntrospection: ({ url }) => () => tally(50, () => ask({ url }, ALIASED_INTROSPECTION)),
-  standardIntrospection: ({ url }) => () => tally(300, () => ask({ url }, getIntrospectionQuery())),
-  distinctDocuments: ({ admin }) => () =>
-    tally(200, (n) => ask(admin, `{ me { id } } # ${n}\n${'#\n'.repeat(100_000)}`), 4),
-  aliasedArgs: ({ agents: [agent] }) => () => {
-    const query = `mutation ($input: ProposalInput!) { propose(input: $input) { ${times(99, (n) => `a${n}: args`)} } }`;
-    return tally(3, () => ask(agent, query, { input: { tool: 'x', args: LARGE_ARGS } }));
-  },
+  aliasedIntrospection:
+    ({ url }) =>
+    () =>
+      tally(50, () => ask({ url }, ALIASED_INTROSPECTION)),
+  standardIntrospection:
+    ({ url }) =>
+    () =>
+      tally(300, () => ask({ url }, getIntrospectionQuery())),
+  distinctDocuments:
+    ({ admin }) =>
+    () =>
+      tally(200, (n) => ask(admin, `{ me { id } } # ${n}\n${'#\n'.repeat(100_000)}`), 4),
+  aliasedArgs:
+    ({ agents: [agent] }) =>
+    () => {
+      const query = `mutation ($input: ProposalInput!) { propose(input: $input) { ${times(99, (n) => `a${n}: args`)} } }`;
+      return tally(3, () => ask(agent, query, { input: { tool: 'x', args: LARGE_ARGS } }));
+    },
   async largeTrees(workspace) {
     await growTree(workspace);
     const ofThree = `{ ${times(3, (n) => `a${n}: ${TREE}`)} }`;
     return () => tally(10, (n) => ask(workspace.admin, n % 5 === 0 ? ofThree : `{ ${TREE} }`));
+  },
+  async treesOfEmptyObjects({ admin, agents: [agent] }) {
+    const create = 'mutation ($value: JSON!) { createTree(name: "large", value: $value) { version } }';
+    await post(admin, create, { value: [Array(250_000).fill({})] });
+    await post(agent, PROPOSE, {
+      input: { tree: 'large', patch: Array(3).fill({ op: 'copy', from: '/0', path: '/-' }) },
+    });
+    return () => tally(6, () => ask(admin, `{ ${TREE} }`));
   },
   async fullPages(workspace) {
     await recordLargeCalls(workspace);
@@ -73,10 +94,12 @@ export const ADMISSION_LOADS: Record<string, AdmissionLoad> = {
   },
   async revokedHeaders(workspace) {
     const { admin, agents } = workspace;
-    for (const id of ['a', 'b']) await post(admin, `mutation { revoke(principal: "${id}", reason: "benchmark") { to } }`);
+    for (const id of ['a', 'b'])
+      await post(admin, `mutation { revoke(principal: "${id}", reason: "benchmark") { to } }`);
     return () => stall(workspace, 16, (n) => jsonHead('/graphql', agents[n % 2]?.key ?? null, 4 * MIB));
   },
-  absentBodies: (workspace) => () => stall(workspace, 32, () => jsonHead('/graphql', workspace.admin.key, 4 * MIB)),
+  absentBodies: (workspace) => () =>
+    stall(workspace, 32, () => jsonHead('/graphql', workspace.admin.key, 4 * MIB)),
   unfinishedChunks: (workspace) => () =>
     stall(workspace, 150, (n) => jsonHead('/graphql', null) + chunk(' '.repeat(n % 2 ? 3 * MIB : 16_000))),
   async unreadAnswers(workspace) {
@@ -101,32 +124,45 @@ export const ADMISSION_LOADS: Record<string, AdmissionLoad> = {
       return sleep(HOLD_MS, 'none was read');
     };
   },
-  muteSockets: ({ url, atEnd }) => () =>
-    tally(3000, async () => {
-      const socket = await openWebSocket(url);
-      atEnd(() => socket.terminate());
-      return 'opened';
-    }, 20),
-  idleConnections: (workspace) => () => stall(workspace, 8000, (n) => (n % 2 ? '' : `GET /${'x'.repeat(15_000)}`)),
+  muteSockets:
+    ({ url, atEnd }) =>
+    () =>
+      tally(
+        3000,
+        async () => {
+          const socket = await openWebSocket(url);
+          atEnd(() => socket.terminate());
+          return 'opened';
+        },
+        20,
+      ),
+  idleConnections: (workspace) => () =>
+    stall(workspace, 8000, (n) => (n % 2 ? '' : `GET /${'x'.repeat(15_000)}`)),
   async longPolls(workspace) {
     const { admin, agents } = workspace;
-    const { propose } = await post<{ propose: { id: string } }>(agents[0], PROPOSE, { input: { tool: 'slow' } });
+    const { propose } = await post<{ propose: { id: string } }>(agents[0], PROPOSE, {
+      input: { tool: 'slow' },
+    });
     const poll = `{ proposal(id: "${propose.id}", waitMs: 60000) { status } }`;
     return () => stall(workspace, 5000, () => graphqlRequest(admin.key, poll));
   },
   pipelining: (workspace) => () =>
     stall(workspace, 20, () => graphqlRequest(workspace.admin.key, '{ me { id } }').repeat(5000)),
-  strayBrace: ({ agents: [agent] }) => () => {
-    const body = `${JSON.stringify({ query: '', variables: { rows: Array(250_000).fill({ id: 123456 }) } })}}`;
-    return tally(20, () => send(agent, body), 4);
-  },
+  strayBrace:
+    ({ agents: [agent] }) =>
+    () => {
+      const body = `${JSON.stringify({ query: '', variables: { rows: Array(250_000).fill({ id: 123456 }) } })}}`;
+      return tally(20, () => send(agent, body), 4);
+    },
   /** Gives the server's processor time for a decision, over that with no subscription. */
   unconcernedSubscriptions: (workspace) => () => costOfSubscriptions(workspace, '{ types: ["KeyRotated"] }'),
-  concernedSubscriptions: (workspace) => () => costOfSubscriptions(workspace, '{ types: ["ProposalDecided"] }', 200),
+  concernedSubscriptions: (workspace) => () =>
+    costOfSubscriptions(workspace, '{ types: ["ProposalDecided"] }', 200),
 };
 
 async function recordLargeCalls({ agents: [agent] }: LoadedWorkspace): Promise<void> {
-  for (let count = 0; count < 6; count++) await post(agent, PROPOSE, { input: { tool: 'x', args: LARGE_ARGS } });
+  for (let count = 0; count < 6; count++)
+    await post(agent, PROPOSE, { input: { tool: 'x', args: LARGE_ARGS } });
 }
 
 /** Of records, to 16 MB. */
@@ -137,30 +173,48 @@ async function growTree({ admin, agents: [agent] }: LoadedWorkspace): Promise<vo
     await post(agent, PROPOSE, { input: { tree: 'large', patch: [{ op: 'add', path: '/-', value: part }] } });
 }
 
-async function costOfSubscriptions(workspace: LoadedWorkspace, where: string, decisions = 2000): Promise<string> {
-  const { url, agents, auditors, atEnd } = workspace;
+async function costOfSubscriptions(
+  workspace: LoadedWorkspace,
+  where: string,
+  decisions = 8000,
+): Promise<string> {
+  const { url, agents, auditors } = workspace;
   let items = 0;
   const cost = async (itemsEach: number): Promise<number> => {
-    const before = await metricOf(url, 'process_cpu_seconds_total');
+    const startedAt = await metricOf(url, 'process_cpu_seconds_total');
     await tally(decisions, () => post(agents[0], PROPOSE, { input: { tool: 'x' } }).then(() => ''), 8);
     for (let waits = 0; items < itemsEach * decisions && waits < 600; waits++) await sleep(100);
-    return (await metricOf(url, 'process_cpu_seconds_total')) - before;
+    return (await metricOf(url, 'process_cpu_seconds_total')) - startedAt;
   };
   await cost(0);
-  const alone = await cost(0);
+  const before = await cost(0);
+  const closers: (() => void)[] = [];
   for (const { key } of auditors) {
-    const socket = await openSubscriptions(url, key, `subscription { events(where: ${where}) { position } }`, 100);
+    const socket = await openSubscriptions(
+      url,
+      key,
+      `subscription { events(where: ${where}) { position } }`,
+      100,
+    );
     socket.on('message', () => items++);
-    atEnd(() => socket.terminate());
+    closers.push(() => socket.terminate());
   }
   await sleep(HOLD_MS / 2);
   const beside = await cost(where.includes('Proposal') ? 500 : 0);
-  const each = items > 0 ? `; ${Math.round(((beside - alone) / items) * 1e6)} µs for each of ${items} items` : '';
+  for (const close of closers) close();
+  await sleep(HOLD_MS / 2);
+  const alone = (before + (await cost(0))) / 2;
+  const each =
+    items > 0 ? `; ${Math.round(((beside - alone) / items) * 1e6)} µs for each of ${items} items` : '';
   return `${(beside / alone).toFixed(2)} times the processor time${each}`;
 }
 
 /** Sends each text on a connection of its own, and reads only the start of what comes back. */
-async function stall({ url, atEnd }: LoadedWorkspace, count: number, textOf: (n: number) => string): Promise<string> {
+async function stall(
+  { url, atEnd }: LoadedWorkspace,
+  count: number,
+  textOf: (n: number) => string,
+): Promise<string> {
   const clients: RawClient[] = [];
   for (let n = 0; n < count; n++) {
     const client = await RawClient.send(url, textOf(n));
@@ -188,7 +242,9 @@ async function tally(count: number, one: (n: number) => Promise<string>, atOnce 
 }
 
 function counted(outcomes: string[]): string {
-  return [...new Set(outcomes)].map((each) => `${outcomes.filter((one) => one === each).length} ${each}`).join(', ');
+  return [...new Set(outcomes)]
+    .map((each) => `${outcomes.filter((one) => one === each).length} ${each}`)
+    .join(', ');
 }
 
 function ask(target: { url: string; key?: string }, query: string, variables?: object): Promise<string> {

@@ -56,7 +56,8 @@ async function measureLoad(folder: string, load: AdmissionLoad): Promise<Admissi
     };
     const keepSampling = async (): Promise<void> => {
       while (await sleep(100).then(() => isLoaded)) {
-        const read = async (name: string): Promise<number> => (await metricOf(server.url, name).catch(() => 0)) / 1e6;
+        const read = async (name: string): Promise<number> =>
+          (await metricOf(server.url, name).catch(() => 0)) / 1e6;
         peaks.heapMb = Math.max(peaks.heapMb, await read('nodejs_heap_size_used_bytes'));
         peaks.residentMb = Math.max(peaks.residentMb, await read('process_resident_memory_bytes'));
       }

@@ -114,7 +114,7 @@ describe('shares', () => {
 
   test("one key's large bodies leave room for a colleague's, and the room comes back", async () => {
     const { agent, admin, send } = server;
-    const large = ME.padEnd(600_000);
+    const large = ME.padEnd(400_000);
     const headers = {
       'content-type': 'application/json',
       'content-length': large.length,
@@ -151,7 +151,7 @@ describe('shares', () => {
     const { admin, agent, send } = server;
     await admin.setPolicy({ tiers: [{ name: 'slow', match: ['tool:slow'], review: 'always' }] });
     const { id } = await agent.propose({ tool: 'slow' });
-    const polls = await many(30, async () =>
+    const polls = await many(40, async () =>
       (await send(head('GET', `/v1/calls/${id}?waitMs=60000`, admin.key))).listen(),
     );
     await eventually(() =>

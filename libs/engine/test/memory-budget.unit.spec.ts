@@ -23,6 +23,14 @@ test('greedy keys and workspaces leave room for a large holding of the next, and
   expect(open('last').tryGrow(20_000)).toBe(true);
 });
 
+test('by default, each proposal that a key may have pending can have a request waiting for it', () => {
+  const { budget } = start();
+  const requests = Array.from({ length: DEFAULT_LIMITS.pendingProposals }, () =>
+    budget.admit({ workspace: 'w', key: 'k' }, 15_000),
+  );
+  expect(requests.filter(({ overShare }) => overShare)).toEqual([]);
+});
+
 test('what waits is served when room comes, and smaller requests of its key do not pass it', async () => {
   const { open } = start();
   const [first, second] = [open('w'), open('w')];
@@ -47,7 +55,7 @@ test('of holdings that wait for each other, the newest gives way', async () => {
 test('a wait ends at its deadline, and what can never fit does not wait', async () => {
   const { budget, open } = start(0.01);
   await open('w').grow(16 * MIB);
-  await expect(open('w').grow(16 * MIB)).rejects.toThrow(`${128 * MIB} queued bytes`);
+  await expect(open('w').grow(16 * MIB)).rejects.toThrow(`${160 * MIB} queued bytes`);
   await expect(open('w').grow(81 * MIB)).rejects.toMatchObject({ code: 'TOO_LARGE' });
   await expect(budget.admit(NO_KEY, 1000).grow(5 * MIB)).rejects.toThrow('a request with no key');
 });

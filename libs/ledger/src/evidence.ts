@@ -4,7 +4,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { publicKeyLookup } from './lookups';
 import { Prover } from './prover';
 import { scan } from './scan';
-import type { WorkspaceStore } from './store';
+import { PAGE_BYTES, type WorkspaceStore } from './store';
 
 /** Events are read this many at a time, whatever their size. */
 const PAGE_EVENTS = 32;
@@ -70,14 +70,24 @@ export class Evidence {
   }
 
   private async *pages(positions: number[]): AsyncGenerator<StoredEvent[]> {
-    for (let from = 0; from < positions.length; from += PAGE_EVENTS) {
-      const wanted = positions.slice(from, from + PAGE_EVENTS);
+    for (let from = 0; from < positions.length;) {
+      const wanted = await this.withinOnePage(positions.slice(from, from + PAGE_EVENTS));
+      from += wanted.length;
       const page = await this.store.readAt(wanted);
       if (page.length < wanted.length)
         throw new Refusal('UNAVAILABLE', 'An event is missing from the ledger.');
       yield page.map((stored) => this.checked(stored));
       await yieldToOthers();
     }
+  }
+
+  private async withinOnePage(positions: number[]): Promise<number[]> {
+    const sizes = new Map(
+      (await this.store.contentSizes(positions)).map(({ position, bytes }) => [position, bytes]),
+    );
+    let total = 0;
+    const last = positions.findIndex((position) => (total += sizes.get(position) ?? 0) >= PAGE_BYTES);
+    return last === -1 ? positions : positions.slice(0, last + 1);
   }
 
   /** The checkpoint would not cover the event that accounts for the new content. */

@@ -25,6 +25,8 @@ import { checkQueryCost, withDefaults } from './query-limits';
 
 /** The least that any request is counted as covers a document of this size, and a result of so many values. */
 const COVERED = { documentBytes: 16 * 1024, values: 100 };
+/** Such a document may be a stop's, and is not refused for lack of room. */
+const LIGHT_DOCUMENT_BYTES = 128 * 1024;
 const BYTES_PER_VALUE = 32;
 const JSON_TYPE = 'application/json; charset=utf-8';
 const CARRIED_OUT = 'The mutation was carried out and stays recorded, but its answer cannot be sent.';
@@ -62,10 +64,13 @@ export class GraphqlRoute {
     const { document, bytes } =
       this.documents.cached(parameters.query) ??
       (await this.documents.read(parameters.query, exchange.memory));
-    exchange.hold(bytes - COVERED.documentBytes);
+    if (bytes <= LIGHT_DOCUMENT_BYTES) exchange.hold(bytes - COVERED.documentBytes);
+    else if (!exchange.memory.tryGrow(bytes)) throw exchange.memory.noRoom();
     const operation = operationOf(document, parameters, method);
     const result = await this.run(document, operation, parameters, reply);
-    const errors = result.errors?.flatMap((error) => this.errors.format(error));
+    const isMutation = operation.operation === OperationTypeNode.MUTATION;
+    const formatted = result.errors?.flatMap((error) => this.errors.format(error));
+    const errors = isMutation ? formatted?.map(sayingIfRecorded) : formatted;
     if (!('data' in result)) reply.code(httpStatusOf(errors?.[0]?.extensions?.code));
     const answer: Answer = { data: result.data ?? null, errors };
     reply.type(JSON_TYPE);
@@ -75,7 +80,7 @@ export class GraphqlRoute {
       reply.header('content-length', large.bytes);
       return large.stream;
     } catch (error) {
-      if (operation.operation !== OperationTypeNode.MUTATION || !('data' in result)) throw error;
+      if (!isMutation || !('data' in result)) throw error;
       return JSON.stringify(withoutData(answer, this.errors.toRefusal(error)));
     }
   }
@@ -152,13 +157,24 @@ function operationOf(
 }
 
 /** RATE_LIMITED would invite sending it again as if nothing had happened, which UNAVAILABLE does not. */
+function afterRecording(code: unknown, message: string): GraphQLFormattedError {
+  const extensions = { code: code === 'TOO_LARGE' ? code : 'UNAVAILABLE', recorded: true };
+  return { message: `${CARRIED_OUT} ${message}`, extensions };
+}
+
+/** A limit that a field of the result has met. The mutation itself was over by then. */
+function sayingIfRecorded(error: GraphQLFormattedError): GraphQLFormattedError {
+  const code = error.extensions?.code;
+  const isOfResult = (error.path?.length ?? 0) > 1 && (code === 'TOO_LARGE' || code === 'RATE_LIMITED');
+  return isOfResult ? { ...error, ...afterRecording(code, error.message) } : error;
+}
+
 function withoutData({ errors = [] }: Answer, { code, message }: Refusal): Answer {
   const failed = errors
     .slice(0, ERRORS_KEPT)
     .map((error) => ({ ...error, path: error.path?.map(shortName) }));
   const but = failed.length > 0 ? ' The other errors name the parts that failed.' : '';
-  const extensions = { code: code === 'TOO_LARGE' ? code : 'UNAVAILABLE', recorded: true };
-  return { data: null, errors: [{ message: `${CARRIED_OUT} ${message}${but}`, extensions }, ...failed] };
+  return { data: null, errors: [afterRecording(code, message + but), ...failed] };
 }
 
 function shortName(segment: string | number): string | number {

@@ -3,7 +3,8 @@ import { Admission, Settings } from '@docket/engine';
 import { Refusal } from '@docket/events';
 import { errorCodes, type FastifyInstance, type FastifyRequest } from 'fastify';
 import { HeavyWork } from '../heavy-work';
-import type { Arrival, Exchange } from './exchange';
+import type { Arrival } from './connection';
+import type { Exchange } from './exchange';
 import { Intake } from './intake';
 import { parseBody, parsedBytes, textOf } from './json-body';
 

@@ -1,18 +1,34 @@
 import type { Socket } from 'node:net';
 import { NO_KEY, type Owner } from '@docket/engine';
 import type { Refusal } from '@docket/events';
-import type { Exchange } from './exchange';
 import type { SpareConnections } from './spare-connections';
 
 /** About what each takes in memory while nothing happens on it. */
 const SOCKET_BYTES = 4 * 1024;
 const WEBSOCKET_BYTES = 16 * 1024;
 
+/** A body that is being read, as the sweep for deadlines sees it. */
+export interface Arrival {
+  receivedBytes: number;
+  /** What had been received `slowFor` sweeps ago. */
+  markBytes: number;
+  slowFor: number;
+  refuse(refusal: Refusal): void;
+}
+
+/** What a connection knows of each of its exchanges. */
+export interface UnderWay {
+  stage: 'arriving' | 'handling' | 'answering';
+  spareBytes: number;
+  arrival: Arrival | undefined;
+  closed(): void;
+}
+
 /** One socket, and what is under way on it. */
 export class Connection {
   /** Of its latest request. */
   owner: Owner = NO_KEY;
-  readonly exchanges = new Set<Exchange>();
+  readonly exchanges = new Set<UnderWay>();
   /** Also those that Node or the router answers, which have no exchange. */
   unanswered = 0;
   subscriptions = 0;

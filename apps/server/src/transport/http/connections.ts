@@ -4,8 +4,7 @@ import type { Socket } from 'node:net';
 import { Injectable } from '@nestjs/common';
 import { MemoryBudget, NO_KEY, Settings, type Limits } from '@docket/engine';
 import { Refusal } from '@docket/events';
-import { Connection, refuseSocket } from './connection';
-import type { Arrival } from './exchange';
+import { Connection, refuseSocket, type Arrival } from './connection';
 import { SpareConnections } from './spare-connections';
 
 /** Deadlines are counted in sweeps, so that a pause of this process is not held against its clients. */

@@ -1,6 +1,5 @@
 import type { Caller, Holding, MemoryBudget, Owner } from '@docket/engine';
-import type { Refusal } from '@docket/events';
-import type { Connection } from './connection';
+import type { Arrival, Connection, UnderWay } from './connection';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -8,18 +7,9 @@ declare module 'fastify' {
   }
 }
 
-/** A body that is being read, as the sweep for deadlines sees it. */
-export interface Arrival {
-  receivedBytes: number;
-  /** What had been received `slowFor` sweeps ago. */
-  markBytes: number;
-  slowFor: number;
-  refuse(refusal: Refusal): void;
-}
-
 /** One request and its answer, from the end of its headers until both the work and the sending are over. */
-export class Exchange {
-  stage: 'arriving' | 'handling' | 'answering' = 'arriving';
+export class Exchange implements UnderWay {
+  stage: UnderWay['stage'] = 'arriving';
   memory: Holding;
   /** What it holds beyond its owner's share. */
   spareBytes = 0;

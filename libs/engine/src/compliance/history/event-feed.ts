@@ -10,6 +10,9 @@ import type { Waits } from '../../core/reading/waits';
 import { checkPermission, type Permission } from '../../core/sign-in/authenticator';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 
+/** What an event takes in memory beside its content. */
+const EVENT_BYTES = 2048;
+
 export interface FeedRequest {
   caller: Caller;
   permission: Permission;
@@ -62,7 +65,7 @@ export class EventFeed {
     const { actor, since } = this.request.filter;
     const start = since ? ledger.calendar.timeMeantBy(since) : '';
     try {
-      for (const { leaf, stored } of page.entries) {
+      for (const { leaf, contentBytes, stored } of page.entries) {
         if (leaf.position < this.next) continue;
         if (this.isPastItsEnd(leaf.time)) return false;
         if (
@@ -72,7 +75,7 @@ export class EventFeed {
         ) {
           if (this.mayHaveLostRights()) await this.checkRights();
           if (stored && page.erasure === ledger.lastErasure) yield storedEventView(stored, this.caller, leaf);
-          else yield* this.loadAlone(leaf);
+          else yield* this.loadAlone(leaf, contentBytes);
         }
         this.next = leaf.position + 1;
       }
@@ -100,7 +103,7 @@ export class EventFeed {
     }
   }
 
-  private async *loadAlone(leaf: Leaf): AsyncGenerator<Event> {
+  private async *loadAlone(leaf: Leaf, contentBytes: number): AsyncGenerator<Event> {
     const { workspace, memory } = this.caller;
     const heldBefore = memory?.bytes ?? 0;
     const load = async (): Promise<Event> => {
@@ -109,7 +112,7 @@ export class EventFeed {
       if (this.mayHaveLostRights()) await this.checkRights();
       return storedEventView(stored, this.caller, leaf);
     };
-    yield await loadWithin(this.caller, load);
+    yield await loadWithin(this.caller, load, { expectedBytes: () => contentBytes + EVENT_BYTES });
     memory?.shrink(memory.bytes - heldBefore);
   }
 

@@ -13,7 +13,7 @@ export interface Owner {
 export const NO_KEY: Owner = { workspace: '', key: '' };
 
 /** The parts of `queuedBytes`. Each is kept apart, so that large answers cannot crowd out a small call. */
-const PARTS = { large: 5 / 8, small: 7 / 32, noKey: 1 / 32, spare: 1 / 8 };
+const PARTS = { large: 1 / 2, small: 3 / 8, noKey: 1 / 40, spare: 1 / 10 };
 /** A holding over this is large, and so is one for which its owner's small share has no room. */
 const SMALL_BYTES = 256 * 1024;
 /** A request that was let in can always load this little, so that it is not refused halfway. */

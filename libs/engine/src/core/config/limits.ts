@@ -28,7 +28,7 @@ export const DEFAULT_LIMITS = {
   queuedCommands: 50_000,
   urgentCommandsPerKey: 1000,
   waitSeconds: 30,
-  queuedBytes: 128 * MIB,
+  queuedBytes: 160 * MIB,
   answerBytes: 60 * MIB,
   stallSeconds: 20,
   pipelinedRequests: 32,

@@ -11,7 +11,7 @@ const MEMORY_PER_BYTE = 3;
 
 export interface FeedPage {
   /** With no `stored` where the content is large. */
-  entries: { leaf: Leaf; stored?: StoredEvent }[];
+  entries: { leaf: Leaf; contentBytes: number; stored?: StoredEvent }[];
   bytes: number;
   /** The page is outdated once the ledger has a later one. */
   erasure: number;
@@ -86,7 +86,7 @@ async function readPage(ledger: WorkspaceLedger, from: number, to: number): Prom
       shared.push(position);
     }
     const text = { position, leaf: leaves[position - from] ?? '' };
-    page.entries.push({ leaf: decodeLeaf(text) });
+    page.entries.push({ leaf: decodeLeaf(text), contentBytes: bytes });
     page.bytes += MEMORY_PER_BYTE * storedSize(text);
   }
   if (page.entries.length === 0) throw new UnreadableEventError(from, 'is missing');

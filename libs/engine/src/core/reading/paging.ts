@@ -79,7 +79,7 @@ export async function loadPage<T extends { position: number; bytes: number }>(
   let [taken, bytes] = [0, 0];
   for (const part of await caller.workspace.ledger.history.inParts(positions.slice(0, size))) {
     if (bytes >= MAX_PAGE_BYTES) break;
-    const loaded = await loadWithin(caller, () => load(part), memoryOfViews);
+    const loaded = await loadWithin(caller, () => load(part), { sizeOf: memoryOfViews });
     if (loaded.length !== part.length)
       throw new Refusal('UNAVAILABLE', 'The views do not match the ledger. Rebuild them.');
     // The ledger gives them oldest first, whichever way they were asked for.

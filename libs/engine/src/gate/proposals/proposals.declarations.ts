@@ -29,7 +29,7 @@ export const ProposalQuery = query('proposal', {
     const [found] =
       position === undefined
         ? []
-        : await loadWithin(caller, () => loadProposals(caller, [position]), memoryOfViews);
+        : await loadWithin(caller, () => loadProposals(caller, [position]), { sizeOf: memoryOfViews });
     return found?.status === 'PENDING' && wait > 0 ? awaitProposal(waits, caller, found, wait) : found;
   },
 });

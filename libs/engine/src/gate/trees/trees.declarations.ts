@@ -2,20 +2,17 @@ import type { At, TreeMember, TreeView } from '@docket/contract';
 import { Refusal, requireEvent } from '@docket/events';
 import { nodeAt, parsePointer, type Path } from '@docket/json';
 import { readsEverything, readTree, refuseUnfitValue } from '@docket/kernel';
-import { memoryOf } from '../../core/admission/memory-of';
 import { command, query } from '../../core/bus/declare';
-import { loadWithin } from '../../core/reading/load-within';
 import { pageSize, startPosition, type Page } from '../../core/reading/paging';
 import { readState, readTreeAt } from '../../core/reading/read-state';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { record } from '../../core/writing/record-input';
 import { positionBeforeUnjudged } from './monitor-view';
+import { copyWithin } from './tree-copies';
 import { membersOf } from './tree-members';
 
 /** Each step is a read of the past. */
 const MAX_STEPS_BACK = 10;
-const SMALL_TREE_BYTES = 16 * 1024;
-const largeNodes = new WeakSet<object>();
 
 export const TreeQuery = query('tree', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
@@ -31,27 +28,13 @@ export const TreeQuery = query('tree', {
   },
 });
 
-/** The value is a copy, which for a large one takes much memory and time. */
 function treeAt(
   caller: Caller,
   name: string,
   path: Path,
   at: At | null | undefined,
 ): Promise<TreeView | null> {
-  const { ledger, treeCopies } = caller.workspace;
-  const copy = (): Promise<TreeView | null> => copyTree(caller, name, path, at);
-  // Reads of the past have a queue of their own.
-  if (at) return loadWithin(caller, copy, memoryOf, { run: (_, task) => task() });
-  const node = nodeAt(ledger.unsettledState.trees.get(name)?.value, path);
-  return isLarge(node) ? loadWithin(caller, copy, memoryOf, treeCopies) : copy();
-}
-
-/** Remembered, since even listing a wide object's keys takes long. */
-function isLarge(node: unknown): boolean {
-  if (largeNodes.has(node as object)) return true;
-  if (memoryOf(node, SMALL_TREE_BYTES) <= SMALL_TREE_BYTES) return false;
-  if (typeof node === 'object') largeNodes.add(node as object);
-  return true;
+  return copyWithin(caller, { name, path, isPast: !!at }, () => copyTree(caller, name, path, at));
 }
 
 function copyTree(

@@ -1,6 +1,7 @@
 import type { Finding } from '@docket/contract';
 import { decodeEvent, Refusal, requireEvent, type LedgerEvent } from '@docket/events';
 import { eventView } from '../../core/reading/event-view';
+import { loadWithin } from '../../core/reading/load-within';
 import type { Caller } from '../../core/workspaces/caller';
 import {
   evidenceEvents,
@@ -23,7 +24,7 @@ export interface FindingView extends Omit<
 export function findingView(finding: LedgerEvent<'FindingRaised'>, caller: Caller): FindingView {
   const { position, time, cause = position, data } = finding;
   let loaded: Promise<LedgerEvent> | undefined;
-  const input = (): Promise<LedgerEvent> => (loaded ??= loadEvent(caller, cause));
+  const input = (): Promise<LedgerEvent> => (loaded ??= loadWithin(caller, () => loadEvent(caller, cause)));
   return {
     ...data,
     position,
