@@ -105,6 +105,19 @@ describe('the size of an answer', () => {
     await expect(admin.ask(query)).rejects.toMatchObject(refusal('TOO_LARGE', 'queued bytes'));
   });
 
+  test('so is what the results of many mutations bring along, and each says that it was recorded', async () => {
+    const args = { a: Array(200_000).fill({}) };
+    const ids = [];
+    for (let count = 0; count < 4; count++) ids.push((await agent.propose({ tool: 'x', args })).id);
+    const claims = ids.map((id) => `a${id}: claim(proposal: "${id}") { args }`);
+    const { errors } = await agent.send(`mutation { ${claims.join(' ')} }`);
+    expect(errors[0]).toMatchObject({
+      path: [`a${ids[2]}`, 'args'],
+      extensions: { code: 'TOO_LARGE', recorded: true },
+    });
+    expect((await admin.ask(`{ proposal(id: "${ids[3]}") { claimed } }`)).claimed).toBe(true);
+  });
+
   test('a variable that a JSON literal repeats counts each time, and is never written out', async () => {
     const size = await admin.size();
     const query = `mutation ($v: JSON) { propose(input: { tool: "x", args: { a: [${'$v '.repeat(5000)}] } }) { id } }`;

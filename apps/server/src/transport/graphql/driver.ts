@@ -13,6 +13,7 @@ import { derivedFields } from './derived-fields';
 import { Documents } from './documents';
 import { enforceFieldReaders } from './field-guards';
 import { withQuickInputs } from './inputs';
+import { countLargeValues } from './large-values';
 import { GraphqlRoute } from './route';
 import { SCALARS } from './scalars';
 import { Subscriptions } from './subscriptions';
@@ -23,7 +24,7 @@ export function graphqlOptions(commands: CommandBus, queries: QueryBus, jobs: Jo
     typeDefs: readTypeDefs(),
     resolvers: { ...SCALARS, ...derivedFields(jobs) },
     transformSchema: (schema) =>
-      withQuickInputs(enforceFieldReaders(bindRootFields(schema, commands, queries))),
+      withQuickInputs(countLargeValues(enforceFieldReaders(bindRootFields(schema, commands, queries)))),
   };
 }
 

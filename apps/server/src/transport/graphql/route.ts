@@ -94,7 +94,7 @@ export class GraphqlRoute {
     const { schema, limits, heavyWork } = this;
     const { memory, hasLargeBody } = reply.request.exchange;
     const { values, introspects } = checkQueryCost(schema, document, { operationName, variables }, limits);
-    const contextValue: RequestContext = { sender: senderOf(reply) };
+    const contextValue: RequestContext = { sender: senderOf(reply), largeValues: { bytes: 0 } };
     const start = (): ExecutionResult | Promise<ExecutionResult> =>
       execute({ schema, document, operationName, variableValues: variables, contextValue });
     // With no key, every field but introspection is refused.
