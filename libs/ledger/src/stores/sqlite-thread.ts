@@ -1,41 +1,65 @@
-import { Piscina } from 'piscina';
+import { Worker } from 'node:worker_threads';
 import type { Request, SqliteConnection } from './sqlite-runner';
 import type { Answer } from './sqlite-worker';
 
 /** The driver's objects die young, and a thread's default room for them is 48 MB. */
 const YOUNG_HEAP_MB = 4;
 
-/** A SQLite connection in a thread of its own, so that requests are served while a commit waits for the disk. */
+interface Running {
+  worker: Worker;
+  /** It answers in the order of asking. */
+  callers: ((answer: Answer) => void)[];
+}
+
+/**
+ * A SQLite connection in a thread of its own, so that requests are served while a commit waits for the disk. Every
+ * commit is a message, and a pool would double the cost of each. A thread that has ended is started again when needed.
+ */
 export class SqliteThread {
-  private readonly pool: Piscina<Request, Answer>;
+  private running: Running | undefined;
   private closing: Promise<void> | undefined;
 
-  constructor(file: string, pragmas: string[]) {
-    this.pool = new Piscina<Request, Answer>({
-      filename: require.resolve('./sqlite-worker'),
-      workerData: { file, pragmas },
-      minThreads: 1,
-      maxThreads: 1,
-      // Requests wait in the thread, in order, so that it never waits for this one between two of them.
-      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
-      recordTiming: false,
-    });
-    // A thread that ends fails the requests that it holds, and is replaced.
-    this.pool.on('error', () => undefined);
-  }
+  constructor(
+    private readonly file: string,
+    private readonly pragmas: string[],
+  ) {}
 
   readonly ask: SqliteConnection = async (request) => {
     if (this.closing) throw new Error('the database is closed');
-    const answer = await this.pool.run(request);
+    const { worker, callers } = (this.running ??= this.start());
+    worker.postMessage(request);
+    if (callers.length === 0) worker.ref();
+    const answer = await new Promise<Answer>((resolve) => callers.push(resolve));
     if (!('rows' in answer)) throw Object.assign(new Error(answer.message), { code: answer.code });
-    // The pool's spent tables keep an answer reachable until a full collection, so it is left empty.
-    const rows = answer.rows.splice(0);
+    const { rows } = answer;
     return (request.kind === 'query' ? withBuffers(rows as Record<string, unknown>[]) : rows) as never[];
   };
 
   close(): Promise<void> {
-    return (this.closing ??= this.ask({ kind: 'close' }).then(() => this.pool.destroy()));
+    return (this.closing ??= this.ask({ kind: 'close' }).then(
+      async () => void (await this.running?.worker.terminate()),
+    ));
+  }
+
+  private start(): Running {
+    const worker = new Worker(require.resolve('./sqlite-worker'), {
+      workerData: { file: this.file, pragmas: this.pragmas },
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+    });
+    const callers: Running['callers'] = [];
+    let message = "SQLite's thread has ended";
+    worker
+      .on('message', (answer: Answer) => {
+        callers.shift()?.(answer);
+        // An idle thread keeps no process alive.
+        if (callers.length === 0) worker.unref();
+      })
+      .on('error', (error: Error) => (message += `: ${error.message}`))
+      .on('exit', () => {
+        this.running = undefined;
+        for (const caller of callers.splice(0)) caller({ message });
+      });
+    return { worker, callers };
   }
 }
 

@@ -1,6 +1,6 @@
 // The whole of SQLite's thread: it holds the one connection that writes the ledger's file.
+import { parentPort, workerData } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
-import { workerData } from 'piscina';
 import { runnerOn, type Request } from './sqlite-runner';
 
 /** An error would lose its code on the way between threads. */
@@ -9,7 +9,9 @@ export type Answer = { rows: unknown[] } | { message: string; code?: string };
 const { file, pragmas } = workerData as { file: string; pragmas: string[] };
 let run: ReturnType<typeof runnerOn> | undefined;
 
-export default function serve(request: Request): Answer {
+parentPort?.on('message', (request: Request) => parentPort?.postMessage(serve(request)));
+
+function serve(request: Request): Answer {
   try {
     run ??= runnerOn(open());
     return { rows: run(request) };
