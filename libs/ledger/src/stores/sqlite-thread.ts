@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import type { Request, SqliteConnection } from './sqlite-runner';
+import type { SqliteConnection } from './sqlite-runner';
 import type { Answer } from './sqlite-worker';
 
 /** The driver's objects die young, and a thread's default room for them is 48 MB. */
