@@ -39,7 +39,7 @@ const SHARED_WITH_CONSOLE =
 /** The SDK's published declarations know no aliases, so they name this by its path. */
 const SDK_TYPES = '^libs/contract/src/types\\.generated\\.ts$';
 
-const FRAMEWORKS = 'node_modules/(@nestjs|typeorm|pg|better-sqlite3|fastify|mercurius)/';
+const FRAMEWORKS = 'node_modules/(@nestjs|typeorm|pg|better-sqlite3|fastify)/';
 
 export default {
   forbidden: [
@@ -65,7 +65,7 @@ export default {
       from: { path: '^libs/engine/src' },
       to: {
         path: [
-          'node_modules/(@fastify|fastify|mercurius|graphql|graphql-ws|ws|@nestjs/(graphql|mercurius|platform-fastify))/',
+          'node_modules/(@fastify|fastify|graphql|graphql-ws|ws|@nestjs/(graphql|platform-fastify))/',
           '^(node:)?https?$',
         ],
       },

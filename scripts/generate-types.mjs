@@ -66,7 +66,14 @@ async function load(path) {
         kind === 'entry-point' || path.startsWith('@docket/') ? undefined : { path, external: true },
       ),
   };
-  const options = { bundle: true, plugins: [leavePackages], platform: 'node', format: 'cjs', write: false };
+  const options = {
+    bundle: true,
+    plugins: [leavePackages],
+    platform: 'node',
+    format: 'cjs',
+    write: false,
+    logLevel: 'error',
+  };
   const [{ text: code }] = (await build({ entryPoints: [path], ...options })).outputFiles;
   const module = { exports: {} };
   compileFunction(code, ['module', 'require', '__dirname'])(module, createRequire(import.meta.url), '.');
