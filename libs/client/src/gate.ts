@@ -12,7 +12,7 @@ import {
   type Decision,
   type WaitOptions,
 } from './decision';
-import { hasCode, misfit, within } from './errors';
+import { DocketError, hasCode, misfit, within } from './errors';
 import { withGrace } from './pause';
 import type { Outcome, Proposal, ProposalInput } from '../../contract/src/types.generated';
 import { shortenError } from './shorten-error';
@@ -70,6 +70,7 @@ export class Gate {
 
   /** Proposes, waits and claims. If it returns, the call may run, once. */
   async permit(tool: string, args: unknown, options: CallOptions): Promise<Decision> {
+    refuseMisspeltRequestId(options);
     const { justification, reference, attempt, signal } = options;
     signal?.throwIfAborted();
     // Its retries share the claimId, and no other executor has it.
@@ -126,6 +127,15 @@ export class Gate {
         this.connection.warn(within(`The outcome of proposal ${id} was not recorded`, error)),
     );
   }
+}
+
+/** Ignoring it would let the tool run twice. Other unknown options pass, since frameworks hand a tool their own. */
+function refuseMisspeltRequestId(options: CallOptions): void {
+  if (options.requestId !== undefined) return;
+  const misspelt = Object.keys(options).find(
+    (name) => name !== 'requestId' && /^request[-_]?id$/i.test(name),
+  );
+  if (misspelt) throw new DocketError('BAD_INPUT', `There is no option "${misspelt}". Write "requestId".`);
 }
 
 function requireClaim(decision: Decision, { claimed, claimRefusal, outcome }: Answer): Decision {

@@ -122,6 +122,15 @@ test('an abort while the call is being claimed runs nothing, and says so', async
   expect(await proposalsOf(agent, 'claimed outcome')).toEqual([{ claimed: true, outcome: 'FAILED' }]);
 });
 
+test('a misspelt requestId is refused, and the options of a framework are not', async () => {
+  const pay = client().guard('pay', tool);
+  for (const name of ['requestID', 'request_id', 'RequestId'])
+    await expect(pay({}, { [name]: 'pay-7' })).rejects.toMatchObject(refusal('BAD_INPUT', name));
+  expect(tool).not.toHaveBeenCalled();
+  await pay({}, { toolCallId: 'call_0', requestId: undefined } as any);
+  expect(tool).toHaveBeenCalledTimes(1);
+});
+
 test('`propose` claims nothing', async () => {
   expect(await client().propose({ tool: 'pay' })).toMatchObject({ status: 'APPROVED' });
   await expect(client().propose({ tool: 'pay', claimId: 'a' } as any)).rejects.toMatchObject(
