@@ -191,7 +191,7 @@ test.each([
   ['a repeated key', '{"query":"{ me { id } }","query":"x"}', 'BAD_INPUT', 'repeated'],
   ['bytes that are not UTF-8', Buffer.from('{"query":"\xff"}', 'latin1'), 'BAD_INPUT', 'UTF-8'],
   ['no query', '{}', 'BAD_INPUT', ''],
-  ['a list', '[]', 'BAD_INPUT', ''],
+  ['a list', '[{"query":"{ me { id } }"}]', 'BAD_INPUT', 'is a list'],
   ['null', 'null', 'BAD_INPUT', ''],
   ['an unknown field', '{"query":"{ mee }"}', 'BAD_INPUT', 'mee'],
   ['an unknown operation', '{"query":"{ me { id } }","operationName":"x"}', 'BAD_INPUT', 'Unknown operation'],

@@ -122,6 +122,8 @@ export class GraphqlRoute {
 }
 
 function parametersOf({ method, body, query: search }: FastifyRequest, limits: Limits): Parameters {
+  if (Array.isArray(body))
+    throw new Refusal('BAD_INPUT', 'The body is a list. Send each GraphQL request by itself, as one object.');
   const given = (method === 'POST' ? body : search) as
     Partial<Record<keyof Parameters, Json>> | null | undefined;
   const { query, operationName = null } = given ?? {};
