@@ -61,6 +61,19 @@ describe('introspection', () => {
 describe('the size of an answer', () => {
   const aliases = (count: number, field: string) => times(count, (n) => `a${n}: ${field}`);
 
+  test('a refusal names the mutations of its request that were carried out', async () => {
+    const { admin } = await serve('sqlite');
+    const create = (name: string) => `createTree(name: "${name}", value: 1) { version }`;
+    const { data, errors } = await admin.send(
+      `mutation { a: ${create('t')} b: ${create('t')} c: ${create('u')} }`,
+    );
+    expect([data, errors[0].extensions]).toEqual([null, { code: 'CONFLICT', carriedOut: ['a'] }]);
+    expect(await admin.ask('{ treeNames }')).toEqual(['t']);
+    expect((await admin.send(`mutation { ${create('t')} }`)).errors[0].extensions).toEqual({
+      code: 'CONFLICT',
+    });
+  });
+
   test('a mutation whose answer is too large says that it was recorded, and its retry gives it', async () => {
     const propose = (fields: string) =>
       agent.send(

@@ -1,19 +1,13 @@
-import {
-  createHmac,
-  createPrivateKey,
-  generateKeyPairSync,
-  hkdfSync,
-  randomBytes,
-  type KeyObject,
-} from 'node:crypto';
+import { createPrivateKey, generateKeyPairSync, hkdfSync, randomBytes, type KeyObject } from 'node:crypto';
 import { formatVerifierKey, signCheckpoint, type Checkpoint } from '@docket/proof';
+import { hmacWith, type Hmac } from './hmac';
 
 type Purpose = 'snapshot' | 'snapshot-part' | 'request' | 'api-key' | 'webhook' | 'webhook-path' | 'secret';
 
 /** The server's one secret: it signs checkpoints, and keys for other purposes are derived from it. */
 export class Signer {
   private readonly privateKey: KeyObject;
-  private readonly derivedKeys = new Map<Purpose, Buffer>();
+  private readonly hmacs = new Map<Purpose, Hmac>();
 
   constructor(pkcs8Pem: string) {
     this.privateKey = createPrivateKey(pkcs8Pem);
@@ -38,12 +32,12 @@ export class Signer {
   }
 
   mac(purpose: Purpose, message: string | Buffer): Buffer {
-    let key = this.derivedKeys.get(purpose);
-    if (!key) {
+    let hmac = this.hmacs.get(purpose);
+    if (!hmac) {
       const seed = Buffer.from(this.privateKey.export({ format: 'jwk' }).d ?? '', 'base64url');
-      key = Buffer.from(hkdfSync('sha256', seed, '', `docket/${purpose}/1`, 32));
-      this.derivedKeys.set(purpose, key);
+      hmac = hmacWith(Buffer.from(hkdfSync('sha256', seed, '', `docket/${purpose}/1`, 32)));
+      this.hmacs.set(purpose, hmac);
     }
-    return createHmac('sha256', key).update(message).digest();
+    return hmac(message);
   }
 }

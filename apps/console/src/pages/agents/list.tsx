@@ -104,9 +104,10 @@ export function AgentList(): ReactNode {
                     { header: 'Name', cell: ({ id, name }) => <Who id={id} name={name} /> },
                     {
                       header: 'Standing',
-                      cell: ({ standing, keyExposedAt }) => (
+                      cell: ({ standing, keyExposedAt, keyDisabledAt }) => (
                         <>
                           <Status value={standing} /> {keyExposedAt && <Badge tone="warn">Key exposed</Badge>}
+                          {keyDisabledAt && <Badge tone="warn">Key disabled</Badge>}
                         </>
                       ),
                     },

@@ -6,6 +6,7 @@ import { GRANT, GrantLine } from '../../domain/grant';
 import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
 import { useSession } from '../../session/session';
 import {
+  Badge,
   Card,
   clip,
   Columns,
@@ -67,7 +68,11 @@ export function Profile(): ReactNode {
       key={id}
       title={clip(name ?? id, 60)}
       back={BACK}
-      badges={<Status value={standing} />}
+      badges={
+        <>
+          <Status value={standing} /> {keyDisabledAt && <Badge tone="warn">Key disabled</Badge>}
+        </>
+      }
       actions={can('operate') && <StandingButtons principal={principal} />}
     >
       <Columns layout="wide-narrow">

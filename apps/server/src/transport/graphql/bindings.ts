@@ -25,8 +25,10 @@ export function bindRootFields(
   for (const [kind, type, bus] of roots) {
     for (const field of Object.values<Field>(type?.getFields() ?? {})) {
       const Message = declaredAs(kind, field.name);
-      const send: Field['resolve'] = (_, args, { sender }) =>
-        (bus as QueryBus).execute(new Message(sender, args as never));
+      const send: Field['resolve'] = (_, args, { sender, sent }, { path }) => {
+        sent?.push(String(path.key));
+        return (bus as QueryBus).execute(new Message(sender, args as never));
+      };
       field.resolve = kind === 'subscription' ? (item) => item : send;
       if (kind === 'subscription') field.subscribe = send;
     }

@@ -67,10 +67,13 @@ export class GraphqlRoute {
     if (bytes <= LIGHT_DOCUMENT_BYTES) exchange.hold(bytes - COVERED.documentBytes);
     else if (!exchange.memory.tryGrow(bytes)) throw exchange.memory.noRoom();
     const operation = operationOf(document, parameters, method);
-    const result = await this.run(document, operation, parameters, reply);
     const isMutation = operation.operation === OperationTypeNode.MUTATION;
+    const sent = isMutation ? [] : undefined;
+    const contextValue: RequestContext = { sender: senderOf(reply), sent, largeValues: { bytes: 0 } };
+    const result = await this.run(document, operation, parameters, contextValue, reply);
     const formatted = result.errors?.flatMap((error) => this.errors.format(error));
-    const errors = isMutation ? formatted?.map(sayingIfRecorded) : formatted;
+    let errors = isMutation ? formatted?.map(sayingIfRecorded) : formatted;
+    if (errors && sent && result.data === null) errors = namingCarriedOut(errors, sent);
     if (!('data' in result)) reply.code(httpStatusOf(errors?.[0]?.extensions?.code));
     const answer: Answer = { data: result.data ?? null, errors };
     reply.type(JSON_TYPE);
@@ -89,12 +92,12 @@ export class GraphqlRoute {
     document: DocumentNode,
     operation: OperationDefinitionNode,
     { operationName, variables }: Parameters,
+    contextValue: RequestContext,
     reply: FastifyReply,
   ): ExecutionResult | Promise<ExecutionResult> {
     const { schema, limits, heavyWork } = this;
     const { memory, hasLargeBody } = reply.request.exchange;
     const { values, introspects } = checkQueryCost(schema, document, { operationName, variables }, limits);
-    const contextValue: RequestContext = { sender: senderOf(reply), largeValues: { bytes: 0 } };
     const start = (): ExecutionResult | Promise<ExecutionResult> =>
       execute({ schema, document, operationName, variableValues: variables, contextValue });
     // With no key, every field but introspection is refused.
@@ -169,6 +172,16 @@ function sayingIfRecorded(error: GraphQLFormattedError): GraphQLFormattedError {
   const code = error.extensions?.code;
   const isOfResult = (error.path?.length ?? 0) > 1 && (code === 'TOO_LARGE' || code === 'RATE_LIMITED');
   return isOfResult ? { ...error, ...afterRecording(code, error.message) } : error;
+}
+
+/** When one mutation's refusal makes `data` null, nothing else would tell of those that ran before it. */
+function namingCarriedOut(errors: GraphQLFormattedError[], sent: string[]): GraphQLFormattedError[] {
+  const refused = new Set(errors.flatMap(({ path }) => (path?.length === 1 ? path : [])));
+  const carriedOut = sent.filter((name) => !refused.has(name)).map(shortName);
+  const last = errors.at(-1);
+  if (last?.path?.length !== 1 || carriedOut.length === 0) return errors;
+  const message = `${last.message} Earlier mutations of this request were carried out; "carriedOut" names them.`;
+  return errors.with(-1, { ...last, message, extensions: { ...last.extensions, carriedOut } });
 }
 
 function withoutData({ errors = [] }: Answer, { code, message }: Refusal): Answer {
