@@ -68,7 +68,7 @@ export function isHidden(proposalEvents: readonly LedgerEvent[], caller: Caller)
   return isHiddenFrom(ledger.unsettledState, principal, submitted, ledger.time, clearOf);
 }
 
-/** For a label or a late judgment, inside the sequencer's turn: the kernel no longer holds a decided patch. */
+/** For a label or a late judgment, inside a batch: the kernel no longer holds a decided patch. */
 export function refuseIfHidden(proposalEvents: readonly LedgerEvent[], caller: Caller): void {
   const principal = currentPrincipal(caller.workspace.ledger.unsettledState, caller);
   if (isHidden(proposalEvents, { ...caller, principal }))

@@ -9,7 +9,7 @@ import { studyView } from './study-view';
 export const StudyQuery = query('study', {
   roles: ['OPERATOR', 'AUDITOR'],
   async run(caller, { name }): Promise<Study | undefined> {
-    // A study is replaced, never edited, so it can be worked on outside the sequencer's turn.
+    // A study is replaced, never edited, so it can be worked on outside the sequencer.
     const study = await readState(caller, undefined, ({ state }) => state.studies.get(name));
     return study && studyView(study);
   },
