@@ -2,8 +2,7 @@ import { isJsonObject, type JsonObject } from '@docket/json';
 import { isSignedBy, judgmentText } from '@docket/kernel';
 import { HASH_BYTES, ProofError, type EvidenceLine } from '@docket/proof';
 
-const CHUNK_POSITIONS = 256;
-const NO_HASH = Buffer.alloc(HASH_BYTES);
+const CHUNK_HASHES = 256;
 
 export interface JudgmentTally {
   /** Signed by the monitor's key, over the hash of the proposal's leaf. */
@@ -18,14 +17,16 @@ export interface JudgmentTally {
 export class JudgmentAudit {
   readonly tally: JudgmentTally = { signed: 0, unsigned: 0, unchecked: 0 };
   private readonly keys = new Map<unknown, string>();
-  /** Proposals' leaf hashes, packed by position: a million take 32 MB. */
-  private readonly chunks = new Map<number, Buffer>();
+  private readonly proposals = new LeafHashes();
   private lines = 0;
 
   add({ position, leafHash, fields: { type, actor, data } }: EvidenceLine): void {
     const isAllShown = position === this.lines++;
     if (!isJsonObject(data)) return;
-    if (type === 'ProposalSubmitted') leafHash.copy(this.slotOf(position));
+    if (type === 'ProposalSubmitted') this.proposals.add(position, leafHash);
+    // Decided at once, so it was put to no monitor. Most proposals are, which keeps the memory flat.
+    if (type === 'ProposalDecided' && isAllShown && data.proposal === position - 1)
+      this.proposals.dropIfLast(position - 1);
     if (type === 'JudgmentGiven') this.tally[this.check(this.keys.get(actor), data, isAllShown)]++;
     if (
       (type === 'PrincipalRegistered' || type === 'PrincipalUpdated') &&
@@ -38,10 +39,9 @@ export class JudgmentAudit {
   private check(key: string | undefined, data: JsonObject, isAllShown: boolean): keyof JudgmentTally {
     const { proposal, leafHash, verdict, signature } = data;
     if (key === undefined && signature === undefined && leafHash === undefined) return 'unsigned';
-    const actual =
-      Number.isSafeInteger(proposal) && Number(proposal) >= 0 ? this.slotOf(Number(proposal)) : NO_HASH;
-    const isShown = !actual.equals(NO_HASH);
-    if (isShown ? actual.toString('hex') !== leafHash : isAllShown) {
+    const actual = typeof proposal === 'number' ? this.proposals.find(proposal) : undefined;
+    const isShown = actual !== undefined;
+    if (isShown ? actual !== leafHash : isAllShown) {
       throw new ProofError("the judgment's leafHash is not that of the proposal that it names");
     }
     if (key === undefined) return signature === undefined ? 'unsigned' : 'unchecked';
@@ -53,12 +53,35 @@ export class JudgmentAudit {
     if (!isSigned) throw new ProofError("the judgment is not signed by its monitor's key");
     return isShown ? 'signed' : 'unchecked';
   }
+}
 
-  private slotOf(position: number): Buffer {
-    const index = Math.floor(position / CHUNK_POSITIONS);
-    const chunk = this.chunks.get(index) ?? Buffer.alloc(CHUNK_POSITIONS * HASH_BYTES);
-    this.chunks.set(index, chunk);
-    const start = (position % CHUNK_POSITIONS) * HASH_BYTES;
+/** Added in order of position, and packed: a million take 40 MB. */
+class LeafHashes {
+  private readonly positions: number[] = [];
+  private readonly chunks: Buffer[] = [];
+
+  add(position: number, hash: Buffer): void {
+    hash.copy(this.slotOf(this.positions.push(position) - 1));
+  }
+
+  dropIfLast(position: number): void {
+    if (this.positions.at(-1) === position) this.positions.pop();
+  }
+
+  /** In hex. */
+  find(position: number): string | undefined {
+    let [low, high] = [0, this.positions.length];
+    while (low < high) {
+      const middle = Math.floor((low + high) / 2);
+      if ((this.positions[middle] as number) < position) low = middle + 1;
+      else high = middle;
+    }
+    return this.positions[low] === position ? this.slotOf(low).toString('hex') : undefined;
+  }
+
+  private slotOf(index: number): Buffer {
+    const chunk = (this.chunks[Math.floor(index / CHUNK_HASHES)] ??= Buffer.alloc(CHUNK_HASHES * HASH_BYTES));
+    const start = (index % CHUNK_HASHES) * HASH_BYTES;
     return chunk.subarray(start, start + HASH_BYTES);
   }
 }

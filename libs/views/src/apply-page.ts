@@ -1,7 +1,7 @@
 import { skimEvent, type StoredEvent } from '@docket/events';
 import { hashLeaf } from '@docket/proof';
-import { Between, type EntityManager } from 'typeorm';
-import { insertRows } from './table';
+import type { EntityManager } from 'typeorm';
+import { insertRows, positionsBetween } from './table';
 import { cursors, VIEWS } from './views';
 
 /** Within a transaction: moves the cursor with its rows, and only from where the page begins. Says whether it did. */
@@ -17,7 +17,7 @@ export async function applyPage(
   if (affected !== 1) return false;
 
   const events = page.map(skimEvent);
-  const range = { workspace, position: Between(first.position, last.position) };
+  const range = { workspace, position: positionsBetween(first.position, last.position) };
   for (const view of VIEWS) {
     await manager.delete(view.table, range);
     await insertRows(manager, view.table, view.rows(workspace, events), view.onConflict);

@@ -1,6 +1,6 @@
-import { Between, In, type FindOptionsWhere } from 'typeorm';
+import { In, type FindOptionsWhere } from 'typeorm';
 import { attempts, type AttemptRow } from './attempt-rows';
-import { isStorable } from './table';
+import { isStorable, positionsBetween } from './table';
 import type { Queries } from './queries';
 import type { Search } from './walk';
 
@@ -18,7 +18,7 @@ export function searchAttempts(
   search: Omit<Search, 'newestFirst'> & AttemptFilter,
 ): Promise<AttemptRow[]> {
   const { workspace, from, to, limit } = search;
-  const where: FindOptionsWhere<AttemptRow> = { workspace, position: Between(from, to - 1) };
+  const where: FindOptionsWhere<AttemptRow> = { workspace, position: positionsBetween(from, to - 1) };
   for (const field of ['agent', 'task', 'runtime'] as const) {
     const text = search[field];
     if (text === undefined) continue;

@@ -4,8 +4,8 @@ import { Refusal, skimEvent, UnreadableEventError, type StoredEvent } from '@doc
 import type { WorkspaceLedger } from '@docket/ledger';
 import { hashLeaf } from '@docket/proof';
 import pLimit from 'p-limit';
-import { Between, MoreThanOrEqual, type EntityManager } from 'typeorm';
-import type { PlacedRow } from './table';
+import { MoreThanOrEqual, type EntityManager } from 'typeorm';
+import { positionsBetween, type PlacedRow } from './table';
 import { cursors, VIEWS, type CursorRow } from './views';
 import type { ViewsDatabase } from './views-database';
 
@@ -165,7 +165,7 @@ export class Projector {
     for (let from = 0; from < size; from += STEP_EVENTS) {
       const where = {
         workspace: this.workspace,
-        position: Between(from, Math.min(size, from + STEP_EVENTS) - 1),
+        position: positionsBetween(from, Math.min(size, from + STEP_EVENTS) - 1),
       };
       for (const view of VIEWS) {
         const rows = await this.database.read((manager) => manager.findBy(view.table, where));

@@ -1,5 +1,11 @@
 import type { LedgerEvent } from '@docket/events';
-import { EntitySchema, type EntityManager, type EntitySchemaColumnOptions } from 'typeorm';
+import {
+  Between,
+  EntitySchema,
+  type EntityManager,
+  type EntitySchemaColumnOptions,
+  type FindOperator,
+} from 'typeorm';
 
 /** Few sizes, so that SQLite's prepared statements are used again. */
 const ROWS_PER_STATEMENT = [64, 8, 1];
@@ -89,4 +95,12 @@ export async function insertRows<Row extends object>(
 /** PostgreSQL refuses a NUL, which no stored name holds. */
 export function isStorable(text: string): boolean {
   return !text.includes('\0');
+}
+
+/**
+ * Both ends included. They go as text, which both databases convert: TypeORM writes a number into SQLite's statement,
+ * and each range would then hold the memory of a statement of its own until the next full collection.
+ */
+export function positionsBetween(first: number, last: number): FindOperator<number> {
+  return Between(String(first), String(last)) as unknown as FindOperator<number>;
 }
