@@ -18,6 +18,8 @@ export const SLICE_MS = 25;
 const MAX_COMMIT_BYTES = 8 * 1024 * 1024;
 const MAX_COMMIT_WRITES = 1000;
 const MIN_WRITES_TAKEN = 64;
+/** Fewer are not worth a commit of their own. */
+const MIN_FIRST_WRITES = 16;
 /** After this long no more batches are begun, so that another server gets the lock. */
 const LOCK_MS = 100;
 /** So that a stream of urgent writes cannot put off a long one for ever. */
@@ -101,7 +103,8 @@ export class Pipeline {
     // If another server has been writing, it is likely to be waiting now.
     this.endsAtMs = performance.now() + (head.fold.size === size ? LOCK_MS : 0);
     try {
-      await this.decideBatch(writer);
+      // Callers who all shared one commit would come back together, and leave the thread idle during each.
+      await this.decideBatch(writer, Math.max(MIN_FIRST_WRITES, Math.ceil(this.queue.writes / 2)));
       while (this.open) {
         this.send(this.open, writer);
         await this.decideWhileSending(writer);
@@ -132,10 +135,10 @@ export class Pipeline {
     return !this.open?.isFull && !writer.isWanted?.() && performance.now() < this.endsAtMs;
   }
 
-  private async decideBatch(writer: LedgerWriter): Promise<void> {
+  private async decideBatch(writer: LedgerWriter, most: number = Infinity): Promise<void> {
     const { queue, recent } = this;
     const { head, workspace, deadlines, nowMs, redactionKeys } = this.options;
-    const room = Math.min(this.writesToTake, MAX_COMMIT_WRITES - (this.open?.writes.length ?? 0));
+    const room = Math.min(most, this.writesToTake, MAX_COMMIT_WRITES - (this.open?.writes.length ?? 0));
     let taken = queue.takeWrites(room, this.hasTakenWrites);
     if (!taken[0]) return;
     const isAlone = needsOwnBatch(taken[0].work);
