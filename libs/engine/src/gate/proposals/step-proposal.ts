@@ -10,7 +10,7 @@ type StepType = 'JudgmentGiven' | 'ProposalReviewed' | 'ProposalWithdrawn' | 'Pr
 
 export interface Step {
   payload(proposal: number, proposalEvents: LedgerEvent[]): Payload<StepType>;
-  /** The kernel keeps no history, so the events often has a clearer reason to refuse. */
+  /** The kernel keeps no history, so the proposal's events often give a clearer reason to refuse. */
   check?(proposalEvents: LedgerEvent[], time: string): void;
   /** For a step that may be repeated with no Idempotency-Key. */
   isDone?(proposalEvents: LedgerEvent[]): boolean;
