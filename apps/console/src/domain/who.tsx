@@ -3,25 +3,28 @@ import { Link } from 'react-router';
 import { usePrincipals } from '../api/principals';
 import { useSession } from '../session/session';
 import { clip } from '../ui';
+import { isPerson, nameAmong } from './names';
 
-const NOT_PRINCIPALS: Record<string, string> = {
-  $kernel: 'Docket',
-  $server: 'the server',
-  $workspace: 'The workspace',
-};
+/**
+ * Gives a function that names a principal, for where `Who` cannot stand: an option, a title, a sentence.
+ * `name` is what the answer at hand calls them, which serves until everyone's names have arrived.
+ */
+export function useNames(isNeeded = true): (id: string, name?: string | null) => string {
+  const { can, me } = useSession();
+  const everyone = usePrincipals(isNeeded && can('investigate')).data;
+  return (id, name) => clip(nameAmong(everyone, id, id === me.id ? me.name : name), 128);
+}
 
 /** A principal, by name if it is a person who signs in, with a link for those who may follow it. */
 export function Who({ id, name }: { id: string; name?: string | null }): ReactNode {
   const { can } = useSession();
-  // Not every field of the API comes with a name, and a person's id says nothing.
-  const everyone = usePrincipals(!name && id.startsWith('person-') && can('investigate')).data;
-  if (id.startsWith('$')) return NOT_PRINCIPALS[id] ?? id;
-  const shown = clip(name ?? everyone?.find((each) => each.id === id)?.name ?? id, 60);
+  const shown = useNames(isPerson(id))(id, name);
+  if (id.startsWith('$')) return shown;
   return can('readPrincipals') ? (
     <Link to={`/agents/${encodeURIComponent(id)}`} title={id}>
-      {shown}
+      <bdi>{shown}</bdi>
     </Link>
   ) : (
-    shown
+    <bdi title={id}>{shown}</bdi>
   );
 }

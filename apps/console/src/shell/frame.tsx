@@ -1,8 +1,9 @@
 import { Burger } from '@mantine/core';
-import { useEffect, useState, type ReactNode } from 'react';
-import { Link, NavLink, useLocation } from 'react-router';
+import { useState, type ReactNode } from 'react';
+import { Link, NavLink } from 'react-router';
 import logo from '../logo.svg';
 import { useSession } from '../session/session';
+import { useScrollRestoration } from '../ui/scroll';
 import { AccountMenu } from './account-menu';
 import { Banners } from './banners';
 import { HaltButton } from './halt';
@@ -12,8 +13,7 @@ import { WaitingCount } from '../domain/waiting-count';
 export function Frame({ lostSinceMs, children }: { lostSinceMs?: number; children: ReactNode }): ReactNode {
   const { workspace, can } = useSession();
   const [isMenuOpen, setMenuOpen] = useState(false);
-  const { pathname } = useLocation();
-  useEffect(() => void scrollTo(0, 0), [pathname]);
+  useScrollRestoration();
   return (
     <div className="frame" data-lost={lostSinceMs !== undefined || undefined}>
       <a className="skip-link" href="#content">

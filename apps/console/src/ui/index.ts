@@ -9,5 +9,6 @@ export * from './paging';
 export * from './states';
 export * from './table';
 export * from './text';
+export * from './text-filter';
 export { Time, TimeField } from './time';
 export * from './url-state';

@@ -2,6 +2,7 @@ import { ChevronLeft } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { Store, useStore } from '../store';
+import { linkBackTo } from './scroll';
 
 /** Goes in front of the tab's title, so that it is seen from other tabs. */
 export const titleAlarm = new Store<string | undefined>(undefined);
@@ -27,7 +28,7 @@ export function Page({ title, description, badges, actions, back, children }: Pa
       <div className="page-header">
         <div>
           {back && (
-            <Link className="back" to={back.to}>
+            <Link className="back" {...linkBackTo(back.to)}>
               <ChevronLeft size={14} aria-hidden />
               {back.label}
             </Link>

@@ -1,5 +1,6 @@
 import { Button } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { useHistoryState } from './url-state';
 
 export interface Paging {
   /** For the query's `after`. */
@@ -8,12 +9,15 @@ export interface Paging {
   setCursors: (cursors: string[]) => void;
 }
 
-/** Starts again from the first page when `filters` change. */
-export function usePaging(filters?: unknown): Paging {
+/**
+ * The place in a list, which survives Back and a reload. `list` tells the lists of one page apart. It starts again
+ * from the first page when `filters` change.
+ */
+export function usePaging(list: string, filters?: unknown): Paging {
   const owner = JSON.stringify(filters ?? null);
-  const [state, setState] = useState({ owner, cursors: [] as string[] });
-  const cursors = state.owner === owner ? state.cursors : [];
-  return { after: cursors.at(-1), cursors, setCursors: (next) => setState({ owner, cursors: next }) };
+  const [place, keep] = useHistoryState<{ owner: string; cursors: string[] }>(`page of ${list}`);
+  const cursors = place?.owner === owner ? place.cursors : [];
+  return { after: cursors.at(-1), cursors, setCursors: (next) => keep({ owner, cursors: next }) };
 }
 
 interface PagerProps {

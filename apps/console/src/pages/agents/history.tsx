@@ -23,7 +23,7 @@ const FINDINGS = graphql(`
 `);
 
 export function StandingHistory({ subject }: { subject: string }): ReactNode {
-  const paging = usePaging(subject);
+  const paging = usePaging('standing', subject);
   return (
     <Card title="History of standing">
       <Loaded query={useApi(TRANSITIONS, { subject, after: paging.after })} rows={2}>
@@ -49,7 +49,7 @@ export function StandingHistory({ subject }: { subject: string }): ReactNode {
 }
 
 export function Findings({ subject }: { subject: string }): ReactNode {
-  const paging = usePaging(subject);
+  const paging = usePaging('findings', subject);
   const query = useApi(FINDINGS, { subject, after: paging.after });
   if (query.isPending || query.data?.findings.nodes.length === 0) return null;
   return (

@@ -1,5 +1,5 @@
-import { SegmentedControl, TextInput } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { SegmentedControl } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { useAllPages } from '../../api/hooks';
 import { usePrincipals, type PrincipalRow } from '../../api/principals';
 import { RegisterButton } from '../../domain/register';
@@ -15,6 +15,7 @@ import {
   Page,
   Pager,
   Status,
+  TextFilter,
   usePaging,
   useUrlState,
   words,
@@ -35,9 +36,8 @@ function kindOf({ roles }: PrincipalRow): string {
 
 export function AgentList(): ReactNode {
   const { can } = useSession();
-  const [{ kind = 'agents' }, setUrl] = useUrlState('kind');
-  const [sought, setSought] = useState('');
-  const paging = usePaging([kind, sought]);
+  const [{ kind = 'agents', search: sought = '' }, setUrl] = useUrlState('kind', 'search');
+  const paging = usePaging('principals', [kind, sought]);
   const query = usePrincipals();
   const maturities = useAllPages(MATURITIES, {}).data ?? [];
   const columns: Record<string, Column<PrincipalRow>[]> = {
@@ -77,11 +77,11 @@ export function AgentList(): ReactNode {
           value={kind}
           onChange={(value) => setUrl({ kind: value })}
         />
-        <TextInput
+        <TextFilter
           aria-label="Find by id or name"
           placeholder="Find by id or name"
           value={sought}
-          onChange={({ target }) => setSought(target.value)}
+          onChange={(search) => setUrl({ search })}
         />
       </div>
       <Card flush>

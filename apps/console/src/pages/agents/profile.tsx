@@ -153,7 +153,7 @@ function LatestDecisions({ agent }: { agent: string }): ReactNode {
 }
 
 function Grants({ to }: { to: string }): ReactNode {
-  const paging = usePaging();
+  const paging = usePaging('grants');
   return (
     <Loaded query={useApi(GRANTS, { to, after: paging.after })} rows={1}>
       {({ grants }) => (

@@ -1,10 +1,9 @@
-import { Button, NativeSelect, TextInput } from '@mantine/core';
-import { useDebouncedCallback } from '@mantine/hooks';
-import { useId, useState, type ReactNode } from 'react';
+import { Button, NativeSelect } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
 import { agentIds, usePrincipals } from '../../api/principals';
 import { DENIALS } from '../../domain/proposal';
 import { useSession } from '../../session/session';
-import { TimeField } from '../../ui';
+import { TextFilter, TimeField } from '../../ui';
 
 const MORE = ['since', 'until', 'tier', 'reviewer', 'grant', 'attempt', 'drill'] as const;
 export const FILTER_NAMES = ['reference', 'agent', 'status', 'code', 'resource', ...MORE] as const;
@@ -12,7 +11,6 @@ export const FILTER_NAMES = ['reference', 'agent', 'status', 'code', 'resource',
 type Name = (typeof FILTER_NAMES)[number];
 type Values = Partial<Record<Name, string>>;
 
-const TYPING_PAUSE_MS = 350;
 const ANY = { value: '', label: 'Any' };
 const DECISIONS = [
   ANY,
@@ -100,47 +98,6 @@ export function Filters({
           </Button>
         )}
       </div>
-    </div>
-  );
-}
-
-interface TextFilterProps {
-  label: string;
-  placeholder?: string;
-  suggestions?: string[];
-  value: string;
-  onChange: (value: string) => void;
-}
-
-/** Searches once the typing pauses. */
-function TextFilter({ suggestions, value, onChange, ...input }: TextFilterProps): ReactNode {
-  const list = useId();
-  const [draft, setDraft] = useState<string>();
-  const search = useDebouncedCallback((typed: string) => onChange(typed.trim()), TYPING_PAUSE_MS);
-  return (
-    <div>
-      <TextInput
-        {...input}
-        list={suggestions && list}
-        autoCapitalize="none"
-        autoComplete="off"
-        value={draft ?? value}
-        onChange={({ target }) => {
-          setDraft(target.value);
-          search(target.value);
-        }}
-        onBlur={() => {
-          search.flush();
-          setDraft(undefined);
-        }}
-      />
-      {suggestions && (
-        <datalist id={list}>
-          {suggestions.map((each) => (
-            <option key={each} value={each} />
-          ))}
-        </datalist>
-      )}
     </div>
   );
 }

@@ -30,7 +30,7 @@ export function DecisionList(): ReactNode {
     ...filters,
     drill: filters.drill && (BOOLEANS[filters.drill] ?? filters.drill),
   } as Schema<'ProposalFilter'>;
-  const paging = usePaging(filters);
+  const paging = usePaging('decisions', filters);
   const query = useApi(SEARCH, { where, after: paging.after });
   const exportPath = (format: string): string => `/exports/proposals.${format}?${new URLSearchParams(given)}`;
   return (

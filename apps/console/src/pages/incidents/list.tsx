@@ -38,7 +38,7 @@ const VIEWS = [
 export function IncidentList(): ReactNode {
   const [chosen, choose] = useUrlState('status');
   const status = chosen.status === 'OPEN' || chosen.status === 'CLOSED' ? chosen.status : undefined;
-  const paging = usePaging(status);
+  const paging = usePaging('incidents', status);
   return (
     <Page
       title="Incidents"

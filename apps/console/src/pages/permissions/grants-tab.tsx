@@ -73,7 +73,7 @@ export function GrantsTab(): ReactNode {
   const mayEnd = useSession().can('operate') && !at;
   const [typed, change] = useUrlState('to');
   const [to] = useDebouncedValue(typed.to?.trim() || undefined, 300);
-  const paging = usePaging([to, at]);
+  const paging = usePaging('grants', [to, at]);
   const query = useApi(GRANTS, { to, at, after: paging.after }, { live: !at });
   const [ending, setEnding] = useState<Grant>();
   const endColumn: Column<Grant> = {

@@ -76,7 +76,7 @@ function Holders({
   at: Moment;
 }): ReactNode {
   const { access, note } = KINDS[kind];
-  const paging = usePaging([resource, at]);
+  const paging = usePaging('holders', [resource, at]);
   const query = useApi(HOLDERS, { resource, access, at, after: paging.after }, { live: !at });
   const title = `Who ${at ? 'could' : 'can'} ${kind}`;
   return (

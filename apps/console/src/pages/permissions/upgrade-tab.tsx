@@ -27,7 +27,7 @@ const COLUMNS: Column<ResultOf<typeof RULE_CHANGES>['ruleChanges']['nodes'][numb
 ];
 
 export function UpgradeTab(): ReactNode {
-  const paging = usePaging([]);
+  const paging = usePaging('rule changes');
   const query = useApi(RULE_CHANGES, { after: paging.after });
   return (
     <Card

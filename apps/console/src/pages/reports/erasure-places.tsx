@@ -62,7 +62,7 @@ export function ErasurePlaces({
   places: Erasure['places'];
   total: number;
 }): ReactNode {
-  const paging = usePaging();
+  const paging = usePaging(title, total);
   const start = Number(paging.after ?? 0);
   return (
     <Card

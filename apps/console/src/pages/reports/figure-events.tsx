@@ -25,7 +25,7 @@ export function FigureEvents({
   figure: Figure;
   onClose: () => void;
 }): ReactNode {
-  const paging = usePaging();
+  const paging = usePaging('events', figure.key);
   const query = useApi(EVENTS, { report, figure: figure.key, after: paging.after }, { live: false });
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   const close = (): void => {

@@ -14,7 +14,7 @@ const REPORTS = graphql(`
 `);
 
 export function ReportList(): ReactNode {
-  const paging = usePaging();
+  const paging = usePaging('reports');
   return (
     <Card flush>
       <Loaded query={useApi(REPORTS, { after: paging.after })}>

@@ -46,7 +46,7 @@ const VERDICTS = {
 };
 
 export function Studies(): ReactNode {
-  const paging = usePaging();
+  const paging = usePaging('studies');
   return (
     <Loaded query={useApi(STUDIES, { after: paging.after })}>
       {({ studies: { nodes, pageInfo } }) => (

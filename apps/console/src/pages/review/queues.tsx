@@ -32,7 +32,7 @@ export function isDialogOpen(): boolean {
 }
 
 export function ReviewQueue(): ReactNode {
-  const paging = usePaging();
+  const paging = usePaging('reviews');
   const empty = (
     <Empty title="Nothing waits for approval">A proposal comes here when its tier asks for a review.</Empty>
   );
@@ -47,7 +47,7 @@ export function ReviewQueue(): ReactNode {
 }
 
 export function LabelQueue(): ReactNode {
-  const paging = usePaging();
+  const paging = usePaging('labels');
   const empty = (
     <Empty title="Nothing waits for a label">
       A mature agent acts without review, and a sample of what it did comes here afterwards.
