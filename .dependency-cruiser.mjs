@@ -34,7 +34,7 @@ const PARTS = {
 
 /** So that the console reads a policy, finds differences and works out a gain as the server does. An index would bring in Node. */
 const SHARED_WITH_CONSOLE =
-  '^libs/(formats/src/yaml|json/src/(differences|draft|pointer|value)|stats/src/gain)\\.ts$';
+  '^libs/(formats/src/yaml|json/src/(differences|draft|pointer|summary|unseen|value)|stats/src/gain)\\.ts$';
 
 /** The SDK's published declarations know no aliases, so they name this by its path. */
 const SDK_TYPES = '^libs/contract/src/types\\.generated\\.ts$';

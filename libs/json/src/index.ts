@@ -9,6 +9,8 @@ export * from './pointer';
 export * from './redacted';
 export * from './round-trip';
 export * from './slices';
+export * from './summary';
 export * from './unsafe-number';
+export * from './unseen';
 export * from './value';
 export * from './work';
