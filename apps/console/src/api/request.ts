@@ -28,17 +28,21 @@ interface RequestOptions {
   signal?: AbortSignal;
   /** To try a key before signing in with it. */
   token?: string;
+  idempotencyKey?: string;
 }
 
 export async function request<Result, Variables>(
   document: TadaDocumentNode<Result, Variables>,
   variables: NoInfer<Variables>,
-  { signal, token: given }: RequestOptions = {},
+  { signal, token: given, idempotencyKey }: RequestOptions = {},
 ): Promise<Result> {
   const token = given ?? (await currentToken());
   const response = await send('/graphql', token, {
     method: 'POST',
-    headers: { 'content-type': 'application/json' },
+    headers: {
+      'content-type': 'application/json',
+      ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+    },
     body: JSON.stringify({ query: textOf(document), variables }),
     signal,
   });

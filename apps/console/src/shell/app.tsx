@@ -3,6 +3,7 @@ import { Suspense, useMemo, type ReactNode } from 'react';
 import { Route, Routes, useLocation } from 'react-router';
 import { CallbackPage } from './callback-page';
 import { credential, signOut } from '../credentials/credential';
+import { DialogHost } from '../forms/dialog-host';
 import { useLiveUpdates, useSessionStatus, type SessionStatus } from '../session/status';
 import { allows, SessionContext, type Session } from '../session/session';
 import { SignInPage } from './sign-in-page';
@@ -64,6 +65,7 @@ function SignedIn({ status, lostSinceMs }: { status: SessionStatus; lostSinceMs?
           </Suspense>
         </PageBoundary>
       </Frame>
+      <DialogHost />
     </SessionContext.Provider>
   );
 }

@@ -1,13 +1,12 @@
-import { Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { graphql } from '../../api/graphql';
-import { mutate, useApi } from '../../api/hooks';
+import { graphql, type ResultOf } from '../../api/graphql';
+import { useApi } from '../../api/hooks';
 import { fieldOf, listIn, textIn } from '../../domain/event-fields';
-import { JsonField } from '../../domain/json-field';
-import { parseJson } from '../../domain/parse-json';
 import { Who } from '../../domain/who';
+import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
+import { JsonField, readJson } from '../../forms/json-field';
 import { useSession } from '../../session/session';
-import { Card, Facts, JsonView, Loaded, Prose, ReasonButton, ReasonDialog, Time } from '../../ui';
+import { Card, Facts, JsonView, Loaded, Prose, Time } from '../../ui';
 
 const CARD = graphql(
   `query CardOf($agent: ID!) { card(agent: $agent) { position setBy setAt expiresAt bounded escalated forbidden document } }`,
@@ -22,8 +21,6 @@ const REMOVE = graphql(
 export function AlignmentCard({ agent }: { agent: string }): ReactNode {
   const { can } = useSession();
   const query = useApi(CARD, { agent });
-  const [draft, setDraft] = useState<string>();
-  const [expectedCard, setExpectedCard] = useState(0);
   const [isShown, setShown] = useState(false);
   const held = query.data?.card;
   const tools = (names: string[]): ReactNode =>
@@ -34,25 +31,13 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
     );
   const actions = can('operate') && query.data && (
     <>
-      <Button
-        variant="default"
-        size="xs"
-        onClick={() => {
-          setDraft(held?.document ? JSON.stringify(held.document, null, 2) : '');
-          setExpectedCard(held?.position ?? 0);
-        }}
-      >
+      <DialogButton size="xs" dialog={() => setCardDialog(agent, held)}>
         {held ? 'Replace card' : 'Set a card'}
-      </Button>
+      </DialogButton>
       {held && (
-        <ReasonButton
-          label="Remove card"
-          title={`Remove the card of ${agent}?`}
-          description="It is then bound by its grants alone."
-          danger
-          button={{ size: 'xs' }}
-          onConfirm={(reason) => mutate(REMOVE, { agent, reason })}
-        />
+        <DialogButton size="xs" dialog={() => removeCardDialog(agent)}>
+          Remove card
+        </DialogButton>
       )}
     </>
   );
@@ -93,31 +78,42 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
           )
         }
       </Loaded>
-      {draft !== undefined && (
-        <ReasonDialog
-          title={`Set the card of ${agent}`}
-          description="From then on it may call only the tools that the card lists, within its triggers and its limit on value."
-          confirm="Set card"
-          size="lg"
-          ready={draft.trim() !== ''}
-          onConfirm={async (reason) =>
-            mutate(SET, { agent, card: parseJson(draft, 'The card'), reason, expectedCard })
-          }
-          onClose={() => setDraft(undefined)}
-        >
-          <JsonField
-            data-autofocus
-
-            label="The card, as JSON of the Agent Alignment Protocol"
-            rows={12}
-
-            value={draft}
-            onChange={setDraft}
-          />
-        </ReasonDialog>
-      )}
     </Card>
   );
+}
+
+function setCardDialog(agent: string, held: ResultOf<typeof CARD>['card'] | undefined): Dialog {
+  return dialog({
+    id: `set card of ${agent}`,
+    title: `Set the card of ${agent}`,
+    description:
+      'From then on it may call only the tools that the card lists, within its triggers and its limit on value.',
+    confirm: 'Set card',
+    size: 'lg',
+    initial: { card: held?.document ? JSON.stringify(held.document, null, 2) : '' },
+    fields: (form) => (
+      <JsonField
+        form={form}
+        name="card"
+        label="The card, as JSON of the Agent Alignment Protocol"
+        rows={12}
+        data-autofocus
+      />
+    ),
+    submit: ({ card, reason }, send) =>
+      send(SET, { agent, card: readJson(card), reason, expectedCard: held?.position ?? 0 }),
+  });
+}
+
+function removeCardDialog(agent: string): Dialog {
+  return dialog({
+    id: `remove card of ${agent}`,
+    title: `Remove the card of ${agent}?`,
+    description: 'It is then bound by its grants alone.',
+    confirm: 'Remove card',
+    danger: true,
+    submit: ({ reason }, send) => send(REMOVE, { agent, reason }),
+  });
 }
 
 /** What the card says about a call's arguments, for those who may see the card as sent. */

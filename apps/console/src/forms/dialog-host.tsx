@@ -1,0 +1,284 @@
+import { Alert, Button, Modal, Progress, Textarea } from '@mantine/core';
+import { useDidUpdate } from '@mantine/hooks';
+import { notifyManager } from '@tanstack/react-query';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useLocation } from 'react-router';
+import { cache, erasuresSeen } from '../api/cache';
+import { ApiError } from '../api/request';
+import { useSession } from '../session/session';
+import { useStore } from '../store';
+import { begin, openDialog, type OpenDialog } from './dialog';
+import { ownerOf, warnBeforeLeaving } from './drafts';
+import { CheckedForm, commitTyping, showIssues, useField, useFields, type Form, type Values } from './form';
+import './forms.css';
+
+/** How long a dialog waits for the page behind it to catch up. */
+const REFRESH_MS = 2000;
+
+const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
+
+function editedNames({ values, initial }: OpenDialog): string[] {
+  return Object.keys(values).filter((name) => !isSame(values[name], initial[name]));
+}
+
+function wouldLoseSomething(open: OpenDialog): boolean {
+  const { isPending, isInDoubt } = open.submission.state.get();
+  return Boolean(isPending || isInDoubt || open.displaced?.length || editedNames(open).length);
+}
+
+warnBeforeLeaving(() => {
+  const open = openDialog.get();
+  return open !== undefined && wouldLoseSomething(open);
+});
+
+function refreshPage(): Promise<void> {
+  return cache.invalidateQueries({ predicate: ({ meta }) => meta?.live === true || meta?.isStatus === true });
+}
+
+/** Resolves once the page has drawn what `refreshing` fetched, or has had its time. */
+async function caughtUp(refreshing: Promise<unknown>, withinMs: number): Promise<void> {
+  await Promise.race([refreshing, new Promise((resolve) => setTimeout(resolve, withinMs))]);
+  await new Promise<void>((resolve) => notifyManager.schedule(resolve));
+}
+
+function close(open: OpenDialog): void {
+  if (openDialog.get() !== open) return;
+  openDialog.set(undefined);
+  setTimeout(() => {
+    if (openDialog.get() || document.activeElement !== document.body) return;
+    const { opener } = open;
+    (opener instanceof HTMLElement && opener.isConnected ? opener : document.querySelector('main'))?.focus({
+      preventScroll: true,
+    });
+  });
+}
+
+/** Keeps what the person typed, except over a value that someone else has changed since. */
+function startedAgain(open: OpenDialog): OpenDialog | undefined {
+  const described = open.describeAgain();
+  if (described?.id !== open.dialog.id) return undefined;
+  const next = begin(described, open);
+  const values = { ...next.initial };
+  const displaced = [];
+  for (const name of editedNames(open)) {
+    if (isSame(open.initial[name], next.initial[name])) values[name] = open.values[name] as unknown;
+    else displaced.push([open.values[name]].flat().join(', '));
+  }
+  return { ...next, values, displaced };
+}
+
+export function DialogHost(): ReactNode {
+  const open = useStore(openDialog);
+  const owner = ownerOf(useSession());
+  const isAnothers = open !== undefined && open.owner !== owner;
+  useEffect(() => {
+    if (isAnothers) openDialog.set(undefined);
+  }, [isAnothers]);
+  return open && !isAnothers && <ShownDialog key={open.serial} open={open} />;
+}
+
+function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
+  const { dialog, submission } = open;
+  const { workspace } = useSession();
+  const { isPending, isInDoubt, progress, error } = useStore(submission.state);
+  const form = useFields({
+    initial: open.values as Values & { reason: string },
+    validate: dialog.validate,
+    onChange: (values) => (open.values = values),
+  });
+  const [isAskingToLeave, setAskingToLeave] = useState(false);
+  const [placedError, setPlacedError] = useState<Error>();
+  const [restart, setRestart] = useState<'under way' | 'impossible'>();
+  const erasures = useStore(erasuresSeen);
+  const isErased = useRef(erasures).current !== erasures && dialog.quotesContent === true;
+  const isConflict = error instanceof ApiError && error.code === 'CONFLICT';
+  const isBusy = (isPending === true && progress === undefined) || restart === 'under way';
+  const confirmButton = useRef<HTMLButtonElement>(null);
+
+  // After the fields are enabled again, so that one of them can take the focus.
+  useEffect(() => {
+    if (!error) return;
+    confirmButton.current?.focus();
+    if (isConflict && dialog.uniqueField) form.setFieldError(dialog.uniqueField, error.message);
+    else if (!showIssues(form, error, dialog.aliases)) return;
+    setPlacedError(error);
+  }, [error]);
+
+  // Back closes a dialog only if nothing is lost by that.
+  useDidUpdate(() => {
+    if (!wouldLoseSomething(open)) close(open);
+  }, [useLocation().pathname]);
+
+  async function submit(typed: Values): Promise<void> {
+    if (submission.state.get().isPending || isBusy || isAskingToLeave || (isErased && !isInDoubt)) return;
+    const values = { ...typed, reason: (typed.reason as string).trim() };
+    confirmButton.current?.focus();
+    const answer = await submission.run((...tools) => dialog.submit(values, ...tools), dialog.patienceMs);
+    // Even a failure may have changed something.
+    const refreshing = refreshPage();
+    if (!answer) return;
+    await caughtUp(refreshing, REFRESH_MS);
+    if (openDialog.get() !== open) return;
+    close(open);
+    dialog.onDone?.(answer.result, values);
+  }
+
+  function leave(): void {
+    if (isBusy) return;
+    commitTyping();
+    if (isPending || !wouldLoseSomething(open)) close(open);
+    else setAskingToLeave(!isAskingToLeave);
+  }
+
+  async function startAgain(): Promise<void> {
+    setRestart('under way');
+    await caughtUp(Promise.allSettled([refreshPage(), dialog.refresh?.()]), 4 * REFRESH_MS);
+    const next = startedAgain(open);
+    if (!next) setRestart('impossible');
+    else if (openDialog.get() === open) openDialog.set(next);
+  }
+
+  const startAgainButton =
+    restart === 'impossible' ? (
+      <p>This can no longer be done from here. Copy any text that you want to keep, and then cancel.</p>
+    ) : (
+      <Button variant="default" size="xs" mt="xs" loading={isBusy} onClick={() => void startAgain()}>
+        Start again from what now holds
+      </Button>
+    );
+
+  return (
+    <Modal.Root
+      opened
+      size={dialog.size}
+      onClose={leave}
+      closeOnClickOutside={false}
+      returnFocus={false}
+      lockScroll={false}
+    >
+      <Modal.Overlay backgroundOpacity={0.35} />
+      <Modal.Content>
+        <Modal.Header role="none">
+          <Modal.Title>{dialog.title}</Modal.Title>
+          <Modal.CloseButton aria-label="Close" disabled={isBusy} />
+        </Modal.Header>
+        <Modal.Body>
+          <CheckedForm form={form} onSubmit={(values) => void submit(values)}>
+            <p className="dialog-workspace" data-danger={dialog.danger || undefined}>
+              In the workspace <strong>{workspace.name}</strong>
+            </p>
+            {dialog.description && !isErased && <div className="muted">{dialog.description}</div>}
+            <fieldset className="dialog-fields stack" disabled={isPending || isInDoubt}>
+              {!isErased && dialog.fields?.(form)}
+              {dialog.reason !== false && (
+                <ReasonField form={form} label={dialog.reason ?? 'Reason'} isFirst={!dialog.fields} />
+              )}
+            </fieldset>
+            {open.displaced && <StartedAgain displaced={open.displaced} />}
+            {isErased && !isPending && !isInDoubt && (
+              <Alert color="yellow" title="Some content was erased after this opened">
+                {startAgainButton}
+              </Alert>
+            )}
+            {error && isInDoubt && (
+              <Alert color="yellow" title="It is not known whether this was done">
+                <p className="prose">
+                  {error.message} Press “{dialog.confirm}” again: it is safe, and acts only once. The fields
+                  are locked until the server answers. {dialog.adviceInDoubt}
+                </p>
+              </Alert>
+            )}
+            {error && !isInDoubt && error !== placedError && (
+              <Alert
+                color="red"
+                className="failure"
+                title={isConflict ? 'Things have changed, so this was not done' : 'This was not done'}
+              >
+                <p className="prose">{error.message}</p>
+                {isConflict && !isErased && startAgainButton}
+              </Alert>
+            )}
+            {progress !== undefined && (
+              <div>
+                <Progress value={progress * 100} aria-label="Progress" />
+                <p className="muted small">The server is working on it, and goes on if you close this.</p>
+              </div>
+            )}
+            {isAskingToLeave ? (
+              <div key="leave" className="dialog-buttons">
+                <strong role="alert">
+                  {isInDoubt
+                    ? 'Leave without knowing? Check Activity before you do it anew.'
+                    : 'Discard what you entered?'}
+                </strong>
+                <Button variant="default" autoFocus onClick={() => setAskingToLeave(false)}>
+                  {isInDoubt ? 'Stay' : 'Keep editing'}
+                </Button>
+                <Button variant="light" color="red" onClick={() => close(open)}>
+                  {isInDoubt ? 'Leave' : 'Discard'}
+                </Button>
+              </div>
+            ) : (
+              <div key="act" className="dialog-buttons">
+                {isBusy && (
+                  <span role="status" className="muted">
+                    Waiting for the server…
+                  </span>
+                )}
+                <Button variant="default" disabled={isBusy} onClick={leave}>
+                  {progress === undefined ? 'Cancel' : 'Leave it running'}
+                </Button>
+                {/* It is never disabled, which would drop the focus. */}
+                <Button
+                  ref={confirmButton}
+                  type="submit"
+                  color={dialog.danger ? 'red' : undefined}
+                  aria-busy={isPending}
+                  data-autofocus={(!dialog.fields && dialog.reason === false) || undefined}
+                >
+                  {dialog.confirm}
+                </Button>
+              </div>
+            )}
+          </CheckedForm>
+        </Modal.Body>
+      </Modal.Content>
+    </Modal.Root>
+  );
+}
+
+function ReasonField({
+  form,
+  label,
+  isFirst,
+}: {
+  form: Form<Values & { reason: string }>;
+  label: string;
+  isFirst: boolean;
+}): ReactNode {
+  return (
+    <Textarea
+      {...useField({ form, name: 'reason', label })}
+      description="It goes on the record, with your name."
+      rows={3}
+      data-autofocus={isFirst || undefined}
+    />
+  );
+}
+
+function StartedAgain({ displaced }: { displaced: string[] }): ReactNode {
+  return (
+    <Alert color="blue" title="This now shows what holds">
+      <p>Read it again before you confirm.</p>
+      {displaced.map((text, index) => (
+        <Textarea
+          key={index}
+          readOnly
+          mt="xs"
+          label="You had entered this, in a field that has since changed"
+          value={text}
+        />
+      ))}
+    </Alert>
+  );
+}
