@@ -10,7 +10,7 @@ const LAYERS = {
   formats: ['json', 'stats', 'events'],
   contract: ['json'],
   client: ['json', 'contract'],
-  documents: ['formats', 'contract'],
+  documents: ['json', 'formats', 'contract'],
   engine: [
     'json',
     'stats',

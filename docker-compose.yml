@@ -14,6 +14,7 @@ x-server: &server
     DOCKET_KURRENTDB_URL: kurrentdb://kurrentdb:2113?tls=false
     DOCKET_SIGNING_KEY: ${DOCKET_SIGNING_KEY:?set DOCKET_SIGNING_KEY}
     DOCKET_ADMIN_KEY: ${DOCKET_ADMIN_KEY:?set DOCKET_ADMIN_KEY}
+    DOCKET_PUBLIC_URL: ${DOCKET_PUBLIC_URL:-}
   networks: [default, database, copy]
   depends_on:
     migrate: { condition: service_completed_successfully }

@@ -1,13 +1,16 @@
+import { markUnseen } from '@docket/json';
+
 export interface ReportFlags {
   json?: boolean;
 }
 
 const PROGRESS_INTERVAL_MS = { terminal: 100, log: 2000 };
 
-/** Agents write much of what is printed, and none of it may drive the terminal. */
+/** Agents write much of what is printed, and none of it may drive the terminal or pass unseen. */
 function printable(text: string): string {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return text.replace(/[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu, escape);
+  const escape = (char: string): string =>
+    char.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return markUnseen(text.replace(/[\t\r]/g, escape), escape);
 }
 
 export function print(lines: string[]): void {

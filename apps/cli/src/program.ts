@@ -13,6 +13,7 @@ import { addHistoryCommands } from './usage/histories';
 import { addMonitorCommands } from './usage/monitors';
 import { addReporting } from './usage/reporting';
 import { addStorageCommands } from './usage/storage';
+import { addWebhookCommands } from './usage/webhooks';
 
 const STANDING_COMMANDS: [usage: string, mutation: StandingCommand, description: string][] = [
   ['halt', 'halt', 'Deny all proposals and claims in the workspace'],
@@ -104,6 +105,7 @@ export function buildProgram(version: string): Command {
     .action(async (principal: string, flags: StandingFlags) =>
       (await import('./commands/standing.js')).disableKey(principal, flags),
     );
+  addWebhookCommands(program);
   addStorageCommands(program);
   addAgentCommands(program);
   addMonitorCommands(program);

@@ -39,7 +39,8 @@ export type Standing = "ACTIVE" | "SUSPENDED" | "HALTED" | "REVOKED";
 export type CellVerdict = "RESTART" | "CONTINUE" | "ABSTAIN";
 export type MemberKind = "OBJECT" | "ARRAY" | "VALUE";
 export type RuleKind = "GRANT" | "POLICY" | "CARD";
-export type WebhookEventType = "ObserverTransitioned" | "ReviewRequested" | "MaturityChanged";
+export type WebhookEventType = "ObserverTransitioned" | "ReviewRequested" | "SampleDrawn" | "MaturityChanged";
+export type WebhookFormat = "STANDARD" | "SLACK";
 
 export interface AttemptInput {
     task: string;
@@ -234,6 +235,7 @@ export interface StudyInput {
 export interface WebhookInput {
     name: string;
     url: string;
+    format?: Nullable<WebhookFormat>;
     types?: Nullable<WebhookEventType[]>;
     reason: string;
 }
@@ -894,6 +896,7 @@ export interface Proposal {
     hidden: boolean;
     tree?: Nullable<string>;
     patch?: Nullable<JSON>;
+    difference?: Nullable<PatchDifference>;
     baseVersion?: Nullable<Position>;
     tool?: Nullable<string>;
     args?: Nullable<JSON>;
@@ -908,6 +911,13 @@ export interface Proposal {
     review?: Nullable<Review>;
     label?: Nullable<Label>;
     events: Event[];
+}
+
+export interface PatchDifference {
+    changes: TreeChange[];
+    changeCount: Count;
+    applies: boolean;
+    stale: boolean;
 }
 
 export interface ProposalResult {
@@ -1104,6 +1114,7 @@ export interface ReviewItemConnection {
     nodes: ReviewItem[];
     pageInfo: PageInfo;
     totalCount: Count;
+    ids: string[];
 }
 
 export interface ReviewItem {
@@ -1123,6 +1134,7 @@ export interface LabelItemConnection {
     nodes: LabelItem[];
     pageInfo: PageInfo;
     totalCount: Count;
+    ids: string[];
 }
 
 export interface LabelItem {
@@ -1255,6 +1267,7 @@ export interface WebhookRemoval {
 export interface Webhook {
     name: string;
     url: string;
+    format: WebhookFormat;
     types: WebhookEventType[];
     position: Position;
     nextPosition: Position;

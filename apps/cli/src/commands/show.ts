@@ -1,4 +1,4 @@
-import { DocketError, type DocketClient, type Judgment, type Proposal } from '@docket/client';
+import { DocketError, type DocketClient, type Judgment, type Proposal, type TreeValue } from '@docket/client';
 import type { DataOf } from '@docket/events';
 import { connect } from '../connect';
 import { describeGrant, describeOutcome, describeReason, fields, GRANT, who } from '../histories/describe';
@@ -9,6 +9,7 @@ const PROPOSAL = `query ($id: ID!) {
   proposal(id: $id) {
     id time agent status code explanation fullExplanation decidedPosition policyVersion shadow imported drill tiers deadline
     reasons { stage rule path message } tree patch hidden tool args justification reference claimed outcome
+    difference { applies stale changeCount changes { path before { exists value tooLarge } after { exists value tooLarge } } }
     allowedBy { ${GRANT} } deniedBy { ${GRANT} }
     judgments { position monitor verdict rationale builtIn }
     review { position reviewer approved reason } label { position labelledBy truth unit }
@@ -52,6 +53,7 @@ function describe(proposal: Proposal): string[] {
         'Patch',
         tree && [`on tree:${tree}`, ...[proposal.patch ?? []].flat().map((each) => JSON.stringify(each))],
       ],
+      ['Difference', describeDifference(proposal)],
       ['Its reason', proposal.justification],
       ['Decided', decided && `on ${showTime(decided.time)}${policy}`],
       ['Waits until', deadline && showTime(deadline)],
@@ -76,6 +78,23 @@ function describe(proposal: Proposal): string[] {
       ],
       ['Events', events.map(({ position }) => position).join(', ')],
     ]),
+  ];
+}
+
+function describeDifference({ difference }: Proposal): string[] {
+  if (!difference) return [];
+  const { applies, stale, changes, changeCount } = difference;
+  if (!applies) return ['none: the patch does not fit the tree'];
+  const side = ({ exists, tooLarge, value }: TreeValue): string =>
+    tooLarge ? '(too large to show)' : exists ? JSON.stringify(value) : '(nothing)';
+  return [
+    ...(stale
+      ? ['A value that it touches has changed since it was proposed, so it can no longer pass.']
+      : []),
+    ...changes.map(
+      ({ path, before, after }) => `${path || '(the whole tree)'}: ${side(before)} -> ${side(after)}`,
+    ),
+    ...(changeCount > changes.length ? [`and ${changeCount - changes.length} more`] : []),
   ];
 }
 

@@ -3,7 +3,12 @@ import { input } from '../definition';
 import { id, reason } from '../fields';
 
 /** Conclusions with no content, so that a webhook can carry none. */
-const webhookEventType = z.enum(['ObserverTransitioned', 'ReviewRequested', 'MaturityChanged']);
+const webhookEventType = z.enum([
+  'ObserverTransitioned',
+  'ReviewRequested',
+  'SampleDrawn',
+  'MaturityChanged',
+]);
 export type WebhookEventType = z.infer<typeof webhookEventType>;
 
 export const webhookEvents = {
@@ -13,6 +18,8 @@ export const webhookEvents = {
       name: id,
       receiver: z.string(),
       types: z.array(webhookEventType).min(1, 'must hold at least one type'),
+      /** Absent for Standard Webhooks. */
+      format: z.literal('SLACK').optional(),
     },
     z.strictObject({ path: z.string(), sealedPath: z.string().optional(), reason }),
   ),

@@ -8,6 +8,7 @@ export interface Webhook {
   /** If `path` is redacted: the original, under the server's key. */
   readonly sealedPath?: string;
   readonly types: readonly WebhookEventType[];
+  readonly format?: 'SLACK';
   readonly registeredAt: number;
   /** Names this registration alone, even where a restore from backup uses its position again. */
   readonly registration: string;

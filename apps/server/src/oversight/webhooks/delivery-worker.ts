@@ -95,18 +95,13 @@ export class DeliveryWorker {
   }
 
   private async attempt(stored: StoredProgress, progress: Progress, event: StoredEvent): Promise<unknown> {
-    const { store, sender, signer, settings } = this.dependencies;
+    const { store, settings } = this.dependencies;
     const webhook = await this.current();
     const lease = webhook && (await store.replace(stored, leased(progress, settings.nowMs())));
     if (!lease) return this.pause(PAUSE_MS);
     let outcome: Progress = { ...progress, leasedUntilMs: undefined };
     try {
-      const message = messageFor(signer, webhook, event, settings.nowMs());
-      const path = openPath(signer, webhook);
-      const failure: SendFailure | undefined =
-        path === undefined
-          ? { cause: 'Its URL cannot be read under this signing key. Register it again.' }
-          : await sender.send({ ...webhook, path }, message, this.stopping.signal);
+      const failure = await this.send(webhook, event);
       this.report(progress, failure?.cause);
       outcome = failure
         ? afterFailure(progress, failure, settings.nowMs(), Math.random())
@@ -114,6 +109,19 @@ export class DeliveryWorker {
     } finally {
       await store.replace(lease, outcome);
     }
+  }
+
+  private async send(webhook: Webhook, event: StoredEvent): Promise<SendFailure | undefined> {
+    const { sender, signer, settings } = this.dependencies;
+    const path = openPath(signer, webhook);
+    if (path === undefined)
+      return { cause: 'Its URL cannot be read under this signing key. Register it again.' };
+    const message = messageFor(webhook, event, {
+      signer,
+      settings,
+      calendar: this.workspace.ledger.calendar,
+    });
+    return 'cause' in message ? message : sender.send({ ...webhook, path }, message, this.stopping.signal);
   }
 
   /** The cursor is in a part of the ledger that a restore gave up. All before the restore was behind it. */

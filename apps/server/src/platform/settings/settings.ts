@@ -38,6 +38,7 @@ export function readSettings(environment: NodeJS.ProcessEnv, flags: ServeFlags =
     demo: flags.demo ?? false,
     recoverAdmin: flags.recoverAdmin,
     webhookNetworks: variable('DOCKET_WEBHOOK_NETWORKS'),
+    publicUrl: readPublicUrl(variable('DOCKET_PUBLIC_URL')),
     signIn: readSignInSettings(Object.keys(environment), variable),
     logLevel: variable('DOCKET_LOG_LEVEL') ?? 'info',
     snapshotEveryEvents: wholeNumber(
@@ -58,6 +59,16 @@ export function readSettings(environment: NodeJS.ProcessEnv, flags: ServeFlags =
     throw new SettingsError(`DOCKET_LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}.`);
   }
   return settings;
+}
+
+/** The console works only at the root of its origin. */
+function readPublicUrl(text: string | undefined): string | undefined {
+  if (text === undefined) return undefined;
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw new SettingsError(
+    'DOCKET_PUBLIC_URL must be an https:// or http:// address with no path, such as https://docket.example.com.',
+  );
 }
 
 function readLimits(names: string[], variable: (name: string) => string | undefined): Limits {

@@ -36,6 +36,11 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['requestId', ['REVIEWER', 'AGENT'], UNDER_DENY],
     ['allowedBy deniedBy schema invariant card attempt claimed outcome review', ['REVIEWER', 'AGENT']],
     ['drill label', ['REVIEWER']],
+    [
+      'difference',
+      ['REVIEWER'],
+      'Of a patch that was put to review or drawn for a label, or whose places it may read. Never of a place under a `DENY`',
+    ],
     ['fullExplanation', NOBODY_ELSE],
   ],
   Reason: [
@@ -60,12 +65,13 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['justification', ['MONITOR'], 'Under `showJustification`'],
   ],
   AssignmentPage: [['nodes cursor', ['MONITOR']]],
-  ReviewItemConnection: [['nodes pageInfo totalCount', ['REVIEWER'], 'Without hidden patches']],
+  ReviewItemConnection: [['nodes pageInfo totalCount ids', ['REVIEWER'], 'Without hidden patches']],
   ReviewItem: [['proposal tiers deadline difference', ['REVIEWER']]],
   PendingDifference: [['changes changeCount stale', ['REVIEWER']]],
+  PatchDifference: [['changes changeCount applies stale', ['REVIEWER']]],
   TreeChange: [['path before after', ['REVIEWER']]],
   TreeValue: [['exists value tooLarge version', ['REVIEWER']]],
-  LabelItemConnection: [['nodes pageInfo totalCount', ['REVIEWER'], 'Without hidden patches']],
+  LabelItemConnection: [['nodes pageInfo totalCount ids', ['REVIEWER'], 'Without hidden patches']],
   LabelItem: [['proposal tiers deadline', ['REVIEWER']]],
 
   Event: [

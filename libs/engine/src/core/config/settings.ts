@@ -18,6 +18,8 @@ export abstract class Settings {
   abstract logLevel: string;
   /** The private networks that webhooks may be sent to. */
   abstract webhookNetworks?: string;
+  /** The origin at which people reach the console. */
+  abstract publicUrl?: string;
   abstract signIn?: SignInSettings;
   abstract snapshotEveryEvents: number;
   abstract limits: Limits;

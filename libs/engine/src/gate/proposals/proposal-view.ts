@@ -1,10 +1,11 @@
 import type { Event, Grant, Judgment, Label, Proposal, Review } from '@docket/contract';
 import { findEvent, labelIn, labelOf, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
-import { lastDeadline } from '@docket/kernel';
+import { lastDeadline, type Preview } from '@docket/kernel';
 import { hashLeaf } from '@docket/proof';
 import { eventView } from '../../core/reading/event-view';
 import type { Caller } from '../../core/workspaces/caller';
 import { loadGrants } from '../grants/grant-view';
+import { differenceOf } from './difference';
 import {
   canStillJudge,
   hidesExplanation,
@@ -16,9 +17,13 @@ import {
 } from './visibility';
 
 /** GraphQL calls a function only if its field is asked for. */
-export interface ProposalView extends Omit<Proposal, 'allowedBy' | 'deniedBy' | 'events' | 'leafHash'> {
+export interface ProposalView extends Omit<
+  Proposal,
+  'allowedBy' | 'deniedBy' | 'difference' | 'events' | 'leafHash'
+> {
   allowedBy: () => Promise<Grant[]>;
   deniedBy: () => Promise<Grant[]>;
+  difference: () => Promise<Preview | undefined>;
   events: () => Event[];
   leafHash: () => Promise<string | undefined>;
 }
@@ -75,6 +80,7 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     label: labelView(later),
     tree: data.tree ?? content.tree,
     patch: content.patch,
+    difference: () => differenceOf(proposalEvents, caller),
     baseVersion: data.baseVersion,
     tool: data.tool ?? content.tool,
     args: content.args,

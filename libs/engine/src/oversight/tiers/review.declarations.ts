@@ -1,9 +1,7 @@
 import {
   Calendar,
-  isHiddenFrom,
   labelHistoryOf,
   policyOf,
-  previewOf,
   requireTier,
   secondsAfter,
   type Preview,
@@ -33,10 +31,10 @@ interface Entry {
 
 interface Item extends Entry {
   proposal: ProposalView;
-  difference: () => Promise<Preview>;
+  difference: () => Promise<Omit<Preview, 'applies'>>;
 }
 
-type Queue = Page<Item> & { totalCount: number };
+type Queue = Page<Item> & { totalCount: number; ids: string[] };
 
 export const ReviewQueueQuery = query('reviewQueue', {
   roles: ['REVIEWER', 'OPERATOR', 'AUDITOR'],
@@ -96,25 +94,22 @@ async function queue(
   });
   const shown = await withoutHidden({ ...caller, size }, wanted);
   const entries = new Map(shown.map((entry) => [entry.position, entry]));
-  const positions = [...entries.keys()].filter((position) => position >= from).sort((a, b) => a - b);
+  const all = [...entries.keys()].sort((a, b) => a - b);
+  const positions = all.filter((position) => position >= from);
   const page = await loadPage(caller, positions, most, async (part) =>
     (await loadProposals({ ...caller, size }, part)).map((proposal) => ({
       ...(entries.get(proposal.position) as Entry),
       proposal,
       bytes: proposal.bytes,
-      difference: () =>
-        readState(caller, undefined, ({ state, time }) => previewFor(caller, state, proposal.position, time)),
+      difference: () => pendingDifference(proposal),
     })),
   );
-  return { ...page, totalCount: entries.size };
+  return { ...page, totalCount: all.length, ids: all.map(String) };
 }
 
-/** The tree may have changed since the queue was read, so that the difference would now show a denied place. */
-function previewFor({ principal }: Caller, state: WorkspaceState, proposal: number, time: string): Preview {
-  const submitted = state.undecided.get(proposal);
-  return submitted && isHiddenFrom(state, principal, submitted, time)
-    ? { changes: [], changeCount: 0, stale: false }
-    : previewOf(state, proposal);
+async function pendingDifference(proposal: ProposalView): ReturnType<Item['difference']> {
+  const found = await proposal.difference();
+  return found && !found.stale ? found : { changes: [], changeCount: 0, stale: found !== undefined };
 }
 
 function awaitingReview(state: WorkspaceState): Entry[] {

@@ -2,6 +2,7 @@ import type { Webhook as WebhookView, WebhookRegistration, WebhookRemoval } from
 import { Refusal, requireEvent, type WebhookEventType } from '@docket/events';
 import type { Webhook } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
+import { Settings } from '../../core/config/settings';
 import { readState } from '../../core/reading/read-state';
 import { record, recordAndRead } from '../../core/writing/record-input';
 import { AddressGuard } from './address-guard';
@@ -10,8 +11,9 @@ import type { Progress } from './progress';
 import { ProgressStore } from './progress-store';
 import { readReceiverUrl } from './receiver-url';
 import { sealPath } from './sealed-path';
+import { checkSlackWebhook, SLACK_TYPES } from './slack-message';
 
-const ALL_TYPES: WebhookEventType[] = ['ObserverTransitioned', 'ReviewRequested', 'MaturityChanged'];
+const STANDARD_TYPES: WebhookEventType[] = ['ObserverTransitioned', 'ReviewRequested', 'MaturityChanged'];
 
 export const WebhooksQuery = query('webhooks', {
   roles: ['OPERATOR', 'AUDITOR'],
@@ -30,12 +32,15 @@ export const WebhooksQuery = query('webhooks', {
 
 export const RegisterWebhookCommand = command('registerWebhook', {
   records: 'WebhookRegistered',
-  inject: [AddressGuard],
-  async run(caller, { input }, guard): Promise<WebhookRegistration> {
+  inject: [AddressGuard, Settings],
+  async run(caller, { input }, guard, { publicUrl }): Promise<WebhookRegistration> {
     const { name, reason } = input;
     const { receiver, path } = readReceiverUrl(input.url, guard);
     const stored = sealPath(caller.workspace.signer, caller.workspace.ledger.redactor(), receiver, path);
-    const data = { name, receiver, types: [...new Set(input.types ?? ALL_TYPES)] };
+    const format = input.format === 'SLACK' ? input.format : undefined;
+    const types = [...new Set(input.types ?? (format ? SLACK_TYPES : STANDARD_TYPES))];
+    if (format) checkSlackWebhook(types, publicUrl);
+    const data = { name, receiver, types, format };
     const webhook = await recordAndRead(
       caller,
       { type: 'WebhookRegistered', data, content: { ...stored, reason } },
@@ -61,6 +66,7 @@ function webhookView(webhook: Webhook, progress: Progress | undefined, size: num
   return {
     name,
     url: receiver + path,
+    format: webhook.format ?? 'STANDARD',
     types: [...types],
     position: registeredAt,
     nextPosition,

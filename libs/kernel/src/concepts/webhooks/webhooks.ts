@@ -22,7 +22,8 @@ export const webhooks: Decider<'WebhookRegistered' | 'WebhookRemoved'> = {
     },
   },
   evolve: {
-    WebhookRegistered(state, { position, data: { name, receiver, types }, content: { path, sealedPath } }) {
+    WebhookRegistered(state, { position, data, content: { path, sealedPath } }) {
+      const { name, receiver, types, format } = data;
       const registration = `${state.origin}/${position}`;
       state.webhooks.set(name, {
         name,
@@ -30,6 +31,7 @@ export const webhooks: Decider<'WebhookRegistered' | 'WebhookRemoved'> = {
         path,
         sealedPath,
         types,
+        format,
         registeredAt: position,
         registration,
       });

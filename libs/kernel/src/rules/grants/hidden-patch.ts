@@ -20,6 +20,7 @@ import { matchesBeneath } from '../resources/pattern';
 import { Rights } from './rights';
 import type { Rule } from './rule';
 import type { Holder } from './rule-index';
+import type { TreeReader } from './visible';
 
 type Submitted = LedgerEvent<'ProposalSubmitted'>;
 
@@ -48,6 +49,16 @@ export function isHiddenFrom(
     return found.length > 0;
   }
   return denialsInText(state, reader, submitted, time).some((grant) => !clearOf.includes(grant));
+}
+
+/** Whether the patch's before and after in this tree, which may be of the past, would show a denied place. */
+export function isHiddenIn(
+  tree: Json,
+  submitted: Submitted,
+  { state, principal, time }: TreeReader,
+): boolean {
+  if (!isDeniedIn(state, principal, submitted.data.tree ?? '', time)) return false;
+  return denialsInTree(state, principal, submitted, time, tree)?.length !== 0;
 }
 
 export function hiddenPatchRefusal(proposal: number, reader: string): Refusal {
@@ -112,9 +123,9 @@ function denialsInTree(
   holder: Holder,
   { data, content }: Submitted,
   time: string,
+  value = state.trees.get(data.tree ?? '')?.value,
 ): number[] | undefined {
-  const { tree = '' } = data;
-  const [value, operations] = [state.trees.get(tree)?.value, operationsIn(content.patch)];
+  const [tree = '', operations] = [data.tree, operationsIn(content.patch)];
   if (value === undefined || !operations) return undefined;
   const work = new WorkBudget(state.limits.treeBytes);
   const rights = new Rights(state, holder, time, work);
@@ -168,7 +179,7 @@ function denialsAlong(rights: Rights, tree: string, path: Path): Rule[] {
   );
 }
 
-function operationsIn(patch: Json | undefined): Operation[] | undefined {
+export function operationsIn(patch: Json | undefined): Operation[] | undefined {
   try {
     return parsePatch(patch);
   } catch (error) {
@@ -177,7 +188,7 @@ function operationsIn(patch: Json | undefined): Operation[] | undefined {
   }
 }
 
-function pathsOf(operation: Operation): Path[] {
+export function pathsOf(operation: Operation): Path[] {
   return 'from' in operation ? [operation.from, operation.path] : [operation.path];
 }
 

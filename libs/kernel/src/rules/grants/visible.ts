@@ -65,6 +65,19 @@ export function readTree(
   return { version: tree.version, value: filter(node, path) };
 }
 
+/** Whether the reader's grants allow all that is at and beneath each path. */
+export function mayReadAll(
+  name: string,
+  { value }: Tree,
+  paths: Path[],
+  { principal, state, time }: TreeReader,
+): boolean {
+  const rights = new Rights(state, principal, time);
+  const meter = new StepMeter(state.limits.expressionSteps);
+  const access = new TreeAccess(rights, name, value, value, () => meter);
+  return rights.hasAnyOn(name) && paths.every((path) => access.unreadable(path).length === 0);
+}
+
 /** A hidden element before a shown one becomes null, so that indices stay valid in a patch. */
 function toArray(entries: [string, Json][]): Json[] {
   const items: (Json | undefined)[] = [];
