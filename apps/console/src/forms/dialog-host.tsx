@@ -164,10 +164,12 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
         </Modal.Header>
         <Modal.Body>
           <CheckedForm form={form} onSubmit={(values) => void submit(values)}>
-            <p className="dialog-workspace" data-danger={dialog.danger || undefined}>
+            <p className="dialog-workspace" data-dialog={dialog.id} data-danger={dialog.danger || undefined}>
               In the workspace <strong>{workspace.name}</strong>
             </p>
-            {dialog.description && !isErased && <div className="muted">{dialog.description}</div>}
+            {dialog.description && !isErased && (
+              <div className="dialog-description muted">{dialog.description}</div>
+            )}
             <fieldset className="dialog-fields stack" disabled={isPending || isInDoubt}>
               {!isErased && dialog.fields?.(form)}
               {dialog.reason !== false && (

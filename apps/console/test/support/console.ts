@@ -4,7 +4,7 @@ import { findChromium, launchChromium } from '@test/chromium';
 import { spawnServer, type ServerProcess } from '@test/process';
 import { scratchFolder } from '@test/stores';
 import axe from 'axe-core';
-import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
+import type { Browser, BrowserContext, BrowserContextOptions, Locator, Page } from 'playwright-core';
 
 const LAPTOP = { width: 1366, height: 850 };
 export const PHONE = { width: 390, height: 844 };
@@ -17,6 +17,8 @@ export class Console {
   admin!: Api;
   /** Uncaught errors, breaches of the content security policy and requests to other servers. */
   readonly faults: string[] = [];
+  /** Those that stay open from one test to the next. */
+  readonly kept = new Set<BrowserContext>();
 
   as(key: string) {
     return new Api(this.server.url, key);
@@ -25,7 +27,11 @@ export class Console {
   /** A tab of its own, signed in as the demo's admin unless `key` is another's, or null for nobody's. */
   async open(
     path: string,
-    { key = this.key, ...options }: { key?: string | null } & BrowserContextOptions = {},
+    {
+      key = this.key,
+      isKept,
+      ...options
+    }: { key?: string | null; isKept?: boolean } & BrowserContextOptions = {},
   ) {
     const context = await this.browser.newContext({
       viewport: LAPTOP,
@@ -33,6 +39,7 @@ export class Console {
       baseURL: this.server.url,
       ...options,
     });
+    if (isKept) this.kept.add(context);
     context.setDefaultTimeout(30_000);
     const page = await context.newPage();
     page.on('pageerror', (error) => this.faults.push(String(error)));
@@ -70,7 +77,7 @@ export function describeConsole(
       app.admin = new Api(app.server.url, app.key);
     });
     afterEach(async () => {
-      for (const context of app.browser.contexts()) await context.close();
+      for (const context of app.browser.contexts()) if (!app.kept.has(context)) await context.close();
       expect(app.faults.splice(0)).toEqual([]);
     });
     afterAll(() => Promise.all([app.browser?.close(), app.server?.stop()]));
@@ -99,22 +106,22 @@ export async function settled(page: Page) {
   await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
 }
 
-/** Axe finds no serious fault, and nothing sticks out sideways, on a laptop or on a phone. */
-export async function expectAccessible(page: Page) {
+/** Axe finds no fault in the page or a `part` of it, and nothing sticks out sideways on a phone. */
+export async function expectAccessible(page: Page, part?: string) {
   await settled(page);
-  await page.evaluate(`globalThis.axe || (() => { ${axe.source} })()`);
-  const { violations } = await page.evaluate<axe.AxeResults>(`axe.run({ resultTypes: ['violations'] })`);
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  if (!(await page.evaluate('"axe" in globalThis'))) await page.evaluate(`(() => { ${axe.source} })()`);
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    `axe.run(${part ? JSON.stringify(part) : 'document'}, { resultTypes: ['violations'] })
+      .then(({ violations }) => ({ violations }))`,
+  );
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  const size = page.viewportSize()!;
+  const overflow = () =>
+    page.evaluate<number>(
+      `((box) => box.scrollWidth - box.clientWidth)(document.querySelector(${JSON.stringify(part ?? 'html')}))`,
+    );
   await page.setViewportSize(PHONE);
-  for (let tries = 0; tries < 50 && (await overflowOf(page)) > 0; tries++) await page.waitForTimeout(100);
-  expect({ page: page.url(), overflow: await overflowOf(page) }).toMatchObject({
-    page: page.url(),
-    overflow: 0,
-  });
-  await page.setViewportSize(LAPTOP);
-}
-
-function overflowOf(page: Page) {
-  return page.evaluate<number>('document.documentElement.scrollWidth - document.documentElement.clientWidth');
+  for (let tries = 0; tries < 50 && (await overflow()) > 0; tries++) await page.waitForTimeout(100);
+  expect({ page: page.url(), overflow: await overflow() }).toEqual({ page: page.url(), overflow: 0 });
+  await page.setViewportSize(size);
 }

@@ -1,0 +1,203 @@
+// Puts a dialog through what broke dialogs before: a second person at work, a slow answer and a cut one.
+import { eventually, type Api } from '@test/api';
+import { ADMIN_KEY } from '@test/process';
+import type { Locator, Page, Request, Route } from 'playwright-core';
+import { expectAccessible, press, seeText, type Console } from './console';
+
+interface Stage {
+  /** Where the dialog is opened. */
+  path: string;
+  /** To act in another workspace than the empty one that was given. */
+  admin?: Api;
+}
+
+export interface DialogCase<S extends Stage = any> {
+  name: string;
+  /** `admin` has an empty workspace of its own, and is who uses the dialog. All cases share `demo`. */
+  setUp: (admin: Api, demo: Api) => Promise<S>;
+  /** The button that opens it, or the steps that do. */
+  open: string | ((page: Page, stage: S) => Promise<unknown>);
+  /** The fields other than the reason. */
+  fill?: (dialog: Locator, stage: S) => Promise<unknown>;
+  /** What a second admin, whose id is "colleague", does while it is open. */
+  meanwhile: (colleague: Api, stage: S) => Promise<unknown>;
+  /** What the dialog must then say. Without this, it must go through all the same. */
+  conflict?: string | RegExp;
+  /** After the conflict the act no longer applies, so that there is no starting again. */
+  isThenGone?: boolean;
+  /** The type of the event that it records once, or else a count that it raises by one. */
+  effect: string | ((admin: Api, stage: S) => Promise<number>);
+  /** Anything more to expect, once it has acted. */
+  after?: (page: Page, admin: Api, stage: S) => Promise<unknown>;
+}
+
+/** Works out the type of a case's stage. */
+export function dialogCase<S extends Stage>(described: DialogCase<S>): DialogCase {
+  return described;
+}
+
+export class DialogHarness {
+  /** The ids of the dialogs, and the names of the mutations, that have been through it. */
+  readonly dialogs = new Set<string>();
+  readonly mutations = new Set<string>();
+  private page!: Page;
+  private readonly unanswered = new Set<Request>();
+  private demoColleague?: Api;
+  private isPageSpoilt = true;
+
+  constructor(private readonly app: Console) {}
+
+  async run(row: DialogCase) {
+    // Loading the console costs more than a case does, so one page serves until a case fails.
+    if (this.isPageSpoilt) await this.openPage();
+    this.isPageSpoilt = true;
+    let { stage, admin } = await this.begin(row);
+    await expectAccessible(this.page, '[role=dialog]');
+
+    await this.meetColleague(row, stage, admin);
+    if (row.isThenGone) ({ stage, admin } = await this.begin(row));
+
+    const before = await this.count(row, stage, admin);
+    await this.answerSlowlyThenCut();
+    expect(await this.count(row, stage, admin)).toBe(before + 1);
+    await row.after?.(this.page, admin, stage);
+    this.isPageSpoilt = false;
+  }
+
+  private get dialog() {
+    return this.page.getByRole('dialog').filter({ has: this.page.locator('[data-dialog]') });
+  }
+
+  private get confirmButton() {
+    return this.dialog.locator('button[type=submit]');
+  }
+
+  private async openPage() {
+    await this.page?.context().close();
+    this.unanswered.clear();
+    this.page = await this.app.open('/', { key: null, isKept: true });
+    this.page.on('request', (request) => request.url().endsWith('/graphql') && this.unanswered.add(request));
+    this.page.on('requestfinished', (request) => this.unanswered.delete(request));
+    this.page.on('requestfailed', (request) => this.unanswered.delete(request));
+    this.page.on('dialog', (warning) => void warning.accept());
+  }
+
+  private async begin(row: DialogCase) {
+    const { page, app } = this;
+    const fresh = await app.as(ADMIN_KEY).newWorkspace();
+    const stage = await row.setUp(fresh, app.admin);
+    const admin: Api = stage.admin ?? fresh;
+    const { name } = await admin.ask('{ workspace { name } }');
+    const address = `${admin.url}${stage.path}#key=${encodeURIComponent(admin.key!)}`;
+    if (page.url().startsWith(admin.url)) {
+      await page.evaluate(`history.pushState(null, '', ${JSON.stringify(address)});
+        dispatchEvent(new Event('hashchange'));
+        dispatchEvent(new Event('popstate'))`);
+    } else {
+      await page.goto(address);
+      this.unanswered.clear();
+    }
+    await seeText(page.getByRole('banner'), name);
+    await this.quiet();
+
+    await (typeof row.open === 'string' ? press(page, row.open) : row.open(page, stage));
+    await seeText(this.dialog, `In the workspace ${name}`);
+    this.dialogs.add((await page.locator('[data-dialog]').getAttribute('data-dialog'))!);
+    await row.fill?.(this.dialog, stage);
+    const reason = this.dialog.locator('[data-path=reason]');
+    if (await reason.count()) await reason.fill('Typed with care');
+    return { stage, admin };
+  }
+
+  private async meetColleague(row: DialogCase, stage: Stage, admin: Api) {
+    const { page, dialog } = this;
+    const shown = () => dialog.locator('h2, [data-dialog], .dialog-description').allInnerTexts();
+    const typed = () =>
+      dialog
+        .locator('input, textarea, select')
+        .evaluateAll((all) => all.map(({ value, checked }: any) => [value, checked]));
+    await this.quiet();
+    const [shownAtFirst, typedAtFirst] = [await shown(), await typed()];
+    const colleague =
+      admin === this.app.admin
+        ? (this.demoColleague ??= await admin.register('colleague', ['ADMIN']))
+        : await admin.register('colleague', ['ADMIN']);
+    await row.meanwhile(colleague, stage);
+
+    // Any refusal refreshes the page beneath, so this need not wait until the page does so by itself.
+    const json = { errors: [{ message: 'Not just now.', extensions: { code: 'RATE_LIMITED' } }] };
+    await (await this.intercept(() => this.confirmButton.press('Control+Enter'))).fulfill({ json });
+    await seeText(dialog, 'Not just now.');
+    await this.quiet();
+    expect([await shown(), await typed()]).toEqual([shownAtFirst, typedAtFirst]);
+    if (!row.conflict) return;
+
+    const before = await this.count(row, stage, admin);
+    await this.confirmButton.click();
+    await seeText(dialog, row.conflict);
+    expect(await typed()).toEqual(typedAtFirst);
+    expect(await this.count(row, stage, admin)).toBe(before);
+    await press(dialog, 'Start again from what now holds');
+    await seeText(dialog, row.isThenGone ? 'This can no longer be done' : 'This now shows what holds');
+    const reason = dialog.locator('[data-path=reason]');
+    if (await reason.count()) expect(await reason.inputValue()).toBe('Typed with care');
+    if (!row.isThenGone) return row.fill?.(dialog, stage);
+    await page.keyboard.press('Escape');
+    if (await dialog.count()) await press(dialog, 'Discard');
+  }
+
+  private async answerSlowlyThenCut() {
+    const { page, dialog } = this;
+    const keys: string[] = [];
+    const note = (request: Request) => isAct(request) && keys.push(request.headers()['idempotency-key']!);
+    page.on('request', note);
+
+    const held = await this.intercept(() => this.confirmButton.dblclick());
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('Control+Enter');
+    expect(await dialog.getByRole('button', { name: 'Cancel', exact: true }).isDisabled()).toBe(true);
+    expect((await (await held.fetch()).json()).errors).toBeUndefined();
+    await held.abort('connectionreset');
+    await seeText(dialog, 'It is not known whether this was done');
+    this.mutations.add(/mutation (\w+)/.exec(held.request().postDataJSON().query)![1]!);
+
+    await this.quiet();
+    await this.confirmButton.click();
+    await dialog.waitFor({ state: 'detached' });
+    page.off('request', note);
+    expect(keys).toEqual([keys[0], keys[0]]);
+  }
+
+  /** Holds back the first act that `start` leads to. */
+  private async intercept(start: () => Promise<void>) {
+    let hold: ((route: Route) => void) | undefined;
+    const held = new Promise<Route>((resolve) => (hold = resolve));
+    await this.page.unrouteAll();
+    await this.page.route('**/graphql', (route) => {
+      if (!hold || !isAct(route.request())) return route.continue();
+      hold(route);
+      hold = undefined;
+    });
+    await start();
+    await eventually(async () => {
+      if (hold) throw new Error(`Nothing was sent. The dialog reads: ${await this.dialog.innerText()}`);
+    });
+    return held;
+  }
+
+  private quiet() {
+    return eventually(async () => {
+      await this.page.evaluate('new Promise((resolve) => setTimeout(resolve, 10))');
+      expect(this.unanswered.size).toBe(0);
+    });
+  }
+
+  private count({ effect }: DialogCase, stage: Stage, admin: Api) {
+    if (typeof effect !== 'string') return effect(admin, stage);
+    return admin.all(`events(where: { types: ["${effect}"] },`, 'position').then(({ length }) => length);
+  }
+}
+
+function isAct(request: Request) {
+  return request.headers()['idempotency-key'] !== undefined;
+}
