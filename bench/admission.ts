@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ADMISSION_LOADS, prepareWorkspace, type AdmissionLoad } from './admission-loads';
 import { applyManifest, createWorkspace, metricOf, quantile, startServer, type Target } from './load';
+import { besideCalls, timed } from './neighbour';
 
 const HEAP = '--max-old-space-size=256';
 const PAUSE_MS = 20;
-const CALL_BODY = JSON.stringify({ tool: 'note', args: { text: 'x'.repeat(20_000) } });
+const CALL = { tool: 'note', args: { text: 'x'.repeat(20_000) } };
 
 export interface AdmissionFigures {
   /** What the senders of the load were told. */
@@ -48,12 +49,7 @@ async function measureLoad(folder: string, load: AdmissionLoad): Promise<Admissi
     const workspace = await prepareWorkspace(server.url, (close) => leftOpen.push(close));
     const apply = await load(workspace);
     const peaks = { residentMb: 0, heapMb: 0 };
-    const latenciesMs: number[] = [];
     let isLoaded = true;
-    const keepCalling = async (): Promise<void> => {
-      while (await sleep(PAUSE_MS).then(() => isLoaded))
-        latenciesMs.push(await timed(neighbour as Target, '/v1/calls', CALL_BODY, 'APPROVED'));
-    };
     const keepSampling = async (): Promise<void> => {
       while (await sleep(100).then(() => isLoaded)) {
         const read = async (name: string): Promise<number> =>
@@ -62,15 +58,18 @@ async function measureLoad(folder: string, load: AdmissionLoad): Promise<Admissi
         peaks.residentMb = Math.max(peaks.residentMb, await read('process_resident_memory_bytes'));
       }
     };
-    const beside = Promise.all([keepCalling(), keepSampling()]);
-    const outcome = await apply().catch((error: unknown) => `failed: ${String(error)}`);
+    const sampling = keepSampling();
     const halt = JSON.stringify({ query: 'mutation { halt(reason: "benchmark") { to } }' });
-    const haltMs = await timed(workspace.admin, '/graphql', halt, 'HALTED');
+    const calls = { agent: neighbour as Target, call: CALL, pauseMs: PAUSE_MS };
+    const { result, latenciesMs } = await besideCalls(calls, async () => ({
+      outcome: await apply().catch((error: unknown) => `failed: ${String(error)}`),
+      haltMs: await timed(workspace.admin, '/graphql', halt, 'HALTED'),
+    }));
     isLoaded = false;
-    await beside;
+    await sampling;
     const answeredMs = latenciesMs.filter((ms) => !Number.isNaN(ms));
     return {
-      outcome,
+      ...result,
       isServerAlive: server.child.exitCode === null && server.child.signalCode === null,
       peakResidentMb: Math.round(peaks.residentMb),
       peakHeapMb: Math.round(peaks.heapMb),
@@ -78,21 +77,9 @@ async function measureLoad(folder: string, load: AdmissionLoad): Promise<Admissi
       failedCalls: latenciesMs.length - answeredMs.length,
       callP50Ms: quantile(answeredMs, 0.5),
       callMaxMs: quantile(answeredMs, 1),
-      haltMs,
     };
   } finally {
     for (const close of leftOpen) close();
     await server.stop('SIGKILL');
   }
-}
-
-/** NaN unless the answer holds the word. */
-async function timed({ url, key }: Target, path: string, body: string, word: string): Promise<number> {
-  const startedMs = performance.now();
-  const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
-  const answer = await fetch(url + path, { method: 'POST', headers, body }).then(
-    (response) => response.text(),
-    () => '',
-  );
-  return answer.includes(word) ? Math.round(performance.now() - startedMs) : NaN;
 }

@@ -16,10 +16,12 @@ import {
   medianRatio,
   metricOf,
   post,
+  quantile,
   residentMbOf,
   startServer,
   type Target,
 } from './load';
+import { besideCalls } from './neighbour';
 
 const NODE_FLAGS = ['--max-old-space-size=256'];
 const GRANTS = 20_000;
@@ -212,22 +214,14 @@ async function decide(agent: Target, inputs: object[]): Promise<void> {
 
 /** It goes on watching afterwards, while views and snapshots follow. */
 async function stallDuring(other: Target, work: () => Promise<unknown>): Promise<Stall> {
-  let [seconds, longestCallMs, isOver] = [0, 0, false];
-  const working = async (): Promise<void> => {
+  const calls = { agent: other, call: { tool: 'pay', args: { amount: 1 } }, pauseMs: 1 };
+  const { result: seconds, latenciesMs } = await besideCalls(calls, async () => {
     const startedMs = performance.now();
     await work();
-    seconds = (performance.now() - startedMs) / 1000;
-    await sleep(SETTLE_MS);
-  };
-  const calling = async (): Promise<void> => {
-    while (!isOver) {
-      const sentMs = performance.now();
-      await decide(other, [{ tool: 'pay', args: { amount: 1 } }]);
-      longestCallMs = Math.max(longestCallMs, performance.now() - sentMs);
-    }
-  };
-  await Promise.all([working().finally(() => (isOver = true)), calling()]);
-  return { seconds, longestCallMs };
+    return sleep(SETTLE_MS, (performance.now() - startedMs) / 1000);
+  });
+  if (latenciesMs.includes(NaN)) throw new Error("Another workspace's call was not approved.");
+  return { seconds, longestCallMs: quantile(latenciesMs, 1) };
 }
 
 /** The two take turns, in batches, where the cost of a request hides the least. The first round only warms up. */

@@ -19,7 +19,10 @@ test('a large estimate leaves the event loop free, and comes out the same', asyn
     approvers: [...'abcde'].filter(() => next() < 0.5),
   }));
   const question = { monitors, items, theta: 0.5 };
-  expect(await watched(estimateApart(question))).toEqual([JSON.stringify(estimateFailProne(question)), true]);
+  expect(await watched(estimateApart('w', question))).toEqual([
+    JSON.stringify(estimateFailProne(question)),
+    true,
+  ]);
 });
 
 test('so does a large restart audit', async () => {
@@ -30,7 +33,7 @@ test('so does a large restart audit', async () => {
   }));
   const groups = [{ task: 'job', runtime: 'model', runs }];
   const question = { budget: 20, at: [5], alpha: 0.05, seed: 1, trigger: { onAlarm: false } };
-  expect(await watched(auditApart(groups, question))).toEqual([
+  expect(await watched(auditApart('w', groups, question))).toEqual([
     JSON.stringify(auditRestarts(groups, question)),
     true,
   ]);

@@ -1,6 +1,7 @@
 export * from './canonical';
 export * from './draft';
 export * from './differences';
+export * from './json-text';
 export * from './measure';
 export * from './parse';
 export * from './patch';

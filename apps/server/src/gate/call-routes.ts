@@ -3,14 +3,14 @@ import type { INestApplication } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { describeHttpApi, httpSchemas, type BatchAnswer } from '@docket/contract';
 import {
+  Admission,
   Authenticator,
   CallQuery,
   ClaimCallCommand,
   ProposeCallCommand,
   ReportCallCommand,
-  Sender,
-  Settings,
   WithdrawCallCommand,
+  type Sender,
 } from '@docket/engine';
 import { parseOrRefuse, Refusal } from '@docket/events';
 import type { FastifyInstance, FastifyReply } from 'fastify';
@@ -69,25 +69,19 @@ function batchHandler(
   app: INestApplication,
 ): (request: { body: unknown }, reply: FastifyReply) => Promise<BatchAnswer> {
   const [commands, errors] = [app.get(CommandBus), app.get(ErrorTranslator)];
-  const [authenticator, { batchSize }] = [app.get(Authenticator), app.get(Settings).limits];
+  const [authenticator, admission] = [app.get(Authenticator), app.get(Admission)];
   const { batchLists, batchedCall, batchedOutcome } = httpSchemas;
 
   return async ({ body }, reply) => {
-    const { key, idempotencyKey, memory } = senderOf(reply);
+    const whole = senderOf(reply);
     // Once, and not for each item.
-    if (!authenticator.seemsKnown(key)) await authenticator.authenticate(key);
+    if (!whole.presumed) await authenticator.authenticate(whole.key);
     const { outcomes, calls } = readBody(batchLists, body);
-    const count = outcomes.length + calls.length;
-    if (count > batchSize)
-      throw new Refusal('TOO_LARGE', `The request has ${count} items; the limit is ${batchSize}.`);
+    admission.checkCount(outcomes.length + calls.length);
 
-    let ordinal = 0;
-    // Each item has a sender of its own, so that its size counts against no other, and a retry id by its place.
     const alone = async <Answer>(send: (sender: Sender) => Promise<Answer>): Promise<Answer | Refused> => {
-      const sender = new Sender(key, idempotencyKey, undefined, memory);
-      sender.commands = ordinal++;
       try {
-        return await send(sender);
+        return await send(whole.forItem());
       } catch (error) {
         return { error: refusalBody(errors.toRefusal(error)) };
       }

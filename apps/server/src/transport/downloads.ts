@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
-import { NO_KEY, type Download, type Holding, type Sender } from '@docket/engine';
+import { Authenticator, type Download, type Holding, type Sender } from '@docket/engine';
 import type { FastifyReply } from 'fastify';
 import { ErrorTranslator, httpStatusOf } from './errors';
 import { senderOf } from './sender';
@@ -17,14 +17,18 @@ type Prepare = (sender: Sender) => Promise<Download & { headers?: Record<string,
 /** Sends a stream of any length, which a GraphQL answer cannot be. */
 @Injectable()
 export class Downloads {
-  constructor(private readonly errors: ErrorTranslator) {}
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly errors: ErrorTranslator,
+  ) {}
 
   /** A failure partway breaks the connection, so that no reader takes a part for the whole. */
   async send(reply: FastifyReply, prepare: Prepare): Promise<void> {
     try {
-      const { memory } = reply.request.exchange;
-      if (memory.owner !== NO_KEY && !memory.overShare)
-        await memory.grow(Math.min(DOWNLOAD_BYTES, memory.most - memory.bytes));
+      const { memory, caller, key } = reply.request.exchange;
+      // A wrong key is named before a wrong parameter.
+      if (!caller) await this.authenticator.authenticate(key);
+      if (!memory.overShare) await memory.grow(Math.min(DOWNLOAD_BYTES, memory.most - memory.bytes));
       const { mediaType, name, bytes, headers, chunks } = await prepare(senderOf(reply));
       const saveAs = name === undefined ? '' : `; filename="${name.replace(/[^\w.-]/g, '_')}"`;
       await reply

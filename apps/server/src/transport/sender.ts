@@ -5,7 +5,8 @@ import type { FastifyReply } from 'fastify';
 export function senderOf({ request: { headers, exchange }, raw }: FastifyReply): Sender {
   let gone: AbortSignal | undefined;
   const whenGone = (): AbortSignal => (gone ??= signalOfClose(raw));
-  return new Sender(exchange.key, headers['idempotency-key']?.toString(), whenGone, exchange.memory);
+  const { key, memory, caller } = exchange;
+  return new Sender(key, headers['idempotency-key']?.toString(), whenGone, memory, caller);
 }
 
 function signalOfClose(response: ServerResponse): AbortSignal {

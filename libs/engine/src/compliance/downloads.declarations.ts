@@ -72,7 +72,7 @@ export const ReportFileQuery = query('reportFile', {
         "The name must be a report's id, and end in .html, .pdf, .csv or .json.",
       );
     const view = reportView(caller, await made.require(caller, id));
-    const file = await drawer.draw(() => inFull(view), format);
+    const file = await drawer.draw(caller.workspace.name, () => inFull(view), format);
     return {
       mediaType: REPORT_MEDIA_TYPES[format],
       name: `${caller.workspace.name}-report-${name}`,

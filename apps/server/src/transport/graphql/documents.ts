@@ -8,6 +8,8 @@ import { checkQuerySize, checkQueryText } from './query-limits';
 const MAX_TOKENS = 20_000;
 /** Any stop is within these, and waits for nothing. Validating takes time by the square of the number of fields. */
 const LIGHT = { characters: 16 * 1024, tokens: 300, fields: 50 };
+/** No stop comes without a key. This leaves room for a probe or for sign-in, and to hear that a key is needed. */
+const LIGHT_WITH_NO_KEY = { ...LIGHT, tokens: 50 };
 /** A token, with its node and its location. */
 const BYTES_PER_TOKEN = 250;
 const CACHE_BYTES = 8 * 1024 * 1024;
@@ -36,23 +38,23 @@ export class Documents {
 
   async read(text: string, { owner, overShare }: Holding): Promise<ValidDocument> {
     checkQueryText(text, this.limits);
-    let valid = this.readIfLight(text);
+    let valid = this.readIfLight(text, owner === NO_KEY ? LIGHT_WITH_NO_KEY : LIGHT);
     if (!valid && overShare) throw overShare;
     valid ??= await this.heavyWork.run(owner, () => this.readHeavy(text));
     if (owner !== NO_KEY) this.keep(text, valid);
     return valid;
   }
 
-  private readIfLight(text: string): ValidDocument | undefined {
-    if (text.length > LIGHT.characters) return undefined;
+  private readIfLight(text: string, light: typeof LIGHT): ValidDocument | undefined {
+    if (text.length > light.characters) return undefined;
     let document: DocumentNode;
     try {
-      document = parse(text, { maxTokens: LIGHT.tokens });
+      document = parse(text, { maxTokens: light.tokens });
     } catch (error) {
-      if ((error as Error).message.includes(`${LIGHT.tokens} tokens`)) return undefined;
+      if ((error as Error).message.includes(`${light.tokens} tokens`)) return undefined;
       throw error;
     }
-    return checkQuerySize(document, this.limits) > LIGHT.fields ? undefined : this.validated(document);
+    return checkQuerySize(document, this.limits) > light.fields ? undefined : this.validated(document);
   }
 
   private readHeavy(text: string): ValidDocument {

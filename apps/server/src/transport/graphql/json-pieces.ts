@@ -1,4 +1,5 @@
 import { memoryOf } from '@docket/engine';
+import { JsonText } from '@docket/json';
 
 /** A value that takes no more memory than this is written in one go. */
 export const PIECE_BYTES = 64 * 1024;
@@ -10,18 +11,23 @@ export function isOnePiece(value: unknown): boolean {
 /** What `JSON.stringify` would give, a piece at a time, so that a value of any size is never one string. */
 export function* jsonPieces(value: unknown): Generator<string> {
   if (typeof value === 'string') yield* stringPieces(value);
+  else if (value instanceof JsonText) yield* slicesOf(value.text);
   else if (Array.isArray(value)) yield* arrayPieces(value);
   else yield* objectPieces(value as Record<string, unknown>);
 }
 
 function* stringPieces(text: string): Generator<string> {
   yield '"';
+  for (const slice of slicesOf(text)) yield JSON.stringify(slice).slice(1, -1);
+  yield '"';
+}
+
+function* slicesOf(text: string): Generator<string> {
   for (let start = 0, end; start < text.length; start = end) {
     end = start + PIECE_BYTES;
     if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
-    yield JSON.stringify(text.slice(start, end)).slice(1, -1);
+    yield text.slice(start, end);
   }
-  yield '"';
 }
 
 function* arrayPieces(items: unknown[]): Generator<string> {

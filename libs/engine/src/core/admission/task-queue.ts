@@ -4,6 +4,8 @@ import pLimit, { type Limit } from 'p-limit';
 export interface TaskQueueRules {
   /** As a refusal names them, such as "replays". */
   what: string;
+  /** What the keys of `run` name, if not a caller's key. */
+  holder?: 'workspace';
   atOnce: number;
   waitingPerKey: number;
   waitSeconds: number;
@@ -20,14 +22,14 @@ export class TaskQueue {
   }
 
   run<T>(key: string, task: () => Promise<T>): Promise<T> {
-    const { what, atOnce, waitingPerKey, waitSeconds } = this.rules;
+    const { what, holder = 'key', atOnce, waitingPerKey, waitSeconds } = this.rules;
     const own = this.byKey.get(key) ?? pLimit(atOnce);
     this.byKey.set(key, own);
     return new Promise((resolve, reject) => {
       const refuse = (problem: string): void =>
         reject(new Refusal('RATE_LIMITED', `${problem} Retry shortly.`));
       if (own.activeCount + own.pendingCount >= atOnce + waitingPerKey)
-        return refuse(`This key is at its limit of ${waitingPerKey} waiting ${what}.`);
+        return refuse(`This ${holder} is at its limit of ${waitingPerKey} waiting ${what}.`);
       let isLate = false;
       const deadline = setTimeout(() => {
         isLate = true;

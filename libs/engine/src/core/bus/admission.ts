@@ -35,12 +35,10 @@ export class Admission {
     bytes: number,
     overShare?: Refusal,
   ): Admitted {
-    const { batchSize } = this.settings.limits;
     const [workspace, principal] = [caller.workspace.name, caller.principal.id];
     const holder = `${workspace}/${principal}`;
     const count = Math.max(1, declaration.count?.(input) ?? 1);
-    if (count > batchSize)
-      throw new Refusal('TOO_LARGE', `The request has ${count} items; the limit is ${batchSize}.`);
+    this.checkCount(count);
     if (caller.principal.ownStanding === 'REVOKED') this.limitRevoked(declaration, caller, count, bytes);
 
     const { isUrgent = false } = declaration;
@@ -51,6 +49,12 @@ export class Admission {
     if (overShare) throw overShare;
     if (!this.rates.take(holder, count)) throw this.overRate();
     return { isUrgent: false, release: this.inProgress.take(workspace, principal, count) };
+  }
+
+  checkCount(items: number): void {
+    const { batchSize } = this.settings.limits;
+    if (items > batchSize)
+      throw new Refusal('TOO_LARGE', `The request has ${items} items; the limit is ${batchSize}.`);
   }
 
   /** Refuses a large body that is not worth reading. Reading one counts as a request, even if it proves to be none. */

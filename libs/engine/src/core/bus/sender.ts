@@ -19,5 +19,14 @@ export class Sender {
     readonly whenGone?: () => AbortSignal,
     /** What the request's loads and its answer count toward. */
     readonly memory?: Holding,
+    /** Whose the key seemed to be when the request arrived, which saves hashing it again. */
+    readonly presumed?: Caller,
   ) {}
+
+  /** For one of several items that fail alone. Its size counts against no other, and its retry id is its place. */
+  forItem(): Sender {
+    const item = new Sender(this.key, this.idempotencyKey, this.whenGone, this.memory, this.presumed);
+    item.commands = this.commands++;
+    return item;
+  }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Refusal, type Role } from '@docket/events';
 import { hashKey, hasRole, type Principal, type WorkspaceState } from '@docket/kernel';
 import { workspacesOfKey } from '../config/keys';
-import { unknownKey, type Caller } from '../workspaces/caller';
+import { holderOfKey, unknownKey, type Caller } from '../workspaces/caller';
 import { readOnlyRefusal, Workspaces, type Workspace } from '../workspaces/workspaces';
 import { People } from './people';
 
@@ -43,17 +43,16 @@ export class Authenticator {
   }
 
   /** Saves a command the wait: the sequencer checks key, role and standing again at the event's position. */
-  presume(key: string | undefined, permission: Permission): Caller | undefined {
-    const caller = this.unsettledCaller(key);
-    return caller && !refusalOf(caller.principal, permission) ? caller : undefined;
+  presume(arrivedAs: Caller | undefined, permission: Permission): Caller | undefined {
+    // A person's token is verified afresh, since its claims may change their roles.
+    if (!arrivedAs || arrivedAs.hasExpired) return undefined;
+    const { workspace, key } = arrivedAs;
+    const principal = holderOfKey(workspace.ledger.unsettledState, arrivedAs.principal);
+    if (!principal || refusalOf(principal, permission)) return undefined;
+    return { workspace, principal, key, size: workspace.ledger.size };
   }
 
-  /** Without waiting for the ledger, so only for deciding whether a request is worth reading. */
-  seemsKnown(key: string | undefined): boolean {
-    return this.unsettledCaller(key) !== undefined;
-  }
-
-  /** As `seemsKnown`, and for saying whose share a request counts toward. */
+  /** Without waiting for the ledger, so only for saying whose share a request counts toward. */
   unsettledCaller(key: string | undefined): Caller | undefined {
     if (key === undefined) return undefined;
     const workspace = this.workspaces.ifOpen(workspacesOfKey(key)[0] ?? '');

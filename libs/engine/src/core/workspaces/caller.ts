@@ -31,9 +31,15 @@ export function unknownKey(): Refusal {
 /** The caller as of a later state, unless its key has been rotated or disabled, or its token has expired meanwhile. */
 export function currentPrincipal(state: WorkspaceState, { principal, hasExpired }: Caller): Principal {
   if (hasExpired?.()) throw new Refusal('UNAUTHENTICATED', 'The sign-in token has expired. Sign in again.');
-  const current = state.principals.get(principal.id);
-  if (current?.keyHash !== principal.keyHash || current.keyDisabledAt !== undefined) throw unknownKey();
+  const current = holderOfKey(state, principal);
+  if (!current) throw unknownKey();
   return current;
+}
+
+/** The principal as of a later state, if it still has the same key and that still works. */
+export function holderOfKey(state: WorkspaceState, { id, keyHash }: Principal): Principal | undefined {
+  const current = state.principals.get(id);
+  return current?.keyHash === keyHash && current.keyDisabledAt === undefined ? current : undefined;
 }
 
 export function seesAllContent({ principal }: Caller): boolean {

@@ -1,6 +1,6 @@
 import type { At, TreeMember, TreeView } from '@docket/contract';
 import { Refusal, requireEvent } from '@docket/events';
-import { nodeAt, parsePointer, type Path } from '@docket/json';
+import { JsonText, nodeAt, parsePointer, type Path } from '@docket/json';
 import { readsEverything, readTree, refuseUnfitValue } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
 import { pageSize, startPosition, type Page } from '../../core/reading/paging';
@@ -50,7 +50,9 @@ function copyTree(
       throw new Refusal('UNAVAILABLE', `Trees cannot be read for now: ${problem}.`);
     const reader = { ...now, principal: currentPrincipal(now.state, caller) };
     const seen = readTree(name, tree, path, reader);
-    return seen ? { name, version: seen.version, exists: seen.value !== undefined, value: seen.value } : null;
+    if (!seen) return null;
+    const value = seen.value === undefined ? undefined : new JsonText(seen.value);
+    return { name, version: seen.version, exists: value !== undefined, value };
   });
 }
 

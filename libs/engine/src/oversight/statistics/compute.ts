@@ -14,23 +14,25 @@ import { threadPool } from '../../core/reading/thread-pool';
 const LARGE = 10_000;
 
 export function estimateApart(
+  workspace: string,
   question: EstimateQuestion & { items: LabelledItem[] },
 ): Promise<FailProneEstimate | null> {
   if (question.monitors.length > MOST_MONITORS)
     throw new Refusal('TOO_LARGE', `An estimate takes at most ${MOST_MONITORS} monitors.`);
   if (question.items.length * question.monitors.length < LARGE)
     return Promise.resolve(estimateFailProne(question));
-  return threadPool.run('estimateFailProne', [question], tooLargeFor('monitors estimate'));
+  return threadPool.run(workspace, 'estimateFailProne', [question], tooLargeFor('monitors estimate'));
 }
 
 export function auditApart(
+  workspace: string,
   ...args: Parameters<typeof auditRestarts>
 ): Promise<ReturnType<typeof auditRestarts>> {
   const [groups, { at }] = args;
   const runs = groups.reduce((sum, group) => sum + group.runs.length, 0);
   return runs * at.length < LARGE
     ? Promise.resolve(auditRestarts(...args))
-    : threadPool.run('auditRestarts', args, tooLargeFor('restart audit'));
+    : threadPool.run(workspace, 'auditRestarts', args, tooLargeFor('restart audit'));
 }
 
 function tooLargeFor(command: string): string {

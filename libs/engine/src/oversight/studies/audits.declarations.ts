@@ -41,7 +41,7 @@ export const RestartAuditQuery = query('restartAudit', {
     const { groups, leftOut, restarted } = await loadRuns(caller, args.where, { budget, at, alpha });
     const seen = groups.map((group) => ({ ...group, runs: seenBy(monitor, group.runs) }));
     const audit = await caller.workspace.pastReads.run(caller.principal.id, () =>
-      auditApart(seen, {
+      auditApart(caller.workspace.name, seen, {
         budget,
         at,
         alpha,

@@ -30,7 +30,7 @@ export const FailProneQuery = query('failProne', {
       const items = (await labelledItems(workspace.views, search)).filter(
         ({ id }) => !pending.has(Number(id)),
       );
-      return estimateApart({
+      return estimateApart(workspace.name, {
         monitors,
         theta,
         ruleInForce: tier.rule,

@@ -1,13 +1,4 @@
-import {
-  childOf,
-  cloneJson,
-  keysOf,
-  nodeAt,
-  setOwn,
-  type Json,
-  type JsonObject,
-  type Path,
-} from '@docket/json';
+import { childOf, keysOf, nodeAt, setOwn, type Json, type JsonObject, type Path } from '@docket/json';
 import { readsEverything } from '../../model/permissions';
 import type { Principal, Tree, WorkspaceState } from '../../model/state';
 import { StepMeter } from '../../model/step-meter';
@@ -22,8 +13,8 @@ export interface TreeReader {
 }
 
 /**
- * A copy of what the reader may see at a path. What is hidden looks just like what is absent, and a
- * tree on which the reader has no grant looks like no tree.
+ * What the reader may see at a path. What is hidden looks just like what is absent, and a tree on which the
+ * reader has no grant looks like no tree. The value shares its parts with the tree, which the next patch may edit.
  */
 export function readTree(
   name: string,
@@ -33,9 +24,7 @@ export function readTree(
 ): { version: number; value: Json | undefined } | undefined {
   if (!tree) return undefined;
   const node = nodeAt(tree.value, path);
-  if (readsEverything(principal)) {
-    return { version: tree.version, value: node === undefined ? undefined : cloneJson(node) };
-  }
+  if (readsEverything(principal)) return { version: tree.version, value: node };
   const rights = new Rights(state, principal, time);
   if (!rights.hasAnyOn(name)) return undefined;
   const access = new TreeAccess(
@@ -53,7 +42,7 @@ export function readTree(
     const isReadable = outcome === 'allowed';
     const mayDifferBeneath = rights.beneath(name, at).some(({ grant }) => grant.access.includes('READ'));
     if (!mayDifferBeneath || typeof value !== 'object' || value === null) {
-      return isReadable ? cloneJson(value) : undefined;
+      return isReadable ? value : undefined;
     }
     const shown = keysOf(value).flatMap((key): [string, Json][] => {
       const child = filter(childOf(value, key) as Json, [...at, key]);

@@ -42,7 +42,12 @@ async function estimate(
   // As in the query: a drill that is still pending has yet to be judged.
   const items = (await labelledItems(views, search)).filter(({ id }) => !state.undecided.has(Number(id)));
   const monitors = monitorsOf(state, tier.monitors);
-  const found = await estimateApart({ monitors, items, theta: THETA, ruleInForce: tier.rule });
+  const found = await estimateApart(workspace.name, {
+    monitors,
+    items,
+    theta: THETA,
+    ruleInForce: tier.rule,
+  });
   tally.count(found ? 'monitors/estimated' : 'monitors/unestimated', firstUse);
   if (found && !found.crossCover) tally.count('monitors/noCrossCover', firstUse);
   if (found?.ruleInForce?.approvesFooledSet) tally.count('monitors/unsafeRule', firstUse);
