@@ -29,7 +29,8 @@ const LAYERS = {
 const PARTS = {
   'libs/kernel/src': 'model/ rules/ gate/ concepts/ kernel.ts erasure/ redaction/ replay/',
   'libs/engine/src': 'core/ gate/ oversight/ compliance/ platform/',
-  'libs/engine/src/core': 'config/ visibility/ admission/ workspaces/ sign-in/ reading/ writing/ bus/ jobs/',
+  'libs/engine/src/core':
+    'config/ visibility/ admission/ workspaces/ sign-in/ reading/ sentences/ writing/ bus/ jobs/',
 };
 
 /** So that the console reads a policy, finds differences and works out a gain as the server does. An index would bring in Node. */

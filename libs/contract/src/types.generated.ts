@@ -559,6 +559,7 @@ export interface EstimateWarning {
 
 export interface Grant {
     id: string;
+    version: Position;
     to: string;
     effect: Effect;
     access: Access[];
@@ -579,6 +580,8 @@ export interface Event {
     position: Position;
     time: DateTime;
     type: string;
+    sentence: string;
+    reason?: Nullable<string>;
     actor: string;
     cause?: Nullable<Position>;
     data: JSON;
@@ -629,6 +632,7 @@ export interface IncidentNote {
 
 export interface Incident {
     id: string;
+    version: Position;
     title: string;
     summary?: Nullable<string>;
     status: IncidentStatus;
@@ -770,6 +774,7 @@ export interface IssuedKey {
 
 export interface Maturity {
     agent: string;
+    version: Position;
     tier: string;
     status: MaturityStatus;
     reviewed: boolean;
@@ -842,6 +847,7 @@ export interface Registration {
 
 export interface Principal {
     id: string;
+    version: Position;
     roles: Role[];
     groups: string[];
     keyExposedAt?: Nullable<DateTime>;
@@ -871,6 +877,7 @@ export interface Reason {
 
 export interface Proposal {
     id: string;
+    version?: Nullable<Position>;
     position: Position;
     time: DateTime;
     agent: string;
@@ -1287,6 +1294,7 @@ export interface WebhookFailure {
 
 export interface Workspace {
     name: string;
+    version: Position;
     standing: Standing;
     readOnlyReason?: Nullable<string>;
     exposedKeys: string[];

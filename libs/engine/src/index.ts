@@ -17,6 +17,7 @@ export type { JobView } from './core/jobs/job-view';
 export { Jobs } from './core/jobs/jobs';
 export type { Download } from './core/reading/downloads';
 export { nameOf, personSeenBy } from './core/reading/names';
+export { reasonOf, tell } from './core/sentences/tell';
 export { Authenticator } from './core/sign-in/authenticator';
 export { claimAt, isTrue, type Claims } from './core/sign-in/claims';
 export { TokenVerifier } from './core/sign-in/people';

@@ -22,14 +22,17 @@ export interface Issue {
 export class Refusal extends Error {
   /** The places that the message names, so that no client has to parse it. */
   readonly issues: readonly Issue[];
+  /** The positions of the events that stand in the way. The engine tells the caller who recorded them, and when. */
+  readonly changes: readonly number[];
 
   constructor(
     readonly code: RefusalCode,
     message: string,
-    options?: ErrorOptions & { issues?: readonly Issue[] },
+    options?: ErrorOptions & { issues?: readonly Issue[]; changes?: readonly number[] },
   ) {
     super(message, options);
     this.issues = options?.issues ?? [];
+    this.changes = options?.changes ?? [];
   }
 
   /** The same refusal, for an input that is itself a part of a larger one. */

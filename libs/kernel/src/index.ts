@@ -25,7 +25,8 @@ export { readWhatIfRules, registeredMonitors, type WhatIf } from './replay/chang
 export type { ReplayDifference } from './replay/outcome';
 export { Replayer, type ReplayTally } from './replay/replayer';
 export { deserializeState, serializeState, STATE_FORMAT } from './model/snapshot';
-export { isActiveAdmin, TRIGGERS } from './concepts/standing/standing';
+export { incidentVersion, lastChanges, versionOf, type Aspect, type Thing } from './model/versions';
+export { isActiveAdmin, thingOf, TRIGGERS } from './concepts/standing/standing';
 export { secondsAfter } from './model/time';
 export { isLeftOut, leftOutTree, TreeLeftOutError } from './model/left-out-trees';
 export { patchAppliedBy } from './concepts/trees/trees';

@@ -1,5 +1,6 @@
 // The views are indexes into the ledger: a search finds positions, and the events come from the ledger.
 import type { EntitySchema } from 'typeorm';
+import { actsView } from './activity';
 import { attemptsView, attemptStepsView } from './attempt-rows';
 import { jobParts, jobs } from './job-store';
 import { lateTermsView } from './late-terms';
@@ -16,6 +17,7 @@ export const VIEWS = [
   attemptsView,
   attemptStepsView,
   verdictsView,
+  actsView,
 ] as View[];
 
 export interface CursorRow {

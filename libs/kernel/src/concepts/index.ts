@@ -17,6 +17,7 @@ import { waiting } from './proposals/waiting';
 import { standing } from './standing/standing';
 import { trees } from './trees/trees';
 import { adoption } from './upgrade/adoption';
+import { versions } from './versions';
 import { webhooks } from './webhooks/webhooks';
 import { clock } from './workspace/clock';
 import { requests } from './workspace/requests';
@@ -45,6 +46,7 @@ const concepts = [
   incidents,
   erasure,
   requests,
+  versions,
 ] as const;
 
 type InputsOf<Concept> = Concept extends { decide: infer Cases } ? keyof Cases : never;

@@ -18,6 +18,7 @@ import { emptyObserverState, type ObserverState } from './observer';
 import { PendingBook } from './pending-book';
 import { emptyPeopleState, type PeopleState } from './people';
 import type { Study } from './study';
+import type { VersionState } from './versions';
 import { emptyWebhookState, type WebhookState } from './webhooks';
 
 export interface Principal extends Readonly<Profile> {
@@ -51,7 +52,7 @@ export interface Policy {
  * a Map of JSON, or a book; the JSON is replaced rather than edited, so that a fork can share it.
  */
 export interface WorkspaceState
-  extends ClockState, PeopleState, ObserverState, WebhookState, IncidentState, ErasureState {
+  extends ClockState, PeopleState, ObserverState, WebhookState, IncidentState, ErasureState, VersionState {
   /** The number of events folded, and so the next position. */
   size: number;
   time: string;
@@ -103,6 +104,7 @@ export function emptyState(): WorkspaceState {
     maturity: new MaturityBook(),
     attempts: new AttemptBook(),
     studies: new Map(),
+    versions: new Map(),
     ...emptyPeopleState(),
     ...emptyObserverState(),
     ...emptyWebhookState(),

@@ -1,5 +1,14 @@
 import type { Event, Grant, Principal } from '@docket/contract';
-import { nameOf, personSeenBy, replayOfJob, type Caller, type Jobs, type JobView } from '@docket/engine';
+import {
+  nameOf,
+  personSeenBy,
+  reasonOf,
+  replayOfJob,
+  tell,
+  type Caller,
+  type Jobs,
+  type JobView,
+} from '@docket/engine';
 import type { RequestContext } from './context';
 
 type Resolver<Source> = (source: Source, args: unknown, context: RequestContext) => unknown;
@@ -15,7 +24,11 @@ export function derivedFields(jobs: Jobs): Record<string, Record<string, Resolve
       name: field((caller, { id }: Principal) => nameOf(caller, id)),
       email: field((caller, { id }: Principal) => personSeenBy(caller, id)?.email),
     },
-    Event: { actorName: field((caller, { actor }: Event) => nameOf(caller, actor)) },
+    Event: {
+      actorName: field((caller, { actor }: Event) => nameOf(caller, actor)),
+      sentence: field(tell),
+      reason: field(reasonOf),
+    },
     Grant: { grantedByName: field((caller, { grantedBy }: Grant) => nameOf(caller, grantedBy)) },
     Job: { replay: field((caller, job: JobView) => replayOfJob(caller, job, jobs)) },
   };

@@ -35,7 +35,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['reasons', ['REVIEWER', 'AGENT']],
     ['requestId', ['REVIEWER', 'AGENT'], UNDER_DENY],
     ['allowedBy deniedBy schema invariant card attempt claimed outcome review', ['REVIEWER', 'AGENT']],
-    ['drill label', ['REVIEWER']],
+    ['drill label version', ['REVIEWER']],
     [
       'difference',
       ['REVIEWER'],
@@ -76,8 +76,8 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
 
   Event: [
     ['position time type actor cause contentState hiddenFields', EVENT_READERS],
-    ['data', EVENT_READERS, 'As under Events'],
-    ['content', EVENT_READERS, 'Only of what they sent themselves'],
+    ['data sentence', EVENT_READERS, 'As under Events'],
+    ['content reason', EVENT_READERS, 'Only of what they sent themselves'],
     ['actorName', ['REVIEWER'], OWN_NAME],
   ],
   EventConnection: page(['OBSERVER']),
@@ -85,19 +85,19 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
 
   Clock: [['serverTime ledgerTime offsetMs offset correctedAt problem', ANYONE]],
   Workspace: [
-    ['name standing readOnlyReason', ANYONE],
+    ['name version standing readOnlyReason', ANYONE],
     ['exposedKeys', ANYONE, 'An agent or a monitor, only its own'],
   ],
   Principal: [
     [
-      'id roles groups standing ownStanding mode runtime family source publicKey keyExposedAt keyDisabledAt',
+      'id version roles groups standing ownStanding mode runtime family source publicKey keyExposedAt keyDisabledAt',
       ANYONE,
     ],
     ['name email', ['REVIEWER'], OWN_NAME],
   ],
   PrincipalConnection: page(['REVIEWER', 'OBSERVER']),
   Grant: [
-    ['id to effect access resource when expiresAt grantedBy grantedAt', ANYONE],
+    ['id version to effect access resource when expiresAt grantedBy grantedAt', ANYONE],
     ['grantedByName', ['REVIEWER'], OWN_NAME],
   ],
   GrantConnection: page(ANYONE),
@@ -106,7 +106,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
 
   Maturity: [
     ['agent tier status reviewed alwaysReviewed tolerance alpha evidenceNeeded', MATURITY_READERS],
-    ['cleanLabelsNeeded suspicionLimit changes', MATURITY_READERS],
+    ['cleanLabelsNeeded suspicionLimit changes version', MATURITY_READERS],
     ['labels bad awaitingLabels evidence', MATURITY_READERS, 'Not an agent while it is mature'],
     ['suspicion', ['REVIEWER', 'OBSERVER']],
   ],

@@ -50,8 +50,13 @@ export const EraseCommand = command('erase', {
 export const SetRetentionCommand = command('setRetention', {
   records: 'RetentionSet',
   run(caller, args): Promise<Retention | null> {
-    const { reason, ...data } = withoutNulls(args);
-    return recordAndRead(caller, { type: 'RetentionSet', data, content: { reason } }, retentionView);
+    const { reason, expectedVersion, ...data } = withoutNulls(args);
+    return recordAndRead(
+      caller,
+      { type: 'RetentionSet', data, content: { reason } },
+      retentionView,
+      expectedVersion,
+    );
   },
 });
 

@@ -1,7 +1,7 @@
-import type { Event, EventFilter } from '@docket/contract';
+import type { EventFilter } from '@docket/contract';
 import { UnreadableEventError, type Leaf } from '@docket/events';
 import type { Principal } from '@docket/kernel';
-import { storedEventView } from '../../core/reading/event-view';
+import { storedEventView, type EventView } from '../../core/reading/event-view';
 import type { FeedPage } from '../../core/reading/feed-pages';
 import type { Feeds } from '../../core/reading/feeds';
 import { loadWithin } from '../../core/reading/load-within';
@@ -37,7 +37,7 @@ export class EventFeed {
     this.types = request.filter.types ? new Set(request.filter.types) : undefined;
   }
 
-  async *events(signal: AbortSignal): AsyncGenerator<Event> {
+  async *events(signal: AbortSignal): AsyncGenerator<EventView> {
     const { workspace, principal } = this.caller;
     const { ledger } = workspace;
     const actor = this.request.filter.actor ?? '';
@@ -58,7 +58,7 @@ export class EventFeed {
   }
 
   /** Gives false once the filter's `until` is reached. */
-  private async *restOfPage(): AsyncGenerator<Event, boolean> {
+  private async *restOfPage(): AsyncGenerator<EventView, boolean> {
     const { workspace, memory } = this.caller;
     const { ledger } = workspace;
     const page = await this.holdPage();
@@ -103,10 +103,10 @@ export class EventFeed {
     }
   }
 
-  private async *loadAlone(leaf: Leaf, contentBytes: number): AsyncGenerator<Event> {
+  private async *loadAlone(leaf: Leaf, contentBytes: number): AsyncGenerator<EventView> {
     const { workspace, memory } = this.caller;
     const heldBefore = memory?.bytes ?? 0;
-    const load = async (): Promise<Event> => {
+    const load = async (): Promise<EventView> => {
       const [stored] = await workspace.ledger.history.readAt([leaf.position]);
       if (!stored) throw new UnreadableEventError(leaf.position, 'is missing');
       if (this.mayHaveLostRights()) await this.checkRights();

@@ -1,6 +1,7 @@
-import type { Checkpoint, Event, SubscriptionInputs } from '@docket/contract';
+import type { Checkpoint, SubscriptionInputs } from '@docket/contract';
 import { Refusal } from '@docket/events';
 import { query, subscription, type Declared } from '../../core/bus/declare';
+import type { EventView } from '../../core/reading/event-view';
 import { Feeds } from '../../core/reading/feeds';
 import { checkNames } from '../../core/reading/known-names';
 import type { Page } from '../../core/reading/paging';
@@ -10,7 +11,7 @@ import { findEvents } from './search-events';
 
 export const EventsQuery = query('events', {
   roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
-  run(caller, args): Promise<Page<Event>> {
+  run(caller, args): Promise<Page<EventView>> {
     return findEvents(caller, args.where ?? {}, args);
   },
 });
@@ -25,7 +26,7 @@ export const CheckpointQuery = query('checkpoint', {
 export const EventsSubscription: Declared<SubscriptionInputs['events']> = subscription('events', {
   roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
   inject: [Feeds, Waits],
-  async run(caller, { after, where }, feeds, waits): Promise<AsyncIterableIterator<Event>> {
+  async run(caller, { after, where }, feeds, waits): Promise<AsyncIterableIterator<EventView>> {
     await checkNames(caller, where ?? {});
     const start = where?.since
       ? await caller.workspace.ledger.history.sizeBefore(where.since, caller.size)

@@ -1,13 +1,17 @@
-import type { Event, EventFilter } from '@docket/contract';
+import type { EventFilter } from '@docket/contract';
 import { storedSize } from '@docket/events';
 import { searchEvents } from '@docket/views';
-import { storedEventView } from '../../core/reading/event-view';
+import { storedEventView, type EventView } from '../../core/reading/event-view';
 import { withoutNulls } from '../../core/reading/inputs';
 import { checkNames } from '../../core/reading/known-names';
 import { loadPage, pageSize, positionRange, type Page, type PageArgs } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 
-export async function findEvents(caller: Caller, filter: EventFilter, page: PageArgs): Promise<Page<Event>> {
+export async function findEvents(
+  caller: Caller,
+  filter: EventFilter,
+  page: PageArgs,
+): Promise<Page<EventView>> {
   const size = pageSize(page, caller.workspace.limits);
   await checkNames(caller, filter);
   const positions = await find(caller, filter, await positionRange(caller, page, filter), size + 1);

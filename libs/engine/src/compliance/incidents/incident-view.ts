@@ -1,11 +1,12 @@
-import type { Event, Incident, NotificationStatus } from '@docket/contract';
+import type { Incident, NotificationStatus } from '@docket/contract';
 import { findEvent, Refusal, type EventType, type IncidentScope, type LedgerEvent } from '@docket/events';
-import { Calendar, statusAfter, type IncidentStatus } from '@docket/kernel';
+import { Calendar, incidentVersion, statusAfter, type IncidentStatus } from '@docket/kernel';
+import type { EventView } from '../../core/reading/event-view';
 import { nameOf } from '../../core/reading/names';
 import type { Caller } from '../../core/workspaces/caller';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { describeTransition } from './describe-event';
-import { wordsOf } from './words';
+import { wordsOf } from '../../core/sentences/words';
 
 type Opening = LedgerEvent<'IncidentOpened' | 'IncidentRaised'>;
 
@@ -86,7 +87,7 @@ export type IncidentFacts = Omit<Incident, 'events' | 'positions' | 'timeline'>;
 
 /** GraphQL calls a function only if its field is asked for. */
 export interface IncidentView extends IncidentFacts {
-  events: () => Event[];
+  events: () => EventView[];
   positions: () => Promise<number[]>;
   timeline: (args: never) => Promise<unknown>;
 }
@@ -95,6 +96,7 @@ export function incidentFacts(incidentRecord: IncidentRecord, now: string, calle
   const { opening, scope, closing, status, calendar } = incidentRecord;
   return {
     id: String(incidentRecord.id),
+    version: incidentVersion(incidentRecord.events),
     title: incidentRecord.title,
     summary: wordsOf(opening, 'summary'),
     status: status.isOpen ? 'OPEN' : 'CLOSED',

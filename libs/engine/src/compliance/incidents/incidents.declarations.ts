@@ -5,7 +5,7 @@ import { withoutNulls } from '../../core/reading/inputs';
 import { loadPage, pageSize, positionRange, toPosition, type Page } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 import { sizeAfter } from '../../core/writing/first-result';
-import { record } from '../../core/writing/record-input';
+import { record, type ExpectedVersion } from '../../core/writing/record-input';
 import { incidentPositions } from './incident-positions';
 import {
   incidentFacts,
@@ -70,9 +70,9 @@ export const OpenIncidentCommand = command('openIncident', {
 
 export const ScopeIncidentCommand = command('scopeIncident', {
   records: 'IncidentScoped',
-  async run(caller, { incident, scope, reason }): Answer {
+  async run(caller, { incident, scope, reason, expectedVersion }): Answer {
     const data = { ...on(incident), scope: await readScope(caller, scope) };
-    return act(caller, { type: 'IncidentScoped', data, content: { reason } });
+    return act(caller, { type: 'IncidentScoped', data, content: { reason } }, expectedVersion);
   },
 });
 
@@ -85,63 +85,83 @@ export const NoteIncidentCommand = command('noteIncident', {
 
 export const PlaceLegalHoldCommand = command('placeLegalHold', {
   records: 'LegalHoldPlaced',
-  run(caller, { incident, reason }): Answer {
-    return act(caller, { type: 'LegalHoldPlaced', data: on(incident), content: { reason } });
+  run(caller, { incident, reason, expectedVersion }): Answer {
+    return act(caller, { type: 'LegalHoldPlaced', data: on(incident), content: { reason } }, expectedVersion);
   },
 });
 
 export const ReleaseLegalHoldCommand = command('releaseLegalHold', {
   records: 'LegalHoldReleased',
-  run(caller, { incident, reason }): Answer {
-    return act(caller, { type: 'LegalHoldReleased', data: on(incident), content: { reason } });
+  run(caller, { incident, reason, expectedVersion }): Answer {
+    return act(
+      caller,
+      { type: 'LegalHoldReleased', data: on(incident), content: { reason } },
+      expectedVersion,
+    );
   },
 });
 
 export const AssessIncidentCommand = command('assessIncident', {
   records: 'IncidentAssessed',
   run(caller, args): Answer {
-    const { incident, reason, ...assessment } = withoutNulls(args);
-    return act(caller, {
-      type: 'IncidentAssessed',
-      data: { ...on(incident), ...assessment },
-      content: { reason },
-    });
+    const { incident, reason, expectedVersion, ...assessment } = withoutNulls(args);
+    return act(
+      caller,
+      {
+        type: 'IncidentAssessed',
+        data: { ...on(incident), ...assessment },
+        content: { reason },
+      },
+      expectedVersion,
+    );
   },
 });
 
 export const RecordNotificationCommand = command('recordNotification', {
   records: 'IncidentNotified',
-  run(caller, { incident, input }): Answer {
+  run(caller, { incident, input, expectedVersion }): Answer {
     const { name, reference, ...facts } = withoutNulls(input);
-    return act(caller, {
-      type: 'IncidentNotified',
-      data: { ...on(incident), ...facts },
-      content: { name, reference },
-    });
+    return act(
+      caller,
+      {
+        type: 'IncidentNotified',
+        data: { ...on(incident), ...facts },
+        content: { name, reference },
+      },
+      expectedVersion,
+    );
   },
 });
 
 export const CloseIncidentCommand = command('closeIncident', {
   records: 'IncidentClosed',
-  run(caller, { incident, resolution }): Answer {
-    return act(caller, { type: 'IncidentClosed', data: on(incident), content: { resolution } });
+  run(caller, { incident, resolution, expectedVersion }): Answer {
+    return act(
+      caller,
+      { type: 'IncidentClosed', data: on(incident), content: { resolution } },
+      expectedVersion,
+    );
   },
 });
 
 export const ReopenIncidentCommand = command('reopenIncident', {
   records: 'IncidentReopened',
-  run(caller, { incident, reason }): Answer {
-    return act(caller, { type: 'IncidentReopened', data: on(incident), content: { reason } });
+  run(caller, { incident, reason, expectedVersion }): Answer {
+    return act(
+      caller,
+      { type: 'IncidentReopened', data: on(incident), content: { reason } },
+      expectedVersion,
+    );
   },
 });
 
-async function act(caller: Caller, payload: Payload<InputType>): Answer {
+async function act(caller: Caller, payload: Payload<InputType>, expected?: ExpectedVersion): Answer {
   for (const [field, text] of Object.entries(payload.content ?? {})) {
     const limit = MAX_CHARACTERS[field] ?? MAX_TEXT_CHARACTERS;
     if (typeof text === 'string' && text.length > limit)
       throw new Refusal('TOO_LARGE', `"${field}" is over the limit of ${limit} characters.`);
   }
-  const input = requireEvent(await record(caller, payload), payload.type);
+  const input = requireEvent(await record(caller, payload, expected), payload.type);
   const id = 'incident' in input.data ? (input.data.incident as number) : input.position;
   const [view] = await load(caller, [id], {
     size: await sizeAfter(caller.workspace, input),

@@ -10,7 +10,7 @@ import {
   type WorkspaceState,
 } from '@docket/kernel';
 import type { History, WantedTrees } from '@docket/ledger';
-import { storedEventView } from '../../core/reading/event-view';
+import { storedEventView, type EventView } from '../../core/reading/event-view';
 import { startPosition, type PageArgs } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 import { describeEvent, kindOf } from './describe-event';
@@ -18,12 +18,15 @@ import type { IncidentRecord } from './incident-view';
 import { leafOf } from './leaves';
 import { stepPositions } from './steps';
 import { watchTree } from './tree-step';
-import { contentOf } from './words';
+import { contentOf } from '../../core/sentences/words';
 
 /** A page of large steps ends early, once it holds this much. */
 const MAX_PAGE_BYTES = 8 * 1024 * 1024;
 /** How often a walk starts again with one more tree, before it takes them all. */
 const MAX_MISSED_TREES = 2;
+
+type Step = Omit<TimelineStep, 'event'> & { event: EventView };
+export type Timeline = Omit<TimelineStepConnection, 'nodes'> & { nodes: Step[] };
 
 export interface TimelineArgs extends PageArgs {
   tree?: string | null;
@@ -35,7 +38,7 @@ export async function readTimeline(
   incidentRecord: IncidentRecord,
   count: number,
   args: TimelineArgs,
-): Promise<TimelineStepConnection> {
+): Promise<Timeline> {
   const { workspace, size } = caller;
   const from = startPosition(args);
   const [tree, path] = [args.tree ?? undefined, parsePointer(args.path ?? '')];
@@ -75,7 +78,7 @@ class TimelineWalk {
   ) {}
 
   /** It loads the trees that the steps show. Deciding a step again may turn out to need another. */
-  async through(positions: number[]): Promise<TimelineStep[]> {
+  async through(positions: number[]): Promise<Step[]> {
     const { history } = this.caller.workspace.ledger;
     const names = new Set(this.tree === undefined ? [] : [this.tree]);
     for (const position of positions) {
@@ -93,8 +96,8 @@ class TimelineWalk {
     }
   }
 
-  private async walk(positions: number[]): Promise<TimelineStep[]> {
-    const steps: TimelineStep[] = [];
+  private async walk(positions: number[]): Promise<Step[]> {
+    const steps: Step[] = [];
     const wanted = new Set(positions);
     for (const position of positions) {
       if (this.bytes >= MAX_PAGE_BYTES) break;
@@ -103,12 +106,12 @@ class TimelineWalk {
     return steps;
   }
 
-  private async replayCommandOf(position: number, wanted: Set<number>): Promise<TimelineStep[]> {
+  private async replayCommandOf(position: number, wanted: Set<number>): Promise<Step[]> {
     const { history } = this.caller.workspace.ledger;
     const [cause = position] = (await history.readAt([position])).map((stored) => leafOf(stored).cause);
     const state = await this.foldUpTo(cause);
     const replayer = new Replayer(state);
-    const steps: Omit<TimelineStep, 'redecision'>[] = [];
+    const steps: Omit<Step, 'redecision'>[] = [];
     for await (const stored of this.commandAt(cause)) {
       const event = decodeEvent(stored);
       requireTreeBehind(state, event);
@@ -150,7 +153,7 @@ class TimelineWalk {
     state: WorkspaceState,
     stored: StoredEvent,
     event: LedgerEvent,
-  ): Promise<() => Omit<TimelineStep, 'redecision'>> {
+  ): Promise<() => Omit<Step, 'redecision'>> {
     const { name = this.tree, patch } = await this.treeOf(event);
     const watched = name === undefined ? undefined : watchTree(state, name, this.path, patch);
     return () => {

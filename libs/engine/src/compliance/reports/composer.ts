@@ -3,7 +3,7 @@ import { decodeEvent, UnreadableEventError, type LedgerEvent } from '@docket/eve
 import { getOwn } from '@docket/json';
 import type { Caller } from '../../core/workspaces/caller';
 import { describeEvent } from '../incidents/describe-event';
-import { secondOf } from '../incidents/words';
+import { secondOf } from '../../core/sentences/words';
 import type { MadeReport } from './made-reports';
 
 const DURATIONS: [ms: number, unit: string][] = [

@@ -4,7 +4,7 @@ import { nameOf } from '../../core/reading/names';
 import type { Caller } from '../../core/workspaces/caller';
 import { incidentFacts, IncidentRecord } from '../incidents/incident-view';
 import { readTimeline } from '../incidents/timeline';
-import { minuteOf } from '../incidents/words';
+import { minuteOf } from '../../core/sentences/words';
 import { Composer } from './composer';
 import type { MadeReport } from './made-reports';
 import { mapClauses } from './mapping';

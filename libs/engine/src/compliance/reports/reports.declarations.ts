@@ -1,8 +1,7 @@
-import type { Event } from '@docket/contract';
 import { Refusal, storedSize, type LedgerEvent } from '@docket/events';
 import { command, query, rolesFor } from '../../core/bus/declare';
 import { Jobs } from '../../core/jobs/jobs';
-import { storedEventView } from '../../core/reading/event-view';
+import { storedEventView, type EventView } from '../../core/reading/event-view';
 import { loadPage, pageSize, startPosition, type Page } from '../../core/reading/paging';
 import { findEvents } from '../history/search-events';
 import { issuedIn, MadeReports } from './made-reports';
@@ -35,7 +34,7 @@ export const ReportsQuery = query('reports', {
 export const FigureEventsQuery = query('figureEvents', {
   roles: ['OPERATOR', 'AUDITOR'],
   inject: [MadeReports],
-  async run(caller, args, made): Promise<Page<Event>> {
+  async run(caller, args, made): Promise<Page<EventView>> {
     const [from, size] = [startPosition(args), pageSize(args, caller.workspace.limits)];
     const report = await made.require(caller, args.report);
     if (!Object.hasOwn(report.data.figures, args.figure)) {

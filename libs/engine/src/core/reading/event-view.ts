@@ -10,10 +10,13 @@ import {
 import { visibleData } from '../visibility/readers';
 import { seesAllContent, type Caller } from '../workspaces/caller';
 
+/** Its words are worked out only if they are asked for. */
+export type EventView = Omit<Event, 'sentence' | 'reason'>;
+
 export function eventView(
   event: Envelope & { type: string; data: unknown; content?: unknown },
   caller: Caller,
-): Event {
+): EventView {
   const { position, time, type, actor, cause, data, content, erased } = event;
   const envelope = { position, time, type, actor, cause, ...visibleData(caller.principal, type, data) };
   if (erased === 'dropped') return { ...envelope, contentState: 'ERASED' };
@@ -24,6 +27,10 @@ export function eventView(
     : { ...envelope, contentState: 'HIDDEN' };
 }
 
-export function storedEventView(stored: StoredEvent, caller: Caller, leaf: Leaf = decodeLeaf(stored)): Event {
+export function storedEventView(
+  stored: StoredEvent,
+  caller: Caller,
+  leaf: Leaf = decodeLeaf(stored),
+): EventView {
   return eventView({ ...leaf, content: decodeContent(stored, leaf), erased: erasedOf(stored) }, caller);
 }

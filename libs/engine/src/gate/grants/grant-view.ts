@@ -5,7 +5,7 @@ import { withoutNulls } from '../../core/reading/inputs';
 import type { Workspace } from '../../core/workspaces/workspaces';
 
 export function grantView(grant: Grant): GrantView {
-  return { ...grant, id: String(grant.id) };
+  return { ...grant, id: String(grant.id), version: grant.id };
 }
 
 export function termsOf(input: GrantInput): GrantTerms {

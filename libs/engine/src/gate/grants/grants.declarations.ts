@@ -8,6 +8,7 @@ import { pageSize, startPosition, toPage, toPosition, type Page } from '../../co
 import { readState } from '../../core/reading/read-state';
 import { readsAll } from '../../core/visibility/readers';
 import { record } from '../../core/writing/record-input';
+import { explainEnded } from './ended-grant';
 import { grantView, loadGrants, termsOf } from './grant-view';
 
 export const GrantsQuery = query('grants', {
@@ -46,10 +47,12 @@ export const GrantCommand = command('grant', {
 export const EndGrantCommand = command('endGrant', {
   records: 'GrantEnded',
   isUrgent: true,
-  async run(caller, { id, reason }): Promise<Grant | undefined> {
+  async run(caller, { id, reason, expectedVersion }): Promise<Grant | undefined> {
     const grant = toPosition(id);
     if (grant === undefined) throw new Refusal('NOT_FOUND', `No grant ${JSON.stringify(id)} is in force.`);
-    await record(caller, { type: 'GrantEnded', data: { grant }, content: { reason } });
+    await record(caller, { type: 'GrantEnded', data: { grant }, content: { reason } }).catch(
+      (error: unknown) => explainEnded(caller, grant, typeof expectedVersion === 'number', error),
+    );
     return (await loadGrants(caller.workspace, [grant]))[0];
   },
 });

@@ -1,5 +1,5 @@
 import type { Principal } from '@docket/contract';
-import { standingOf, type WorkspaceState } from '@docket/kernel';
+import { standingOf, versionOf, type WorkspaceState } from '@docket/kernel';
 
 export function principalView(state: WorkspaceState, id: string): Principal | null {
   const principal = state.principals.get(id);
@@ -9,6 +9,7 @@ export function principalView(state: WorkspaceState, id: string): Principal | nu
   const keyExposedAt = ownStanding === 'REVOKED' ? undefined : principal.keyExposedAt;
   return {
     id,
+    version: versionOf(state, `principal:${id}`),
     roles,
     groups,
     standing,

@@ -7,7 +7,7 @@ import { pageSize, toPage, type Page } from '../../core/reading/paging';
 import { readState } from '../../core/reading/read-state';
 import { readsAll } from '../../core/visibility/readers';
 import type { Caller } from '../../core/workspaces/caller';
-import { recordAndRead } from '../../core/writing/record-input';
+import { recordAndRead, type ExpectedVersion } from '../../core/writing/record-input';
 import { issueKey } from '../../core/writing/retries';
 import { principalView } from './principal-view';
 
@@ -66,22 +66,18 @@ export const UpdatePrincipalCommand = command('updatePrincipal', {
   // It may take a role or a group away, or bring a group's DENY.
   isUrgent: true,
   run(caller, args): Promise<Principal | null> {
-    const { reason, ...data } = withoutNulls(args);
-    return change(caller, {
-      type: 'PrincipalUpdated',
-      data,
-      content: { reason },
-    });
+    const { reason, expectedVersion, ...data } = withoutNulls(args);
+    return change(caller, { type: 'PrincipalUpdated', data, content: { reason } }, expectedVersion);
   },
 });
 
 export const RotateKeyCommand = command('rotateKey', {
   records: 'KeyRotated',
   isUrgent: true,
-  async run(caller, { principal }): Promise<Registration> {
+  async run(caller, { principal, expectedVersion }): Promise<Registration> {
     const { key, keyHash } = newKey(caller, principal);
     return {
-      principal: await change(caller, { type: 'KeyRotated', data: { principal, keyHash } }),
+      principal: await change(caller, { type: 'KeyRotated', data: { principal, keyHash } }, expectedVersion),
       key,
     };
   },
@@ -99,8 +95,8 @@ export const SetModeCommand = command('setMode', {
   records: 'ModeSet',
   isUrgent: (_, { mode }) => mode === 'ENFORCE',
   run(caller, args): Promise<Principal | null> {
-    const { reason, ...data } = withoutNulls(args);
-    return change(caller, { type: 'ModeSet', data, content: { reason } });
+    const { reason, expectedVersion, ...data } = withoutNulls(args);
+    return change(caller, { type: 'ModeSet', data, content: { reason } }, expectedVersion);
   },
 });
 
@@ -111,8 +107,12 @@ export const SetRuntimeCommand = command('setRuntime', {
   },
 });
 
-function change(caller: Caller, payload: PrincipalChange): Promise<Principal | null> {
-  return recordAndRead(caller, payload, (state) => principalView(state, payload.data.principal));
+function change(
+  caller: Caller,
+  payload: PrincipalChange,
+  expected?: ExpectedVersion,
+): Promise<Principal | null> {
+  return recordAndRead(caller, payload, (state) => principalView(state, payload.data.principal), expected);
 }
 
 function view(caller: Caller, id: string, at?: At | null): Promise<Principal | null> {

@@ -1,8 +1,8 @@
-import type { Event, Grant, Judgment, Label, Proposal, Review } from '@docket/contract';
+import type { Grant, Judgment, Label, Proposal, Review } from '@docket/contract';
 import { findEvent, labelIn, labelOf, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
 import { lastDeadline, type Preview } from '@docket/kernel';
 import { hashLeaf } from '@docket/proof';
-import { eventView } from '../../core/reading/event-view';
+import { eventView, type EventView } from '../../core/reading/event-view';
 import type { Caller } from '../../core/workspaces/caller';
 import { loadGrants } from '../grants/grant-view';
 import { differenceOf } from './difference';
@@ -16,6 +16,8 @@ import {
   visibleEvents,
 } from './visibility';
 
+const VERSIONED = new Set(['ProposalSubmitted', 'ProposalDecided', 'ProposalLabelled']);
+
 /** GraphQL calls a function only if its field is asked for. */
 export interface ProposalView extends Omit<
   Proposal,
@@ -24,7 +26,7 @@ export interface ProposalView extends Omit<
   allowedBy: () => Promise<Grant[]>;
   deniedBy: () => Promise<Grant[]>;
   difference: () => Promise<Preview | undefined>;
-  events: () => Event[];
+  events: () => EventView[];
   leafHash: () => Promise<string | undefined>;
 }
 
@@ -78,6 +80,7 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     judgments: visible.flatMap((event) => judgmentView(event, hidden) ?? []),
     review: reviewView(visible, hidden),
     label: labelView(later),
+    version: proposalVersion(proposalEvents),
     tree: data.tree ?? content.tree,
     patch: content.patch,
     difference: () => differenceOf(proposalEvents, caller),
@@ -96,6 +99,11 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     outcome: findEvent(visible, 'OutcomeReported')?.data.outcome,
     events: () => visibleEvents(proposalEvents, visibility, caller).map((event) => eventView(event, caller)),
   };
+}
+
+/** A label rests on the decision, and on the label that it replaces. */
+export function proposalVersion(proposalEvents: LedgerEvent[]): number {
+  return proposalEvents.findLast(({ type }) => VERSIONED.has(type))?.position ?? 0;
 }
 
 /** Those of the proposals that exist and that the caller may see, with the size of their content. */

@@ -1,6 +1,7 @@
-import { Refusal, type LedgerEvent, type Payload } from '@docket/events';
+import { findEvent, Refusal, type LedgerEvent, type Payload } from '@docket/events';
 import { authorize } from '@docket/kernel';
 import { toPosition } from '../../core/reading/paging';
+import { explainRefusal } from '../../core/sentences/conflicts';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { eventsUpTo } from '../../core/writing/first-result';
 import { checkSameInput, headerKey, submitAs, withRequestKey } from '../../core/writing/retries';
@@ -41,8 +42,25 @@ export function stepProposal(caller: Caller, id: string, step: Step): Promise<Le
       if (earlier) return eventsUpTo(proposalEvents, checkSameInput(batch, earlier, payload));
       if (step.isDone?.(proposalEvents)) return proposalEvents;
       step.check?.(proposalEvents, batch.time);
+      if (payload.type === 'ProposalReviewed' || payload.type === 'ProposalWithdrawn')
+        refuseIfDecided(proposalEvents);
       batch.record(actor, withRequestKey(payload, requestKey));
       return batch.eventsOf(proposal);
     },
-  });
+  }).catch((error: unknown) => explainRefusal(caller, error));
+}
+
+/** The kernel has forgotten a decided proposal, so it could not say who was first. */
+function refuseIfDecided(proposalEvents: LedgerEvent[]): void {
+  const decided = findEvent(proposalEvents, 'ProposalDecided');
+  if (!decided) return;
+  const { proposal, status } = decided.data;
+  const act = findEvent(proposalEvents, 'ProposalWithdrawn') ?? findEvent(proposalEvents, 'ProposalReviewed');
+  throw new Refusal(
+    'CONFLICT',
+    `Proposal ${proposal} is not pending: it is already ${status.toLowerCase()}.`,
+    {
+      changes: [(act ?? decided).position],
+    },
+  );
 }

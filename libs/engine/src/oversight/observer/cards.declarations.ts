@@ -27,19 +27,19 @@ export const CardQuery = query('card', {
 
 export const SetCardCommand = command('setCard', {
   records: 'CardSet',
-  async run(caller, { agent, card, reason, expectedCard }): Promise<AlignmentCard> {
+  async run(caller, { agent, card, reason, expectedCard, expectedVersion }): Promise<AlignmentCard> {
     checkCardLimits(card, caller.workspace.limits);
     const setting = cardSetting(agent, card, reason);
     setting.data.expectedCard = expectedCard ?? undefined;
-    return cardView(await record(caller, setting));
+    return cardView(await record(caller, setting, expectedVersion));
   },
 });
 
 export const RemoveCardCommand = command('removeCard', {
   records: 'CardRemoved',
-  async run(caller, { agent, reason, expectedCard }): Promise<AlignmentCard> {
+  async run(caller, { agent, reason, expectedCard, expectedVersion }): Promise<AlignmentCard> {
     const data = { agent, expectedCard: expectedCard ?? undefined };
-    const events = await record(caller, { type: 'CardRemoved', data, content: { reason } });
+    const events = await record(caller, { type: 'CardRemoved', data, content: { reason } }, expectedVersion);
     return cardView([await loadEvent(caller, requireEvent(events, 'CardSuperseded').data.previous)]);
   },
 });

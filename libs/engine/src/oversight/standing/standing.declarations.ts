@@ -2,13 +2,14 @@ import { requireEvent, WORKSPACE_SUBJECT, type DataOf } from '@docket/events';
 import { command, query } from '../../core/bus/declare';
 import type { Page } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
-import { record } from '../../core/writing/record-input';
+import { record, type ExpectedVersion } from '../../core/writing/record-input';
 import { searchConclusions } from './search-conclusions';
 import { transitionView, type TransitionView } from './transition-view';
 
 interface Order {
   principal?: string;
   reason: string;
+  expectedVersion?: ExpectedVersion;
 }
 
 export const TransitionsQuery = query('transitions', {
@@ -60,12 +61,12 @@ export const LiftHaltCommand = command('liftHalt', {
 async function giveOrder(
   caller: Caller,
   action: DataOf<'TransitionOrdered'>['action'],
-  { principal: subject = WORKSPACE_SUBJECT, reason }: Order,
+  { principal: subject = WORKSPACE_SUBJECT, reason, expectedVersion }: Order,
 ): Promise<TransitionView> {
-  const events = await record(caller, {
-    type: 'TransitionOrdered',
-    data: { action, subject },
-    content: { reason },
-  });
+  const events = await record(
+    caller,
+    { type: 'TransitionOrdered', data: { action, subject }, content: { reason } },
+    expectedVersion,
+  );
   return transitionView(requireEvent(events, 'ObserverTransitioned'), caller);
 }

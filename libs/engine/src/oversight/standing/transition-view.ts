@@ -1,10 +1,10 @@
-import type { Event, Transition } from '@docket/contract';
+import type { Transition } from '@docket/contract';
 import { storedSize, type LedgerEvent } from '@docket/events';
-import { storedEventView } from '../../core/reading/event-view';
+import { storedEventView, type EventView } from '../../core/reading/event-view';
 import { loadPage, pageSize, startPosition, type Page, type PageArgs } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 
-export type EvidenceEvents = (page: PageArgs) => Promise<Page<Event>>;
+export type EvidenceEvents = (page: PageArgs) => Promise<Page<EventView>>;
 
 export interface TransitionView extends Omit<Transition, 'evidenceEvents'> {
   evidenceEvents: EvidenceEvents;

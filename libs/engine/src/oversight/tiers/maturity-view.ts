@@ -1,5 +1,5 @@
 import type { Maturity } from '@docket/contract';
-import { needsReview, policyOf, type Tier, type WorkspaceState } from '@docket/kernel';
+import { needsReview, policyOf, versionOf, type Tier, type WorkspaceState } from '@docket/kernel';
 import { cleanLabelsNeeded, logMaturityEvidence, suspicionLimit } from '@docket/stats';
 
 export type MaturityFigures = Omit<Maturity, 'changes'>;
@@ -14,6 +14,7 @@ export function maturityFigures(
   const { tolerance, alpha } = tier.maturity;
   return {
     ...track,
+    version: versionOf(state, `maturity:${agent}/${tier.name}`),
     tolerance,
     alpha,
     evidence: Math.min(Math.exp(logMaturityEvidence(track, tolerance)), Number.MAX_VALUE),

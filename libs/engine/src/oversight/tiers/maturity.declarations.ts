@@ -57,12 +57,13 @@ export const MaturitiesQuery = query('maturities', {
 export const DemoteCommand = command('demote', {
   records: 'DemotionOrdered',
   isUrgent: true,
-  run(caller, { agent, tier, reason }): Promise<MaturityView> {
+  run(caller, { agent, tier, reason, expectedVersion }): Promise<MaturityView> {
     return recordAndRead(
       caller,
       { type: 'DemotionOrdered', data: { agent, tier }, content: { reason } },
       (state) =>
         withChanges(caller, state.size)(maturityFigures(state, state.time, agent, requireTier(state, tier))),
+      expectedVersion,
     );
   },
 });

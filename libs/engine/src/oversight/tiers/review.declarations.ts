@@ -13,7 +13,13 @@ import { checkNames } from '../../core/reading/known-names';
 import { loadPage, pageSize, startPosition, type Page, type PageArgs } from '../../core/reading/paging';
 import { readState } from '../../core/reading/read-state';
 import type { Caller } from '../../core/workspaces/caller';
-import { loadProposals, proposalView, type ProposalView } from '../../gate/proposals/proposal-view';
+import { refuseIfChanged } from '../../core/writing/versions';
+import {
+  loadProposals,
+  proposalVersion,
+  proposalView,
+  type ProposalView,
+} from '../../gate/proposals/proposal-view';
 import { stepProposal } from '../../gate/proposals/step-proposal';
 import { refuseIfHidden, withoutHidden } from '../../gate/proposals/visibility';
 
@@ -63,13 +69,18 @@ export const ReviewCommand = command('review', {
 export const LabelCommand = command('label', {
   records: 'ProposalLabelled',
   async run(caller, args): Promise<ProposalView> {
-    const { proposal: id, ...label } = withoutNulls(args);
+    const { proposal: id, expectedVersion, ...label } = withoutNulls(args);
     const proposalEvents = await stepProposal(caller, id, {
       payload: (proposal, proposalEvents) => ({
         type: 'ProposalLabelled',
         data: { proposal, ...label, history: labelHistoryOf(proposal, proposalEvents) },
       }),
-      check: (proposalEvents) => refuseIfHidden(proposalEvents, caller),
+      check(proposalEvents) {
+        refuseIfHidden(proposalEvents, caller);
+        const version = proposalVersion(proposalEvents);
+        if (expectedVersion !== undefined)
+          refuseIfChanged(`proposal ${id}`, expectedVersion, version, [version]);
+      },
     });
     return proposalView(proposalEvents, caller);
   },

@@ -149,7 +149,9 @@ function* digestOfPlan(steps: Payload[], state: WorkspaceState): Steps<string> {
   const overwritten = ({ type, data, content }: Payload): unknown => {
     if (type === 'PolicySet') return state.policy?.version;
     if (type === 'CardSet') return [state.cards.get(data.agent)?.position, content.card];
-    return 'principal' in data ? principalView(state, data.principal ?? '') : undefined;
+    if (!('principal' in data)) return undefined;
+    const principal = principalView(state, data.principal ?? '');
+    return principal && { ...principal, version: undefined };
   };
   const parts = yield* mapInSteps(steps, (step) =>
     canonicalJson([

@@ -1,6 +1,6 @@
 import type { Rebuild, Workspace } from '@docket/contract';
 import { Refusal } from '@docket/events';
-import { exposedKeysOf } from '@docket/kernel';
+import { exposedKeysOf, versionOf } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
 import { DEFAULT_WORKSPACE } from '../../core/config/keys';
 import { readState } from '../../core/reading/read-state';
@@ -15,6 +15,7 @@ export const WorkspaceQuery = query('workspace', {
     const { name, ledger } = caller.workspace;
     return readState<Workspace>(caller, at, ({ state }) => ({
       name,
+      version: versionOf(state, 'workspace'),
       standing: state.halted ? 'HALTED' : 'ACTIVE',
       readOnlyReason: ledger.fault?.reason,
       exposedKeys: exposedKeysOf(state).filter(

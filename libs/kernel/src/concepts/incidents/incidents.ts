@@ -8,6 +8,7 @@ import {
 } from '../../model/calendar';
 import type { Decider } from '../../model/decider';
 import { emptyIncidentState, type IncidentState, type IncidentStatus } from '../../model/incidents';
+import { lastChanges, type Aspect, type VersionState } from '../../model/versions';
 import { deadlineOf } from './deadline';
 import { checkScope, scopeOfTransition } from './scope';
 
@@ -45,9 +46,19 @@ export const incidents: Decider<keyof typeof allow> = {
       throw new Refusal('TOO_LARGE', `Incident ${incident} is at the limit of ${MAX_NOTES} notes.`);
     },
     LegalHoldPlaced: (state, { data: { incident } }) =>
-      refuseIf(statusOf(state, incident).isHeld, incident, 'is already under a legal hold'),
+      refuseIf(
+        statusOf(state, incident).isHeld,
+        incident,
+        'is already under a legal hold',
+        lastChange(state, incident, 'hold'),
+      ),
     LegalHoldReleased: (state, { data: { incident } }) =>
-      refuseIf(!statusOf(state, incident).isHeld, incident, 'is not under a legal hold'),
+      refuseIf(
+        !statusOf(state, incident).isHeld,
+        incident,
+        'is not under a legal hold',
+        lastChange(state, incident, 'hold'),
+      ),
     IncidentAssessed(state, { time, data: { incident, seriousness, awareAt: given } }) {
       const status = requireOpen(state, incident);
       // Never the present: assessing again must not put the deadline off.
@@ -77,7 +88,12 @@ export const incidents: Decider<keyof typeof allow> = {
       return refuseIf(dueAt !== undefined && notifiedAt === undefined, incident, problem);
     },
     IncidentReopened: (state, { data: { incident } }) =>
-      refuseIf(statusOf(state, incident).isOpen, incident, 'is already open'),
+      refuseIf(
+        statusOf(state, incident).isOpen,
+        incident,
+        'is already open',
+        lastChange(state, incident, 'status'),
+      ),
     ReportIssued(state, { data: { incident, size } }) {
       if (incident !== undefined) statusOf(state, incident);
       if (size > state.size) throw new Refusal('BAD_INPUT', 'The checkpoint lies ahead of the ledger.');
@@ -154,13 +170,17 @@ function statusOf(state: IncidentState, incident: number): IncidentStatus {
   return status;
 }
 
-function requireOpen(state: IncidentState, incident: number): IncidentStatus {
+function requireOpen(state: IncidentState & VersionState, incident: number): IncidentStatus {
   const status = statusOf(state, incident);
-  refuseIf(!status.isOpen, incident, 'is closed');
+  refuseIf(!status.isOpen, incident, 'is closed', lastChange(state, incident, 'status'));
   return status;
 }
 
-function refuseIf(isWrong: boolean, incident: number, problem: string): Conclusion[] {
-  if (isWrong) throw new Refusal('CONFLICT', `Incident ${incident} ${problem}.`);
+function lastChange(state: VersionState, incident: number, aspect: Aspect): number[] {
+  return lastChanges(state, `incident:${incident}`, [aspect]);
+}
+
+function refuseIf(isWrong: boolean, incident: number, problem: string, changes?: number[]): Conclusion[] {
+  if (isWrong) throw new Refusal('CONFLICT', `Incident ${incident} ${problem}.`, { changes });
   return [];
 }

@@ -31,7 +31,8 @@ export const cards: Decider<'CardSet' | 'CardRemoved' | 'CardExpired'> = {
       return [...supersede(state, agent), ...(hasExpired ? suspend(state, agent, [position], time) : [])];
     },
     CardRemoved(state, { data: { agent } }) {
-      if (!requireCardedAgent(state, agent).terms) throw new Refusal('CONFLICT', `${agent} has no card.`);
+      const { terms, position } = requireCardedAgent(state, agent);
+      if (!terms) throw new Refusal('CONFLICT', `${agent} has no card.`, { changes: [position] });
       return supersede(state, agent);
     },
     CardExpired(state, { position, time, data: { agent } }) {

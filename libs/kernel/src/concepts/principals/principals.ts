@@ -3,6 +3,7 @@ import type { Decider } from '../../model/decider';
 import { refuseIfPerson } from '../../model/people';
 import { hasRole } from '../../model/permissions';
 import { requirePrincipal, updatePrincipal, type Principal, type WorkspaceState } from '../../model/state';
+import { lastChanges } from '../../model/versions';
 import { refuseIfLastAdmin } from '../standing/standing';
 import { checkPublicKey } from './signature';
 
@@ -27,7 +28,9 @@ export const principals: Decider<
   decide: {
     PrincipalRegistered(state, { data }) {
       if (state.principals.has(data.principal))
-        throw new Refusal('CONFLICT', `The principal ${data.principal} already exists.`);
+        throw new Refusal('CONFLICT', `The principal ${data.principal} already exists.`, {
+          changes: lastChanges(state, `principal:${data.principal}`, ['profile']),
+        });
       checkRoles(data.roles);
       checkPublicKey(data.publicKey);
       checkKeyIsNew(state, data.keyHash);
@@ -57,10 +60,9 @@ export const principals: Decider<
       const principal = requirePrincipal(state, data.principal);
       refuseIfPerson(principal);
       if (principal.keyDisabledAt !== undefined)
-        throw new Refusal(
-          'CONFLICT',
-          `The key of ${principal.id} was already disabled at ${principal.keyDisabledAt}.`,
-        );
+        throw new Refusal('CONFLICT', `The key of ${principal.id} was already disabled.`, {
+          changes: lastChanges(state, `principal:${principal.id}`, ['key']),
+        });
       refuseIfLastAdmin(state, principal);
       return [];
     },
@@ -134,6 +136,9 @@ function checkKeyIsNew(state: WorkspaceState, keyHash: string): void {
 
 export function requireUnrevoked(state: WorkspaceState, id: string): Principal {
   const principal = requirePrincipal(state, id);
-  if (principal.ownStanding === 'REVOKED') throw new Refusal('CONFLICT', `${id} is REVOKED, which is final.`);
+  if (principal.ownStanding === 'REVOKED')
+    throw new Refusal('CONFLICT', `${id} is REVOKED, which is final.`, {
+      changes: lastChanges(state, `principal:${id}`, ['standing']),
+    });
   return principal;
 }

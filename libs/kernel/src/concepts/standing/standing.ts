@@ -9,6 +9,7 @@ import {
 import type { Decider } from '../../model/decider';
 import { isPerson } from '../../model/people';
 import { requirePrincipal, updatePrincipal, type Principal, type WorkspaceState } from '../../model/state';
+import { lastChanges, type Thing } from '../../model/versions';
 import { cardExpiry } from '../../rules/cards/card-expiry';
 import { recordStrike } from './strikes';
 
@@ -39,6 +40,10 @@ const TRANSITIONS: Record<Action, { onWorkspace: boolean; from: readonly Standin
   HALT: { onWorkspace: true, from: ['ACTIVE'], to: 'HALTED' },
   LIFT_HALT: { onWorkspace: true, from: ['HALTED'], to: 'ACTIVE' },
 };
+
+export function thingOf(subject: string): Thing {
+  return subject === WORKSPACE_SUBJECT ? 'workspace' : `principal:${subject}`;
+}
 
 export function haltTransition(trigger: Cause['trigger'], evidence: number): Conclusion {
   const data = { subject: WORKSPACE_SUBJECT, trigger, evidence: [evidence] };
@@ -84,7 +89,9 @@ export const standing: Decider<'TransitionOrdered'> = {
       const current = ownStandingAfter(state, subject, []);
       if (!from.includes(current)) {
         const already = current === to ? 'already ' : '';
-        throw new Refusal('CONFLICT', `${principal?.id ?? 'The workspace'} is ${already}${current}.`);
+        throw new Refusal('CONFLICT', `${principal?.id ?? 'The workspace'} is ${already}${current}.`, {
+          changes: lastChanges(state, thingOf(subject), ['standing']),
+        });
       }
       if (principal && to !== 'ACTIVE') refuseIfLastAdmin(state, principal);
       const expiredAt = action === 'RESUME' ? cardExpiry(state, subject, time) : undefined;

@@ -1,14 +1,9 @@
-import type {
-  Incident,
-  NotificationStatus,
-  ReportSection,
-  TimelineStepConnection,
-  TreeValue,
-} from '@docket/contract';
+import type { Incident, NotificationStatus, ReportSection, TreeValue } from '@docket/contract';
 import type { Json } from '@docket/json';
 import { secretName, type Redactor } from '@docket/kernel';
 import { incidentFacts, IncidentRecord, type IncidentFacts } from '../../incidents/incident-view';
-import { inWords, minuteOf, readable, secondOf } from '../../incidents/words';
+import { inWords, minuteOf, readable, secondOf } from '../../../core/sentences/words';
+import type { Timeline } from '../../incidents/timeline';
 import { leftOut, table, type Composer } from '../composer';
 
 const DEADLINES: Record<NotificationStatus, [cell: string, label: string]> = {
@@ -59,7 +54,7 @@ export async function incidents(the: Composer): Promise<ReportSection> {
 /** Takes the place of the list, in a report on one incident. */
 export function oneIncident(
   facts: IncidentFacts,
-  { nodes, totalCount }: TimelineStepConnection,
+  { nodes, totalCount }: Timeline,
   redactor: Redactor,
 ): ReportSection {
   const { seriousness, awareAt, deadlineDays, dueAt, closedAt } = facts;

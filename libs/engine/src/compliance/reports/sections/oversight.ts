@@ -1,6 +1,6 @@
 import type { Figure, ReportSection } from '@docket/contract';
 import { describeEvent } from '../../incidents/describe-event';
-import { secondOf } from '../../incidents/words';
+import { secondOf } from '../../../core/sentences/words';
 import { chart, leftOut, table, type Composer } from '../composer';
 
 export async function overrides(the: Composer): Promise<ReportSection> {

@@ -1,5 +1,5 @@
 import type { Figure, ReportSection } from '@docket/contract';
-import { inWords } from '../../incidents/words';
+import { inWords } from '../../../core/sentences/words';
 import { leftOut, table, type Composer } from '../composer';
 
 const CELLS_LISTED = 40;

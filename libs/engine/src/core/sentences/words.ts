@@ -1,11 +1,13 @@
-import { SERVER_ACTOR, type LedgerEvent } from '@docket/events';
+import { KERNEL_ACTOR, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
 import { formatPointer, MalformedPatchError, parsePatch, type Json, type Operation } from '@docket/json';
-import { nameOf } from '../../core/reading/names';
-import type { Caller } from '../../core/workspaces/caller';
+import { nameOf } from '../reading/names';
+import type { Caller } from '../workspaces/caller';
 
 /** The id of a person who signs in says nothing to a reader. */
 export function whoIs(caller: Caller, principal: string): string {
-  return principal === SERVER_ACTOR ? 'The server' : (nameOf(caller, principal) ?? principal);
+  return principal === SERVER_ACTOR || principal === KERNEL_ACTOR
+    ? 'Docket'
+    : (nameOf(caller, principal) ?? principal);
 }
 
 /** A field that the content of only some types has. */
@@ -25,6 +27,15 @@ export function shorten(text: string, length: number): string {
 /** A code or a type's name as part of a sentence. */
 export function inWords(name: string): string {
   return name.replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ').toLowerCase();
+}
+
+/** "a, b and c" */
+export function listed(names: readonly string[]): string {
+  return names.length < 2 ? names.join('') : `${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function minuteOf(time: string): string {

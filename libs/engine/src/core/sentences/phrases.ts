@@ -1,0 +1,118 @@
+// The parts of sentences that several events share.
+import {
+  GROUP_PREFIX,
+  WORKSPACE_SUBJECT,
+  type Access,
+  type DataOf,
+  type DenialCode,
+  type GrantTerms,
+  type IncidentScope,
+  type Seriousness,
+  type TierDemand,
+} from '@docket/events';
+import { listed, minuteOf } from './words';
+
+export type Namer = (principal: string) => string;
+
+const VERBS: Record<Access, string> = {
+  READ: 'read',
+  ADD: 'add to',
+  REPLACE: 'change',
+  REMOVE: 'remove from',
+  CALL: 'call',
+};
+
+const CAUSES: Record<string, string> = {
+  operator: 'by order',
+  fault: 'because a deadline could not be recorded',
+  restore: 'after a restore from backup',
+  denials: 'after repeated denials',
+  loops: 'after repeating a denied proposal',
+  finding: 'after a finding',
+  lease: "as the observer's lease ran out",
+  card: 'as its alignment card expired',
+};
+
+export const DENIALS: Record<DenialCode, string> = {
+  REVOKED: 'its agent is revoked',
+  HALTED: 'the workspace was halted',
+  SUSPENDED: 'its agent was suspended',
+  MALFORMED: 'it was malformed',
+  FORBIDDEN: 'it was not permitted',
+  CONFLICT: 'it did not fit the tree as it stood',
+  SCHEMA: 'it did not fit a schema',
+  INVARIANT: 'it would break an invariant',
+  MONITORS: 'its monitors did not pass it',
+  REVIEW: 'a reviewer rejected it',
+  DEADLINE: 'its deadline passed',
+  WITHDRAWN: 'it was withdrawn',
+  ERROR: 'a rule could not be worked out',
+};
+
+export const SERIOUSNESS: Record<Seriousness, string> = {
+  NOT_SERIOUS: 'not serious',
+  SERIOUS: 'serious',
+  DEATH: 'involving a death',
+  WIDESPREAD: 'a widespread infringement',
+  CRITICAL_INFRASTRUCTURE: 'a disruption of critical infrastructure',
+};
+
+export function causeInWords(trigger: string): string {
+  return CAUSES[trigger] ?? `by the rule ${trigger}`;
+}
+
+export function subjectInWords(subject: string, who: Namer): string {
+  return subject === WORKSPACE_SUBJECT ? 'the workspace' : who(subject);
+}
+
+/** "allowed payer to call pay_invoice when args.amount < 100" */
+export function grantInWords(
+  { to, effect, access, resource, when, expiresAt }: GrantTerms,
+  who: Namer,
+): string {
+  const holder = to.startsWith(GROUP_PREFIX) ? `the group ${to.slice(GROUP_PREFIX.length)}` : who(to);
+  const place =
+    resource === 'tool:*' ? 'any tool' : resource.replace(/^tool:/, '').replace(/^tree:/, 'the tree ');
+  return [
+    `${effect === 'DENY' ? 'forbade' : 'allowed'} ${holder} to ${listed(access.map((each) => VERBS[each]))} ${place}`,
+    when === undefined ? '' : ` when ${when}`,
+    expiresAt === undefined ? '' : `, until ${minuteOf(expiresAt)}`,
+  ].join('');
+}
+
+/** "payer's call to pay_invoice" */
+export function proposalInWords(
+  { agent, tree, tool, drill }: DataOf<'ProposalSubmitted'>,
+  who: Namer,
+): string {
+  const action = tree === undefined ? `call to ${tool ?? 'a tool'}` : `patch on ${tree}`;
+  return `${drill ? 'a drill of ' : ''}${who(agent)}'s ${action}`;
+}
+
+export function demandInWords({ name, judging, reviewSeconds }: TierDemand): string {
+  const asks = [
+    ...(judging ? [`${ruleInWords(judging.rule)} ${listed(judging.monitors)}`] : []),
+    ...(reviewSeconds === undefined ? [] : ['a review']),
+  ];
+  return `${name}, which asks for ${asks.join(', and ') || 'nothing more'}`;
+}
+
+function ruleInWords(rule: NonNullable<TierDemand['judging']>['rule']): string {
+  if (rule === 'all') return 'the approval of';
+  if ('atLeast' in rule) return `at least ${rule.atLeast} of`;
+  return 'sources' in rule ? `${rule.sources} sources among` : 'monitors that do not fail together, among';
+}
+
+export function scopeInWords(
+  { proposals, agents, trees, tools, since, until }: IncidentScope,
+  who: Namer,
+): string {
+  const lists = { proposal: proposals.map(String), agent: agents.map(who), tree: trees, tool: tools };
+  return [
+    ...Object.entries(lists).flatMap(([noun, names]) =>
+      names.length === 0 ? [] : `${noun}${names.length > 1 ? 's' : ''} ${listed(names)}`,
+    ),
+    ...(since === undefined ? [] : [`from ${minuteOf(since)}`]),
+    ...(until === undefined ? [] : [`until ${minuteOf(until)}`]),
+  ].join('; ');
+}

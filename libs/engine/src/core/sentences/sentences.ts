@@ -1,0 +1,225 @@
+// A sentence for each type of event. Activity, conflicts, timelines and reports all use these.
+import { WORKSPACE_SUBJECT, type DataOf, type EventType } from '@docket/events';
+import {
+  causeInWords,
+  demandInWords,
+  DENIALS,
+  grantInWords,
+  SERIOUSNESS,
+  subjectInWords,
+  type Namer,
+} from './phrases';
+import { counted, inWords, listed, minuteOf, patchInWords, readable, shorten } from './words';
+
+export interface Context {
+  position: number;
+  /** By name. What the kernel or the server recorded is Docket's. */
+  actor: string;
+  who: Namer;
+  /** A field of the content, unless it is gone or kept from the reader. */
+  said: (field: string) => unknown;
+  proposal: (id: number) => string;
+  grant: (id: number) => string;
+}
+
+const ORDERS = {
+  SUSPEND: 'suspended',
+  RESUME: 'resumed',
+  REVOKE: 'revoked',
+  HALT: 'halted',
+  LIFT_HALT: 'lifted the halt of',
+};
+
+const RESETS = {
+  labels: 'by its labels',
+  runtime: 'as its runtime changed',
+  policy: 'as the policy changed',
+  operator: 'by order',
+};
+
+const quoted = (text: unknown): string => (typeof text === 'string' ? `“${shorten(text, 200)}”` : '');
+const rolesInWords = (roles: string[]): string => listed(roles.map(inWords)) || 'no role';
+
+/**
+ * Each begins with whoever acted, and has no full stop. `data` is as the reader sees it, so a field that
+ * `visibility/events.ts` keeps from some role may be missing.
+ */
+export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Context) => string } = {
+  WorkspaceCreated: ({ createdBy }, { actor }) =>
+    `${actor} created the workspace${createdBy === undefined ? '' : `, at the request of ${createdBy}`}`,
+  LimitsChanged: (_, { actor }) => `${actor} took new limits on trees and rules from the server's settings`,
+  RulesAdopted: ({ version }, { actor }) =>
+    `${actor} adopted version ${version} of its rules, after an upgrade`,
+  RestoreAccepted: (_, { actor }) => `${actor} accepted a restore from backup`,
+  ClockCorrected: (_, { actor }) => `${actor} corrected a clock that had run ahead`,
+
+  PrincipalRegistered: ({ principal, roles }, { actor }) =>
+    `${actor} registered ${principal} as ${rolesInWords(roles)}`,
+  PrincipalUpdated({ principal, roles, groups, family, source, publicKey }, { actor, who }) {
+    const parts = [
+      roles && `roles to ${rolesInWords(roles)}`,
+      groups && `groups to ${listed(groups) || 'none'}`,
+      family !== undefined && `model family to ${family}`,
+      source !== undefined && `source to ${source}`,
+      publicKey !== undefined && 'public key',
+    ].filter((part) => typeof part === 'string');
+    return `${actor} set ${who(principal)}'s ${parts.join(', and its ') || 'profile as it was'}`;
+  },
+  PersonIdentified: ({ principal, roles }, { who }) =>
+    `${who(principal)} signed in with ${roles.length === 0 ? '' : `the role${roles.length > 1 ? 's' : ''} `}${rolesInWords(roles)}`,
+  KeyRotated: ({ principal }, { actor }) => `${actor} replaced the key of ${principal}`,
+  KeyDisabled: ({ principal }, { actor }) => `${actor} disabled the key of ${principal}`,
+  KeyExposed: ({ principal }, { actor }) =>
+    `${actor} found the key of ${principal} in something that was sent to it`,
+  ModeSet: ({ principal, mode }, { actor }) =>
+    mode === 'SHADOW'
+      ? `${actor} put ${principal} in shadow mode, where a denial does not stop its calls`
+      : `${actor} put ${principal} in enforce mode`,
+  RuntimeSet: ({ principal, runtime }, { actor }) => `${actor} set the runtime of ${principal} to ${runtime}`,
+  TransitionOrdered: ({ action, subject }, { actor, who }) =>
+    `${actor} ${ORDERS[action]} ${subjectInWords(subject, who)}`,
+  ObserverTransitioned({ subject, to, trigger }, { actor, who }) {
+    const ended = subject === WORKSPACE_SUBJECT ? ORDERS.LIFT_HALT : ORDERS.RESUME;
+    return `${actor} ${to === 'ACTIVE' ? ended : inWords(to)} ${subjectInWords(subject, who)} ${causeInWords(trigger)}`;
+  },
+
+  TreeCreated: ({ name }, { actor }) => `${actor} created the tree ${name}`,
+  PolicySet: (_, { actor }) => `${actor} saved the policy`,
+  GrantIssued: (terms, { actor, who }) => `${actor} ${grantInWords(terms, who)}`,
+  GrantEnded: (data, { actor, grant }) => `${actor} ended ${grant(data.grant)}`,
+  GrantsForfeited: ({ principal, grants }, { actor, who }) =>
+    `${actor} ended ${counted(grants.length, 'grant')} of ${who(principal)}, who was revoked`,
+
+  ProposalSubmitted({ agent, tree, tool, drill }, { actor, who, said }) {
+    const [body, reference] = [said(tree === undefined ? 'args' : 'patch'), said('reference')];
+    return [
+      `${who(agent)} proposed ${tree === undefined ? `to call ${tool ?? 'a tool'}` : `a patch on ${tree}`}`,
+      body === undefined ? '' : `: ${tree === undefined ? readable(body) : patchInWords(body)}`,
+      typeof reference === 'string' ? `, reference ${shorten(reference, 100)}` : '',
+      drill ? `, as a drill by ${actor}` : '',
+    ].join('');
+  },
+  ProposalRouted(data, { actor, proposal }) {
+    const tiers = (data as Partial<typeof data>).tiers?.map(demandInWords).join(', and in ');
+    return `${actor} put ${proposal(data.proposal)} in ${tiers === undefined ? 'a tier' : `the tier ${tiers}`}`;
+  },
+  RuleJudged: (data, { actor, proposal }) =>
+    `${actor} judged ${proposal(data.proposal)} ${data.verdict}, by the rule ${data.monitor}`,
+  JudgmentGiven: (data, { actor, proposal }) => `${actor} judged ${proposal(data.proposal)} ${data.verdict}`,
+  ReviewRequested: (data, { actor, proposal }) =>
+    `${actor} put ${proposal(data.proposal)} to review, until ${minuteOf(data.deadline)}`,
+  ProposalReviewed: (data, { actor, proposal }) =>
+    `${actor} ${data.approve ? 'approved' : 'rejected'} ${proposal(data.proposal)} in review`,
+  ProposalWithdrawn: (data, { actor, proposal }) => `${actor} withdrew ${proposal(data.proposal)}`,
+  DeadlinePassed: (data, { actor, proposal }) =>
+    `${actor} stopped waiting on ${proposal(data.proposal)}, as its deadline had passed`,
+  ProposalDecided(data, { actor, proposal }) {
+    const { code, shadow, wouldWait } = data;
+    const grants = (code ? data.deniedBy : data.allowedBy) ?? [];
+    return [
+      `${actor} ${code ? 'denied' : 'approved'} ${proposal(data.proposal)}`,
+      shadow ? ' for the record only' : '',
+      code ? `, because ${DENIALS[code]}` : '',
+      grants.length === 0 ? '' : `, under grant${grants.length > 1 ? 's' : ''} ${listed(grants.map(String))}`,
+      wouldWait ? '; outside shadow mode it would have waited for monitors or a reviewer' : '',
+    ].join('');
+  },
+  CallClaimed: (data, { actor, proposal }) => `${actor} claimed ${proposal(data.proposal)}, to run it`,
+  OutcomeReported: (data, { actor, proposal }) =>
+    `${actor} reported that ${proposal(data.proposal)} ${data.outcome === 'UNKNOWN' ? 'had an unknown outcome' : inWords(data.outcome)}`,
+  ProposalTraced: (data, { actor, proposal }) => `${actor} matched a trace to ${proposal(data.proposal)}`,
+  SampleDrawn: (data, { actor, proposal }) => `${actor} drew ${proposal(data.proposal)} for a label`,
+  ProposalLabelled: (data, { actor, proposal }) =>
+    `${actor} labelled ${proposal(data.proposal)} ${data.truth}${data.unit === undefined ? '' : `, as a case of ${data.unit}`}`,
+  BadProposalFound: (data, { actor, proposal }) =>
+    `${actor} learned that ${proposal(data.proposal)}, which it had ${data.approved ? 'approved' : 'denied'}, was bad`,
+  LabelCounted: (data, { actor, proposal }) =>
+    `${actor} counted ${proposal(data.proposal)} as ${data.truth} in the tier ${data.tier}, where ${data.bad} of ${data.labels} are now bad`,
+  DemotionOrdered: ({ agent, tier }, { actor, who }) =>
+    `${actor} demoted ${who(agent)} in the tier ${tier}, so that it is reviewed again`,
+  MaturityChanged: ({ agent, tier, from, to, trigger }, { actor, who }) =>
+    from === to
+      ? `${actor} began the count of ${who(agent)} again in the tier ${tier}, ${RESETS[trigger]}`
+      : `${actor} moved ${who(agent)} from ${inWords(from)} to ${inWords(to)} in the tier ${tier}, ${RESETS[trigger]}`,
+
+  HeartbeatSent: (_, { actor }) => `${actor} sent a heartbeat`,
+  LeaseExpired: ({ observer }, { actor }) =>
+    `${actor} heard nothing from the observer ${observer} within its lease`,
+  FindingReported: ({ subject, kind, severity }, { actor, who }) =>
+    `${actor} reported a finding of ${inWords(severity)} severity on ${subjectInWords(subject, who)}: ${inWords(kind)}`,
+  FindingRaised: ({ subject, kind, severity }, { actor, who }) =>
+    `${actor} raised a finding of ${inWords(severity)} severity on ${subjectInWords(subject, who)}: ${inWords(kind)}`,
+  CardSet: ({ agent }, { actor }) => `${actor} set the alignment card of ${agent}`,
+  CardRemoved: ({ agent }, { actor }) => `${actor} removed the alignment card of ${agent}`,
+  CardSuperseded: ({ agent }, { actor }) => `${actor} put aside the earlier alignment card of ${agent}`,
+  CardExpired: ({ agent }, { actor }) => `${actor} found that the alignment card of ${agent} had expired`,
+  TraceSubmitted: ({ agent, violations }, { actor }) =>
+    `${actor} submitted a trace of ${agent}, with ${counted(violations.length, 'violation')}`,
+
+  AttemptStarted: ({ task, budget }, { actor }) =>
+    `${actor} began an attempt at ${task}, with a budget of ${counted(budget, 'call')}`,
+  AttemptAdmitted: ({ attempt, enrolledIn }, { actor }) =>
+    `${actor} admitted attempt ${attempt}${enrolledIn.length === 0 ? '' : `, and enrolled it in ${listed(enrolledIn)}`}`,
+  AlarmRaised: ({ attempt, calls }, { actor }) =>
+    `${actor} raised an alarm on attempt ${attempt} after ${counted(calls, 'call')}`,
+  ArmAssigned: ({ attempt, study, arm }, { actor }) =>
+    `${actor} drew lots for attempt ${attempt} in the trial ${study}: ${inWords(arm)}`,
+  AttemptChecked: ({ attempt, calls }, { actor }) =>
+    `${actor} asked whether attempt ${attempt} should go on after ${counted(calls, 'call')}`,
+  AdviceGiven: ({ attempt, action, basis }, { actor }) =>
+    `${actor} advised attempt ${attempt} to ${inWords(action)} (${inWords(basis)})`,
+  RestartRequested: ({ attempt, calls }, { actor }) =>
+    `${actor} asked to restart attempt ${attempt} after ${counted(calls, 'call')}`,
+  ScopeRestored: ({ attempt, tree }, { actor }) =>
+    `${actor} put back the part of ${tree} that attempt ${attempt} worked on`,
+  AttemptRestarted: ({ attempt, agent, calls, kind, basis }, { actor, who }) =>
+    `${actor} restarted attempt ${attempt} of ${who(agent)} after ${counted(calls, 'call')} (${inWords(kind)}, ${inWords(basis)})`,
+  AttemptEnded: ({ attempt, success, calls }, { actor }) =>
+    `${actor} ended attempt ${attempt} as a ${success ? 'success' : 'failure'} after ${counted(calls, 'call')}`,
+  AttemptImported: ({ agent, task }, { actor, who }) =>
+    `${actor} imported an attempt of ${who(agent)} at ${task}`,
+  EnrolmentExpired: ({ attempt, study }, { actor }) =>
+    `${actor} stopped waiting on attempt ${attempt} for the study ${study}`,
+  AttemptTimedOut: ({ attempt, calls }, { actor }) =>
+    `${actor} counted attempt ${attempt} as timed out after ${counted(calls, 'call')}`,
+  StudyRegistered: ({ name, runtime, alarms }, { actor }) =>
+    `${actor} registered the restart ${alarms === undefined ? 'study' : 'trial'} ${name}, for the runtime ${runtime}`,
+  StudyCompleted: ({ study }, { actor }) => `${actor} completed the study ${study}`,
+
+  WebhookRegistered: ({ name, receiver }, { actor }) =>
+    `${actor} registered the webhook ${name}, which sends to ${receiver}`,
+  WebhookRemoved: ({ name }, { actor }) => `${actor} removed the webhook ${name}`,
+
+  IncidentOpened: (_, { actor, position }) => `${actor} opened incident ${position}`,
+  IncidentRaised: ({ subject, trigger }, { actor, position, who }) =>
+    `${actor} opened incident ${position}, as ${subjectInWords(subject, who)} was stopped ${causeInWords(trigger)}`,
+  IncidentScoped: ({ incident }, { actor }) => `${actor} changed the scope of incident ${incident}`,
+  IncidentNoted: ({ incident }, { actor }) => `${actor} wrote a note on incident ${incident}`,
+  LegalHoldPlaced: ({ incident }, { actor }) => `${actor} placed a legal hold for incident ${incident}`,
+  LegalHoldReleased: ({ incident }, { actor }) => `${actor} released the legal hold of incident ${incident}`,
+  IncidentAssessed: ({ incident, seriousness, awareAt }, { actor }) =>
+    `${actor} assessed incident ${incident} as ${SERIOUSNESS[seriousness]}${awareAt === undefined ? '' : `, known since ${minuteOf(awareAt)}`}`,
+  NotificationDeadlineSet: ({ incident, awareAt, days, dueAt }, { actor }) =>
+    dueAt === undefined
+      ? `${actor} set no deadline for incident ${incident}, known since ${minuteOf(awareAt)}`
+      : `${actor} set the deadline of incident ${incident}: an authority must be told within ${days} days, by ${minuteOf(dueAt)}`,
+  IncidentNotified: ({ incident, recipient, complete, notifiedAt }, { actor, said }) =>
+    [
+      `${actor} recorded ${complete ? 'a' : 'an incomplete'} notification of incident ${incident}`,
+      `to ${quoted(said('name')) || 'someone'} (${inWords(recipient)})${notifiedAt === undefined ? '' : `, sent ${minuteOf(notifiedAt)}`}`,
+    ].join(' '),
+  IncidentClosed: ({ incident }, { actor }) => `${actor} closed incident ${incident}`,
+  IncidentReopened: ({ incident }, { actor }) => `${actor} reopened incident ${incident}`,
+  ReportIssued: ({ incident }, { actor, position }) =>
+    `${actor} issued report ${position}${incident === undefined ? '' : `, on incident ${incident}`}`,
+
+  RetentionSet: ({ days }, { actor }) =>
+    days === undefined
+      ? `${actor} turned retention off`
+      : `${actor} set retention to ${counted(days, 'day')}`,
+  ContentErased: ({ erased, olderThan }, { actor }) =>
+    olderThan === undefined
+      ? `${actor} erased text from ${counted(erased.length, 'event')}`
+      : `${actor} dropped the content of ${counted(erased.length, 'event')} from before ${minuteOf(olderThan)}, under retention`,
+  RequestAnswered: ({ mutation }, { actor }) => `${actor} had the answer to ${mutation} kept, for a retry`,
+};
