@@ -48,6 +48,9 @@ test.each(ROLES)('%s may use its fields and no others', async (role) => {
     FIELDS.filter(({ roles }) => roles.includes(role)).map(({ name }) => name),
   );
   expect((await caller.get('/evidence')).status).toBe(HISTORIANS.includes(role) ? 200 : 403);
+  expect(await firstFromSubscription(caller, 'subscription { changes { changed } }')).toEqual({
+    changed: true,
+  });
   const first = await firstFromSubscription(caller, 'subscription { events(after: 0) { position } }');
   expect(first).toMatchObject(QUERIES.events![0].includes(role) ? { position: 1 } : refusal('FORBIDDEN'));
 });

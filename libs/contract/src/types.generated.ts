@@ -178,6 +178,10 @@ export interface ProposalFilter {
     reviewer?: Nullable<string>;
     grant?: Nullable<string>;
     drill?: Nullable<boolean>;
+    search?: Nullable<string>;
+    label?: Nullable<Truth>;
+    shadow?: Nullable<boolean>;
+    wouldWait?: Nullable<boolean>;
 }
 
 export interface WhatIf {
@@ -936,6 +940,8 @@ export interface ProposalResult {
 export interface ProposalConnection {
     nodes: Proposal[];
     pageInfo: PageInfo;
+    totalCount: Count;
+    breakdown?: Nullable<ProposalBreakdown>;
 }
 
 export interface LastChange {
@@ -974,6 +980,7 @@ export interface Forecast {
     allowedBy: Grant[];
     deniedBy: Grant[];
     shadow: boolean;
+    wouldWait: boolean;
 }
 
 export interface UnusedGrant {
@@ -1150,12 +1157,21 @@ export interface LabelItem {
     deadline: DateTime;
 }
 
+export interface ProposalBreakdown {
+    enforced: Count;
+    shadow: Count;
+    wouldWait: Count;
+    drills: Count;
+}
+
 export interface ProposalCount {
     start: DateTime;
     total: Count;
     approved: Count;
     denied: Count;
     pending: Count;
+    shadow: Count;
+    wouldWait: Count;
     denials: DenialTally[];
 }
 

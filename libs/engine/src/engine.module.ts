@@ -23,6 +23,7 @@ import { Workspaces, type EngineDependencies } from './core/workspaces/workspace
 import * as declarations from './declarations';
 import { AddressGuard } from './oversight/webhooks/address-guard';
 import { ProgressStore } from './oversight/webhooks/progress-store';
+import { ChangeFeeds } from './platform/changes/change-feeds';
 
 export const DECLARED: Declared[] = Object.values(declarations);
 
@@ -32,6 +33,7 @@ const INTERNAL = [
   Pipeline,
   People,
   Feeds,
+  ChangeFeeds,
   Waits,
   JobRunner,
   Exporter,

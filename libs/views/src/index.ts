@@ -9,10 +9,14 @@ export {
   knownTools,
   lastDecided,
   matchingProposals,
+  matchesOpenly,
   searchProposals,
   type ProposalCriteria,
   type ProposalSearch,
+  type Sought,
 } from './proposal-search';
+export { proposalTallies, tallyOf, type ProposalTally } from './proposal-count';
+export { foldText, SEARCHED_LENGTH } from './search-text';
 export type { ProposalRow } from './proposal-rows';
 export type { Queries } from './queries';
 export { labelledItems } from './verdict-rows';

@@ -17,6 +17,8 @@ class ReplaceViews implements MigrationInterface {
     await runner.query(`DELETE FROM ${MIGRATIONS_TABLE}`);
     const onPostgres = runner.connection.options.type === 'postgres';
     for (const entity of TABLES) await runner.createTable(tableOf(entity, onPostgres));
+    // The planner's samples of a column would keep erased text.
+    if (onPostgres) await runner.query('ALTER TABLE view_proposals ALTER search_text SET STATISTICS 0');
   }
 
   async down(runner: QueryRunner): Promise<void> {

@@ -1,12 +1,18 @@
-import type { DenialCode, LedgerEvent } from '@docket/events';
+import { labelIn, type DenialCode, type LedgerEvent, type Truth } from '@docket/events';
 import { In, type EntityManager } from 'typeorm';
 import { digestOf, placesIn, type Place } from './places';
+import { searchTextOf } from './search-text';
 import { defineTable, insertRows, type PlacedRow, type View } from './table';
 import { tagsFrom, targetOf } from './term-facts';
 
 type Submitted = LedgerEvent<'ProposalSubmitted'>;
 
 export interface ProposalRow extends PlacedRow {
+  /** Its agent, its tool or tree and its reference, folded. It is the only content that the views hold as text. */
+  search_text: string;
+  drill: 1 | null;
+  shadow: 1 | null;
+  would_wait: 1 | null;
   time_ms: number;
   agent: string;
   status: 'PENDING' | 'APPROVED' | 'DENIED';
@@ -18,7 +24,6 @@ export interface ProposalRow extends PlacedRow {
   places: string | null;
   reference_digest: string | null;
   attempt: number | null;
-  drill: 1 | null;
   /** Its tiers and monitors, and the grants that its decision names, each list parted by spaces. */
   routing_tags: string | null;
   decision_tags: string | null;
@@ -28,6 +33,8 @@ export interface ProposalRow extends PlacedRow {
   decided: number | null;
   /** As `decided`, if a later input brought the decision. */
   decided_late: number | null;
+  /** Each change of its label, as a JSON list of a position and a truth. */
+  labels: string | null;
 }
 
 export const proposals = defineTable<ProposalRow>({
@@ -35,6 +42,11 @@ export const proposals = defineTable<ProposalRow>({
   columns: {
     workspace: 'text',
     position: 'bigint',
+    // What a scan reads comes first, since SQLite finds a column by passing those before it.
+    search_text: 'text',
+    drill: 'bigint?',
+    shadow: 'bigint?',
+    would_wait: 'bigint?',
     time_ms: 'bigint',
     agent: 'text',
     status: 'text',
@@ -44,13 +56,13 @@ export const proposals = defineTable<ProposalRow>({
     places: 'text?',
     reference_digest: 'text?',
     attempt: 'bigint?',
-    drill: 'bigint?',
     routing_tags: 'text?',
     decision_tags: 'text?',
     reviewer: 'text?',
     reviewed: 'bigint?',
     decided: 'bigint?',
     decided_late: 'bigint?',
+    labels: 'text?',
   },
   // What most proposals have is in the terms; these cost a row only where they are set.
   indexed: ['pending', 'code', 'reference_digest', 'attempt', 'drill', 'reviewer', 'decided_late'],
@@ -61,18 +73,30 @@ const UNDECIDED = {
   status: 'PENDING',
   pending: 1,
   code: null,
+  shadow: null,
+  would_wait: null,
   decision_tags: null,
   decided: null,
   decided_late: null,
 } as const;
 
 export function proposalAsOf(row: ProposalRow, size: number): ProposalRow {
-  if ((row.decided ?? 0) < size && (row.reviewed ?? 0) < size) return row;
+  if ((row.decided ?? 0) < size && (row.reviewed ?? 0) < size && row.labels === null) return row;
+  const labels = labelsOf(row).filter(([position]) => position < size);
   return {
     ...row,
     ...((row.decided ?? 0) >= size && UNDECIDED),
     ...((row.reviewed ?? 0) >= size && UNREVIEWED),
+    labels: labels.length > 0 ? JSON.stringify(labels) : null,
   };
+}
+
+export function latestLabel(row: ProposalRow): Truth | undefined {
+  return labelsOf(row).at(-1)?.[1];
+}
+
+function labelsOf({ labels }: ProposalRow): [position: number, truth: Truth][] {
+  return labels === null ? [] : (JSON.parse(labels) as [number, Truth][]);
 }
 
 export const proposalsView: View<ProposalRow> = {
@@ -122,10 +146,13 @@ function submittedRow(
   placesByPosition: Map<number, Place[]>,
 ): ProposalRow {
   const { position, time, data } = event;
-  const { places, reference_digest } = contentColumns(event, placesByPosition);
+  const { places, reference_digest, search_text } = contentColumns(event, placesByPosition);
   return {
     workspace,
     position,
+    search_text,
+    shadow: null,
+    would_wait: null,
     time_ms: Date.parse(time),
     agent: data.agent,
     status: 'PENDING',
@@ -142,39 +169,47 @@ function submittedRow(
     reviewed: null,
     decided: null,
     decided_late: null,
+    labels: data.drill ? JSON.stringify([[position, data.drill.truth]]) : null,
   };
 }
 
 function contentColumns(
-  { position, content: { reference } }: Submitted,
+  event: Submitted,
   placesByPosition: Map<number, Place[]>,
-): Pick<ProposalRow, 'places' | 'reference_digest'> {
+): Pick<ProposalRow, 'places' | 'reference_digest' | 'search_text'> {
+  const { position, data, content } = event;
+  const { reference, tool, tree } = content;
   const places = placesByPosition.get(position);
   return {
     places: places ? JSON.stringify(places) : null,
     reference_digest: reference === undefined ? null : digestOf(reference),
+    search_text: searchTextOf(data.agent, data.tree ?? data.tool ?? tool ?? tree, reference),
   };
 }
 
-type Change = LedgerEvent<'ProposalRouted' | 'ProposalReviewed' | 'ProposalDecided'>;
+const CHANGES = ['ProposalDecided', 'ProposalRouted', 'ProposalReviewed', 'ProposalLabelled'] as const;
+type Change = LedgerEvent<(typeof CHANGES)[number]>;
 
 function isChange(event: LedgerEvent): event is Change {
-  return (
-    event.type === 'ProposalDecided' || event.type === 'ProposalRouted' || event.type === 'ProposalReviewed'
-  );
+  return (CHANGES as readonly string[]).includes(event.type);
 }
 
 function withChanges(rows: ProposalRow[], events: LedgerEvent[]): ProposalRow[] {
   const byPosition = new Map(rows.map((row) => [row.position, row]));
   for (const event of events.filter(isChange)) {
     const row = byPosition.get(event.data.proposal);
-    if (row) Object.assign(row, changeBy(event));
+    if (!row) continue;
+    Object.assign(row, changeBy(event));
+    const truth = labelIn(event)?.truth;
+    if (truth && truth !== latestLabel(row))
+      row.labels = JSON.stringify([...labelsOf(row), [event.position, truth]]);
   }
   return rows;
 }
 
 function changeBy(event: Change): Partial<ProposalRow> {
   const { type, position, cause, actor, data } = event;
+  if (type === 'ProposalLabelled') return {};
   if (type === 'ProposalReviewed') return { reviewer: actor, reviewed: position };
   const tags = tagsFrom(event).join(' ') || null;
   if (type === 'ProposalRouted') return { routing_tags: tags };
@@ -182,6 +217,8 @@ function changeBy(event: Change): Partial<ProposalRow> {
     status: data.status,
     pending: null,
     code: data.code ?? null,
+    shadow: data.shadow ? 1 : null,
+    would_wait: data.wouldWait ? 1 : null,
     decision_tags: tags,
     decided: position,
     decided_late: cause === data.proposal ? null : position,

@@ -2,8 +2,9 @@ import type { Path } from '@docket/json';
 import { bearsOn, type Resource } from '@docket/kernel';
 import { everFiledUnder } from './late-terms';
 import { digestOf, liesAlong, placeOf, termsAlong, type Place } from './places';
-import { proposalAsOf, proposals, type ProposalRow } from './proposal-rows';
+import { latestLabel, proposalAsOf, proposals, type ProposalRow } from './proposal-rows';
 import type { Queries } from './queries';
+import { searchTextOf } from './search-text';
 import { termOf } from './term-facts';
 import { filedUnder, terms } from './terms';
 import { candidateRows, equal, firstOf, type Clause, type Search } from './walk';
@@ -12,7 +13,17 @@ import { candidateRows, equal, firstOf, type Clause, type Search } from './walk'
 const MAX_LISTED_TARGETS = 2000;
 const MAX_MATCHED_TARGETS = 64;
 
+/** What the one search box asks for. A proposal matches if it meets any part. */
+export interface Sought {
+  /** Folded. Each may be any part of its agent's id, its tool or tree, or its reference. */
+  texts: string[];
+  id?: number;
+  /** The people whose names hold the text. */
+  agents: string[];
+}
+
 export interface ProposalCriteria {
+  search?: Sought;
   agent?: string;
   status?: string;
   code?: string;
@@ -30,6 +41,10 @@ export interface ProposalCriteria {
   grant?: number;
   reviewer?: string;
   drill?: boolean;
+  shadow?: boolean;
+  wouldWait?: boolean;
+  /** Its latest. */
+  label?: string;
 }
 
 export interface ProposalSearch extends Search, ProposalCriteria {
@@ -37,23 +52,42 @@ export interface ProposalSearch extends Search, ProposalCriteria {
   size: number;
 }
 
+export interface Sql {
+  text: string;
+  values: (string | number)[];
+}
+
 /** Something asked of a proposal: where to find those that may meet it, and whether one does. */
 interface Condition {
   clauses: Clause[];
   holds: (row: ProposalRow) => boolean;
+  /** `holds` for the database, where it can tell. */
+  sql?: Sql;
 }
 
 export async function* matchingProposals(
   database: Queries,
   search: ProposalSearch,
 ): AsyncGenerator<ProposalRow[]> {
-  const conditions = await conditionsOf(database, search);
+  yield* rowsMeeting(database, await conditionsOf(database, search), search);
+}
+
+export async function* rowsMeeting(
+  database: Queries,
+  conditions: Condition[],
+  search: ProposalSearch,
+): AsyncGenerator<ProposalRow[]> {
   const clauses = conditions.flatMap((each) => each.clauses);
   for await (const rows of candidateRows(database, proposals, clauses, search)) {
     yield rows
       .map((row) => proposalAsOf(row, search.size))
       .filter((row) => conditions.every(({ holds }) => holds(row)));
   }
+}
+
+/** Whether it would match without its reference, which not every reader may know. */
+export function matchesOpenly(row: ProposalRow, sought: Sought): boolean {
+  return isSought({ ...row, search_text: searchTextOf(row.agent, row.target && nameIn(row.target)) }, sought);
 }
 
 export function searchProposals(database: Queries, search: ProposalSearch): Promise<ProposalRow[]> {
@@ -83,9 +117,9 @@ export async function lastDecided(
 }
 
 /** In the order of how rare a match usually is, since a search stops looking at the first clause that runs out. */
-async function conditionsOf(database: Queries, search: ProposalSearch): Promise<Condition[]> {
-  const { reference, attempt, resource, place, reviewer, code, tier, monitor, grant, agent, status, drill } =
-    search;
+export async function conditionsOf(database: Queries, search: ProposalSearch): Promise<Condition[]> {
+  const { reference, attempt, resource, place, reviewer, code, tier, monitor, grant, agent, status } = search;
+  const { drill, shadow, wouldWait, label, size } = search;
   const conditions = [
     reference !== undefined &&
       having(
@@ -93,19 +127,23 @@ async function conditionsOf(database: Queries, search: ProposalSearch): Promise<
         ...[...new Set([reference, search.redactedReference ?? reference])].map(digestOf),
       ),
     attempt !== undefined && having('attempt', attempt),
-    drill !== undefined &&
-      (drill ? having('drill', 1) : { clauses: [], holds: (row: ProposalRow) => row.drill === null }),
+    drill !== undefined && (drill ? having('drill', 1) : lacking('drill')),
+    label !== undefined && labelled(label),
+    wouldWait !== undefined && (wouldWait ? marked('would_wait') : lacking('would_wait')),
     resource?.kind === 'tree' && resource.pattern.length > 0 && along(placeOf(resource.pattern, '*')),
     resource !== undefined && (await aimedAt(database, search.workspace, resource)),
     place !== undefined && along(placeOf(place.path)),
     place !== undefined && filed('target', `tree:${place.tree}`),
-    reviewer !== undefined && having('reviewer', reviewer),
-    code !== undefined && having('code', code),
-    tier !== undefined && tagged('routing_tags', termOf('tier', tier)),
-    monitor !== undefined && tagged('routing_tags', termOf('monitor', monitor)),
-    grant !== undefined && tagged('decision_tags', termOf('grant', grant)),
+    reviewer !== undefined && setBefore(size, 'reviewed', having('reviewer', reviewer)),
+    code !== undefined && setBefore(size, 'decided', having('code', code)),
+    tier !== undefined && tagged(database, 'routing_tags', termOf('tier', tier)),
+    monitor !== undefined && tagged(database, 'routing_tags', termOf('monitor', monitor)),
+    grant !== undefined &&
+      setBefore(size, 'decided', tagged(database, 'decision_tags', termOf('grant', grant))),
     agent !== undefined && filed('agent', agent),
-    status !== undefined && inStatus(status, search.size),
+    shadow !== undefined && (shadow ? marked('shadow') : lacking('shadow')),
+    status !== undefined && inStatus(status, size),
+    search.search !== undefined && containing(database, search.search),
   ];
   return conditions.filter((condition) => condition !== false);
 }
@@ -114,26 +152,84 @@ function having(column: keyof ProposalRow, ...values: (string | number)[]): Cond
   return {
     clauses: [equal(proposals, column, values)],
     holds: (row) => values.some((value) => row[column] === value),
+    sql: oneOf(column, values),
   };
+}
+
+function oneOf(column: keyof ProposalRow, values: (string | number)[]): Sql {
+  return { text: `${column} IN (${values.map(() => '?').join(', ')})`, values };
+}
+
+function lacking(column: 'drill' | 'shadow' | 'would_wait'): Condition {
+  return {
+    clauses: [],
+    holds: (row) => row[column] === null,
+    sql: { text: `${column} IS NULL`, values: [] },
+  };
+}
+
+/** A shadow call never waits, so these are settled as it is submitted. */
+function marked(column: 'shadow' | 'would_wait'): Condition {
+  return { ...having(column, 1), clauses: [filedUnder([termOf('mark', column)])] };
 }
 
 function filed(column: 'agent' | 'target', value: string): Condition {
-  return { clauses: [filedUnder([termOf(column, value)])], holds: (row) => row[column] === value };
+  return { ...having(column, value), clauses: [filedUnder([termOf(column, value)])] };
 }
 
-function tagged(column: 'routing_tags' | 'decision_tags', tag: string): Condition {
+function tagged(database: Queries, column: 'routing_tags' | 'decision_tags', tag: string): Condition {
   return {
     clauses: [everFiledUnder(tag)],
     holds: (row) => row[column]?.split(' ').includes(tag) ?? false,
+    sql: { text: database.holding(`' ' || ${column} || ' '`), values: [` ${tag} `] },
   };
 }
 
-function inStatus(status: string, size: number): Condition {
-  const pending = [...equal(proposals, 'pending', [1]), decidedLateFrom(size)];
+/** The database sees a row as it is now, which may be ahead of the search. */
+function setBefore(
+  size: number,
+  column: 'decided' | 'reviewed',
+  { sql, ...condition }: Condition,
+): Condition {
   return {
-    clauses: [status === 'PENDING' ? pending : everFiledUnder(termOf('status', status))],
+    ...condition,
+    sql: sql && { text: `${sql.text} AND ${column} < ?`, values: [...sql.values, size] },
+  };
+}
+
+function labelled(truth: string): Condition {
+  return { clauses: [everFiledUnder(termOf('label', truth))], holds: (row) => latestLabel(row) === truth };
+}
+
+function inStatus(status: string, size: number): Condition {
+  if (status !== 'PENDING') {
+    const clauses = [everFiledUnder(termOf('status', status))];
+    return setBefore(size, 'decided', { ...having('status', status), clauses });
+  }
+  return {
+    clauses: [[...equal(proposals, 'pending', [1]), decidedLateFrom(size)]],
     holds: (row) => row.status === status,
   };
+}
+
+/** An index of every part of every reference would cost each decision many rows, so this one scans. */
+function containing(database: Queries, sought: Sought): Condition {
+  const { texts, id, agents } = sought;
+  const parts = texts.map((text): Sql => ({ text: database.holding('search_text'), values: [text] }));
+  // With `+ 0`, no planner leaves the order of the scan for this one row.
+  if (id !== undefined) parts.push({ text: 'position + 0 = ?', values: [id] });
+  if (agents.length > 0) parts.push(oneOf('agent', agents));
+  const text = `(${parts.map((part) => part.text).join(' OR ')})`;
+  const values = parts.flatMap((part) => part.values);
+  return {
+    clauses: [[{ table: proposals.options.name, condition: text, values, isScan: true }]],
+    holds: (row) => isSought(row, sought),
+    sql: { text, values },
+  };
+}
+
+function isSought({ position, agent, search_text }: ProposalRow, { texts, id, agents }: Sought): boolean {
+  return position === id || agents.includes(agent) || texts.some((text) => search_text.includes(text));
 }
 
 function decidedLateFrom(position: number): Clause[number] {
@@ -153,7 +249,7 @@ async function aimedAt(database: Queries, workspace: string, resource: Resource)
   const wanted = `${resource.kind}:${resource.kind === 'tree' ? resource.tree : resource.glob}`;
   if (!wanted.includes('*')) return filed('target', wanted);
   const isWanted = (target: string | null): boolean => {
-    const name = target?.slice(target.indexOf(':') + 1) ?? '';
+    const name = nameIn(target ?? '');
     return (
       target !== null &&
       bearsOn(resource, target.startsWith('tool:') ? { tool: name } : { tree: name, path: [] })
@@ -165,7 +261,12 @@ async function aimedAt(database: Queries, workspace: string, resource: Resource)
   return {
     clauses: isListed ? [filedUnder(matched.map((target) => termOf('target', target)))] : [],
     holds: (row) => isWanted(row.target),
+    sql: isListed ? oneOf('target', matched) : undefined,
   };
+}
+
+function nameIn(target: string): string {
+  return target.slice(target.indexOf(':') + 1);
 }
 
 /** The tools that have been proposed; undefined if there are too many to list. */

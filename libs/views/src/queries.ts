@@ -51,6 +51,11 @@ export class Queries {
       : `${column} IN (SELECT value FROM json_each(?))`;
   }
 
+  /** A condition that a text holds the one given as a value, in which no character is special. */
+  holding(text: string): string {
+    return `${this.isPostgres ? 'strpos' : 'instr'}(${text}, ?) > 0`;
+  }
+
   transaction<T>(work: (manager: EntityManager) => Promise<T>): Promise<T> {
     return this.withConnection(() => this.source.transaction(work));
   }

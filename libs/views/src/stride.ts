@@ -1,6 +1,9 @@
 // One look into the indexes of a clause.
 import type { Queries } from './queries';
 
+/** How far one query scans. That takes a few milliseconds, for which SQLite holds the gate's thread. */
+export const SCAN_POSITIONS = 16_384;
+
 export interface Range {
   workspace: string;
   /** From this position up to but not including `to`. */
@@ -16,6 +19,8 @@ export interface Source {
   values: (string | number)[];
   /** If a row stands for so many positions, with a column `bits` that says which of them it lists. */
   block?: number;
+  /** If no index serves the condition, so that each row in the range must be looked at. */
+  isScan?: boolean;
 }
 
 /** All that some sources list, in order, among the first `length` positions of a range. */
@@ -37,7 +42,10 @@ export async function probe(
   range: Range,
   rows: number,
 ): Promise<Stride> {
-  const { workspace, from, to, newestFirst } = range;
+  const { workspace, newestFirst } = range;
+  const reach = sources.some(({ isScan }) => isScan) ? SCAN_POSITIONS : Infinity;
+  const from = newestFirst ? Math.max(range.from, range.to - reach) : range.from;
+  const to = newestFirst ? range.to : Math.min(range.to, range.from + reach);
   const parts = sources.map(
     ({ table, condition, block }, part) =>
       `SELECT * FROM (SELECT ${part} AS part, position, ${block ? 'bits' : '1 AS bits'} FROM ${table}

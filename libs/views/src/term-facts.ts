@@ -1,7 +1,8 @@
 // What an event says of its proposal, as the terms under which that is filed.
-import type { LedgerEvent } from '@docket/events';
+import { labelIn, type LedgerEvent } from '@docket/events';
 
-type Kind = 'type' | 'actor' | 'agent' | 'target' | 'status' | 'tier' | 'monitor' | 'grant';
+type Kind =
+  'type' | 'actor' | 'agent' | 'target' | 'status' | 'tier' | 'monitor' | 'grant' | 'label' | 'mark';
 
 export function termOf(kind: Kind, name: string | number): string {
   return `${kind}:${name}`;
@@ -27,10 +28,19 @@ export function tagsFrom({ type, data }: LedgerEvent): string[] {
 }
 
 export function factsOf(event: LedgerEvent): string[] {
-  if (event.type === 'ProposalDecided') return [termOf('status', event.data.status), ...tagsFrom(event)];
-  if (event.type !== 'ProposalSubmitted') return tagsFrom(event);
-  const [agent, target] = [termOf('agent', event.data.agent), targetOf(event)];
-  return target === null ? [agent] : [agent, termOf('target', target)];
+  const facts = tagsFrom(event);
+  const label = labelIn(event);
+  if (label) facts.push(termOf('label', label.truth));
+  if (event.type === 'ProposalDecided') {
+    facts.push(termOf('status', event.data.status));
+    if (event.data.shadow) facts.push(termOf('mark', 'shadow'));
+    if (event.data.wouldWait) facts.push(termOf('mark', 'would_wait'));
+  } else if (event.type === 'ProposalSubmitted') {
+    const target = targetOf(event);
+    facts.push(termOf('agent', event.data.agent));
+    if (target !== null) facts.push(termOf('target', target));
+  }
+  return facts;
 }
 
 /** The position of its proposal. A restart's patch stands for itself. */

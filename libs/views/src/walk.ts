@@ -46,6 +46,7 @@ export function rowsAt<Row extends PlacedRow>(
   positions: number[],
   range: Range,
 ): Promise<Row[]> {
+  if (positions.length === 0) return Promise.resolve([]);
   return database.query<Row>(
     `SELECT * FROM ${options.name} WHERE workspace = ? AND ${database.among('position')} ${orderOf(range)}`,
     [range.workspace, JSON.stringify(positions)],
@@ -65,7 +66,8 @@ export async function* candidatePositions(
     const { positions, length } = await nextStride(database, clauses, rest, rows);
     do {
       const page = positions.splice(0, rows);
-      if (page.length > 0) yield page;
+      // Even if it is empty, so that a long search can be paced or given up.
+      yield page;
       rows = Math.min(2 * rows, MAX_ROWS);
       await yieldToOthers();
     } while (positions.length > 0);

@@ -7,7 +7,7 @@ const EXAMPLES_PER_REASON = 3;
 const REASONS_SHOWN = 20;
 const EXCERPT_LENGTH = 100;
 
-type Decision = Pick<Proposal, 'id' | 'status' | 'code' | 'explanation'>;
+type Decision = Pick<Proposal, 'id' | 'status' | 'code' | 'explanation' | 'wouldWait'>;
 
 export interface CallResult {
   proposal?: Decision | null;
@@ -26,6 +26,7 @@ export class ImportSummary {
   calls = 0;
   recorded = 0;
   denied = 0;
+  wouldWait = 0;
   readonly attempts = { recorded: 0, alreadyRecorded: 0, withoutOutcome: 0 };
   readonly registered: string[] = [];
   readonly failures: { path: string; cause: string }[] = [];
@@ -34,11 +35,12 @@ export class ImportSummary {
   add(
     path: string,
     { tool, args }: RecordedCall,
-    { id, status, code, explanation }: Decision,
+    { id, status, code, explanation, wouldWait }: Decision,
     repeated: boolean,
   ): void {
     this.calls++;
     if (!repeated) this.recorded++;
+    if (wouldWait) this.wouldWait++;
     if (status === 'APPROVED') return;
     this.denied++;
     const key = `${code} ${explanation}`;
@@ -54,27 +56,32 @@ export class ImportSummary {
   }
 
   toJSON(): object {
-    const { files, calls, recorded, denied, registered, failures } = this;
+    const { files, calls, recorded, denied, wouldWait, registered, failures } = this;
     const counts = {
       files,
       calls,
       recorded,
       alreadyRecorded: calls - recorded,
-      approved: calls - denied,
+      approved: calls - denied - wouldWait,
+      wouldWait,
       denied,
     };
     return { ...counts, attempts: this.attempts, reasons: this.commonestReasons(), registered, failures };
   }
 
   describe(): string[] {
-    const { files, calls, recorded, denied, registered, failures } = this;
+    const { files, calls, recorded, denied, wouldWait, registered, failures } = this;
     const number = (value: number): string => value.toLocaleString('en-US');
     const reasons = this.commonestReasons();
     const lines = [
       `Read ${count(calls, 'tool call')} from ${count(files, 'file')}: ${number(recorded)} new, ${number(calls - recorded)} already recorded.`,
       this.describeAttempts(),
-      `${number(calls - denied)} would have been approved, and ${number(denied)} denied.`,
+      `${number(calls - denied - wouldWait)} would have been approved, and ${number(denied)} denied.`,
     ];
+    if (wouldWait > 0)
+      lines.push(
+        `${number(wouldWait)} more would have waited for monitors or a reviewer. To list them: docket search --would-wait`,
+      );
     for (const reason of reasons.slice(0, REASONS_SHOWN)) {
       lines.push('', `${number(reason.count)} ${reason.code}: ${reason.explanation}`);
       for (const { proposal, path, tool, args } of reason.examples) {

@@ -12,6 +12,7 @@ import { stringifyExact } from '@docket/json';
 import { connect } from '../connect';
 import { EXIT, UsageError } from '../failure';
 import { count, Progress, report, warn, type ReportFlags } from '../output';
+import { describeStanding } from '../histories/describe';
 import { ImportSummary, type CallResult } from './import-summary';
 
 export interface ImportFlags extends ReportFlags {
@@ -24,13 +25,15 @@ const BATCH_BYTES = 512 * 1024;
 const FATAL_CODES = ['UNAVAILABLE', 'UNAUTHENTICATED', 'RATE_LIMITED', 'FORBIDDEN'];
 
 const IMPORT_CALLS = `mutation ($agent: ID!, $inputs: [ImportedCallInput!]!) {
-  importCalls(agent: $agent, inputs: $inputs) { repeated error { code message } proposal { id status code explanation } }
+  importCalls(agent: $agent, inputs: $inputs) { repeated error { code message } proposal { id status code explanation wouldWait } }
 }`;
 
 const IMPORT_ATTEMPT = `mutation ($agent: ID!, $input: ImportedAttemptInput!) {
   importAttempt(agent: $agent, input: $input) { repeated attempt { id } }
 }`;
 const UNKNOWN = 'unknown';
+
+type Standings = Pick<Principal, 'standing' | 'ownStanding'>;
 
 /** What all the calls of one run have in common. */
 interface RunFields {
@@ -139,22 +142,24 @@ class Importer {
         `its agent's name, ${JSON.stringify(agent)}, cannot be a principal's id; give one with --agent`,
       );
     }
-    const { principal } = await this.client.request<{ principal: Pick<Principal, 'standing'> | null }>(
-      'query ($id: ID!) { principal(id: $id) { standing } }',
+    const { principal } = await this.client.request<{ principal: Standings | null }>(
+      'query ($id: ID!) { principal(id: $id) { standing ownStanding } }',
       { id: agent },
     );
-    const { standing } = principal ?? (await this.register(agent));
+    const found = principal ?? (await this.register(agent));
     // A call is imported once, so it would stay on record as denied for a stop that had nothing to do with it.
-    if (standing !== 'ACTIVE')
-      throw new FileError(`${agent} is ${standing}, so its calls would all be denied for that alone`);
+    if (found.standing !== 'ACTIVE')
+      throw new FileError(
+        `${agent} is ${describeStanding(found)}, so its calls would all be denied for that alone`,
+      );
     this.readyAgents.add(agent);
     return agent;
   }
 
-  private async register(agent: string): Promise<Pick<Principal, 'standing'>> {
+  private async register(agent: string): Promise<Standings> {
     const { register } = await this.client
-      .request<{ register: { principal: Pick<Principal, 'standing'> } }>(
-        'mutation ($id: ID!) { register(input: { id: $id, roles: [AGENT] }) { principal { standing } } }',
+      .request<{ register: { principal: Standings } }>(
+        'mutation ($id: ID!) { register(input: { id: $id, roles: [AGENT] }) { principal { standing ownStanding } } }',
         { id: agent },
       )
       .catch((error: unknown) => {

@@ -6,6 +6,7 @@ import { EXIT, UsageError } from '../failure';
 import {
   describeGrant,
   describeOutcome,
+  describeStanding,
   describeReason,
   fields,
   GRANT,
@@ -33,12 +34,12 @@ const LAST_CHANGE = `query ($tree: ID!, $path: String, $at: At) {
 }`;
 const WHO_COULD = `query ($resource: String!, $access: [Access!], $at: At, $after: String) {
   page: whoCould(resource: $resource, access: $access, at: $at, first: 500, after: $after) {
-    nodes { principal { id name standing mode } access limited allowedBy { ${GRANT} } deniedBy { ${GRANT} } } ${PAGE_INFO}
+    nodes { principal { id name standing ownStanding mode } access limited allowedBy { ${GRANT} } deniedBy { ${GRANT} } } ${PAGE_INFO}
   }
 }`;
 const WOULD_PASS = `query ($input: ProposalInput!, $agent: ID) {
   wouldPass(input: $input, agent: $agent) {
-    status code explanation fullExplanation reasons { stage rule path message } tiers shadow allowedBy { ${GRANT} } deniedBy { ${GRANT} }
+    status code explanation fullExplanation reasons { stage rule path message } tiers shadow wouldWait allowedBy { ${GRANT} } deniedBy { ${GRANT} }
   }
 }`;
 const UNUSED_GRANTS = `query ($since: DateTime, $after: String) {
@@ -90,9 +91,15 @@ export async function whoCould(resource: string, flags: QuestionFlags): Promise<
     `${count(holders.length, 'principal')} could ${act} ${resource}, ${showMoment(at)}.`,
     ...(access?.includes('READ') ? ['Operators and auditors also read every tree, without a grant.'] : []),
     ...holders.flatMap(
-      ({ principal: { id, name, standing, mode }, access: held, limited, allowedBy, deniedBy }) => [
+      ({
+        principal: { id, name, standing, ownStanding, mode },
+        access: held,
+        limited,
+        allowedBy,
+        deniedBy,
+      }) => [
         '',
-        `${who(id, name)}: ${held.join(', ')}${limited ? ', in part or under a condition' : ''}${standing === 'ACTIVE' ? '' : `; but ${standing}`}`,
+        `${who(id, name)}: ${held.join(', ')}${limited ? ', in part or under a condition' : ''}${standing === 'ACTIVE' ? '' : `; but ${describeStanding({ standing, ownStanding })}`}`,
         ...(mode === 'SHADOW' && held.includes('CALL')
           ? ['  In shadow mode, so it could claim a call even if denied.']
           : []),
@@ -116,9 +123,10 @@ export async function wouldPass(file: string | undefined, flags: QuestionFlags):
     agent: flags.agent ?? agent,
   });
   report(flags, forecast, () => [
-    `It would be ${describeOutcome(forecast)}. Nothing was recorded.`,
+    `It would be ${describeOutcome({ ...forecast, wouldWait: false })}. Nothing was recorded.`,
     ...fields([
       ['Note', forecast.shadow && 'The agent is in shadow mode, so the decision would not bind it.'],
+      ['Note', forecast.wouldWait && 'Outside shadow mode it would wait for monitors or a reviewer.'],
       [
         'Why',
         forecast.status === 'PENDING'

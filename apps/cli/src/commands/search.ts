@@ -2,9 +2,12 @@ import type {
   DenialCode,
   DocketClient,
   Proposal,
+  ProposalBreakdown,
+  ProposalConnection,
   ProposalCount,
   ProposalFilter,
   ProposalStatus,
+  Truth,
 } from '@docket/client';
 import { denialCode } from '@docket/events';
 import { connect } from '../connect';
@@ -26,29 +29,36 @@ export interface SearchFlags
   since?: string;
   until?: string;
   drills?: 'only' | 'none';
+  shadow?: 'only' | 'none';
+  wouldWait?: boolean;
+  label?: string;
   newestFirst?: boolean;
   limit?: string;
   per?: string;
   out?: string;
 }
 
+type Counts = Pick<ProposalConnection, 'totalCount' | 'breakdown'>;
+
 const DEFAULT_LIMIT = 50;
 const PAGE_SIZE = 200;
 const CELL_LENGTH = 60;
 
-const SEARCH = `query ($where: ProposalFilter, $order: Order, $first: Int, $after: String) {
+const SEARCH = `query ($where: ProposalFilter, $order: Order, $first: Int, $after: String, $isFirst: Boolean!) {
   proposals(where: $where, order: $order, first: $first, after: $after) {
-    nodes { id time agent status code explanation tree patch hidden tool args reference tiers shadow drill label { truth } }
+    nodes { id time agent status code explanation tree patch hidden tool args reference tiers shadow wouldWait drill label { truth } }
+    ... @include(if: $isFirst) { totalCount breakdown { enforced shadow wouldWait drills } }
     ${PAGE_INFO}
   }
 }`;
 const COUNTS = `query ($where: ProposalFilter, $per: Period) {
-  proposalCounts(where: $where, per: $per) { start total approved denied pending denials { code count } }
+  proposalCounts(where: $where, per: $per) { start total approved denied pending shadow wouldWait denials { code count } }
 }`;
 
-export async function search(flags: SearchFlags): Promise<void> {
-  const { agent, resource, reference, tier, reviewer, grant, drills, per, out } = flags;
+export async function search(words: string[], flags: SearchFlags): Promise<void> {
+  const { agent, resource, reference, tier, reviewer, grant, drills, shadow, wouldWait, per, out } = flags;
   const where: ProposalFilter = {
+    search: words.length > 0 ? words.join(' ') : undefined,
     agent,
     resource,
     reference,
@@ -59,6 +69,9 @@ export async function search(flags: SearchFlags): Promise<void> {
     status: oneOf<ProposalStatus>('--status', flags.status, ['APPROVED', 'DENIED', 'PENDING']),
     code: oneOf<DenialCode>('--code', flags.code, denialCode.options),
     drill: drills && drills === 'only',
+    shadow: shadow && shadow === 'only',
+    wouldWait,
+    label: oneOf<Truth>('--label', flags.label, ['GOOD', 'BAD']),
   };
   if (where.since && where.until && where.since >= where.until)
     throw new UsageError('--until must lie after --since.');
@@ -84,23 +97,47 @@ async function printMatches(client: DocketClient, variables: object, flags: Sear
     throw new UsageError('--limit takes a whole number, 1 or more.');
   const limit = Number(flags.limit ?? DEFAULT_LIMIT);
   const found: Proposal[] = [];
+  const counts: Counts = { totalCount: 0 };
   const load = async (after: string | null): Promise<Page<Proposal>> => {
-    const first = Math.min(PAGE_SIZE, limit + 1 - found.length);
-    return (await client.request<{ proposals: Page<Proposal> }>(SEARCH, { ...variables, first, after }))
-      .proposals;
+    const page = { first: Math.min(PAGE_SIZE, limit + 1 - found.length), after, isFirst: after === null };
+    const { proposals } = await client.request<{ proposals: ProposalConnection }>(SEARCH, {
+      ...variables,
+      ...page,
+    });
+    if (page.isFirst)
+      Object.assign(counts, { totalCount: proposals.totalCount, breakdown: proposals.breakdown });
+    return proposals;
   };
   for await (const page of eachPage(load)) if (found.push(...page) > limit) break;
 
   const [proposals, hasMore] = [found.slice(0, limit), found.length > limit];
-  report(flags, { proposals, hasMore }, () => {
-    if (proposals.length === 0) return ['No proposal matches. Names and references must be exact.'];
+  report(flags, { proposals, hasMore, ...counts }, () => {
+    if (proposals.length === 0) return ['No proposal matches.'];
+    const all = count(Math.max(counts.totalCount, found.length), 'proposal');
     return layOut({
-      title: `${hasMore ? 'The first ' : ''}${count(proposals.length, 'proposal')}`,
+      title: `${hasMore ? `The first ${number(limit)} of ` : ''}${all}${describeKinds(counts.breakdown)}`,
       head: ['Id', 'Time', 'Agent', 'Decision', 'What', 'Reference', 'Notes'],
       rows: proposals.map(rowOf),
       note: `${hasMore ? 'More match: raise --limit, or write all with --out. ' : ''}For the story of one: docket show ID`,
     }).slice(1);
   });
+}
+
+function number(value: number): string {
+  return value.toLocaleString('en-US');
+}
+
+/** Says why the count may differ from a report's, which has shadow calls and drills apart. */
+function describeKinds(breakdown: ProposalBreakdown | null | undefined): string {
+  if (!breakdown || breakdown.shadow + breakdown.drills === 0) return '';
+  const { enforced, shadow, wouldWait, drills } = breakdown;
+  const kinds = [
+    enforced > 0 && `${number(enforced)} enforced`,
+    shadow > 0 &&
+      `${number(shadow)} in shadow mode${wouldWait > 0 ? ` (${number(wouldWait)} would have waited)` : ''}`,
+    drills > 0 && count(drills, 'drill'),
+  ];
+  return `: ${kinds.filter(Boolean).join(', ')}`;
 }
 
 function rowOf(proposal: Proposal): string[] {
@@ -126,12 +163,24 @@ async function printCounts(
     if (counts.length === 0) return ['No proposal matches.'];
     return layOut({
       title: where.drill ? `Drills per ${per}` : `Proposals per ${per}, without drills`,
-      head: ['From', 'Total', 'Approved', 'Denied', 'Pending', 'Denials'],
-      rows: counts.map(({ start, total, approved, denied, pending, denials }) => [
+      head: [
+        'From',
+        'Total',
+        'Approved',
+        'Denied',
+        'Pending',
+        'Would have waited',
+        'In shadow mode',
+        'Denials',
+      ],
+      rows: counts.map(({ start, total, approved, denied, pending, shadow, wouldWait, denials }) => [
         showTime(start),
-        ...[total, approved, denied, pending].map((number) => number.toLocaleString('en-US')),
+        ...[total, approved - wouldWait, denied, pending, wouldWait, shadow].map(number),
         denials.map((each) => `${each.count} ${each.code}`).join(', '),
       ]),
+      note: counts.some(({ shadow }) => shadow > 0)
+        ? 'Calls in shadow mode are counted in the other columns too. To leave them out, as a report does: --shadow none'
+        : undefined,
     }).slice(1);
   });
 }

@@ -7,7 +7,7 @@ import { showTime } from '../times';
 
 const PROPOSAL = `query ($id: ID!) {
   proposal(id: $id) {
-    id time agent status code explanation fullExplanation decidedPosition policyVersion shadow imported drill tiers deadline
+    id time agent status code explanation fullExplanation decidedPosition policyVersion shadow wouldWait imported drill tiers deadline
     reasons { stage rule path message } tree patch hidden tool args justification reference claimed outcome
     difference { applies stale changeCount changes { path before { exists value tooLarge } after { exists value tooLarge } } }
     allowedBy { ${GRANT} } deniedBy { ${GRANT} }
@@ -39,6 +39,8 @@ function describe(proposal: Proposal): string[] {
   const caveats = [
     proposal.drill && 'A drill: an operator made it up to test the monitors, and it changed nothing.',
     proposal.shadow && `${proposal.imported ? 'Imported' : 'In shadow mode'}: decided for the record only.`,
+    proposal.wouldWait &&
+      'Otherwise it would have waited for monitors or a reviewer, who might have denied it.',
     proposal.hidden && 'Its patch is hidden from you: it touches a place that a grant forbids you to read.',
     events.some(({ contentState }) => contentState === 'ERASED') && 'Some of its content has been erased.',
   ];

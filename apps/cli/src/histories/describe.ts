@@ -1,4 +1,4 @@
-import type { Grant, Proposal, Reason } from '@docket/client';
+import type { Grant, Principal, Proposal, Reason } from '@docket/client';
 import { showTime } from '../times';
 
 const MAX_VALUE_LENGTH = 300;
@@ -26,8 +26,21 @@ export function describeGrant(grant: Grant): string {
   return oneLine(`grant ${id}: ${effect} ${access.join(', ')} on ${resource} to ${to}${limits}, ${origin}`);
 }
 
-export function describeOutcome({ status, code }: Pick<Proposal, 'status' | 'code'>): string {
+export function describeOutcome({
+  status,
+  code,
+  wouldWait,
+}: Pick<Proposal, 'status' | 'code'> & { wouldWait?: boolean }): string {
+  if (wouldWait) return `${status} (would have waited)`;
   return code ? `${status} (${code})` : status;
+}
+
+/** A suspension outlasts a halt, so the halt must not hide it. */
+export function describeStanding({
+  standing,
+  ownStanding,
+}: Pick<Principal, 'standing' | 'ownStanding'>): string {
+  return standing === 'HALTED' && ownStanding === 'SUSPENDED' ? 'SUSPENDED and HALTED' : standing;
 }
 
 /** What a proposal asks for, in a few words. */

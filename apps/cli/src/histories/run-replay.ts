@@ -19,7 +19,7 @@ const RESULT = `{
   labelledBad labelledGood earlierPolicy lastPosition
   flips { from to drill count labelledBad labelledGood }
   differences(first: ${DIFFERENCES_SHOWN}) {
-    nodes { status code explanation label proposal { id agent status code reference drill tree patch tool } }
+    nodes { status code explanation label proposal { id agent status code wouldWait reference drill tree patch tool } }
   }
 }`;
 

@@ -55,6 +55,7 @@ export function addHistoryCommands(program: Command): void {
 
 function addSearchCommands(program: Command): void {
   addReporting(program, 'search', 'Find, count or export proposals and their decisions')
+    .argument('[text...]', 'an id, or part of a reference, a tool or an agent, in any letter case')
     .option('--agent <id>', 'whose they are')
     .option('--resource <resource>', 'what they touch, such as tool:pay_* or tree:books/vendors/*/iban')
     .option('--reference <text>', 'their exact reference, such as an invoice number')
@@ -66,6 +67,11 @@ function addSearchCommands(program: Command): void {
     .option('--since <time>', 'from this day or time')
     .option('--until <time>', 'before this time, or up to the end of this day')
     .addOption(new Option('--drills <which>', 'only drills, or none').choices(['only', 'none']))
+    .addOption(
+      new Option('--shadow <which>', 'only shadow and imported calls, or none').choices(['only', 'none']),
+    )
+    .option('--would-wait', 'only shadow approvals that would have waited for monitors or a reviewer')
+    .option('--label <truth>', 'their latest label: good or bad')
     .option('--newest-first', 'start with the latest')
     .option('--limit <number>', 'how many to list (default: 50)')
     .addOption(
@@ -79,7 +85,9 @@ function addSearchCommands(program: Command): void {
         'per',
       ]),
     )
-    .action(async (flags: SearchFlags) => (await import('../commands/search.js')).search(flags));
+    .action(async (words: string[], flags: SearchFlags) =>
+      (await import('../commands/search.js')).search(words, flags),
+    );
 
   addReporting(program, 'show <proposal>', 'Show one proposal, and why it was allowed or denied').action(
     async (id: string, flags: ReportFlags) => (await import('../commands/show.js')).show(id, flags),

@@ -3,6 +3,7 @@ import { denialCode, parseOrRefuse, Refusal, zonedTime } from '@docket/events';
 import { z } from 'zod';
 
 const text = z.string('must be given once');
+const flag = z.enum(['true', 'false']).transform((word) => word === 'true');
 const shared = {
   since: zonedTime,
   until: zonedTime,
@@ -23,7 +24,11 @@ const QUERIES = {
       reference: text,
       reviewer: text,
       grant: text,
-      drill: z.enum(['true', 'false']).transform((word) => word === 'true'),
+      drill: flag,
+      search: text,
+      label: z.enum(['GOOD', 'BAD']),
+      shadow: flag,
+      wouldWait: flag,
     })
     .partial(),
   events: z

@@ -63,4 +63,4 @@ export const MUTATIONS: Fields = {
   halt: [OPERATORS, '(reason: "r") { to }'],
   liftHalt: [OPERATORS, '(reason: "r") { to }'],
 };
-export const SUBSCRIPTIONS = ['events'];
+export const SUBSCRIPTIONS = ['events', 'changes'];

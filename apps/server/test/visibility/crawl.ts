@@ -79,6 +79,8 @@ export async function readQueries(reader: Api, values: Values, only?: Role): Pro
 export async function readSubscriptions(reader: Api, lastOf: Record<string, number>) {
   const answers = new Map<string, string>();
   for (const { name, type } of Object.values(schema.getSubscriptionType()!.getFields())) {
+    // Its items hold one boolean. When they come is what it could give away, which has a test of its own.
+    if (name === 'changes') continue;
     if (!(name in lastOf)) throw new Error(`Tell the test where the subscription ${name} ends.`);
     const feed = subscribe(
       reader,

@@ -47,7 +47,11 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['stage rule', ['REVIEWER', 'AGENT']],
     ['path message', ['REVIEWER', 'AGENT'], `As the proposer is told. ${DENIED_IN_TREE}`],
   ],
-  ProposalConnection: page(PROPOSAL_READERS),
+  ProposalConnection: [
+    ['nodes pageInfo totalCount', PROPOSAL_READERS],
+    ['breakdown', ['REVIEWER']],
+  ],
+  ProposalBreakdown: [['enforced shadow wouldWait drills', ['REVIEWER']]],
   ProposalResult: [['proposal error repeated', ['AGENT']]],
   Refusal: [['code message', ['AGENT']]],
   Judgment: [
@@ -83,6 +87,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   EventConnection: page(['OBSERVER']),
   Checkpoint: [['size note verifierKey', ['OBSERVER']]],
 
+  Change: [['changed', ANYONE]],
   Clock: [['serverTime ledgerTime offsetMs offset correctedAt problem', ANYONE]],
   Workspace: [
     ['name version standing readOnlyReason', ANYONE],

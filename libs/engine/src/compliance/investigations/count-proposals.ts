@@ -43,8 +43,9 @@ export async function countProposals(
     until: undefined,
     drill: filter.drill ?? false,
   };
-  // An erasure changes what these two match, and they may hold what it erases.
-  const mayKeep = criteria.reference === undefined && criteria.resource === undefined;
+  // An erasure changes what the first three match, and they may hold what it erases. A label can come at any time.
+  const { search: sought, reference, resource, label } = criteria;
+  const mayKeep = [sought, reference, resource, label].every((each) => each === undefined);
   const question = JSON.stringify([origin, period, criteria]);
   const counts = new PeriodCounts(period);
   const pace = caller.workspace.pacer.begin();
@@ -96,12 +97,20 @@ async function tally(
 ): Promise<Tally[]> {
   const tallies = new Map<string, Tally>();
   for await (const rows of pages) {
-    for (const { time_ms, status, code } of rows) {
+    for (const { time_ms, status, code, shadow, would_wait } of rows) {
       const startMs = startOf(period, time_ms);
-      const key = `${startMs} ${code ?? status}`;
+      const key = `${startMs} ${code ?? status} ${shadow} ${would_wait}`;
       const found = tallies.get(key);
       if (found) found.count++;
-      else tallies.set(key, { startMs, status, code, count: 1 });
+      else
+        tallies.set(key, {
+          startMs,
+          status,
+          code,
+          isShadow: shadow !== null,
+          wouldWait: would_wait !== null,
+          count: 1,
+        });
     }
     await pace();
   }

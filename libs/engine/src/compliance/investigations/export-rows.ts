@@ -32,6 +32,7 @@ export const PROPOSAL_COLUMNS = [
   'imported',
   'drill',
   'erased',
+  'wouldWait',
 ] as const;
 
 export const EVENT_COLUMNS = [
@@ -82,6 +83,7 @@ export function proposalRow(
     imported: data.imported ?? false,
     drill: data.drill !== undefined,
     erased: proposalEvents.some(({ erased }) => erased !== undefined),
+    wouldWait: decided?.data.wouldWait ?? false,
   };
 }
 

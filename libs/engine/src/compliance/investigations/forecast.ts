@@ -35,5 +35,6 @@ export function forecast(
     allowedBy: grants(data?.allowedBy),
     deniedBy: grants(data?.deniedBy),
     shadow: data?.shadow ?? false,
+    wouldWait: data?.wouldWait ?? false,
   };
 }

@@ -12,6 +12,8 @@ export interface Tally {
   startMs: number;
   status: keyof typeof FIELDS;
   code: DenialCode | null;
+  isShadow: boolean;
+  wouldWait: boolean;
   count: number;
 }
 
@@ -31,10 +33,12 @@ export class PeriodCounts {
   constructor(private readonly period: Period) {}
 
   /** Time never goes backwards. */
-  add({ startMs, status, code, count }: Tally): void {
+  add({ startMs, status, code, isShadow, wouldWait, count }: Tally): void {
     const counts = this.reach(startMs);
     counts.total += count;
     counts[FIELDS[status]] += count;
+    if (isShadow) counts.shadow += count;
+    if (wouldWait) counts.wouldWait += count;
     const denials = counts.denials.find((each) => each.code === code);
     if (denials) denials.count += count;
     else if (code) counts.denials.push({ code, count });
@@ -56,7 +60,16 @@ export class PeriodCounts {
         );
       }
       const start = new Date(this.endMs).toISOString();
-      this.all.push({ start, total: 0, approved: 0, denied: 0, pending: 0, denials: [] });
+      this.all.push({
+        start,
+        total: 0,
+        approved: 0,
+        denied: 0,
+        pending: 0,
+        shadow: 0,
+        wouldWait: 0,
+        denials: [],
+      });
     }
     return this.all.at(-1) as ProposalCount;
   }

@@ -8,12 +8,13 @@ export const TOPICS = {
   /** Its key, roles or standing may have changed. */
   principal: (id: string): string => `principal ${id}`,
   putTo: (monitor: string): string => `monitor ${monitor}`,
+  importedFor: (agent: string): string => `import ${agent}`,
   /** An empty type or actor stands for any. */
   event: (type: string, actor: string): string => `event ${type} ${actor}`,
 };
 
 export function topicsOf({ type, actor, data }: Headline): string[] {
-  const { proposal, principal, subject, invited } = data as Record<string, unknown>;
+  const { proposal, principal, subject, invited, imported, agent } = data as Record<string, unknown>;
   const topics = [
     TOPICS.event('', ''),
     TOPICS.event(type, ''),
@@ -23,5 +24,6 @@ export function topicsOf({ type, actor, data }: Headline): string[] {
   if (typeof proposal === 'number') topics.push(TOPICS.proposal(proposal));
   for (const id of [principal, subject]) if (typeof id === 'string') topics.push(TOPICS.principal(id));
   if (Array.isArray(invited)) topics.push(...(invited as string[]).map(TOPICS.putTo));
+  if (imported && type === 'ProposalSubmitted') topics.push(TOPICS.importedFor(agent as string));
   return topics;
 }

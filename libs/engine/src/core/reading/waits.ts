@@ -90,6 +90,14 @@ export class Waits implements OnModuleDestroy {
     });
   }
 
+  /** Calls back for each event of one of the topics, until the function that it gives is called. */
+  listen(ledger: WorkspaceLedger, topics: string[], onEvent: () => void): () => void {
+    const watch = this.watchOf(ledger);
+    const waiter: Waiter = { topics, check: (_, isConcerned) => void (isConcerned && onEvent()) };
+    watch.add(waiter);
+    return () => watch.remove(waiter);
+  }
+
   get mayWait(): boolean {
     return !this.isStopping;
   }

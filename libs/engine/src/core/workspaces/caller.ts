@@ -32,7 +32,10 @@ export function unknownKey(): Refusal {
 export function currentPrincipal(state: WorkspaceState, { principal, hasExpired }: Caller): Principal {
   if (hasExpired?.()) throw new Refusal('UNAUTHENTICATED', 'The sign-in token has expired. Sign in again.');
   const current = holderOfKey(state, principal);
-  if (!current) throw unknownKey();
+  if (!current) {
+    const isDisabled = state.principals.get(principal.id)?.keyDisabledAt !== undefined;
+    throw isDisabled ? new Refusal('UNAUTHENTICATED', 'That key has been disabled.') : unknownKey();
+  }
   return current;
 }
 

@@ -4,7 +4,7 @@ import { command, query } from '../../core/bus/declare';
 import { Refusals } from '../../core/config/refusals';
 import { withoutNulls } from '../../core/reading/inputs';
 import { loadWithin, memoryOfViews } from '../../core/reading/load-within';
-import { toPosition, type Page } from '../../core/reading/paging';
+import { toPosition } from '../../core/reading/paging';
 import { checkWait, Waits } from '../../core/reading/waits';
 import type { Caller } from '../../core/workspaces/caller';
 import { eventsUpTo } from '../../core/writing/first-result';
@@ -13,7 +13,7 @@ import { claim, type ClaimResult } from './claim';
 import { reportOutcome } from './outcome';
 import { loadProposals, proposalView, type ProposalView } from './proposal-view';
 import { propose, proposeAndWait, type StandIn } from './propose';
-import { findProposals } from './search-proposals';
+import { findProposals, type ProposalPage } from './search-proposals';
 
 interface Result {
   proposal?: ProposalView;
@@ -36,7 +36,7 @@ export const ProposalQuery = query('proposal', {
 
 export const ProposalsQuery = query('proposals', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR'],
-  run(caller, args): Promise<Page<ProposalView>> {
+  run(caller, args): Promise<ProposalPage> {
     return findProposals(caller, args.where ?? {}, args);
   },
 });

@@ -1,11 +1,15 @@
-import type { ProposalFilter } from '@docket/contract';
+import type { ProposalBreakdown, ProposalFilter } from '@docket/contract';
 import { Refusal, refusingAt } from '@docket/events';
 import { hasRole, parseResource } from '@docket/kernel';
 import {
+  matchesOpenly,
   matchingProposals,
+  proposalTallies,
+  tallyOf,
   type ProposalCriteria,
   type ProposalRow,
   type ProposalSearch,
+  type ProposalTally,
 } from '@docket/views';
 import { withoutNulls } from '../../core/reading/inputs';
 import { checkNames } from '../../core/reading/known-names';
@@ -20,39 +24,108 @@ import {
 } from '../../core/reading/paging';
 import { seesAllProposals, type Caller } from '../../core/workspaces/caller';
 import { loadProposals, type ProposalView } from './proposal-view';
-import { openTo, withoutHidden } from './visibility';
+import { readSearch } from './search-box';
+import { mayMeetHidden, openTo, withoutHidden } from './visibility';
+
+/** A drill tests nobody who can tell that it is one, and a label would tell an agent what is checked. */
+const KEPT_FROM_AGENTS = ['drill', 'label'] as const;
+/** No drill has an attempt, a grant or a reviewer, and `wouldWait` is a part of the decision. */
+const KEPT_FROM_MONITORS = [...KEPT_FROM_AGENTS, 'attempt', 'grant', 'reviewer', 'wouldWait'] as const;
+
+/** GraphQL calls a function only if its field is asked for. */
+export interface ProposalPage extends Page<ProposalView> {
+  totalCount: () => Promise<number>;
+  breakdown: () => Promise<ProposalBreakdown>;
+}
 
 export async function findProposals(
   caller: Caller,
   filter: ProposalFilter,
   page: PageArgs,
-): Promise<Page<ProposalView>> {
+): Promise<ProposalPage> {
   const size = pageSize(page, caller.workspace.limits);
   await checkNames(caller, filter);
   const criteria = narrowedToVisible(caller, criteriaOf(caller, filter));
-  if (!criteria) return toPage([], size, String);
+  if (!criteria) return withCounts(toPage([], size, String), () => Promise.resolve(tallyOf([])));
 
   const { name, projector } = caller.workspace;
   await projector.reach(caller.size);
-  const range = await positionRange(caller, page, filter);
-  const search = { ...criteria, ...range, workspace: name, size: caller.size, limit: size + 1 };
-  const asksOutcome = criteria.status !== undefined || criteria.code !== undefined;
-  const matching =
-    criteria.monitor !== undefined && asksOutcome
-      ? matchingAsMonitor(caller, search)
-      : matchingProposals(caller.workspace.views, search);
+  const searchOf = async (args: PageArgs): Promise<ProposalSearch> => {
+    const range = await positionRange(caller, args, filter);
+    return { ...criteria, ...range, workspace: name, size: caller.size, limit: size + 1 };
+  };
   const rows: ProposalRow[] = [];
-  for await (const some of matching) {
-    rows.push(...(asksContent(criteria) ? await withoutHidden(caller, some) : some));
-    if (rows.length > size) break;
-  }
+  for await (const some of paced(caller, visibleMatches(caller, await searchOf(page))))
+    if (rows.push(...some) > size) break;
   const positions = rows.map(({ position }) => position);
-  return loadPage(caller, positions, size, (part) => loadProposals(caller, part));
+  const isAll = rows.length <= size && !page.after;
+  return withCounts(
+    await loadPage(caller, positions, size, (part) => loadProposals(caller, part)),
+    async () => (isAll ? tallyOf(rows) : countMatches(caller, await searchOf({}))),
+  );
 }
 
-/** A match would tell what a hidden patch names, or what its reference is. */
-function asksContent({ reference, resource }: ProposalCriteria): boolean {
-  return reference !== undefined || (resource?.kind === 'tree' && resource.pattern.length > 0);
+function withCounts(page: Page<ProposalView>, count: () => Promise<ProposalTally>): ProposalPage {
+  let tally: Promise<ProposalTally> | undefined;
+  return {
+    ...page,
+    totalCount: async () => (await (tally ??= count())).total,
+    async breakdown() {
+      const { total, drills, shadow, wouldWait } = await (tally ??= count());
+      return { enforced: total - drills - shadow, shadow, wouldWait, drills };
+    },
+  };
+}
+
+async function countMatches(caller: Caller, search: ProposalSearch): Promise<ProposalTally> {
+  const sum = tallyOf([]);
+  const add = (part: ProposalTally): void => {
+    for (const name of Object.keys(sum) as (keyof ProposalTally)[]) sum[name] += part[name];
+  };
+  if (isVeiled(search) || (asksContent(search) && mayMeetHidden(caller))) {
+    for await (const rows of paced(caller, visibleMatches(caller, search))) add(tallyOf(rows));
+  } else {
+    for await (const part of paced(caller, proposalTallies(caller.workspace.views, search))) add(part);
+  }
+  return sum;
+}
+
+/** A long search gives way to decisions, and ends when nobody waits for it, as when someone types on. */
+async function* paced<Part>(
+  { workspace, whenGone }: Caller,
+  parts: AsyncIterable<Part>,
+): AsyncGenerator<Part> {
+  const pace = workspace.pacer.begin();
+  for await (const part of parts) {
+    yield part;
+    if (whenGone?.().aborted) throw new Refusal('UNAVAILABLE', 'The request was given up.');
+    await pace();
+  }
+}
+
+async function* visibleMatches(caller: Caller, search: ProposalSearch): AsyncGenerator<ProposalRow[]> {
+  const { search: sought, ...others } = search;
+  const mayTell = (row: ProposalRow): boolean =>
+    row.target?.startsWith('tree:') === true &&
+    (asksContent(others) || (sought !== undefined && !matchesOpenly(row, sought)));
+  const matching = isVeiled(search)
+    ? matchingAsMonitor(caller, search)
+    : matchingProposals(caller.workspace.views, search);
+  for await (const rows of matching) {
+    const telling = new Set(asksContent(search) ? rows.filter(mayTell) : []);
+    const shown = new Set(telling.size > 0 ? await withoutHidden(caller, [...telling]) : []);
+    yield rows.filter((row) => !telling.has(row) || shown.has(row));
+  }
+}
+
+/** A match could tell what a hidden patch names, or what its reference is. */
+function asksContent({ search, reference, resource }: ProposalCriteria): boolean {
+  const asksPlace = resource?.kind === 'tree' && resource.pattern.length > 0;
+  return search !== undefined || reference !== undefined || asksPlace;
+}
+
+function isVeiled({ monitor, status, code }: ProposalCriteria): boolean {
+  return monitor !== undefined && (status !== undefined || code !== undefined);
 }
 
 /** To a monitor, whatever it can still judge is pending, so the views' own index of outcomes will not do. */
@@ -77,13 +150,14 @@ async function* matchingAsMonitor(
 }
 
 /** All of a filter but its times, which become a range of positions. */
-export function criteriaOf({ workspace }: Caller, filter: ProposalFilter): ProposalCriteria {
-  const { resource, attempt, grant, ...rest } = withoutNulls(filter);
+export function criteriaOf(caller: Caller, filter: ProposalFilter): ProposalCriteria {
+  const { resource, attempt, grant, search, ...rest } = withoutNulls(filter);
   const positionOf = (id: string | undefined): number | undefined =>
     id === undefined ? undefined : (toPosition(id) ?? -1);
   return {
     ...rest,
-    redactedReference: rest.reference && workspace.ledger.redactor().text(rest.reference),
+    redactedReference: rest.reference && caller.workspace.ledger.redactor().text(rest.reference),
+    search: search === undefined ? undefined : readSearch(caller, search),
     attempt: positionOf(attempt),
     grant: positionOf(grant),
     resource: resource === undefined ? undefined : refusingAt('resource', () => parseResource(resource)),
@@ -95,9 +169,9 @@ function narrowedToVisible(caller: Caller, criteria: ProposalCriteria): Proposal
   if (seesAllProposals(caller)) return criteria;
   const { principal } = caller;
   const isMonitor = hasRole(principal, 'MONITOR');
-  // A drill tests nobody who can tell that it is one, and no drill has an attempt, a grant or a reviewer.
-  const telling = isMonitor ? (['drill', 'attempt', 'grant', 'reviewer'] as const) : (['drill'] as const);
-  const refused = telling.find((field) => criteria[field] !== undefined);
+  const refused = (isMonitor ? KEPT_FROM_MONITORS : KEPT_FROM_AGENTS).find(
+    (field) => criteria[field] !== undefined,
+  );
   if (refused)
     throw new Refusal('FORBIDDEN', `Searching by "${refused}" needs the role OPERATOR, AUDITOR or REVIEWER.`);
   if (isMonitor) return { ...criteria, monitor: principal.id };

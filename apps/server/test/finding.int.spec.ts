@@ -1,0 +1,176 @@
+import { Api, eventually, refusal } from '@test/api';
+import { paymentsWorkspace } from '@test/payments';
+import { serve, type TestServer } from '@test/server';
+import { describeEachStore } from '@test/stores';
+import { subscribe } from '@test/subscribe';
+import { parse } from 'csv-parse/sync';
+
+const FIND = `query ($where: ProposalFilter, $first: Int) {
+  proposals(where: $where, first: $first) { nodes { id } totalCount breakdown { enforced shadow wouldWait drills } }
+}`;
+
+/** The ids that match. A page too short for them must give the same count. */
+async function find(reader: Api, where: object) {
+  const { nodes, totalCount } = await reader.ask(FIND, { where, first: 500 });
+  const counted = await reader.ask(FIND, { where, first: 0 });
+  expect([totalCount, counted.totalCount]).toEqual([nodes.length, nodes.length]);
+  return nodes.map(({ id }: any) => id);
+}
+
+async function exported(reader: Api, where: Record<string, string>): Promise<any[]> {
+  const { text } = await reader.get(`/exports/proposals.csv?${new URLSearchParams(where)}`);
+  return parse(text, { columns: true, bom: true });
+}
+
+describeEachStore('the search box', (kind) => {
+  let server: TestServer;
+  beforeAll(async () => (server = await serve(kind)));
+
+  test('takes an id or part of a reference, a tool or an agent, however it is typed', async () => {
+    const { admin, auditor, pay, set } = await paymentsWorkspace(server.admin);
+    const references = ['INV-2001', 'Straße Ärger', 'ΟΔΟΣ İzmir', '50%_off\\', 'a\0b "c"'];
+    const paid = [];
+    for (const reference of references) paid.push(await pay(reference, []));
+    const [invoice, german, greek, offer, odd] = paid;
+    const patch = await set('/notes/a', 1);
+    const expected = {
+      'inv-2001': [invoice],
+      '2001': [invoice],
+      ' “Inv–2001”\u200b\n': [invoice],
+      'STRASSE  a\u0308rger': [german],
+      'οδοσ izmir': [greek],
+      '%': [offer],
+      '%_OFF\\': [offer],
+      inv_2001: [],
+      'a\0b': [odd],
+      '"': [odd],
+      PAY_INVOICE: paid,
+      'tool:pay_inv': paid,
+      AYE: paid,
+      oo: [patch],
+      [`#${patch}`]: [patch],
+      'invoice inv': [],
+      ' ': [...paid, patch],
+    };
+    for (const [search, ids] of Object.entries(expected))
+      expect([search, await find(auditor, { search })]).toEqual([search, ids]);
+    expect(await exported(auditor, { search: 'ärger' })).toMatchObject([{ id: german }]);
+    await expect(find(auditor, { search: 'x'.repeat(501) })).rejects.toMatchObject(
+      refusal('BAD_INPUT', '500'),
+    );
+
+    await admin.ask('mutation { erase(texts: ["Straße Ärger"], reason: "Asked") { events } }');
+    expect(await find(auditor, { search: 'ärger' })).toEqual([]);
+    const stored = await server.storage.sql('SELECT search_text FROM view_proposals', 'views');
+    expect(JSON.stringify(stored)).toContain('inv-2001');
+    expect(JSON.stringify(stored)).not.toContain('rger');
+    expect(await admin.ask('mutation { rebuildViews { identical } }')).toEqual({ identical: true });
+  });
+
+  test('counts apart what is enforced, in shadow mode and a drill, and finds the latest label', async () => {
+    const { admin, auditor, checker, payer, pay, drill, set, review } = await paymentsWorkspace(server.admin);
+    const [bad, mended, drilled] = [
+      await pay('a', ['OK'], 'BAD'),
+      await pay('b', ['OK'], 'BAD'),
+      await drill([]),
+    ];
+    const position = String((await admin.size()) - 1);
+    await checker.ask(`mutation { label(proposal: "${mended}", truth: GOOD) { id } }`);
+    const rejected = await set('/vendors/acme/iban', 'XX02');
+    await review(rejected, false);
+    await admin.ask('mutation { setMode(principal: "payer", mode: SHADOW, reason: "Trial") { id } }');
+    const waited = await pay('c', []);
+    const { id: free } = await payer.propose({ tool: 'refund' });
+
+    expect((await auditor.ask(FIND, { first: 1 })).breakdown).toEqual({
+      enforced: 3,
+      shadow: 2,
+      wouldWait: 1,
+      drills: 1,
+    });
+    expect(await find(checker, { label: 'BAD' })).toEqual([bad, drilled, rejected]);
+    expect((await exported(auditor, { label: 'BAD', position })).map(({ id }) => id)).toEqual([
+      bad,
+      mended,
+      drilled,
+    ]);
+    expect(await find(auditor, { shadow: true, wouldWait: false })).toEqual([free]);
+    expect(await exported(auditor, { wouldWait: 'true' })).toMatchObject([{ id: waited, wouldWait: 'true' }]);
+    expect(await auditor.ask('{ proposalCounts(per: MONTH) { approved shadow wouldWait } }')).toEqual([
+      { approved: 4, shadow: 2, wouldWait: 1 },
+    ]);
+    const forecast =
+      '{ wouldPass(agent: "payer", input: { tool: "pay_invoice", args: { amount: 1 } }) { wouldWait } }';
+    expect(await auditor.ask(forecast)).toEqual({ wouldWait: true });
+    expect(await admin.ask('mutation { rebuildViews { identical } }')).toEqual({ identical: true });
+  });
+
+  test('counts nothing that its reader may not see', async () => {
+    const { admin, auditor, checker, clerk, payer, readerA, pay, drill } = await paymentsWorkspace(
+      server.admin,
+    );
+    const [decided, drilled] = [await pay('a', [], 'BAD'), await drill([])];
+    const patch = [{ op: 'add', path: '/notes/a', value: 1 }];
+    const { id: hidden } = await clerk.propose({ tree: 'books', patch, reference: 'Merger' });
+    await admin.grant({ to: 'checker', effect: 'DENY', access: ['READ'], resource: 'tree:books/notes' });
+
+    expect(await find(auditor, { search: 'merger' })).toEqual([hidden]);
+    expect(await find(checker, { search: 'merger' })).toEqual([]);
+    expect(await find(checker, { search: 'books' })).toEqual([hidden]);
+    expect(await find(payer, {})).toEqual([decided]);
+    for (const search of [drilled, 'clerk']) expect(await find(payer, { search })).toEqual([]);
+    expect(await find(readerA, { status: 'PENDING' })).toEqual([decided, drilled]);
+    for (const reader of [payer, readerA]) {
+      expect((await reader.ask(FIND, {})).breakdown).toBeNull();
+      await expect(find(reader, { label: 'BAD' })).rejects.toMatchObject(refusal('FORBIDDEN', 'label'));
+    }
+    await expect(find(readerA, { wouldWait: true })).rejects.toMatchObject(refusal('FORBIDDEN'));
+  });
+});
+
+describe('the signal of changes', () => {
+  const follow = (reader: Api) => {
+    const feed = subscribe(reader, 'subscription { changes { changed } }');
+    const signals = () => feed.received.filter(({ changed }) => changed).length;
+    return { feed, signals, reach: (count: number) => eventually(() => expect(signals()).toBe(count)) };
+  };
+
+  test('tells each reader only of what it may see, and of many events at once', async () => {
+    const server = await serve('sqlite');
+    const { admin, auditor, checker, clerk, payer, readerA, pay, drill, set, review } =
+      await paymentsWorkspace(server.admin);
+    const [paid, waiting] = [await pay('a', []), await set('/vendors/acme/iban', 'XX02')];
+    const expiresAt = new Date(Date.now() + 60_000).toISOString();
+    await admin.grant({ to: 'payer', access: ['CALL'], resource: 'tool:other', expiresAt });
+    const { key } = await admin.ask('mutation { rotateKey(principal: "reader-b") { key } }');
+    const readers = [auditor, checker, clerk, payer, readerA].map(follow);
+    const [auditing, checking, writing, paying, judging] = readers as any;
+    await Promise.all(readers.map(({ reach }) => reach(1)));
+
+    // The other monitor's verdict denies nothing yet, and is not for the first to know.
+    await Promise.all([
+      checker.ask(`mutation { label(proposal: "${paid}", truth: BAD) { id } }`),
+      new Api(admin.url, key).ask(`mutation { judge(proposal: "${paid}", verdict: BAD) { verdict } }`),
+    ]);
+    await eventually(() => expect(judging.feed.received).toEqual([{ changed: true }, { changed: false }]));
+    expect([auditing.signals() > 1, checking.signals() > 1, writing.signals()]).toEqual([true, true, 1]);
+
+    const before = auditing.signals();
+    server.clock.offsetMs += 120_000;
+    await auditing.reach(before + 1);
+
+    await drill([]);
+    await review(waiting);
+    await Promise.all([judging.reach(2), writing.reach(2)]);
+    await admin.order('revoke', 'checker');
+    await admin.ask('mutation { disableKey(principal: "payer", reason: "Lost") { id } }');
+    await eventually(() =>
+      expect([checking.feed.end, paying.feed.end]).toEqual([
+        refusal('FORBIDDEN', 'REVOKED'),
+        refusal('UNAUTHENTICATED', 'has been disabled'),
+      ]),
+    );
+    expect(paying.signals()).toBe(1);
+    for (const { feed } of readers) await feed.close();
+  });
+});
