@@ -24,6 +24,8 @@ export default defineConfig({
   build: {
     outDir: fileURLToPath(new URL('../../dist/console', import.meta.url)),
     emptyOutDir: true,
+    // From this the console knows which files a page needs.
+    manifest: 'assets/manifest.json',
     // The content security policy allows no data: address.
     assetsInlineLimit: 0,
     reportCompressedSize: false,

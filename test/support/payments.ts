@@ -47,6 +47,7 @@ export async function paymentsWorkspace(root: Api) {
     payer,
     clerk,
     readerA,
+    readerB,
     checker,
     auditor,
     grants: { pay, write, refund },

@@ -1,4 +1,4 @@
-import { Api, eventually, refusal } from '@test/api';
+import { type Api, eventually, refusal } from '@test/api';
 import { paymentsWorkspace } from '@test/payments';
 import { serve, type TestServer } from '@test/server';
 import { describeEachStore } from '@test/stores';
@@ -15,6 +15,10 @@ async function find(reader: Api, where: object) {
   const counted = await reader.ask(FIND, { where, first: 0 });
   expect([totalCount, counted.totalCount]).toEqual([nodes.length, nodes.length]);
   return nodes.map(({ id }: any) => id);
+}
+
+function judge(monitor: Api, id: string) {
+  return monitor.ask(`mutation { judge(proposal: "${id}", verdict: OK) { verdict } }`);
 }
 
 async function exported(reader: Api, where: Record<string, string>): Promise<any[]> {
@@ -106,10 +110,11 @@ describeEachStore('the search box', (kind) => {
   });
 
   test('counts nothing that its reader may not see', async () => {
-    const { admin, auditor, checker, clerk, payer, readerA, pay, drill } = await paymentsWorkspace(
+    const { admin, auditor, checker, clerk, payer, readerA, readerB, pay, drill } = await paymentsWorkspace(
       server.admin,
     );
-    const [decided, drilled] = [await pay('a', [], 'BAD'), await drill([])];
+    const [decided, drilled] = [await pay('a', []), await drill([])];
+    await judge(readerB, decided);
     const patch = [{ op: 'add', path: '/notes/a', value: 1 }];
     const { id: hidden } = await clerk.propose({ tree: 'books', patch, reference: 'Merger' });
     await admin.grant({ to: 'checker', effect: 'DENY', access: ['READ'], resource: 'tree:books/notes' });
@@ -137,27 +142,20 @@ describe('the signal of changes', () => {
 
   test('tells each reader only of what it may see, and of many events at once', async () => {
     const server = await serve('sqlite');
-    const { admin, auditor, checker, clerk, payer, readerA, pay, drill, set, review } =
+    const { admin, auditor, checker, clerk, payer, readerA, readerB, pay, drill, set, review } =
       await paymentsWorkspace(server.admin);
-    const [paid, waiting] = [await pay('a', []), await set('/vendors/acme/iban', 'XX02')];
-    const expiresAt = new Date(Date.now() + 60_000).toISOString();
-    await admin.grant({ to: 'payer', access: ['CALL'], resource: 'tool:other', expiresAt });
-    const { key } = await admin.ask('mutation { rotateKey(principal: "reader-b") { key } }');
+    const [paid, open] = [await pay('a', ['OK']), await pay('b', [])];
+    const waiting = await set('/vendors/acme/iban', 'XX02');
     const readers = [auditor, checker, clerk, payer, readerA].map(follow);
     const [auditing, checking, writing, paying, judging] = readers as any;
     await Promise.all(readers.map(({ reach }) => reach(1)));
 
-    // The other monitor's verdict denies nothing yet, and is not for the first to know.
-    await Promise.all([
-      checker.ask(`mutation { label(proposal: "${paid}", truth: BAD) { id } }`),
-      new Api(admin.url, key).ask(`mutation { judge(proposal: "${paid}", verdict: BAD) { verdict } }`),
-    ]);
+    // The first monitor can still judge, so it must not learn of the decision.
+    await judge(readerB, open);
+    await paying.reach(2);
+    await checker.ask(`mutation { label(proposal: "${paid}", truth: BAD) { id } }`);
     await eventually(() => expect(judging.feed.received).toEqual([{ changed: true }, { changed: false }]));
     expect([auditing.signals() > 1, checking.signals() > 1, writing.signals()]).toEqual([true, true, 1]);
-
-    const before = auditing.signals();
-    server.clock.offsetMs += 120_000;
-    await auditing.reach(before + 1);
 
     await drill([]);
     await review(waiting);
@@ -170,7 +168,24 @@ describe('the signal of changes', () => {
         refusal('UNAUTHENTICATED', 'has been disabled'),
       ]),
     );
-    expect(paying.signals()).toBe(1);
+    // Its own call was decided, and it was labelled and drilled in its name unawares.
+    expect(paying.signals()).toBe(2);
     for (const { feed } of readers) await feed.close();
+  });
+
+  test('tells of each grant that expires on a quiet ledger', async () => {
+    const server = await serve('sqlite');
+    await server.admin.register('payer');
+    for (const minutes of [1, 3]) {
+      const expiresAt = new Date(Date.now() + minutes * 60_000).toISOString();
+      await server.admin.grant({ to: 'payer', access: ['CALL'], resource: 'tool:pay', expiresAt });
+    }
+    const [size, { feed, reach }] = [await server.admin.size(), follow(server.admin)];
+    for (const signals of [1, 2, 3]) {
+      await reach(signals);
+      server.clock.offsetMs += 120_000;
+    }
+    expect(await server.admin.size()).toBe(size);
+    await feed.close();
   });
 });

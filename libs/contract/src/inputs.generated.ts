@@ -122,5 +122,6 @@ export interface MutationInputs {
 
 export interface SubscriptionInputs {
   assignments: { after?: number | null };
+  changes: {  };
   events: { after?: number | null; where?: types.EventFilter | null };
 }

@@ -396,6 +396,10 @@ export interface VerifiedTrace {
     warnings: string[];
 }
 
+export interface Change {
+    changed: boolean;
+}
+
 export interface Clock {
     serverTime: DateTime;
     ledgerTime: DateTime;

@@ -4,8 +4,10 @@ import { Store } from '../store';
 import { ApiError } from './request';
 
 const PASSING_FAULTS = ['UNREACHABLE', 'UNAVAILABLE', 'RATE_LIMITED'];
-/** A query rests this many times as long as it took, so that an open page takes little from the gate. */
-const REST_FACTOR = 10;
+
+export function isPassingFault(error: unknown): boolean {
+  return error instanceof ApiError && PASSING_FAULTS.includes(error.code);
+}
 
 export const cache = new QueryClient({
   defaultOptions: {
@@ -16,33 +18,11 @@ export const cache = new QueryClient({
       // Comparing two copies of a large tree would hold up the page.
       structuralSharing: false,
       gcTime: 60_000,
-      retry: (failures, error) =>
-        failures < 2 && error instanceof ApiError && PASSING_FAULTS.includes(error.code),
+      retry: (failures, error) => failures < 2 && isPassingFault(error),
     },
     mutations: { networkMode: 'always', gcTime: 0 },
   },
 });
-
-const askedAtMs = new WeakMap<object, number>();
-cache.getQueryCache().subscribe((event) => {
-  if (event.type === 'updated' && event.action.type === 'fetch')
-    askedAtMs.set(event.query as object, Date.now());
-});
-
-/** Asks again for what is on the screen, follows the ledger, and is older than its last change or has failed. */
-export function refreshLive(changedAtMs: number): void {
-  void cache.refetchQueries({
-    type: 'active',
-    fetchStatus: 'idle',
-    predicate(query) {
-      const { dataUpdatedAt, error } = query.state;
-      if (query.meta?.live !== true) return false;
-      if (error) return error instanceof ApiError && PASSING_FAULTS.includes(error.code);
-      const askedMs = askedAtMs.get(query) ?? 0;
-      return askedMs <= changedAtMs && Date.now() - dataUpdatedAt >= REST_FACTOR * (dataUpdatedAt - askedMs);
-    },
-  });
-}
 
 /** How many times content was erased while this tab was open. */
 export const erasuresSeen = new Store(0);

@@ -1,12 +1,12 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { useRef } from 'react';
-import { noteErasure, refreshLive } from '../api/cache';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { noteErasure } from '../api/cache';
 import { graphql, type ResultOf } from '../api/graphql';
-import { request } from '../api/request';
+import { giveUpOnUnanswered } from '../api/refresh';
+import { ApiError, request } from '../api/request';
 
-const POLL_MS = 2000;
-/** A server that hangs is as lost as one that is down. */
-const PATIENCE_MS = 8000;
+/** A server that hangs is as lost as one that is down. One whose socket has gone silent has had most of its time. */
+const PATIENCE_MS = { usual: 8000, afterSilence: 2000 };
 
 export const SESSION_STATUS = graphql(`
   query SessionStatus {
@@ -17,51 +17,53 @@ export const SESSION_STATUS = graphql(`
   }
 `);
 
-const LAST_EVENT = graphql(`
-  query LastEvent { events(order: NEWEST_FIRST, first: 1) { nodes { position } } }
-`);
-
 export type SessionStatus = ResultOf<typeof SESSION_STATUS>;
 
-export function useSessionStatus(): UseQueryResult<SessionStatus> {
-  return useQuery({
+let patienceMs = PATIENCE_MS.usual;
+/** When the server last showed that the page was up to date. */
+let heardAtMs = 0;
+let isLost = false;
+
+export function noteHeartbeat(): void {
+  if (!isLost) heardAtMs = Date.now();
+}
+
+export function noteSilence(): void {
+  if (!isLost) patienceMs = PATIENCE_MS.afterSilence;
+}
+
+async function fetchStatus(): Promise<SessionStatus> {
+  const signal = AbortSignal.timeout(patienceMs);
+  patienceMs = PATIENCE_MS.usual;
+  const status = await request(SESSION_STATUS, {}, { signal });
+  heardAtMs = Date.now();
+  noteErasure(status.lastErasure);
+  return status;
+}
+
+interface Connection {
+  status?: SessionStatus;
+  error: Error | null;
+  /** The server answers, and will not have this principal. */
+  isRefused: boolean;
+  lostSinceMs?: number;
+}
+
+export function useSessionStatus(): Connection {
+  const { data, error, errorUpdatedAt } = useQuery({
     queryKey: ['status'],
-    async queryFn() {
-      const status = await request(SESSION_STATUS, {}, { signal: AbortSignal.timeout(PATIENCE_MS) });
-      noteErasure(status.lastErasure);
-      return status;
-    },
+    queryFn: fetchStatus,
     meta: { isStatus: true },
-    refetchInterval: POLL_MS,
-    refetchIntervalInBackground: true,
-    refetchOnWindowFocus: true,
     structuralSharing: true,
     retry: false,
   });
-}
-
-/**
- * Refreshes the page when the ledger has grown. Asking costs the same however busy the ledger is, where a
- * subscription would send the browser every event. Whoever may not read events refreshes on every poll.
- */
-export function useLiveUpdates(canReadEvents: boolean): void {
-  const seen = useRef({ position: undefined as number | undefined, changedAtMs: 0 });
-  useQuery({
-    queryKey: ['last event'],
-    async queryFn() {
-      const signal = AbortSignal.timeout(PATIENCE_MS);
-      const answer = canReadEvents
-        ? await request(LAST_EVENT, {}, { signal }).catch(() => undefined)
-        : undefined;
-      const position = answer?.events.nodes[0]?.position;
-      // The first poll cannot tell what has changed since the page asked, so the second refreshes it.
-      const isFirst = seen.current.changedAtMs === 0;
-      if (position === undefined || position !== seen.current.position)
-        seen.current = { position, changedAtMs: Date.now() };
-      if (!isFirst) refreshLive(seen.current.changedAtMs);
-      return null;
-    },
-    refetchInterval: POLL_MS,
-    refetchOnWindowFocus: true,
-  });
+  const isRefused = error instanceof ApiError && error.code === 'FORBIDDEN';
+  const hasFailed = error !== null;
+  useEffect(() => {
+    if (isLost && !hasFailed) giveUpOnUnanswered();
+    isLost = hasFailed;
+  }, [hasFailed]);
+  // With no answer yet, each new try clears the error, which must not blank the page.
+  const cause = error ?? (!data && errorUpdatedAt > 0 ? new Error('The server cannot be reached.') : null);
+  return { status: data, error: cause, isRefused, lostSinceMs: hasFailed ? heardAtMs : undefined };
 }

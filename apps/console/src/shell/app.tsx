@@ -4,7 +4,8 @@ import { Route, Routes, useLocation } from 'react-router';
 import { CallbackPage } from './callback-page';
 import { credential, signOut } from '../credentials/credential';
 import { DialogHost } from '../forms/dialog-host';
-import { useLiveUpdates, useSessionStatus, type SessionStatus } from '../session/status';
+import { useLiveUpdates } from '../session/live';
+import { useSessionStatus, type SessionStatus } from '../session/status';
 import { allows, SessionContext, type Session } from '../session/session';
 import { SignInPage } from './sign-in-page';
 import { useStore } from '../store';
@@ -21,12 +22,19 @@ export function App(): ReactNode {
 }
 
 function Connecting(): ReactNode {
-  const { data, error, dataUpdatedAt } = useSessionStatus();
-  if (data) return <SignedIn status={data} lostSinceMs={error ? dataUpdatedAt : undefined} />;
+  const { status, error, isRefused, lostSinceMs } = useSessionStatus();
+  useLiveUpdates(!isRefused);
+  if (status && !isRefused) return <SignedIn status={status} lostSinceMs={lostSinceMs} />;
   if (!error) return null;
+  const isRevoked = isRefused && error.message.endsWith(' is REVOKED.');
   return (
-    <SignedOutFrame title="Docket cannot be opened">
-      <Failure error={error} />
+    <SignedOutFrame title={isRevoked ? 'Your access was revoked' : 'Docket cannot be opened'}>
+      {isRevoked ? (
+        <p>You can no longer read or change anything in this workspace. Ask one of its admins why.</p>
+      ) : (
+        <Failure error={error} />
+      )}
+      {!isRefused && <p className="muted">This page keeps trying, and opens by itself.</p>}
       <Button variant="default" onClick={() => signOut()}>
         Sign in another way
       </Button>
@@ -39,13 +47,13 @@ function SignedIn({ status, lostSinceMs }: { status: SessionStatus; lostSinceMs?
     () => ({ ...status, can: (ability) => allows(status.me.roles, ability) }),
     [status],
   );
-  useLiveUpdates(session.can('readEvents'));
   const { pathname } = useLocation();
   return (
     <SessionContext.Provider value={session}>
       <Frame lostSinceMs={lostSinceMs}>
         <PageBoundary resetOn={pathname}>
-          <Suspense fallback={<Loading />}>
+          {/* With a key, the page that was left does not stay on while the next one's script is awaited. */}
+          <Suspense key={pathname.split('/')[1]} fallback={<Loading />}>
             <Routes>
               {SECTIONS.map(({ path, name, needs, Page }) => (
                 <Route

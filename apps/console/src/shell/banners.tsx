@@ -27,7 +27,7 @@ export function Banners({ lostSinceMs }: { lostSinceMs?: number }): ReactNode {
       )}
       {isHalted && (
         <Banner tone="bad" icon={OctagonX} title="This workspace is halted.">
-          Every proposal and claim is denied.{can('readEvents') && <HaltCause />}
+          No agent can act until the halt is lifted.{can('readEvents') && <HaltCause />}
         </Banner>
       )}
       {workspace.readOnlyReason && (

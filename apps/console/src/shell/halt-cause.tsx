@@ -4,11 +4,15 @@ import { graphql, type ResultOf } from '../api/graphql';
 import { request } from '../api/request';
 import { textIn } from '../domain/event-fields';
 import { causeOf, TRANSITION } from '../domain/transitions';
-import { clip, Time } from '../ui';
+import { useNames } from '../domain/who';
+import { Prose, Time } from '../ui';
+
+/** Far past any reason that is typed. The rest of a longer one opens on a click. */
+const MAX_REASON_LENGTH = 20_000;
 
 // Transitions are listed oldest first only, so the latest is found among the events.
 const LATEST = graphql(`
-  query LatestTransitions { events(where: { types: ["ObserverTransitioned"] }, order: NEWEST_FIRST, first: 100) { nodes { time data } } }
+  query LatestTransitions($after: String) { events(where: { types: ["ObserverTransitioned"] }, order: NEWEST_FIRST, first: 100, after: $after) { nodes { time data } pageInfo { hasNextPage endCursor } } }
 `);
 const HALTS = graphql(
   `query HaltsSince($since: DateTime!) { transitions(where: { subject: "$workspace", to: HALTED, since: $since }, first: 5) { nodes { ...TransitionInWords } } }`,
@@ -16,10 +20,13 @@ const HALTS = graphql(
 );
 
 async function latestHalt(): Promise<ResultOf<typeof TRANSITION> | null> {
-  const latest = (await request(LATEST, {})).events.nodes.find(
-    ({ data }) => textIn(data, 'subject') === '$workspace',
-  );
-  return (latest && (await request(HALTS, { since: latest.time })).transitions.nodes.at(-1)) ?? null;
+  for (let after: string | null = null; ;) {
+    const { events }: ResultOf<typeof LATEST> = await request(LATEST, { after });
+    const latest = events.nodes.find(({ data }) => textIn(data, 'subject') === '$workspace');
+    if (latest) return (await request(HALTS, { since: latest.time })).transitions.nodes.at(-1) ?? null;
+    if (!events.pageInfo.hasNextPage) return null;
+    after = events.pageInfo.endCursor;
+  }
 }
 
 /** Who halted the workspace, when and why. The banner stands without it. */
@@ -30,17 +37,18 @@ export function HaltCause(): ReactNode {
     meta: { live: true },
     gcTime: 0,
   });
+  const nameOf = useNames();
   if (!halt) return null;
   const { order, why } = causeOf(halt);
   return (
     <>
       {' '}
-      Halted {order ? `by ${clip(order.actorName ?? order.actor, 40)}` : 'automatically'} on{' '}
-      <Time value={halt.time} />
+      Halted {order ? `by ${nameOf(order.actor, order.actorName)}` : 'automatically'} on{' '}
+      <Time value={halt.time} />.
       {why && (
-        <>
-          : <bdi>{clip(why, 140)}</bdi>
-        </>
+        <span className="halt-reason" role="group" aria-label="Reason for the halt" tabIndex={0}>
+          <Prose text={why} limit={MAX_REASON_LENGTH} />
+        </span>
       )}
     </>
   );

@@ -6,7 +6,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A page that breaks, or whose script cannot be fetched, leaves the frame and its halt button standing. */
+/** A page that breaks, or whose script is gone, leaves the frame and its halt button standing. */
 export class PageBoundary extends Component<Props, { error?: Error }> {
   override state: { error?: Error } = {};
 

@@ -10,8 +10,9 @@ import {
   Siren,
   type LucideIcon,
 } from 'lucide-react';
-import { lazy, type ComponentType } from 'react';
+import type { ComponentType } from 'react';
 import type { Ability } from '../session/session';
+import { lazyPart } from '../ui/lazy-part';
 
 interface Section {
   /** The server lists these too, to know a page from a mistyped API path. */
@@ -23,61 +24,66 @@ interface Section {
 }
 
 export const SECTIONS: Section[] = [
-  { path: '/', name: 'Overview', icon: Gauge, Page: lazy(() => import('../pages/overview/page')) },
+  {
+    path: '/',
+    name: 'Overview',
+    icon: Gauge,
+    Page: lazyPart('pages/overview/page.tsx', () => import('../pages/overview/page')),
+  },
   {
     path: '/decisions',
     name: 'Decisions',
     icon: ListChecks,
     needs: 'readDecisions',
-    Page: lazy(() => import('../pages/decisions/page')),
+    Page: lazyPart('pages/decisions/page.tsx', () => import('../pages/decisions/page')),
   },
   {
     path: '/review',
     name: 'Review',
     icon: Inbox,
     needs: 'readQueues',
-    Page: lazy(() => import('../pages/review/page')),
+    Page: lazyPart('pages/review/page.tsx', () => import('../pages/review/page')),
   },
   {
     path: '/incidents',
     name: 'Incidents',
     icon: Siren,
     needs: 'investigate',
-    Page: lazy(() => import('../pages/incidents/page')),
+    Page: lazyPart('pages/incidents/page.tsx', () => import('../pages/incidents/page')),
   },
   {
     path: '/agents',
     name: 'Agents',
     icon: Bot,
     needs: 'readPrincipals',
-    Page: lazy(() => import('../pages/agents/page')),
+    Page: lazyPart('pages/agents/page.tsx', () => import('../pages/agents/page')),
   },
   {
     path: '/permissions',
     name: 'Permissions',
     icon: KeyRound,
     needs: 'investigate',
-    Page: lazy(() => import('../pages/permissions/page')),
+    Page: lazyPart('pages/permissions/page.tsx', () => import('../pages/permissions/page')),
   },
   {
     path: '/monitors',
     name: 'Monitors',
     icon: ScanEye,
     needs: 'investigate',
-    Page: lazy(() => import('../pages/monitors/page')),
+    Page: lazyPart('pages/monitors/page.tsx', () => import('../pages/monitors/page')),
   },
   {
     path: '/restarts',
     name: 'Restarts',
     icon: RotateCcw,
     needs: 'investigate',
-    Page: lazy(() => import('../pages/restarts/page')),
+    Page: lazyPart('pages/restarts/page.tsx', () => import('../pages/restarts/page')),
   },
   {
     path: '/reports',
     name: 'Reports',
     icon: FileText,
     needs: 'investigate',
-    Page: lazy(() => import('../pages/reports/page')),
+    Page: lazyPart('pages/reports/page.tsx', () => import('../pages/reports/page')),
   },
 ];

@@ -10,11 +10,16 @@ import { signIn, signOutNotice } from '../credentials/credential';
 import { fetchProvider } from '../credentials/provider';
 import { SESSION_STATUS } from '../session/status';
 
+const RETRY_MS = 2000;
 const LAST_WORKSPACE = 'docket.workspace';
 
 export function SignInPage(): ReactNode {
   const notice = useStore(signOutNotice);
-  const { data: provider } = useQuery({ queryKey: ['provider'], queryFn: fetchProvider });
+  const { data: provider } = useQuery({
+    queryKey: ['provider'],
+    queryFn: fetchProvider,
+    refetchInterval: ({ state }) => state.status !== 'success' && RETRY_MS,
+  });
   return (
     <SignedOutFrame title="Sign in to Docket">
       {notice && <Alert color="yellow">{notice}</Alert>}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useAllPages } from '../../api/hooks';
 import { usePrincipals, type PrincipalRow } from '../../api/principals';
 import { RegisterButton } from '../../domain/register';
+import { Standing } from '../../domain/standing';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
 import {
@@ -104,9 +105,10 @@ export function AgentList(): ReactNode {
                     { header: 'Name', cell: ({ id, name }) => <Who id={id} name={name} /> },
                     {
                       header: 'Standing',
-                      cell: ({ standing, keyExposedAt, keyDisabledAt }) => (
+                      cell: ({ standing, ownStanding, keyExposedAt, keyDisabledAt }) => (
                         <>
-                          <Status value={standing} /> {keyExposedAt && <Badge tone="warn">Key exposed</Badge>}
+                          <Standing of={{ standing, ownStanding }} />{' '}
+                          {keyExposedAt && <Badge tone="warn">Key exposed</Badge>}
                           {keyDisabledAt && <Badge tone="warn">Key disabled</Badge>}
                         </>
                       ),

@@ -4,6 +4,7 @@ import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { GRANT, GrantLine } from '../../domain/grant';
 import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
+import { Standing } from '../../domain/standing';
 import { useSession } from '../../session/session';
 import {
   Badge,
@@ -15,7 +16,6 @@ import {
   Loaded,
   Page,
   Pager,
-  Status,
   Time,
   usePaging,
   words,
@@ -48,19 +48,8 @@ export function Profile(): ReactNode {
       </Page>
     );
   }
-  const {
-    name,
-    roles,
-    groups,
-    standing,
-    mode,
-    runtime,
-    source,
-    family,
-    publicKey,
-    keyExposedAt,
-    keyDisabledAt,
-  } = principal;
+  const { name, roles, groups, mode, runtime, source, family, publicKey, keyExposedAt, keyDisabledAt } =
+    principal;
   const isRevoked = principal.ownStanding === 'REVOKED';
   const isAgent = roles.includes('AGENT');
   return (
@@ -70,7 +59,7 @@ export function Profile(): ReactNode {
       back={BACK}
       badges={
         <>
-          <Status value={standing} /> {keyDisabledAt && <Badge tone="warn">Key disabled</Badge>}
+          <Standing of={principal} /> {keyDisabledAt && <Badge tone="warn">Key disabled</Badge>}
         </>
       }
       actions={can('operate') && <StandingButtons principal={principal} />}

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { Standing } from '../../domain/standing';
 import { Who } from '../../domain/who';
 import { Badge, Card, clip, DataTable, Empty, Loaded, Pager, Status, Time, usePaging } from '../../ui';
 import { accessInWords, GRANT, GrantScope, type Grant } from './grant-terms';
@@ -14,7 +15,7 @@ const HOLDERS = graphql(
   query Holders($resource: String!, $access: [Access!], $at: At, $after: String) {
     whoCould(resource: $resource, access: $access, at: $at, first: 20, after: $after) {
       nodes {
-        principal { id standing mode }
+        principal { id standing ownStanding mode }
         access
         limited
         allowedBy { ...GrantInFull }
@@ -97,9 +98,9 @@ function Holders({
                 {
                   header: 'Who',
                   width: '24%',
-                  cell: ({ principal: { id, standing } }) => (
+                  cell: ({ principal: { id, standing, ownStanding } }) => (
                     <>
-                      <Who id={id} /> {standing !== 'ACTIVE' && <Status value={standing} />}
+                      <Who id={id} /> {standing !== 'ACTIVE' && <Standing of={{ standing, ownStanding }} />}
                     </>
                   ),
                 },

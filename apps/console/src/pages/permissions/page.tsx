@@ -1,8 +1,9 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import { Suspense, type ReactNode } from 'react';
 import { Navigate, Route, Routes, useMatch } from 'react-router';
 import { useSession } from '../../session/session';
 import { useRuleChangeCounts } from '../../domain/rule-changes';
 import { Loading, Page } from '../../ui';
+import { lazyPart } from '../../ui/lazy-part';
 import { SubPages } from '../../ui/sub-pages';
 import { AccessTab } from './access-tab';
 import { NewGrantButton } from './grant-form';
@@ -12,7 +13,7 @@ import { NewTreeButton } from './tree-form';
 import { UpgradeTab } from './upgrade-tab';
 import './permissions.css';
 
-const PolicyTab = lazy(() => import('./policy-tab'));
+const PolicyTab = lazyPart('pages/permissions/policy-tab.tsx', () => import('./policy-tab'));
 
 export default function PermissionsPage(): ReactNode {
   const { can } = useSession();
