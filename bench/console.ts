@@ -41,7 +41,8 @@ export async function measureConsole({ url, key }: Target, rounds: number): Prom
       await page.goto(address('/'));
       await page.getByRole('heading', { name: 'Decisions over time' }).waitFor();
       return page.evaluate<number>(
-        `performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js')).reduce((sum, each) => sum + each.encodedBodySize, 0)`,
+        // A page's script is fetched, and then imported from the browser's cache.
+        `[...new Map(performance.getEntriesByType('resource').map((each) => [each.name, each])).values()].filter(({ name }) => name.endsWith('.js')).reduce((sum, each) => sum + each.encodedBodySize, 0)`,
       );
     });
     return { firstPageScriptKb: scriptBytes / 1000, decisionsPageMs: quantile(timesMs, 0.5) };

@@ -7,7 +7,7 @@ import { inScratchFolder } from './gate';
 const SCENES: Record<string, (page: Page) => Promise<void>> = {
   async overview(page) {
     await page.getByText('Signature checked in this browser').waitFor();
-    await page.locator('.recharts-bar-rectangle').first().waitFor({ state: 'attached' });
+    await page.locator('.bars-plot i').first().waitFor({ state: 'attached' });
   },
   async decision(page) {
     await page.goto('/decisions?reference=INV-2001');

@@ -47,6 +47,10 @@ describe('an investigation', () => {
     expect(await printed('search', '--per', 'month', '--agent', 'payer', '--since', '2020-01-01')).toMatch(
       /UTC +2 +2 +0 +0\n/,
     );
+    expect(await printed('search', ' "inv-2" ', '--label', 'bad')).toMatch(
+      new RegExp(`^1 proposal\n.*\n +${wrong} `),
+    );
+    expect(await printed('search', 'PAY', '--limit', '1')).toMatch(/^The first 1 of 2 proposals\n/);
     const out = join(folder, 'found.csv');
     await printed('search', '--resource', 'tool:pay_*', '--out', out);
     expect(rowsOf(out)).toMatchObject([{ reference: "'=INV-1\n9  forged line" }, { id: wrong }]);

@@ -14,8 +14,8 @@ describeConsole('the console, on the demo', (app) => {
   test('an auditor goes from a search to a replay to a report', async () => {
     const auditor = await app.admin.register('an-auditor', ['AUDITOR']);
     const page = await app.open('/decisions', { key: auditor.key });
-    await page.getByLabel('Reference').fill('INV-2001');
-    await page.waitForURL('**/decisions?reference=INV-2001');
+    await page.getByRole('searchbox').fill('INV-2001');
+    await page.waitForURL('**/decisions?search=INV-2001');
     await page.reload();
     await page.getByRole('link', { name: 'Call pay_invoice' }).waitFor();
     expect(await page.locator('tbody tr').count()).toBe(3);

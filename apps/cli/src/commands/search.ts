@@ -161,25 +161,20 @@ async function printCounts(
   if (flags.newestFirst) counts.reverse();
   report(flags, { counts }, () => {
     if (counts.length === 0) return ['No proposal matches.'];
+    const hasShadow = counts.some(({ shadow }) => shadow > 0);
+    const inShadow = hasShadow ? ['Would have waited', 'In shadow mode'] : [];
     return layOut({
       title: where.drill ? `Drills per ${per}` : `Proposals per ${per}, without drills`,
-      head: [
-        'From',
-        'Total',
-        'Approved',
-        'Denied',
-        'Pending',
-        'Would have waited',
-        'In shadow mode',
-        'Denials',
-      ],
+      head: ['From', 'Total', 'Approved', 'Denied', 'Pending', ...inShadow, 'Denials'],
       rows: counts.map(({ start, total, approved, denied, pending, shadow, wouldWait, denials }) => [
         showTime(start),
-        ...[total, approved - wouldWait, denied, pending, wouldWait, shadow].map(number),
+        ...[total, approved - wouldWait, denied, pending, ...(hasShadow ? [wouldWait, shadow] : [])].map(
+          number,
+        ),
         denials.map((each) => `${each.count} ${each.code}`).join(', '),
       ]),
-      note: counts.some(({ shadow }) => shadow > 0)
-        ? 'Calls in shadow mode are counted in the other columns too. To leave them out, as a report does: --shadow none'
+      note: hasShadow
+        ? 'Calls in shadow mode are in the other columns too. "--shadow none" leaves them out, as a report does.'
         : undefined,
     }).slice(1);
   });

@@ -5,7 +5,10 @@ import { download } from '../api/download';
 import { useTask } from '../api/hooks';
 import { Failure } from '../ui';
 
-export function DownloadButton({ path, ...button }: { path: string } & ButtonProps): ReactNode {
+export function DownloadButton({
+  path,
+  ...button
+}: { path: string | (() => string) } & ButtonProps): ReactNode {
   const task = useTask(download);
   return (
     <>
@@ -13,7 +16,7 @@ export function DownloadButton({ path, ...button }: { path: string } & ButtonPro
         variant="default"
         leftSection={<Download size={14} aria-hidden />}
         loading={task.isPending}
-        onClick={() => task.mutate(path)}
+        onClick={() => task.mutate(typeof path === 'string' ? path : path())}
         {...button}
       />
       <Failure error={task.error} />

@@ -6,7 +6,7 @@ import { textIn } from './event-fields';
 import { Who } from './who';
 
 export const PROPOSAL_ROW = graphql(`
-  fragment ProposalRow on Proposal { id time agent status code tool args tree patch hidden reference shadow drill imported }
+  fragment ProposalRow on Proposal { id time agent status code tool args tree patch hidden reference shadow wouldWait drill imported }
 `);
 
 export type ProposalRow = ResultOf<typeof PROPOSAL_ROW>;
@@ -59,6 +59,15 @@ export function actionDetail({
   );
 }
 
+/** A shadow call never waits, so its approval says less if monitors or a reviewer would have had a say. */
+export function Decision({ proposal }: { proposal: Pick<ProposalRow, 'status' | 'wouldWait'> }): ReactNode {
+  return proposal.wouldWait ? (
+    <Badge tone="warn">Would have waited</Badge>
+  ) : (
+    <Status value={proposal.status} />
+  );
+}
+
 export function Marks({
   proposal,
 }: {
@@ -91,7 +100,7 @@ const COLUMNS: Column<ProposalRow>[] = [
     cell: (row) => (
       <>
         <span className="row tight">
-          <Status value={row.status} />
+          <Decision proposal={row} />
           <Marks proposal={row} />
         </span>
         {row.code && <div className="muted small">{DENIALS[row.code]}</div>}

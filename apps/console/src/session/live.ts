@@ -29,6 +29,8 @@ export function useLiveUpdates(isWanted: boolean): void {
     const stopping = new AbortController();
     const { signal } = stopping;
     void follow(signal);
+    // Now, since a browser would never again try an import that first failed in an outage.
+    if (credential.get()?.renewal) void import('../credentials/oidc');
     const catchingUp = setInterval(refreshWhatIsDue, CATCH_UP_MS);
     for (const event of ['online', 'offline']) addEventListener(event, noteChange, { signal });
     return () => {

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect } from 'react';
+import { useEffect, useState } from 'react';
 import { noteErasure } from '../api/cache';
 import { graphql, type ResultOf } from '../api/graphql';
 import { giveUpOnUnanswered } from '../api/refresh';
@@ -43,6 +43,7 @@ async function fetchStatus(): Promise<SessionStatus> {
 
 interface Connection {
   status?: SessionStatus;
+  /** The latest, which may have passed. */
   error: Error | null;
   /** The server answers, and will not have this principal. */
   isRefused: boolean;
@@ -50,7 +51,7 @@ interface Connection {
 }
 
 export function useSessionStatus(): Connection {
-  const { data, error, errorUpdatedAt } = useQuery({
+  const { data, error } = useQuery({
     queryKey: ['status'],
     queryFn: fetchStatus,
     meta: { isStatus: true },
@@ -64,6 +65,7 @@ export function useSessionStatus(): Connection {
     isLost = hasFailed;
   }, [hasFailed]);
   // With no answer yet, each new try clears the error, which must not blank the page.
-  const cause = error ?? (!data && errorUpdatedAt > 0 ? new Error('The server cannot be reached.') : null);
-  return { status: data, error: cause, isRefused, lostSinceMs: hasFailed ? heardAtMs : undefined };
+  const [lastError, setLastError] = useState(error);
+  if (error && error !== lastError) setLastError(error);
+  return { status: data, error: lastError, isRefused, lostSinceMs: hasFailed ? heardAtMs : undefined };
 }

@@ -7,6 +7,7 @@ import { causeOf, TRANSITION } from '../domain/transitions';
 import { useNames } from '../domain/who';
 import { Prose, Time } from '../ui';
 
+const SHORT_REASON_LENGTH = 140;
 /** Far past any reason that is typed. The rest of a longer one opens on a click. */
 const MAX_REASON_LENGTH = 20_000;
 
@@ -46,7 +47,10 @@ export function HaltCause(): ReactNode {
       Halted {order ? `by ${nameOf(order.actor, order.actorName)}` : 'automatically'} on{' '}
       <Time value={halt.time} />.
       {why && (
-        <span className="halt-reason" role="group" aria-label="Reason for the halt" tabIndex={0}>
+        <span
+          className="halt-reason"
+          data-long={why.length > SHORT_REASON_LENGTH || why.includes('\n') || undefined}
+        >
           <Prose text={why} limit={MAX_REASON_LENGTH} />
         </span>
       )}

@@ -8,7 +8,7 @@ export const PROPOSAL_DETAILS = graphql(
     query ProposalDetails($id: ID!) {
       proposal(id: $id) {
         ...ProposalRow
-        position explanation fullExplanation deadline policyVersion schema invariant card wouldWait tiers justification secrets attempt claimed outcome
+        position explanation fullExplanation deadline policyVersion schema invariant card tiers justification secrets attempt claimed outcome
         reasons { stage rule path }
         allowedBy { ...GrantInWords }
         deniedBy { ...GrantInWords }

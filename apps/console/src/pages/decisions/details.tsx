@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { useApi } from '../../api/hooks';
 import { fieldOf } from '../../domain/event-fields';
-import { actionTitle, DENIALS, Marks } from '../../domain/proposal';
+import { actionTitle, Decision, DENIALS, Marks } from '../../domain/proposal';
 import { SecretsNote } from '../../domain/secrets-note';
 import { VerdictDialog, type Verdict } from '../../domain/verdict-dialogs';
 import { Who } from '../../domain/who';
@@ -62,7 +62,7 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
       back={BACK}
       badges={
         <>
-          <Status value={status} />
+          <Decision proposal={proposal} />
           <Marks proposal={proposal} />
         </>
       }

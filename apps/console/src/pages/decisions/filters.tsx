@@ -1,86 +1,105 @@
-import { Button, NativeSelect } from '@mantine/core';
+import { Button, NativeSelect, type ComboboxData, type TextInputProps } from '@mantine/core';
+import { Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { agentIds, usePrincipals } from '../../api/principals';
 import { DENIALS } from '../../domain/proposal';
+import { useNames } from '../../domain/who';
+import { TimeInput } from '../../forms/time-field';
 import { useSession } from '../../session/session';
-import { TextFilter, TimeField } from '../../ui';
-
-const MORE = ['since', 'until', 'tier', 'reviewer', 'grant', 'attempt', 'drill'] as const;
-export const FILTER_NAMES = ['reference', 'agent', 'status', 'code', 'resource', ...MORE] as const;
-
-type Name = (typeof FILTER_NAMES)[number];
-type Values = Partial<Record<Name, string>>;
+import { TextFilter } from '../../ui';
+import { FILTERS, RARER_FILTERS, type FilterName, type FilterValues } from './filter-values';
 
 const ANY = { value: '', label: 'Any' };
+const WOULD_WAIT = 'WOULD_WAIT';
 const DECISIONS = [
   ANY,
   { value: 'APPROVED', label: 'Approved' },
   { value: 'PENDING', label: 'Pending' },
   { value: 'DENIED', label: 'Denied' },
-  { group: 'Denied as', items: Object.entries(DENIALS).map(([value, label]) => ({ value, label })) },
+  { value: WOULD_WAIT, label: 'Would have waited' },
+  { group: 'Denied because', items: Object.entries(DENIALS).map(([value, label]) => ({ value, label })) },
 ];
-const DRILLS = [
+const LABELS = [ANY, { value: 'BAD', label: 'Bad' }, { value: 'GOOD', label: 'Good' }];
+const KINDS = [
   { value: '', label: 'Included' },
   { value: 'false', label: 'Left out' },
-  { value: 'true', label: 'Only drills' },
+  { value: 'true', label: 'Only these' },
 ];
 
-export function Filters({
-  values,
-  onChange,
-}: {
-  values: Values;
-  onChange: (changes: Values) => void;
-}): ReactNode {
+/** So that the fields of one row stand level. */
+const HINT_BELOW: TextInputProps['inputWrapperOrder'] = ['label', 'input', 'description', 'error'];
+
+interface FiltersProps {
+  values: FilterValues;
+  onChange: (changes: FilterValues) => void;
+}
+
+export function Filters({ values, onChange }: FiltersProps): ReactNode {
   const { can } = useSession();
-  const agents = agentIds(usePrincipals(can('readPrincipals')).data);
+  const everyone = usePrincipals(can('readPrincipals')).data;
+  const nameOf = useNames();
   const [isAskedOpen, setAskedOpen] = useState(false);
-  const isOpen = isAskedOpen || MORE.some((name) => values[name]);
-  const text = (name: Name, label: string, placeholder?: string, suggestions?: string[]): ReactNode => (
-    <TextFilter
+  const isOpen = isAskedOpen || RARER_FILTERS.some((name) => values[name]);
+  const bound = (name: FilterName): { value: string; onChange: (value: string) => void } => ({
+    value: values[name] ?? '',
+    onChange: (value) => onChange({ [name]: value }),
+  });
+  const choice = (name: FilterName, label: string, data: ComboboxData): ReactNode => (
+    <NativeSelect
       label={label}
-      placeholder={placeholder}
-      suggestions={suggestions}
+      data={data}
       value={values[name] ?? ''}
-      onChange={(value) => onChange({ [name]: value })}
+      onChange={({ target }) => onChange({ [name]: target.value })}
     />
   );
+  const reviewers = new Set([
+    ...(everyone ?? []).flatMap(({ id, roles }) =>
+      roles.includes('REVIEWER') || roles.includes('ADMIN') ? id : [],
+    ),
+    ...(values.reviewer ? [values.reviewer] : []),
+  ]);
   return (
     <div className="filters" role="search" onFocus={() => setAskedOpen(isOpen)}>
+      <TextFilter
+        {...bound('search')}
+        type="search"
+        aria-label="Search"
+        placeholder="Search by id, or by any part of a reference, tool or agent"
+        leftSection={<Search size={15} aria-hidden />}
+      />
       <div className="fields">
-        {text('reference', 'Reference', 'An invoice, a ticket…')}
-        {text('agent', 'Agent', 'Any', agents)}
         <NativeSelect
           label="Decision"
           data={DECISIONS}
-          value={values.code ?? values.status ?? ''}
-          onChange={({ target: { value } }) =>
-            onChange(value in DENIALS ? { code: value, status: '' } : { status: value, code: '' })
-          }
+          value={values.wouldWait === 'true' ? WOULD_WAIT : (values.code ?? values.status ?? '')}
+          onChange={({ target: { value } }) => {
+            const chosen =
+              value === WOULD_WAIT
+                ? { wouldWait: 'true' }
+                : { [value in DENIALS ? 'code' : 'status']: value };
+            onChange({ status: '', code: '', wouldWait: '', ...chosen });
+          }}
         />
-        {text('resource', 'Tool or tree', 'tool:pay_* or tree:books')}
+        <TextFilter {...bound('agent')} label="Agent" placeholder="Any" suggestions={agentIds(everyone)} />
+        {can('readQueues') && choice('label', 'Labelled', LABELS)}
       </div>
       {isOpen && (
-        <>
-          <div className="fields wide">
-            <TimeField label="From" value={values.since} onChange={(since) => onChange({ since })} />
-            <TimeField label="Before" value={values.until} onChange={(until) => onChange({ until })} />
-            {text('tier', 'Tier')}
-            {text('reviewer', 'Reviewer')}
-          </div>
-          <div className="fields wide">
-            {text('grant', 'Grant number')}
-            {text('attempt', 'Attempt number')}
-            {can('readQueues') && (
-              <NativeSelect
-                label="Drills"
-                data={DRILLS}
-                value={values.drill ?? ''}
-                onChange={({ target }) => onChange({ drill: target.value })}
-              />
-            )}
-          </div>
-        </>
+        <div className="fields wide">
+          <TimeInput {...bound('since')} label="From" dayMeans="start" inputWrapperOrder={HINT_BELOW} />
+          <TimeInput {...bound('until')} label="To" dayMeans="end" inputWrapperOrder={HINT_BELOW} />
+          {choice('shadow', 'Calls in shadow mode', KINDS)}
+          {can('readQueues') && choice('drill', 'Drills', KINDS)}
+          <TextFilter {...bound('resource')} label="Tool or tree" placeholder="tool:pay_* or tree:books" />
+          <TextFilter {...bound('reference')} label="Exact reference" />
+          <TextFilter {...bound('tier')} label="Risk tier" />
+          {can('readQueues') &&
+            choice('reviewer', 'Reviewed by', [
+              ANY,
+              ...[...reviewers].map((id) => ({ value: id, label: nameOf(id) })),
+            ])}
+          <TextFilter {...bound('grant')} label="Grant number" />
+          <TextFilter {...bound('attempt')} label="Attempt number" />
+        </div>
       )}
       <div className="row">
         {!isOpen && (
@@ -88,11 +107,11 @@ export function Filters({
             More filters
           </Button>
         )}
-        {FILTER_NAMES.some((name) => values[name]) && (
+        {FILTERS.some((name) => values[name]) && (
           <Button
             variant="subtle"
             size="compact-xs"
-            onClick={() => onChange(Object.fromEntries(FILTER_NAMES.map((name) => [name, ''])))}
+            onClick={() => onChange(Object.fromEntries(FILTERS.map((name) => [name, ''])))}
           >
             Clear filters
           </Button>

@@ -1,11 +1,17 @@
 import type { ReactNode } from 'react';
-import { graphql, type Schema } from '../../api/graphql';
+import { useLocation } from 'react-router';
+import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { DownloadButton } from '../../domain/download-button';
 import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
+import { timeProblem } from '../../forms/time-field';
 import { useSession } from '../../session/session';
+import { useStore } from '../../store';
 import { Card, Empty, Loaded, Page, Pager, usePaging, useUrlState } from '../../ui';
-import { FILTER_NAMES, Filters } from './filters';
+import { timeZone } from '../../ui/time';
+import { FILTERS, filtersIn, whereOf, type FilterValues } from './filter-values';
+import { Filters } from './filters';
+import { MatchCount } from './match-count';
 
 const SEARCH = graphql(
   `
@@ -19,57 +25,80 @@ const SEARCH = graphql(
   [PROPOSAL_ROW],
 );
 
-const BOOLEANS: Record<string, boolean> = { true: true, false: false };
-
 export function DecisionList(): ReactNode {
   const { can } = useSession();
-  const [filters, setFilters] = useUrlState(...FILTER_NAMES);
-  const given = Object.entries(filters).filter(([, value]) => value !== undefined);
-  // What the address holds goes to the server as it is, which says what is wrong with it.
-  const where = {
-    ...filters,
-    drill: filters.drill && (BOOLEANS[filters.drill] ?? filters.drill),
-  } as Schema<'ProposalFilter'>;
-  const paging = usePaging('decisions', filters);
-  const query = useApi(SEARCH, { where, after: paging.after });
-  const exportPath = (format: string): string => `/exports/proposals.${format}?${new URLSearchParams(given)}`;
+  const isUtc = useStore(timeZone) === 'UTC';
+  const [, setFilters] = useUrlState(...FILTERS);
+  const filters = filtersIn(useLocation().search, isUtc);
+  const problem = problemWith(filters);
+  // From the address as it is on the click, which may be what has just put a typed filter there.
+  const exportPath = (format: string) => (): string =>
+    `/exports/proposals.${format}?${new URLSearchParams(filtersIn(location.search, isUtc))}`;
   return (
     <Page
       title="Decisions"
-      description="Every tool call and change that an agent proposed, newest first."
+      description="What agents asked to do, and what Docket answered. The newest are first."
       actions={
         can('investigate') && (
           <>
-            <DownloadButton path={exportPath('csv')}>Export CSV</DownloadButton>
-            <DownloadButton path={exportPath('jsonl')}>JSON Lines</DownloadButton>
+            <DownloadButton path={exportPath('csv')} disabled={problem !== undefined}>
+              Export CSV
+            </DownloadButton>
+            <DownloadButton path={exportPath('jsonl')} disabled={problem !== undefined}>
+              JSON Lines
+            </DownloadButton>
           </>
         )
       }
     >
       <Filters values={filters} onChange={setFilters} />
       <Card flush>
-        <Loaded query={query} rows={10}>
-          {({ proposals }) => (
-            <>
-              <ProposalTable
-                rows={proposals.nodes}
-                empty={
-                  given.length > 0 ? (
-                    <Empty title="No decision matches">
-                      A reference or an agent must be given in full, and in the same letter case.
-                    </Empty>
-                  ) : (
-                    <Empty title="No decisions yet">
-                      They appear here as soon as an agent proposes something.
-                    </Empty>
-                  )
-                }
-              />
-              <Pager paging={paging} pageInfo={proposals.pageInfo} />
-            </>
-          )}
-        </Loaded>
+        {problem ? (
+          <Empty title="Nothing can be listed or exported yet">{problem}</Empty>
+        ) : (
+          <Matches filters={filters} onChange={setFilters} />
+        )}
       </Card>
     </Page>
+  );
+}
+
+function problemWith({ since, until }: FilterValues): string | undefined {
+  if (timeProblem(since) ?? timeProblem(until)) return 'Correct the date above, or clear it.';
+  return since && until && since >= until ? '"To" must lie after "From".' : undefined;
+}
+
+function Matches({
+  filters,
+  onChange,
+}: {
+  filters: FilterValues;
+  onChange: (changes: FilterValues) => void;
+}): ReactNode {
+  const paging = usePaging('decisions', filters);
+  const query = useApi(SEARCH, { where: whereOf(filters), after: paging.after });
+  const empty =
+    Object.keys(filters).length > 0 ? (
+      <Empty title="No decision matches">
+        {filters.search &&
+          'The search looks at ids, references, tools, trees and agents, and not inside arguments.'}
+      </Empty>
+    ) : (
+      <Empty title="No decisions yet">They appear here as soon as an agent proposes something.</Empty>
+    );
+  return (
+    <>
+      {(query.isPending || Boolean(query.data?.proposals.nodes.length)) && (
+        <MatchCount values={filters} onChange={onChange} />
+      )}
+      <Loaded query={query} rows={10}>
+        {({ proposals }) => (
+          <>
+            <ProposalTable rows={proposals.nodes} empty={empty} />
+            <Pager paging={paging} pageInfo={proposals.pageInfo} />
+          </>
+        )}
+      </Loaded>
+    </>
   );
 }

@@ -36,20 +36,21 @@ export function Integrity(): ReactNode {
     replay({}, ({ done, total }) => setShare(total ? done / total : undefined)),
   );
   return (
-    <Card title="Ledger integrity">
+    <Card title="Is the record intact?">
       <Loaded query={query} rows={3}>
         {({ checkpoint, check, lease }) => (
           <>
             <Facts
               items={{
-                Events: count(checkpoint.size),
-                Checkpoint: SIGNATURES[check],
-                Observer: lease && (
+                Recorded: plural(checkpoint.size, 'event'),
+                Signed: SIGNATURES[check],
+                'Watched by': lease && (
                   <>
-                    <Who id={lease.observer} />, whose lease runs to <Time value={lease.expiresAt} />
+                    <Who id={lease.observer} />. Docket halts unless it reports again by{' '}
+                    <Time value={lease.expiresAt} />
                   </>
                 ),
-                Replay: replaying.isPending
+                'Decided again': replaying.isPending
                   ? `Running${share === undefined ? '' : `: ${percent(share)}`}`
                   : replaying.data && <Replayed findings={replaying.data} />,
               }}
@@ -82,8 +83,9 @@ export function Integrity(): ReactNode {
               )}
             </div>
             <p className="muted small">
-              Keep a checkpoint elsewhere, and <code>docket verify</code> can later prove that nothing before
-              it was rewritten.
+              {can('investigate') && 'A replay decides everything again, and compares the answers. '}A
+              checkpoint is the server's signature on the record so far. Keep one elsewhere, and{' '}
+              <code>docket verify</code> can later prove that nothing before it was rewritten.
             </p>
           </>
         )}

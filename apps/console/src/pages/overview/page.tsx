@@ -5,7 +5,7 @@ import { useApi } from '../../api/hooks';
 import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
 import { useSession } from '../../session/session';
 import { Card, Columns, Empty, Loaded, Page } from '../../ui';
-import { Activity } from './activity';
+import { DecisionCounts } from './decision-counts';
 import { FirstAgent } from './first-agent';
 import { Integrity } from './integrity';
 import { Stopped } from './stopped';
@@ -24,7 +24,7 @@ export default function OverviewPage(): ReactNode {
     <Page title="Overview">
       {isUnused && can('operate') && <FirstAgent />}
       <Tiles />
-      {can('investigate') && latest.data && !isUnused && <Activity />}
+      {can('investigate') && latest.data && !isUnused && <DecisionCounts />}
       <Columns layout="wide-narrow">
         {can('readDecisions') && (
           <Card title="Latest decisions" actions={<Link to="/decisions">See all</Link>} flush>

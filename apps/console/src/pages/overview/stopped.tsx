@@ -13,7 +13,7 @@ export function Stopped(): ReactNode {
   );
   if (stopped.length === 0) return null;
   return (
-    <Card title="Stopped">
+    <Card title="Suspended or revoked">
       <ul className="lines">
         {stopped.slice(0, SHOWN).map(({ id, name, ownStanding }) => (
           <li key={id} className="row">

@@ -5,7 +5,7 @@ import { useApi } from '../../api/hooks';
 import { usePrincipals } from '../../api/principals';
 import { useSession } from '../../session/session';
 import { WAITING } from '../../domain/waiting-count';
-import { Columns, count, plural, Stat, words } from '../../ui';
+import { Columns, count, plural, Stat } from '../../ui';
 
 const OPEN_INCIDENTS = graphql(`
   query OpenIncidents { incidents(where: { status: OPEN }, first: 100) { nodes { notificationStatus } pageInfo { hasNextPage } } }
@@ -15,17 +15,14 @@ const UNKNOWN = '–';
 
 export function Tiles(): ReactNode {
   const { workspace, clock, can } = useSession();
-  const isHalted = workspace.standing === 'HALTED';
-  const isReadOnly = workspace.readOnlyReason !== null;
-  const isStopped = isHalted || isReadOnly || Boolean(clock.problem);
+  const stop =
+    (workspace.readOnlyReason !== null && 'Read-only') ||
+    (workspace.standing === 'HALTED' && 'Halted') ||
+    (clock.problem !== null && 'Clock is wrong');
   return (
     <Columns layout="tiles">
-      <Stat
-        label="Standing"
-        value={isReadOnly ? 'Read-only' : words(workspace.standing)}
-        tone={isStopped ? 'bad' : 'good'}
-      >
-        {isStopped ? 'Nothing is approved' : 'Agents act within their grants'}
+      <Stat label="This workspace" value={stop || 'Running'} tone={stop ? 'bad' : 'good'}>
+        {stop ? 'Nothing is approved' : 'Agents act within their permissions'}
       </Stat>
       {can('readPrincipals') && <AgentsTile />}
       {can('readQueues') && <ReviewTile />}
@@ -48,11 +45,11 @@ function ReviewTile(): ReactNode {
   const { data } = useApi(WAITING, {});
   return (
     <Stat
-      label="Reviews waiting"
+      label="Waiting for a reviewer"
       value={data ? count(data.reviewQueue.totalCount) : UNKNOWN}
       tone={data?.reviewQueue.totalCount ? 'warn' : undefined}
     >
-      {data && <Link to="/review">and {plural(data.labelQueue.totalCount, 'label')} to give</Link>}
+      {data && <Link to="/review">and {plural(data.labelQueue.totalCount, 'past decision')} to check</Link>}
     </Stat>
   );
 }
@@ -75,7 +72,7 @@ function IncidentsTile(): ReactNode {
             : due
               ? `${plural(due, 'notification')} due`
               : unassessed
-                ? `${unassessed} to assess`
+                ? `${unassessed} not yet assessed`
                 : 'See incidents'}
         </Link>
       )}

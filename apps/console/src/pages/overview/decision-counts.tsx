@@ -1,21 +1,22 @@
 import { SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import { graphql, type ResultOf, type Schema } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { DENIALS } from '../../domain/proposal';
 import { Card, Columns, count, Empty, Loaded, useUrlState } from '../../ui';
-import { AXIS, Chart, COLORS, GRID, TOOLTIP } from '../../ui/chart';
+import { Bars } from './bars';
 import { LENGTHS_MS, RANGES, useBuckets, type Buckets } from './buckets';
 
+// As in a report, what was decided in shadow mode is neither approved nor denied.
 const COUNTS = graphql(`
   query DecisionCounts($since: DateTime!, $per: Period!) {
-    proposalCounts(where: { since: $since }, per: $per) { start approved denied pending denials { code count } }
+    enforced: proposalCounts(where: { since: $since, shadow: false }, per: $per) { start approved denied pending denials { code count } }
+    inShadow: proposalCounts(where: { since: $since, shadow: true }, per: $per) { start shadow wouldWait }
   }
 `);
 
-type Counts = ResultOf<typeof COUNTS>['proposalCounts'];
+type Counts = ResultOf<typeof COUNTS>;
 
 const CLOCK = { hour: '2-digit', minute: '2-digit' } as const;
 const TICKS = {
@@ -25,12 +26,18 @@ const TICKS = {
   DAY: { day: 'numeric', month: 'short' },
 } as const;
 const SERIES = [
-  { key: 'approved', name: 'Approved', color: COLORS.good },
-  { key: 'denied', name: 'Denied', color: COLORS.bad },
-  { key: 'pending', name: 'Pending', color: COLORS.warn },
+  { key: 'approved', name: 'approved', color: '#2f9e6e', filters: { status: 'APPROVED' } },
+  { key: 'denied', name: 'denied', color: '#d6455d', filters: { status: 'DENIED' } },
+  { key: 'pending', name: 'pending', color: '#e0a030', filters: { status: 'PENDING' } },
+  { key: 'shadow', name: 'in shadow mode', color: '#8792a2', filters: { shadow: 'true' } },
 ] as const;
 
-export function Activity(): ReactNode {
+/** The list of just what a figure counts. */
+function listOf(since: string, filters: Record<string, string>): string {
+  return `/decisions?${new URLSearchParams({ since, drill: 'false', shadow: 'false', ...filters })}`;
+}
+
+export function DecisionCounts(): ReactNode {
   const [chosen, choose] = useUrlState('range');
   const range = RANGES.find(({ value }) => value === chosen.range) ?? RANGES[0];
   const buckets = useBuckets(range);
@@ -46,73 +53,72 @@ export function Activity(): ReactNode {
     />
   );
   return (
-    <div className="activity">
+    <div className="decision-counts">
       <Columns layout="wide-narrow">
         <Card title="Decisions over time" actions={ranges}>
           <Loaded query={query} rows={8}>
-            {({ proposalCounts }) => buckets && <Bars counts={proposalCounts} buckets={buckets} />}
+            {(counts) => buckets && <OverTime counts={counts} buckets={buckets} since={since} />}
           </Loaded>
         </Card>
         <Card title="Why proposals were denied">
-          <Loaded query={query}>
-            {({ proposalCounts }) => <Denials counts={proposalCounts} since={since} />}
-          </Loaded>
+          <Loaded query={query}>{({ enforced }) => <Denials counts={enforced} since={since} />}</Loaded>
         </Card>
       </Columns>
     </div>
   );
 }
 
-function Bars({
+function OverTime({
   counts,
-  buckets: { per, firstMs, lastMs },
+  buckets,
+  since,
 }: {
   counts: Counts;
   buckets: Buckets;
+  since: string;
 }): ReactNode {
+  const { per, firstMs, lastMs } = buckets;
   const format = new Intl.DateTimeFormat('en-GB', { ...TICKS[per], timeZone: 'UTC' });
-  const byStart = new Map(counts.map((period) => [Date.parse(period.start), period]));
+  const byStart = new Map<number, Partial<Record<(typeof SERIES)[number]['key'] | 'wouldWait', number>>>();
+  for (const period of [...counts.enforced, ...counts.inShadow])
+    byStart.set(Date.parse(period.start), { ...byStart.get(Date.parse(period.start)), ...period });
+  const totalOf = (key: (typeof SERIES)[number]['key'] | 'wouldWait'): number =>
+    [...byStart.values()].reduce((sum, period) => sum + (period[key] ?? 0), 0);
   // The server's clock may be ahead of this one.
   const length = (Math.max(lastMs, ...byStart.keys()) - firstMs) / LENGTHS_MS[per] + 1;
   const bars = Array.from({ length }, (_, index) => {
     const startMs = firstMs + index * LENGTHS_MS[per];
-    return { approved: 0, denied: 0, pending: 0, ...byStart.get(startMs), name: format.format(startMs) };
+    const parts = SERIES.map(({ key, name, color }) => ({
+      name,
+      color,
+      value: byStart.get(startMs)?.[key] ?? 0,
+    }));
+    return { name: format.format(startMs), parts };
   });
   return (
     <>
       <div className="row legend">
-        {SERIES.map(({ key, color }) => (
-          <span key={key}>
-            <i style={{ background: color }} />
-            <strong>{count(counts.reduce((sum, period) => sum + period[key], 0))}</strong> {key}
-          </span>
-        ))}
+        {SERIES.filter(({ key }) => key !== 'shadow' || totalOf(key) > 0).map(
+          ({ key, name, color, filters }) => (
+            <Link key={key} to={listOf(since, filters)}>
+              <i style={{ background: color }} />
+              <strong>{count(totalOf(key))}</strong> {name}
+            </Link>
+          ),
+        )}
+        {totalOf('wouldWait') > 0 && (
+          <Link to={listOf(since, { shadow: 'true', wouldWait: 'true' })}>
+            of which <strong>{count(totalOf('wouldWait'))}</strong> would have waited
+          </Link>
+        )}
         <span className="muted small">By the {per.toLowerCase()} in UTC, without drills</span>
       </div>
-      <Chart label={`Decisions by the ${per.toLowerCase()}`} height={190}>
-        <BarChart data={bars} margin={{ top: 4, right: 0, bottom: 0, left: 0 }}>
-          <CartesianGrid {...GRID} />
-          <XAxis {...AXIS} dataKey="name" minTickGap={28} />
-          <YAxis {...AXIS} axisLine={false} allowDecimals={false} width="auto" tickFormatter={count} />
-          <Tooltip {...TOOLTIP} cursor={{ fill: '#1a1f360d' }} labelFormatter={(name) => <>{name} UTC</>} />
-          {SERIES.map(({ key, name, color }) => (
-            <Bar
-              key={key}
-              dataKey={key}
-              name={name}
-              stackId="all"
-              fill={color}
-              maxBarSize={40}
-              isAnimationActive={false}
-            />
-          ))}
-        </BarChart>
-      </Chart>
+      <Bars label={`Decisions by the ${per.toLowerCase()}`} bars={bars} />
     </>
   );
 }
 
-function Denials({ counts, since }: { counts: Counts; since: string }): ReactNode {
+function Denials({ counts, since }: { counts: Counts['enforced']; since: string }): ReactNode {
   const totals = new Map<Schema<'DenialCode'>, number>();
   for (const tally of counts.flatMap(({ denials }) => denials))
     totals.set(tally.code, (totals.get(tally.code) ?? 0) + tally.count);
@@ -123,7 +129,7 @@ function Denials({ counts, since }: { counts: Counts; since: string }): ReactNod
       {[...totals]
         .sort(([, a], [, b]) => b - a)
         .map(([code, total]) => (
-          <Link key={code} to={`/decisions?${new URLSearchParams({ code, since, drill: 'false' })}`}>
+          <Link key={code} to={listOf(since, { code })}>
             <span>{DENIALS[code]}</span>
             <i style={{ width: `${(100 * total) / most}%` }} />
             <span>{count(total)}</span>

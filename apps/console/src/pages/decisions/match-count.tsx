@@ -1,0 +1,63 @@
+import { Fragment, type ReactNode } from 'react';
+import { graphql } from '../../api/graphql';
+import { useApi } from '../../api/hooks';
+import { count, plural } from '../../ui';
+import { whereOf, type FilterValues } from './filter-values';
+
+// Apart from the page, which need not wait for it. The server counts only if the matches do not fit in `first`.
+const COUNT = graphql(`
+  query CountProposals($where: ProposalFilter!) {
+    proposals(where: $where, order: NEWEST_FIRST, first: 10) {
+      totalCount
+      breakdown { enforced shadow wouldWait drills }
+    }
+  }
+`);
+
+interface MatchCountProps {
+  values: FilterValues;
+  onChange: (changes: FilterValues) => void;
+}
+
+/** How many match, and of what kinds, since a report counts shadow calls and drills apart. */
+export function MatchCount({ values, onChange }: MatchCountProps): ReactNode {
+  const { data, error } = useApi(COUNT, { where: whereOf(values) });
+  const { totalCount, breakdown } = data?.proposals ?? {};
+  const { enforced = 0, shadow = 0, wouldWait = 0, drills = 0 } = breakdown ?? {};
+  const kinds: [number, string, FilterValues][] = [
+    [enforced, `${count(enforced)} enforced`, { shadow: 'false', drill: 'false' }],
+    [shadow, `${count(shadow)} in shadow mode`, { shadow: 'true', drill: 'false' }],
+    [drills, plural(drills, 'drill'), { drill: 'true' }],
+  ];
+  const isMixed = shadow + drills > 0;
+  return (
+    <div className="match-count" role="status">
+      <p>
+        {totalCount === undefined ? (
+          <span className="muted">{error ? 'The matches could not be counted.' : 'Counting…'}</span>
+        ) : (
+          <strong>{plural(totalCount, 'decision')}</strong>
+        )}
+        {isMixed &&
+          kinds
+            .filter(([number]) => number > 0)
+            .map(([, text, filters], index) => (
+              <Fragment key={text}>
+                {index === 0 ? ': ' : ', '}
+                <button type="button" className="link-button" onClick={() => onChange(filters)}>
+                  {text}
+                </button>
+              </Fragment>
+            ))}
+      </p>
+      {isMixed && (
+        <p className="muted small">
+          {shadow > 0 && 'A call in shadow mode is decided only for the record. '}
+          {wouldWait > 0 && `${count(wouldWait)} of them would have waited for monitors or a reviewer. `}
+          {drills > 0 && 'A drill is a made-up case that tests the monitors. '}
+          Reports count these apart.
+        </p>
+      )}
+    </div>
+  );
+}
