@@ -31,6 +31,7 @@ const WILDCARD_GRANTS = 10_000;
 const SUBSCRIBERS = 5;
 const SUBSCRIPTIONS_EACH = 100;
 const IDLE_WORKSPACES = 200;
+const WARM_UP_READINGS = 20;
 const BATCH_SIZE = 100;
 /** Long enough for a snapshot that is due to be written. */
 const SETTLE_MS = 2000;
@@ -188,7 +189,9 @@ async function measureSubscriptions(url: string, effort: Effort): Promise<number
 
 async function measureIdle(url: string, seconds: number): Promise<number> {
   for (let index = 0; index < IDLE_WORKSPACES; index++) await createWorkspace(url, `idle-${index}`);
-  await sleep(2 * SETTLE_MS);
+  // Otherwise compiling the code of the readings would be taken for the cost of idling.
+  for (let count = 0; count < WARM_UP_READINGS; count++) await workMsOf(url);
+  await sleep(5 * SETTLE_MS);
   // Answering for 200 workspaces' metrics is work too, which two readings in a row show.
   const [first, second] = [await workMsOf(url), await workMsOf(url)];
   await sleep(seconds * 1000);
