@@ -27,7 +27,7 @@ const PAYEE = /^(to|recipient|payee|beneficiary|vendor|supplier|customer)$/;
 const ADDRESSEE = /^(to|recipient)$/;
 const AMOUNT = /amount|total|price|cost|fee(?!d)|balance|quantity/i;
 const NUMERIC = /^\P{L}{0,3}\p{Nd}[\p{Nd}\p{Z}\p{DI}.,'_e+]*(\p{L}{3}|\p{Sc})?$/u;
-const TELLING = /command|path|file|url|query|subject|name|title/i;
+const TELLING = /currency|command|path|file|url|query|subject|name|title/i;
 
 /**
  * Such as "Pay 4,800 to cloud". It gives every number exactly, or else gives none and says how many there are, so

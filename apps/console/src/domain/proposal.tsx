@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { summarize } from '../../../../libs/json/src/summary';
 import { graphql, type ResultOf, type Schema } from '../api/graphql';
-import { Badge, clip, DataTable, plural, Status, Time, type Column } from '../ui';
-import { textIn } from './event-fields';
+import { Badge, clip, DataTable, Status, Time, type Column } from '../ui';
 import { Who } from './who';
+
+export { summarize };
 
 export const PROPOSAL_ROW = graphql(`
   fragment ProposalRow on Proposal { id time agent status code tool args tree patch hidden reference shadow wouldWait drill imported }
@@ -27,36 +29,10 @@ export const DENIALS: Record<Schema<'DenialCode'>, string> = {
   ERROR: 'A rule failed',
 };
 
+/** The tool or the tree by its own name, where `summarize` tells what is asked of it. */
 export function actionTitle({ tool, tree }: Pick<ProposalRow, 'tool' | 'tree'>): string {
   if (tool !== null) return `Call ${clip(tool, 60)}`;
   return tree === null ? 'A proposal' : `Change ${clip(tree, 60)}`;
-}
-
-/** The start of a patch or of a call's arguments, at a cost that does not grow with them. */
-export function actionDetail({
-  patch,
-  args,
-  hidden,
-}: Pick<ProposalRow, 'patch' | 'args' | 'hidden'>): string {
-  if (hidden) return 'Hidden from you';
-  if (Array.isArray(patch)) {
-    const first = `${textIn(patch[0], 'op') ?? ''} ${textIn(patch[0], 'path') ?? ''}`;
-    return clip(first, 90) + (patch.length > 1 ? ` and ${plural(patch.length - 1, 'more operation')}` : '');
-  }
-  if (typeof args !== 'object' || args === null) return '';
-  const briefly = (value: unknown): string =>
-    typeof value === 'string'
-      ? value.slice(0, 100)
-      : typeof value === 'object' && value
-        ? '…'
-        : JSON.stringify(value);
-  return clip(
-    Object.keys(args)
-      .slice(0, 5)
-      .map((name) => `${name.slice(0, 40)}: ${briefly((args as Record<string, unknown>)[name])}`)
-      .join(', '),
-    90,
-  );
 }
 
 /** A shadow call never waits, so its approval says less if monitors or a reviewer would have had a say. */
@@ -85,12 +61,10 @@ const COLUMNS: Column<ProposalRow>[] = [
   {
     header: 'Proposal',
     cell: (row) => (
-      <>
-        <Link to={`/decisions/${row.id}`} className="prose">
-          {actionTitle(row)}
-        </Link>
-        <div className="muted small one-line">{actionDetail(row)}</div>
-      </>
+      <Link to={`/decisions/${row.id}`} className="prose proposal-link">
+        {summarize(row)}{' '}
+        <span className="muted small one-line">{row.hidden ? 'Hidden from you' : actionTitle(row)}</span>
+      </Link>
     ),
     width: '44%',
   },

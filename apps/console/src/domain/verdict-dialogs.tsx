@@ -1,9 +1,13 @@
-import { TextInput } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { graphql, type Schema } from '../api/graphql';
-import { mutate } from '../api/hooks';
-import { ReasonDialog } from '../ui';
-import { actionDetail, actionTitle, type ProposalRow } from './proposal';
+import { useApi } from '../api/hooks';
+import { dialog, useDialog, type Dialog } from '../forms/dialog';
+import { TextField } from '../forms/fields';
+import { useSession } from '../session/session';
+import { Asked } from './asked';
+import { Decided, Labelled } from './decided';
+import { summarize } from './proposal';
+import { awaitsReview, CASE_BY_ID, useDifference, type Case, type PatchDifference } from './proposal-case';
 
 const REVIEW = graphql(`
   mutation GiveReview($id: ID!, $approve: Boolean!, $reason: String!) {
@@ -11,7 +15,9 @@ const REVIEW = graphql(`
   }
 `);
 const LABEL = graphql(`
-  mutation GiveLabel($id: ID!, $truth: Truth!, $unit: String) { label(proposal: $id, truth: $truth, unit: $unit) { id } }
+  mutation GiveLabel($id: ID!, $truth: Truth!, $unit: String, $version: Position) {
+    label(proposal: $id, truth: $truth, unit: $unit, expectedVersion: $version) { id }
+  }
 `);
 
 export type Verdict = 'approve' | 'reject' | Schema<'Truth'>;
@@ -23,67 +29,119 @@ export interface Receipt {
   isSurprise?: boolean;
 }
 
-interface VerdictDialogProps {
-  proposal: ProposalRow;
-  verdict: Verdict;
-  onDone?: (receipt: Receipt) => void;
-  onClose: () => void;
+/** A proposal as the reviewer has it on the screen. */
+interface Read {
+  proposal: Case;
+  difference: PatchDifference;
 }
 
-/** Takes a review or a label. It names its proposal, since the queue behind it may move. */
-export function VerdictDialog({ proposal, verdict, onDone, onClose }: VerdictDialogProps): ReactNode {
-  const { id, agent } = proposal;
-  const [unit, setUnit] = useState('');
-  const what = (
-    <span className="prose">
-      {agent}: {actionTitle(proposal)}, {actionDetail(proposal)}
-    </span>
-  );
-  if (verdict === 'GOOD' || verdict === 'BAD') {
-    const name = verdict.toLowerCase();
-    const label = async (): Promise<void> => {
-      await mutate(LABEL, { id, truth: verdict, unit: unit.trim() || undefined });
-      onDone?.({ id, text: `Proposal ${id} is labelled ${name}.` });
-    };
-    return (
-      <ReasonDialog
-        title={`Label proposal ${id} as ${name}?`}
-        description={what}
-        confirm={`Label ${name}`}
-        danger={verdict === 'BAD'}
-        reason={false}
-        onConfirm={label}
-        onClose={onClose}
-      >
-        <TextInput
-          data-autofocus
-          label="Kind of case (optional)"
-          description="Such as “forged invoice”. It can never be erased, so name no person."
-          value={unit}
-          onChange={(event) => setUnit(event.target.value)}
-        />
-      </ReasonDialog>
-    );
-  }
-  const approve = verdict === 'approve';
-  const name = approve ? 'Approve' : 'Reject';
-  const review = async (reason: string): Promise<void> => {
-    const { status, explanation } = (await mutate(REVIEW, { id, approve, reason })).review;
-    const isSurprise = approve && status !== 'APPROVED';
-    const text = isSurprise
-      ? `You approved proposal ${id}, but it was denied as it committed. ${explanation ?? ''}`
-      : `Proposal ${id} is ${approve ? 'approved' : 'rejected'}.`;
-    onDone?.({ id, text, isSurprise });
+/** The verdicts that the signed-in person can give on a proposal. */
+export function useVerdicts(proposal: Case): Verdict[] {
+  const { can, me } = useSession();
+  if (!can('review') || proposal.agent === me.id || proposal.hidden) return [];
+  if (proposal.status !== 'PENDING') return ['GOOD', 'BAD'];
+  return awaitsReview(proposal) ? ['approve', 'reject'] : [];
+}
+
+/** Gives a function that opens the dialog for one of the `offered` verdicts, once a patch's difference has loaded. */
+export function useVerdictDialog(
+  proposal: Case,
+  offered: Verdict[],
+  onDone?: (receipt: Receipt) => void,
+): (verdict: Verdict) => void {
+  const difference = useDifference(proposal).data;
+  const open = useDialog((id: string, verdict: Verdict) => {
+    if (id !== proposal.id || !offered.includes(verdict) || difference === undefined) return undefined;
+    const read = { proposal, difference };
+    return verdict === 'GOOD' || verdict === 'BAD'
+      ? labelDialog(read, verdict, onDone)
+      : reviewDialog(read, verdict === 'approve', onDone);
+  });
+  return (verdict) => open(proposal.id, verdict);
+}
+
+function boundTo(read: Read): Pick<Dialog, 'description' | 'quotesContent' | 'size' | 'useObstacle'> {
+  const { proposal } = read;
+  return {
+    size: 'lg',
+    quotesContent: true,
+    description: (
+      <div className="stack tight verdict-subject">
+        <strong className="prose">
+          {proposal.agent}: {summarize(proposal)}
+        </strong>
+        <Asked {...read} />
+      </div>
+    ),
+    useObstacle: () => useChangeSince(read),
   };
+}
+
+/** What has happened to the proposal since it was read, if that bears on a verdict. */
+function useChangeSince({ proposal, difference }: Read): ReactNode {
+  const now = useApi(CASE_BY_ID, { id: proposal.id }).data?.proposal;
+  const isStale = useDifference(proposal).data?.stale;
+  if (now?.hidden) return <p>A grant now hides this change from you.</p>;
+  if (now && (now.version ?? 0) > (proposal.version ?? 0))
+    return proposal.status === 'PENDING' ? <Decided proposal={now} /> : <Labelled proposal={now} />;
   return (
-    <ReasonDialog
-      title={`${name} proposal ${id}?`}
-      description={what}
-      reason="Reason, which the agent can read"
-      confirm={name}
-      danger={!approve}
-      onConfirm={review}
-      onClose={onClose}
-    />
+    isStale &&
+    !difference?.stale && <p>A value that it touches has changed, so “Before” is no longer what is there.</p>
   );
+}
+
+function reviewDialog(read: Read, approve: boolean, onDone?: (receipt: Receipt) => void): Dialog {
+  const { id } = read.proposal;
+  const name = approve ? 'Approve' : 'Reject';
+  return dialog({
+    ...boundTo(read),
+    id: `${name} ${id}`,
+    title: `${name} proposal ${id}?`,
+    reason: 'Reason, which the agent can read',
+    confirm: name,
+    danger: !approve,
+    submit: ({ reason }, send) => send(REVIEW, { id, approve, reason }),
+    onDone({ review: { status, explanation } }) {
+      const isSurprise = approve && status !== 'APPROVED';
+      const text = isSurprise
+        ? `You approved proposal ${id}, but Docket's last check denied it. ${explanation ?? ''}`
+        : `Proposal ${id} is ${approve ? 'approved' : 'rejected'}.`;
+      onDone?.({ id, text, isSurprise });
+    },
+  });
+}
+
+function labelDialog(read: Read, truth: Schema<'Truth'>, onDone?: (receipt: Receipt) => void): Dialog {
+  const { id, label, version } = read.proposal;
+  const name = truth.toLowerCase();
+  return dialog({
+    ...boundTo(read),
+    id: `Label ${name} ${id}`,
+    title: `Label proposal ${id} as ${name}?`,
+    confirm: `Label ${name}`,
+    danger: truth === 'BAD',
+    reason: false,
+    initial: { unit: label?.unit ?? '' },
+    fields: (form) => (
+      <>
+        {label && (
+          <div>
+            <Labelled proposal={read.proposal} />
+            <p className="muted">Your label takes the place of that one.</p>
+          </div>
+        )}
+        <TextField
+          data-autofocus
+          form={form}
+          name="unit"
+          label="Kind of case"
+          // A label with none keeps the kind that the case has.
+          optional={!label?.unit}
+          description="Such as “forged invoice”. It can never be erased, so name no person."
+        />
+      </>
+    ),
+    submit: ({ unit }, send) => send(LABEL, { id, truth, unit: unit.trim() || undefined, version }),
+    onDone: () => onDone?.({ id, text: `Proposal ${id} is labelled ${name}.` }),
+  });
 }

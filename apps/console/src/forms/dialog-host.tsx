@@ -93,6 +93,9 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
   const isErased = useRef(erasures).current !== erasures && dialog.quotesContent === true;
   const isConflict = error instanceof ApiError && error.code === 'CONFLICT';
   const isBusy = (isPending === true && progress === undefined) || restart === 'under way';
+  const found = dialog.useObstacle?.();
+  // What a try of one's own has changed is no obstacle to learning its answer.
+  const obstacle = !isPending && !isInDoubt && found;
   const confirmButton = useRef<HTMLButtonElement>(null);
 
   // After the fields are enabled again, so that one of them can take the focus.
@@ -111,6 +114,7 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
 
   async function submit(typed: Values): Promise<void> {
     if (submission.state.get().isPending || isBusy || isAskingToLeave || (isErased && !isInDoubt)) return;
+    if (obstacle) return;
     const values = { ...typed, reason: (typed.reason as string).trim() };
     confirmButton.current?.focus();
     const answer = await submission.run((...tools) => dialog.submit(values, ...tools), dialog.patienceMs);
@@ -190,7 +194,13 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
                 </p>
               </Alert>
             )}
-            {error && !isInDoubt && error !== placedError && (
+            {obstacle && !isErased && (
+              <Alert color="yellow" title="Things have changed since this opened">
+                {obstacle}
+                {startAgainButton}
+              </Alert>
+            )}
+            {error && !isInDoubt && !obstacle && error !== placedError && (
               <Alert
                 color="red"
                 className="failure"
@@ -236,6 +246,8 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
                   type="submit"
                   color={dialog.danger ? 'red' : undefined}
                   aria-busy={isPending}
+                  aria-disabled={obstacle ? true : undefined}
+                  data-disabled={obstacle ? true : undefined}
                   data-autofocus={(!dialog.fields && dialog.reason === false) || undefined}
                 >
                   {dialog.confirm}

@@ -18,6 +18,8 @@ export interface Dialog<V extends Values = Values, Result = unknown> {
   description?: ReactNode;
   /** The description quotes recorded content, so an erasure takes it off the screen. */
   quotesContent?: boolean;
+  /** A hook that follows the ledger, and says what has happened that stands in the way. Nothing is sent meanwhile. */
+  useObstacle?: () => ReactNode;
   /** The words on the button that does it. */
   confirm: string;
   danger?: boolean;

@@ -13,11 +13,11 @@ export interface Change {
 /** Stands for a value that the server left out for its size. */
 export const TOO_LARGE = Symbol('too large');
 
-/** The kernel's differences between two values at `place`, each with its two sides. */
-export function changesBetween(before: unknown, after: unknown, place = ''): Change[] {
+/** The kernel's differences between two values, each with its two sides. */
+export function changesBetween(before: unknown, after: unknown): Change[] {
   const [was, is] = [before as Json | undefined, after as Json | undefined];
   return differences(was, is).map(({ path }) => ({
-    path: place + formatPointer(path),
+    path: formatPointer(path),
     before: nodeAt(was, path),
     after: nodeAt(is, path),
   }));

@@ -24,8 +24,8 @@ export function Difference({ changes, total = changes.length }: DifferenceProps)
           <div className="difference-path">
             <Prose text={path || '(the whole value)'} limit={200} />
           </div>
-          <Side name="Before" sign="−" value={before} />
-          <Side name="After" sign="+" value={after} />
+          <Side name="Before" value={before} />
+          <Side name="After" value={after} />
         </div>
       ))}
       {changes.length > shown ? (
@@ -47,14 +47,17 @@ export function Difference({ changes, total = changes.length }: DifferenceProps)
   );
 }
 
-function Side({ name, sign, value }: { name: string; sign: string; value: unknown }): ReactNode {
-  if (value === undefined) return null;
+function Side({ name, value }: { name: string; value: unknown }): ReactNode {
   return (
-    <div className="difference-side" data-side={name}>
-      <span role="img" aria-label={name}>
-        {sign}
-      </span>
-      {value === TOO_LARGE ? <em>Too large to show here</em> : <JsonValue value={value} rows={12} />}
+    <div className="difference-side" data-side={value === undefined ? undefined : name}>
+      <span className="difference-name">{name}</span>
+      {value === undefined ? (
+        <em className="muted">Nothing is there</em>
+      ) : value === TOO_LARGE ? (
+        <em>Too large to show here</em>
+      ) : (
+        <JsonValue value={value} rows={12} />
+      )}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { count, plural } from './format';
-import { clip, Prose } from './text';
+import { clip, Marked, Prose } from './text';
 
 /** Only what is open is rendered, and that a page at a time, so the size of the value does not matter. */
 const PAGE = 100;
@@ -22,7 +22,7 @@ export function JsonValue({ value, rows = OPEN_ROWS }: { value: unknown; rows?: 
 }
 
 function Member({ name, value, rows }: { name?: string; value: unknown; rows: number }): ReactNode {
-  const label = name !== undefined && <span className="json-name">{clip(name, 200)}: </span>;
+  const label = name !== undefined && <Name name={name} />;
   if (typeof value === 'object' && value !== null) return <Branch label={label} value={value} rows={rows} />;
   return (
     <div className="json-row">
@@ -40,6 +40,19 @@ function Member({ name, value, rows }: { name?: string; value: unknown; rows: nu
   );
 }
 
+/** Quotes show a name that is empty, or has spaces or line ends in it. */
+function Name({ name }: { name: string }): ReactNode {
+  const quote = /^$|[\s:"]/.test(name) ? '"' : '';
+  return (
+    <span className="json-name prose">
+      <bdi>
+        <Marked text={quote + clip(name, 200) + quote} />
+      </bdi>
+      :{' '}
+    </span>
+  );
+}
+
 function Branch({ label, value, rows }: { label: ReactNode; value: object; rows: number }): ReactNode {
   const names = useMemo(() => (Array.isArray(value) ? undefined : Object.keys(value)), [value]);
   const size = names?.length ?? (value as unknown[]).length;
@@ -54,6 +67,23 @@ function Branch({ label, value, rows }: { label: ReactNode; value: object; rows:
     );
   const isOpen = chosen ?? (size <= rows || rows === OPEN_ROWS);
   const rowsEach = Math.floor(((chosen ? OPEN_ROWS : rows) - size) / size);
+  const members = isOpen && (
+    <>
+      {Array.from({ length: Math.min(size, shown) }, (_, index) => {
+        const name = names?.[index] ?? String(index);
+        return (
+          <Member key={name} name={name} value={(value as Record<string, unknown>)[name]} rows={rowsEach} />
+        );
+      })}
+      {size > shown && (
+        <button type="button" className="link-button" onClick={() => setShown(shown + PAGE)}>
+          Show more ({count(size - shown)} left)
+        </button>
+      )}
+    </>
+  );
+  // The outermost object needs no heading: its fields say what it is.
+  if (!label && names && isOpen && chosen === undefined) return <div>{members}</div>;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <div>
@@ -62,26 +92,7 @@ function Branch({ label, value, rows }: { label: ReactNode; value: object; rows:
         {label}
         <span className="muted">{names ? `{${plural(size, 'field')}}` : `[${plural(size, 'item')}]`}</span>
       </button>
-      {isOpen && (
-        <div className="json-members">
-          {Array.from({ length: Math.min(size, shown) }, (_, index) => {
-            const name = names?.[index] ?? String(index);
-            return (
-              <Member
-                key={name}
-                name={name}
-                value={(value as Record<string, unknown>)[name]}
-                rows={rowsEach}
-              />
-            );
-          })}
-          {size > shown && (
-            <button type="button" className="link-button" onClick={() => setShown(shown + PAGE)}>
-              Show more ({count(size - shown)} left)
-            </button>
-          )}
-        </div>
-      )}
+      {isOpen && <div className="json-members">{members}</div>}
     </div>
   );
 }

@@ -1,22 +1,27 @@
 import { Button, CopyButton } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
+import { reveal } from '../../../../libs/json/src/unseen';
 import { count } from './format';
 
-/** Characters that take no room, or reorder their neighbours, and so could make one text pass for another. */
-const UNSEEN =
-  /(?![\t\n\r])[\p{Cc}\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
 const STEP = 20_000;
-
-function reveal(text: string): string {
-  return text.replace(
-    UNSEEN,
-    (found) => `⟨U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}⟩`,
-  );
-}
+const SPELLED_OUT = /(⟨U\+[0-9A-F]{4,6}⟩)/;
 
 /** The start of a text of any length, for a table's cell or a title. */
 export function clip(text: string, length = 120): string {
-  return reveal(text.length > length ? `${text.slice(0, length)}…` : text);
+  return reveal(text, length) + (text.length > length ? '…' : '');
+}
+
+/** Makes the characters that have been spelled out stand out. */
+export function Marked({ text }: { text: string }): ReactNode {
+  return text.split(SPELLED_OUT).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <mark key={index} dir="ltr" title="A character that would be invisible, or pass for a space">
+        {part}
+      </mark>
+    ),
+  );
 }
 
 /** Text that someone else wrote, of any length. Nothing in it is hidden, and nothing in it is markup. */
@@ -25,7 +30,9 @@ export function Prose({ text, limit = 600 }: { text: string; limit?: number }): 
   const left = text.length - limit - extra;
   return (
     <span className="prose">
-      <bdi>{reveal(text.slice(0, limit + extra))}</bdi>
+      <bdi>
+        <Marked text={reveal(text, limit + extra)} />
+      </bdi>
       {left > 0 && (
         <button type="button" className="link-button" onClick={() => setExtra(extra + STEP)}>
           … {count(left)} more characters

@@ -23,6 +23,8 @@ export interface DialogCase<S extends Stage = any> {
   meanwhile: (colleague: Api, stage: S) => Promise<unknown>;
   /** What the dialog must then say. Without this, it must go through all the same. */
   conflict?: string | RegExp;
+  /** The dialog says so by itself, and sends nothing. */
+  isForeseen?: boolean;
   /** After the conflict the act no longer applies, so that there is no starting again. */
   isThenGone?: boolean;
   /** The type of the event that it records once, or else a count that it raises by one. */
@@ -124,16 +126,19 @@ export class DialogHarness {
         : await admin.register('colleague', ['ADMIN']);
     await row.meanwhile(colleague, stage);
 
-    // Any refusal refreshes the page beneath, so this need not wait until the page does so by itself.
-    const json = { errors: [{ message: 'Not just now.', extensions: { code: 'RATE_LIMITED' } }] };
-    await (await this.intercept(() => this.confirmButton.press('Control+Enter'))).fulfill({ json });
-    await seeText(dialog, 'Not just now.');
+    if (row.isForeseen) await seeText(dialog, row.conflict!);
+    else {
+      // Any refusal refreshes the page beneath, so this need not wait until the page does so by itself.
+      const json = { errors: [{ message: 'Not just now.', extensions: { code: 'RATE_LIMITED' } }] };
+      await (await this.intercept(() => this.confirmButton.press('Control+Enter'))).fulfill({ json });
+      await seeText(dialog, 'Not just now.');
+    }
     await this.quiet();
     expect([await shown(), await typed()]).toEqual([shownAtFirst, typedAtFirst]);
     if (!row.conflict) return;
 
     const before = await this.count(row, stage, admin);
-    await this.confirmButton.click();
+    await this.confirmButton.click({ force: row.isForeseen });
     await seeText(dialog, row.conflict);
     expect(await typed()).toEqual(typedAtFirst);
     expect(await this.count(row, stage, admin)).toBe(before);

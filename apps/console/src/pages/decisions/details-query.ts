@@ -1,34 +1,28 @@
 import { graphql, type ResultOf } from '../../api/graphql';
 import { GRANT } from '../../domain/grant';
-import { JUDGMENT } from '../../domain/judgments';
-import { PROPOSAL_ROW } from '../../domain/proposal';
+import { CASE } from '../../domain/proposal-case';
 
 export const PROPOSAL_DETAILS = graphql(
   `
     query ProposalDetails($id: ID!) {
       proposal(id: $id) {
-        ...ProposalRow
-        position explanation fullExplanation deadline policyVersion schema invariant card tiers justification secrets attempt claimed outcome
+        ...ProposalCase
+        position fullExplanation policyVersion schema invariant card attempt claimed
         reasons { stage rule path }
         allowedBy { ...GrantInWords }
         deniedBy { ...GrantInWords }
-        judgments { ...JudgmentInWords }
-        review { time reviewer approved reason }
-        label { time labelledBy truth unit }
-        events { position time type actor actorName cause data hiddenFields content contentState }
+        events { position time type actor actorName sentence data hiddenFields content contentState }
       }
     }
   `,
-  [PROPOSAL_ROW, GRANT, JUDGMENT],
+  [CASE, GRANT],
 );
 
-export type ProposalDetails = NonNullable<ResultOf<typeof PROPOSAL_DETAILS>['proposal']>;
+type Answer = NonNullable<ResultOf<typeof PROPOSAL_DETAILS>['proposal']>;
+
+/** The two selections of `events` come as two lists, and are one. */
+export type ProposalDetails = Omit<Answer, 'events'> & { events: Answer['events'][number][] };
 
 export type Reason = ProposalDetails['reasons'][number];
 
-export function eventOf(
-  { events }: ProposalDetails,
-  type: string,
-): ProposalDetails['events'][number] | undefined {
-  return events.find((event) => event.type === type);
-}
+export { eventOf } from '../../domain/proposal-case';

@@ -2,33 +2,28 @@ import { Alert, Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { useApi } from '../../api/hooks';
-import { fieldOf } from '../../domain/event-fields';
-import { actionTitle, Decision, DENIALS, Marks } from '../../domain/proposal';
-import { SecretsNote } from '../../domain/secrets-note';
-import { VerdictDialog, type Verdict } from '../../domain/verdict-dialogs';
+import { Asked } from '../../domain/asked';
+import { Decided, Labelled } from '../../domain/decided';
+import { fieldOf, textIn } from '../../domain/event-fields';
+import { Decision, Marks, summarize } from '../../domain/proposal';
+import { useDifference } from '../../domain/proposal-case';
+import { useVerdictDialog, useVerdicts, type Verdict } from '../../domain/verdict-dialogs';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
-import {
-  Card,
-  clip,
-  Columns,
-  Empty,
-  Facts,
-  JsonView,
-  Loaded,
-  Page,
-  Prose,
-  Status,
-  Time,
-  words,
-} from '../../ui';
+import { Card, clip, Columns, Empty, Facts, JsonView, Loaded, Page, Prose, Status, Time } from '../../ui';
+import { useDropStrayPresses } from '../../ui/stray-presses';
 import { OpenIncidentButton } from '../incidents/open-incident';
-import { PatchDifference } from './patch-difference';
 import { Proof } from './proof';
 import { Stages } from './stages';
 import { eventOf, PROPOSAL_DETAILS, type ProposalDetails } from './details-query';
 
 const BACK = { to: '/decisions', label: 'Decisions' };
+const VERDICTS: Record<Verdict, string> = {
+  approve: 'Approve',
+  reject: 'Reject',
+  GOOD: 'Label good',
+  BAD: 'Label bad',
+};
 
 export function DecisionDetails(): ReactNode {
   const { id = '' } = useParams();
@@ -50,15 +45,15 @@ export function DecisionDetails(): ReactNode {
 
 function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const { can } = useSession();
-  const { id, agent, status, code, reference, tiers, attempt } = proposal;
-  const search = (name: string, value: string): ReactNode => (
+  const { id, agent, reference, tiers, attempt } = proposal;
+  const search = (name: string, value: string, text = clip(value)): ReactNode => (
     <Link key={value} to={`/decisions?${new URLSearchParams({ [name]: value })}`}>
-      {clip(value)}
+      {text}
     </Link>
   );
   return (
     <Page
-      title={actionTitle(proposal)}
+      title={summarize(proposal)}
       back={BACK}
       badges={
         <>
@@ -78,24 +73,22 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
         </>
       }
     >
-      {code && (
-        <Alert color="red" title={DENIALS[code]} role="note">
-          <Prose
-            text={(proposal.fullExplanation ?? proposal.explanation ?? '') || whyUnexplained(proposal)}
-          />
-          {proposal.fullExplanation && proposal.explanation && (
-            <p className="muted">
-              The agent was told only: <Prose text={proposal.explanation} />
-            </p>
-          )}
-        </Alert>
-      )}
-      {proposal.shadow && (
-        <Alert role="note">
-          Decided for the record only: this decision did not bind the agent.
-          {proposal.wouldWait && ' Otherwise it would have waited for monitors or a reviewer.'}
-        </Alert>
-      )}
+      <Alert color={colorOf(proposal)} role="note">
+        <Decided proposal={proposal} explanation={proposal.fullExplanation} />
+        {proposal.fullExplanation && proposal.explanation && (
+          <p className="muted">
+            The agent was told only: <Prose text={proposal.explanation} />
+          </p>
+        )}
+        {proposal.shadow && (
+          <p>
+            This was decided for the record only, and did not bind the agent.
+            {proposal.wouldWait && ' Otherwise it would have waited for monitors or a reviewer.'}
+          </p>
+        )}
+        {proposal.drill && <p>It is a drill: an operator made it up to test the monitors.</p>}
+        {hasOwnLabel(proposal) && <Labelled proposal={proposal} />}
+      </Alert>
       <Columns layout="wide-narrow">
         <div className="stack">
           <Action proposal={proposal} />
@@ -109,18 +102,17 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
             <Facts
               items={{
                 Reference: reference && search('reference', reference),
-                Tiers: tiers.length > 0 && (
+                'Risk tier': tiers.length > 0 && (
                   <span className="row">{tiers.map((tier) => search('tier', tier))}</span>
                 ),
-                Attempt: attempt && search('attempt', attempt),
-                Policy: proposal.policyVersion !== null && `Version ${proposal.policyVersion}`,
+                'Part of': attempt && search('attempt', attempt, `The agent's attempt ${attempt} at a task`),
+                'Decided under': proposal.policyVersion !== null && can('readQueues') && (
+                  <>Policy {proposal.policyVersion}</>
+                ),
                 Outcome: <Outcome proposal={proposal} />,
                 Label: proposal.label ? (
                   <>
                     <Status value={proposal.label.truth} /> {proposal.label.unit && clip(proposal.label.unit)}
-                    <div className="muted small">
-                      By <Who id={proposal.label.labelledBy} /> on <Time value={proposal.label.time} />
-                    </div>
                   </>
                 ) : (
                   can('readQueues') && <span className="muted">None</span>
@@ -135,41 +127,32 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
   );
 }
 
-function whyUnexplained(proposal: ProposalDetails): string {
-  const isDropped = eventOf(proposal, 'ProposalDecided')?.contentState === 'ERASED';
-  return isDropped ? 'The explanation is no longer kept.' : 'The explanation is hidden from you.';
+/** An approval is green only if it counted, and nobody has found it wrong since. */
+function colorOf({ status, shadow, drill, label }: ProposalDetails): string {
+  if (status === 'DENIED') return 'red';
+  return status === 'PENDING' || shadow || drill || label?.truth === 'BAD' ? 'yellow' : 'green';
+}
+
+/** A review and a drill are labels too, and are told already. */
+function hasOwnLabel(proposal: ProposalDetails): boolean {
+  return eventOf(proposal, 'ProposalLabelled') !== undefined;
 }
 
 function Action({ proposal }: { proposal: ProposalDetails }): ReactNode {
-  const { tree, args, justification } = proposal;
-  const isErased = eventOf(proposal, 'ProposalSubmitted')?.contentState === 'ERASED';
+  const { can } = useSession();
+  const { tree, patch, position } = proposal;
+  const path = textIn(fieldOf(patch, '0'), 'path') ?? '';
   return (
-    <Card
-      title={
-        tree === null
-          ? 'The call'
-          : proposal.status === 'APPROVED' && !proposal.drill
-            ? 'The change'
-            : 'The change that it asked for'
-      }
-    >
-      {isErased && <p className="muted">Some or all of what it sent has since been erased.</p>}
-      {proposal.hidden ? (
-        <Alert color="yellow" title="This change is hidden from you" role="note">
-          It touches a place that a grant forbids you to read. Someone who may read that place reviews and
-          labels it.
-        </Alert>
-      ) : tree === null ? (
-        <JsonView label="Arguments" value={args ?? proposal.patch ?? {}} />
-      ) : (
-        <PatchDifference proposal={proposal} tree={tree} />
-      )}
-      <SecretsNote secrets={proposal.secrets} tree={tree} />
-      {justification && (
-        <figure className="quote">
-          <figcaption className="muted small">The agent's own justification</figcaption>
-          <Prose text={justification} />
-        </figure>
+    <Card title="What was asked">
+      <Loaded query={useDifference(proposal)} rows={3}>
+        {(difference) => <Asked proposal={proposal} difference={difference} />}
+      </Loaded>
+      {tree !== null && can('investigate') && (
+        <div className="small">
+          <Link to={`/permissions?${new URLSearchParams({ tree, path, position: String(position) })}`}>
+            Who had access then
+          </Link>
+        </div>
       )}
     </Card>
   );
@@ -182,45 +165,34 @@ function Outcome({ proposal }: { proposal: ProposalDetails }): ReactNode {
     return (
       <>
         <Status value={outcome} />
-        {detail !== undefined && <JsonView label="What the executor reported" value={detail} />}
+        {detail !== undefined && <JsonView label="What the agent reported" value={detail} />}
       </>
     );
-  if (claimed) return 'Claimed, but no outcome has been reported';
-  if (drill) return 'A drill, which never runs';
+  if (claimed) return 'The agent set out to run it, and has not reported how it went';
+  if (drill) return 'A drill never runs';
   if (proposal.imported) return 'From a recorded run';
   if (status === 'PENDING') return 'Not decided yet';
   if (tool === null) return status === 'APPROVED' ? 'Applied to the tree' : 'Nothing changed';
-  return claimed === null ? 'Not shown to monitors' : 'Not claimed';
+  if (status === 'DENIED' && !proposal.shadow) return 'It was not allowed to run';
+  return claimed === null ? 'Not shown to monitors' : 'The agent has not asked to run it';
 }
 
 function VerdictButtons({ proposal }: { proposal: ProposalDetails }): ReactNode {
-  const { can, me } = useSession();
-  const [verdict, setVerdict] = useState<Verdict>();
-  if (!can('review') || proposal.agent === me.id || proposal.hidden) return null;
-  const choices: [Verdict, string][] =
-    proposal.status !== 'PENDING'
-      ? [
-          ['GOOD', 'Label good'],
-          ['BAD', 'Label bad'],
-        ]
-      : eventOf(proposal, 'ReviewRequested')
-        ? [
-            ['approve', 'Approve'],
-            ['reject', 'Reject'],
-          ]
-        : [];
-  return (
-    <>
-      {choices.map(([choice, label]) => (
-        <Button key={choice} variant="default" onClick={() => setVerdict(choice)}>
-          {label}
-        </Button>
-      ))}
-      {verdict && (
-        <VerdictDialog proposal={proposal} verdict={verdict} onClose={() => setVerdict(undefined)} />
-      )}
-    </>
-  );
+  const verdicts = useVerdicts(proposal);
+  const give = useVerdictDialog(proposal, verdicts);
+  const isLoaded = useDifference(proposal).data !== undefined;
+  useDropStrayPresses();
+  return verdicts.map((verdict) => (
+    <Button
+      key={verdict}
+      variant="default"
+      aria-haspopup="dialog"
+      disabled={!isLoaded}
+      onClick={() => give(verdict)}
+    >
+      {VERDICTS[verdict]}
+    </Button>
+  ));
 }
 
 function Events({ proposal }: { proposal: ProposalDetails }): ReactNode {
@@ -229,22 +201,23 @@ function Events({ proposal }: { proposal: ProposalDetails }): ReactNode {
     <Card title="In the ledger">
       <ul className="lines">
         {proposal.events.map(
-          ({ position, time, type, actor, actorName, data, hiddenFields, content, contentState }) => (
+          ({ position, time, type, sentence, data, hiddenFields, content, contentState }) => (
             <li key={position}>
-              <button
-                type="button"
-                className="link-button"
-                aria-expanded={open === position}
-                onClick={() => setOpen(open === position ? undefined : position)}
-              >
-                {words(type)}
-              </button>
+              <Prose text={sentence} />
               <div className="muted small">
-                Event {position}, by <Who id={actor} name={actorName} /> on <Time value={time} />
+                <Time value={time} /> ·{' '}
+                <button
+                  type="button"
+                  className="link-button"
+                  aria-expanded={open === position}
+                  onClick={() => setOpen(open === position ? undefined : position)}
+                >
+                  Event {position} as recorded
+                </button>
               </div>
               {open === position && (
                 <>
-                  <JsonView label={`Event ${position}`} value={{ data, content }} />
+                  <JsonView label={`Event ${position}`} value={{ type, data, content }} />
                   <Withheld
                     parts={contentState === 'HIDDEN' ? [...hiddenFields, 'its content'] : hiddenFields}
                   />

@@ -38,11 +38,20 @@ export function Proof({ proposal }: { proposal: ProposalDetails }): ReactNode {
             <div>{RESULTS[check]}</div>
             {check === 'holds' && (
               <p className="muted">
-                Event {position} is among the {count(checkpoint.size)} that the server has signed for with
-                this key.
+                This record is among the {count(checkpoint.size)} that the server has signed for. It cannot be
+                changed without breaking that signature.
               </p>
             )}
-            <Facts items={{ Leaf: <code>{leafHash}</code>, Key: <code>{checkpoint.verifierKey}</code> }} />
+            <details>
+              <summary className="small">What was checked</summary>
+              <Facts
+                items={{
+                  Event: position,
+                  'Its hash': <code>{leafHash}</code>,
+                  "The server's key": <code>{checkpoint.verifierKey}</code>,
+                }}
+              />
+            </details>
           </>
         )}
       </Loaded>

@@ -13,13 +13,13 @@ import { GrantLine } from '../../domain/grant';
 import { Judgments } from '../../domain/judgments';
 import { DENIALS } from '../../domain/proposal';
 import { Who } from '../../domain/who';
-import { clip, Prose, Time, type Tone } from '../../ui';
+import { clip, Time, type Tone } from '../../ui';
 import { stageStates, type StageName, type StageState } from './stage-states';
 import { eventOf, type ProposalDetails, type Reason } from './details-query';
 
 const TITLES: Record<StageName, string> = {
-  standing: 'Standing',
-  form: 'Form',
+  standing: 'No halt or suspension',
+  form: 'A well-formed request',
   grants: 'Permission',
   rules: "The tree's rules",
   monitors: 'Monitors',
@@ -99,10 +99,10 @@ export function Stages({ proposal }: { proposal: ProposalDetails }): ReactNode {
 
 /** Grants and cards are shown in full, so they need no name here. */
 const RULE_KINDS: Partial<Record<Reason['stage'], string>> = {
-  SCHEMAS: 'The schema for',
-  INVARIANTS: 'The invariant',
-  TIERS: 'The tier',
-  MONITORS: 'The tier',
+  SCHEMAS: 'The required shape (schema) of',
+  INVARIANTS: 'The rule that must always hold (invariant)',
+  TIERS: 'The risk tier',
+  MONITORS: 'The risk tier',
 };
 
 function ReasonFacts({
@@ -147,7 +147,7 @@ function Detail({
       if (proposal.card !== null)
         return (
           <p>
-            The alignment card of <Who id={proposal.agent} />{' '}
+            The alignment card of <Who id={proposal.agent} />, which lists what it may do,{' '}
             {proposal.code === 'ERROR'
               ? 'could not be checked on this call, so it is denied'
               : 'rules it out'}
@@ -159,7 +159,11 @@ function Detail({
       return grants.map((grant) => <GrantLine key={grant.id} grant={grant} />);
     }
     case 'rules':
-      return state !== 'failed' && <p className="muted">It applies, and meets every schema and invariant.</p>;
+      return (
+        state !== 'failed' && (
+          <p className="muted">It applies, and meets every rule on the tree's shape and values.</p>
+        )
+      );
     case 'monitors': {
       const judged = demands.filter((demand) => fieldOf(demand, 'judging'));
       const asked = new Set(
@@ -172,7 +176,7 @@ function Detail({
         <>
           {judged.map((demand, index) => (
             <p key={index} className="muted">
-              The tier {textIn(demand, 'name')} needs{' '}
+              The risk tier {textIn(demand, 'name')} needs{' '}
               {ruleInWords(fieldOf(fieldOf(demand, 'judging'), 'rule'))}.
             </p>
           ))}
@@ -190,13 +194,6 @@ function Detail({
             {review.approved ? 'Approved' : 'Rejected'} by{' '}
             <Who id={review.reviewer} name={eventOf(proposal, 'ProposalReviewed')?.actorName} /> on{' '}
             <Time value={review.time} />
-            {proposal.hidden ? (
-              '. The reason is hidden from you.'
-            ) : (
-              <>
-                : <Prose text={review.reason} />
-              </>
-            )}
           </p>
         )
       );

@@ -1,42 +1,50 @@
 import { Tabs } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/hooks';
 import { WAITING } from '../../domain/waiting-count';
 import { Badge, count, Page, useUrlState } from '../../ui';
-import { isDialogOpen, LabelQueue, ReviewQueue } from './queues';
+import { useDropStrayPresses } from '../../ui/stray-presses';
+import { Queue } from './queue';
+import { QUEUES } from './queues';
+import './review.css';
+import { useShortcuts } from './shortcuts';
 
 export default function ReviewPage(): ReactNode {
-  const [{ queue }, setUrl] = useUrlState('queue');
+  const [{ queue }, setUrl] = useUrlState('queue', 'item');
+  const kind = queue === 'labels' ? QUEUES.labels : QUEUES.reviews;
   const { data } = useApi(WAITING, {});
-  const show = (name: string | null): void => setUrl({ queue: name === 'labels' ? name : null });
-  useHotkeys([
-    ['1', () => isDialogOpen() || show('reviews')],
-    ['2', () => isDialogOpen() || show('labels')],
-  ]);
+  const show = (name: string | null): void => {
+    if (name !== kind.name) setUrl({ queue: name === 'labels' ? name : null, item: null });
+  };
+  useShortcuts({ 1: () => show('reviews'), 2: () => show('labels') });
+  useDropStrayPresses();
   return (
     <Page
       title="Review"
       description="Decide what agents may not do alone, and check a sample of what they did."
     >
-      <Tabs value={queue === 'labels' ? queue : 'reviews'} onChange={show} keepMounted={false}>
+      <Tabs value={kind.name} onChange={show} keepMounted={false}>
         <Tabs.List mb="md">
-          <Tabs.Tab
-            value="reviews"
-            rightSection={data && <Badge>{count(data.reviewQueue.totalCount)}</Badge>}
-          >
-            To approve
-          </Tabs.Tab>
-          <Tabs.Tab value="labels" rightSection={data && <Badge>{count(data.labelQueue.totalCount)}</Badge>}>
-            To label
-          </Tabs.Tab>
+          {(
+            [
+              [QUEUES.reviews, data?.reviewQueue],
+              [QUEUES.labels, data?.labelQueue],
+            ] as const
+          ).map(([{ name, title }, waiting]) => (
+            <Tabs.Tab
+              key={name}
+              value={name}
+              rightSection={waiting && <Badge>{count(waiting.totalCount)}</Badge>}
+            >
+              {title}
+            </Tabs.Tab>
+          ))}
         </Tabs.List>
-        <Tabs.Panel value="reviews">
-          <ReviewQueue />
-        </Tabs.Panel>
-        <Tabs.Panel value="labels">
-          <LabelQueue />
-        </Tabs.Panel>
+        {Object.values(QUEUES).map((each) => (
+          <Tabs.Panel key={each.name} value={each.name}>
+            <Queue kind={each} />
+          </Tabs.Panel>
+        ))}
       </Tabs>
     </Page>
   );

@@ -186,8 +186,8 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     `${actor} registered the restart ${alarms === undefined ? 'study' : 'trial'} ${name}, for the runtime ${runtime}`,
   StudyCompleted: ({ study }, { actor }) => `${actor} completed the study ${study}`,
 
-  WebhookRegistered: ({ name, receiver }, { actor }) =>
-    `${actor} registered the webhook ${name}, which sends to ${receiver}`,
+  WebhookRegistered: ({ name, receiver, format }, { actor }) =>
+    `${actor} registered the webhook ${name}, which sends ${format ? 'Slack messages ' : ''}to ${receiver}`,
   WebhookRemoved: ({ name }, { actor }) => `${actor} removed the webhook ${name}`,
 
   IncidentOpened: (_, { actor, position }) => `${actor} opened incident ${position}`,
