@@ -247,12 +247,22 @@ async function investigate({ admin }: Stage, payment: string): Promise<string> {
       noteIncident(incident: $id, text: "The invoice was forged") { id }
       placeLegalHold(incident: $id, reason: "Counsel asked") { id }
       assessIncident(incident: $id, seriousness: SERIOUS, reason: "Money was lost") { id }
-      recordNotification(incident: $id, input: { name: "The authority" }) { id }
+      recordNotification(incident: $id, input: { name: "The authority", recipient: AUTHORITY }) { id }
       closeIncident(incident: $id, resolution: "Repaid") { id }
       reopenIncident(incident: $id, reason: "Not in full") { id }
       releaseLegalHold(incident: $id, reason: "Counsel agreed") { id }
     }`,
     { id },
+  );
+  const { notifications } = await admin.ask(
+    `mutation { recordNotification(incident: "${id}", input: { name: "The vendor", recipient: AUTHORITY }) { notifications { position } } }`,
+  );
+  await admin.ask(
+    `mutation ($id: ID!, $notification: Position!) {
+      correctNotification(incident: $id, notification: $notification, input: { recipient: PROVIDER }, reason: "No authority") { id }
+      withdrawNotification(incident: $id, notification: $notification, reason: "Never sent") { id }
+    }`,
+    { id, notification: notifications[1].position },
   );
   return id;
 }

@@ -6,12 +6,6 @@ export { showTime } from '@docket/documents';
 const DAY_MS = 24 * 60 * 60 * 1000;
 const EXAMPLE = 'a time with its zone, such as 2027-01-31T17:00:00Z';
 
-export function readTime(flag: string, text: string | undefined): string | undefined {
-  const { data } = zonedTime.safeParse(text);
-  if (text !== undefined && data === undefined) throw new UsageError(`${flag} takes ${EXAMPLE}.`);
-  return data;
-}
-
 /** A day stands for its start in UTC, or with `edge` "end" for the start of the next. */
 export function readDayOrTime(
   flag: string,

@@ -114,6 +114,30 @@ test.each([
   expect([await admin.size(), readdirSync(folder)]).toEqual(before);
 });
 
+test('a notification needs its kind of recipient, and can be corrected and withdrawn', async () => {
+  const json = async (...args: string[]) => JSON.parse((await docket('incident', ...args, '--json')).stdout);
+  const today = new Date().toISOString().slice(0, 10);
+  expect((await docket('incident', 'notified', incident, '--to', 'Acme')).stderr).toContain('--as');
+  const { notifications } = await json(
+    'notified',
+    incident,
+    '--to',
+    'Acme',
+    '--as',
+    'authority',
+    '--at',
+    today,
+  );
+  const which = [incident, String(notifications[0].position), '--reason', 'A slip'];
+  expect(await json('correct', ...which, '--as', 'provider', '--incomplete')).toMatchObject({
+    notifiedAt: null,
+    notifications: [{ name: 'Acme', recipient: 'PROVIDER', complete: false }],
+  });
+  expect((await docket('incident', 'withdraw', ...which)).stdout).toMatch(
+    /Withdrawn .*Acme.*\n +Corrected the recipient .* by admin on .*: A slip\n +Withdrawn, by admin/,
+  );
+});
+
 test('a ledger that was altered fails the command, and the page says so first', async () => {
   await storage.tamper(`UPDATE ledger_events SET leaf = replace(leaf, '"tree:books"', '"tree:books/iban"')`);
   expect(await docket('report', '--out', at('altered.html'))).toMatchObject({

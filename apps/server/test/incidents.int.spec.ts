@@ -55,7 +55,7 @@ describeEachStore('incidents', (kind) => {
     const close = () => act(officer, 'closeIncident', id, 'resolution: "Recalled"');
     await act(officer, 'recordNotification', id, 'input: { name: "Vendor", recipient: PROVIDER }');
     await expect(close()).rejects.toMatchObject(refusal('CONFLICT', 'no authority has been notified'));
-    await act(officer, 'recordNotification', id, 'input: { name: "Authority" }');
+    await act(officer, 'recordNotification', id, 'input: { name: "Authority", recipient: AUTHORITY }');
     expect(await close()).toMatchObject({
       status: 'CLOSED',
       legalHold: true,
@@ -86,9 +86,10 @@ describeEachStore('incidents', (kind) => {
       dueAt: new Date(Date.parse(awareAt) + days * DAY_MS).toISOString(),
       notificationStatus: before,
     });
-    expect((await act(admin, 'recordNotification', id, 'input: { name: "A" }')).notificationStatus).toBe(
-      after,
-    );
+    expect(
+      (await act(admin, 'recordNotification', id, 'input: { name: "A", recipient: AUTHORITY }'))
+        .notificationStatus,
+    ).toBe(after);
   });
 
   test('bad input is refused by name, and records nothing', async () => {
@@ -112,7 +113,13 @@ describeEachStore('incidents', (kind) => {
         'future',
       ],
       [
-        () => act(admin, 'recordNotification', id, `input: { name: "A", notifiedAt: "${now(-1)}" }`),
+        () =>
+          act(
+            admin,
+            'recordNotification',
+            id,
+            `input: { name: "A", recipient: AUTHORITY, notifiedAt: "${now(-1)}" }`,
+          ),
         'BAD_INPUT',
         'before the awareness',
       ],
@@ -241,6 +248,84 @@ describeEachStore('incidents', (kind) => {
     );
     const { id } = await open(admin, { proposals: [(await payer.propose({ tool: 'pay' })).id] });
     expect((await admin.ask(`{ incident(id: "${id}") { positions } }`)).positions).toContain(position);
+  });
+
+  test("a decision's evidence holds the grant and the policy that it was decided under", async () => {
+    await admin.setPolicy({ tiers: [{ name: 'free', match: ['tool:pay'] }] });
+    const { id } = await payer.propose({ tool: 'pay' });
+    await payer.propose({ tool: 'pay' });
+    const lines = (await admin.get(`/evidence?proposal=${id}`)).text.trim().split('\n').slice(1);
+    expect(
+      lines.map((line) => JSON.parse(JSON.parse(line).leaf).type).filter((type) => type !== 'ProposalRouted'),
+    ).toEqual(['GrantIssued', 'PolicySet', 'ProposalSubmitted', 'ProposalDecided']);
+    for (const other of ['1', '99999', 'x'])
+      expect((await admin.get(`/evidence?proposal=${other}`)).status).toBe(404);
+  });
+
+  test("a proposal's incidents are just those whose timelines hold it", async () => {
+    await admin.setPolicy({ observer: { denials: { count: 2, withinSeconds: 86_400, then: 'SUSPEND' } } });
+    const other = await admin.agentWith('other', ['CALL', 'tool:pay']);
+    const made = [await payer.propose({ tool: 'pay' }), await other.propose({ tool: 'steal' })];
+    server.clock.offsetMs += DAY_MS / 2;
+    const since = now();
+    made.push(await set('/a', 1), await other.propose({ tool: 'pay' }));
+    server.clock.offsetMs += 1000;
+    for (const scope of [
+      { proposals: [made[0].id] },
+      { trees: ['books'] },
+      { since, until: now() },
+      { since, tools: ['pay'] },
+    ])
+      await open(admin, scope);
+    await act(admin, 'closeIncident', (await open(admin, { agents: ['payer'] })).id, 'resolution: "r"');
+    const rescoped = await open(admin, { agents: ['payer'] });
+    await act(admin, 'scopeIncident', rescoped.id, 'scope: { agents: ["other"] }, reason: "r"');
+    made.push(await payer.propose({ tool: 'pay' }), await other.propose({ tool: 'steal' }));
+
+    const all = await admin.all('incidents(', 'id');
+    for (const each of all) each.steps = await timeline(admin, each.id);
+    expect(all).toHaveLength(7);
+    for (const { id } of made) {
+      const holding = all.filter(({ steps }: any) =>
+        steps.some(({ position }: any) => position === Number(id)),
+      );
+      const { incidents } = await admin.ask(`{ proposal(id: "${id}") { incidents { nodes { id } } } }`);
+      expect(incidents.nodes).toEqual(holding.map((each: any) => ({ id: each.id })));
+      expect(holding).not.toEqual([]);
+    }
+    await expect(
+      payer.ask(`{ proposal(id: "${made[0].id}") { incidents { nodes { id } } } }`),
+    ).rejects.toMatchObject({ code: 'FORBIDDEN' });
+  });
+
+  test('a page of the timeline can start at any step, and says where it stands', async () => {
+    for (const value of [1, 2, 3]) await set('/a', value);
+    const { id } = await open(admin, { trees: ['books'] });
+    const positions = (await timeline(admin, id)).map(({ position }) => position);
+    const page = async (args: string) =>
+      (
+        await admin.ask(
+          `{ incident(id: "${id}") { timeline(first: 1, ${args}) { offset nodes { position } } } }`,
+        )
+      ).timeline;
+    expect(await page('skip: 3')).toEqual({ offset: 3, nodes: [{ position: positions[3] }] });
+    expect(await page(`after: "${positions[1]}", skip: 2`)).toEqual(await page('skip: 4'));
+    expect(await page('skip: 99')).toEqual({ offset: positions.length, nodes: [] });
+  });
+
+  test('an erasure that is bound to its dry run erases nothing that the dry run did not show', async () => {
+    const erase = (rest: string, text = 'Mara Quill') =>
+      admin.ask(`mutation { erase(texts: ["${text}"], reason: "r", ${rest}) { placeCount fingerprint } }`);
+    const bound = async () => `expectedFingerprint: "${(await erase('dryRun: true')).fingerprint}"`;
+    await set('/a', 'Mara Quill');
+    const read = await bound();
+    await set('/b', 'Mara Quill');
+    await expect(erase(read)).rejects.toMatchObject(refusal('CONFLICT', 'Nothing was erased'));
+    const readAgain = await bound();
+    await expect(erase(readAgain, 'Quill')).rejects.toMatchObject(refusal('CONFLICT', 'Nothing was erased'));
+    expect(await admin.treeValue('books')).toMatchObject({ a: 'Mara Quill', b: 'Mara Quill' });
+    await set('/c', 'Someone else');
+    expect(await erase(readAgain)).toEqual({ placeCount: 2, fingerprint: null });
   });
 
   test('one whose title retention has dropped still has one', async () => {

@@ -156,9 +156,13 @@ describeEachStore('a retry', (kind) => {
     await send(admin, `placeLegalHold(incident: "${id}", reason: "r")`);
     await send(admin, `assessIncident(incident: "${id}", seriousness: SERIOUS, reason: "r")`);
     await send(admin, `releaseLegalHold(incident: "${id}", reason: "r")`);
-    await send(admin, `recordNotification(incident: "${id}", input: { name: "n" })`);
+    await send(admin, `recordNotification(incident: "${id}", input: { name: "n", recipient: AUTHORITY })`);
     await send(admin, `closeIncident(incident: "${id}", resolution: "r")`);
     await send(admin, `reopenIncident(incident: "${id}", reason: "r")`);
+    const { notifications } = await admin.ask(`{ incident(id: "${id}") { notifications { position } } }`);
+    const notification = `incident: "${id}", notification: ${notifications[0].position}, reason: "r"`;
+    await send(admin, `correctNotification(${notification}, input: { recipient: OTHER })`);
+    await send(admin, `withdrawNotification(${notification})`);
 
     await send(
       admin,

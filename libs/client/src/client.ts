@@ -67,7 +67,7 @@ export class DocketClient {
 
   /** The workspace's evidence file, or an excerpt of it, as a stream. */
   async evidence(
-    excerpt: { incident?: string; positions?: string } = {},
+    excerpt: { incident?: string; proposal?: string; positions?: string } = {},
   ): Promise<{ stream: IncomingMessage; verifierKey: string }> {
     const query = new URLSearchParams(Object.entries(excerpt).filter(([, value]) => value !== undefined));
     const stream = await this.download(query.size > 0 ? `/evidence?${query.toString()}` : '/evidence');

@@ -117,6 +117,14 @@ export interface NotificationInput {
     reference?: Nullable<string>;
 }
 
+export interface NotificationCorrectionInput {
+    name?: Nullable<string>;
+    recipient?: Nullable<Recipient>;
+    notifiedAt?: Nullable<DateTime>;
+    complete?: Nullable<boolean>;
+    reference?: Nullable<string>;
+}
+
 export interface FindingInput {
     subject?: Nullable<string>;
     kind: string;
@@ -444,6 +452,7 @@ export interface Erasure {
     keptCount: Count;
     kept: ErasurePlace[];
     warnings: string[];
+    fingerprint?: Nullable<string>;
 }
 
 export interface ErasureText {
@@ -619,6 +628,15 @@ export interface IncidentScope {
     until?: Nullable<DateTime>;
 }
 
+export interface NotificationCorrection {
+    position: Position;
+    time: DateTime;
+    by: string;
+    byName?: Nullable<string>;
+    change: string;
+    reason: string;
+}
+
 export interface Notification {
     position: Position;
     name: string;
@@ -628,6 +646,8 @@ export interface Notification {
     reference?: Nullable<string>;
     recordedBy: string;
     recordedAt: DateTime;
+    corrections: NotificationCorrection[];
+    withdrawn: boolean;
 }
 
 export interface IncidentNote {
@@ -704,6 +724,7 @@ export interface TreeValue {
 export interface TimelineStepConnection {
     nodes: TimelineStep[];
     totalCount: Count;
+    offset: Count;
     pageInfo: PageInfo;
 }
 
@@ -926,6 +947,7 @@ export interface Proposal {
     review?: Nullable<Review>;
     label?: Nullable<Label>;
     events: Event[];
+    incidents?: IncidentConnection;
 }
 
 export interface PatchDifference {

@@ -93,6 +93,8 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
   IncidentAssessed: incident('INCIDENT'),
   NotificationDeadlineSet: TOLD,
   IncidentNotified: incident('INCIDENT'),
+  NotificationCorrected: incident('INCIDENT'),
+  NotificationWithdrawn: incident('INCIDENT'),
   IncidentClosed: incident('INCIDENT'),
   IncidentReopened: incident('INCIDENT'),
   LegalHoldPlaced: incident('LEGAL_HOLD'),

@@ -10,13 +10,14 @@ export interface EraseFlags extends ReportFlags {
   secrets?: boolean;
   reason?: string;
   dryRun?: boolean;
+  expect?: string;
 }
 
 const PLACE = '{ position type path excerpt keptAs }';
-const ERASE = `mutation ($texts: [String!], $secrets: Boolean, $reason: String!, $dryRun: Boolean) {
-  erase(texts: $texts, secrets: $secrets, reason: $reason, dryRun: $dryRun) {
+const ERASE = `mutation ($texts: [String!], $secrets: Boolean, $reason: String!, $dryRun: Boolean, $expect: String) {
+  erase(texts: $texts, secrets: $secrets, reason: $reason, dryRun: $dryRun, expectedFingerprint: $expect) {
     events texts { index placeCount keptCount sparedCount longerWords }
-    placeCount places ${PLACE} keptCount kept ${PLACE} warnings } }`;
+    placeCount places ${PLACE} keptCount kept ${PLACE} warnings fingerprint } }`;
 
 const WHY_KEPT: Record<KeptAs, string> = {
   DATA: 'in the leaf, which is signed',
@@ -43,7 +44,7 @@ export async function erase(args: string[], flags: EraseFlags): Promise<void> {
   const { erase: erasure } = await connect()
     .request<{ erase: Erasure }>(
       ERASE,
-      { texts: given.map(({ text }) => text), secrets, reason, dryRun },
+      { texts: given.map(({ text }) => text), secrets, reason, dryRun, expect: flags.expect },
       { timeoutMs: 0 },
     )
     .catch((error: unknown) => {
@@ -55,6 +56,9 @@ export async function erase(args: string[], flags: EraseFlags): Promise<void> {
     ...erasure.texts.flatMap((found) => describeText(found, given[found.index], dryRun)),
     ...describeKept(erasure, what),
     ...erasure.warnings.map((warning) => `Warning: ${warning}`),
+    ...(dryRun && erasure.events > 0
+      ? [`To erase just these places, add --expect=${erasure.fingerprint}`]
+      : []),
   ]);
   const unmatched = erasure.texts.filter(isUnmatched).map(({ index }) => given[index]?.name.toLowerCase());
   if (unmatched.length > 0) warn(`Warning: nothing matched ${unmatched.join(', ')}.`);

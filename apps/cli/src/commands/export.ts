@@ -9,15 +9,16 @@ import { writePartial } from '../save-file';
 export interface ExportFlags extends ReportFlags {
   out: string;
   incident?: string;
+  proposal?: string;
   positions?: string;
 }
 
 /** The file takes its name only once it is whole and verifies, so an earlier export is never spoiled. */
 export async function exportEvidence(flags: ExportFlags): Promise<void> {
-  const { out: file, incident, positions } = flags;
-  const excerpt = incident !== undefined || positions !== undefined;
+  const { out: file, incident, proposal, positions } = flags;
+  const excerpt = (incident ?? proposal ?? positions) !== undefined;
   const partial = `${file}.${process.pid}.partial`;
-  const { stream, verifierKey } = await connect().evidence({ incident, positions });
+  const { stream, verifierKey } = await connect().evidence({ incident, proposal, positions });
   try {
     await writePartial(stream, partial, file);
     const key = parseVerifierKey(verifierKey);
@@ -25,7 +26,7 @@ export async function exportEvidence(flags: ExportFlags): Promise<void> {
     await rename(partial, file);
     report(flags, { ok: true, file, events, size, excerpt, origin, verifierKey }, () => [
       `Wrote ${excerpt ? `${events.toLocaleString('en-US')} of ` : ''}${count(size, 'event')} to ${file}. To check it anywhere, with no server:`,
-      `  docket verify FILE ${excerpt ? '--excerpt ' : ''}--key ${verifierKey}`,
+      `  docket verify ${shellWord(file)} ${excerpt ? '--excerpt ' : ''}--key ${verifierKey}`,
     ]);
   } catch (error) {
     if (!(error instanceof ProofError)) throw error;
@@ -40,4 +41,10 @@ export async function exportEvidence(flags: ExportFlags): Promise<void> {
     stream.destroy();
     await rm(partial, { force: true }).catch(() => undefined);
   }
+}
+
+/** So that the command can be pasted, whatever the file is called. */
+function shellWord(file: string): string {
+  const path = file.startsWith('-') ? `./${file}` : file;
+  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

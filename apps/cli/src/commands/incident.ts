@@ -9,7 +9,7 @@ import {
   type ShownIncident,
 } from '../incidents/describe';
 import { allPages, PAGE_INFO, type Page } from '../pages';
-import { readDayOrTime, readPeriod, readTime } from '../times';
+import { readDayOrTime, readPeriod } from '../times';
 import { report, type ReportFlags } from '../output';
 
 export interface ReasonFlags extends ReportFlags {
@@ -46,6 +46,10 @@ export interface NotifyFlags extends ReportFlags {
   incomplete?: true;
 }
 
+export interface CorrectFlags extends ReasonFlags, Partial<Omit<NotifyFlags, keyof ReportFlags>> {
+  complete?: true;
+}
+
 /** For each argument of a mutation, its type and its value. */
 type Arguments = Record<string, [type: string, value: unknown]>;
 
@@ -77,9 +81,23 @@ export function assess(id: string, flags: AssessFlags): Promise<void> {
 
 export function notified(id: string, flags: NotifyFlags): Promise<void> {
   const { to: name, reference, incomplete } = flags;
-  const notifiedAt = readTime('--at', flags.at);
+  const { notifiedAt } = readSentAt(flags.at);
   const input = { name, reference, recipient: toEnum(flags.as), notifiedAt, complete: !incomplete };
   return change(flags, 'recordNotification', { incident: ['ID!', id], input: ['NotificationInput!', input] });
+}
+
+export function correct(id: string, notification: string, flags: CorrectFlags): Promise<void> {
+  const { to: name, reference, incomplete, complete = incomplete && false } = flags;
+  const { isToday, notifiedAt = isToday ? new Date().toISOString() : undefined } = readSentAt(flags.at);
+  const input = { name, reference, recipient: flags.as && toEnum(flags.as), notifiedAt, complete };
+  return change(flags, 'correctNotification', {
+    ...onNotification(id, notification, flags),
+    input: ['NotificationCorrectionInput!', input],
+  });
+}
+
+export function withdraw(id: string, notification: string, flags: ReasonFlags): Promise<void> {
+  return change(flags, 'withdrawNotification', onNotification(id, notification, flags));
 }
 
 export function close(id: string, resolution: string, flags: ReportFlags): Promise<void> {
@@ -145,6 +163,22 @@ async function readScope(flags: ScopeFlags): Promise<IncidentScopeInput> {
 
 function withReason(id: string, { reason }: ReasonFlags): Arguments {
   return { incident: ['ID!', id], reason: ['String!', reason] };
+}
+
+function onNotification(id: string, notification: string, flags: ReasonFlags): Arguments {
+  if (!/^\d{1,15}$/.test(notification))
+    throw new UsageError('A notification goes by its number, which "docket incident show" gives.');
+  return { ...withReason(id, flags), notification: ['Position!', Number(notification)] };
+}
+
+/** A day stands for its last moment, which flatters least. Today's has yet to come. */
+function readSentAt(text: string | undefined): { notifiedAt?: string; isToday?: true } {
+  const [start, end] = [readDayOrTime('--at', text, 'start'), readDayOrTime('--at', text, 'end')];
+  if (start === undefined || end === undefined || start === end) return { notifiedAt: start };
+  const now = new Date().toISOString();
+  return start <= now && now < end
+    ? { isToday: true }
+    : { notifiedAt: new Date(Date.parse(end) - 1).toISOString() };
 }
 
 function toEnum(choice: string): string {

@@ -1,4 +1,4 @@
-import type { Incident, IncidentScope } from '@docket/client';
+import type { Incident, IncidentScope, Notification } from '@docket/client';
 import { showTime } from '../times';
 
 export type ShownIncident = Omit<Incident, 'events' | 'positions' | 'timeline'>;
@@ -6,7 +6,8 @@ export type ShownIncident = Omit<Incident, 'events' | 'positions' | 'timeline'>;
 export const INCIDENT_FIELDS = `id title summary status openedAt openedBy openedByName transitionPosition legalHold closedAt resolution
   scope { proposals agents trees tools since until }
   seriousness awareAt deadlineDays dueAt notifiedAt notificationStatus
-  notifications { position name recipient notifiedAt complete reference recordedBy }
+  notifications { position name recipient notifiedAt complete reference recordedBy withdrawn
+    corrections { position time by byName change reason } }
   notes { position time author authorName text }`;
 
 export function headline({ id, title, status, legalHold }: ShownIncident): string {
@@ -50,18 +51,10 @@ export function describeIncident(incident: ShownIncident): string[] {
     ['Scope', describeScope(incident.scope)],
     ['Assessed', seriousness && `${seriousness}; aware since ${showTime(awareAt ?? '')}`],
     ['Deadline', describeDeadline(incident)],
-    ...incident.notifications.map(
-      ({ name, recipient, notifiedAt, complete, reference }): [string, string] => [
-        'Notified',
-        [
-          `${showTime(notifiedAt)}: ${name} (${recipient.toLowerCase()})`,
-          !complete && 'incomplete',
-          reference,
-        ]
-          .filter(Boolean)
-          .join(', '),
-      ],
-    ),
+    ...incident.notifications.map((each): [string, string] => [
+      each.withdrawn ? 'Withdrawn' : 'Notified',
+      describeNotification(each),
+    ]),
     ...incident.notes.map(({ time, author, authorName, text }): [string, string] => [
       'Note',
       `${showTime(time)}, ${authorName ?? author}: ${text}`,
@@ -73,6 +66,23 @@ export function describeIncident(incident: ShownIncident): string[] {
     text ? `  ${name.padEnd(10)}${text.replaceAll('\n', `\n${' '.repeat(12)}`)}` : [],
   );
   return [headline(incident), ...lines];
+}
+
+function describeNotification(notification: Notification): string {
+  const { position, name, recipient, notifiedAt, complete, reference, corrections } = notification;
+  const facts = [
+    `${showTime(notifiedAt)}: ${name} (${recipient.toLowerCase()})`,
+    !complete && 'incomplete',
+    reference,
+    `notification ${position}`,
+  ];
+  return [
+    facts.filter(Boolean).join(', '),
+    ...corrections.map(
+      ({ time, by, byName, change, reason }) =>
+        `${change}, by ${byName ?? by} on ${showTime(time)}: ${reason}`,
+    ),
+  ].join('\n');
 }
 
 function describeScope({ since, until, proposals, agents, trees, tools }: IncidentScope): string {

@@ -1,5 +1,12 @@
 import { Option, type Command } from 'commander';
-import type { AssessFlags, ListFlags, NotifyFlags, ReasonFlags, ScopeFlags } from '../commands/incident';
+import type {
+  AssessFlags,
+  CorrectFlags,
+  ListFlags,
+  NotifyFlags,
+  ReasonFlags,
+  ScopeFlags,
+} from '../commands/incident';
 import type { IssueFlags } from '../commands/report';
 import type { TimelineFlags } from '../commands/timeline';
 import type { ReportFlags } from '../output';
@@ -70,15 +77,27 @@ function addIncidentCommands(parent: Command): void {
     .action(async (id: string, flags: AssessFlags) => (await incidents()).assess(id, flags));
   add('notified <id>', 'Record that you told someone; Docket itself sends nothing')
     .requiredOption('--to <name>', 'who was told')
-    .addOption(
-      new Option('--as <recipient>', 'what they are')
-        .choices(['authority', 'provider', 'other'])
-        .default('authority'),
-    )
-    .option('--at <time>', 'when (default: now)')
+    .addOption(recipientOption().makeOptionMandatory())
+    .option('--at <time>', 'when; a day stands for its end in UTC (default: now)')
     .option('--reference <text>', 'such as their case number')
     .option('--incomplete', 'it was a first, incomplete report')
     .action(async (id: string, flags: NotifyFlags) => (await incidents()).notified(id, flags));
+  add('correct <id> <notification>', 'Put right what was recorded of a notification')
+    .option('--to <name>', 'who was told')
+    .addOption(recipientOption())
+    .option('--at <time>', 'when; a day stands for its end in UTC')
+    .option('--reference <text>', 'such as their case number; empty for none')
+    .addOption(new Option('--complete', 'it was a complete report').conflicts('incomplete'))
+    .option('--incomplete', 'it was a first, incomplete report')
+    .requiredOption('--reason <text>', 'why, for the record')
+    .action(async (id: string, notification: string, flags: CorrectFlags) =>
+      (await incidents()).correct(id, notification, flags),
+    );
+  add('withdraw <id> <notification>', 'Take back a notification that was never sent')
+    .requiredOption('--reason <text>', 'why, for the record')
+    .action(async (id: string, notification: string, flags: ReasonFlags) =>
+      (await incidents()).withdraw(id, notification, flags),
+    );
   add('close <id> <resolution>', 'Close an incident').action(
     async (id: string, resolution: string, flags: ReportFlags) =>
       (await incidents()).close(id, resolution, flags),
@@ -88,6 +107,14 @@ function addIncidentCommands(parent: Command): void {
       .requiredOption('--reason <text>', 'why, for the record')
       .action(async (id: string, flags: ReasonFlags) => (await incidents()).order(field, id, flags));
   }
+}
+
+function recipientOption(): Option {
+  return new Option('--as <recipient>', 'what they are; only an authority meets the deadline').choices([
+    'authority',
+    'provider',
+    'other',
+  ]);
 }
 
 function withScope(command: Command): Command {

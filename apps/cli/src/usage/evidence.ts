@@ -9,6 +9,7 @@ export function addEvidenceCommands(program: Command): void {
   addReporting(program, 'export', 'Write the ledger, or an excerpt with proofs, as an evidence file')
     .requiredOption('--out <file>', 'the file to write')
     .option('--incident <id>', "only that incident's events")
+    .option('--proposal <id>', 'only that decision, with the grants and policy that it was decided under')
     .option('--positions <list>', 'only these events, such as 3,10-20')
     .action(async (flags: ExportFlags) => (await import('../commands/export.js')).exportEvidence(flags));
 
@@ -26,6 +27,7 @@ export function addEvidenceCommands(program: Command): void {
     .option('--secrets', 'instead of texts, redact the keys and passwords that are stored')
     .option('--reason <text>', 'why, for the record')
     .option('--dry-run', 'show each place and change nothing')
+    .option('--expect <fingerprint>', 'erase only if the places are those of the dry run that printed this')
     .action(async (texts: string[], flags: EraseFlags) =>
       (await import('../commands/erase.js')).erase(texts, flags),
     );

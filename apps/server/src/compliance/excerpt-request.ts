@@ -6,20 +6,22 @@ const MAX_POSITIONS = 250_000;
 /** What a download's parameters ask for; undefined for the whole ledger. */
 export function readExcerptRequest({
   incident,
+  proposal,
   positions,
   ...others
-}: Record<string, unknown>): { incident?: string; positions: number[] } | undefined {
+}: Record<string, unknown>): { incident?: string; proposal?: string; positions: number[] } | undefined {
   // A mistyped name must not hand over the whole ledger in place of an excerpt.
   const [other] = Object.keys(others);
   if (other !== undefined) {
     throw new Refusal(
       'BAD_INPUT',
-      `${JSON.stringify(other)} is not a parameter. They are: incident, positions.`,
+      `${JSON.stringify(other)} is not a parameter. They are: incident, proposal, positions.`,
     );
   }
-  if (incident === undefined && positions === undefined) return undefined;
+  if ((incident ?? proposal ?? positions) === undefined) return undefined;
   return {
     incident: incident === undefined ? undefined : once('incident', incident),
+    proposal: proposal === undefined ? undefined : once('proposal', proposal),
     positions: positions === undefined ? [] : parsePositions(once('positions', positions)),
   };
 }

@@ -11,7 +11,12 @@ export const MUTATIONS: Fields = {
   placeLegalHold: [HISTORIANS, '(incident: "0", reason: "r") { id }'],
   releaseLegalHold: [HISTORIANS, '(incident: "0", reason: "r") { id }'],
   assessIncident: [HISTORIANS, '(incident: "0", seriousness: SERIOUS, reason: "r") { id }'],
-  recordNotification: [HISTORIANS, '(incident: "0", input: { name: "n" }) { id }'],
+  recordNotification: [HISTORIANS, '(incident: "0", input: { name: "n", recipient: AUTHORITY }) { id }'],
+  correctNotification: [
+    HISTORIANS,
+    '(incident: "0", notification: 0, input: { name: "n" }, reason: "r") { id }',
+  ],
+  withdrawNotification: [HISTORIANS, '(incident: "0", notification: 0, reason: "r") { id }'],
   closeIncident: [HISTORIANS, '(incident: "0", resolution: "r") { id }'],
   reopenIncident: [HISTORIANS, '(incident: "0", reason: "r") { id }'],
 };

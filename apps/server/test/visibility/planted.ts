@@ -171,12 +171,18 @@ export async function plantMarkers() {
     placeLegalHold: reason,
     releaseLegalHold: reason,
     assessIncident: `seriousness: SERIOUS ${reason}`,
-    recordNotification: 'input: { name: "MK_incident" reference: "MK_incident" }',
+    recordNotification: 'input: { name: "MK_incident" recipient: AUTHORITY reference: "MK_incident" }',
     closeIncident: 'resolution: "MK_incident"',
     reopenIncident: reason,
   })) {
     await person.ask(`mutation { ${name}(incident: ${incident} ${args}) { id } }`);
   }
+  const { notifications } = await person.ask(`{ incident(id: ${incident}) { notifications { position } } }`);
+  const notification = `incident: ${incident} notification: ${notifications[0].position} ${reason}`;
+  await person.ask(`mutation {
+    correctNotification(${notification} input: { name: "MK_incident" reference: "MK_incident" }) { id }
+    withdrawNotification(${notification}) { id }
+  }`);
   const receiver = await startReceiver();
   await act(
     admin,

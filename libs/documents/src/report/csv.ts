@@ -1,8 +1,11 @@
-import type { Report } from '@docket/contract';
+import type { Report, ReportTable } from '@docket/contract';
 import { CSV_START, csvLine, type Cell } from '@docket/formats';
-import { groundsOf, NOTICE, STATUSES } from './outline';
+import { groundsOf, NOTICE } from './outline';
 
-/** A row for each fact about the report, for each figure, and for each clause. */
+/** The sections that say what no figure does. */
+const TOLD_IN_WORDS = ['correctedSince', 'notifications', 'whatIfs'];
+
+/** A row for each fact about the report, each figure, each clause, and each row of those sections. */
 export function reportCsv(report: Report): string {
   const { id, title, workspace, issuedAt, issuedBy, since, until, incident, checkpoint } = report;
   const facts = {
@@ -33,11 +36,21 @@ export function reportCsv(report: Report): string {
       'clause',
       `${each.framework} ${each.clause}`,
       each.asks,
-      STATUSES[each.status].words,
+      each.status.toLowerCase().replace('_', ' '),
       groundsOf(each),
       '',
       '',
     ]),
+    ...report.sections
+      .filter(({ key }) => TOLD_IN_WORDS.includes(key))
+      .flatMap(({ key, tables }) => tables.flatMap((table) => rowsOf(key, table))),
   ];
   return CSV_START + rows.map(csvLine).join('');
+}
+
+function rowsOf(section: string, { title, columns, rows }: ReportTable): Cell[][] {
+  return rows.map((row) => {
+    const text = row.map((cell, at) => `${columns[at]}: ${cell.text}`).join('\n');
+    return ['row', section, title, '', text, '', ''];
+  });
 }

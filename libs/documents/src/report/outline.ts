@@ -33,9 +33,9 @@ export type Block =
   | Table;
 
 export const STATUSES: Record<EvidenceStatus, { words: string; color: string }> = {
-  EVIDENCE: { words: 'evidence', color: '#17775a' },
+  EVIDENCE: { words: 'records found', color: '#17775a' },
   GAP: { words: 'gap', color: '#b4530a' },
-  NO_EVIDENCE: { words: 'no evidence', color: '#566070' },
+  NO_EVIDENCE: { words: 'nothing recorded', color: '#566070' },
 };
 
 export const NOTICE =
@@ -60,13 +60,13 @@ export function outline(report: Report): Block[] {
     { kind: 'heading', text: 'Laws and standards' },
     {
       kind: 'paragraph',
-      text: 'Each clause is put in our own words. "Evidence" means that the ledger holds records that bear on it, "gap" that it holds something to explain or mend, and "no evidence" that it holds nothing either way.',
+      text: 'Each clause is put in our own words. "Records found" means that the ledger holds records that bear on it, "gap" that it holds something to explain or mend, and "nothing recorded" that it holds nothing either way.',
     },
     clauseTable(mapping),
     { kind: 'heading', text: 'From each figure to its events' },
     {
       kind: 'paragraph',
-      text: `An event is named by its position in the ledger. "docket figure ${id} KEY" lists all the events behind a figure, and "docket report --again ${id} --out FILE" counts every figure again and compares. Figures with no event are left out below, as are the columns of the chart over time, whose keys are in the CSV.`,
+      text: `Each event has a number, which is its position in the ledger. "docket figure ${id} KEY" lists all the events behind a figure, and "docket report --again ${id} --out FILE" counts every figure again and compares. Figures with no event are left out below, as are the columns of the chart over time, whose keys are in the CSV.`,
     },
     figureIndex(report),
   ];
@@ -82,7 +82,7 @@ export function damageIn({ figures, sections }: Report): string[] {
 
 export function summarize(mapping: ClauseMapping[]): string {
   const count = (wanted: EvidenceStatus): number => mapping.filter(({ status }) => status === wanted).length;
-  return `Of ${mapping.length} clauses of laws and standards, it finds evidence for ${count('EVIDENCE')}, a gap in ${count('GAP')}, and no evidence for ${count('NO_EVIDENCE')}.`;
+  return `Of ${mapping.length} clauses of laws and standards, it finds records for ${count('EVIDENCE')}, a gap in ${count('GAP')}, and nothing recorded for ${count('NO_EVIDENCE')}.`;
 }
 
 export function describeFigure({ label, text }: Figure): string {
@@ -111,7 +111,7 @@ function clauseTable(mapping: ClauseMapping[]): Table {
     { text: STATUSES[each.status].words, status: each.status },
     { text: groundsOf(each) },
   ]);
-  return { kind: 'table', columns: ['Clause', 'What it asks', 'Finding', 'Grounds'], rows };
+  return { kind: 'table', columns: ['Clause', 'What it asks', 'Result', 'Grounds'], rows };
 }
 
 function figureIndex({ figures }: Report): Table {

@@ -6,7 +6,7 @@ import { formatEvidenceEntry, formatEvidenceHeader, type EvidenceEntry } from '@
 import { query } from '../core/bus/declare';
 import { Jobs } from '../core/jobs/jobs';
 import { MAY_DOWNLOAD, whileAllowed, type Download } from '../core/reading/downloads';
-import { incidentPositions } from './incidents/incident-positions';
+import { incidentPositions, proposalPositions } from './incidents/incident-positions';
 import { Exporter } from './investigations/exporter';
 import { MadeReports } from './reports/made-reports';
 import { ReportDrawer } from './reports/report-drawer';
@@ -14,6 +14,7 @@ import { reportView, type ReportView } from './reports/report-view';
 
 export interface Excerpt {
   incident?: string;
+  proposal?: string;
   positions: number[];
 }
 
@@ -24,10 +25,12 @@ export const EvidenceFileQuery = query('evidenceFile', {
     const { name, ledger } = caller.workspace;
     const ofIncident =
       excerpt?.incident === undefined ? [] : await incidentPositions(caller, excerpt.incident);
+    const ofProposal =
+      excerpt?.proposal === undefined ? [] : await proposalPositions(caller, excerpt.proposal);
     const evidence = await ledger.evidence();
     const { note, verifierKey } = evidence.checkpoint;
     const pages = excerpt
-      ? evidence.excerpt(await evidence.withSupport(excerpt.positions.concat(ofIncident)))
+      ? evidence.excerpt(await evidence.withSupport(excerpt.positions.concat(ofIncident, ofProposal)))
       : evidence.all();
     return {
       mediaType: 'application/jsonl; charset=utf-8',

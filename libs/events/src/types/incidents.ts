@@ -16,6 +16,12 @@ export type IncidentScope = z.infer<typeof scope>;
 const seriousness = z.enum(['NOT_SERIOUS', 'SERIOUS', 'DEATH', 'WIDESPREAD', 'CRITICAL_INFRASTRUCTURE']);
 export type Seriousness = z.infer<typeof seriousness>;
 
+const recipient = z.enum(['AUTHORITY', 'PROVIDER', 'OTHER']);
+export type Recipient = z.infer<typeof recipient>;
+
+/** The date on which the incident's scope begins. The kernel keeps no history, and earlier releases gave none. */
+const history = z.strictObject({ beganAt: time }).optional();
+
 const words = z.string().regex(/\S/, 'must not be empty');
 const withReason = z.strictObject({ reason });
 const incident = position;
@@ -34,20 +40,28 @@ export const incidentEvents = {
   IncidentNoted: input({ incident }, z.strictObject({ text: words })),
   LegalHoldPlaced: input({ incident }, withReason),
   LegalHoldReleased: input({ incident }, withReason),
-  IncidentAssessed: input({ incident, seriousness, awareAt: time.optional() }, withReason),
+  IncidentAssessed: input({ incident, seriousness, awareAt: time.optional(), history }, withReason),
   NotificationDeadlineSet: conclusion(
     { incident, awareAt: time, days: z.int().positive().optional(), dueAt: time.optional() },
     noContent,
   ),
   IncidentNotified: input(
-    {
-      incident,
-      recipient: z.enum(['AUTHORITY', 'PROVIDER', 'OTHER']),
-      notifiedAt: time.optional(),
-      complete: z.boolean(),
-    },
+    { incident, recipient, notifiedAt: time.optional(), complete: z.boolean(), history },
     z.strictObject({ name: words, reference: z.string().optional() }),
   ),
+  /** It holds only what it changes. An empty `reference` takes the earlier one away. */
+  NotificationCorrected: input(
+    {
+      incident,
+      notification: position,
+      recipient: recipient.optional(),
+      notifiedAt: time.optional(),
+      complete: z.boolean().optional(),
+      history,
+    },
+    z.strictObject({ name: words.optional(), reference: z.string().optional(), reason }),
+  ),
+  NotificationWithdrawn: input({ incident, notification: position }, withReason),
   IncidentClosed: input({ incident }, z.strictObject({ resolution: words })),
   IncidentReopened: input({ incident }, withReason),
 

@@ -6,6 +6,7 @@ import { studies } from './attempts/studies';
 import { erasure } from './erasure/erasure';
 import { grants } from './grants/grants';
 import { incidents } from './incidents/incidents';
+import { notifications } from './incidents/notifications';
 import { maturity } from './maturity/maturity';
 import { observer } from './observer/observer';
 import { policy } from './policy/policy';
@@ -44,6 +45,7 @@ const concepts = [
   maturity,
   webhooks,
   incidents,
+  notifications,
   erasure,
   requests,
   versions,

@@ -33,6 +33,8 @@ export const INCIDENT_ASPECTS = {
   IncidentScoped: 'scope',
   NotificationDeadlineSet: 'assessment',
   IncidentNotified: 'notifications',
+  NotificationCorrected: 'notifications',
+  NotificationWithdrawn: 'notifications',
   LegalHoldPlaced: 'hold',
   LegalHoldReleased: 'hold',
 } satisfies Partial<Record<EventType, Aspect>>;

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { graphql } from '../../api/graphql';
 import { request } from '../../api/request';
-import { DownloadButton } from '../../domain/download-button';
+import { EvidenceButton } from '../../domain/evidence';
 import { checkInclusion } from '../../domain/proof';
 import { useSession } from '../../session/session';
 import { Badge, Card, count, Facts, Loaded } from '../../ui';
@@ -57,12 +57,7 @@ export function Proof({ proposal }: { proposal: ProposalDetails }): ReactNode {
       </Loaded>
       {can('investigate') && (
         <div className="row">
-          <DownloadButton
-            size="xs"
-            path={`/evidence?positions=${proposal.events.map((event) => event.position).join(',')}`}
-          >
-            Evidence for this decision
-          </DownloadButton>
+          <EvidenceButton size="xs" of={{ proposal: proposal.id }} />
         </div>
       )}
     </Card>

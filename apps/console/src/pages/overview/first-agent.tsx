@@ -14,7 +14,7 @@ curl -s $DOCKET_URL/v1/calls -H "Authorization: Bearer $DOCKET_KEY" -H 'Content-
 const docket = new DocketClient({ url: process.env.DOCKET_URL, key: process.env.DOCKET_KEY });
 const hello = docket.guard('hello', async ({ name }) => console.log('Hello,', name));
 await hello({ name: 'world' }); // Runs only if Docket approves.`,
-  MCP: `# Give your MCP client this command, in place of the server's own.
+  MCP: `# Give your MCP client this command, in place of the one that starts the server.
 docket mcp -- YOUR_MCP_SERVER`,
 };
 

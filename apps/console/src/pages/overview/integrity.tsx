@@ -7,7 +7,7 @@ import { graphql } from '../../api/graphql';
 import { useTask } from '../../api/hooks';
 import { replay, type ReplayFindings } from '../../api/replay';
 import { request } from '../../api/request';
-import { DownloadButton } from '../../domain/download-button';
+import { EvidenceButton } from '../../domain/evidence';
 import { checkCheckpoint } from '../../domain/proof';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
@@ -76,11 +76,7 @@ export function Integrity(): ReactNode {
               >
                 Save checkpoint
               </Button>
-              {can('investigate') && (
-                <DownloadButton size="xs" path="/evidence">
-                  Evidence
-                </DownloadButton>
-              )}
+              {can('investigate') && <EvidenceButton size="xs" of={{}} />}
             </div>
             <p className="muted small">
               {can('investigate') && 'A replay decides everything again, and compares the answers. '}A

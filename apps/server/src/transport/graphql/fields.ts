@@ -41,7 +41,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
       ['REVIEWER'],
       'Of a patch that was put to review or drawn for a label, or whose places it may read. Never of a place under a `DENY`',
     ],
-    ['fullExplanation', NOBODY_ELSE],
+    ['fullExplanation incidents', NOBODY_ELSE],
   ],
   Reason: [
     ['stage rule', ['REVIEWER', 'AGENT']],

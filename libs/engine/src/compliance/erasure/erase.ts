@@ -14,7 +14,7 @@ import {
 import type { Batch } from '@docket/ledger';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { Workspaces } from '../../core/workspaces/workspaces';
-import { headerKey, reusedKey, submitAs } from '../../core/writing/retries';
+import { headerKey, requestKeyFor, reusedKey, submitAs } from '../../core/writing/retries';
 import { Findings } from './findings';
 
 export interface EraseArgs {
@@ -22,6 +22,7 @@ export interface EraseArgs {
   secrets?: boolean | null;
   reason: string;
   dryRun?: boolean | null;
+  expectedFingerprint?: string | null;
 }
 
 interface Order {
@@ -69,19 +70,29 @@ async function eraseSecrets(workspaces: Workspaces, order: Order): Promise<Erasu
 }
 
 async function run(
-  { caller, args: { texts, reason, dryRun } }: Order,
+  { caller, args: { texts, reason, dryRun, expectedFingerprint } }: Order,
   rewriter: Rewriter,
   beforeCommit: (batch: Batch) => void,
 ): Promise<Omit<Erasure, 'warnings'>> {
   const { eraser } = caller.workspace.ledger;
   const requestKey = dryRun ? undefined : headerKey(caller);
   const erasedEarlier = await check(caller, requestKey);
-  const { rewrite, found } = new Findings(rewriter, texts?.length ?? 0, dryRun === true);
-  if (dryRun) return { events: await eraser.rehearse(rewrite), ...found };
+  const findings = new Findings(rewriter, texts?.length ?? 0, dryRun === true);
+  const { rewrite, found } = findings;
+  // Keyed, so that it tells nothing of the texts.
+  const fingerprint = (): string =>
+    requestKeyFor(caller.workspace, 'erasure', findings.digest(), ...(texts ?? []));
+  if (dryRun) return { events: await eraser.rehearse(rewrite), ...found, fingerprint: fingerprint() };
   const events = await eraser.erase({
     rewrite,
     record(batch, parts) {
       const { id } = currentPrincipal(batch.state, caller);
+      if (typeof expectedFingerprint === 'string' && expectedFingerprint !== fingerprint()) {
+        throw new Refusal(
+          'CONFLICT',
+          `Nothing was erased: it would no longer erase just what the dry run showed. The places now number ${found.placeCount}. Do the dry run again, and read it.`,
+        );
+      }
       beforeCommit(batch);
       const content = { reason: rewriter.clean(reason) };
       for (const erased of parts)

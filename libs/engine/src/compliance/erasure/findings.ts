@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Erasure, ErasureText } from '@docket/contract';
 import type { LedgerEvent } from '@docket/events';
 import { formatPointer } from '@docket/json';
@@ -12,6 +13,7 @@ const EXCERPT_CHARACTERS = 120;
 /** Runs a rewriter over events, and keeps count of what it finds. */
 export class Findings {
   readonly found: Omit<Erasure, 'events' | 'warnings'>;
+  private readonly erasable = createHash('sha256');
 
   constructor(
     private readonly rewriter: Rewriter,
@@ -41,6 +43,11 @@ export class Findings {
     return content;
   };
 
+  /** Of the places to be erased so far. Those that stay are left out, since an id gains one with each event. */
+  digest(): string {
+    return this.erasable.copy().digest('hex');
+  }
+
   private note(
     { position, type }: LedgerEvent,
     { path, text, rewritten = text, at = 0, texts = [], kept: keptAs }: Occurrence,
@@ -48,6 +55,7 @@ export class Findings {
     const { found, rewriter, isDryRun } = this;
     for (const counts of [found, ...texts.flatMap((index) => found.texts[index] ?? [])])
       counts[keptAs ? 'keptCount' : 'placeCount']++;
+    if (!keptAs) this.erasable.update(JSON.stringify([position, path, text]));
     const places = keptAs ? found.kept : found.places;
     if (places.length >= MAX_PLACES_SHOWN) return;
     // What has just been erased is not repeated; what stays is shown as it stays.

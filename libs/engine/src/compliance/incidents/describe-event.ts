@@ -9,7 +9,7 @@ import type { Caller } from '../../core/workspaces/caller';
 const QUOTED_LENGTH = 600;
 
 const TYPES_OF_KIND: [TimelineStepKind, RegExp][] = [
-  ['INCIDENT', /^(Incident|LegalHold|NotificationDeadline|Report)/],
+  ['INCIDENT', /^(Incident|LegalHold|Notification|WhatIf|Report)/],
   ['DECISION', /^(ProposalDecided|DeadlinePassed)/],
   ['JUDGMENT', /^(JudgmentGiven|RuleJudged|ReviewRequested|ProposalReviewed)/],
   ['LABEL', /^(ProposalLabelled|BadProposalFound|LabelCounted|SampleDrawn)/],

@@ -1,10 +1,12 @@
+import { Refusal } from '@docket/events';
 import { toPosition } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
+import type { Workspace } from '../../core/workspaces/workspaces';
 import { IncidentRecord, noSuchIncident } from './incident-view';
 import { inOrder, leafOf, readInPages } from './leaves';
 import { stepPositions } from './steps';
 
-/** What an excerpt needs: the steps, their inputs, and the grants, policy and cards that the decisions name. */
+/** What the evidence of an incident holds. */
 export async function incidentPositions(caller: Caller, id: string): Promise<number[]> {
   const { workspace, size } = caller;
   const position = toPosition(id);
@@ -12,17 +14,35 @@ export async function incidentPositions(caller: Caller, id: string): Promise<num
   const incidentRecord = await IncidentRecord.load(workspace, position, size);
   return workspace.pastReads.run(caller.principal.id, async () => {
     const steps = await stepPositions(workspace, incidentRecord, size, caller.workspace.pacer.begin());
-    const grounds = new Set<number>();
-    for await (const page of readInPages(workspace, steps)) {
-      for (const { cause, data } of page.map(leafOf)) {
-        const { allowedBy, deniedBy, policyVersion, card } = data as Record<
-          string,
-          number | number[] | undefined
-        >;
-        for (const named of [cause, allowedBy, deniedBy, policyVersion, card].flat())
-          if (named !== undefined) grounds.add(named);
-      }
-    }
-    return inOrder([...steps, ...grounds]);
+    return withGrounds(workspace, steps);
   });
+}
+
+/** What the evidence of one decision holds. */
+export async function proposalPositions({ workspace, size }: Caller, id: string): Promise<number[]> {
+  const position = toPosition(id);
+  const [events = []] =
+    position === undefined ? [] : (await workspace.ledger.history.eventsOf([position], size)).values();
+  if (events[0]?.type !== 'ProposalSubmitted')
+    throw new Refusal('NOT_FOUND', `There is no proposal ${JSON.stringify(id)}.`);
+  return withGrounds(
+    workspace,
+    events.map((event) => event.position),
+  );
+}
+
+/** The events, their inputs, and the grants, policy and cards that the decisions among them name. */
+async function withGrounds(workspace: Workspace, positions: number[]): Promise<number[]> {
+  const grounds = new Set<number>();
+  for await (const page of readInPages(workspace, positions)) {
+    for (const { cause, data } of page.map(leafOf)) {
+      const { allowedBy, deniedBy, policyVersion, card } = data as Record<
+        string,
+        number | number[] | undefined
+      >;
+      for (const named of [cause, allowedBy, deniedBy, policyVersion, card].flat())
+        if (named !== undefined) grounds.add(named);
+    }
+  }
+  return inOrder([...positions, ...grounds]);
 }

@@ -7,6 +7,7 @@ import type { Caller } from '../../core/workspaces/caller';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { describeTransition } from './describe-event';
 import { wordsOf } from '../../core/sentences/words';
+import { notificationsIn } from './notifications';
 
 type Opening = LedgerEvent<'IncidentOpened' | 'IncidentRaised'>;
 
@@ -112,16 +113,7 @@ export function incidentFacts(incidentRecord: IncidentRecord, now: string, calle
     dueAt: status.dueAt,
     notifiedAt: status.notifiedAt,
     notificationStatus: notificationStatus(status, calendar.dateOf(now)),
-    notifications: incidentRecord.all('IncidentNotified').map((event) => ({
-      position: event.position,
-      name: event.content.name,
-      recipient: event.data.recipient,
-      notifiedAt: event.data.notifiedAt ?? calendar.dateOf(event.time),
-      complete: event.data.complete,
-      reference: event.content.reference,
-      recordedBy: event.actor,
-      recordedAt: event.time,
-    })),
+    notifications: notificationsIn(incidentRecord.events, calendar, caller),
     notes: incidentRecord.all('IncidentNoted').map((event) => ({
       position: event.position,
       time: event.time,

@@ -1,21 +1,13 @@
 import { Refusal, requireEvent, type InputType, type Payload } from '@docket/events';
 import { command, query } from '../../core/bus/declare';
-import { eventView } from '../../core/reading/event-view';
 import { withoutNulls } from '../../core/reading/inputs';
 import { loadPage, pageSize, positionRange, toPosition, type Page } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 import { sizeAfter } from '../../core/writing/first-result';
 import { record, type ExpectedVersion } from '../../core/writing/record-input';
-import { incidentPositions } from './incident-positions';
-import {
-  incidentFacts,
-  IncidentRecord,
-  noSuchIncident,
-  notificationStatus,
-  type IncidentView,
-} from './incident-view';
-import { readScope } from './read-scope';
-import { readTimeline, type TimelineArgs } from './timeline';
+import { noSuchIncident, notificationStatus, type IncidentView } from './incident-view';
+import { loadIncidents } from './load-incidents';
+import { historyOf, readScope } from './read-scope';
 
 /** Checked here and not in the events' schemas, since an erasure can make a text longer. */
 const MAX_CHARACTERS: Record<string, number> = { title: 200, name: 200, reference: 200 };
@@ -27,7 +19,7 @@ export const IncidentQuery = query('incident', {
   roles: ['OPERATOR', 'AUDITOR'],
   async run(caller, { id }): Promise<IncidentView | null> {
     const position = toPosition(id);
-    return position === undefined ? null : ((await load(caller, [position]))[0] ?? null);
+    return position === undefined ? null : ((await loadIncidents(caller, [position]))[0] ?? null);
   },
 });
 
@@ -51,7 +43,7 @@ export const IncidentsQuery = query('incidents', {
       caller,
       newestFirst ? ids.reverse() : ids,
       pageSize(args, caller.workspace.limits),
-      (part) => load(caller, part),
+      (part) => loadIncidents(caller, part),
     );
   },
 });
@@ -103,13 +95,13 @@ export const ReleaseLegalHoldCommand = command('releaseLegalHold', {
 
 export const AssessIncidentCommand = command('assessIncident', {
   records: 'IncidentAssessed',
-  run(caller, args): Answer {
+  async run(caller, args): Answer {
     const { incident, reason, expectedVersion, ...assessment } = withoutNulls(args);
     return act(
       caller,
       {
         type: 'IncidentAssessed',
-        data: { ...on(incident), ...assessment },
+        data: { ...(await dated(caller, incident)), ...assessment },
         content: { reason },
       },
       expectedVersion,
@@ -119,17 +111,40 @@ export const AssessIncidentCommand = command('assessIncident', {
 
 export const RecordNotificationCommand = command('recordNotification', {
   records: 'IncidentNotified',
-  run(caller, { incident, input, expectedVersion }): Answer {
+  async run(caller, { incident, input, expectedVersion }): Answer {
     const { name, reference, ...facts } = withoutNulls(input);
     return act(
       caller,
       {
         type: 'IncidentNotified',
-        data: { ...on(incident), ...facts },
+        data: { ...(await dated(caller, incident)), ...facts },
         content: { name, reference },
       },
       expectedVersion,
     );
+  },
+});
+
+export const CorrectNotificationCommand = command('correctNotification', {
+  records: 'NotificationCorrected',
+  async run(caller, { incident, notification, input, reason, expectedVersion }): Answer {
+    const changes = withoutNulls(input);
+    if (Object.keys(changes).length === 0)
+      throw new Refusal('BAD_INPUT', 'A correction must change something. Say what was wrong.');
+    const { name, reference, ...facts } = changes;
+    return act(caller, {
+      type: 'NotificationCorrected',
+      data: { ...(await dated(caller, incident)), notification, ...facts },
+      content: { name, reference, reason },
+    }, expectedVersion);
+  },
+});
+
+export const WithdrawNotificationCommand = command('withdrawNotification', {
+  records: 'NotificationWithdrawn',
+  run(caller, { incident, notification, reason, expectedVersion }): Answer {
+    const data = { ...on(incident), notification };
+    return act(caller, { type: 'NotificationWithdrawn', data, content: { reason } }, expectedVersion);
   },
 });
 
@@ -163,7 +178,7 @@ async function act(caller: Caller, payload: Payload<InputType>, expected?: Expec
   }
   const input = requireEvent(await record(caller, payload, expected), payload.type);
   const id = 'incident' in input.data ? (input.data.incident as number) : input.position;
-  const [view] = await load(caller, [id], {
+  const [view] = await loadIncidents(caller, [id], {
     size: await sizeAfter(caller.workspace, input),
     now: input.time,
   });
@@ -171,27 +186,17 @@ async function act(caller: Caller, payload: Payload<InputType>, expected?: Expec
   return view;
 }
 
-async function load(
-  asker: Caller,
-  ids: number[],
-  moment?: { size: number; now: string },
-): Promise<(IncidentView & { position: number; bytes: number })[]> {
-  const { workspace } = asker;
-  const { size, now } = moment ?? (await workspace.ledger.read(({ size }, now) => ({ size, now })));
-  const caller = { ...asker, size };
-  return (await IncidentRecord.loadAll(workspace, ids, size)).map((incidentRecord) => ({
-    ...incidentFacts(incidentRecord, now, caller),
-    position: incidentRecord.id,
-    bytes: JSON.stringify(incidentRecord.events).length,
-    events: () => incidentRecord.events.map((event) => eventView(event, caller)),
-    positions: () => incidentPositions(caller, String(incidentRecord.id)),
-    timeline: (args: TimelineArgs) =>
-      readTimeline(caller, incidentRecord, pageSize(args, caller.workspace.limits), args),
-  }));
-}
-
 function on(id: string): { incident: number } {
   const incident = toPosition(id);
   if (incident === undefined) throw noSuchIncident(JSON.stringify(id));
   return { incident };
+}
+
+/** For an input that gives a date. */
+async function dated(
+  caller: Caller,
+  id: string,
+): Promise<{ incident: number; history?: { beganAt: string } }> {
+  const { incident } = on(id);
+  return { incident, history: await historyOf(caller, incident) };
 }

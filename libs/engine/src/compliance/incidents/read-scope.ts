@@ -1,6 +1,6 @@
 import type { IncidentScopeInput } from '@docket/contract';
 import { Refusal, type IncidentScope } from '@docket/events';
-import { bearsOn } from '@docket/kernel';
+import { bearsOn, hasPeriod } from '@docket/kernel';
 import { withoutNulls } from '../../core/reading/inputs';
 import { proposedTools, suggestion } from '../../core/reading/known-names';
 import { toPosition } from '../../core/reading/paging';
@@ -30,6 +30,22 @@ export async function readScope(caller: Caller, input: IncidentScopeInput): Prom
     since,
     until,
   };
+}
+
+/** The date on which an incident's scope begins, by which the kernel knows an impossible date. */
+export async function historyOf(
+  { workspace: { ledger } }: Caller,
+  incident: number,
+): Promise<{ beganAt: string } | undefined> {
+  const status = await ledger.read((state) => state.incidents.get(incident));
+  if (!status) return undefined;
+  const { scope, evidence, openedAt } = status;
+  const fromStart = hasPeriod(scope) && scope.since === undefined;
+  const first = [...scope.proposals, ...evidence].reduce((a, b) => Math.min(a, b), fromStart ? 0 : incident);
+  const { time } = await ledger.history.leafAt(first);
+  const date = ledger.calendar.dateOf(scope.since !== undefined && scope.since < time ? scope.since : time);
+  // People give a time to the minute.
+  return { beganAt: `${(date < openedAt ? date : openedAt).slice(0, 16)}:00.000Z` };
 }
 
 /** People write a tool as a grant does, with `tool:` before it. One that is like no other may yet be called. */

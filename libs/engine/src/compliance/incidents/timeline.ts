@@ -31,6 +31,7 @@ export type Timeline = Omit<TimelineStepConnection, 'nodes'> & { nodes: Step[] }
 export interface TimelineArgs extends PageArgs {
   tree?: string | null;
   path?: string | null;
+  skip?: number | null;
 }
 
 export async function readTimeline(
@@ -49,7 +50,7 @@ export async function readTimeline(
   return workspace.pastReads.run(caller.principal.id, async () => {
     const pace = caller.workspace.pacer.begin();
     const all = await stepPositions(workspace, incidentRecord, size, pace);
-    const rest = all.filter((position) => position >= from);
+    const rest = all.filter((position) => position >= from).slice(args.skip ?? 0);
     const nodes = await workspace.ledger.history.consistently(() =>
       new TimelineWalk(caller, caller.workspace.snapshotEveryEvents, tree, path, pace).through(
         rest.slice(0, count),
@@ -59,7 +60,7 @@ export async function readTimeline(
       hasNextPage: rest.length > nodes.length,
       endCursor: nodes.at(-1)?.position.toString(),
     };
-    return { nodes, totalCount: all.length, pageInfo };
+    return { nodes, totalCount: all.length, offset: all.length - rest.length, pageInfo };
   });
 }
 

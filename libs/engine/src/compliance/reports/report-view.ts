@@ -9,15 +9,15 @@ import { Composer } from './composer';
 import type { MadeReport } from './made-reports';
 import { mapClauses } from './mapping';
 import { calls, decisions, denials } from './sections/decisions';
-import { incidents, oneIncident } from './sections/incidents';
+import { incidents, listedIncidents, oneIncident } from './sections/incidents';
 import { integrity } from './sections/integrity';
 import { maturity, monitors } from './sections/monitors';
+import { correctedSince, notifications } from './sections/notifications';
 import { overrides, permissions, stops } from './sections/oversight';
 import { restarts } from './sections/restarts';
 
 const STEPS_LISTED = 200;
 const SECTIONS = [
-  incidents,
   decisions,
   denials,
   overrides,
@@ -85,17 +85,20 @@ async function titleOf({ workspace }: Caller, { data }: MadeReport): Promise<str
 async function compose(caller: Caller, report: MadeReport): Promise<Body> {
   const { incident, size, asOf } = report.data;
   const the = new Composer(caller, report);
-  const sections = [];
-  for (const section of SECTIONS) sections.push(await section(the));
+  const listed = await listedIncidents(the);
+  // Also for a report on one incident, whose clauses rest on the figures that this counts.
+  let opening = incidents(the, listed);
   if (incident !== undefined) {
     const incidentRecord = await IncidentRecord.load(caller.workspace, incident, size);
     const steps = await readTimeline({ ...caller, size }, incidentRecord, STEPS_LISTED, {});
-    sections[0] = oneIncident(
+    opening = oneIncident(
       incidentFacts(incidentRecord, asOf, caller),
       steps,
       caller.workspace.ledger.redactor(),
     );
   }
+  const sections = [...(await correctedSince(the, listed)), opening, ...notifications(listed)];
+  for (const section of SECTIONS) sections.push(await section(the));
   return {
     highlights: HIGHLIGHTS.flatMap((key) => the.shown.get(key) ?? []),
     sections,

@@ -49,6 +49,8 @@ export const DENIALS: Record<DenialCode, string> = {
   ERROR: 'a rule could not be worked out',
 };
 
+export const RECIPIENTS = { AUTHORITY: 'an authority', PROVIDER: 'the provider', OTHER: 'someone else' };
+
 export const SERIOUSNESS: Record<Seriousness, string> = {
   NOT_SERIOUS: 'not serious',
   SERIOUS: 'serious',

@@ -5,6 +5,7 @@ import {
   demandInWords,
   DENIALS,
   grantInWords,
+  RECIPIENTS,
   SERIOUSNESS,
   subjectInWords,
   type Namer,
@@ -208,6 +209,18 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
       `${actor} recorded ${complete ? 'a' : 'an incomplete'} notification of incident ${incident}`,
       `to ${quoted(said('name')) || 'someone'} (${inWords(recipient)})${notifiedAt === undefined ? '' : `, sent ${minuteOf(notifiedAt)}`}`,
     ].join(' '),
+  NotificationCorrected({ incident, notification, recipient, notifiedAt, complete }, { actor, said }) {
+    const parts = [
+      said('name') !== undefined && `it went to ${quoted(said('name'))}`,
+      recipient && `its recipient is ${RECIPIENTS[recipient]}`,
+      notifiedAt && `it was sent ${minuteOf(notifiedAt)}`,
+      complete !== undefined && `it was ${complete ? 'complete' : 'incomplete'}`,
+      said('reference') !== undefined && `its reference is ${said('reference') ? quoted(said('reference')) : 'none'}`,
+    ].filter((part) => typeof part === 'string');
+    return `${actor} corrected notification ${notification} of incident ${incident}${parts.length > 0 ? `: ${parts.join(', and ')}` : ''}`;
+  },
+  NotificationWithdrawn: ({ incident, notification }, { actor }) =>
+    `${actor} withdrew notification ${notification} of incident ${incident}`,
   IncidentClosed: ({ incident }, { actor }) => `${actor} closed incident ${incident}`,
   IncidentReopened: ({ incident }, { actor }) => `${actor} reopened incident ${incident}`,
   ReportIssued: ({ incident }, { actor, position }) =>

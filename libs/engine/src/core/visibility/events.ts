@@ -133,6 +133,8 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   IncidentAssessed: ENVELOPE_ONLY,
   NotificationDeadlineSet: ENVELOPE_ONLY,
   IncidentNotified: ENVELOPE_ONLY,
+  NotificationCorrected: ENVELOPE_ONLY,
+  NotificationWithdrawn: ENVELOPE_ONLY,
   IncidentClosed: ENVELOPE_ONLY,
   IncidentReopened: ENVELOPE_ONLY,
   ReportIssued: ENVELOPE_ONLY,

@@ -55,6 +55,8 @@ const RESTS_ON: { [Type in InputType]?: (data: DataOf<Type>, state: WorkspaceSta
   IncidentScoped: (data) => incident(data.incident, 'scope', 'status'),
   IncidentAssessed: (data) => incident(data.incident, 'assessment', 'scope', 'status'),
   IncidentNotified: (data) => incident(data.incident, 'notifications', 'assessment'),
+  NotificationCorrected: (data) => incident(data.incident, 'notifications', 'assessment'),
+  NotificationWithdrawn: (data) => incident(data.incident, 'notifications'),
   LegalHoldPlaced: (data, { incidents }) => ({
     ...incident(data.incident, 'hold'),
     isSafeguard: !incidents.get(data.incident)?.isHeld,

@@ -34,12 +34,12 @@ export function decisions(the: Composer): ReportSection {
   return {
     key: 'decisions',
     title: 'Decisions',
-    text: 'Each proposal is approved or denied before the agent may act. In shadow mode a call is decided for the record only. Drills are made-up cases that test the monitors, and are counted apart.',
+    text: 'Each proposal is approved or denied before the agent may act. "Approved" and "Denied" count only real decisions that were enforced. Calls in shadow mode, which are decided for the record only, are counted apart. So are drills, which are made-up cases that test the monitors. A list of decisions that takes in those two shows more. A decision counts in the period in which it was made, whenever it was asked for.',
     figures: the.figures({
-      'decisions/all': 'Decisions recorded',
-      'decisions/approved': 'Approved',
-      'decisions/denied': 'Denied',
-      'decisions/shadow': 'For the record only',
+      'decisions/all': 'Decisions recorded, without drills',
+      'decisions/approved': 'Approved, without drills or shadow calls',
+      'decisions/denied': 'Denied, without drills or shadow calls',
+      'decisions/shadow': 'Shadow calls, for the record only',
       'decisions/waiting': 'Still waiting',
       'decisions/drills': 'Drills',
     }),
@@ -77,7 +77,7 @@ export function denials(the: Composer): ReportSection {
     text:
       rows.length === 0
         ? 'Nothing was denied.'
-        : 'A denial has the code of the first check that the proposal failed.',
+        : 'A denial has the code of the first check that the proposal failed. Drills are left out.',
     figures: [],
     charts: chart('Denials by code', 'BARS', series, rows),
     tables: table(

@@ -15,8 +15,16 @@ const DEADLINES: Record<NotificationStatus, [cell: string, label: string]> = {
   LATE: ['Late', 'Authorities told late'],
 };
 
-export async function incidents(the: Composer): Promise<ReportSection> {
-  const { size, asOf } = the.report.data;
+/** Those that a report lists, as they stand at its checkpoint. */
+export async function listedIncidents({ caller, report }: Composer): Promise<IncidentFacts[]> {
+  const { incident, figures, size, asOf } = report.data;
+  const listed = [];
+  for (const id of incident === undefined ? (figures['incidents/all']?.first ?? []) : [incident])
+    listed.push(incidentFacts(await IncidentRecord.load(caller.workspace, id, size), asOf, caller));
+  return listed;
+}
+
+export function incidents(the: Composer, listed: IncidentFacts[]): ReportSection {
   const all = the.figure('incidents/all', 'Incidents');
   const figures = [
     all,
@@ -28,11 +36,13 @@ export async function incidents(the: Composer): Promise<ReportSection> {
   ];
   for (const [status, [, label]] of Object.entries(DEADLINES))
     the.figure(`incidents/notification/${status}`, label);
-  const rows = [];
-  for (const id of all.firstEvents) {
-    const facts = incidentFacts(await IncidentRecord.load(the.caller.workspace, id, size), asOf, the.caller);
-    rows.push([facts.id, secondOf(facts.openedAt), facts.title, statusOf(facts), deadlineOf(facts)]);
-  }
+  const rows = listed.map((facts) => [
+    facts.id,
+    secondOf(facts.openedAt),
+    facts.title,
+    statusOf(facts),
+    deadlineOf(facts),
+  ]);
   return {
     key: 'incidents',
     title: 'Incidents',
@@ -89,7 +99,7 @@ export function oneIncident(
     ]);
   const more =
     totalCount > nodes.length
-      ? ` These are the first ${nodes.length} of ${totalCount} steps; docket incident timeline gives all.`
+      ? ` These are the first ${nodes.length} of ${totalCount} steps; "docket incident timeline ${facts.id}" gives all.`
       : '';
   return {
     key: 'incident',
@@ -133,8 +143,9 @@ function statusOf({ status, legalHold }: IncidentFacts): string {
   return `${status === 'OPEN' ? 'Open' : 'Closed'}${legalHold ? ', under a legal hold' : ''}`;
 }
 
-function deadlineOf({ notificationStatus, dueAt, notifiedAt }: IncidentFacts): string {
-  const [words] = DEADLINES[notificationStatus];
+export function deadlineOf({ notificationStatus, dueAt, notifiedAt, notifications }: IncidentFacts): string {
+  const isCorrected = notifications.some(({ corrections }) => corrections.length > 0);
+  const words = `${DEADLINES[notificationStatus][0]}${isCorrected ? ', after a correction' : ''}`;
   if (notifiedAt) return `${words}: an authority was told on ${minuteOf(notifiedAt)}`;
   return dueAt ? `${words}: by ${minuteOf(dueAt)}` : words;
 }

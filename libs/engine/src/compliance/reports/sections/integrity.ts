@@ -50,7 +50,7 @@ export async function integrity(the: Composer): Promise<ReportSection> {
         'The checkpoint',
         ['Part', 'Value'],
         [
-          ['Covers', `Positions 0 to ${size - 1}`],
+          ['Covers', `Events 0 to ${size - 1}`],
           ['Root hash', peekCheckpoint(checkpoint).root.toString('base64')],
           ['Root matches', differs.value === 0 ? 'Yes' : 'NO'],
           ['Verifier key', verifierKey],
