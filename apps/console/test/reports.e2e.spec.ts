@@ -1,5 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { runDocket } from '@test/process';
+import { execFile } from 'node:child_process';
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { ADMIN_KEY, DOCKET } from '@test/process';
+import { scratchFolder } from '@test/stores';
 import type { Page } from 'playwright-core';
 import { confirm, describeConsole, expectAccessible, press, seeText, settled } from './support/console';
 
@@ -10,7 +14,86 @@ async function downloaded(page: Page, click: () => Promise<void>) {
   return { name: download.suggestedFilename(), path: await download.path() };
 }
 
+/** Runs text as a shell does when it is pasted, with the built command installed. */
+async function paste(text: string, cwd = scratchFolder()) {
+  const installed = `docket() { "${process.execPath}" "${DOCKET}" "$@"; }`;
+  return (
+    await promisify(execFile)('sh', ['-ec', `${installed}\n${text}`], {
+      cwd,
+      env: { PATH: process.env.PATH },
+    })
+  ).stdout;
+}
+
+/** Runs the command that the page shows beside the file, and gives the file's text. */
+async function verifiedAsShown(page: Page, { name, path }: { name: string; path: string }) {
+  const folder = scratchFolder();
+  copyFileSync(path, join(folder, name));
+  const command = await page.locator('pre', { hasText: 'docket verify' }).innerText();
+  expect(await paste(command, folder)).toMatch(/^Verified/);
+  await page.keyboard.press('Escape');
+  return readFileSync(path, 'utf8');
+}
+
+async function downloadEvidence(page: Page) {
+  return verifiedAsShown(page, await downloaded(page, () => press(page, 'Download evidence')));
+}
+
 describeConsole('reports in the console', (app) => {
+  test('a decision leads to its step far into an incident, and the evidence of both verifies as shown', async () => {
+    const admin = await app.as(ADMIN_KEY).newWorkspace();
+    const payer = await admin.agentWith('payer', ['CALL', 'tool:pay']);
+    await admin.setPolicy({ tiers: [{ name: 'wires', match: ['tool:wire'], review: 'always' }] });
+    await payer.ask('mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { repeated } }', {
+      inputs: Array(260).fill({ tool: 'pay' }),
+    });
+    const { id, decidedPosition } = await payer.propose({ tool: 'pay', reference: 'LAST' });
+    await admin.ask(
+      'mutation { openIncident(input: { title: "Many payments", scope: { tools: ["pay"] } }) { id } }',
+    );
+
+    const page = await app.open(`/decisions/${id}`, { key: admin.key });
+    expect(await downloadEvidence(page)).toMatch(/GrantIssued[^]*PolicySet[^]*ProposalDecided/);
+    await page.getByRole('link', { name: 'Many payments' }).click();
+    await seeText(page, 'Step 522 of 524', `Link to this step (event ${id})`);
+    await press(page, 'Next step');
+    await page.waitForURL(`**?step=${decidedPosition}`);
+    await page.reload();
+    await seeText(page, 'Step 523 of 524');
+    await page.getByRole('slider').press('Home');
+    await seeText(page, 'Step 1 of 524');
+    expect(await downloadEvidence(page)).toContain('LAST');
+  });
+
+  test('the commands that connect a first agent work as they are shown', async () => {
+    const admin = await app.as(ADMIN_KEY).newWorkspace();
+    const agent = await admin.agentWith('first', ['CALL', 'tool:hello']);
+    const page = await app.open('/', { key: admin.key });
+    const shown = (start: string) => page.locator('pre', { hasText: start }).innerText();
+    const settings = (await shown('export ')).replace('THE_AGENTS_KEY', agent.key!);
+    expect(settings).toContain(`DOCKET_URL=${app.server.url} `);
+    expect(await paste(`${settings}\n${await shown('curl ')}`)).toContain('"claimed":true');
+  });
+
+  test('a notification preselects nothing, and an impossible day is refused beside its field', async () => {
+    const { id } = await app.admin.ask(
+      'mutation { openIncident(input: { title: "t", scope: { agents: ["payer"] } }) { id } }',
+    );
+    const page = await app.open(`/incidents/${id}?view=record`);
+    await press(page, 'Record a notification');
+    const dialog = page.getByRole('dialog');
+    await dialog.getByLabel('Who was told').fill('The vendor');
+    await dialog.getByLabel('When they were told').fill('2026-02-30');
+    await page.keyboard.press('Control+Enter');
+    await seeText(dialog, 'There is no such day.');
+    expect(await dialog.getByText('Choose one.').count()).toBe(2);
+    await dialog.getByLabel('Who they are').selectOption('PROVIDER');
+    await dialog.getByLabel('A complete report').check();
+    await dialog.getByLabel('When they were told').fill('2016-02-28');
+    await press(dialog, 'Record');
+    await seeText(dialog.locator('.mantine-InputWrapper-error'), 'before the incident began');
+  });
+
   test("an auditor makes an incident's report, traces a figure, and downloads it with evidence that verifies", async () => {
     const title = '<b>Forged</b> invoice';
     const auditor = await app.admin.register('auditor', ['AUDITOR']);
@@ -27,7 +110,11 @@ describeConsole('reports in the console', (app) => {
       .getByRole('button', { name: /Denied/ })
       .first()
       .click();
-    await page.getByRole('dialog').getByRole('link', { name: 'Proposal decided' }).first().waitFor();
+    await page
+      .getByRole('dialog')
+      .getByRole('link', { name: /denied payer's/ })
+      .first()
+      .waitFor();
     await page.keyboard.press('Escape');
     await page.getByRole('button', { name: 'Count again' }).click();
     await page.getByText('every figure is the same').waitFor();
@@ -40,10 +127,7 @@ describeConsole('reports in the console', (app) => {
     const pdf = await fromMenu('PDF');
     expect(pdf.name).toMatch(/^demo-report-\d+\.pdf$/);
     expect(readFileSync(pdf.path, 'latin1')).toMatch(/^%PDF-[^]*%%EOF\s*$/);
-    const { path } = await fromMenu('Evidence of the report');
-    const { verifierKey } = await auditor.ask('{ checkpoint { verifierKey } }');
-    expect(await runDocket(['verify', path, '--excerpt', '--key', verifierKey])).toMatchObject({ status: 0 });
-    expect(readFileSync(path, 'utf8')).toContain('ReportIssued');
+    expect(await verifiedAsShown(page, await fromMenu('Evidence of the report'))).toContain('ReportIssued');
 
     await page.locator('main').getByRole('link', { name: 'Reports' }).click();
     await page.getByRole('link', { name: title }).waitFor();
@@ -88,7 +172,7 @@ describeConsole('reports in the console', (app) => {
       await page.getByRole('button', { name: 'Dry run' }).click();
     };
     await dryRun('abc');
-    await page.getByRole('alert').getByText(/4/).waitFor();
+    await seeText(page, /at least 4|4 characters/);
     await dryRun('Simulated Paper');
     await erase.waitFor();
     await dryRun(`"${ADDRESS.toUpperCase()}"\nNobody Atall\npayer\n`);
@@ -105,10 +189,7 @@ describeConsole('reports in the console', (app) => {
 
     await page.getByRole('tab', { name: 'Evidence' }).click();
     await expectAccessible(page);
-    const { path } = await downloaded(page, () =>
-      page.getByRole('button', { name: 'Download evidence' }).click(),
-    );
-    const evidence = readFileSync(path, 'utf8');
+    const evidence = await downloadEvidence(page);
     expect([evidence.includes(ADDRESS), evidence.includes('Simulated Paper')]).toEqual([false, true]);
   });
 });

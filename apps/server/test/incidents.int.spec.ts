@@ -293,9 +293,9 @@ describeEachStore('incidents', (kind) => {
       expect(incidents.nodes).toEqual(holding.map((each: any) => ({ id: each.id })));
       expect(holding).not.toEqual([]);
     }
-    await expect(
-      payer.ask(`{ proposal(id: "${made[0].id}") { incidents { nodes { id } } } }`),
-    ).rejects.toMatchObject({ code: 'FORBIDDEN' });
+    expect(await payer.ask(`{ proposal(id: "${made[0].id}") { incidents { nodes { id } } } }`)).toEqual({
+      incidents: null,
+    });
   });
 
   test('a page of the timeline can start at any step, and says where it stands', async () => {

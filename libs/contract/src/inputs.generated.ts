@@ -65,6 +65,7 @@ export interface MutationInputs {
   claim: { proposal: string; claimId?: string | null };
   closeIncident: { incident: string; resolution: string; expectedVersion?: number | null };
   correctClock: { reason: string };
+  correctNotification: { incident: string; notification: number; input: types.NotificationCorrectionInput; reason: string; expectedVersion?: number | null };
   createTree: { name: string; value: Json };
   createWorkspace: { name: string };
   demote: { agent: string; tier: string; reason: string; expectedVersion?: number | null };
@@ -72,7 +73,7 @@ export interface MutationInputs {
   drill: { agent: string; input: types.ProposalInput; truth: types.Truth; unit?: string | null };
   endAttempt: { attempt: string; success: boolean; calls: number; costUsd?: number | null };
   endGrant: { id: string; reason: string; expectedVersion?: number | null };
-  erase: { texts?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null };
+  erase: { texts?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null; expectedFingerprint?: string | null };
   grant: { input: types.GrantInput };
   halt: { reason: string };
   heartbeat: {  };
@@ -118,6 +119,7 @@ export interface MutationInputs {
   suspend: { principal: string; reason: string };
   updatePrincipal: { principal: string; roles?: types.Role[] | null; groups?: string[] | null; reason: string; expectedRoles?: types.Role[] | null; expectedGroups?: string[] | null; expectedVersion?: number | null };
   withdraw: { proposal: string };
+  withdrawNotification: { incident: string; notification: number; reason: string; expectedVersion?: number | null };
 }
 
 export interface SubscriptionInputs {

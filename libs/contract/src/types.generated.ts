@@ -947,7 +947,7 @@ export interface Proposal {
     review?: Nullable<Review>;
     label?: Nullable<Label>;
     events: Event[];
-    incidents?: IncidentConnection;
+    incidents?: Nullable<IncidentConnection>;
 }
 
 export interface PatchDifference {

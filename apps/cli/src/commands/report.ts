@@ -15,6 +15,7 @@ import { connect } from '../connect';
 import { EXIT, UsageError } from '../failure';
 import { fetchReport } from '../fetch-report';
 import { withFile } from '../files';
+import { oneLine } from '../histories/describe';
 import { allPages, eachPage, PAGE_INFO, type Page } from '../pages';
 import { readPeriod, showTime } from '../times';
 import { count, print, report, warn, type ReportFlags } from '../output';
@@ -87,7 +88,7 @@ export async function list(flags: ReportFlags): Promise<void> {
 export async function figure(id: string, key: string, flags: ReportFlags): Promise<void> {
   const client = connect();
   const query = `query ($id: ID!, $key: String!, $after: String) {
-    page: figureEvents(report: $id, figure: $key, first: 500, after: $after) { nodes { position time type actor data } ${PAGE_INFO} }
+    page: figureEvents(report: $id, figure: $key, first: 500, after: $after) { nodes { position time type actor data sentence } ${PAGE_INFO} }
   }`;
   const load = async (after: string | null): Promise<Page<Event>> =>
     (await client.request<{ page: Page<Event> }>(query, { id, key, after }, { timeoutMs: 0 })).page;
@@ -100,9 +101,8 @@ export async function figure(id: string, key: string, flags: ReportFlags): Promi
   print([`${count(total, 'event')} behind ${key}.`]);
 }
 
-function describeEvent({ position, time, type, actor, data }: Event): string {
-  const facts = JSON.stringify({ ...(data as object), requestKey: undefined });
-  return `${String(position).padStart(7)}  ${showTime(time)}  ${type} by ${actor}  ${facts.length > 200 ? `${facts.slice(0, 199)}…` : facts}`;
+function describeEvent({ position, time, type, sentence }: Event): string {
+  return `${String(position).padStart(7)}  ${showTime(time)}  ${type}: ${oneLine(sentence, 400)}`;
 }
 
 function describeRecount(differences: NonNullable<Counted['differences']>, sameMethod = true): string[] {

@@ -23,7 +23,7 @@ export function DecisionIncidents({ proposal: id }: { proposal: string }): React
     <Card title="Incidents">
       <Loaded query={query} rows={1}>
         {({ proposal }) =>
-          proposal?.incidents.nodes.length ? (
+          proposal?.incidents?.nodes.length ? (
             <>
               <ul className="lines">
                 {proposal.incidents.nodes.map((incident) => (

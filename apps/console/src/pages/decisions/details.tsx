@@ -4,6 +4,7 @@ import { Link, useParams } from 'react-router';
 import { useApi } from '../../api/hooks';
 import { Asked } from '../../domain/asked';
 import { Decided, Labelled } from '../../domain/decided';
+import { DecisionIncidents } from '../../domain/decision-incidents';
 import { fieldOf, textIn } from '../../domain/event-fields';
 import { Decision, Marks, summarize } from '../../domain/proposal';
 import { useDifference } from '../../domain/proposal-case';
@@ -120,6 +121,7 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
               }}
             />
           </Card>
+          <DecisionIncidents proposal={id} />
           {can('readEvents') && <Proof proposal={proposal} />}
         </div>
       </Columns>

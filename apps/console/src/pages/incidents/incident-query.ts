@@ -3,9 +3,9 @@ import { graphql, type ResultOf } from '../../api/graphql';
 export const INCIDENT = graphql(`
   query OneIncident($id: ID!) {
     incident(id: $id) {
-      id title summary status openedAt openedBy legalHold seriousness awareAt dueAt notificationStatus closedAt resolution
+      id version title summary status openedAt openedBy legalHold seriousness awareAt dueAt notificationStatus closedAt resolution
       scope { proposals agents trees tools since until }
-      notifications { position name recipient notifiedAt complete reference recordedBy }
+      notifications { position name recipient notifiedAt complete reference recordedBy recordedAt withdrawn corrections { position time by byName change reason } }
       notes { position time author text }
     }
   }

@@ -2,7 +2,7 @@ import { Button, Tabs } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { useApi } from '../../api/hooks';
-import { DownloadButton } from '../../domain/download-button';
+import { EvidenceButton } from '../../domain/evidence';
 import { Who } from '../../domain/who';
 import { Badge, clip, Empty, Loaded, Page, Status, Time, useUrlState } from '../../ui';
 import { INCIDENT } from './incident-query';
@@ -47,7 +47,7 @@ export function IncidentPage(): ReactNode {
       }
       actions={
         <>
-          <DownloadButton path={`/evidence?incident=${id}`}>Evidence</DownloadButton>
+          <EvidenceButton of={{ incident: id }} />
           <Button component={Link} to={`/reports?incident=${id}`}>
             Make a report
           </Button>
@@ -67,7 +67,7 @@ export function IncidentPage(): ReactNode {
           <Replay key={id} incident={incident} />
         </Tabs.Panel>
         <Tabs.Panel value="record">
-          <IncidentRecord incident={incident} />
+          <IncidentRecord key={id} incident={incident} />
         </Tabs.Panel>
       </Tabs>
     </Page>

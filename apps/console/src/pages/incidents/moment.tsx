@@ -53,7 +53,7 @@ export function Moment({ step, involved }: { step: Step; involved: string[] }): 
   const query = useStateAt(position);
   const cited = ['allowedBy', 'deniedBy'].flatMap((name) => listIn(step.event.data, name).map(String));
   return (
-    <Card title="Standing and grants at this step">
+    <Card title="Who could do what at this step">
       <div className="stack" aria-busy={query.isPlaceholderData || position !== wanted}>
         <Loaded query={query}>
           {(state) => {

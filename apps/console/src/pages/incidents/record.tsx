@@ -1,28 +1,35 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { Who } from '../../domain/who';
-import { Card, clip, Columns, Facts, Prose, Status, Time } from '../../ui';
+import { DialogButton, type Dialog } from '../../forms/dialog';
+import { Card, Columns, Facts, Prose, Time } from '../../ui';
+import { Deadline } from './deadline';
 import type { Incident } from './incident-query';
 import {
-  AssessButton,
-  CloseButton,
-  HoldButton,
-  NoteButton,
-  NotifyButton,
-  RECIPIENTS,
-  ScopeButton,
-  SERIOUSNESS,
-} from './record-actions';
+  closeDialog,
+  holdDialog,
+  noteDialog,
+  releaseDialog,
+  reopenDialog,
+  scopeDialog,
+} from './record-dialogs';
 
 export function IncidentRecord({ incident }: { incident: Incident }): ReactNode {
-  const { summary, resolution, closedAt, notes, notifications, seriousness, awareAt, dueAt, scope } =
-    incident;
+  const { summary, resolution, closedAt, notes, scope, legalHold } = incident;
+  const button = (label: string, describe: (incident: Incident) => Dialog): ReactNode => (
+    <DialogButton size="xs" dialog={() => describe(incident)}>
+      {label}
+    </DialogButton>
+  );
   const isOpen = incident.status === 'OPEN';
   const listed = (names: string[]): ReactNode => names.length > 0 && <Prose text={names.join(', ')} />;
   return (
     <Columns layout="wide-narrow">
       <div className="stack">
-        <Card title="What happened" actions={<CloseButton incident={incident} />}>
+        <Card
+          title="What happened"
+          actions={isOpen ? button('Close incident', closeDialog) : button('Reopen', reopenDialog)}
+        >
           {summary ? (
             <p>
               <Prose text={summary} />
@@ -39,7 +46,7 @@ export function IncidentRecord({ incident }: { incident: Incident }): ReactNode 
             />
           )}
         </Card>
-        <Card title="Notes" actions={<NoteButton incident={incident} />}>
+        <Card title="Notes" actions={button('Add a note', noteDialog)}>
           {notes.length === 0 && <p className="muted">None yet.</p>}
           {notes.map(({ position, time, author, text }) => (
             <figure key={position} className="quote">
@@ -50,10 +57,14 @@ export function IncidentRecord({ incident }: { incident: Incident }): ReactNode 
             </figure>
           ))}
         </Card>
-        <Card title="Scope" actions={isOpen && <ScopeButton incident={incident} />}>
+        <Card
+          title="Scope"
+          description="What its timeline takes in."
+          actions={isOpen && button('Change scope', scopeDialog)}
+        >
           <Facts
             items={{
-              Proposals: scope.proposals.length > 0 && (
+              Decisions: scope.proposals.length > 0 && (
                 <span className="row">
                   {scope.proposals.map((id) => (
                     <Link key={id} to={`/decisions/${id}`}>
@@ -66,42 +77,19 @@ export function IncidentRecord({ incident }: { incident: Incident }): ReactNode 
               Trees: listed(scope.trees),
               Tools: listed(scope.tools),
               From: scope.since && <Time value={scope.since} />,
-              Before: scope.until && <Time value={scope.until} />,
+              Until: scope.until && <Time value={scope.until} />,
             }}
           />
         </Card>
       </div>
       <div className="stack">
+        <Deadline incident={incident} />
         <Card
-          title="Notifying the authority"
-          description="Docket keeps the deadline and the record. It sends nothing."
+          title="Legal hold"
+          actions={legalHold ? button('Release hold', releaseDialog) : button('Place hold', holdDialog)}
         >
-          <Facts
-            items={{
-              Status: <Status value={incident.notificationStatus} />,
-              Seriousness: seriousness && SERIOUSNESS[seriousness],
-              'Aware since': awareAt && <Time value={awareAt} />,
-              Deadline: dueAt && <Time value={dueAt} />,
-            }}
-          />
-          {notifications.map(({ position, name, recipient, notifiedAt, complete, reference }) => (
-            <div key={position} className="quote prose">
-              {clip(name || RECIPIENTS[recipient])}
-              {!complete && ' (a first report)'}
-              {reference && `, ${clip(reference)}`}
-              <div className="muted small">
-                {RECIPIENTS[recipient]}, told on <Time value={notifiedAt} />
-              </div>
-            </div>
-          ))}
-          <div className="row">
-            {isOpen && <AssessButton incident={incident} />}
-            <NotifyButton incident={incident} />
-          </div>
-        </Card>
-        <Card title="Legal hold" actions={<HoldButton incident={incident} />}>
           <p className="muted">
-            {incident.legalHold
+            {legalHold
               ? 'Nothing in the workspace can be erased or dropped while this hold stands.'
               : 'A hold stops all erasure and retention in the workspace.'}
           </p>

@@ -12,15 +12,17 @@ const TREE_AT = graphql(
 );
 
 const REDECISIONS: Record<Schema<'Redecision'>, ReactNode> = {
-  MATCHED: <Badge tone="good">Replay agrees</Badge>,
-  DIVERGED: <Badge tone="bad">Replay differs</Badge>,
+  MATCHED: <Badge tone="good">Same when decided again</Badge>,
+  DIVERGED: <Badge tone="bad">Differs when decided again</Badge>,
   ERASED: <Badge>Rests on erased content</Badge>,
 };
 
 export function StepCard({
+  incident,
   step,
   flip,
 }: {
+  incident: string;
   step: Step;
   flip?: ReplayFindings['differences']['nodes'][number];
 }): ReactNode {
@@ -41,8 +43,8 @@ export function StepCard({
         <Difference key={position} total={tree.changeCount} changes={tree.changes.map(changeOf)} />
       )}
       <div className="row small">
-        <span className="muted">Event {position}</span>
-        {proposal && <Link to={`/decisions/${proposal}`}>The story of proposal {proposal}</Link>}
+        <Link to={`/incidents/${incident}?step=${position}`}>Link to this step (event {position})</Link>
+        {proposal && <Link to={`/decisions/${proposal}`}>Open decision {proposal}</Link>}
         {tree && (
           <button
             type="button"

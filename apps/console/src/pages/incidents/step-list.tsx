@@ -1,49 +1,57 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, type ReactNode } from 'react';
-import { Badge, clip } from '../../ui';
+import { Badge, clip, count } from '../../ui';
 import { toneOf, type Step } from './steps';
 
 const ROW_PIXELS = 52;
 
 interface StepListProps {
-  steps: Step[];
+  /** Those that are loaded, by index. */
+  steps: ReadonlyMap<number, Step>;
+  total: number;
   index: number;
   /** By position: the decisions that the what-if would change. */
   flipped: ReadonlyMap<number | null, unknown>;
-  onChoose: (step: Step) => void;
+  onChoose: (index: number) => void;
+  /** With the first and the last index in sight. */
+  onScroll: (range: [number, number]) => void;
 }
 
-export function StepList({ steps, index, flipped, onChoose }: StepListProps): ReactNode {
+export function StepList({ steps, total, index, flipped, onChoose, onScroll }: StepListProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
-    count: steps.length,
+    count: total,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_PIXELS,
     overscan: 6,
     useFlushSync: false,
   });
   useEffect(() => rows.scrollToIndex(index, { align: 'center' }), [rows, index]);
+  const { startIndex = index, endIndex = index } = rows.range ?? {};
+  useEffect(() => onScroll([startIndex, endIndex]), [onScroll, startIndex, endIndex]);
   return (
     <div className="card picks step-list" ref={scroller} role="group" aria-label="Steps">
       <div style={{ height: rows.getTotalSize() }}>
         {rows.getVirtualItems().map(({ index: at, start }) => {
-          const step = steps[at];
+          const step = steps.get(at);
           return (
-            step && (
-              <button
-                key={step.position}
-                type="button"
-                aria-current={at === index}
-                data-tone={toneOf(step)}
-                style={{ top: start, height: ROW_PIXELS }}
-                onClick={() => onChoose(step)}
-              >
+            <button
+              key={at}
+              type="button"
+              aria-current={at === index}
+              data-tone={step ? toneOf(step) : 'neutral'}
+              style={{ top: start, height: ROW_PIXELS }}
+              onClick={() => onChoose(at)}
+            >
+              {step ? (
                 <span>
                   {flipped.has(step.position) && <Badge tone="info">Would flip</Badge>}{' '}
                   {clip(step.summary, 160)}
                 </span>
-              </button>
-            )
+              ) : (
+                <span className="muted">Step {count(at + 1)}</span>
+              )}
+            </button>
           );
         })}
       </div>

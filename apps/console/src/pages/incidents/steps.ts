@@ -1,15 +1,22 @@
-import { useInfiniteQuery, type UseInfiniteQueryResult } from '@tanstack/react-query';
+import { keepPreviousData, useQueries, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { graphql, type ResultOf } from '../../api/graphql';
 import { request } from '../../api/request';
 import { fieldOf, textIn } from '../../domain/event-fields';
 import type { Tone } from '../../ui';
 
+const PAGE = 500;
+
+const PLACE = graphql(`
+  query PlaceOfStep($id: ID!, $after: String) {
+    incident(id: $id) { timeline(first: 0, after: $after) { totalCount offset } }
+  }
+`);
+
 const TIMELINE = graphql(`
-  query Timeline($id: ID!, $after: String) {
+  query Timeline($id: ID!, $first: Int!, $skip: Count!) {
     incident(id: $id) {
-      timeline(first: 500, after: $after) {
-        totalCount
-        pageInfo { hasNextPage endCursor }
+      timeline(first: $first, skip: $skip) {
+        pageInfo { hasNextPage }
         nodes {
           position time kind summary redecision
           event { type cause data }
@@ -22,25 +29,56 @@ const TIMELINE = graphql(`
 
 export type Step = NonNullable<ResultOf<typeof TIMELINE>['incident']>['timeline']['nodes'][number];
 
-export interface Timeline {
-  steps: Step[];
+export interface Place {
+  /** Of the last step at or before the position that was asked for. */
+  index: number;
   total: number;
 }
 
-export function useTimeline(id: string): UseInfiniteQueryResult<Timeline> {
-  return useInfiniteQuery({
-    queryKey: ['timeline', id],
+/** Where a position lies among an incident's steps. */
+export function usePlace(id: string, position: number): UseQueryResult<Place> {
+  return useQuery({
+    queryKey: ['timeline', id, 'place', position],
     meta: { live: true },
-    initialPageParam: null as string | null,
-    queryFn: async ({ pageParam, signal }) =>
-      (await request(TIMELINE, { id, after: pageParam }, { signal })).incident?.timeline ?? null,
-    getNextPageParam: (page) => (page?.pageInfo.hasNextPage ? page.pageInfo.endCursor : null),
-    select: timelineOf,
+    placeholderData: keepPreviousData,
+    async queryFn({ signal }) {
+      const { incident } = await request(PLACE, { id, after: String(position) }, { signal });
+      const { offset = 0, totalCount = 0 } = incident?.timeline ?? {};
+      return { index: Math.max(0, offset - 1), total: totalCount };
+    },
   });
 }
 
-function timelineOf({ pages }: { pages: ({ nodes: Step[]; totalCount: number } | null)[] }): Timeline {
-  return { steps: pages.flatMap((page) => page?.nodes ?? []), total: pages.at(-1)?.totalCount ?? 0 };
+/** The steps around each of some indexes, by index. The rest of a long incident is not loaded. */
+export function useSteps(id: string, indexes: number[]): { steps: Map<number, Step>; error?: Error | null } {
+  const starts = [...new Set(indexes.map((index) => index - (index % PAGE)))].sort((a, b) => a - b);
+  return useQueries({
+    queries: starts.map((start) => ({
+      queryKey: ['timeline', id, start],
+      meta: { live: true },
+      queryFn: ({ signal }: { signal: AbortSignal }) => loadPage(id, start, signal),
+    })),
+    combine: joinPages,
+  });
+}
+
+/** The server ends a page of large steps early. */
+async function loadPage(id: string, start: number, signal: AbortSignal): Promise<[number, Step][]> {
+  const steps: Step[] = [];
+  for (let more = true; more && steps.length < PAGE;) {
+    const variables = { id, first: PAGE - steps.length, skip: start + steps.length };
+    const page = (await request(TIMELINE, variables, { signal })).incident?.timeline;
+    steps.push(...(page?.nodes ?? []));
+    more = page?.pageInfo.hasNextPage ?? false;
+  }
+  return steps.map((step, at) => [start + at, step]);
+}
+
+function joinPages(pages: UseQueryResult<[number, Step][]>[]): ReturnType<typeof useSteps> {
+  return {
+    steps: new Map(pages.flatMap(({ data = [] }) => data)),
+    error: pages.find(({ error }) => error)?.error,
+  };
 }
 
 export function toneOf({ event: { data } }: Step): Tone {

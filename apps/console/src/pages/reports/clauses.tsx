@@ -2,19 +2,20 @@ import type { ReactNode } from 'react';
 import { Badge, Card, clip, DataTable } from '../../ui';
 import type { Figure, Report, Trace } from './report';
 
-const FINDINGS = {
-  EVIDENCE: <Badge tone="good">Evidence</Badge>,
+const RESULTS = {
+  EVIDENCE: <Badge tone="good">Records found</Badge>,
   GAP: <Badge tone="warn">Gap</Badge>,
-  NO_EVIDENCE: <Badge>No evidence</Badge>,
+  NO_EVIDENCE: <Badge>Nothing recorded</Badge>,
 };
 
 export function ClauseSummary({ mapping }: { mapping: Report['mapping'] }): ReactNode {
-  const many = (wanted: keyof typeof FINDINGS): number =>
+  const many = (wanted: keyof typeof RESULTS): number =>
     mapping.filter(({ status }) => status === wanted).length;
   return (
     <p>
-      Of {mapping.length} <a href="#clauses">clauses of laws and standards</a>, it finds evidence for{' '}
-      {many('EVIDENCE')}, <strong>a gap in {many('GAP')}</strong>, and no evidence for {many('NO_EVIDENCE')}.
+      Of {mapping.length} <a href="#clauses">clauses of laws and standards</a>, it finds records for{' '}
+      {many('EVIDENCE')}, <strong>a gap in {many('GAP')}</strong>, and nothing recorded for{' '}
+      {many('NO_EVIDENCE')}.
     </p>
   );
 }
@@ -32,7 +33,7 @@ export function Clauses({ mapping, onTrace }: { mapping: Report['mapping']; onTr
   return (
     <Card
       title="Laws and standards"
-      description="Each clause is in our own words. Evidence is a record that bears on it; a gap is something to explain or mend."
+      description="Each clause is in our own words. “Records found” means that something recorded bears on it, and not that it is met. A gap is something to explain or mend."
       flush
     >
       <div className="clauses">
@@ -54,10 +55,10 @@ export function Clauses({ mapping, onTrace }: { mapping: Report['mapping']; onTr
               ),
             },
             {
-              header: 'Finding',
+              header: 'Result',
               cell: ({ status, gaps, evidence }) => (
                 <>
-                  {FINDINGS[status]}
+                  {RESULTS[status]}
                   {gaps.map((figure) => ground(figure, true))}
                   {evidence.map((figure) => ground(figure, false))}
                 </>

@@ -1,6 +1,6 @@
 import { graphql, type Schema } from '../../api/graphql';
-import { mutate } from '../../api/hooks';
 import { awaitJob } from '../../api/jobs';
+import type { OnProgress, Send } from '../../forms/submission';
 
 const START = graphql(`
   mutation StartReport($input: ReportInput!) { startReport(input: $input) { id } }
@@ -15,9 +15,10 @@ interface Counted {
 
 export async function countReport(
   input: Schema<'ReportInput'>,
-  onProgress?: (share: number) => void,
+  send: Send,
+  onProgress?: OnProgress,
 ): Promise<Counted> {
-  const { startReport } = await mutate(START, { input });
+  const { startReport } = await send(START, { input });
   const job = await awaitJob(startReport.id, ({ done, total }) => onProgress?.(total ? done / total : 0));
   return job.result as Counted;
 }

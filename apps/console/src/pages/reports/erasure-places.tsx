@@ -7,7 +7,7 @@ const PAGE = 50;
 const KEPT_AS = {
   DATA: 'It is in an id or another name, a grant or the policy, which are signed.',
   NUMBER: "It is a fraction or a short number, which may be anyone's amount or count.",
-  SYNTAX: "It is part of a path's syntax.",
+  SYNTAX: 'It is part of the way that a place in a tree is written, such as a number in a list.',
   STATE: 'It is in a tree or a patch, which are stored as they were sent.',
 };
 

@@ -1,10 +1,13 @@
-import { Alert, Button, Checkbox, Textarea } from '@mantine/core';
+import { Alert, Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
-import { mutate, useApi, useTask } from '../../api/hooks';
+import { useApi, useTask } from '../../api/hooks';
 import { request } from '../../api/request';
-import { Card, clip, Empty, Failure, plural, Prose, ReasonButton } from '../../ui';
+import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
+import { CheckboxField, LongTextField } from '../../forms/fields';
+import { CheckedForm, showIssues, useFields } from '../../forms/form';
+import { Card, clip, Empty, Failure, plural, Prose } from '../../ui';
 import { ERASE, type Erasure } from './erasure';
 import { ErasurePlaces, ErasureTexts } from './erasure-places';
 
@@ -12,32 +15,66 @@ const HOLDS = graphql(`
   query LegalHolds { incidents(where: { legalHold: true }, first: 10) { nodes { id title } } }
 `);
 
-/** The texts are personal, so they are never put in the address or in storage. */
-export function ErasureTab(): ReactNode {
-  const [typed, setTyped] = useState('');
-  const [secrets, setSecrets] = useState(false);
-  const [done, setDone] = useState<Erasure>();
-  const holds = useApi(HOLDS, {}).data?.incidents.nodes ?? [];
-  const texts = (secrets ? '' : typed)
+/** An erasure reads the whole ledger. */
+const PATIENCE_MS = 30 * 60_000;
+
+interface Asked {
+  texts: string[];
+  secrets: boolean;
+}
+
+function textsIn(typed: string): string[] {
+  return typed
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => /[\p{L}\p{N}]/u.test(line));
-  const dryRun = useTask(
-    async () => (await request(ERASE, { texts, secrets, reason: 'Dry run', dryRun: true })).erase,
-  );
-  const found = dryRun.data;
+}
+
+/** The texts are personal, so they are never put in the address or in storage. */
+export function ErasureTab(): ReactNode {
+  const [done, setDone] = useState<Erasure>();
+  const holds = useApi(HOLDS, {}).data?.incidents.nodes ?? [];
+  const dryRun = useTask(async (asked: Asked) => ({
+    asked,
+    found: (await request(ERASE, { ...asked, reason: 'Dry run', dryRun: true })).erase,
+  }));
+  const form = useFields({
+    initial: { texts: '', secrets: false },
+    // Only what was tried can be erased.
+    onChange() {
+      dryRun.reset();
+      setDone(undefined);
+    },
+  });
+  const { asked, found } = dryRun.data ?? {};
+  const { secrets } = form.values;
   const result = found ?? done;
 
-  /** Only what was tried can be erased. */
-  function startOver(): void {
-    dryRun.reset();
-    setDone(undefined);
+  function tryOut({ texts }: { texts: string }): void {
+    if (dryRun.isPending) return;
+    dryRun.mutate(
+      { texts: secrets ? [] : textsIn(texts), secrets },
+      { onError: (error) => showIssues(form, error) },
+    );
   }
 
-  async function erase(reason: string): Promise<void> {
-    setDone((await mutate(ERASE, { texts, secrets, reason, dryRun: false })).erase);
-    setTyped('');
-    dryRun.reset();
+  function eraseDialog(tried: Asked, { fingerprint, placeCount, events }: Erasure): Dialog {
+    return dialog({
+      // So that starting again cannot lead to places that nobody has read.
+      id: `erase ${fingerprint}`,
+      title: tried.secrets ? 'Erase stored secrets' : `Erase ${plural(tried.texts.length, 'text')}`,
+      description: `This rewrites just what the dry run showed: ${plural(placeCount, 'place')} in ${plural(events, 'event')}. It cannot be undone. Running jobs end, and stored exports are deleted.`,
+      confirm: 'Erase for ever',
+      danger: true,
+      patienceMs: PATIENCE_MS,
+      submit: ({ reason }, send) => send(ERASE, { ...tried, reason, dryRun: false, fingerprint }),
+      refresh: () => dryRun.mutateAsync(tried),
+      onDone({ erase }) {
+        form.setFieldValue('texts', '');
+        dryRun.reset();
+        setDone(erase);
+      },
+    });
   }
 
   return (
@@ -63,57 +100,50 @@ export function ErasureTab(): ReactNode {
       ))}
       <Card
         title="Erase a person"
-        description="Each text is replaced by a random token wherever it stands, past and present. The ledger still verifies afterwards."
+        description="Each text is replaced by a random placeholder wherever it stands, past and present. Evidence files still pass their check afterwards."
       >
-        <Textarea
-          label="Texts to erase"
-          placeholder={'A name\nAn email address'}
-          description="One to a line. Each is found as whole words, however it is encoded, cased or accented. The texts are never recorded."
-          rows={3}
-          autoComplete="off"
-          spellCheck={false}
-          disabled={secrets}
-          value={typed}
-          onChange={({ target }) => {
-            setTyped(target.value);
-            startOver();
-          }}
-        />
-        <Checkbox
-          label="Erase stored secrets instead"
-          description="Keys, tokens and passwords that were recorded before redaction would have caught them."
-          checked={secrets}
-          onChange={({ target }) => {
-            setSecrets(target.checked);
-            startOver();
-          }}
-        />
-        <Failure error={dryRun.error} />
-        <div className="row">
-          <Button
-            variant={found ? 'default' : 'filled'}
-            disabled={!secrets && texts.length === 0}
-            loading={dryRun.isPending}
-            onClick={() => dryRun.mutate()}
-          >
-            Dry run
-          </Button>
-          {found && found.placeCount > 0 ? (
-            <ReasonButton
-              label="Erase"
-              title={secrets ? 'Erase stored secrets' : `Erase ${plural(texts.length, 'text')}`}
-              description={`This rewrites ${plural(found.placeCount, 'place')} in ${plural(found.events, 'event')}, and any that have come since the dry run. It cannot be undone. Running jobs end, and stored exports are deleted.`}
-              confirm="Erase for ever"
-              danger
-              button={{ variant: 'filled', color: 'red', disabled: holds.length > 0 }}
-              onConfirm={erase}
+        <CheckedForm form={form} onSubmit={tryOut}>
+          {!secrets && (
+            <LongTextField
+              form={form}
+              name="texts"
+              label="Texts to erase"
+              placeholder={'A name\nAn email address'}
+              description="One to a line. Each is found as whole words, however it is encoded, cased or accented. The texts are never recorded."
+              autoComplete="off"
+              spellCheck={false}
+              check={(typed) => textsIn(typed).length === 0 && 'Write at least one name, address or number.'}
             />
-          ) : (
-            <span className="muted">A dry run changes nothing, and comes first.</span>
           )}
-        </div>
+          <CheckboxField
+            form={form}
+            name="secrets"
+            label="Erase stored secrets instead"
+            description="Keys, tokens and passwords that were recorded before Docket would have masked them."
+          />
+          {!form.errors.texts && <Failure error={dryRun.error} />}
+          <div className="row">
+            <Button type="submit" variant={found ? 'default' : 'filled'} loading={dryRun.isPending}>
+              Dry run
+            </Button>
+            {asked && found && found.placeCount > 0 ? (
+              <DialogButton
+                variant="filled"
+                color="red"
+                disabled={holds.length > 0}
+                dialog={() => eraseDialog(asked, found)}
+              >
+                Erase
+              </DialogButton>
+            ) : (
+              <span className="muted">
+                A dry run comes first. It shows what would be erased, and changes nothing.
+              </span>
+            )}
+          </div>
+        </CheckedForm>
       </Card>
-      {result && !secrets && <ErasureTexts found={result.texts} typed={found && texts} />}
+      {result && !secrets && <ErasureTexts found={result.texts} typed={asked?.texts} />}
       {found &&
         (found.placeCount === 0 ? (
           <Card>

@@ -1,16 +1,16 @@
 import { Modal } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { graphql } from '../../api/graphql';
+import { graphql, type ResultOf } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
-import { Who } from '../../domain/who';
-import { clip, DataTable, Empty, JsonValue, Loaded, Pager, Time, usePaging, words } from '../../ui';
+import { fieldOf, textIn } from '../../domain/event-fields';
+import { clip, DataTable, Empty, Loaded, Pager, Prose, Time, usePaging } from '../../ui';
 import type { Figure } from './report';
 
 const EVENTS = graphql(`
   query FigureEvents($report: ID!, $figure: String!, $after: String) {
     figureEvents(report: $report, figure: $figure, first: 20, after: $after) {
-      nodes { position time type actor data }
+      nodes { position time type data sentence reason }
       pageInfo { hasNextPage endCursor }
     }
   }
@@ -40,9 +40,7 @@ export function FigureEvents({
       returnFocus={false}
       onClose={close}
     >
-      <p className="muted">
-        The events behind <code>{clip(figure.key)}</code>.
-      </p>
+      <p className="muted">The recorded events that this figure rests on, oldest first.</p>
       <Loaded query={query}>
         {({ figureEvents: { nodes, pageInfo } }) => (
           <>
@@ -52,33 +50,13 @@ export function FigureEvents({
               rowKey={({ position }) => position}
               empty={<Empty title="No event stands behind it" />}
               columns={[
-                { header: 'Event', cell: ({ position }) => position },
                 {
-                  header: 'What',
-                  cell: ({ type, actor, position, data }) => {
-                    const decision =
-                      type === 'ProposalSubmitted' ? position : (data as { proposal?: number }).proposal;
-                    return (
-                      <>
-                        {decision === undefined ? (
-                          words(type)
-                        ) : (
-                          <Link to={`/decisions/${decision}`}>{words(type)}</Link>
-                        )}
-                        <div className="muted small">
-                          by <Who id={actor} />
-                        </div>
-                      </>
-                    );
-                  },
-                },
-                { header: 'When', cell: ({ time }) => <Time value={time} /> },
-                {
-                  header: 'Data',
+                  header: 'Event',
                   secondary: true,
-                  width: '34%',
-                  cell: ({ data }) => <JsonValue value={data} rows={0} />,
+                  cell: ({ position }) => <span className="muted">{position}</span>,
                 },
+                { header: 'What happened', cell: (event) => <Happened event={event} /> },
+                { header: 'When', cell: ({ time }) => <Time value={time} /> },
               ]}
             />
             <Pager paging={paging} pageInfo={pageInfo} />
@@ -87,4 +65,36 @@ export function FigureEvents({
       </Loaded>
     </Modal>
   );
+}
+
+type Event = ResultOf<typeof EVENTS>['figureEvents']['nodes'][number];
+
+function Happened({ event }: { event: Event }): ReactNode {
+  const [page, sentence] = [pageOf(event), clip(event.sentence, 400)];
+  return (
+    <>
+      <div className="prose">{page ? <Link to={page}>{sentence}</Link> : sentence}</div>
+      {event.reason && (
+        <div className="muted small">
+          <Prose text={event.reason} limit={200} />
+        </div>
+      )}
+    </>
+  );
+}
+
+/** The page that says more of an event, if there is one. */
+function pageOf({ type, position, data }: Event): string | undefined {
+  const idOf = (field: string, ...types: string[]): unknown =>
+    types.includes(type) ? position : fieldOf(data, field);
+  const proposal = idOf('proposal', 'ProposalSubmitted');
+  if (typeof proposal === 'number') return `/decisions/${proposal}`;
+  const incident = idOf('incident', 'IncidentOpened', 'IncidentRaised');
+  if (typeof incident === 'number') return `/incidents/${incident}?step=${position}`;
+  const grant = idOf('grant', 'GrantIssued');
+  if (typeof grant === 'number') return `/permissions/grants/${grant}`;
+  if (type === 'PolicySet') return '/permissions/policy';
+  if (type.startsWith('Study')) return '/restarts';
+  const party = textIn(data, 'subject') ?? textIn(data, 'principal') ?? textIn(data, 'agent');
+  return party && !party.startsWith('$') ? `/agents/${encodeURIComponent(party)}` : undefined;
 }

@@ -1,12 +1,12 @@
 import { Button } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Navigate, Outlet, Route, Routes } from 'react-router';
 import { useSession } from '../../session/session';
 import { Page, useUrlState } from '../../ui';
 import { SubPages } from '../../ui/sub-pages';
 import { ErasureTab } from './erasure-tab';
 import { EvidenceTab } from './evidence-tab';
-import { ReportForm } from './report-form';
+import { useReportDialog } from './report-form';
 import { ReportList } from './report-list';
 import { ReportPage } from './report-page';
 import { RetentionTab } from './retention-tab';
@@ -29,25 +29,33 @@ export default function ReportsPage(): ReactNode {
 }
 
 function Frame({ mayErase }: { mayErase: boolean }): ReactNode {
-  const [{ incident, make }, change] = useUrlState('incident', 'make');
+  const [{ incident }, change] = useUrlState('incident');
+  const makeReport = useReportDialog();
+  // An incident's page leads here.
+  useEffect(() => {
+    if (!incident) return;
+    makeReport(incident);
+    change({ incident: null });
+  }, [incident]);
   return (
     <Page
       title="Reports"
-      description="What the ledger shows of a period or an incident, and the evidence that lets others check it."
-      actions={<Button onClick={() => change({ make: 'yes' })}>Make a report</Button>}
+      description="What was recorded over a period or in an incident, and the evidence files that let others check it."
+      actions={
+        <Button aria-haspopup="dialog" onClick={() => makeReport()}>
+          Make a report
+        </Button>
+      }
     >
       <SubPages
         pages={{
           '/reports': 'Issued',
-          '/reports/evidence': 'Evidence',
+          '/reports/evidence': 'Evidence files',
           ...(mayErase && { '/reports/erasure': 'Erasure', '/reports/retention': 'Retention' }),
         }}
       >
         <Outlet />
       </SubPages>
-      {(incident ?? make) && (
-        <ReportForm incident={incident} onClose={() => change({ incident: null, make: null })} />
-      )}
     </Page>
   );
 }

@@ -1,85 +1,76 @@
-import { NativeSelect, Progress, TextInput } from '@mantine/core';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import { ReasonDialog } from '../../ui';
+import { dialog, useDialog } from '../../forms/dialog';
+import { SelectField } from '../../forms/fields';
+import type { Form } from '../../forms/form';
+import { TimeField } from '../../forms/time-field';
 import { countReport } from './counting';
 import { useIncidentChoices } from './incidents';
 
-const DAY_MS = 86_400_000;
 const PERIOD = 'period';
 
-export function ReportForm({ incident, onClose }: { incident?: string; onClose: () => void }): ReactNode {
+type Subject = Record<'incident' | 'since' | 'until', string>;
+
+/** Gives a function that opens the dialog, for an incident if it is given one. */
+export function useReportDialog(): (incident?: string) => void {
   const navigate = useNavigate();
-  const [subject, setSubject] = useState(incident ?? PERIOD);
-  const [[first, last], setDays] = useState(['', '']);
-  const [progress, setProgress] = useState<number>();
-  const incidents = useIncidentChoices();
-  if (incident && !incidents.some(({ value }) => value === incident))
-    incidents.unshift({ value: incident, label: `Incident ${incident}` });
-  // Whoever has left the form is not to be pulled back when its report is ready.
-  const isWaiting = useRef(true);
-  useEffect(() => {
-    isWaiting.current = true;
-    return () => void (isWaiting.current = false);
-  }, []);
-
-  async function make(): Promise<void> {
-    const input =
-      subject === PERIOD ? { since: startOf(first, 0), until: startOf(last, 1) } : { incident: subject };
-    const { report } = await countReport(input, setProgress).finally(() => setProgress(undefined));
-    if (!isWaiting.current) return;
-    isWaiting.current = false;
-    await navigate(`/reports/${report}`, { replace: true });
-  }
-
-  const isBackwards = subject === PERIOD && Boolean(first && last && last < first);
-  return (
-    <ReasonDialog
-      title="Make a report"
-      description="Its figures are pinned to the ledger as it is now, and recorded with your name."
-      confirm="Make report"
-      reason={false}
-      ready={!isBackwards}
-      onConfirm={make}
-      onClose={() => isWaiting.current && onClose()}
-    >
-      <NativeSelect
-        label="Report on"
-        data={[{ value: PERIOD, label: 'A period' }, ...incidents]}
-        value={subject}
-        onChange={({ target }) => setSubject(target.value)}
-      />
-      {subject === PERIOD && (
-        <div className="fields">
-          <TextInput
-            type="date"
-            max="9999-12-30"
-            label="First day (UTC)"
-            description="Empty: from the start."
-            value={first}
-            onChange={({ target }) => setDays([target.value, last ?? ''])}
-          />
-          <TextInput
-            type="date"
-            max="9999-12-30"
-            label="Last day (UTC)"
-            description="Empty: up to now."
-            error={isBackwards && 'It lies before the first.'}
-            value={last}
-            onChange={({ target }) => setDays([first ?? '', target.value])}
-          />
-        </div>
-      )}
-      {progress !== undefined && (
-        <div>
-          <Progress value={progress * 100} aria-label="Reading the ledger" />
-          <p className="muted small">Reading the ledger. If you close this, the report is still issued.</p>
-        </div>
-      )}
-    </ReasonDialog>
+  return useDialog((chosen?: string) =>
+    dialog({
+      id: 'make a report',
+      title: 'Make a report',
+      description:
+        'It counts what has been recorded up to now, and is issued under your name. Its figures never change afterwards.',
+      confirm: 'Make report',
+      reason: false,
+      initial: { incident: chosen ?? PERIOD, since: '', until: '' },
+      fields: (form) => <SubjectFields form={form} chosen={chosen} />,
+      validate: ({ incident, since, until }) => ({
+        until:
+          incident === PERIOD &&
+          since !== '' &&
+          until !== '' &&
+          until <= since &&
+          'It must lie after the start.',
+      }),
+      submit({ incident, since, until }, send, onProgress) {
+        const period = { since: since || undefined, until: until || undefined };
+        return countReport(incident === PERIOD ? period : { incident }, send, onProgress);
+      },
+      onDone: ({ report }) => navigate(`/reports/${report}`),
+    }),
   );
 }
 
-function startOf(day: string | undefined, daysLater: number): string | undefined {
-  return day ? new Date(Date.parse(day) + daysLater * DAY_MS).toISOString() : undefined;
+function SubjectFields<V extends Subject>({ form, chosen }: { form: Form<V>; chosen?: string }): ReactNode {
+  const incidents = useIncidentChoices();
+  if (chosen && !incidents.some(({ value }) => value === chosen))
+    incidents.unshift({ value: chosen, label: `Incident ${chosen}` });
+  const options = [{ value: PERIOD, label: 'A period' }, ...incidents];
+  return (
+    <>
+      <SelectField form={form} name="incident" label="Report on" options={options} />
+      {form.values.incident === PERIOD && (
+        <>
+          <TimeField
+            form={form}
+            name="since"
+            label="First day"
+            description="If empty, from the start."
+            dayMeans="start"
+            utc
+            optional
+          />
+          <TimeField
+            form={form}
+            name="until"
+            label="Last day"
+            description="If empty, up to now."
+            dayMeans="end"
+            utc
+            optional
+          />
+        </>
+      )}
+    </>
+  );
 }

@@ -1,8 +1,10 @@
+import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { Card, clip, count, DataTable, Empty, Loaded, Pager, Time, usePaging } from '../../ui';
+import { useReportDialog } from './report-form';
 
 const REPORTS = graphql(`
   query Reports($after: String) {
@@ -15,6 +17,7 @@ const REPORTS = graphql(`
 
 export function ReportList(): ReactNode {
   const paging = usePaging('reports');
+  const makeReport = useReportDialog();
   return (
     <Card flush>
       <Loaded query={useApi(REPORTS, { after: paging.after })}>
@@ -28,7 +31,11 @@ export function ReportList(): ReactNode {
               empty={
                 <Empty
                   title="No report has been issued"
-                  action={<Link to="/reports?make=yes">Make the first</Link>}
+                  action={
+                    <Button variant="default" aria-haspopup="dialog" onClick={() => makeReport()}>
+                      Make the first
+                    </Button>
+                  }
                 >
                   A report counts decisions, stops, reviews and incidents, and sets them beside the clauses of
                   the EU AI Act, ISO/IEC 42001 and the NIST AI RMF.
@@ -56,7 +63,7 @@ export function ReportList(): ReactNode {
                   cell: ({ issuedBy, issuedByName }) => clip(issuedByName ?? issuedBy, 60),
                 },
                 {
-                  header: 'Events in the ledger',
+                  header: 'Events recorded by then',
                   right: true,
                   secondary: true,
                   cell: ({ checkpoint }) => count(checkpoint.size),

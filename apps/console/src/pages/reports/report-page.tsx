@@ -4,6 +4,8 @@ import { useState, type ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { download } from '../../api/download';
 import { useApi, useTask } from '../../api/hooks';
+import { request } from '../../api/request';
+import { SavedEvidence, saveEvidence, type EvidenceSubject } from '../../domain/evidence';
 import { Card, clip, Empty, Failure, Loaded, Page, plural, Prose, Time } from '../../ui';
 import { Clauses, ClauseSummary } from './clauses';
 import { countReport } from './counting';
@@ -36,14 +38,14 @@ function ReportView({ report }: { report: Report }): ReactNode {
     report;
   const [traced, trace] = useState<Figure>();
   const saving = useTask(download);
-  const recount = useTask(() => countReport({ again: id }));
+  const evidence = useTask(saveEvidence);
+  const recount = useTask(() => countReport({ again: id }, request));
+  const correctedSince = sections.find(({ key }) => key === 'correctedSince');
   const isDamaged = mapping.some(({ gaps }) =>
     gaps.some(({ key }) => /^ledger\/(damaged|rootDiffers|readOnly)$/.test(key)),
   );
-  const item = (label: string, path: string): ReactNode => (
-    <Menu.Item key={label} onClick={() => saving.mutate(path)}>
-      {label}
-    </Menu.Item>
+  const evidenceItem = (label: string, subject: EvidenceSubject): ReactNode => (
+    <Menu.Item onClick={() => evidence.mutate(subject)}>{label}</Menu.Item>
   );
   return (
     <Page
@@ -58,7 +60,7 @@ function ReportView({ report }: { report: Report }): ReactNode {
             </>
           )}
           . {report.draft ? 'A draft, made' : 'Issued'} <Time value={issuedAt} /> by{' '}
-          {clip(issuedByName ?? issuedBy, 60)}, and pinned to {plural(checkpoint.size, 'event')}.
+          {clip(issuedByName ?? issuedBy, 60)}, from the {plural(checkpoint.size, 'event')} recorded by then.
         </>
       }
       actions={
@@ -68,31 +70,39 @@ function ReportView({ report }: { report: Report }): ReactNode {
           </Button>
           <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
             <Menu.Target>
-              <Button loading={saving.isPending} rightSection={<ChevronDown size={14} aria-hidden />}>
+              <Button
+                loading={saving.isPending || evidence.isPending}
+                rightSection={<ChevronDown size={14} aria-hidden />}
+              >
                 Download
               </Button>
             </Menu.Target>
             <Menu.Dropdown>
-              {Object.entries(FORMATS).map(([format, label]) =>
-                item(label, `/exports/reports/${id}.${format}`),
-              )}
+              {Object.entries(FORMATS).map(([format, label]) => (
+                <Menu.Item key={format} onClick={() => saving.mutate(`/exports/reports/${id}.${format}`)}>
+                  {label}
+                </Menu.Item>
+              ))}
               <Menu.Divider />
               {!report.draft &&
                 (incident
-                  ? item(
-                      'Evidence of the report and its incident',
-                      `/evidence?incident=${incident}&positions=${id}`,
-                    )
-                  : item('Evidence that it was issued', `/evidence?positions=${id}`))}
-              {item('Evidence of the whole ledger', '/evidence')}
+                  ? evidenceItem('Evidence of the report and its incident', { incident, positions: id })
+                  : evidenceItem('Evidence that it was issued', { positions: id }))}
+              {evidenceItem('Evidence of the whole ledger', {})}
             </Menu.Dropdown>
           </Menu>
         </>
       }
     >
-      <Failure title="The file could not be downloaded" error={saving.error} />
+      <Failure title="The file could not be downloaded" error={saving.error ?? evidence.error} />
+      <SavedEvidence file={evidence.data} onClose={evidence.reset} />
       <Failure title="It could not be counted again" error={recount.error} />
       {recount.data && <Recount {...recount.data} />}
+      {correctedSince && (
+        <Alert color="yellow" title={correctedSince.title}>
+          {correctedSince.text}
+        </Alert>
+      )}
       {isDamaged && (
         <Alert color="red" title="The ledger fails its check">
           <Prose text={sections.find(({ key }) => key === 'integrity')?.text ?? ''} />

@@ -1,106 +1,129 @@
-import { Alert, Button, TextInput } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { Alert, Button } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { graphql, type ResultOf } from '../../api/graphql';
-import { mutate, useApi, useTask } from '../../api/hooks';
+import { useApi, useTask } from '../../api/hooks';
 import { request } from '../../api/request';
-import { Card, count, DataTable, Empty, Failure, Loaded, plural, ReasonButton, Time, words } from '../../ui';
+import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
+import { NumberField } from '../../forms/fields';
+import { CheckedForm, useFields } from '../../forms/form';
+import { Card, count, DataTable, Empty, Failure, Loaded, plural, Time, words } from '../../ui';
 
-const RETENTION = graphql(`query RetentionInForce { retention { days setAt warning } }`);
+const RETENTION = graphql(
+  `query RetentionInForce { retention { days setAt warning } workspace { version } }`,
+);
 const TRY = graphql(`
   mutation TryRetention($days: Int!) { applyRetention(dryRun: true, days: $days) { events olderThan warning types { type events } } }
 `);
 const SET = graphql(
-  `mutation SetRetention($days: Int, $reason: String!) { setRetention(days: $days, reason: $reason) { days } }`,
+  `mutation SetRetention($days: Int, $reason: String!, $version: Position) { setRetention(days: $days, reason: $reason, expectedVersion: $version) { days } }`,
 );
 
+type InForce = ResultOf<typeof RETENTION>;
+
 export function RetentionTab(): ReactNode {
-  const [typed, setTyped] = useState('');
-  const days = Number(typed);
-  const dryRun = useTask(async () => (await request(TRY, { days })).applyRetention);
-
-  async function set(reason: string): Promise<void> {
-    await mutate(SET, { days, reason });
-    setTyped('');
-    dryRun.reset();
-  }
-
+  const query = useApi(RETENTION, {});
+  const dryRun = useTask(async (days: number) => ({
+    days,
+    ...(await request(TRY, { days })).applyRetention,
+  }));
+  // Only what was tried can be set.
+  const form = useFields({ initial: { days: '' }, onChange: () => dryRun.reset() });
+  const [inForce, tried] = [query.data, dryRun.data];
   return (
     <>
       <Card
         title="Retention"
-        description="Once a day, old content is dropped: calls' arguments, explanations, reasons and traces. Decisions and trees stay, and the ledger still verifies."
+        description="Once a day, old content is dropped: calls' arguments, explanations, reasons and traces. Decisions and trees stay, and evidence files still pass their check."
       >
-        <InForce />
-        <TextInput
-          label="Days to keep content"
-          inputMode="numeric"
-          maxLength={5}
-          w={180}
-          value={typed}
-          onChange={({ target }) => {
-            setTyped(target.value);
-            // Only what was tried can be set.
-            dryRun.reset();
-          }}
-          error={!/^\d*$/.test(typed) && 'Write a whole number.'}
-        />
-        <Failure error={dryRun.error} />
-        <div className="row">
-          <Button
-            variant={dryRun.data ? 'default' : 'filled'}
-            disabled={!/^\d+$/.test(typed)}
-            loading={dryRun.isPending}
-            onClick={() => dryRun.mutate()}
-          >
-            Dry run
-          </Button>
-          {dryRun.data ? (
-            <ReasonButton
-              label="Set period"
-              title={`Keep content for ${plural(days, 'day')}?`}
-              description="The first sweep comes a day from now. What it drops cannot be brought back."
-              danger
-              button={{ variant: 'filled' }}
-              onConfirm={set}
-            />
-          ) : (
-            <span className="muted">A dry run changes nothing, and comes first.</span>
-          )}
-        </div>
+        <Loaded query={query} rows={1}>
+          {(loaded) => <Period inForce={loaded} />}
+        </Loaded>
+        <CheckedForm form={form} onSubmit={({ days }) => dryRun.mutate(Number(days))}>
+          <NumberField
+            form={form}
+            name="days"
+            label="Days to keep content"
+            whole
+            min={1}
+            max={36_500}
+            maw={280}
+          />
+          <Failure error={dryRun.error} />
+          <div className="row">
+            <Button type="submit" variant={tried ? 'default' : 'filled'} loading={dryRun.isPending}>
+              Dry run
+            </Button>
+            {tried && inForce ? (
+              <DialogButton
+                variant="filled"
+                dialog={() => setDialog(inForce, tried.days, () => form.setFieldValue('days', ''))}
+              >
+                Set period
+              </DialogButton>
+            ) : (
+              <span className="muted">
+                A dry run comes first. It shows what would be dropped, and changes nothing.
+              </span>
+            )}
+          </div>
+        </CheckedForm>
       </Card>
-      {dryRun.data && <Sweep sweep={dryRun.data} />}
+      {tried && <Sweep sweep={tried} />}
     </>
   );
 }
 
-function InForce(): ReactNode {
+function Period({ inForce }: { inForce: InForce }): ReactNode {
+  const { retention } = inForce;
+  if (!retention) {
+    return (
+      <p>
+        <strong>Retention is off</strong>, so all content is kept.
+      </p>
+    );
+  }
   return (
-    <Loaded query={useApi(RETENTION, {})} rows={1}>
-      {({ retention }) =>
-        retention ? (
-          <>
-            <div className="row">
-              <p>
-                <strong>Content is kept for {plural(retention.days, 'day')}</strong>, as set on{' '}
-                <Time value={retention.setAt} />.
-              </p>
-              <ReasonButton
-                label="Turn off"
-                title="Keep all content from now on?"
-                button={{ size: 'xs' }}
-                onConfirm={(reason) => mutate(SET, { reason })}
-              />
-            </div>
-            {retention.warning && <Alert color="yellow">{retention.warning}</Alert>}
-          </>
-        ) : (
-          <p>
-            <strong>Retention is off</strong>, so all content is kept.
-          </p>
-        )
-      }
-    </Loaded>
+    <>
+      <div className="row">
+        <p>
+          <strong>Content is kept for {plural(retention.days, 'day')}</strong>, as set on{' '}
+          <Time value={retention.setAt} />.
+        </p>
+        <DialogButton size="xs" dialog={() => turnOffDialog(inForce)}>
+          Turn off
+        </DialogButton>
+      </div>
+      {retention.warning && <Alert color="yellow">{retention.warning}</Alert>}
+    </>
   );
+}
+
+function presently({ retention }: InForce): string {
+  return retention
+    ? `At present it is kept for ${plural(retention.days, 'day')}.`
+    : 'At present it is kept for ever.';
+}
+
+function setDialog(inForce: InForce, days: number, onDone: () => void): Dialog {
+  return dialog({
+    id: 'set retention',
+    title: `Keep content for ${plural(days, 'day')}?`,
+    description: `${presently(inForce)} Older content is first dropped a day from now, and cannot be brought back.`,
+    confirm: 'Set period',
+    danger: true,
+    submit: ({ reason }, send) => send(SET, { days, reason, version: inForce.workspace.version }),
+    onDone,
+  });
+}
+
+function turnOffDialog(inForce: InForce): Dialog {
+  return dialog({
+    id: 'turn off retention',
+    title: 'Keep all content from now on?',
+    description: presently(inForce),
+    confirm: 'Turn off',
+    submit: ({ reason }, send) => send(SET, { reason, version: inForce.workspace.version }),
+  });
 }
 
 function Sweep({ sweep }: { sweep: ResultOf<typeof TRY>['applyRetention'] }): ReactNode {

@@ -132,11 +132,15 @@ export const CorrectNotificationCommand = command('correctNotification', {
     if (Object.keys(changes).length === 0)
       throw new Refusal('BAD_INPUT', 'A correction must change something. Say what was wrong.');
     const { name, reference, ...facts } = changes;
-    return act(caller, {
-      type: 'NotificationCorrected',
-      data: { ...(await dated(caller, incident)), notification, ...facts },
-      content: { name, reference, reason },
-    }, expectedVersion);
+    return act(
+      caller,
+      {
+        type: 'NotificationCorrected',
+        data: { ...(await dated(caller, incident)), notification, ...facts },
+        content: { name, reference, reason },
+      },
+      expectedVersion,
+    );
   },
 });
 

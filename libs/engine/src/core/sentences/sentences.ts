@@ -215,7 +215,8 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
       recipient && `its recipient is ${RECIPIENTS[recipient]}`,
       notifiedAt && `it was sent ${minuteOf(notifiedAt)}`,
       complete !== undefined && `it was ${complete ? 'complete' : 'incomplete'}`,
-      said('reference') !== undefined && `its reference is ${said('reference') ? quoted(said('reference')) : 'none'}`,
+      said('reference') !== undefined &&
+        `its reference is ${said('reference') ? quoted(said('reference')) : 'none'}`,
     ].filter((part) => typeof part === 'string');
     return `${actor} corrected notification ${notification} of incident ${incident}${parts.length > 0 ? `: ${parts.join(', and ')}` : ''}`;
   },

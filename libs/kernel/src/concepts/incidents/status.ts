@@ -24,7 +24,12 @@ export function lastChange(state: VersionState, incident: number, aspect: Aspect
   return lastChanges(state, `incident:${incident}`, [aspect]);
 }
 
-export function refuseIf(isWrong: boolean, incident: number, problem: string, changes?: number[]): Conclusion[] {
+export function refuseIf(
+  isWrong: boolean,
+  incident: number,
+  problem: string,
+  changes?: number[],
+): Conclusion[] {
   if (isWrong) throw new Refusal('CONFLICT', `Incident ${incident} ${problem}.`, { changes });
   return [];
 }
