@@ -15,6 +15,10 @@ export class Api {
     return new Api(url, this.key);
   }
 
+  withKey(key: string) {
+    return new Api(this.url, key);
+  }
+
   async post(body: string | Buffer, headers: Record<string, string> = {}) {
     const authorization = this.key === null ? {} : { authorization: `Bearer ${this.key}` };
     const response = await fetch(`${this.url}/graphql`, {

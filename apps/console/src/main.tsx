@@ -9,7 +9,9 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { BrowserRouter } from 'react-router';
 import { cache } from './api/cache';
-import { shareBetweenTabs, takeKeyFromAddress } from './credentials/credential';
+import { takeKeyFromAddress } from './credentials/credential';
+import { shareBetweenTabs } from './credentials/tabs';
+import { IssuedKeyDialog } from './domain/issued-key';
 import { App } from './shell/app';
 import { theme } from './styles/theme';
 
@@ -29,6 +31,7 @@ createRoot(document.getElementById('root') ?? document.body).render(
       <QueryClientProvider client={cache}>
         <BrowserRouter>
           <App />
+          <IssuedKeyDialog />
         </BrowserRouter>
       </QueryClientProvider>
     </MantineProvider>

@@ -1,15 +1,122 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { describeConsole } from './support/console';
+import { card } from '@test/aap';
+import { ADMIN_KEY } from '@test/process';
+import type { Route } from 'playwright-core';
+import { describeConsole, expectAccessible, PHONE, press, seeText } from './support/console';
 import { DialogHarness, type DialogCase } from './support/dialogs';
 
 const TABLES = join(__dirname, 'dialogs');
 
-describeConsole('with a colleague at work, a slow answer and a cut one', (app) => {
+describeConsole('acting in the console', (app) => {
   const harness = new DialogHarness(app);
 
   describe.each(readdirSync(TABLES).map((file) => basename(file, '.ts')))('the dialogs of %s:', (table) => {
     const { cases } = jest.requireActual<{ cases: DialogCase[] }>(join(TABLES, table));
     test.each(cases)('$name acts once, on what was read', (row) => harness.run(row));
+  });
+
+  async function workspaceWithPayer() {
+    const admin = await app.as(ADMIN_KEY).newWorkspace();
+    await admin.register('payer');
+    return admin;
+  }
+
+  test('typed text outlasts Escape, Back, a reload and being signed out, and is never stored', async () => {
+    const admin = await workspaceWithPayer();
+    const operator = await admin.register('an-operator', ['OPERATOR']);
+    const page = await app.open('/agents', { key: operator.key });
+    const reason = page.getByLabel('Reason');
+    await page.getByRole('link', { name: 'payer' }).click();
+    await press(page, 'Suspend');
+    await reason.fill('Half a thought');
+
+    await page.keyboard.press('Escape');
+    await press(page, 'Keep editing');
+    await page.goBack();
+    await page.getByRole('heading', { name: 'Agents' }).waitFor();
+    await Promise.all([
+      page.waitForEvent('dialog').then((warning) => warning.dismiss()),
+      page.evaluate('location.reload()'),
+    ]);
+    expect(await reason.inputValue()).toBe('Half a thought');
+
+    const { key } = await admin.ask('mutation { rotateKey(principal: "an-operator") { key } }');
+    expect(await page.getByLabel('What you typed').inputValue()).toBe('Half a thought');
+    expect(
+      await page.evaluate('JSON.stringify([localStorage, sessionStorage, history.state])'),
+    ).not.toContain('thought');
+    await page.getByLabel('Key', { exact: true }).fill(key);
+    await press(page, 'Sign in');
+    expect(await reason.inputValue()).toBe('Half a thought');
+
+    await press(page, 'Cancel');
+    await press(page, 'Discard');
+    await page.getByRole('link', { name: 'payer' }).click();
+    await press(page, 'Suspend');
+    expect(await reason.inputValue()).toBe('');
+  });
+
+  test('a Halt that hangs gives advice, and its late answer closes no other dialog', async () => {
+    const admin = await workspaceWithPayer();
+    const page = await app.open('/agents/payer', { key: admin.key, viewport: PHONE });
+    await page.getByRole('button', { name: 'Revoke' }).waitFor();
+    await page.clock.install();
+    // Halt needs no script that the page does not already have.
+    await page.route('**/assets/*.js', (route) => route.abort());
+    const held = new Promise<Route>((hold) => {
+      void page.route('**/graphql', (route) =>
+        route.request().postData()!.includes('mutation') ? hold(route) : route.continue(),
+      );
+    });
+    await press(page, 'Halt');
+    await page.getByLabel('Reason').fill('A runaway');
+    await press(page, 'Halt all agents');
+    const route = await held;
+    await page.clock.fastForward(15_000);
+    await seeText(page, 'The server has not answered in time', 'stop the agents where they run');
+    expect(await page.getByLabel('Reason').isDisabled()).toBe(true);
+    await expectAccessible(page);
+
+    await press(page, 'Cancel');
+    await press(page, 'Leave');
+    await press(page, 'Revoke');
+    await route.fulfill({ response: await route.fetch() });
+    await seeText(page, 'This workspace is halted');
+    expect(await page.getByRole('dialog', { name: 'Revoke payer?' }).count()).toBe(1);
+  });
+
+  test('errors stand beside their fields, by button and by keyboard, and a corrected try goes through', async () => {
+    const admin = await workspaceWithPayer();
+    const page = await app.open('/agents/payer', { key: admin.key });
+    const field = page.getByLabel('The card, as JSON');
+    const errorOf = (text: string | RegExp) =>
+      seeText(page.locator('.code-field .mantine-InputWrapper-error'), text);
+    await press(page, 'Set a card');
+    await press(page, 'Set card');
+    await errorOf('Fill this in.');
+    await page.getByLabel('Reason').fill('A first card');
+    await field.fill('{"card_id": "a", "card_id": "b"}');
+    await field.press('Control+Enter');
+    await errorOf('/card_id is repeated');
+    await field.fill(JSON.stringify(card({ bounded_actions: 7 })));
+    await field.press('Control+Enter');
+    await errorOf(/bounded_actions/);
+    await field.fill(JSON.stringify(card()));
+    await field.press('Control+Enter');
+    await seeText(page, 'May never call');
+
+    await page.goto('/agents');
+    await press(page, 'Register');
+    await page.getByLabel('Id', { exact: true }).fill('payer');
+    await page.keyboard.press('Enter');
+    await seeText(page.locator('.mantine-InputWrapper-error'), /payer/);
+    await page.getByLabel('Id', { exact: true }).fill('buyer');
+    await page.getByLabel('Groups').first().fill('still-being-typed');
+    await page.keyboard.press('Control+Enter');
+    await seeText(page, 'The key of buyer');
+    expect(await admin.ask('{ principal(id: "buyer") { groups } }')).toEqual({
+      groups: ['still-being-typed'],
+    });
   });
 });

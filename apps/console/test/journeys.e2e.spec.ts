@@ -3,7 +3,15 @@ import { card as alignmentCard, triggers } from '@test/aap';
 import { eventually } from '@test/api';
 import { ADMIN_KEY, runDocket } from '@test/process';
 import type { Page } from 'playwright-core';
-import { confirm, describeConsole, expectAccessible, PHONE, press, seeText } from './support/console';
+import {
+  confirm,
+  describeConsole,
+  expectAccessible,
+  PHONE,
+  press,
+  seeText,
+  takeKey,
+} from './support/console';
 
 async function downloaded(page: Page, button: string) {
   const [download] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
@@ -250,10 +258,13 @@ describeConsole('the console, on the demo', (app) => {
     await page.getByLabel('Id', { exact: true }).fill('first');
     await press(page.getByRole('dialog'), 'Register');
     const key = await page.getByRole('dialog').locator('pre').innerText();
-    await press(page, 'Done');
 
     await app.as(key).propose({ tool: 'hello' });
     await seeText(page, 'Call hello', 'Decisions over time');
+    await page.keyboard.press('Escape');
+    await seeText(page, 'You have not copied it yet.');
+    await expectAccessible(page);
+    expect(await takeKey(page)).toBe(key);
     await page.goto('/decisions?resource=nonsense');
     await seeText(page.getByRole('alert'), /resource/);
   });
@@ -292,7 +303,6 @@ describeConsole('the console, on the demo', (app) => {
     await seeText(page, /^(\d+) of \1 decisions match$/);
 
     await press(page, 'Halt');
-    expect(await page.getByRole('button', { name: 'Halt all agents' }).isDisabled()).toBe(true);
     await confirm(page, 'An exercise', 'Halt all agents');
     await seeText(page.getByRole('alert'), /Halted by an-operator on .*: An exercise/);
     await seeText(other.getByRole('alert'), 'This workspace is halted');

@@ -1,6 +1,7 @@
+import { eventually } from '@test/api';
 import { CLIENT_ID, startIdentityProvider } from '@test/identity-provider';
 import { ADMIN_KEY } from '@test/process';
-import { describeConsole, expectAccessible, press, seeText } from './support/console';
+import { describeConsole, expectAccessible, PHONE, press, seeText } from './support/console';
 
 let provider: Awaited<ReturnType<typeof startIdentityProvider>>;
 
@@ -78,15 +79,52 @@ describeConsole(
       await seeText(page, 'You were signed out.');
     });
 
-    test('an admin who replaces their own key is shown it, and stays signed in', async () => {
+    test('the only admin replaces their own key, loses the answer, reloads, and is still signed in', async () => {
       const admin = await app.as(ADMIN_KEY).newWorkspace();
       const page = await app.open('/agents/admin', { key: admin.key });
       await press(page, 'Replace key');
-      await press(page.getByRole('dialog'), 'Replace key');
       const key = await page.getByRole('dialog').locator('pre').innerText();
-      expect(await app.as(key).ask('{ me { id } }')).toEqual({ id: 'admin' });
+      await page.route('**/graphql', async (route) => {
+        if (route.request().postData()!.includes('rotateKey')) await route.fetch();
+        await route.abort();
+      });
+      await press(page.getByRole('dialog'), 'Replace key');
+      await seeText(page, 'It is not known whether this was done');
+      await page.unrouteAll();
+      page.on('dialog', (warning) => void warning.accept());
       await page.reload();
-      await seeText(page, 'History of standing');
+
+      await page.getByRole('button', { name: 'Replace key' }).waitFor();
+      expect(await app.as(key).ask('{ me { id } }')).toEqual({ id: 'admin' });
+      await expect(admin.ask('{ me { id } }')).rejects.toMatchObject({ code: 'UNAUTHENTICATED' });
+    });
+
+    test('while two workspaces are open a new tab asks, unless its link names one', async () => {
+      const other = await app.as(ADMIN_KEY).newWorkspace('other');
+      const first = await app.open('/agents', { viewport: PHONE });
+      const newTab = async (path: string) => {
+        const tab = await first.context().newPage();
+        await tab.goto(path);
+        return tab;
+      };
+      await seeText(first.getByRole('banner'), 'demo');
+      const second = await newTab(`/agents#key=${other.key}`);
+      await eventually(async () => expect(await second.title()).toBe('other · Agents · Docket'));
+
+      const asked = await newTab('/agents');
+      await seeText(asked, 'admin in demo', 'admin in other');
+      await expectAccessible(asked);
+      await press(asked, 'admin in demo');
+      await seeText(asked, 'refunder');
+
+      await asked.goto('/agents?workspace=other');
+      await seeText(asked, 'This link is for another workspace');
+      expect(await asked.getByText('refunder').count()).toBe(0);
+      await seeText(await newTab('/agents?workspace=demo'), 'refunder');
+
+      // The tab that a link came from may be gone, or slow, by the time that the new one asks.
+      await second.close();
+      await seeText(await newTab('/agents'), 'Who should this tab be?');
     });
 
     test('a person signs in through the provider, arrives where they were going, and has their token renewed', async () => {

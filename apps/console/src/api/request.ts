@@ -1,6 +1,6 @@
 import { print, type DocumentNode } from '@0no-co/graphql.web';
 import type { TadaDocumentNode } from 'gql.tada';
-import { currentToken, onRefused } from '../credentials/credential';
+import { credential, currentToken, onRefused } from '../credentials/credential';
 
 /** What is wrong with one part of an input. */
 export interface Issue {
@@ -36,17 +36,28 @@ export async function request<Result, Variables>(
   variables: NoInfer<Variables>,
   { signal, token: given, idempotencyKey }: RequestOptions = {},
 ): Promise<Result> {
-  const token = given ?? (await currentToken());
-  const response = await send('/graphql', token, {
-    method: 'POST',
-    headers: {
-      'content-type': 'application/json',
-      ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
-    },
-    body: JSON.stringify({ query: textOf(document), variables }),
-    signal,
+  const session = credential.get()?.session;
+  const ask = async (token: string): Promise<Result> => {
+    const response = await send('/graphql', token, {
+      method: 'POST',
+      headers: {
+        'content-type': 'application/json',
+        ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+      },
+      body: JSON.stringify({ query: textOf(document), variables }),
+      signal,
+    });
+    return (await dataOf(response, token)) as Result;
+  };
+  if (given !== undefined) return ask(given);
+  const token = await currentToken();
+  return ask(token).catch((error: ApiError) => {
+    // The key was replaced, or the token renewed, while the request was on its way.
+    const held = credential.get();
+    if (error.code === 'UNAUTHENTICATED' && held && held.session === session && held.token !== token)
+      return ask(held.token);
+    throw error;
   });
-  return (await dataOf(response, token)) as Result;
 }
 
 /** A file that the server gives for the same key, such as /evidence or a job's. */

@@ -1,14 +1,25 @@
 import { Store } from '../store';
 import type { Tokens } from './tokens';
 
+/** Who is signed in, and where. */
+export interface Identity {
+  workspace: string;
+  id: string;
+}
+
 export interface Credential extends Tokens {
   /** Stays the same while a person's token is renewed, and across the tabs that share it. */
   session: string;
+  /** Once the server has said whose it is. */
+  identity?: Identity;
+  /** A key that was sent to replace `token`, with no answer yet. */
+  nextToken?: string;
 }
 
-type Message =
+export type TabMessage =
   | { kind: 'ask' }
-  | { kind: 'offer' | 'renewed'; credential: Credential }
+  | { kind: 'offer'; credential: Credential; name: string }
+  | { kind: 'renewed'; credential: Credential }
   | { kind: 'ended'; session: string };
 
 const STORAGE_NAME = 'docket.credential';
@@ -22,12 +33,11 @@ export const credential = new Store(
 /** Why the last session ended, if the person did not end it. */
 export const signOutNotice = new Store<string | undefined>(undefined);
 
-let isKeyBeingReplaced = false;
+export const otherTabs = new BroadcastChannel(STORAGE_NAME);
+export const tell = (message: TabMessage): void => otherTabs.postMessage(message);
 
-const otherTabs = new BroadcastChannel(STORAGE_NAME);
-const tell = (message: Message): void => otherTabs.postMessage(message);
-
-function keep(next: Credential | undefined): void {
+/** For this tab alone. */
+export function keep(next: Credential | undefined): void {
   if (next) sessionStorage.setItem(STORAGE_NAME, JSON.stringify(next));
   else sessionStorage.removeItem(STORAGE_NAME);
   credential.set(next);
@@ -44,11 +54,19 @@ export function signIn(given: Tokens): void {
 }
 
 export function signOut(notice?: string): void {
-  const session = credential.get()?.session;
+  const { session, identity } = credential.get() ?? {};
   if (session === undefined) return;
   tell({ kind: 'ended', session });
   signOutNotice.set(notice);
   keep(undefined);
+  if (identity) localStorage.removeItem(markOf(identity));
+}
+
+export const IN_USE = 'docket.in-use.';
+
+/** The name under which the browser notes when an identity was last in use. */
+export function markOf({ workspace, id }: Identity): string {
+  return `${IN_USE}${workspace}.${id}`;
 }
 
 export async function currentToken(): Promise<string> {
@@ -57,25 +75,24 @@ export async function currentToken(): Promise<string> {
   return credential.get()?.token ?? '';
 }
 
-/** Takes on the key that `rotate` gives. Until then a refusal of the old one must not end the session. */
-export async function replaceOwnKey(rotate: () => Promise<string>): Promise<string> {
-  isKeyBeingReplaced = true;
-  try {
-    const token = await rotate();
-    const held = credential.get();
-    if (held) keepInAllTabs({ ...held, token });
-    return token;
-  } finally {
-    isKeyBeingReplaced = false;
-  }
+/** If the answer to `replace` is lost, the first refusal of the old key brings in the new one. */
+export async function replaceOwnKey(key: string, replace: () => Promise<unknown>): Promise<void> {
+  const before = credential.get();
+  if (before) keepInAllTabs({ ...before, nextToken: key });
+  await replace();
+  const held = credential.get();
+  if (held?.nextToken === key) keepInAllTabs({ ...held, token: key, nextToken: undefined });
 }
 
-/** Ends the session, unless the token that was refused is no longer the one in use. */
+/** Ends the session, unless the token that was refused is no longer the one in use, or has a successor. */
 export function onRefused(token: string, cause: string): void {
-  if (token === credential.get()?.token && !isKeyBeingReplaced) signOut(`You were signed out. ${cause}`);
+  const held = credential.get();
+  if (token !== held?.token) return;
+  if (held.nextToken) keepInAllTabs({ ...held, token: held.nextToken, nextToken: undefined });
+  else signOut(`You were signed out. ${cause}`);
 }
 
-function isRenewalDue(held: Credential | undefined): held is Required<Credential> {
+function isRenewalDue(held: Credential | undefined): held is Credential & Required<Tokens> {
   return held?.renewal !== undefined && held.renewal.dueAtMs <= Date.now();
 }
 
@@ -86,21 +103,8 @@ async function renew(): Promise<void> {
   const fresh = await import('./oidc')
     .then(({ renewToken }) => renewToken(held.renewal))
     .catch(() => ({ renewal: { ...held.renewal, dueAtMs: Date.now() + RETRY_RENEWAL_MS } }));
-  if (credential.get() === held) keepInAllTabs({ ...held, ...fresh });
-}
-
-/** A link opened in a new tab joins the session of the others, and signing out of one signs out of all. */
-export function shareBetweenTabs(): void {
-  let isNew = credential.get() === undefined && location.pathname !== '/callback';
-  if (isNew) tell({ kind: 'ask' });
-  credential.subscribe(() => (isNew = false));
-  otherTabs.onmessage = ({ data }: MessageEvent<Message>) => {
-    const held = credential.get();
-    if (data.kind === 'ask' && held) tell({ kind: 'offer', credential: held });
-    if (data.kind === 'offer' && isNew) keep(data.credential);
-    if (data.kind === 'renewed' && data.credential.session === held?.session) keep(data.credential);
-    if (data.kind === 'ended' && data.session === held?.session) keep(undefined);
-  };
+  const now = credential.get();
+  if (now?.token === held.token) keepInAllTabs({ ...now, ...fresh });
 }
 
 /** A fragment never reaches a server or its logs. It is taken out so that a copied address holds no key. */

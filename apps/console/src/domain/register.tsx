@@ -1,8 +1,12 @@
-import { Button, Checkbox, Modal, Radio, TagsInput, TextInput, type ButtonProps } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ButtonProps } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { graphql, type Schema } from '../api/graphql';
-import { mutate } from '../api/hooks';
-import { ReasonDialog, Snippet, words } from '../ui';
+import { dialog, DialogButton, type Dialog } from '../forms/dialog';
+import { ChoicesField, ListField, RadioField, TextField } from '../forms/fields';
+import type { Form, Problem } from '../forms/form';
+import { useSession } from '../session/session';
+import { words } from '../ui';
+import { issuedKey } from './issued-key';
 
 const REGISTER = graphql(
   `mutation RegisterPrincipal($input: RegisterInput!) { register(input: $input) { key principal { id } } }`,
@@ -10,28 +14,46 @@ const REGISTER = graphql(
 
 type Role = Schema<'Role'>;
 
-export interface IssuedKey {
-  id: string;
-  key: string;
-}
-
+const KINDS = { AGENT: 'An agent', MONITOR: 'A monitor', STAFF: 'Staff or an observer' };
 const STAFF_ROLES: Role[] = ['ADMIN', 'OPERATOR', 'AUDITOR', 'REVIEWER', 'OBSERVER'];
 
-export function RolesField({
-  value,
-  onChange,
+export interface Membership {
+  roles: Role[];
+  groups: string[];
+}
+
+export function MembershipFields<V extends Membership>({
+  form,
+  isStaff,
 }: {
-  value: Role[];
-  onChange: (roles: Role[]) => void;
+  form: Form<V>;
+  isStaff: boolean;
 }): ReactNode {
   return (
-    <Checkbox.Group label="Roles" value={value} onChange={(roles) => onChange(roles as Role[])}>
-      <div className="row">
-        {STAFF_ROLES.map((role) => (
-          <Checkbox key={role} value={role} label={words(role)} />
-        ))}
-      </div>
-    </Checkbox.Group>
+    <>
+      {isStaff && (
+        <ChoicesField
+          form={form}
+          name="roles"
+          label="Roles"
+          options={STAFF_ROLES.map((value) => ({ value, label: words(value) }))}
+        />
+      )}
+      <ListField
+        form={form}
+        name="groups"
+        label="Groups"
+        optional
+        description="It holds the grants of each. Press Enter after each name."
+        check={(groups) => groups.map(nameProblem).find(Boolean)}
+      />
+    </>
+  );
+}
+
+function nameProblem(name: string): Problem {
+  return (
+    !/^[\w.@+-]{1,128}$/.test(name.trim()) && 'Use up to 128 letters, digits or _ . @ + - and no spaces.'
   );
 }
 
@@ -42,99 +64,87 @@ export function RegisterButton({
   button?: ButtonProps;
   children: ReactNode;
 }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  const [issued, setIssued] = useState<IssuedKey>();
+  const { workspace } = useSession();
   return (
-    <>
-      <Button {...button} onClick={() => setOpen(true)}>
-        {children}
-      </Button>
-      {isOpen && <RegisterDialog onIssued={setIssued} onClose={() => setOpen(false)} />}
-      {issued && <KeyDialog issued={issued} onClose={() => setIssued(undefined)} />}
-    </>
+    <DialogButton variant="filled" {...button} dialog={() => registerDialog(workspace.name)}>
+      {children}
+    </DialogButton>
   );
 }
 
-function RegisterDialog({
-  onIssued,
-  onClose,
-}: {
-  onIssued: (issued: IssuedKey) => void;
-  onClose: () => void;
-}): ReactNode {
-  const [kind, setKind] = useState('AGENT');
-  const [roles, setRoles] = useState<Role[]>([]);
-  const [groups, setGroups] = useState<string[]>([]);
-  const [texts, setTexts] = useState({ id: '', runtime: '', source: '', family: '' });
-  const field = (name: keyof typeof texts, label: string, description: string): ReactNode => (
-    <TextInput
-      label={label}
-      description={description}
-      data-autofocus={name === 'id' || undefined}
-      value={texts[name]}
-      onChange={({ target }) => setTexts({ ...texts, [name]: target.value })}
-    />
-  );
-  const given = (name: keyof typeof texts, forKind: string): string | undefined =>
-    (kind === forKind && texts[name].trim()) || undefined;
-  const register = async (): Promise<void> => {
-    const input = {
-      id: texts.id.trim(),
-      roles: kind === 'OTHER' ? roles : [kind as Role],
-      groups,
-      runtime: given('runtime', 'AGENT'),
-      source: given('source', 'MONITOR'),
-      family: given('family', 'MONITOR'),
-    };
-    onIssued({ id: input.id, key: (await mutate(REGISTER, { input })).register.key });
-  };
-  return (
-    <ReasonDialog
-      title="Register"
-      confirm="Register"
-      reason={false}
-      ready={texts.id.trim() !== '' && (kind !== 'OTHER' || roles.length > 0)}
-      onConfirm={register}
-      onClose={onClose}
-    >
-      <Radio.Group label="Kind" value={kind} onChange={setKind}>
-        <div className="row">
-          <Radio value="AGENT" label="An agent" />
-          <Radio value="MONITOR" label="A monitor" />
-          <Radio value="OTHER" label="Staff or an observer" />
-        </div>
-      </Radio.Group>
-      {field('id', 'Id', "It can never be erased, so keep people's names out of it.")}
-      {kind === 'AGENT' &&
-        field('runtime', 'Runtime (optional)', 'Its model, prompt and harness, under any name.')}
-      {kind === 'MONITOR' && field('source', 'Source (optional)', 'The evidence that it reads.')}
-      {kind === 'MONITOR' &&
-        field('family', 'Model family (optional)', 'Monitors of one family tend to fail together.')}
-      {kind === 'OTHER' && <RolesField value={roles} onChange={setRoles} />}
-      <TagsInput
-        label="Groups (optional)"
-        description="It holds the grants of each."
-        value={groups}
-        onChange={setGroups}
-      />
-    </ReasonDialog>
-  );
-}
-
-export function KeyDialog({
-  issued: { id, key },
-  onClose,
-}: {
-  issued: IssuedKey;
-  onClose: () => void;
-}): ReactNode {
-  return (
-    <Modal opened title={`The key of ${id}`} onClose={onClose} closeOnClickOutside={false}>
-      <div className="stack">
-        <p>Copy it now. Docket keeps only its hash, and cannot show it again.</p>
-        <Snippet text={key} label="the key" />
-        <Button onClick={onClose}>Done</Button>
-      </div>
-    </Modal>
-  );
+function registerDialog(workspace: string): Dialog {
+  return dialog({
+    id: 'register',
+    title: 'Register',
+    description: 'It gets a key, which is shown once.',
+    confirm: 'Register',
+    reason: false,
+    initial: {
+      kind: 'AGENT' as keyof typeof KINDS,
+      id: '',
+      runtime: '',
+      source: '',
+      family: '',
+      roles: [] as Role[],
+      groups: [] as string[],
+    },
+    fields: (form) => (
+      <>
+        <RadioField form={form} name="kind" label="Kind" options={KINDS} />
+        <TextField
+          form={form}
+          name="id"
+          label="Id"
+          description="It can never be erased, so keep people's names out of it."
+          check={nameProblem}
+          autoCapitalize="none"
+          data-autofocus
+        />
+        {form.values.kind === 'AGENT' && (
+          <TextField
+            form={form}
+            name="runtime"
+            label="Runtime"
+            optional
+            description="Its model, prompt and harness, under any name."
+          />
+        )}
+        {form.values.kind === 'MONITOR' && (
+          <>
+            <TextField
+              form={form}
+              name="source"
+              label="Source"
+              optional
+              description="The evidence that it reads."
+            />
+            <TextField
+              form={form}
+              name="family"
+              label="Model family"
+              optional
+              description="Monitors of one family tend to fail together."
+            />
+          </>
+        )}
+        <MembershipFields form={form} isStaff={form.values.kind === 'STAFF'} />
+      </>
+    ),
+    uniqueField: 'id',
+    adviceInDoubt: 'That also brings its key.',
+    submit({ kind, id, roles, groups, runtime, source, family }, send) {
+      const given = (text: string, forKind: typeof kind): string | undefined =>
+        (kind === forKind && text.trim()) || undefined;
+      const input = {
+        id: id.trim(),
+        roles: kind === 'STAFF' ? roles : [kind],
+        groups,
+        runtime: given(runtime, 'AGENT'),
+        source: given(source, 'MONITOR'),
+        family: given(family, 'MONITOR'),
+      };
+      return send(REGISTER, { input });
+    },
+    onDone: ({ register: { key, principal } }) => issuedKey.set({ id: principal.id, workspace, key }),
+  });
 }

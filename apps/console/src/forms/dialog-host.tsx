@@ -7,19 +7,13 @@ import { cache, erasuresSeen } from '../api/cache';
 import { ApiError } from '../api/request';
 import { useSession } from '../session/session';
 import { useStore } from '../store';
-import { begin, openDialog, type OpenDialog } from './dialog';
+import { begin, editedNames, isSame, openDialog, type OpenDialog } from './dialog';
 import { ownerOf, warnBeforeLeaving } from './drafts';
 import { CheckedForm, commitTyping, showIssues, useField, useFields, type Form, type Values } from './form';
 import './forms.css';
 
 /** How long a dialog waits for the page behind it to catch up. */
 const REFRESH_MS = 2000;
-
-const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
-
-function editedNames({ values, initial }: OpenDialog): string[] {
-  return Object.keys(values).filter((name) => !isSame(values[name], initial[name]));
-}
 
 function wouldLoseSomething(open: OpenDialog): boolean {
   const { isPending, isInDoubt } = open.submission.state.get();

@@ -88,6 +88,13 @@ export function begin(
   };
 }
 
+export const isSame = (one: unknown, other: unknown): boolean =>
+  JSON.stringify(one) === JSON.stringify(other);
+
+export function editedNames({ values, initial }: OpenDialog): string[] {
+  return Object.keys(values).filter((name) => !isSame(values[name], initial[name]));
+}
+
 /** For a page's shortcuts, which must rest while a dialog is open. */
 export function useIsDialogOpen(): boolean {
   return useStore(openDialog) !== undefined;

@@ -3,7 +3,7 @@ import { useSession } from '../session/session';
 import type { SessionStatus } from '../session/status';
 import { Store, useStore } from '../store';
 
-const drafts = new Store<Record<string, unknown>>({});
+export const drafts = new Store(new Map<string, { owner: string; draft: unknown }>());
 
 /** Whose a draft is. It comes back only for the same person in the same workspace. */
 export function ownerOf({ me, workspace }: SessionStatus): string {
@@ -17,13 +17,17 @@ export function warnBeforeLeaving(hasUnsaved: () => boolean): void {
   });
 }
 
-warnBeforeLeaving(() => Object.values(drafts.get()).some((draft) => draft !== undefined));
+warnBeforeLeaving(() => drafts.get().size > 0);
 
 /** State for text typed on a page, which outlasts going to another page and being signed out. */
 export function useDraft<Draft>(name: string): [Draft | undefined, (draft: Draft | undefined) => void] {
-  const key = `${name} of ${ownerOf(useSession())}`;
-  return [
-    useStore(drafts)[key] as Draft | undefined,
-    (draft) => drafts.set({ ...drafts.get(), [key]: draft }),
-  ];
+  const owner = ownerOf(useSession());
+  const key = `${name} of ${owner}`;
+  const set = (draft: Draft | undefined): void => {
+    const next = new Map(drafts.get());
+    if (draft === undefined || draft === null) next.delete(key);
+    else next.set(key, { owner, draft });
+    drafts.set(next);
+  };
+  return [useStore(drafts).get(key)?.draft as Draft | undefined, set];
 }

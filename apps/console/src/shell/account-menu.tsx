@@ -2,6 +2,7 @@ import { Button, Menu } from '@mantine/core';
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { signOut } from '../credentials/credential';
+import { switchSession } from '../credentials/tabs';
 import { useSession } from '../session/session';
 import { useStore } from '../store';
 import { clip, words } from '../ui';
@@ -30,6 +31,7 @@ export function AccountMenu(): ReactNode {
         <Menu.Item component="a" href="/graphiql/" target="_blank">
           Explore the API
         </Menu.Item>
+        <Menu.Item onClick={switchSession}>Use another workspace in this tab</Menu.Item>
         <Menu.Item onClick={() => signOut()}>Sign out</Menu.Item>
       </Menu.Dropdown>
     </Menu>

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { graphql } from '../api/graphql';
-import { mutate, useApi } from '../api/hooks';
-import { ReasonButton, Time } from '../ui';
+import { useApi } from '../api/hooks';
+import { dialog, DialogButton, type Dialog } from '../forms/dialog';
+import { Time } from '../ui';
 
 const SERVER_TIME = graphql(`query ServerTime { clock { serverTime } }`);
 const CORRECT = graphql(
@@ -10,25 +11,31 @@ const CORRECT = graphql(
 
 export function CorrectClockButton(): ReactNode {
   return (
-    <ReasonButton
-      label="Correct the clock"
-      title="Is the server's clock right?"
-      description={<Consequences />}
-      confirm="Accept this clock"
-      danger
-      button={{ size: 'compact-sm' }}
-      onConfirm={(reason) => mutate(CORRECT, { reason })}
-    />
+    <DialogButton size="compact-sm" dialog={correctClockDialog}>
+      Correct the clock
+    </DialogButton>
   );
 }
 
+function correctClockDialog(): Dialog {
+  return dialog({
+    id: 'correct clock',
+    title: "Is the server's clock right?",
+    description: <Consequences />,
+    confirm: 'Accept this clock',
+    danger: true,
+    submit: ({ reason }, send) => send(CORRECT, { reason }),
+  });
+}
+
 function Consequences(): ReactNode {
-  const serverTime = useApi(SERVER_TIME, {}).data?.clock.serverTime;
+  const { data, isFetchedAfterMount } = useApi(SERVER_TIME, {}, { live: false });
   return (
     <>
-      It shows {serverTime ? <Time value={serverTime} /> : '…'}. If that is wrong, set the clock instead. If
-      you accept it, agents can act again, and event times stay ahead of the calendar for good. Each DENY that
-      expired too early is issued again. An ALLOW that did so stays ended.
+      It shows {data && isFetchedAfterMount ? <Time value={data.clock.serverTime} /> : '…'}. If that is wrong,
+      set the clock instead. If you accept it, agents can act again, and event times stay ahead of the
+      calendar for good. Each denying grant that expired too early is given again. An allowing grant that did
+      so stays ended.
     </>
   );
 }

@@ -7,6 +7,7 @@ import { useScrollRestoration } from '../ui/scroll';
 import { AccountMenu } from './account-menu';
 import { Banners } from './banners';
 import { HaltButton } from './halt';
+import { OwnWorkspace } from './own-workspace';
 import { SECTIONS } from './sections';
 import { WaitingCount } from '../domain/waiting-count';
 
@@ -33,8 +34,8 @@ export function Frame({ lostSinceMs, children }: { lostSinceMs?: number; childre
             <img src={logo} alt="" width={24} height={24} />
             <span>Docket</span>
           </Link>
-          <span className="workspace" title="Workspace">
-            {workspace.name}
+          <span className="workspace" title={`Workspace ${workspace.name}`}>
+            <small>Workspace</small> <strong>{workspace.name}</strong>
           </span>
           <AccountMenu />
           <HaltButton />
@@ -51,7 +52,7 @@ export function Frame({ lostSinceMs, children }: { lostSinceMs?: number; childre
         ))}
       </nav>
       <main id="content" className="content" tabIndex={-1}>
-        {children}
+        <OwnWorkspace>{children}</OwnWorkspace>
       </main>
     </div>
   );

@@ -5,13 +5,15 @@ import { dialog, DialogButton, type Dialog } from '../forms/dialog';
 import { useSession } from '../session/session';
 
 const HALT = graphql(`mutation Halt($reason: String!) { halt(reason: $reason) { position } }`);
-const LIFT = graphql(`mutation LiftHalt($reason: String!) { liftHalt(reason: $reason) { position } }`);
+const LIFT = graphql(
+  `mutation LiftHalt($reason: String!, $version: Position!) { liftHalt(reason: $reason, expectedVersion: $version) { position } }`,
+);
 
 export function HaltButton(): ReactNode {
   const { workspace, can } = useSession();
   if (!can('operate')) return null;
   return workspace.standing === 'HALTED' ? (
-    <DialogButton dialog={liftDialog}>Lift halt</DialogButton>
+    <DialogButton dialog={() => liftDialog(workspace.version)}>Lift halt</DialogButton>
   ) : (
     <DialogButton
       variant="filled"
@@ -32,17 +34,19 @@ function haltDialog(workspace: string): Dialog {
       'Every proposal and claim is denied until someone lifts the halt, and so is all that now waits for monitors or review. A tool call that is already running is not stopped.',
     confirm: 'Halt all agents',
     danger: true,
+    adviceInDoubt:
+      'If the server stays silent, stop the agents where they run: an agent that gets no answer from Docket has no approval.',
     submit: ({ reason }, send) => send(HALT, { reason }),
   });
 }
 
-function liftDialog(): Dialog {
+function liftDialog(version: number): Dialog {
   return dialog({
     id: 'lift halt',
     title: 'Lift the halt?',
     description: 'Agents can act again at once. Those that are suspended stay suspended.',
     confirm: 'Lift halt',
     danger: true,
-    submit: ({ reason }, send) => send(LIFT, { reason }),
+    submit: ({ reason }, send) => send(LIFT, { reason, version }),
   });
 }

@@ -5,9 +5,11 @@ import { useTask } from '../api/hooks';
 import { request } from '../api/request';
 import { SignedOutFrame } from './signed-out-frame';
 import { useStore } from '../store';
-import { Failure } from '../ui';
+import { clip, Failure } from '../ui';
 import { signIn, signOutNotice } from '../credentials/credential';
 import { fetchProvider } from '../credentials/provider';
+import { join, offers, workspaceOfLink } from '../credentials/tabs';
+import { UnsentText } from '../forms/unsent-text';
 import { SESSION_STATUS } from '../session/status';
 
 const RETRY_MS = 2000;
@@ -23,6 +25,8 @@ export function SignInPage(): ReactNode {
   return (
     <SignedOutFrame title="Sign in to Docket">
       {notice && <Alert color="yellow">{notice}</Alert>}
+      <UnsentText isShown={notice !== undefined} />
+      <OpenSessions />
       {provider && <WithProvider host={new URL(provider.issuer).host} />}
       {provider && <Divider label="or" />}
       <WithKey isOnlyWay={!provider} />
@@ -30,8 +34,38 @@ export function SignInPage(): ReactNode {
   );
 }
 
+function OpenSessions(): ReactNode {
+  const offered = useStore(offers);
+  const meant = workspaceOfLink();
+  return (
+    <>
+      {meant && (
+        <p className="prose">
+          This link is for the workspace <strong>{clip(meant, 64)}</strong>.
+        </p>
+      )}
+      {offered.length > 0 && (
+        <>
+          <p>You are signed in in another tab. Who should this tab be?</p>
+          {offered.map((offer) => (
+            <Button
+              key={offer.credential.session}
+              className="offer"
+              variant="light"
+              onClick={() => join(offer)}
+            >
+              {clip(offer.name, 40)} in {offer.workspace}
+            </Button>
+          ))}
+          <Divider label="or" />
+        </>
+      )}
+    </>
+  );
+}
+
 function WithProvider({ host }: { host: string }): ReactNode {
-  const [workspace, setWorkspace] = useState(localStorage.getItem(LAST_WORKSPACE) ?? '');
+  const [workspace, setWorkspace] = useState(workspaceOfLink() ?? localStorage.getItem(LAST_WORKSPACE) ?? '');
   const leaving = useTask(async () => {
     localStorage.setItem(LAST_WORKSPACE, workspace);
     await (await import('../credentials/oidc')).leaveForProvider(workspace.trim().toLowerCase());

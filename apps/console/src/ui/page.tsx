@@ -1,6 +1,7 @@
 import { ChevronLeft } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { Link } from 'react-router';
+import { credential } from '../credentials/credential';
 import { Store, useStore } from '../store';
 import { linkBackTo } from './scroll';
 
@@ -19,10 +20,11 @@ interface PageProps {
 
 export function Page({ title, description, badges, actions, back, children }: PageProps): ReactNode {
   const alarm = useStore(titleAlarm);
+  const workspace = useStore(credential)?.identity?.workspace;
   useEffect(() => {
-    document.title = [alarm, title, 'Docket'].filter(Boolean).join(' · ');
+    document.title = [alarm, workspace, title, 'Docket'].filter(Boolean).join(' · ');
     return () => void (document.title = 'Docket');
-  }, [alarm, title]);
+  }, [alarm, workspace, title]);
   return (
     <div className="page">
       <div className="page-header">

@@ -96,6 +96,15 @@ export async function confirm(page: Page, reason: string, button: string) {
   await page.getByRole('dialog').waitFor({ state: 'detached' });
 }
 
+/** Copies the key that is shown once, and puts it away. */
+export async function takeKey(page: Page) {
+  const dialog = page.getByRole('dialog', { name: /^The key of/ });
+  const key = await dialog.locator('pre').innerText();
+  await press(dialog, 'Copy the key');
+  await press(dialog, 'Done');
+  return key;
+}
+
 export async function seeText(scope: Page | Locator, ...texts: (string | RegExp)[]) {
   for (const text of texts) await scope.getByText(text).first().waitFor();
 }

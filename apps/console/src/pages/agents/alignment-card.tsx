@@ -9,13 +9,13 @@ import { useSession } from '../../session/session';
 import { Card, Facts, JsonView, Loaded, Prose, Time } from '../../ui';
 
 const CARD = graphql(
-  `query CardOf($agent: ID!) { card(agent: $agent) { position setBy setAt expiresAt bounded escalated forbidden document } }`,
+  `query CardOf($agent: ID!) { principal(id: $agent) { version } card(agent: $agent) { setBy setAt expiresAt bounded escalated forbidden document } }`,
 );
 const SET = graphql(
-  `mutation SetCard($agent: ID!, $card: JSON!, $reason: String!, $expectedCard: Position) { setCard(agent: $agent, card: $card, reason: $reason, expectedCard: $expectedCard) { position } }`,
+  `mutation SetCard($agent: ID!, $card: JSON!, $reason: String!, $version: Position!) { setCard(agent: $agent, card: $card, reason: $reason, expectedVersion: $version) { position } }`,
 );
 const REMOVE = graphql(
-  `mutation RemoveCard($agent: ID!, $reason: String!) { removeCard(agent: $agent, reason: $reason) { position } }`,
+  `mutation RemoveCard($agent: ID!, $reason: String!, $version: Position!) { removeCard(agent: $agent, reason: $reason, expectedVersion: $version) { position } }`,
 );
 
 export function AlignmentCard({ agent }: { agent: string }): ReactNode {
@@ -23,6 +23,7 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
   const query = useApi(CARD, { agent });
   const [isShown, setShown] = useState(false);
   const held = query.data?.card;
+  const version = query.data?.principal?.version ?? 0;
   const tools = (names: string[]): ReactNode =>
     names.length > 0 && (
       <code>
@@ -31,11 +32,11 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
     );
   const actions = can('operate') && query.data && (
     <>
-      <DialogButton size="xs" dialog={() => setCardDialog(agent, held)}>
+      <DialogButton size="xs" dialog={() => setCardDialog(agent, version, held)}>
         {held ? 'Replace card' : 'Set a card'}
       </DialogButton>
       {held && (
-        <DialogButton size="xs" dialog={() => removeCardDialog(agent)}>
+        <DialogButton size="xs" dialog={() => removeCardDialog(agent, version)}>
           Remove card
         </DialogButton>
       )}
@@ -82,7 +83,11 @@ export function AlignmentCard({ agent }: { agent: string }): ReactNode {
   );
 }
 
-function setCardDialog(agent: string, held: ResultOf<typeof CARD>['card'] | undefined): Dialog {
+function setCardDialog(
+  agent: string,
+  version: number,
+  held: ResultOf<typeof CARD>['card'] | undefined,
+): Dialog {
   return dialog({
     id: `set card of ${agent}`,
     title: `Set the card of ${agent}`,
@@ -90,6 +95,7 @@ function setCardDialog(agent: string, held: ResultOf<typeof CARD>['card'] | unde
       'From then on it may call only the tools that the card lists, within its triggers and its limit on value.',
     confirm: 'Set card',
     size: 'lg',
+    quotesContent: Boolean(held),
     initial: { card: held?.document ? JSON.stringify(held.document, null, 2) : '' },
     fields: (form) => (
       <JsonField
@@ -97,22 +103,39 @@ function setCardDialog(agent: string, held: ResultOf<typeof CARD>['card'] | unde
         name="card"
         label="The card, as JSON of the Agent Alignment Protocol"
         rows={12}
+        example={exampleCard(agent)}
         data-autofocus
       />
     ),
-    submit: ({ card, reason }, send) =>
-      send(SET, { agent, card: readJson(card), reason, expectedCard: held?.position ?? 0 }),
+    submit: ({ card, reason }, send) => send(SET, { agent, card: readJson(card), reason, version }),
   });
 }
 
-function removeCardDialog(agent: string): Dialog {
+function exampleCard(agent: string): object {
+  return {
+    card_version: 'unified/2026-04-26',
+    card_id: `${agent}-1`,
+    agent_id: agent,
+    issued_at: new Date().toISOString(),
+    principal: { type: 'human', relationship: 'delegated_authority' },
+    values: { declared: ['honesty'] },
+    autonomy: {
+      bounded_actions: ['search_invoices', 'pay_invoice'],
+      forbidden_actions: ['delete_invoice'],
+      escalation_triggers: [{ condition: 'amount > 1000', action: 'escalate', reason: 'A large payment' }],
+    },
+    audit: { retention_days: 365, queryable: false },
+  };
+}
+
+function removeCardDialog(agent: string, version: number): Dialog {
   return dialog({
     id: `remove card of ${agent}`,
     title: `Remove the card of ${agent}?`,
     description: 'It is then bound by its grants alone.',
     confirm: 'Remove card',
     danger: true,
-    submit: ({ reason }, send) => send(REMOVE, { agent, reason }),
+    submit: ({ reason }, send) => send(REMOVE, { agent, reason, version }),
   });
 }
 

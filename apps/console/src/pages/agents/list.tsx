@@ -97,7 +97,7 @@ export function AgentList(): ReactNode {
             return (
               <>
                 <DataTable
-                  label="Principals"
+                  label={KINDS.find(({ value }) => value === kind)?.label ?? 'Agents'}
                   rows={found.slice(start, start + PAGE)}
                   rowKey={({ id }) => id}
                   href={({ id }) => `/agents/${encodeURIComponent(id)}`}

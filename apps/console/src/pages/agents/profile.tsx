@@ -23,7 +23,8 @@ import {
 import { AlignmentCard } from './alignment-card';
 import { Findings, StandingHistory } from './history';
 import { MaturityCard } from './maturity';
-import { AccessButtons, DisableKeyButton, ModeButton, PRINCIPAL, StandingButtons } from './actions';
+import { EditButton, ModeButton, PRINCIPAL, StandingButtons } from './actions';
+import { KeyButtons } from './keys';
 
 const LATEST = graphql(
   `query ProposalsOfAgent($agent: ID!) { proposals(where: { agent: $agent }, order: NEWEST_FIRST, first: 5) { nodes { ...ProposalRow } } }`,
@@ -108,8 +109,8 @@ export function Profile(): ReactNode {
             {can('operate') && (
               <div className="row">
                 {isAgent && !isRevoked && <ModeButton principal={principal} />}
-                {can('administer') && !isRevoked && <AccessButtons principal={principal} />}
-                {can('administer') && <DisableKeyButton principal={principal} />}
+                {can('administer') && !isRevoked && <EditButton principal={principal} />}
+                {can('administer') && <KeyButtons principal={principal} />}
               </div>
             )}
           </Card>
