@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import {
   buildClientSchema,
   getIntrospectionQuery,
@@ -228,6 +229,27 @@ describeEachStore('a retry', (kind) => {
     await erase('Bo Tarn');
     expect(await erase('Ada Quill')).toEqual({ events: 1, places: [] });
     expect(JSON.stringify(await admin.all('events(', 'data content'))).not.toMatch(/Quill|Tarn/);
+  });
+
+  test("of an admin's own new key needs that key, which the old one cannot fetch", async () => {
+    const admin = await server.admin.newWorkspace('own-key');
+    await admin.register('deputy', ['ADMIN']);
+    const newKey = `dk_own-key_${randomBytes(32).toString('base64url')}`;
+    const replace = (api: Api, principal: string, key: string) =>
+      api.ask(`mutation { rotateKey(principal: "${principal}", newKey: "${key}") { key } }`, {}, 'once');
+    for (const bad of ['', 'secret', `dk_own-key_${'A'.repeat(43)}`, newKey.replace('own-key', 'default')])
+      await expect(replace(admin, 'admin', bad)).rejects.toMatchObject(
+        refusal('BAD_INPUT', '32 random bytes'),
+      );
+    await expect(replace(admin, 'deputy', newKey)).rejects.toMatchObject(refusal('BAD_INPUT', 'your own'));
+
+    await replace(admin, 'admin', newKey);
+    await expect(replace(admin, 'admin', newKey)).rejects.toMatchObject(refusal('UNAUTHENTICATED'));
+    const renewed = admin.withKey(newKey);
+    expect(await replace(renewed, 'admin', newKey)).toEqual({ key: newKey });
+    const events = await renewed.all('events(', 'type data content');
+    expect(events.filter(({ type }) => type.startsWith('Key'))).toHaveLength(1);
+    expect(JSON.stringify(events)).not.toContain(newKey);
   });
 
   test('finds each mutation of a request, though one before it is refused only once', async () => {

@@ -226,6 +226,16 @@ describe('sign-in', () => {
     await expect(person.at(twin.url).ask(ME)).rejects.toMatchObject(refusal('FORBIDDEN', 'holds a key'));
   });
 
+  test('gives a retry the same new key, though the token was renewed in between', async () => {
+    const register = async (jti: string) =>
+      new Api(server.url, await craft({ sub: 'retrier', jti })).ask(
+        'mutation { register(input: { id: "retried", roles: [AGENT] }) { key } }',
+        {},
+        'once',
+      );
+    expect(await register('first')).toEqual(await register('renewed'));
+  });
+
   test('ends a subscription once its token has expired', async () => {
     const own = await serve('sqlite', { ...settingsFor(), DOCKET_OIDC_ROLES_CLAIM: 'realm.roles' });
     const person = await signIn(own, 'nested', { realm: { roles: ['compliance'] } });

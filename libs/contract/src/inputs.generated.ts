@@ -104,7 +104,7 @@ export interface MutationInputs {
   resume: { principal: string; reason: string; expectedVersion?: number | null };
   review: { proposal: string; approve: boolean; reason: string };
   revoke: { principal: string; reason: string };
-  rotateKey: { principal: string; expectedVersion?: number | null };
+  rotateKey: { principal: string; expectedVersion?: number | null; newKey?: string | null };
   scopeIncident: { incident: string; scope: types.IncidentScopeInput; reason: string; expectedVersion?: number | null };
   setCard: { agent: string; card: Json; reason: string; expectedCard?: number | null; expectedVersion?: number | null };
   setMode: { principal: string; mode: types.Mode; reason: string; expectedMode?: types.Mode | null; expectedVersion?: number | null };

@@ -17,12 +17,25 @@ export function parseOrRefuse<T>(schema: z.ZodType<T>, value: unknown): T {
   return data;
 }
 
+const KINDS: Partial<Record<string, string>> = {
+  array: 'a list',
+  boolean: 'true or false',
+  int: 'a whole number',
+  number: 'a number',
+  object: 'an object',
+  record: 'an object',
+  string: 'text',
+};
+
 function issuesIn({ issues }: z.ZodError): Issue[] {
   return issues.slice(0, MAX_ISSUES_SHOWN).flatMap((issue) => {
     // JSON has no symbols for keys.
     const path = issue.path as Place;
     if (issue.code === 'unrecognized_keys')
       return issue.keys.map((key) => ({ path: [...path, key], message: 'unknown field' }));
-    return { path, message: issue.message.endsWith('received undefined') ? 'is missing' : issue.message };
+    if (issue.message.endsWith('received undefined')) return { path, message: 'is missing' };
+    const kind =
+      issue.code === 'invalid_type' && issue.message.startsWith('Invalid input') && KINDS[issue.expected];
+    return { path, message: kind ? `must be ${kind}` : issue.message };
   });
 }

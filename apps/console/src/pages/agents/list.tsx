@@ -104,7 +104,7 @@ export function AgentList(): ReactNode {
                   columns={[
                     { header: 'Name', cell: ({ id, name }) => <Who id={id} name={name} /> },
                     {
-                      header: 'Standing',
+                      header: 'Status',
                       cell: ({ standing, ownStanding, keyExposedAt, keyDisabledAt }) => (
                         <>
                           <Standing of={{ standing, ownStanding }} />{' '}

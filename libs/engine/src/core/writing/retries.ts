@@ -19,12 +19,14 @@ export function headerKey({ workspace, principal, retryId }: Caller): string | u
 
 /** Only a key's hash is kept, so for a retry to give the same key it must follow from the request. */
 export function issueKey(
-  { key, retryId, workspace: { signer } }: Caller,
+  { key, retryId, hasExpired, principal: { id }, workspace: { signer } }: Caller,
   workspace: string,
   principal: string,
 ): string {
   if (retryId === undefined) return formatKey(workspace);
-  return formatKey(workspace, signer.mac('api-key', JSON.stringify([key, retryId, workspace, principal])));
+  // A person's token may be renewed between two tries.
+  const sender = hasExpired ? { person: id } : key;
+  return formatKey(workspace, signer.mac('api-key', JSON.stringify([sender, retryId, workspace, principal])));
 }
 
 export interface CallerWrite<T> extends Omit<Write<T>, 'run' | 'recall'> {

@@ -1,7 +1,8 @@
 import type { At, Principal } from '@docket/contract';
-import { id as validId, parseOrRefuse, Refusal, refusingAt, type Payload } from '@docket/events';
+import { badInputAt, id as validId, parseOrRefuse, Refusal, refusingAt, type Payload } from '@docket/events';
 import { hashKey } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
+import { looksDrawn } from '../../core/config/keys';
 import { withoutNulls } from '../../core/reading/inputs';
 import { pageSize, toPage, type Page } from '../../core/reading/paging';
 import { readState } from '../../core/reading/read-state';
@@ -74,8 +75,8 @@ export const UpdatePrincipalCommand = command('updatePrincipal', {
 export const RotateKeyCommand = command('rotateKey', {
   records: 'KeyRotated',
   isUrgent: true,
-  async run(caller, { principal, expectedVersion }): Promise<Registration> {
-    const { key, keyHash } = newKey(caller, principal);
+  async run(caller, { principal, expectedVersion, newKey: brought }): Promise<Registration> {
+    const { key, keyHash } = newKey(caller, principal, brought ?? undefined);
     return {
       principal: await change(caller, { type: 'KeyRotated', data: { principal, keyHash } }, expectedVersion),
       key,
@@ -119,7 +120,12 @@ function view(caller: Caller, id: string, at?: At | null): Promise<Principal | n
   return readState(caller, at, ({ state }) => principalView(state, id));
 }
 
-function newKey(caller: Caller, principal: string): { key: string; keyHash: string } {
-  const key = issueKey(caller, caller.workspace.name, principal);
+function newKey(caller: Caller, principal: string, brought?: string): { key: string; keyHash: string } {
+  const { name } = caller.workspace;
+  if (brought !== undefined && principal !== caller.principal.id)
+    throw badInputAt(['newKey'], 'is only for replacing your own key');
+  if (brought !== undefined && !looksDrawn(brought, name))
+    throw badInputAt(['newKey'], `must be dk_${name}_ and then 32 random bytes in base64url`);
+  const key = brought ?? issueKey(caller, name, principal);
   return { key, keyHash: hashKey(caller.workspace.ledger.unsettledState.keySalt, key) };
 }

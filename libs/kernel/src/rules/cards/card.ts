@@ -1,5 +1,13 @@
 // Alignment cards, in AAP's two published shapes: 0.5.0 and the unified one.
-import { parseOrRefuse, Refusal, shortText, zonedTime, type CardTerms, type Payload } from '@docket/events';
+import {
+  badInputAt,
+  parseOrRefuse,
+  Refusal,
+  shortText,
+  zonedTime,
+  type CardTerms,
+  type Payload,
+} from '@docket/events';
 import { isJsonObject, keysOf, nodeAt, type Json } from '@docket/json';
 import { z } from 'zod';
 import { narrowedTools } from './card-tools';
@@ -100,7 +108,7 @@ export function readCard(document: unknown): Card {
     card: document,
   });
   if (card.expires_at && card.expires_at <= card.issued_at) {
-    throw new Refusal('BAD_INPUT', 'card.expires_at: must be after issued_at');
+    throw badInputAt(['card', 'expires_at'], 'must be after issued_at');
   }
   return card;
 }
@@ -109,7 +117,7 @@ export function readCard(document: unknown): Card {
 export function cardSetting(agent: string, card: Json, reason: string): Payload<'CardSet'> {
   const read = readCard(card);
   const fault = strayLimitIn(card) ?? triggerFaultIn(read, autonomyKeyOf(card));
-  if (fault) throw new Refusal('BAD_INPUT', fault);
+  if (fault) throw new Refusal('BAD_INPUT', fault, { issues: [{ path: ['card'], message: fault }] });
   return { type: 'CardSet', data: { agent, ...termsOf(read) }, content: { card, reason } };
 }
 
