@@ -13,7 +13,8 @@ export function describeIssues(error: z.ZodError): string {
 
 export function parseOrRefuse<T>(schema: z.ZodType<T>, value: unknown): T {
   const { success, data, error } = schema.safeParse(value);
-  if (!success) throw new Refusal('BAD_INPUT', describeIssues(error), { issues: issuesIn(error) });
+  if (!success)
+    throw new Refusal('BAD_INPUT', describeIssues(error), { issues: issuesIn(error, inPlainWords) });
   return data;
 }
 
@@ -27,15 +28,22 @@ const KINDS: Partial<Record<string, string>> = {
   string: 'text',
 };
 
-function issuesIn({ issues }: z.ZodError): Issue[] {
+/** Only for issues, which a form shows. A description can be part of a decision, so its words stay as they are. */
+function inPlainWords(issue: z.core.$ZodIssue): string {
+  const kind =
+    issue.code === 'invalid_type' && issue.message.startsWith('Invalid input') && KINDS[issue.expected];
+  return kind ? `must be ${kind}` : issue.message;
+}
+
+function issuesIn(
+  { issues }: z.ZodError,
+  word = (issue: z.core.$ZodIssue): string => issue.message,
+): Issue[] {
   return issues.slice(0, MAX_ISSUES_SHOWN).flatMap((issue) => {
     // JSON has no symbols for keys.
     const path = issue.path as Place;
     if (issue.code === 'unrecognized_keys')
       return issue.keys.map((key) => ({ path: [...path, key], message: 'unknown field' }));
-    if (issue.message.endsWith('received undefined')) return { path, message: 'is missing' };
-    const kind =
-      issue.code === 'invalid_type' && issue.message.startsWith('Invalid input') && KINDS[issue.expected];
-    return { path, message: kind ? `must be ${kind}` : issue.message };
+    return { path, message: issue.message.endsWith('received undefined') ? 'is missing' : word(issue) };
   });
 }
