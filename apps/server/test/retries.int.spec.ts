@@ -27,12 +27,12 @@ const RULES = {
 };
 const APPLY = 'apply(manifest: $json, reason: "r")';
 
-/** Every field that needs no argument, a few levels deep. `repeated` is there to differ, and `incidents` are those of the moment. */
+/** Every field that needs no argument, a few levels deep. `repeated` is there to differ. */
 function everyField(type: GraphQLOutputType, depth = 3): string {
   const named = getNamedType(type);
   if (!isObjectType(named)) return '';
   const fields = Object.values(named.getFields())
-    .filter(({ name, args }) => name !== 'repeated' && name !== 'incidents' && !args.some(isRequiredArgument))
+    .filter(({ name, args }) => name !== 'repeated' && !args.some(isRequiredArgument))
     .filter((field) => depth > 1 || !isObjectType(getNamedType(field.type)))
     .map(({ name, type, args }) => {
       const page = args.some((arg) => arg.name === 'first') ? '(first: 20)' : '';

@@ -690,6 +690,17 @@ export interface IncidentConnection {
     pageInfo: PageInfo;
 }
 
+export interface IncidentSummary {
+    id: string;
+    title: string;
+    status: IncidentStatus;
+}
+
+export interface IncidentSummaryConnection {
+    nodes: IncidentSummary[];
+    pageInfo: PageInfo;
+}
+
 export interface TimelineStep {
     position: Position;
     time: DateTime;
@@ -947,7 +958,7 @@ export interface Proposal {
     review?: Nullable<Review>;
     label?: Nullable<Label>;
     events: Event[];
-    incidents?: Nullable<IncidentConnection>;
+    incidents?: Nullable<IncidentSummaryConnection>;
 }
 
 export interface PatchDifference {

@@ -10,16 +10,22 @@ import {
   type Jobs,
   type JobView,
 } from '@docket/engine';
+import { OperationTypeNode, type GraphQLResolveInfo } from 'graphql';
 import type { RequestContext } from './context';
 
-type Resolver<Source> = (source: Source, args: object, context: RequestContext) => unknown;
+type Resolver<Source> = (
+  source: Source,
+  args: object,
+  context: RequestContext,
+  info: GraphQLResolveInfo,
+) => unknown;
 
 /** The few fields that are worked out from their parent and the reader, wherever that parent came from. */
 export function derivedFields(jobs: Jobs): Record<string, Record<string, Resolver<never>>> {
   const field =
-    <Source>(read: (caller: Caller, source: Source, args: object) => unknown): Resolver<Source> =>
-    (source, args, { sender: { caller } }) =>
-      caller && read(caller, source, args);
+    <Source>(read: (caller: Caller, source: Source) => unknown): Resolver<Source> =>
+    (source, _, { sender: { caller } }) =>
+      caller && read(caller, source);
   return {
     Principal: {
       name: field((caller, { id }: Principal) => nameOf(caller, id)),
@@ -32,7 +38,10 @@ export function derivedFields(jobs: Jobs): Record<string, Record<string, Resolve
     },
     Grant: { grantedByName: field((caller, { grantedBy }: Grant) => nameOf(caller, grantedBy)) },
     Proposal: {
-      incidents: field((caller, { position }: Proposal, page) => incidentsOfProposal(caller, position, page)),
+      incidents: ({ position }: Proposal, page, { sender: { caller } }, { operation }) =>
+        caller && operation.operation !== OperationTypeNode.MUTATION
+          ? incidentsOfProposal(caller, position, page)
+          : null,
     },
     Job: { replay: field((caller, job: JobView) => replayOfJob(caller, job, jobs)) },
   };

@@ -1,9 +1,9 @@
+import type { IncidentSummary } from '@docket/contract';
 import type { LedgerEvent } from '@docket/events';
 import { hasPeriod, type Calendar, type IncidentStatus } from '@docket/kernel';
 import { pageSize, startPosition, loadPage, type Page, type PageArgs } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 import { loadIncidents } from './load-incidents';
-import type { IncidentView } from './incident-view';
 import { Selection } from './selection';
 
 /** The incidents whose timelines hold a proposal. It tries each scope on the proposal, and reads no timeline. */
@@ -11,7 +11,7 @@ export async function incidentsOfProposal(
   caller: Caller,
   proposal: number,
   page: PageArgs,
-): Promise<Page<IncidentView>> {
+): Promise<Page<IncidentSummary>> {
   const { ledger, limits } = caller.workspace;
   const from = startPosition(page);
   const events = (await ledger.history.eventsOf([proposal], ledger.size)).get(proposal) ?? [];
