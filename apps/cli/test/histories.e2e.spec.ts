@@ -97,8 +97,8 @@ describe('an investigation', () => {
     });
     const size = await books.admin.size();
     expect(await printed('apply', manifest, '--dry-run')).toContain(headline);
-    expect(await printed('apply', manifest, '--dry-run', '--flips-since', wrong)).not.toContain(
-      'past decision',
+    expect(await printed('apply', manifest, '--dry-run', '--flips-since', wrong)).toContain(
+      'There is no decision to try this on',
     );
     expect(await books.admin.size()).toBe(size);
     expect(await printed('jobs')).toContain('REPLAY for admin: done');

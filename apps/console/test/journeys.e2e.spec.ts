@@ -58,10 +58,10 @@ describeConsole('the console, on the demo', (app) => {
     await page.getByRole('slider').press('ArrowRight');
     await seeText(page, /Step 2 of \d+/, 'args.amount <= 5000');
     await page.getByLabel('Suppose that').selectOption('tier');
-    await page.getByLabel('It needed').selectOption({ label: '2 different sources' });
+    await page.getByLabel('It needed').selectOption({ label: '2 different sources, for payments' });
     await press(page, 'Decide again');
-    await press(page, 'Call pay_invoice, INV-2001');
-    await seeText(page, 'Under the what-if: denied', '1 labelled bad and 0 good');
+    await press(page, 'INV-2001');
+    await seeText(page, 'Under the what-if: denied', '1 labelled BAD, 0 labelled GOOD');
     await expectAccessible(page);
 
     await page.getByRole('tab', { name: 'Record and deadline' }).click();

@@ -1,4 +1,6 @@
-import { describeConsole, expectAccessible, press, seeText, settled } from './support/console';
+import { PAYMENTS, paymentsWorkspace } from '@test/payments';
+import { ADMIN_KEY } from '@test/process';
+import { confirm, describeConsole, expectAccessible, press, seeText, settled } from './support/console';
 
 describeConsole('permissions, monitors and restarts in the console', (app) => {
   test('an operator previews a grant, gives it, sees it now and not before, and ends it', async () => {
@@ -12,27 +14,29 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     await page.getByRole('button', { name: 'New grant' }).click();
     await page.getByLabel('To', { exact: true }).fill('group:finance');
     await page.getByRole('button', { name: /^Preview/ }).click();
-    const flips = page.getByRole('table', { name: 'Decisions that would flip' });
-    expect(await flips.getByRole('row', { name: /INV-1003/ }).innerText()).toMatch(
-      /Denied[^]*Forbidden[^]*Approved/,
+    const flips = page.getByRole('list', { name: 'Decisions that would change' });
+    expect(await flips.getByRole('listitem').filter({ hasText: 'INV-1003' }).innerText()).toMatch(
+      /Denied[^]*Forbidden[^]*A rule fails/,
     );
+    // Today's policy asks a rule monitor that this early call gives too little.
+    await seeText(page, 'The rule monitor erp-check failed');
     expect(await app.admin.size()).toBe(before + 1);
     await expectAccessible(page);
     await page.getByLabel('Reason').fill('Month end');
     await page.getByRole('button', { name: 'Give grant' }).click();
-    await page.getByRole('row', { name: /tool:pay_invoice.*night-shift/ }).waitFor();
+    await seeText(page.getByRole('region', { name: 'What became of it' }), 'night-shift', 'Month end');
     await expectAccessible(page);
 
     await page.goto('/permissions?tool=pay_invoice');
     await callers.getByText('intake').waitFor();
-    await page.getByLabel('Or after event').fill(String(before));
+    await page.getByLabel('Or just after event').fill(String(before));
     const then = page.getByRole('table', { name: 'Who could call' });
     await then.waitFor();
-    expect(await then.getByRole('link').allInnerTexts()).toEqual(['coder', 'payer']);
+    expect(await then.locator('td:first-child a').allInnerTexts()).toEqual(['coder', 'payer']);
 
     await page.goto('/permissions/grants');
     await page.getByRole('button', { name: `End grant ${before + 1}` }).click();
-    await page.getByText(/None of \d+ decisions would flip/).waitFor();
+    await page.getByText(/Compared with today's rules, .* of \d+ past decisions/).waitFor();
     await page.getByLabel('Reason').fill('The month has ended');
     await page.getByRole('dialog').getByRole('button', { name: 'End grant' }).click();
     await page.getByText('tool:pay_invoice').first().waitFor({ state: 'detached' });
@@ -65,21 +69,70 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
 
     await editor.fill(text.replace('exclusiveMinimum: 0', 'exclusiveMinimum: 500'));
     await page.getByRole('button', { name: 'Preview and save' }).click();
-    await page
-      .getByRole('row', { name: /INV-1001.*Approved.*Denied.*Schema/ })
-      .first()
-      .waitFor();
-    const rows = await page.getByRole('dialog').getByRole('row').allInnerTexts();
-    const own = rows.slice(1).filter((row) => !row.includes('Also without your edit'));
-    expect(own.filter((row) => !row.includes('Schema'))).toEqual([]);
-    expect(own.length).toBeLessThan(rows.length - 1);
-    await page.getByText(`Your edit accounts for ${own.length};`).waitFor();
+    const flips = page.getByRole('list', { name: 'Decisions that would change' }).getByRole('listitem');
+    await flips.filter({ hasText: 'INV-1001' }).first().waitFor();
+    expect((await flips.allInnerTexts()).filter((row) => !row.includes('Schema'))).toEqual([]);
+    await seeText(page.getByRole('dialog'), /Changed schema at .* tried on \d+ decisions/);
     await page.getByLabel('Reason').fill('Small invoices go elsewhere');
     await page.getByRole('button', { name: 'Save policy' }).click();
     await page.getByRole('button', { name: 'Edit policy' }).waitFor();
     expect(JSON.stringify(await app.admin.ask('{ policy { document } }'))).toContain(
       '"exclusiveMinimum":500',
     );
+  });
+
+  test("a draft outlasts another page and a colleague's save, and takes their change in", async () => {
+    const { admin } = await paymentsWorkspace(app.as(ADMIN_KEY));
+    const page = await app.open('/permissions/policy', { key: admin.key });
+    await press(page, 'Edit policy');
+    await press(page, 'Add an invariant');
+    await page.getByRole('tab', { name: 'Grants' }).click();
+    const [payments] = PAYMENTS.policy.tiers;
+    const colleague = await admin.register('colleague', ['OPERATOR']);
+    await colleague.ask('mutation ($p: JSON!) { setPolicy(document: $p, reason: "Too slow") { version } }', {
+      p: { tiers: [payments] },
+    });
+    await page.getByRole('tab', { name: 'Policy' }).click();
+    await seeText(
+      page.getByRole('alert'),
+      'colleague last saved it',
+      'Too slow',
+      'Removed tier bank-details',
+    );
+    await press(page, 'Bring them into my draft');
+    await press(page, 'Preview and save');
+    await confirm(page, 'Paid is final', 'Save policy');
+    expect((await admin.ask('{ policy { document } }')).document).toMatchObject({
+      tiers: [payments],
+      trees: { books: { invariants: [{ name: 'paid-is-final' }] } },
+    });
+  });
+
+  test('a grant shows as expired on a quiet ledger, and none is made for every key by way of one named *', async () => {
+    const admin = await app.as(ADMIN_KEY).newWorkspace();
+    await admin.register('clerk');
+    await admin.createTree('odd', { '*': 1, other: 2 });
+    const page = await app.open('/permissions?tree=odd&path=/*', { key: admin.key });
+    await press(page, 'New grant');
+    await seeText(page, 'A grant cannot name the key "*"');
+    expect(await page.getByLabel('Tool or part of a tree').inputValue()).toBe('');
+    await page.getByLabel('To', { exact: true }).fill('clerk');
+    await page.getByLabel('Tool or part of a tree').fill('tool:x');
+    await page.getByLabel('Only when').fill('before == 1');
+    await press(page, 'Preview what this would change');
+    await seeText(page, 'Correct the marked field');
+    expect(await page.getByLabel('Only when').getAttribute('aria-invalid')).toBe('true');
+    expect(await page.getByRole('dialog').innerText()).not.toContain('whatIf');
+    await press(page, 'Cancel');
+    await press(page, 'Discard');
+
+    await page.getByRole('tab', { name: 'Grants' }).click();
+    await seeText(page, 'No grants');
+    const expiresAt = new Date(Date.now() + 4000).toISOString();
+    await admin.ask('mutation ($input: GrantInput!) { grant(input: $input) { id } }', {
+      input: { to: 'clerk', access: ['CALL'], resource: 'tool:brief', expiresAt, reason: 'r' },
+    });
+    await seeText(page, 'tool:brief', 'No grants');
   });
 
   test('a large tree is fetched a page at a time, and markup in it stays text', async () => {
@@ -140,7 +193,7 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     await expectAccessible(page);
 
     await page.getByRole('button', { name: 'Preview and adopt atLeast:2' }).click();
-    await page.getByRole('row', { name: /INV-2002/ }).waitFor();
+    await page.getByRole('link', { name: /INV-2002/ }).waitFor();
     await page.getByLabel('Reason').fill('Trying the majority');
     await page.getByRole('button', { name: 'Adopt rule' }).click();
     await page.getByRole('region', { name: 'Rule in force' }).getByText('Not safe').waitFor();
@@ -180,9 +233,9 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     const page = await app.open('/permissions');
     await press(page, 'New tree');
     await page.getByLabel('Name', { exact: true }).fill('stock');
-    await page.getByLabel('Its first value').fill('{ "bolts": 4, }');
+    await page.getByLabel('Its first value').fill('{ "bolts": 4, "bolts": 5 }');
     await press(page, 'Create tree');
-    await seeText(page, 'The value is not usable JSON');
+    await seeText(page.getByRole('dialog'), /twice|repeat/i);
     await page.getByLabel('Its first value').fill('{ "bolts": 4 }');
     await press(page, 'Create tree');
     await page.getByRole('button', { name: /^bolts/ }).waitFor();

@@ -6,6 +6,12 @@ import { describeEachStore } from '@test/stores';
 const RESULT = `decisions diverged labelledBad labelledGood earlierPolicy flips { from to drill count labelledBad labelledGood }
   differences { nodes { proposal { id } status code label } }`;
 const TWO_SOURCES = { rules: [{ tier: 'payments', rule: { sources: 2 } }] };
+const preview = (api: Api, whatIf: object) =>
+  api.ask(
+    `query ($whatIf: WhatIf) { replay(whatIf: $whatIf) {
+      summary notes differenceIds flips { from to labelledBad } policyChanges { action rule decisions } } }`,
+    { whatIf: { ...whatIf, against: 'TODAY' } },
+  );
 
 describeEachStore('a what-if', (kind) => {
   let books: Awaited<ReturnType<typeof paymentsWorkspace>>;
@@ -105,6 +111,116 @@ describeEachStore('a what-if', (kind) => {
   ])('%j is refused, before any job starts', async (whatIf, cause) => {
     await expect(replay(whatIf)).rejects.toMatchObject(refusal('BAD_INPUT', cause));
     await expect(start(whatIf)).rejects.toMatchObject(refusal('BAD_INPUT', cause));
+  });
+
+  test('counts the decisions on which a rule fails apart, and as no gain', async () => {
+    const deny = { to: 'payer', effect: 'DENY', access: ['CALL'], resource: 'tool:pay_*', reason: 'r' };
+    const found = await books.auditor.ask(
+      `query ($whatIf: WhatIf) { replay(whatIf: $whatIf) {
+        summary diverged failed labelledBad flips { to } failures { count explanation proposal }
+        flipped: differenceIds(failed: false) differences(failed: true, first: 1) { nodes { failed } } } }`,
+      { whatIf: { addGrants: [{ ...deny, when: 'args.amout > 50' }] } },
+    );
+    expect(found).toMatchObject({ diverged: 5, failed: 5, labelledBad: 0, flips: [], flipped: [] });
+    expect(found.summary).toMatch(/^A rule fails on 5 of 5 past decisions\./);
+    expect(found.failures).toMatchObject([
+      { count: 5, explanation: expect.stringMatching(/the new grant .*amout/) },
+    ]);
+    expect(found.differences.nodes).toEqual([{ failed: true }]);
+  });
+
+  test('flags a DENY that matches no tool alike in a list and in a manifest', async () => {
+    const deny = {
+      to: 'payer',
+      effect: 'DENY',
+      access: ['CALL'],
+      resource: 'tool:pay_invoices',
+      reason: 'r',
+    };
+    for (const whatIf of [{ addGrants: [deny] }, { manifest: { grants: [deny] } }]) {
+      await expect(replay(whatIf)).rejects.toMatchObject(refusal('NOT_FOUND', 'mean "pay_invoice"'));
+      expect((await preview(books.auditor, whatIf)).notes).toEqual([
+        expect.stringContaining('mean "pay_invoice"'),
+      ]);
+    }
+  });
+
+  test('of an incident covers all of its decisions, however many, and no others', async () => {
+    const { admin, payer, set } = await paymentsWorkspace(root);
+    const refunds = async (amounts: number[]) =>
+      Promise.all(
+        amounts.map(async (amount) => (await payer.propose({ tool: 'refund', args: { amount } })).id),
+      );
+    await refunds(Array(150).fill(1));
+    await set('/notes/a', 1);
+    const large = await refunds(Array(110).fill(900));
+    const open = (scope: object) =>
+      admin.ask(
+        'mutation ($scope: IncidentScopeInput!) { openIncident(input: { title: "t", scope: $scope }) { id } }',
+        { scope },
+      );
+    const deny = { to: 'payer', effect: 'DENY', access: ['CALL'], resource: 'tool:refund', reason: 'r' };
+    const ask = async (scope: object) =>
+      admin.ask(
+        'query ($whatIf: WhatIf, $incident: ID) { replay(whatIf: $whatIf, incident: $incident) { summary differenceIds } }',
+        { whatIf: { addGrants: [{ ...deny, when: 'args.amount > 500' }] }, incident: (await open(scope)).id },
+      );
+    const whole = await ask({ agents: ['payer'], since: '2020-01-01T00:00:00Z' });
+    expect(whole.summary).toMatch(/^110 of 260 decisions in this incident would/);
+    expect(whole.differenceIds.toSorted()).toEqual(large.toSorted());
+    expect((await ask({ proposals: [large[0], large[109]] })).summary).toMatch(/^2 of 2 decisions/);
+    expect((await ask({ agents: ['clerk'], since: '2020-01-01T00:00:00Z' })).summary).toMatch(
+      /^None of 1 decision /,
+    );
+  });
+
+  test("against today's rules shows only what the change itself does", async () => {
+    const { admin, pay, set, review, grants } = await paymentsWorkspace(root);
+    await pay('sound', ['OK', 'OK']);
+    const forged = await pay('forged', ['OK', 'BAD'], 'BAD');
+    await review(await set('/vendors/acme/iban', 'XX02'));
+    const [payments, bank] = PAYMENTS.policy.tiers;
+    await admin.ask('mutation ($policy: JSON!) { setPolicy(document: $policy, reason: "r") { version } }', {
+      policy: { tiers: [{ ...payments, rule: 'all' }, bank] },
+    });
+    // The same access, now by another group's grant.
+    await admin.ask(
+      'mutation { updatePrincipal(principal: "payer", groups: ["treasury"], reason: "r") { id } }',
+    );
+    await admin.ask(`mutation { endGrant(id: "${grants.pay}", reason: "r") { id } }`);
+    const { id } = await admin.ask(
+      'mutation { grant(input: { to: "group:treasury", access: [CALL], resource: "tool:pay_*", reason: "r" }) { id } }',
+    );
+
+    expect(await preview(admin, TWO_SOURCES)).toMatchObject({
+      summary: "Compared with today's rules, none of 3 past decisions would have come out otherwise.",
+      notes: [expect.stringContaining('would already decide 1 decision otherwise')],
+      policyChanges: [{ action: 'CHANGED', rule: 'tier payments', decisions: 2 }],
+    });
+    expect(await preview(admin, { rules: [{ tier: 'payments', rule: { atLeast: 1 } }] })).toMatchObject({
+      flips: [{ from: 'DENIED', to: 'APPROVED', labelledBad: 1 }],
+      differenceIds: [forged],
+    });
+    expect((await preview(admin, { endGrants: [id] })).flips).toHaveLength(2);
+    await expect(preview(admin, { endGrants: [grants.pay] })).rejects.toMatchObject(refusal('NOT_FOUND'));
+    const invariants = ['/vendors/*', '/notes/*'].map((at, index) => ({
+      name: `i${index}`,
+      at,
+      expr: 'true',
+    }));
+    const added = await preview(admin, { manifest: { policy: { trees: { books: { invariants } } } } });
+    expect(added.policyChanges).toMatchObject([{ decisions: 1 }, { decisions: 0 }]);
+    // The forged payment is denied either way, so it is no gain.
+    const deny = { to: 'payer', effect: 'DENY', access: ['CALL'], resource: 'tool:pay_*', reason: 'r' };
+    expect((await preview(admin, { addGrants: [deny] })).summary).toMatch(/1 of 3 .*: 0 labelled BAD/);
+    const emptied = await preview(admin, { policy: {} });
+    expect(emptied.summary).toMatch(
+      /^This removes every rule of the policy, 2 in all\..* 3 decisions .* approved unchecked\.$/,
+    );
+    expect(emptied.policyChanges).toEqual([
+      { action: 'REMOVED', rule: 'tier payments', decisions: 2 },
+      { action: 'REMOVED', rule: 'tier bank-details', decisions: 1 },
+    ]);
   });
 
   test('as a job gives the same, once for a retried request, until an erasure purges it', async () => {

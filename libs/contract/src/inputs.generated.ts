@@ -14,6 +14,7 @@ export interface QueryInputs {
   failProne: { tier: string; theta?: number | null; at?: types.At | null };
   figureEvents: { report: string; figure: string; first?: number | null; after?: string | null };
   findings: { where?: types.FindingFilter | null; first?: number | null; after?: string | null };
+  grantRecord: { id: string };
   grants: { to?: string | null; resource?: string | null; at?: types.At | null; first?: number | null; after?: string | null };
   incident: { id: string };
   incidents: { where?: types.IncidentFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
@@ -28,12 +29,13 @@ export interface QueryInputs {
   maturity: { agent: string; tier: string; at?: types.At | null };
   me: {  };
   policy: { at?: types.At | null };
+  policyChanges: { document: Json; at?: types.At | null };
   principal: { id: string; at?: types.At | null };
   principals: { at?: types.At | null; first?: number | null; after?: string | null };
   proposal: { id: string; waitMs?: number | null };
   proposalCounts: { where?: types.ProposalFilter | null; per?: types.Period | null };
   proposals: { where?: types.ProposalFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
-  replay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null };
+  replay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };
   report: { id: string };
   reports: { order?: types.Order | null; first?: number | null; after?: string | null };
   restartAudit: { budget: number; at: number[]; alpha?: number | null; monitor?: string | null; threshold?: number | null; seed?: number | null; where?: types.AttemptFilter | null };
@@ -50,7 +52,7 @@ export interface QueryInputs {
   treeNames: { at?: types.At | null };
   unusedGrants: { since?: string | null; first?: number | null; after?: string | null };
   webhooks: {  };
-  whoCould: { resource: string; access?: types.Access[] | null; at?: types.At | null; first?: number | null; after?: string | null };
+  whoCould: { resource: string; access?: types.Access[] | null; includeDenied?: boolean | null; at?: types.At | null; first?: number | null; after?: string | null };
   workspace: { at?: types.At | null };
   wouldPass: { input: types.ProposalInput; agent?: string | null };
 }
@@ -113,7 +115,7 @@ export interface MutationInputs {
   setRuntime: { principal: string; runtime: string };
   startAttempt: { input: types.AttemptInput };
   startExport: { input: types.ExportInput };
-  startReplay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null };
+  startReplay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };
   startReport: { input: types.ReportInput };
   submitTrace: { trace: Json; agent?: string | null; proposal?: string | null };
   suspend: { principal: string; reason: string };

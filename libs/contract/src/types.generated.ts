@@ -9,6 +9,7 @@ export type Order = "OLDEST_FIRST" | "NEWEST_FIRST";
 export type KeptAs = "DATA" | "NUMBER" | "SYNTAX" | "STATE";
 export type Effect = "ALLOW" | "DENY";
 export type Access = "READ" | "ADD" | "REPLACE" | "REMOVE" | "CALL";
+export type GrantStatus = "IN_FORCE" | "EXPIRED" | "ENDED" | "FORFEITED";
 export type ContentState = "NONE" | "ORIGINAL" | "ERASED" | "HIDDEN";
 export type IncidentStatus = "OPEN" | "CLOSED";
 export type Seriousness = "NOT_SERIOUS" | "SERIOUS" | "DEATH" | "WIDESPREAD" | "CRITICAL_INFRASTRUCTURE";
@@ -23,6 +24,7 @@ export type ManifestChangeAction = "ADD" | "UPDATE" | "END";
 export type MaturityStatus = "IMMATURE" | "MATURE" | "DEGRADED";
 export type Severity = "CRITICAL" | "HIGH" | "MEDIUM" | "LOW";
 export type FindingSource = "OBSERVER" | "TRACE" | "LABEL";
+export type PolicyChangeAction = "REMOVED" | "CHANGED" | "ADDED";
 export type Role = "ADMIN" | "OPERATOR" | "AUDITOR" | "REVIEWER" | "AGENT" | "MONITOR" | "OBSERVER";
 export type Mode = "ENFORCE" | "SHADOW";
 export type ProposalStatus = "PENDING" | "APPROVED" | "DENIED";
@@ -30,6 +32,7 @@ export type Stage = "STANDING" | "SHAPE" | "CARD" | "GRANTS" | "PATCH" | "FRESHN
 export type DenialCode = "REVOKED" | "HALTED" | "SUSPENDED" | "MALFORMED" | "FORBIDDEN" | "CONFLICT" | "SCHEMA" | "INVARIANT" | "MONITORS" | "REVIEW" | "DEADLINE" | "WITHDRAWN" | "ERROR";
 export type Outcome = "SUCCEEDED" | "FAILED" | "UNKNOWN";
 export type LastChangeKind = "PROPOSAL" | "RESTART" | "TREE_CREATED";
+export type Baseline = "RECORDED" | "TODAY";
 export type ChartKind = "COLUMNS" | "BARS";
 export type EvidenceStatus = "EVIDENCE" | "GAP" | "NO_EVIDENCE";
 export type Truth = "GOOD" | "BAD";
@@ -199,6 +202,7 @@ export interface WhatIf {
     rules?: Nullable<TierRuleInput[]>;
     manifest?: Nullable<JSON>;
     prune?: Nullable<boolean>;
+    against?: Nullable<Baseline>;
 }
 
 export interface TierRuleInput {
@@ -588,6 +592,17 @@ export interface Grant {
     grantedByName?: Nullable<string>;
 }
 
+export interface GrantRecord {
+    grant: Grant;
+    reason?: Nullable<string>;
+    status: GrantStatus;
+    endedAt?: Nullable<DateTime>;
+    endedBy?: Nullable<string>;
+    endedByName?: Nullable<string>;
+    endReason?: Nullable<string>;
+    lastUsedAt?: Nullable<DateTime>;
+}
+
 export interface GrantConnection {
     nodes: Grant[];
     pageInfo: PageInfo;
@@ -878,6 +893,18 @@ export interface Lease {
 export interface Policy {
     version: Position;
     document: JSON;
+    savedAt: DateTime;
+    savedBy: string;
+    savedByName?: Nullable<string>;
+    reason?: Nullable<string>;
+}
+
+export interface PolicyChange {
+    action: PolicyChangeAction;
+    rule: string;
+    before?: Nullable<JSON>;
+    after?: Nullable<JSON>;
+    decisions?: Nullable<Count>;
 }
 
 export interface Registration {
@@ -1032,6 +1059,8 @@ export interface UnusedGrantConnection {
 }
 
 export interface Replay {
+    summary?: Nullable<string>;
+    notes: string[];
     decisions: Count;
     matched: Count;
     diverged: Count;
@@ -1040,12 +1069,22 @@ export interface Replay {
     earlierRules: Count;
     ambiguousTimeZone: Count;
     divergedInputs: Count;
+    failed: Count;
+    failures: RuleFailure[];
+    policyChanges: PolicyChange[];
     labelledBad: Count;
     labelledGood: Count;
     earlierPolicy: Count;
     flips: Flip[];
     lastPosition?: Nullable<Position>;
     differences?: DifferenceConnection;
+    differenceIds?: string[];
+}
+
+export interface RuleFailure {
+    count: Count;
+    explanation: string;
+    proposal: string;
 }
 
 export interface Flip {
@@ -1059,6 +1098,9 @@ export interface Flip {
 
 export interface Difference {
     proposal: Proposal;
+    baselineStatus: ProposalStatus;
+    baselineCode?: Nullable<DenialCode>;
+    failed: boolean;
     status: ProposalStatus;
     code?: Nullable<DenialCode>;
     explanation?: Nullable<string>;

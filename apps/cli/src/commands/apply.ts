@@ -55,7 +55,7 @@ export async function apply(file: string, flags: ApplyFlags): Promise<void> {
   const showsFlips = dryRun && flags.flips;
   const replay =
     showsFlips && applied.changes.some(({ type }) => REPLAYED.includes(type))
-      ? await runReplay(client, { from, whatIf: { manifest: document.value, prune } })
+      ? await runReplay(client, { from, whatIf: { manifest: document.value, prune, against: 'TODAY' } })
       : undefined;
   report(flags, { dryRun, ...applied, replay }, () => [
     ...describe(applied, dryRun),
@@ -64,7 +64,7 @@ export async function apply(file: string, flags: ApplyFlags): Promise<void> {
 }
 
 function describeFlips({ changes }: AppliedManifest, replay: Replayed | undefined): string[] {
-  const lines = replay && replay.decisions > 0 ? ['', ...describeWhatIf(replay)] : [];
+  const lines = replay ? ['', ...describeWhatIf(replay)] : [];
   if (changes.some(({ type }) => NOT_REPLAYED.includes(type)))
     lines.push(
       '',

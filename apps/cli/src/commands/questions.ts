@@ -33,7 +33,7 @@ const LAST_CHANGE = `query ($tree: ID!, $path: String, $at: At) {
   }
 }`;
 const WHO_COULD = `query ($resource: String!, $access: [Access!], $at: At, $after: String) {
-  page: whoCould(resource: $resource, access: $access, at: $at, first: 500, after: $after) {
+  page: whoCould(resource: $resource, includeDenied: true, access: $access, at: $at, first: 500, after: $after) {
     nodes { principal { id name standing ownStanding mode } access limited allowedBy { ${GRANT} } deniedBy { ${GRANT} } } ${PAGE_INFO}
   }
 }`;
@@ -85,9 +85,11 @@ export async function whoChanged(place: string, flags: QuestionFlags): Promise<v
 export async function whoCould(resource: string, flags: QuestionFlags): Promise<void> {
   const at = readMoment('--at', flags.at, 'end');
   const access = flags.access?.split(/\s*,\s*/).map((each) => oneOf('--access', each, accesses.options));
-  const holders = await everyNode<AccessHolder>(connect(), WHO_COULD, { resource, access, at });
+  const all = await everyNode<AccessHolder>(connect(), WHO_COULD, { resource, access, at });
+  const holders = all.filter((holder) => holder.access.length > 0);
+  const denied = all.filter((holder) => holder.access.length === 0);
   const act = access?.join(' or ') ?? (resource.startsWith('tool:') ? 'call' : 'write');
-  report(flags, { holders }, () => [
+  report(flags, { holders, denied }, () => [
     `${count(holders.length, 'principal')} could ${act} ${resource}, ${showMoment(at)}.`,
     ...(access?.includes('READ') ? ['Operators and auditors also read every tree, without a grant.'] : []),
     ...holders.flatMap(
@@ -106,6 +108,11 @@ export async function whoCould(resource: string, flags: QuestionFlags): Promise<
         ...[...allowedBy, ...deniedBy].map((grant) => `  ${describeGrant(grant)}`),
       ],
     ),
+    ...denied.flatMap(({ principal: { id, name }, deniedBy }) => [
+      '',
+      `${who(id, name)} could not, and is forbidden by:`,
+      ...deniedBy.map((grant) => `  ${describeGrant(grant)}`),
+    ]),
   ]);
 }
 

@@ -25,6 +25,8 @@ export interface ReplayFlags extends ReportFlags {
   endGrant?: string[];
   manifest?: string;
   prune?: boolean;
+  against?: 'recorded' | 'today';
+  incident?: string;
   out?: string;
 }
 
@@ -43,6 +45,9 @@ const COLUMNS = [
   'label',
   'drill',
   'policyVersion',
+  'baselineStatus',
+  'baselineCode',
+  'failed',
 ];
 
 export async function replay(flags: ReplayFlags): Promise<void> {
@@ -50,6 +55,7 @@ export async function replay(flags: ReplayFlags): Promise<void> {
     from: readMoment('--from', flags.from, 'start'),
     to: readMoment('--to', flags.to, 'end'),
     whatIf: await readWhatIf(flags),
+    incident: flags.incident,
   };
   const { out } = flags;
   const replayed = await (out === undefined
@@ -72,6 +78,7 @@ async function readWhatIf({
   endGrant,
   manifest,
   prune,
+  against,
 }: ReplayFlags): Promise<WhatIf | undefined> {
   const valueIn = async (file: string | undefined): Promise<unknown> =>
     file && (await readDocumentFile(file)).value;
@@ -86,7 +93,10 @@ async function readWhatIf({
     manifest: await valueIn(manifest),
     prune,
   };
-  return Object.values(whatIf).some((part) => part !== undefined) ? whatIf : undefined;
+  if (Object.values(whatIf).some((part) => part !== undefined))
+    return against === 'today' ? { ...whatIf, against: 'TODAY' } : whatIf;
+  if (against) throw new UsageError('--against needs a change to compare, such as --policy or --rule.');
+  return undefined;
 }
 
 function readRule(text: string): TierRuleInput {

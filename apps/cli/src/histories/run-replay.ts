@@ -13,13 +13,18 @@ import { layOut } from '../restart/text';
 import { describeAction, describeOutcome, oneLine } from './describe';
 
 const DIFFERENCES_SHOWN = 50;
-const ARGUMENTS = ['($from: At, $to: At, $whatIf: WhatIf)', '(from: $from, to: $to, whatIf: $whatIf)'];
+const CHANGES = { REMOVED: 'Removes', CHANGED: 'Changes', ADDED: 'Adds' };
+const ARGUMENTS = [
+  '($from: At, $to: At, $whatIf: WhatIf, $incident: ID)',
+  '(from: $from, to: $to, whatIf: $whatIf, incident: $incident)',
+];
 const RESULT = `{
   decisions matched diverged erased otherRules earlierRules ambiguousTimeZone divergedInputs
-  labelledBad labelledGood earlierPolicy lastPosition
+  labelledBad labelledGood earlierPolicy lastPosition summary notes failed
+  failures { count explanation proposal } policyChanges { action rule decisions }
   flips { from to drill count labelledBad labelledGood }
   differences(first: ${DIFFERENCES_SHOWN}) {
-    nodes { status code explanation label proposal { id agent status code wouldWait reference drill tree patch tool } }
+    nodes { baselineStatus baselineCode failed status code explanation label proposal { id agent status code wouldWait reference drill tree patch tool } }
   }
 }`;
 
@@ -27,10 +32,11 @@ export interface ReplayRequest {
   from?: At;
   to?: At;
   whatIf?: WhatIf;
+  incident?: string;
 }
 
 /** With the first differences only. */
-export type Replayed = Omit<Replay, 'differences'> & { differences: Difference[] };
+export type Replayed = Omit<Replay, 'differences' | 'differenceIds'> & { differences: Difference[] };
 
 /** In one request if the range allows, and otherwise as a job. */
 export async function runReplay(client: DocketClient, request: ReplayRequest): Promise<Replayed> {
@@ -65,7 +71,7 @@ function flatten(replay: Replay): Replayed {
 export function describeDifferences({ differences, diverged }: Replayed): string[] {
   const hidden = diverged - differences.length;
   const lines = differences.flatMap((difference) => {
-    const { proposal, label, explanation } = difference;
+    const { proposal, baselineStatus, baselineCode, label, explanation } = difference;
     const about = [
       proposal.agent,
       describeAction(proposal),
@@ -74,7 +80,7 @@ export function describeDifferences({ differences, diverged }: Replayed): string
       label && `labelled ${label}`,
     ];
     return [
-      `  proposal ${proposal.id}: was ${describeOutcome(proposal)}, now ${describeOutcome(difference)}. ${oneLine(about.filter(Boolean).join(', '), 200)}`,
+      `  proposal ${proposal.id}: was ${describeOutcome({ status: baselineStatus, code: baselineCode })}, now ${describeOutcome(difference)}. ${oneLine(about.filter(Boolean).join(', '), 200)}`,
       ...(explanation ? [`    ${oneLine(explanation)}`] : []),
     ];
   });
@@ -87,13 +93,10 @@ export function describeDifferences({ differences, diverged }: Replayed): string
 }
 
 export function describeWhatIf(replayed: Replayed): string[] {
-  const { decisions, diverged: flipped, erased, flips, labelledBad, labelledGood, earlierPolicy } = replayed;
-  const unknown =
-    erased > 0 ? [`${count(erased, 'decision')} cannot be made again, since content was erased.`] : [];
-  if (flipped === 0)
-    return [`None of ${count(decisions, 'past decision')} would have come out otherwise.`, ...unknown];
+  const { summary, notes, flips, failures, policyChanges, diverged } = replayed;
+  const title = summary ?? '';
   const table = layOut({
-    title: `${flipped.toLocaleString('en-US')} of ${count(decisions, 'past decision')} would have come out otherwise: ${labelledBad} labelled BAD, ${labelledGood} labelled GOOD.`,
+    title,
     head: ['Was', 'Would be', 'Of', 'Count', 'BAD', 'GOOD', 'Unlabelled'],
     rows: flips.map(({ from, to, drill, count: all, labelledBad: bad, labelledGood: good }) => [
       from,
@@ -101,10 +104,19 @@ export function describeWhatIf(replayed: Replayed): string[] {
       drill ? 'drills' : 'real proposals',
       ...[all, bad, good, all - bad - good].map((number) => number.toLocaleString('en-US')),
     ]),
-    note:
-      earlierPolicy > 0
-        ? `${earlierPolicy} of them were decided under an earlier policy, so today's policy may flip them too.`
-        : undefined,
   });
-  return [...table.slice(1), ...unknown, '', ...describeDifferences(replayed)];
+  return [
+    ...(flips.length > 0 ? table.slice(1) : [title]),
+    ...failures.map(
+      ({ count: all, proposal, explanation }) =>
+        `Failed on ${count(all, 'decision')}, such as proposal ${proposal}: ${oneLine(explanation)}`,
+    ),
+    ...policyChanges.map(({ action, rule, decisions }) => {
+      const tried = typeof decisions === 'number' ? `tried on ${count(decisions, 'decision')}` : 'not tried';
+      return `${CHANGES[action]} ${oneLine(rule)}, ${tried}.`;
+    }),
+    ...notes.map((note) => oneLine(note)),
+    ...(replayed.earlierPolicy > 0 ? ["To compare with today's rules instead, add --against today."] : []),
+    ...(diverged > 0 ? ['', ...describeDifferences(replayed)] : []),
+  ];
 }

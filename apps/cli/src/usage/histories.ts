@@ -43,6 +43,13 @@ export function addHistoryCommands(program: Command): void {
       ).conflicts(['policy', 'rule', 'addGrant', 'endGrant']),
     )
     .option('--prune', 'with --manifest: and no grant that it does not list')
+    .addOption(
+      new Option(
+        '--against <baseline>',
+        "compare with the decisions as recorded (default), or with today's rules",
+      ).choices(['recorded', 'today']),
+    )
+    .option('--incident <id>', "ask the what-if of this incident's decisions alone")
     .option('--out <file>', 'also write every difference, to a .csv or .jsonl file')
     .action(async (flags: ReplayFlags) => (await import('../commands/replay.js')).replay(flags));
 

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import { graphql, type ResultOf } from '../api/graphql';
+import { useSession } from '../session/session';
 import { clip, Status, Time } from '../ui';
 import { Who } from './who';
 
@@ -15,6 +17,7 @@ export function grantSentence({ to, effect, access, resource }: Grant): string {
 
 export function GrantLine({ grant, brief }: { grant: Grant; brief?: boolean }): ReactNode {
   const { id, to, effect, access, resource, when, expiresAt } = grant;
+  const mayOpen = useSession().can('investigate');
   return (
     <div className="grant">
       <Status value={effect} />
@@ -28,8 +31,8 @@ export function GrantLine({ grant, brief }: { grant: Grant; brief?: boolean }): 
         )}
         {!brief && (
           <div className="muted small">
-            Grant {id}, given by <Who id={grant.grantedBy} name={grant.grantedByName} /> on{' '}
-            <Time value={grant.grantedAt} />
+            {mayOpen ? <Link to={`/permissions/grants/${id}`}>Grant {id}</Link> : `Grant ${id}`}, given by{' '}
+            <Who id={grant.grantedBy} name={grant.grantedByName} /> on <Time value={grant.grantedAt} />
             {expiresAt && (
               <>
                 , until <Time value={expiresAt} />

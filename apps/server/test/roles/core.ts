@@ -11,6 +11,8 @@ export const QUERIES: Fields = {
   treeMembers: [HISTORIANS, '(name: "t") { nodes { key } }'],
   grants: [ANYONE, '{ nodes { id } }'],
   policy: [`${HISTORIANS} REVIEWER`, '{ version }'],
+  grantRecord: [HISTORIANS, '(id: "0") { status }'],
+  policyChanges: [HISTORIANS, '(document: {}) { rule }'],
   ruleChanges: [HISTORIANS, '{ total }'],
   proposal: [`${HISTORIANS} REVIEWER AGENT MONITOR`, '(id: "0") { id }'],
   proposals: [`${HISTORIANS} REVIEWER AGENT MONITOR`, '{ nodes { id } }'],

@@ -2,12 +2,13 @@ import { Refusal, refusingAt, type GrantTerms, type LedgerEvent } from '@docket/
 import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { checkTerms, inLedgerTime } from '../concepts/grants/grants';
+import type { PolicyChange } from '../concepts/manifest/manifest-policy';
 import { checkPolicy } from '../concepts/policy/policy';
 import { monitorsOf } from '../concepts/tiers/monitors';
 import { checkCanBeMet } from '../concepts/tiers/tier-checks';
-import { compileNewPolicy, policyOf, whatIfPolicy } from '../gate/policy';
+import { compileNewPolicy, compilePolicy, policyOf, whatIfPolicy } from '../gate/policy';
 import { GrantBook, type Grant } from '../model/grant-book';
-import type { Policy, WorkspaceState } from '../model/state';
+import type { Policy, Principal, WorkspaceState } from '../model/state';
 import { readRule } from '../rules/policy/rule-syntax';
 import { underRulesInForce } from './rules-in-force';
 
@@ -20,6 +21,29 @@ export interface WhatIf {
   rules?: { tier: string; rule: ApprovalRule }[];
   /** Today's monitors, for the time before they were registered: without a source, none could help to meet a rule. */
   monitors?: Monitor[];
+  /** For a preview. They stand in for the recorded rules, and the change is compared with them alone. */
+  today?: RulesOfToday;
+  /** For a preview: how its policy differs from today's. The decisions that meet each such rule are counted. */
+  changes?: PolicyChange[];
+  /** The proposals to decide again, if not all. */
+  only?: ReadonlySet<number>;
+}
+
+export interface RulesOfToday {
+  policy?: Json;
+  grants: Grant[];
+  /** What the grants and the tiers make of each principal. */
+  profiles: ReadonlyMap<string, Pick<Principal, 'groups' | 'source' | 'family'>>;
+}
+
+export function rulesOfToday({ policy, grants, principals }: WorkspaceState, time: string): RulesOfToday {
+  return {
+    policy: policy?.document,
+    grants: grants.inForce(time),
+    profiles: new Map(
+      [...principals.values()].map(({ id, groups, source, family }) => [id, { groups, source, family }]),
+    ),
+  };
 }
 
 export function registeredMonitors(state: WorkspaceState): Monitor[] {
@@ -52,6 +76,21 @@ export function readWhatIfRules(
   );
 }
 
+/** Deciding only looks principals up by id, so this copies none of them. */
+class WithTodaysProfiles extends Map<string, Principal> {
+  constructor(
+    private readonly recorded: WorkspaceState,
+    private readonly today: RulesOfToday,
+  ) {
+    super();
+  }
+
+  override get(id: string): Principal | undefined {
+    const principal = this.recorded.principals.get(id);
+    return principal && { ...principal, ...this.today.profiles.get(id) };
+  }
+}
+
 /** Lays a what-if over the recorded state. Its own rules mean what they would today; recorded ones, what they did then. */
 export class ChangedRules {
   private readonly addedGrants: Grant[];
@@ -73,16 +112,18 @@ export class ChangedRules {
 
   /** Call with each event that is folded into the state. */
   note({ type }: LedgerEvent): void {
+    if (this.whatIf.today) return;
     if (type.startsWith('Grant') || type === 'ClockCorrected') this.grants = undefined;
     if (type === 'PolicySet' || type === 'RulesAdopted') this.policy = undefined;
   }
 
   over(recorded: WorkspaceState): WorkspaceState {
-    const state = underRulesInForce(recorded);
-    const { endGrants = [] } = this.whatIf;
-    const kept = (): Grant[] => state.grants.all().filter(({ id }) => !endGrants.includes(id));
+    const { endGrants = [], today } = this.whatIf;
+    const state = today
+      ? { ...recorded, principals: new WithTodaysProfiles(recorded, today) }
+      : underRulesInForce(recorded);
     this.grants ??= new GrantBook([
-      ...kept(),
+      ...(today?.grants ?? state.grants.all()).filter(({ id }) => !endGrants.includes(id)),
       ...this.addedGrants.map((grant) => inLedgerTime(state, grant)),
     ]);
     this.policy ??= { value: this.policyOver(state) };
@@ -90,12 +131,13 @@ export class ChangedRules {
   }
 
   private policyOver(state: WorkspaceState): Policy | undefined {
-    const { policy: document, rules = [], monitors = [] } = this.whatIf;
-    if (document === undefined && !state.policy) return undefined;
+    const { policy: document, rules = [], monitors = [], today } = this.whatIf;
+    if (document === undefined && !today && !state.policy) return undefined;
+    const unchanged = today ? compilePolicy(today.policy ?? {}) : policyOf(state);
     return {
       version: 0,
       document: whatIfPolicy(
-        document === undefined ? policyOf(state) : compileNewPolicy(document),
+        document === undefined ? unchanged : compileNewPolicy(document),
         new Map(rules.map(({ tier, rule }) => [tier, rule])),
         new Map(monitors.map((monitor) => [monitor.id, monitor])),
       ),

@@ -7,7 +7,11 @@ export interface ReplayDifference {
   code?: DenialCode;
   explanation?: string;
   reasons: Reason[];
+  /** In a preview: how today's rules decide it. */
+  today?: Outcome;
 }
+
+type Outcome = Pick<ReplayDifference, 'status' | 'code'>;
 
 /** How the conclusions decide a proposal, if they do. */
 export function outcomeIn(
@@ -31,4 +35,9 @@ export function outcomeIn(
 /** No stage gave this answer: the proposal would not have been recorded at all. */
 export function refusedOutcome(proposal: number, { message }: Error): ReplayDifference {
   return { proposal, status: 'DENIED', code: 'ERROR', explanation: message, reasons: [] };
+}
+
+/** Under changed rules only the outcome matters, and not the grants and rules behind it. */
+export function isSameOutcome(left: Outcome, right: Outcome): boolean {
+  return left.status === right.status && left.code === right.code;
 }

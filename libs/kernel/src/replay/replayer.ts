@@ -5,6 +5,7 @@ import type { WorkspaceState } from '../model/state';
 import { CallAudit } from './call-audit';
 import type { WhatIf } from './changed-rules';
 import { ReplayedCommand } from './command';
+import type { Coverage } from './coverage';
 import { isStop } from './erased';
 import { LabelAudit } from './label-audit';
 import type { ReplayDifference } from './outcome';
@@ -55,12 +56,11 @@ export class Replayer {
     whatIf?: WhatIf,
   ) {
     this.audits = whatIf ? [] : [new CallAudit(state), new LabelAudit(state)];
-    // Under changed rules only the outcome matters; otherwise so do the grants and rules behind it.
-    this.whatIf =
-      whatIf &&
-      new WhatIfRun(state, whatIf, (then, now) =>
-        this.count(then, now.status === then.data.status && now.code === then.data.code ? undefined : now),
-      );
+    this.whatIf = whatIf && new WhatIfRun(state, whatIf, (then, difference) => this.count(then, difference));
+  }
+
+  get coverage(): Coverage | undefined {
+    return this.whatIf?.coverage;
   }
 
   feed(event: LedgerEvent): void {
@@ -104,6 +104,7 @@ export class Replayer {
   }
 
   private noteDecision(decided: Decided): void {
+    if (this.whatIf?.covers(decided.data.proposal) === false) return;
     const { rulesVersion } = this.state;
     if (rulesVersion < RULES_VERSION) this.tally.earlierRules++;
     if (decided.data.rulesVersion !== rulesVersion) this.tally.otherRules++;
@@ -133,15 +134,12 @@ export class Replayer {
     if (!isSame && !differences.some(Boolean) && !open.isTouched) this.tally.divergedInputs++;
   }
 
-  private count(recorded: Decided, difference: ReplayDifference | undefined): void {
+  /** Gives false for a decision that rests on erased content. */
+  private count(recorded: Decided, difference: ReplayDifference | undefined): boolean {
     this.tally.decisions++;
-    if (this.erased.delete(recorded.data.proposal)) {
-      this.tally.erased++;
-    } else if (!difference) {
-      this.tally.matched++;
-    } else {
-      this.tally.diverged++;
-      this.differences.push(difference);
-    }
+    const isErased = this.erased.delete(recorded.data.proposal);
+    this.tally[isErased ? 'erased' : difference ? 'diverged' : 'matched']++;
+    if (difference && !isErased) this.differences.push(difference);
+    return !isErased;
   }
 }

@@ -1,4 +1,4 @@
-import { Refusal, type Conclusion, type DenialCode, type LedgerEvent } from '@docket/events';
+import { Refusal, type Conclusion, type DenialCode, type LedgerEvent, type TierDemand } from '@docket/events';
 import { advance, type Step } from '../concepts/proposals/advance';
 import { withMonitorStopped } from '../concepts/proposals/interruptions';
 import { verdictIn } from '../concepts/proposals/pending-evolution';
@@ -28,6 +28,8 @@ const INTERRUPTIONS: readonly (DenialCode | undefined)[] = [
 /** One proposal under changed rules, fed with the judgments and the review that history holds for it. */
 export class Rerun {
   recorded: LedgerEvent<'ProposalDecided'> | undefined;
+  /** The tiers that it is put to under these rules. */
+  tiers: readonly TierDemand[] = [];
   private outcome: ReplayDifference | undefined;
   private pending: PendingProposal | undefined;
   private review: Step['review'];
@@ -35,11 +37,12 @@ export class Rerun {
 
   constructor(
     state: WorkspaceState,
-    private readonly submitted: Submitted,
+    readonly submitted: Submitted,
   ) {
     this.attempt(() => {
       const drawn = decideProposal(state, submitted);
       this.pending = pendingFrom(state, submitted, drawn);
+      this.tiers = this.pending?.tiers ?? [];
       this.take(state, drawn, submitted.time);
     });
   }

@@ -9,7 +9,7 @@ import { Moment } from './moment';
 import { StepCard } from './step-card';
 import { StepList } from './step-list';
 import { involvedIn, toneOf, usePlace, useSteps, type Place } from './steps';
-import { WhatIf } from './what-if';
+import { marksOf, StepUnderWhatIf, WhatIf } from './what-if';
 
 /** Browsers limit how often a page may change its address. */
 const ADDRESS_PAUSE_MS = 250;
@@ -61,10 +61,11 @@ function Player({ incident, place, address, isPlaced, onAddress }: PlayerProps):
   }, [unaddressed]);
 
   const [whatIf, setWhatIf] = useState<ReplayFindings>();
+  const markOf = useMemo(() => marksOf(whatIf), [whatIf]);
   const { agents } = incident.scope;
   const involved = useMemo(() => [...new Set([...agents, ...involvedIn(steps)])], [agents, steps]);
   const show = (to: number): void => setMoved(Math.max(0, Math.min(to, total - 1)));
-  const showPosition = ({ position }: { position: number }): void => {
+  const showPosition = (position: number): void => {
     setMoved(undefined);
     onAddress(position);
   };
@@ -84,7 +85,6 @@ function Player({ incident, place, address, isPlaced, onAddress }: PlayerProps):
       </Card>
     );
 
-  const flips = new Map(whatIf?.differences.nodes.map((flip) => [flip.proposal.decidedPosition, flip]));
   return (
     <div className="stack">
       <div className="card scrubber">
@@ -113,7 +113,7 @@ function Player({ incident, place, address, isPlaced, onAddress }: PlayerProps):
                 toneOf(each) !== 'neutral' && (
                   <i
                     key={each.position}
-                    data-tone={flips.has(each.position) ? 'info' : toneOf(each)}
+                    data-tone={markOf(each) ? 'info' : toneOf(each)}
                     style={{ left: `${(100 * at) / Math.max(1, total - 1)}%` }}
                   />
                 ),
@@ -148,14 +148,16 @@ function Player({ incident, place, address, isPlaced, onAddress }: PlayerProps):
           steps={loaded}
           total={total}
           index={index}
-          flipped={flips}
+          markOf={markOf}
           onChoose={show}
           onScroll={setInSight}
         />
         <div className="stack">
           {step ? (
             <>
-              <StepCard incident={incident.id} step={step} flip={flips.get(step.position)} />
+              <StepCard incident={incident.id} step={step}>
+                {whatIf && markOf(step) && <StepUnderWhatIf findings={whatIf} step={step} />}
+              </StepCard>
               <Moment step={step} involved={involved} />
             </>
           ) : (
@@ -165,6 +167,7 @@ function Player({ incident, place, address, isPlaced, onAddress }: PlayerProps):
           )}
         </div>
         <WhatIf
+          incident={incident.id}
           steps={steps}
           involved={involved}
           findings={whatIf}

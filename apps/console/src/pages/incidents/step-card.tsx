@@ -1,9 +1,7 @@
-import { Alert } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
-import type { ReplayFindings } from '../../api/replay';
 import { Badge, Card, changeOf, Difference, JsonView, Loaded, Prose, words } from '../../ui';
 import { proposalOf, type Step } from './steps';
 
@@ -20,11 +18,11 @@ const REDECISIONS: Record<Schema<'Redecision'>, ReactNode> = {
 export function StepCard({
   incident,
   step,
-  flip,
+  children,
 }: {
   incident: string;
   step: Step;
-  flip?: ReplayFindings['differences']['nodes'][number];
+  children?: ReactNode;
 }): ReactNode {
   const { position, summary, tree, event } = step;
   const [isTreeShown, setTreeShown] = useState(false);
@@ -34,11 +32,7 @@ export function StepCard({
       <p aria-live="polite">
         <Prose key={position} text={summary} />
       </p>
-      {flip && (
-        <Alert role="note" title={`Under the what-if: ${flip.status.toLowerCase()}`} py="xs">
-          {flip.explanation && <Prose text={flip.explanation} />}
-        </Alert>
-      )}
+      {children}
       {tree && tree.changeCount > 0 && (
         <Difference key={position} total={tree.changeCount} changes={tree.changes.map(changeOf)} />
       )}

@@ -10,14 +10,14 @@ interface StepListProps {
   steps: ReadonlyMap<number, Step>;
   total: number;
   index: number;
-  /** By position: the decisions that the what-if would change. */
-  flipped: ReadonlyMap<number | null, unknown>;
+  /** What the what-if makes of a step, if it changes it. */
+  markOf: (step: Step) => string | undefined;
   onChoose: (index: number) => void;
   /** With the first and the last index in sight. */
   onScroll: (range: [number, number]) => void;
 }
 
-export function StepList({ steps, total, index, flipped, onChoose, onScroll }: StepListProps): ReactNode {
+export function StepList({ steps, total, index, markOf, onChoose, onScroll }: StepListProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
     count: total,
@@ -45,8 +45,7 @@ export function StepList({ steps, total, index, flipped, onChoose, onScroll }: S
             >
               {step ? (
                 <span>
-                  {flipped.has(step.position) && <Badge tone="info">Would flip</Badge>}{' '}
-                  {clip(step.summary, 160)}
+                  {markOf(step) && <Badge tone="info">{markOf(step)}</Badge>} {clip(step.summary, 160)}
                 </span>
               ) : (
                 <span className="muted">Step {count(at + 1)}</span>

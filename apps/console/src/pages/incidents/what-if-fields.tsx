@@ -1,132 +1,120 @@
-import { NativeSelect, TextInput } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
-import { graphql, type Schema } from '../../api/graphql';
-import { useApi } from '../../api/hooks';
+import type { ReactNode } from 'react';
+import type { Schema } from '../../api/graphql';
 import { listIn, textIn } from '../../domain/event-fields';
 import { grantSentence } from '../../domain/grant';
+import { useNames } from '../../domain/who';
+import { SelectField, TextField } from '../../forms/fields';
+import type { Form } from '../../forms/form';
+import { conditionExample, isTool, RESOURCE_EXAMPLES } from '../permissions/examples';
 import { grantsOf, useStateAt } from './moment';
 import type { Step } from './steps';
 
-const POLICY = graphql(`query PolicyOfToday { policy { document } }`);
-
 export type WhatIfInput = Schema<'WhatIf'>;
 
+export const NO_WHAT_IF = { kind: '', rules: '', endGrants: '', to: '', resource: '', when: '' };
+type Values = typeof NO_WHAT_IF;
+
 interface Props {
+  form: Form<Values>;
+  /** Today's. */
+  policy: unknown;
   steps: Step[];
   involved: string[];
-  /** With undefined while the fields are incomplete. */
-  onChange: (whatIf: WhatIfInput | undefined) => void;
 }
 
-const CHOOSE = { value: '', label: 'Choose…' };
+export function whatIfOf(
+  { kind, rules, endGrants, to, resource, when }: Values,
+  policy: unknown,
+): WhatIfInput {
+  if (kind === 'policy') return { policy };
+  if (kind === 'tier') return { rules: [JSON.parse(rules) as Schema<'TierRuleInput'>] };
+  if (kind === 'end') return { endGrants: [endGrants] };
+  const grant: Schema<'GrantInput'> = {
+    to,
+    effect: kind as Schema<'Effect'>,
+    access: isTool(resource) ? ['CALL'] : ['ADD', 'REPLACE', 'REMOVE'],
+    resource: resource.trim(),
+    when: when.trim() || undefined,
+    reason: 'What if',
+  };
+  return { addGrants: [grant] };
+}
 
 export function WhatIfFields(props: Props): ReactNode {
-  const { onChange } = props;
-  const [kind, setKind] = useState('');
-  const policy = useApi(POLICY, {}).data?.policy?.document;
+  const { form, policy } = props;
+  const { kind } = form.values;
   const tiers = listIn(policy, 'tiers').filter((tier) => listIn(tier, 'monitors').length > 0);
-  const kinds = [
-    CHOOSE,
-    { value: 'tier', label: 'A tier had another rule', disabled: tiers.length === 0 },
-    { value: 'end', label: 'A grant was never given' },
-    { value: 'DENY', label: 'Something was forbidden' },
-    { value: 'ALLOW', label: 'Something was allowed' },
-    { value: 'policy', label: "Today's policy had applied", disabled: policy === undefined },
-  ];
+  const kinds = {
+    ...(tiers.length > 0 && { tier: 'Monitors had another rule' }),
+    end: 'A grant was never given',
+    DENY: 'Something was forbidden',
+    ALLOW: 'Something was allowed',
+    ...(policy !== undefined && { policy: "Today's policy had applied" }),
+  };
   return (
     <>
-      <NativeSelect
-        label="Suppose that"
-        data={kinds}
-        value={kind}
-        onChange={({ target: { value } }) => {
-          setKind(value);
-          onChange(value === 'policy' ? { policy } : undefined);
-        }}
-      />
-      {kind === 'tier' && <TierRule tiers={tiers} onChange={onChange} />}
+      <SelectField form={form} name="kind" label="Suppose that" options={kinds} />
+      {kind === 'tier' && (
+        <SelectField form={form} name="rules" label="It needed" options={tiers.flatMap(rulesFor)} />
+      )}
       {kind === 'end' && <EndedGrant {...props} />}
-      {(kind === 'DENY' || kind === 'ALLOW') && <AddedGrant key={kind} effect={kind} {...props} />}
+      {(kind === 'DENY' || kind === 'ALLOW') && <AddedGrant {...props} />}
     </>
   );
 }
 
-function TierRule({ tiers, onChange }: { tiers: unknown[] } & Pick<Props, 'onChange'>): ReactNode {
-  const groups = tiers.map((each) => {
-    const tier = textIn(each, 'name') ?? '';
-    const counts = listIn(each, 'monitors').map((_, index) => index + 1);
-    const option = (label: string, rule: unknown): { value: string; label: string } => ({
-      label,
-      value: JSON.stringify({ tier, rule }),
-    });
-    const items = [
-      option('All of its monitors', 'all'),
-      ...counts.slice(0, -1).map((atLeast) => option(`At least ${atLeast} of its monitors`, { atLeast })),
-      ...counts.slice(1).map((sources) => option(`${sources} different sources`, { sources })),
-    ];
-    return { group: tier, items };
+function rulesFor(section: unknown): { value: string; label: string }[] {
+  const tier = textIn(section, 'name') ?? '';
+  const counts = listIn(section, 'monitors').map((_, index) => index + 1);
+  const option = (label: string, rule: unknown): { value: string; label: string } => ({
+    label: `${label}, for ${tier}`,
+    value: JSON.stringify({ tier, rule }),
   });
-  return (
-    <NativeSelect
-      label="It needed"
-      data={[CHOOSE, ...groups]}
-      onChange={({ target: { value } }) =>
-        onChange(value ? { rules: [JSON.parse(value) as Schema<'TierRuleInput'>] } : undefined)
-      }
-    />
-  );
+  return [
+    option('All the monitors', 'all'),
+    ...counts.slice(0, -1).map((atLeast) => option(`At least ${atLeast} of the monitors`, { atLeast })),
+    ...counts.slice(1).map((sources) => option(`${sources} different sources`, { sources })),
+  ];
 }
 
-function EndedGrant({ steps, involved, onChange }: Props): ReactNode {
+function EndedGrant({ form, steps, involved }: Props): ReactNode {
   // A grant may have been given or ended while the incident ran.
   const states = [useStateAt(steps[0]?.position ?? 0).data, useStateAt(steps.at(-1)?.position ?? 0).data];
-  const grants = new Map(
-    states.flatMap((state) => (state ? grantsOf(involved, state) : [])).map((grant) => [grant.id, grant]),
+  const grants = states.flatMap((state) => (state ? grantsOf(involved, state) : []));
+  const options = Object.fromEntries(
+    grants.map((grant) => [grant.id, `Grant ${grant.id}: ${grantSentence(grant)}`]),
   );
-  const options = [...grants].map(([value, grant]) => ({
-    value,
-    label: `${value}: ${grantSentence(grant)}`,
-  }));
-  return (
-    <NativeSelect
-      label="Grant"
-      data={[CHOOSE, ...options]}
-      onChange={({ target: { value } }) => onChange(value ? { endGrants: [value] } : undefined)}
-    />
-  );
+  return <SelectField form={form} name="endGrants" label="Grant" options={options} />;
 }
 
-function AddedGrant({ effect, involved, onChange }: Props & { effect: Schema<'Effect'> }): ReactNode {
-  const [fields, setFields] = useState({ to: involved[0] ?? '', resource: '', when: '' });
-  const bind = (name: keyof typeof fields): object => ({
-    value: fields[name],
-    onChange({ target }: { target: { value: string } }) {
-      const next = { ...fields, [name]: target.value };
-      setFields(next);
-      const resource = next.resource.trim();
-      const access: Schema<'Access'>[] = resource.startsWith('tool:')
-        ? ['CALL']
-        : ['ADD', 'REPLACE', 'REMOVE'];
-      const grant = {
-        to: next.to,
-        effect,
-        access,
-        resource,
-        when: next.when.trim() || undefined,
-        reason: 'What if',
-      };
-      onChange(next.to && resource ? { addGrants: [grant] } : undefined);
-    },
-  });
+function AddedGrant({ form, involved }: Props): ReactNode {
+  const nameOf = useNames();
+  const { kind, resource } = form.values;
   return (
     <>
-      <NativeSelect label="To" data={involved} {...bind('to')} />
-      <TextInput
-        label="Calling or changing"
-        placeholder="tool:pay_* or tree:books/vendors"
-        {...bind('resource')}
+      <SelectField
+        form={form}
+        name="to"
+        label="To"
+        options={involved.map((id) => ({ value: id, label: nameOf(id) }))}
       />
-      <TextInput label="Only when (optional)" placeholder="args.amount > 1000" {...bind('when')} />
+      <TextField
+        form={form}
+        name="resource"
+        label="Calling or changing"
+        description={`Such as ${RESOURCE_EXAMPLES.tool} or ${RESOURCE_EXAMPLES.tree}`}
+      />
+      <TextField
+        form={form}
+        name="when"
+        label="Only when"
+        optional
+        description={
+          <>
+            Such as <code>{conditionExample(resource || RESOURCE_EXAMPLES.tool, kind)}</code>
+          </>
+        }
+      />
     </>
   );
 }

@@ -1,108 +1,114 @@
-import { Button } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
-import { useTask } from '../../api/hooks';
+import { Alert, Button } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, type ReactNode } from 'react';
+import { erasuresSeen } from '../../api/cache';
+import { graphql } from '../../api/graphql';
+import { useApi, useTask } from '../../api/hooks';
 import { replay, type ReplayFindings } from '../../api/replay';
-import { actionTitle } from '../../domain/proposal';
-import { Badge, Card, clip, count, Failure, plural, Status } from '../../ui';
-import type { Step } from './steps';
-import { WhatIfFields, type WhatIfInput } from './what-if-fields';
+import { CheckedForm, showIssues, useFields } from '../../forms/form';
+import { Card, Failure, Loaded, Prose } from '../../ui';
+import { FlipList } from '../permissions/flip-list';
+import { proposalOf, type Step } from './steps';
+import { NO_WHAT_IF, WhatIfFields, whatIfOf, type WhatIfInput } from './what-if-fields';
+
+const POLICY = graphql(`query PolicyOfToday { policy { document } }`);
 
 interface WhatIfProps {
+  incident: string;
+  /** Those that are loaded. They only suggest what to ask: the server answers for the whole incident. */
   steps: Step[];
   involved: string[];
   findings: ReplayFindings | undefined;
   onFindings: (findings: ReplayFindings | undefined) => void;
-  onChoose: (step: Step) => void;
+  onChoose: (position: number) => void;
 }
 
-export function WhatIf({ steps, involved, findings, onFindings, onChoose }: WhatIfProps): ReactNode {
-  const [whatIf, setWhatIf] = useState<WhatIfInput>();
-  // The incident's own notes may come long after what it is about.
-  const decided = steps.filter(({ kind }) => kind === 'PROPOSAL' || kind === 'DECISION');
-  const [first = 1, last = 1] = [decided[0]?.event.cause ?? decided[0]?.position, decided.at(-1)?.position];
-  const task = useTask(() => replay({ from: { position: first - 1 }, to: { position: last }, whatIf }));
-  if (decided.length === 0)
-    return (
-      <Card title="What if">
-        <p className="muted">This incident holds no decision to try again.</p>
-      </Card>
-    );
-  const change = (next: WhatIfInput | undefined): void => {
-    // An answer to the last question, given or still to come, must not stand beside a new one.
-    task.reset();
-    onFindings(undefined);
-    setWhatIf(next);
-  };
+export function WhatIf({
+  incident,
+  steps,
+  involved,
+  findings,
+  onFindings,
+  onChoose,
+}: WhatIfProps): ReactNode {
+  const policy = useApi(POLICY, {}).data?.policy?.document;
+  const task = useTask((whatIf: WhatIfInput) => replay({ incident, whatIf }));
+  const form = useFields({
+    initial: { ...NO_WHAT_IF, to: involved[0] ?? '' },
+    onChange() {
+      // An answer to the last question, given or still to come, must not stand beside a new one.
+      task.reset();
+      onFindings(undefined);
+    },
+  });
+  // An answer may quote what has now been erased.
+  useEffect(() => erasuresSeen.subscribe(() => onFindings(undefined)), [onFindings]);
+  const ask = (values: typeof NO_WHAT_IF): void =>
+    task.mutate(whatIfOf(values, policy), {
+      onSuccess: onFindings,
+      onError: (error) => showIssues(form, error) && task.reset(),
+    });
   return (
     <Card
       title="What if"
-      description="Decide this stretch of history again under other rules. Nothing is changed."
+      description="Decide all of this incident's proposals again under other rules. Nothing is changed."
     >
-      <form
-        className="stack tight"
-        onSubmit={(event) => {
-          event.preventDefault();
-          task.mutate(undefined, { onSuccess: onFindings });
-        }}
-      >
-        <WhatIfFields steps={steps} involved={involved} onChange={change} />
-        <Button type="submit" disabled={!whatIf} loading={task.isPending}>
+      <CheckedForm form={form} className="stack tight" onSubmit={ask}>
+        <WhatIfFields form={form} policy={policy} steps={steps} involved={involved} />
+        <Button type="submit" loading={task.isPending}>
           Decide again
         </Button>
-      </form>
+      </CheckedForm>
       <Failure error={task.error} />
-      {findings && <Flips findings={findings} steps={steps} onChoose={onChoose} />}
+      {findings && task.isSuccess && (
+        <>
+          <FlipList
+            findings={findings}
+            onChoose={({ proposal }) => onChoose(proposal.decidedPosition ?? Number(proposal.id))}
+          />
+          {findings.diverged > 0 && (
+            <p className="muted small">
+              Each is judged against history as it was: one change does not lead to another.
+            </p>
+          )}
+        </>
+      )}
     </Card>
   );
 }
 
-function Flips({
-  findings,
-  steps,
-  onChoose,
-}: { findings: ReplayFindings } & Pick<WhatIfProps, 'steps' | 'onChoose'>): ReactNode {
-  const { decisions, diverged: changed, erased, labelledBad, labelledGood, differences } = findings;
-  const inIncident = differences.nodes.flatMap((flip) => {
-    const step = steps.find(({ position }) => position === flip.proposal.decidedPosition);
-    return step ? [{ ...flip, step }] : [];
+/** Gives the words that mark a step, if it is a decision that the what-if would change. */
+export function marksOf(findings: ReplayFindings | undefined): (step: Step) => string | undefined {
+  const [flipped, failed] = [new Set(findings?.flippedIds), new Set(findings?.failedIds)];
+  return (step) => {
+    const id = (step.event.type === 'ProposalDecided' && proposalOf(step)) || '';
+    return flipped.has(id) ? 'Would change' : failed.has(id) ? 'A rule fails' : undefined;
+  };
+}
+
+/** How the what-if decides the proposal of a marked step. */
+export function StepUnderWhatIf({ findings, step }: { findings: ReplayFindings; step: Step }): ReactNode {
+  const id = proposalOf(step);
+  const listed = findings.differences.nodes.filter(({ proposal }) => proposal.id === id);
+  const query = useQuery({
+    queryKey: ['difference', findings.key, id],
+    queryFn: async () =>
+      listed.length > 0 ? listed : (await findings.differencesAfter(String(Number(id) - 1), 1)).nodes,
+    staleTime: Infinity,
   });
   return (
-    <div className="stack tight">
-      <p role="status">
-        <strong>
-          {count(changed)} of {plural(decisions, 'decision')} would change.
-        </strong>
-        {labelledBad + labelledGood > 0 &&
-          ` Of those, ${count(labelledBad)} labelled bad and ${count(labelledGood)} good.`}
-        {erased > 0 && ` ${count(erased)} cannot be decided again, since they rest on erased content.`}
-      </p>
-      {inIncident.length > 0 && (
-        <ul className="lines">
-          {inIncident.map(({ proposal, status, label, step }) => (
-            <li key={proposal.id}>
-              <button type="button" className="link-button prose" onClick={() => onChoose(step)}>
-                {actionTitle(proposal)}
-                {proposal.reference && `, ${clip(proposal.reference, 30)}`}
-              </button>
-              <div className="row tight">
-                <Status value={proposal.status} /> → <Status value={status} />
-                {label && <Badge>Labelled {label.toLowerCase()}</Badge>}
-              </div>
-            </li>
-          ))}
-        </ul>
-      )}
-      {changed > inIncident.length && (
-        <p className="muted small">
-          {differences.pageInfo.hasNextPage ? 'Not listed' : 'Outside this incident'}:{' '}
-          {count(changed - inIncident.length)}.
-        </p>
-      )}
-      {changed > 0 && (
-        <p className="muted small">
-          Each is judged against history as it was: one change does not lead to another.
-        </p>
-      )}
-    </div>
+    <Loaded query={query} rows={1}>
+      {([difference]) =>
+        difference && (
+          <Alert
+            role="note"
+            py="xs"
+            title={`Under the what-if: ${difference.failed ? 'a rule fails' : difference.status.toLowerCase()}`}
+          >
+            {difference.explanation && <Prose text={difference.explanation} />}
+          </Alert>
+        )
+      }
+    </Loaded>
   );
 }

@@ -6,8 +6,9 @@ import { useApi } from '../../api/hooks';
 import { Card, clip, Columns, Empty, Loaded } from '../../ui';
 import { PlaceAccess } from './holders';
 import { useMoment } from './moment';
-import { parsePlace, usePlace, type Place } from './place';
+import { parsePlace, type Place } from './place';
 import { TreeBrowser } from './tree-browser';
+import { usePlace } from './use-place';
 
 const PLACES = graphql(`
   query Places($at: At) {
@@ -40,7 +41,10 @@ export function AccessTab(): ReactNode {
         }
         return (
           <Columns layout="narrow-wide">
-            <Card title="Trees and tools" description="Choose a node or a tool to see who can reach it.">
+            <Card
+              title="Trees and tools"
+              description="Choose a tool, or a part of a tree, to see who can reach it."
+            >
               <div className="places">
                 <ul aria-label="Trees">
                   {treeNames.map((tree) => (

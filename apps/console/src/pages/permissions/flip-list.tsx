@@ -1,117 +1,157 @@
+// A what-if's answer: the server's own sentence, the counts, and every decision behind them.
+import { Alert, Button } from '@mantine/core';
+import { useInfiniteQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { ReplayFindings } from '../../api/replay';
-import { Badge, clip, count, DataTable, plural, Status, words } from '../../ui';
+import type { Difference, ReplayFindings } from '../../api/replay';
+import { Badge, clip, count, Failure, plural, Prose, Status, words } from '../../ui';
+import './flips.css';
+
+const PAGE = 200;
 
 interface FlipListProps {
   findings: ReplayFindings;
-  /** For a new policy that flips what an earlier one decided: the same replay under today's policy. */
-  today?: ReplayFindings;
+  /** Without it, a decision opens in a new tab. */
+  onChoose?: (difference: Difference) => void;
+  /** Shown under the lead sentence. */
+  children?: ReactNode;
 }
 
-type Flip = ReplayFindings['differences']['nodes'][number];
-
-export function FlipList({ findings, today }: FlipListProps): ReactNode {
-  const { decisions, diverged: total, erased, earlierPolicy, flips, differences } = findings;
-  const flipsToday = new Set(today?.differences.nodes.map(keyOf));
-  const isOld = (flip: Flip): boolean => flipsToday.has(keyOf(flip));
-  const old = differences.nodes.filter(isOld);
-  const isAllListed = !differences.pageInfo.hasNextPage && !today?.differences.pageInfo.hasNextPage;
-  if (decisions === 0) return <p>There are no decisions in this period to try it on.</p>;
+export function FlipList({ findings, onChoose, children }: FlipListProps): ReactNode {
+  const { summary, notes, failures, flips, diverged } = findings;
   return (
-    <>
-      <p>
-        <strong>
-          {total === 0 ? 'None' : count(total)} of {plural(decisions, 'decision')} would flip.
-        </strong>{' '}
-        <span className="muted">
-          {today &&
-            (isAllListed
-              ? old.length > 0 &&
-                `Your edit accounts for ${count(total - old.length)}; today's policy would flip the rest too. `
-              : `${count(earlierPolicy)} were decided under an earlier policy, and today's would flip ${count(today.diverged)}. `)}
-          {erased > 0 && `${count(erased)} rest on erased content, and cannot be decided again. `}
-          {total > differences.nodes.length && `The first ${differences.nodes.length} are listed.`}
-        </span>
+    <div className="flip-list">
+      <p role="status">
+        <strong>{summary}</strong>
       </p>
-      {flips.map(({ from, to, drill, count: many, labelledBad: bad, labelledGood: good }) => (
-        <p key={`${from} ${to} ${drill}`} className="row">
-          {plural(many, drill ? 'drill' : 'decision')}
-          <Status value={from} />
-          {from === to ? (
-            'for another reason'
-          ) : (
-            <>
-              → <Status value={to} />
-            </>
-          )}
-          {bad > 0 && (
-            <span data-tone={to === 'APPROVED' ? 'bad' : 'neutral'} className="flips-note">
-              {count(bad)} labelled bad
-            </span>
-          )}
-          {good > 0 && (
-            <span data-tone={to === 'DENIED' ? 'bad' : 'neutral'} className="flips-note">
-              {count(good)} labelled good
-            </span>
-          )}
+      {children}
+      {failures.map(({ count: many, explanation, proposal }) => (
+        <Alert
+          key={proposal}
+          color="red"
+          role="note"
+          py="xs"
+          title={`A rule fails on ${plural(many, 'decision')}`}
+        >
+          <Prose text={explanation} limit={400} />
+        </Alert>
+      ))}
+      {flips.map((flip) => (
+        <FlipCount key={`${flip.from} ${flip.to} ${flip.drill}`} {...flip} />
+      ))}
+      {notes.map((note) => (
+        <p key={note} className="flips-caveat">
+          <Prose text={note} limit={400} />
         </p>
       ))}
-      {total > 0 && (
-        <DataTable
-          label="Decisions that would flip"
-          rows={[...differences.nodes.filter((flip) => !isOld(flip)), ...old]}
-          rowKey={({ proposal }) => proposal.id}
-          columns={[
-            {
-              header: 'Decision',
-              cell: ({ proposal: { id, agent, tool, tree, reference, drill } }) => (
-                <>
-                  {/* A new tab spares the unsaved change; as its opener, this one signs it in. */}
-                  <a href={`/decisions/${id}`} target="_blank" rel="opener" className="prose">
-                    {clip(reference ?? id, 40)}
-                  </a>{' '}
-                  {drill && <Badge>Drill</Badge>}
-                  <div className="muted small prose">
-                    {agent} {tool ? 'called' : 'patched'} {clip(tool ?? tree ?? '', 40)}
-                  </div>
-                </>
-              ),
-            },
-            { header: 'Was', cell: ({ proposal }) => <Verdict {...proposal} /> },
-            {
-              header: 'Would be',
-              width: '45%',
-              cell: (flip) => (
-                <>
-                  <Verdict {...flip} why={flip.explanation} />
-                  {isOld(flip) && <Badge>Also without your edit</Badge>}
-                </>
-              ),
-            },
-          ]}
-        />
+      {diverged > 0 && <Differences key={findings.key} findings={findings} onChoose={onChoose} />}
+    </div>
+  );
+}
+
+function FlipCount({
+  from,
+  to,
+  drill,
+  count: many,
+  labelledBad: bad,
+  labelledGood: good,
+}: ReplayFindings['flips'][number]): ReactNode {
+  return (
+    <p className="row tight">
+      {plural(many, drill ? 'drill' : 'decision')} <Status value={from} />
+      {from === to ? (
+        'for another reason'
+      ) : (
+        <>
+          → <Status value={to} />
+        </>
+      )}
+      {bad > 0 && (
+        <span data-tone={to === 'APPROVED' ? 'bad' : 'neutral'} className="flips-note">
+          {count(bad)} labelled bad
+        </span>
+      )}
+      {good > 0 && (
+        <span data-tone={to === 'DENIED' ? 'bad' : 'neutral'} className="flips-note">
+          {count(good)} labelled good
+        </span>
+      )}
+    </p>
+  );
+}
+
+function Differences({ findings, onChoose }: FlipListProps): ReactNode {
+  const query = useInfiniteQuery({
+    queryKey: ['differences', findings.key],
+    initialPageParam: '0',
+    initialData: { pages: [findings.differences], pageParams: ['0'] },
+    queryFn: ({ pageParam }) => findings.differencesAfter(pageParam, PAGE),
+    getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  const listed = query.data.pages.flatMap(({ nodes }) => nodes);
+  return (
+    <>
+      <ul className="flips-decisions" aria-label="Decisions that would change">
+        {listed.map((difference) => (
+          <DifferenceLine key={difference.proposal.id} difference={difference} onChoose={onChoose} />
+        ))}
+      </ul>
+      <Failure error={query.error} />
+      {query.hasNextPage && (
+        <Button
+          variant="default"
+          size="xs"
+          loading={query.isFetchingNextPage}
+          onClick={() => void query.fetchNextPage()}
+        >
+          Show more ({count(findings.diverged - listed.length)} left)
+        </Button>
       )}
     </>
   );
 }
 
-function Verdict({
-  status,
-  code,
-  why,
-}: {
-  status: string;
-  code: string | null;
-  why?: string | null;
-}): ReactNode {
+function DifferenceLine({
+  difference,
+  onChoose,
+}: { difference: Difference } & Pick<FlipListProps, 'onChoose'>): ReactNode {
+  const { proposal, baselineStatus, baselineCode, status, code, failed, explanation, label } = difference;
+  const { id, agent, tool, tree, reference, drill } = proposal;
+  const name = reference ? clip(reference, 40) : `Decision ${id}`;
   return (
-    <>
-      <Status value={status} /> {code && <span className="muted small">{words(code)}</span>}
-      {why && <div className="muted small prose">{clip(why, 160)}</div>}
-    </>
+    <li>
+      <div className="prose">
+        {onChoose ? (
+          <button type="button" className="link-button" onClick={() => onChoose(difference)}>
+            {name}
+          </button>
+        ) : (
+          // A new tab spares the unsaved change; as its opener, this one signs it in.
+          <a href={`/decisions/${id}`} target="_blank" rel="opener">
+            {name}
+          </a>
+        )}{' '}
+        <span className="muted">
+          {agent}, {tool ? 'calling' : 'changing'} {clip(tool ?? tree ?? '', 40)}
+        </span>
+      </div>
+      <div className="row tight">
+        <Verdict status={baselineStatus} code={baselineCode} /> →{' '}
+        {failed ? <Badge tone="bad">A rule fails</Badge> : <Verdict status={status} code={code} />}
+        {drill && <Badge>Drill</Badge>}
+        {label && <Badge>Labelled {label.toLowerCase()}</Badge>}
+      </div>
+      {explanation && !failed && <div className="muted small prose">{clip(explanation, 160)}</div>}
+    </li>
   );
 }
 
-function keyOf({ proposal, status, code }: Flip): string {
-  return `${proposal.id} ${status} ${code}`;
+function Verdict({ status, code }: { status: string; code: string | null }): ReactNode {
+  return (
+    <>
+      <Status value={status} /> {code && <span className="muted small">{words(code)}</span>}
+    </>
+  );
 }

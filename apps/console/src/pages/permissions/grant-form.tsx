@@ -1,143 +1,166 @@
-import { Button, Checkbox, NativeSelect, TextInput } from '@mantine/core';
+import { Alert, Button } from '@mantine/core';
 import { useId, useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
-import { mutate } from '../../api/hooks';
 import { usePrincipals } from '../../api/principals';
-import { ReasonDialog, TimeField, words } from '../../ui';
+import { useNames } from '../../domain/who';
+import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
+import { ChoicesField, SelectField, TextField } from '../../forms/fields';
+import { showIssues, type Form } from '../../forms/form';
+import { TimeField } from '../../forms/time-field';
+import { clip } from '../../ui';
+import { conditionExample, isTool, RESOURCE_EXAMPLES } from './examples';
 import { FlipPreview } from './flips';
-import { nameOf, usePlace } from './place';
+import { nameOf, unnameableIn, type Place } from './place';
+import { usePlace } from './use-place';
 
 const GRANT = graphql(`
   mutation IssueGrant($input: GrantInput!) { grant(input: $input) { id } }
 `);
 
-const TREE_ACCESSES = ['READ', 'ADD', 'REPLACE', 'REMOVE'] as const;
+const EFFECTS = { ALLOW: 'Allow', DENY: 'Deny, whatever else allows it' };
+const TREE_ACCESSES = { READ: 'Read', ADD: 'Add', REPLACE: 'Replace', REMOVE: 'Remove' };
 
+interface Values {
+  to: string;
+  effect: Schema<'Effect'>;
+  resource: string;
+  access: Schema<'Access'>[];
+  when: string;
+  expiresAt: string;
+}
+type GrantForm = Form<Values & { reason: string }>;
 type Terms = Omit<Schema<'GrantInput'>, 'reason'>;
 
 export function NewGrantButton(): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+  const [place] = usePlace();
+  const navigate = useNavigate();
+  return (
+    <DialogButton
+      variant="filled"
+      dialog={() => grantDialog(place, (id) => navigate(`/permissions/grants/${id}`))}
+    >
+      New grant
+    </DialogButton>
+  );
+}
+
+function grantDialog(place: Place | undefined, onGiven: (id: string) => unknown): Dialog {
+  const unnameable = place && unnameableIn(place);
+  const chosen = place && !unnameable ? nameOf(place) : '';
+  const termsOf = ({ to, effect, resource, access, when, expiresAt }: Values): Terms => ({
+    to: to.trim(),
+    effect,
+    // A key that was chosen from the tree may really end in a space.
+    resource: resource === chosen ? resource : resource.trim(),
+    access: isTool(resource) ? ['CALL'] : access,
+    when: when.trim() || undefined,
+    expiresAt: expiresAt || undefined,
+  });
+  const initial: Values = { to: '', effect: 'ALLOW', resource: chosen, access: [], when: '', expiresAt: '' };
+  return dialog({
+    id: 'new grant',
+    title: 'New grant',
+    description: 'All but the reason is kept for ever, so keep personal details out.',
+    confirm: 'Give grant',
+    size: 'xl',
+    initial,
+    fields: (form) => (
+      <>
+        {unnameable && <UnnameableKey name={unnameable.key} above={unnameable.above} />}
+        <GrantFields form={form} />
+        <Preview form={form} terms={termsOf(form.values)} />
+      </>
+    ),
+    submit: (values, send) => send(GRANT, { input: { ...termsOf(values), reason: values.reason } }),
+    onDone: ({ grant }) => onGiven(grant.id),
+  });
+}
+
+function UnnameableKey({ name, above }: { name: string; above: string }): ReactNode {
+  return (
+    <Alert color="yellow" role="note" title={`A grant cannot name the key ${clip(JSON.stringify(name), 60)}`}>
+      {name.includes('*') ? 'In a grant, * stands for every key.' : 'It is empty, or holds a line break.'} The
+      nearest place that a grant can name is <code>{clip(above, 200)}</code>, which covers all its other keys
+      too.
+    </Alert>
+  );
+}
+
+function GrantFields({ form }: { form: GrantForm }): ReactNode {
+  const { resource, effect } = form.values;
   return (
     <>
-      <Button onClick={() => setOpen(true)}>New grant</Button>
-      {isOpen && <GrantForm onClose={() => setOpen(false)} />}
+      <div className="fields">
+        <Grantee form={form} />
+        <SelectField form={form} name="effect" label="Effect" options={EFFECTS} />
+      </div>
+      <TextField
+        form={form}
+        name="resource"
+        label="Tool or part of a tree"
+        description={`Such as ${RESOURCE_EXAMPLES.tool} or ${RESOURCE_EXAMPLES.tree}. A path covers all that is beneath it, and its * stands for any one key.`}
+      />
+      {!isTool(resource) && <ChoicesField form={form} name="access" label="Access" options={TREE_ACCESSES} />}
+      <TextField
+        form={form}
+        name="when"
+        label="Only when"
+        optional
+        description={
+          <>
+            A condition, such as <code>{conditionExample(resource, effect)}</code>
+          </>
+        }
+      />
+      <TimeField form={form} name="expiresAt" label="Expires" optional dayMeans="end" />
     </>
   );
 }
 
-function GrantForm({ onClose }: { onClose: () => void }): ReactNode {
-  const [place] = usePlace();
-  const navigate = useNavigate();
-  const [form, setForm] = useState<Terms>({
-    to: '',
-    effect: 'ALLOW',
-    access: [],
-    resource: place ? nameOf(place) : '',
-  });
-  const set = (changes: Partial<Terms>): void => setForm({ ...form, ...changes });
-  const isTool = form.resource.trim().startsWith('tool:');
-  const terms: Terms = {
-    ...form,
-    to: form.to.trim(),
-    resource: form.resource.trim(),
-    access: isTool ? ['CALL'] : form.access,
-    when: form.when?.trim() || undefined,
-  };
-  const isComplete = terms.to !== '' && terms.resource !== '' && terms.access.length > 0;
-  // A preview speaks only for the terms that it was made for.
-  const [previewed, setPreviewed] = useState<string>();
-
-  return (
-    <ReasonDialog
-      title="New grant"
-      description="All but the reason is kept for ever, so keep personal details out."
-      confirm="Give grant"
-      size="xl"
-      ready={isComplete}
-      onConfirm={async (reason) => {
-        await mutate(GRANT, { input: { ...terms, reason } });
-        await navigate(`/permissions/grants?to=${encodeURIComponent(terms.to)}`);
-      }}
-      onClose={onClose}
-    >
-      <div className="fields">
-        <Grantee value={form.to} onChange={(to) => set({ to })} />
-        <NativeSelect
-          label="Effect"
-          data={[
-            { value: 'ALLOW', label: 'Allow' },
-            { value: 'DENY', label: 'Deny, whatever else allows it' },
-          ]}
-          value={form.effect ?? 'ALLOW'}
-          onChange={({ target }) => set({ effect: target.value as Terms['effect'] })}
-        />
-      </div>
-      <TextInput
-        label="Resource"
-        description="Such as tree:books/invoices/* or tool:pay_*. A path covers all that is beneath it, and its * is one whole key."
-        value={form.resource}
-        onChange={({ target }) => set({ resource: target.value })}
-      />
-      {!isTool && (
-        <Checkbox.Group
-          label="Access"
-          value={form.access}
-          onChange={(access) => set({ access: access as Terms['access'] })}
-        >
-          <div className="row accesses">
-            {TREE_ACCESSES.map((access) => (
-              <Checkbox key={access} value={access} label={words(access)} />
-            ))}
-          </div>
-        </Checkbox.Group>
-      )}
-      <div className="fields wide">
-        <TextInput
-          label="Only when"
-          description={`Optional. A CEL condition, such as ${isTool ? 'args.amount <= 5000' : 'after != null && after.status == "open"'}`}
-          value={form.when ?? ''}
-          onChange={({ target }) => set({ when: target.value })}
-        />
-        <TimeField
-          label="Expires"
-          description="Optional."
-          value={form.expiresAt ?? undefined}
-          onChange={(expiresAt) => set({ expiresAt })}
-        />
-      </div>
-      {previewed === JSON.stringify(terms) ? (
-        <FlipPreview whatIf={{ addGrants: [{ ...terms, reason: 'Preview' }] }} />
-      ) : (
-        <Button variant="light" disabled={!isComplete} onClick={() => setPreviewed(JSON.stringify(terms))}>
-          Preview which decisions would flip
-        </Button>
-      )}
-    </ReasonDialog>
-  );
-}
-
-function Grantee({ value, onChange }: { value: string; onChange: (to: string) => void }): ReactNode {
+function Grantee({ form }: { form: GrantForm }): ReactNode {
   const listId = useId();
-  const principals = usePrincipals().data ?? [];
-  const names = principals
-    .filter(({ ownStanding }) => ownStanding !== 'REVOKED')
-    .flatMap(({ id, groups }) => [id, ...groups.map((group) => `group:${group}`)]);
+  const nameFor = useNames();
+  const able = (usePrincipals().data ?? []).filter(({ ownStanding }) => ownStanding !== 'REVOKED');
+  const groups = [...new Set(able.flatMap((each) => each.groups))].sort();
   return (
     <div>
-      <TextInput
+      <TextField
+        form={form}
+        name="to"
         label="To"
-        placeholder="A principal, or group:NAME"
+        placeholder="An agent, a person or group:NAME"
         list={listId}
         data-autofocus
-        value={value}
-        onChange={({ target }) => onChange(target.value)}
       />
       <datalist id={listId}>
-        {[...new Set(names)].sort().map((name) => (
-          <option key={name} value={name} />
+        {able.map(({ id }) => (
+          <option key={id} value={id} label={nameFor(id)} />
+        ))}
+        {groups.map((group) => (
+          <option key={group} value={`group:${group}`} />
         ))}
       </datalist>
     </div>
+  );
+}
+
+/** It speaks only for the terms that it was made for. */
+function Preview({ form, terms }: { form: GrantForm; terms: Terms }): ReactNode {
+  const [previewed, setPreviewed] = useState<string>();
+  if (previewed === JSON.stringify(terms)) {
+    const whatIf = { addGrants: [{ ...terms, reason: 'Preview' }] };
+    return <FlipPreview whatIf={whatIf} onRefused={(error) => showIssues(form, error)} />;
+  }
+  function preview(): void {
+    // The reason can wait until the grant is given.
+    const problems = [...form.checks].map(([name, check]) => [name, name !== 'reason' && check()] as const);
+    form.setErrors(Object.fromEntries(problems));
+    if (problems.every(([, problem]) => !problem)) setPreviewed(JSON.stringify(terms));
+  }
+  return (
+    <Button variant="light" onClick={preview}>
+      Preview what this would change
+    </Button>
   );
 }

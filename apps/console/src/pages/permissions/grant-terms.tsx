@@ -1,15 +1,24 @@
 import type { ReactNode } from 'react';
 import { graphql, type ResultOf } from '../../api/graphql';
+import { Who } from '../../domain/who';
 import { clip, Prose, Time, words } from '../../ui';
 
 export const GRANT = graphql(`
-  fragment GrantInFull on Grant { id to effect access resource when expiresAt grantedBy grantedAt }
+  fragment GrantInFull on Grant { id version to effect access resource when expiresAt grantedBy grantedByName grantedAt }
 `);
 
 export type Grant = ResultOf<typeof GRANT>;
 
 export function accessInWords(access: readonly string[]): string {
   return words(access.join(', '));
+}
+
+export function pageOf({ id }: Grant): string {
+  return `/permissions/grants/${id}`;
+}
+
+export function Holder({ to }: { to: string }): ReactNode {
+  return to.startsWith('group:') ? `The group ${to.slice('group:'.length)}` : <Who id={to} />;
 }
 
 /** What a grant covers, and what narrows it. */

@@ -1,27 +1,25 @@
-import { TextInput } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
-import { mutate, useApi } from '../../api/hooks';
-import { Who } from '../../domain/who';
+import { useApi } from '../../api/hooks';
+import { useNames, Who } from '../../domain/who';
+import { useDialog } from '../../forms/dialog';
 import { useSession } from '../../session/session';
 import {
   Card,
   DataTable,
   Empty,
-  Facts,
   Loaded,
   Pager,
-  ReasonDialog,
   Status,
+  TextFilter,
   Time,
   usePaging,
   useUrlState,
   type Column,
 } from '../../ui';
-import { FlipPreview } from './flips';
-import { accessInWords, GRANT, GrantScope, type Grant } from './grant-terms';
+import { endGrantDialog } from './end-grant';
+import { accessInWords, GRANT, GrantScope, Holder, pageOf, type Grant } from './grant-terms';
 import { useMoment } from './moment';
 
 const GRANTS = graphql(
@@ -33,13 +31,16 @@ const GRANTS = graphql(
   [GRANT],
 );
 
-const END_GRANT = graphql(`
-  mutation EndGrant($id: ID!, $reason: String!) { endGrant(id: $id, reason: $reason) { id } }
-`);
-
 const COLUMNS: Column<Grant>[] = [
-  { header: 'Grant', secondary: true, cell: ({ id }) => <span className="muted">{id}</span> },
-  { header: 'To', cell: ({ to }) => to },
+  {
+    header: 'Grant',
+    cell: (grant) => (
+      <Link to={pageOf(grant)} aria-label={`Grant ${grant.id}`}>
+        {grant.id}
+      </Link>
+    ),
+  },
+  { header: 'To', cell: ({ to }) => <Holder to={to} /> },
   {
     header: 'Access',
     cell: (grant) => (
@@ -52,19 +53,14 @@ const COLUMNS: Column<Grant>[] = [
   {
     header: 'Given',
     secondary: true,
-    cell: ({ grantedBy, grantedAt }) => (
+    cell: ({ grantedBy, grantedByName, grantedAt }) => (
       <>
-        by <Who id={grantedBy} />
+        by <Who id={grantedBy} name={grantedByName} />
         <div className="muted small">
           <Time value={grantedAt} />
         </div>
       </>
     ),
-  },
-  {
-    header: 'Used in',
-    secondary: true,
-    cell: ({ id }) => <Link to={`/decisions?grant=${id}`}>Decisions</Link>,
   },
 ];
 
@@ -72,10 +68,14 @@ export function GrantsTab(): ReactNode {
   const at = useMoment();
   const mayEnd = useSession().can('operate') && !at;
   const [typed, change] = useUrlState('to');
-  const [to] = useDebouncedValue(typed.to?.trim() || undefined, 300);
+  const to = typed.to?.trim() || undefined;
   const paging = usePaging('grants', [to, at]);
   const query = useApi(GRANTS, { to, at, after: paging.after }, { live: !at });
-  const [ending, setEnding] = useState<Grant>();
+  const nameOf = useNames();
+  const openEnding = useDialog((id: string) => {
+    const grant = query.data?.grants.nodes.find((each) => each.id === id);
+    return grant && endGrantDialog(grant, nameOf(grant.to));
+  });
   const endColumn: Column<Grant> = {
     header: 'Action',
     right: true,
@@ -84,7 +84,7 @@ export function GrantsTab(): ReactNode {
         type="button"
         className="link-button"
         aria-label={`End grant ${grant.id}`}
-        onClick={() => setEnding(grant)}
+        onClick={() => openEnding(grant.id)}
       >
         End
       </button>
@@ -93,14 +93,14 @@ export function GrantsTab(): ReactNode {
   return (
     <Card
       title={at ? 'Grants that were in force' : 'Grants in force'}
-      description="Nothing is allowed by default, and a denial wins."
+      description="Nothing is allowed by default, and a grant that denies always wins."
       actions={
-        <TextInput
+        <TextFilter
           aria-label="Given to"
-          placeholder="Given to: id or group:NAME"
+          placeholder="Given to: a name or group:NAME"
           w={230}
-          value={typed.to ?? ''}
-          onChange={({ target }) => change({ to: target.value })}
+          value={typed.to}
+          onChange={(next) => change({ to: next })}
         />
       }
       flush
@@ -112,11 +112,12 @@ export function GrantsTab(): ReactNode {
               label="Grants"
               rows={nodes}
               rowKey={({ id }) => id}
+              href={pageOf}
               columns={mayEnd ? [...COLUMNS, endColumn] : COLUMNS}
               empty={
                 to ? (
                   <Empty title="No grant is given to exactly that name">
-                    A principal also holds the grants of its groups.
+                    An agent or a person also holds the grants of their groups.
                   </Empty>
                 ) : (
                   <Empty title="No grants">Until an operator gives one, every proposal is denied.</Empty>
@@ -127,31 +128,6 @@ export function GrantsTab(): ReactNode {
           </>
         )}
       </Loaded>
-      {ending && <EndGrant grant={ending} onClose={() => setEnding(undefined)} />}
     </Card>
-  );
-}
-
-function EndGrant({ grant, onClose }: { grant: Grant; onClose: () => void }): ReactNode {
-  const { id, to, effect, access } = grant;
-  return (
-    <ReasonDialog
-      title={`End grant ${id}`}
-      description={effect === 'DENY' && 'This is a denial, so ending it may allow more.'}
-      confirm="End grant"
-      size="xl"
-      danger
-      onConfirm={(reason) => mutate(END_GRANT, { id, reason })}
-      onClose={onClose}
-    >
-      <Facts
-        items={{
-          To: to,
-          [effect === 'DENY' ? 'Denies' : 'Allows']: accessInWords(access),
-          On: <GrantScope grant={grant} />,
-        }}
-      />
-      <FlipPreview whatIf={{ endGrants: [id] }} />
-    </ReasonDialog>
   );
 }

@@ -6,14 +6,14 @@ import { useApi } from '../../api/hooks';
 import { Standing } from '../../domain/standing';
 import { Who } from '../../domain/who';
 import { Badge, Card, clip, DataTable, Empty, Loaded, Pager, Status, Time, usePaging } from '../../ui';
-import { accessInWords, GRANT, GrantScope, type Grant } from './grant-terms';
+import { accessInWords, GRANT, GrantScope, pageOf, type Grant } from './grant-terms';
 import type { Moment } from './moment';
-import { nameOf, resourceOf, type Place } from './place';
+import { nameOf, resourceToAsk, type Place } from './place';
 
 const HOLDERS = graphql(
   `
   query Holders($resource: String!, $access: [Access!], $at: At, $after: String) {
-    whoCould(resource: $resource, access: $access, at: $at, first: 20, after: $after) {
+    whoCould(resource: $resource, access: $access, includeDenied: true, at: $at, first: 20, after: $after) {
       nodes {
         principal { id standing ownStanding mode }
         access
@@ -39,14 +39,14 @@ const GRANTS_SHOWN = 6;
 const KINDS = {
   write: {
     access: ['ADD', 'REPLACE', 'REMOVE'],
-    note: 'Schemas, invariants and tiers may still stop a change.',
+    note: 'The policy may still stop a change.',
   },
   read: { access: ['READ'], note: 'Admins, operators and auditors read every tree. Others need a grant.' },
-  call: { access: ['CALL'], note: 'Tiers and alignment cards may still stop a call.' },
+  call: { access: ['CALL'], note: 'The policy or an agent’s alignment card may still stop a call.' },
 } satisfies Record<string, { access: Schema<'Access'>[]; note: string }>;
 
 export function PlaceAccess({ place, at }: { place: Place; at: Moment }): ReactNode {
-  const [name, resource] = [nameOf(place), resourceOf(place)];
+  const [name, resource] = [nameOf(place), resourceToAsk(place)];
   return (
     <div className="stack">
       <div className="place-header">
@@ -57,7 +57,8 @@ export function PlaceAccess({ place, at }: { place: Place; at: Moment }): ReactN
       </div>
       {resource !== name && (
         <p className="muted">
-          A grant cannot spell this key, so the answer is for <code>{clip(resource, 300)}</code>.
+          A grant cannot name this key by itself. Only grants for every key here, or for a place above, reach
+          it.
         </p>
       )}
       {('tool' in place ? (['call'] as const) : (['write', 'read'] as const)).map((kind) => (
@@ -91,7 +92,7 @@ function Holders({
               rowKey={({ principal }) => principal.id}
               empty={
                 <Empty title={kind === 'read' ? 'Nobody else' : 'Nobody'}>
-                  No grant allows it, or a denial takes it away.
+                  No grant allows it, and nothing is allowed by default.
                 </Empty>
               }
               columns={[
@@ -109,7 +110,8 @@ function Holders({
                   width: '26%',
                   cell: ({ access: held, limited }) => (
                     <>
-                      {accessInWords(held)} {limited && <Badge tone="warn">In part</Badge>}
+                      {held.length > 0 ? accessInWords(held) : <Badge tone="bad">Forbidden</Badge>}
+                      {limited && <div className="muted small">Only on a part, or under a condition</div>}
                     </>
                   ),
                 },
@@ -119,7 +121,8 @@ function Holders({
                     <>
                       {kind === 'call' && principal.mode === 'SHADOW' && (
                         <p>
-                          <Status value="SHADOW" /> <span className="muted">Grants do not bind it</span>
+                          <Status value="SHADOW" />{' '}
+                          <span className="muted">Its calls run even if they are denied</span>
                         </p>
                       )}
                       <Reasons grants={[...deniedBy, ...allowedBy]} />
@@ -137,18 +140,28 @@ function Holders({
 }
 
 function Reasons({ grants }: { grants: Grant[] }): ReactNode {
+  const [shown, setShown] = useState(GRANTS_SHOWN);
   return (
     <ul className="reasons">
-      {grants.slice(0, GRANTS_SHOWN).map((grant) => (
+      {grants.slice(0, shown).map((grant) => (
         <li key={grant.id}>
           <Status value={grant.effect} />
           <div>
-            {grant.to.startsWith('group:') && <span className="muted">{grant.to} on </span>}
             <GrantScope grant={grant} />
+            <div className="muted small">
+              <Link to={pageOf(grant)}>Grant {grant.id}</Link>: {accessInWords(grant.access).toLowerCase()}
+              {grant.to.startsWith('group:') && `, to the group ${grant.to.slice('group:'.length)}`}
+            </div>
           </div>
         </li>
       ))}
-      {grants.length > GRANTS_SHOWN && <li className="muted">and {grants.length - GRANTS_SHOWN} more</li>}
+      {grants.length > shown && (
+        <li>
+          <button type="button" className="link-button" onClick={() => setShown(shown + 100)}>
+            Show more ({grants.length - shown} left)
+          </button>
+        </li>
+      )}
     </ul>
   );
 }

@@ -2,15 +2,15 @@ import { Button, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useMemo, type ReactNode } from 'react';
 import type { Schema } from '../../api/graphql';
-import { Badge, TimeField, useUrlState } from '../../ui';
+import { TimeInput } from '../../forms/time-field';
+import { Badge, useUrlState } from '../../ui';
 
 export type Moment = Schema<'At'> | undefined;
 
 /** The past moment that the address names, if any. It waits out typing, since each one is rebuilt from history. */
 export function useMoment(): Moment {
-  const [typed] = useUrlState('position', 'time');
-  const [position] = useDebouncedValue(typed.position, 400);
-  const [time] = useDebouncedValue(typed.time, 400);
+  const [{ position: typed, time }] = useUrlState('position', 'time');
+  const [position] = useDebouncedValue(typed, 400);
   return useMemo(
     () => (position ? { position: Number(position) } : time ? { time } : undefined),
     [position, time],
@@ -21,16 +21,17 @@ export function MomentBar(): ReactNode {
   const [{ position, time }, change] = useUrlState('position', 'time');
   return (
     <div className="moment">
-      <TimeField
+      <TimeInput
+        dayMeans="end"
         label="As it was at"
         value={time}
-        onChange={(next) => change({ time: next ?? null, position: null })}
+        onChange={(next) => change({ time: next, position: null })}
       />
       <TextInput
-        label="Or after event"
+        label="Or just after event"
         inputMode="numeric"
-        placeholder="Position"
-        w={120}
+        placeholder="Its number"
+        w={140}
         value={position ?? ''}
         onChange={({ target }) => change({ position: target.value.replace(/\D/g, ''), time: null })}
       />

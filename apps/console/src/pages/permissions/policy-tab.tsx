@@ -1,43 +1,18 @@
 import { Button } from '@mantine/core';
-import { useMemo, useState, type ReactNode } from 'react';
-import { cache } from '../../api/cache';
-import { graphql } from '../../api/graphql';
+import { useMemo, type ReactNode } from 'react';
 import { useApi } from '../../api/hooks';
+import { Who } from '../../domain/who';
+import { useDraft } from '../../forms/drafts';
 import { useSession } from '../../session/session';
-import { Card, Empty, Loaded } from '../../ui';
+import { Card, Empty, Loaded, Prose, Time } from '../../ui';
 import { CodeArea } from './code-area';
 import { useMoment } from './moment';
-import { PolicyEditor, type Draft, type Policy } from './policy-editor';
+import { PolicyEditor } from './policy-editor';
+import { POLICY, type Draft, type Policy } from './policy-query';
 import { toText } from './policy-text';
 
-const POLICY = graphql(`
-  query PolicyDocument($at: At) { policy(at: $at) { version document } }
-`);
-
-const STARTER = `# A tier is a risk class of proposals. This one puts every payment to a reviewer.
-tiers:
-  - name: payments
-    match: ['tool:pay_*']
-    review: always
-`;
-
-const DRAFT = ['policy draft'];
-
-/** Kept with the session's answers, so that it outlasts a look at another page, and not a sign-out. */
-function useDraft(): [Draft | null, (draft: Draft | null) => void] {
-  const [draft, setDraft] = useState(() => cache.getQueryData<Draft | null>(DRAFT) ?? null);
-  return [
-    draft,
-    (next) => {
-      cache.setQueryDefaults(DRAFT, { gcTime: Infinity });
-      cache.setQueryData(DRAFT, next);
-      setDraft(next);
-    },
-  ];
-}
-
 export default function PolicyTab(): ReactNode {
-  const [draft, onDraft] = useDraft();
+  const [draft, onDraft] = useDraft<Draft>('policy');
   const at = useMoment();
   const mayEdit = useSession().can('operate') && !at;
   return (
@@ -48,6 +23,7 @@ export default function PolicyTab(): ReactNode {
         ) : (
           <PolicyView
             policy={policy}
+            isPast={at !== undefined}
             onEdit={mayEdit ? (text) => onDraft({ text, base: policy }) : undefined}
           />
         )
@@ -56,25 +32,43 @@ export default function PolicyTab(): ReactNode {
   );
 }
 
-function PolicyView({ policy, onEdit }: { policy: Policy; onEdit?: (text: string) => void }): ReactNode {
+interface ViewProps {
+  policy: Policy;
+  isPast: boolean;
+  onEdit?: (text: string) => void;
+}
+
+function PolicyView({ policy, isPast, onEdit }: ViewProps): ReactNode {
   const text = useMemo(() => toText(policy?.document ?? {}), [policy]);
   if (!policy) {
     return (
       <Card>
         <Empty
           title="No policy"
-          action={onEdit && <Button onClick={() => onEdit(STARTER)}>Write a policy</Button>}
+          action={onEdit && <Button onClick={() => onEdit('')}>Write a policy</Button>}
         >
-          Without one, grants alone decide. A policy adds schemas and invariants for trees, and tiers that
-          need the approval of monitors or a person.
+          Without one, grants alone decide. A policy says what a tree may become, and which proposals need the
+          approval of monitors or a person.
         </Empty>
       </Card>
     );
   }
+  const { savedBy, savedByName, savedAt, reason } = policy;
   return (
     <Card
-      title={`Policy, version ${policy.version}`}
-      description="A version is the position of the event that set it."
+      title={isPast ? 'The policy that was in force' : 'The policy in force'}
+      description={
+        <>
+          <Who id={savedBy} name={savedByName} /> saved it on <Time value={savedAt} />
+          {reason ? (
+            <>
+              : <Prose text={reason} limit={300} />
+            </>
+          ) : (
+            '.'
+          )}
+        </>
+      }
       actions={
         onEdit && (
           <Button variant="default" onClick={() => onEdit(text)}>

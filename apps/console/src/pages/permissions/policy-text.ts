@@ -1,7 +1,8 @@
 // The policy as YAML, and the lines of that text which a refusal is about.
-import { Document, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
+import { Document, isCollection, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { readYaml, type YamlProblem } from '../../../../../libs/formats/src/yaml';
 import type { Issue } from '../../api/request';
+import { RULE_EXAMPLES, type RuleKind } from './examples';
 
 export type Problem = YamlProblem;
 
@@ -22,6 +23,31 @@ export function toText(document: unknown): string {
     },
   });
   return yaml.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
+}
+
+/** Adds an example under a name that is free, and keeps the comments. Gives the line where it starts. */
+export function withExample(text: string, kind: RuleKind, tree: string): { text: string; line: number } {
+  const { meaning, name: wanted, rule } = RULE_EXAMPLES[kind];
+  const yaml: Document = parseDocument(text);
+  const place = kind === 'tier' ? ['tiers'] : ['trees', tree, `${kind}s`];
+  if (!isMap(yaml.contents)) yaml.contents = yaml.createNode({});
+  place.forEach((_, depth) => {
+    const path = place.slice(0, depth + 1);
+    const isList = depth === place.length - 1 && kind !== 'schema';
+    if (!isCollection(yaml.getIn(path))) yaml.setIn(path, yaml.createNode(isList ? [] : {}));
+  });
+  // A comment cannot stand in `{}` or `[]`.
+  for (let depth = 0; depth <= place.length; depth++)
+    (yaml.getIn(place.slice(0, depth)) as { flow?: boolean }).flow = false;
+
+  const taken = String(yaml.getIn(place));
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++) name = `${wanted}-${number}`;
+  const first = yaml.createNode(kind === 'schema' ? `/${name}/*` : { name, ...rule });
+  first.commentBefore = ` ${meaning}`;
+  yaml.addIn(place, kind === 'schema' ? yaml.createPair(first, rule) : first);
+  const next = yaml.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
+  return { text: next, line: next.slice(0, next.lastIndexOf(meaning)).split('\n').length };
 }
 
 export function readPolicyText(text: string): PolicyText {

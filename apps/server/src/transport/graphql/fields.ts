@@ -106,7 +106,10 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['grantedByName', ['REVIEWER'], OWN_NAME],
   ],
   GrantConnection: page(ANYONE),
-  Policy: [['version document', ['REVIEWER']]],
+  Policy: [
+    ['version document savedAt', ['REVIEWER']],
+    ['savedBy savedByName reason', NOBODY_ELSE],
+  ],
   TreeView: [['name version exists value', ANYONE]],
 
   Maturity: [

@@ -1,4 +1,4 @@
-import type { Flip } from '@docket/contract';
+import type { Flip, RuleFailure } from '@docket/contract';
 import { findEvent, labelOf, requireEvent, type DenialCode, type Truth } from '@docket/events';
 import type { ReplayDifference } from '@docket/kernel';
 import type { Caller } from '../../core/workspaces/caller';
@@ -6,12 +6,17 @@ import type { Caller } from '../../core/workspaces/caller';
 const DIFFERENCES_PER_PAGE = 500;
 
 /** A difference with what history says of its proposal. A replay job's file has one to a line. */
-export interface LabelledDifference extends ReplayDifference {
+export interface LabelledDifference extends Omit<ReplayDifference, 'today'> {
   time: string;
   agent: string;
   reference?: string;
   recordedStatus: ReplayDifference['status'];
   recordedCode?: DenialCode;
+  /** As recorded, or in a preview as today's rules decide. */
+  baselineStatus: ReplayDifference['status'];
+  baselineCode?: DenialCode;
+  /** A rule of the what-if could not be evaluated. That denies, but is no sign that the rule works. */
+  failed: boolean;
   policyVersion?: number;
   label?: Truth;
   drill: boolean;
@@ -32,13 +37,14 @@ async function* inParts(
 export async function* labelled(
   caller: Caller,
   differences: ReplayDifference[],
+  isWhatIf: boolean,
 ): AsyncGenerator<LabelledDifference[]> {
   for await (const part of inParts(caller, differences)) {
     const eventsByStart = await caller.workspace.ledger.history.eventsOf(
       part.map(({ proposal }) => proposal),
       caller.size,
     );
-    yield part.map((difference) => {
+    yield part.map(({ today, ...difference }) => {
       const proposalEvents = eventsByStart.get(difference.proposal) ?? [];
       const { time, data, content } = requireEvent(proposalEvents, 'ProposalSubmitted');
       const recorded = findEvent(proposalEvents, 'ProposalDecided')?.data;
@@ -49,6 +55,9 @@ export async function* labelled(
         reference: content.reference,
         recordedStatus: recorded?.status ?? 'PENDING',
         recordedCode: recorded?.code,
+        baselineStatus: (today ?? recorded)?.status ?? 'PENDING',
+        baselineCode: (today ?? recorded)?.code,
+        failed: isWhatIf && difference.code === 'ERROR',
         policyVersion: recorded?.policyVersion,
         label: labelOf(proposalEvents)?.truth,
         drill: data.drill !== undefined,
@@ -62,15 +71,20 @@ export interface FlipFigures {
   labelledGood: number;
   earlierPolicy: number;
   flips: Flip[];
+  failed: number;
+  failures: RuleFailure[];
 }
 
 export class FlipCounter {
   private readonly flips = new Map<string, Flip>();
+  private readonly failures = new Map<string, RuleFailure>();
   private earlierPolicy = 0;
 
   constructor(private readonly policyVersion: number | undefined) {}
 
-  add({ recordedStatus: from, status: to, drill, label, policyVersion }: LabelledDifference): void {
+  add(difference: LabelledDifference): void {
+    if (difference.failed) return this.addFailure(difference);
+    const { baselineStatus: from, status: to, drill, label, policyVersion } = difference;
     const key = [from, to, drill].join();
     const flip = this.flips.get(key) ?? { from, to, drill, count: 0, labelledBad: 0, labelledGood: 0 };
     this.flips.set(key, flip);
@@ -81,6 +95,7 @@ export class FlipCounter {
 
   figures(): FlipFigures {
     const flips = [...this.flips.values()].sort((a, b) => b.count - a.count);
+    const failures = [...this.failures.values()].sort((a, b) => b.count - a.count);
     const sum = (field: 'labelledBad' | 'labelledGood'): number =>
       flips.reduce((total, flip) => total + flip[field], 0);
     return {
@@ -88,6 +103,15 @@ export class FlipCounter {
       labelledGood: sum('labelledGood'),
       earlierPolicy: this.earlierPolicy,
       flips,
+      failed: failures.reduce((total, { count }) => total + count, 0),
+      failures,
     };
+  }
+
+  private addFailure({ proposal, explanation = '', reasons: [reason] }: LabelledDifference): void {
+    const key = [reason?.stage, reason?.rule].join();
+    const failure = this.failures.get(key) ?? { count: 0, explanation, proposal: String(proposal) };
+    this.failures.set(key, failure);
+    failure.count++;
   }
 }

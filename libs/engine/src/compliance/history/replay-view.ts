@@ -10,8 +10,28 @@ import type { ReplayFigures } from './replay';
 
 type DifferenceView = Omit<Partial<LabelledDifference>, 'proposal'> & { proposal: ProposalView };
 
+type Differences = Iterable<LabelledDifference> | AsyncIterable<LabelledDifference>;
+type Filter = { failed?: boolean | null };
+
 export interface ReplayView extends ReplayFigures {
-  differences: (page: PageArgs) => Promise<Page<DifferenceView>>;
+  differences: (args: PageArgs & Filter) => Promise<Page<DifferenceView>>;
+  differenceIds: (args: Filter) => Promise<string[]>;
+}
+
+export function replayView(caller: Caller, figures: ReplayFigures, all: () => Differences): ReplayView {
+  async function* matching({ failed }: Filter): AsyncGenerator<LabelledDifference> {
+    for await (const difference of all())
+      if ((failed ?? difference.failed) === difference.failed) yield difference;
+  }
+  return {
+    ...figures,
+    differences: (args) => pageOfDifferences(caller, matching(args), args),
+    async differenceIds(args) {
+      const ids: string[] = [];
+      for await (const { proposal } of matching(args)) ids.push(String(proposal));
+      return ids;
+    },
+  };
 }
 
 export function replayOfJob(
@@ -20,10 +40,9 @@ export function replayOfJob(
   jobs: Jobs,
 ): ReplayView | undefined {
   if (kind !== 'REPLAY' || !file) return undefined;
-  return {
-    ...(result as ReplayFigures),
-    differences: (page) => pageOfDifferences(caller, stored(jobs, caller, id, file.bytes), page),
-  };
+  // A job that an earlier release ran has fewer figures.
+  const figures = { notes: [], policyChanges: [], failed: 0, failures: [], ...(result as object) } as unknown;
+  return replayView(caller, figures as ReplayFigures, () => stored(jobs, caller, id, file.bytes));
 }
 
 async function* stored(
@@ -35,14 +54,21 @@ async function* stored(
   const pace = workspace.pacer.begin();
   const file = Readable.from(jobs.readFile({ workspace: workspace.name, id }, bytes), { objectMode: false });
   for await (const lines of splitLines(file.setEncoding('utf8'))) {
-    yield* lines.map((line) => JSON.parse(line) as LabelledDifference);
+    for (const line of lines) {
+      // And its file has fewer fields.
+      const { reasons = [], failed = false, ...rest } = JSON.parse(line) as Partial<LabelledDifference>;
+      const baseline = rest.baselineStatus
+        ? {}
+        : { baselineStatus: rest.recordedStatus, baselineCode: rest.recordedCode };
+      yield { ...rest, ...baseline, reasons, failed } as LabelledDifference;
+    }
     await pace();
   }
 }
 
-export async function pageOfDifferences(
+async function pageOfDifferences(
   caller: Caller,
-  differences: Iterable<LabelledDifference> | AsyncIterable<LabelledDifference>,
+  differences: Differences,
   page: PageArgs,
 ): Promise<Page<DifferenceView>> {
   const [from, size] = [startPosition(page), pageSize(page, caller.workspace.limits)];
@@ -54,8 +80,7 @@ export async function pageOfDifferences(
   return loadPage(caller, [...byProposal.keys()], size, async (part) =>
     (await loadProposals(caller, part)).map((proposal) => {
       const { position, bytes } = proposal;
-      // A job that an earlier release ran has no reasons in its file.
-      return { reasons: [], ...byProposal.get(position), proposal, position, bytes };
+      return { ...byProposal.get(position), proposal, position, bytes };
     }),
   );
 }

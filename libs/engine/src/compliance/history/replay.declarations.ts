@@ -1,13 +1,13 @@
 import { command, query } from '../../core/bus/declare';
 import { Jobs } from '../../core/jobs/jobs';
 import { replayRange, startReplay } from './replay';
-import { pageOfDifferences, type ReplayView } from './replay-view';
+import { replayView, type ReplayView } from './replay-view';
 
 export const ReplayQuery = query('replay', {
   roles: ['OPERATOR', 'AUDITOR'],
   async run(caller, args): Promise<ReplayView> {
     const replayed = await replayRange(caller, args);
-    return { ...replayed, differences: (page) => pageOfDifferences(caller, replayed.differences, page) };
+    return replayView(caller, replayed, () => replayed.differences);
   },
 });
 

@@ -1,22 +1,25 @@
 import type { At, WhatIf as WhatIfInput } from '@docket/contract';
 import { decodeEvent, Refusal } from '@docket/events';
-import { Replayer, type ReplayDifference, type ReplayTally, type WhatIf } from '@docket/kernel';
+import { Replayer, type ReplayDifference, type ReplayTally } from '@docket/kernel';
 import type { Limits } from '../../core/config/limits';
 import type { JobView } from '../../core/jobs/job-view';
 import { Jobs } from '../../core/jobs/jobs';
 import { toMoment } from '../../core/reading/read-state';
 import type { Caller } from '../../core/workspaces/caller';
 import { FlipCounter, labelled, type FlipFigures, type LabelledDifference } from './flips';
+import { incidentRange } from './incident-range';
 import { treesToReplay } from './replayed-trees';
-import { readWhatIf } from './what-if';
+import { readWhatIf, type Question } from './what-if';
+import { answerTo, type Answer } from './what-if-answer';
 
 export interface ReplayArgs {
   from?: At | null;
   to?: At | null;
   whatIf?: WhatIfInput | null;
+  incident?: string | null;
 }
 
-export interface ReplayFigures extends ReplayTally, FlipFigures {
+export interface ReplayFigures extends ReplayTally, FlipFigures, Answer {
   lastPosition: number | null;
 }
 
@@ -68,13 +71,13 @@ export async function startReplay(caller: Caller, args: ReplayArgs, jobs: Jobs):
 }
 
 class ReplayRun {
-  private counted: (ReplayTally & FlipFigures) | undefined;
+  private counted: Omit<ReplayFigures, 'lastPosition'> | undefined;
 
   private constructor(
     private readonly caller: Caller,
     private readonly from: number,
     private readonly to: number,
-    private readonly whatIf: WhatIf | undefined,
+    private readonly question: Question | undefined,
   ) {}
 
   static async prepare(caller: Caller, args: ReplayArgs, limits: Limits): Promise<ReplayRun> {
@@ -83,12 +86,21 @@ class ReplayRun {
     const from = start ? await history.sizeAt(start, caller.size) : 0;
     const to = end ? await history.sizeAt(end, caller.size) : caller.size;
     if (to < from) throw new Refusal('BAD_INPUT', '"to" lies before "from".');
-    return new ReplayRun(
-      caller,
-      from,
-      to,
-      args.whatIf ? await readWhatIf(caller, args.whatIf, limits) : undefined,
+    const question = args.whatIf ? await readWhatIf(caller, args.whatIf, limits) : undefined;
+    if (typeof args.incident !== 'string') return new ReplayRun(caller, from, to, question);
+
+    if (!question)
+      throw new Refusal(
+        'BAD_INPUT',
+        '"incident" needs a what-if. Its timeline checks its decisions as they were.',
+      );
+    const { incident } = args;
+    const range = await caller.workspace.pastReads.run(caller.principal.id, () =>
+      incidentRange(caller, incident),
     );
+    const first = Math.max(from, range.from);
+    const whatIf = { ...question.whatIf, only: range.proposals };
+    return new ReplayRun(caller, first, Math.max(first, Math.min(to, range.to)), { ...question, whatIf });
   }
 
   get events(): number {
@@ -100,14 +112,15 @@ class ReplayRun {
    * with the number of events behind it. An erasure meanwhile voids the result, as it voids any job.
    */
   async *differences(pause: (done: number) => Promise<void>): AsyncGenerator<LabelledDifference[]> {
-    const { caller, from, to, whatIf } = this;
+    const { caller, from, to, question } = this;
+    const whatIf = question?.whatIf;
     const { history, unsettledState } = caller.workspace.ledger;
     const trees = await treesToReplay(caller.workspace.ledger, { from, to, whatIf }, () => pause(0));
     const replayer = new Replayer(await history.stateAt(from, trees), whatIf);
     const flips = new FlipCounter(unsettledState.policy?.version);
     let done = 0;
     const give = async function* (found: ReplayDifference[]): AsyncGenerator<LabelledDifference[]> {
-      for await (const part of labelled(caller, found)) {
+      for await (const part of labelled(caller, found, whatIf !== undefined)) {
         for (const difference of part) flips.add(difference);
         yield part;
         await pause(done);
@@ -120,13 +133,18 @@ class ReplayRun {
     }
     replayer.finish();
     yield* give(replayer.differences);
-    this.counted = { ...replayer.tally, ...flips.figures() };
+    // A preview has today's policy on both sides.
+    const figures = { ...replayer.tally, ...flips.figures(), ...(whatIf?.today && { earlierPolicy: 0 }) };
+    const { coverage } = replayer;
+    const answer =
+      question && coverage ? answerTo(question, figures, coverage) : { notes: [], policyChanges: [] };
+    this.counted = { ...figures, ...answer };
   }
 
   /** Once all differences have been taken. */
   figures(): ReplayFigures {
     return {
-      ...(this.counted as ReplayTally & FlipFigures),
+      ...(this.counted as Omit<ReplayFigures, 'lastPosition'>),
       lastPosition: this.events > 0 ? this.to - 1 : null,
     };
   }

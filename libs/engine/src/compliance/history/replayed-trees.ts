@@ -13,7 +13,7 @@ export async function treesToReplay(
   const treeCount = ledger.unsettledState.trees.size;
   if (treeCount === 0) return 'all';
   const { policy, undecided, attempts } = await ledger.history.stateAt(from);
-  if ([policy?.document, whatIf?.policy].some(mayReadAnyTree)) return 'all';
+  if ([policy?.document, whatIf?.policy, whatIf?.today?.policy].some(mayReadAnyTree)) return 'all';
   const names = new Set([
     ...[...undecided.values()].flatMap(({ data }) => data.tree ?? []),
     ...attempts.all().flatMap(({ scope }) => scope?.tree ?? []),

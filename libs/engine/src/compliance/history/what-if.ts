@@ -1,20 +1,23 @@
 import { hash } from 'node:crypto';
 import type { WhatIf as WhatIfInput } from '@docket/contract';
-import { decodeEvent, GROUP_PREFIX, Refusal, refusingAt, type GrantTerms } from '@docket/events';
+import { decodeEvent, GROUP_PREFIX, Refusal, refusingAt, type GrantTerms, type Place } from '@docket/events';
 import type { Json } from '@docket/json';
 import {
   bearsOn,
+  checkGrant,
   placesOf,
   emptyState,
   isActiveAdmin,
   isHeldBy,
   parseResource,
   planManifest,
+  policyChanges,
   readWhatIfRules,
   refuseUnfitValue,
   registeredMonitors,
   rehearse,
   Replayer,
+  rulesOfToday,
   type WhatIf,
   type WorkspaceState,
 } from '@docket/kernel';
@@ -29,22 +32,46 @@ import type { Caller } from '../../core/workspaces/caller';
 import { termsOf } from '../../gate/grants/grant-view';
 import { checkPolicyLimits } from '../../gate/policy/policy-limits';
 
+const MAX_SLIPS = 20;
+
+export interface Question {
+  whatIf: WhatIf;
+  /** Of a preview: what looks like a slip, though it could be saved. */
+  warnings: string[];
+}
+
+/** A what-if, and for each grant that it adds, where in the input it stands. */
+type Placed = WhatIf & { places: Place[] };
+type Parts = ReturnType<typeof withoutNulls<WhatIfInput>>;
+
 /** Refuses any name that the workspace does not know: it would flip nothing, and so look like a harmless change. */
-export async function readWhatIf(caller: Caller, input: WhatIfInput, limits: Limits): Promise<WhatIf> {
-  const { ledger } = caller.workspace;
-  const { manifest, prune, ...parts } = withoutNulls(input);
+export async function readWhatIf(caller: Caller, input: WhatIfInput, limits: Limits): Promise<Question> {
+  const { manifest, prune = false, against, ...parts } = withoutNulls(input);
+  const isPreview = against === 'TODAY';
   for (const [name, value] of Object.entries({ manifest, rules: parts.rules }))
     refuseUnfitValue(name, value, limits.jsonDepth);
-  if (manifest !== undefined) {
-    if (Object.keys(parts).length > 0)
-      throw new Refusal('BAD_INPUT', 'whatIf.manifest cannot be joined with other changes.');
-    return ledger.readInSteps(
-      (state, time) => changesIn(manifest, prune ?? false, { state, time }, limits),
-      caller.principal.id,
-    );
-  }
-  if (prune) throw new Refusal('BAD_INPUT', 'whatIf.prune needs a manifest.');
+  if (manifest !== undefined && Object.keys(parts).length > 0)
+    throw new Refusal('BAD_INPUT', 'whatIf.manifest cannot be joined with other changes.');
+  if (manifest === undefined && prune) throw new Refusal('BAD_INPUT', 'whatIf.prune needs a manifest.');
 
+  const { places, ...whatIf } = await (manifest === undefined
+    ? readParts(caller, parts, isPreview, limits)
+    : caller.workspace.ledger.readInSteps(
+        (state, time) => changesIn(manifest, { prune, isPreview }, { state, time }, limits),
+        caller.principal.id,
+      ));
+  const slips = await slipsIn(caller, whatIf.addGrants ?? [], places, manifest !== undefined);
+  // Forbidding a tool before anyone calls it is sound, so a preview must not stand in its way.
+  if (slips[0] && !isPreview) throw slips[0];
+  const changes = whatIf.today && policyChanges(whatIf.today.policy, policyUnder(whatIf, parts.rules));
+  return {
+    whatIf: { ...whatIf, changes },
+    warnings: slips.flatMap(({ issues }) => issues.map(({ message }) => message)),
+  };
+}
+
+async function readParts(caller: Caller, parts: Parts, isPreview: boolean, limits: Limits): Promise<Placed> {
+  const { ledger } = caller.workspace;
   const { policy, addGrants = [], endGrants: ids = [], rules = [] } = parts;
   if (policy !== undefined) checkPolicyLimits(policy, limits);
   const events = (await ledger.history.readAt(ids.flatMap((id) => toPosition(id) ?? []))).map(decodeEvent);
@@ -53,54 +80,89 @@ export async function readWhatIf(caller: Caller, input: WhatIfInput, limits: Lim
   if (unknown !== undefined)
     throw new Refusal('NOT_FOUND', `whatIf.endGrants: there is no grant ${unknown}.`);
 
-  const checked = await ledger.read((state) => {
+  return ledger.read((state, time) => {
     const whatIf = {
       policy,
       addGrants: addGrants.map(termsOf),
+      places: addGrants.map((_, index) => ['whatIf', 'addGrants', index]),
       endGrants,
       rules: readWhatIfRules(state, policy, rules as { tier: string; rule: Json }[]),
       monitors: registeredMonitors(state),
+      today: isPreview ? rulesOfToday(state, time) : undefined,
     };
     // A replayer checks the grants as it is made, and a job should be refused before it is queued.
     new Replayer(emptyState(), whatIf);
+    if (!whatIf.today) return whatIf;
+    // A preview refuses what saving would refuse.
+    whatIf.addGrants.forEach((terms, index) =>
+      refusingAt(['whatIf', 'addGrants', index], () => checkGrant(state, terms, time)),
+    );
+    const inForce = new Set(whatIf.today.grants.map(({ id }) => id));
+    const gone = endGrants.find((id) => !inForce.has(id));
+    if (gone !== undefined) throw new Refusal('NOT_FOUND', `Grant ${gone} is no longer in force.`);
     return whatIf;
   });
-  const namesTool = addGrants.some(({ resource }) => resource.startsWith('tool:'));
-  const tools = namesTool ? await proposedTools(caller) : undefined;
-  const groups = addGrants.some(({ to }) => to.startsWith(GROUP_PREFIX))
-    ? await groupsEverJoined(caller)
-    : [];
-  checked.addGrants.forEach((terms, index) =>
-    refusingAt(['whatIf', 'addGrants', index], () =>
-      checkCouldMatch(terms, ledger.unsettledState, tools, groups),
-    ),
-  );
-  return checked;
 }
 
-function checkCouldMatch(
+/** The policy that a preview would save. */
+function policyUnder({ policy, today }: WhatIf, rules: Parts['rules'] = []): Json | undefined {
+  const document = policy ?? today?.policy;
+  if (rules.length === 0) return document;
+  const { tiers } = document as { tiers: { name: string }[] };
+  const withRule = (tier: { name: string }): object => {
+    const given = rules.find((each) => each.tier === tier.name);
+    return given ? { ...tier, rule: given.rule } : tier;
+  };
+  return { ...(document as object), tiers: tiers.map(withRule) } as Json;
+}
+
+/** For each added grant that could match no past proposal, the reason. A manifest brings its own trees and groups. */
+async function slipsIn(
+  caller: Caller,
+  grants: GrantTerms[],
+  places: Place[],
+  isManifest: boolean,
+): Promise<Refusal[]> {
+  const tools = grants.some(({ resource }) => resource.startsWith('tool:'))
+    ? await proposedTools(caller)
+    : undefined;
+  const namesGroup = !isManifest && grants.some(({ to }) => to.startsWith(GROUP_PREFIX));
+  const groups = namesGroup ? await groupsEverJoined(caller) : [];
+  const pace = caller.workspace.pacer.begin();
+  const slips: Refusal[] = [];
+  for (const [index, terms] of grants.entries()) {
+    const unknown = isManifest
+      ? undefined
+      : unknownNameIn(terms, caller.workspace.ledger.unsettledState, groups);
+    const slip = unknown ?? idleDenial(terms, tools);
+    if (slip && slips.push(slip.within(places[index] ?? [])) === MAX_SLIPS) break;
+    await pace();
+  }
+  return slips;
+}
+
+function unknownNameIn(
   terms: GrantTerms,
   { principals, trees }: WorkspaceState,
-  tools: string[] | undefined,
   groups: string[],
-): void {
-  const { to, resource: written } = terms;
+): Refusal | undefined {
+  const { to } = terms;
   const holders = [...principals.keys(), ...groups];
   if (!holders.some((holder) => isHeldBy(terms, holder)))
-    throw unknownName(to.startsWith(GROUP_PREFIX) ? 'member of' : 'principal', to, holders);
+    return unknownName(to.startsWith(GROUP_PREFIX) ? 'member of' : 'principal', to, holders).within(['to']);
+  const resource = parseResource(terms.resource);
+  if (resource.kind === 'tool' || resource.tree === '*') return undefined;
+  return [...trees.keys()].some((tree) => placesOf(terms).some((place) => bearsOn(place, { tree, path: [] })))
+    ? undefined
+    : unknownName('tree', resource.tree, trees.keys()).within(['resource']);
+}
 
-  const resource = parseResource(written);
-  const matches = (target: Parameters<typeof bearsOn>[1]): boolean =>
-    placesOf(terms).some((place) => bearsOn(place, target));
-  if (resource.kind === 'tree') {
-    if (resource.tree !== '*' && ![...trees.keys()].some((tree) => matches({ tree, path: [] })))
-      throw unknownName('tree', resource.tree, trees.keys());
-  } else if (terms.effect === 'DENY' && tools && !tools.some((tool) => matches({ tool }))) {
-    throw new Refusal(
-      'NOT_FOUND',
-      `No call that ${JSON.stringify(written)} matches has been proposed, so no decision could flip.${suggestion(resource.glob, tools)}`,
-    );
-  }
+function idleDenial(terms: GrantTerms, tools: string[] | undefined): Refusal | undefined {
+  const [resource, places] = [parseResource(terms.resource), placesOf(terms)];
+  if (terms.effect !== 'DENY' || resource.kind !== 'tool' || !tools) return undefined;
+  if (tools.some((tool) => places.some((place) => bearsOn(place, { tool })))) return undefined;
+  const problem = `No call that ${JSON.stringify(terms.resource)} matches has been proposed, so denying it changes no past decision.`;
+  return new Refusal('NOT_FOUND', problem + suggestion(resource.glob, tools)).within(['resource']);
 }
 
 /** A group that is empty today may have had members when the decisions were made. */
@@ -126,23 +188,28 @@ async function groupsEverJoined({
 
 function* changesIn(
   manifest: unknown,
-  prune: boolean,
+  { prune, isPreview }: { prune: boolean; isPreview: boolean },
   { state, time }: StateAtTime,
   limits: Limits,
-): Steps<WhatIf> {
+): Steps<Placed> {
   const keyHashFor = (principal: string): string => hash('sha256', principal);
   const { steps } = yield* planManifest(state, manifest, { time, reason: 'What-if', prune, keyHashFor });
   // On a copy, as an admin would apply it: its policy may name trees and monitors that it brings along.
   const tryInput = rehearse(state, [...state.principals.values()].find(isActiveAdmin)?.id ?? '', time);
-  const whatIf: WhatIf & Required<Pick<WhatIf, 'addGrants' | 'endGrants' | 'monitors'>> = {
+  const whatIf: Placed & Required<Pick<WhatIf, 'addGrants' | 'endGrants' | 'monitors'>> = {
     addGrants: [],
+    places: [],
     endGrants: [],
     monitors: registeredMonitors(state),
+    today: isPreview ? rulesOfToday(state, time) : undefined,
   };
   for (const { place, payload } of steps) {
     const { type, data } = payload;
     if (type === 'PolicySet') checkPolicyLimits((whatIf.policy = data.document), limits);
-    if (type === 'GrantIssued') whatIf.addGrants.push(data);
+    if (type === 'GrantIssued') {
+      whatIf.addGrants.push(data);
+      whatIf.places.push(place);
+    }
     if (type === 'GrantEnded') whatIf.endGrants.push(data.grant);
     if (type === 'PrincipalRegistered')
       whatIf.monitors.push({ id: data.principal, source: data.source, family: data.family });

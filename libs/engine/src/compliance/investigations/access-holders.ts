@@ -26,7 +26,7 @@ interface Reach {
   place: Resource;
 }
 
-/** Everyone whose grants allow any of the accesses somewhere in a resource, in order of id. */
+/** Everyone whose grants allow or deny any of the accesses somewhere in a resource, in order of id. */
 export function accessHolders(
   { state, time }: StateAtTime,
   resource: Resource,
@@ -63,10 +63,11 @@ export function accessHolders(
           deniedBy: [],
         };
       if (rulings.length === 0) return [];
+      const allowed = rulings.filter(({ allows }) => allows.length > 0);
       return {
         id: principal.id,
-        access: rulings.map(({ access }) => access),
-        limited: rulings.some(({ isLimited }) => isLimited),
+        access: allowed.map(({ access }) => access),
+        limited: allowed.some(({ isLimited }) => isLimited),
         allowedBy: named('allows'),
         deniedBy: named('denies'),
       };
@@ -93,7 +94,7 @@ function rulingOn(
     const within = [resource, narrowed(place, resource)];
     return !denies.some((deny) => within.some((inner) => alwaysCovers(deny, inner)));
   });
-  if (allows.length === 0) return undefined;
+  if (allows.length + denies.length === 0) return undefined;
   const isLimited = denies.length > 0 || !allows.some((allow) => alwaysCovers(allow, resource));
   return { access, allows, denies, isLimited };
 }

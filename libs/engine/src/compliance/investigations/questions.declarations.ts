@@ -33,7 +33,9 @@ export const WhoCouldQuery = query('whoCould', {
       // A mistyped name would otherwise get the reassuring answer "nobody".
       if (resource.kind === 'tree' && resource.tree !== '*' && !now.state.trees.has(resource.tree))
         throw new Refusal('NOT_FOUND', `There is no tree ${JSON.stringify(resource.tree)}.`);
-      const holders = accessHolders(then, resource, accesses).filter(({ id }) => id > (args.after ?? ''));
+      const holders = accessHolders(then, resource, accesses).filter(
+        ({ id, access }) => id > (args.after ?? '') && (access.length > 0 || args.includeDenied),
+      );
       const views = holders.slice(0, size + 1).map(({ id, allowedBy, deniedBy, ...rest }) => ({
         ...rest,
         principal: principalView(then.state, id) as Principal,

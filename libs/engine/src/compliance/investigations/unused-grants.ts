@@ -1,8 +1,7 @@
 import type { UnusedGrant } from '@docket/contract';
-import { decodeLeaf } from '@docket/events';
-import { lastUseOfGrant } from '@docket/views';
 import { pageSize, startPosition, toPage, type Page, type PageArgs } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
+import { lastUsedAt } from '../../gate/grants/grant-record';
 import { grantView } from '../../gate/grants/grant-view';
 
 export async function findUnusedGrants(
@@ -10,7 +9,7 @@ export async function findUnusedGrants(
   since: string | undefined,
   page: PageArgs,
 ): Promise<Page<UnusedGrant>> {
-  const { name: workspace, ledger, projector } = caller.workspace;
+  const { ledger, projector } = caller.workspace;
   const [wanted, from] = [pageSize(page, caller.workspace.limits), startPosition(page)];
   const { size, inForce } = await ledger.read((state, time) => ({
     size: state.size,
@@ -23,11 +22,13 @@ export async function findUnusedGrants(
   // A DENY that nothing has run into is doing its job.
   for (const grant of inForce.filter(({ id, effect }) => id >= from && effect === 'ALLOW')) {
     if (unused.length > wanted || (since !== undefined && grant.grantedAt >= since)) break;
-    const used = await lastUseOfGrant(caller.workspace.views, { workspace, size, grant: grant.id });
-    const [last] = used === undefined ? [] : await ledger.history.readAt([used]);
-    const lastUsedAt = last && decodeLeaf(last).time;
-    if (lastUsedAt === undefined || lastUsedAt < (since ?? ''))
-      unused.push({ grant: grantView(grant), lastUsedAt, allowsReading: grant.access.includes('READ') });
+    const used = await lastUsedAt(caller.workspace, grant.id, size);
+    if (used === undefined || used < (since ?? ''))
+      unused.push({
+        grant: grantView(grant),
+        lastUsedAt: used,
+        allowsReading: grant.access.includes('READ'),
+      });
     await pace();
   }
   return toPage(unused, wanted, ({ grant }) => grant.id);

@@ -1,8 +1,8 @@
 import { decodeEvent, Refusal } from '@docket/events';
-import { searchActs } from '@docket/views';
 import { explainRefusal } from '../../core/sentences/conflicts';
 import { minuteOf } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
+import { endingOf } from './grant-record';
 
 /**
  * Throws the refusal of `endGrant`, with how the grant ended. The kernel knows only those in force, so to it an
@@ -15,16 +15,13 @@ export async function explainEnded(
   error: unknown,
 ): Promise<never> {
   if (!(error instanceof Refusal) || error.code !== 'NOT_FOUND') throw error;
-  const { name, ledger, projector, views } = caller.workspace;
+  const { ledger, projector } = caller.workspace;
   const [issued] = (await ledger.history.readAt([grant])).map(decodeEvent);
   if (issued?.type !== 'GrantIssued') throw error;
 
   const { size } = ledger;
   await projector.reach(size);
-  const range = { workspace: name, from: grant + 1, to: size, newestFirst: false, limit: 1 };
-  const changes = (await searchActs(views, { ...range, subject: `grant:${grant}` })).map(
-    ({ position }) => position,
-  );
+  const changes = await endingOf(caller.workspace, grant, size);
   const { expiresAt } = issued.data;
   const expiry = changes.length === 0 && expiresAt ? ` It expired at ${minuteOf(expiresAt)}.` : '';
   return explainRefusal(

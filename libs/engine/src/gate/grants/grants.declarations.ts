@@ -1,4 +1,4 @@
-import type { Grant } from '@docket/contract';
+import type { Grant, GrantRecord } from '@docket/contract';
 import { Refusal, refusingAt, requireEvent } from '@docket/events';
 import { placesOf, granteesOf, grantFrom, isHeldBy, parseResource, resourcesOverlap } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
@@ -9,6 +9,7 @@ import { readState } from '../../core/reading/read-state';
 import { readsAll } from '../../core/visibility/readers';
 import { record } from '../../core/writing/record-input';
 import { explainEnded } from './ended-grant';
+import { readGrantRecord } from './grant-record';
 import { grantView, loadGrants, termsOf } from './grant-view';
 
 export const GrantsQuery = query('grants', {
@@ -28,6 +29,14 @@ export const GrantsQuery = query('grants', {
       }
       return toPage(views, size, ({ id }) => id);
     });
+  },
+});
+
+export const GrantRecordQuery = query('grantRecord', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  async run(caller, { id }): Promise<GrantRecord | undefined> {
+    const position = toPosition(id);
+    return position === undefined ? undefined : readGrantRecord(caller, position);
   },
 });
 

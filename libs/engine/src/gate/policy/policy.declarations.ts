@@ -1,14 +1,28 @@
 import type { Policy } from '@docket/contract';
-import { requireEvent } from '@docket/events';
+import { decodeEvent, requireEvent, type LedgerEvent } from '@docket/events';
+import { policyChanges, type PolicyChange } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
+import { nameOf } from '../../core/reading/names';
 import { readState } from '../../core/reading/read-state';
+import type { Caller } from '../../core/workspaces/caller';
 import { record } from '../../core/writing/record-input';
 import { checkPolicyLimits } from './policy-limits';
 
 export const PolicyQuery = query('policy', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER'],
-  run(caller, { at }): Promise<Policy | null> {
-    return readState(caller, at, ({ state }) => state.policy ?? null);
+  async run(caller, { at }): Promise<Policy | null> {
+    const policy = await readState(caller, at, ({ state }) => state.policy);
+    if (!policy) return null;
+    const events = (await caller.workspace.ledger.history.readAt([policy.version])).map(decodeEvent);
+    return policyView(caller, requireEvent(events, 'PolicySet'));
+  },
+});
+
+export const PolicyChangesQuery = query('policyChanges', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  async run(caller, { document, at }): Promise<PolicyChange[]> {
+    checkPolicyLimits(document, caller.workspace.limits);
+    return policyChanges(await readState(caller, at, ({ state }) => state.policy?.document), document);
   },
 });
 
@@ -21,6 +35,20 @@ export const SetPolicyCommand = command('setPolicy', {
       await record(caller, { type: 'PolicySet', data, content: { reason } }),
       'PolicySet',
     );
-    return { version: set.position, document: set.data.document };
+    return policyView(caller, set);
   },
 });
+
+function policyView(
+  caller: Caller,
+  { position, time, actor, data, content }: LedgerEvent<'PolicySet'>,
+): Policy {
+  return {
+    version: position,
+    document: data.document,
+    savedAt: time,
+    savedBy: actor,
+    savedByName: nameOf(caller, actor),
+    reason: content.reason,
+  };
+}

@@ -8,7 +8,7 @@ import {
   type Payload,
 } from '@docket/events';
 import { differences, formatPointer, nodeAt, type Json } from '@docket/json';
-import { cardRulesOf, rulesOfPolicy, type CardRules, type WorkspaceState } from '@docket/kernel';
+import { cardRulesOf, policyChanges, type CardRules, type WorkspaceState } from '@docket/kernel';
 
 const MAX_VALUE_LENGTH = 200;
 
@@ -121,16 +121,12 @@ function rulesLifted(before: CardRules | undefined, after: CardRules | undefined
   ];
 }
 
-/** Rule by rule, since a list that loses its first entry would otherwise seem to have changed throughout. */
-function describePolicy(before: Json, after: Json): string[] {
-  const gone = new Map(rulesOfPolicy(before).map(({ name, value }) => [name, value]));
-  const lines = rulesOfPolicy(after).flatMap(({ name, place, value }) => {
-    const old = gone.get(name);
-    gone.delete(name);
-    if (old === undefined) return `add ${name}: ${describeValue(value)}`;
-    return describeDifferences(old, value, place.map(String)).map((line) => `${line} (${name})`);
+function describePolicy(current: Json, next: Json): string[] {
+  return policyChanges(current, next).flatMap(({ rule, place, before, after }) => {
+    if (after === undefined) return `remove ${rule}: ${describeValue(before)}`;
+    if (before === undefined) return `add ${rule}: ${describeValue(after)}`;
+    return describeDifferences(before, after, place.map(String)).map((line) => `${line} (${rule})`);
   });
-  return [...[...gone].map(([name, value]) => `remove ${name}: ${describeValue(value)}`), ...lines];
 }
 
 function describeDifferences(before: Json, after: Json, place: string[]): string[] {

@@ -1,4 +1,12 @@
-import { badInputAt, GROUP_PREFIX, id, Refusal, type GrantTerms, type LedgerEvent } from '@docket/events';
+import {
+  badInputAt,
+  GROUP_PREFIX,
+  id,
+  Refusal,
+  refusingAt,
+  type GrantTerms,
+  type LedgerEvent,
+} from '@docket/events';
 import { Calendar } from '../../model/calendar';
 import type { Decider } from '../../model/decider';
 import type { FormerRules } from '../../model/former-rules';
@@ -13,12 +21,7 @@ export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
   allow: { GrantIssued: ['OPERATOR'], GrantEnded: ['OPERATOR'] },
   decide: {
     GrantIssued(state, { time, data }) {
-      const resource = checkTerms(data, state.formerRules);
-      checkGrantee(state, data.to);
-      if (data.effect === 'DENY') checkDenyCanMatch(state, data.to, resource);
-      if (!state.formerRules?.ignoresReadDenials) checkDenyCanHide(state, data);
-      if (!isInForce(data, Calendar.of(state).dateOf(time)))
-        throw badInputAt(['expiresAt'], 'that time has already passed');
+      checkGrant(state, data, time);
       return [];
     },
     GrantEnded(state, { time, data }) {
@@ -49,6 +52,16 @@ export function inLedgerTime(state: WorkspaceState, grant: Grant): Grant {
   return { ...grant, lapsesAt: Calendar.of(state).timeOf(grant.expiresAt) };
 }
 
+/** Refuses terms that could not be given at that time. */
+export function checkGrant(state: WorkspaceState, terms: GrantTerms, time: string): void {
+  const resource = checkTerms(terms, state.formerRules);
+  refusingAt('to', () => checkGrantee(state, terms.to));
+  if (terms.effect === 'DENY') checkDenyCanMatch(state, terms.to, resource);
+  if (!state.formerRules?.ignoresReadDenials) checkDenyCanHide(state, terms);
+  if (!isInForce(terms, Calendar.of(state).dateOf(time)))
+    throw badInputAt(['expiresAt'], 'that time has already passed');
+}
+
 /** Checks all that does not depend on the workspace. */
 export function checkTerms(terms: GrantTerms, former?: FormerRules): Resource {
   const refusal = refusalOfTerms(terms, former);
@@ -67,7 +80,7 @@ export function checkTerms(terms: GrantTerms, former?: FormerRules): Resource {
 function checkGrantee(state: WorkspaceState, to: string): void {
   if (to.startsWith(GROUP_PREFIX)) {
     if (!id.safeParse(to.slice(GROUP_PREFIX.length)).success) {
-      throw badInputAt(['to'], `${JSON.stringify(to)} does not name a group`);
+      throw new Refusal('BAD_INPUT', `${JSON.stringify(to)} does not name a group`);
     }
   } else if (requirePrincipal(state, to).ownStanding === 'REVOKED') {
     throw new Refusal('CONFLICT', `${to} is REVOKED and can hold no grant.`);

@@ -48,6 +48,35 @@ export function rulesOfPolicy(document: Json | undefined, place: Place = []): Po
   });
 }
 
+export interface PolicyChange {
+  action: 'REMOVED' | 'CHANGED' | 'ADDED';
+  /** Its name, such as `tier payments`. */
+  rule: string;
+  place: Place;
+  before?: Json;
+  after?: Json;
+}
+
+/** Rule by rule, since a list that loses its first entry would otherwise seem to have changed throughout. */
+export function policyChanges(before: Json | undefined, after: Json | undefined): PolicyChange[] {
+  const gone = new Map(rulesOfPolicy(before).map((rule) => [rule.name, rule]));
+  const kept = rulesOfPolicy(after).flatMap(({ name: rule, place, value }): PolicyChange[] => {
+    const old = gone.get(rule);
+    gone.delete(rule);
+    if (!old) return [{ action: 'ADDED', rule, place, after: value }];
+    return jsonEqual(old.value, value)
+      ? []
+      : [{ action: 'CHANGED', rule, place, before: old.value, after: value }];
+  });
+  const removed = [...gone.values()].map(({ name: rule, place, value }): PolicyChange => ({
+    action: 'REMOVED',
+    rule,
+    place,
+    before: value,
+  }));
+  return [...removed, ...kept];
+}
+
 /** Whether a place holds rules. Anything deeper is one rule, or a part of one. */
 function isSection(place: Place): boolean {
   const [top, second] = place;

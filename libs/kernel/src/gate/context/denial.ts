@@ -60,26 +60,28 @@ export function denyByRuling(
   const byGrant = ({ id }: Grant): Grounds => ({ basis: { deniedBy: [id] }, rule: id, path });
   switch (ruling.outcome) {
     case 'denied': {
-      const wording = word((what) => `Grant ${describeGrant(ruling.grant)} forbids ${what}.`);
+      const wording = word((what) => `${describeGrant(ruling.grant, 'start')} forbids ${what}.`);
       return new Denial('GRANTS', 'FORBIDDEN', wording, byGrant(ruling.grant));
     }
     case 'failed': {
       const wording = word(
         (what, withDetail) =>
-          `The condition of grant ${describeGrant(ruling.grant)} ${describeFailure(ruling.failure, withDetail)}, ` +
+          `The condition of ${describeGrant(ruling.grant)} ${describeFailure(ruling.failure, withDetail)}, ` +
           `so ${what} is denied.`,
       );
       return new Denial('GRANTS', 'ERROR', wording, byGrant(ruling.grant));
     }
     case 'ungranted': {
       const [unmet] = ruling.unmet;
-      const note = unmet ? ` The condition of grant ${describeGrant(unmet)} does not hold.` : '';
+      const note = unmet ? ` The condition of ${describeGrant(unmet)} does not hold.` : '';
       const wording = word((what) => `No grant allows ${what}.${note}`);
       return new Denial('GRANTS', 'FORBIDDEN', wording, { rule: unmet?.id, path });
     }
   }
 }
 
-function describeGrant({ id, effect, access, resource, when }: Grant): string {
-  return `${id} (${effect} ${access.join(', ')} on ${resource}${when === undefined ? '' : ` when ${when}`})`;
+function describeGrant({ id, effect, access, resource, when }: Grant, place?: 'start'): string {
+  // A what-if's own grant has no id yet.
+  const name = id < 0 ? `${place ? 'The' : 'the'} new grant` : `${place ? 'Grant' : 'grant'} ${id}`;
+  return `${name} (${effect} ${access.join(', ')} on ${resource}${when === undefined ? '' : ` when ${when}`})`;
 }
