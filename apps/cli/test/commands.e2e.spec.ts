@@ -126,6 +126,17 @@ describe('import', () => {
     );
   });
 
+  test('does not call approved what would have waited for a reviewer', async () => {
+    await admin.agentWith('coder', ['CALL', 'tool:bash']);
+    await admin.setPolicy({ tiers: [{ name: 'shell', match: ['tool:bash'], review: 'always' }] });
+    expect((await docket('import', file('a.json', run('s', 'ls')))).stdout).toMatch(
+      /0 would have been approved, and 0 denied.\n1 more would have waited/,
+    );
+    expect((await docket('search', '--would-wait')).stdout).toMatch(
+      /1 in shadow mode \(1 would have waited\)[^]*APPROVED \(would have waited\)/,
+    );
+  });
+
   test('adds only what is new, as shadow history that cannot be claimed', async () => {
     const agent = await admin.agentWith('other', ['CALL', 'tool:bash']);
     expect(await json('import', file('a.json', run('s', 'ls')), '--agent', 'other')).toMatchObject({

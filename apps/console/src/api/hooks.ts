@@ -11,7 +11,7 @@ import { cache, erasuresSeen } from './cache';
 import { ApiError, request, textOf } from './request';
 
 interface Options {
-  /** Whether it is asked again as the ledger grows. Turn it off for the past, and for what is costly. */
+  /** Whether it is asked again when the workspace changes. Turn it off for the past, and for what is costly. */
   live?: boolean;
   enabled?: boolean;
   /** Keeps the last answer on the screen while one for new variables loads. */

@@ -1,6 +1,7 @@
 // Decides which queries are asked again, and when. On a quiet ledger that is none.
 import type { Query } from '@tanstack/react-query';
 import { cache, isPassingFault } from './cache';
+import type { ApiError } from './request';
 
 /** A query rests this many times as long as it took, so that an open page takes little from the gate. */
 const REST_FACTOR = 10;
@@ -39,22 +40,30 @@ export function refreshWhatIsDue(): void {
   });
 }
 
-/** A request that was sent into an outage may never be answered. */
-export function giveUpOnUnanswered(): void {
-  void cache.cancelQueries({ fetchStatus: 'fetching', predicate: (query) => !STATUS.predicate(query) });
+/** Asks again for whatever failed in an outage, or was sent into it and may never be answered. */
+export async function recoverFromOutage(): Promise<void> {
+  const caught = cache
+    .getQueryCache()
+    .findAll({ type: 'active' })
+    .filter(
+      ({ meta, state }) => !meta?.isStatus && (state.fetchStatus !== 'idle' || isPassingFault(state.error)),
+    );
+  const filter = { predicate: (query: Query) => caught.includes(query) };
+  await cache.cancelQueries(filter);
+  await cache.refetchQueries(filter);
 }
 
 function isDue(query: Query): boolean {
-  const { dataUpdatedAt, error, errorUpdatedAt, status } = query.state;
+  const { dataUpdatedAt, error, errorUpdatedAt } = query.state;
   const last = asked.get(query);
+  const [isStatus, isLive] = [STATUS.predicate(query), query.meta?.live === true];
   if (!last) return false;
-  const [isStatus, isOld] = [STATUS.predicate(query), last.changes < changes];
-  if (error && isPassingFault(error)) return Date.now() - errorUpdatedAt >= RETRY_MS;
-  if (status === 'pending') return true;
-  if (isStatus) return isOld;
-  // It was given up, if its answer is older than its last asking.
-  const restMs = REST_FACTOR * (dataUpdatedAt - last.atMs);
-  return (
-    query.meta?.live === true && !error && (restMs < 0 || (isOld && Date.now() - dataUpdatedAt >= restMs))
-  );
+  if (isPassingFault(error)) {
+    // What is costly is not put again and again to a server that has said that it cannot.
+    const mayRetry = isStatus || isLive || (error as ApiError).code === 'UNREACHABLE';
+    return mayRetry && Date.now() - errorUpdatedAt >= RETRY_MS;
+  }
+  if (last.changes === changes) return false;
+  const hasRested = Date.now() - dataUpdatedAt >= REST_FACTOR * (dataUpdatedAt - last.atMs);
+  return isStatus || (isLive && !error && hasRested);
 }

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { noteErasure } from '../api/cache';
 import { graphql, type ResultOf } from '../api/graphql';
-import { giveUpOnUnanswered } from '../api/refresh';
+import { recoverFromOutage } from '../api/refresh';
 import { ApiError, request } from '../api/request';
 
 /** A server that hangs is as lost as one that is down. One whose socket has gone silent has had most of its time. */
@@ -61,7 +61,7 @@ export function useSessionStatus(): Connection {
   const isRefused = error instanceof ApiError && error.code === 'FORBIDDEN';
   const hasFailed = error !== null;
   useEffect(() => {
-    if (isLost && !hasFailed) giveUpOnUnanswered();
+    if (isLost && !hasFailed) void recoverFromOutage();
     isLost = hasFailed;
   }, [hasFailed]);
   // With no answer yet, each new try clears the error, which must not blank the page.

@@ -87,18 +87,20 @@ function Matches({
       <Empty title="No decisions yet">They appear here as soon as an agent proposes something.</Empty>
     );
   return (
-    <>
-      {(query.isPending || Boolean(query.data?.proposals.nodes.length)) && (
-        <MatchCount values={filters} onChange={onChange} />
+    <Loaded query={query} rows={10}>
+      {({ proposals: { nodes, pageInfo } }) => (
+        <>
+          {nodes.length > 0 && (
+            <MatchCount
+              values={filters}
+              allMatches={paging.after || pageInfo.hasNextPage ? undefined : nodes}
+              onChange={onChange}
+            />
+          )}
+          <ProposalTable rows={nodes} empty={empty} />
+          <Pager paging={paging} pageInfo={pageInfo} />
+        </>
       )}
-      <Loaded query={query} rows={10}>
-        {({ proposals }) => (
-          <>
-            <ProposalTable rows={proposals.nodes} empty={empty} />
-            <Pager paging={paging} pageInfo={proposals.pageInfo} />
-          </>
-        )}
-      </Loaded>
-    </>
+    </Loaded>
   );
 }

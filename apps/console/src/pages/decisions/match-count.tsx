@@ -1,13 +1,15 @@
 import { Fragment, type ReactNode } from 'react';
-import { graphql } from '../../api/graphql';
+import { graphql, type ResultOf } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import type { ProposalRow } from '../../domain/proposal';
+import { useSession } from '../../session/session';
 import { count, plural } from '../../ui';
 import { whereOf, type FilterValues } from './filter-values';
 
-// Apart from the page, which need not wait for it. The server counts only if the matches do not fit in `first`.
+// Apart from the page, which need not wait for it.
 const COUNT = graphql(`
   query CountProposals($where: ProposalFilter!) {
-    proposals(where: $where, order: NEWEST_FIRST, first: 10) {
+    proposals(where: $where, order: NEWEST_FIRST, first: 0) {
       totalCount
       breakdown { enforced shadow wouldWait drills }
     }
@@ -16,14 +18,22 @@ const COUNT = graphql(`
 
 interface MatchCountProps {
   values: FilterValues;
+  /** If they fit on one page, which saves the server a second search. */
+  allMatches?: ProposalRow[];
   onChange: (changes: FilterValues) => void;
 }
 
 /** How many match, and of what kinds, since a report counts shadow calls and drills apart. */
-export function MatchCount({ values, onChange }: MatchCountProps): ReactNode {
-  const { data, error } = useApi(COUNT, { where: whereOf(values) });
-  const { totalCount, breakdown } = data?.proposals ?? {};
-  const { enforced = 0, shadow = 0, wouldWait = 0, drills = 0 } = breakdown ?? {};
+export function MatchCount({ values, allMatches, onChange }: MatchCountProps): ReactNode {
+  const { can } = useSession();
+  const { data, error } = useApi(COUNT, { where: whereOf(values) }, { enabled: !allMatches });
+  const { totalCount, breakdown } = (allMatches ? countOf(allMatches) : data?.proposals) ?? {};
+  const {
+    enforced = 0,
+    shadow = 0,
+    wouldWait = 0,
+    drills = 0,
+  } = (can('readQueues') ? breakdown : null) ?? {};
   const kinds: [number, string, FilterValues][] = [
     [enforced, `${count(enforced)} enforced`, { shadow: 'false', drill: 'false' }],
     [shadow, `${count(shadow)} in shadow mode`, { shadow: 'true', drill: 'false' }],
@@ -60,4 +70,14 @@ export function MatchCount({ values, onChange }: MatchCountProps): ReactNode {
       )}
     </div>
   );
+}
+
+function countOf(rows: ProposalRow[]): ResultOf<typeof COUNT>['proposals'] {
+  const real = rows.filter(({ drill }) => !drill);
+  const shadow = real.filter((row) => row.shadow).length;
+  const wouldWait = real.filter((row) => row.wouldWait).length;
+  return {
+    totalCount: rows.length,
+    breakdown: { enforced: real.length - shadow, shadow, wouldWait, drills: rows.length - real.length },
+  };
 }
