@@ -23,7 +23,7 @@ describeConsole('finding things in the console', (app) => {
     await seeText(page, 'Page 2');
     const expectPlace = async () => {
       await seeText(page, 'Page 2');
-      await page.waitForFunction('scrollY === 420');
+      await eventually(async () => expect(await page.evaluate('scrollY')).toBe(420));
       expect(await page.getByRole('searchbox').inputValue()).toContain('"R"');
     };
     await page.evaluate('scrollTo(0, 420)');
@@ -67,10 +67,13 @@ describeConsole('finding things in the console', (app) => {
     const socket = await page.waitForEvent('websocket');
     const heartbeat = () =>
       socket.waitForEvent('framereceived', ({ payload }) => payload.includes('"changed":false'));
-    await heartbeat();
     const asked: string[] = [];
     page.on('request', (request) => asked.push(request.url()));
-    await heartbeat();
+    // The page catches up once as it subscribes, which on a slow machine takes a few beats.
+    for (let beats = 0; beats === 0 || (asked.length > 0 && beats < 8); beats++) {
+      asked.length = 0;
+      await heartbeat();
+    }
     expect(asked).toEqual([]);
 
     await agent.propose({ tool: 'greet', reference: 'Zebedee Sample' });

@@ -50,7 +50,12 @@ export function useScrollRestoration(): void {
     };
     growth.observe(document.body);
     restore();
-    for (const event of READER_MOVES) on(event, follow);
+    // What arrives late above the place was there before, so the browser must not make up for it.
+    document.body.style.overflowAnchor = 'none';
+    for (const event of READER_MOVES) {
+      on(event, follow);
+      on(event, () => document.body.style.removeProperty('overflow-anchor'));
+    }
     on('pagehide', () => sessionStorage.setItem(STORAGE_NAME, JSON.stringify(visits)));
     return () => {
       growth.disconnect();
