@@ -135,6 +135,27 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     await seeText(page, 'tool:brief', 'No grants');
   });
 
+  test('a what-if answers for all of a long incident, and marks a flip past those listed', async () => {
+    const { admin, payer } = await paymentsWorkspace(app.as(ADMIN_KEY));
+    const amounts = [...Array(150).fill(1), ...Array(110).fill(900)];
+    for (let at = 0; at < amounts.length; at += 26)
+      await Promise.all(
+        amounts.slice(at, at + 26).map((amount) => payer.propose({ tool: 'refund', args: { amount } })),
+      );
+    const last = (await admin.size()) - 1;
+    const { id } = await admin.ask(
+      'mutation { openIncident(input: { title: "t", scope: { agents: ["payer"], since: "2020-01-01T00:00:00Z" } }) { id } }',
+    );
+    const page = await app.open(`/incidents/${id}?step=${last}`, { key: admin.key });
+    await page.getByLabel('Suppose that').selectOption('DENY');
+    await page.getByLabel('Calling or changing').fill('tool:refund');
+    await page.getByLabel('Only when').fill('args.amount > 500');
+    await press(page, 'Decide again');
+    await seeText(page, '110 of 260 decisions in this incident', 'Under the what-if: denied');
+    await press(page, 'Show more (10 left)');
+    await page.getByRole('button', { name: `Decision ${last - 1}`, exact: true }).waitFor();
+  });
+
   test('a large tree is fetched a page at a time, and markup in it stays text', async () => {
     const markup = '<img src=x onerror=alert(1)>';
     const rows = Array.from({ length: 20_000 }, (_, index) => `${markup} ${index}`);

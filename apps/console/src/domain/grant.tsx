@@ -3,7 +3,8 @@ import { Link } from 'react-router';
 import { graphql, type ResultOf } from '../api/graphql';
 import { useSession } from '../session/session';
 import { clip, Status, Time } from '../ui';
-import { Who } from './who';
+import { isPerson } from './names';
+import { useNames, Who } from './who';
 
 export const GRANT = graphql(`
   fragment GrantInWords on Grant { id to effect access resource when expiresAt grantedBy grantedByName grantedAt }
@@ -17,12 +18,13 @@ export function grantSentence({ to, effect, access, resource }: Grant): string {
 
 export function GrantLine({ grant, brief }: { grant: Grant; brief?: boolean }): ReactNode {
   const { id, to, effect, access, resource, when, expiresAt } = grant;
+  const nameOf = useNames(isPerson(to));
   const mayOpen = useSession().can('investigate');
   return (
     <div className="grant">
       <Status value={effect} />
       <div>
-        {to} to {access.join(', ').toLowerCase()} <code>{clip(resource, 300)}</code>
+        {nameOf(to)} to {access.join(', ').toLowerCase()} <code>{clip(resource, 300)}</code>
         {when && (
           <>
             {' '}

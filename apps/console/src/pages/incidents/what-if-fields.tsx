@@ -78,11 +78,15 @@ function rulesFor(section: unknown): { value: string; label: string }[] {
 }
 
 function EndedGrant({ form, steps, involved }: Props): ReactNode {
+  const nameOf = useNames();
   // A grant may have been given or ended while the incident ran.
   const states = [useStateAt(steps[0]?.position ?? 0).data, useStateAt(steps.at(-1)?.position ?? 0).data];
   const grants = states.flatMap((state) => (state ? grantsOf(involved, state) : []));
   const options = Object.fromEntries(
-    grants.map((grant) => [grant.id, `Grant ${grant.id}: ${grantSentence(grant)}`]),
+    grants.map((grant) => [
+      grant.id,
+      `Grant ${grant.id}: ${grantSentence({ ...grant, to: nameOf(grant.to) })}`,
+    ]),
   );
   return <SelectField form={form} name="endGrants" label="Grant" options={options} />;
 }

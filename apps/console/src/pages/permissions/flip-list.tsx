@@ -3,6 +3,8 @@ import { Alert, Button } from '@mantine/core';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Difference, ReplayFindings } from '../../api/replay';
+import { isPerson } from '../../domain/names';
+import { useNames } from '../../domain/who';
 import { Badge, clip, count, Failure, plural, Prose, Status, words } from '../../ui';
 import './flips.css';
 
@@ -119,6 +121,7 @@ function DifferenceLine({
 }: { difference: Difference } & Pick<FlipListProps, 'onChoose'>): ReactNode {
   const { proposal, baselineStatus, baselineCode, status, code, failed, explanation, label } = difference;
   const { id, agent, tool, tree, reference, drill } = proposal;
+  const nameOf = useNames(isPerson(agent));
   const name = reference ? clip(reference, 40) : `Decision ${id}`;
   return (
     <li>
@@ -134,7 +137,7 @@ function DifferenceLine({
           </a>
         )}{' '}
         <span className="muted">
-          {agent}, {tool ? 'calling' : 'changing'} {clip(tool ?? tree ?? '', 40)}
+          {nameOf(agent)}, {tool ? 'calling' : 'changing'} {clip(tool ?? tree ?? '', 40)}
         </span>
       </div>
       <div className="row tight">

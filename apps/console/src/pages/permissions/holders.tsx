@@ -188,7 +188,7 @@ function LastChange({ tree, path, at }: { tree: string; path: string; at: Moment
                   change.kind
                 ]
               }{' '}
-              {clip(change.changedByName ?? change.changedBy)} on <Time value={change.time} />
+              <Who id={change.changedBy} name={change.changedByName} /> on <Time value={change.time} />
               {change.proposal && (
                 <>
                   , in <Link to={`/decisions/${change.proposal.id}`}>decision {change.proposal.id}</Link>
