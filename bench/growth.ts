@@ -4,8 +4,8 @@ import { measureConsole, type ConsoleFigures } from './console';
 import { measureEvidence, type EvidenceTimes } from './evidence';
 import type { Effort } from './gate';
 import { measureHistory, type HistoryTimes } from './history';
-import { medianLoad, post, residentMbOf, startServer } from './load';
-import { measureReport } from './report';
+import { medianLoad, residentMbOf, startServer } from './load';
+import { measureRebuild, measureReport } from './whole-ledger';
 
 export interface GrowthPoint extends HistoryTimes, EvidenceTimes, ConsoleFigures {
   perSecond: number;
@@ -14,6 +14,7 @@ export interface GrowthPoint extends HistoryTimes, EvidenceTimes, ConsoleFigures
   reportSeconds: number;
   reportPeakMb: number;
   rebuildSeconds: number;
+  rebuildPeakMb: number;
 }
 
 /** At each size: the rate and memory of the server that grew the ledger, the time of a restart, and then what reading it costs. */
@@ -41,7 +42,7 @@ export async function measureGrowth(
       const { admin } = books;
       const evidence = await measureEvidence(admin, folder);
       const { seconds: reportSeconds, peakMb: reportPeakMb } = await measureReport(admin);
-      const rebuildSeconds = await secondsOf(() => post(admin, 'mutation { rebuildViews { events } }'));
+      const { seconds: rebuildSeconds, peakMb: rebuildPeakMb } = await measureRebuild(admin);
       const history = await measureHistory(books, effort.seconds / 2);
       // Last, since the overview that it opens goes on counting the whole ledger.
       const pages = await measureConsole(admin, effort.rounds);
@@ -56,6 +57,7 @@ export async function measureGrowth(
         reportSeconds,
         reportPeakMb,
         rebuildSeconds,
+        rebuildPeakMb,
       });
     }
     return points;
