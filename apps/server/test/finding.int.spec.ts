@@ -109,6 +109,35 @@ describeEachStore('the search box', (kind) => {
     expect(await admin.ask('mutation { rebuildViews { identical } }')).toEqual({ identical: true });
   });
 
+  test('counts many matches in the database as it would list them', async () => {
+    const { admin, payer, auditor, grants, drill } = await paymentsWorkspace(server.admin);
+    const inputs = Array.from({ length: 400 }, (_, n) => ({
+      tool: n % 10 ? 'refund' : 'other',
+      reference: `R-${n}`,
+    }));
+    const propose = () =>
+      payer.ask('mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { repeated } }', {
+        inputs,
+      });
+    await propose();
+    await propose();
+    await admin.ask('mutation { setMode(principal: "payer", mode: SHADOW, reason: "Trial") { id } }');
+    await propose();
+    await drill([]);
+
+    const countOf = async (where: object) => (await auditor.ask(FIND, { where, first: 1 })).totalCount;
+    expect((await auditor.ask(FIND, { first: 1 })).breakdown).toEqual({
+      enforced: 800,
+      shadow: 400,
+      wouldWait: 0,
+      drills: 1,
+    });
+    expect(await countOf({ search: 'r-', agent: 'payer', drill: false })).toBe(1200);
+    expect(await countOf({ status: 'APPROVED', shadow: false, resource: 'tool:ref*' })).toBe(720);
+    expect(await countOf({ grant: grants.refund })).toBe(1080);
+    expect((await payer.ask(FIND, { first: 1 })).totalCount).toBe(1200);
+  });
+
   test('counts nothing that its reader may not see', async () => {
     const { admin, auditor, checker, clerk, payer, readerA, readerB, pay, drill } = await paymentsWorkspace(
       server.admin,

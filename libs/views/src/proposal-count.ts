@@ -51,7 +51,7 @@ async function* scan(
   database: Queries,
   tests: Sql[],
   { workspace, from, to }: ProposalSearch,
-): AsyncGenerator<ProposalTally> {
+): AsyncGenerator<ProposalTally, void> {
   const sql = `
     SELECT COUNT(*) AS total, COUNT(drill) AS drills,
       COUNT(shadow) FILTER (WHERE drill IS NULL) AS shadow,

@@ -46,7 +46,8 @@ export async function findProposals(
   const size = pageSize(page, caller.workspace.limits);
   await checkNames(caller, filter);
   const criteria = narrowedToVisible(caller, criteriaOf(caller, filter));
-  if (!criteria) return withCounts(toPage([], size, String), () => Promise.resolve(tallyOf([])));
+  if (!criteria)
+    return withCounts(toPage<ProposalView>([], size, String), () => Promise.resolve(tallyOf([])));
 
   const { name, projector } = caller.workspace;
   await projector.reach(caller.size);
