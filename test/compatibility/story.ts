@@ -264,6 +264,10 @@ async function investigate({ admin }: Stage, payment: string): Promise<string> {
     }`,
     { id, notification: notifications[1].position },
   );
+  const job = await admin.ask(
+    `mutation { keepWhatIf(incident: "${id}", whatIf: { policy: {} }, reason: "With no rules") { id } }`,
+  );
+  await eventually(async () => (await admin.ask(`{ job(id: "${job.id}") { result } }`)).result.position);
   return id;
 }
 

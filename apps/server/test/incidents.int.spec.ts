@@ -1,5 +1,5 @@
 import { card } from '@test/aap';
-import { type Api, refusal } from '@test/api';
+import { type Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
 import { describeEachStore } from '@test/stores';
 
@@ -326,6 +326,68 @@ describeEachStore('incidents', (kind) => {
     expect(await admin.treeValue('books')).toMatchObject({ a: 'Mara Quill', b: 'Mara Quill' });
     await set('/c', 'Someone else');
     expect(await erase(readAgain)).toEqual({ placeCount: 2, fingerprint: null });
+  });
+
+  test("a what-if is kept with the server's answer, is in each report, and obeys erasure and retention", async () => {
+    const finished = async (start: string) => {
+      const { id } = await admin.ask(`mutation { ${start} { id } }`);
+      return eventually(async () => {
+        const job = await admin.ask(`{ job(id: "${id}") { endedAt result error { code } } }`);
+        expect(job.endedAt).not.toBeNull();
+        return job;
+      });
+    };
+    const wrong = await payer.propose({ tool: 'pay', args: { to: 'Mara Quill' } });
+    await payer.propose({ tool: 'pay', args: { to: 'acme' } });
+    const { id } = await open(admin, { tools: ['pay'] });
+    const keep = (when: string, rest = '') =>
+      finished(`keepWhatIf(incident: "${id}", reason: "Ask Mara Quill", ${rest} whatIf: {
+        addGrants: [{ to: "payer", effect: DENY, access: [CALL], resource: "tool:pay", when: "${when}", reason: "r" }] })`);
+    const kept = async () =>
+      (
+        await admin.ask(
+          `{ incident(id: "${id}") { whatIfs { keptBy reason whatIf question summary changed failed differences { proposal from to } } } }`,
+        )
+      ).whatIfs;
+
+    expect((await keep('true', 'expectedSummary: "None of them"')).error).toEqual({ code: 'CONFLICT' });
+    await expect(finished(`keepWhatIf(incident: "${id}", reason: "r", whatIf: {})`)).rejects.toMatchObject({
+      code: 'BAD_INPUT',
+    });
+    await keep("args.to == 'Mara Quill'");
+    await keep('args.amout > 1');
+    await payer.propose({ tool: 'pay', args: { to: 'Mara Quill' } });
+    expect(await kept()).toMatchObject([
+      {
+        keptBy: 'admin',
+        question: [
+          "What if there had been a grant that forbade payer to call pay when args.to == 'Mara Quill'?",
+        ],
+        summary: expect.stringMatching(/^1 of 2 decisions/),
+        differences: [{ proposal: wrong.id, from: 'APPROVED', to: 'DENIED' }],
+      },
+      { changed: 0, failed: 2 },
+    ]);
+
+    const { report } = (await finished(`startReport(input: { incident: "${id}" })`)).result;
+    const file = async (format: string) => (await admin.get(`/exports/reports/${report}.${format}`)).text;
+    for (const format of ['html', 'csv', 'json'])
+      expect(await file(format)).toMatch(
+        /What if there had[^]*1 of 2 decisions[^]*By admin on .*Ask Mara Quill/,
+      );
+    await admin.ask('mutation { erase(texts: ["Mara Quill"], reason: "r") { events } }');
+    expect(JSON.stringify(await kept()) + (await file('json'))).not.toContain('Quill');
+
+    await act(admin, 'closeIncident', id, 'resolution: "r"');
+    await admin.ask('mutation { setRetention(days: 1, reason: "r") { days } }');
+    server.clock.offsetMs += 2 * DAY_MS;
+    await admin.ask('mutation { applyRetention { events } }');
+    expect((await kept())[0]).toMatchObject({
+      whatIf: null,
+      summary: expect.stringMatching(/^1 of 2 decisions/),
+    });
+    expect(await file('csv')).toContain('Retention has dropped the question');
+    expect((await admin.ask('{ replay { divergedInputs } }')).divergedInputs).toBe(0);
   });
 
   test('one whose title retention has dropped still has one', async () => {

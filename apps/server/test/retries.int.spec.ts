@@ -174,7 +174,8 @@ describeEachStore('a retry', (kind) => {
     await send(admin, 'applyRetention');
     await send(admin, 'erase(texts: ["Bo Tarn"], reason: "r")');
     await send(admin, 'rebuildViews');
-    for (const call of ['startReplay', 'startExport(input: { proposals: {} })', 'startReport']) {
+    const keep = `keepWhatIf(incident: "${id}", whatIf: { policy: {} }, reason: "r")`;
+    for (const call of [keep, 'startReplay', 'startExport(input: { proposals: {} })', 'startReport']) {
       const job = await send(admin, call);
       await eventually(async () =>
         expect((await admin.ask(`{ job(id: "${job.id}") { status } }`)).status).toBe('DONE'),

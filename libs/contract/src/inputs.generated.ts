@@ -82,6 +82,7 @@ export interface MutationInputs {
   importAttempt: { agent: string; input: types.ImportedAttemptInput };
   importCalls: { agent: string; inputs: types.ImportedCallInput[] };
   judge: { proposal: string; verdict: types.Verdict; score?: number | null; rationale?: string | null; signature?: string | null };
+  keepWhatIf: { incident: string; whatIf: types.WhatIf; reason: string; expectedSummary?: string | null };
   label: { proposal: string; truth: types.Truth; unit?: string | null; expectedVersion?: number | null };
   liftHalt: { reason: string; expectedVersion?: number | null };
   noop: {  };

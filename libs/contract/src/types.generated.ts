@@ -17,7 +17,7 @@ export type NotificationStatus = "NOT_ASSESSED" | "NOT_REQUIRED" | "DUE" | "OVER
 export type Recipient = "AUTHORITY" | "PROVIDER" | "OTHER";
 export type TimelineStepKind = "PROPOSAL" | "JUDGMENT" | "DECISION" | "EXECUTION" | "LABEL" | "TRANSITION" | "RESTART" | "GOVERNANCE" | "INCIDENT" | "OTHER";
 export type Redecision = "MATCHED" | "DIVERGED" | "ERASED";
-export type JobKind = "REPLAY" | "EXPORT" | "REPORT";
+export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "KEPT_WHAT_IF";
 export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
 export type Verdict = "OK" | "BAD";
 export type ManifestChangeAction = "ADD" | "UPDATE" | "END";
@@ -665,6 +665,29 @@ export interface Notification {
     withdrawn: boolean;
 }
 
+export interface KeptWhatIf {
+    position: Position;
+    time: DateTime;
+    keptBy: string;
+    keptByName?: Nullable<string>;
+    reason: string;
+    whatIf?: Nullable<JSON>;
+    question: string[];
+    summary: string;
+    notes: string[];
+    decisions: Count;
+    changed: Count;
+    failed: Count;
+    differences: KeptDifference[];
+}
+
+export interface KeptDifference {
+    proposal: string;
+    from: ProposalStatus;
+    to: ProposalStatus;
+    failed: boolean;
+}
+
 export interface IncidentNote {
     position: Position;
     time: DateTime;
@@ -693,6 +716,7 @@ export interface Incident {
     notificationStatus: NotificationStatus;
     notifications: Notification[];
     notes: IncidentNote[];
+    whatIfs: KeptWhatIf[];
     closedAt?: Nullable<DateTime>;
     resolution?: Nullable<string>;
     events: Event[];

@@ -95,6 +95,7 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
   IncidentNotified: incident('INCIDENT'),
   NotificationCorrected: incident('INCIDENT'),
   NotificationWithdrawn: incident('INCIDENT'),
+  WhatIfKept: incident('INCIDENT'),
   IncidentClosed: incident('INCIDENT'),
   IncidentReopened: incident('INCIDENT'),
   LegalHoldPlaced: incident('LEGAL_HOLD'),

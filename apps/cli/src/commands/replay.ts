@@ -3,6 +3,7 @@ import type { DocketClient, GrantInput, TierRuleInput, WhatIf } from '@docket/cl
 import { CSV_START, csvLine, type Cell } from '@docket/formats';
 import { connect } from '../connect';
 import { EXIT, UsageError } from '../failure';
+import { followJob } from '../follow-job';
 import { readDocumentFile, readInline, readMoment, readTableFormat } from '../histories/flags';
 import {
   describeDifferences,
@@ -27,6 +28,7 @@ export interface ReplayFlags extends ReportFlags {
   prune?: boolean;
   against?: 'recorded' | 'today';
   incident?: string;
+  keep?: string;
   out?: string;
 }
 
@@ -57,18 +59,40 @@ export async function replay(flags: ReplayFlags): Promise<void> {
     whatIf: await readWhatIf(flags),
     incident: flags.incident,
   };
-  const { out } = flags;
+  const { out, keep: reason } = flags;
+  if (
+    reason !== undefined &&
+    (!request.whatIf || request.incident === undefined || request.from || request.to)
+  )
+    throw new UsageError('--keep needs --incident and a change such as --rule, and takes no --from or --to.');
   const replayed = await (out === undefined
     ? runReplay(connect(), request)
     : replayToFile(connect(), request, out));
-  report(flags, { ...replayed, file: out }, () => [
+  const kept = reason === undefined ? undefined : await keep(connect(), request, reason, replayed);
+  report(flags, { ...replayed, file: out, kept }, () => [
     ...(request.whatIf
       ? describeWhatIf(replayed)
       : [describeReplay(replayed), ...describeDifferences(replayed)]),
     ...(out === undefined ? [] : [`Wrote every difference to ${out}.`]),
+    ...(kept === undefined ? [] : [`Kept in incident ${request.incident}, as event ${kept}.`]),
   ]);
   // Under other rules a difference is the answer, and no failure.
   if (!request.whatIf && hasDiverged(replayed)) process.exitCode = EXIT.checkFailed;
+}
+
+async function keep(
+  client: DocketClient,
+  { incident, whatIf }: ReplayRequest,
+  reason: string,
+  { summary }: Replayed,
+): Promise<number> {
+  const { keepWhatIf } = await client.request<{ keepWhatIf: { id: string } }>(
+    `mutation ($incident: ID!, $whatIf: WhatIf!, $reason: String!, $summary: String) {
+      keepWhatIf(incident: $incident, whatIf: $whatIf, reason: $reason, expectedSummary: $summary) { id }
+    }`,
+    { incident, whatIf, reason, summary },
+  );
+  return ((await followJob(client, keepWhatIf.id, 'Keeping it')).result as { position: number }).position;
 }
 
 async function readWhatIf({

@@ -8,6 +8,7 @@ export const INCIDENT_FIELDS = `id title summary status openedAt openedBy opened
   seriousness awareAt deadlineDays dueAt notifiedAt notificationStatus
   notifications { position name recipient notifiedAt complete reference recordedBy withdrawn
     corrections { position time by byName change reason } }
+  whatIfs { position time keptBy keptByName reason question summary notes }
   notes { position time author authorName text }`;
 
 export function headline({ id, title, status, legalHold }: ShownIncident): string {
@@ -55,6 +56,17 @@ export function describeIncident(incident: ShownIncident): string[] {
       each.withdrawn ? 'Withdrawn' : 'Notified',
       describeNotification(each),
     ]),
+    ...incident.whatIfs.map(
+      ({ question, summary: answer, notes, time, keptBy, keptByName, reason }): [string, string] => [
+        'What-if',
+        [
+          ...question,
+          answer,
+          ...notes,
+          `Kept by ${keptByName ?? keptBy} on ${showTime(time)}: ${reason}`,
+        ].join('\n'),
+      ],
+    ),
     ...incident.notes.map(({ time, author, authorName, text }): [string, string] => [
       'Note',
       `${showTime(time)}, ${authorName ?? author}: ${text}`,

@@ -50,6 +50,7 @@ export function addHistoryCommands(program: Command): void {
       ).choices(['recorded', 'today']),
     )
     .option('--incident <id>', "ask the what-if of this incident's decisions alone")
+    .option('--keep <reason>', 'with --incident: keep the question and its answer in the incident')
     .option('--out <file>', 'also write every difference, to a .csv or .jsonl file')
     .action(async (flags: ReplayFlags) => (await import('../commands/replay.js')).replay(flags));
 

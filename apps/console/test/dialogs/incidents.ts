@@ -136,6 +136,30 @@ export const cases = [
     effect: 'NotificationWithdrawn',
   }),
   dialogCase({
+    name: 'Keep a what-if',
+    async setUp(admin) {
+      const payer = await admin.agentWith('payer', ['CALL', 'tool:pay']);
+      await payer.propose({ tool: 'pay' });
+      const { id } = await admin.ask(
+        'mutation { openIncident(input: { title: "t", scope: { tools: ["pay"] } }) { id } }',
+      );
+      return { path: `/incidents/${id}`, id, payer };
+    },
+    async open(page) {
+      await page.getByLabel('Suppose that').selectOption('end');
+      await page.getByLabel('Grant', { exact: true }).selectOption({ index: 1 });
+      await press(page, 'Decide again');
+      await press(page, 'Keep in this incident');
+    },
+    meanwhile: (_, { payer }) => payer.propose({ tool: 'pay' }),
+    conflict: 'no longer the one that you read',
+    effect: 'WhatIfKept',
+    after: async (_, admin, { id }) =>
+      expect((await read(admin, id, 'whatIfs { decisions changed }')).whatIfs).toEqual([
+        { decisions: 2, changed: 2 },
+      ]),
+  }),
+  dialogCase({
     name: 'Place a hold',
     setUp: withIncident(),
     open: 'Place hold',

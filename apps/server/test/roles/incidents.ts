@@ -17,6 +17,7 @@ export const MUTATIONS: Fields = {
     '(incident: "0", notification: 0, input: { name: "n" }, reason: "r") { id }',
   ],
   withdrawNotification: [HISTORIANS, '(incident: "0", notification: 0, reason: "r") { id }'],
+  keepWhatIf: [HISTORIANS, '(incident: "0", whatIf: { policy: {} }, reason: "r") { id }'],
   closeIncident: [HISTORIANS, '(incident: "0", resolution: "r") { id }'],
   reopenIncident: [HISTORIANS, '(incident: "0", reason: "r") { id }'],
 };

@@ -205,6 +205,7 @@ export async function plantMarkers() {
       return job;
     });
   };
+  await finished(`keepWhatIf(incident: ${incident} whatIf: { policy: {} } reason: "MK_incident")`);
   const exported = await finished('startExport(input: { events: {}, format: JSONL })');
   const { report } = (await finished('startReport')).result;
 

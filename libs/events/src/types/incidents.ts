@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { conclusion, input, noContent } from '../definition';
-import { id, position, reason, shortText, time } from '../fields';
+import { id, json, position, reason, shortText, time } from '../fields';
 
 /** It names only what leaves hold, so that it selects the same events after any erasure. */
 const scope = z.strictObject({
@@ -29,6 +29,24 @@ const incident = position;
 /** A number in a report, with how many events stand behind it and the first of them. */
 const figure = z.strictObject({ value: z.number(), events: position, first: z.array(position) });
 export type RecordedFigure = z.infer<typeof figure>;
+
+const count = position;
+const status = z.enum(['APPROVED', 'DENIED', 'PENDING']);
+
+/** What the server found when it asked a what-if of an incident's decisions. */
+const answer = z.strictObject({
+  /** The size of the ledger that it looked at. */
+  size: position,
+  decisions: count,
+  /** Without those on which a rule failed. */
+  changed: count,
+  failed: count,
+  erased: count,
+  labelledBad: count,
+  labelledGood: count,
+  /** The first of those that changed or failed. */
+  differences: z.array(z.strictObject({ proposal: position, from: status, to: status, failed: z.boolean() })),
+});
 
 export const incidentEvents = {
   IncidentOpened: input({ scope }, z.strictObject({ title: words, summary: z.string().optional() })),
@@ -62,6 +80,17 @@ export const incidentEvents = {
     z.strictObject({ name: words.optional(), reference: z.string().optional(), reason }),
   ),
   NotificationWithdrawn: input({ incident, notification: position }, withReason),
+  /** `question` and `summary` are `whatIf` and `answer` in words. */
+  WhatIfKept: input(
+    { incident, answer },
+    z.strictObject({
+      whatIf: json,
+      question: z.array(z.string()),
+      summary: z.string(),
+      notes: z.array(z.string()),
+      reason,
+    }),
+  ),
   IncidentClosed: input({ incident }, z.strictObject({ resolution: words })),
   IncidentReopened: input({ incident }, withReason),
 

@@ -21,6 +21,7 @@ export interface IncidentStatus {
   /** Those that were not withdrawn. */
   readonly notifications: readonly Notification[];
   readonly corrections: number;
+  readonly whatIfs: number;
   readonly awareAt?: string;
   /** When an authority must have been told. Absent unless the incident is serious. */
   readonly dueAt?: string;

@@ -5,6 +5,7 @@ import { DialogButton, type Dialog } from '../../forms/dialog';
 import { Card, Columns, Facts, Prose, Time } from '../../ui';
 import { Deadline } from './deadline';
 import type { Incident } from './incident-query';
+import { KeptWhatIfs } from './kept-what-ifs';
 import {
   closeDialog,
   holdDialog,
@@ -46,6 +47,7 @@ export function IncidentRecord({ incident }: { incident: Incident }): ReactNode 
             />
           )}
         </Card>
+        <KeptWhatIfs incident={incident} />
         <Card title="Notes" actions={button('Add a note', noteDialog)}>
           {notes.length === 0 && <p className="muted">None yet.</p>}
           {notes.map(({ position, time, author, text }) => (

@@ -8,6 +8,7 @@ import { replay, type ReplayFindings } from '../../api/replay';
 import { CheckedForm, showIssues, useFields } from '../../forms/form';
 import { Card, Failure, Loaded, Prose } from '../../ui';
 import { FlipList } from '../permissions/flip-list';
+import { KeepWhatIf } from './kept-what-ifs';
 import { proposalOf, type Step } from './steps';
 import { NO_WHAT_IF, WhatIfFields, whatIfOf, type WhatIfInput } from './what-if-fields';
 
@@ -71,6 +72,12 @@ export function WhatIf({
               Each is judged against history as it was: one change does not lead to another.
             </p>
           )}
+          <KeepWhatIf
+            incident={incident}
+            whatIf={task.variables}
+            findings={findings}
+            onFindings={onFindings}
+          />
         </>
       )}
     </Card>

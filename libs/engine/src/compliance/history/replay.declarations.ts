@@ -1,5 +1,6 @@
-import { command, query } from '../../core/bus/declare';
+import { command, query, rolesFor } from '../../core/bus/declare';
 import { Jobs } from '../../core/jobs/jobs';
+import { keepWhatIf } from './keep-what-if';
 import { replayRange, startReplay } from './replay';
 import { replayView, type ReplayView } from './replay-view';
 
@@ -15,4 +16,10 @@ export const StartReplayCommand = command('startReplay', {
   roles: ['OPERATOR', 'AUDITOR'],
   inject: [Jobs],
   run: startReplay,
+});
+
+export const KeepWhatIfCommand = command('keepWhatIf', {
+  roles: rolesFor('WhatIfKept'),
+  inject: [Jobs],
+  run: keepWhatIf,
 });

@@ -70,7 +70,7 @@ export async function startReplay(caller: Caller, args: ReplayArgs, jobs: Jobs):
   });
 }
 
-class ReplayRun {
+export class ReplayRun {
   private counted: Omit<ReplayFigures, 'lastPosition'> | undefined;
 
   private constructor(

@@ -1,12 +1,13 @@
-import type { Incident, NotificationStatus } from '@docket/contract';
+import type { Incident, KeptWhatIf, NotificationStatus } from '@docket/contract';
 import { findEvent, Refusal, type EventType, type IncidentScope, type LedgerEvent } from '@docket/events';
 import { Calendar, incidentVersion, statusAfter, type IncidentStatus } from '@docket/kernel';
 import type { EventView } from '../../core/reading/event-view';
 import { nameOf } from '../../core/reading/names';
+import { answerInWords } from '../../core/sentences/phrases';
+import { wordsOf } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { describeTransition } from './describe-event';
-import { wordsOf } from '../../core/sentences/words';
 import { notificationsIn } from './notifications';
 
 type Opening = LedgerEvent<'IncidentOpened' | 'IncidentRaised'>;
@@ -121,7 +122,23 @@ export function incidentFacts(incidentRecord: IncidentRecord, now: string, calle
       authorName: nameOf(caller, event.actor),
       text: event.content.text,
     })),
+    whatIfs: incidentRecord.all('WhatIfKept').map((event) => keptWhatIf(event, caller)),
     closedAt: closing && calendar.dateOf(closing.time),
     resolution: closing?.content.resolution,
+  };
+}
+
+function keptWhatIf(event: LedgerEvent<'WhatIfKept'>, caller: Caller): KeptWhatIf {
+  const { position, time, actor, data, content, erased } = event;
+  const { decisions, changed, failed, differences } = data.answer;
+  const fromLeaf = {
+    question: ['Retention has dropped the question.'],
+    summary: `${answerInWords(data.answer)}.`,
+  };
+  return {
+    ...{ position, time, keptBy: actor, keptByName: nameOf(caller, actor), decisions, changed, failed },
+    ...content,
+    ...(erased === 'dropped' && fromLeaf),
+    differences: differences.map((each) => ({ ...each, proposal: String(each.proposal) })),
   };
 }

@@ -1,13 +1,13 @@
 import type { ReportInput } from '@docket/contract';
-import { Refusal, requireEvent } from '@docket/events';
+import { Refusal } from '@docket/events';
 import { jsonEqual } from '@docket/json';
 import type { JobView } from '../../core/jobs/job-view';
 import { Jobs } from '../../core/jobs/jobs';
+import { recordForJob } from '../../core/jobs/record-for-job';
 import type { RunningJob } from '../../core/jobs/running-job';
 import { withoutNulls } from '../../core/reading/inputs';
 import { toPosition } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
-import { submitAs, withRequestKey } from '../../core/writing/retries';
 import { IncidentRecord, noSuchIncident } from '../incidents/incident-view';
 import { countReport, METHOD } from './counting/count-report';
 import { Tally, type Figures } from './counting/tally';
@@ -71,17 +71,8 @@ async function issue(
         };
         return { report, draft };
       }
-      // The token was good when the report was asked for, and counting may outlast it.
-      const admitted = { ...caller, hasExpired: undefined };
-      // Under the job's id, so that a retry which outlasts the job issues no second report.
-      const requestKey = caller.retryId && job.key.id;
-      const events = await submitAs(admitted, {
-        requestKey,
-        run: (batch, earlier) =>
-          earlier ??
-          batch.record(caller.principal.id, withRequestKey({ type: 'ReportIssued', data }, requestKey)),
-      });
-      return { report: String(requireEvent(events, 'ReportIssued').position) };
+      const issued = await recordForJob(caller, job, { type: 'ReportIssued', data });
+      return { report: String(issued) };
     },
   });
 }

@@ -10,7 +10,7 @@ import {
   type Seriousness,
   type TierDemand,
 } from '@docket/events';
-import { listed, minuteOf } from './words';
+import { counted, listed, minuteOf } from './words';
 
 export type Namer = (principal: string) => string;
 
@@ -117,4 +117,20 @@ export function scopeInWords(
     ...(since === undefined ? [] : [`from ${minuteOf(since)}`]),
     ...(until === undefined ? [] : [`until ${minuteOf(until)}`]),
   ].join('; ');
+}
+
+/** From the leaf alone, and so also once retention has dropped a what-if's own words. */
+export function answerInWords({
+  decisions,
+  changed,
+  failed,
+  erased,
+}: DataOf<'WhatIfKept'>['answer']): string {
+  return [
+    `${changed} of ${counted(decisions, 'decision')} would have come out otherwise`,
+    failed > 0 && `a rule fails on ${failed}`,
+    erased > 0 && `${erased} could not be made again`,
+  ]
+    .filter(Boolean)
+    .join(', and ');
 }

@@ -1,6 +1,7 @@
 // A sentence for each type of event. Activity, conflicts, timelines and reports all use these.
 import { WORKSPACE_SUBJECT, type DataOf, type EventType } from '@docket/events';
 import {
+  answerInWords,
   causeInWords,
   demandInWords,
   DENIALS,
@@ -222,6 +223,8 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   },
   NotificationWithdrawn: ({ incident, notification }, { actor }) =>
     `${actor} withdrew notification ${notification} of incident ${incident}`,
+  WhatIfKept: ({ incident, answer }, { actor }) =>
+    `${actor} kept a what-if in incident ${incident}, under which ${answerInWords(answer)}`,
   IncidentClosed: ({ incident }, { actor }) => `${actor} closed incident ${incident}`,
   IncidentReopened: ({ incident }, { actor }) => `${actor} reopened incident ${incident}`,
   ReportIssued: ({ incident }, { actor, position }) =>

@@ -135,6 +135,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   IncidentNotified: ENVELOPE_ONLY,
   NotificationCorrected: ENVELOPE_ONLY,
   NotificationWithdrawn: ENVELOPE_ONLY,
+  WhatIfKept: ENVELOPE_ONLY,
   IncidentClosed: ENVELOPE_ONLY,
   IncidentReopened: ENVELOPE_ONLY,
   ReportIssued: ENVELOPE_ONLY,

@@ -14,11 +14,13 @@ import { HANDLERS, lastChange, refuseIf, requireOpen, statusOf, update } from '.
 
 /** An incident's events are read whole. */
 const MAX_NOTES = 1000;
+const MAX_WHAT_IFS = 50;
 
 const allow = {
   IncidentOpened: HANDLERS,
   IncidentScoped: HANDLERS,
   IncidentNoted: HANDLERS,
+  WhatIfKept: HANDLERS,
   LegalHoldPlaced: HANDLERS,
   LegalHoldReleased: HANDLERS,
   IncidentClosed: HANDLERS,
@@ -41,6 +43,13 @@ export const incidents: Decider<keyof typeof allow> = {
     IncidentNoted(state, { data: { incident } }) {
       if (statusOf(state, incident).notes < MAX_NOTES) return [];
       throw new Refusal('TOO_LARGE', `Incident ${incident} is at the limit of ${MAX_NOTES} notes.`);
+    },
+    WhatIfKept(state, { data: { incident } }) {
+      if (statusOf(state, incident).whatIfs < MAX_WHAT_IFS) return [];
+      throw new Refusal(
+        'TOO_LARGE',
+        `Incident ${incident} is at the limit of ${MAX_WHAT_IFS} kept what-ifs.`,
+      );
     },
     LegalHoldPlaced: (state, { data: { incident } }) =>
       refuseIf(
@@ -92,6 +101,8 @@ export const incidents: Decider<keyof typeof allow> = {
     IncidentScoped: (state, { data: { incident, scope } }) => update(state, incident, { scope }),
     IncidentNoted: (state, { data: { incident } }) =>
       update(state, incident, { notes: statusOf(state, incident).notes + 1 }),
+    WhatIfKept: (state, { data: { incident } }) =>
+      update(state, incident, { whatIfs: statusOf(state, incident).whatIfs + 1 }),
     LegalHoldPlaced: (state, { data }) => update(state, data.incident, { isHeld: true }),
     LegalHoldReleased: (state, { data }) => update(state, data.incident, { isHeld: false }),
     IncidentClosed: (state, { position, data }) =>
@@ -135,5 +146,6 @@ function begin(
     notes: 0,
     notifications: [],
     corrections: 0,
+    whatIfs: 0,
   });
 }
