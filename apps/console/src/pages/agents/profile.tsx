@@ -3,8 +3,10 @@ import { Link, useParams } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { GRANT, GrantLine } from '../../domain/grant';
+import { isPerson } from '../../domain/names';
 import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
 import { Standing } from '../../domain/standing';
+import { useNames } from '../../domain/who';
 import { useSession } from '../../session/session';
 import {
   Badge,
@@ -40,6 +42,7 @@ const BACK = { to: '/agents', label: 'Agents' };
 export function Profile(): ReactNode {
   const { id = '' } = useParams();
   const { can } = useSession();
+  const nameOf = useNames(isPerson(id));
   const query = useApi(PRINCIPAL, { id });
   const principal = query.data?.principal;
   if (!principal) {
@@ -56,7 +59,7 @@ export function Profile(): ReactNode {
   return (
     <Page
       key={id}
-      title={clip(name ?? id, 60)}
+      title={nameOf(id, name)}
       back={BACK}
       badges={
         <>

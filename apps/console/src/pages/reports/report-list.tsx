@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { Who } from '../../domain/who';
 import { Card, clip, count, DataTable, Empty, Loaded, Pager, Time, usePaging } from '../../ui';
 import { useReportDialog } from './report-form';
 
@@ -60,7 +61,7 @@ export function ReportList(): ReactNode {
                 {
                   header: 'By',
                   secondary: true,
-                  cell: ({ issuedBy, issuedByName }) => clip(issuedByName ?? issuedBy, 60),
+                  cell: ({ issuedBy, issuedByName }) => <Who id={issuedBy} name={issuedByName} />,
                 },
                 {
                   header: 'Events recorded by then',

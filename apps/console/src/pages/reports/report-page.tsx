@@ -6,6 +6,7 @@ import { download } from '../../api/download';
 import { useApi, useTask } from '../../api/hooks';
 import { request } from '../../api/request';
 import { SavedEvidence, saveEvidence, type EvidenceSubject } from '../../domain/evidence';
+import { Who } from '../../domain/who';
 import { Card, clip, Empty, Failure, Loaded, Page, plural, Prose, Time } from '../../ui';
 import { Clauses, ClauseSummary } from './clauses';
 import { countReport } from './counting';
@@ -60,7 +61,8 @@ function ReportView({ report }: { report: Report }): ReactNode {
             </>
           )}
           . {report.draft ? 'A draft, made' : 'Issued'} <Time value={issuedAt} /> by{' '}
-          {clip(issuedByName ?? issuedBy, 60)}, from the {plural(checkpoint.size, 'event')} recorded by then.
+          <Who id={issuedBy} name={issuedByName} />, from the {plural(checkpoint.size, 'event')} recorded by
+          then.
         </>
       }
       actions={
