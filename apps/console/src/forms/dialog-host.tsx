@@ -7,9 +7,10 @@ import { cache, erasuresSeen } from '../api/cache';
 import { ApiError } from '../api/request';
 import { useSession } from '../session/session';
 import { useStore } from '../store';
-import { begin, editedNames, isSame, openDialog, type OpenDialog } from './dialog';
+import { begin, buttonsShown, editedNames, isSame, openDialog, type OpenDialog } from './dialog';
 import { ownerOf, warnBeforeLeaving } from './drafts';
 import { CheckedForm, commitTyping, showIssues, useField, useFields, type Form, type Values } from './form';
+import { useDropStrayPresses } from './stray-presses';
 import './forms.css';
 
 /** How long a dialog waits for the page behind it to catch up. */
@@ -49,8 +50,8 @@ function close(open: OpenDialog): void {
 
 /** Keeps what the person typed, except over a value that someone else has changed since. */
 function startedAgain(open: OpenDialog): OpenDialog | undefined {
-  const described = open.describeAgain();
-  if (described?.id !== open.dialog.id) return undefined;
+  const described = [open.describeAgain, ...buttonsShown].map((describe) => describe()).find((each) => each?.id === open.dialog.id);
+  if (!described) return undefined;
   const next = begin(described, open);
   const values = { ...next.initial };
   const displaced = [];
@@ -62,6 +63,7 @@ function startedAgain(open: OpenDialog): OpenDialog | undefined {
 }
 
 export function DialogHost(): ReactNode {
+  useDropStrayPresses();
   const open = useStore(openDialog);
   const owner = ownerOf(useSession());
   const isAnothers = open !== undefined && open.owner !== owner;
@@ -183,8 +185,7 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
             {error && isInDoubt && (
               <Alert color="yellow" title="It is not known whether this was done">
                 <p className="prose">
-                  {error.message} Press “{dialog.confirm}” again: it is safe, and acts only once. The fields
-                  are locked until the server answers. {dialog.adviceInDoubt}
+                  {error.message} Press “{dialog.confirm}” again: it sends the very same request, which acts only once. {dialog.adviceInDoubt}
                 </p>
               </Alert>
             )}
@@ -198,7 +199,7 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
               <Alert
                 color="red"
                 className="failure"
-                title={isConflict ? 'Things have changed, so this was not done' : 'This was not done'}
+                title="This was not done"
               >
                 <p className="prose">{error.message}</p>
                 {isConflict && !isErased && startAgainButton}

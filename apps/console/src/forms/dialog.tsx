@@ -125,7 +125,14 @@ interface DialogButtonProps extends ButtonProps {
   'aria-label'?: string;
 }
 
+/** The button that opened a dialog may have gone, and another have come for the same act. */
+export const buttonsShown = new Set<() => Dialog | undefined>();
+
 export function DialogButton({ dialog: describe, ...button }: DialogButtonProps): ReactNode {
   const open = useDialog(describe);
+  useLayoutEffect(() => {
+    buttonsShown.add(describe);
+    return () => void buttonsShown.delete(describe);
+  });
   return <Button variant="default" aria-haspopup="dialog" {...button} onClick={() => open()} />;
 }

@@ -57,13 +57,16 @@ export class Submission {
     };
 
     let sent = 0;
-    const send: Send = (mutation, variables) => {
+    let answered = 0;
+    const send: Send = async (mutation, variables) => {
       const step = (this.steps[sent] ??= { idempotencyKey: randomText(18), variables });
       if (!isInDoubt && JSON.stringify(step.variables) !== JSON.stringify(variables))
         throw new Error('The first part of this is already done, with the values that you gave at first.');
       sent++;
       const { idempotencyKey } = step;
-      return request(mutation, step.variables as typeof variables, { idempotencyKey, signal: abort.signal });
+      const result = await request(mutation, step.variables as typeof variables, { idempotencyKey, signal: abort.signal });
+      answered++;
+      return result;
     };
 
     try {
@@ -72,8 +75,10 @@ export class Submission {
     } catch (thrown) {
       const error = thrown as Error;
       const code = error instanceof ApiError && !(error instanceof JobError) ? error.code : '';
+      // A job was started, and then could not be asked about.
+      const isUnfollowed = code !== '' && sent > 0 && answered === sent;
       const isStillInDoubt =
-        UNKNOWN_OUTCOMES.includes(code) || (isInDoubt === true && REFUSALS_AT_THE_DOOR.includes(code));
+ isUnfollowed ||        UNKNOWN_OUTCOMES.includes(code) || (isInDoubt === true && REFUSALS_AT_THE_DOOR.includes(code));
       // The step that was refused is free to change. Those before it are done, and keep their keys.
       if (!isStillInDoubt && error instanceof ApiError) this.steps.length = Math.max(sent - 1, 0);
       this.state.set({ error, isInDoubt: isStillInDoubt });

@@ -12,7 +12,6 @@ import { useVerdictDialog, useVerdicts, type Verdict } from '../../domain/verdic
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
 import { Card, clip, Columns, Empty, Facts, JsonView, Loaded, Page, Prose, Status, Time } from '../../ui';
-import { useDropStrayPresses } from '../../ui/stray-presses';
 import { OpenIncidentButton } from '../incidents/open-incident';
 import { Proof } from './proof';
 import { Stages } from './stages';
@@ -183,7 +182,6 @@ function VerdictButtons({ proposal }: { proposal: ProposalDetails }): ReactNode 
   const verdicts = useVerdicts(proposal);
   const give = useVerdictDialog(proposal, verdicts);
   const isLoaded = useDifference(proposal).data !== undefined;
-  useDropStrayPresses();
   return verdicts.map((verdict) => (
     <Button
       key={verdict}

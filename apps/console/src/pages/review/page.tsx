@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { useApi } from '../../api/hooks';
 import { WAITING } from '../../domain/waiting-count';
 import { Badge, count, Page, useUrlState } from '../../ui';
-import { useDropStrayPresses } from '../../ui/stray-presses';
 import { Queue } from './queue';
 import { QUEUES } from './queues';
 import './review.css';
@@ -17,7 +16,6 @@ export default function ReviewPage(): ReactNode {
     if (name !== kind.name) setUrl({ queue: name === 'labels' ? name : null, item: null });
   };
   useShortcuts({ 1: () => show('reviews'), 2: () => show('labels') });
-  useDropStrayPresses();
   return (
     <Page
       title="Review"

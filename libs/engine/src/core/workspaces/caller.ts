@@ -25,7 +25,7 @@ export interface Caller {
 }
 
 export function unknownKey(): Refusal {
-  return new Refusal('UNAUTHENTICATED', 'That key is not known. It may have been rotated or disabled.');
+  return new Refusal('UNAUTHENTICATED', 'That key is not known. It may have been replaced or disabled.');
 }
 
 /** The caller as of a later state, unless its key has been rotated or disabled, or its token has expired meanwhile. */

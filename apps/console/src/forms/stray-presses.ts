@@ -2,7 +2,7 @@ import { useWindowEvent } from '@mantine/hooks';
 import { useRef } from 'react';
 
 /** Held down, these are meant to go on from one thing to the next. */
-const MOVING_KEYS = ['Tab', 'j', 'k'];
+const MOVING_KEYS = /^(Tab|j|k|Arrow.*|Page.*)$/;
 
 /**
  * A dialog that opens or closes puts something new under a key that is still held, or under the second half of a
@@ -18,7 +18,7 @@ export function useDropStrayPresses(): void {
     'keydown',
     (event) => {
       if (!event.repeat) first.current.key = event.target;
-      else if (event.target !== first.current.key && !MOVING_KEYS.includes(event.key)) drop(event);
+      else if (event.target !== first.current.key && !MOVING_KEYS.test(event.key)) drop(event);
     },
     true,
   );
