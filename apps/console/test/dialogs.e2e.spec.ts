@@ -119,4 +119,34 @@ describeConsole('acting in the console', (app) => {
       groups: ['still-being-typed'],
     });
   });
+
+  test('a day alone is valid in the chosen zone, and a date that cannot be is never dropped', async () => {
+    const admin = await workspaceWithPayer();
+    const page = await app.open('/incidents', { key: admin.key, timezoneId: 'Europe/Berlin' });
+    const [from, until] = [page.getByLabel('From (optional)'), page.getByLabel('Until (optional)')];
+    await press(page, 'Open an incident');
+    await page.getByLabel('Title').fill('Over a change of the clocks');
+    await page.getByLabel('Agents (optional)').first().fill('payer');
+    for (const [typed, problem] of [
+      ['2026-03', 'Write the year first'],
+      ['2026-02-30', 'There is no such day'],
+      ['2026-03-29 02:30', 'The clocks skip that time'],
+    ] as const) {
+      await from.fill(typed);
+      await from.press('Control+Enter');
+      await seeText(page, problem);
+    }
+    await from.selectText();
+    await page.keyboard.type('2026-03-29');
+    await until.fill('2026-03-01');
+    await page.getByLabel('Pick a day').last().click();
+    await expectAccessible(page);
+    await page.getByLabel('29 March 2026').click();
+    await seeText(page, 'The end (24:00) of that day, Europe/Berlin.');
+    await until.press('Enter');
+    await page.waitForURL(/incidents\/\d+/);
+    expect((await admin.ask('{ incidents { nodes { scope { since until } } } }')).nodes).toEqual([
+      { scope: { since: '2026-03-28T23:00:00.000Z', until: '2026-03-29T22:00:00.000Z' } },
+    ]);
+  });
 });

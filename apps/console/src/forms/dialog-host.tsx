@@ -50,7 +50,9 @@ function close(open: OpenDialog): void {
 
 /** Keeps what the person typed, except over a value that someone else has changed since. */
 function startedAgain(open: OpenDialog): OpenDialog | undefined {
-  const described = [open.describeAgain, ...buttonsShown].map((describe) => describe()).find((each) => each?.id === open.dialog.id);
+  const described = [open.describeAgain, ...buttonsShown]
+    .map((describe) => describe())
+    .find((each) => each?.id === open.dialog.id);
   if (!described) return undefined;
   const next = begin(described, open);
   const values = { ...next.initial };
@@ -102,6 +104,14 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
     else if (!showIssues(form, error, dialog.aliases)) return;
     setPlacedError(error);
   }, [error]);
+
+  // A conflict quotes the colleague's reason, which may be what was erased.
+  useDidUpdate(() => {
+    if (isConflict)
+      submission.state.set({
+        error: new ApiError('CONFLICT', 'Nothing was done, because something has changed.'),
+      });
+  }, [erasures]);
 
   // Back closes a dialog only if nothing is lost by that.
   useDidUpdate(() => {
@@ -185,7 +195,8 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
             {error && isInDoubt && (
               <Alert color="yellow" title="It is not known whether this was done">
                 <p className="prose">
-                  {error.message} Press “{dialog.confirm}” again: it sends the very same request, which acts only once. {dialog.adviceInDoubt}
+                  {error.message} Press “{dialog.confirm}” again: it sends the very same request, which acts
+                  only once. {dialog.adviceInDoubt}
                 </p>
               </Alert>
             )}
@@ -196,11 +207,7 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
               </Alert>
             )}
             {error && !isInDoubt && !obstacle && error !== placedError && (
-              <Alert
-                color="red"
-                className="failure"
-                title="This was not done"
-              >
+              <Alert color="red" className="failure" title={isConflict ? undefined : 'This was not done'}>
                 <p className="prose">{error.message}</p>
                 {isConflict && !isErased && startAgainButton}
               </Alert>

@@ -129,6 +129,7 @@ export function TimeInput(props: TimeInputProps): ReactNode {
               ariaLabels={ARROWS}
               weekendDays={[]}
               highlightToday
+              hideOutsideDates
               defaultDate={day}
               value={day ?? null}
               onChange={(picked) => {

@@ -1,6 +1,7 @@
 import { Button, Menu } from '@mantine/core';
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router';
 import { signOut } from '../credentials/credential';
 import { switchSession } from '../credentials/tabs';
 import { useSession } from '../session/session';
@@ -11,6 +12,12 @@ import { chooseUtc, LOCAL_ZONE, timeZone } from '../ui/time';
 export function AccountMenu(): ReactNode {
   const { me } = useSession();
   const isUtc = useStore(timeZone) === 'UTC';
+  const navigate = useNavigate();
+  // The page's address would name something else there.
+  const leaveWorkspace = (): void => {
+    void navigate('/');
+    switchSession();
+  };
   return (
     <Menu position="bottom-end" width={240} withInitialFocusPlaceholder={false}>
       <Menu.Target>
@@ -31,7 +38,7 @@ export function AccountMenu(): ReactNode {
         <Menu.Item component="a" href="/graphiql/" target="_blank">
           Explore the API
         </Menu.Item>
-        <Menu.Item onClick={switchSession}>Use another workspace in this tab</Menu.Item>
+        <Menu.Item onClick={leaveWorkspace}>Use another workspace in this tab</Menu.Item>
         <Menu.Item onClick={() => signOut()}>Sign out</Menu.Item>
       </Menu.Dropdown>
     </Menu>

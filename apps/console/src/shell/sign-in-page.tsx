@@ -1,6 +1,6 @@
 import { Alert, Button, Divider, PasswordInput, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useTask } from '../api/hooks';
 import { request } from '../api/request';
 import { SignedOutFrame } from './signed-out-frame';
@@ -9,11 +9,13 @@ import { clip, Failure } from '../ui';
 import { signIn, signOutNotice } from '../credentials/credential';
 import { fetchProvider } from '../credentials/provider';
 import { join, offers, workspaceOfLink } from '../credentials/tabs';
+import { CheckedForm, useField, useFields } from '../forms/form';
 import { UnsentText } from '../forms/unsent-text';
 import { SESSION_STATUS } from '../session/status';
 
 const RETRY_MS = 2000;
 const LAST_WORKSPACE = 'docket.workspace';
+const PATIENCE_MS = 15_000;
 
 export function SignInPage(): ReactNode {
   const notice = useStore(signOutNotice);
@@ -46,7 +48,7 @@ function OpenSessions(): ReactNode {
       )}
       {offered.length > 0 && (
         <>
-          <p>You are signed in in another tab. Who should this tab be?</p>
+          <p>Docket is open in another tab. Who should this tab be?</p>
           {offered.map((offer) => (
             <Button
               key={offer.credential.session}
@@ -65,65 +67,55 @@ function OpenSessions(): ReactNode {
 }
 
 function WithProvider({ host }: { host: string }): ReactNode {
-  const [workspace, setWorkspace] = useState(workspaceOfLink() ?? localStorage.getItem(LAST_WORKSPACE) ?? '');
-  const leaving = useTask(async () => {
+  const form = useFields({
+    initial: { workspace: workspaceOfLink() ?? localStorage.getItem(LAST_WORKSPACE) ?? '' },
+  });
+  const leaving = useTask(async (workspace: string) => {
     localStorage.setItem(LAST_WORKSPACE, workspace);
     await (await import('../credentials/oidc')).leaveForProvider(workspace.trim().toLowerCase());
   });
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        leaving.mutate();
-      }}
-    >
+    <CheckedForm form={form} onSubmit={({ workspace }) => leaving.mutate(workspace)}>
       <TextInput
         label="Workspace"
         placeholder="default"
         autoCapitalize="none"
-        value={workspace}
-        onChange={(event) => setWorkspace(event.target.value)}
+        {...form.getInputProps('workspace')}
       />
       <Button type="submit" loading={leaving.isPending}>
         Continue with {host}
       </Button>
       <Failure error={leaving.error} />
-    </form>
+    </CheckedForm>
   );
 }
 
 function WithKey({ isOnlyWay }: { isOnlyWay: boolean }): ReactNode {
-  const [key, setKey] = useState('');
+  const form = useFields({ initial: { key: '' } });
+  const field = useField(
+    { form, name: 'key', label: 'Key' },
+    (key: string) =>
+      !/^[ -~]+$/.test(key.trim()) && 'That is not a key: it holds characters that no key has.',
+  );
   const attempt = useTask(async (token: string) => {
-    if (!/^[ -~]+$/.test(token)) throw new Error('That is not a key: it holds characters that no key has.');
-    await request(SESSION_STATUS, {}, { token });
+    await request(SESSION_STATUS, {}, { token, signal: AbortSignal.timeout(PATIENCE_MS) });
     signIn({ token });
   });
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        attempt.mutate(key.trim());
-      }}
+    <CheckedForm
+      form={form}
+      onSubmit={({ key }) =>
+        attempt.mutate(key.trim(), { onError: ({ message }) => form.setFieldError('key', message) })
+      }
     >
       <PasswordInput
-        label="Key"
+        {...field}
         description="From your admin. The first admin's is in admin.key, in the server's data folder."
         autoComplete="off"
-        value={key}
-        onChange={(event) => setKey(event.target.value)}
-        error={attempt.error?.message}
       />
-      <Button
-        type="submit"
-        variant={isOnlyWay ? 'filled' : 'default'}
-        loading={attempt.isPending}
-        disabled={!key.trim()}
-      >
+      <Button type="submit" variant={isOnlyWay ? 'filled' : 'default'} loading={attempt.isPending}>
         Sign in
       </Button>
-    </form>
+    </CheckedForm>
   );
 }

@@ -47,13 +47,16 @@ export function Snippet({ text, label }: { text: string; label: string }): React
   return (
     <div className="snippet">
       <pre>{text}</pre>
-      <CopyButton value={text}>
-        {({ copied, copy }) => (
-          <Button variant="default" size="compact-xs" aria-label={`Copy ${label}`} onClick={copy}>
-            {copied ? 'Copied' : 'Copy'}
-          </Button>
-        )}
-      </CopyButton>
+      {/* A page on plain HTTP may not write to the clipboard. */}
+      {isSecureContext && (
+        <CopyButton value={text}>
+          {({ copied, copy }) => (
+            <Button variant="default" size="compact-xs" aria-label={`Copy ${label}`} onClick={copy}>
+              {copied ? 'Copied' : 'Copy'}
+            </Button>
+          )}
+        </CopyButton>
+      )}
     </div>
   );
 }
