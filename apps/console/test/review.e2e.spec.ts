@@ -60,8 +60,10 @@ describeConsole('Review', (app) => {
 
     await page.keyboard.press('j');
     await shows(page, large);
+    await page.getByRole('button', { name: 'Approve', exact: true }).focus();
     await payer.ask(`mutation { withdraw(proposal: ${large}) { id } }`);
     await seeText(pane(page), /Withdrawn by payer on/);
+    await pane(page).and(page.locator(':focus')).waitFor();
     expect(await page.getByRole('button', { name: 'Approve', exact: true }).count()).toBe(0);
     expect([selected(page), await waiting(reviewer)]).toEqual([large, [older, last]]);
   });

@@ -1,6 +1,6 @@
 import { Alert } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { changeOf, Difference, JsonView, plural, Prose } from '../ui';
+import { changeOf, Difference, JsonView, plural, Prose, rowsToUnfold } from '../ui';
 import { eventOf, type Case, type PatchDifference } from './proposal-case';
 
 interface AskedProps {
@@ -35,7 +35,7 @@ export function Asked({ proposal, difference }: AskedProps): ReactNode {
               , with these arguments:
             </p>
           )}
-          <JsonView label="Arguments" value={args ?? patch ?? {}} />
+          <JsonView label="Arguments" value={args ?? patch ?? {}} rows={rowsToUnfold(args ?? patch)} />
         </>
       ) : (
         <Patch proposal={proposal} difference={difference} tree={tree} />

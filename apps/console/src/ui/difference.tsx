@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { TOO_LARGE, type Change } from './changes';
 import { count, plural } from './format';
-import { JsonValue } from './json-view';
+import { JsonValue, rowsToUnfold } from './json-view';
 import { Prose } from './text';
 
 export * from './changes';
@@ -24,8 +24,8 @@ export function Difference({ changes, total = changes.length }: DifferenceProps)
           <div className="difference-path">
             <Prose text={path || '(the whole value)'} limit={200} />
           </div>
-          <Side name="Before" value={before} />
-          <Side name="After" value={after} />
+          <Side name="Before" value={before} isFew={total <= PAGE} />
+          <Side name="After" value={after} isFew={total <= PAGE} />
         </div>
       ))}
       {changes.length > shown ? (
@@ -47,7 +47,7 @@ export function Difference({ changes, total = changes.length }: DifferenceProps)
   );
 }
 
-function Side({ name, value }: { name: string; value: unknown }): ReactNode {
+function Side({ name, value, isFew }: { name: string; value: unknown; isFew: boolean }): ReactNode {
   return (
     <div className="difference-side" data-side={value === undefined ? undefined : name}>
       <span className="difference-name">{name}</span>
@@ -56,7 +56,7 @@ function Side({ name, value }: { name: string; value: unknown }): ReactNode {
       ) : value === TOO_LARGE ? (
         <em>Too large to show here</em>
       ) : (
-        <JsonValue value={value} rows={12} />
+        <JsonValue value={value} rows={isFew ? rowsToUnfold(value, 12) : 12} />
       )}
     </div>
   );

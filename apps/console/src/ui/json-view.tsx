@@ -7,11 +7,25 @@ import { clip, Marked, Prose } from './text';
 const PAGE = 100;
 /** About how many rows are open at first. */
 const OPEN_ROWS = 60;
+/** A value of up to this many parts is small enough to lay open, where it is to be read and decided on. */
+const UNFOLDED_PARTS = 200;
 
-export function JsonView({ value, label }: { value: unknown; label: string }): ReactNode {
+/** The `rows` that leave no part of a small value folded, and its texts all but uncut. */
+export function rowsToUnfold(value: unknown, otherwise = OPEN_ROWS): number {
+  const left = [value];
+  for (let parts = 0; parts < left.length; parts++) {
+    const part = left[parts];
+    const members = typeof part === 'object' && part !== null ? Object.values(part) : [];
+    if (left.length + members.length > UNFOLDED_PARTS) return otherwise;
+    left.push(...(members as unknown[]));
+  }
+  return Infinity;
+}
+
+export function JsonView({ value, label, rows }: { value: unknown; label: string; rows?: number }): ReactNode {
   return (
     <div className="json" role="group" aria-label={label} tabIndex={0}>
-      <JsonValue value={value} />
+      <JsonValue value={value} rows={rows} />
     </div>
   );
 }
@@ -30,7 +44,7 @@ function Member({ name, value, rows }: { name?: string; value: unknown; rows: nu
       <span data-type={typeof value}>
         {typeof value === 'string' ? (
           <>
-            "<Prose text={value} limit={300} />"
+            "<Prose text={value} limit={rows === Infinity ? 2000 : 300} />"
           </>
         ) : (
           JSON.stringify(value ?? null)
@@ -57,7 +71,7 @@ function Branch({ label, value, rows }: { label: ReactNode; value: object; rows:
   const names = useMemo(() => (Array.isArray(value) ? undefined : Object.keys(value)), [value]);
   const size = names?.length ?? (value as unknown[]).length;
   const [chosen, setOpen] = useState<boolean>();
-  const [shown, setShown] = useState(PAGE);
+  const [shown, setShown] = useState(rows === Infinity ? UNFOLDED_PARTS : PAGE);
   if (size === 0)
     return (
       <div className="json-row">

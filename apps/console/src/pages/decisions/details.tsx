@@ -142,7 +142,7 @@ function hasOwnLabel(proposal: ProposalDetails): boolean {
 function Action({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const { can } = useSession();
   const { tree, patch, position } = proposal;
-  const path = textIn(fieldOf(patch, '0'), 'path') ?? '';
+  const path = textIn(fieldOf(patch, '0'), 'path')?.replace(/\/-$/, '') ?? '';
   return (
     <Card title="What was asked">
       <Loaded query={useDifference(proposal)} rows={3}>

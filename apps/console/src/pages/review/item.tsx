@@ -12,7 +12,7 @@ import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
 import { Card, clip, Empty, Facts, Loaded, Prose, Status, Time } from '../../ui';
 import type { QueueKind } from './queues';
-import { useShortcuts } from './shortcuts';
+import { useKeptFocus, useShortcuts } from './keyboard';
 
 interface ItemProps {
   kind: QueueKind;
@@ -57,6 +57,7 @@ function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: 
       choices.map(({ key, verdict }) => [key, () => itemInAddress() === id && give(verdict)]),
     ),
   );
+  useKeptFocus();
 
   const until = isWaiting && (proposal.deadline ?? deadline);
   return (

@@ -6,7 +6,7 @@ import { Badge, count, Page, useUrlState } from '../../ui';
 import { Queue } from './queue';
 import { QUEUES } from './queues';
 import './review.css';
-import { useShortcuts } from './shortcuts';
+import { useShortcuts } from './keyboard';
 
 export default function ReviewPage(): ReactNode {
   const [{ queue }, setUrl] = useUrlState('queue', 'item');

@@ -9,7 +9,7 @@ import { useSession } from '../../session/session';
 import { Card, count, Empty, Loaded, Prose, useUrlState } from '../../ui';
 import { Item, itemInAddress } from './item';
 import { PAGE_SIZE, type QueueKind } from './queues';
-import { ShortcutList, useShortcuts } from './shortcuts';
+import { ShortcutList, useKeptFocus, useShortcuts } from './keyboard';
 
 /** Ids rise along a queue, so one that has left it still has neighbours there. */
 function placeIn(ids: string[], id: string | undefined): { index: number; previous?: string; next?: string } {
@@ -56,6 +56,7 @@ export function Queue({ kind }: { kind: QueueKind }): ReactNode {
   }
   useShortcuts({ j: () => step('next'), k: () => step('previous') }, { repeats: true });
   useShortcuts({ o: () => item && navigate(`/decisions/${encodeURIComponent(item)}`) });
+  useKeptFocus();
 
   // A dialog keeps the function that it was opened with, and the queue moves meanwhile.
   const latestIds = useRef(ids);

@@ -1,6 +1,6 @@
 import { Kbd } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { useIsDialogOpen } from '../../forms/dialog';
 import { useSession } from '../../session/session';
 import type { Choice } from './queues';
@@ -9,6 +9,15 @@ import type { Choice } from './queues';
 export function useShortcuts(acts: Record<string, () => unknown>, { repeats = false } = {}): void {
   const keys = useIsDialogOpen() ? [] : Object.entries(acts);
   useHotkeys(keys.map(([key, act]) => [key, ({ repeat }) => (repeats || !repeat) && act()]));
+}
+
+/** The focus may have been on a row or a button that a colleague's verdict has just taken away. */
+export function useKeptFocus(): void {
+  const isDialogOpen = useIsDialogOpen();
+  useEffect(() => {
+    if (isDialogOpen || document.activeElement !== document.body) return;
+    document.querySelector<HTMLElement>('.review-item')?.focus({ preventScroll: true });
+  });
 }
 
 export function ShortcutList({ choices }: { choices: Choice[] }): ReactNode {
