@@ -41,7 +41,7 @@ describeConsole('Review', (app) => {
     await judge(a, older);
     await seeText(page, '2 of 4 waiting');
     await page.keyboard.press('o');
-    await seeText(page, 'How it was decided');
+    await seeText(page, 'It waits for a reviewer', 'The policy that was saved on');
     await page.goBack();
     await shows(page, small);
 

@@ -22,7 +22,15 @@ export function rowsToUnfold(value: unknown, otherwise = OPEN_ROWS): number {
   return Infinity;
 }
 
-export function JsonView({ value, label, rows }: { value: unknown; label: string; rows?: number }): ReactNode {
+export function JsonView({
+  value,
+  label,
+  rows,
+}: {
+  value: unknown;
+  label: string;
+  rows?: number;
+}): ReactNode {
   return (
     <div className="json" role="group" aria-label={label} tabIndex={0}>
       <JsonValue value={value} rows={rows} />

@@ -13,6 +13,7 @@ import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
 import { Card, clip, Columns, Empty, Facts, JsonView, Loaded, Page, Prose, Status, Time } from '../../ui';
 import { OpenIncidentButton } from '../incidents/open-incident';
+import { PolicyUsed } from './policy-used';
 import { Proof } from './proof';
 import { Stages } from './stages';
 import { eventOf, PROPOSAL_DETAILS, type ProposalDetails } from './details-query';
@@ -107,7 +108,7 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
                 ),
                 'Part of': attempt && search('attempt', attempt, `The agent's attempt ${attempt} at a task`),
                 'Decided under': proposal.policyVersion !== null && can('readQueues') && (
-                  <>Policy {proposal.policyVersion}</>
+                  <PolicyUsed version={proposal.policyVersion} />
                 ),
                 Outcome: <Outcome proposal={proposal} />,
                 Label: proposal.label ? (
