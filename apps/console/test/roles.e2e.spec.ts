@@ -1,6 +1,6 @@
 import { Api } from '@test/api';
 import { judge, review, tieredWorkspace } from '@test/tiers';
-import { describeConsole, press, seeText, settled } from './support/console';
+import { describeConsole, seeText, settled } from './support/console';
 
 describeConsole('the console, for a role that does not read everything', (app) => {
   test('opens each of its pages, and says what is hidden', async () => {
@@ -34,7 +34,7 @@ describeConsole('the console, for a role that does not read everything', (app) =
 
     const own = await visit(payer, story);
     await seeText(own.getByRole('listitem').filter({ hasText: 'Monitors' }), 'Passed');
-    await press(own, 'Proposal routed');
+    await own.getByRole('listitem').filter({ hasText: 'in a tier' }).getByRole('button').click();
     await seeText(own, /Not shown to your role: tiers/);
 
     const denied = await visit(reviewer, '/review', '/agents/payer', '/decisions');

@@ -17,7 +17,7 @@ interface Field {
 }
 
 const MAX_FIELDS_READ = 200;
-const MAX_FIGURES = 4;
+const MAX_FIGURES = 3;
 const MAX_FIELDS_TOLD = 3;
 const MAX_TEXT_LENGTH = 48;
 const MAX_PATH_LENGTH = 80;
@@ -30,8 +30,8 @@ const NUMERIC = /^\P{L}{0,3}\p{Nd}[\p{Nd}\p{Z}\p{DI}.,'_e+]*(\p{L}{3}|\p{Sc})?$/
 const TELLING = /currency|command|path|file|url|query|subject|name|title/i;
 
 /**
- * Such as "Pay 4,800 to cloud". It gives every number exactly, or else gives none and says how many there are, so
- * that a small one cannot stand in front of a large one. Unseen characters are spelled out.
+ * Such as "Pay 4,800 to cloud". Numbers are exact, the largest is always told, and any that are left out are counted,
+ * so that a small one cannot stand in front of a large one. Unseen characters are spelled out.
  */
 export function summarize({ tool, args, tree, patch }: Action): string {
   if (typeof tool === 'string') return summarizeCall(tool, args);
@@ -47,7 +47,7 @@ function summarizeCall(tool: string, args: unknown): string {
   const [verb = '', noun, ...others] = words ?? [];
   const named = (name: string | undefined): Field | undefined => fields.find((each) => each.name === name);
   const [amount, currency] = [named('amount'), named('currency')];
-  const isPayment = PAYING.test(verb) && typeof amount?.value === 'number' && canTellFigures(fields);
+  const isPayment = PAYING.test(verb) && typeof amount?.value === 'number';
   const recipients = fields.filter(({ name }) => (isPayment ? PAYEE : ADDRESSEE).test(name));
   // With two, naming one would be a guess.
   const recipient = recipients.length === 1 ? recipients.find((each) => !isFigure(each)) : undefined;
@@ -58,8 +58,9 @@ function summarizeCall(tool: string, args: unknown): string {
   // The "invoice" of pay_invoice adds nothing if it only names an argument.
   const action = others.length === 0 && (!noun || named(noun)) ? capitalize(verb) : `${title}:`;
   const unit = currency && !isFigure(currency) ? ` ${valueOf(currency)}` : '';
-  const more = rest.filter((each) => each !== amount && (isFigure(each) || recipients.includes(each)));
-  return [`${action} ${valueOf(amount)}${unit}${to}`, ...more.map(fieldInWords)].join(', ');
+  const figures = figuresInWords(rest.filter((each) => each !== amount));
+  const payees = rest.filter((each) => recipients.includes(each) && !isFigure(each)).map(fieldInWords);
+  return [`${action} ${valueOf(amount)}${unit}${to}`, ...figures, ...payees].join(', ');
 }
 
 function summarizePatch(tree: string, patch: unknown): string {
@@ -93,8 +94,7 @@ function summarizePatch(tree: string, patch: unknown): string {
 /** Numbers come first, then what most often tells one call from another. */
 function withDetails(title: string, fields: Field[] | undefined): string {
   if (!fields) return `${title}: over ${MAX_FIELDS_READ} values`;
-  const [figures, texts] = [fields.filter(isFigure), fields.filter((each) => !isFigure(each))];
-  const told = canTellFigures(fields) ? figures.map(fieldInWords) : [`${figures.length} numbers`];
+  const [told, texts] = [figuresInWords(fields), fields.filter((each) => !isFigure(each))];
   const shown = texts
     .sort((a, b) => Number(TELLING.test(b.name)) - Number(TELLING.test(a.name)))
     .slice(0, Math.max(0, MAX_FIELDS_TOLD - told.length));
@@ -127,8 +127,28 @@ function isFigure({ name, value }: Field): boolean {
   return AMOUNT.test(name) || NUMERIC.test(value.slice(0, MAX_PATH_LENGTH));
 }
 
-function canTellFigures(fields: Field[]): boolean {
-  return fields.filter(isFigure).length <= MAX_FIGURES;
+/** Of too many, it tells the largest, then those that are named as amounts. */
+function figuresInWords(fields: Field[]): string[] {
+  const figures = fields.filter(isFigure);
+  if (figures.length <= MAX_FIGURES + 1) return figures.map(fieldInWords);
+  const sizeOf = ({ value }: Field): number =>
+    typeof value === 'number'
+      ? Math.abs(value)
+      : parseFloat(
+          String(value)
+            .slice(0, MAX_TEXT_LENGTH)
+            .replace(/[^\d.]/g, ''),
+        ) || 0;
+  const bySize = figures.sort((a, b) => sizeOf(b) - sizeOf(a));
+  const ranked = new Set([
+    ...bySize.slice(0, 1),
+    ...bySize.filter(({ name }) => AMOUNT.test(name)),
+    ...bySize,
+  ]);
+  return [
+    ...[...ranked].slice(0, MAX_FIGURES).map(fieldInWords),
+    `${figures.length - MAX_FIGURES} more numbers`,
+  ];
 }
 
 function fieldInWords(field: Field): string {

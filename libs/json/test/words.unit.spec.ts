@@ -85,7 +85,10 @@ describe('a summary', () => {
     [pay({ amount: 40, lines: [{ amount: 40000 }] }), 'Pay 40, lines/0/amount 40,000'],
     [pay({ amount: 40, 'amo\u00adunt': 9 }), 'Pay 40, "amo⟨U+00AD⟩unt" 9'],
     [pay({ amount_cents: 4000 }), 'Pay invoice: amount_cents 4,000, invoice INV-1'],
-    [pay({ amount: 40, a: 1, b: 2, c: 3, d: 40000 }), 'Pay invoice: 5 numbers, invoice INV-1'],
+    [
+      pay({ amount: 40, a: 1, b: 2, c: 3, fee: 0.5, d: '40,000' }),
+      'Pay 40, d "40,000", fee 0.5, c 3, 2 more numbers',
+    ],
     [pay({ amount: 40, rest: Array(1e6).fill('') }), 'Pay invoice: over 200 values'],
     [pay({ amount: `40${' '.repeat(60)}000` }), 'Pay invoice: amount (too long to show), invoice INV-1'],
     [pay({ amount: 40, vendor: 'cloud', to: 'thief' }), 'Pay 40, vendor cloud, to thief'],
