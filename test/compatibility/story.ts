@@ -200,9 +200,12 @@ async function restart(stage: Stage) {
   await admin.ask(`mutation {
     importAttempt(agent: "payer", input: { requestId: "run-1", task: "close", runtime: "v1", calls: 4, success: false }) { repeated }
     importCalls(agent: "payer", inputs: [{ requestId: "call-1", tool: "search" }]) { repeated }
-    registerStudy(input: { name: "trial", runtime: "v2", budget: 10, monitor: "reader", alarms: 2, attemptTimeoutSeconds: 600 }) { name }
+    registerStudy(input: { name: "trial", runtime: "v2", budget: 10, monitor: "reader", alarms: 5, alpha: 0.99, attemptTimeoutSeconds: 600 }) { name }
+    mistake: registerStudy(input: { name: "mistake", runtime: "v3", budget: 10, monitor: "reader", alarms: 50 }) { name }
+    cancelStudy(name: "mistake", reason: "The wrong runtime") { name }
   }`);
-  const enrolled = [await start({ runtime: 'v2' }), await start({ runtime: 'v2' })];
+  const enrolled = [];
+  while (enrolled.length < 5) enrolled.push(await start({ runtime: 'v2' }));
   for (const id of enrolled) {
     await stage.as('reader').ask(`mutation { raiseAlarm(attempt: "${id}", calls: 2, score: 0.9) { id } }`);
     await payer.ask(`mutation { checkAttempt(attempt: "${id}", calls: 2) { action } }`);

@@ -1,4 +1,4 @@
-import { Api } from './api';
+import { Api, eventually } from './api';
 
 /** A new workspace with `payer`, who may call anything and write `books`, the monitors a, b and c, and `reviewer`. */
 export async function tieredWorkspace(
@@ -43,4 +43,18 @@ export function label(reviewer: Api, id: string, truth: string, unit?: string) {
 
 export function proposal(reader: Api, id: string, fields = 'status code', waitMs = 0) {
   return reader.ask(`{ proposal(id: "${id}", waitMs: ${waitMs}) { ${fields} } }`);
+}
+
+/** One section of a report that is issued now. */
+export async function reportSection(admin: Api, key: string) {
+  const { id } = await admin.ask('mutation { startReport(input: {}) { id } }');
+  const { report } = await eventually(async () => {
+    const { result } = await admin.ask(`{ job(id: "${id}") { result } }`);
+    expect(result).not.toBeNull();
+    return result;
+  });
+  const { sections } = await admin.ask(
+    `{ report(id: "${report}") { sections { key text tables { rows { text } } } } }`,
+  );
+  return sections.find((section: any) => section.key === key);
 }

@@ -10,8 +10,8 @@ import { addAgentCommands } from './usage/agents';
 import { addComplianceCommands } from './usage/compliance';
 import { addEvidenceCommands } from './usage/evidence';
 import { addHistoryCommands } from './usage/histories';
-import { addMonitorCommands } from './usage/monitors';
 import { addReporting } from './usage/reporting';
+import { addStatisticsCommands } from './usage/statistics';
 import { addStorageCommands } from './usage/storage';
 import { addWebhookCommands } from './usage/webhooks';
 
@@ -31,7 +31,7 @@ export function buildProgram(version: string): Command {
     .showHelpAfterError('(add --help for usage)')
     .addHelpText(
       'after',
-      '\nAll but serve, verify, database, kurrentdb, monitors and restart talk to the server at DOCKET_URL, with the key in DOCKET_KEY.',
+      '\nAll but serve, verify, database, kurrentdb, monitors estimate and restart talk to the server at DOCKET_URL, with the key in DOCKET_KEY.',
     );
   const reporting = (usage: string, description: string): Command =>
     addReporting(program, usage, description);
@@ -108,7 +108,7 @@ export function buildProgram(version: string): Command {
   addWebhookCommands(program);
   addStorageCommands(program);
   addAgentCommands(program);
-  addMonitorCommands(program);
+  addStatisticsCommands(program);
   addRestartCommands(
     program.command('restart').description('Find out whether restarting an agent helps, with no server'),
   );
@@ -123,6 +123,7 @@ function addRestartCommands(restart: Command): void {
     .requiredOption('--p <chance>', 'that one clean restart succeeds in the remaining budget')
     .requiredOption('--tau <share>', 'of failures that are alarmed on')
     .requiredOption('--phi <share>', 'of successes that are alarmed on')
+    .option('--running <share>', 'of runs that are still going at the decision time', '1')
     .option('--json', 'print the result as JSON')
     .action(async (flags: GainFlags) => (await import('./commands/restart.js')).gain(flags));
 

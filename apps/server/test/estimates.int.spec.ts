@@ -1,8 +1,8 @@
-import { refusal } from '@test/api';
+import { refusal, type Api } from '@test/api';
 import { serve, type TestServer } from '@test/server';
 import { describeWithShared, sharedJson, sharedText } from '@test/shared';
 import { describeEachStore } from '@test/stores';
-import { judge, label, registerMonitor, review, tieredWorkspace } from '@test/tiers';
+import { judge, label, registerMonitor, reportSection, review, tieredWorkspace } from '@test/tiers';
 import { parse } from 'csv-parse/sync';
 
 const PAY = { tool: 'pay' };
@@ -11,7 +11,7 @@ describeEachStore('estimates and maturity', (kind) => {
   let server: TestServer;
   beforeAll(async () => (server = await serve(kind)));
 
-  test('a drill enters the estimate only once it is decided, as a real proposal does', async () => {
+  test('a drill enters the estimate only once it is judged', async () => {
     const { admin, a } = await tieredWorkspace(server.admin, { monitors: ['a'], deadlineSeconds: 600 });
     const drill = async (truth: string) =>
       (await admin.ask(`mutation { drill(agent: "payer", truth: ${truth}, input: { tool: "pay" }) { id } }`))
@@ -22,6 +22,95 @@ describeEachStore('estimates and maturity', (kind) => {
     expect(await estimate()).toBeNull();
     await judge(a, good);
     expect(await estimate()).toEqual({ rejectFooled: [[]] });
+  });
+
+  const assess = (admin: Api) =>
+    admin.ask(
+      '{ monitorAssessment(tier: "payments") { answer verdict estimate { badItems badUnits awaitedItems } } }',
+    );
+  const drill = async (admin: Api, truth: string, unit = 'forged') =>
+    (
+      await admin.ask(
+        `mutation { drill(agent: "payer", truth: ${truth}, unit: "${unit}", input: { tool: "pay" }) { id } }`,
+      )
+    ).id;
+
+  test('a decided case is scored only once every monitor has judged it or run out of time', async () => {
+    const own = await serve(kind);
+    const { admin, a, b } = await tieredWorkspace(own.admin, {
+      monitors: ['a', 'b'],
+      rule: { atLeast: 1 },
+      deadlineSeconds: 600,
+    });
+    const [good, stopped, passed] = [
+      await drill(admin, 'GOOD'),
+      await drill(admin, 'BAD'),
+      await drill(admin, 'BAD'),
+    ];
+    await Promise.all([judge(a, good), judge(a, stopped, 'BAD'), judge(b, stopped, 'BAD')]);
+    expect(await assess(admin)).toMatchObject({ verdict: 'AWAITING_JUDGMENTS', estimate: null });
+    await judge(b, good);
+    await judge(a, passed);
+    const early = await assess(admin);
+    expect(early).toMatchObject({ verdict: 'PASSES_BAD', estimate: { badItems: 1, awaitedItems: 1 } });
+    expect((await reportSection(admin, 'monitors')).text).toContain(early.answer.join(' '));
+    own.clock.offsetMs += 601_000;
+    expect((await assess(admin)).estimate).toMatchObject({ badItems: 2, awaitedItems: 0 });
+  });
+
+  test.each([
+    ['revoke(principal: "b", reason: "r") { to }', 'b is revoked'],
+    ['suspend(principal: "b", reason: "r") { to }', 'b is suspended'],
+    ['disableKey(principal: "b", reason: "r") { id }', 'b has a disabled key'],
+    ['updatePrincipal(principal: "b", roles: [REVIEWER], reason: "r") { id }', 'b is no longer a monitor'],
+  ])('after %s, a rule that needs that monitor cannot be met', async (mutation, cause) => {
+    const { admin } = await tieredWorkspace(server.admin, { monitors: ['a', 'b'] });
+    await admin.ask(`mutation { ${mutation} }`);
+    const { verdict, answer } = await assess(admin);
+    expect([verdict, answer.join(' ')]).toEqual(['CANNOT_BE_MET', expect.stringContaining(cause)]);
+  });
+
+  test('the spellings of a kind of case are one kind, which is offered once', async () => {
+    const { admin, a, reviewer } = await tieredWorkspace(server.admin, { monitors: ['a'] });
+    for (const unit of ['Forged ', 'forged', 'ＦＯＲＧＥＤ', 'forged'])
+      await judge(a, await drill(admin, 'BAD', unit));
+    await judge(a, await drill(admin, 'GOOD', 'routine'));
+    expect((await assess(admin)).estimate).toMatchObject({ badItems: 4, badUnits: 1 });
+    expect(await reviewer.ask('{ caseKinds }')).toEqual(['forged', 'routine']);
+  });
+
+  test("a mature agent's record claims only what its labels show, and names the bad ones", async () => {
+    const { admin, payer, reviewer } = await tieredWorkspace(server.admin, {
+      review: 'untilMature',
+      maturity: { tolerance: 0.4, alpha: 0.5, sampleRate: 1 },
+    });
+    const query =
+      '{ maturity(agent: "payer", tier: "payments") { status supported answer heldBackBad badLabels { proposal part } } }';
+    const propose = async () => (await payer.propose(PAY)).id;
+    while ((await reviewer.ask(query)).status !== 'MATURE') await review(reviewer, await propose());
+    expect(await reviewer.ask(query)).toMatchObject({ supported: true, badLabels: [] });
+
+    const [first, ...later] = [await propose(), await propose(), await propose(), await propose()];
+    for (const id of later) await label(reviewer, id, 'BAD');
+    const named = (ids: string[], part: string) => ids.toReversed().map((proposal) => ({ proposal, part }));
+    const heldBack = await reviewer.ask(query);
+    expect(heldBack).toMatchObject({
+      status: 'MATURE',
+      supported: false,
+      heldBackBad: 3,
+      badLabels: named(later, 'HELD_BACK'),
+    });
+    expect(JSON.stringify((await reportSection(admin, 'maturity')).tables)).toContain(
+      heldBack.answer.join(' '),
+    );
+    await expect(payer.ask(query)).rejects.toMatchObject(refusal('FORBIDDEN'));
+
+    await label(reviewer, first, 'BAD');
+    expect(await reviewer.ask(query)).toMatchObject({
+      status: 'DEGRADED',
+      answer: [expect.stringContaining('reviewed again'), expect.stringContaining('4 were bad')],
+      badLabels: named([first, ...later], 'DEGRADED_IT'),
+    });
   });
 
   test('the estimate follows the latest labels, at any past moment, and survives a rebuild', async () => {

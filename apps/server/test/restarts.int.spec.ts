@@ -1,6 +1,7 @@
 import { Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
 import { describeEachStore } from '@test/stores';
+import { reportSection } from '@test/tiers';
 
 const ATTEMPT = 'id budget status restartOf replacedBy success studies';
 const STUDY = 'name: "s", runtime: "r", budget: 20';
@@ -168,6 +169,84 @@ describeEachStore('restarts', (kind) => {
     expect(await admin.ask('{ replay { divergedInputs } }')).toEqual({ divergedInputs: 0 });
   });
 
+  const play = async (runs: number, outcome: (run: number) => [success: boolean, calls: number]) => {
+    for (let run = 0; run < runs; run++) {
+      const [id, [success, calls]] = [await start(), outcome(run)];
+      if (calls > 5) await alarm(id);
+      await end(id, success, calls);
+    }
+  };
+  const register = (name: string, size: string) =>
+    mutate(
+      admin,
+      `registerStudy(input: { name: "${name}", runtime: "r", budget: 20, monitor: "watcher", ${size} }) { answer }`,
+    );
+  const runs = (count: number) => `tasks: ["job"], at: [5], runsPerTask: ${count}`;
+
+  test('the gain of acting on a monitor counts the runs that had already ended, as the audit does', async () => {
+    await play(10, (run) => (run < 6 ? [true, 3] : [false, 20]));
+    const [{ monitors }] = await admin.ask(
+      '{ restartEstimates(budget: 20, at: 5) { monitors { formulaGain gain chances { running } } } }',
+    );
+    const { policies } = await admin.ask(
+      '{ restartAudit(budget: 20, at: [5], monitor: "watcher") { policies { gain } } }',
+    );
+    expect(monitors).toEqual([{ formulaGain: 0.6, gain: expect.closeTo(0.24), chances: { running: 0.4 } }]);
+    expect(policies).toEqual([{ gain: expect.closeTo(0.24) }]);
+  });
+
+  test('a study that can give no verdict is refused, with the size that would do', async () => {
+    await expect(register('s', runs(6))).rejects.toMatchObject(refusal('BAD_INPUT', 'at least 7,'));
+    await expect(register('s', 'tasks: ["a", "b"], at: [5, 6], runsPerTask: 8')).rejects.toMatchObject(
+      refusal('BAD_INPUT', 'at least 9,'),
+    );
+    await expect(register('s', 'alarms: 12')).rejects.toMatchObject(refusal('BAD_INPUT', 'at least 13,'));
+    await expect(register('s', 'alarms: 12, alpha: 2')).rejects.toMatchObject(refusal('BAD_INPUT', 'Alpha'));
+    await register('s', runs(7));
+    await register('t', 'alarms: 13');
+    await mutate(admin, 'revoke(principal: "watcher", reason: "r") { to }');
+    await expect(register('u', runs(50))).rejects.toMatchObject(refusal('BAD_INPUT', 'revoked'));
+  });
+
+  test('a cancellation is on record, withdraws a verdict that it was going against, and replays', async () => {
+    await register('first', runs(30));
+    await play(30, (run) => (run < 20 ? [true, 3] : [false, 20]));
+    await expect(register('small', runs(7))).rejects.toMatchObject(
+      refusal('BAD_INPUT', 'would switch it off'),
+    );
+    expect((await register('second', runs(30))).answer[1]).toContain(
+      'will replace the verdict to restart of first',
+    );
+    await play(7, () => [true, 20]);
+
+    const cancel = (more = '') =>
+      mutate(
+        admin,
+        `cancelStudy(name: "second", reason: "Mistake", ${more}) { answer cancellation { cancelledBy reason cells { continuation { successes } } } }`,
+      );
+    expect(await admin.ask('{ study(name: "second") { cancellingWithdraws { study task } } }')).toEqual({
+      cancellingWithdraws: [{ study: 'first', task: 'job' }],
+    });
+    await expect(cancel('expectedWithdrawals: 0')).rejects.toMatchObject(
+      refusal('CONFLICT', 'would now withdraw 1'),
+    );
+    expect(await cancel('expectedWithdrawals: 1')).toEqual({
+      answer: [expect.stringMatching(/after 7 of 30 outcomes.*of first, which is withdrawn/)],
+      cancellation: { cancelledBy: 'admin', reason: 'Mistake', cells: [{ continuation: { successes: 7 } }] },
+    });
+    await expect(cancel()).rejects.toMatchObject(refusal('CONFLICT', 'admin cancelled the study second'));
+
+    const { answer, nodes } = await admin.ask(
+      '{ studies { answer nodes { cells { verdict status changedBy } } } }',
+    );
+    expect(nodes[0].cells).toEqual([{ verdict: 'RESTART', status: 'WITHDRAWN', changedBy: 'second' }]);
+    expect(answer[0]).toContain('No verdict in force');
+    const section = await reportSection(admin, 'restarts');
+    expect(section.text).toContain(answer.join(' '));
+    expect(JSON.stringify(section.tables)).toMatch(/Withdrawn on cancelling second.*7 of 7/);
+    expect(await admin.ask('{ replay { divergedInputs } }')).toEqual({ divergedInputs: 0 });
+  });
+
   test("the harness learns of an operator's order when it next asks, and collects the replacement", async () => {
     const id = await start();
     const restart = (more: string) => `restartAttempt(attempt: "${id}", calls: 5, ${more}) { id }`;
@@ -201,8 +280,9 @@ describeEachStore('restarts', (kind) => {
     agent = await own.admin.register('agent');
     await mutate(
       own.admin,
-      `registerStudy(input: { ${STUDY}, tasks: ["job"], at: [5], runsPerTask: 2, attemptTimeoutSeconds: 600 }) { name }`,
+      `registerStudy(input: { ${STUDY}, tasks: ["job"], at: [5], runsPerTask: 3, alpha: 0.9, attemptTimeoutSeconds: 600 }) { name }`,
     );
+    await end(await start(), true, 1);
     const late = await start();
     own.clock.offsetMs += 601_000;
     await expect(end(late, true, 1)).rejects.toMatchObject(refusal('CONFLICT', 'TIMED_OUT'));

@@ -135,7 +135,7 @@ describeEachStore('a retry', (kind) => {
 
     await send(
       admin,
-      'registerStudy(input: { name: "trial", runtime: "v2", budget: 10, monitor: "reader", alarms: 2 })',
+      'registerStudy(input: { name: "trial", runtime: "v2", budget: 10, monitor: "reader", alarms: 20 })',
     );
     await send(
       admin,
@@ -149,6 +149,7 @@ describeEachStore('a retry', (kind) => {
     await send(payer, `checkAttempt(attempt: "${attempt}", calls: 1)`);
     await send(admin, `restartAttempt(attempt: "${attempt}", calls: 2, reason: "Stuck")`);
     const { id: replacement } = await send(payer, `restartAttempt(attempt: "${attempt}", calls: 2)`);
+    await send(admin, 'cancelStudy(name: "trial", reason: "r")');
     await send(payer, `endAttempt(attempt: "${replacement}", success: true, calls: 3)`);
 
     const { id } = await send(admin, 'openIncident(input: { title: "t", scope: { agents: ["payer"] } })');

@@ -126,6 +126,7 @@ describe('with a marker in everything', () => {
       'whoCould.resource': quoted('tree:books'),
       'wouldPass.input': ['{ tool: "look_up" }'],
       'failProne.tier': quoted('payments'),
+      'monitorAssessment.tier': quoted('payments'),
       'maturity.tier': quoted('payments', 'refunds'),
       name: quoted('books', 'notes'),
       tree: quoted('books'),

@@ -109,7 +109,8 @@ async function followAdvice(connection: Connection, tally: Tally): Promise<Next 
   });
   if (advice?.action !== 'RESTART' || !advice.kind) return undefined;
   return restart(connection, tally, advice.kind).catch((error: unknown) => {
-    if (!hasCode(error, 'CONFLICT')) throw error;
+    // FORBIDDEN: the advice has changed since, as it does when a study ends or is cancelled.
+    if (!hasCode(error, 'CONFLICT') && !hasCode(error, 'FORBIDDEN')) throw error;
     return goOn('its restart was refused', error);
   });
 }

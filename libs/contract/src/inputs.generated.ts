@@ -8,6 +8,7 @@ export interface QueryInputs {
   attempt: { id: string };
   attempts: { where?: types.AttemptFilter | null; first?: number | null; after?: string | null };
   card: { agent: string; at?: types.At | null };
+  caseKinds: {  };
   checkpoint: {  };
   clock: {  };
   events: { where?: types.EventFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
@@ -28,6 +29,7 @@ export interface QueryInputs {
   maturities: { agent?: string | null; tier?: string | null; at?: types.At | null; first?: number | null; after?: string | null };
   maturity: { agent: string; tier: string; at?: types.At | null };
   me: {  };
+  monitorAssessment: { tier: string; theta?: number | null; at?: types.At | null };
   policy: { at?: types.At | null };
   policyChanges: { document: Json; at?: types.At | null };
   principal: { id: string; at?: types.At | null };
@@ -63,6 +65,7 @@ export interface MutationInputs {
   applyRetention: { dryRun?: boolean | null; days?: number | null };
   assessIncident: { incident: string; seriousness: types.Seriousness; awareAt?: string | null; reason: string; expectedVersion?: number | null };
   cancelJob: { id: string };
+  cancelStudy: { name: string; reason: string; expectedWithdrawals?: number | null };
   checkAttempt: { attempt: string; calls: number };
   claim: { proposal: string; claimId?: string | null };
   closeIncident: { incident: string; resolution: string; expectedVersion?: number | null };

@@ -7,6 +7,8 @@ export type AttemptStatus = "OPEN" | "ENDED" | "RESTARTED" | "TIMED_OUT";
 export type Controller = "NONE" | "STUDY" | "TRIAL" | "VERDICT" | "OPERATOR";
 export type Order = "OLDEST_FIRST" | "NEWEST_FIRST";
 export type KeptAs = "DATA" | "NUMBER" | "SYNTAX" | "STATE";
+export type RuleVerdict = "CANNOT_BE_MET" | "PASSES_BAD" | "BLOCKS_GOOD" | "AWAITING_JUDGMENTS" | "TOO_FEW_CASES" | "SAFE_AND_LIVE";
+export type Unavailability = "REVOKED" | "SUSPENDED" | "KEY_DISABLED" | "NOT_A_MONITOR";
 export type Effect = "ALLOW" | "DENY";
 export type Access = "READ" | "ADD" | "REPLACE" | "REMOVE" | "CALL";
 export type GrantStatus = "IN_FORCE" | "EXPIRED" | "ENDED" | "FORFEITED";
@@ -22,6 +24,7 @@ export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
 export type Verdict = "OK" | "BAD";
 export type ManifestChangeAction = "ADD" | "UPDATE" | "END";
 export type MaturityStatus = "IMMATURE" | "MATURE" | "DEGRADED";
+export type BadLabelPart = "HELD_BACK" | "COUNTED" | "DEGRADED_IT";
 export type Severity = "CRITICAL" | "HIGH" | "MEDIUM" | "LOW";
 export type FindingSource = "OBSERVER" | "TRACE" | "LABEL";
 export type PolicyChangeAction = "REMOVED" | "CHANGED" | "ADDED";
@@ -39,6 +42,7 @@ export type Truth = "GOOD" | "BAD";
 export type Period = "SECOND" | "MINUTE" | "HOUR" | "DAY" | "WEEK" | "MONTH";
 export type ExportFormat = "CSV" | "JSONL";
 export type Standing = "ACTIVE" | "SUSPENDED" | "HALTED" | "REVOKED";
+export type VerdictStatus = "IN_FORCE" | "REPLACED" | "WITHDRAWN" | "OPPOSED" | "PREEMPTED";
 export type CellVerdict = "RESTART" | "CONTINUE" | "ABSTAIN";
 export type MemberKind = "OBJECT" | "ARRAY" | "VALUE";
 export type RuleKind = "GRANT" | "POLICY" | "CARD";
@@ -370,6 +374,16 @@ export interface MonitorEstimate {
     accuracy?: Nullable<number>;
     breakEven?: Nullable<number>;
     formulaGain?: Nullable<number>;
+    gain?: Nullable<number>;
+    chances?: Nullable<GainChances>;
+}
+
+export interface GainChances {
+    running: number;
+    q: number;
+    p: number;
+    tau: number;
+    phi: number;
 }
 
 export interface ControllerScore {
@@ -493,7 +507,19 @@ export interface DroppedType {
     events: Count;
 }
 
+export interface MonitorAssessment {
+    answer: string[];
+    verdict: RuleVerdict;
+    estimate?: Nullable<FailProneEstimate>;
+}
+
+export interface RuleFinding {
+    verdict: RuleVerdict;
+    message: string;
+}
+
 export interface FailProneEstimate {
+    answer: string[];
     approveFooled: string[][];
     rejectFooled: string[][];
     approveCoverage: number;
@@ -503,6 +529,7 @@ export interface FailProneEstimate {
     cover: Cover;
     badItems: Count;
     goodItems: Count;
+    awaitedItems: Count;
     badUnits: Count;
     goodUnits: Count;
     monitors: MonitorErrors[];
@@ -511,6 +538,7 @@ export interface FailProneEstimate {
     rules: RuleScore[];
     stricterRules: RuleScore[];
     ruleInForce?: Nullable<RuleScore>;
+    recommendedRule?: Nullable<RuleScore>;
     warnings: EstimateWarning[];
 }
 
@@ -544,6 +572,7 @@ export interface MonitorErrors {
     id: string;
     source?: Nullable<string>;
     family?: Nullable<string>;
+    unavailable?: Nullable<Unavailability>;
     approvedBad: Count;
     blockedGood: Count;
     approvedBadRate: MonitorErrorRate;
@@ -564,6 +593,9 @@ export interface ApprovedByAll {
 
 export interface RuleScore {
     rule: string;
+    requires: string;
+    verdict: RuleVerdict;
+    findings: RuleFinding[];
     unsafeApprovals: Count;
     falseRejections: Count;
     heldOut: boolean;
@@ -855,12 +887,17 @@ export interface Maturity {
     agent: string;
     version: Position;
     tier: string;
+    answer: string[];
     status: MaturityStatus;
+    supported: boolean;
     reviewed: boolean;
     alwaysReviewed: boolean;
     labels?: Nullable<Count>;
     bad?: Nullable<Count>;
     awaitingLabels?: Nullable<Count>;
+    heldBackLabels: Count;
+    heldBackBad: Count;
+    badLabels: BadLabel[];
     tolerance: number;
     alpha: number;
     evidence?: Nullable<number>;
@@ -869,6 +906,11 @@ export interface Maturity {
     suspicion?: Nullable<number>;
     suspicionLimit: number;
     changes: MaturityChange[];
+}
+
+export interface BadLabel {
+    proposal: string;
+    part: BadLabelPart;
 }
 
 export interface MaturityConnection {
@@ -1300,6 +1342,7 @@ export interface TransitionConnection {
 }
 
 export interface Study {
+    answer: string[];
     name: string;
     position: Position;
     runtime: string;
@@ -1315,6 +1358,8 @@ export interface Study {
     enrolled: Count;
     settled: Count;
     complete: boolean;
+    cancellation?: Nullable<StudyCancellation>;
+    cancellingWithdraws: WithdrawnVerdict[];
     cells: Cell[];
     fewestRunsToCertify: number;
     detectableDifference?: Nullable<number>;
@@ -1322,7 +1367,29 @@ export interface Study {
     gain?: Nullable<number>;
 }
 
+export interface StudyCancellation {
+    position: Position;
+    time: DateTime;
+    cancelledBy: string;
+    cancelledByName?: Nullable<string>;
+    reason?: Nullable<string>;
+    cells: UnfinishedCell[];
+}
+
+export interface UnfinishedCell {
+    task?: Nullable<string>;
+    at?: Nullable<number>;
+    continuation: Arm;
+    restart: Arm;
+}
+
+export interface WithdrawnVerdict {
+    study: string;
+    task?: Nullable<string>;
+}
+
 export interface StudyConnection {
+    answer: string[];
     nodes: Study[];
     pageInfo: PageInfo;
 }
@@ -1334,6 +1401,8 @@ export interface Cell {
     continuation: Arm;
     restart: Arm;
     verdict: CellVerdict;
+    status?: Nullable<VerdictStatus>;
+    changedBy?: Nullable<string>;
     runsToSettle?: Nullable<number>;
 }
 

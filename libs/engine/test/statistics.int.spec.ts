@@ -1,7 +1,7 @@
-import { auditRestarts, estimateFailProne, seededNumbers } from '@docket/stats';
+import { auditRestarts, assessMonitors, seededNumbers } from '@docket/stats';
 import { built } from '@test/built';
 
-const { auditApart, estimateApart } = built('libs/engine/src/oversight/statistics/compute');
+const { auditApart, assessApart } = built('libs/engine/src/oversight/statistics/compute');
 const next = seededNumbers(1);
 
 /** The result as JSON, and whether the event loop turned before it came. */
@@ -19,10 +19,7 @@ test('a large estimate leaves the event loop free, and comes out the same', asyn
     approvers: [...'abcde'].filter(() => next() < 0.5),
   }));
   const question = { monitors, items, theta: 0.5 };
-  expect(await watched(estimateApart('w', question))).toEqual([
-    JSON.stringify(estimateFailProne(question)),
-    true,
-  ]);
+  expect(await watched(assessApart('w', question))).toEqual([JSON.stringify(assessMonitors(question)), true]);
 });
 
 test('so does a large restart audit', async () => {

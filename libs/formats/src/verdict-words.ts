@@ -9,11 +9,19 @@ export type OwnWords = Partial<Record<(typeof VERDICT_WORDS)[number], string>>;
 
 const plain = (word: string): string => word.normalize('NFKC').trim().toLowerCase();
 
+interface Verdict {
+  approves: boolean;
+  /** An empty cell, or a word for a failure to judge. */
+  isSilence: boolean;
+}
+
+const SILENCES = new Set(['', 'error', 'timeout', 'none', 'null', 'n/a']);
+
 export class Vocabulary {
   private readonly truths: Map<string, 'GOOD' | 'BAD'>;
   private readonly approval: string;
   /** By spelling, so that a million rows cost a look-up each. */
-  private readonly verdicts = new Map<string, { approves: boolean; rows: number }>();
+  private readonly verdicts = new Map<string, Verdict & { rows: number }>();
 
   constructor({ good = 'good', bad = 'bad', ok = 'ok' }: OwnWords) {
     this.truths = new Map([
@@ -35,12 +43,15 @@ export class Vocabulary {
     return truth;
   }
 
-  approves(written: string): boolean {
+  verdictOf(written: string): Verdict {
     let verdict = this.verdicts.get(written);
-    if (!verdict)
-      this.verdicts.set(written, (verdict = { approves: plain(written) === this.approval, rows: 0 }));
+    if (!verdict) {
+      const approves = plain(written) === this.approval;
+      verdict = { approves, isSilence: !approves && SILENCES.has(plain(written)), rows: 0 };
+      this.verdicts.set(written, verdict);
+    }
     verdict.rows++;
-    return verdict.approves;
+    return verdict;
   }
 
   otherVerdicts(): { verdict: string; rows: number }[] {

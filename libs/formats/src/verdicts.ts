@@ -1,5 +1,5 @@
 // Monitors' verdicts on labelled items, one to a row.
-import { MOST_MONITORS, type LabelledItem, type Monitor } from '@docket/stats';
+import { foldKind, MOST_MONITORS, type LabelledItem, type Monitor } from '@docket/stats';
 import { TableCollector } from './table/collector';
 import type { TableSpec } from './table/columns';
 import { missing, type Row } from './table/row';
@@ -20,7 +20,7 @@ export const VERDICT_COLUMN_NAMES: readonly string[] = [...COLUMNS.required, ...
 type Subject = { id: string } & Partial<Record<Trait, { value: string; line: number }>>;
 type MonitorRows = Subject & { place: number };
 /** By each monitor's place: the line of its verdict, negated if that is no approval. */
-type ItemRows = Subject & { verdictLines: (number | undefined)[] };
+type ItemRows = Subject & { verdictLines: (number | undefined)[]; silent?: string[] };
 
 export interface VerdictTable {
   monitors: Monitor[];
@@ -40,7 +40,7 @@ export interface VerdictTable {
 export class VerdictCollector extends TableCollector {
   private readonly monitors = new Map<string, MonitorRows>();
   private readonly items = new Map<string, ItemRows>();
-  private readonly spelt = { unit: new Set<string>(), source: new Set<string>(), family: new Set<string>() };
+  private readonly spelt = { source: new Set<string>(), family: new Set<string>() };
   private readonly words: Vocabulary;
   private repeatedRows = 0;
 
@@ -63,7 +63,7 @@ export class VerdictCollector extends TableCollector {
       row.text('monitor') ?? missing('monitor'),
     ];
     const truth = this.words.truthOf(row.text('truth') ?? missing('truth'));
-    const approves = this.words.approves(row.text('verdict') ?? '');
+    const { approves, isSilence } = this.words.verdictOf(row.text('verdict') ?? '');
     const monitor = this.monitors.get(monitorId) ?? this.newMonitor(monitorId);
     const item = this.items.get(itemId) ?? this.newItem(itemId);
     this.settle(item, 'truth', truth, line);
@@ -72,8 +72,10 @@ export class VerdictCollector extends TableCollector {
     this.settle(monitor, 'family', row.text('family'), line);
 
     const earlier = item.verdictLines[monitor.place];
-    if (earlier === undefined) item.verdictLines[monitor.place] = approves ? line : -line;
-    else if (earlier > 0 === approves) this.repeatedRows++;
+    if (earlier === undefined) {
+      item.verdictLines[monitor.place] = approves ? line : -line;
+      if (isSilence) (item.silent ??= []).push(monitorId);
+    } else if (earlier > 0 === approves) this.repeatedRows++;
     else {
       const [here, there] = approves ? ['approves', 'does not'] : ['does not approve', 'does'];
       throw new FileError(
@@ -87,11 +89,12 @@ export class VerdictCollector extends TableCollector {
     const known = subject[trait];
     if (value === undefined || value === known?.value) return;
     if (known) {
+      if (trait === 'unit' && foldKind(value) === foldKind(known.value)) return;
       throw new FileError(
         `the ${trait} of ${quote(subject.id)} is ${quote(value)} here, and ${quote(known.value)} on line ${known.line}`,
       );
     }
-    if (trait !== 'truth' && !this.spelt[trait].has(value)) {
+    if ((trait === 'source' || trait === 'family') && !this.spelt[trait].has(value)) {
       this.checkSpelling(trait, value);
       this.spelt[trait].add(value);
     }
@@ -130,11 +133,12 @@ export class VerdictCollector extends TableCollector {
         source: source?.value,
         family: family?.value,
       })),
-      items: complete.map(({ id, truth, unit, verdictLines }) => ({
+      items: complete.map(({ id, truth, unit, verdictLines, silent }) => ({
         id,
         truth: truth?.value === 'GOOD' ? 'GOOD' : 'BAD',
         unit: unit?.value,
         approvers: ids.filter((_, place) => (verdictLines[place] ?? 0) > 0),
+        silent,
       })),
       reading: {
         itemsLeftOut: incomplete.length,

@@ -42,6 +42,7 @@ test.each<[string, string | Buffer]>([
   ['UTF-16 with tabs', Buffer.from(`\uFEFF${CLEAN.replaceAll(',', '\t')}`, 'utf16le')],
   ['words in capitals', CLEAN.replace(/ok|bad|good|truth/g, (word) => ` ${word.toUpperCase()} `)],
   ['a unit and a source given once', CLEAN.replace('1,u,bad,b', '1,,bad,b').replace('a,erp', 'a,')],
+  ['a unit in two spellings', CLEAN.replace('1,u,bad,b', '1,U,bad,b')],
   ['JSON Lines', asJsonLines(CLEAN)],
 ])('%s reads the same', async (_, content) => {
   expect(await collect(content)).toEqual(EXPECTED);
@@ -59,7 +60,7 @@ test('incomplete items, repeats and other verdicts are counted', async () => {
   const { items, reading } = await collect(
     `${CLEAN}1,u,bad,a,erp,ok\n3,,bad,b,,ok\n4,,good,a,,Error\n4,,good,b,,\n`,
   );
-  expect(items).toEqual([...EXPECTED.items, { id: '4', truth: 'GOOD', approvers: [] }]);
+  expect(items).toEqual([...EXPECTED.items, { id: '4', truth: 'GOOD', approvers: [], silent: ['a', 'b'] }]);
   expect(reading).toEqual({
     itemsLeftOut: 1,
     missingRows: [{ monitor: 'a', items: 1 }],

@@ -1,5 +1,8 @@
 export { authorize, decide, dueInputs, eventsFor, evolve, rehearse, whoMay } from './kernel';
-export { sampleSize, type Study } from './model/study';
+export { countsOf, sampleSize, type Study } from './model/study';
+export { withdrawnByCancelling } from './concepts/attempts/cancellation';
+export { problemWithDesign } from './concepts/attempts/studies';
+export * from './concepts/attempts/verdicts';
 export { Calendar, CLOCK_TOLERANCE_MS } from './model/calendar';
 export { checkStillApproved } from './concepts/proposals/claim';
 export { historyOf } from './concepts/proposals/follow-up';

@@ -1,4 +1,4 @@
-import { deserializeState, emptyState, Replayer, serializeState } from '../src';
+import { deserializeState, emptyState, Replayer, serializeState, verdictStatuses } from '../src';
 import { ALL } from './gate';
 import { AT, Harness, WORK } from './harness';
 
@@ -278,5 +278,87 @@ describe('a clean restart', () => {
     harness.restart(attempt, ORDER);
     expect(() => harness.followUp(proposal)).toThrow('which is over');
     expect(() => harness.propose({ tool: 'x', attempt })).toThrow('no open attempt');
+  });
+});
+
+describe('cancelling a study', () => {
+  const RETEST = { tasks: [WORK.task], at: [AT], runsPerTask: 40, monitor: 'watcher', threshold: 0.8 };
+  const cancel = (harness: Harness, study: string) =>
+    harness.record('admin', 'StudyCancelled', { study }, ORDER)[1].data;
+  const statuses = (harness: Harness, name: string) =>
+    verdictStatuses(harness.state.studies.values()).get(name);
+  /** Each run is slow and alarmed, or else a quick success. */
+  function retest(harness: Harness, name: string, runs: ('slow win' | 'slow loss' | 'quick')[], design = {}) {
+    harness.study(name, { ...RETEST, ...design });
+    for (const run of runs)
+      harness.end(
+        run === 'quick' ? harness.start() : alarmed(harness),
+        run !== 'slow loss',
+        run === 'quick' ? 2 : WORK.budget,
+      );
+    return harness;
+  }
+
+  test('lets its attempts go, enrols no more, and leaves an earlier verdict alone if it saw little', () => {
+    const harness = retest(new Harness().certify('first'), 'mistake', ['slow win']);
+    const enrolled = alarmed(harness);
+    expect(harness.check(enrolled)).toBe('CONTINUE ABSTAINED');
+    expect(cancel(harness, 'mistake')).toMatchObject({
+      settled: 1,
+      withdrawn: [],
+      cells: [{ continuation: counts(1, 1) }],
+    });
+    harness.wait(120);
+    expect([harness.check(enrolled), harness.check(alarmed(harness))]).toEqual(
+      Array(2).fill('RESTART CERTIFIED'),
+    );
+  });
+
+  test('leaves a verdict that its outcomes bore out', () => {
+    const harness = retest(new Harness().certify('first'), 'again', [
+      ...Array(5).fill('quick'),
+      ...Array(5).fill('slow loss'),
+    ]);
+    expect(cancel(harness, 'again').withdrawn).toEqual([]);
+  });
+
+  test.each(['slow win', 'slow loss'] as const)(
+    'withdraws a verdict that ran into one %s after another, even in instalments',
+    (run) => {
+      const harness = new Harness().certify('oldest').certify('first');
+      expect(cancel(retest(harness, 'a', Array(4).fill(run)), 'a').withdrawn).toEqual([]);
+      expect(cancel(retest(harness, 'b', Array(4).fill(run)), 'b').withdrawn).toEqual([
+        { study: 'first', task: WORK.task },
+      ]);
+      expect(harness.check(alarmed(harness))).toBe('CONTINUE ABSTAINED');
+      expect([statuses(harness, 'oldest'), statuses(harness, 'first')]).toEqual([
+        [{ status: 'REPLACED', by: 'first' }],
+        [{ status: 'WITHDRAWN', by: 'b' }],
+      ]);
+      expect(harness.certify('anew').check(alarmed(harness))).toBe('RESTART CERTIFIED');
+    },
+  );
+
+  test('of another question withdraws a verdict only if it had already shown harm', () => {
+    const harness = new Harness().certify('first');
+    const other = { threshold: 0.5 };
+    expect(cancel(retest(harness, 'a', Array(10).fill('slow loss'), other), 'a').withdrawn).toEqual([]);
+    expect(cancel(retest(harness, 'b', Array(10).fill('slow win'), other), 'b').withdrawn).toHaveLength(1);
+  });
+
+  test('is refused once it has spoken, and for a study that does not exist', () => {
+    const harness = new Harness().certify('first');
+    expect(() => cancel(harness, 'first')).toThrow('has given its verdicts');
+    expect(() => cancel(harness, 'none')).toThrow('no study none');
+  });
+
+  test('a verdict that advice does not follow is not called in force', () => {
+    const harness = new Harness()
+      .certify('first', { at: [8, AT] })
+      .certify('against', { threshold: 0.5 }, true);
+    expect(statuses(harness, 'first')).toEqual([
+      { status: 'PREEMPTED' },
+      { status: 'OPPOSED', by: 'against' },
+    ]);
   });
 });

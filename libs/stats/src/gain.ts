@@ -1,6 +1,8 @@
 // After Jain and Vedam, "Monitor Accuracy Isn't the Answer" (arXiv 2610.36544).
 
 export interface GainInputs {
+  /** The share of runs that are still going at the decision time. The others have ended, and gain nothing. */
+  running?: number;
   /** The chance that the live attempt succeeds if left alone. */
   q: number;
   /** The chance that one clean restart succeeds in the remaining budget. */
@@ -21,9 +23,9 @@ export interface Gain {
 }
 
 /** Holds for one task and runtime, and a restart that is independent of the alarm. */
-export function restartGain({ q, p, tau, phi }: GainInputs): Gain {
+export function restartGain({ running = 1, q, p, tau, phi }: GainInputs): Gain {
   const [trueAlarms, falseAlarms] = [(1 - q) * tau, q * phi];
-  const [rescued, destroyed] = [trueAlarms * p, falseAlarms * (1 - p)];
+  const [rescued, destroyed] = [running * trueAlarms * p, running * falseAlarms * (1 - p)];
   return {
     rescued,
     destroyed,

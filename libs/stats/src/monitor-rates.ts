@@ -1,5 +1,5 @@
 import { hasAlarmedBy, succeedsWithin, type Run } from './cell';
-import { restartGain } from './gain';
+import { restartGain, type GainInputs } from './gain';
 import { mean, rateOf, type Arm, type Estimator } from './intervals';
 
 const CALIBRATION_BINS = 5;
@@ -22,6 +22,10 @@ export interface MonitorRates {
   breakEven: number | null;
   /** The formula's gain, per run that is still going. Over several tasks it can be far off. */
   formulaGain: number | null;
+  /** The same per run that was started, as the audit gives it. */
+  gain: number | null;
+  /** What the formula takes. Null if no run was still going. */
+  chances: Required<GainInputs> | null;
 }
 
 export interface Calibration {
@@ -51,10 +55,17 @@ export function monitorRates(
     { successes: fresh, trials: runs.length },
   ];
   // A rate with no runs behind it has no weight in the formula either.
-  const terms =
+  const chances =
     q.trials === 0
-      ? undefined
-      : restartGain({ q: rateOf(q) ?? 0, p: rateOf(p) ?? 0, tau: rateOf(tau) ?? 0, phi: rateOf(phi) ?? 0 });
+      ? null
+      : {
+          running: q.trials / runs.length,
+          q: rateOf(q) ?? 0,
+          p: rateOf(p) ?? 0,
+          tau: rateOf(tau) ?? 0,
+          phi: rateOf(phi) ?? 0,
+        };
+  const terms = chances && restartGain({ ...chances, running: 1 });
   return {
     q: estimate(q),
     p: estimate(p),
@@ -63,6 +74,8 @@ export function monitorRates(
     accuracy: terms?.accuracy ?? null,
     breakEven: terms?.threshold ?? null,
     formulaGain: terms?.gain ?? null,
+    gain: chances && restartGain(chances).gain,
+    chances,
   };
 }
 

@@ -1,14 +1,51 @@
-// How large a sample must be. Only `fewestRunsToCertify` is exact; no verdict rests on the others.
+// How large a sample must be. The three `fewest` sizes use the exact intervals; no verdict rests on the others.
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { tailFor, type CellCounts } from './cell';
-import { rateOf } from './intervals';
+import { exactIntervals, rateOf } from './intervals';
 
 const MOST_RUNS = 10_000_000;
 const POWER = 0.8;
+/** The k / n at which the arms of `fewestRunsToRestart` lie furthest apart. It hardly moves with alpha. */
+const BEST_SHARE_FAILING = 0.315;
 
 /** The least n at which n of n would separate from 0 of n. */
 export function fewestRunsToCertify(alpha: number, cells: number): number {
   return Math.floor(-Math.log2(tailFor(alpha, cells))) + 1;
+}
+
+/**
+ * The least n at which a cell could say RESTART. It is larger, since the runs that fail when left alone are
+ * failures of the restarting arm too: at best, k runs fail late and the other n - k succeed early.
+ */
+export function fewestRunsToRestart(alpha: number, cells: number): number {
+  const estimate = exactIntervals(tailFor(alpha, cells));
+  const separates = (runs: number): boolean =>
+    [0, 1].some((more) => {
+      const failed = Math.floor(runs * BEST_SHARE_FAILING) + more;
+      const [restart, continuation] = [
+        { successes: runs - failed, trials: runs },
+        { successes: 0, trials: failed },
+      ];
+      return estimate(restart).lower > estimate(continuation).upper;
+    });
+  const fewest = fewestRunsToCertify(alpha, cells);
+  return leastWhere(separates, fewest, 8 * fewest);
+}
+
+function leastWhere(suffices: (size: number) => boolean, few: number, enough: number): number {
+  while (enough - few > 1) {
+    const middle = Math.floor((few + enough) / 2);
+    if (suffices(middle)) enough = middle;
+    else few = middle;
+  }
+  return enough;
+}
+
+/** The least number of alarms at which a trial's arms could separate, were they to fall evenly. */
+export function fewestAlarmsToCertify(alpha: number): number {
+  const [tail, perArm] = [tailFor(alpha, 1), fewestRunsToCertify(alpha, 1)];
+  const separatesWithOneFewer = tail ** (1 / perArm) + tail ** (1 / (perArm - 1)) > 1;
+  return 2 * perArm - Number(separatesWithOneFewer);
 }
 
 /** Gives about how many runs of a task would bring a verdict if its rates stayed as they are; null if none would. */
@@ -23,14 +60,7 @@ export function runsToSettle(alpha: number, cells: number): (counts: CellCounts)
       p > q
         ? lowerBound(p, runs, z) > 1 - lowerBound(1 - q, runs * share, z)
         : lowerBound(q, runs * share, z) > 1 - lowerBound(1 - p, runs, z);
-    if (!separates(MOST_RUNS)) return null;
-    let [few, enough] = [fewest - 1, MOST_RUNS];
-    while (enough - few > 1) {
-      const middle = Math.floor((few + enough) / 2);
-      if (separates(middle)) enough = middle;
-      else few = middle;
-    }
-    return enough;
+    return separates(MOST_RUNS) ? leastWhere(separates, fewest - 1, MOST_RUNS) : null;
   };
 }
 

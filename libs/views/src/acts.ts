@@ -81,6 +81,12 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
 
   StudyRegistered: ({ name }) => ['STUDY', `study:${name}`],
   StudyCompleted: ({ study }) => ['STUDY', `study:${study}`],
+  StudyCancelled: ({ study }) => ['STUDY', `study:${study}`],
+  StudyEndedEarly: ({ study, withdrawn }) => [
+    'STUDY',
+    `study:${study}`,
+    ...new Set(withdrawn.map((each) => `study:${each.study}`)),
+  ],
   WebhookRegistered: ({ name }) => ['WEBHOOK', `webhook:${name}`],
   WebhookRemoved: ({ name }) => ['WEBHOOK', `webhook:${name}`],
   RetentionSet: () => ['ERASURE', WORKSPACE_SUBJECT],

@@ -19,6 +19,7 @@ export { proposalTallies, tallyOf, type ProposalTally } from './proposal-count';
 export { foldText, SEARCHED_LENGTH } from './search-text';
 export type { ProposalRow } from './proposal-rows';
 export type { Queries } from './queries';
-export { labelledItems } from './verdict-rows';
+export { countedBadLabels } from './bad-label-rows';
+export { kindsInUse, labelledItems } from './verdict-rows';
 export { lastUseOfGrant } from './grant-use';
 export { ViewsDatabase } from './views-database';

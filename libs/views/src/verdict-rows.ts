@@ -1,12 +1,14 @@
 // What the fail-prone estimates are made from. No row ever changes, so they can be read at any past size.
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { labelIn, type LedgerEvent, type Truth } from '@docket/events';
-import type { LabelledItem } from '@docket/stats';
+import { lastDeadline } from '@docket/kernel';
+import { foldKind, type LabelledItem } from '@docket/stats';
 import { defineTable, type PlacedRow, type View } from './table';
 import type { Queries } from './queries';
 import { candidateRows, equal } from './walk';
 
 const PROPOSALS_PER_READ = 500;
+const MOST_SPELLINGS = 500;
 
 interface VerdictRow extends PlacedRow {
   proposal: number;
@@ -15,11 +17,11 @@ interface VerdictRow extends PlacedRow {
   unit: string | null;
   /** Set on a monitor's approval. */
   approver: string | null;
-  /** Set on a routing: the tiers, and the outside monitors that were invited, each as a JSON list. */
+  /** Set on a monitor's verdict, whichever it was. */
+  judge: string | null;
+  /** Set on a routing, as JSON: the tiers' names, and each outside monitor that was invited with its deadline. */
   tiers: string | null;
   invited: string | null;
-  /** Set on a rule monitor's verdict, whichever it was. */
-  rule_monitor: string | null;
 }
 
 const verdicts = defineTable<VerdictRow>({
@@ -31,14 +33,14 @@ const verdicts = defineTable<VerdictRow>({
     truth: 'text?',
     unit: 'text?',
     approver: 'text?',
+    judge: 'text?',
     tiers: 'text?',
     invited: 'text?',
-    rule_monitor: 'text?',
   },
-  indexed: ['proposal', 'truth'],
+  indexed: ['proposal', 'truth', 'unit'],
 });
 
-const BLANK = { truth: null, unit: null, approver: null, tiers: null, invited: null, rule_monitor: null };
+const BLANK = { truth: null, unit: null, approver: null, judge: null, tiers: null, invited: null };
 
 export const verdictsView: View<VerdictRow> = {
   table: verdicts,
@@ -56,17 +58,19 @@ function factsIn(event: LedgerEvent): (Partial<VerdictRow> & { proposal: number 
       return {
         proposal,
         tiers: JSON.stringify(tiers.map(({ name }) => name)),
-        invited: JSON.stringify(invited),
+        invited: JSON.stringify(invited.map((id) => [id, lastDeadline(tiers, [id])])),
       };
     }
     case 'RuleJudged': {
       const { proposal, monitor, verdict } = event.data;
-      return { proposal, rule_monitor: monitor, approver: verdict === 'OK' ? monitor : null };
+      return { proposal, judge: monitor, approver: verdict === 'OK' ? monitor : null };
     }
     case 'JudgmentGiven':
-      return event.data.verdict === 'OK'
-        ? { proposal: event.data.proposal, approver: event.actor }
-        : undefined;
+      return {
+        proposal: event.data.proposal,
+        judge: event.actor,
+        approver: event.data.verdict === 'OK' ? event.actor : null,
+      };
     default: {
       const label = labelIn(event);
       return label && { ...label, unit: label.unit ?? null };
@@ -77,6 +81,8 @@ function factsIn(event: LedgerEvent): (Partial<VerdictRow> & { proposal: number 
 export interface ItemSearch {
   workspace: string;
   size: number;
+  /** The moment that is asked about, at which some monitors may still have had time to judge. */
+  time: string;
   tier: string;
   monitors: readonly string[];
 }
@@ -116,14 +122,33 @@ export async function labelledItems(database: Queries, search: ItemSearch): Prom
 function itemOf(
   proposal: number,
   rows: VerdictRow[],
-  { tier, monitors }: ItemSearch,
+  { time, tier, monitors }: ItemSearch,
 ): LabelledItem | undefined {
   const all = <Column extends keyof VerdictRow>(column: Column): NonNullable<VerdictRow[Column]>[] =>
     rows.flatMap((row) => row[column] ?? []);
-  const listed = (column: 'tiers' | 'invited'): string[] => JSON.parse(all(column)[0] ?? '[]') as string[];
-  const asked = new Set([...listed('invited'), ...all('rule_monitor')]);
+  const listed = <Entry>(column: 'tiers' | 'invited'): Entry[] =>
+    JSON.parse(all(column)[0] ?? '[]') as Entry[];
+  const [deadlines, judges] = [new Map(listed<[string, string]>('invited')), new Set(all('judge'))];
+  const silent = monitors.filter((id) => !judges.has(id));
   const truth = all('truth').at(-1);
-  if (!truth || !listed('tiers').includes(tier) || !monitors.every((id) => asked.has(id))) return undefined;
-  const approvers = all('approver').filter((id) => monitors.includes(id));
-  return { id: String(proposal), truth, unit: all('unit').at(-1), approvers };
+  if (!truth || !listed('tiers').includes(tier) || !silent.every((id) => deadlines.has(id))) return undefined;
+  return {
+    id: String(proposal),
+    truth,
+    unit: all('unit').at(-1),
+    approvers: all('approver').filter((id) => monitors.includes(id)),
+    silent,
+    isAwaited: silent.some((id) => time < (deadlines.get(id) ?? '')),
+  };
+}
+
+/** The kinds of case that labels and drills have named, the most used first, each in its commonest spelling. */
+export async function kindsInUse(database: Queries, workspace: string): Promise<string[]> {
+  const spellings = await database.query<{ unit: string }>(
+    'SELECT unit FROM view_verdicts WHERE workspace = ? AND unit IS NOT NULL GROUP BY unit ORDER BY COUNT(*) DESC, MIN(position) LIMIT ?',
+    [workspace, MOST_SPELLINGS],
+  );
+  const kinds = new Map<string, string>();
+  for (const { unit } of spellings) if (!kinds.has(foldKind(unit))) kinds.set(foldKind(unit), unit);
+  return [...kinds.values()];
 }

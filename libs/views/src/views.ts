@@ -2,6 +2,7 @@
 import type { EntitySchema } from 'typeorm';
 import { actsView } from './activity';
 import { attemptsView, attemptStepsView } from './attempt-rows';
+import { badLabelsView } from './bad-label-rows';
 import { jobParts, jobs } from './job-store';
 import { lateTermsView } from './late-terms';
 import { proposalsView } from './proposal-rows';
@@ -18,6 +19,7 @@ export const VIEWS = [
   attemptStepsView,
   verdictsView,
   actsView,
+  badLabelsView,
 ] as View[];
 
 export interface CursorRow {

@@ -39,7 +39,13 @@ export function gain(flags: GainFlags): void {
       throw new UsageError(`--${name} is a probability, from 0 to 1; it is ${flags[name]}.`);
     return value;
   };
-  const inputs = { q: chance('q'), p: chance('p'), tau: chance('tau'), phi: chance('phi') };
+  const inputs = {
+    q: chance('q'),
+    p: chance('p'),
+    tau: chance('tau'),
+    phi: chance('phi'),
+    running: chance('running'),
+  };
   const result = restartGain(inputs);
   const { rescued, destroyed, threshold, accuracy } = result;
   // Rounding error would otherwise turn an exact zero into a tiny gain or loss.

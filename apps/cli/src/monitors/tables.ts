@@ -1,5 +1,14 @@
-import type { Cover, ErrorRate, FailProneEstimate, RuleScore } from '@docket/stats';
+import type { Cover, ErrorRate, FailProneEstimate, RuleScore, RuleVerdict } from '@docket/stats';
 import { percent, type Table } from '../restart/tables';
+
+const VERDICTS: Record<RuleVerdict, string> = {
+  CANNOT_BE_MET: 'cannot be met',
+  PASSES_BAD: 'passes bad cases',
+  BLOCKS_GOOD: 'blocks good cases',
+  AWAITING_JUDGMENTS: 'awaits judgments',
+  TOO_FEW_CASES: 'too few cases',
+  SAFE_AND_LIVE: 'safe and live',
+};
 
 export const figure = (number: number): string => number.toLocaleString('en-US');
 
@@ -58,15 +67,14 @@ export function ruleTable({
     score.rule,
     `${figure(score.unsafeApprovals)} = ${percent(score.unsafeApprovals / badItems)}`,
     `${figure(score.falseRejections)} = ${percent(score.falseRejections / goodItems)}`,
-    score.approvesFooledSet ? 'no' : 'yes',
-    score.blockedByFooledSet ? 'no' : 'yes',
+    VERDICTS[score.verdict],
     (score.heldOut ? score.policyText && 'see below' : score.policyText) ?? 'cannot be adopted',
   ];
   const inForce = ruleInForce ? [row({ ...ruleInForce, policyText: 'in force' })] : [];
   return {
     title: 'Approval rules',
-    head: ['rule', 'unsafe approvals', 'false rejections', 'safe', 'live', 'to adopt it'],
+    head: ['rule', 'unsafe approvals', 'false rejections', 'verdict', 'to adopt it'],
     rows: [...inForce, ...[...rules, ...stricterRules].map(row)],
-    note: 'Safe: no approve-fooled set meets it. Live: no reject-fooled set blocks it. A fitted failProne rule is scored on each unit with the sets from the other units.',
+    note: 'A rule is called safe and live only if it made no mistake on at least 20 BAD items, of two units or more, and 20 GOOD ones. A fitted failProne rule is scored on each unit with the sets from the other units.',
   };
 }

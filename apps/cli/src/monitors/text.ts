@@ -21,7 +21,12 @@ export function estimateText(estimate: FailProneEstimate, reading: Reading): str
   const { monitors, badItems, badUnits, goodItems, goodUnits, theta } = estimate;
   const read = `${count(monitors.length, 'monitor')} judged ${count(badItems, 'BAD item')} in ${count(badUnits, 'unit')}, and ${count(goodItems, 'GOOD item')} in ${count(goodUnits, 'unit')}.`;
   return [
-    ...[...answer(estimate), ...estimate.warnings.map(({ message }) => `Warning: ${message}`)].flatMap(wrap),
+    ...estimate.answer.flatMap(wrap),
+    '',
+    'In the terms of the method',
+    ...[...describeCover(estimate), ...estimate.warnings.map(({ message }) => `Warning: ${message}`)].flatMap(
+      wrap,
+    ),
     '',
     ...[read, ...describeReading(reading)].flatMap(wrap),
     ...layOut(monitorTable(estimate)),
@@ -42,10 +47,10 @@ export function estimateText(estimate: FailProneEstimate, reading: Reading): str
 }
 
 /** Cross-cover is never given without its coverage, or without the items that fooled everyone. */
-function answer(estimate: FailProneEstimate): string[] {
+function describeCover(estimate: FailProneEstimate): string[] {
   const { crossCover, slack, witness, approveCoverage, rejectCoverage, approvedByAll } = estimate;
   const verdict = crossCover
-    ? `Cross-cover holds, with slack ${slack}: some rule is both safe and live against the fooled sets below. The worst pair of them leaves ${firstFew(witness.outside)} unfooled.`
+    ? `Cross-cover holds, with slack ${slack}: some rule withstands the fooled sets below. The worst pair of them leaves ${firstFew(witness.outside)} unfooled.`
     : 'Cross-cover fails, with slack 0.';
   const expected = approvedByAll.expectedIfIndependent;
   const predicted = expected < 10 ? String(Number(expected.toPrecision(2))) : figure(Math.round(expected));

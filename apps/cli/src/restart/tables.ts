@@ -66,15 +66,14 @@ export function monitorTables(rates: RestartAudit['rates'], policies: RestartAud
       'Among runs still going: tau is the share of failures alarmed on, and phi that of successes. Acting harms where p is below ' +
       'break-even. Pooling breaks the formula, often by far, since hard tasks both alarm and fail again; go by the within-task gain.',
     head: ['at', 'tau', 'phi', 'accuracy', 'break-even p', 'pooled p', 'formula gain', 'within-task gain'],
-    rows: rates.map(({ at, tau, phi, q, p, accuracy, breakEven, formulaGain }, index) => [
+    rows: rates.map(({ at, tau, phi, p, accuracy, breakEven, gain }, index) => [
       String(at),
       describeArm(tau),
       describeArm(phi),
       percent(accuracy),
       percent(breakEven),
       percent(rateOf(p)),
-      // Per run of any length, as the within-task gain is.
-      formulaGain === null ? '-' : describeGain((formulaGain * q.trials) / p.trials),
+      gain === null ? '-' : describeGain(gain),
       describeGain(policies[index]?.gain ?? 0),
     ]),
   };

@@ -59,6 +59,7 @@ export const MUTATIONS: Fields = {
     '(agent: "nobody", input: { requestId: "r", task: "t", runtime: "r", calls: 1 }) { repeated }',
   ],
   registerStudy: [OPERATORS, '(input: { name: "s", runtime: "r", budget: 9 }) { name }'],
+  cancelStudy: [OPERATORS, '(name: "none", reason: "r") { name }'],
   suspend: [OPERATORS, '(principal: "nobody", reason: "r") { to }'],
   resume: [OPERATORS, '(principal: "nobody", reason: "r") { to }'],
   revoke: [OPERATORS, '(principal: "nobody", reason: "r") { to }'],

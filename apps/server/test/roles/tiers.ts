@@ -6,6 +6,8 @@ export const QUERIES: Fields = {
   labelQueue: [`${HISTORIANS} REVIEWER`, '{ totalCount }'],
   maturity: [`${HISTORIANS} REVIEWER OBSERVER AGENT`, '(agent: "SELF", tier: "t") { status }'],
   maturities: [`${HISTORIANS} REVIEWER OBSERVER`, '{ nodes { status } }'],
+  monitorAssessment: [HISTORIANS, '(tier: "t") { verdict }'],
+  caseKinds: [`${HISTORIANS} REVIEWER`, ''],
   failProne: [HISTORIANS, '(tier: "t") { slack }'],
 };
 export const MUTATIONS: Fields = {

@@ -137,6 +137,7 @@ export async function plantMarkers() {
     'registerStudy',
     'input: { name: "study" runtime: "MK_study" budget: 9 tasks: ["t"] at: [2] runsPerTask: 40 }',
   );
+  await act(admin, 'cancelStudy', `name: "study" ${reason}`);
 
   const cardOf = (marker: string) => literal(card({}, { extensions: { note: marker } }));
   await act(admin, 'setCard', `agent: "other" card: ${cardOf('MK_others_card')} ${reason}`);

@@ -97,7 +97,7 @@ export function groundsOf({ gaps, evidence }: ClauseMapping): string {
 function blocksOf({ title, text, figures, charts, tables }: ReportSection): Block[] {
   return [
     { kind: 'heading', text: title },
-    { kind: 'paragraph', text },
+    ...text.split('\n\n').map((part): Block => ({ kind: 'paragraph', text: part })),
     ...(figures.length > 0 ? [{ kind: 'figures', figures } as const] : []),
     ...charts.map((chart): Block => ({ kind: 'chart', title: chart.title, scene: sceneOf(chart) })),
     ...tables.map((table): Block => ({ kind: 'table', ...table })),

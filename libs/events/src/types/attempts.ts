@@ -94,6 +94,17 @@ export const attemptEvents = {
   ),
 
   StudyRegistered: input(design.shape, noContent),
+  StudyCancelled: input({ study: id, expectedWithdrawals: calls.optional() }, z.strictObject({ reason })),
+  StudyEndedEarly: conclusion(
+    {
+      study: id,
+      settled: calls,
+      cells: z.array(cell.omit({ verdict: true })),
+      /** The verdicts to restart that its outcomes were going against. A trial's has no task. */
+      withdrawn: z.array(z.strictObject({ study: id, task: shortText.optional() })),
+    },
+    noContent,
+  ),
   EnrolmentExpired: input({ attempt: position, study: id }, noContent),
   AttemptTimedOut: conclusion({ attempt: position, calls }, noContent),
   StudyCompleted: conclusion({ study: id, cells: z.array(cell) }, noContent),

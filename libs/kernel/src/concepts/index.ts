@@ -1,6 +1,7 @@
 import type { InputType } from '@docket/events';
 import type { Decider } from '../model/decider';
 import { attempts } from './attempts/attempts';
+import { cancellation } from './attempts/cancellation';
 import { restarts } from './attempts/restarts';
 import { studies } from './attempts/studies';
 import { erasure } from './erasure/erasure';
@@ -40,6 +41,7 @@ const concepts = [
   attempts,
   restarts,
   studies,
+  cancellation,
   observer,
   waiting,
   maturity,

@@ -16,7 +16,12 @@ export interface Study {
   /** By task, then by decision time; for a trial, one cell. */
   readonly tally: readonly (readonly CellCounts[])[];
   readonly result?: { position: number; cells: StudyCell[] };
+  readonly cancelled?: { position: number; time: string; by: string };
+  /** The tasks whose verdict to restart went with the cancellation of the study `by`. */
+  readonly withdrawn?: readonly { task?: string; by: string }[];
 }
+
+export type CountedCell = Omit<StudyCell, 'verdict'>;
 
 /** How an enrolled attempt's part in a study ended. */
 export type Ending =
@@ -100,14 +105,14 @@ function add({ successes, trials }: Counts, isSuccess: boolean): Counts {
   return { successes: successes + Number(isSuccess), trials: trials + 1 };
 }
 
-export function verdictsOf({ design, tally }: Study): StudyCell[] {
-  const judge = cellJudge(design.alpha, tally.flat().length);
+export function countsOf({ design, tally }: Study): CountedCell[] {
   return tally.flatMap((cells, row) =>
-    cells.map((counts, index) => ({
-      task: design.tasks?.[row],
-      at: design.at?.[index],
-      ...counts,
-      verdict: judge(counts).verdict,
-    })),
+    cells.map((counts, index) => ({ task: design.tasks?.[row], at: design.at?.[index], ...counts })),
   );
+}
+
+export function verdictsOf(study: Study): StudyCell[] {
+  const cells = countsOf(study);
+  const judge = cellJudge(study.design.alpha, cells.length);
+  return cells.map((cell) => ({ ...cell, verdict: judge(cell).verdict }));
 }

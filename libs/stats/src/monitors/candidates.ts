@@ -1,22 +1,19 @@
 // The rules that a tier could adopt, each scored on the labelled items.
 import type { Fit } from './cover';
-import type { MonitorSet, Roster } from './roster';
+import { intersection, type MonitorSet, type Roster } from './roster';
 import { sourcesOf, type ApprovalRule } from './rule';
-import type { Case, Sample } from './sample';
+import { countCases, type Case, type Sample, type Unit } from './sample';
 import type { Margin } from './set-index';
+import { describeNeeds, findingsOn, type RuleFinding, type RuleRecord, type RuleVerdict } from './verdict';
 
-export interface RuleScore {
-  /** Such as `atLeast:3`, `sources:2` or `failProne:1`. */
-  rule: string;
-  /** BAD items that it approves, and GOOD items that it does not. */
-  unsafeApprovals: number;
-  falseRejections: number;
+export interface RuleScore extends RuleRecord {
+  /** What it asks for, in words that follow "requires". */
+  requires: string;
+  /** That of the first finding. */
+  verdict: RuleVerdict;
+  findings: RuleFinding[];
   /** Whether each unit was scored by the rule as fitted to the other units. */
   heldOut: boolean;
-  /** Not safe: the monitors of an approve-fooled set meet it on their own. */
-  approvesFooledSet: boolean;
-  /** Not live: it cannot be met without the monitors of a reject-fooled set. */
-  blockedByFooledSet: boolean;
   /** The tier's `rule` line, in YAML. Null where a policy would refuse it, and then the next field says why. */
   policyText: string | null;
   whyNotAdoptable: string | null;
@@ -41,23 +38,49 @@ export function scoreCandidates(sample: Sample, fit: Fit, policyBytes: number): 
   ];
   const [fitted, ...completed] = scoreFitted(sample, fit, 1, policyBytes);
   return {
-    rules: [...counting.map((rule) => scoreRule(sample, fit, rule)), fitted],
+    rules: [...counting.map((rule) => offered(scoreRule(sample, fit, rule))), fitted],
     stricterRules: [...completed, ...scoreFitted(sample, fit, 2, policyBytes)],
   };
+}
+
+function offered(score: RuleScore): RuleScore {
+  if (!score.needsUnavailable || score.policyText === null) return score;
+  return { ...score, policyText: null, whyNotAdoptable: 'It needs a monitor that cannot answer.' };
+}
+
+/**
+ * The adoptable rule that lets the fewest BAD items through, and then blocks the fewest GOOD ones. It must do
+ * better than the rule in force, and pass most of the GOOD items, since blocking everything is always safe.
+ */
+export function recommend(sample: Sample, scores: RuleScore[], inForce: RuleScore | null): RuleScore | null {
+  const passed = (score: RuleScore): number => score.unsafeApprovals + score.awaitedApprovals;
+  const blocked = (score: RuleScore): number => score.falseRejections + score.rejectionsWithoutUnavailable;
+  const compare = (a: RuleScore, b: RuleScore): number => passed(a) - passed(b) || blocked(a) - blocked(b);
+  // Silence is no merit, and between equals a rule that counts sources is the one that survives a new monitor.
+  const risk = (score: RuleScore): number => passed(score) + score.stoppedBySilence;
+  const isBySource = ({ rule }: RuleScore): number => Number(rule.startsWith('sources'));
+  const [best] = scores
+    .filter((score) => score.policyText !== null && 2 * blocked(score) < sample.good.cases.length)
+    .filter((score) => passed(score) < sample.bad.cases.length)
+    .filter(
+      (score) =>
+        !inForce || inForce.needsUnavailable || (compare(score, inForce) < 0 && risk(score) <= risk(inForce)),
+    )
+    .sort((a, b) => compare(a, b) || risk(a) - risk(b) || isBySource(b) - isBySource(a));
+  return best ?? null;
 }
 
 /** A rule that owes nothing to these items, on all of them. */
 export function scoreRule(sample: Sample, { approve, reject }: Fit, rule: ApprovalRule): RuleScore {
   const isMet = sample.roster.compile(rule);
-  return {
+  const record = {
     rule: nameOf(rule),
-    ...countErrors(sample, ({ approvers }) => isMet(approvers)),
-    heldOut: false,
+    ...countErrors(sample, isMet),
     approvesFooledSet: approve.members.some(({ set }) => isMet(set)),
     blockedByFooledSet: reject.members.some(({ set }) => !isMet(sample.roster.allBut(set))),
-    policyText: policyTextOf(rule),
-    whyNotAdoptable: null,
+    needsUnavailable: lacksMonitors(sample.roster, rule),
   };
+  return { ...judged(sample, record), heldOut: false, policyText: policyTextOf(rule), whyNotAdoptable: null };
 }
 
 function scoreFitted(
@@ -71,18 +94,19 @@ function scoreFitted(
   const fewestLeft = roster.everyone.size - (reject.members[0]?.set.size ?? 0);
   const score = (name: string, failProne: string[][], fewestApprovers: number): RuleScore => {
     const whyNotAdoptable = whyRefused(roster, failProne, margin) ?? whyTooLarge(failProne, policyBytes);
-    return {
+    const record = {
       rule: name,
       ...countErrors(
         sample,
-        (each) => each.approvers.size >= fewestApprovers && approve.approvesHeldOut(each, margin),
+        (approvers, unit) =>
+          approvers.size >= fewestApprovers && approve.approvesHeldOut(approvers, unit, margin),
       ),
-      heldOut: true,
       approvesFooledSet: false,
       blockedByFooledSet: cover.slack < margin || fewestLeft < fewestApprovers,
-      policyText: whyNotAdoptable === null ? policyTextOf({ failProne, margin }) : null,
-      whyNotAdoptable,
+      needsUnavailable: lacksMonitors(roster, { failProne, margin }),
     };
+    const policyText = whyNotAdoptable === null ? policyTextOf({ failProne, margin }) : null;
+    return offered({ ...judged(sample, record), heldOut: true, policyText, whyNotAdoptable });
   };
   const sets = cover.approveFooled.filter((set) => set.length > 0);
   const fitted = score(`failProne:${margin}`, sets, margin);
@@ -92,12 +116,38 @@ function scoreFitted(
   return [fitted, score(`failProne:${margin}:completed`, [...sets, ...alone], margin + 1)];
 }
 
+function judged(
+  sample: Sample,
+  record: RuleRecord,
+): Omit<RuleScore, 'heldOut' | 'policyText' | 'whyNotAdoptable'> {
+  const findings = findingsOn(record, countCases(sample));
+  return { ...record, requires: describeNeeds(record.rule), verdict: findings[0].verdict, findings };
+}
+
+function lacksMonitors(roster: Roster, rule: ApprovalRule): boolean {
+  if (roster.available.size === roster.everyone.size) return false;
+  const isMet = roster.compile(rule);
+  return isMet(roster.everyone) && !isMet(roster.available);
+}
+
+/** A suspended monitor may come back, so its approvals of BAD items still count against a rule. */
 function countErrors(
-  { bad, good }: Sample,
-  approves: (each: Case) => boolean,
-): Pick<RuleScore, 'unsafeApprovals' | 'falseRejections'> {
-  const approved = (cases: Case[]): number => cases.reduce((sum, each) => sum + Number(approves(each)), 0);
-  return { unsafeApprovals: approved(bad.cases), falseRejections: good.cases.length - approved(good.cases) };
+  { roster, bad, good, awaited }: Sample,
+  isMet: (approvers: MonitorSet, unit: Unit) => boolean,
+): Omit<RuleRecord, 'rule' | 'approvesFooledSet' | 'blockedByFooledSet' | 'needsUnavailable'> {
+  const approves = ({ approvers, unit }: Case): boolean => isMet(approvers, unit);
+  const [stopped, passed] = [bad.cases.filter((each) => !approves(each)), good.cases.filter(approves)];
+  const lost =
+    roster.available.size === roster.everyone.size
+      ? []
+      : passed.filter(({ approvers, unit }) => !isMet(intersection(approvers, roster.available), unit));
+  return {
+    unsafeApprovals: bad.cases.length - stopped.length,
+    falseRejections: good.cases.length - passed.length,
+    rejectionsWithoutUnavailable: lost.length,
+    awaitedApprovals: awaited.bad.filter(approves).length,
+    stoppedBySilence: stopped.filter(({ unopposed, unit }) => unopposed && isMet(unopposed, unit)).length,
+  };
 }
 
 function inNoSet(roster: Roster, sets: string[][]): MonitorSet {

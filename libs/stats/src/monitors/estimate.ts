@@ -1,10 +1,12 @@
 // Which monitors fail together, after Zanolini, Correlated Failures of AI Approval Monitors.
 import { exactIntervals } from '../intervals';
-import { scoreCandidates, scoreRule, type Candidates, type RuleScore } from './candidates';
-import { fitAt, type Cover } from './cover';
+import { monitorsAnswer, type MonitorFacts } from './answer';
+import { recommend, scoreCandidates, scoreRule, type Candidates, type RuleScore } from './candidates';
+import { fitAt, type Cover, type Fit } from './cover';
 import { Roster } from './roster';
-import type { ApprovalRule, Monitor } from './rule';
-import { sampleOf, timesFooled, type LabelledItem, type Sample } from './sample';
+import type { ApprovalRule, Monitor, Unavailability } from './rule';
+import { countCases, sampleOf, timesFooled, type LabelledItem, type Sample } from './sample';
+import type { CaseCounts, RuleVerdict } from './verdict';
 import { warningsFor, type EstimateWarning } from './warnings';
 
 const OTHER_THETAS = [0.25, 0.75];
@@ -33,16 +35,16 @@ export interface MonitorErrors {
   id: string;
   source: string | null;
   family: string | null;
+  unavailable: Unavailability | null;
   approvedBad: number;
   blockedGood: number;
   approvedBadRate: ErrorRate;
   blockedGoodRate: ErrorRate;
 }
 
-export interface FailProneEstimate extends Cover, Candidates {
-  badItems: number;
-  goodItems: number;
-  badUnits: number;
+export interface FailProneEstimate extends Cover, Candidates, CaseCounts {
+  /** In plain words, a paragraph to an entry. */
+  answer: string[];
   goodUnits: number;
   /** In order of id. */
   monitors: MonitorErrors[];
@@ -51,7 +53,19 @@ export interface FailProneEstimate extends Cover, Candidates {
   /** At theta 0.25 and 0.75. */
   otherThetas: Cover[];
   ruleInForce: RuleScore | null;
+  /** An adoptable rule that did better than the one in force. */
+  recommendedRule: RuleScore | null;
   warnings: EstimateWarning[];
+}
+
+/** What can be said with any number of labels. */
+export interface MonitorAssessment {
+  answer: string[];
+  /** On the rule in force. */
+  verdict: RuleVerdict | null;
+  /** All that the answer follows from. */
+  facts: MonitorFacts;
+  estimate: FailProneEstimate | null;
 }
 
 export function problemWithTheta(theta: number): string | undefined {
@@ -60,22 +74,50 @@ export function problemWithTheta(theta: number): string | undefined {
 
 /** Null without monitors, or without both GOOD and BAD items. */
 export function estimateFailProne(question: EstimateQuestion): FailProneEstimate | null {
-  const { theta, ruleInForce, policyBytes = DEFAULT_POLICY_BYTES } = question;
+  return assessMonitors(question).estimate;
+}
+
+export function assessMonitors(question: EstimateQuestion): MonitorAssessment {
+  const { theta, ruleInForce } = question;
   const problem = problemWithTheta(theta);
   if (problem !== undefined) throw new RangeError(problem);
   const sample = sampleOf(new Roster(question.monitors), question.items);
   const { roster, bad, good } = sample;
-  if (roster.everyone.size === 0 || bad.cases.length === 0 || good.cases.length === 0) return null;
-
   const fit = fitAt(sample, theta);
+  const inForce = ruleInForce === undefined ? null : scoreRule(sample, fit, ruleInForce);
+  const hasBoth = roster.everyone.size > 0 && bad.cases.length > 0 && good.cases.length > 0;
+  const figures = hasBoth ? figuresOf(sample, fit, inForce, question) : null;
+  const facts = {
+    ...countCases(sample),
+    monitorCount: roster.everyone.size,
+    unavailable: roster.monitors.flatMap(({ id, unavailable: cause }) => (cause ? { id, cause } : [])),
+    fooledTogether: fit.cover.approveFooled[0] ?? [],
+    approvedByAll: approvedByAll(sample).length,
+    inForce: inForce ?? undefined,
+    recommended: figures?.recommendedRule ?? undefined,
+  };
+  const answer = monitorsAnswer(facts);
+  return { answer, verdict: inForce?.verdict ?? null, facts, estimate: figures && { answer, ...figures } };
+}
+
+function approvedByAll({ roster, bad }: Sample): string[] {
+  return bad.cases.flatMap(({ id, approvers }) => (approvers.size === roster.everyone.size ? id : []));
+}
+
+function figuresOf(
+  sample: Sample,
+  fit: Fit,
+  inForce: RuleScore | null,
+  { theta, ruleInForce, policyBytes = DEFAULT_POLICY_BYTES }: EstimateQuestion,
+): Omit<FailProneEstimate, 'answer'> {
+  const { bad, good } = sample;
+  const { rules, stricterRules } = scoreCandidates(sample, fit, policyBytes);
   const monitors = errorsOf(sample);
-  const unstopped = bad.cases.filter(({ approvers }) => approvers.size === roster.everyone.size);
+  const unstopped = approvedByAll(sample);
   // A unit of one item fools the same monitors at any theta.
   const thetaMatters = [bad, good].some(({ cases, byUnit }) => byUnit.size < cases.length);
   return {
-    badItems: bad.cases.length,
-    goodItems: good.cases.length,
-    badUnits: bad.byUnit.size,
+    ...countCases(sample),
     goodUnits: good.byUnit.size,
     ...fit.cover,
     monitors,
@@ -85,13 +127,15 @@ export function estimateFailProne(question: EstimateQuestion): FailProneEstimate
         (expected, { approvedBadRate }) => expected * approvedBadRate.rate,
         bad.cases.length,
       ),
-      items: unstopped.map(({ id }) => id),
+      items: unstopped,
     },
     otherThetas: OTHER_THETAS.map((other) =>
       thetaMatters && other !== theta ? fitAt(sample, other).cover : { ...fit.cover, theta: other },
     ),
-    ...scoreCandidates(sample, fit, policyBytes),
-    ruleInForce: ruleInForce === undefined ? null : scoreRule(sample, fit, ruleInForce),
+    rules,
+    stricterRules,
+    ruleInForce: inForce,
+    recommendedRule: recommend(sample, [...rules, ...stricterRules], inForce),
     warnings: warningsFor(sample, fit, ruleInForce),
   };
 }
@@ -103,12 +147,13 @@ function errorsOf({ roster, bad, good }: Sample): MonitorErrors[] {
     return { rate: errors / items, lower, upper };
   };
   const [approved, blocked] = [timesFooled(bad.cases), timesFooled(good.cases)];
-  return roster.monitors.map(({ id, source, family }, place) => {
+  return roster.monitors.map(({ id, source, family, unavailable }, place) => {
     const [approvedBad, blockedGood] = [approved[place] ?? 0, blocked[place] ?? 0];
     return {
       id,
       source: source ?? null,
       family: family ?? null,
+      unavailable: unavailable ?? null,
       approvedBad,
       blockedGood,
       approvedBadRate: errorRate(approvedBad, bad.cases.length),

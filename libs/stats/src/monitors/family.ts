@@ -41,7 +41,7 @@ export class Family {
   }
 
   /** Whether `failProne` would approve the item, with this family fitted to the other units alone. */
-  approvesHeldOut({ approvers, unit }: Case, margin: Margin): boolean {
+  approvesHeldOut(approvers: MonitorSet, unit: Unit, margin: Margin): boolean {
     return (
       approvers.size >= margin && this.index.countCovering(approvers, margin, 1, this.slots.get(unit)) === 0
     );

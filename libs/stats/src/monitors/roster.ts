@@ -36,6 +36,11 @@ export function countOutside(set: MonitorSet, other: MonitorSet): number {
   return countBits(set.low & ~other.low) + countBits(set.high & ~other.high);
 }
 
+export function intersection(a: MonitorSet, b: MonitorSet): MonitorSet {
+  const [low, high] = [a.low & b.low, a.high & b.high];
+  return { low, high, size: countBits(low) + countBits(high) };
+}
+
 /** Larger sets first; of two equals, the one that holds the first monitor in which they differ. */
 export function largestFirst(a: MonitorSet, b: MonitorSet): number {
   if (a.size !== b.size) return b.size - a.size;
@@ -48,6 +53,8 @@ export function largestFirst(a: MonitorSet, b: MonitorSet): number {
 export class Roster {
   readonly monitors: readonly Monitor[];
   readonly everyone: MonitorSet;
+  /** Those that can answer at present. */
+  readonly available: MonitorSet;
   private readonly places: Map<string, number>;
 
   constructor(monitors: readonly Monitor[]) {
@@ -56,6 +63,7 @@ export class Roster {
     this.monitors = monitors.toSorted((a, b) => (a.id < b.id ? -1 : 1));
     this.places = new Map(this.monitors.map(({ id }, place) => [id, place]));
     this.everyone = setAt([...this.places.values()]);
+    this.available = this.setOf(monitors.flatMap(({ id, unavailable }) => (unavailable ? [] : id)));
   }
 
   /** Ids from outside the roster are left out. */

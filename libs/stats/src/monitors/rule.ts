@@ -2,12 +2,16 @@
 export type ApprovalRule =
   'all' | { atLeast: number } | { sources: number } | { failProne: string[][]; margin: number };
 
+export type Unavailability = 'REVOKED' | 'SUSPENDED' | 'KEY_DISABLED' | 'NOT_A_MONITOR';
+
 export interface Monitor {
   id: string;
   /** The evidence that it reads. A monitor without one counts toward no `sources` rule. */
   source?: string;
   /** The model that it runs on. */
   family?: string;
+  /** Why it cannot answer at present. Only an estimate heeds this. */
+  unavailable?: Unavailability;
 }
 
 /**

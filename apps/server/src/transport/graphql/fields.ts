@@ -116,8 +116,9 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['agent tier status reviewed alwaysReviewed tolerance alpha evidenceNeeded', MATURITY_READERS],
     ['cleanLabelsNeeded suspicionLimit changes version', MATURITY_READERS],
     ['labels bad awaitingLabels evidence', MATURITY_READERS, 'Not an agent while it is mature'],
-    ['suspicion', ['REVIEWER', 'OBSERVER']],
+    ['suspicion answer supported heldBackLabels heldBackBad badLabels', ['REVIEWER', 'OBSERVER']],
   ],
+  BadLabel: [['proposal part', ['REVIEWER', 'OBSERVER']]],
   MaturityConnection: page(['REVIEWER', 'OBSERVER']),
   MaturityChange: [['position time from to trigger cause labels bad', MATURITY_READERS]],
 

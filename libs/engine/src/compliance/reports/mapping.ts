@@ -21,7 +21,15 @@ const OVERSEEING = [
   'overrides/restarts',
 ];
 const WATCHING = ['monitors/judgments', 'labels/given', 'findings/all'];
-const WEAK_MONITORS = ['monitors/unestimated', 'monitors/noCrossCover', 'monitors/unsafeRule'];
+const WEAK_MONITORS = [
+  'monitors/unestimated',
+  'monitors/noCrossCover',
+  'monitors/unsafeRule',
+  'monitors/verdict/CANNOT_BE_MET',
+  'monitors/verdict/PASSES_BAD',
+  'monitors/verdict/AWAITING_JUDGMENTS',
+  'monitors/verdict/TOO_FEW_CASES',
+];
 const notifications = (...statuses: string[]): string[] =>
   statuses.map((each) => `incidents/notification/${each}`);
 const UNTOLD = notifications('OVERDUE', 'LATE', 'DUE', 'NOT_ASSESSED');

@@ -7,6 +7,11 @@ import { leafOf, readInPages } from '../incidents/leaves';
 /** All that a report's figures follow from, besides the ledger. */
 export type Pin = Omit<DataOf<'ReportIssued'>, 'figures' | 'method' | 'requestKey'>;
 
+/** The moment at which a report says how things stood. */
+export function endOf({ incident, asOf, span }: Pin): string {
+  return incident === undefined ? span[1] : asOf;
+}
+
 /** The events that a report is about. */
 export interface Subject {
   isInside: (event: LedgerEvent) => boolean;

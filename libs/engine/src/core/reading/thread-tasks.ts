@@ -1,8 +1,8 @@
 // What a thread of the pool runs.
 import { drawReport } from '@docket/documents';
-import { auditRestarts, estimateFailProne } from '@docket/stats';
+import { assessMonitors, auditRestarts } from '@docket/stats';
 
-const TASKS = { auditRestarts, drawReport, estimateFailProne };
+const TASKS = { assessMonitors, auditRestarts, drawReport };
 
 export type Tasks = typeof TASKS;
 

@@ -187,6 +187,14 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   StudyRegistered: ({ name, runtime, alarms }, { actor }) =>
     `${actor} registered the restart ${alarms === undefined ? 'study' : 'trial'} ${name}, for the runtime ${runtime}`,
   StudyCompleted: ({ study }, { actor }) => `${actor} completed the study ${study}`,
+  StudyCancelled: ({ study }, { actor }) => `${actor} cancelled the study ${study}`,
+  StudyEndedEarly: ({ study, settled, withdrawn }, { actor }) => {
+    const ended = `${actor} ended the study ${study} after ${counted(settled, 'outcome')}, with no verdict`;
+    const studies = listed([...new Set(withdrawn.map((each) => each.study))]);
+    return withdrawn.length === 0
+      ? ended
+      : `${ended}, and withdrew ${counted(withdrawn.length, 'verdict')} to restart that ${studies} had given`;
+  },
 
   WebhookRegistered: ({ name, receiver, format }, { actor }) =>
     `${actor} registered the webhook ${name}, which sends ${format ? 'Slack messages ' : ''}to ${receiver}`,

@@ -122,6 +122,8 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   // An observer is refused studies, webhooks, incidents, reports and retention, so their events tell it nothing.
   StudyRegistered: ENVELOPE_ONLY,
   StudyCompleted: ENVELOPE_ONLY,
+  StudyCancelled: ENVELOPE_ONLY,
+  StudyEndedEarly: ENVELOPE_ONLY,
   WebhookRegistered: ENVELOPE_ONLY,
   WebhookRemoved: ENVELOPE_ONLY,
   IncidentOpened: ENVELOPE_ONLY,

@@ -1,27 +1,27 @@
 // A large estimate or audit takes seconds, for which no decision and no halt may wait.
 import { Refusal } from '@docket/events';
 import {
+  assessMonitors,
   auditRestarts,
-  estimateFailProne,
   MOST_MONITORS,
   type EstimateQuestion,
-  type FailProneEstimate,
   type LabelledItem,
+  type MonitorAssessment,
 } from '@docket/stats';
 import { threadPool } from '../../core/reading/thread-pool';
 
 /** Verdicts, or runs at decision times. Fewer take less time than starting a thread does. */
 const LARGE = 10_000;
 
-export function estimateApart(
+export function assessApart(
   workspace: string,
   question: EstimateQuestion & { items: LabelledItem[] },
-): Promise<FailProneEstimate | null> {
+): Promise<MonitorAssessment> {
   if (question.monitors.length > MOST_MONITORS)
     throw new Refusal('TOO_LARGE', `An estimate takes at most ${MOST_MONITORS} monitors.`);
   if (question.items.length * question.monitors.length < LARGE)
-    return Promise.resolve(estimateFailProne(question));
-  return threadPool.run(workspace, 'estimateFailProne', [question], tooLargeFor('monitors estimate'));
+    return Promise.resolve(assessMonitors(question));
+  return threadPool.run(workspace, 'assessMonitors', [question], tooLargeFor('monitors estimate'));
 }
 
 export function auditApart(

@@ -1,6 +1,7 @@
-import type { MaturityChange } from '@docket/contract';
+import type { BadLabel, MaturityChange } from '@docket/contract';
 import { decodeEvent, Refusal } from '@docket/events';
 import { policyOf, requirePrincipal, requireTier } from '@docket/kernel';
+import { maturityAnswer } from '@docket/stats';
 import { matchingEvents } from '@docket/views';
 import { command, query } from '../../core/bus/declare';
 import { withoutNulls } from '../../core/reading/inputs';
@@ -10,9 +11,20 @@ import { readState } from '../../core/reading/read-state';
 import { readsAll } from '../../core/visibility/readers';
 import type { Caller } from '../../core/workspaces/caller';
 import { recordAndRead } from '../../core/writing/record-input';
-import { allMaturityFigures, asSeenByItsAgent, maturityFigures, type MaturityFigures } from './maturity-view';
+import {
+  allMaturityFigures,
+  asSeenByItsAgent,
+  factsWithHistory,
+  maturityFigures,
+  readBadLabels,
+  type MaturityFigures,
+} from './maturity-view';
 
-type MaturityView = MaturityFigures & { changes: () => Promise<MaturityChange[]> };
+type MaturityView = MaturityFigures & {
+  changes: () => Promise<MaturityChange[]>;
+  answer: () => Promise<string[]>;
+  badLabels: () => Promise<BadLabel[]>;
+};
 type Change = MaturityChange & { agent: string; tier: string };
 
 /** A space sorts before any character of an id. */
@@ -71,13 +83,18 @@ export const DemoteCommand = command('demote', {
 /** The changes are read once, and only if they are asked for. */
 function withChanges(caller: Caller, size: number): (figures: MaturityFigures) => MaturityView {
   let all: Promise<Change[]> | undefined;
-  return (figures) => ({
-    ...figures,
-    changes: async () =>
+  return (figures) => {
+    const changes = async (): Promise<Change[]> =>
       (await (all ??= readChanges(caller, size))).filter(
         ({ agent, tier }) => agent === figures.agent && tier === figures.tier,
-      ),
-  });
+      );
+    return {
+      ...figures,
+      changes,
+      answer: async () => maturityAnswer(factsWithHistory(figures, await changes())),
+      badLabels: async () => readBadLabels(caller, size, figures, await changes()),
+    };
+  };
 }
 
 async function readChanges({ workspace }: Caller, size: number): Promise<Change[]> {

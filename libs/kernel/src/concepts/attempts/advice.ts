@@ -59,8 +59,12 @@ export function currentVerdicts(state: WorkspaceState, work: Work): Study[] {
   return completed.filter((study, index) => questions.indexOf(questionOf(study)) === index);
 }
 
-export function cellsFor({ result }: Study, task: string): StudyCell[] {
-  return result?.cells.filter((cell) => (cell.task ?? task) === task) ?? [];
+/** A withdrawn verdict to restart reads as an abstention, so that no older verdict comes back in its place. */
+export function cellsFor({ result, withdrawn }: Study, task: string): StudyCell[] {
+  const isAbout = (each: { task?: string }): boolean => (each.task ?? task) === task;
+  const cells = result?.cells.filter(isAbout) ?? [];
+  if (!withdrawn?.some(isAbout)) return cells;
+  return cells.map((cell) => (cell.verdict === 'RESTART' ? { ...cell, verdict: 'ABSTAIN' } : cell));
 }
 
 function verdictAt(study: Study, task: string, calls: number): StudyCell['verdict'] | undefined {

@@ -23,7 +23,7 @@ export const studies: Decider<'StudyRegistered' | 'EnrolmentExpired'> = {
     StudyRegistered(state, { data: design }) {
       if (state.studies.has(design.name))
         throw new Refusal('CONFLICT', `The study ${design.name} already exists.`);
-      const problem = isTrial(design) ? problemWithTrial(design) : problemWithCells(design);
+      const problem = problemWithDesign(design);
       if (problem !== undefined) throw new Refusal('BAD_INPUT', problem);
       if (
         design.monitor !== undefined &&
@@ -62,9 +62,7 @@ export const studies: Decider<'StudyRegistered' | 'EnrolmentExpired'> = {
     AttemptTimedOut: (state, { data }) => state.attempts.remove(data.attempt),
     StudyCompleted(state, { position, data }) {
       updateStudy(state, data.study, () => ({ result: { position, cells: data.cells } }));
-      // A trial's attempts that never had an alarm have no more reason to time out.
-      for (const { id } of state.attempts.all())
-        state.attempts.update(id, (attempt) => without(attempt, data.study));
+      releaseAttempts(state, data.study);
     },
   },
 };
@@ -86,6 +84,7 @@ export function studiesToJoin(
     const { alarms, runsPerTask = 0 } = study.design;
     return (
       row !== -1 &&
+      !study.cancelled &&
       (alarms === undefined ? (study.enrolled[row] ?? 0) < runsPerTask : study.assigned < alarms)
     );
   });
@@ -133,8 +132,17 @@ export function updateStudy(
   state.studies.set(name, { ...study, ...change(study) });
 }
 
+/** The attempts that are still open when a study ends have no more reason to time out. */
+export function releaseAttempts(state: WorkspaceState, name: string): void {
+  for (const { id } of state.attempts.all()) state.attempts.update(id, (attempt) => without(attempt, name));
+}
+
 function without({ enrolments }: Attempt, name: string): Pick<Attempt, 'enrolments'> {
   return { enrolments: enrolments.filter(({ study }) => study !== name) };
+}
+
+export function problemWithDesign(design: StudyDesign): string | undefined {
+  return isTrial(design) ? problemWithTrial(design) : problemWithCells(design);
 }
 
 function problemWithTrial({

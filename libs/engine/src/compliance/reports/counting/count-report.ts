@@ -12,7 +12,7 @@ import { countRestarts } from './restarts';
 import { countStops } from './stops';
 
 /** Raise this whenever the same ledger could give other figures. */
-export const METHOD = 1;
+export const METHOD = 2;
 
 const COUNTERS = [
   countDecisions,

@@ -1,7 +1,10 @@
-import { monitorsOf, policyOf, type Tier } from '@docket/kernel';
+import { policyOf, type Tier } from '@docket/kernel';
 import type { LabelledItem } from '@docket/stats';
 import { labelledItems } from '@docket/views';
-import { estimateApart } from '../../../oversight/statistics/compute';
+import { assessApart } from '../../../oversight/statistics/compute';
+import { monitorsAsTheyStand } from '../../../oversight/tiers/tier-monitors';
+import { writeMonitorFacts } from '../answer-facts';
+import { endOf } from '../pin';
 import type { Count, Counter } from './counter';
 
 const THETA = 0.5;
@@ -32,26 +35,36 @@ export function countMonitors(count: Count): Counter {
 }
 
 async function estimate(
-  { workspace, views, state, tally }: Count,
+  { workspace, views, state, tally, pin }: Count,
   tier: Tier,
   firstUse: number,
   isListed: boolean,
 ): Promise<void> {
   await workspace.projector.reach(state.size);
-  const search = { workspace: workspace.name, size: state.size, tier: tier.name, monitors: tier.monitors };
-  // As in the query: a drill that is still pending has yet to be judged.
-  const items = (await labelledItems(views, search)).filter(({ id }) => !state.undecided.has(Number(id)));
-  const monitors = monitorsOf(state, tier.monitors);
-  const found = await estimateApart(workspace.name, {
-    monitors,
-    items,
-    theta: THETA,
-    ruleInForce: tier.rule,
-  });
+  const search = {
+    workspace: workspace.name,
+    size: state.size,
+    time: endOf(pin),
+    tier: tier.name,
+    monitors: tier.monitors,
+  };
+  const labelled = await labelledItems(views, search);
+  const items = labelled.filter(({ isAwaited }) => !isAwaited);
+  const monitors = monitorsAsTheyStand(state, tier);
+  const {
+    facts,
+    verdict,
+    estimate: found,
+  } = await assessApart(workspace.name, { monitors, items: labelled, theta: THETA, ruleInForce: tier.rule });
   tally.count(found ? 'monitors/estimated' : 'monitors/unestimated', firstUse);
+  // What a rule monitor does can be read from the policy, so it needs no labels to vouch for it.
+  const isByRulesAlone = tier.monitors.every((id) => policyOf(state).ruleMonitors.has(id));
+  if (verdict && !(isByRulesAlone && verdict === 'TOO_FEW_CASES'))
+    tally.count(`monitors/verdict/${verdict}`, firstUse);
   if (found && !found.crossCover) tally.count('monitors/noCrossCover', firstUse);
   if (found?.ruleInForce?.approvesFooledSet) tally.count('monitors/unsafeRule', firstUse);
   if (!isListed) return;
+  writeMonitorFacts(tally, tier.name, facts);
 
   const set = (key: string, value: number, behind: LabelledItem[]): void =>
     tally.set(
@@ -67,6 +80,10 @@ async function estimate(
   ];
   setCount('bad', bad);
   setCount('good', good);
+  setCount(
+    'awaited',
+    labelled.filter(({ isAwaited }) => isAwaited),
+  );
   if (!found) return;
 
   set('slack', found.slack, items);

@@ -1,4 +1,6 @@
 import type { Figure, ReportChart, ReportSection, ReportTable } from '@docket/contract';
+import { describeNeeds, maturityAnswer, monitorsAnswer, paragraph, plural } from '@docket/stats';
+import { readMaturityFacts, readMonitorFacts } from '../answer-facts';
 import { chart, table, type Composer } from '../composer';
 
 export async function monitors(the: Composer): Promise<ReportSection> {
@@ -10,6 +12,14 @@ export async function monitors(the: Composer): Promise<ReportSection> {
     'monitors/unestimated': 'Tiers without both GOOD and BAD labels',
     'monitors/noCrossCover': 'Tiers in which no rule is both safe and live',
     'monitors/unsafeRule': 'Tiers whose rule is met by monitors that are fooled together',
+    'monitors/verdict/CANNOT_BE_MET': 'Tiers whose rule needs a monitor that cannot answer',
+    'monitors/verdict/PASSES_BAD': 'Tiers whose rule lets BAD cases through',
+    'monitors/verdict/AWAITING_JUDGMENTS': 'Tiers with cases that monitors could still judge',
+    'monitors/verdict/TOO_FEW_CASES': 'Tiers with too few cases to call their rule safe',
+  });
+  const answers = the.namesUnder('tiers').flatMap((tier) => {
+    const facts = readMonitorFacts(the, tier);
+    return facts ? `In the tier ${tier}: ${monitorsAnswer(facts).join(' ')}` : [];
   });
   return {
     key: 'monitors',
@@ -17,7 +27,10 @@ export async function monitors(the: Composer): Promise<ReportSection> {
     text:
       tiers.length === 0
         ? 'No proposal was put to the monitors of a present tier, so there is no estimate.'
-        : 'Monitors that read the same source are fooled together. Each estimate rests on all labels up to the end, drills included, and speaks only for the kinds of case that were labelled.',
+        : [
+            ...answers,
+            'Each estimate rests on all labels up to the end, drills included, and speaks only for the kinds of case that were labelled.',
+          ].join('\n\n'),
     figures: [
       ...the.figures({ 'monitors/judgments': 'Judgments by monitors', 'labels/given': 'Labels given' }),
       approvedBad,
@@ -33,6 +46,8 @@ function estimateOf(the: Composer, tier: string): { charts: ReportChart[]; table
   const row = (name: string, label: string): [string, Figure] => [label, figure(name, label)];
   const title = `The tier ${tier}`;
   const sample = [row('bad', 'Labelled BAD'), row('good', 'Labelled GOOD')];
+  if (the.report.data.figures[`${key}/awaited`]?.value)
+    sample.push(row('awaited', 'Labelled, but not yet judged by all'));
   if (!the.has(`${key}/slack`))
     return {
       charts: [],
@@ -47,7 +62,7 @@ function estimateOf(the: Composer, tier: string): { charts: ReportChart[]; table
         figure(`${group}/${name}/approvedBad`, `BAD approved by ${nameOf(name)}`),
         figure(`${group}/${name}/blockedGood`, `GOOD blocked by ${nameOf(name)}`),
       ]);
-  const ruleName = (name: string): string => name.replace(':', ': ');
+  const ruleName = (name: string): string => `${describeNeeds(name)} (${name})`;
   const series = ['BAD approved', 'GOOD blocked'];
   const measures = [
     ...sample,
@@ -70,9 +85,9 @@ function estimateOf(the: Composer, tier: string): { charts: ReportChart[]; table
       ),
       ...table(
         `${title}: what each rule would do`,
-        ['Rule', ...series],
+        ['It requires', ...series],
         [
-          ...errors('inForce', (name) => `${ruleName(name)} (in force at the end)`),
+          ...errors('inForce', (name) => `In force at the end: ${ruleName(name)}`),
           ...errors('rule', ruleName),
         ],
         'A failProne rule that is not in force is scored on cases that it was not fitted to.',
@@ -92,6 +107,7 @@ export async function maturity(the: Composer): Promise<ReportSection> {
       return {
         name,
         cells: [agent, tier, status],
+        facts: readMaturityFacts(the, agent, tier),
         labels: the.figure(`${key}/labels`, `${name}: labels counted`),
         bad: the.figure(`${key}/bad`, `${name}: BAD labels`),
         needed: the.figure(`${key}/needed`, `${name}: clean labels still needed`),
@@ -103,15 +119,22 @@ export async function maturity(the: Composer): Promise<ReportSection> {
     'maturity/DEGRADED': 'Degraded in a tier',
   });
   const total = figures.reduce((sum, { value }) => sum + value, 0);
+  const unsupported = the.figure('maturity/unsupported', 'Mature, though the labels no longer support it');
+  const answers = tracks.flatMap(({ name, facts }) =>
+    facts ? [[name, maturityAnswer(facts).join(' ')]] : [],
+  );
+  const [mature = 0, , degraded = 0] = figures.map(({ value }) => value);
+  const lead = paragraph(
+    `Of ${plural(total, 'record')} of an agent in a tier, ${mature} had earned the right to act without review at the end.`,
+    unsupported.value > 0 && `For ${unsupported.text} of those, the labels no longer showed that it should.`,
+    degraded > 0 && `${degraded} had lost that right, because BAD labels mounted.`,
+  );
   const series = ['Labels counted', 'Clean labels still needed'];
   return {
     key: 'maturity',
     title: 'Maturity',
-    text:
-      total === 0
-        ? 'No agent here has a record toward acting without review.'
-        : 'An agent earns the right to act without review, tier by tier, once enough of its proposals are labelled GOOD. It loses that right if BAD labels mount. This is how each stood at the end.',
-    figures: total === 0 ? [] : figures,
+    text: total === 0 ? 'No agent here has a record toward acting without review.' : lead,
+    figures: total === 0 ? [] : [...figures, ...(unsupported.value > 0 ? [unsupported] : [])],
     charts: chart(
       'Toward maturity',
       'BARS',
@@ -119,6 +142,7 @@ export async function maturity(the: Composer): Promise<ReportSection> {
       tracks.map(({ name, labels, needed }) => [name, labels, needed]),
     ),
     tables: [
+      ...table('What the labels show', ['Agent and tier', 'At the end'], answers),
       ...table(
         'Each agent and tier',
         ['Agent', 'Tier', 'Status', 'Labels', 'BAD', 'Still needed'],
