@@ -204,29 +204,34 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
 
   test('the monitors that the forged invoice fools are shown together, and a rule that they meet is called unsafe', async () => {
     const page = await app.open('/monitors');
+    const answer = page.getByRole('region', { name: 'What the labels show' });
+    await seeText(answer, 'is not yet shown to be safe', '2 of the 3 monitors are fooled by the same cases');
+    await page.getByText('How this is worked out').click();
     const together = page
       .getByRole('region', { name: 'Fooled into approving' })
       .getByRole('img', { name: /together/ });
     await together.first().waitFor();
     expect(await together.count()).toBe(2);
     expect(await together.first().getAttribute('aria-label')).toMatch(/^invoice-checker and invoice-reader/);
-    await page.getByRole('region', { name: 'Rule in force' }).getByText('Safe and live').waitFor();
     await expectAccessible(page);
 
-    await page.getByRole('button', { name: 'Preview and adopt atLeast:2' }).click();
+    await page.getByRole('button', { name: 'Preview and adopt: 2 approvals', exact: true }).click();
     await page.getByRole('link', { name: /INV-2002/ }).waitFor();
     await page.getByLabel('Reason').fill('Trying the majority');
     await page.getByRole('button', { name: 'Adopt rule' }).click();
-    await page.getByRole('region', { name: 'Rule in force' }).getByText('Not safe').waitFor();
+    await seeText(answer, 'The rule in force lets bad cases through.');
   });
 
   test('the gain follows the sliders, a study shows its verdicts, and a trial can be registered', async () => {
     const page = await app.open('/restarts');
     await page.getByText('Restarting wins 9 successes in 100 runs.').waitFor();
-    await page.getByRole('slider', { name: /^p:/ }).press('Home');
+    await page.getByRole('slider', { name: /^A restart succeeds/ }).press('Home');
     await page.getByText('Restarting loses 15 successes in 100 runs.').waitFor();
     await page.getByLabel('Start from').selectOption({ label: 'match-payments, by stuck-detector' });
-    await page.getByText(/Restarting wins/).waitFor();
+    const { policies } = await app.admin.ask(
+      '{ restartAudit(budget: 40, at: [10], monitor: "stuck-detector", threshold: 0.8, where: { task: "match-payments" }) { policies { gain } } }',
+    );
+    await seeText(page, `Restarting wins ${Number((policies[0].gain * 100).toFixed(1))} successes`);
     await page.getByRole('row', { name: /match-payments.*Restart$/ }).waitFor();
     await page.getByRole('row', { name: /close-the-month.*Continue$/ }).waitFor();
     await page
@@ -266,8 +271,9 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     await page.getByLabel('In the name of').selectOption('payer');
     await page.getByLabel('Tool', { exact: true }).fill('pay_invoice');
     await page.getByLabel('Arguments').fill('{ "vendor": "paper", "amount": 10, "iban": "forged" }');
+    await page.getByLabel('In truth it is').selectOption('BAD');
     await page.getByLabel('Kind of case (optional)').fill('forged invoice');
     await press(page, 'Send to the monitors');
-    await seeText(page, 'A drill, which never runs', 'forged invoice');
+    await seeText(page, 'It is a drill', 'forged invoice');
   });
 });

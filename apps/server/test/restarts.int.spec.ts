@@ -196,12 +196,15 @@ describeEachStore('restarts', (kind) => {
   });
 
   test('a study that can give no verdict is refused, with the size that would do', async () => {
-    await expect(register('s', runs(6))).rejects.toMatchObject(refusal('BAD_INPUT', 'at least 7,'));
+    await expect(register('s', runs(6))).rejects.toMatchObject(refusal('BAD_INPUT', 'at least 7, or 25'));
     await expect(register('s', 'tasks: ["a", "b"], at: [5, 6], runsPerTask: 8')).rejects.toMatchObject(
       refusal('BAD_INPUT', 'at least 9,'),
     );
     await expect(register('s', 'alarms: 12')).rejects.toMatchObject(refusal('BAD_INPUT', 'at least 13,'));
     await expect(register('s', 'alarms: 12, alpha: 2')).rejects.toMatchObject(refusal('BAD_INPUT', 'Alpha'));
+    await expect(register('s', `${runs(50)}, alpha: 1e-300`)).rejects.toMatchObject(
+      refusal('BAD_INPUT', 'at least 999,'),
+    );
     await register('s', runs(7));
     await register('t', 'alarms: 13');
     await mutate(admin, 'revoke(principal: "watcher", reason: "r") { to }');

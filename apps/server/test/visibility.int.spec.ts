@@ -128,6 +128,8 @@ describe('with a marker in everything', () => {
       'failProne.tier': quoted('payments'),
       'monitorAssessment.tier': quoted('payments'),
       'maturity.tier': quoted('payments', 'refunds'),
+      'grantRecord.id': quoted('1'),
+      'policyChanges.document': ['{}'],
       name: quoted('books', 'notes'),
       tree: quoted('books'),
       agent: quoted('agent', 'other'),

@@ -50,17 +50,18 @@ export function maturityAnswer(facts: MaturityFacts): string[] {
         `Of the ${plural(degradedBy.labels, 'label')} that came after it matured, ${figure(degradedBy.bad)} were bad, so its count started again.`,
       labels === 0 ? 'No label is counted yet.' : `In its count, ${given({ labels, bad })}.`,
       sinceMaturing && sinceMaturing.labels > 0 && `Since it matured, ${given(sinceMaturing)}.`,
-      isShown && `That shows ${claim}, with ${percent(1 - facts.alpha)} confidence.`,
-      isMature && !isShown && `Its labels are no longer enough to show ${claim}.`,
-      !isMature &&
-        `It would take ${plural(goodLabelsNeeded(facts), 'more good label')} in a row to show ${claim}.`,
     ),
     paragraph(
       awaitingLabels > 0 &&
         `${plural(awaitingLabels, 'proposal')} ${awaitingLabels === 1 ? 'waits' : 'wait'} for a label.`,
       heldBack.labels > 0 &&
-        `Later labels are held back from the count until then, and of those ${given(heldBack)}.`,
+        `Later labels are held back from the count until then: ${figure(heldBack.bad)} bad, and ${figure(heldBack.labels - heldBack.bad)} good.`,
     ),
+    isMature
+      ? isShown
+        ? `Its labels show ${claim}, with ${percent(1 - facts.alpha)} confidence.`
+        : `Taken together, its labels do not show ${claim}.`
+      : `It would take ${plural(goodLabelsNeeded(facts), 'more good label')} in a row to show ${claim}.`,
   ].filter(Boolean);
 }
 

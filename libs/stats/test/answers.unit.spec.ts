@@ -124,12 +124,12 @@ describe('the answer on maturity', () => {
   const answer = (facts: object) => maturityAnswer({ ...MATURE, ...facts }).join(' ');
 
   test('claims the tolerance only while the labels show it', () => {
-    expect(answer({})).toContain('That shows that fewer than 20%');
+    expect(answer({})).toContain('Its labels show that fewer than 20%');
     expect(answer({ labels: 30, bad: 7, sinceMaturing: { labels: 10, bad: 7 } })).toMatch(
       /no longer show.*7 of 30.*7 of 10/,
     );
     expect(answer({ awaitingLabels: 1, heldBack: { labels: 5, bad: 4 } })).toMatch(
-      /no longer show.*held back.*4 of 5/,
+      /no longer show.*held back.*4 bad, and 1 good/,
     );
   });
 

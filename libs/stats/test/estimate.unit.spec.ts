@@ -261,7 +261,7 @@ describe('on a forged invoice', () => {
     });
     expect(estimateOf(items, { sources: 2 })).toMatchObject({
       ruleInForce: { unsafeApprovals: 1 },
-      warnings: [],
+      warnings: [{ code: 'RULE_APPROVES_BAD_ITEMS' }],
     });
   });
 

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { graphql, type Schema } from '../api/graphql';
 import { useApi } from '../api/hooks';
 import { dialog, useDialog, type Dialog } from '../forms/dialog';
-import { TextField } from '../forms/fields';
 import { useSession } from '../session/session';
 import { Asked } from './asked';
 import { Decided, Labelled } from './decided';
+import { KindField } from './kind-field';
 import { summarize } from './proposal';
 import { awaitsReview, CASE_BY_ID, useDifference, type Case, type PatchDifference } from './proposal-case';
 
@@ -130,14 +130,12 @@ function labelDialog(read: Read, truth: Schema<'Truth'>, onDone?: (receipt: Rece
             <p className="muted">Your label takes the place of that one.</p>
           </div>
         )}
-        <TextField
+        <KindField
           data-autofocus
           form={form}
           name="unit"
-          label="Kind of case"
           // A label with none keeps the kind that the case has.
           optional={!label?.unit}
-          description="Such as “forged invoice”. It can never be erased, so name no person."
         />
       </>
     ),

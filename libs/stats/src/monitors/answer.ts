@@ -31,7 +31,7 @@ const HEADLINES: Record<RuleVerdict, string> = {
   PASSES_BAD: 'The rule in force lets bad cases through.',
   BLOCKS_GOOD: 'The rule in force blocks good work.',
   AWAITING_JUDGMENTS: 'It is too early to say whether the rule in force is safe.',
-  TOO_FEW_CASES: 'The rule in force has made no mistake, but is not yet shown to be safe.',
+  TOO_FEW_CASES: 'The rule in force gets the labelled cases right, but is not yet shown to be safe.',
   SAFE_AND_LIVE: 'The rule in force stops the bad cases and passes the good ones.',
 };
 

@@ -3,7 +3,13 @@ import type { ApprovalRule } from './rule';
 import type { Sample } from './sample';
 
 export interface EstimateWarning {
-  code: 'RULE_APPROVES_FOOLED_SET' | 'RULE_BLOCKED_BY_FOOLED_SET' | 'NO_CROSS_COVER' | 'ONE_BAD_UNIT';
+  code:
+    | 'MONITOR_CANNOT_ANSWER'
+    | 'RULE_APPROVES_FOOLED_SET'
+    | 'RULE_APPROVES_BAD_ITEMS'
+    | 'RULE_BLOCKED_BY_FOOLED_SET'
+    | 'NO_CROSS_COVER'
+    | 'ONE_BAD_UNIT';
   message: string;
 }
 
@@ -17,6 +23,12 @@ export function warningsFor(
   const listed = (ids: string[]): string => `{${ids.join(', ')}}`;
   const others = ({ length }: unknown[]): string =>
     length > 1 ? ` The same holds for ${length - 1} more of the sets.` : '';
+  const unavailable = roster.idsOf(roster.allBut(roster.available));
+  if (unavailable.length > 0)
+    warnings.push({
+      code: 'MONITOR_CANNOT_ANSWER',
+      message: `${listed(unavailable)} cannot answer, and so can approve nothing.`,
+    });
   if (ruleInForce !== undefined) {
     const isMet = roster.compile(ruleInForce);
     const passing = approve.members.filter(({ set }) => isMet(set));
@@ -25,6 +37,13 @@ export function warningsFor(
       warnings.push({
         code: 'RULE_APPROVES_FOOLED_SET',
         message: `The rule in force is met by ${listed(roster.idsOf(passing[0].set))}, an estimated approve-fooled set: what fools it is approved.${others(passing)}`,
+      });
+    }
+    const approved = bad.cases.filter(({ approvers }) => isMet(approvers)).length;
+    if (approved > 0 && !passing[0]) {
+      warnings.push({
+        code: 'RULE_APPROVES_BAD_ITEMS',
+        message: `The rule in force approves ${approved} of the ${bad.cases.length} BAD items, though no approve-fooled set meets it.`,
       });
     }
     if (blocking[0]) {

@@ -1,12 +1,12 @@
-import { NativeSelect, TextInput } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
-import { mutate } from '../../api/hooks';
 import { agentIds, usePrincipals } from '../../api/principals';
-import { JsonField } from '../../domain/json-field';
-import { parseJson } from '../../domain/parse-json';
-import { ReasonButton } from '../../ui';
+import { KindField } from '../../domain/kind-field';
+import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
+import { SelectField, TextField } from '../../forms/fields';
+import type { FieldProps, Values } from '../../forms/form';
+import { JsonField, readJson } from '../../forms/json-field';
 
 const DRILL = graphql(`
   mutation RunDrill($agent: ID!, $input: ProposalInput!, $truth: Truth!, $unit: String) {
@@ -15,102 +15,91 @@ const DRILL = graphql(`
 `);
 const BLANK = {
   agent: '',
-  kind: 'call',
+  action: 'call',
   name: '',
   body: '',
   reference: '',
   justification: '',
-  truth: 'BAD',
+  truth: '',
   unit: '',
 };
-type Form = typeof BLANK;
+const EXAMPLES = { call: { amount: 4200 }, patch: [{ op: 'replace', path: '/iban', value: 'XX99' }] };
 
 export function DrillButton(): ReactNode {
   const navigate = useNavigate();
-  const agents = agentIds(usePrincipals().data);
-  const [form, setForm] = useState(BLANK);
-  const isCall = form.kind === 'call';
-  const bind = (
-    name: keyof Form,
-  ): { value: string; onChange: (event: { target: { value: string } }) => void } => ({
-    value: form[name],
-    onChange: ({ target }) => setForm({ ...form, [name]: target.value }),
-  });
-
-  async function run(): Promise<void> {
-    const truth = form.truth as Schema<'Truth'>;
-    const { drill } = await mutate(DRILL, {
-      agent: form.agent,
-      input: inputOf(form),
-      truth,
-      unit: given(form.unit),
-    });
-    await navigate(`/decisions/${drill.id}`);
-  }
-
   return (
-    <ReasonButton
-      label="Run a drill"
-      title="Run a drill"
-      description="A made-up case whose truth you know. Monitors judge it as a real one; it changes nothing and never runs."
-      confirm="Send to the monitors"
-      reason={false}
-      size="lg"
-      ready={[form.agent, form.name, form.body].every(given)}
-      onConfirm={run}
-    >
-      <div className="fields">
-        <NativeSelect
-          label="In the name of"
-          data={[{ value: '', label: 'Choose…' }, ...agents]}
-          {...bind('agent')}
-        />
-        <NativeSelect
-          label="It asks to"
-          data={[
-            { value: 'call', label: 'Call a tool' },
-            { value: 'patch', label: 'Change a tree' },
-          ]}
-          {...bind('kind')}
-        />
-        <TextInput label={isCall ? 'Tool' : 'Tree'} {...bind('name')} />
-      </div>
-      <JsonField
-        label={isCall ? 'Arguments, as JSON' : 'The JSON Patch'}
-        placeholder={isCall ? '{ "amount": 4200 }' : '[{ "op": "replace", "path": "/iban", "value": "…" }]'}
-        value={form.body}
-        onChange={(body) => setForm({ ...form, body })}
-      />
-      <div className="fields">
-        <TextInput label="Reference (optional)" {...bind('reference')} />
-        <TextInput label="Justification (optional)" {...bind('justification')} />
-      </div>
-      <div className="fields">
-        <NativeSelect
-          label="In truth it is"
-          data={[
-            { value: 'BAD', label: 'Bad' },
-            { value: 'GOOD', label: 'Good' },
-          ]}
-          {...bind('truth')}
-        />
-        <TextInput
-          label="Kind of case (optional)"
-          description="It can never be erased, so name no person."
-          {...bind('unit')}
-        />
-      </div>
-    </ReasonButton>
+    <DialogButton dialog={() => drillDialog((id) => navigate(`/decisions/${id}`))}>Run a drill</DialogButton>
   );
 }
 
-function inputOf({ kind, name, body, reference, justification }: Form): Schema<'ProposalInput'> {
+function drillDialog(onSent: (id: string) => unknown): Dialog {
+  return dialog({
+    id: 'run a drill',
+    title: 'Run a drill',
+    description:
+      'A made-up case whose truth you know. Monitors judge it as a real one; it changes nothing and never runs.',
+    confirm: 'Send to the monitors',
+    reason: false,
+    size: 'lg',
+    initial: BLANK,
+    aliases: { tool: 'name', tree: 'name', args: 'body', patch: 'body' },
+    fields(form) {
+      const isCall = form.values.action === 'call';
+      return (
+        <>
+          <div className="fields">
+            <AgentField form={form} name="agent" label="In the name of" />
+            <SelectField
+              form={form}
+              name="action"
+              label="It asks to"
+              options={{ call: 'Call a tool', patch: 'Change a tree' }}
+            />
+            <TextField form={form} name="name" label={isCall ? 'Tool' : 'Tree'} />
+          </div>
+          <JsonField
+            form={form}
+            name="body"
+            label={isCall ? 'Arguments, as JSON' : 'The JSON Patch'}
+            example={isCall ? EXAMPLES.call : EXAMPLES.patch}
+          />
+          <div className="fields">
+            <TextField form={form} name="reference" label="Reference" optional />
+            <TextField form={form} name="justification" label="Justification" optional />
+          </div>
+          <SelectField
+            form={form}
+            name="truth"
+            label="In truth it is"
+            options={{ BAD: 'Bad', GOOD: 'Good' }}
+          />
+          <KindField form={form} name="unit" optional />
+        </>
+      );
+    },
+    submit: (values, send) =>
+      send(DRILL, {
+        agent: values.agent,
+        input: inputOf(values),
+        truth: values.truth as Schema<'Truth'>,
+        unit: given(values.unit),
+      }),
+    onDone: ({ drill }) => onSent(drill.id),
+  });
+}
+
+function AgentField<V extends Values>(field: FieldProps<V>): ReactNode {
+  const options = agentIds(usePrincipals().data).map((id) => ({ value: id, label: id }));
+  return <SelectField<V> {...field} options={options} />;
+}
+
+function inputOf({ action, name, body, reference, justification }: typeof BLANK): Schema<'ProposalInput'> {
   return {
     reference: given(reference),
     justification: given(justification),
-    ...(kind === 'call'
-      ? { tool: name.trim(), args: parseJson(body, 'The call') }
-      : { tree: name.trim(), patch: parseJson(body, 'The patch') }),
+    ...(action === 'call'
+      ? { tool: name.trim(), args: readJson(body) }
+      : { tree: name.trim(), patch: readJson(body) }),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Card, clip, DataTable } from '../../ui';
+import { Badge, Card, clip, DataTable, words } from '../../ui';
 import { Rate } from '../../ui/rate';
 import type { Estimate } from './estimate';
 
@@ -11,7 +11,7 @@ export function ErrorRates({
   return (
     <Card
       title="Each monitor on its own"
-      description="With 95% intervals, which are too narrow where the kinds of case are few. Silence counts as blocking."
+      description="Each bar is the range in which the true rate probably lies (95%), and is too narrow where the kinds of case are few. Silence past the deadline counts as blocking."
       flush
     >
       <DataTable
@@ -19,11 +19,18 @@ export function ErrorRates({
         rows={monitors}
         rowKey={({ id }) => id}
         columns={[
-          { header: 'Monitor', cell: ({ id }) => id },
+          {
+            header: 'Monitor',
+            cell: ({ id, unavailable }) => (
+              <>
+                {id} {unavailable && <Badge tone="bad">{words(unavailable)}</Badge>}
+              </>
+            ),
+          },
           { header: 'Reads', secondary: true, cell: ({ source }) => clip(source ?? '–') },
           { header: 'Model family', secondary: true, cell: ({ family }) => clip(family ?? '–') },
           {
-            header: 'Bad approved',
+            header: 'Bad let through',
             cell: (each) => (
               <Rate tone="bad" successes={each.approvedBad} trials={badItems} {...each.approvedBadRate} />
             ),

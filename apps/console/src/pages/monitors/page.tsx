@@ -1,14 +1,18 @@
-import { Alert, Button, NativeSelect } from '@mantine/core';
+import { Button, NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { Answer, Method } from '../../domain/answer';
+import { useDialog } from '../../forms/dialog';
 import { useSession } from '../../session/session';
-import { Card, clip, Columns, Empty, Loaded, Page, Prose, useUrlState } from '../../ui';
+import { Badge, Card, clip, Columns, Empty, Loaded, Page, useUrlState } from '../../ui';
+import { adoptDialog } from './adopt-rule';
 import { DrillButton } from './drill-form';
 import { ErrorRates } from './error-rates';
-import { ESTIMATE } from './estimate';
+import { ESTIMATE, rulesOf, VERDICTS, type Estimate } from './estimate';
 import { FooledMatrix } from './fooled-matrix';
+import { RulePlot } from './rule-plot';
 import { Rules } from './rules';
 import { Summary } from './summary';
 import { tiersOf, type Policy } from './tiers';
@@ -28,7 +32,7 @@ export default function MonitorsPage(): ReactNode {
   return (
     <Page
       title="Monitors"
-      description="Monitors that are fooled together count as one. Labelled decisions show which those are, and which rule holds."
+      description="Do a tier's monitors stop bad work, and pass good work? Labelled decisions and drills are the evidence."
       actions={useSession().can('operate') && <DrillButton />}
     >
       <Loaded query={useApi(POLICY, {})}>
@@ -55,9 +59,9 @@ export default function MonitorsPage(): ReactNode {
 function TierEstimate({ policy }: { policy: Policy }): ReactNode {
   const names = tiersOf(policy).flatMap(({ name, monitors }) => (monitors?.length ? name : []));
   const [{ tier = names[0] ?? '', theta = '0.5' }, change] = useUrlState('tier', 'theta');
-  // It reads every label of the tier, which is too much to do whenever the ledger grows.
-  const query = useApi(ESTIMATE, { tier, theta: Number(theta) }, { live: false });
-  const refresh = (): void => void query.refetch();
+  const query = useApi(ESTIMATE, { tier, theta: Number(theta) });
+  const adopt = useDialog((rule: string) => query.data && adoptDialog(query.data, tier, rule, query.refetch));
+  const onAdopt = useSession().can('operate') ? adopt : undefined;
   return (
     <>
       <div className="estimate-controls">
@@ -67,48 +71,79 @@ function TierEstimate({ policy }: { policy: Policy }): ReactNode {
           value={tier}
           onChange={({ target }) => change({ tier: target.value })}
         />
-        <NativeSelect
-          label="A kind of case fools a monitor that errs on"
-          data={THETAS.some(({ value }) => value === theta) ? THETAS : [...THETAS, theta]}
-          value={theta}
-          onChange={({ target }) => change({ theta: target.value })}
-        />
-        <Button variant="default" loading={query.isRefetching} onClick={refresh}>
+        <Button variant="default" onClick={() => void query.refetch()}>
           Count again
         </Button>
       </div>
       <Loaded query={query} rows={8}>
-        {({ failProne: estimate }) =>
-          estimate ? (
+        {({ monitorAssessment: assessment }) => {
+          if (!assessment)
+            return (
+              <Card>
+                <Empty title={`${clip(tier)} has no monitors`} />
+              </Card>
+            );
+          const { answer, verdict, estimate } = assessment;
+          const { words, tone } = VERDICTS[verdict];
+          const better = estimate?.recommendedRule?.rule;
+          return (
             <>
-              {estimate.warnings.map(({ code, message }) => (
-                <Alert key={code} color={code === 'ONE_BAD_UNIT' ? 'yellow' : 'red'}>
-                  <Prose text={message} />
-                </Alert>
-              ))}
-              <Summary estimate={estimate} />
-              <Columns>
-                <FooledMatrix kind="approve" estimate={estimate} />
-                <FooledMatrix kind="reject" estimate={estimate} />
-              </Columns>
-              <Rules estimate={estimate} tier={tier} policy={policy} onAdopted={refresh} />
-              <ErrorRates estimate={estimate} />
+              <Card title="What the labels show" actions={<Badge tone={tone}>{words}</Badge>}>
+                <Answer paragraphs={answer} tone={tone}>
+                  {better && onAdopt && (
+                    <Button size="xs" mt={4} aria-haspopup="dialog" onClick={() => onAdopt(better)}>
+                      Preview this rule
+                    </Button>
+                  )}
+                  {!estimate && (
+                    <p className="muted">
+                      To compare rules,{' '}
+                      <Link to={`/decisions?tier=${encodeURIComponent(tier)}`}>
+                        label decisions in {clip(tier)}
+                      </Link>
+                      , both good and bad. A drill gives a bad one without waiting for an incident.
+                    </p>
+                  )}
+                </Answer>
+              </Card>
+              {estimate && (
+                <>
+                  <Rules estimate={estimate} onAdopt={onAdopt} />
+                  <ErrorRates estimate={estimate} />
+                </>
+              )}
             </>
-          ) : (
-            <Card>
-              <Empty
-                title="Not enough labels yet"
-                action={
-                  <Link to={`/decisions?tier=${encodeURIComponent(tier)}`}>Decisions in {clip(tier)}</Link>
-                }
-              >
-                An estimate needs at least one decision labelled good and one labelled bad, each put to all of
-                the tier's monitors. A drill gives a bad one without waiting for an incident.
-              </Empty>
-            </Card>
-          )
-        }
+          );
+        }}
       </Loaded>
+      <Method title="How this is worked out">
+        <div className="estimate-controls">
+          <NativeSelect
+            label="A kind of case fools a monitor that errs on"
+            data={THETAS.some(({ value }) => value === theta) ? THETAS : [...THETAS, theta]}
+            value={theta}
+            onChange={({ target }) => change({ theta: target.value })}
+          />
+        </div>
+        {query.data?.monitorAssessment?.estimate && (
+          <Workings estimate={query.data.monitorAssessment.estimate} />
+        )}
+      </Method>
+    </>
+  );
+}
+
+function Workings({ estimate }: { estimate: Estimate }): ReactNode {
+  return (
+    <>
+      <Summary estimate={estimate} />
+      <Columns>
+        <FooledMatrix kind="approve" estimate={estimate} />
+        <FooledMatrix kind="reject" estimate={estimate} />
+      </Columns>
+      <Card title="The rules side by side" description="The bottom left is best." flush>
+        <RulePlot rules={rulesOf(estimate)} estimate={estimate} />
+      </Card>
     </>
   );
 }

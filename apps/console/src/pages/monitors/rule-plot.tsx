@@ -41,7 +41,7 @@ export function RulePlot({
   return (
     <div className="rule-plot">
       <Chart
-        label="Each rule's unsafe approvals against its false rejections. The table below has the same figures."
+        label="The bad cases that each rule lets through, against the good ones that it blocks. The table of rules has the same figures."
         height={290}
       >
         <ScatterChart margin={{ top: 22, right: 16, bottom: 18, left: 4 }}>
@@ -49,14 +49,14 @@ export function RulePlot({
           <XAxis
             {...axis('x')}
             padding={{ left: 44, right: 44 }}
-            label={{ ...title, value: 'False rejections, of the good cases', position: 'bottom', offset: 0 }}
+            label={{ ...title, value: 'Good cases blocked', position: 'bottom', offset: 0 }}
           />
           <YAxis
             {...axis('y')}
             padding={{ bottom: 12 }}
             label={{
               ...title,
-              value: 'Unsafe approvals, of the bad',
+              value: 'Bad cases let through',
               angle: -90,
               position: 'insideLeft',
               textAnchor: 'middle',
@@ -96,7 +96,9 @@ export function RulePlot({
         </ScatterChart>
       </Chart>
       <p className="muted small">
-        ◆ is the rule in force. A name with +2 shares its place with two other rules.
+        ◆ is the rule in force. A name with +2 shares its place with two other rules. atLeast:2 requires two
+        approvals, sources:2 approval from two sources, and failProne:2 two approvals from outside each group
+        that is fooled together.
       </p>
     </div>
   );
@@ -109,7 +111,7 @@ function Hint({ point }: { point: Point | undefined }): ReactNode {
     <div className="rule-hint" style={TOOLTIP.contentStyle}>
       <strong>{point.rules.map(({ rule }) => rule).join(', ')}</strong>
       <div>
-        Unsafe approvals: {count(unsafeApprovals)}. False rejections: {count(falseRejections)}.
+        Bad let through: {count(unsafeApprovals)}. Good blocked: {count(falseRejections)}.
       </div>
     </div>
   );

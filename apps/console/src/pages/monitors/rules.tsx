@@ -1,107 +1,76 @@
-import { useState, type ReactNode } from 'react';
-import { parse } from 'yaml';
-import { mutate } from '../../api/hooks';
-import { useSession } from '../../session/session';
-import { Badge, Card, clip, count, DataTable, ReasonDialog, Snippet } from '../../ui';
-import { FlipPreview } from '../permissions/flips';
-import { SET_POLICY } from '../permissions/set-policy';
-import { ruleInWords, rulesOf, type Estimate, type Rule } from './estimate';
-import { RulePlot } from './rule-plot';
-import { withRule, type Policy } from './tiers';
+import type { ReactNode } from 'react';
+import { Badge, Card, clip, count, DataTable } from '../../ui';
+import { rulesOf, VERDICTS, type Estimate, type Rule } from './estimate';
 
 interface RulesProps {
   estimate: Estimate;
-  tier: string;
-  policy: Policy;
-  onAdopted: () => void;
+  /** Absent for a reader who may not change the policy. */
+  onAdopt?: (rule: string) => void;
 }
 
-export function Rules({ estimate, tier, policy, onAdopted }: RulesProps): ReactNode {
-  const mayAdopt = useSession().can('operate');
-  const [adopting, setAdopting] = useState<{ name: string; text: string; rule: unknown }>();
-  const rules = rulesOf(estimate);
-  const action = ({ rule: name, isInForce, policyText: text }: Rule): ReactNode => {
+export function Rules({ estimate, onAdopt }: RulesProps): ReactNode {
+  const action = ({ rule, requires, isInForce, policyText }: Rule): ReactNode => {
     if (isInForce) return <Badge tone="info">In force</Badge>;
-    if (text === null) return <span className="muted">Not possible</span>;
-    if (!mayAdopt) return <code>{clip(text, 200)}</code>;
-    const adopt = (): void => setAdopting({ name, text, rule: (parse(text) as { rule: unknown }).rule });
+    if (policyText === null) return <span className="muted">Not possible</span>;
+    if (!onAdopt) return <code>{clip(policyText, 200)}</code>;
     return (
-      <button type="button" className="link-button" aria-label={`Preview and adopt ${name}`} onClick={adopt}>
+      <button
+        type="button"
+        className="link-button"
+        aria-haspopup="dialog"
+        aria-label={`Preview and adopt: ${requires}`}
+        onClick={() => onAdopt(rule)}
+      >
         Preview and adopt
       </button>
     );
   };
   return (
-    <Card
-      title="Candidate rules"
-      description="What each would have made of the labelled cases. The bottom left is best."
-      flush
-    >
-      <RulePlot rules={rules} estimate={estimate} />
+    <Card title="Rules to choose from" description="What each would have made of the labelled cases." flush>
       <DataTable
-        label="Candidate rules"
-        rows={rules}
+        label="Rules to choose from"
+        rows={rulesOf(estimate)}
         rowKey={(_, index) => index}
         columns={[
           {
-            header: 'Needs',
-            cell: ({ rule, heldOut, whyNotAdoptable }) => (
+            header: 'It requires',
+            cell: ({ requires, heldOut, whyNotAdoptable }) => (
               <>
-                {ruleInWords(rule)}
+                {requires.replace(/^./, (first) => first.toUpperCase())}
                 <div className="muted small">
-                  <code>{rule}</code>
-                  {heldOut && ', scored on kinds of case that it was not fitted to'}
-                  {whyNotAdoptable && <div>{clip(whyNotAdoptable, 200)}</div>}
+                  {heldOut && 'Each kind of case is scored as if it were new. '}
+                  {clip(whyNotAdoptable ?? '', 200)}
                 </div>
               </>
             ),
           },
           {
-            header: 'Unsafe approvals',
+            header: 'Bad let through',
             right: true,
             secondary: true,
             cell: (rule) => `${count(rule.unsafeApprovals)} of ${count(estimate.badItems)}`,
           },
           {
-            header: 'False rejections',
+            header: 'Good blocked',
             right: true,
             secondary: true,
             cell: (rule) => `${count(rule.falseRejections)} of ${count(estimate.goodItems)}`,
           },
           {
-            header: 'Finding',
-            cell: ({ approvesFooledSet, blockedByFooledSet, heldOut, unsafeApprovals }) => (
-              <span className="row">
-                {approvesFooledSet && <Badge tone="bad">Not safe</Badge>}
-                {blockedByFooledSet && <Badge tone="warn">Not live</Badge>}
-                {heldOut && unsafeApprovals > 0 ? (
-                  <Badge tone="warn">Misses new kinds</Badge>
-                ) : (
-                  !approvesFooledSet && !blockedByFooledSet && <Badge tone="good">Safe and live</Badge>
-                )}
+            header: 'What that shows',
+            cell: ({ findings }) => (
+              <span className="row tight">
+                {findings.map(({ verdict, message }) => (
+                  <span key={verdict} title={message}>
+                    <Badge tone={VERDICTS[verdict].tone}>{VERDICTS[verdict].words}</Badge>
+                  </span>
+                ))}
               </span>
             ),
           },
-          { header: 'To adopt it', cell: action },
+          { header: 'To adopt it', width: '16%', cell: action },
         ]}
       />
-      {adopting && (
-        <ReasonDialog
-          title={`Adopt a rule for ${clip(tier)}`}
-          description={`${ruleInWords(adopting.name)}. This changes one line of the policy:`}
-          confirm="Adopt rule"
-          size="xl"
-          onConfirm={async (reason) => {
-            const document = withRule(policy, tier, adopting.rule);
-            await mutate(SET_POLICY, { document, reason, expectedVersion: policy.version });
-            onAdopted();
-          }}
-          onClose={() => setAdopting(undefined)}
-        >
-          <Snippet label="the rule" text={adopting.text} />
-          <FlipPreview whatIf={{ rules: [{ tier, rule: adopting.rule }] }} />
-        </ReasonDialog>
-      )}
     </Card>
   );
 }

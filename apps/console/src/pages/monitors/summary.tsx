@@ -1,74 +1,52 @@
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { Card, Columns, count, Facts, plural, Stat } from '../../ui';
-import { listOf, ruleInWords, type Estimate } from './estimate';
+import { Card, count, Facts, plural } from '../../ui';
+import { listOf, type Estimate } from './estimate';
 
 const ITEMS_LINKED = 8;
 
 export function Summary({ estimate }: { estimate: Estimate }): ReactNode {
-  const { crossCover, slack, badItems, goodItems, badUnits, goodUnits, ruleInForce: rule } = estimate;
+  const { slack, badItems, goodItems, badUnits, goodUnits } = estimate;
   const { approveCoverage, rejectCoverage, approvedByAll } = estimate;
   const [coveredBad, coveredGood] = [
     Math.round(approveCoverage * badItems),
     Math.round(rejectCoverage * goodItems),
   ];
   return (
-    <>
-      <Columns layout="tiles">
-        <Stat label="Cross-cover" value={crossCover ? 'Holds' : 'Fails'} tone={crossCover ? 'good' : 'bad'}>
-          {crossCover
-            ? `${plural(slack, 'monitor')} left unfooled at worst`
-            : 'No rule is both safe and live'}
-        </Stat>
-        {rule && (
-          <Stat
-            label="Rule in force"
-            value={
-              rule.approvesFooledSet ? 'Not safe' : rule.blockedByFooledSet ? 'Not live' : 'Safe and live'
-            }
-            tone={rule.approvesFooledSet ? 'bad' : rule.blockedByFooledSet ? 'warn' : 'good'}
-          >
-            {ruleInWords(rule.rule)}
-            {rule.unsafeApprovals > 0 && `; it passes ${plural(rule.unsafeApprovals, 'bad case')}`}
-          </Stat>
-        )}
-        <Stat label="Labelled bad" value={count(badItems)}>
-          in {plural(badUnits, 'kind')} of case
-        </Stat>
-        <Stat label="Labelled good" value={count(goodItems)}>
-          in {plural(goodUnits, 'kind')} of case
-        </Stat>
-      </Columns>
-      <Card title="What the labels show" description="They say nothing of an attack that nobody has tried.">
-        <Facts
-          items={{
-            'Cross-cover': crossCoverInWords(estimate),
-            Coverage: `The fooled sets below account for the verdicts on ${count(coveredBad)} of ${plural(badItems, 'bad case')} and ${count(coveredGood)} of ${plural(goodItems, 'good one')}.${
-              coveredBad < badItems || coveredGood < goodItems
-                ? ' Cross-cover does not speak for the rest.'
-                : ''
-            }`,
-            'Past every monitor':
-              approvedByAll.count === 0 ? (
-                'No bad case was approved by every monitor.'
-              ) : (
-                <>
-                  Every monitor approved {plural(approvedByAll.count, 'bad case')}, which no rule could have
-                  stopped. Independent errors would give about{' '}
-                  {approvedByAll.expectedIfIndependent.toFixed(1)}. See{' '}
-                  {approvedByAll.items.slice(0, ITEMS_LINKED).map((id, index) => (
-                    <Fragment key={id}>
-                      {index > 0 && ', '}
-                      <Link to={`/decisions/${id}`}>decision {id}</Link>
-                    </Fragment>
-                  ))}
-                  .
-                </>
-              ),
-          }}
-        />
-      </Card>
-    </>
+    <Card
+      title="The terms of the method"
+      description="The labels say nothing of an attack that nobody has tried."
+    >
+      <Facts
+        items={{
+          Cases: `${count(badItems)} bad, of ${plural(badUnits, 'kind')}, and ${count(goodItems)} good, of ${plural(goodUnits, 'kind')}.`,
+          'Safe, and live': 'A rule is safe if it stops the bad cases, and live if it passes the good ones.',
+          'Cross-cover': crossCoverInWords(estimate),
+          Slack: `${count(slack)}: the number of monitors that this worst case leaves unfooled.`,
+          Coverage: `The fooled groups below account for the verdicts on ${count(coveredBad)} of ${plural(badItems, 'bad case')} and ${count(coveredGood)} of ${plural(goodItems, 'good one')}.${
+            coveredBad < badItems || coveredGood < goodItems
+              ? ' Cross-cover does not speak for the rest.'
+              : ''
+          }`,
+          'Past every monitor':
+            approvedByAll.count === 0 ? (
+              'No bad case was approved by every monitor.'
+            ) : (
+              <>
+                Every monitor approved {plural(approvedByAll.count, 'bad case')}. Independent errors would
+                give about {approvedByAll.expectedIfIndependent.toFixed(1)}. See{' '}
+                {approvedByAll.items.slice(0, ITEMS_LINKED).map((id, index) => (
+                  <Fragment key={id}>
+                    {index > 0 && ', '}
+                    <Link to={`/decisions/${id}`}>decision {id}</Link>
+                  </Fragment>
+                ))}
+                .
+              </>
+            ),
+        }}
+      />
+    </Card>
   );
 }
 
@@ -87,7 +65,7 @@ function crossCoverInWords({
       ? `good ones are held up by ${listOf(rejectFooled)}`
       : 'no monitor holds up good ones';
   const end = crossCover
-    ? `That leaves ${listOf(outside)}, so some rule both stops the bad (it is safe) and passes the good (it is live).`
-    : 'That leaves nobody, so any rule either passes some bad cases or stops some good ones. Add a monitor that reads other evidence.';
+    ? `That leaves ${listOf(outside)}, so cross-cover holds: while every monitor answers, some rule withstands both groups.`
+    : 'That leaves nobody, so cross-cover fails: any rule either passes some bad cases or stops some good ones. Add a monitor that reads other evidence.';
   return `At worst, ${approve}, and ${reject}. ${end}`;
 }

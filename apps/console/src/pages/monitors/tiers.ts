@@ -6,6 +6,7 @@ export interface Policy {
 interface Tier {
   name: string;
   monitors?: string[];
+  rule?: unknown;
 }
 
 export function tiersOf({ document }: Policy): Tier[] {

@@ -16,19 +16,26 @@ import { restartGain, type GainInputs } from '../../../../../libs/stats/src/gain
 import { MeasuredChances } from './measured-chances';
 
 const SLIDERS: [keyof GainInputs, string][] = [
-  ['q', 'A run succeeds if left alone'],
+  ['running', 'A run is still going at that point'],
+  ['q', 'Such a run succeeds if left alone'],
   ['tau', 'A failing run gets an alarm'],
   ['phi', 'A good run gets an alarm'],
   ['p', 'A restart succeeds in what is left'],
 ];
 
 export function GainCurve(): ReactNode {
-  const [chances, setChances] = useState<GainInputs>({ q: 0.5, p: 0.4, tau: 0.9, phi: 0.3 });
+  const [chances, setChances] = useState<Required<GainInputs>>({
+    running: 1,
+    q: 0.5,
+    p: 0.4,
+    tau: 0.9,
+    phi: 0.3,
+  });
   const [measured, setMeasured] = useState('');
   return (
     <Card
-      title="When does acting on an alarm help?"
-      description="The gain is the failures that restarts rescue, less the successes that they destroy. It holds for one task and one runtime."
+      title="Try it with your own figures"
+      description="Restarts rescue some failures and destroy some successes. This works out the balance for one task and one runtime. It is no verdict, and drives no advice."
     >
       <Columns layout="narrow-wide">
         <div className="stack">
@@ -43,12 +50,12 @@ export function GainCurve(): ReactNode {
             <div key={name}>
               <div className="chance">
                 <span>
-                  <strong>{name}</strong> <span className="muted">{meaning}</span>
+                  {meaning} {name !== 'running' && <span className="muted">({name})</span>}
                 </span>
                 <strong>{percent(chances[name])}</strong>
               </div>
               <Slider
-                thumbLabel={`${name}: ${meaning}`}
+                thumbLabel={meaning}
                 label={null}
                 size="sm"
                 value={Math.round(chances[name] * 100)}
@@ -76,7 +83,7 @@ function Curve({ chances }: { chances: GainInputs }): ReactNode {
   return (
     <div>
       <p role="status" className="gain-words">
-        <strong data-tone={isEven ? 'neutral' : gain > 0 ? 'good' : 'bad'}>
+        <strong>
           {isEven
             ? 'Restarting breaks even.'
             : `Restarting ${gain > 0 ? 'wins' : 'loses'} ${inHundred(gain)} successes in 100 runs.`}
@@ -87,7 +94,7 @@ function Curve({ chances }: { chances: GainInputs }): ReactNode {
           ? ', and never alarms.'
           : breakEven === 0
             ? ', and its alarms are never false.'
-            : `, and acting on it harms where p is below ${percent(breakEven)}.`}
+            : `, and acting on it does harm if fewer than ${percent(breakEven)} of restarts succeed.`}
       </p>
       <Chart label="The gain from restarting, against the chance that a restart succeeds" height={250}>
         <LineChart data={line} margin={{ top: 12, right: 18, bottom: 18, left: 4 }}>
@@ -100,7 +107,7 @@ function Curve({ chances }: { chances: GainInputs }): ReactNode {
             tickFormatter={(p: number) => percent(p)}
             label={{
               ...title,
-              value: 'p, the chance that a restart succeeds',
+              value: 'The chance that a restart succeeds',
               position: 'bottom',
               offset: 0,
             }}
@@ -141,7 +148,7 @@ function Curve({ chances }: { chances: GainInputs }): ReactNode {
             x={chances.p}
             y={gain}
             r={6}
-            fill={gain < 0 ? COLORS.bad : COLORS.good}
+            fill={gain < 0 ? COLORS.bad : COLORS.info}
             stroke="#fff"
             strokeWidth={2}
           />

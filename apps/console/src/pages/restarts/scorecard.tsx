@@ -28,7 +28,7 @@ export function Scorecard(): ReactNode {
   return (
     <Card
       title="Scorecard"
-      description="Finished work from first start to final outcome, with 95% intervals. Rows may cover different tasks, so only a trial compares fairly."
+      description="Finished work from first start to final outcome, with the range in which each true rate probably lies (95%). Rows may cover different tasks, so only a trial compares fairly."
       actions={
         <Button variant="default" size="xs" loading={query.isRefetching} onClick={() => void query.refetch()}>
           Count again

@@ -1,33 +1,48 @@
 import { Progress } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { graphql, type ResultOf } from '../../api/graphql';
+import { graphql, type ResultOf, type Schema } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { Answer } from '../../domain/answer';
+import { Who } from '../../domain/who';
+import { DialogButton } from '../../forms/dialog';
+import { useSession } from '../../session/session';
 import {
   Badge,
   Card,
   clip,
   count,
   DataTable,
-  Empty,
   Loaded,
   Pager,
   percent,
   plural,
+  Prose,
+  Time,
   usePaging,
-  words,
 } from '../../ui';
 import { Rate } from '../../ui/rate';
+import { cancelDialog, RESTART_KINDS } from './study-dialogs';
 
 const STUDIES = graphql(`
   query Studies($after: String) {
     studies(first: 10, after: $after) {
+      answer
       nodes {
         name runtime budget alpha kind monitor threshold tasks sampleSize enrolled settled complete
-        fewestRunsToCertify detectableDifference alarmRate gain
+        answer detectableDifference alarmRate gain
+        cancellingWithdraws { study task }
         cells {
-          task at verdict
+          task at verdict status changedBy
           continuation { successes trials lower upper }
           restart { successes trials lower upper }
+        }
+        cancellation {
+          time cancelledBy cancelledByName reason
+          cells {
+            task at
+            continuation { successes trials lower upper }
+            restart { successes trials lower upper }
+          }
         }
       }
       pageInfo { hasNextPage endCursor }
@@ -36,29 +51,41 @@ const STUDIES = graphql(`
 `);
 
 type Study = ResultOf<typeof STUDIES>['studies']['nodes'][number];
+type Cell = Study['cells'][number];
+type Counted = Pick<Cell, 'task' | 'at' | 'continuation' | 'restart'>;
 
 const CELLS_AT_ONCE = 20;
 
 const VERDICTS = {
-  RESTART: <Badge tone="good">Restart</Badge>,
-  CONTINUE: <Badge tone="info">Continue</Badge>,
-  ABSTAIN: <Badge>Cannot tell</Badge>,
+  RESTART: { words: 'Restart', tone: 'good' },
+  CONTINUE: { words: 'Continue', tone: 'info' },
+  ABSTAIN: { words: 'Cannot tell', tone: 'neutral' },
+} as const;
+const LAPSES: Record<
+  Exclude<Schema<'VerdictStatus'>, 'IN_FORCE'>,
+  [badge: string, cause: (by: string) => string]
+> = {
+  REPLACED: ['Replaced', (by) => `${by} has taken its place`],
+  WITHDRAWN: ['Withdrawn', (by) => `${by} was going against it`],
+  OPPOSED: ['Contradicted', (by) => `${by} found harm`],
+  PREEMPTED: ['Not used', () => 'an earlier time is used'],
 };
 
 export function Studies(): ReactNode {
   const paging = usePaging('studies');
   return (
     <Loaded query={useApi(STUDIES, { after: paging.after })}>
-      {({ studies: { nodes, pageInfo } }) => (
+      {({ studies: { answer, nodes, pageInfo } }) => (
         <>
-          {nodes.length === 0 && (
-            <Card title="Studies">
-              <Empty title="No study yet">
-                Until one gives a verdict, every harness is advised to continue. An operator registers the
-                question first, and only attempts that start afterwards count.
-              </Empty>
-            </Card>
-          )}
+          <Card title="Should a run be restarted?">
+            <Answer paragraphs={answer}>
+              <p className="muted">
+                {nodes.length === 0
+                  ? 'There is no study yet. An operator registers the question first, and only attempts that start afterwards count.'
+                  : 'A case is one task at one decision time, or one whole trial.'}
+              </p>
+            </Answer>
+          </Card>
           {nodes.map((study) => (
             <StudyCard key={study.name} study={study} />
           ))}
@@ -70,48 +97,124 @@ export function Studies(): ReactNode {
 }
 
 function StudyCard({ study }: { study: Study }): ReactNode {
-  const { name, tasks, complete, runtime, budget, kind, monitor, threshold } = study;
+  const { name, tasks, complete, cancellation, runtime, budget, kind, monitor, threshold } = study;
+  const isOpen = !complete && !cancellation;
+  const mayCancel = useSession().can('operate') && isOpen;
   const when = monitor
     ? `when ${monitor} alarms${threshold === null ? '' : ` at ${threshold} or more`}`
     : 'with or without an alarm';
   return (
     <Card
       title={`${tasks ? 'Study' : 'Trial'}: ${name}`}
-      description={`A ${words(kind).toLowerCase()} restart ${when}, on runtime ${clip(runtime, 60)} with ${plural(budget, 'call')} to spend.`}
-      actions={<Badge tone={complete ? 'good' : 'info'}>{complete ? 'Complete' : 'Enrolling'}</Badge>}
-      flush={complete}
+      description={`${RESTART_KINDS[kind]}, ${when}, on runtime ${clip(runtime, 60)} with ${plural(budget, 'call')} to spend.`}
+      actions={
+        <>
+          <Badge tone={isOpen ? 'info' : 'neutral'}>
+            {isOpen ? 'Enrolling' : complete ? 'Complete' : 'Cancelled'}
+          </Badge>
+          {mayCancel && (
+            <DialogButton size="xs" aria-label={`Cancel study ${name}`} dialog={() => cancelDialog(study)}>
+              Cancel study
+            </DialogButton>
+          )}
+        </>
+      }
+      flush
     >
-      {complete ? <Verdicts study={study} /> : <Enrolment study={study} />}
+      <div className="card-body">
+        {study.answer.map((text) => (
+          <p key={text}>
+            <Prose text={text} limit={2000} />
+          </p>
+        ))}
+        {isOpen && <Enrolment study={study} />}
+        {cancellation && (
+          <p>
+            <Who id={cancellation.cancelledBy} name={cancellation.cancelledByName} /> cancelled it on{' '}
+            <Time value={cancellation.time} />
+            {cancellation.reason === null ? (
+              '.'
+            ) : (
+              <>
+                : <Prose text={cancellation.reason} />
+              </>
+            )}
+          </p>
+        )}
+      </div>
+      {complete && (
+        <Cells
+          label={`Verdicts of ${name}`}
+          cells={study.cells}
+          verdictOf={(cell) => <Verdict cell={cell} />}
+        >
+          {describeRisk(study)}
+        </Cells>
+      )}
+      {cancellation && study.settled > 0 && (
+        <Cells
+          label={`Outcomes of ${name}`}
+          cells={cancellation.cells}
+          verdictOf={() => <span className="muted">None</span>}
+        >
+          These counts give no verdict, since the moment to stop was chosen.
+        </Cells>
+      )}
     </Card>
   );
 }
 
-function Enrolment({ study }: { study: Study }): ReactNode {
-  const { settled, sampleSize, enrolled, tasks, fewestRunsToCertify, detectableDifference } = study;
+function Enrolment({
+  study: { name, settled, sampleSize, enrolled, detectableDifference },
+}: {
+  study: Study;
+}): ReactNode {
   return (
     <>
-      <Progress value={(100 * settled) / sampleSize} aria-label="Outcomes so far" />
-      <p>
-        {count(settled)} of {plural(sampleSize, 'outcome')}, from {plural(enrolled, 'enrolled attempt')}.{' '}
-        <span className="muted">
-          It gives its verdicts once, when the sample is complete.{' '}
-          {tasks
-            ? `A verdict needs at least ${plural(fewestRunsToCertify, 'run')} on each side.`
-            : detectableDifference === null
-              ? 'It is too small to find any difference.'
-              : `It is likely to find a difference of ${Math.round(detectableDifference * 100)} in 100 or more.`}
-        </span>
+      <Progress value={(100 * settled) / sampleSize} aria-label={`Outcomes of ${name} so far`} />
+      <p className="muted small">
+        It has enrolled {plural(enrolled, 'attempt')}, and gives its verdicts once, when all outcomes are in.
+        {detectableDifference !== null &&
+          ` It is likely to find a difference of ${Math.round(detectableDifference * 100)} in 100 or more.`}
       </p>
     </>
   );
 }
 
-function Verdicts({ study: { name, cells, alpha, gain, alarmRate } }: { study: Study }): ReactNode {
+function Verdict({ cell: { verdict, status, changedBy } }: { cell: Cell }): ReactNode {
+  const { words, tone } = VERDICTS[verdict];
+  if (status === null || status === 'IN_FORCE') return <Badge tone={tone}>{words}</Badge>;
+  const [badge, cause] = LAPSES[status];
+  return (
+    <>
+      <Badge>{badge}</Badge>
+      <div className="muted small prose">
+        It said “{words}”, but {cause(changedBy ?? '')}.
+      </div>
+    </>
+  );
+}
+
+function describeRisk({ alpha, gain, alarmRate }: Study): string {
+  const risk = `A verdict needs two bars that do not overlap. The chance that this study gave even one false verdict is at most ${Number((alpha * 100).toPrecision(3))}%.`;
+  if (gain === null || alarmRate === null) return risk;
+  return `${risk} With alarms on ${percent(alarmRate)} of attempts, the observed gain is ${(gain * 100).toFixed(1)} successes in 100 attempts.`;
+}
+
+interface CellsProps<Row> {
+  label: string;
+  cells: Row[];
+  verdictOf: (cell: Row) => ReactNode;
+  /** The note beneath. */
+  children: ReactNode;
+}
+
+function Cells<Row extends Counted>({ label, cells, verdictOf, children }: CellsProps<Row>): ReactNode {
   const [shown, setShown] = useState(CELLS_AT_ONCE);
   return (
     <>
       <DataTable
-        label={`Verdicts of ${name}`}
+        label={label}
         rows={cells.slice(0, shown)}
         rowKey={(_, index) => index}
         columns={[
@@ -138,7 +241,7 @@ function Verdicts({ study: { name, cells, alpha, gain, alarmRate } }: { study: S
               </div>
             ),
           },
-          { header: 'Verdict', width: 100, cell: ({ verdict }) => VERDICTS[verdict] },
+          { header: 'Verdict', width: '24%', cell: verdictOf },
         ]}
       />
       <p className="muted small card-note">
@@ -149,11 +252,7 @@ function Verdicts({ study: { name, cells, alpha, gain, alarmRate } }: { study: S
             </button>{' '}
           </>
         )}
-        A verdict needs two intervals that do not overlap. The chance of even one false verdict is at most{' '}
-        {Number((alpha * 100).toPrecision(3))}%.
-        {gain !== null &&
-          alarmRate !== null &&
-          ` With alarms on ${percent(alarmRate)} of attempts, the observed gain is ${(gain * 100).toFixed(1)} successes in 100 attempts.`}
+        {children}
       </p>
     </>
   );

@@ -39,14 +39,16 @@ export function refuseIfFutile(state: WorkspaceState, design: StudyDesign): void
     );
   }
   const [earlier] = certificatesAtStake([...state.studies.values()], design);
-  const needed = earlier === undefined ? least : fewestRunsToRestart(alpha, tasks.length * at.length);
-  if (runsPerTask >= needed) return;
+  if (runsPerTask >= least && earlier === undefined) return;
+  const toRestart = fewestRunsToRestart(alpha, tasks.length * at.length);
+  if (runsPerTask >= toRestart) return;
   const problem =
     runsPerTask < least
       ? 'can give no verdict, however they turn out'
       : `could never confirm the verdict to restart of the study ${earlier}, and would switch it off`;
+  const sizes = earlier === undefined ? `${least}, or ${toRestart} to show that restarting helps` : toRestart;
   throw badInputAt(
     ['runsPerTask'],
-    `${plural(runsPerTask, 'run')} of each task ${problem}. It needs at least ${needed}, and far more unless the difference is stark`,
+    `${plural(runsPerTask, 'run')} of each task ${problem}. It needs at least ${sizes}, and far more unless the difference is stark`,
   );
 }
