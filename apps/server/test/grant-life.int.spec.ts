@@ -20,7 +20,7 @@ describeEachStore("a grant's life", (kind) => {
   });
 
   test('ends at its expiry in every read, though nothing more is recorded', async () => {
-    const expiresAt = new Date(Date.now() + 400).toISOString();
+    const expiresAt = new Date(Date.now() + 1000).toISOString();
     const id = await give({ to: 'clerk', access: ['CALL'], resource: 'tool:export', expiresAt });
     const size = await books.admin.size();
     await eventually(async () =>
@@ -36,6 +36,11 @@ describeEachStore("a grant's life", (kind) => {
     const deny = { to: 'clerk', effect: 'DENY' };
     const noRemoving = await give({ ...deny, access: ['REMOVE'], resource: 'tree:books' });
     const noReading = await give({ ...deny, access: ['READ'], resource: 'tree:books/vendors' });
+    // An auditor reads everything, whatever its group is denied.
+    await books.admin.ask(
+      'mutation { updatePrincipal(principal: "auditor", groups: ["audit"], reason: "r") { id } }',
+    );
+    await give({ ...deny, to: 'group:audit', access: ['READ'], resource: 'tree:books' });
     const holders = (more: string) =>
       books.auditor.all(`whoCould(resource: "tree:books/vendors", ${more}`, 'access deniedBy { id }');
     expect(await holders('')).toEqual([{ access: ['ADD', 'REPLACE'], deniedBy: [{ id: noRemoving }] }]);

@@ -212,7 +212,12 @@ describeEachStore('a what-if', (kind) => {
     expect(added.policyChanges).toMatchObject([{ decisions: 1 }, { decisions: 0 }]);
     // The forged payment is denied either way, so it is no gain.
     const deny = { to: 'payer', effect: 'DENY', access: ['CALL'], resource: 'tool:pay_*', reason: 'r' };
-    expect((await preview(admin, { addGrants: [deny] })).summary).toMatch(/1 of 3 .*: 0 labelled BAD/);
+    expect((await preview(admin, { addGrants: [deny] })).summary).toMatch(
+      /1 of 3 past decisions would have come out otherwise\.$/,
+    );
+    expect((await preview(admin, { endGrants: [grants.write] })).notes[0]).toContain(
+      'Reading a tree leaves no record',
+    );
     const emptied = await preview(admin, { policy: {} });
     expect(emptied.summary).toMatch(
       /^This removes every rule of the policy, 2 in all\..* 3 decisions .* approved unchecked\.$/,

@@ -43,7 +43,7 @@ export function AccessTab(): ReactNode {
           <Columns layout="narrow-wide">
             <Card
               title="Trees and tools"
-              description="Choose a tool, or a part of a tree, to see who can reach it."
+              description="A tree is a document that agents share. Choose a part of one, or a tool, to see who can reach it."
             >
               <div className="places">
                 <ul aria-label="Trees">

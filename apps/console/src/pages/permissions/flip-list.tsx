@@ -37,9 +37,11 @@ export function FlipList({ findings, onChoose, children }: FlipListProps): React
           <Prose text={explanation} limit={400} />
         </Alert>
       ))}
-      {flips.map((flip) => (
-        <FlipCount key={`${flip.from} ${flip.to} ${flip.drill}`} {...flip} />
-      ))}
+      {flips
+        .filter(({ from, to }) => from !== to)
+        .map((flip) => (
+          <FlipCount key={`${flip.from} ${flip.to} ${flip.drill}`} {...flip} />
+        ))}
       {notes.map((note) => (
         <p key={note} className="flips-caveat">
           <Prose text={note} limit={400} />
@@ -60,14 +62,7 @@ function FlipCount({
 }: ReplayFindings['flips'][number]): ReactNode {
   return (
     <p className="row tight">
-      {plural(many, drill ? 'drill' : 'decision')} <Status value={from} />
-      {from === to ? (
-        'for another reason'
-      ) : (
-        <>
-          → <Status value={to} />
-        </>
-      )}
+      {plural(many, drill ? 'drill' : 'decision')} <Status value={from} /> → <Status value={to} />
       {bad > 0 && (
         <span data-tone={to === 'APPROVED' ? 'bad' : 'neutral'} className="flips-note">
           {count(bad)} labelled bad

@@ -1,6 +1,6 @@
 import { NativeSelect, Progress } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Schema } from '../../api/graphql';
 import { replay } from '../../api/replay';
 import { ApiError } from '../../api/request';
@@ -24,6 +24,7 @@ interface PreviewProps {
 export function FlipPreview({ whatIf, changes = [], onRefused }: PreviewProps): ReactNode {
   const [period, setPeriod] = useState('The last 30 days');
   const [progress, setProgress] = useState<number>();
+  const [placedError, setPlacedError] = useState<Error>();
   const { data, error, refetch } = useQuery({
     queryKey: ['flips', whatIf, period],
     queryFn({ signal }) {
@@ -31,14 +32,15 @@ export function FlipPreview({ whatIf, changes = [], onRefused }: PreviewProps): 
       const days = DAYS[period];
       const from = days ? { time: new Date(Date.now() - days * DAY_MS).toISOString() } : undefined;
       const question = { from, whatIf: { ...whatIf, against: 'TODAY' as const } };
-      return replay(question, ({ done, total }) => setProgress(total ? done / total : 0), signal);
+      return replay(question, ({ done, total }) => setProgress(total ? done / total : 0), signal).catch(
+        (refusal: Error) => {
+          if (!signal.aborted && onRefused?.(refusal)) setPlacedError(refusal);
+          throw refusal;
+        },
+      );
     },
     gcTime: 0,
   });
-  const [placedError, setPlacedError] = useState<Error>();
-  useEffect(() => {
-    if (error && onRefused?.(error)) setPlacedError(error);
-  }, [error]);
   const changed = data?.policyChanges ?? changes.map(({ action, rule }) => ({ action, rule }));
   const rules = changed.length > 0 && <PolicyChanges label="Rules that this changes" changes={changed} />;
   return (

@@ -70,7 +70,7 @@ export function GrantPage(): ReactNode {
                       <Prose text={when} />
                     </code>
                   ),
-                  Until: expiresAt ? <Time value={expiresAt} /> : 'It has no expiry',
+                  Until: expiresAt ? <Time value={expiresAt} /> : 'No expiry was set',
                 }}
               />
             </Card>

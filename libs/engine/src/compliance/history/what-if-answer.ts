@@ -1,7 +1,13 @@
 // A what-if's answer in words, so that the API, the command, the console and reports all say the same.
 import type { Flip, PolicyChange as PolicyChangeView } from '@docket/contract';
 import type { Json } from '@docket/json';
-import { rulesOfPolicy, type Coverage, type PolicyChange, type ReplayTally } from '@docket/kernel';
+import {
+  rulesOfPolicy,
+  type Coverage,
+  type PolicyChange,
+  type ReplayTally,
+  type WhatIf,
+} from '@docket/kernel';
 import type { FlipFigures } from './flips';
 import type { Question } from './what-if';
 
@@ -12,6 +18,8 @@ export interface Answer {
 }
 
 type Figures = ReplayTally & FlipFigures;
+
+const UNSEEN_READS = 'Reading a tree leaves no record, so this does not show which reads would change.';
 
 export function answerTo({ whatIf, warnings }: Question, figures: Figures, coverage: Coverage): Answer {
   const { changes = [] } = whatIf;
@@ -28,7 +36,11 @@ export function answerTo({ whatIf, warnings }: Question, figures: Figures, cover
   ];
   return {
     summary: sentences.filter(Boolean).join(' '),
-    notes: [...warnings, ...caveats(figures, coverage, policyChanges)],
+    notes: [
+      ...warnings,
+      ...(concernsReading(whatIf) ? [UNSEEN_READS] : []),
+      ...caveats(figures, coverage, policyChanges),
+    ],
     policyChanges,
   };
 }
@@ -46,11 +58,19 @@ function describeOutcome(figures: Figures, all: string): string {
   ];
   const howMany = flipped === 0 ? 'none' : number(flipped);
   const labels =
-    flipped === 0 ? '' : `: ${number(labelledBad)} labelled BAD, ${number(labelledGood)} labelled GOOD`;
+    labelledBad + labelledGood === 0
+      ? ''
+      : `: ${number(labelledBad)} labelled BAD, ${number(labelledGood)} labelled GOOD`;
   if (failed === 0) return `${howMany} of ${all} would have come out otherwise${labels}.`;
   const failure = `a rule fails on ${number(failed)} of ${all}. A failure denies, but does not show that the rule works.`;
   if (failed === decisions) return failure;
   return `${failure} Of the others, ${howMany} would have come out otherwise${labels}.`;
+}
+
+function concernsReading({ addGrants = [], endGrants, today }: WhatIf): boolean {
+  const ending = new Set(endGrants);
+  const ended = today?.grants.filter(({ id }) => ending.has(id)) ?? [];
+  return [...addGrants, ...ended].some(({ access }) => access.includes('READ'));
 }
 
 function describeRemovals(changes: PolicyChange[], policy: Json | undefined): string | undefined {

@@ -5,6 +5,7 @@ import {
   granteesOf,
   hasRole,
   isHeldBy,
+  readsEverything,
   resourcesOverlap,
   type Grant,
   type Principal,
@@ -48,7 +49,12 @@ export function accessHolders(
         (byGrantee.get(grantee.toLowerCase()) ?? []).filter(({ grant }) => isHeldBy(grant, grantee)),
       );
       const usable = accesses.filter((access) => access === 'READ' || mayPropose(principal));
-      const rulings = usable.flatMap((access) => rulingOn(resource, access, held) ?? []);
+      const rulings = usable
+        .flatMap((access) => rulingOn(resource, access, held) ?? [])
+        // No DENY shuts out someone who reads everything.
+        .filter(
+          ({ access, allows }) => allows.length > 0 || access !== 'READ' || !readsEverything(principal),
+        );
       const named = (side: 'allows' | 'denies'): Grant[] =>
         [...new Set(rulings.flatMap((ruling) => ruling[side].map(({ grant }) => grant)))].sort(
           (a, b) => a.id - b.id,
