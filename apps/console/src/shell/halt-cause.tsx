@@ -45,7 +45,8 @@ export function HaltCause(): ReactNode {
     <>
       {' '}
       Halted {order ? `by ${nameOf(order.actor, order.actorName)}` : 'automatically'} on{' '}
-      <Time value={halt.time} />.
+      <Time value={halt.time} />
+      {why ? ': ' : '.'}
       {why && (
         <span
           className="halt-reason"
