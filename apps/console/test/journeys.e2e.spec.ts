@@ -45,7 +45,8 @@ describeConsole('the console, on the demo', (app) => {
       'Succeeded',
     );
     const { verifierKey } = await auditor.ask('{ checkpoint { verifierKey } }');
-    const evidence = await downloaded(page, 'Evidence for this decision');
+    const evidence = await downloaded(page, 'Download evidence');
+    await page.keyboard.press('Escape');
     expect(await runDocket(['verify', evidence, '--excerpt', '--key', verifierKey])).toMatchObject({
       status: 0,
     });
@@ -313,7 +314,7 @@ describeConsole('the console, on the demo', (app) => {
 
     await press(page, 'Lift halt');
     await confirm(page, 'It is over', 'Lift halt');
-    await other.getByRole('alert').waitFor({ state: 'detached' });
+    await other.getByText('This workspace is halted').waitFor({ state: 'detached' });
     expect(await operator.ask('{ workspace { standing } }')).toEqual({ standing: 'ACTIVE' });
   });
 });
