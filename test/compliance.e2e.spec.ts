@@ -29,7 +29,7 @@ test("the compliance page takes the demo's wrong payment to verified evidence, a
       /amount <= 5000[^]*atLeast: ?2[^]*erp-check said BAD/,
       /legal hold[^]*15 days[^]*"open" -> "paid"[^]*agrees at (\d+) of \1 steps/,
       /4 labelled BAD, 0 labelled GOOD[^]*now DENIED.*INV-2001/,
-      /In time[^]*a gap in 1,.*\n {2}Gap. Approved, then labelled BAD: 1\n/,
+      /In time[^]*a gap in 3,.*\n {2}Gap. Tiers with too few cases.*\n {2}Gap. Approved, then labelled BAD: 1\n/,
       /Verified/,
       /Would erase[^]*Erased/,
       /It is in no file[^]*Verified[^]* 0 diverged, [1-9]\d* erased/,

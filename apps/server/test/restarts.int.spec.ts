@@ -225,7 +225,7 @@ describeEachStore('restarts', (kind) => {
     const cancel = (more = '') =>
       mutate(
         admin,
-        `cancelStudy(name: "second", reason: "Mistake", ${more}) { answer cancellation { cancelledBy reason cells { continuation { successes } } } }`,
+        `cancelStudy(name: "second", reason: "Quilla erred", ${more}) { answer cancellation { cancelledBy reason cells { continuation { successes } } } }`,
       );
     expect(await admin.ask('{ study(name: "second") { cancellingWithdraws { study task } } }')).toEqual({
       cancellingWithdraws: [{ study: 'first', task: 'job' }],
@@ -235,7 +235,11 @@ describeEachStore('restarts', (kind) => {
     );
     expect(await cancel('expectedWithdrawals: 1')).toEqual({
       answer: [expect.stringMatching(/after 7 of 30 outcomes.*of first, which is withdrawn/)],
-      cancellation: { cancelledBy: 'admin', reason: 'Mistake', cells: [{ continuation: { successes: 7 } }] },
+      cancellation: {
+        cancelledBy: 'admin',
+        reason: 'Quilla erred',
+        cells: [{ continuation: { successes: 7 } }],
+      },
     });
     await expect(cancel()).rejects.toMatchObject(refusal('CONFLICT', 'admin cancelled the study second'));
 
@@ -247,6 +251,9 @@ describeEachStore('restarts', (kind) => {
     const section = await reportSection(admin, 'restarts');
     expect(section.text).toContain(answer.join(' '));
     expect(JSON.stringify(section.tables)).toMatch(/Withdrawn on cancelling second.*7 of 7/);
+    await mutate(admin, 'erase(texts: ["Quilla"], reason: "Asked") { events }');
+    const { cancellation } = await admin.ask('{ study(name: "second") { cancellation { reason } } }');
+    expect(cancellation.reason).toMatch(/^(?!.*Quilla).* erred$/);
     expect(await admin.ask('{ replay { divergedInputs } }')).toEqual({ divergedInputs: 0 });
   });
 
