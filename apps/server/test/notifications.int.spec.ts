@@ -134,5 +134,12 @@ describeEachStore('notifications', (kind) => {
 
     await act('scopeIncident', `scope: { since: "${day(-366)}" }, reason: "It began long ago"`);
     expect((await assess(day(-365))).notificationStatus).toBe('OVERDUE');
+
+    const payment = await (await admin.agentWith('later', ['CALL', 'tool:pay'])).propose({ tool: 'pay' });
+    ({ id } = await admin.ask(
+      `mutation { openIncident(input: { title: "t", scope: { proposals: ["${payment.id}"] } }) { id } }`,
+    ));
+    await refuses(assess(day(8)), 'before the incident began');
+    expect((await assess(day(9.5))).notificationStatus).toBe('DUE');
   });
 });

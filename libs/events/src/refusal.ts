@@ -48,6 +48,11 @@ export function badInputAt(place: Place, problem: string): Refusal {
   return new Refusal('BAD_INPUT', problem).within(place);
 }
 
+/** For a message that is a whole sentence, and so needs no place put before it. */
+export function refusalAbout(field: string, code: RefusalCode, message: string): Refusal {
+  return new Refusal(code, message, { issues: [{ path: [field], message }] });
+}
+
 /** Runs `work`, and gives any refusal the place that it concerns. A string is the name of one field. */
 export function refusingAt<T>(place: string | Place, work: () => T): T {
   try {

@@ -19,8 +19,8 @@ export type Seriousness = z.infer<typeof seriousness>;
 const recipient = z.enum(['AUTHORITY', 'PROVIDER', 'OTHER']);
 export type Recipient = z.infer<typeof recipient>;
 
-/** The date on which the incident's scope begins. The kernel keeps no history, and earlier releases gave none. */
-const history = z.strictObject({ beganAt: time }).optional();
+/** The dates on which the incident's scope and the ledger begin. The kernel keeps no history, and earlier releases gave none. */
+const history = z.strictObject({ beganAt: time, ledgerBeganAt: time }).optional();
 
 const words = z.string().regex(/\S/, 'must not be empty');
 const withReason = z.strictObject({ reason });

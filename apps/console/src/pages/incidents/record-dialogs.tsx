@@ -32,11 +32,14 @@ export function noteDialog({ id }: Incident): Dialog {
   });
 }
 
-export function closeDialog({ id, version }: Incident): Dialog {
+export function closeDialog({ id, version, notificationStatus }: Incident): Dialog {
+  const isUntold = ['DUE', 'OVERDUE'].includes(notificationStatus);
   return dialog({
     id: `close incident ${id}`,
     title: `Close incident ${id}?`,
-    description: 'Closing ends its timeline. It does not release a legal hold.',
+    description: isUntold
+      ? 'It is serious, so it can be closed only once you have recorded that an authority was told.'
+      : 'Closing ends its timeline. It does not release a legal hold.',
     confirm: 'Close incident',
     reason: 'Resolution',
     submit: ({ reason }, send) => send(CLOSE, { id, reason, version }),

@@ -39,8 +39,8 @@ export function ScopeFields<V extends ScopeValues>({ form }: { form: Form<V> }):
   return (
     <>
       <p className="muted">
-        What is it about? Its timeline takes in the decisions that you name, and whatever matches all the
-        other fields that you fill in.
+        What is it about? Its timeline takes in the decisions that you name, and whatever matches the other
+        fields that you fill in.
       </p>
       <div className="fields wide">
         <ListField form={form} name="proposals" label="Decision numbers" optional />

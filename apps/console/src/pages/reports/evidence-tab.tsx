@@ -86,7 +86,7 @@ function EvidenceDownload(): ReactNode {
         )}
         <p className="muted">
           {of === 'whole'
-            ? 'It proves that these events, and no others, were recorded.'
+            ? 'It proves that these events, and no others, are what this workspace signed.'
             : 'It proves that its events were recorded, but not that none is left out. It comes with any others that are needed to check it.'}{' '}
           The file quotes what people and agents wrote, and an erasure cannot reach it, so read it before you
           hand it over.

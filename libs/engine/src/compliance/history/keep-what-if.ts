@@ -9,12 +9,13 @@ import {
   type GrantTerms,
 } from '@docket/events';
 import type { Json } from '@docket/json';
+import type { ApprovalRule } from '@docket/stats';
 import type { JobView } from '../../core/jobs/job-view';
 import { Jobs } from '../../core/jobs/jobs';
 import { recordForJob } from '../../core/jobs/record-for-job';
 import type { RunningJob } from '../../core/jobs/running-job';
 import { withoutNulls } from '../../core/reading/inputs';
-import { grantInWords } from '../../core/sentences/phrases';
+import { grantInWords, ruleInWords } from '../../core/sentences/phrases';
 import { whoIs } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import { termsOf } from '../../gate/grants/grant-view';
@@ -114,7 +115,9 @@ async function questionInWords(caller: Caller, whatIf: WhatIfInput): Promise<str
     ...(manifest === undefined
       ? []
       : [`a manifest had been applied${prune ? ', and every grant that it does not list ended' : ''}`]),
-    ...rules.map(({ tier, rule }) => `the tier ${tier} had had the approval rule ${JSON.stringify(rule)}`),
+    ...rules.map(
+      ({ tier, rule }) => `the tier ${tier} had needed ${ruleInWords(rule as ApprovalRule)} its monitors`,
+    ),
     ...addGrants.map((grant) => `there had been a grant that ${terms(termsOf(grant))}`),
     ...ended.map(
       ({ position, data }) => `grant ${position}, which ${terms(data as GrantTerms)}, had never been given`,

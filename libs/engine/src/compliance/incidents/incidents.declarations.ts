@@ -1,4 +1,4 @@
-import { Refusal, requireEvent, type InputType, type Payload } from '@docket/events';
+import { Refusal, requireEvent, type DataOf, type InputType, type Payload } from '@docket/events';
 import { command, query } from '../../core/bus/declare';
 import { withoutNulls } from '../../core/reading/inputs';
 import { loadPage, pageSize, positionRange, toPosition, type Page } from '../../core/reading/paging';
@@ -200,7 +200,7 @@ function on(id: string): { incident: number } {
 async function dated(
   caller: Caller,
   id: string,
-): Promise<{ incident: number; history?: { beganAt: string } }> {
+): Promise<Pick<DataOf<'IncidentAssessed'>, 'incident' | 'history'>> {
   const { incident } = on(id);
   return { incident, history: await historyOf(caller, incident) };
 }

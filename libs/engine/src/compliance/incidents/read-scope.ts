@@ -1,5 +1,5 @@
 import type { IncidentScopeInput } from '@docket/contract';
-import { Refusal, type IncidentScope } from '@docket/events';
+import { Refusal, refusalAbout, type DataOf, type IncidentScope } from '@docket/events';
 import { bearsOn, hasPeriod } from '@docket/kernel';
 import { withoutNulls } from '../../core/reading/inputs';
 import { proposedTools, suggestion } from '../../core/reading/known-names';
@@ -19,7 +19,7 @@ export async function readScope(caller: Caller, input: IncidentScopeInput): Prom
     .map(leafOf)
     .flatMap(({ type, position }) => (type === 'ProposalSubmitted' ? [position] : []));
   const unknown = ids.find((id) => !proposals.includes(toPosition(id) ?? -1));
-  if (unknown !== undefined) throw new Refusal('NOT_FOUND', `There is no proposal ${unknown}.`);
+  if (unknown !== undefined) throw refusalAbout('proposals', 'NOT_FOUND', `There is no proposal ${unknown}.`);
 
   const known = (tools.length > 0 && (await proposedTools(caller))) || [];
   return {
@@ -32,11 +32,11 @@ export async function readScope(caller: Caller, input: IncidentScopeInput): Prom
   };
 }
 
-/** The date on which an incident's scope begins, by which the kernel knows an impossible date. */
+/** When an incident's scope and the ledger begin, by which the kernel knows an impossible date. */
 export async function historyOf(
   { workspace: { ledger } }: Caller,
   incident: number,
-): Promise<{ beganAt: string } | undefined> {
+): Promise<DataOf<'IncidentAssessed'>['history']> {
   const status = await ledger.read((state) => state.incidents.get(incident));
   if (!status) return undefined;
   const { scope, evidence, openedAt } = status;
@@ -44,8 +44,9 @@ export async function historyOf(
   const first = [...scope.proposals, ...evidence].reduce((a, b) => Math.min(a, b), fromStart ? 0 : incident);
   const { time } = await ledger.history.leafAt(first);
   const date = ledger.calendar.dateOf(scope.since !== undefined && scope.since < time ? scope.since : time);
+  const ledgerBeganAt = ledger.calendar.dateOf((await ledger.history.leafAt(0)).time);
   // People give a time to the minute.
-  return { beganAt: `${(date < openedAt ? date : openedAt).slice(0, 16)}:00.000Z` };
+  return { beganAt: `${(date < openedAt ? date : openedAt).slice(0, 16)}:00.000Z`, ledgerBeganAt };
 }
 
 /** People write a tool as a grant does, with `tool:` before it. One that is like no other may yet be called. */
@@ -57,12 +58,17 @@ function toolNamed(written: string, known: string[]): string {
       .filter((tool) => bearsOn({ kind: 'tool', glob: name }, { tool }))
       .slice(0, MAX_SUGGESTIONS);
     const list = matching.length > 0 ? `: ${matching.join(', ')}` : '';
-    throw new Refusal(
+    throw refusalAbout(
+      'tools',
       'BAD_INPUT',
       `A scope takes no pattern such as ${JSON.stringify(name)}. List the tools${list}.`,
     );
   }
   const advice = suggestion(name, known);
   if (advice === '') return name;
-  throw new Refusal('NOT_FOUND', `No call of the tool ${JSON.stringify(name)} has been proposed.${advice}`);
+  throw refusalAbout(
+    'tools',
+    'NOT_FOUND',
+    `No call of the tool ${JSON.stringify(name)} has been proposed.${advice}`,
+  );
 }

@@ -99,7 +99,7 @@ export function demandInWords({ name, judging, reviewSeconds }: TierDemand): str
   return `${name}, which asks for ${asks.join(', and ') || 'nothing more'}`;
 }
 
-function ruleInWords(rule: NonNullable<TierDemand['judging']>['rule']): string {
+export function ruleInWords(rule: NonNullable<TierDemand['judging']>['rule']): string {
   if (rule === 'all') return 'the approval of';
   if ('atLeast' in rule) return `at least ${rule.atLeast} of`;
   return 'sources' in rule ? `${rule.sources} sources among` : 'monitors that do not fail together, among';

@@ -1,5 +1,5 @@
 // The deadline for telling an authority, and the record of who was told.
-import { Refusal, type Conclusion, type DataOf } from '@docket/events';
+import { Refusal, refusalAbout, type Conclusion, type DataOf } from '@docket/events';
 import { Calendar, correctionFrom, dateOfCorrection } from '../../model/calendar';
 import type { Decider } from '../../model/decider';
 import type { IncidentState, IncidentStatus, Notification } from '../../model/incidents';
@@ -9,11 +9,9 @@ import { HANDLERS, refuseIf, requireOpen, statusOf, update } from './status';
 
 /** An incident's events are read whole. */
 const MAX_CORRECTIONS = 1000;
-/**
- * Trouble may be known before the first step that the ledger holds of it, and an earlier awareness only brings the
- * deadline nearer. One that is earlier still is a slip, such as last year for this.
- */
-const AWARENESS_LEAD_DAYS = 90;
+const DAY_SECONDS = 86_400;
+/** An incident may be older than the ledger, which cannot tell. An awareness that is earlier still is a slip. */
+const DAYS_BEYOND_LEDGER = 90;
 
 type History = DataOf<'IncidentNotified'>['history'];
 
@@ -98,10 +96,13 @@ function checkAwareness(status: IncidentStatus, awareAt: string, today: string, 
     );
   }
   if (!history || awareAt === status.awareAt) return;
-  if (awareAt < secondsAfter(history.beganAt, -AWARENESS_LEAD_DAYS * 86_400)) {
+  const { beganAt, ledgerBeganAt } = history;
+  // A day alone stands for its start, which may lie a day before what happened on it.
+  const leadDays = awareAt < ledgerBeganAt ? DAYS_BEYOND_LEDGER : 1;
+  if (awareAt < secondsAfter(beganAt, -leadDays * DAY_SECONDS)) {
     throw impossible(
       'awareAt',
-      `The time of awareness lies over ${AWARENESS_LEAD_DAYS} days before the incident began, on ${inWords(history.beganAt)}. If it began earlier, give its scope an earlier start.`,
+      `Awareness cannot come before the incident began, on ${inWords(beganAt)}. If it began earlier, give its scope an earlier start.`,
     );
   }
 }
@@ -119,7 +120,7 @@ function checkNotifiedAt({ awareAt }: IncidentStatus, at: string, today: string,
 }
 
 function impossible(field: string, message: string): Refusal {
-  return new Refusal('BAD_INPUT', message, { issues: [{ path: [field], message }] });
+  return refusalAbout(field, 'BAD_INPUT', message);
 }
 
 function inWords(time: string): string {

@@ -1,5 +1,5 @@
-import { Refusal, WORKSPACE_SUBJECT, type IncidentScope } from '@docket/events';
-import { requirePrincipal, type WorkspaceState } from '../../model/state';
+import { Refusal, refusalAbout, WORKSPACE_SUBJECT, type IncidentScope } from '@docket/events';
+import type { WorkspaceState } from '../../model/state';
 
 /** How far an automatic incident looks back from its transition. */
 const LEAD_UP_MS = 60 * 60 * 1000;
@@ -18,9 +18,12 @@ export function checkScope(state: WorkspaceState, scope: IncidentScope): void {
   if (since !== undefined && until !== undefined && until <= since) {
     throw new Refusal('BAD_INPUT', '"until" must lie after "since".');
   }
-  for (const agent of agents) requirePrincipal(state, agent);
+  const stranger = agents.find((id) => !state.principals.has(id));
+  if (stranger !== undefined)
+    throw refusalAbout('agents', 'NOT_FOUND', `There is no agent ${JSON.stringify(stranger)}.`);
   const unknown = trees.find((name) => !state.trees.has(name));
-  if (unknown !== undefined) throw new Refusal('NOT_FOUND', `There is no tree ${JSON.stringify(unknown)}.`);
+  if (unknown !== undefined)
+    throw refusalAbout('trees', 'NOT_FOUND', `There is no tree ${JSON.stringify(unknown)}.`);
 }
 
 export function scopeOfTransition(subject: string, time: string): IncidentScope {
