@@ -4,6 +4,7 @@ import type { Json } from '@docket/json';
 import type * as types from './types.generated';
 
 export interface QueryInputs {
+  activity: { where?: types.ActivityFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
   assignments: { after?: number | null; first?: number | null; waitMs?: number | null };
   attempt: { id: string };
   attempts: { where?: types.AttemptFilter | null; first?: number | null; after?: string | null };

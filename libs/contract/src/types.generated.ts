@@ -1,5 +1,6 @@
 // Made from the GraphQL schema by `npm run generate`. Do not edit.
 
+export type ActivityKind = "HALT" | "STANDING" | "GRANT" | "PRINCIPAL" | "KEY" | "MODE" | "CARD" | "POLICY" | "MATURITY" | "TREE" | "STUDY" | "INCIDENT" | "LEGAL_HOLD" | "REPORT" | "ERASURE" | "WEBHOOK" | "SYSTEM";
 export type RestartKind = "CLEAN" | "CONTEXT_RESET" | "STATE_PRESERVING";
 export type RestartAction = "CONTINUE" | "RESTART";
 export type RestartBasis = "NO_ALARM" | "ABSTAINED" | "CERTIFIED" | "RANDOMISED" | "ORDERED";
@@ -48,6 +49,15 @@ export type MemberKind = "OBJECT" | "ARRAY" | "VALUE";
 export type RuleKind = "GRANT" | "POLICY" | "CARD";
 export type WebhookEventType = "ObserverTransitioned" | "ReviewRequested" | "SampleDrawn" | "MaturityChanged";
 export type WebhookFormat = "STANDARD" | "SLACK";
+
+export interface ActivityFilter {
+    person?: Nullable<string>;
+    subject?: Nullable<string>;
+    kinds?: Nullable<ActivityKind[]>;
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+    batch?: Nullable<Position>;
+}
 
 export interface AttemptInput {
     task: string;
@@ -224,6 +234,7 @@ export interface ReportInput {
 export interface ExportInput {
     proposals?: Nullable<ProposalFilter>;
     events?: Nullable<EventFilter>;
+    activity?: Nullable<ActivityFilter>;
     format?: Nullable<ExportFormat>;
     order?: Nullable<Order>;
     at?: Nullable<At>;
@@ -258,6 +269,34 @@ export interface WebhookInput {
     format?: Nullable<WebhookFormat>;
     types?: Nullable<WebhookEventType[]>;
     reason: string;
+}
+
+export interface Activity {
+    position: Position;
+    time: DateTime;
+    kind: ActivityKind;
+    type: string;
+    actor: string;
+    actorName?: Nullable<string>;
+    sentence: string;
+    reason?: Nullable<string>;
+    erased: boolean;
+    subjects: string[];
+    changes: ActivityChange[];
+    changeCount: Count;
+    count: Count;
+}
+
+export interface ActivityChange {
+    what: string;
+    before?: Nullable<string>;
+    after?: Nullable<string>;
+}
+
+export interface ActivityConnection {
+    nodes: Activity[];
+    pageInfo: PageInfo;
+    totalCount: Count;
 }
 
 export interface ImportedAttempt {

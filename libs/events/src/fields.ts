@@ -85,6 +85,28 @@ export const stage = z.enum([
   'WITHDRAWAL',
 ]);
 
+/** What an act of governance can be about. */
+export const actKind = z.enum([
+  'HALT',
+  'STANDING',
+  'GRANT',
+  'PRINCIPAL',
+  'KEY',
+  'MODE',
+  'CARD',
+  'POLICY',
+  'MATURITY',
+  'TREE',
+  'STUDY',
+  'INCIDENT',
+  'LEGAL_HOLD',
+  'REPORT',
+  'ERASURE',
+  'WEBHOOK',
+  'SYSTEM',
+]);
+
+export type ActKind = z.infer<typeof actKind>;
 export type Role = z.infer<typeof role>;
 export type Standing = z.infer<typeof standing>;
 export type Mode = z.infer<typeof mode>;

@@ -1,8 +1,8 @@
 // The index of acts of governance. It holds nothing of a decision, so its size does not follow theirs, and no content.
 import { hash } from 'node:crypto';
-import { KERNEL_ACTOR, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
+import { KERNEL_ACTOR, SERVER_ACTOR, type ActKind, type LedgerEvent } from '@docket/events';
 import { In } from 'typeorm';
-import { BULK_TYPES, filingOf, type ActKind } from './acts';
+import { BULK_TYPES, filingOf } from './acts';
 import type { Queries } from './queries';
 import { defineTable, insertRows, type PlacedRow, type View } from './table';
 import type { Search } from './walk';
@@ -11,6 +11,7 @@ import type { Search } from './walk';
 const ANY_SUBJECT = '';
 /** Fewer like acts of one command are listed one by one. */
 const LEAST_BATCH = 10;
+const PAGE_ROWS = 128;
 
 interface ActRow extends PlacedRow {
   subject: string;
@@ -113,6 +114,19 @@ export function searchActs(
   );
 }
 
+/** The positions of all that match, in pages. */
+export async function* matchingActs(
+  database: Queries,
+  search: Omit<ActSearch, 'limit'>,
+): AsyncGenerator<number[]> {
+  for (const rest = { ...search, limit: PAGE_ROWS }; ;) {
+    const positions = (await searchActs(database, rest)).map(({ position }) => position);
+    yield positions;
+    if (positions.length < PAGE_ROWS) return;
+    moveOn(rest, positions.at(-1) as number);
+  }
+}
+
 export async function countActs(database: Queries, filter: ActFilter): Promise<number> {
   const [where, values] = conditionOf(filter);
   const [row] = await database.query<{ count: number }>(
@@ -142,10 +156,14 @@ export async function searchActEntries(database: Queries, search: ActSearch): Pr
     skipped.push(...large.keys());
     const last = rows.at(-1);
     if (!last || rows.length < search.limit) break;
-    if (search.newestFirst) rest.to = last.position;
-    else rest.from = last.position + 1;
+    moveOn(rest, last.position);
   }
   return entries.slice(0, search.limit);
+}
+
+function moveOn(search: ActSearch, past: number): void {
+  if (search.newestFirst) search.to = past;
+  else search.from = past + 1;
 }
 
 async function largeBatches(

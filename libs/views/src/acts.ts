@@ -1,24 +1,11 @@
 // Which events are acts of governance, of what kind, and whom or what each concerns.
-import { WORKSPACE_SUBJECT, type DataOf, type EventType, type LedgerEvent } from '@docket/events';
-
-export type ActKind =
-  | 'HALT'
-  | 'STANDING'
-  | 'GRANT'
-  | 'PRINCIPAL'
-  | 'KEY'
-  | 'MODE'
-  | 'CARD'
-  | 'POLICY'
-  | 'MATURITY'
-  | 'TREE'
-  | 'STUDY'
-  | 'INCIDENT'
-  | 'LEGAL_HOLD'
-  | 'REPORT'
-  | 'ERASURE'
-  | 'WEBHOOK'
-  | 'SYSTEM';
+import {
+  WORKSPACE_SUBJECT,
+  type ActKind,
+  type DataOf,
+  type EventType,
+  type LedgerEvent,
+} from '@docket/events';
 
 /** A subject is a principal's id, `$workspace`, or a name or id after `group:`, `tree:`, `grant:` and so on. */
 export type Filing = readonly [kind: ActKind, ...subjects: string[]];

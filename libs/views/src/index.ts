@@ -1,5 +1,12 @@
-export { countActs, searchActEntries, searchActs, type ActEntry, type ActFilter } from './activity';
-export { BULK_TYPES, filingOf, type ActKind } from './acts';
+export {
+  countActs,
+  matchingActs,
+  searchActEntries,
+  searchActs,
+  type ActEntry,
+  type ActFilter,
+} from './activity';
+export { BULK_TYPES, filingOf } from './acts';
 export { searchAttempts, type AttemptFilter } from './attempt-search';
 export { episodesByController, uninterruptedRuns, type MonitoredRun } from './attempt-records';
 export { matchingEvents, searchEvents } from './event-search';

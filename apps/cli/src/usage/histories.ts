@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import type { ActivityFlags } from '../commands/activity';
 import type { LoginFlags } from '../commands/login';
 import type { QuestionFlags } from '../commands/questions';
 import type { ReplayFlags } from '../commands/replay';
@@ -19,6 +20,7 @@ export function addHistoryCommands(program: Command): void {
     .action(async (flags: LoginFlags) => (await import('../commands/login.js')).login(flags));
 
   addSearchCommands(program);
+  addActivityCommand(program);
   addQuestionCommands(program);
 
   addReporting(program, 'replay', 'Decide recorded proposals again, as they were or under other rules')
@@ -100,6 +102,25 @@ function addSearchCommands(program: Command): void {
   addReporting(program, 'show <proposal>', 'Show one proposal, and why it was allowed or denied').action(
     async (id: string, flags: ReportFlags) => (await import('../commands/show.js')).show(id, flags),
   );
+}
+
+function addActivityCommand(program: Command): void {
+  addReporting(program, 'activity', 'Tell who halted, granted, registered or changed what, when and why')
+    .option('--person <who>', 'who acted: an id, a name, an address, or Docket')
+    .option(
+      '--subject <what>',
+      'an agent or person, or such as group:finance, tree:books, grant:12 or incident:40',
+    )
+    .option('--kind <kind,...>', 'such as halt, standing, grant, key, mode or policy')
+    .option('--since <time>', 'from this day or time')
+    .option('--until <time>', 'before this time, or up to the end of this day')
+    .option('--batch <position>', 'list one by one the acts that an entry stands for')
+    .option('--oldest-first', 'start with the earliest')
+    .option('--limit <number>', 'how many to list (default: 50)')
+    .addOption(
+      new Option('--out <file>', 'write them all to a .csv or .jsonl file instead').conflicts('limit'),
+    )
+    .action(async (flags: ActivityFlags) => (await import('../commands/activity.js')).activity(flags));
 }
 
 function addQuestionCommands(program: Command): void {

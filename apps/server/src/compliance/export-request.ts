@@ -1,5 +1,5 @@
 import type { ExportInput } from '@docket/client';
-import { denialCode, parseOrRefuse, Refusal, zonedTime } from '@docket/events';
+import { actKind, denialCode, parseOrRefuse, Refusal, zonedTime } from '@docket/events';
 import { z } from 'zod';
 
 const text = z.string('must be given once');
@@ -34,12 +34,21 @@ const QUERIES = {
   events: z
     .strictObject({ ...shared, actor: text, types: text.transform((list) => list.split(',')) })
     .partial(),
+  activity: z
+    .strictObject({
+      ...shared,
+      person: text,
+      subject: text,
+      kinds: text.transform((list) => list.split(',')).pipe(z.array(actKind)),
+      batch: shared.position,
+    })
+    .partial(),
 };
 
 export function readExportRequest(name: string, query: object): ExportInput {
-  const [, table, extension] = /^(proposals|events)\.(csv|jsonl)$/.exec(name) ?? [];
-  if (table !== 'proposals' && table !== 'events')
-    throw new Refusal('NOT_FOUND', 'The exports are proposals and events, each as .csv or .jsonl.');
+  const [, table, extension] = /^(proposals|events|activity)\.(csv|jsonl)$/.exec(name) ?? [];
+  if (table !== 'proposals' && table !== 'events' && table !== 'activity')
+    throw new Refusal('NOT_FOUND', 'The exports are proposals, events and activity, each as .csv or .jsonl.');
   const schema: z.ZodType<{ order?: ExportInput['order']; position?: number }> = QUERIES[table];
   const { order, position, ...filter } = parseOrRefuse(schema, { ...query });
   const at = position === undefined ? undefined : { position };

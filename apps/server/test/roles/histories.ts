@@ -1,6 +1,7 @@
 import { HISTORIANS, type Fields } from './audiences';
 
 export const QUERIES: Fields = {
+  activity: [HISTORIANS, '{ totalCount }'],
   job: [HISTORIANS, '(id: "none") { id }'],
   proposalCounts: [HISTORIANS, '{ total }'],
   lastChange: [HISTORIANS, '(tree: "t") { changedBy }'],

@@ -1,14 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import type { EventFilter, ExportInput, ProposalFilter } from '@docket/contract';
+import type { ActivityFilter, EventFilter, ExportInput, ProposalFilter } from '@docket/contract';
 import { Refusal } from '@docket/events';
 import { CSV_START, csvLine, type Cell } from '@docket/formats';
-import { matchingEvents, matchingProposals } from '@docket/views';
+import { matchingActs, matchingEvents, matchingProposals } from '@docket/views';
 import { withoutNulls } from '../../core/reading/inputs';
 import { checkNames } from '../../core/reading/known-names';
 import { positionRange } from '../../core/reading/paging';
 import { toMoment } from '../../core/reading/read-state';
 import type { Caller } from '../../core/workspaces/caller';
 import { criteriaOf } from '../../gate/proposals/search-proposals';
+import { ACTIVITY_COLUMNS, loadActs } from '../activity/activity-view';
+import { readFilter } from '../activity/filter';
 import { EVENT_COLUMNS, eventRow, PROPOSAL_COLUMNS, proposalRow } from './export-rows';
 
 type Row = Record<string, unknown>;
@@ -36,12 +38,12 @@ export interface Export {
 export class Exporter {
   /** Refuses whatever it can before the first byte is sent. For callers who see all content. */
   async prepare(asking: Caller, input: ExportInput): Promise<Export> {
-    const { proposals, events, format = 'CSV', order, at } = withoutNulls(input);
-    const filter = proposals ?? events;
-    if (!filter || (proposals && events))
-      throw new Refusal('BAD_INPUT', 'An export has exactly one of "proposals" and "events".');
+    const { proposals, events, activity, format = 'CSV', order, at } = withoutNulls(input);
+    const filter = proposals ?? events ?? activity;
+    if (!filter || [proposals, events, activity].filter(Boolean).length > 1)
+      throw new Refusal('BAD_INPUT', 'An export has exactly one of "proposals", "events" and "activity".');
     const { name: workspace, ledger, projector } = asking.workspace;
-    await checkNames(asking, filter);
+    await checkNames(asking, proposals ?? events ?? {});
     const moment = toMoment(at);
     const caller = {
       ...asking,
@@ -49,10 +51,14 @@ export class Exporter {
     };
     await projector.reach(caller.size);
     const range = { ...(await positionRange(caller, { order }, filter)), workspace, limit: Infinity };
-    const table = proposals ? this.proposals(caller, proposals, range) : this.events(caller, filter, range);
+    const table = proposals
+      ? this.proposals(caller, proposals, range)
+      : activity
+        ? await this.activity(caller, activity, range)
+        : this.events(caller, filter, range);
     const isCsv = format === 'CSV';
     return {
-      name: `${proposals ? 'proposals' : 'events'}.${format.toLowerCase()}`,
+      name: `${proposals ? 'proposals' : activity ? 'activity' : 'events'}.${format.toLowerCase()}`,
       mediaType: `${isCsv ? 'text/csv' : 'application/jsonl'}; charset=utf-8`,
       size: caller.size,
       async *text(pause) {
@@ -92,6 +98,14 @@ export class Exporter {
         [...(await caller.workspace.ledger.history.eventsOf(positions, caller.size)).values()].map(
           (proposalEvents) => proposalRow(proposalEvents, caller),
         ),
+    };
+  }
+
+  private async activity(caller: Caller, filter: ActivityFilter, { newestFirst }: Range): Promise<Table> {
+    return {
+      columns: ACTIVITY_COLUMNS,
+      positions: matchingActs(caller.workspace.views, { ...(await readFilter(caller, filter)), newestFirst }),
+      load: async (positions) => (await loadActs(caller, positions)).map((act) => ({ ...act })),
     };
   }
 

@@ -1,13 +1,34 @@
 import { KERNEL_ACTOR, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
 import { formatPointer, MalformedPatchError, parsePatch, type Json, type Operation } from '@docket/json';
-import { nameOf } from '../reading/names';
+import { nameOf, personSeenBy } from '../reading/names';
 import type { Caller } from '../workspaces/caller';
 
-/** The id of a person who signs in says nothing to a reader. */
+const DOCKET = 'Docket';
+const NAME_LENGTH = 100;
+
+/** How many people bear each name, in lower case. Counted once for a request. */
+const bearers = new WeakMap<Caller, Map<string, number>>();
+
+/** The id of a person who signs in says nothing to a reader. People choose their names, so a shared one is marked. */
 export function whoIs(caller: Caller, principal: string): string {
-  return principal === SERVER_ACTOR || principal === KERNEL_ACTOR
-    ? 'Docket'
-    : (nameOf(caller, principal) ?? principal);
+  if (principal === SERVER_ACTOR || principal === KERNEL_ACTOR) return DOCKET;
+  const name = nameOf(caller, principal);
+  if (name === undefined) return principal;
+  const shown = shorten(name, NAME_LENGTH);
+  if ((bearersFor(caller).get(name.toLowerCase()) ?? 0) < 2) return shown;
+  const email = personSeenBy(caller, principal)?.email;
+  return `${shown} (${email === undefined || email === name ? principal : shorten(email, NAME_LENGTH)})`;
+}
+
+function bearersFor(caller: Caller): Map<string, number> {
+  let counts = bearers.get(caller);
+  if (counts) return counts;
+  bearers.set(caller, (counts = new Map([[DOCKET.toLowerCase(), 1]])));
+  for (const id of caller.workspace.ledger.unsettledState.principals.keys()) {
+    const name = (nameOf(caller, id) ?? id).toLowerCase();
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  return counts;
 }
 
 /** A field that the content of only some types has. */
