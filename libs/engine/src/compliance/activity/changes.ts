@@ -1,7 +1,7 @@
 // The difference that an act made, found by comparing it with the earlier acts on the same thing.
 import type { ActivityChange } from '@docket/contract';
 import { decodeEvent, type EventType, type LedgerEvent } from '@docket/events';
-import { differences, valueAt, type Json } from '@docket/json';
+import { differences, nodeAt, type Json } from '@docket/json';
 import { policyChanges } from '@docket/kernel';
 import { filingOf, matchingActs } from '@docket/views';
 import { scopeInWords, SERIOUSNESS } from '../../core/sentences/phrases';
@@ -152,7 +152,7 @@ function cardChanges(previous: LedgerEvent | undefined, event: LedgerEvent<'Card
 function partChanges(name: string, before: Json | undefined, after: Json | undefined): ActivityChange[] {
   const places = new Map<string, string[]>();
   for (const { path } of differences(before, after)) {
-    const list = path.findIndex((_, depth) => Array.isArray(valueAt(before, path.slice(0, depth))));
+    const list = path.findIndex((_, depth) => Array.isArray(nodeAt(before, path.slice(0, depth))));
     const place = path.slice(0, list === -1 ? undefined : list).map(String);
     places.set(JSON.stringify(place), place);
   }
@@ -161,8 +161,8 @@ function partChanges(name: string, before: Json | undefined, after: Json | undef
   return [...places.values()].map((place) =>
     change(
       place.length === 0 ? name : `${name}: ${place.join('.')}`,
-      text(valueAt(before, place)),
-      text(valueAt(after, place)),
+      text(nodeAt(before, place)),
+      text(nodeAt(after, place)),
     ),
   );
 }
