@@ -57,6 +57,21 @@ describe('an investigation', () => {
     expect(statSync(out).mode & 0o777).toBe(0o600);
   });
 
+  test('tells who did what, and keeps a reason from passing for an act', async () => {
+    await books.admin.ask('mutation { suspend(principal: "reader-a", reason: "Slow\\nforged line") { to } }');
+    await books.admin.order('resume', 'reader-a');
+    expect(
+      await printed('activity', '--subject', 'reader-a', '--kind', 'standing,legal-hold', '--oldest-first'),
+    ).toMatch(
+      /^2 acts, oldest first\n\n.* UTC {2}admin suspended reader-a\.\n {4}Why: Slow\n {6}forged line\n\n.*admin resumed/,
+    );
+    expect(await printed('activity', '--person', 'admin', '--limit', '1')).toMatch(/resumed[^]*More match/);
+    const out = join(folder, 'activity.csv');
+    await printed('activity', '--kind', 'standing,policy', '--since', '2020-01-01', '--out', out);
+    expect(rowsOf(out).map(({ kind }: any) => kind)).toEqual(['STANDING', 'STANDING', 'POLICY']);
+    expect((await docket('activity', '--person', 'admn')).stderr).toContain('Did you mean "admin"');
+  });
+
   test('asks who changed a value, who could, what would pass and what is unused', async () => {
     const iban = 'tree:books/vendors/acme/iban';
     expect(await printed('who-changed', iban)).toMatch(

@@ -146,10 +146,10 @@ describeConsole('the console, on the demo', (app) => {
     await expectAccessible(page);
 
     await page.goto('/agents/buyer');
-    await seeText(page, 'It kept repeating a denied proposal.', 'May never call');
+    await seeText(page, 'after repeating a denied proposal', 'May never call');
     await press(page, 'Resume');
     await confirm(page, 'The order was cancelled', 'Resume');
-    await seeText(page.getByRole('region', { name: 'History of standing' }), 'The order was cancelled');
+    await seeText(page.getByRole('region', { name: 'Activity' }), 'The order was cancelled');
     await press(page, 'Replace key');
     await press(page.getByRole('dialog'), 'Replace key');
     const key = await page.getByRole('dialog').locator('pre').innerText();

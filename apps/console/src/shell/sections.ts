@@ -2,6 +2,7 @@ import {
   Bot,
   FileText,
   Gauge,
+  History,
   Inbox,
   KeyRound,
   ListChecks,
@@ -64,6 +65,13 @@ export const SECTIONS: Section[] = [
     icon: KeyRound,
     needs: 'investigate',
     Page: lazyPart('pages/permissions/page.tsx', () => import('../pages/permissions/page')),
+  },
+  {
+    path: '/activity',
+    name: 'Activity',
+    icon: History,
+    needs: 'investigate',
+    Page: lazyPart('pages/activity/page.tsx', () => import('../pages/activity/page')),
   },
   {
     path: '/monitors',

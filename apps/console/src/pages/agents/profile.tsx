@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { ActivityCard } from '../../domain/activity';
 import { GRANT, GrantLine } from '../../domain/grant';
 import { isPerson } from '../../domain/names';
 import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
@@ -78,6 +79,8 @@ export function Profile(): ReactNode {
             ))}
           </Card>
           {isAgent && can('readEvents') && <AlignmentCard agent={id} />}
+          <ActivityCard subject={id} />
+          {!isAgent && <ActivityCard person={id} title="What they did" latest={5} />}
         </div>
         <div className="stack">
           <Card title="Details">
@@ -117,7 +120,7 @@ export function Profile(): ReactNode {
               </div>
             )}
           </Card>
-          {can('readEvents') && <StandingHistory subject={id} />}
+          {can('readEvents') && !can('investigate') && <StandingHistory subject={id} />}
           {can('readEvents') && <Findings subject={id} />}
         </div>
       </Columns>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { ActivityCard } from '../../domain/activity';
 import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
 import { useSession } from '../../session/session';
 import { Card, Columns, Empty, Loaded, Page } from '../../ui';
@@ -40,6 +41,7 @@ export default function OverviewPage(): ReactNode {
           </Card>
         )}
         <div className="stack">
+          <ActivityCard kind="HALT" title="Latest halts" latest={2} />
           {can('readEvents') && <Integrity />}
           {can('readPrincipals') && <Stopped />}
         </div>

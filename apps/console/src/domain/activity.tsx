@@ -1,0 +1,186 @@
+// Acts of governance in the server's sentences, for the Activity page and for the page of whatever they concern.
+import './activity.css';
+import { useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { graphql, type ResultOf, type Schema } from '../api/graphql';
+import { useApi } from '../api/hooks';
+import { useSession } from '../session/session';
+import { Badge, Card, count, Empty, Loaded, Pager, plural, Prose, Time, usePaging } from '../ui';
+import { useNames } from './who';
+
+export const ACTIVITY = graphql(`
+  query Activity($where: ActivityFilter!, $first: Int!, $after: String) {
+    activity(where: $where, first: $first, after: $after) {
+      nodes { position time kind sentence reason erased subjects changes { what before after } changeCount count }
+      pageInfo { hasNextPage endCursor }
+      totalCount
+    }
+  }
+`);
+
+type Act = ResultOf<typeof ACTIVITY>['activity']['nodes'][number];
+export type ActKind = Act['kind'];
+
+export const KINDS: Record<ActKind, string> = {
+  HALT: 'Halt',
+  STANDING: 'Suspension or revocation',
+  GRANT: 'Grant',
+  POLICY: 'Policy',
+  PRINCIPAL: 'Registration or roles',
+  KEY: 'Key',
+  MODE: 'Mode',
+  CARD: 'Alignment card',
+  MATURITY: 'Maturity',
+  TREE: 'Tree',
+  INCIDENT: 'Incident',
+  LEGAL_HOLD: 'Legal hold',
+  REPORT: 'Report',
+  ERASURE: 'Erasure or retention',
+  STUDY: 'Restart study',
+  WEBHOOK: 'Webhook',
+  SYSTEM: 'Upgrade, restore or clock',
+};
+
+const PAGES: Record<string, string> = { grant: '/permissions/grants', incident: '/incidents' };
+/** Far past any reason that is typed. The rest of a longer one opens on a click. */
+const MAX_REASON_LENGTH = 20_000;
+const FIRST_CHANGES = 4;
+const CARD_ACTS = 8;
+
+export function activityPath(filters: Record<string, string | undefined>): string {
+  const given = Object.entries(filters).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return `/activity?${new URLSearchParams(given)}`;
+}
+
+interface ActivityCardProps {
+  /** A principal's id, `grant:12`, `incident:40` and so on. */
+  subject?: string;
+  person?: string;
+  kind?: ActKind;
+  title?: string;
+  /** Shows only this many, and nothing at all if there are none. */
+  latest?: number;
+}
+
+/** One part of Activity. It is left out for those who may not read it. */
+export function ActivityCard({
+  subject,
+  person,
+  kind,
+  title = 'Activity',
+  latest,
+}: ActivityCardProps): ReactNode {
+  const mayRead = useSession().can('investigate');
+  const where: Schema<'ActivityFilter'> = { subject, person, kinds: kind && [kind] };
+  const paging = usePaging(title, where);
+  const query = useApi(
+    ACTIVITY,
+    { where, first: latest ?? CARD_ACTS, after: paging.after },
+    { enabled: mayRead },
+  );
+  if (!mayRead || (latest && (query.isPending || query.data?.activity.totalCount === 0))) return null;
+  return (
+    <Card title={title} actions={<Link to={activityPath({ subject, person, kind })}>See all</Link>} flush>
+      <Loaded query={query} rows={3}>
+        {({ activity }) =>
+          activity.nodes.length === 0 ? (
+            <Empty title="Nothing yet" />
+          ) : (
+            <>
+              <Acts acts={activity.nodes} subject={subject} />
+              {!latest && <Pager paging={paging} pageInfo={activity.pageInfo} />}
+            </>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+/** `subject` is the one that they were filtered by. */
+export function Acts({ acts, subject }: { acts: Act[]; subject?: string }): ReactNode {
+  return (
+    <ol className="acts">
+      {acts.map((act) => (
+        <li key={act.position}>
+          <Prose text={act.sentence} />
+          {act.reason ? (
+            <div className="quote">
+              <span className="muted">Why: </span>
+              <Prose text={act.reason} limit={MAX_REASON_LENGTH} />
+            </div>
+          ) : (
+            act.erased && <span className="muted small">Its content has been erased.</span>
+          )}
+          <Changes act={act} />
+          <div className="row muted small">
+            <Time value={act.time} />
+            <Badge tone={act.kind === 'HALT' || act.kind === 'STANDING' ? 'warn' : 'neutral'}>
+              {KINDS[act.kind]}
+            </Badge>
+            {act.count > 1 && (
+              <Link to={activityPath({ subject, batch: String(act.position) })}>
+                List all {count(act.count)}
+              </Link>
+            )}
+            {act.subjects.map((each) => each !== subject && <SubjectLink key={each} subject={each} />)}
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+/** To its own page, or else to its part of Activity. */
+function SubjectLink({ subject }: { subject: string }): ReactNode {
+  const nameOf = useNames();
+  const [kind = '', name] = subject.split(':');
+  if (subject.startsWith('$') || name === '*') return null;
+  if (name === undefined) return <Link to={`/agents/${encodeURIComponent(subject)}`}>{nameOf(subject)}</Link>;
+  return (
+    <Link to={PAGES[kind] ? `${PAGES[kind]}/${name}` : activityPath({ subject })}>
+      {kind} {name}
+    </Link>
+  );
+}
+
+function Changes({ act: { changes, changeCount } }: { act: Act }): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  if (changeCount === 0) return null;
+  const shown = isWhole ? changes : changes.slice(0, FIRST_CHANGES);
+  const left = plural(changeCount - shown.length, 'more change');
+  return (
+    <ul className="act-changes">
+      {shown.map(({ what, before, after }, index) => (
+        <li key={index}>
+          <strong>
+            <Prose text={what} limit={200} />
+          </strong>{' '}
+          {before === null ? 'added as ' : after === null ? 'removed; it was ' : 'changed from '}
+          {before !== null && (
+            <del>
+              <Prose text={before} limit={200} />
+            </del>
+          )}
+          {before !== null && after !== null && ' to '}
+          {after !== null && (
+            <ins>
+              <Prose text={after} limit={200} />
+            </ins>
+          )}
+        </li>
+      ))}
+      {shown.length < changeCount && (
+        <li className="muted">
+          {shown.length < changes.length ? (
+            <button type="button" className="link-button" onClick={() => setWhole(true)}>
+              Show {left}
+            </button>
+          ) : (
+            `And ${left}, not listed here.`
+          )}
+        </li>
+      )}
+    </ul>
+  );
+}
