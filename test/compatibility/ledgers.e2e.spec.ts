@@ -38,6 +38,14 @@ describe.each(Release.all())('what $version stored', (release) => {
         expect(JSON.parse((await server.admin.get('/healthz')).text)).toMatchObject({ status: 'ok' });
       });
 
+      test('has its activity, and versions that are folded from it', async () => {
+        const halts = await server.admin.all('activity(where: { kinds: [HALT] },', 'position');
+        const acts = await server.admin.all('activity(', 'sentence changes { what }');
+        expect(acts.at(-1).sentence).toMatch(/created the workspace/);
+        const { version } = await server.admin.ask('{ workspace { version } }');
+        expect(version).toBeGreaterThanOrEqual(halts[0].position);
+      });
+
       test('recognises its requests when they are sent again', async () => {
         const before = await server.admin.size();
         await expectSameFacts(server.url, retries);

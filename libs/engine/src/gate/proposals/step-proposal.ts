@@ -56,11 +56,13 @@ function refuseIfDecided(proposalEvents: LedgerEvent[]): void {
   if (!decided) return;
   const { proposal, status } = decided.data;
   const act = findEvent(proposalEvents, 'ProposalWithdrawn') ?? findEvent(proposalEvents, 'ProposalReviewed');
+  // An approval is checked again as it commits.
+  const isOverruled = act?.type === 'ProposalReviewed' && act.data.approve && status === 'DENIED';
   throw new Refusal(
     'CONFLICT',
     `Proposal ${proposal} is not pending: it is already ${status.toLowerCase()}.`,
     {
-      changes: [(act ?? decided).position],
+      changes: (act ? [act, ...(isOverruled ? [decided] : [])] : [decided]).map(({ position }) => position),
     },
   );
 }
