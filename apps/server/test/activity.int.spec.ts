@@ -28,7 +28,7 @@ describeEachStore('activity', (kind) => {
   test("tells an agent's part once each, with what Docket did by itself, and none of its decisions", async () => {
     const olga = await admin.register('olga', ['OPERATOR']);
     const payer = await admin.register('payer');
-    await admin.setPolicy({ observer: { denials: { count: 2, seconds: 600, then: 'SUSPEND' } } });
+    await admin.setPolicy({ observer: { denials: { count: 2, withinSeconds: 600, then: 'SUSPEND' } } });
     const { id } = await olga.grant({
       to: 'payer',
       access: ['CALL'],
