@@ -14,18 +14,5 @@ test('the story that the next release will record holds every type of event, and
     ...(await observer.all('events(', 'sentence')),
     ...(await stage.admin.all('activity(', 'sentence')),
   ].map(({ sentence }) => sentence);
-  if (process.env.DUMP)
-    require('fs').writeFileSync(
-      '/tmp/act-sent.txt',
-      JSON.stringify(
-        await stage.admin.all('activity(', 'sentence reason changes { what before after }'),
-      ).replaceAll('{"sentence"', '\n') +
-        '\n' +
-        [
-          ...new Map(
-            (await stage.admin.all('events(', 'type sentence')).map((e) => [e.type, e.sentence]),
-          ).values(),
-        ].join('\n'),
-    );
   expect(sentences.filter((each) => /undefined|NaN|\[object|\$kernel|\$server|[^.]$/.test(each))).toEqual([]);
 });

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { Api } from '@test/api';
 import { describeConsole, expectAccessible, press, seeText } from './support/console';
 
 describeConsole('Activity', (app) => {
   test('leads from the overview to who lifted a halt, and filters, opens a batch and exports', async () => {
-    const admin = await app.admin.newWorkspace();
+    const admin = await new Api(app.server.url).newWorkspace();
     const olga = await admin.register('olga', ['OPERATOR']);
     await admin.register('payer');
     const grants = Array.from({ length: 30 }, (_, n) => ({

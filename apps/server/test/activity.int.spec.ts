@@ -49,7 +49,7 @@ describeEachStore('activity', (kind) => {
       [`olga ended grant ${id}, which allowed payer to call pay when args.n < 9.`, 'Too wide'],
       ['Docket suspended payer after repeated denials.', null],
       [
-        expect.stringMatching(/^Docket opened incident \d+, as payer was stopped after repeated denials/),
+        expect.stringMatching(/^Docket opened incident \d+ when it stopped payer after repeated denials/),
         null,
       ],
       ['olga resumed payer.', 'test'],
@@ -88,7 +88,7 @@ describeEachStore('activity', (kind) => {
       [change('Mode', 'enforce', 'shadow')],
       [change('Retention', 'off', '400 days')],
       [change('May call', null, 'order'), change('May never call', null, 'wipe')],
-      [change('Card: autonomy.bounded_actions', '["order"]', '["mail","order"]')],
+      [change('Card: autonomy.bounded_actions', '["order"]', '["mail", "order"]')],
       ['mail', 'pay', 'wipe'].map((name) =>
         change(`Tier ${name}`, null, expect.stringContaining(`tool:${name}`)),
       ),

@@ -17,6 +17,11 @@ export interface ActivityFlags
 
 const DEFAULT_LIMIT = 50;
 const PAGE_SIZE = 100;
+const CAPTIONS: Record<string, string> = {
+  IncidentOpened: 'Title',
+  IncidentNoted: 'Note',
+  IncidentClosed: 'Resolution',
+};
 
 const ACTIVITY = `query ($where: ActivityFilter, $order: Order, $first: Int, $after: String) {
   activity(where: $where, order: $order, first: $first, after: $after) {
@@ -86,7 +91,11 @@ async function write(file: string, parameters: object, flags: ActivityFlags): Pr
 function linesOn(act: Activity): string[] {
   const { position, time, sentence, reason, erased, changes, changeCount } = act;
   const details = [
-    ...(reason ? [`Why: ${reason}`] : erased ? ['Retention has dropped its content.'] : []),
+    ...(reason
+      ? [`${CAPTIONS[act.type] ?? 'Why'}: ${reason}`]
+      : erased
+        ? ['Retention has dropped its content.']
+        : []),
     ...changes.map(({ what, before, after }) => `${what}: ${before ?? '(none)'} -> ${after ?? '(none)'}`),
     ...(changeCount > changes.length ? [`And ${count(changeCount - changes.length, 'more change')}.`] : []),
     ...(act.count > 1 ? [`To list them, add: --batch ${position}`] : []),

@@ -5,13 +5,13 @@ import { Link } from 'react-router';
 import { graphql, type ResultOf, type Schema } from '../api/graphql';
 import { useApi } from '../api/hooks';
 import { useSession } from '../session/session';
-import { Badge, Card, count, Empty, Loaded, Pager, plural, Prose, Time, usePaging } from '../ui';
+import { Card, count, Empty, Loaded, Pager, plural, Prose, Time, usePaging } from '../ui';
 import { useNames } from './who';
 
 export const ACTIVITY = graphql(`
   query Activity($where: ActivityFilter!, $first: Int!, $after: String) {
     activity(where: $where, first: $first, after: $after) {
-      nodes { position time kind sentence reason erased subjects changes { what before after } changeCount count }
+      nodes { position time kind type sentence reason erased subjects changes { what before after } changeCount count }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -21,26 +21,11 @@ export const ACTIVITY = graphql(`
 type Act = ResultOf<typeof ACTIVITY>['activity']['nodes'][number];
 export type ActKind = Act['kind'];
 
-export const KINDS: Record<ActKind, string> = {
-  HALT: 'Halt',
-  STANDING: 'Suspension or revocation',
-  GRANT: 'Grant',
-  POLICY: 'Policy',
-  PRINCIPAL: 'Registration or roles',
-  KEY: 'Key',
-  MODE: 'Mode',
-  CARD: 'Alignment card',
-  MATURITY: 'Maturity',
-  TREE: 'Tree',
-  INCIDENT: 'Incident',
-  LEGAL_HOLD: 'Legal hold',
-  REPORT: 'Report',
-  ERASURE: 'Erasure or retention',
-  STUDY: 'Restart study',
-  WEBHOOK: 'Webhook',
-  SYSTEM: 'Upgrade, restore or clock',
+const CAPTIONS: Record<string, string> = {
+  IncidentOpened: 'Title',
+  IncidentNoted: 'Note',
+  IncidentClosed: 'Resolution',
 };
-
 const PAGES: Record<string, string> = { grant: '/permissions/grants', incident: '/incidents' };
 /** Far past any reason that is typed. The rest of a longer one opens on a click. */
 const MAX_REASON_LENGTH = 20_000;
@@ -106,7 +91,7 @@ export function Acts({ acts, subject }: { acts: Act[]; subject?: string }): Reac
           <Prose text={act.sentence} />
           {act.reason ? (
             <div className="quote">
-              <span className="muted">Why: </span>
+              <span className="muted">{CAPTIONS[act.type] ?? 'Why'}: </span>
               <Prose text={act.reason} limit={MAX_REASON_LENGTH} />
             </div>
           ) : (
@@ -115,9 +100,6 @@ export function Acts({ acts, subject }: { acts: Act[]; subject?: string }): Reac
           <Changes act={act} />
           <div className="row muted small">
             <Time value={act.time} />
-            <Badge tone={act.kind === 'HALT' || act.kind === 'STANDING' ? 'warn' : 'neutral'}>
-              {KINDS[act.kind]}
-            </Badge>
             {act.count > 1 && (
               <Link to={activityPath({ subject, batch: String(act.position) })}>
                 List all {count(act.count)}

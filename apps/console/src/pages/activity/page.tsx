@@ -4,7 +4,7 @@ import { useLocation } from 'react-router';
 import type { Schema } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { usePrincipals } from '../../api/principals';
-import { ACTIVITY, Acts, KINDS, type ActKind } from '../../domain/activity';
+import { ACTIVITY, Acts, type ActKind } from '../../domain/activity';
 import { DownloadButton } from '../../domain/download-button';
 import { useNames } from '../../domain/who';
 import { TimeInput, timeProblem } from '../../forms/time-field';
@@ -16,6 +16,26 @@ import { timeZone } from '../../ui/time';
 const FILTERS = ['person', 'subject', 'kind', 'since', 'until', 'batch'] as const;
 const PAGE_ACTS = 25;
 const HINT_BELOW: TextInputProps['inputWrapperOrder'] = ['label', 'input', 'description', 'error'];
+
+const KINDS: Record<ActKind, string> = {
+  HALT: 'Halts and their lifting',
+  STANDING: 'Suspended, resumed or revoked',
+  GRANT: 'Grants',
+  POLICY: 'The policy',
+  PRINCIPAL: 'Registrations and roles',
+  KEY: 'Keys',
+  MODE: 'Shadow mode',
+  CARD: 'Alignment cards',
+  MATURITY: 'Maturity',
+  TREE: 'New trees',
+  INCIDENT: 'Incidents',
+  LEGAL_HOLD: 'Legal holds',
+  REPORT: 'Reports',
+  ERASURE: 'Erasure and retention',
+  STUDY: 'Restart studies',
+  WEBHOOK: 'Webhooks',
+  SYSTEM: 'Upgrades, restores and the clock',
+};
 
 type Values = Partial<Record<(typeof FILTERS)[number], string>>;
 
@@ -112,7 +132,7 @@ function Filters({ values, onChange }: { values: Values; onChange: (changes: Val
         ])}
         <TextFilter
           label="On whom or what"
-          placeholder="An agent, a person, grant:12"
+          placeholder="payer, or grant:12"
           suggestions={[...new Set(everyone.map(({ id, name }) => name ?? id)), ...groups]}
           value={values.subject && nameOf(values.subject)}
           onChange={change('subject')}

@@ -79,7 +79,6 @@ export function Profile(): ReactNode {
             ))}
           </Card>
           {isAgent && can('readEvents') && <AlignmentCard agent={id} />}
-          <ActivityCard subject={id} />
           {!isAgent && <ActivityCard person={id} title="What they did" latest={5} />}
         </div>
         <div className="stack">
@@ -122,6 +121,7 @@ export function Profile(): ReactNode {
           </Card>
           {can('readEvents') && !can('investigate') && <StandingHistory subject={id} />}
           {can('readEvents') && <Findings subject={id} />}
+          <ActivityCard subject={id} />
         </div>
       </Columns>
     </Page>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { graphql, type ResultOf } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { ActivityCard } from '../../domain/activity';
 import { useNames, Who } from '../../domain/who';
 import { DialogButton } from '../../forms/dialog';
 import { useSession } from '../../session/session';
@@ -78,6 +79,7 @@ export function GrantPage(): ReactNode {
           </Columns>
         )}
       </Loaded>
+      <ActivityCard subject={`grant:${grant.id}`} />
     </Page>
   );
 }

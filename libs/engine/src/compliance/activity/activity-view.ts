@@ -10,6 +10,7 @@ import { changesBy } from './changes';
 
 const MAX_SUBJECTS = 10;
 const MAX_CHANGES = 100;
+const FINDINGS = ['FindingReported', 'TraceSubmitted'];
 
 export const ACTIVITY_COLUMNS = [
   'position',
@@ -95,10 +96,12 @@ async function activityView(caller: Caller, event: LedgerEvent, batch: ActEntry[
   };
 }
 
-/** What Docket did by itself has the reason of the act or the finding that set it off, and never an agent's words. */
+/** What Docket did by itself has the reason of the act or the finding that set it off. */
 async function wordsFor(caller: Caller, event: LedgerEvent): Promise<Pick<Activity, 'reason' | 'erased'>> {
-  const cause = event.cause === undefined ? undefined : await eventAt(caller, event.cause);
-  const source = cause && (filingOf(cause) || cause.type === 'FindingReported') ? cause : event;
+  const cause =
+    event.cause === undefined ? undefined : await caller.workspace.ledger.history.leafAt(event.cause);
+  const isTelling = cause && (FINDINGS.includes(cause.type) || filingOf(cause as LedgerEvent));
+  const source = isTelling ? await eventAt(caller, cause.position) : event;
   return { reason: reasonOf(caller, eventView(source, caller)), erased: source.erased !== undefined };
 }
 

@@ -5,7 +5,7 @@ import { differences, nodeAt, type Json } from '@docket/json';
 import { policyChanges } from '@docket/kernel';
 import { filingOf, matchingActs } from '@docket/views';
 import { scopeInWords, SERIOUSNESS } from '../../core/sentences/phrases';
-import { counted, inWords, minuteOf, shorten, whoIs } from '../../core/sentences/words';
+import { counted, inWords, minuteOf, readable, shorten, whoIs } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 
 const MAX_LENGTH = 2000;
@@ -124,7 +124,7 @@ function ruleChanges(
   const before = previous?.type === 'PolicySet' ? previous.data.document : {};
   return policyChanges(before, data.document).flatMap((each) =>
     partChanges(
-      each.rule.replace(/^./, (first) => first.toUpperCase()),
+      each.rule.replace(/^.(?=\w* )/, (first) => first.toUpperCase()),
       each.before,
       each.after,
     ),
@@ -157,7 +157,7 @@ function partChanges(name: string, before: Json | undefined, after: Json | undef
     places.set(JSON.stringify(place), place);
   }
   const text = (value: Json | undefined): string | undefined =>
-    typeof value === 'string' ? value : JSON.stringify(value);
+    typeof value === 'string' || value === undefined ? value : readable(value, MAX_LENGTH);
   return [...places.values()].map((place) =>
     change(
       place.length === 0 ? name : `${name}: ${place.join('.')}`,

@@ -141,7 +141,7 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     `${actor} demoted ${who(agent)} in the tier ${tier}, so that it is reviewed again`,
   MaturityChanged: ({ agent, tier, from, to, trigger }, { actor, who }) =>
     from === to
-      ? `${actor} began the count of ${who(agent)} again in the tier ${tier}, ${RESETS[trigger]}`
+      ? `${actor} began to count ${who(agent)}'s labels afresh in the tier ${tier}, ${RESETS[trigger]}`
       : `${actor} moved ${who(agent)} from ${inWords(from)} to ${inWords(to)} in the tier ${tier}, ${RESETS[trigger]}`,
 
   HeartbeatSent: (_, { actor }) => `${actor} sent a heartbeat`,
@@ -202,7 +202,7 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
 
   IncidentOpened: (_, { actor, position }) => `${actor} opened incident ${position}`,
   IncidentRaised: ({ subject, trigger }, { actor, position, who }) =>
-    `${actor} opened incident ${position}, as ${subjectInWords(subject, who)} was stopped ${causeInWords(trigger)}`,
+    `${actor} opened incident ${position} when it stopped ${subjectInWords(subject, who)} ${causeInWords(trigger)}`,
   IncidentScoped: ({ incident }, { actor }) => `${actor} changed the scope of incident ${incident}`,
   IncidentNoted: ({ incident }, { actor }) => `${actor} wrote a note on incident ${incident}`,
   LegalHoldPlaced: ({ incident }, { actor }) => `${actor} placed a legal hold for incident ${incident}`,

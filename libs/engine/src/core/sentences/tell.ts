@@ -46,6 +46,8 @@ export async function clauseOn(caller: Caller, event: EventView): Promise<string
 /** Whole, if the reader may see it. */
 export function reasonOf(caller: Caller, event: EventView): string | undefined {
   const content = (event.content ?? {}) as Record<string, unknown>;
+  if (event.type === 'TraceSubmitted')
+    return (redacted(caller, event, 'descriptions') as string[] | undefined)?.join('\n') || undefined;
   const field = REASONS.find((name) => typeof content[name] === 'string');
   return field && (redacted(caller, event, field) as string);
 }

@@ -71,8 +71,8 @@ export function secondOf(time: string): string {
 const READABLE_LENGTH = 600;
 
 /** JSON with room to breathe, cut short. */
-export function readable(value: unknown): string {
-  return shorten(JSON.stringify(value), READABLE_LENGTH).replace(
+export function readable(value: unknown, length: number = READABLE_LENGTH): string {
+  return shorten(JSON.stringify(value), length).replace(
     /"(\w+)":|"(?:[^"\\]|\\.)*"?|[:,]/g,
     (token, key?: string) => (key === undefined ? token.replace(/^[:,]$/, '$& ') : `${key}: `),
   );
