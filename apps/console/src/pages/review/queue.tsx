@@ -42,7 +42,7 @@ export function Queue({ kind }: { kind: QueueKind }): ReactNode {
   const oldest = order.isFetchedAfterMount ? ids[0] : undefined;
   useEffect(() => {
     if (!itemInAddress() && oldest) select(oldest);
-  }, [item, oldest]);
+  });
 
   /** The focus goes to the item itself, where a second Enter does nothing. */
   function moveTo(id: string | undefined): void {

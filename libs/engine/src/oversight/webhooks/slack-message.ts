@@ -24,7 +24,7 @@ export function slackBody({ type, workspace, data }: Leaf, publicUrl: string, ca
   const query = new URLSearchParams({ workspace, ...(isLabel && { queue: 'labels' }), item: `${proposal}` });
   const until = deadline === undefined ? '' : ` by ${showTime(calendar.dateOf(deadline))}`;
   const words = `Proposal ${proposal} in the workspace ${workspace} needs ${isLabel ? 'a label' : 'a review'}${until}.`;
-  return { text: `${escape(words)} <${escape(`${publicUrl}/review?${query}`)}|Open it in Docket>` };
+  return { text: `${escape(words)} <${escape(`${publicUrl}/review?${String(query)}`)}|Open it in Docket>` };
 }
 
 /** Slack's three control characters. It decodes no other entity. */
