@@ -53,6 +53,15 @@ describeEachStore('versions', (kind) => {
     await send(ada, 'liftHalt(reason: "r")', await version('workspace'));
   });
 
+  test('of several who act at once on one version, one succeeds and the others are told who', async () => {
+    const seen = await version(PAYER);
+    const tries = await Promise.allSettled(
+      [ada, bob, ada, bob].map((api) => send(api, 'rotateKey(principal: "payer")', seen)),
+    );
+    const refused = tries.flatMap((each) => (each.status === 'rejected' ? [each.reason] : []));
+    expect(refused).toMatchObject(Array(3).fill(conflict('(admin|bob) replaced the key of payer')));
+  });
+
   test('a further cause holds up the end of a stop, and a finding that stops nothing does not', async () => {
     await ada.setPolicy({ observer: { findings: { critical: 'HALT', high: 'SUSPEND' } } });
     const watcher = await ada.register('watcher', ['OBSERVER']);

@@ -1,5 +1,6 @@
 // Adds to a refusal who brought it about, and when.
 import { Refusal } from '@docket/events';
+import { reveal } from '@docket/json';
 import { storedEventView } from '../reading/event-view';
 import { readsEvent } from '../visibility/readers';
 import type { Caller } from '../workspaces/caller';
@@ -7,13 +8,15 @@ import { clauseOn, reasonOf, repeatsItsInput } from './tell';
 import { secondOf, shorten } from './words';
 
 /** Activity has the whole of it. */
-const REASON_LENGTH = 240;
+const REASON_LENGTH = 400;
 
 /** Throws the error, with a sentence on each of its `changes` that the caller may read. */
 export async function explainRefusal(caller: Caller, error: unknown): Promise<never> {
   if (!(error instanceof Refusal) || error.changes.length === 0) throw error;
   const told = await Promise.all(error.changes.map((position) => tellChange(caller, position)));
-  throw new Refusal(error.code, [error.message, ...told.flat()].join(' '), { issues: error.issues });
+  throw new Refusal(error.code, [error.message, ...told.flat().map((text) => reveal(text))].join(' '), {
+    issues: error.issues,
+  });
 }
 
 async function tellChange(caller: Caller, position: number): Promise<string[]> {

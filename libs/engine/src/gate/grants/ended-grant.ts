@@ -20,10 +20,13 @@ export async function explainEnded(
   if (issued?.type !== 'GrantIssued') throw error;
 
   const { size } = ledger;
-  await projector.reach(size);
-  const changes = await endingOf(caller.workspace, grant, size);
+  // The refusal is certain. Views that are behind must not turn it into "the outcome is unknown".
+  const changes = await projector.reach(size).then(
+    () => endingOf(caller.workspace, grant, size),
+    () => undefined,
+  );
   const { expiresAt } = issued.data;
-  const expiry = changes.length === 0 && expiresAt ? ` It expired at ${minuteOf(expiresAt)}.` : '';
+  const expiry = changes?.length === 0 && expiresAt ? ` It expired at ${minuteOf(expiresAt)}.` : '';
   return explainRefusal(
     caller,
     new Refusal(hasVersion ? 'CONFLICT' : error.code, error.message + expiry, { changes }),

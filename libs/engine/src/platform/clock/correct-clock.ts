@@ -10,6 +10,7 @@ import {
 } from '@docket/events';
 import { authorize, Calendar, grantFrom, rehearse, type Grant } from '@docket/kernel';
 import type { Batch, WorkspaceLedger } from '@docket/ledger';
+import { explainRefusal } from '../../core/sentences/conflicts';
 import type { Caller } from '../../core/workspaces/caller';
 import { checkSameInput, headerKey, reusedKey, submitAs, withRequestKey } from '../../core/writing/retries';
 
@@ -42,6 +43,7 @@ export async function correctClock(caller: Caller, reason: string): Promise<Corr
         throw new Refusal(
           'CONFLICT',
           "This server's clock is not behind the ledger, so there is nothing to correct.",
+          { changes: batch.state.clockCorrections.slice(-1).map(({ position }) => position) },
         );
       if (batch.time !== survey.time || batch.clock.clockMs < survey.clockMs) {
         const cause = "The ledger's time is still running, so another server's clock is ahead of this one's.";
@@ -53,7 +55,7 @@ export async function correctClock(caller: Caller, reason: string): Promise<Corr
         'ClockCorrected',
       );
     },
-  });
+  }).catch((error: unknown) => explainRefusal(caller, error));
 }
 
 /** Outside the sequencer, since the clock may have been ahead for many events. Nothing more expires while time stands still. */
