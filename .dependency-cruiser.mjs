@@ -33,9 +33,9 @@ const PARTS = {
     'config/ visibility/ admission/ workspaces/ sign-in/ reading/ sentences/ writing/ bus/ jobs/',
 };
 
-/** So that the console reads a policy, finds differences and works out a gain as the server does. An index would bring in Node. */
+/** So that the console reads JSON and a policy, finds differences and works out a gain as the server does. An index would bring in Node. */
 const SHARED_WITH_CONSOLE =
-  '^libs/(formats/src/yaml|json/src/(differences|draft|pointer|summary|unseen|value)|stats/src/gain)\\.ts$';
+  '^libs/(formats/src/yaml|json/src/(differences|draft|parse|pointer|summary|unsafe-number|unseen|value)|stats/src/gain)\\.ts$';
 
 /** The SDK's published declarations know no aliases, so they name this by its path. */
 const SDK_TYPES = '^libs/contract/src/types\\.generated\\.ts$';

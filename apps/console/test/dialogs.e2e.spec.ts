@@ -16,6 +16,9 @@ describeConsole('acting in the console', (app) => {
     test.each(cases)('$name acts once, on what was read', (row) => harness.run(row));
   });
 
+  test('no dialog or mutation of the console is without a row', () =>
+    expect(harness.uncovered()).toEqual([]));
+
   async function workspaceWithPayer() {
     const admin = await app.as(ADMIN_KEY).newWorkspace();
     await admin.register('payer');

@@ -174,7 +174,7 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
         </Modal.Header>
         <Modal.Body>
           <CheckedForm form={form} onSubmit={(values) => void submit(values)}>
-            <p className="dialog-workspace" data-dialog={dialog.id} data-danger={dialog.danger || undefined}>
+            <p className="dialog-workspace" data-danger={dialog.danger || undefined}>
               In the workspace <strong>{workspace.name}</strong>
             </p>
             {dialog.description && !isErased && (

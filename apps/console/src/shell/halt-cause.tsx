@@ -13,29 +13,36 @@ const MAX_REASON_LENGTH = 20_000;
 
 // Transitions are listed oldest first only, so the latest is found among the events.
 const LATEST = graphql(`
-  query LatestTransitions($after: String) { events(where: { types: ["ObserverTransitioned"] }, order: NEWEST_FIRST, first: 100, after: $after) { nodes { time data } pageInfo { hasNextPage endCursor } } }
+  query LatestTransitions($after: String) { events(where: { types: ["ObserverTransitioned"] }, order: NEWEST_FIRST, first: 100, after: $after) { nodes { position time data } pageInfo { hasNextPage endCursor } } }
 `);
 const HALTS = graphql(
   `query HaltsSince($since: DateTime!) { transitions(where: { subject: "$workspace", to: HALTED, since: $since }, first: 5) { nodes { ...TransitionInWords } } }`,
   [TRANSITION],
 );
 
-async function latestHalt(): Promise<ResultOf<typeof TRANSITION> | null> {
+async function latestHalt(upTo = Infinity): Promise<ResultOf<typeof TRANSITION> | null> {
   for (let after: string | null = null; ;) {
     const { events }: ResultOf<typeof LATEST> = await request(LATEST, { after });
-    const latest = events.nodes.find(({ data }) => textIn(data, 'subject') === '$workspace');
-    if (latest) return (await request(HALTS, { since: latest.time })).transitions.nodes.at(-1) ?? null;
+    const latest = events.nodes.find(
+      ({ position, data }) => position <= upTo && textIn(data, 'subject') === '$workspace',
+    );
+    if (latest)
+      return (
+        (await request(HALTS, { since: latest.time })).transitions.nodes.findLast(
+          ({ position }) => position <= upTo,
+        ) ?? null
+      );
     if (!events.pageInfo.hasNextPage) return null;
     after = events.pageInfo.endCursor;
   }
 }
 
-/** Who halted the workspace, when and why. The banner stands without it. */
-export function HaltCause(): ReactNode {
+/** Who halted the workspace, when and why. The banner stands without it. `version` pins it to the halt that then held. */
+export function HaltCause({ version }: { version?: number }): ReactNode {
   const { data: halt } = useQuery({
-    queryKey: ['halt'],
-    queryFn: latestHalt,
-    meta: { live: true },
+    queryKey: ['halt', version],
+    queryFn: () => latestHalt(version),
+    meta: { live: version === undefined },
     gcTime: 0,
   });
   const nameOf = useNames();

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { graphql } from '../api/graphql';
 import { dialog, DialogButton, type Dialog } from '../forms/dialog';
 import { useSession } from '../session/session';
+import { HaltCause } from './halt-cause';
 
 const HALT = graphql(`mutation Halt($reason: String!) { halt(reason: $reason) { position } }`);
 const LIFT = graphql(
@@ -44,7 +45,14 @@ function liftDialog(version: number): Dialog {
   return dialog({
     id: 'lift halt',
     title: 'Lift the halt?',
-    description: 'Agents can act again at once. Those that are suspended stay suspended.',
+    description: (
+      <div className="stack">
+        <p>
+          <HaltCause version={version} />
+        </p>
+        <p>Agents can act again at once. Those that are suspended stay suspended.</p>
+      </div>
+    ),
     confirm: 'Lift halt',
     danger: true,
     submit: ({ reason }, send) => send(LIFT, { reason, version }),

@@ -1,4 +1,5 @@
 import { serve } from '@test/server';
+import { seeText } from '../support/console';
 import { dialogCase } from '../support/dialogs';
 
 export const cases = [
@@ -13,8 +14,9 @@ export const cases = [
   }),
   dialogCase({
     name: 'Lift halt',
-    setUp: (admin) => admin.order('halt').then(() => ({ path: '/agents' })),
+    setUp: (admin) => admin.order('halt').then(() => ({ path: '/agents', halters: ['admin', 'colleague'] })),
     open: 'Lift halt',
+    fill: (dialog, { halters }) => seeText(dialog, `Halted by ${halters.shift()}`),
     meanwhile: (colleague) => colleague.order('liftHalt').then(() => colleague.order('halt')),
     conflict: /colleague/,
     effect: 'TransitionOrdered',

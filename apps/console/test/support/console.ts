@@ -8,6 +8,8 @@ import type { Browser, BrowserContext, BrowserContextOptions, Locator, Page } fr
 
 const LAPTOP = { width: 1366, height: 850 };
 export const PHONE = { width: 390, height: 844 };
+/** Mutations that only work something out. */
+export const RECORDS_NOTHING = /dryRun: true|startReplay|cancelJob/;
 
 export class Console {
   server!: ServerProcess;
@@ -15,7 +17,7 @@ export class Console {
   /** Of the demo's admin. */
   key!: string;
   admin!: Api;
-  /** Uncaught errors, breaches of the content security policy and requests to other servers. */
+  /** Uncaught errors, breaches of the content security policy, requests to other servers and acts that a retry would repeat. */
   readonly faults: string[] = [];
   /** Those that stay open from one test to the next. */
   readonly kept = new Set<BrowserContext>();
@@ -47,6 +49,16 @@ export class Console {
       if (/Content Security Policy|Trusted/.test(message.text())) this.faults.push(message.text());
     });
     page.on('request', (request) => {
+      const { query = '', variables } = request.url().endsWith('/graphql')
+        ? (request.postDataJSON() ?? {})
+        : {};
+      const isAct =
+        query.startsWith('mutation') &&
+        !RECORDS_NOTHING.test(query) &&
+        !variables?.dryRun &&
+        !variables?.input?.again;
+      if (isAct && !request.headers()['idempotency-key'])
+        this.faults.push(`Sent with no Idempotency-Key: ${query}`);
       // An identity provider's own pages are not the console's.
       if (!page.url().startsWith(this.server.url)) return;
       if (!/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()))

@@ -1,8 +1,10 @@
 // Puts a dialog through what broke dialogs before: a second person at work, a slow answer and a cut one.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { eventually, type Api } from '@test/api';
 import { ADMIN_KEY } from '@test/process';
 import type { Locator, Page, Request, Route } from 'playwright-core';
-import { expectAccessible, press, seeText, type Console } from './console';
+import { expectAccessible, press, RECORDS_NOTHING, seeText, type Console } from './console';
 
 interface Stage {
   /** Where the dialog is opened. */
@@ -39,8 +41,8 @@ export function dialogCase<S extends Stage>(described: DialogCase<S>): DialogCas
 }
 
 export class DialogHarness {
-  /** The ids of the dialogs, and the names of the mutations, that have been through it. */
-  readonly dialogs = new Set<string>();
+  /** The titles of the dialogs, and the names of the mutations, that have been through it. */
+  readonly titles = new Set<string>();
   readonly mutations = new Set<string>();
   private page!: Page;
   private readonly unanswered = new Set<Request>();
@@ -66,8 +68,21 @@ export class DialogHarness {
     this.isPageSpoilt = false;
   }
 
+  /** The dialogs and mutations in the console's source that have not been through it. */
+  uncovered() {
+    const titles = [...this.titles];
+    return consoleSources().flatMap(({ name, text }) => [
+      ...[...text.matchAll(/`\s*mutation (\w+)([^`]*)`/g)]
+        .filter(([, operation, rest]) => !this.mutations.has(operation!) && !RECORDS_NOTHING.test(rest!))
+        .map(([, operation]) => `${name}: mutation ${operation}`),
+      ...[...text.matchAll(/\bdialog(?:<.*>)?\(\{[^]*?\btitle:\s+(.+),\n/g)]
+        .filter(([, source]) => !titles.some((title) => couldBe(source!, title)))
+        .map(([, source]) => `${name}: the dialog ${source}`),
+    ]);
+  }
+
   private get dialog() {
-    return this.page.getByRole('dialog').filter({ has: this.page.locator('[data-dialog]') });
+    return this.page.getByRole('dialog').filter({ has: this.page.locator('.dialog-workspace') });
   }
 
   private get confirmButton() {
@@ -104,7 +119,7 @@ export class DialogHarness {
 
     await (typeof row.open === 'string' ? press(page, row.open) : row.open(page, stage));
     await seeText(this.dialog, `In the workspace ${name}`);
-    this.dialogs.add((await page.locator('[data-dialog]').getAttribute('data-dialog'))!);
+    this.titles.add(await this.dialog.locator('.mantine-Modal-title').innerText());
     await row.fill?.(this.dialog, stage);
     const reason = this.dialog.locator('[data-path=reason]');
     if (await reason.count()) await reason.fill('Typed with care');
@@ -113,7 +128,7 @@ export class DialogHarness {
 
   private async meetColleague(row: DialogCase, stage: Stage, admin: Api) {
     const { page, dialog } = this;
-    const shown = () => dialog.locator('h2, [data-dialog], .dialog-description').allInnerTexts();
+    const shown = () => dialog.locator('h2, .dialog-workspace, .dialog-description').allInnerTexts();
     const typed = () =>
       dialog
         .locator('input, textarea, select')
@@ -205,4 +220,18 @@ export class DialogHarness {
 
 function isAct(request: Request) {
   return request.headers()['idempotency-key'] !== undefined;
+}
+
+/** Whether the literal in `source`, with anything in its holes, gives this title. */
+function couldBe(source: string, title: string) {
+  const [, , literal] = /^(['"`])(.*)\1$/.exec(source) ?? [];
+  const parts = literal?.split(/\$\{.*?\}/).map((part) => part.replace(/\W/g, '\\$&'));
+  return parts !== undefined && new RegExp(`^${parts.join('.*')}$`).test(title);
+}
+
+function consoleSources() {
+  const folder = 'apps/console/src';
+  return (readdirSync(folder, { recursive: true }) as string[])
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => ({ name, text: readFileSync(join(folder, name), 'utf8') }));
 }
