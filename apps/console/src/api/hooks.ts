@@ -7,8 +7,8 @@ import {
 } from '@tanstack/react-query';
 import type { TadaDocumentNode } from 'gql.tada';
 import { useEffect } from 'react';
-import { cache, erasuresSeen } from './cache';
-import { ApiError, request, textOf } from './request';
+import { erasuresSeen } from './cache';
+import { request, textOf } from './request';
 
 interface Options {
   /** Whether it is asked again when the workspace changes. Turn it off for the past, and for what is costly. */
@@ -58,25 +58,7 @@ export function useAllPages<Node, Variables extends { after?: string | null }>(
   });
 }
 
-/** Sends a mutation. What is on the screen is then asked for again, since even a failure may have changed it. */
-export async function mutate<Result, Variables>(
-  document: TadaDocumentNode<Result, Variables>,
-  variables: NoInfer<Variables>,
-): Promise<Result> {
-  try {
-    return await request(document, variables);
-  } catch (error) {
-    if (!(error instanceof ApiError && error.code === 'UNREACHABLE')) throw error;
-    throw new ApiError(
-      error.code,
-      `${error.message} Whether this was done is unknown, so look before you try again.`,
-    );
-  } finally {
-    void cache.invalidateQueries({ predicate: ({ meta }) => meta?.live === true || meta?.isStatus === true });
-  }
-}
-
-/** Any task that a person starts, with its progress, result and error. */
+/** A task that a person starts and that records nothing. Whatever does is a dialog. */
 export function useTask<Result, Input = void>(
   task: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, Error, Input> {

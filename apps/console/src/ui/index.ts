@@ -1,6 +1,5 @@
 export * from './badge';
 export * from './card';
-export * from './dialog';
 export * from './difference';
 export * from './format';
 export * from './json-view';
@@ -10,5 +9,5 @@ export * from './states';
 export * from './table';
 export * from './text';
 export * from './text-filter';
-export { Time, TimeField } from './time';
+export { Time } from './time';
 export * from './url-state';

@@ -1,4 +1,3 @@
-import { TextInput, type TextInputProps } from '@mantine/core';
 import { useMemo, type ReactNode } from 'react';
 import { Store, useStore } from '../store';
 
@@ -28,32 +27,5 @@ export function Time({ value, clockOnly }: { value: string; clockOnly?: boolean 
     <time dateTime={value} title={value}>
       {useTimeFormat(clockOnly)(value)}
     </time>
-  );
-}
-
-interface TimeFieldProps extends Omit<TextInputProps, 'value' | 'onChange' | 'label'> {
-  label: string;
-  /** RFC 3339, as the API takes it. */
-  value: string | undefined;
-  onChange: (time: string | undefined) => void;
-}
-
-export function TimeField({ label, value, onChange, ...input }: TimeFieldProps): ReactNode {
-  const zone = useStore(timeZone);
-  const timeMs = Date.parse(value ?? '');
-  const offsetMs = zone === 'UTC' ? 0 : new Date(timeMs).getTimezoneOffset() * 60_000;
-  return (
-    <TextInput
-      {...input}
-      type="datetime-local"
-      step={1}
-      max="9999-12-31T23:59:59"
-      label={`${label} (${zone})`}
-      value={Number.isNaN(timeMs) ? '' : new Date(timeMs - offsetMs).toISOString().slice(0, 19)}
-      onChange={({ target }) => {
-        const typed = new Date(zone === 'UTC' ? `${target.value}Z` : target.value);
-        onChange(target.value && !Number.isNaN(typed.getTime()) ? typed.toISOString() : undefined);
-      }}
-    />
   );
 }
