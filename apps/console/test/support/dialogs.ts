@@ -222,11 +222,12 @@ function isAct(request: Request) {
   return request.headers()['idempotency-key'] !== undefined;
 }
 
-/** Whether the literal in `source`, with anything in its holes, gives this title. */
+/** Whether a literal in `source`, with anything in its holes, gives this title. */
 function couldBe(source: string, title: string) {
-  const [, , literal] = /^(['"`])(.*)\1$/.exec(source) ?? [];
-  const parts = literal?.split(/\$\{.*?\}/).map((part) => part.replace(/\W/g, '\\$&'));
-  return parts !== undefined && new RegExp(`^${parts.join('.*')}$`).test(title);
+  return [...source.matchAll(/(['"`])(.*?)\1/g)].some(([, , literal]) => {
+    const parts = literal!.split(/\$\{.*?\}/).map((part) => part.replace(/\W/g, '\\$&'));
+    return new RegExp(`^${parts.join('.*')}$`).test(title);
+  });
 }
 
 function consoleSources() {
