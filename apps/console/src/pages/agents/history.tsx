@@ -25,7 +25,7 @@ const FINDINGS = graphql(`
 export function StandingHistory({ subject }: { subject: string }): ReactNode {
   const paging = usePaging('standing', subject);
   return (
-    <Card title="History of standing">
+    <Card title="Status history">
       <Loaded query={useApi(TRANSITIONS, { subject, after: paging.after })} rows={2}>
         {({ transitions: { nodes, pageInfo } }) =>
           nodes.length === 0 ? (
