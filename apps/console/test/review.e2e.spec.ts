@@ -96,6 +96,12 @@ describeConsole('Review', (app) => {
     const [first, second, third, fourth] = await waiting(reviewer, 'labelQueue');
     const page = await app.open('/review?queue=labels', { key: reviewer.key });
     const dialog = page.getByRole('dialog');
+    // A colleague's label on the third arrives while this reviewer's is on its way.
+    await page.route('**/graphql', async (route) => {
+      const { query, variables } = route.request().postDataJSON();
+      if (query.includes('GiveLabel') && variables.id === third) await label(admin, third, 'BAD');
+      await route.continue();
+    });
     const repeat = async (key: string) => {
       for (let times = 0; times < 5; times++) await page.keyboard.down(key);
     };
@@ -119,12 +125,7 @@ describeConsole('Review', (app) => {
     await page.mouse.up({ clickCount: 2 });
     expect(await dialog.count()).toBe(0);
 
-    // The colleague's label arrives while this one is on its way.
     await begin(page, 'g');
-    await page.route('**/graphql', async (route) => {
-      if (route.request().postData()!.includes('GiveLabel')) await label(admin, third, 'BAD');
-      await route.continue();
-    });
     await page.keyboard.press('Enter');
     await seeText(dialog, /Labelled bad by admin/);
     const labels = [first, second, third, fourth].map((id) => proposal(reviewer, id, 'label { truth unit }'));
