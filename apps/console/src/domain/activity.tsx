@@ -138,7 +138,7 @@ function Changes({ act: { changes, changeCount } }: { act: Act }): ReactNode {
           <strong>
             <Prose text={what} limit={200} />
           </strong>{' '}
-          {before === null ? 'added as ' : after === null ? 'removed; it was ' : 'changed from '}
+          {before === null ? 'set to ' : after === null ? 'removed; it was ' : 'changed from '}
           {before !== null && (
             <del>
               <Prose text={before} limit={200} />

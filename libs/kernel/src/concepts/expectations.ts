@@ -12,7 +12,7 @@ export function checkExpectations(state: WorkspaceState, { type, data }: Input):
       const problem = compare(data.expectedVersion, state.policy?.version ?? NONE, (found) =>
         found === NONE
           ? `The policy has never been set; version ${data.expectedVersion} was expected.`
-          : 'Nothing was done, because the policy has changed since you read it.',
+          : 'Nothing was done, because the policy has changed since you read it. It is not the version that you expected.',
       );
       return refuse(state, problem, 'policy', 'document');
     }

@@ -100,7 +100,11 @@ async function activityView(caller: Caller, event: LedgerEvent, batch: ActEntry[
 async function wordsFor(caller: Caller, event: LedgerEvent): Promise<Pick<Activity, 'reason' | 'erased'>> {
   const cause =
     event.cause === undefined ? undefined : await caller.workspace.ledger.history.leafAt(event.cause);
-  const isTelling = cause && (FINDINGS.includes(cause.type) || filingOf(cause as LedgerEvent));
+  // An automatic incident stands next to its stop, which has the reason.
+  const isTelling =
+    cause &&
+    event.type !== 'IncidentRaised' &&
+    (FINDINGS.includes(cause.type) || filingOf(cause as LedgerEvent));
   const source = isTelling ? await eventAt(caller, cause.position) : event;
   return { reason: reasonOf(caller, eventView(source, caller)), erased: source.erased !== undefined };
 }
