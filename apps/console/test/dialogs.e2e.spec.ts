@@ -123,6 +123,22 @@ describeConsole('acting in the console', (app) => {
     });
   });
 
+  test('a job that was started, and then could not be asked about, is not started again', async () => {
+    const admin = await workspaceWithPayer();
+    const page = await app.open('/reports', { key: admin.key });
+    const json = { errors: [{ message: 'Not just now.', extensions: { code: 'RATE_LIMITED' } }] };
+    await page.route('**/graphql', (route) =>
+      route.request().postData()!.includes('query Job') ? route.fulfill({ json }) : route.continue(),
+    );
+    await page.getByText('Make a report').first().click();
+    await press(page, 'Make report');
+    await seeText(page, 'It is not known whether this was done');
+    await page.unrouteAll();
+    await press(page, 'Make report');
+    await page.waitForURL(/reports\/\d+/);
+    expect(await admin.all('events(where: { types: ["ReportIssued"] },', 'position')).toHaveLength(1);
+  });
+
   test('a day alone is valid in the chosen zone, and a date that cannot be is never dropped', async () => {
     const admin = await workspaceWithPayer();
     const page = await app.open('/incidents', { key: admin.key, timezoneId: 'Europe/Berlin' });

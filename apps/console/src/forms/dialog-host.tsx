@@ -8,6 +8,7 @@ import { ApiError } from '../api/request';
 import { useSession } from '../session/session';
 import { useStore } from '../store';
 import { begin, buttonsShown, editedNames, isSame, openDialog, type OpenDialog } from './dialog';
+import { DialogBoundary } from './dialog-boundary';
 import { ownerOf, warnBeforeLeaving } from './drafts';
 import { CheckedForm, commitTyping, showIssues, useField, useFields, type Form, type Values } from './form';
 import { useDropStrayPresses } from './stray-presses';
@@ -72,7 +73,12 @@ export function DialogHost(): ReactNode {
   useEffect(() => {
     if (isAnothers) openDialog.set(undefined);
   }, [isAnothers]);
-  return open && !isAnothers && <ShownDialog key={open.serial} open={open} />;
+  if (!open || isAnothers) return null;
+  return (
+    <DialogBoundary key={open.serial} onClose={() => close(open)}>
+      <ShownDialog open={open} />
+    </DialogBoundary>
+  );
 }
 
 function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
@@ -86,7 +92,7 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
   });
   const [isAskingToLeave, setAskingToLeave] = useState(false);
   const [placedError, setPlacedError] = useState<Error>();
-  const [restart, setRestart] = useState<'under way' | 'impossible'>();
+  const [restart, setRestart] = useState<'under way' | 'unanswered' | 'impossible'>();
   const erasures = useStore(erasuresSeen);
   const isErased = useRef(erasures).current !== erasures && dialog.quotesContent === true;
   const isConflict = error instanceof ApiError && error.code === 'CONFLICT';
@@ -97,7 +103,7 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
   const confirmButton = useRef<HTMLButtonElement>(null);
 
   // After the fields are enabled again, so that one of them can take the focus.
-  useEffect(() => {
+  useDidUpdate(() => {
     if (!error) return;
     confirmButton.current?.focus();
     if (isConflict && dialog.uniqueField) form.setFieldError(dialog.uniqueField, error.message);
@@ -142,7 +148,9 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
 
   async function startAgain(): Promise<void> {
     setRestart('under way');
+    const askedAtMs = Date.now();
     await caughtUp(Promise.allSettled([refreshPage(), dialog.refresh?.()]), 4 * REFRESH_MS);
+    if ((cache.getQueryState(['status'])?.dataUpdatedAt ?? 0) < askedAtMs) return setRestart('unanswered');
     const next = startedAgain(open);
     if (!next) setRestart('impossible');
     else if (openDialog.get() === open) openDialog.set(next);
@@ -153,7 +161,7 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
       <p>This can no longer be done from here. Copy any text that you want to keep, and then cancel.</p>
     ) : (
       <Button variant="default" size="xs" mt="xs" loading={isBusy} onClick={() => void startAgain()}>
-        Start again from what now holds
+        {restart === 'unanswered' ? 'No answer came. Try to start again' : 'Start again from what now holds'}
       </Button>
     );
 

@@ -94,7 +94,7 @@ export function CheckboxField<V extends Values>(
   props: Omit<Props<V, CheckboxProps>, 'check' | 'optional'>,
 ): ReactNode {
   const { form, name, ...input } = props;
-  return <Checkbox {...input} {...form.getInputProps(name as string, { type: 'checkbox' })} />;
+  return <Checkbox {...input} {...form.getInputProps(name, { type: 'checkbox' })} />;
 }
 
 /** A list of names. */

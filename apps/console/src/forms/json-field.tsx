@@ -16,7 +16,7 @@ export function JsonField<V extends Values>({ example, check, ...field }: JsonFi
   const { form, name } = field;
   const isEmpty = String(form.values[name]).trim() === '';
   const fillIn = (): void => {
-    form.setFieldValue(name as string, JSON.stringify(example, null, 2) as never);
+    form.setFieldValue(name, JSON.stringify(example, null, 2) as never);
     form.getInputNode(name)?.focus();
   };
   return (

@@ -64,7 +64,10 @@ export class Submission {
         throw new Error('The first part of this is already done, with the values that you gave at first.');
       sent++;
       const { idempotencyKey } = step;
-      const result = await request(mutation, step.variables as typeof variables, { idempotencyKey, signal: abort.signal });
+      const result = await request(mutation, step.variables as typeof variables, {
+        idempotencyKey,
+        signal: abort.signal,
+      });
       answered++;
       return result;
     };
@@ -78,7 +81,9 @@ export class Submission {
       // A job was started, and then could not be asked about.
       const isUnfollowed = code !== '' && sent > 0 && answered === sent;
       const isStillInDoubt =
- isUnfollowed ||        UNKNOWN_OUTCOMES.includes(code) || (isInDoubt === true && REFUSALS_AT_THE_DOOR.includes(code));
+        isUnfollowed ||
+        UNKNOWN_OUTCOMES.includes(code) ||
+        (isInDoubt === true && REFUSALS_AT_THE_DOOR.includes(code));
       // The step that was refused is free to change. Those before it are done, and keep their keys.
       if (!isStillInDoubt && error instanceof ApiError) this.steps.length = Math.max(sent - 1, 0);
       this.state.set({ error, isInDoubt: isStillInDoubt });
