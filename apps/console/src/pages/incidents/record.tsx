@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { ActivityCard } from '../../domain/activity';
 import { Who } from '../../domain/who';
 import { DialogButton, type Dialog } from '../../forms/dialog';
 import { Card, Columns, Facts, Prose, Time } from '../../ui';
@@ -83,6 +84,7 @@ export function IncidentRecord({ incident }: { incident: Incident }): ReactNode 
             }}
           />
         </Card>
+        <ActivityCard subject={`incident:${incident.id}`} />
       </div>
       <div className="stack">
         <Deadline incident={incident} />

@@ -58,7 +58,7 @@ function Player({ incident, place, address, isPlaced, onAddress }: PlayerProps):
     if (unaddressed === undefined) return undefined;
     const timer = setTimeout(() => onAddress(unaddressed), ADDRESS_PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [unaddressed]);
+  }, [unaddressed, onAddress]);
 
   const [whatIf, setWhatIf] = useState<ReplayFindings>();
   const markOf = useMemo(() => marksOf(whatIf), [whatIf]);

@@ -36,7 +36,7 @@ function Frame({ mayErase }: { mayErase: boolean }): ReactNode {
     if (!incident) return;
     makeReport(incident);
     change({ incident: null });
-  }, [incident]);
+  }, [incident, makeReport, change]);
   return (
     <Page
       title="Reports"
