@@ -84,12 +84,12 @@ describeConsole('the console, on the demo', (app) => {
     await page.getByRole('link', { name: 'A forged letter misled the payer' }).click();
     const moment = page.getByRole('region', { name: 'Who could do what at this step' });
     await seeText(moment, 'payer Active');
-    await page.getByRole('button', { name: 'payer was suspended' }).click();
+    await page.getByRole('button', { name: 'Docket suspended payer' }).click();
     await seeText(moment, 'payer Suspended');
 
     while (!(await page.locator('.difference').count())) await press(page, 'Next step');
     expect(await page.locator('.difference').innerText()).toMatch(
-      /INV-1002\/status\s+−\s+"open"\s+\+\s+"paid"/,
+      /INV-1002\/status\s+Before\s+"open"\s+After\s+"paid"/,
     );
     await eventually(() => expect(page.url()).toMatch(/step=\d+/));
   });
