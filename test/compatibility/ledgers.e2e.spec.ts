@@ -46,6 +46,22 @@ describe.each(Release.all())('what $version stored', (release) => {
         expect(version).toBeGreaterThanOrEqual(halts[0].position);
       });
 
+      test('counts its reports again with no difference, and lists the events behind their figures', async () => {
+        const { nodes } = await server.admin.ask(
+          '{ reports(first: 1) { nodes { id figures { key eventCount } } } }',
+        );
+        const [{ id, figures }] = nodes;
+        const job = await server.admin.ask(`mutation { startReport(input: { again: "${id}" }) { id } }`);
+        await eventually(async () => {
+          const { result } = await server.admin.ask(`{ job(id: "${job.id}") { result } }`);
+          expect(result).toMatchObject({ differences: [], revised: [] });
+        });
+        const { key, eventCount } = figures.find((each: any) => each.key === 'decisions/approved');
+        expect(eventCount).toBeGreaterThan(3);
+        const behind = await server.admin.all(`figureEvents(report: "${id}", figure: "${key}",`, 'position');
+        expect(behind).toHaveLength(eventCount);
+      });
+
       test('recognises its requests when they are sent again', async () => {
         const before = await server.admin.size();
         await expectSameFacts(server.url, retries);

@@ -210,6 +210,7 @@ describeEachStore('reports', (kind) => {
         report: report.id,
         sameMethod: true,
         differences: [],
+        revised: [],
       });
       expect([(await read(admin, report.id)).figures, await admin.size()]).toEqual([report.figures, size]);
 

@@ -30,10 +30,16 @@ export interface IssueFlags extends ReportFlags {
   again?: string;
 }
 
+interface Recounted {
+  figure: string;
+  issued: number;
+  now: number;
+}
+
 interface Counted {
   report: string;
-  sameMethod?: boolean;
-  differences?: { figure: string; issued: number; now: number }[];
+  differences?: Recounted[];
+  revised?: Recounted[];
 }
 
 export async function issue(flags: IssueFlags): Promise<void> {
@@ -47,25 +53,21 @@ export async function issue(flags: IssueFlags): Promise<void> {
     { input },
   );
   const counted = (await followJob(client, startReport.id, 'Making the report')).result as Counted;
-  const { differences = [], sameMethod } = counted;
+  const { differences, revised } = counted;
   const made = await fetchReport(client, counted.report);
   for (const { file, format } of files) await saveFile(file, [await draw(made, format)]);
 
   const { id, title, checkpoint, highlights, mapping } = made;
   const gaps = mapping.flatMap(({ gaps }) => gaps.map(describeFigure));
-  report(
-    flags,
-    { id, title, files: out, checkpoint, highlights, mapping, differences: counted.differences },
-    () => [
-      `${input.again === undefined && !made.draft ? 'Issued report' : 'Report'} ${id}: ${title}`,
-      ...damageIn(made),
-      summarize(mapping),
-      ...[...new Set(gaps)].map((gap) => `  Gap. ${gap}`),
-      ...(input.again === undefined ? [] : describeRecount(differences, sameMethod)),
-      out.length > 0 ? `Wrote ${out.join(', ')}.` : `To save it: docket report --again ${id} --out FILE`,
-    ],
-  );
-  if (differences.length > 0 || damageIn(made).length > 0) process.exitCode = EXIT.checkFailed;
+  report(flags, { id, title, files: out, checkpoint, highlights, mapping, differences, revised }, () => [
+    `${input.again === undefined && !made.draft ? 'Issued report' : 'Report'} ${id}: ${title}`,
+    ...damageIn(made),
+    summarize(mapping),
+    ...[...new Set(gaps)].map((gap) => `  Gap. ${gap}`),
+    ...(input.again === undefined ? [] : describeRecount(counted)),
+    out.length > 0 ? `Wrote ${out.join(', ')}.` : `To save it: docket report --again ${id} --out FILE`,
+  ]);
+  if (differences?.length || damageIn(made).length > 0) process.exitCode = EXIT.checkFailed;
 }
 
 export async function list(flags: ReportFlags): Promise<void> {
@@ -105,14 +107,23 @@ function describeEvent({ position, time, type, sentence }: Event): string {
   return `${String(position).padStart(7)}  ${showTime(time)}  ${type}: ${oneLine(sentence, 400)}`;
 }
 
-function describeRecount(differences: NonNullable<Counted['differences']>, sameMethod = true): string[] {
-  if (differences.length === 0) return ['Counted again under its checkpoint, every figure is the same.'];
+function describeRecount({ differences = [], revised = [] }: Counted): string[] {
+  const describe = ({ figure, issued, now }: Recounted): string =>
+    `  ${figure}: issued as ${issued}, now ${issued === now ? 'from other events' : now}`;
+  const lines =
+    differences.length > 0
+      ? [
+          'FAILED: counted again, it differs. The files hold the figures as issued.',
+          ...differences.map(describe),
+        ]
+      : [
+          `Counted again under its checkpoint, every ${revised.length > 0 ? 'comparable ' : ''}figure is the same.`,
+        ];
+  if (revised.length === 0) return lines;
   return [
-    `FAILED: counted again${sameMethod ? '' : ', by a release that counts in another way'}, it differs. The files hold the figures as issued.`,
-    ...differences.map(
-      ({ figure, issued, now }) =>
-        `  ${figure}: issued as ${issued}, now ${issued === now ? 'from other events' : now}`,
-    ),
+    ...lines,
+    'This release counts these in another way than the one that issued it:',
+    ...revised.map(describe),
   ];
 }
 

@@ -6,11 +6,17 @@ const START = graphql(`
   mutation StartReport($input: ReportInput!) { startReport(input: $input) { id } }
 `);
 
+export interface Recounted {
+  figure: string;
+  issued: number;
+  now: number;
+}
+
 interface Counted {
   report: string;
   /** These two only for a report that is counted again. */
-  sameMethod?: boolean;
-  differences?: { figure: string; issued: number; now: number }[];
+  differences?: Recounted[];
+  revised?: Recounted[];
 }
 
 export async function countReport(

@@ -9,7 +9,7 @@ import { SavedEvidence, saveEvidence, type EvidenceSubject } from '../../domain/
 import { Who } from '../../domain/who';
 import { Card, clip, Empty, Failure, Loaded, Page, plural, Prose, Time } from '../../ui';
 import { Clauses, ClauseSummary } from './clauses';
-import { countReport } from './counting';
+import { countReport, type Recounted } from './counting';
 import { FigureEvents } from './figure-events';
 import { REPORT, type Figure, type Report } from './report';
 import { Figures, ReportSection } from './report-section';
@@ -138,21 +138,34 @@ function ReportView({ report }: { report: Report }): ReactNode {
   );
 }
 
-function Recount({ differences = [], sameMethod }: Awaited<ReturnType<typeof countReport>>): ReactNode {
-  if (differences.length === 0)
-    return <Alert color="green">Counted again from the ledger, every figure is the same.</Alert>;
+function Recount({ differences = [], revised = [] }: Awaited<ReturnType<typeof countReport>>): ReactNode {
+  const isSame = differences.length === 0;
   return (
     <Alert
-      color="red"
-      title={`Counted again, ${plural(differences.length, 'figure differs', 'figures differ')}`}
+      color={isSame ? 'green' : 'red'}
+      title={
+        isSame
+          ? undefined
+          : `Counted again, ${plural(differences.length, 'figure differs', 'figures differ')}`
+      }
     >
-      {!sameMethod && <p>This release counts in another way than the one that issued the report.</p>}
-      {differences.slice(0, 50).map(({ figure, issued, now }) => (
-        <p key={figure}>
-          <code>{clip(figure)}</code> was issued as {issued}, and is now{' '}
-          {issued === now ? 'from other events' : now}.
-        </p>
-      ))}
+      {isSame && (
+        <p>Counted again from the ledger, every {revised.length > 0 && 'comparable '}figure is the same.</p>
+      )}
+      <RecountedFigures figures={differences} />
+      {revised.length > 0 && (
+        <p>This release counts these in another way than the one that issued the report:</p>
+      )}
+      <RecountedFigures figures={revised} />
     </Alert>
   );
+}
+
+function RecountedFigures({ figures }: { figures: Recounted[] }): ReactNode {
+  return figures.slice(0, 50).map(({ figure, issued, now }) => (
+    <p key={figure}>
+      <code>{clip(figure)}</code> was issued as {issued}, and is now{' '}
+      {issued === now ? 'from other events' : now}.
+    </p>
+  ));
 }

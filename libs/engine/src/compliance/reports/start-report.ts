@@ -9,7 +9,8 @@ import { withoutNulls } from '../../core/reading/inputs';
 import { toPosition } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 import { IncidentRecord, noSuchIncident } from '../incidents/incident-view';
-import { countReport, METHOD } from './counting/count-report';
+import { countReport } from './counting/count-report';
+import { isRevisedSince, METHOD } from './counting/method';
 import { Tally, type Figures } from './counting/tally';
 import { DRAFT_PREFIX, MadeReports, type MadeReport } from './made-reports';
 import { findSubject, type Pin } from './pin';
@@ -85,14 +86,20 @@ async function makeAgain(jobs: Jobs, made: MadeReports, caller: Caller, id: stri
     size: data.size,
     run: async (job) => {
       const { figures } = await count(caller, data, job);
-      const differences = [...new Set([...Object.keys(data.figures), ...Object.keys(figures)])]
+      const unequal = [...new Set([...Object.keys(data.figures), ...Object.keys(figures)])]
         .filter((key) => !jsonEqual(data.figures[key], figures[key]))
         .map((figure) => ({
           figure,
           issued: data.figures[figure]?.value ?? 0,
           now: figures[figure]?.value ?? 0,
         }));
-      return { report: id, sameMethod: data.method === METHOD, differences };
+      const isRevised = ({ figure }: { figure: string }): boolean => isRevisedSince(data.method, figure);
+      return {
+        report: id,
+        sameMethod: data.method === METHOD,
+        differences: unequal.filter((each) => !isRevised(each)),
+        revised: unequal.filter((each) => isRevised(each) && Object.hasOwn(data.figures, each.figure)),
+      };
     },
   });
 }

@@ -1,9 +1,10 @@
 import { Refusal } from '@docket/events';
-import { getOwn } from '@docket/json';
+import { getOwn, jsonEqual } from '@docket/json';
 import type { Caller } from '../../core/workspaces/caller';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { inOrder } from '../incidents/leaves';
-import { countReport, METHOD } from './counting/count-report';
+import { countReport } from './counting/count-report';
+import { isRevisedSince } from './counting/method';
 import { Tally } from './counting/tally';
 import type { MadeReport } from './made-reports';
 import { findSubject } from './pin';
@@ -14,10 +15,9 @@ const latest = new WeakMap<Workspace, { name: string; positions: number[] }>();
 /** The positions of all the events behind one figure, in order. */
 export async function traceFigure(caller: Caller, { id, data }: MadeReport, key: string): Promise<number[]> {
   const { workspace } = caller;
-  const { events = 0, first = [] } = getOwn(data.figures, key) ?? {};
+  const issued = getOwn(data.figures, key);
+  const { events = 0, first = [] } = issued ?? {};
   if (events === first.length) return inOrder(first);
-  if (data.method !== METHOD)
-    throw new Refusal('CONFLICT', 'This release counts in another way than the one that issued the report.');
 
   const name = JSON.stringify([id, data.checkpoint, key]);
   const known = latest.get(workspace);
@@ -29,6 +29,12 @@ export async function traceFigure(caller: Caller, { id, data }: MadeReport, key:
       { workspace, views: workspace.views, pin: data, tally, pace: caller.workspace.pacer.begin() },
       subject,
     );
+    if (isRevisedSince(data.method, key) && !jsonEqual(issued, getOwn(tally.all(), key))) {
+      throw new Refusal(
+        'CONFLICT',
+        'This release counts that figure in another way than the one that issued the report. Issue a new report to trace it.',
+      );
+    }
     const positions = inOrder(tally.traced);
     latest.set(workspace, { name, positions });
     return positions;

@@ -11,9 +11,6 @@ import { countOversight } from './oversight';
 import { countRestarts } from './restarts';
 import { countStops } from './stops';
 
-/** Raise this whenever the same ledger could give other figures. */
-export const METHOD = 2;
-
 const COUNTERS = [
   countDecisions,
   countFollowUps,
