@@ -26,7 +26,7 @@ test('the runs meet every fault and every outcome', async () => {
       ...['APPROVED', 'FORBIDDEN', 'CONFLICT', 'MONITORS', 'REVIEW', 'DEADLINE', 'WITHDRAWN'],
       ...['HALTED', 'SUSPENDED', 'REVOKED', 'CallClaimed', 'LeaseExpired'],
       ...['claims in the same commit', 'claims by a repeated proposal', 'voided claims', 'lost claims'],
-      ...['refusals for the clock', 'ClockCorrected', 'DENYs issued again'],
+      ...['refusals for the clock', 'ClockCorrected', 'DENYs issued again', 'lifts', 'stale lifts'],
     ].filter((what) => !counts.has(what));
   for (let seed = 1; seed <= 50 && unmet().length > 0; seed++) await simulate(seed, counts);
   expect(unmet()).toEqual([]);

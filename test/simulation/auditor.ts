@@ -92,6 +92,22 @@ export class Auditor {
     assert(behindMs <= 60_000, 'a server whose clock is behind gives a permit');
   }
 
+  /** The positions at which it was halted or suspended. */
+  stopsOf(subject: string) {
+    return this.transitionsOf(subject).flatMap(({ position, data }) =>
+      data.to === 'ACTIVE' ? [] : position,
+    );
+  }
+
+  /** Of a lift that was refused because its stop had changed. */
+  checkStale(subject: string, seen: number, reason: string, sizeWhenSent: number) {
+    this.catchUp();
+    assert(this.transitionsOf(subject).at(-1).position > seen, 'a lift of the present stop is called stale');
+    const first = this.events.find(({ content }) => content?.reason === reason);
+    assert(!(first?.position < sizeWhenSent), 'the retry of a lift conflicts with its own first try');
+    this.world.count('stale lifts');
+  }
+
   checkRead(sizeWhenAsked: number, { size, ...seen }: { size: number; tree: unknown; standings: string[] }) {
     this.catchUp();
     assert(size >= sizeWhenAsked, 'a read misses what was committed before it');
@@ -116,12 +132,26 @@ export class Auditor {
       assert(!requests.has(name), 'a request is carried out twice');
       requests.add(name);
     }
+    const meant = / lifts (\d+)$/.exec(input.content?.reason ?? '')?.[1];
+    if (meant) {
+      const stop = this.transitionsOf(input.data.subject).findLast(
+        ({ position }) => position < input.position,
+      );
+      assert.equal(stop.position, Number(meant), 'a lift ends a stop that its sender never saw');
+      this.world.count('lifts');
+    }
     this.moments.set(input.position + 1 + conclusions.length, {
       tree: plain(model.tree),
       standings: AGENTS.map((agent) => model.standingOf(agent)),
     });
     if (input.data.reissued?.length > 0) this.world.count('DENYs issued again');
     for (const what of [input.type, ...recorded.map((each) => each.split(' ')[1]!)]) this.world.count(what);
+  }
+
+  private transitionsOf(subject: string) {
+    return this.events.filter(
+      ({ type, data }) => type === 'ObserverTransitioned' && data.subject === subject,
+    );
   }
 
   private rootOf(from: number, to: number): Buffer {

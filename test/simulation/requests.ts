@@ -13,6 +13,7 @@ export interface Request {
   send(ledger: WorkspaceLedger): Promise<any>;
   /** `latestClockMs` is the most that the server's clock has shown since it was sent. */
   check(answer: any, sizeWhenSent: number, latestClockMs: number): void;
+  checkRefusal?(refusal: Error, sizeWhenSent: number): void;
 }
 
 export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: boolean): Request {
@@ -50,12 +51,25 @@ export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: b
     command('record', 'admin', {
       payload: { type: 'TransitionOrdered', data: { action, subject }, content: { reason: id } },
     });
+  /** From a dialog that may have been opened during an earlier stop. Its reason names the stop that it means. */
+  const lift = (action: string, subject = '$workspace'): Request => {
+    const seen = dice.pick(auditor.stopsOf(subject).slice(dice.chance(0.7) ? -1 : -2));
+    const content = { reason: `${id} lifts ${seen}` };
+    const payload = { type: 'TransitionOrdered', data: { action, subject }, content };
+    return {
+      ...command('record', 'admin', { payload, expectedVersion: seen }),
+      checkRefusal({ message }, sizeWhenSent) {
+        if (message.includes('since you read it'))
+          auditor.checkStale(subject, seen, content.reason, sizeWhenSent);
+      },
+    };
+  };
 
   const agent = dice.pick(AGENTS);
   const waiting = dice.pick(model.pending().slice(-3));
   const call = dice.pick([...model.proposals.values()].filter(isApprovedCall).slice(-3));
-  if (model.isHalted && dice.chance(0.4)) return order('LIFT_HALT');
-  if (model.standingOf(agent) === 'SUSPENDED' && dice.chance(0.3)) return order('RESUME', agent);
+  if (model.isHalted && dice.chance(0.4)) return lift('LIFT_HALT');
+  if (model.standingOf(agent) === 'SUSPENDED' && dice.chance(0.3)) return lift('RESUME', agent);
   if (dice.chance(0.07)) {
     const action = dice.pick(['HALT', 'HALT', 'SUSPEND', 'SUSPEND', 'SUSPEND', 'REVOKE']);
     return action === 'HALT' ? order(action) : order(action, agent);

@@ -19,8 +19,8 @@ export const handlers = {
   },
   step: (caller: any, { id, step }: any) => stepProposal(caller, id, step),
   correctClock: (caller: any, { reason }: any) => correctClock(caller, reason),
-  record: (caller: any, { payload }: any) =>
-    record({ ...caller, isUrgent: payload.type === 'TransitionOrdered' }, payload),
+  record: (caller: any, { payload, expectedVersion }: any) =>
+    record({ ...caller, isUrgent: payload.type === 'TransitionOrdered' }, payload, expectedVersion),
 };
 
 /** A machine, with its own clock and data folder, that starts Docket again whenever it dies. */

@@ -137,6 +137,7 @@ class Run {
     else if (reply.error instanceof Refusal) end = reply.error.code === 'UNAVAILABLE' ? 'unknown' : 'refused';
     else if (reply.error.message === 'the connection broke') end = 'unknown';
     else throw reply.error;
+    if (end === 'refused') request.checkRefusal?.(reply.error, sizeWhenSent);
     if (reply?.error?.message.includes('behind the ledger.')) this.world.count('refusals for the clock');
     this.world.count(end);
     return end;
