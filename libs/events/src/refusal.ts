@@ -24,15 +24,18 @@ export class Refusal extends Error {
   readonly issues: readonly Issue[];
   /** The positions of the events that stand in the way. The engine tells the caller who recorded them, and when. */
   readonly changes: readonly number[];
+  /** The caller's, if that is what stands in the way. */
+  readonly ownStanding?: string;
 
   constructor(
     readonly code: RefusalCode,
     message: string,
-    options?: ErrorOptions & { issues?: readonly Issue[]; changes?: readonly number[] },
+    options?: ErrorOptions & { issues?: readonly Issue[]; changes?: readonly number[]; ownStanding?: string },
   ) {
     super(message, options);
     this.issues = options?.issues ?? [];
     this.changes = options?.changes ?? [];
+    this.ownStanding = options?.ownStanding;
   }
 
   /** The same refusal, for an input that is itself a part of a larger one. */

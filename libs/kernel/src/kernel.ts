@@ -49,7 +49,8 @@ export function authorize(state: WorkspaceState, actor: string, type: InputType)
     throw new Refusal('FORBIDDEN', roles ? `This needs the role ${roles}.` : 'Only the server may do this.');
   }
   if (principal && principal.ownStanding !== 'ACTIVE' && !inAnyStanding?.includes(type)) {
-    throw new Refusal('FORBIDDEN', `${actor} is ${principal.ownStanding}.`);
+    const { ownStanding } = principal;
+    throw new Refusal('FORBIDDEN', `${actor} is ${ownStanding}.`, { ownStanding });
   }
 }
 

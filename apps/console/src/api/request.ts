@@ -14,6 +14,8 @@ export class ApiError extends Error {
     readonly code: string,
     message: string,
     readonly issues: Issue[] = [],
+    /** The caller's, if that is why it was refused. */
+    readonly ownStanding?: string,
   ) {
     super(message);
   }
@@ -21,7 +23,7 @@ export class ApiError extends Error {
 
 interface Answer {
   data?: unknown;
-  errors?: { message: string; extensions?: { code?: string; issues?: Issue[] } }[];
+  errors?: { message: string; extensions?: { code?: string; issues?: Issue[]; ownStanding?: string } }[];
 }
 
 interface RequestOptions {
@@ -85,7 +87,7 @@ async function dataOf(response: Response, token: string): Promise<unknown> {
   if (error) {
     const code = error.extensions?.code ?? 'UNAVAILABLE';
     if (code === 'UNAUTHENTICATED') onRefused(token, error.message);
-    throw new ApiError(code, error.message, error.extensions?.issues);
+    throw new ApiError(code, error.message, error.extensions?.issues, error.extensions?.ownStanding);
   }
   if (!data) throw new ApiError('UNREACHABLE', `The server gave no usable answer (HTTP ${response.status}).`);
   return data;

@@ -56,7 +56,12 @@ export class ErrorTranslator {
   }
 }
 
-function extensionsOf({ code, issues }: Refusal): { code: string; issues?: Issue[] } {
+function extensionsOf({ code, issues, ownStanding }: Refusal): {
+  code: string;
+  issues?: Issue[];
+  ownStanding?: string;
+} {
+  if (ownStanding) return { code, ownStanding };
   if (issues.length === 0) return { code };
   const shown = issues.slice(0, MAX_ISSUES).map(({ path, message }) => ({
     path: path.map((key) => (typeof key === 'string' ? shorten(key) : key)),

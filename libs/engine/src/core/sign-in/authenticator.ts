@@ -66,16 +66,18 @@ function callerIn(workspace: Workspace, state: WorkspaceState, key: string): Cal
 }
 
 export function checkPermission(principal: Principal, permission: Permission): void {
-  const problem = refusalOf(principal, permission);
-  if (problem !== undefined) throw new Refusal('FORBIDDEN', problem);
+  const refusal = refusalOf(principal, permission);
+  if (refusal) throw refusal;
 }
 
 function refusalOf(
   principal: Principal,
   { roles, inAnyStanding, isMutation }: Permission,
-): string | undefined {
-  if (!roles.some((role) => hasRole(principal, role))) return `This needs the role ${roles.join(' or ')}.`;
+): Refusal | undefined {
+  if (!roles.some((role) => hasRole(principal, role)))
+    return new Refusal('FORBIDDEN', `This needs the role ${roles.join(' or ')}.`);
   const { id, ownStanding } = principal;
   const isStopped = ownStanding === 'REVOKED' || (isMutation && ownStanding !== 'ACTIVE');
-  return isStopped && !inAnyStanding ? `${id} is ${ownStanding}.` : undefined;
+  if (!isStopped || inAnyStanding) return undefined;
+  return new Refusal('FORBIDDEN', `${id} is ${ownStanding}.`, { ownStanding });
 }
