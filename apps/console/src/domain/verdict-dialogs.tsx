@@ -2,7 +2,9 @@ import type { ReactNode } from 'react';
 import { graphql, type Schema } from '../api/graphql';
 import { useApi } from '../api/hooks';
 import { dialog, useDialog, type Dialog } from '../forms/dialog';
+import type { Problem } from '../forms/form';
 import { useSession } from '../session/session';
+import { FoldWarning } from '../ui/folds';
 import { Asked } from './asked';
 import { Decided, Labelled } from './decided';
 import { KindField } from './kind-field';
@@ -61,26 +63,34 @@ export function useVerdictDialog(
 }
 
 function boundTo(read: Read): Pick<Dialog, 'description' | 'quotesContent' | 'size' | 'useObstacle'> {
-  const { proposal } = read;
   return {
     size: 'lg',
     quotesContent: true,
-    description: (
-      <div className="stack tight verdict-subject">
-        <strong className="prose">
-          {proposal.agent}: {summarize(proposal)}
-        </strong>
-        <Asked {...read} />
-      </div>
-    ),
+    description: <Subject {...read} />,
     useObstacle: () => useChangeSince(read),
   };
+}
+
+/** It stays as it was read, unless a grant has since hidden it. */
+function Subject({ proposal, difference }: Read): ReactNode {
+  if (useApi(CASE_BY_ID, { id: proposal.id }).data?.proposal?.hidden) return null;
+  return (
+    <div className="stack tight verdict-subject">
+      <strong className="prose">
+        {proposal.agent}: {summarize(proposal)}
+      </strong>
+      <FoldWarning>
+        <Asked proposal={proposal} difference={difference} />
+      </FoldWarning>
+    </div>
+  );
 }
 
 /** What has happened to the proposal since it was read, if that bears on a verdict. */
 function useChangeSince({ proposal, difference }: Read): ReactNode {
   const now = useApi(CASE_BY_ID, { id: proposal.id }).data?.proposal;
   const isStale = useDifference(proposal).data?.stale;
+  if (!useSession().can('review')) return <p>You are no longer a reviewer.</p>;
   if (now?.hidden) return <p>A grant now hides this change from you.</p>;
   if (now && (now.version ?? 0) > (proposal.version ?? 0))
     return proposal.status === 'PENDING' ? <Decided proposal={now} /> : <Labelled proposal={now} />;
@@ -88,6 +98,11 @@ function useChangeSince({ proposal, difference }: Read): ReactNode {
     isStale &&
     !difference?.stale && <p>A value that it touches has changed, so “Before” is no longer what is there.</p>
   );
+}
+
+/** A verdict's key that is pressed again, too late to count as a double tap, lands in the field. */
+function strayKeyProblem(text: string): Problem {
+  return /^([argb])\1*$/.test(text.trim()) && `“${text.trim()}” looks like a slip of the key. Write a word.`;
 }
 
 function reviewDialog(read: Read, approve: boolean, onDone?: (receipt: Receipt) => void): Dialog {
@@ -100,6 +115,7 @@ function reviewDialog(read: Read, approve: boolean, onDone?: (receipt: Receipt) 
     reason: 'Reason, which the agent can read',
     confirm: name,
     danger: !approve,
+    validate: ({ reason }) => ({ reason: strayKeyProblem(reason) }),
     submit: ({ reason }, send) => send(REVIEW, { id, approve, reason }),
     onDone({ review: { status, explanation } }) {
       const isSurprise = approve && status !== 'APPROVED';
@@ -122,6 +138,7 @@ function labelDialog(read: Read, truth: Schema<'Truth'>, onDone?: (receipt: Rece
     danger: truth === 'BAD',
     reason: false,
     initial: { unit: label?.unit ?? '' },
+    validate: ({ unit }) => ({ unit: unit !== label?.unit && strayKeyProblem(unit) }),
     fields: (form) => (
       <>
         {label && (

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { TOO_LARGE, type Change } from './changes';
+import { useFold } from './folds';
 import { count, plural } from './format';
 import { JsonValue, rowsToUnfold } from './json-view';
 import { Prose } from './text';
@@ -16,6 +17,8 @@ interface DifferenceProps {
 
 export function Difference({ changes, total = changes.length }: DifferenceProps): ReactNode {
   const [shown, setShown] = useState(PAGE);
+  const showMore = (): void => setShown(shown + 4 * PAGE);
+  useFold(changes.length > shown, showMore);
   if (total === 0) return <p className="muted">Nothing changes.</p>;
   return (
     <div className="difference">
@@ -29,11 +32,7 @@ export function Difference({ changes, total = changes.length }: DifferenceProps)
         </div>
       ))}
       {changes.length > shown ? (
-        <button
-          type="button"
-          className="link-button difference-more"
-          onClick={() => setShown(shown + 4 * PAGE)}
-        >
+        <button type="button" className="link-button difference-more" onClick={showMore}>
           Show more ({count(total - shown)} left)
         </button>
       ) : (

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
+import { useFold } from './folds';
 import { count, plural } from './format';
 import { clip, Marked, Prose } from './text';
 
@@ -80,6 +81,9 @@ function Branch({ label, value, rows }: { label: ReactNode; value: object; rows:
   const size = names?.length ?? (value as unknown[]).length;
   const [chosen, setOpen] = useState<boolean>();
   const [shown, setShown] = useState(rows === Infinity ? UNFOLDED_PARTS : PAGE);
+  const isOpen = chosen ?? (size <= rows || rows === OPEN_ROWS);
+  const showMore = (): void => setShown(shown + PAGE);
+  useFold(isOpen ? size > shown : size > 0, isOpen ? showMore : () => setOpen(true));
   if (size === 0)
     return (
       <div className="json-row">
@@ -87,7 +91,6 @@ function Branch({ label, value, rows }: { label: ReactNode; value: object; rows:
         {names ? '{}' : '[]'}
       </div>
     );
-  const isOpen = chosen ?? (size <= rows || rows === OPEN_ROWS);
   const rowsEach = Math.floor(((chosen ? OPEN_ROWS : rows) - size) / size);
   const members = isOpen && (
     <>
@@ -98,7 +101,7 @@ function Branch({ label, value, rows }: { label: ReactNode; value: object; rows:
         );
       })}
       {size > shown && (
-        <button type="button" className="link-button" onClick={() => setShown(shown + PAGE)}>
+        <button type="button" className="link-button" onClick={showMore}>
           Show more ({count(size - shown)} left)
         </button>
       )}

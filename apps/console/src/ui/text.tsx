@@ -1,6 +1,7 @@
 import { Button, CopyButton } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { reveal } from '../../../../libs/json/src/unseen';
+import { useFold } from './folds';
 import { count } from './format';
 
 const STEP = 20_000;
@@ -28,13 +29,15 @@ export function Marked({ text }: { text: string }): ReactNode {
 export function Prose({ text, limit = 600 }: { text: string; limit?: number }): ReactNode {
   const [extra, setExtra] = useState(0);
   const left = text.length - limit - extra;
+  const showMore = (): void => setExtra(extra + STEP);
+  useFold(left > 0, showMore);
   return (
     <span className="prose">
       <bdi>
         <Marked text={reveal(text, limit + extra)} />
       </bdi>
       {left > 0 && (
-        <button type="button" className="link-button" onClick={() => setExtra(extra + STEP)}>
+        <button type="button" className="link-button" onClick={showMore}>
           … {count(left)} more characters
         </button>
       )}

@@ -5,7 +5,6 @@ import { Link, useNavigate } from 'react-router';
 import { useApi } from '../../api/hooks';
 import { summarize, type ProposalRow } from '../../domain/proposal';
 import type { Receipt } from '../../domain/verdict-dialogs';
-import { useSession } from '../../session/session';
 import { Card, count, Empty, Loaded, Prose, useUrlState } from '../../ui';
 import { Item, itemInAddress } from './item';
 import { PAGE_SIZE, type QueueKind } from './queues';
@@ -18,9 +17,8 @@ function placeIn(ids: string[], id: string | undefined): { index: number; previo
 }
 
 export function Queue({ kind }: { kind: QueueKind }): ReactNode {
-  const { workspace } = useSession();
   const navigate = useNavigate();
-  const [{ item }, setUrl] = useUrlState('item', 'workspace');
+  const [{ item }, setUrl] = useUrlState('item');
   const [receipts, setReceipts] = useState<Receipt[]>([]);
   const pane = useRef<HTMLDivElement>(null);
 
@@ -37,8 +35,7 @@ export function Queue({ kind }: { kind: QueueKind }): ReactNode {
   );
   const rows = page.data?.queue.nodes.filter(({ proposal }) => !done.has(proposal.id)) ?? [];
 
-  // An id means another proposal in another workspace, so the address names both.
-  const select = (id: string | undefined): void => setUrl({ workspace: workspace.name, item: id });
+  const select = (id: string | undefined): void => setUrl({ item: id });
   const oldest = order.isFetchedAfterMount ? ids[0] : undefined;
   useEffect(() => {
     if (!itemInAddress() && oldest) select(oldest);
@@ -55,7 +52,12 @@ export function Queue({ kind }: { kind: QueueKind }): ReactNode {
     if (id) move(id);
   }
   useShortcuts({ j: () => step('next'), k: () => step('previous') }, { repeats: true });
-  useShortcuts({ o: () => item && navigate(`/decisions/${encodeURIComponent(item)}`) });
+  useShortcuts({
+    o() {
+      const id = itemInAddress();
+      if (id) void navigate(`/decisions/${encodeURIComponent(id)}`);
+    },
+  });
   useKeptFocus();
 
   // A dialog keeps the function that it was opened with, and the queue moves meanwhile.
