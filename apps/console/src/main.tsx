@@ -7,16 +7,24 @@ import { MantineProvider } from '@mantine/core';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { BrowserRouter } from 'react-router';
 import { cache } from './api/cache';
 import { takeKeyFromAddress } from './credentials/credential';
 import { shareBetweenTabs } from './credentials/tabs';
 import { IssuedKeyDialog } from './domain/issued-key';
+import { hasUnsavedWork } from './forms/drafts';
 import { App } from './shell/app';
+import { Router } from './shell/router';
 import { theme } from './styles/theme';
 
 takeKeyFromAddress();
-addEventListener('hashchange', takeKeyFromAddress);
+// Such a link loads no new page, so the browser gives no warning of its own.
+addEventListener('hashchange', () =>
+  takeKeyFromAddress(
+    () =>
+      !hasUnsavedWork() ||
+      confirm('This link signs in with another key. Leave your unfinished work in this tab?'),
+  ),
+);
 shareBetweenTabs();
 
 createRoot(document.getElementById('root') ?? document.body).render(
@@ -29,10 +37,10 @@ createRoot(document.getElementById('root') ?? document.body).render(
       withGlobalClasses={false}
     >
       <QueryClientProvider client={cache}>
-        <BrowserRouter>
+        <Router>
           <App />
           <IssuedKeyDialog />
-        </BrowserRouter>
+        </Router>
       </QueryClientProvider>
     </MantineProvider>
   </StrictMode>,

@@ -23,7 +23,7 @@ describeConsole('the console, on the demo', (app) => {
     const auditor = await app.admin.register('an-auditor', ['AUDITOR']);
     const page = await app.open('/decisions', { key: auditor.key });
     await page.getByRole('searchbox').fill('INV-2001');
-    await page.waitForURL('**/decisions?search=INV-2001');
+    await page.waitForURL('**/decisions?workspace=demo&search=INV-2001');
     await page.reload();
     await page.getByRole('link', { name: 'Call pay_invoice' }).waitFor();
     expect(await page.locator('tbody tr').count()).toBe(3);

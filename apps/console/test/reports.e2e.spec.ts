@@ -57,7 +57,7 @@ describeConsole('reports in the console', (app) => {
     await page.getByRole('link', { name: 'Many payments' }).click();
     await seeText(page, 'Step 522 of 524', `Link to this step (event ${id})`);
     await press(page, 'Next step');
-    await page.waitForURL(`**?step=${decidedPosition}`);
+    await page.waitForURL(new RegExp(`[?&]step=${decidedPosition}\\b`));
     await page.reload();
     await seeText(page, 'Step 523 of 524');
     await page.getByRole('slider').press('Home');

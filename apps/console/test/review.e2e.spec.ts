@@ -40,14 +40,21 @@ describeConsole('Review', (app) => {
 
     await judge(a, older);
     await seeText(page, '2 of 4 waiting');
-    await page.keyboard.press('o');
+    // All at once, so that no move has been drawn when the next key comes.
+    await page.evaluate(`for (const key of 'jo')
+      document.body.dispatchEvent(new KeyboardEvent('keydown', { key, code: 'Key' + key.toUpperCase(), bubbles: true }))`);
+    await page.waitForURL(`**/decisions/${large}?workspace=*`);
     await seeText(page, 'It waits for a reviewer', 'The policy that was saved on');
     await page.goBack();
+    await shows(page, large);
+    await page.keyboard.press('k');
     await shows(page, small);
 
     await begin(page, 'a');
     const dialog = page.getByRole('dialog');
     await seeText(dialog, 'Pay 40 to cloud', 'amount: 40');
+    page.once('dialog', (warning) => void warning.dismiss());
+    await Promise.all([page.waitForEvent('dialog'), page.evaluate(`location.hash = 'key=${admin.key}'`)]);
     await review(admin, small, false);
     await seeText(dialog, /Rejected by admin on .*checked/);
     await page.keyboard.press('Control+Enter');
@@ -70,12 +77,17 @@ describeConsole('Review', (app) => {
 
   test('on a phone, a link opens a patch, whose approval is held to what was read', async () => {
     const { admin, payer, reviewer } = await workspace();
-    const [rival, read] = [await payer.propose(newIban('FR02')), await payer.propose(newIban('XX\u00ad99'))];
+    const rival = await payer.propose(newIban('FR02'));
+    const read = await payer.propose(newIban(`XX\u00ad99${'0'.repeat(2000)}its end`));
     const page = await app.open(`/review?item=${read.id}`, { key: reviewer.key, viewport: PHONE });
     await press(page, 'Approve');
     const dialog = page.getByRole('dialog');
     await seeText(dialog.locator('.difference'), '/vendors/acme/iban', 'DE01', 'XX⟨U+00AD⟩99');
+    await seeText(dialog, 'Not all of this is shown');
     await expectAccessible(page);
+    await press(dialog, 'Unfold');
+    await seeText(dialog, 'its end');
+    expect(await dialog.getByText('Not all of this is shown').count()).toBe(0);
     await dialog.getByRole('textbox').fill('Confirmed by phone');
     await review(admin, rival.id);
     await seeText(dialog, 'A value that it touches has changed');
@@ -83,9 +95,13 @@ describeConsole('Review', (app) => {
     await press(dialog, 'Start again from what now holds');
     await seeText(dialog, 'This can no longer be applied', 'FR02');
     expect(await proposal(reviewer, read.id, 'review { approved }')).toEqual({ review: null });
+
+    await admin.grant({ to: 'reviewer', effect: 'DENY', access: ['READ'], resource: 'tree:books/vendors' });
+    await seeText(dialog, 'A grant now hides this change');
+    expect(await dialog.innerText()).not.toContain('FR02');
   });
 
-  test('a held key or a double click gives one label, and none undoes that of a colleague', async () => {
+  test('a held key, a double tap or a double click gives one label, and none undoes that of a colleague', async () => {
     const maturity = { tolerance: 0.45, alpha: 0.4, sampleRate: 1 };
     const { admin, payer, reviewer } = await workspace({ review: 'untilMature', maturity });
     for (let drawn = 0; drawn < 4;) {
@@ -125,7 +141,16 @@ describeConsole('Review', (app) => {
     await page.mouse.up({ clickCount: 2 });
     expect(await dialog.count()).toBe(0);
 
-    await begin(page, 'g');
+    // A tap bears its own time, however slow the machine.
+    const [devtools, start] = [await page.context().newCDPSession(page), Date.now() / 1000];
+    for (const seconds of [0, 0.15, 0.6]) {
+      const tap = { key: 'g', code: 'KeyG', text: 'g', timestamp: start + seconds };
+      await devtools.send('Input.dispatchKeyEvent', { type: 'keyDown', ...tap });
+      await dialog.locator('input:focus').waitFor();
+    }
+    await page.keyboard.press('Enter');
+    await seeText(dialog, '“g” looks like a slip of the key');
+    await page.keyboard.press('Backspace');
     await page.keyboard.press('Enter');
     await seeText(dialog, /Labelled bad by admin/);
     const labels = [first, second, third, fourth].map((id) => proposal(reviewer, id, 'label { truth unit }'));

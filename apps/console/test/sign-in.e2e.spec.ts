@@ -47,7 +47,7 @@ describeConsole(
       const link = /http\S+#key=\S+/.exec(app.server.output.stdout)![0];
       const page = await app.open(link, { key: null });
       await seeText(page, 'Decisions over time');
-      expect(page.url()).toBe(`${app.server.url}/`);
+      expect(page.url()).toBe(`${app.server.url}/?workspace=demo`);
       const second = await page.context().newPage();
       await second.goto('/agents');
       await seeText(second, 'refunder');
@@ -116,6 +116,9 @@ describeConsole(
       await expectAccessible(asked);
       await press(asked, 'admin in demo');
       await seeText(asked, 'refunder');
+      expect([asked.url(), await asked.getByRole('link', { name: 'refunder' }).getAttribute('href')]).toEqual(
+        [`${app.server.url}/agents?workspace=demo`, '/agents/refunder?workspace=demo'],
+      );
 
       await asked.goto('/agents?workspace=other');
       await seeText(asked, 'This link is for another workspace');
@@ -130,7 +133,7 @@ describeConsole(
     test('a person signs in through the provider, arrives where they were going, and has their token renewed', async () => {
       const page = await throughProvider('auditor');
       await seeText(page, 'A Simulated Auditor', 'Call pay_invoice');
-      expect(page.url()).toBe(`${app.server.url}/decisions?agent=payer`);
+      expect(page.url()).toBe(`${app.server.url}/decisions?agent=payer&workspace=demo`);
 
       const { key } = await app.admin.register('keyed', ['AUDITOR']);
       await page.goto('/incidents');

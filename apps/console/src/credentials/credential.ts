@@ -108,9 +108,9 @@ async function renew(): Promise<void> {
 }
 
 /** A fragment never reaches a server or its logs. It is taken out so that a copied address holds no key. */
-export function takeKeyFromAddress(): void {
+export function takeKeyFromAddress(mayLeave = (): boolean => true): void {
   const key = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('key');
   if (key === null) return;
   history.replaceState(null, '', location.pathname + location.search);
-  signIn({ token: key });
+  if (key !== credential.get()?.token && mayLeave()) signIn({ token: key });
 }

@@ -10,12 +10,20 @@ export function ownerOf({ me, workspace }: SessionStatus): string {
   return `${me.id} in ${workspace.name}`;
 }
 
+const unsavedChecks: (() => boolean)[] = [];
+
+export function hasUnsavedWork(): boolean {
+  return unsavedChecks.some((hasUnsaved) => hasUnsaved());
+}
+
 /** Has the browser ask before a reload or a closed tab loses something. */
 export function warnBeforeLeaving(hasUnsaved: () => boolean): void {
-  addEventListener('beforeunload', (event) => {
-    if (hasUnsaved()) event.preventDefault();
-  });
+  unsavedChecks.push(hasUnsaved);
 }
+
+addEventListener('beforeunload', (event) => {
+  if (hasUnsavedWork()) event.preventDefault();
+});
 
 warnBeforeLeaving(() => drafts.get().size > 0);
 

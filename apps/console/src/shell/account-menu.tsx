@@ -15,8 +15,8 @@ export function AccountMenu(): ReactNode {
   const navigate = useNavigate();
   // The page's address would name something else there.
   const leaveWorkspace = (): void => {
-    void navigate('/');
     switchSession();
+    void navigate('/');
   };
   return (
     <Menu position="bottom-end" width={240} withInitialFocusPlaceholder={false}>

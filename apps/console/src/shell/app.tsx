@@ -1,8 +1,10 @@
 import { Button } from '@mantine/core';
-import { Suspense, useMemo, type ReactNode } from 'react';
+import { Suspense, useLayoutEffect, useMemo, type ReactNode } from 'react';
 import { Route, Routes, useLocation } from 'react-router';
+import { ApiError } from '../api/request';
 import { CallbackPage } from './callback-page';
 import { credential, signOut } from '../credentials/credential';
+import { noteIdentity } from '../credentials/tabs';
 import { DialogHost } from '../forms/dialog-host';
 import { useLiveUpdates } from '../session/live';
 import { useSessionStatus, type SessionStatus } from '../session/status';
@@ -24,9 +26,15 @@ export function App(): ReactNode {
 function Connecting(): ReactNode {
   const { status, error, isRefused, lostSinceMs } = useSessionStatus();
   useLiveUpdates(!isRefused);
-  if (status && !isRefused) return <SignedIn status={status} lostSinceMs={lostSinceMs} />;
+  const [workspace, id, name] = [status?.workspace.name, status?.me.id, status?.me.name];
+  useLayoutEffect(() => {
+    if (workspace && id) noteIdentity({ workspace, id }, name ?? id);
+  }, [workspace, id, name]);
+  // Links name the workspace, so no page is drawn before it is noted.
+  const isNoted = useStore(credential)?.identity !== undefined;
+  if (status && !isRefused) return isNoted && <SignedIn status={status} lostSinceMs={lostSinceMs} />;
   if (!error) return null;
-  const isRevoked = isRefused && error.message.endsWith(' is REVOKED.');
+  const isRevoked = error instanceof ApiError && error.ownStanding === 'REVOKED';
   return (
     <SignedOutFrame title={isRevoked ? 'Your access was revoked' : 'Docket cannot be opened'}>
       {isRevoked ? (

@@ -1,16 +1,22 @@
 import { Button } from '@mantine/core';
 import { useEffect, type ReactNode } from 'react';
-import { Link, useLocation } from 'react-router';
-import { noteIdentity, switchSession, workspaceOfLink } from '../credentials/tabs';
+import { Link, useLocation, useNavigate } from 'react-router';
+import { switchSession, workspaceOfLink } from '../credentials/tabs';
 import { useSession } from '../session/session';
 import { clip, Page } from '../ui';
 
 /** Every workspace has a proposal 12, so an address that is meant for another one shows nothing of this one. */
 export function OwnWorkspace({ children }: { children: ReactNode }): ReactNode {
-  const { me, workspace } = useSession();
-  const { name } = workspace;
-  useEffect(() => noteIdentity({ workspace: name, id: me.id }, me.name ?? me.id), [name, me.id, me.name]);
-  const meant = workspaceOfLink(useLocation().search) ?? name;
+  const { name } = useSession().workspace;
+  const here = useLocation();
+  const navigate = useNavigate();
+  // The router adds the workspace to an address that came with none.
+  useEffect(() => {
+    const { pathname, search, hash } = location;
+    if (!workspaceOfLink())
+      void navigate({ pathname, search, hash }, { replace: true, state: here.state as unknown });
+  }, [here, navigate]);
+  const meant = workspaceOfLink(here.search) ?? name;
   if (meant === name) return children;
   return (
     <Page title="This link is for another workspace">

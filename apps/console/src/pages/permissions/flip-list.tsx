@@ -2,6 +2,7 @@
 import { Alert, Button } from '@mantine/core';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import type { Difference, ReplayFindings } from '../../api/replay';
 import { isPerson } from '../../domain/names';
 import { useNames } from '../../domain/who';
@@ -127,9 +128,9 @@ function DifferenceLine({
           </button>
         ) : (
           // A new tab spares the unsaved change; as its opener, this one signs it in.
-          <a href={`/decisions/${id}`} target="_blank" rel="opener">
+          <Link to={`/decisions/${id}`} target="_blank" rel="opener">
             {name}
-          </a>
+          </Link>
         )}{' '}
         <span className="muted">
           {nameOf(agent)}, {tool ? 'calling' : 'changing'} {clip(tool ?? tree ?? '', 40)}
