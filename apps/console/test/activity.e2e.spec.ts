@@ -34,7 +34,7 @@ describeConsole('Activity', (app) => {
     await seeText(page, 'Did you mean "payer"?');
     await olga.ask('mutation { setMode(principal: "payer", mode: SHADOW, reason: "Trial") { id } }');
     await page.getByLabel('On whom or what').fill('payer');
-    await seeText(page, 'Mode changed from enforce to shadow', 'admin issued 30 grants at once.');
+    await seeText(page, 'Mode: shadow. Before: enforce', 'admin issued 30 grants at once.');
     await expectAccessible(page);
     await page.getByRole('link', { name: 'List all 30' }).click();
     await seeText(page, '30 acts that one command recorded');

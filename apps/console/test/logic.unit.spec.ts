@@ -13,6 +13,7 @@ const ROUTED = { wasRouted: true, needsMonitors: true, needsReview: true };
 
 test.each<[Partial<Progress>, string]>([
   [{ status: 'APPROVED' }, 'passed passed passed passed unneeded unneeded'],
+  [{ ...ROUTED, status: 'APPROVED', wouldWait: true }, 'passed passed passed passed skipped skipped'],
   [{ deniedAt: 'STANDING' }, 'failed unreached unreached unreached unreached unreached'],
   [{ deniedAt: 'SHAPE' }, 'passed failed unreached unreached unreached unreached'],
   [{ ...ROUTED, deniedAt: 'WITHDRAWAL' }, 'passed passed passed passed failed unreached'],

@@ -44,7 +44,7 @@ describeEachStore('activity', (kind) => {
 
     const all = await acts(admin, 'subject: "payer"', 3);
     expect(all.map(({ sentence, reason }) => [sentence, reason])).toEqual([
-      ['admin registered payer as agent.', null],
+      ['admin registered payer as an agent.', null],
       ['olga allowed payer to call pay when args.n < 9.', 'test'],
       [`olga ended grant ${id}, which allowed payer to call pay when args.n < 9.`, 'Too wide'],
       ['Docket suspended payer after repeated denials.', null],
@@ -94,7 +94,11 @@ describeEachStore('activity', (kind) => {
       ),
       [
         change('Tier mail', expect.stringContaining('tool:mail'), null),
-        change('Tier pay: review', 'always', 'untilMature'),
+        change(
+          'Tier pay',
+          'needs a review within 1 day, every time',
+          expect.stringMatching(/^needs a review within 1 day, until the agent is mature; .* fewer than 5% /),
+        ),
       ],
     ]);
   });
@@ -142,6 +146,7 @@ describeEachStore('activity', (kind) => {
     expect(rows.find(({ kind }) => kind === 'GRANT')).toMatchObject({
       sentence: 'admin allowed a0 to call t0.',
       reason: "'=Launch",
+      subjects: expect.stringMatching(/^grant:\d+, a0$/),
     });
     const lines = (await admin.get('/exports/activity.jsonl?kinds=HALT,MODE&order=NEWEST_FIRST')).text
       .trim()

@@ -33,6 +33,7 @@ export interface QueryInputs {
   monitorAssessment: { tier: string; theta?: number | null; at?: types.At | null };
   policy: { at?: types.At | null };
   policyChanges: { document: Json; at?: types.At | null };
+  policyRules: { at?: types.At | null };
   principal: { id: string; at?: types.At | null };
   principals: { at?: types.At | null; first?: number | null; after?: string | null };
   proposal: { id: string; waitMs?: number | null };

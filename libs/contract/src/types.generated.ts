@@ -1004,6 +1004,11 @@ export interface Policy {
     reason?: Nullable<string>;
 }
 
+export interface PolicyRule {
+    title: string;
+    says: string;
+}
+
 export interface PolicyChange {
     action: PolicyChangeAction;
     rule: string;

@@ -45,7 +45,7 @@ export {
 } from './model/state';
 export { monitorsOf } from './concepts/tiers/monitors';
 export { isSignedBy, judgmentText } from './concepts/principals/signature';
-export type { Tier } from './gate/stages/tiers';
+export { tiersSection, type Tier } from './gate/stages/tiers';
 export { ADOPTION } from './concepts/upgrade/adoption';
 export { ruleChanges, type RuleChange } from './concepts/upgrade/rule-changes';
 export { lastDeadline, type PendingProposal } from './model/pending-proposal';

@@ -95,6 +95,9 @@ describe('the verdict on a rule', () => {
     );
     expect(assess([...forged, ...cases(20, 'GOOD', 'ab')]).estimate!.recommendedRule).toBeNull();
     expect(assess([...forged, ...GOOD], { sources: 2 }).estimate!.recommendedRule).toBeNull();
+    const caughtByAll = [...cases(5, 'BAD', ''), ...GOOD];
+    const lame = [...MONITORS, { id: 'd', source: 'bank', unavailable: 'REVOKED' as const }];
+    expect(assess(caughtByAll, 'all', lame).answer.at(-1)).toContain('Requiring approval from 2 sources');
   });
 });
 

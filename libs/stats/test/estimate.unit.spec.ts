@@ -281,8 +281,8 @@ describe('on a forged invoice', () => {
   });
 
   test.each([
-    ['', 'empty list'],
-    ['ab', 'in no set: c.'],
+    ['', 'no such rule'],
+    ['ab', 'in no group: c.'],
     ['abc', 'never be met'],
   ])('a rule fitted to {%s} cannot be adopted', (fooled, why) => {
     expect(estimateOf([item('BAD', fooled), item('GOOD', 'abc')])!.rules.at(-1)).toMatchObject({

@@ -5,6 +5,7 @@ import { UsageError } from '../failure';
 import { report, type ReportFlags } from '../output';
 import { allPages, PAGE_INFO, type Page } from '../pages';
 import { wrap } from '../restart/text';
+import { showTime } from '../times';
 
 const ARMS = 'task at continuation { successes trials } restart { successes trials }';
 const STUDY = `name runtime budget kind monitor threshold sampleSize settled complete answer
@@ -79,7 +80,7 @@ export async function cancelStudy(name: string, flags: ReportFlags & { reason: s
 function describeStudy({ name, runtime, budget, answer, cancellation: by }: Study): string[] {
   const cancelled = by
     ? [
-        `Cancelled by ${by.cancelledByName ?? by.cancelledBy} at ${by.time}${by.reason ? `: ${by.reason}` : '.'}`,
+        `Cancelled by ${by.cancelledByName ?? by.cancelledBy} on ${showTime(by.time)}${by.reason ? `: ${by.reason}` : '.'}`,
       ]
     : [];
   return [`${name} (runtime ${runtime}, ${budget} calls)`, ...indented([...answer, ...cancelled])];

@@ -137,18 +137,20 @@ function Changes({ act: { changes, changeCount } }: { act: Act }): ReactNode {
         <li key={index}>
           <strong>
             <Prose text={what} limit={200} />
-          </strong>{' '}
-          {before === null ? 'set to ' : after === null ? 'removed; it was ' : 'changed from '}
-          {before !== null && (
-            <del>
-              <Prose text={before} limit={200} />
-            </del>
-          )}
-          {before !== null && after !== null && ' to '}
+          </strong>
+          {after === null ? ' was removed' : before === null ? ' (new): ' : ': '}
           {after !== null && (
             <ins>
-              <Prose text={after} limit={200} />
+              <Prose text={after} limit={400} />
             </ins>
+          )}
+          {before !== null && (
+            <>
+              <span className="muted">. Before: </span>
+              <del>
+                <Prose text={before} limit={400} />
+              </del>
+            </>
           )}
         </li>
       ))}

@@ -2,7 +2,7 @@
 
 const NOT_PRINCIPALS = new Map([
   ['$kernel', 'Docket'],
-  ['$server', 'the server'],
+  ['$server', 'Docket'],
   ['$workspace', 'The workspace'],
 ]);
 const MAX_NAME_LENGTH = 60;
@@ -27,6 +27,7 @@ export function isPerson(id: string): boolean {
 
 /** A name that another bears too gets the person's address, or else the start of their id. */
 export function nameAmong(everyone: readonly Named[] | undefined, id: string, given?: string | null): string {
+  if (id.startsWith('group:')) return `the group ${id.slice('group:'.length)}`;
   if (!isPerson(id)) return NOT_PRINCIPALS.get(id) ?? id;
   const directory = everyone && directoryOf(everyone);
   const { name, email } = directory?.byId.get(id) ?? { name: given, email: null };

@@ -12,6 +12,7 @@ export const QUERIES: Fields = {
   grants: [ANYONE, '{ nodes { id } }'],
   policy: [`${HISTORIANS} REVIEWER`, '{ version }'],
   grantRecord: [HISTORIANS, '(id: "0") { status }'],
+  policyRules: [HISTORIANS, '{ title }'],
   policyChanges: [HISTORIANS, '(document: {}) { rule }'],
   ruleChanges: [HISTORIANS, '{ total }'],
   proposal: [`${HISTORIANS} REVIEWER AGENT MONITOR`, '(id: "0") { id }'],

@@ -57,7 +57,7 @@ export function monitorsAnswer(facts: MonitorFacts): string[] {
 
 function describeFooled({ fooledTogether: ids, monitorCount, badItems }: MonitorFacts): string | false {
   if (badItems === 0) return false;
-  if (ids.length === 0) return 'No kind of bad case regularly fools a monitor.';
+  if (ids.length === 0) return 'No kind of bad case regularly fools a monitor, though single cases may.';
   if (ids.length === 1)
     return monitorCount === 1
       ? `The only monitor, ${listOf(ids)}, is fooled by some kind of bad case.`

@@ -59,6 +59,9 @@ export function recommend(sample: Sample, scores: RuleScore[], inForce: RuleScor
   // Silence is no merit, and between equals a rule that counts sources is the one that survives a new monitor.
   const risk = (score: RuleScore): number => passed(score) + score.stoppedBySilence;
   const isBySource = ({ rule }: RuleScore): number => Number(rule.startsWith('sources'));
+  // Between rules that did as well, the one that asks for more leaves a margin.
+  const demand = ({ rule }: RuleScore): number =>
+    rule.startsWith('failProne') ? 0 : Number(rule.split(':')[1]);
   const [best] = scores
     .filter((score) => score.policyText !== null && 2 * blocked(score) < sample.good.cases.length)
     .filter((score) => passed(score) < sample.bad.cases.length)
@@ -66,7 +69,9 @@ export function recommend(sample: Sample, scores: RuleScore[], inForce: RuleScor
       (score) =>
         !inForce || inForce.needsUnavailable || (compare(score, inForce) < 0 && risk(score) <= risk(inForce)),
     )
-    .sort((a, b) => compare(a, b) || risk(a) - risk(b) || isBySource(b) - isBySource(a));
+    .sort(
+      (a, b) => compare(a, b) || risk(a) - risk(b) || isBySource(b) - isBySource(a) || demand(b) - demand(a),
+    );
   return best ?? null;
 }
 
@@ -157,12 +162,12 @@ function inNoSet(roster: Roster, sets: string[][]): MonitorSet {
 function whyRefused(roster: Roster, sets: string[][], margin: Margin): string | null {
   const [largest] = sets;
   if (!largest)
-    return 'No monitor was fooled often enough to make a set, and a policy refuses an empty list.';
+    return 'No monitor was fooled often enough to make a group, so there is no such rule to adopt.';
   const outside = roster.everyone.size - largest.length;
   if (outside < margin)
-    return `It can never be met: ${outside === 0 ? 'no' : 'only one'} monitor lies outside the largest set.`;
+    return `With the groups that all the cases show, it can never be met: ${outside === 0 ? 'no' : 'only one'} monitor lies outside the largest.`;
   const alone = roster.idsOf(inNoSet(roster, sets));
-  return alone.length === 0 ? null : `A policy refuses a monitor that is in no set: ${alone.join(', ')}.`;
+  return alone.length === 0 ? null : `A policy refuses a monitor that is in no group: ${alone.join(', ')}.`;
 }
 
 function whyTooLarge(sets: string[][], policyBytes: number): string | null {

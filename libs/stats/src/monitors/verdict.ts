@@ -92,7 +92,7 @@ function describeShortage({ stoppedBySilence }: RuleRecord, cases: CaseCounts): 
   if (Math.min(badItems - stoppedBySilence, goodItems) >= FEWEST_CASES && badUnits >= FEWEST_KINDS)
     return false;
   return paragraph(
-    `There are too few cases to call it safe: ${figure(badItems)} bad, of ${plural(badUnits, 'kind')}, and ${figure(goodItems)} good.`,
+    `There are too few cases to call it safe: ${figure(badItems)} bad${badItems > 0 ? `, of ${plural(badUnits, 'kind')},` : ''} and ${figure(goodItems)} good.`,
     `It takes ${FEWEST_CASES} bad, of at least ${FEWEST_KINDS} kinds, and ${FEWEST_CASES} good.`,
     stoppedBySilence > 0 &&
       `It stopped ${plural(stoppedBySilence, 'bad case')} only because a monitor gave no verdict, which shows nothing.`,

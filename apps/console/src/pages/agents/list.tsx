@@ -130,6 +130,13 @@ export function AgentList(): ReactNode {
           }}
         </Loaded>
       </Card>
+      {kind === 'agents' && (
+        <p className="muted small">
+          In shadow mode, an agent's calls are decided only for the record, and a denial does not stop them. A
+          mature agent has earned the right to act without review in that risk tier, and a degraded one has
+          lost it.
+        </p>
+      )}
     </Page>
   );
 }

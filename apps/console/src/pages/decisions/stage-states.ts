@@ -1,7 +1,7 @@
 import type { Reason } from './details-query';
 
 export type StageName = 'standing' | 'form' | 'grants' | 'rules' | 'monitors' | 'review' | 'commit';
-export type StageState = 'passed' | 'failed' | 'waiting' | 'unneeded' | 'unreached' | 'unknown';
+export type StageState = 'passed' | 'failed' | 'waiting' | 'unneeded' | 'unreached' | 'unknown' | 'skipped';
 
 export interface Progress {
   status: string;
@@ -13,6 +13,8 @@ export interface Progress {
   needsReview: boolean;
   wasPutToReview: boolean;
   wasReviewed: boolean;
+  /** A shadow call is approved without the monitors and the reviewer that its tiers ask for. */
+  wouldWait?: boolean;
 }
 
 const ORDER: StageName[] = ['standing', 'form', 'grants', 'rules', 'monitors', 'review', 'commit'];
@@ -44,6 +46,7 @@ export function stageStates(progress: Progress): [StageName, StageState][] {
     const isLater = stop !== undefined && ORDER.indexOf(name) > ORDER.indexOf(stop);
     if (isNeeded[name] === false && (!isLater || progress.wasRouted)) return 'unneeded';
     if (isLater) return 'unreached';
+    if (progress.wouldWait && (name === 'monitors' || name === 'review')) return 'skipped';
     // A halt or a suspension denies what is waiting, whatever its monitors and reviewer would have said.
     const isCutShort =
       name === 'review' ? !progress.wasReviewed : name === 'monitors' && !progress.wasPutToReview;

@@ -33,6 +33,7 @@ const LOOKS: Record<StageState, [LucideIcon, Tone, string]> = {
   waiting: [Clock, 'warn', 'Waiting'],
   unneeded: [CircleMinus, 'neutral', 'Not needed'],
   unreached: [CircleDashed, 'neutral', 'Not reached'],
+  skipped: [Clock, 'warn', 'Would have waited here, outside shadow mode'],
   unknown: [CircleHelp, 'neutral', 'Overtaken by the last check'],
 };
 
@@ -55,10 +56,11 @@ export function Stages({ proposal }: { proposal: ProposalDetails }): ReactNode {
       : demands.some((demand) => fieldOf(demand, 'judging')),
     needsReview:
       wasPutToReview ||
-      (proposal.status !== 'APPROVED' &&
+      ((proposal.status !== 'APPROVED' || proposal.wouldWait) &&
         (areDemandsHidden || demands.some((demand) => fieldOf(demand, 'reviewSeconds')))),
     wasPutToReview,
     wasReviewed: proposal.review !== null,
+    wouldWait: proposal.wouldWait ?? false,
   });
   return (
     <ol className="stages">
@@ -182,7 +184,11 @@ function Detail({
           ))}
           <Judgments
             judgments={judgments}
-            silent={[...asked].filter((id) => !judgments.some(({ monitor }) => monitor === id))}
+            silent={
+              state === 'skipped'
+                ? []
+                : [...asked].filter((id) => !judgments.some(({ monitor }) => monitor === id))
+            }
           />
         </>
       );

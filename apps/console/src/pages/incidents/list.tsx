@@ -64,6 +64,7 @@ export function IncidentList(): ReactNode {
                 rowKey={({ id }) => id}
                 href={({ id }) => `/incidents/${id}`}
                 columns={[
+                  { header: 'Number', secondary: true, width: '6rem', cell: ({ id }) => id },
                   {
                     header: 'Incident',
                     cell: ({ id, title }) => (

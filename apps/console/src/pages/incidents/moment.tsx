@@ -87,7 +87,7 @@ export function Moment({ step, involved }: { step: Step; involved: string[] }): 
                 </ul>
                 {(state.grants.pageInfo.hasNextPage || state.principals.pageInfo.hasNextPage) && (
                   <p className="muted small">
-                    Only the workspace's first 500 principals and grants are looked at here.
+                    Only the workspace's first 500 grants, agents and staff are looked at here.
                   </p>
                 )}
               </>

@@ -95,7 +95,7 @@ export function IncidentRecord({ incident }: { incident: Incident }): ReactNode 
           <p className="muted">
             {legalHold
               ? 'Nothing in the workspace can be erased or dropped while this hold stands.'
-              : 'A hold stops all erasure and retention in the workspace.'}
+              : 'This incident has none. A hold stops all erasure and retention in the workspace.'}
           </p>
         </Card>
       </div>

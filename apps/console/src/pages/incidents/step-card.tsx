@@ -15,6 +15,23 @@ const REDECISIONS: Record<Schema<'Redecision'>, ReactNode> = {
   ERASED: <Badge>Rests on erased content</Badge>,
 };
 
+/** For the types whose own names are terms of the ledger. */
+const TITLES: Record<string, string> = {
+  TransitionOrdered: 'Order given',
+  ObserverTransitioned: 'Status changed',
+  PrincipalRegistered: 'Registered',
+  PrincipalUpdated: 'Profile changed',
+  ProposalRouted: 'Risk tier found',
+  CallClaimed: 'Call about to run',
+  KeyRotated: 'Key replaced',
+  PolicySet: 'Policy saved',
+  IncidentRaised: 'Incident opened',
+  IncidentScoped: 'Scope changed',
+  IncidentNoted: 'Note written',
+  IncidentNotified: 'Notification recorded',
+  WhatIfKept: 'What-if kept',
+};
+
 export function StepCard({
   incident,
   step,
@@ -28,7 +45,7 @@ export function StepCard({
   const [isTreeShown, setTreeShown] = useState(false);
   const proposal = proposalOf(step);
   return (
-    <Card title={words(event.type)} actions={REDECISIONS[step.redecision]}>
+    <Card title={TITLES[event.type] ?? words(event.type)} actions={REDECISIONS[step.redecision]}>
       <p aria-live="polite">
         <Prose key={position} text={summary} />
       </p>
@@ -46,7 +63,7 @@ export function StepCard({
             aria-expanded={isTreeShown}
             onClick={() => setTreeShown(!isTreeShown)}
           >
-            All of {tree.name}
+            Show the tree {tree.name}
           </button>
         )}
       </div>

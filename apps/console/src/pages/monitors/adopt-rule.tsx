@@ -4,8 +4,8 @@ import { dialog, type Dialog } from '../../forms/dialog';
 import { clip, Facts, Prose } from '../../ui';
 import { FlipPreview } from '../permissions/flips';
 import { SET_POLICY } from '../permissions/set-policy';
-import { rulesOf, type Assessed } from './estimate';
-import { tiersOf, withRule } from './tiers';
+import { HELD_OUT, rulesOf, type Assessed } from './estimate';
+import { withRule } from './tiers';
 
 /** The policy is the one that was read with the estimate, so a colleague's later change is refused and not undone. */
 export function adoptDialog(
@@ -18,18 +18,21 @@ export function adoptDialog(
   const chosen = estimate && rulesOf(estimate).find(({ rule, isInForce }) => rule === name && !isInForce);
   if (!policy || !chosen?.policyText) return undefined;
   const { rule } = parse(chosen.policyText) as { rule: unknown };
-  const today = tiersOf(policy).find((each) => each.name === tier)?.rule ?? 'all';
   return dialog({
     id: `adopt ${name} for ${tier}`,
     title: `Adopt a rule for ${clip(tier)}`,
-    description: `The tier will require ${chosen.requires}. ${chosen.heldOut ? 'Each kind of case is scored as if it were new. ' : ''}${chosen.findings.map(({ message }) => message).join(' ')}`,
+    description: `The tier will require ${chosen.requires}. ${chosen.heldOut ? `${HELD_OUT} ` : ''}${chosen.findings.map(({ message }) => message).join(' ')}`,
     confirm: 'Adopt rule',
     danger: chosen.verdict === 'PASSES_BAD',
     size: 'xl',
     fields: () => (
       <>
         <Facts
-          items={{ 'The rule now': <RuleLine rule={today} />, 'The new rule': <RuleLine rule={rule} /> }}
+          items={{
+            'It requires now': estimate?.ruleInForce?.requires,
+            'It will require': chosen.requires,
+            'In the policy': <RuleLine rule={rule} />,
+          }}
         />
         <FlipPreview whatIf={{ rules: [{ tier, rule }] }} />
       </>

@@ -65,3 +65,6 @@ export const VERDICTS: Record<Schema<'RuleVerdict'>, { words: string; tone: Tone
 export function listOf(names: readonly string[]): string {
   return new Intl.ListFormat('en').format(names);
 }
+
+export const HELD_OUT =
+  'Each kind of case is scored with the groups that the other kinds show, as a new kind would be.';

@@ -32,7 +32,7 @@ export default function MonitorsPage(): ReactNode {
   return (
     <Page
       title="Monitors"
-      description="Do a tier's monitors stop bad work, and pass good work? Labelled decisions and drills are the evidence."
+      description="Monitors judge each proposal in a risk tier. Do they stop bad work, and pass good work? Decisions that people labelled good or bad are the evidence, with made-up cases called drills."
       actions={useSession().can('operate') && <DrillButton />}
     >
       <Loaded query={useApi(POLICY, {})}>
@@ -45,8 +45,8 @@ export default function MonitorsPage(): ReactNode {
                 title="No tier has monitors"
                 action={<Link to="/permissions/policy">Open the policy</Link>}
               >
-                Register principals with the role Monitor, and list them under a tier of the policy. They then
-                judge each proposal in that tier.
+                Register monitors under Agents, and list them under a tier of the policy. They then judge each
+                proposal in that tier.
               </Empty>
             </Card>
           )

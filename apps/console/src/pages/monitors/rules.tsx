@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Badge, Card, clip, count, DataTable } from '../../ui';
-import { rulesOf, VERDICTS, type Estimate, type Rule } from './estimate';
+import { HELD_OUT, rulesOf, VERDICTS, type Estimate, type Rule } from './estimate';
 
 interface RulesProps {
   estimate: Estimate;
@@ -12,7 +12,7 @@ export function Rules({ estimate, onAdopt }: RulesProps): ReactNode {
   const action = ({ rule, requires, isInForce, policyText }: Rule): ReactNode => {
     if (isInForce) return <Badge tone="info">In force</Badge>;
     if (policyText === null) return <span className="muted">Not possible</span>;
-    if (!onAdopt) return <code>{clip(policyText, 200)}</code>;
+    if (!onAdopt) return null;
     return (
       <button
         type="button"
@@ -38,7 +38,7 @@ export function Rules({ estimate, onAdopt }: RulesProps): ReactNode {
               <>
                 {requires.replace(/^./, (first) => first.toUpperCase())}
                 <div className="muted small">
-                  {heldOut && 'Each kind of case is scored as if it were new. '}
+                  {heldOut && `${HELD_OUT} `}
                   {clip(whyNotAdoptable ?? '', 200)}
                 </div>
               </>
@@ -60,15 +60,18 @@ export function Rules({ estimate, onAdopt }: RulesProps): ReactNode {
             header: 'What that shows',
             cell: ({ findings }) => (
               <span className="row tight">
-                {findings.map(({ verdict, message }) => (
-                  <span key={verdict} title={message}>
-                    <Badge tone={VERDICTS[verdict].tone}>{VERDICTS[verdict].words}</Badge>
-                  </span>
-                ))}
+                {/* More cases would not redeem a rule that has already failed. */}
+                {findings
+                  .filter(({ verdict }, index) => index === 0 || verdict !== 'TOO_FEW_CASES')
+                  .map(({ verdict, message }) => (
+                    <span key={verdict} title={message}>
+                      <Badge tone={VERDICTS[verdict].tone}>{VERDICTS[verdict].words}</Badge>
+                    </span>
+                  ))}
               </span>
             ),
           },
-          { header: 'To adopt it', width: '16%', cell: action },
+          { header: onAdopt ? 'To adopt it' : 'Status', width: '16%', cell: action },
         ]}
       />
     </Card>

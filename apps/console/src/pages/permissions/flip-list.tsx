@@ -5,8 +5,9 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Difference, ReplayFindings } from '../../api/replay';
 import { isPerson } from '../../domain/names';
+import { DENIALS } from '../../domain/proposal';
 import { useNames } from '../../domain/who';
-import { Badge, clip, count, Failure, plural, Prose, Status, words } from '../../ui';
+import { Badge, clip, count, Failure, plural, Prose, Status } from '../../ui';
 import './flips.css';
 
 const PAGE = 200;
@@ -147,10 +148,10 @@ function DifferenceLine({
   );
 }
 
-function Verdict({ status, code }: { status: string; code: string | null }): ReactNode {
+function Verdict({ status, code }: { status: string; code: Difference['code'] }): ReactNode {
   return (
     <>
-      <Status value={status} /> {code && <span className="muted small">{words(code)}</span>}
+      <Status value={status} /> {code && <span className="muted small">{DENIALS[code]}</span>}
     </>
   );
 }

@@ -4,6 +4,8 @@ export const POLICY = graphql(`
   query PolicyDocument($at: At) { policy(at: $at) { version document savedAt savedBy savedByName reason } }
 `);
 
+export const POLICY_RULES = graphql(`query PolicyRules($at: At) { policyRules(at: $at) { title says } }`);
+
 export const POLICY_CHANGES = graphql(`
   query PolicyChanges($document: JSON!, $at: At) { policyChanges(document: $document, at: $at) { action rule before after } }
 `);

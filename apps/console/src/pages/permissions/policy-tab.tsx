@@ -1,14 +1,16 @@
 import { Button } from '@mantine/core';
 import { useMemo, type ReactNode } from 'react';
+import { Link } from 'react-router';
 import { useApi } from '../../api/hooks';
+import { activityPath } from '../../domain/activity';
 import { Who } from '../../domain/who';
 import { useDraft } from '../../forms/drafts';
 import { useSession } from '../../session/session';
-import { Card, Empty, Loaded, Prose, Time } from '../../ui';
+import { Card, DataTable, Empty, Loaded, Prose, Time } from '../../ui';
 import { CodeArea } from './code-area';
 import { useMoment } from './moment';
 import { PolicyEditor } from './policy-editor';
-import { POLICY, type Draft, type Policy } from './policy-query';
+import { POLICY, POLICY_RULES, type Draft, type Policy } from './policy-query';
 import { toText } from './policy-text';
 
 export default function PolicyTab(): ReactNode {
@@ -55,30 +57,57 @@ function PolicyView({ policy, isPast, onEdit }: ViewProps): ReactNode {
   }
   const { savedBy, savedByName, savedAt, reason } = policy;
   return (
-    <Card
-      title={isPast ? 'The policy that was in force' : 'The policy in force'}
-      description={
-        <>
-          <Who id={savedBy} name={savedByName} /> saved it on <Time value={savedAt} />
-          {reason ? (
-            <>
-              : <Prose text={reason} limit={300} />
-            </>
-          ) : (
-            '.'
-          )}
-        </>
-      }
-      actions={
-        onEdit && (
-          <Button variant="default" onClick={() => onEdit(text)}>
-            Edit policy
-          </Button>
-        )
-      }
-      flush
-    >
-      <CodeArea label="Policy" text={text} />
-    </Card>
+    <>
+      <Card
+        title={isPast ? 'The policy that was in force' : 'The policy in force'}
+        description={
+          <>
+            <Who id={savedBy} name={savedByName} /> saved it on <Time value={savedAt} />
+            {reason ? (
+              <>
+                : <Prose text={reason} limit={300} />
+              </>
+            ) : (
+              '.'
+            )}
+          </>
+        }
+        actions={
+          <>
+            <Link to={activityPath({ kind: 'POLICY' })}>What changed</Link>
+            {onEdit && (
+              <Button variant="default" onClick={() => onEdit(text)}>
+                Edit policy
+              </Button>
+            )}
+          </>
+        }
+        flush
+      >
+        <RulesInWords version={policy.version} />
+      </Card>
+      <Card title="As it was written" flush>
+        <CodeArea label="Policy" text={text} />
+      </Card>
+    </>
+  );
+}
+
+function RulesInWords({ version }: { version: number }): ReactNode {
+  return (
+    <Loaded query={useApi(POLICY_RULES, { at: { position: version } }, { live: false })} rows={3}>
+      {({ policyRules }) => (
+        <DataTable
+          label="Rules of the policy"
+          rows={policyRules}
+          rowKey={(_, index) => index}
+          columns={[
+            { header: 'Rule', width: '26%', cell: ({ title }) => <Prose text={title} limit={200} /> },
+            { header: 'What it does', cell: ({ says }) => <Prose text={says} /> },
+          ]}
+          empty={<Empty title="It has no rules">Grants alone decide.</Empty>}
+        />
+      )}
+    </Loaded>
   );
 }

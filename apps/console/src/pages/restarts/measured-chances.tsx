@@ -6,7 +6,7 @@ import { clip } from '../../ui';
 import type { GainInputs } from '../../../../../libs/stats/src/gain';
 
 const QUESTIONS = graphql(`
-  query StudiedQuestions { studies(first: 200) { nodes { name runtime budget at threshold } } }
+  query StudiedQuestions { studies(first: 200) { nodes { name runtime budget at threshold cancellation { time } } } }
 `);
 
 const ESTIMATES = graphql(`
@@ -28,6 +28,7 @@ interface MeasuredProps {
 export function MeasuredChances({ chosen, onChoose }: MeasuredProps): ReactNode {
   const [place, setPlace] = useState('');
   const questions = (useApi(QUESTIONS, {}, { live: false }).data?.studies.nodes ?? [])
+    .filter(({ cancellation }) => !cancellation)
     .toReversed()
     .flatMap(({ at: times, ...study }) =>
       (times ?? []).map((at) => ({ ...study, at, label: `${study.name}, after ${at} calls` })),

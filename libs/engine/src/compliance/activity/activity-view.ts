@@ -27,6 +27,16 @@ export const ACTIVITY_COLUMNS = [
   'erased',
 ] as const satisfies (keyof Activity)[];
 
+/** A spreadsheet is read by people, who are not helped by JSON in a cell. */
+export function listsAsText({ subjects, changes }: Activity): { subjects: string; changes: string } {
+  return {
+    subjects: subjects.join(', '),
+    changes: changes
+      .map(({ what, before, after }) => `${what}: ${before ?? '(none)'} -> ${after ?? '(none)'}`)
+      .join('\n'),
+  };
+}
+
 const IN_BULK: Record<(typeof BULK_TYPES)[number], (count: string) => string> = {
   PrincipalRegistered: (count) => `registered ${count} agents or other holders of keys`,
   PrincipalUpdated: (count) => `changed the roles, groups or profile of ${count} holders of keys`,

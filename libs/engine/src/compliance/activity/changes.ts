@@ -2,9 +2,10 @@
 import type { ActivityChange } from '@docket/contract';
 import { decodeEvent, type EventType, type LedgerEvent } from '@docket/events';
 import { differences, nodeAt, type Json } from '@docket/json';
-import { policyChanges } from '@docket/kernel';
+import { policyChanges, type PolicyChange } from '@docket/kernel';
 import { filingOf, matchingActs } from '@docket/views';
 import { scopeInWords, SERIOUSNESS } from '../../core/sentences/phrases';
+import { clausesOf, ruleTitle } from '../../core/sentences/policy-rules';
 import { counted, inWords, minuteOf, readable, shorten, whoIs } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 
@@ -122,13 +123,18 @@ function ruleChanges(
   { data }: LedgerEvent<'PolicySet'>,
 ): ActivityChange[] {
   const before = previous?.type === 'PolicySet' ? previous.data.document : {};
-  return policyChanges(before, data.document).flatMap((each) =>
-    partChanges(
-      each.rule.replace(/^.(?=\w* )/, (first) => first.toUpperCase()),
-      each.before,
-      each.after,
-    ),
-  );
+  return policyChanges(before, data.document).flatMap(ruleChange);
+}
+
+/** Only the clauses that differ, where each side has some. What words do not show is given as it was written. */
+function ruleChange({ rule, place, before, after }: PolicyChange): ActivityChange[] {
+  const title = ruleTitle(rule, place);
+  const [was, is] = [before, after].map((side) => (side === undefined ? [] : clausesOf(place, side)));
+  if (!was || !is) return partChanges(title, before, after);
+  const [gone, come] = [was.filter((each) => !is.includes(each)), is.filter((each) => !was.includes(each))];
+  if (gone.length + come.length === 0) return partChanges(title, before, after);
+  const [from, to] = gone.length > 0 && come.length > 0 ? [gone, come] : [was, is];
+  return [change(title, from.join('; ') || null, to.join('; ') || null)];
 }
 
 /** A card is content. Once either is dropped, its terms are all that is left to compare. */

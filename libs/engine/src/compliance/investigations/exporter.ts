@@ -9,7 +9,7 @@ import { positionRange } from '../../core/reading/paging';
 import { toMoment } from '../../core/reading/read-state';
 import type { Caller } from '../../core/workspaces/caller';
 import { criteriaOf } from '../../gate/proposals/search-proposals';
-import { ACTIVITY_COLUMNS, loadActs } from '../activity/activity-view';
+import { ACTIVITY_COLUMNS, listsAsText, loadActs } from '../activity/activity-view';
 import { readFilter } from '../activity/filter';
 import { EVENT_COLUMNS, eventRow, PROPOSAL_COLUMNS, proposalRow } from './export-rows';
 
@@ -51,12 +51,12 @@ export class Exporter {
     };
     await projector.reach(caller.size);
     const range = { ...(await positionRange(caller, { order }, filter)), workspace, limit: Infinity };
+    const isCsv = format === 'CSV';
     const table = proposals
       ? this.proposals(caller, proposals, range)
       : activity
-        ? await this.activity(caller, activity, range)
+        ? await this.activity(caller, activity, range, isCsv)
         : this.events(caller, filter, range);
-    const isCsv = format === 'CSV';
     return {
       name: `${proposals ? 'proposals' : activity ? 'activity' : 'events'}.${format.toLowerCase()}`,
       mediaType: `${isCsv ? 'text/csv' : 'application/jsonl'}; charset=utf-8`,
@@ -101,11 +101,17 @@ export class Exporter {
     };
   }
 
-  private async activity(caller: Caller, filter: ActivityFilter, { newestFirst }: Range): Promise<Table> {
+  private async activity(
+    caller: Caller,
+    filter: ActivityFilter,
+    { newestFirst }: Range,
+    isCsv: boolean,
+  ): Promise<Table> {
     return {
       columns: ACTIVITY_COLUMNS,
       positions: matchingActs(caller.workspace.views, { ...(await readFilter(caller, filter)), newestFirst }),
-      load: async (positions) => (await loadActs(caller, positions)).map((act) => ({ ...act })),
+      load: async (positions) =>
+        (await loadActs(caller, positions)).map((act) => ({ ...act, ...(isCsv && listsAsText(act)) })),
     };
   }
 

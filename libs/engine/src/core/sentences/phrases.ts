@@ -74,7 +74,14 @@ export function grantInWords(
 ): string {
   const holder = to.startsWith(GROUP_PREFIX) ? `the group ${to.slice(GROUP_PREFIX.length)}` : who(to);
   const place =
-    resource === 'tool:*' ? 'any tool' : resource.replace(/^tool:/, '').replace(/^tree:/, 'the tree ');
+    resource === 'tool:*'
+      ? 'any tool'
+      : resource
+          .replace(/^tool:/, '')
+          .replace(
+            /^tree:([^/]+)(\/.*)?$/s,
+            (_, tree: string, path?: string) => `${path ? `${path} in ` : ''}the tree ${tree}`,
+          );
   return [
     `${effect === 'DENY' ? 'forbade' : 'allowed'} ${holder} to ${listed(access.map((each) => VERBS[each]))} ${place}`,
     when === undefined ? '' : ` when ${when}`,

@@ -33,13 +33,14 @@ const ORDERS = {
 };
 
 const RESETS = {
-  labels: 'by its labels',
+  labels: 'because of its labels',
   runtime: 'as its runtime changed',
   policy: 'as the policy changed',
   operator: 'by order',
 };
 
 const quoted = (text: unknown): string => (typeof text === 'string' ? `“${shorten(text, 200)}”` : '');
+const roleInWords = (role: string): string => `${/^[AO]/.test(role) ? 'an' : 'a'} ${inWords(role)}`;
 const rolesInWords = (roles: string[]): string => listed(roles.map(inWords)) || 'no role';
 
 /**
@@ -56,7 +57,7 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   ClockCorrected: (_, { actor }) => `${actor} corrected a clock that had run ahead`,
 
   PrincipalRegistered: ({ principal, roles }, { actor }) =>
-    `${actor} registered ${principal} as ${rolesInWords(roles)}`,
+    `${actor} registered ${principal} as ${listed(roles.map(roleInWords)) || 'one with no role'}`,
   PrincipalUpdated({ principal, roles, groups, family, source, publicKey }, { actor, who }) {
     const parts = [
       roles && `roles to ${rolesInWords(roles)}`,
@@ -81,6 +82,9 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   TransitionOrdered: ({ action, subject }, { actor, who }) =>
     `${actor} ${ORDERS[action]} ${subjectInWords(subject, who)}`,
   ObserverTransitioned({ subject, to, trigger }, { actor, who }) {
+    // The order itself, just before, says who and why.
+    if (trigger === 'operator')
+      return `${actor} carried out the order: ${subjectInWords(subject, who)} is now ${inWords(to)}`;
     const ended = subject === WORKSPACE_SUBJECT ? ORDERS.LIFT_HALT : ORDERS.RESUME;
     return `${actor} ${to === 'ACTIVE' ? ended : inWords(to)} ${subjectInWords(subject, who)} ${causeInWords(trigger)}`;
   },
@@ -109,7 +113,7 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     `${actor} judged ${proposal(data.proposal)} ${data.verdict}, by the rule ${data.monitor}`,
   JudgmentGiven: (data, { actor, proposal }) => `${actor} judged ${proposal(data.proposal)} ${data.verdict}`,
   ReviewRequested: (data, { actor, proposal }) =>
-    `${actor} put ${proposal(data.proposal)} to review, until ${minuteOf(data.deadline)}`,
+    `${actor} sent ${proposal(data.proposal)} for review, due by ${minuteOf(data.deadline)}`,
   ProposalReviewed: (data, { actor, proposal }) =>
     `${actor} ${data.approve ? 'approved' : 'rejected'} ${proposal(data.proposal)} in review`,
   ProposalWithdrawn: (data, { actor, proposal }) => `${actor} withdrew ${proposal(data.proposal)}`,

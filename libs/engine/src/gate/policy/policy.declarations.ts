@@ -1,9 +1,11 @@
-import type { Policy } from '@docket/contract';
+import type { Policy, PolicyRule } from '@docket/contract';
 import { decodeEvent, requireEvent, type LedgerEvent } from '@docket/events';
-import { policyChanges, type PolicyChange } from '@docket/kernel';
+import { policyChanges, rulesOfPolicy, type PolicyChange } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
 import { nameOf } from '../../core/reading/names';
 import { readState } from '../../core/reading/read-state';
+import { MAX_RULE_LENGTH, ruleInFull, ruleTitle } from '../../core/sentences/policy-rules';
+import { shorten } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import { record } from '../../core/writing/record-input';
 import { checkPolicyLimits } from './policy-limits';
@@ -15,6 +17,17 @@ export const PolicyQuery = query('policy', {
     if (!policy) return null;
     const events = (await caller.workspace.ledger.history.readAt([policy.version])).map(decodeEvent);
     return policyView(caller, requireEvent(events, 'PolicySet'));
+  },
+});
+
+export const PolicyRulesQuery = query('policyRules', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  async run(caller, { at }): Promise<PolicyRule[]> {
+    const document = await readState(caller, at, ({ state }) => state.policy?.document);
+    return rulesOfPolicy(document).map(({ name, place, value }) => ({
+      title: ruleTitle(name, place),
+      says: shorten(ruleInFull(place, value), MAX_RULE_LENGTH),
+    }));
   },
 });
 

@@ -65,7 +65,7 @@ function describe(
   caller: Caller,
 ): string | undefined {
   if (input.type === 'ProposalLabelled')
-    return `Proposal ${input.data.proposal} was labelled BAD without having been picked.`;
+    return `Proposal ${input.data.proposal} was labelled BAD outside the routine sample.`;
   if (eventView(input, caller).content === undefined) return undefined;
   if (input.type === 'FindingReported') return input.content.description;
   return input.type === 'TraceSubmitted'

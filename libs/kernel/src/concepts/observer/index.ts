@@ -9,3 +9,4 @@ export { excessOver } from '../../rules/cards/card-value';
 export { faultIn } from '../../rules/cards/trigger';
 export type { ObserverState } from '../../model/observer';
 export type { CardRules } from '../../model/cards';
+export type { ObserverRules } from '../../rules/policy/observer-rules';

@@ -10,7 +10,7 @@ const MEANINGS: Record<DenialCode, string> = {
   HALTED: 'The workspace was halted',
   SUSPENDED: 'The agent was suspended',
   MALFORMED: 'The proposal was not well formed',
-  FORBIDDEN: 'The agent had no permission',
+  FORBIDDEN: 'It was not permitted',
   CONFLICT: 'It no longer fitted the data or the rules',
   SCHEMA: 'The result had the wrong shape',
   INVARIANT: 'It broke a rule of the policy',
@@ -79,7 +79,12 @@ export function denials(the: Composer): ReportSection {
         ? 'Nothing was denied.'
         : 'A denial has the code of the first check that the proposal failed. Drills are left out.',
     figures: [],
-    charts: chart('Denials by code', 'BARS', series, rows),
+    charts: chart(
+      'Why proposals were denied',
+      'BARS',
+      series,
+      rows.map(([code, ...figures]) => [MEANINGS[code as DenialCode], ...figures]),
+    ),
     tables: table(
       'What the codes mean',
       ['Code', 'Meaning', ...series],
@@ -99,7 +104,7 @@ export async function calls(the: Composer): Promise<ReportSection> {
   return {
     key: 'calls',
     title: 'Approved calls with no outcome',
-    text: 'An agent claims an approved call before running it, and reports the outcome afterwards. One that was claimed and has no outcome may have run, or may still be running. One that was never claimed should not have run.',
+    text: 'An agent claims an approved call before running it, and reports the outcome afterwards. One that was claimed and has no outcome may have run, or may still be running. One that was never claimed should not have run. Calls in shadow mode are counted here too.',
     figures: [
       ...the.figures({
         'calls/approved': 'Approved calls',

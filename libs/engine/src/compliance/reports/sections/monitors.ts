@@ -10,7 +10,7 @@ export async function monitors(the: Composer): Promise<ReportSection> {
     'labels/approved': 'Approved proposals with a label',
     'monitors/estimated': 'Tiers with an estimate',
     'monitors/unestimated': 'Tiers without both GOOD and BAD labels',
-    'monitors/noCrossCover': 'Tiers in which no rule is both safe and live',
+    'monitors/noCrossCover': 'Tiers in which no rule both stops the BAD cases and passes the GOOD ones',
     'monitors/unsafeRule': 'Tiers whose rule is met by monitors that are fooled together',
     'monitors/verdict/CANNOT_BE_MET': 'Tiers whose rule needs a monitor that cannot answer',
     'monitors/verdict/PASSES_BAD': 'Tiers whose rule lets BAD cases through',
@@ -90,7 +90,7 @@ function estimateOf(the: Composer, tier: string): { charts: ReportChart[]; table
           ...errors('inForce', (name) => `In force at the end: ${ruleName(name)}`),
           ...errors('rule', ruleName),
         ],
-        'A failProne rule that is not in force is scored on cases that it was not fitted to.',
+        'A rule about groups that is not in force is scored on each kind of case with the groups that the other kinds show.',
       ),
     ],
   };
@@ -110,7 +110,7 @@ export async function maturity(the: Composer): Promise<ReportSection> {
         facts: readMaturityFacts(the, agent, tier),
         labels: the.figure(`${key}/labels`, `${name}: labels counted`),
         bad: the.figure(`${key}/bad`, `${name}: BAD labels`),
-        needed: the.figure(`${key}/needed`, `${name}: clean labels still needed`),
+        needed: the.figure(`${key}/needed`, `${name}: good labels still needed`),
       };
     });
   const figures = the.figures({
@@ -129,7 +129,7 @@ export async function maturity(the: Composer): Promise<ReportSection> {
     unsupported.value > 0 && `For ${unsupported.text} of those, the labels no longer showed that it should.`,
     degraded > 0 && `${degraded} had lost that right, because BAD labels mounted.`,
   );
-  const series = ['Labels counted', 'Clean labels still needed'];
+  const series = ['Labels counted', 'Good labels still needed'];
   return {
     key: 'maturity',
     title: 'Maturity',

@@ -88,7 +88,7 @@ export async function permissions(the: Composer): Promise<ReportSection> {
       'permissions/granted': 'Grants issued',
       'permissions/ended': 'Times that grants were ended',
       'permissions/policy': 'Policies set',
-      'permissions/principals': 'Changes to principals',
+      'permissions/principals': 'Changes to agents and staff',
       'permissions/cards': 'Changes to alignment cards',
     }),
     charts: [],

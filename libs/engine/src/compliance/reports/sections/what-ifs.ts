@@ -45,7 +45,7 @@ function grouped(differences: KeptDifference[]): string[] {
       ? 'A rule fails on'
       : from === to
         ? `Still ${OUTCOMES[to]}, for another reason`
-        : `Not ${OUTCOMES[from]} but ${OUTCOMES[to]}`;
+        : `${OUTCOMES[from].replace(/^./, (first) => first.toUpperCase())} at the time, and would have been ${OUTCOMES[to]}`;
     proposals.set(change, [...(proposals.get(change) ?? []), proposal]);
   }
   return [...proposals].map(([change, ids]) => `${change}: ${ids.join(', ')}.`);
