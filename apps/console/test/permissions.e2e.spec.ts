@@ -71,7 +71,7 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     await page.getByRole('button', { name: 'Preview and save' }).click();
     const flips = page.getByRole('list', { name: 'Decisions that would change' }).getByRole('listitem');
     await flips.filter({ hasText: 'INV-1001' }).first().waitFor();
-    expect((await flips.allInnerTexts()).filter((row) => !row.includes('Schema'))).toEqual([]);
+    expect((await flips.allInnerTexts()).filter((row) => !row.includes('Breaks a schema'))).toEqual([]);
     await seeText(page.getByRole('dialog'), /Changed schema at .* tried on \d+ decisions/);
     await page.getByLabel('Reason').fill('Small invoices go elsewhere');
     await page.getByRole('button', { name: 'Save policy' }).click();

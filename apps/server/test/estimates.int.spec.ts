@@ -108,7 +108,11 @@ describeEachStore('estimates and maturity', (kind) => {
     await label(reviewer, first, 'BAD');
     expect(await reviewer.ask(query)).toMatchObject({
       status: 'DEGRADED',
-      answer: [expect.stringContaining('reviewed again'), expect.stringContaining('4 were bad')],
+      answer: [
+        expect.stringContaining('reviewed again'),
+        expect.stringContaining('4 were bad'),
+        expect.stringContaining('3 more good labels'),
+      ],
       badLabels: named([first, ...later], 'DEGRADED_IT'),
     });
   });
