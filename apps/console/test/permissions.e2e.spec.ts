@@ -16,7 +16,7 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     await page.getByRole('button', { name: /^Preview/ }).click();
     const flips = page.getByRole('list', { name: 'Decisions that would change' });
     expect(await flips.getByRole('listitem').filter({ hasText: 'INV-1003' }).innerText()).toMatch(
-      /Denied[^]*Forbidden[^]*A rule fails/,
+      /Denied[^]*Not permitted[^]*A rule fails/,
     );
     // Today's policy asks a rule monitor that this early call gives too little.
     await seeText(page, 'The rule monitor erp-check failed');
