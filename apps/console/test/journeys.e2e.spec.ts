@@ -46,11 +46,12 @@ describeConsole('the console, on the demo', (app) => {
     );
     const { verifierKey } = await auditor.ask('{ checkpoint { verifierKey } }');
     const evidence = await downloaded(page, 'Download evidence');
-    await page.keyboard.press('Escape');
+    await seeText(page, 'Check the evidence file');
+    await expectAccessible(page);
+    await press(page, 'Close');
     expect(await runDocket(['verify', evidence, '--excerpt', '--key', verifierKey])).toMatchObject({
       status: 0,
     });
-    await expectAccessible(page);
 
     await press(page, 'Open an incident');
     await page.getByLabel('Title').fill('A forged invoice was paid');
@@ -103,6 +104,7 @@ describeConsole('the console, on the demo', (app) => {
     const [[refund, iban], [sampled]] = [await idsIn('reviewQueue'), await idsIn('labelQueue')];
     const page = await app.open('/review', { key: reviewer.key });
     const type = async (key: string, text: string, receipt: string) => {
+      await page.locator(`[aria-keyshortcuts=${key}]:enabled`).waitFor();
       await page.keyboard.press(key);
       await page.locator('[role=dialog] :is(input, textarea):focus').waitFor();
       await page.keyboard.type(text);

@@ -34,7 +34,7 @@ function KeyDialog({ issued: { id, workspace, key } }: { issued: IssuedKey }): R
     >
       <Modal.Overlay backgroundOpacity={0.35} />
       <Modal.Content>
-        <Modal.Header role="none">
+        <Modal.Header>
           <Modal.Title>The key of {id}</Modal.Title>
         </Modal.Header>
         <Modal.Body className="stack">

@@ -176,7 +176,7 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
     >
       <Modal.Overlay backgroundOpacity={0.35} />
       <Modal.Content>
-        <Modal.Header role="none">
+        <Modal.Header>
           <Modal.Title>{dialog.title}</Modal.Title>
           <Modal.CloseButton aria-label="Close" disabled={isBusy} />
         </Modal.Header>

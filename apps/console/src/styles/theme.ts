@@ -12,6 +12,8 @@ export const theme = createTheme({
         overlayProps: { backgroundOpacity: 0.35 },
       },
     },
+    // It is a `header`, which would pass for a second banner of the page.
+    ModalHeader: { defaultProps: { role: 'none' } },
     InputWrapper: { defaultProps: { inputWrapperOrder: ['label', 'input', 'description', 'error'] } },
     Table: { defaultProps: { horizontalSpacing: 'md', verticalSpacing: 8 } },
   },
