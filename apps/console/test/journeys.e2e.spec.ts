@@ -85,7 +85,7 @@ describeConsole('the console, on the demo', (app) => {
     await page.getByRole('link', { name: 'A forged letter misled the payer' }).click();
     const moment = page.getByRole('region', { name: 'Who could do what at this step' });
     await seeText(moment, 'payer Active');
-    await page.getByRole('button', { name: 'Docket suspended payer' }).click();
+    await page.getByRole('button', { name: 'payer is now suspended' }).click();
     await seeText(moment, 'payer Suspended');
 
     while (!(await page.locator('.difference').count())) await press(page, 'Next step');

@@ -30,8 +30,7 @@ export function adoptDialog(
         <Facts
           items={{
             'It requires now': estimate?.ruleInForce?.requires,
-            'It will require': chosen.requires,
-            'In the policy': <RuleLine rule={rule} />,
+            'The new rule, as written': <RuleLine rule={rule} />,
           }}
         />
         <FlipPreview whatIf={{ rules: [{ tier, rule }] }} />
