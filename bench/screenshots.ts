@@ -10,7 +10,7 @@ const SCENES: Record<string, (page: Page) => Promise<void>> = {
     await page.locator('.bars-plot i').first().waitFor({ state: 'attached' });
   },
   async decision(page) {
-    await page.goto('/decisions?reference=INV-2001');
+    await page.goto('/decisions?search=INV-2001');
     await page.getByRole('link', { name: 'Call pay_invoice' }).click();
     await page.getByText('Checked in this browser').waitFor();
   },
@@ -19,9 +19,9 @@ const SCENES: Record<string, (page: Page) => Promise<void>> = {
     await page.getByLabel('Title').fill('A forged invoice was paid');
     await page.getByRole('button', { name: 'Open incident' }).click();
     await page.getByLabel('Suppose that').selectOption('tier');
-    await page.getByLabel('It needed').selectOption({ label: '2 different sources' });
+    await page.getByLabel('It needed').selectOption({ label: '2 different sources, for payments' });
     await page.getByRole('button', { name: 'Decide again' }).click();
-    await page.getByRole('button', { name: 'Call pay_invoice, INV-2001' }).click();
+    await page.getByRole('button', { name: 'INV-2001', exact: true }).click();
     await page.locator('[aria-busy=false] .cited').waitFor();
   },
 };

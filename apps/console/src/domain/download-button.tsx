@@ -23,3 +23,23 @@ export function DownloadButton({
     </>
   );
 }
+
+/** For a list, whose matches can be had in both formats. */
+export function ExportButtons({
+  pathOf,
+  disabled,
+}: {
+  pathOf: (format: string) => string;
+  disabled: boolean;
+}): ReactNode {
+  return (
+    <>
+      <DownloadButton path={() => pathOf('csv')} disabled={disabled}>
+        Export CSV
+      </DownloadButton>
+      <DownloadButton path={() => pathOf('jsonl')} disabled={disabled}>
+        JSON Lines
+      </DownloadButton>
+    </>
+  );
+}

@@ -5,7 +5,7 @@ import type { Schema } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { usePrincipals } from '../../api/principals';
 import { ACTIVITY, Acts, type ActKind } from '../../domain/activity';
-import { DownloadButton } from '../../domain/download-button';
+import { ExportButtons } from '../../domain/download-button';
 import { useNames } from '../../domain/who';
 import { TimeInput, timeProblem } from '../../forms/time-field';
 import { readTime } from '../../forms/times';
@@ -45,7 +45,7 @@ export default function ActivityPage(): ReactNode {
   const filters = filtersIn(useLocation().search, isUtc);
   const problem = problemWith(filters);
   // From the address as it is on the click, which may be what has just put a typed filter there.
-  const exportPath = (format: string) => (): string => {
+  const exportPath = (format: string): string => {
     const { kind, ...rest } = filtersIn(location.search, isUtc);
     return `/exports/activity.${format}?${new URLSearchParams({ ...rest, ...(kind && { kinds: kind }), order: 'NEWEST_FIRST' })}`;
   };
@@ -53,16 +53,7 @@ export default function ActivityPage(): ReactNode {
     <Page
       title="Activity"
       description="Who halted, granted, registered or changed what, when and why. What agents asked to do is under Decisions."
-      actions={
-        <>
-          <DownloadButton path={exportPath('csv')} disabled={problem !== undefined}>
-            Export CSV
-          </DownloadButton>
-          <DownloadButton path={exportPath('jsonl')} disabled={problem !== undefined}>
-            JSON Lines
-          </DownloadButton>
-        </>
-      }
+      actions={<ExportButtons pathOf={exportPath} disabled={problem !== undefined} />}
     >
       <Filters values={filters} onChange={setFilters} />
       <Card flush>

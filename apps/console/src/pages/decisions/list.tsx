@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useLocation } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
-import { DownloadButton } from '../../domain/download-button';
+import { ExportButtons } from '../../domain/download-button';
 import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
 import { timeProblem } from '../../forms/time-field';
 import { useSession } from '../../session/session';
@@ -32,24 +32,13 @@ export function DecisionList(): ReactNode {
   const filters = filtersIn(useLocation().search, isUtc);
   const problem = problemWith(filters);
   // From the address as it is on the click, which may be what has just put a typed filter there.
-  const exportPath = (format: string) => (): string =>
+  const exportPath = (format: string): string =>
     `/exports/proposals.${format}?${new URLSearchParams(filtersIn(location.search, isUtc))}`;
   return (
     <Page
       title="Decisions"
       description="What agents asked to do, and what Docket answered. The newest are first."
-      actions={
-        can('investigate') && (
-          <>
-            <DownloadButton path={exportPath('csv')} disabled={problem !== undefined}>
-              Export CSV
-            </DownloadButton>
-            <DownloadButton path={exportPath('jsonl')} disabled={problem !== undefined}>
-              JSON Lines
-            </DownloadButton>
-          </>
-        )
-      }
+      actions={can('investigate') && <ExportButtons pathOf={exportPath} disabled={problem !== undefined} />}
     >
       <Filters values={filters} onChange={setFilters} />
       <Card flush>
