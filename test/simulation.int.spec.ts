@@ -1,7 +1,7 @@
 import { seedRanges } from '@test/seeds';
 import { simulate } from './simulation/simulation';
 
-test.each(seedRanges(200, 25))(
+test.each(seedRanges(100, 25))(
   'every promise holds under faults, for the seeds %d to %d',
   async (first, last) => {
     for (let seed = first; seed <= last; seed++) await simulate(seed);

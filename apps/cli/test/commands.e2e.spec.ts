@@ -88,7 +88,7 @@ policy:
   test.each([
     ['after.amount', 'aftr.amount', 'line 13: policy: trees.books.invariants[0].expr: bad expression'],
     ['resource:', 'resuorce:', 'grants[0].resuorce: unknown field'],
-    ["'group:finance'", 'payr', 'line 6: grants[0]: There is no principal "payr"'],
+    ["'group:finance'", 'payr', 'line 6: grants[0]: to: There is no principal "payr"'],
   ])('applies nothing if %s is written as %s', async (right, wrong, cause) => {
     expect(await docket('apply', file('docket.yaml', MANIFEST.replace(right, wrong)))).toMatchObject({
       status: 2,

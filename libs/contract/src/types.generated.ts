@@ -928,14 +928,14 @@ export interface Maturity {
     tier: string;
     answer: string[];
     status: MaturityStatus;
-    supported: boolean;
+    supported?: Nullable<boolean>;
     reviewed: boolean;
     alwaysReviewed: boolean;
     labels?: Nullable<Count>;
     bad?: Nullable<Count>;
     awaitingLabels?: Nullable<Count>;
-    heldBackLabels: Count;
-    heldBackBad: Count;
+    heldBackLabels?: Nullable<Count>;
+    heldBackBad?: Nullable<Count>;
     badLabels: BadLabel[];
     tolerance: number;
     alpha: number;

@@ -42,7 +42,7 @@ export class Pipeline {
   private knownCaller({ permission, trustsKnownKey }: Declaration, sender: Sender): Caller | undefined {
     // An earlier command of the request may have changed who the caller is.
     if (permission.isMutation) sender.authenticated = undefined;
-    return trustsKnownKey ? this.authenticator.presume(sender.presumed, permission) : undefined;
+    return trustsKnownKey ? this.authenticator.presume(sender.key, permission, sender.presumed) : undefined;
   }
 
   private authenticate(sender: Sender): Promise<Caller> {

@@ -43,13 +43,9 @@ export class Authenticator {
   }
 
   /** Saves a command the wait: the sequencer checks key, role and standing again at the event's position. */
-  presume(arrivedAs: Caller | undefined, permission: Permission): Caller | undefined {
-    // A person's token is verified afresh, since its claims may change their roles.
-    if (!arrivedAs || arrivedAs.hasExpired) return undefined;
-    const { workspace, key } = arrivedAs;
-    const principal = holderOfKey(workspace.ledger.unsettledState, arrivedAs.principal);
-    if (!principal || refusalOf(principal, permission)) return undefined;
-    return { workspace, principal, key, size: workspace.ledger.size };
+  presume(key: string | undefined, permission: Permission, arrivedAs?: Caller): Caller | undefined {
+    const caller = arrivedAs ? asOfNow(arrivedAs) : this.unsettledCaller(key);
+    return caller && !refusalOf(caller.principal, permission) ? caller : undefined;
   }
 
   /** Without waiting for the ledger, so only for saying whose share a request counts toward. */
@@ -58,6 +54,12 @@ export class Authenticator {
     const workspace = this.workspaces.ifOpen(workspacesOfKey(key)[0] ?? '');
     return workspace && callerIn(workspace, workspace.ledger.unsettledState, key);
   }
+}
+
+/** Not for a person, whose token is verified afresh since its claims may change their roles. */
+function asOfNow({ workspace, principal: earlier, key, hasExpired }: Caller): Caller | undefined {
+  const principal = hasExpired ? undefined : holderOfKey(workspace.ledger.unsettledState, earlier);
+  return principal && { workspace, principal, key, size: workspace.ledger.size };
 }
 
 function callerIn(workspace: Workspace, state: WorkspaceState, key: string): Caller | undefined {
