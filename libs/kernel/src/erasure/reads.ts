@@ -10,6 +10,7 @@ import {
   type JsonNode,
   type Path,
 } from '@docket/json';
+import { bindingIn, expandMacros } from '../rules/expressions/macros';
 import { childrenOf, type Expr } from '../rules/expressions/syntax';
 import type { Spellings } from './spellings';
 
@@ -32,7 +33,9 @@ export function erasedPlaceReadBy(source: string, scope: Scope, spellings: Spell
 /** A stored rule that cannot be parsed is an ERROR, whatever it reads. */
 function parsed(source: string): Expr | undefined {
   try {
-    return parse(source).expr;
+    const { expr } = parse(source);
+    if (expr) expandMacros(expr);
+    return expr;
   } catch {
     return undefined;
   }
@@ -80,6 +83,9 @@ class Trace {
   /** The stored values that the expression might give as they are. Whatever it works out from others uses those. */
   private follow(expr: Expr | undefined, scope: Scope): Place[] {
     if (!expr || this.changed) return [];
+    const binding = bindingIn(expr);
+    if (binding)
+      return this.follow(binding.body, { ...scope, [binding.name]: this.follow(binding.value, scope) });
     const { exprKind: kind } = expr;
     switch (kind.case) {
       case 'identExpr':
@@ -94,9 +100,11 @@ class Trace {
         const { iterRange, iterVar, iterVar2, accuVar, accuInit, loopCondition, loopStep, result } =
           kind.value;
         const ranges = this.follow(iterRange, scope);
-        const elements = ranges.flatMap(({ node, path }) =>
-          isObjectNode(node) ? keysOf(node).map((key) => ({ node: key, path })) : within([{ node, path }]),
-        );
+        const elements = ranges.flatMap(({ node, path }) => {
+          if (isObjectNode(node)) return keysOf(node).map((key) => ({ node: key, path }));
+          // The first of two variables is a list's index.
+          return iterVar2 === '' ? within([{ node, path }]) : [];
+        });
         const inner = { ...scope, [accuVar]: [], [iterVar]: elements, [iterVar2]: within(ranges) };
         this.use(accuInit, scope);
         for (const part of [loopCondition, loopStep]) this.use(part, inner);

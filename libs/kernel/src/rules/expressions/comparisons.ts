@@ -14,9 +14,10 @@ import {
   type CelValue,
 } from '@bufbuild/cel';
 import { isDecimal } from './conversions';
+import { isListOfFields } from './functions';
 import { differInCaseAlone, DIFFERS_IN_CASE } from './letter-case';
 import { chargeForWhole, isContainer, LIBRARY } from './metering';
-import { ArgumentReader } from './reading';
+import { ArgumentReader, RedactedReader } from './reading';
 import { compareCodePoints } from './strings';
 import { millisecondsIn } from './time';
 import { hasKeyInOtherCase, readerOf } from './values';
@@ -51,6 +52,10 @@ function settle(equality: Equality): boolean {
 
 function isArgument(value: CelValue): boolean {
   return readerOf(value) instanceof ArgumentReader;
+}
+
+function mayHoldSecret(value: CelValue): boolean {
+  return readerOf(value) instanceof RedactedReader;
 }
 
 function equality(left: CelValue, right: CelValue): Equality {
@@ -99,14 +104,23 @@ function absence(key: CelValue, map: CelMap): Equality {
 
 function equals(left: CelValue, right: CelValue): boolean {
   // The right side has been read already. Reading the left finds any redacted value in it.
-  if (isContainer(right) && isArgument(left)) chargeForWhole(left);
+  if (isContainer(right) && mayHoldSecret(left)) chargeForWhole(left);
   return settle(equality(left, right));
 }
 
+/** A text and a number, of which the one does not spell the other. */
+function areUnrelated(left: CelValue, right: CelValue): boolean {
+  const [text, number] = typeof left === 'string' ? [left, right] : [right, left];
+  if (typeof text !== 'string' || (typeof number !== 'number' && typeof number !== 'bigint')) return false;
+  return !isDecimal(text.trim()) || Number(text) !== Number(number);
+}
+
 function isInList(value: CelValue, list: CelList): boolean {
-  if (isArgument(value)) chargeForWhole(value);
+  if (mayHoldSecret(value)) chargeForWhole(value);
+  const isMixed = isListOfFields(list);
   let result: Equality = false;
   for (const item of list) {
+    if (isMixed && areUnrelated(value, item)) continue;
     const found = equality(value, item);
     if (found === true) return true;
     result ||= found;

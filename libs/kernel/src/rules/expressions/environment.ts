@@ -13,11 +13,16 @@ import {
 import type { StepMeter } from '../../model/step-meter';
 import { COMPARISONS } from './comparisons';
 import { CONVERSIONS } from './conversions';
+import { ADDED_FUNCTIONS } from './functions';
 import { matchesPattern, SEARCH_METHODS } from './letter-case';
+import { lowerMacros, MACRO_FUNCTIONS } from './macros';
 import { checkMembers, MEMBERS } from './members';
 import { LIBRARY, LOOP_FUNCTIONS, metered, meterLoops, withMeter } from './metering';
+import { Reading, withReading } from './reading';
+import { freeNamesIn, substitute } from './scopes';
+import { SESSION_FUNCTIONS } from './session';
 import { STRINGS } from './strings';
-import { callOf, childrenOf, constantOf, countNodes, type Expr } from './syntax';
+import { callOf, countNodes, identOf, intOf, type Expr } from './syntax';
 import { TIMES } from './time';
 import { checkTestsOfTool, testOfTool } from './tool-name';
 
@@ -52,6 +57,9 @@ export const environment: CelEnv = celEnv({
     testOfTool(() => environment),
     ...MEMBERS,
     ...LOOP_FUNCTIONS,
+    ...MACRO_FUNCTIONS,
+    ...ADDED_FUNCTIONS,
+    ...SESSION_FUNCTIONS,
   ],
 });
 
@@ -59,32 +67,25 @@ export interface Program {
   /** The variables that it reads, in the order in which `run` takes their values. */
   variables: string[];
   /** Its result means nothing if the meter is then exhausted, since `||` and `&&` can absorb that error. */
-  run(values: CelInput[], meter: StepMeter): CelResult | undefined;
+  run(values: CelInput[], meter: StepMeter, reading?: Reading): CelResult | undefined;
 }
 
 /** Rewrites the expression in place. */
 export function planProgram(expr: Expr, known: readonly string[]): Program {
-  const [steps, variables]: [number, string[]] = [countNodes(expr), []];
+  const steps = countNodes(expr);
+  const variables = [...new Set(freeNamesIn(expr))].filter((name) => known.includes(name));
   meterLoops(expr);
   checkMembers(expr);
   if (known.includes('tool')) checkTestsOfTool(expr);
-  numberVariables(expr, known, variables);
+  // Given `args.a.b`, the library would first look for a variable or a protobuf type of that name, and of `args.a`.
+  variables.forEach((name, index) => substitute(expr, name, () => callOf('_[_]', identOf(VALUES), intOf(index))));
+  lowerMacros(expr);
   const run = plan(environment, expr);
   return {
     variables,
-    run: (values, meter) =>
-      meter.tryCharge(steps) ? withMeter(meter, () => run({ [VALUES]: celList(values) })) : undefined,
+    run: (values, meter, reading = new Reading(meter, 'exact')) =>
+      meter.tryCharge(steps)
+        ? withMeter(meter, () => withReading(reading, () => run({ [VALUES]: celList(values) })))
+        : undefined,
   };
-}
-
-/** Given `args.a.b`, the library would first look for a variable or a protobuf type of that name, and of `args.a`. */
-function numberVariables(expr: Expr, known: readonly string[], found: string[]): void {
-  const { case: kind, value: node } = expr.exprKind;
-  const inLoop = kind === 'comprehensionExpr' ? known.filter((name) => name !== node.iterVar) : known;
-  childrenOf(expr).forEach((child, index) => numberVariables(child, index === 0 ? known : inLoop, found));
-  if (kind !== 'identExpr' || !known.includes(node.name)) return;
-  if (!found.includes(node.name)) found.push(node.name);
-  const index = constantOf({ case: 'int64Value', value: BigInt(found.indexOf(node.name)) });
-  node.name = VALUES;
-  expr.exprKind = callOf('_[_]', { ...expr }, index).exprKind;
 }

@@ -1,9 +1,11 @@
 // Works out what type each part of an expression has, as far as that can be known without the data.
 import type { CelFunc, CelType } from '@bufbuild/cel';
 import { environment } from './environment';
-import { callIn, childrenOf, ExpressionError, type Call, type Expr } from './syntax';
+import { SESSION_GET } from './session';
+import { callIn, childrenOf, ExpressionError, textIn, type Call, type Expr } from './syntax';
+import { TIMESTAMP } from './time';
 
-/** The name of a CEL type; or `json`, for a value from a tree or from arguments; or `unknown`. */
+/** The name of a CEL type; or `json`, for a value from a tree or from arguments; or `agent`; or `unknown`. */
 export type Kind = string;
 export type Kinds = (expr: Expr | undefined) => Kind;
 type Scope = ReadonlyMap<string, Kind>;
@@ -21,27 +23,36 @@ const LITERALS: Record<string, Kind> = {
   stringValue: 'string',
   bytesValue: 'bytes',
 };
+/** `user` may also be null, with which anything can be compared. */
+const FACT_KINDS: Record<string, Kind> = { agent: 'agent', user: 'string', now: TIMESTAMP.name };
+const AGENT_MEMBERS = new Map([
+  ['id', 'string'],
+  ['groups', 'list'],
+]);
 
 /** Throws at a name that is unknown, and at a call that no data could make right. */
-export function inferKinds(root: Expr, variables: readonly string[]): Kinds {
+export function inferKinds(root: Expr, variables: readonly string[], facts: readonly string[]): Kinds {
   const kinds = new Map<Expr | undefined, Kind>();
   const infer = (expr: Expr, scope: Scope): Kind => {
     const kind = kindOf(expr, scope, infer);
     kinds.set(expr, kind);
     return kind;
   };
-  infer(root, new Map(variables.map((name) => [name, 'json'])));
+  const scope = new Map(variables.map((name) => [name, 'json']));
+  for (const name of facts) scope.set(name, FACT_KINDS[name] ?? 'json');
+  infer(root, scope);
   return (expr) => kinds.get(expr) ?? 'unknown';
 }
 
 export function mayBe(kind: Kind, type: string): boolean {
+  if (kind === 'agent') return type === 'map';
   return kind === type || kind === 'unknown' || (kind === 'json' && JSON_TYPES.includes(type));
 }
 
 export function describeKind(kind: Kind): string {
   if (kind === 'json') return 'a JSON value';
   if (kind === 'unknown') return 'a value';
-  return kind === 'int' ? 'an int' : `a ${kind.replace('google.protobuf.', '').toLowerCase()}`;
+  return kind === 'int' || kind === 'agent' ? `an ${kind}` : `a ${kind.replace('google.protobuf.', '').toLowerCase()}`;
 }
 
 function kindOf(expr: Expr, scope: Scope, infer: (expr: Expr, scope: Scope) => Kind): Kind {
@@ -50,14 +61,18 @@ function kindOf(expr: Expr, scope: Scope, infer: (expr: Expr, scope: Scope) => K
   if (node.case === 'constExpr') return LITERALS[node.value.constantKind.case ?? ''] ?? 'unknown';
   if (node.case === 'comprehensionExpr') {
     const [range, start, ...body] = childrenOf(expr) as [Expr, Expr, ...Expr[]];
-    const inner = new Map(scope)
-      .set(node.value.iterVar, memberKind(infer(range, scope)))
-      .set(node.value.accuVar, infer(start, scope));
+    const { iterVar, iterVar2, accuVar } = node.value;
+    const [rangeKind, inner] = [infer(range, scope), new Map(scope)];
+    if (iterVar2 !== '') inner.set(iterVar, rangeKind === 'list' ? 'int' : 'unknown');
+    inner.set(iterVar2 || iterVar, memberKind(rangeKind)).set(accuVar, infer(start, scope));
     return body.map((part) => infer(part, inner)).at(-1) ?? 'unknown';
   }
   const kinds = childrenOf(expr).map((child) => infer(child, scope));
   if (node.case === 'callExpr') return kindOfCall(node.value, kinds);
-  if (node.case === 'selectExpr') return node.value.testOnly ? 'bool' : memberKind(kinds[0]);
+  if (node.case === 'selectExpr') {
+    const kind = memberKind(kinds[0], node.value.field);
+    return node.value.testOnly ? 'bool' : kind;
+  }
   if (node.case !== 'structExpr') return 'list';
   if (node.value.messageName !== '')
     throw new ExpressionError(`there is no type "${node.value.messageName}"`);
@@ -69,17 +84,24 @@ function kindOf(expr: Expr, scope: Scope, infer: (expr: Expr, scope: Scope) => K
 function kindOfName(name: string, scope: Scope): Kind {
   const kind = scope.get(name) ?? (TYPE_NAMES.includes(name) ? 'type' : undefined);
   if (kind) return kind;
-  const known = [...scope.keys()].filter((variable) => !variable.startsWith('@')).join(' and ');
-  throw new ExpressionError(`"${name}" is unknown; this expression can use ${known}`);
+  const known = [...scope.keys()].filter((variable) => !variable.startsWith('@'));
+  const list = [known.slice(0, -1).join(', '), ...known.slice(-1)].filter(Boolean).join(' and ');
+  throw new ExpressionError(`"${name}" is unknown; this expression can use ${list}`);
 }
 
-function memberKind(container: Kind | undefined): Kind {
+function memberKind(container: Kind | undefined, key?: string): Kind {
+  if (container === 'agent' && key !== undefined) {
+    const kind = AGENT_MEMBERS.get(key);
+    if (!kind) throw new ExpressionError(`there is no agent.${key}: an agent has id and groups`);
+    return kind;
+  }
   return container === 'json' ? 'json' : 'unknown';
 }
 
 function kindOfCall(call: Call, kinds: Kind[]): Kind {
   const { function: name } = call;
-  if (name === '_[_]') return callIn(call.args[0])?.function === 'split' ? 'string' : memberKind(kinds[0]);
+  if (name === '_[_]')
+    return callIn(call.args[0])?.function === 'split' ? 'string' : memberKind(kinds[0], textIn(call.args[1]));
   if (LOGIC.includes(name)) return requireBooleans(kinds);
   if (name === '_?_:_') {
     requireBooleans(kinds.slice(0, 1));
@@ -90,6 +112,7 @@ function kindOfCall(call: Call, kinds: Kind[]): Kind {
   );
   const [result, ...others] = new Set(fitting.map((overload) => overload.result.name));
   if (result === undefined) throw new ExpressionError(describeMisfit(name, kinds));
+  if (name === 'json' || name === SESSION_GET) return 'json';
   if (others.length === 0 && result !== 'dyn') return result;
   return ARITHMETIC.includes(name) && kinds.every((kind) => kind === 'json') ? 'json' : 'unknown';
 }

@@ -4,18 +4,19 @@ import { StepMeter } from '../../model/step-meter';
 import { SECRET_KINDS } from '../secrets/kinds';
 import { isDecimal } from './conversions';
 import { planProgram } from './environment';
+import { parseAndExpand } from './expansion';
 import { describeKind, inferKinds, JSON_TYPES, mayBe, TYPE_NAMES, type Kind, type Kinds } from './kinds';
 import { SEARCHES } from './letter-case';
 import { checkLiterals, checkPastedCharacters } from './literals';
 import { compilePattern } from './patterns';
+import { freeNamesIn, namesBoundIn } from './scopes';
+import { sessionMemberIn } from './session';
 import {
   callIn,
   checkLength,
   childrenOf,
   ExpressionError,
   nameIn,
-  parseExpr,
-  parseSource,
   partsOf,
   textIn,
   type Call,
@@ -40,18 +41,31 @@ const PATTERN_SLIPS: [RegExp, string][] = [
 ];
 const STEPS_FOR_CONSTANTS = 10_000;
 
-export function parseAndLint(source: string, variables: readonly string[]): Parsed & { kindOf: Kinds } {
+export function parseAndLint(
+  source: string,
+  ownVariables: readonly string[],
+  facts: readonly string[] = [],
+  checkResult: (kind: Kind) => void = requireVerdict,
+): Parsed & { kindOf: Kinds } {
+  const variables = [...ownVariables, ...facts];
   checkLength(source);
   checkPastedCharacters(source);
-  const parsed = parseSource(source);
-  const kindOf = inferKinds(parsed.expr, variables);
-  if (!mayBe(kindOf(parsed.expr), 'bool')) throw new ExpressionError('it must give true or false');
+  const parsed = parseAndExpand(source, facts);
+  const kindOf = inferKinds(parsed.expr, ownVariables, facts);
+  checkResult(kindOf(parsed.expr));
   checkLiterals(source, parsed);
   for (const call of partsOf(parsed.expr).map(callIn)) if (call) checkCall(call, kindOf);
   if (variables.includes('secrets')) checkSecretKinds(parsed.expr);
-  if (variables.includes('tool')) checkNames(parsed.expr);
-  if (constantsIn(parsed.expr, variables).length > 0) checkConstants(source, variables);
+  if (variables.includes('tool')) checkNames(parsed.expr, variables);
+  if (facts.includes('user')) checkPlainFacts(parsed.expr);
+  // Parsed anew, since planning rewrites them.
+  if (constantsIn(parsed.expr, variables).length > 0)
+    checkConstants(parseAndExpand(source, facts).expr, variables);
   return { ...parsed, kindOf };
+}
+
+function requireVerdict(kind: Kind): void {
+  if (!mayBe(kind, 'bool')) throw new ExpressionError('it must give true or false');
 }
 
 /** The pairs that an `==`, a `!=` or an `in` with a list literal compares. */
@@ -131,7 +145,7 @@ function checkSecretKinds(root: Expr): void {
   const sought = partsOf(root).flatMap((expr) => {
     const { case: kind, value: node } = expr.exprKind;
     if (kind === 'comprehensionExpr' && nameIn(node.iterRange) === 'secrets')
-      return textsComparedWith(node.iterVar, expr);
+      return textsComparedWith(node.iterVar2 || node.iterVar, expr);
     const isSearch = kind === 'callExpr' && node.function === '@in' && nameIn(node.args[1]) === 'secrets';
     return (isSearch ? textIn(node.args[0]) : undefined) ?? [];
   });
@@ -142,9 +156,9 @@ function checkSecretKinds(root: Expr): void {
     );
 }
 
-/** A rule monitor's `tool` and `tree` are plain names, unlike the resources that stand beside it in the policy. */
-function checkNames(root: Expr): void {
-  for (const name of ['tool', 'tree']) {
+/** `tool` and `tree` are plain names, unlike the resources that stand beside it in the policy. */
+function checkNames(root: Expr, variables: readonly string[]): void {
+  for (const name of ['tool', 'tree'].filter((each) => variables.includes(each))) {
     const resource = textsComparedWith(name, root).find(
       (text) => text.startsWith(`${name}:`) || text.includes('*'),
     );
@@ -155,11 +169,20 @@ function checkNames(root: Expr): void {
   }
 }
 
+function checkPlainFacts(root: Expr): void {
+  for (const { exprKind: kind } of partsOf(root)) {
+    const name = kind.case === 'selectExpr' ? nameIn(kind.value.operand) : undefined;
+    if (name === 'user')
+      throw new ExpressionError('user is a text or null, and has no fields. Send more about them in context');
+    if (name === 'now')
+      throw new ExpressionError('now is a timestamp, and has no fields. Use now.getHours() or the like');
+  }
+}
+
 /** Works out each part that reads no variable, such as `timestamp("2026-02-30T00:00:00Z")`. */
-function checkConstants(source: string, variables: readonly string[]): void {
+function checkConstants(root: Expr, variables: readonly string[]): void {
   const meter = new StepMeter(STEPS_FOR_CONSTANTS);
-  // Parsed anew, since planning rewrites them.
-  for (const constant of constantsIn(parseExpr(source), variables)) {
+  for (const constant of constantsIn(root, variables)) {
     const result = planProgram(constant, []).run([], meter);
     if (isCelError(result) && !meter.isExhausted)
       throw new ExpressionError(`a part of it fails whatever the data (${result.message})`);
@@ -168,18 +191,12 @@ function checkConstants(source: string, variables: readonly string[]): void {
 
 /** The largest parts that compute something without reading a variable. */
 function constantsIn(expr: Expr, variables: readonly string[]): Expr[] {
-  const { case: kind, value: node } = expr.exprKind;
+  const { case: kind } = expr.exprKind;
   if (kind === 'constExpr' || kind === 'identExpr') return [];
   const isType = (name: string): boolean => TYPE_NAMES.includes(name) && !variables.includes(name);
-  if (kind !== 'listExpr' && namesReadBy(expr).every(isType)) return [expr];
-  const inScope = kind === 'comprehensionExpr' ? [...variables, node.iterVar] : variables;
-  return childrenOf(expr).flatMap((child) => constantsIn(child, inScope));
-}
-
-function namesReadBy(expr: Expr): string[] {
-  const { case: kind, value: node } = expr.exprKind;
-  if (kind === 'identExpr') return [node.name];
-  const [first = [], ...rest] = childrenOf(expr).map(namesReadBy);
-  const bound = kind === 'comprehensionExpr' ? [node.iterVar, node.accuVar] : [];
-  return [...first, ...rest.flat().filter((name) => !bound.includes(name))];
+  const isConstant = freeNamesIn(expr).every(isType) && !partsOf(expr).some(sessionMemberIn);
+  if (kind !== 'listExpr' && isConstant) return [expr];
+  return childrenOf(expr).flatMap((child, index) =>
+    constantsIn(child, [...variables, ...namesBoundIn(expr, index)]),
+  );
 }

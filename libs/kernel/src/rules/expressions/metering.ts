@@ -50,7 +50,7 @@ export function withMeter<T>(meter: StepMeter, evaluate: () => T): T {
   }
 }
 
-function charge(steps: number): void {
+export function charge(steps: number): void {
   activeMeter?.charge(Math.floor(steps));
 }
 

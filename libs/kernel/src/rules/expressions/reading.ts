@@ -1,6 +1,7 @@
 // One tool takes `Force` for `force`, or a decomposed é for a composed one, and another does not. The gate cannot
 // know which kind it guards. So where that could matter, a condition is read both ways, and the two must agree.
 import { childOf, keysOf, type JsonNode } from '@docket/json';
+import type { Facts } from '../../model/checks';
 import type { StepMeter } from '../../model/step-meter';
 import { isRedacted } from '../secrets/token';
 import { isOfAnyCase } from './letter-case';
@@ -15,21 +16,63 @@ const FEW_KEYS = 8;
 /** An object's keys that are not in folded form, by that form. */
 type Respellings = Map<string, string[]>;
 
-/** One evaluation of a condition. An `exact` one takes texts and keys as they are, and a `loose` one as they look. */
+/** A `formula` hands on a secret's token inside a list or an object, and a `reason` shows any. */
+export type Purpose = 'condition' | 'formula' | 'reason';
+
+// The library gives functions no context. Evaluation is synchronous, so one slot is enough.
+let active: Reading | undefined;
+
+export function withReading<T>(reading: Reading, evaluate: () => T): T {
+  active = reading;
+  try {
+    return evaluate();
+  } finally {
+    active = undefined;
+  }
+}
+
+export function activeReading(): Reading {
+  if (!active) throw new Error('no expression is being evaluated');
+  return active;
+}
+
+/** One evaluation of an expression. An `exact` one takes texts and keys as they are, and a `loose` one as they look. */
 export class Reading {
   /** Whether it has met anything that the other manner reads otherwise. */
   isAmbiguous = false;
+  /** Whether any of that was not just the encoding of a text that a tool or the harness gave. */
+  isAmbiguousBeyondReports = false;
   /** Why it has no answer. Unlike an error of CEL's own, no `||` or `&&` can absorb this. */
   problem: string | undefined;
+  /** The messages of ordinary errors that are safe to show to anyone. */
+  misses: Set<string> | undefined;
+  private dataReader: DataReader | undefined;
+  private reportReader: ReportReader | undefined;
+  private argumentReader: ArgumentReader | undefined;
 
   constructor(
     readonly meter: StepMeter,
     readonly manner: 'exact' | 'loose',
+    readonly purpose: Purpose = 'condition',
+    readonly facts?: Facts,
   ) {}
 
+  get data(): DataReader {
+    return (this.dataReader ??= new DataReader(this));
+  }
+
+  get reports(): ReportReader {
+    return (this.reportReader ??= new ReportReader(this));
+  }
+
+  get arguments(): ArgumentReader {
+    return (this.argumentReader ??= new ArgumentReader(this));
+  }
+
   /** Call where the two manners differ. */
-  choose<T>(exact: T, loose: T): T {
+  choose<T>(exact: T, loose: T, isReported = false): T {
     this.isAmbiguous = true;
+    this.isAmbiguousBeyondReports ||= !isReported;
     return this.manner === 'exact' ? exact : loose;
   }
 
@@ -37,11 +80,22 @@ export class Reading {
     this.problem ??= problem;
     throw new Error(problem);
   }
+
+  failAtSecret(): never {
+    this.fail('read a value that was redacted as a secret');
+  }
+
+  /** An ordinary error, which the rest of the expression may make up for. */
+  miss(problem: string): never {
+    (this.misses ??= new Set()).add(problem);
+    throw new Error(problem);
+  }
 }
 
 /** Reads trees and patches. An object there may be huge, so its keys are searched only for an address or the like. */
 export class DataReader implements JsonReader {
   readonly meter: StepMeter;
+  protected readonly isReported: boolean = false;
 
   constructor(protected readonly reading: Reading) {
     this.meter = reading.meter;
@@ -56,7 +110,7 @@ export class DataReader implements JsonReader {
     if (!mayBeDecomposed(text)) return text;
     this.chargeFor(text, CHARACTERS_PER_STEP.normalised);
     const loose = composed(text);
-    return loose === text ? text : this.reading.choose(text, loose);
+    return loose === text ? text : this.reading.choose(text, loose, this.isReported);
   }
 
   member(object: JsonNode, key: string): JsonNode | undefined {
@@ -81,15 +135,23 @@ export class DataReader implements JsonReader {
   }
 }
 
-/** Reads a call's arguments, in which secrets have been redacted and keys may be in any letter case. */
-export class ArgumentReader extends DataReader {
-  /** Only for objects that are worth remembering. */
-  private searched: Map<JsonNode, Respellings | undefined> | undefined;
-
+/** Reads what was redacted before it was stored. */
+export class RedactedReader extends DataReader {
   override text(text: string): string {
-    if (isRedacted(text)) this.reading.fail('read a value that was redacted as a secret');
+    if (isRedacted(text) && this.reading.purpose !== 'reason') this.reading.failAtSecret();
     return super.text(text);
   }
+}
+
+/** Reads what a tool or the harness gave. No tool is about to interpret its keys, so `id` and `ID` are two keys. */
+export class ReportReader extends RedactedReader {
+  protected override readonly isReported = true;
+}
+
+/** Reads a call's arguments, whose keys the tool may take in any letter case. */
+export class ArgumentReader extends RedactedReader {
+  /** Only for objects that are worth remembering. */
+  private searched: Map<JsonNode, Respellings | undefined> | undefined;
 
   override member(object: JsonNode, key: string): JsonNode | undefined {
     const exact = childOf(object, key);

@@ -51,6 +51,20 @@ export function constantOf(constantKind: Constant['constantKind']): Expr {
   return { $typeName: 'cel.expr.Expr', id: 0n, exprKind: { case: 'constExpr', value } };
 }
 
+export function intOf(value: number): Expr {
+  return constantOf({ case: 'int64Value', value: BigInt(value) });
+}
+
+export function identOf(name: string): Expr {
+  const value = { $typeName: 'cel.expr.Expr.Ident', name } as const;
+  return { $typeName: 'cel.expr.Expr', id: 0n, exprKind: { case: 'identExpr', value } };
+}
+
+export function listOf(...elements: Expr[]): Expr {
+  const value = { $typeName: 'cel.expr.Expr.CreateList' as const, elements, optionalIndices: [] };
+  return { $typeName: 'cel.expr.Expr', id: 0n, exprKind: { case: 'listExpr', value } };
+}
+
 export function callIn(expr: Expr | undefined): Call | undefined {
   return expr?.exprKind.case === 'callExpr' ? expr.exprKind.value : undefined;
 }

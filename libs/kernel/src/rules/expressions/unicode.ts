@@ -34,6 +34,12 @@ export function caseless(text: string): string {
   return mapKnown(text, (part) => part.normalize('NFD').toLowerCase().toUpperCase().toLowerCase());
 }
 
+/** Stricter than `caseless`: it never takes ı for i or ß for ss, which would name another address. */
+export function lowerCased(text: string): string {
+  if (isAscii(text)) return text.toLowerCase();
+  return mapKnown(text, (part) => part.normalize('NFD').toLowerCase().replaceAll('ς', 'σ'));
+}
+
 function mapKnown(text: string, change: (part: string) => string): string {
   return text
     .split(LEFT_AS_IS)

@@ -13,7 +13,11 @@ export interface JsonReader {
   hasKeyInOtherCase?(object: JsonNode, key: string): boolean;
 }
 
-type JsonMap = CelMap & { reader?: JsonReader; node?: JsonNode };
+interface View {
+  reader?: JsonReader;
+  node?: JsonNode;
+}
+type JsonMap = CelMap & View;
 
 export function toCelValue(node: JsonNode | undefined, reader: JsonReader): CelInput {
   if (typeof node === 'string') return reader.text(node);
@@ -23,7 +27,12 @@ export function toCelValue(node: JsonNode | undefined, reader: JsonReader): CelI
 
 /** Absent unless the value is a list or a map that comes from JSON. */
 export function readerOf(value: CelValue): JsonReader | undefined {
-  return (value as { reader?: JsonReader } | null)?.reader;
+  return (value as View | null)?.reader;
+}
+
+/** The JSON that such a list or map shows. */
+export function nodeOf(value: CelValue): JsonNode | undefined {
+  return (value as View | null)?.node;
 }
 
 /** Whether a map that comes from JSON has a key that means the same, as `Eve@Evil.com` does for `eve@evil.com`. */
@@ -45,8 +54,9 @@ function listView(node: JsonNode, length: number, reader: JsonReader): CelList {
       return index === undefined ? Reflect.get(target, key) : itemAt(index);
     },
   });
-  const list: CelList & { reader?: JsonReader } = celList(items);
+  const list: CelList & View = celList(items);
   list.reader = reader;
+  list.node = node;
   return list;
 }
 
