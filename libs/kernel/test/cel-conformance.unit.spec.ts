@@ -13,14 +13,14 @@ import { getConformanceSuite } from '@bufbuild/cel-spec/testdata/tests.js';
 import { anyUnpack } from '@bufbuild/protobuf/wkt';
 import { StepMeter } from '../src/model/step-meter';
 import { environment, planProgram } from '../src/rules/expressions/environment';
+import { parseAndExpand } from '../src/rules/expressions/expansion';
 import { parseAndLint } from '../src/rules/expressions/lint';
-import { parseExpr } from '../src/rules/expressions/syntax';
 
 const STRICTER = /cannot compare|never equal|is not a number/;
 const REFUSALS: [string, RegExp][] = [
   [
     'refused: a function, a type or syntax that is not offered',
-    /there is no|is unknown|called wrongly|<input>|nested/,
+    /there is no|is unknown|called wrongly|plain name|<input>|nested/,
   ],
   [
     'refused: mixed types or NaN',
@@ -68,7 +68,7 @@ function outcomeOf({ expr, bindings, container, resultMatcher: expected }: any):
   }
   if (container !== '' && 'y' in values) return NOT_RUN;
   if (Object.values(values).includes(UNBOUND)) return NOT_RUN;
-  const { variables, run } = planProgram(parseExpr(expr), Object.keys(values));
+  const { variables, run } = planProgram(parseAndExpand(expr).expr, Object.keys(values));
   const result = run(
     variables.map((name) => values[name]),
     new StepMeter(1e6),
@@ -94,11 +94,11 @@ test('no conformance case is accepted wrongly', () => {
     counts[key] = (counts[key] ?? 0) + 1;
   }
   expect(counts).toEqual({
-    passed: 938,
+    passed: 980,
     'refused: it must fail': 227,
-    'refused: a function, a type or syntax that is not offered': 1066,
+    'refused: a function, a type or syntax that is not offered': 1023,
     'refused: a misleading literal': 74,
-    'refused: mixed types or NaN': 19,
+    'refused: mixed types or NaN': 20,
     'refused: a part always fails': 1,
     [NOT_RUN]: 19,
   });

@@ -78,7 +78,9 @@ export function planProgram(expr: Expr, known: readonly string[]): Program {
   checkMembers(expr);
   if (known.includes('tool')) checkTestsOfTool(expr);
   // Given `args.a.b`, the library would first look for a variable or a protobuf type of that name, and of `args.a`.
-  variables.forEach((name, index) => substitute(expr, name, () => callOf('_[_]', identOf(VALUES), intOf(index))));
+  variables.forEach((name, index) =>
+    substitute(expr, name, () => callOf('_[_]', identOf(VALUES), intOf(index))),
+  );
   lowerMacros(expr);
   const run = plan(environment, expr);
   return {

@@ -52,7 +52,9 @@ export function mayBe(kind: Kind, type: string): boolean {
 export function describeKind(kind: Kind): string {
   if (kind === 'json') return 'a JSON value';
   if (kind === 'unknown') return 'a value';
-  return kind === 'int' || kind === 'agent' ? `an ${kind}` : `a ${kind.replace('google.protobuf.', '').toLowerCase()}`;
+  return kind === 'int' || kind === 'agent'
+    ? `an ${kind}`
+    : `a ${kind.replace('google.protobuf.', '').toLowerCase()}`;
 }
 
 function kindOf(expr: Expr, scope: Scope, infer: (expr: Expr, scope: Scope) => Kind): Kind {

@@ -3,7 +3,17 @@ import { celFunc, CelScalar, type CelFunc, type CelValue } from '@bufbuild/cel';
 import type { Json } from '@docket/json';
 import { Unanswerable, type MemoryUse, type SessionReader } from '../../model/checks';
 import { activeReading, type Reading } from './reading';
-import { callIn, callOf, childrenOf, ExpressionError, identOf, nameIn, partsOf, textIn, type Expr } from './syntax';
+import {
+  callIn,
+  callOf,
+  childrenOf,
+  ExpressionError,
+  identOf,
+  nameIn,
+  partsOf,
+  textIn,
+  type Expr,
+} from './syntax';
 import { jsonOf } from './to-json';
 import { decomposed, isAscii } from './unicode';
 import { toCelValue } from './values';
@@ -60,7 +70,10 @@ export function memoriesUsedIn(root: Expr): MemoryUse[] {
     const member = sessionMemberIn(expr);
     if (member !== 'has' && member !== 'get') continue;
     const [first, second] = childrenOf(expr);
-    const [name, method] = [textIn(first) ?? '', member === 'get' ? member : second ? 'holds' : 'isSet'] as const;
+    const [name, method] = [
+      textIn(first) ?? '',
+      member === 'get' ? member : second ? 'holds' : 'isSet',
+    ] as const;
     uses.set(`${method} ${name}`, { name, method });
   }
   return [...uses.values()];
@@ -91,7 +104,9 @@ export const SESSION_FUNCTIONS: CelFunc[] = [
   celFunc(`${PREFIX}id`, [], STRING, () => ask(({ id }) => id)),
   celFunc(`${PREFIX}has`, [STRING], BOOL, (name) => ask((session) => session.isSet(name))),
   celFunc(`${PREFIX}has`, [STRING, DYN], BOOL, (name, value) =>
-    ask((session, reading) => seek(value, reading, (each) => session.holds(name, each) || undefined) ?? false),
+    ask(
+      (session, reading) => seek(value, reading, (each) => session.holds(name, each) || undefined) ?? false,
+    ),
   ),
   celFunc(SESSION_GET, [STRING, DYN], DYN, (name, key) =>
     ask((session, reading) => {

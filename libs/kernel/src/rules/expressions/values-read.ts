@@ -58,7 +58,10 @@ function planParts(source: string, variables: readonly string[]): Part[] {
   finder.search(parseAndExpand(source, facts).expr, new Map());
   return [...finder.found].map(([written, expr]) => {
     const isOfTree = TREE_VARIABLES.includes(nameIn(rootOf(expr)) ?? '');
-    return { written, evaluate: planEvaluator(expr, variables, (value) => ({ value: show(value, isOfTree) })) };
+    return {
+      written,
+      evaluate: planEvaluator(expr, variables, (value) => ({ value: show(value, isOfTree) })),
+    };
   });
 }
 
@@ -83,7 +86,8 @@ function isFlat(node: JsonNode | undefined): boolean {
 
 /** What a member is taken from, or a text is parsed from. */
 function containerOf(expr: Expr): Expr | undefined {
-  const isStep = expr.exprKind.case === 'selectExpr' || ['_[_]', 'json'].includes(callIn(expr)?.function ?? '');
+  const isStep =
+    expr.exprKind.case === 'selectExpr' || ['_[_]', 'json'].includes(callIn(expr)?.function ?? '');
   return isStep ? childrenOf(expr)[0] : undefined;
 }
 

@@ -23,8 +23,8 @@ const JOINERS = `(?:${JOINER}|:(?=[/\\\\])){0,${MAX_JOINERS}}`;
 
 /** Each matches at a place that is inside a whole. */
 const INSIDE = [
-  // An ellipsis or a double hyphen parts two words, as a space does.
-  String.raw`(?<=${SPACED}${JOINERS})(?<!\.\.\.|--)(?!(?:\.\.\.|--)${SPACED})(?=${JOINERS}${SPACED})`,
+  // An ellipsis parts two words, as a space does.
+  String.raw`(?<=${SPACED}${JOINERS})(?<!\.\.\.)(?!\.\.\.${SPACED})(?=${JOINERS}${SPACED})`,
   `(?<=${UNSPACED_LETTER})(?=${UNSPACED_LETTER})`,
   `(?<=${NUMBER})(?=${DIGIT_JOINER}${NUMBER}|[十百千万萬亿億])`,
   `(?<=${NUMBER}${DIGIT_JOINER})(?=${NUMBER})`,
