@@ -210,6 +210,14 @@ describe('an erasure that could loosen a rule', () => {
     ['a loop', monitor('trees.t.blocked.all(b, !args.to.contains(b))')],
     ['a loop over keys', monitor('!trees.t.people.exists(k, trees.t.people[k].name == args.to)')],
     ['a filtered list', monitor('size(trees.t.blocked.filter(b, b == args.to)) == 0')],
+    ['a bound name', monitor('cel.bind(t, trees.t, cel.bind(list, t.blocked, !(args.to in list)))')],
+    ['what a binding gives', monitor('cel.bind(t, trees.t, t.people).p1.name != args.to')],
+    ['a loop with an index', monitor('trees.t.blocked.all(i, b, b != args.to[i])')],
+    ['the keys of a loop over pairs', monitor('trees.t.limits.all(who, max, who != args.to)')],
+    ['the values of a loop over pairs', monitor('trees.t.people.all(id, p, p.name != args.to)')],
+    ['a transformed list', monitor('!(args.to in trees.t.people.transformList(id, p, p.name))')],
+    ['a transformed map', monitor('!(args.to in trees.t.limits.transformMap(who, max, true))')],
+    ['fields', monitor('!(args.to in fields(trees.t.people))')],
     ['a monitor that names it', monitor('args.to != "Quilla Zarn"')],
     ['an invariant', invariant('', 'after.cleared.all(c, !(c in before.blocked))')],
     ['an invariant on the whole node', invariant('/blocked', '!(after[0] in before)')],
@@ -260,6 +268,9 @@ describe('an erasure that could loosen a rule', () => {
   });
 
   test.each<[string, (gate: Gate) => unknown]>([
+    ['other fields of a bound name', monitor('cel.bind(p, trees.t.people.p1, p.owes < 9)')],
+    ['other fields in a loop over pairs', monitor('trees.t.people.transformList(id, p, p.owes).sum() < 9')],
+    ['an index alone', monitor('trees.t.blocked.all(i, b, i < 9)')],
     ['another field of the record', monitor('!trees.t.people[args.id].frozen')],
     ["the record's key alone", monitor('args.id in trees.t.people')],
     ['a count', monitor('size(trees.t.blocked) < 9')],

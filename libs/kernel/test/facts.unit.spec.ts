@@ -68,6 +68,8 @@ describe('facts', () => {
     ['cel.bind(a, agent, has(a.name))', 'there is no agent.name'],
     ['agent == "support"', 'never equal'],
     ['agent.groups == "bots"', 'never equal'],
+    ['"group:bots" in agent.groups', 'Leave out "group:"'],
+    ['cel.bind(name, tool, name != "pay")', 'cannot rename tool'],
     ['user.id == "x"', 'user is a text or null'],
     ['now > "2026-01-01"', 'cannot be applied'],
     ['now.hour > 5', 'now is a timestamp'],
@@ -159,6 +161,11 @@ describe('traits', () => {
       'session.get("orders", args.id).password': TOKEN,
       'session.id': 's1',
     });
+  });
+
+  test('leave out constants, and whatever is worked out', () => {
+    const source = 'cel.bind(big, args.list.filter(x, x > 1), big[0] == 5 || big.exists(y, y == args.max))';
+    expect(valuesRead(source, { args: { list: [2], max: 3 } })).toEqual({ 'args.list': [2], 'args.max': 3 });
   });
 
   test('show a text whole or not at all', () => {

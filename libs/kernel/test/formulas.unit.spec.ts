@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { ObjectDraft } from '@docket/json';
 import { compileFormula } from '../src/rules/expressions/formula';
 import { AMBIGUOUS, check, compute, failed, REDACTED, sessionOf, TOKEN } from './language';
@@ -109,6 +111,18 @@ describe('sum', () => {
     expect(compute('args.sum() + 0.0', { args: list })).toEqual({ value });
   });
 
+  test('makes the arithmetic around it exact in decimal, as that of a formula is', () => {
+    const args = { old: [0.1, 47.84], new: [0.3, 50.88], balance: 3.24 };
+    expect(check('args.new.transformList(i, price, price - args.old[i]).sum() == args.balance', args)).toBe(
+      true,
+    );
+    expect(check('sum(args.new) - sum(args.old) == args.balance', args)).toBe(true);
+    expect(compute('[args.price * 3.0, args.price + 0.2]', { args: { price: 0.1 } })).toEqual({
+      value: [0.3, 0.3],
+    });
+    expect(check('args.new[0] - args.old[0] == 0.2', args)).toBe(false);
+  });
+
   test('mixes the kinds of number', () => expect(check('sum([1, 2u, 0.5]) == 3.5')).toBe(true));
 
   test.each([[['1']], [[null]], [[[1]]], [{ a: 1 }], [[2 ** 53 - 1, 2]]])('of %j fails', (list) => {
@@ -183,6 +197,25 @@ describe('cel.bind and loops with two variables', () => {
     ['secrets.exists(i, kind, kind == "api_key")', 'no kind of secret'],
     ['json("{") == args.a', 'fails whatever the data'],
   ])('%s is refused', (source, cause) => expect(() => check(source)).toThrow(cause));
+
+  test("the manual's rule on changing seats does what it says", () => {
+    const manual = readFileSync(join(__dirname, '../../../docs/govern/conditions.md'), 'utf8');
+    const [, rule = ''] = /when: >\n([^`]+)```/.exec(manual) ?? [];
+    const seats = {
+      a: { free: false, class: 'economy', price: 0.1 },
+      b: { free: true, class: 'economy', price: 0.8 },
+      c: { free: true, class: 'first', price: 0.2 },
+    };
+    const session = sessionOf({ flights: [['F1', { seats }]] });
+    const change = (seat: string, credit: number) =>
+      check(rule, { flight: 'F1', old: ['a'], new: [seat] }, { session, context: { credit } });
+    expect([change('b', 0.7), change('b', 0.69), change('a', 9), change('c', 9)]).toEqual([
+      true,
+      false,
+      false,
+      false,
+    ]);
+  });
 
   test('a transform costs the same for each item, and loops within loops run out of steps', () => {
     const list = Array(20_000).fill(1);

@@ -4,8 +4,17 @@ import { Refusal } from '@docket/events';
 import { secretName } from '../secrets/names';
 import { mayBe, type Kinds } from './kinds';
 import { isPartOfAddress, isPatternOfAddress, SEARCHES } from './letter-case';
-import { familyOf, ORDERINGS, pairsComparedBy, parseAndLint } from './lint';
-import { callIn, nameIn, partsOf, refusingBadExpression, textIn, type Call, type Expr } from './syntax';
+import { familyOf, ORDERINGS, parseAndLint } from './lint';
+import {
+  callIn,
+  nameIn,
+  pairsComparedBy,
+  partsOf,
+  refusingBadExpression,
+  textIn,
+  type Call,
+  type Expr,
+} from './syntax';
 import { TIME_FIELDS, TIMESTAMP } from './time';
 import { isTestOfTool } from './tool-name';
 import { composed, decomposed } from './unicode';

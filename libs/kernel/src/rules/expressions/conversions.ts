@@ -36,7 +36,7 @@ function toDouble(text: string): number {
   return value;
 }
 
-function arithmetic(operator: string, apply: (left: number, right: number) => number): CelFunc {
+export function arithmetic(operator: string, apply: (left: number, right: number) => number): CelFunc {
   return celFunc(`_${operator}_`, [DOUBLE, DOUBLE], DOUBLE, (left, right) => {
     const result = apply(left, right);
     if (Number.isNaN(result)) throw new Error(`${left} ${operator} ${right} is not a number`);

@@ -13,6 +13,7 @@ import {
 import type { StepMeter } from '../../model/step-meter';
 import { COMPARISONS } from './comparisons';
 import { CONVERSIONS } from './conversions';
+import { DECIMAL_ARITHMETIC } from './decimal-arithmetic';
 import { ADDED_FUNCTIONS } from './functions';
 import { matchesPattern, SEARCH_METHODS } from './letter-case';
 import { lowerMacros, MACRO_FUNCTIONS } from './macros';
@@ -63,6 +64,8 @@ export const environment: CelEnv = celEnv({
   ],
 });
 
+const decimalEnvironment = celEnv({ funcs: [...environment.funcs, ...DECIMAL_ARITHMETIC] });
+
 export interface Program {
   /** The variables that it reads, in the order in which `run` takes their values. */
   variables: string[];
@@ -71,7 +74,7 @@ export interface Program {
 }
 
 /** Rewrites the expression in place. */
-export function planProgram(expr: Expr, known: readonly string[]): Program {
+export function planProgram(expr: Expr, known: readonly string[], isDecimal = false): Program {
   const steps = countNodes(expr);
   const variables = [...new Set(freeNamesIn(expr))].filter((name) => known.includes(name));
   meterLoops(expr);
@@ -82,7 +85,7 @@ export function planProgram(expr: Expr, known: readonly string[]): Program {
     substitute(expr, name, () => callOf('_[_]', identOf(VALUES), intOf(index))),
   );
   lowerMacros(expr);
-  const run = plan(environment, expr);
+  const run = plan(isDecimal ? decimalEnvironment : environment, expr);
   return {
     variables,
     run: (values, meter, reading = new Reading(meter, 'exact')) =>

@@ -18,10 +18,11 @@ export function planEvaluator<T>(
   expr: Expr,
   variables: readonly string[],
   conclude: Conclusion<T>,
+  isDecimal = false,
 ): Evaluator<T> {
   const reported = REPORTED.filter((name) => !isBoundIn(expr, name));
   markReportedJson(expr, reported);
-  const program = planProgram(expr, [...variables, ...factsBeside(variables)]);
+  const program = planProgram(expr, [...variables, ...factsBeside(variables)], isDecimal);
   const sources = program.variables.map((name) => sourceOf(name, variables));
   return (bindings, facts, reading) => {
     const { meter } = reading;

@@ -8,7 +8,7 @@ import { parseAndLint } from './lint';
 import { Reading, type Purpose } from './reading';
 import { freeNamesIn } from './scopes';
 import { memoriesUsedIn, sessionMemberIn } from './session';
-import { partsOf, refusingBadExpression, type Expr } from './syntax';
+import { callIn, partsOf, refusingBadExpression, type Expr } from './syntax';
 import { composed } from './unicode';
 import { valuesReader } from './values-read';
 import { factsBeside } from './variables';
@@ -39,9 +39,17 @@ export function compileExpression<T>(
   const { traits, exact, loose } = refusingBadExpression(() => {
     const { expr } = parseAndLint(source, variables, added, sort.checkResult);
     const traits = traitsOf(expr, [...variables, ...added]);
-    const exact = planEvaluator(expr, variables, sort.conclude);
+    // Other conditions keep CEL's own arithmetic, as those that are stored must.
+    const isDecimal =
+      sort.purpose === 'formula' || partsOf(expr).some((part) => callIn(part)?.function === 'sum');
+    const exact = planEvaluator(expr, variables, sort.conclude, isDecimal);
     if (composed(source) === source) return { traits, exact, loose: exact };
-    const loose = planEvaluator(parseAndExpand(composed(source), added).expr, variables, sort.conclude);
+    const loose = planEvaluator(
+      parseAndExpand(composed(source), added).expr,
+      variables,
+      sort.conclude,
+      isDecimal,
+    );
     return { traits, exact, loose };
   });
 

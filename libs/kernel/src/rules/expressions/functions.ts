@@ -15,6 +15,7 @@ import { parseStrictJson, UnsafeNumber, type Json, type JsonNode } from '@docket
 import { decimalOf, sumOf, type Decimal } from '../../model/decimal';
 import type { StepMeter } from '../../model/step-meter';
 import { isRedacted } from '../secrets/token';
+import { DIGITS_PER_STEP, numberOf } from './decimal-arithmetic';
 import { charge } from './metering';
 import { activeReading, RedactedReader } from './reading';
 import { SESSION_GET } from './session';
@@ -26,7 +27,6 @@ import { nodeOf, readerOf, toCelValue } from './values';
 const REPORTED_JSON = '@json';
 const MAX_JSON_DEPTH = 64;
 const PARSED_CHARACTERS_PER_STEP = 16;
-const DIGITS_PER_STEP = 16;
 const { DOUBLE, DYN, STRING } = CelScalar;
 const LIST = listType(DYN);
 
@@ -64,7 +64,7 @@ function sum(list: CelList): number {
     total = sumOf(total, decimalOf(safeNumber(number)));
     charge(1 - total.exponent / DIGITS_PER_STEP);
   }
-  return safeNumber(Number(`${total.digits}e${total.exponent}`));
+  return safeNumber(numberOf(total));
 }
 
 /** Each string, number and key, in order. `atSecret` says what becomes of a redacted one that is left out. */

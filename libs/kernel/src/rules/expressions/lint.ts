@@ -1,13 +1,13 @@
 // Finds what would make an expression fail, or never hold, whatever the data, so that it is refused when it is set.
 import { isCelError } from '@bufbuild/cel';
 import { StepMeter } from '../../model/step-meter';
-import { SECRET_KINDS } from '../secrets/kinds';
 import { isDecimal } from './conversions';
 import { planProgram } from './environment';
 import { parseAndExpand } from './expansion';
 import { describeKind, inferKinds, JSON_TYPES, mayBe, TYPE_NAMES, type Kind, type Kinds } from './kinds';
 import { SEARCHES } from './letter-case';
 import { checkLiterals, checkPastedCharacters } from './literals';
+import { checkUsesOfVariables } from './lint-variables';
 import { compilePattern } from './patterns';
 import { freeNamesIn, namesBoundIn } from './scopes';
 import { sessionMemberIn } from './session';
@@ -17,6 +17,7 @@ import {
   childrenOf,
   ExpressionError,
   nameIn,
+  pairsComparedBy,
   partsOf,
   textIn,
   type Call,
@@ -55,9 +56,7 @@ export function parseAndLint(
   checkResult(kindOf(parsed.expr));
   checkLiterals(source, parsed);
   for (const call of partsOf(parsed.expr).map(callIn)) if (call) checkCall(call, kindOf);
-  if (variables.includes('secrets')) checkSecretKinds(parsed.expr);
-  if (variables.includes('tool')) checkNames(parsed.expr, variables);
-  if (facts.includes('user')) checkPlainFacts(parsed.expr);
+  checkUsesOfVariables(parsed.expr, variables, facts);
   // Parsed anew, since planning rewrites them.
   if (constantsIn(parsed.expr, variables).length > 0)
     checkConstants(parseAndExpand(source, facts).expr, variables);
@@ -66,14 +65,6 @@ export function parseAndLint(
 
 function requireVerdict(kind: Kind): void {
   if (!mayBe(kind, 'bool')) throw new ExpressionError('it must give true or false');
-}
-
-/** The pairs that an `==`, a `!=` or an `in` with a list literal compares. */
-export function pairsComparedBy({ function: name, args: [left, right] }: Call): [Expr, Expr][] {
-  if (!left || !right) return [];
-  if (name === '_==_' || name === '_!=_') return [[left, right]];
-  if (name !== '@in' || right.exprKind.case !== 'listExpr') return [];
-  return right.exprKind.value.elements.map((element) => [left, element]);
 }
 
 export function familyOf(kind: Kind): string {
@@ -130,53 +121,6 @@ function checkPattern(pattern: string): void {
   }
   const slip = PATTERN_SLIPS.find(([mistake]) => mistake.test(pattern));
   if (slip) throw new ExpressionError(`its regular expression ${slip[1]}`);
-}
-
-/** The texts that a variable is compared with. */
-function textsComparedWith(name: string, root: Expr): string[] {
-  return partsOf(root)
-    .map(callIn)
-    .flatMap((call) => (call ? pairsComparedBy(call) : []))
-    .filter((pair) => pair.some((side) => nameIn(side) === name))
-    .flatMap((pair) => pair.flatMap((side) => textIn(side) ?? []));
-}
-
-function checkSecretKinds(root: Expr): void {
-  const sought = partsOf(root).flatMap((expr) => {
-    const { case: kind, value: node } = expr.exprKind;
-    if (kind === 'comprehensionExpr' && nameIn(node.iterRange) === 'secrets')
-      return textsComparedWith(node.iterVar2 || node.iterVar, expr);
-    const isSearch = kind === 'callExpr' && node.function === '@in' && nameIn(node.args[1]) === 'secrets';
-    return (isSearch ? textIn(node.args[0]) : undefined) ?? [];
-  });
-  const unknown = sought.find((kind) => !SECRET_KINDS.includes(kind));
-  if (unknown !== undefined)
-    throw new ExpressionError(
-      `there is no kind of secret ${JSON.stringify(unknown)}. The kinds are ${SECRET_KINDS.join(', ')}`,
-    );
-}
-
-/** `tool` and `tree` are plain names, unlike the resources that stand beside it in the policy. */
-function checkNames(root: Expr, variables: readonly string[]): void {
-  for (const name of ['tool', 'tree'].filter((each) => variables.includes(each))) {
-    const resource = textsComparedWith(name, root).find(
-      (text) => text.startsWith(`${name}:`) || text.includes('*'),
-    );
-    if (resource !== undefined)
-      throw new ExpressionError(
-        `${name} is a plain name, so it never equals ${JSON.stringify(resource)}. Leave out "${name}:", and use startsWith() in place of *`,
-      );
-  }
-}
-
-function checkPlainFacts(root: Expr): void {
-  for (const { exprKind: kind } of partsOf(root)) {
-    const name = kind.case === 'selectExpr' ? nameIn(kind.value.operand) : undefined;
-    if (name === 'user')
-      throw new ExpressionError('user is a text or null, and has no fields. Send more about them in context');
-    if (name === 'now')
-      throw new ExpressionError('now is a timestamp, and has no fields. Use now.getHours() or the like');
-  }
 }
 
 /** Works out each part that reads no variable, such as `timestamp("2026-02-30T00:00:00Z")`. */

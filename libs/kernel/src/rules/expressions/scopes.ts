@@ -5,7 +5,7 @@ import { childrenOf, identOf, nameIn, type Expr } from './syntax';
 export function namesBoundIn({ exprKind: kind }: Expr, child: number): string[] {
   if (kind.case !== 'comprehensionExpr' || child < 2) return [];
   const { iterVar, iterVar2, accuVar } = kind.value;
-  return child === 4 ? [accuVar] : [iterVar, iterVar2, accuVar];
+  return child === 4 ? [accuVar] : [iterVar, iterVar2, accuVar].filter((name) => name !== '');
 }
 
 export function freeNamesIn(expr: Expr): string[] {

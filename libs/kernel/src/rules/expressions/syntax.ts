@@ -79,6 +79,14 @@ export function textIn(expr: Expr | undefined): string | undefined {
   return constant?.case === 'stringValue' ? constant.value : undefined;
 }
 
+/** The pairs that an `==`, a `!=` or an `in` with a list literal compares. */
+export function pairsComparedBy({ function: name, args: [left, right] }: Call): [Expr, Expr][] {
+  if (!left || !right) return [];
+  if (name === '_==_' || name === '_!=_') return [[left, right]];
+  if (name !== '@in' || right.exprKind.case !== 'listExpr') return [];
+  return right.exprKind.value.elements.map((element) => [left, element]);
+}
+
 /** The expression and all its parts, outermost first. */
 export function partsOf(expr: Expr): Expr[] {
   return [expr, ...childrenOf(expr).flatMap(partsOf)];

@@ -10,7 +10,7 @@ import { bindingIn } from './macros';
 import { Reading } from './reading';
 import { freeNamesIn, namesBoundIn } from './scopes';
 import { restoreSession, sessionMemberIn } from './session';
-import { callIn, childrenOf, nameIn, partsOf, type Expr } from './syntax';
+import { callIn, childrenOf, countNodes, nameIn, partsOf, type Expr } from './syntax';
 import { jsonOf } from './to-json';
 import { nodeOf } from './values';
 import { factsBeside } from './variables';
@@ -138,6 +138,9 @@ class PartFinder {
     if (!sessionMemberIn(root) && !locals.has(name) && !this.variables.includes(name)) return undefined;
     if (partsOf(expr).some(({ exprKind }) => exprKind.case === 'comprehensionExpr')) return undefined;
     if (freeNamesIn(expr).some((each) => locals.has(each) && !locals.get(each))) return undefined;
+    const meanings = partsOf(expr).map((part) => locals.get(nameIn(part) ?? ''));
+    if (meanings.reduce((size, local) => size + (local ? countNodes(local) : 1), 0) > MAX_KEY_LENGTH)
+      return undefined;
     const path = structuredClone(expr);
     for (const part of partsOf(path)) Object.assign(part, structuredClone(locals.get(nameIn(part) ?? '')));
     return write(path).length > MAX_KEY_LENGTH ? undefined : path;

@@ -40,12 +40,19 @@ export function hasKeyInOtherCase({ reader, node }: JsonMap, key: string): boole
   return node !== undefined && reader?.hasKeyInOtherCase?.(node, key) === true;
 }
 
+/** Not a closure, since a new generator function costs more than a short loop does. */
+function* eachItem(
+  length: number,
+  itemAt: (index: number) => CelInput,
+  meter: StepMeter,
+): Generator<CelInput> {
+  meter.charge(length);
+  for (let index = 0; index < length; index++) yield itemAt(index);
+}
+
 function listView(node: JsonNode, length: number, reader: JsonReader): CelList {
   const itemAt = (index: number): CelInput => toCelValue(childOf(node, String(index)), reader);
-  function* values(): Generator<CelInput> {
-    reader.meter.charge(length);
-    for (let index = 0; index < length; index++) yield itemAt(index);
-  }
+  const values = (): Generator<CelInput> => eachItem(length, itemAt, reader.meter);
   const items = new Proxy<CelInput[]>([], {
     get(target, key): unknown {
       if (key === 'length') return length;

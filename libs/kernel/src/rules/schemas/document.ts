@@ -67,7 +67,7 @@ export class SchemaDocument {
       if (check) compiled.checks.push(check);
     }
     for (const name of Object.keys(schema)) {
-      const fault = faultOf(name, schema);
+      const fault = faultOf(name, schema, pointer === '');
       if (fault) refuse(fault);
     }
     compiled.asksForEvaluated = 'unevaluatedProperties' in schema || 'unevaluatedItems' in schema;

@@ -20,6 +20,7 @@ export const KEYWORDS = new Map<string, Keyword>(
     $anchor: anchor,
     $dynamicAnchor: anchor,
     $comment: text,
+    message: text,
     title: text,
     description: text,
     default: keyword('any', z.unknown(), 'JSON'),
@@ -52,11 +53,13 @@ const NEEDS_BESIDE: Record<string, string[]> = {
 };
 
 /** Why a keyword of this schema would not do what it seems to, if that is so. */
-export function faultOf(name: string, schema: JsonObject): string | undefined {
+export function faultOf(name: string, schema: JsonObject, isRoot: boolean): string | undefined {
   const argument = schema[name];
   const replaced = getOwn(REPLACED, name);
   if (replaced) return `${name} ${replaced}`;
   if (!KEYWORDS.has(name)) return `unknown keyword: ${JSON.stringify(name)}`;
+  if (name === 'message' && !isRoot)
+    return 'message is shown only from the top of a schema; move it there, or give this part a schema of its own';
   if (name === 'readOnly' && argument === true)
     return 'readOnly stops no change; use an invariant, or a DENY of REPLACE and REMOVE';
   if (name === 'writeOnly' && argument === true) return 'writeOnly hides nothing; use a DENY of READ';
