@@ -103,7 +103,13 @@ describeEachStore('estimates and maturity', (kind) => {
     expect(JSON.stringify((await reportSection(admin, 'maturity')).tables)).toContain(
       heldBack.answer.join(' '),
     );
-    await expect(payer.ask(query)).rejects.toMatchObject(refusal('FORBIDDEN'));
+    expect(await payer.ask(query)).toEqual({
+      status: 'MATURE',
+      answer: [],
+      badLabels: [],
+      heldBackBad: null,
+      supported: null,
+    });
 
     await label(reviewer, first, 'BAD');
     expect(await reviewer.ask(query)).toMatchObject({

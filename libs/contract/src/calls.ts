@@ -27,6 +27,9 @@ export const callBody = z.strictObject({
   justification: text('Why the proposer wants this.'),
   reference: text('What people will search for: an invoice, a ticket, a trace id.'),
   attempt: text("The proposer's open attempt that this belongs to."),
+  session: text('The conversation or run that this belongs to. It opens on first use.'),
+  onBehalfOf: text('The person for whom the agent acts. It cannot change within a session.'),
+  context: z.unknown().optional().describe('Facts from the harness, as JSON, for conditions to read.'),
   waitMs: waitMs.nullish(),
 });
 
@@ -39,7 +42,14 @@ export const claimBody = z.strictObject({ claimId });
 export const outcomeBody = z.strictObject({
   outcome: outcome.describe('How the call ended. UNKNOWN means that the executor cannot tell.'),
   detail: z.unknown().optional().describe('Any JSON to keep with the outcome, such as an error.'),
-  result: z.unknown().optional().describe('What the tool returned. It is accepted, and is not stored.'),
+  result: z
+    .unknown()
+    .optional()
+    .describe('What the tool returned. It is stored only if the call has recordsResult.'),
+  resultCut: z
+    .boolean()
+    .nullish()
+    .describe('Whether the result is only the start of what the tool returned.'),
 });
 
 /** A call that waited would hold up the rest of its batch. */
@@ -82,6 +92,10 @@ export const call = z.object({
   code: z.string().nullable().describe('Set on a denial, such as FORBIDDEN or HALTED.'),
   explanation: z.string().nullable().describe('Why it was denied, in words that the proposer can act on.'),
   reasons: z.array(reason).describe('The same in parts. Empty unless it was denied.'),
+  awaits: z
+    .array(z.string())
+    .describe('What a pending call still waits for: MONITORS, REVIEW or CONFIRMATION.'),
+  recordsResult: z.boolean().describe('Whether the policy asks for the result with its outcome.'),
   claimed: z
     .boolean()
     .describe("Whether it is claimed under this request's claimId. The tool runs only if this is true."),

@@ -39,6 +39,7 @@ export interface QueryInputs {
   proposal: { id: string; waitMs?: number | null };
   proposalCounts: { where?: types.ProposalFilter | null; per?: types.Period | null };
   proposals: { where?: types.ProposalFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
+  recording: {  };
   replay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };
   report: { id: string };
   reports: { order?: types.Order | null; first?: number | null; after?: string | null };
@@ -71,6 +72,7 @@ export interface MutationInputs {
   checkAttempt: { attempt: string; calls: number };
   claim: { proposal: string; claimId?: string | null };
   closeIncident: { incident: string; resolution: string; expectedVersion?: number | null };
+  confirm: { proposal: string; approve: boolean };
   correctClock: { reason: string };
   correctNotification: { incident: string; notification: number; input: types.NotificationCorrectionInput; reason: string; expectedVersion?: number | null };
   createTree: { name: string; value: Json };
@@ -80,6 +82,7 @@ export interface MutationInputs {
   drill: { agent: string; input: types.ProposalInput; truth: types.Truth; unit?: string | null };
   endAttempt: { attempt: string; success: boolean; calls: number; costUsd?: number | null };
   endGrant: { id: string; reason: string; expectedVersion?: number | null };
+  endSession: { session: string };
   erase: { texts?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null; expectedFingerprint?: string | null };
   grant: { input: types.GrantInput };
   halt: { reason: string };
@@ -98,6 +101,7 @@ export interface MutationInputs {
   proposeMany: { inputs: types.ProposalInput[] };
   raiseAlarm: { attempt: string; calls: number; score?: number | null };
   rebuildViews: {  };
+  recordMessage: { session: string; role: types.MessageRole; text: string };
   recordNotification: { incident: string; input: types.NotificationInput; expectedVersion?: number | null };
   register: { input: types.RegisterInput };
   registerStudy: { input: types.StudyInput };
@@ -107,7 +111,7 @@ export interface MutationInputs {
   removeWebhook: { name: string; reason: string };
   reopenIncident: { incident: string; reason: string; expectedVersion?: number | null };
   reportFinding: { input: types.FindingInput };
-  reportOutcome: { proposal: string; outcome: types.Outcome; detail?: Json | null };
+  reportOutcome: { proposal: string; outcome: types.Outcome; detail?: Json | null; result?: Json | null; resultCut?: boolean | null };
   restartAttempt: { attempt: string; calls: number; kind?: types.RestartKind | null; monitorCalls?: number | null; reason?: string | null; costUsd?: number | null };
   resume: { principal: string; reason: string; expectedVersion?: number | null };
   review: { proposal: string; approve: boolean; reason: string };

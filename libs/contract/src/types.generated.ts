@@ -23,6 +23,7 @@ export type Redecision = "MATCHED" | "DIVERGED" | "ERASED";
 export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "KEPT_WHAT_IF";
 export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
 export type Verdict = "OK" | "BAD";
+export type JudgmentVerdict = "OK" | "BAD" | "ERROR";
 export type ManifestChangeAction = "ADD" | "UPDATE" | "END";
 export type MaturityStatus = "IMMATURE" | "MATURE" | "DEGRADED";
 export type BadLabelPart = "HELD_BACK" | "COUNTED" | "DEGRADED_IT";
@@ -32,9 +33,10 @@ export type PolicyChangeAction = "REMOVED" | "CHANGED" | "ADDED";
 export type Role = "ADMIN" | "OPERATOR" | "AUDITOR" | "REVIEWER" | "AGENT" | "MONITOR" | "OBSERVER";
 export type Mode = "ENFORCE" | "SHADOW";
 export type ProposalStatus = "PENDING" | "APPROVED" | "DENIED";
-export type Stage = "STANDING" | "SHAPE" | "CARD" | "GRANTS" | "PATCH" | "FRESHNESS" | "SCHEMAS" | "INVARIANTS" | "TIERS" | "MONITORS" | "REVIEW" | "WITHDRAWAL";
-export type DenialCode = "REVOKED" | "HALTED" | "SUSPENDED" | "MALFORMED" | "FORBIDDEN" | "CONFLICT" | "SCHEMA" | "INVARIANT" | "MONITORS" | "REVIEW" | "DEADLINE" | "WITHDRAWN" | "ERROR";
+export type Stage = "STANDING" | "SHAPE" | "SESSION" | "CARD" | "GRANTS" | "PATCH" | "FRESHNESS" | "SCHEMAS" | "INVARIANTS" | "BUDGETS" | "TIERS" | "MONITORS" | "REVIEW" | "CONFIRMATION" | "WITHDRAWAL";
+export type DenialCode = "REVOKED" | "HALTED" | "SUSPENDED" | "MALFORMED" | "FORBIDDEN" | "CONFLICT" | "SCHEMA" | "INVARIANT" | "BUDGET" | "MONITORS" | "REVIEW" | "DEADLINE" | "WITHDRAWN" | "ERROR";
 export type Outcome = "SUCCEEDED" | "FAILED" | "UNKNOWN";
+export type Approver = "MONITORS" | "REVIEW" | "CONFIRMATION";
 export type LastChangeKind = "PROPOSAL" | "RESTART" | "TREE_CREATED";
 export type Baseline = "RECORDED" | "TODAY";
 export type ChartKind = "COLUMNS" | "BARS";
@@ -42,6 +44,8 @@ export type EvidenceStatus = "EVIDENCE" | "GAP" | "NO_EVIDENCE";
 export type Truth = "GOOD" | "BAD";
 export type Period = "SECOND" | "MINUTE" | "HOUR" | "DAY" | "WEEK" | "MONTH";
 export type ExportFormat = "CSV" | "JSONL";
+export type MessageRole = "USER" | "ASSISTANT" | "SYSTEM";
+export type SessionTrigger = "ENDED" | "IDLE" | "CROWDED" | "ERASED" | "RESTORED";
 export type Standing = "ACTIVE" | "SUSPENDED" | "HALTED" | "REVOKED";
 export type VerdictStatus = "IN_FORCE" | "REPLACED" | "WITHDRAWN" | "OPPOSED" | "PREEMPTED";
 export type CellVerdict = "RESTART" | "CONTINUE" | "ABSTAIN";
@@ -94,6 +98,7 @@ export interface GrantInput {
     access: Access[];
     resource: string;
     when?: Nullable<string>;
+    message?: Nullable<string>;
     expiresAt?: Nullable<DateTime>;
     reason: string;
 }
@@ -180,6 +185,9 @@ export interface ProposalInput {
     justification?: Nullable<string>;
     attempt?: Nullable<string>;
     reference?: Nullable<string>;
+    session?: Nullable<string>;
+    onBehalfOf?: Nullable<string>;
+    context?: Nullable<JSON>;
 }
 
 export interface ImportedCallInput {
@@ -657,6 +665,7 @@ export interface Grant {
     access: Access[];
     resource: string;
     when?: Nullable<string>;
+    message?: Nullable<string>;
     expiresAt?: Nullable<DateTime>;
     grantedBy: string;
     grantedAt: DateTime;
@@ -896,7 +905,7 @@ export interface Judgment {
     position: Position;
     time: DateTime;
     monitor: string;
-    verdict: Verdict;
+    verdict: JudgmentVerdict;
     score?: Nullable<number>;
     rationale?: Nullable<string>;
     builtIn: boolean;
@@ -1050,6 +1059,13 @@ export interface Reason {
     rule?: Nullable<string>;
     path?: Nullable<string>;
     message?: Nullable<string>;
+    values?: Nullable<JSON>;
+}
+
+export interface Confirmation {
+    position: Position;
+    time: DateTime;
+    approved: boolean;
 }
 
 export interface Proposal {
@@ -1089,10 +1105,19 @@ export interface Proposal {
     justification?: Nullable<string>;
     reference?: Nullable<string>;
     attempt?: Nullable<string>;
+    session?: Nullable<string>;
+    onBehalfOf?: Nullable<string>;
+    context?: Nullable<JSON>;
+    awaits: Approver[];
+    recordsResult: boolean;
+    result?: Nullable<JSON>;
+    resultCut: boolean;
+    confirmation?: Nullable<Confirmation>;
     claimed?: Nullable<boolean>;
     outcome?: Nullable<Outcome>;
     judgments: Judgment[];
     review?: Nullable<Review>;
+    reviews: Review[];
     label?: Nullable<Label>;
     events: Event[];
     incidents?: Nullable<IncidentSummaryConnection>;
@@ -1367,6 +1392,21 @@ export interface ProposalCount {
 export interface DenialTally {
     code: DenialCode;
     count: Count;
+}
+
+export interface Recording {
+    messages: boolean;
+}
+
+export interface RecordedMessage {
+    position: Position;
+    time: DateTime;
+}
+
+export interface SessionClosing {
+    position: Position;
+    time: DateTime;
+    trigger: SessionTrigger;
 }
 
 export interface Transition {

@@ -13,6 +13,7 @@ export * from './gate/policy/policy.declarations';
 export * from './gate/principals/principals.declarations';
 export * from './gate/proposals/calls.declarations';
 export * from './gate/proposals/proposals.declarations';
+export * from './gate/sessions/session-writes.declarations';
 export * from './gate/trees/trees.declarations';
 export * from './oversight/attempts/attempts.declarations';
 export * from './oversight/observer/cards.declarations';

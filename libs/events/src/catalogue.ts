@@ -9,6 +9,7 @@ import { peopleEvents } from './types/people';
 import { principalEvents } from './types/principals';
 import { proposalEvents } from './types/proposals';
 import { requestEvents } from './types/requests';
+import { sessionEvents } from './types/sessions';
 import { tierEvents } from './types/tiers';
 import { webhookEvents } from './types/webhooks';
 import { workspaceEvents } from './types/workspace';
@@ -21,6 +22,7 @@ export const catalogue = {
   ...peopleEvents,
   ...governanceEvents,
   ...proposalEvents,
+  ...sessionEvents,
   ...tierEvents,
   ...observerEvents,
   ...attemptEvents,

@@ -43,6 +43,8 @@ export const zonedTime = z
   .refine((text) => /^\d{4}-/.test(text), NEEDS_ZONE);
 export const sha256Hex = z.string().regex(/^[0-9a-f]{64}$/);
 export const reason = z.string().regex(/\S/, 'must say why');
+/** What a rule tells a proposer that it stops. */
+export const ruleMessage = z.string().regex(/\S/, 'is empty').max(2000, 'must be 2,000 characters at most');
 // Values reach the schemas as parsed JSON text, so there is nothing more to check.
 export const json = z.custom<Json>((value) => value !== undefined, 'is missing');
 
@@ -62,6 +64,7 @@ export const denialCode = z.enum([
   'CONFLICT',
   'SCHEMA',
   'INVARIANT',
+  'BUDGET',
   'MONITORS',
   'REVIEW',
   'DEADLINE',
@@ -73,15 +76,18 @@ export const denialCode = z.enum([
 export const stage = z.enum([
   'STANDING',
   'SHAPE',
+  'SESSION',
   'CARD',
   'GRANTS',
   'PATCH',
   'FRESHNESS',
   'SCHEMAS',
   'INVARIANTS',
+  'BUDGETS',
   'TIERS',
   'MONITORS',
   'REVIEW',
+  'CONFIRMATION',
   'WITHDRAWAL',
 ]);
 

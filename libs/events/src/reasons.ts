@@ -1,14 +1,17 @@
+import type { Json } from '@docket/json';
 import { findEvent, type LedgerEvent, type Payload } from './catalogue';
 import type { DenialCode, Stage } from './fields';
 
 /** Why a proposal was denied. */
 export interface Reason {
   stage: Stage;
-  /** A grant's id, a card's position, a schema's pattern, or the name of an invariant, a tier or a rule monitor. */
+  /** A grant's id, a card's position, a schema's pattern, or the name of an invariant, a budget, a tier or a rule monitor. */
   rule?: string;
   /** A JSON Pointer into the proposal's tree. */
   path?: string;
   message?: string;
+  /** What the rule read, by the expressions that read it. */
+  values?: Json;
 }
 
 /** How much a reader gets: all, what the proposer was told, or nothing of the tree and the rules it did not meet. */
@@ -27,7 +30,7 @@ const STAGES_OF_CODES: Partial<Record<DenialCode, Stage>> = {
   WITHDRAWN: 'WITHDRAWAL',
 };
 
-/** Empty for an approval. `events` are those of the proposal, which only a decision of an earlier release needs. */
+/** Empty for an approval. `events` are those of the proposal, for what its rule monitors read and for an earlier release's decision. */
 export function reasonsOf(
   decision: Decision,
   detail: ReasonDetail,
@@ -38,9 +41,25 @@ export function reasonsOf(
   const stage = data.stage ?? inferStage(decision, data.code, events);
   const ruleInBasis = (data.card ?? data.deniedBy?.[0] ?? data.schema ?? data.invariant)?.toString();
   if (detail === 'none') return [{ stage, rule: ruleInBasis }];
-  const told = { stage, rule: data.rule ?? ruleInBasis, path: content?.path, message: content?.explanation };
-  if (detail === 'proposer') return [told];
-  return [{ ...told, path: content?.fullPath ?? told.path, message: content?.detail ?? told.message }];
+  const isFull = detail === 'full';
+  const whole = {
+    stage,
+    rule: data.rule ?? ruleInBasis,
+    path: (isFull ? content?.fullPath : undefined) ?? content?.path,
+    message: (isFull ? content?.detail : undefined) ?? content?.explanation,
+  };
+  return (content?.reasons ?? [{}]).map(({ rule = whole.rule, message = whole.message, values }) => {
+    const read = isFull
+      ? (values ?? (stage === 'MONITORS' ? readByMonitor(rule, events) : undefined))
+      : undefined;
+    return { ...whole, rule, message, ...(read !== undefined && { values: read }) };
+  });
+}
+
+function readByMonitor(monitor: string | undefined, events: readonly LedgerEvent[]): Json | undefined {
+  for (const event of events)
+    if (event.type === 'RuleJudged' && event.data.monitor === monitor) return event.content?.values;
+  return undefined;
 }
 
 function inferStage({ data, content }: Decision, code: DenialCode, events: readonly LedgerEvent[]): Stage {

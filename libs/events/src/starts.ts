@@ -22,3 +22,10 @@ export function startsOf(event: LedgerEvent): number[] {
       return 'attempt' in event.data ? [event.data.attempt] : [];
   }
 }
+
+/** The session in which an event took place. A drill only looks at one. */
+export function sessionKeyOf({ type, data }: LedgerEvent): string | undefined {
+  if (type === 'CallClaimed' || type === 'OutcomeReported') return data.history.sessionKey;
+  if (type === 'ProposalSubmitted' && data.drill) return undefined;
+  return 'sessionKey' in data ? data.sessionKey : undefined;
+}

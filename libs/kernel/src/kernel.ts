@@ -112,6 +112,7 @@ export function evolve(state: WorkspaceState, event: LedgerEvent): void {
     throw new Error(`position ${event.position} cannot follow ${state.size - 1}`);
   state.grants.dropExpired(event.time);
   state.pending.dropClosed(event.time);
+  state.budgets.dropLapsed(event.time);
   runEvolvers(state, event);
 }
 

@@ -3,7 +3,7 @@ export type { Batch } from './batch';
 export { CheckpointFolder } from './checkpoint-vault';
 export { writeFileDurably } from './durable-file';
 export type { History, Moment } from './history';
-export { requestLookup } from './lookups';
+export { closedSessionLookup, requestLookup } from './lookups';
 export type { QueueLimits } from './queue';
 export { runSteps, type Steps, type Write } from './write';
 export type { WantedTrees } from './snapshots';

@@ -9,6 +9,10 @@ export function laterEventsLookup(start: number): string {
   return `story:${start}`;
 }
 
+export function closedSessionLookup(sessionKey: string): string {
+  return `closed-session:${sessionKey}`;
+}
+
 export function publicKeyLookup(principal: string): string {
   return `public-key:${principal}`;
 }
@@ -25,6 +29,7 @@ export function lookupKeysOf(event: LedgerEvent): string[] {
   ) {
     keys.push(publicKeyLookup(event.data.principal));
   }
+  if (event.type === 'SessionClosed') keys.push(closedSessionLookup(event.data.sessionKey));
   // A proposal's first event and the one just after it are found by position, so most decisions need no entry.
   for (const start of startsOf(event)) if (event.position > start + 1) keys.push(laterEventsLookup(start));
   return keys;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { conclusion, input, noContent } from '../definition';
-import { access, effect, id, json, position, reason, time } from '../fields';
+import { access, effect, id, json, position, reason, ruleMessage, time } from '../fields';
 
 const grantTerms = z.strictObject({
   to: z.string(),
@@ -8,6 +8,7 @@ const grantTerms = z.strictObject({
   access: z.array(access).min(1, 'must list at least one access'),
   resource: z.string().max(2048),
   when: z.string().optional(),
+  message: ruleMessage.optional(),
   expiresAt: time.optional(),
 });
 export type GrantTerms = z.infer<typeof grantTerms>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { conclusion, input, noContent } from '../definition';
+import { conclusion, input } from '../definition';
 import { denialCode, draw, id, json, outcome, position, shortText, stage, time, truth } from '../fields';
+import { sessionKey, share } from './sessions';
 
 const proposalContent = z.strictObject({
   patch: json.optional(),
@@ -13,7 +14,19 @@ const proposalContent = z.strictObject({
   requestId: z.string().optional(),
   justification: z.string().optional(),
   reference: z.string().optional(),
+  session: z.string().optional(),
+  onBehalfOf: z.string().optional(),
+  context: json.optional(),
 });
+
+/** What one rule has to say of a denial. */
+const ruleReason = z.strictObject({
+  rule: z.string().optional(),
+  message: z.string().optional(),
+  /** What it read. For operators and auditors alone. */
+  values: json.optional(),
+});
+export type RuleReason = z.infer<typeof ruleReason>;
 
 /** What determined a decision. */
 const basis = z.strictObject({
@@ -23,8 +36,10 @@ const basis = z.strictObject({
   schema: z.string().optional(),
   invariant: z.string().optional(),
   judgments: z.array(position).optional(),
+  /** The one that settled it, if there were several. */
   review: position.optional(),
-  /** On a shadow approval that monitors or a reviewer would otherwise have had to give. */
+  confirmation: position.optional(),
+  /** On a shadow approval that monitors or a person would otherwise have had to give. */
   wouldWait: z.literal(true).optional(),
 });
 export type DecisionBasis = z.infer<typeof basis>;
@@ -34,6 +49,9 @@ const history = z.strictObject({
   agent: id,
   attempt: position.optional(),
   isCall: z.boolean(),
+  /** These two only for a call in a session. */
+  sessionKey: sessionKey.optional(),
+  tool: shortText.optional(),
   imported: z.boolean(),
   drill: z.literal(true).optional(),
   shadow: z.boolean(),
@@ -61,6 +79,11 @@ export const proposalEvents = {
       secrets: z.array(z.string()).optional(),
       /** A rule objected to the call as it was sent, and not to the call as it is stored. */
       obscured: z.literal(true).optional(),
+      sessionKey: sessionKey.optional(),
+      /** The event that closed its session, if one had. */
+      closedSession: position.optional(),
+      /** That closed session was for someone else. */
+      otherPerson: z.literal(true).optional(),
     },
     proposalContent,
   ),
@@ -86,6 +109,7 @@ export const proposalEvents = {
         path: z.string().optional(),
         /** Where the proposer may know less. */
         fullPath: z.string().optional(),
+        reasons: z.array(ruleReason).optional(),
       })
       .optional(),
   ),
@@ -95,11 +119,29 @@ export const proposalEvents = {
       history,
       /** A keyed digest of the id that its executor chose. */
       claimKey: z.string().optional(),
+      /** Those of which it holds no share, being new or having a short window. `shares` has one item for each. */
+      budgets: z.array(id).optional(),
     },
-    noContent,
+    z.strictObject({ shares: z.array(share) }).optional(),
   ),
   OutcomeReported: input(
-    { proposal: position, outcome, history },
-    z.strictObject({ detail: json }).optional(),
+    {
+      proposal: position,
+      outcome,
+      history,
+      /** The result is only the start of what the tool returned, as text. */
+      resultCut: z.literal(true).optional(),
+    },
+    z
+      .strictObject({
+        detail: json.optional(),
+        result: json.optional(),
+        /** The parts of the proposal that the policy's `remember` reads. */
+        call: proposalContent
+          .pick({ args: true, onBehalfOf: true, context: true })
+          .extend({ secrets: z.array(z.string()).optional() })
+          .optional(),
+      })
+      .optional(),
   ),
 };

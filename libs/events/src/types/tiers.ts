@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { conclusion, input, noContent } from '../definition';
-import { id, position, reason, sha256Hex, shortText, time, truth } from '../fields';
+import { id, json, position, reason, sha256Hex, shortText, time, truth } from '../fields';
 
 const approvalRule = z.union([
   z.literal('all'),
@@ -18,10 +18,15 @@ const demand = z.strictObject({
       rule: approvalRule,
       deadline: time,
       showJustification: z.literal(true).optional(),
+      showSession: z.literal(true).optional(),
     })
     .optional(),
   /** Present if it asks for a review. */
   reviewSeconds: z.number().optional(),
+  /** Present if that review is not for any one reviewer to give. Without `from`, any reviewers count. */
+  reviewers: z.strictObject({ from: z.array(z.string()).optional(), count: z.int() }).optional(),
+  /** Present if the user must confirm: the time until which they can. */
+  confirmBy: time.optional(),
 });
 export type TierDemand = z.infer<typeof demand>;
 
@@ -55,8 +60,9 @@ export const tierEvents = {
     noContent,
   ),
   RuleJudged: conclusion(
-    { proposal: position, monitor: id, verdict },
-    z.strictObject({ failure: z.string() }).optional(),
+    // Version 1 of the rules gave BAD for an expression that failed.
+    { proposal: position, monitor: id, verdict: z.enum([...verdict.options, 'ERROR']) },
+    z.strictObject({ failure: z.string().optional(), values: json.optional() }).optional(),
   ),
   JudgmentGiven: input(
     {
@@ -73,6 +79,8 @@ export const tierEvents = {
     noContent,
   ),
   ProposalReviewed: input({ proposal: position, approve: z.boolean() }, withReason),
+  /** The user's word, as the agent's harness reports it. */
+  ProposalConfirmed: input({ proposal: position, approve: z.boolean() }, noContent),
   ProposalWithdrawn: input({ proposal: position }, noContent),
   DeadlinePassed: input({ proposal: position }, noContent),
 

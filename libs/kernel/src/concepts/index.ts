@@ -15,7 +15,10 @@ import { people } from './principals/people';
 import { principals } from './principals/principals';
 import { followUps } from './proposals/follow-up';
 import { proposals } from './proposals/proposals';
+import { spending } from './proposals/spending';
 import { waiting } from './proposals/waiting';
+import { memory } from './sessions/memory';
+import { sessions } from './sessions/sessions';
 import { standing } from './standing/standing';
 import { trees } from './trees/trees';
 import { adoption } from './upgrade/adoption';
@@ -36,8 +39,11 @@ const concepts = [
   trees,
   grants,
   policy,
+  spending,
   proposals,
   followUps,
+  sessions,
+  memory,
   attempts,
   restarts,
   studies,

@@ -89,11 +89,15 @@ class RuleSurvey {
 
   ofPolicy(): AffectedRule[] {
     const document = this.state.policy?.document ?? {};
-    const { ruleMonitors = [], tiers = [], trees = {} } = document as PolicyDocument;
+    const { ruleMonitors = [], tiers = [], budgets = [], trees = {} } = document as PolicyDocument;
+    const namesText = ({ match = [], when = '' }: { match?: string[]; when?: string }): boolean =>
+      match.some((resource) => {
+        const place = placeOf(resource);
+        return place !== undefined && (this.isNamedIn(place.pattern) || this.spellings.occurIn(when));
+      });
     const rules = [
-      ...tiers
-        .filter(({ match }) => match.some((resource) => this.isNamedIn(placeOf(resource)?.pattern ?? [])))
-        .flatMap(({ name }) => loosening(`The tier ${name} ${NAMES}`)),
+      ...tiers.filter(namesText).flatMap(({ name }) => loosening(`The tier ${name} ${NAMES}`)),
+      ...budgets.filter(namesText).flatMap(({ name }) => loosening(`The budget ${name} ${NAMES}`)),
       ...ruleMonitors.flatMap(({ id, expr }) => this.ofMonitor(`The rule monitor ${id}`, expr)),
       ...Object.entries(trees).flatMap(([tree, { schemas = {}, invariants = [] }]) => [
         ...Object.entries(schemas).flatMap(([at, schema]) => this.ofSchema(tree, at, schema)),

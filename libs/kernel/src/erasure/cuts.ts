@@ -2,9 +2,8 @@
 import type { EventType } from '@docket/events';
 import { secretTokensIn, type Path } from '@docket/json';
 import { TOKEN } from '../model/erasure-tokens';
+import { CUT_MARK } from '../model/limits';
 
-/** How the SDK, the hook and the proxy end an error that was too long. */
-const MARK = ' […]';
 /** Release 0.1.0 cut an error at this length and left no mark. */
 const ERROR_LENGTH = 2000;
 const CLAIM_LENGTH = 256;
@@ -15,9 +14,9 @@ const EXPLAINING: readonly EventType[] = ['ProposalDecided', 'RuleJudged'];
 export function cutsIn(type: EventType, [field]: Path, text: string): number[] {
   if (EXPLAINING.includes(type)) return [...text.matchAll(/\.{3,}|…/g)].map(({ index }) => index);
   if (type === 'PersonIdentified') return wasCutAt(CLAIM_LENGTH, text) ? [text.length] : [];
-  if (type !== 'OutcomeReported' || field !== 'detail') return [];
-  if (text.endsWith(MARK)) return [text.length - MARK.length];
-  return wasCutAt(ERROR_LENGTH, text) ? [text.length] : [];
+  if (type !== 'OutcomeReported') return [];
+  if (text.endsWith(CUT_MARK)) return [text.length - CUT_MARK.length];
+  return field === 'detail' && wasCutAt(ERROR_LENGTH, text) ? [text.length] : [];
 }
 
 /** An earlier erasure, or the redaction of a secret, will have changed the length. */

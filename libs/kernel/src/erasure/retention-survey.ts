@@ -1,7 +1,26 @@
-import { canBeDropped, type LedgerEvent } from '@docket/events';
+import { canBeDropped, sessionKeyOf, type LedgerEvent } from '@docket/events';
 import { evolve } from '../kernel';
 import { serializeState } from '../model/snapshot';
-import { emptyState } from '../model/state';
+import { emptyState, type WorkspaceState } from '../model/state';
+
+/** What is still in use today, however old it is. */
+export interface InUse {
+  incidents: ReadonlySet<unknown>;
+  sessions: ReadonlySet<string>;
+  /** By budget: the earliest proposal whose share still counts. */
+  shares: ReadonlyMap<string, number>;
+}
+
+/** The fold reads these, and lets go of them when their session closes or their window passes. */
+const PASSING = new Set(['ProposalSubmitted', 'MessageRecorded', 'Remembered', 'BudgetSpent']);
+
+export function inUseIn({ incidents, sessions, budgets }: WorkspaceState): InUse {
+  return {
+    incidents: new Set([...incidents].flatMap(([id, { isOpen }]) => (isOpen ? [id] : []))),
+    sessions: new Set(sessions.keys()),
+    shares: budgets.earliestProposals(),
+  };
+}
 
 /**
  * Finds the content that the state does not depend on, by folding history and watching what the fold
@@ -10,9 +29,9 @@ import { emptyState } from '../model/state';
 export class RetentionSurvey {
   private readonly state = emptyState();
   private readonly unread = new Set<number>();
+  private readonly proposalsInSessions = new Set<unknown>();
 
-  /** The events of an incident that is open today keep their content. */
-  constructor(private readonly openIncidents: ReadonlySet<unknown>) {}
+  constructor(private readonly inUse: InUse) {}
 
   feed(event: LedgerEvent): void {
     const { position, type, content, erased } = event;
@@ -21,12 +40,11 @@ export class RetentionSurvey {
       const { tree, drill } = this.state.undecided.get(proposal)?.data ?? {};
       if (tree !== undefined && !drill) this.unread.delete(proposal);
     }
-    if (content === undefined || erased === 'dropped' || !canBeDropped(type))
+    if (content === undefined || erased === 'dropped' || !canBeDropped(type) || this.isInUse(event))
       return evolve(this.state, event);
-    if (this.openIncidents.has(incidentOf(event))) return evolve(this.state, event);
     this.unread.add(position);
-    // Every proposal is read while it waits, but only an approved patch leaves a mark.
-    if (type === 'ProposalSubmitted') return evolve(this.state, event);
+    // Of proposals, only an approved patch leaves a mark.
+    if (PASSING.has(type)) return evolve(this.state, event);
     const get = (): unknown => {
       this.unread.delete(position);
       return content;
@@ -40,9 +58,17 @@ export class RetentionSurvey {
     serializeState(this.state);
     return [...this.unread].filter((position) => !this.state.undecided.has(position));
   }
-}
 
-function incidentOf({ type, position, data }: LedgerEvent): number | undefined {
-  if (type === 'IncidentOpened') return position;
-  return 'incident' in data ? data.incident : undefined;
+  private isInUse(event: LedgerEvent): boolean {
+    const { incidents, sessions, shares } = this.inUse;
+    const { type, position, data } = event;
+    if (sessions.has(sessionKeyOf(event) ?? '')) {
+      if (type === 'ProposalSubmitted') this.proposalsInSessions.add(position);
+      return true;
+    }
+    if ('proposal' in data && this.proposalsInSessions.has(data.proposal)) return true;
+    if (type === 'BudgetSpent')
+      return data.budgets.some((name) => data.proposal >= (shares.get(name) ?? Infinity));
+    return incidents.has(type === 'IncidentOpened' ? position : 'incident' in data && data.incident);
+  }
 }

@@ -1,14 +1,17 @@
+import type { Share } from '@docket/events';
 import type { WorkspaceState } from '../model/state';
 import { OutOfWork } from '../model/work-budget';
 import { GateContext, type GateRequest } from './context/context';
 import { Denial } from './context/denial';
 import { policyOf, type CompiledPolicy } from './policy';
+import { checkBudgets } from './stages/budgets';
 import { checkCard } from './stages/card';
 import { checkFreshness } from './stages/freshness';
 import { checkGrants, checkGrantsOnChanges } from './stages/grants';
 import { checkInvariants } from './stages/invariants';
 import { applyPatch } from './stages/patch';
 import { checkSchemas } from './stages/schemas';
+import { checkSession } from './stages/session';
 import { checkShape } from './stages/shape';
 import { checkStanding } from './stages/standing';
 import { findTiers, type Tier } from './stages/tiers';
@@ -20,6 +23,7 @@ import { findTiers, type Tier } from './stages/tiers';
 const STAGES: readonly ((context: GateContext, policy: CompiledPolicy) => void)[] = [
   checkStanding,
   checkShape,
+  checkSession,
   checkCard,
   checkGrants,
   applyPatch,
@@ -27,6 +31,7 @@ const STAGES: readonly ((context: GateContext, policy: CompiledPolicy) => void)[
   checkFreshness,
   checkSchemas,
   checkInvariants,
+  checkBudgets,
   findTiers,
 ];
 
@@ -35,11 +40,14 @@ export interface Passed {
   allowedBy: number[];
   /** Those whose monitors and reviewers must still approve it. */
   tiers: Tier[];
+  /** Those that it does not hold yet. */
+  shares: readonly [budget: string, share: Share][];
 }
 
 /** Throws the denial of the first stage that fails. */
 export function runGate(state: WorkspaceState, request: GateRequest): Passed {
-  const [context, policy] = [new GateContext(state, request), policyOf(state)];
+  const policy = policyOf(state);
+  const context = new GateContext(state, request, policy);
   try {
     for (const stage of STAGES) stage(context, policy);
   } catch (error) {
@@ -51,5 +59,6 @@ export function runGate(state: WorkspaceState, request: GateRequest): Passed {
   return {
     allowedBy: [...context.allowedBy].map(({ id }) => id).sort((a, b) => a - b),
     tiers: context.tiers.flatMap((name) => policy.tiers.get(name) ?? []),
+    shares: context.shares,
   };
 }

@@ -8,6 +8,15 @@ import type { WorkspaceState } from '../model/state';
 import { compileObserverRules, type ObserverRules } from '../rules/policy/observer-rules';
 import { RuleCompiler, type RefusedRule } from '../rules/policy/rule-compiler';
 import { compileSecretPatterns, redactSection } from '../rules/secrets/patterns';
+import {
+  compileMemoryRules,
+  problemWithUse,
+  recordSection,
+  rememberSection,
+  sessionsSection,
+  type MemoryRules,
+} from '../rules/sessions/remember';
+import { budgetsSection, compileBudgets, type BudgetRules } from './stages/budgets';
 import { compileInvariants, invariantsSection, type Invariant } from './stages/invariants';
 import { compileSchemas, schemasSection, type SchemaRule } from './stages/schemas';
 import {
@@ -23,7 +32,7 @@ interface TreeRules {
   invariants: Invariant[];
 }
 
-export interface CompiledPolicy extends TierRules {
+export interface CompiledPolicy extends TierRules, BudgetRules, MemoryRules {
   trees: Map<string, TreeRules>;
   observer: ObserverRules;
   /** The rules that could not be saved today. Each is an ERROR where it applies. */
@@ -37,8 +46,12 @@ const treeSection = z.strictObject({
   invariants: invariantsSection.optional(),
 });
 
-const policyDocument = z.strictObject({
+export const policyDocument = z.strictObject({
   trees: z.record(id, treeSection).optional(),
+  remember: rememberSection.default([]),
+  record: recordSection.default({}),
+  sessions: sessionsSection.optional(),
+  budgets: budgetsSection.default([]),
   ruleMonitors: ruleMonitorsSection.default([]),
   tiers: tiersSection.default([]),
   observer: json.optional(),
@@ -97,19 +110,30 @@ export function compilePolicy(document: Json, former?: FormerRules): CompiledPol
 }
 
 function compileDocument(document: Json, compiler: RuleCompiler): CompiledPolicy {
-  const { ruleMonitors, tiers } = parseOrRefuse(policyDocument, document);
+  const { ruleMonitors, tiers, budgets, remember, record } = parseOrRefuse(policyDocument, document);
   // The document itself, since zod's copy leaves out any `__proto__` key unchecked.
   const { trees = {}, observer } = document as z.infer<typeof policyDocument>;
   if (Object.hasOwn(trees, '__proto__')) throw badInputAt(['trees', '__proto__'], 'there is no such tree');
-  return {
+  const rules = {
     trees: new Map(
       Object.entries(trees).map(([tree, section]) => [tree, compileTree(['trees', tree], section, compiler)]),
     ),
     ruleMonitors: compileRuleMonitors(ruleMonitors, compiler),
-    ...compileTiers(tiers, compiler),
+    ...compileTiers(
+      tiers,
+      budgets.map(({ over }) => over),
+      compiler,
+    ),
+    ...compileMemoryRules(remember, record, compiler),
     observer: compileObserverRules(observer),
     refused: compiler.refused,
   };
+  const policy = { ...rules, ...compileBudgets(budgets, rules.tiers, compiler) };
+  for (const { place, memories = [] } of compiler.expressions) {
+    const [problem] = memories.flatMap((use) => problemWithUse(use, policy.remember) ?? []);
+    if (problem !== undefined) throw badInputAt(place, problem);
+  }
+  return policy;
 }
 
 function compileTree(

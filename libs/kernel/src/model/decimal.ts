@@ -8,6 +8,7 @@ export interface Decimal {
 
 /** The shortest decimal that reads back as this number. */
 export function decimalOf(number: number): Decimal {
+  if (Number.isSafeInteger(number)) return { digits: BigInt(number), exponent: 0 };
   const [mantissa = '', power = '0'] = String(number).split('e');
   const [whole = '', fraction = ''] = mantissa.split('.');
   return { digits: BigInt(whole + fraction), exponent: Number(power) - fraction.length };
@@ -16,6 +17,15 @@ export function decimalOf(number: number): Decimal {
 export function sumOf(left: Decimal, right: Decimal): Decimal {
   const [a, b] = aligned(left, right);
   return { digits: a + b, exponent: Math.min(left.exponent, right.exponent) };
+}
+
+export function differenceOf(left: Decimal, { digits, exponent }: Decimal): Decimal {
+  return sumOf(left, { digits: -digits, exponent });
+}
+
+/** The nearest number, for showing. */
+export function numberOf({ digits, exponent }: Decimal): number {
+  return Number(`${digits}e${exponent}`);
 }
 
 export function productOf(left: Decimal, right: Decimal): Decimal {
@@ -34,6 +44,7 @@ export function isMultipleOf(value: Decimal, divisor: Decimal): boolean {
 
 function aligned(left: Decimal, right: Decimal): [bigint, bigint] {
   const shift = left.exponent - right.exponent;
+  if (shift === 0) return [left.digits, right.digits];
   const scale = 10n ** BigInt(Math.abs(shift));
   return shift > 0 ? [left.digits * scale, right.digits] : [left.digits, right.digits * scale];
 }

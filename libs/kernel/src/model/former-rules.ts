@@ -20,4 +20,6 @@ export interface FormerRules {
   cardsBindExactNamesAlone: boolean;
   /** A DENY of READ kept no monitor or reviewer from a patch, and could be issued to a role that reads everything. */
   ignoresReadDenials: boolean;
+  /** A rule monitor whose expression failed gave the verdict BAD. */
+  callsFailureBad: boolean;
 }

@@ -1,6 +1,9 @@
 import { Refusal } from '@docket/events';
 import { findUnsafeNumber, formatPointer, jsonDepth } from '@docket/json';
 
+/** How Docket, its SDK, the hook and the proxy end a text that was too long. */
+export const CUT_MARK = ' […]';
+
 const TREE_BYTES_PER_CONTAINER = 16;
 const MIN_CONTAINERS = 65_536;
 

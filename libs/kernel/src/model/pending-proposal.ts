@@ -17,8 +17,10 @@ export interface Wait {
   readonly touches?: { tree: string; paths: Path[] };
   /** The first position at which something that it touches was changed. */
   readonly changedAt?: number;
+  /** The next of its deadlines. */
   readonly deadline?: string;
-  readonly isInReview?: true;
+  /** Set once it is put to review. */
+  readonly reviewDeadline?: string;
 }
 
 /** A proposal in a tier. It is kept after its decision for as long as a monitor's verdict is still pending. */
@@ -31,7 +33,30 @@ export interface PendingProposal {
   readonly verdicts: readonly MonitorVerdict[];
   /** Monitors that were stopped meanwhile, whose approval no longer counts. */
   readonly discounted: readonly string[];
+  /** The reviews that approved it. */
+  readonly reviews?: readonly { reviewer: string; position: number }[];
+  /** Set once those were enough. */
+  readonly isReviewed?: true;
+  /** The position of the user's yes. */
+  readonly confirmation?: number;
   readonly wait?: Wait;
+}
+
+export function isPutToReview({ tiers }: PendingProposal): boolean {
+  return tiers.some(({ reviewSeconds }) => reviewSeconds !== undefined);
+}
+
+/** Whether it stands in the reviewers' queue. */
+export function isInReview({ wait, isReviewed }: PendingProposal): boolean {
+  return wait?.reviewDeadline !== undefined && !isReviewed;
+}
+
+/** Nothing unless it still needs the user's yes. */
+export function confirmDeadline({
+  tiers,
+  confirmation,
+}: Pick<PendingProposal, 'tiers' | 'confirmation'>): string | undefined {
+  return confirmation === undefined ? tiers.flatMap(({ confirmBy }) => confirmBy ?? []).sort()[0] : undefined;
 }
 
 export function withVerdict(pending: PendingProposal, verdict: MonitorVerdict): PendingProposal {

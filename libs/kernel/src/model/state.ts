@@ -8,6 +8,7 @@ import {
 } from '@docket/events';
 import type { Json } from '@docket/json';
 import { AttemptBook } from './attempt-book';
+import { BudgetBook } from './budget-book';
 import type { ClockState } from './calendar';
 import { emptyErasureState, type ErasureState } from './erasure';
 import type { FormerRules } from './former-rules';
@@ -17,6 +18,8 @@ import { MaturityBook } from './maturity-book';
 import { emptyObserverState, type ObserverState } from './observer';
 import { PendingBook } from './pending-book';
 import { emptyPeopleState, type PeopleState } from './people';
+import type { MemoryDefinition } from './session';
+import { SessionBook } from './session-book';
 import type { Study } from './study';
 import type { VersionState } from './versions';
 import { emptyWebhookState, type WebhookState } from './webhooks';
@@ -77,6 +80,9 @@ export interface WorkspaceState
   trees: Map<string, Tree>;
   undecided: Map<number, LedgerEvent<'ProposalSubmitted'>>;
   pending: PendingBook;
+  sessions: SessionBook;
+  memoryDefinitions: Map<string, MemoryDefinition>;
+  budgets: BudgetBook;
   maturity: MaturityBook;
   attempts: AttemptBook;
   studies: Map<string, Study>;
@@ -101,6 +107,9 @@ export function emptyState(): WorkspaceState {
     trees: new Map(),
     undecided: new Map(),
     pending: new PendingBook(),
+    sessions: new SessionBook(),
+    memoryDefinitions: new Map(),
+    budgets: new BudgetBook(),
     maturity: new MaturityBook(),
     attempts: new AttemptBook(),
     studies: new Map(),

@@ -46,6 +46,7 @@ const FREE_WORDS = new Set([
 export const DIGESTS = new Set([
   'requestKey',
   'claimKey',
+  'sessionKey',
   'keyHash',
   'leafHash',
   'erased',
@@ -211,7 +212,10 @@ function obscured(payload: Payload<'ProposalSubmitted'>): Payload<'ProposalSubmi
 }
 
 function isActionChanged(sent: Payload<'ProposalSubmitted'>, stored: Payload<'ProposalSubmitted'>): boolean {
-  return sent.content.args !== stored.content.args || sent.data.tool !== stored.data.tool;
+  const parts = ['args', 'context', 'onBehalfOf'] as const;
+  return (
+    sent.data.tool !== stored.data.tool || parts.some((part) => sent.content[part] !== stored.content[part])
+  );
 }
 
 /** All that stands between a new proposal and its approval. */
@@ -219,7 +223,7 @@ function objectionsIn([input, ...conclusions]: [Input, ...LedgerEvent[]]): strin
   return conclusions.flatMap(({ type, data }) => {
     if (!('proposal' in data) || data.proposal !== input.position) return [];
     if (type === 'ProposalDecided') return data.status === 'DENIED' ? data.status : [];
-    if (type === 'RuleJudged') return data.verdict === 'BAD' ? `monitor ${data.monitor}` : [];
+    if (type === 'RuleJudged') return data.verdict !== 'OK' ? `monitor ${data.monitor}` : [];
     if (type !== 'ProposalRouted') return [];
     return data.tiers.map(({ name, reviewSeconds }) => `tier ${name} ${reviewSeconds !== undefined}`);
   });

@@ -1,7 +1,8 @@
 import { Refusal, startsOf, type DataOf, type LedgerEvent } from '@docket/events';
-import { canonicalJson, jsonBytes } from '@docket/json';
+import { canonicalJson, couldBeRedactionOf, jsonBytes, roundTrip } from '@docket/json';
 import { checkStillApproved } from '../concepts/proposals/claim';
 import { historyOf } from '../concepts/proposals/follow-up';
+import { partsToRemember } from '../concepts/sessions/remembering';
 import type { WorkspaceState } from '../model/state';
 import { readsErased } from './erased';
 import { underRulesInForce } from './rules-in-force';
@@ -42,26 +43,37 @@ export class CallAudit {
     this.claimable.delete(proposal);
     if (known && event.type === 'CallClaimed') this.claimed.set(proposal, { ...known, claimed: true });
     else this.claimed.delete(proposal);
-    const events = this.takeEvents(proposal);
+    // An outcome in a session repeats parts of its call.
+    const isNeededAgain = event.type === 'CallClaimed' && history.sessionKey !== undefined;
+    const events = isNeededAgain
+      ? this.eventsByCall.get(proposal)?.events.slice(0, -1)
+      : this.takeEvents(proposal);
     // One that is not known was never claimable, is so no longer, or already has its outcome.
     if (!known) return proposal < this.from;
-    return (
-      canonicalJson(known) === canonicalJson(history) && (!events || this.isStillApproved(events, event))
-    );
+    if (canonicalJson(known) !== canonicalJson(history)) return false;
+    if (!events) return true;
+    return event.type === 'CallClaimed'
+      ? this.isStillApproved(events, event)
+      : this.repeatsItsCall(events, event);
   }
 
-  private isStillApproved(
-    events: LedgerEvent[],
-    claim: LedgerEvent<'CallClaimed' | 'OutcomeReported'>,
-  ): boolean {
+  private repeatsItsCall([submitted]: LedgerEvent[], reported: LedgerEvent<'OutcomeReported'>): boolean {
+    if (submitted?.type !== 'ProposalSubmitted' || submitted.erased || reported.erased) return true;
+    const parts = reported.data.outcome === 'SUCCEEDED' ? partsToRemember(this.state, submitted) : undefined;
+    // The policy may have gained a pattern for secrets in between.
+    return couldBeRedactionOf(roundTrip(reported.content?.call) ?? null, roundTrip(parts) ?? null);
+  }
+
+  private isStillApproved(events: LedgerEvent[], claim: LedgerEvent<'CallClaimed'>): boolean {
     const state = underRulesInForce(this.state);
-    if (claim.type !== 'CallClaimed' || state.formerRules?.claimsWithoutRecheck) return true;
+    if (state.formerRules?.claimsWithoutRecheck) return true;
     // What was read then may have been erased since.
     if (state.erasedTrees.length > 0 || events.some(({ erased }) => erased) || readsErased(state, claim))
       return true;
     try {
-      checkStillApproved(state, events, claim.time);
-      return true;
+      const shares = checkStillApproved(state, events, claim.time);
+      const taken = claim.data.budgets?.map((budget, index) => [budget, claim.content?.shares[index]]);
+      return canonicalJson(shares) === canonicalJson(taken ?? []);
     } catch (error) {
       if (error instanceof Refusal) return false;
       throw error;
@@ -96,7 +108,8 @@ export class CallAudit {
   private noteDecision(decided: LedgerEvent<'ProposalDecided'>): void {
     const { proposal, status, shadow } = decided.data;
     const submitted = this.state.undecided.get(proposal);
-    if (status === 'DENIED' || shadow) this.takeEvents(proposal);
+    const isInSession = submitted?.data.sessionKey !== undefined;
+    if (shadow ? !isInSession : status === 'DENIED') this.takeEvents(proposal);
     if (submitted?.data.tool === undefined || submitted.data.imported || (status === 'DENIED' && !shadow))
       return;
     this.claimable.set(proposal, historyOf(proposal, [submitted, decided]));

@@ -88,9 +88,15 @@ function isSame(expected: Payload, recorded: LedgerEvent | undefined): boolean {
   return (
     expected.type === recorded?.type &&
     canonicalJson(expected.data) === canonicalJson(recorded.data) &&
-    (expected.type === 'RuleJudged' ||
-      canonicalJson([expected.content]) === canonicalJson([recorded.content]))
+    (recorded.erased !== undefined && ['Remembered', 'BudgetSpent'].includes(recorded.type)
+      ? true
+      : canonicalJson([comparedContentOf(expected)]) === canonicalJson([comparedContentOf(recorded)]))
   );
+}
+
+function comparedContentOf({ type, content }: Payload): unknown {
+  if (type === 'RuleJudged') return undefined;
+  return type === 'Remembered' ? content?.writes.map((write) => ({ ...write, failure: undefined })) : content;
 }
 
 /** Earlier releases recorded no reason. Where any part of one is recorded, all of it must be right. */

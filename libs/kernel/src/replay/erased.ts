@@ -1,5 +1,5 @@
 // Which differences an erasure can account for.
-import type { DenialCode, Input, Payload } from '@docket/events';
+import { sessionKeyOf, type DenialCode, type Input, type Payload } from '@docket/events';
 import type { WorkspaceState } from '../model/state';
 
 const STOPS: readonly (DenialCode | undefined)[] = ['REVOKED', 'HALTED', 'SUSPENDED'];
@@ -21,6 +21,7 @@ export function readsErased(state: WorkspaceState, input: Input): boolean {
   const submitted =
     'proposal' in data && typeof data.proposal === 'number' ? undecided.get(data.proposal) : undefined;
   if (input.erased || submitted?.erased) return true;
+  if (readsErasedMemory(state, submitted ?? input, input.time)) return true;
   if (readsErasedCard(state, submitted ?? input)) return true;
   // Its rule monitors are asked again as it commits, and may read any tree.
   const pending = submitted && state.pending.get(submitted.position);
@@ -31,6 +32,13 @@ export function readsErased(state: WorkspaceState, input: Input): boolean {
   }
   const tree = (input.type === 'ProposalSubmitted' ? input : submitted)?.data.tree;
   return tree !== undefined && erasedTrees.includes(tree);
+}
+
+function readsErasedMemory({ sessions, budgets }: WorkspaceState, input: Input, time: string): boolean {
+  // A drill reads a session too.
+  const key = input.type === 'ProposalSubmitted' ? input.data.sessionKey : sessionKeyOf(input);
+  if (sessions.get(key)?.broken === 'ERASED') return true;
+  return (input.type === 'ProposalSubmitted' || input.type === 'CallClaimed') && budgets.isInexactAt(time);
 }
 
 /** From version 2 on, a call and its claim are held to the limits in a card's content. */

@@ -9,6 +9,7 @@ import type { Coverage } from './coverage';
 import { isStop } from './erased';
 import { LabelAudit } from './label-audit';
 import type { ReplayDifference } from './outcome';
+import { SessionAudit } from './session-audit';
 import { WhatIfRun } from './what-if';
 
 export interface ReplayTally {
@@ -46,7 +47,7 @@ export class Replayer {
   /** In ledger order, once finished, and without those that were taken. */
   readonly differences: ReplayDifference[] = [];
   private readonly whatIf: WhatIfRun | undefined;
-  private readonly audits: (CallAudit | LabelAudit)[];
+  private readonly audits: (CallAudit | LabelAudit | SessionAudit)[];
   /** Proposals that are not counted yet, and whose decision depends on erased content. */
   private readonly erased = new Set<number>();
   private open: ReplayedCommand | undefined;
@@ -55,7 +56,7 @@ export class Replayer {
     private readonly state: WorkspaceState,
     whatIf?: WhatIf,
   ) {
-    this.audits = whatIf ? [] : [new CallAudit(state), new LabelAudit(state)];
+    this.audits = whatIf ? [] : [new CallAudit(state), new LabelAudit(state), new SessionAudit(state)];
     this.whatIf = whatIf && new WhatIfRun(state, whatIf, (then, difference) => this.count(then, difference));
   }
 

@@ -5,7 +5,10 @@ import { verdictIn } from '../concepts/proposals/pending-evolution';
 import { decideProposal } from '../concepts/proposals/proposals';
 import { pendingFrom } from '../concepts/proposals/route';
 import { monitorsDenial } from '../concepts/proposals/tally';
+import { reviewerRefusal, withReview } from '../concepts/tiers/reviewers';
 import {
+  confirmDeadline,
+  isInReview,
   lastDeadline,
   silentMonitors,
   withVerdict,
@@ -13,7 +16,7 @@ import {
   type PendingProposal,
   type Submitted,
 } from '../model/pending-proposal';
-import type { WorkspaceState } from '../model/state';
+import { requirePrincipal, type WorkspaceState } from '../model/state';
 import { outcomeIn, refusedOutcome, type ReplayDifference } from './outcome';
 
 /** Ends of a wait that no other rules would have prevented. */
@@ -32,8 +35,9 @@ export class Rerun {
   tiers: readonly TierDemand[] = [];
   private outcome: ReplayDifference | undefined;
   private pending: PendingProposal | undefined;
-  private review: Step['review'];
-  private history = { invited: [] as readonly string[], wasInReview: false };
+  /** Those that it is not yet ready for. */
+  private readonly reviews: LedgerEvent<'ProposalReviewed'>[] = [];
+  private history = { invited: [] as readonly string[], wasInReview: false, wasPutToUser: false };
 
   constructor(
     state: WorkspaceState,
@@ -56,13 +60,18 @@ export class Rerun {
     if (event.type === 'ProposalDecided') this.recorded = event;
     if (this.outcome || !this.pending) return;
     const { pending, history } = this;
-    if (event.type === 'ProposalRouted') history.invited = event.data.invited;
-    else if (event.type === 'ReviewRequested') history.wasInReview = true;
+    if (event.type === 'ProposalRouted') {
+      history.invited = event.data.invited;
+      history.wasPutToUser = confirmDeadline(event.data) !== undefined;
+    } else if (event.type === 'ReviewRequested') history.wasInReview = true;
     else if (event.type === 'ProposalDecided' && INTERRUPTIONS.includes(event.data.code)) {
       this.outcome = outcomeIn([event], pending.id);
     } else if (event.type === 'ProposalReviewed') {
-      this.review = { position: event.position, approves: event.data.approve };
-      if (pending.wait?.isInReview) this.advance(state(), event.time);
+      this.reviews.push(event);
+      this.takeReviews(state(), event.time);
+    } else if (event.type === 'ProposalConfirmed' && confirmDeadline(pending) !== undefined) {
+      if (event.data.approve) this.pending = { ...pending, confirmation: event.position };
+      this.advance(state(), event.time, event.data.approve ? undefined : event);
     } else if (event.type === 'DeadlinePassed' && this.wereAllAsked) {
       this.advance(state(), event.time);
     } else if (event.type === 'JudgmentGiven' && silentMonitors(pending).includes(event.actor)) {
@@ -80,11 +89,9 @@ export class Rerun {
   result(): ReplayDifference {
     if (this.outcome) return this.outcome;
     const { pending, recorded, submitted } = this;
-    const isInReview = pending?.wait?.isInReview === true;
     if (recorded?.data.code === 'DEADLINE' && this.wereAllAsked)
       return outcomeIn([recorded], submitted.position) as ReplayDifference;
-    const needed =
-      isInReview || !pending ? 'a review' : `a judgment by ${silentMonitors(pending).join(' or ')}`;
+    const needed = pending ? neededBy(pending) : 'a review';
     return {
       proposal: submitted.position,
       status: 'PENDING',
@@ -96,24 +103,33 @@ export class Rerun {
   /** Silence counts only from those who were really asked. */
   private get wereAllAsked(): boolean {
     const { pending, history } = this;
-    if (pending?.wait?.isInReview) return history.wasInReview;
-    return (
-      !history.wasInReview &&
-      pending !== undefined &&
-      pending.invited.every((id) => history.invited.includes(id))
-    );
+    if (!pending || (confirmDeadline(pending) !== undefined && !history.wasPutToUser)) return false;
+    if (isInReview(pending)) return history.wasInReview;
+    if (pending.isReviewed) return true;
+    return !history.wasInReview && pending.invited.every((id) => history.invited.includes(id));
   }
 
-  private advance(state: WorkspaceState, time: string): void {
+  /** A reviewer whom these rules do not name has no say. */
+  private takeReviews(state: WorkspaceState, time: string): void {
+    while (!this.outcome && this.pending && isInReview(this.pending)) {
+      const review = this.reviews.shift();
+      if (!review) return;
+      const { approve } = review.data;
+      if (reviewerRefusal(state, this.pending, requirePrincipal(state, review.actor), approve)) continue;
+      if (approve) this.pending = withReview(state, this.pending, review);
+      this.advance(state, time, approve ? undefined : review);
+    }
+  }
+
+  private advance(state: WorkspaceState, time: string, refusal?: Step['refusal']): void {
     const { submitted, recorded } = this;
     const pending = withWait(this.pending as PendingProposal, {
       changedAt: state.pending.get(submitted.position)?.wait?.changedAt,
     });
-    const review = pending.wait?.isInReview ? this.review : undefined;
     // The recorded state already holds its effects, against which it could not pass the gate again.
     const allowedBy = recorded?.data.status === 'APPROVED' ? [] : undefined;
     this.attempt(() =>
-      this.take(state, advance(state, pending, submitted, { time, review, allowedBy }), time),
+      this.take(state, advance(state, pending, submitted, { time, refusal, allowedBy }), time),
     );
   }
 
@@ -121,8 +137,8 @@ export class Rerun {
     this.outcome = outcomeIn(drawn, this.submitted.position);
     const request = drawn.find((conclusion) => conclusion.type === 'ReviewRequested');
     if (!request || !this.pending) return;
-    this.pending = withWait(this.pending, { isInReview: true, deadline: request.data.deadline });
-    if (this.review) this.advance(state, time);
+    this.pending = withWait(this.pending, { reviewDeadline: request.data.deadline });
+    this.takeReviews(state, time);
   }
 
   private attempt(judge: () => void): void {
@@ -133,4 +149,10 @@ export class Rerun {
       this.outcome = refusedOutcome(this.submitted.position, error);
     }
   }
+}
+
+function neededBy(pending: PendingProposal): string {
+  if (isInReview(pending)) return 'a review';
+  if (confirmDeadline(pending) !== undefined) return "the user's confirmation";
+  return `a judgment by ${silentMonitors(pending).join(' or ')}`;
 }

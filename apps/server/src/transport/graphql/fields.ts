@@ -34,7 +34,12 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['explanation', ['REVIEWER', 'AGENT'], DENIED_IN_TREE],
     ['reasons', ['REVIEWER', 'AGENT']],
     ['requestId', ['REVIEWER', 'AGENT'], UNDER_DENY],
-    ['allowedBy deniedBy schema invariant card attempt claimed outcome review', ['REVIEWER', 'AGENT']],
+    [
+      'allowedBy deniedBy schema invariant card attempt claimed outcome review reviews',
+      ['REVIEWER', 'AGENT'],
+    ],
+    ['awaits confirmation recordsResult result resultCut', ['REVIEWER', 'AGENT']],
+    ['session onBehalfOf context', PROPOSAL_READERS, `${UNDER_DENY}. A monitor, under \`showSession\``],
     ['drill label version', ['REVIEWER']],
     [
       'difference',
@@ -46,7 +51,12 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   Reason: [
     ['stage rule', ['REVIEWER', 'AGENT']],
     ['path message', ['REVIEWER', 'AGENT'], `As the proposer is told. ${DENIED_IN_TREE}`],
+    ['values', NOBODY_ELSE],
   ],
+  Confirmation: [['position time approved', ['REVIEWER', 'AGENT']]],
+  Recording: [['messages', ['AGENT']]],
+  RecordedMessage: [['position time', ['AGENT']]],
+  SessionClosing: [['position time trigger', PROPOSAL_READERS]],
   ProposalConnection: [
     ['nodes pageInfo totalCount', PROPOSAL_READERS],
     ['breakdown', ['REVIEWER']],
@@ -102,7 +112,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   ],
   PrincipalConnection: page(['REVIEWER', 'OBSERVER']),
   Grant: [
-    ['id version to effect access resource when expiresAt grantedBy grantedAt', ANYONE],
+    ['id version to effect access resource when message expiresAt grantedBy grantedAt', ANYONE],
     ['grantedByName', ['REVIEWER'], OWN_NAME],
   ],
   GrantConnection: page(ANYONE),

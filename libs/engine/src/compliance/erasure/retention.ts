@@ -1,6 +1,13 @@
 import type { Retention, RetentionSweep } from '@docket/contract';
 import { decodeEvent, Refusal, SERVER_ACTOR } from '@docket/events';
-import { Calendar, refuseUnderLegalHold, RetentionSurvey, type WorkspaceState } from '@docket/kernel';
+import {
+  Calendar,
+  inUseIn,
+  refuseUnderLegalHold,
+  RetentionSurvey,
+  type InUse,
+  type WorkspaceState,
+} from '@docket/kernel';
 import type { Rewrite, WorkspaceLedger } from '@docket/ledger';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { readOnlyRefusal, type Workspace } from '../../core/workspaces/workspaces';
@@ -32,12 +39,11 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
   // The ledger's time lies in the future then, so content would go too early.
   const { problem } = ledger.clock;
   if (problem !== undefined) throw new Refusal('UNAVAILABLE', `Retention must wait: ${problem}.`);
-  const { days, olderThan, openIncidents } = await ledger.read((state, now) => termsOf(state, now, request));
-  const positions = await survey(
-    ledger,
-    await ledger.history.sizeBeforeDate(olderThan, ledger.size),
-    openIncidents,
-  );
+  const { days, olderThan, inUse } = await ledger.read((state, now) => ({
+    ...termsOf(state, now, request),
+    inUse: inUseIn(state),
+  }));
+  const positions = await survey(ledger, await ledger.history.sizeBeforeDate(olderThan, ledger.size), inUse);
 
   const counts = new Map<string, number>();
   const dropping = (part: number[]): Rewrite => {
@@ -58,7 +64,9 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
         const now = termsOf(batch.state, batch.time, request);
         if (
           now.days !== days ||
-          [...now.openIncidents].some((id) => id <= (positions.at(-1) ?? 0) && !openIncidents.has(id))
+          [...batch.state.incidents].some(
+            ([id, { isOpen }]) => isOpen && id <= (positions.at(-1) ?? 0) && !inUse.incidents.has(id),
+          )
         ) {
           throw new Refusal(
             'CONFLICT',
@@ -79,7 +87,7 @@ function termsOf(
   state: WorkspaceState,
   now: string,
   request: SweepRequest,
-): { days: number; olderThan: string; openIncidents: Set<number> } {
+): { days: number; olderThan: string } {
   const days = request.days ?? state.retention?.days;
   if (days === undefined) throw new Refusal('CONFLICT', 'Retention is off. Set a period first.');
   refuseUnderLegalHold(state);
@@ -87,13 +95,12 @@ function termsOf(
   return {
     days,
     olderThan: new Date(Math.max(0, Date.parse(asOf) - days * DAY_MS)).toISOString(),
-    openIncidents: new Set([...state.incidents].flatMap(([id, { isOpen }]) => (isOpen ? [id] : []))),
   };
 }
 
-function survey(ledger: WorkspaceLedger, size: number, openIncidents: Set<number>): Promise<number[]> {
+function survey(ledger: WorkspaceLedger, size: number, inUse: InUse): Promise<number[]> {
   return ledger.history.consistently(async () => {
-    const surveyed = new RetentionSurvey(openIncidents);
+    const surveyed = new RetentionSurvey(inUse);
     for await (const page of ledger.history.scan(0, size)) {
       ledger.eraser.refuseIfStopping();
       for (const stored of page) surveyed.feed(decodeEvent(stored));

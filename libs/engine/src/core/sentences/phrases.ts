@@ -42,6 +42,7 @@ export const DENIALS: Record<DenialCode, string> = {
   CONFLICT: 'it did not fit the tree as it stood',
   SCHEMA: 'it did not fit a schema',
   INVARIANT: 'it would break an invariant',
+  BUDGET: 'it would pass a budget',
   MONITORS: 'its monitors did not pass it',
   REVIEW: 'a reviewer rejected it',
   DEADLINE: 'its deadline passed',

@@ -39,6 +39,13 @@ const RESETS = {
   operator: 'by order',
 };
 
+const CLOSINGS = {
+  IDLE: 'as it had been idle',
+  CROWDED: 'as too many were open',
+  ERASED: 'as an erasure had touched it',
+  RESTORED: 'as the ledger had been restored',
+};
+
 const quoted = (text: unknown): string => (typeof text === 'string' ? `“${shorten(text, 200)}”` : '');
 const roleInWords = (role: string): string => `${/^[AO]/.test(role) ? 'an' : 'a'} ${inWords(role)}`;
 const rolesInWords = (roles: string[]): string => listed(roles.map(inWords)) || 'no role';
@@ -109,13 +116,17 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     const tiers = (data as Partial<typeof data>).tiers?.map(demandInWords).join(', and in ');
     return `${actor} put ${proposal(data.proposal)} in ${tiers === undefined ? 'a tier' : `the tier ${tiers}`}`;
   },
-  RuleJudged: (data, { actor, proposal }) =>
-    `${actor} judged ${proposal(data.proposal)} ${data.verdict}, by the rule ${data.monitor}`,
+  RuleJudged: (data, { actor, proposal, said }) =>
+    data.verdict === 'ERROR' || said('failure') !== undefined
+      ? `${actor} could not judge ${proposal(data.proposal)}, since the rule ${data.monitor} failed`
+      : `${actor} judged ${proposal(data.proposal)} ${data.verdict}, by the rule ${data.monitor}`,
   JudgmentGiven: (data, { actor, proposal }) => `${actor} judged ${proposal(data.proposal)} ${data.verdict}`,
   ReviewRequested: (data, { actor, proposal }) =>
     `${actor} sent ${proposal(data.proposal)} for review, due by ${minuteOf(data.deadline)}`,
   ProposalReviewed: (data, { actor, proposal }) =>
     `${actor} ${data.approve ? 'approved' : 'rejected'} ${proposal(data.proposal)} in review`,
+  ProposalConfirmed: (data, { actor, proposal }) =>
+    `${actor} reported that its user said ${data.approve ? 'yes' : 'no'} to ${proposal(data.proposal)}`,
   ProposalWithdrawn: (data, { actor, proposal }) => `${actor} withdrew ${proposal(data.proposal)}`,
   DeadlinePassed: (data, { actor, proposal }) =>
     `${actor} stopped waiting on ${proposal(data.proposal)}, as its deadline had passed`,
@@ -125,14 +136,32 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     return [
       `${actor} ${code ? 'denied' : 'approved'} ${proposal(data.proposal)}`,
       shadow ? ' for the record only' : '',
-      code ? `, because ${DENIALS[code]}` : '',
+      code
+        ? `, because ${data.stage === 'CONFIRMATION' ? 'the user did not confirm it' : DENIALS[code]}`
+        : '',
       grants.length === 0 ? '' : `, under grant${grants.length > 1 ? 's' : ''} ${listed(grants.map(String))}`,
-      wouldWait ? '; outside shadow mode it would have waited for monitors or a reviewer' : '',
+      wouldWait ? '; outside shadow mode it would have waited for monitors or a person' : '',
     ].join('');
   },
   CallClaimed: (data, { actor, proposal }) => `${actor} claimed ${proposal(data.proposal)}, to run it`,
   OutcomeReported: (data, { actor, proposal }) =>
     `${actor} reported that ${proposal(data.proposal)} ${data.outcome === 'UNKNOWN' ? 'had an unknown outcome' : inWords(data.outcome)}`,
+  Remembered({ proposal: id, names, unknown = [] }, { actor, proposal }) {
+    const kept = names.filter((name) => !unknown.includes(name));
+    const parts = [
+      kept.length > 0 && `remembered ${proposal(id)} under ${listed(kept)}`,
+      unknown.length > 0 && `could not work out ${listed(unknown)} from ${proposal(id)}`,
+    ];
+    return `${actor} ${parts.filter(Boolean).join(', and ')}`;
+  },
+  BudgetSpent: (data, { actor, proposal }) =>
+    `${actor} counted ${proposal(data.proposal)} toward the budget${data.budgets.length > 1 ? 's' : ''} ${listed(data.budgets)}${data.shadow ? ', apart from enforced calls' : ''}`,
+  MessageRecorded: ({ role }, { actor, said }) =>
+    `${actor} recorded a message from the ${inWords(role)}${typeof said('text') === 'string' ? `: ${quoted(said('text'))}` : ''}`,
+  SessionClosed: ({ agent, trigger }, { actor, who }) =>
+    trigger === 'ENDED'
+      ? `${actor} ended a session`
+      : `${actor} closed a session of ${who(agent)}, ${CLOSINGS[trigger]}`,
   ProposalTraced: (data, { actor, proposal }) => `${actor} matched a trace to ${proposal(data.proposal)}`,
   SampleDrawn: (data, { actor, proposal }) => `${actor} drew ${proposal(data.proposal)} for a label`,
   ProposalLabelled: (data, { actor, proposal }) =>

@@ -20,7 +20,17 @@ const toldToAgent = <const Field extends string>(...fields: Field[]): EventRow<F
   AGENT: fields,
 });
 
-const SUBMITTED = ['agent', 'tree', 'tool', 'baseVersion', 'attempt', 'imported', 'obscured'] as const;
+const SUBMITTED = [
+  'agent',
+  'tree',
+  'tool',
+  'baseVersion',
+  'attempt',
+  'imported',
+  'obscured',
+  'closedSession',
+  'otherPerson',
+] as const;
 const ROUTED = ['proposal', 'policyVersion', 'invited'] as const;
 const JUDGED = ['proposal', 'verdict', 'score', 'leafHash', 'signature'] as const;
 const PUT_TO_REVIEW = ['proposal', 'agent', 'tiers', 'deadline'] as const;
@@ -52,7 +62,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
 
   TreeCreated: observed('name'),
   PolicySet: ENVELOPE_ONLY,
-  GrantIssued: observed('to', 'effect', 'access', 'resource', 'when', 'expiresAt'),
+  GrantIssued: observed('to', 'effect', 'access', 'resource', 'when', 'message', 'expiresAt'),
   GrantEnded: observed('grant'),
   GrantsForfeited: observed('principal', 'grants'),
 
@@ -64,6 +74,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   JudgmentGiven: { ...toldToAgent(...JUDGED), MONITOR: JUDGED },
   ReviewRequested: { ...keptFromAgent(...PUT_TO_REVIEW, 'countsIn'), AGENT: PUT_TO_REVIEW },
   ProposalReviewed: toldToAgent('proposal', 'approve'),
+  ProposalConfirmed: toldToAgent('proposal', 'approve'),
   ProposalWithdrawn: toldToAgent('proposal'),
   DeadlinePassed: toldToAgent('proposal'),
   // `rule` may name an ALLOW whose condition failed on a hidden value, so it is read through `reasons`.
@@ -82,11 +93,16 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
     'invariant',
     'judgments',
     'review',
+    'confirmation',
     'wouldWait',
     'stage',
   ),
-  CallClaimed: toldToAgent('proposal', 'history'),
-  OutcomeReported: toldToAgent('proposal', 'outcome', 'history'),
+  CallClaimed: toldToAgent('proposal', 'history', 'budgets'),
+  OutcomeReported: toldToAgent('proposal', 'outcome', 'history', 'resultCut'),
+  Remembered: toldToAgent('proposal', 'names', 'unknown'),
+  BudgetSpent: toldToAgent('proposal', 'budgets', 'status', 'shadow'),
+  MessageRecorded: observed('role', 'closedSession'),
+  SessionClosed: observed('agent', 'trigger'),
   ProposalTraced: toldToAgent('proposal'),
   SampleDrawn: keptFromAgent('proposal', 'agent', 'countsIn'),
   ProposalLabelled: keptFromAgent('proposal', 'truth', 'unit', 'history'),

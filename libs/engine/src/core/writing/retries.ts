@@ -29,14 +29,14 @@ export function issueKey(
   return formatKey(workspace, signer.mac('api-key', JSON.stringify([sender, retryId, workspace, principal])));
 }
 
-export interface CallerWrite<T> extends Omit<Write<T>, 'run' | 'recall'> {
+export interface CallerWrite<T> extends Omit<Write<T>, 'run'> {
   requestKey: string | undefined;
   /** `earlier` holds what the same request has already recorded. */
   run(batch: Batch, earlier: LedgerEvent[] | undefined): T | Steps<T>;
 }
 
 export function submitAs<T>(caller: Caller, write: CallerWrite<T>): Promise<T> {
-  const { requestKey, eventsOf, isUrgent, isLong, acceptsRestore, prepare } = write;
+  const { requestKey, recall, eventsOf, isUrgent, isLong, acceptsRestore, prepare } = write;
   const lookup = requestKey === undefined ? undefined : requestLookup(requestKey);
   return caller.workspace.ledger.submit({
     sender: caller.principal.id,
@@ -45,7 +45,7 @@ export function submitAs<T>(caller: Caller, write: CallerWrite<T>): Promise<T> {
     isLong,
     acceptsRestore,
     prepare,
-    recall: lookup === undefined ? undefined : [lookup],
+    recall: lookup === undefined ? recall : [lookup, ...(recall ?? [])],
     run(batch) {
       currentPrincipal(batch.state, caller);
       return write.run(batch, lookup === undefined ? undefined : batch.recall(lookup));
@@ -72,13 +72,27 @@ export function isSameInput(batch: Batch, earlier: LedgerEvent, retry: Payload):
   const payload = batch.asFirstStored(earlier, retry);
   if (!jsonEqual(saidIn(earlier), saidIn(payload))) return false;
   const isSame = earlier.erased ? couldHaveBeen : jsonEqual;
-  return earlier.erased === 'dropped' || isSame(asStored(earlier.content), asStored(payload.content));
+  return (
+    earlier.erased === 'dropped' ||
+    earlier.type === 'CallClaimed' ||
+    isSame(asStored(earlier.content), asStored(payload.content))
+  );
 }
 
 /** Leaves out what the server looked up, drew or worked out, which may differ from one try to the next. */
 function saidIn({ type, data }: Payload): Json {
   if (type === 'CardSet') return [type, data.agent, data.expectedCard ?? null];
-  return asStored([type, { ...data, requestKey: undefined, history: undefined, draw: undefined }]);
+  return asStored([
+    type,
+    {
+      ...data,
+      requestKey: undefined,
+      history: undefined,
+      draw: undefined,
+      closedSession: undefined,
+      budgets: undefined,
+    },
+  ]);
 }
 
 function asStored(value: unknown): Json {

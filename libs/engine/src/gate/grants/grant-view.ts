@@ -9,8 +9,8 @@ export function grantView(grant: Grant): GrantView {
 }
 
 export function termsOf(input: GrantInput): GrantTerms {
-  const { to, effect = 'ALLOW', access, resource, when, expiresAt } = withoutNulls(input);
-  return { to, effect, access, resource, when, expiresAt };
+  const { to, effect = 'ALLOW', access, resource, when, message, expiresAt } = withoutNulls(input);
+  return { to, effect, access, resource, when, message, expiresAt };
 }
 
 /** Grants by id, ended or not. A grant never changes, so one still in force needs no read. */

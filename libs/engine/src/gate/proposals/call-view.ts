@@ -1,12 +1,13 @@
 import type { Call } from '@docket/contract';
 import { findEvent, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
+import { recordsResultOf } from '@docket/kernel';
 import type { Caller } from '../../core/workspaces/caller';
 import type { ClaimResult } from './claim';
-import { deadlineOf } from './proposal-view';
+import { awaitedBy, deadlineOf } from './waiting-view';
 
 /** The short answer about a tool call, for its proposer or for someone who may see every proposal. */
 export function callView({ proposalEvents, claimed, refusal }: ClaimResult, caller: Caller): Call {
-  const { position, content } = requireEvent(proposalEvents, 'ProposalSubmitted');
+  const { position, data, content } = requireEvent(proposalEvents, 'ProposalSubmitted');
   const decided = findEvent(proposalEvents, 'ProposalDecided');
   const deadline = decided ? undefined : deadlineOf(proposalEvents, caller);
   return {
@@ -17,6 +18,8 @@ export function callView({ proposalEvents, claimed, refusal }: ClaimResult, call
     reasons: (decided ? reasonsOf(decided, 'proposer', proposalEvents) : []).map(
       ({ stage, rule = null, path = null, message = null }) => ({ stage, rule, path, message }),
     ),
+    awaits: awaitedBy(proposalEvents, caller),
+    recordsResult: recordsResultOf(caller.workspace.ledger.unsettledState, data.tool ?? ''),
     claimed,
     claimRefusal: refusal ? { code: refusal.code, message: refusal.message } : null,
     shadow: decided?.data.shadow ?? false,

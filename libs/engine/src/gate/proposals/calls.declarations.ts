@@ -66,8 +66,14 @@ export const ClaimCallCommand = command('claimCall', {
 
 export const ReportCallCommand = command('reportCall', {
   records: 'OutcomeReported',
-  async run(caller, { id, outcome, detail }: Named & OutcomeBody): Promise<Call> {
-    const report = { outcome, detail: (detail ?? undefined) as Json | undefined, mayRepeat: true };
+  async run(caller, { id, outcome, detail, result, resultCut }: Named & OutcomeBody): Promise<Call> {
+    const report = {
+      outcome,
+      detail: (detail ?? undefined) as Json | undefined,
+      result: result as Json | undefined,
+      resultCut: resultCut ?? false,
+      mayRepeat: true,
+    };
     return unclaimed(await reportOutcome(caller, id, report), caller);
   },
 });

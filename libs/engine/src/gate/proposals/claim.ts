@@ -1,6 +1,6 @@
 // A claim is the one permit to run a tool. Every way of asking for it, first or again, ends in `claimIn`.
-import { findEvent, Refusal, type LedgerEvent, type Payload } from '@docket/events';
-import { checkStillApproved, decide, historyOf } from '@docket/kernel';
+import { findEvent, Refusal, type EventType, type LedgerEvent, type Payload } from '@docket/events';
+import { checkStillApproved, decide, historyOf, withSharesTaken } from '@docket/kernel';
 import { clockRefusal, type Batch } from '@docket/ledger';
 import { toPosition } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
@@ -13,6 +13,13 @@ import {
 } from '../../core/writing/retries';
 
 const MAX_CLAIM_ID_LENGTH = 256;
+const DECIDING: EventType[] = [
+  'ProposalSubmitted',
+  'ProposalRouted',
+  'RuleJudged',
+  'ProposalDecided',
+  'BudgetSpent',
+];
 
 export interface ClaimResult {
   proposalEvents: LedgerEvent[];
@@ -66,8 +73,9 @@ export function claimAtOnce(
   const proposalEvents = batch.eventsOf(proposal);
   if (!isClaimable(proposalEvents)) return { proposalEvents, claimed: false };
   const payload = claimOf(proposal, proposalEvents, claimKey);
-  // With nothing recorded but the proposal and its decision, the gate would only repeat itself.
-  return claimIn(batch, caller, proposalEvents, payload, recorded.length === 2 ? 'untouched' : 'later');
+  // With nothing recorded but the proposal and how it was decided, the gate would only repeat itself.
+  const isUntouched = recorded.every(({ type }) => DECIDING.includes(type));
+  return claimIn(batch, caller, proposalEvents, payload, isUntouched ? 'untouched' : 'later');
 }
 
 /** Claims for a proposal that was sent again, or that had to wait. Its retry id is already the proposal's. */
@@ -116,14 +124,15 @@ function claimIn(
   const { state, time, clock } = batch;
   const { data } = payload;
   try {
+    let claim = payload;
     if (kind !== 'untouched') {
       // A retry records nothing and is a permit all the same, so whatever would refuse a first claim voids it.
       if (kind === 'retry' && clock.problem !== undefined) throw clockRefusal(clock.problem);
       const history = kind === 'retry' ? { ...data.history, claimed: data.history.reported } : data.history;
       decide(state, { position: state.size, time, actor, type: 'CallClaimed', data: { ...data, history } });
-      checkStillApproved(state, proposalEvents, time);
+      claim = withSharesTaken(payload, checkStillApproved(state, proposalEvents, time));
     }
-    if (kind !== 'retry') batch.record(actor, payload);
+    if (kind !== 'retry') batch.record(actor, claim);
     return { proposalEvents: batch.eventsOf(data.proposal), claimed: true };
   } catch (error) {
     const isOwn = data.history.agent === actor && !data.history.drill;

@@ -1,6 +1,6 @@
 import type { Grant, Judgment, Label, Proposal, Review } from '@docket/contract';
 import { findEvent, labelIn, labelOf, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
-import { lastDeadline, type Preview } from '@docket/kernel';
+import { lastDeadline, recordsResultOf, type Preview } from '@docket/kernel';
 import { hashLeaf } from '@docket/proof';
 import { eventView, type EventView } from '../../core/reading/event-view';
 import type { Caller } from '../../core/workspaces/caller';
@@ -12,9 +12,11 @@ import {
   isHidden,
   reasonDetailFor,
   showsJustification,
+  showsSession,
   visibilityOf,
   visibleEvents,
 } from './visibility';
+import { awaitedBy, deadlineOf } from './waiting-view';
 
 const VERSIONED = new Set(['ProposalSubmitted', 'ProposalDecided', 'ProposalLabelled']);
 
@@ -48,6 +50,12 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
   const deadline = isMonitor
     ? lastDeadline(routing?.tiers ?? [], [caller.principal.id])
     : deadlineOf(proposalEvents, caller);
+  const inSession = !isMonitor || showsSession(proposalEvents, caller.principal.id) ? content : {};
+  const reviews = visible.flatMap((event) => reviewView(event, hidden) ?? []);
+  const [confirmed, reported] = [
+    findEvent(visible, 'ProposalConfirmed'),
+    findEvent(visible, 'OutcomeReported'),
+  ];
   return {
     id: String(position),
     position,
@@ -78,7 +86,14 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     drill: data.drill !== undefined,
     tiers: routing?.tiers.map(({ name }) => name) ?? [],
     judgments: visible.flatMap((event) => judgmentView(event, hidden) ?? []),
-    review: reviewView(visible, hidden),
+    review: reviews.at(-1),
+    reviews,
+    confirmation: confirmed && {
+      position: confirmed.position,
+      time: confirmed.time,
+      approved: confirmed.data.approve,
+    },
+    awaits: awaitedBy(proposalEvents, caller),
     label: labelView(later),
     version: proposalVersion(proposalEvents),
     tree: data.tree ?? content.tree,
@@ -96,7 +111,14 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     reference: content.reference,
     attempt: data.attempt?.toString(),
     claimed: findEvent(proposalEvents, 'CallClaimed') !== undefined,
-    outcome: findEvent(visible, 'OutcomeReported')?.data.outcome,
+    session: inSession.session,
+    onBehalfOf: inSession.onBehalfOf,
+    context: inSession.context,
+    outcome: reported?.data.outcome,
+    recordsResult:
+      data.tool !== undefined && recordsResultOf(caller.workspace.ledger.unsettledState, data.tool),
+    result: reported?.content?.result,
+    resultCut: reported?.data.resultCut ?? false,
     events: () => visibleEvents(proposalEvents, visibility, caller).map((event) => eventView(event, caller)),
   };
 }
@@ -128,8 +150,9 @@ export async function leafHashAt({ workspace }: Caller, position: number): Promi
 export function judgmentView(event: LedgerEvent, hidden = false): Judgment | undefined {
   const { position, time } = event;
   if (event.type === 'RuleJudged') {
-    const { monitor, verdict } = event.data;
-    return { position, time, monitor, verdict, builtIn: true, signed: false };
+    // Version 1 of the rules recorded a failure as BAD.
+    const verdict = event.content?.failure === undefined ? event.data.verdict : 'ERROR';
+    return { position, time, monitor: event.data.monitor, verdict, builtIn: true, signed: false };
   }
   if (event.type !== 'JudgmentGiven') return undefined;
   const { verdict, score, signature } = event.data;
@@ -146,9 +169,8 @@ export function judgmentView(event: LedgerEvent, hidden = false): Judgment | und
   };
 }
 
-function reviewView(proposalEvents: LedgerEvent[], hidden: boolean): Review | undefined {
-  const reviewed = findEvent(proposalEvents, 'ProposalReviewed');
-  if (!reviewed) return undefined;
+function reviewView(reviewed: LedgerEvent, hidden: boolean): Review | undefined {
+  if (reviewed.type !== 'ProposalReviewed') return undefined;
   const { position, time, actor: reviewer, data, content } = reviewed;
   return { position, time, reviewer, approved: data.approve, reason: hidden ? '' : content.reason };
 }
@@ -164,16 +186,5 @@ function labelView(proposalEvents: LedgerEvent[]): Label | undefined {
       truth: label.truth,
       unit: label.unit,
     }
-  );
-}
-
-/** Only the kernel knows which tiers are still waited for; once it has moved on, the first deadline will do. */
-export function deadlineOf(proposalEvents: LedgerEvent[], { workspace }: Caller): string | undefined {
-  const routing = findEvent(proposalEvents, 'ProposalRouted')?.data;
-  if (!routing || findEvent(proposalEvents, 'ProposalDecided')) return undefined;
-  return (
-    findEvent(proposalEvents, 'ReviewRequested')?.data.deadline ??
-    workspace.ledger.unsettledState.pending.get(routing.proposal)?.wait?.deadline ??
-    routing.tiers.flatMap(({ judging }) => judging?.deadline ?? []).sort()[0]
   );
 }

@@ -10,6 +10,7 @@ import type { Caller } from '../../core/workspaces/caller';
 import { eventsUpTo } from '../../core/writing/first-result';
 import { awaitProposal } from './await-proposal';
 import { claim, type ClaimResult } from './claim';
+import { confirm } from './confirm';
 import { reportOutcome } from './outcome';
 import { loadProposals, proposalView, type ProposalView } from './proposal-view';
 import { propose, proposeAndWait, type StandIn } from './propose';
@@ -80,8 +81,16 @@ export const ClaimCommand = command('claim', {
 export const ReportOutcomeCommand = command('reportOutcome', {
   records: 'OutcomeReported',
   async run(caller, args): Promise<ProposalView> {
-    const { proposal, outcome, detail } = withoutNulls(args);
-    return proposalView(await reportOutcome(caller, proposal, { outcome, detail }), caller);
+    const { proposal, ...report } = withoutNulls(args);
+    // A tool may well return null.
+    return proposalView(await reportOutcome(caller, proposal, { ...report, result: args.result }), caller);
+  },
+});
+
+export const ConfirmCommand = command('confirm', {
+  records: 'ProposalConfirmed',
+  async run(caller, { proposal, approve }): Promise<ProposalView> {
+    return proposalView(await confirm(caller, proposal, approve), caller);
   },
 });
 

@@ -7,16 +7,26 @@ import {
   type Payload,
 } from '@docket/events';
 import { jsonEqual, type Json } from '@docket/json';
-import { couldHaveBeen, samplesProposals, submission, type ProposalRequest } from '@docket/kernel';
+import {
+  couldHaveBeen,
+  inSession,
+  samplesProposals,
+  submission,
+  type ProposalRequest,
+  type SessionPlace,
+} from '@docket/kernel';
+import type { Batch } from '@docket/ledger';
 import { toPosition } from '../../core/reading/paging';
 import type { Waits } from '../../core/reading/waits';
 import type { Caller } from '../../core/workspaces/caller';
 import { randomDraw } from '../../core/writing/draw';
 import { eventsUpTo } from '../../core/writing/first-result';
 import { headerKey, requestKeyFor, submitAs, withRequestKey } from '../../core/writing/retries';
+import { sessionKeyFor, submitInSession } from '../sessions/submit-in-session';
 import { awaitDecision, untilDecided } from './await-proposal';
 import { claimAfterwards, claimAtOnce, claimKeyOf, type ClaimResult } from './claim';
 import { checkRoomToWait } from './pending-limits';
+import { awaitedBy } from './waiting-view';
 
 export interface Proposed extends ClaimResult {
   repeated: boolean;
@@ -37,6 +47,8 @@ export async function proposeAndWait(
   const proposed = await propose(caller, request);
   const { proposalEvents } = proposed;
   if (waitMs === 0 || findEvent(proposalEvents, 'ProposalDecided')) return proposed;
+  // Only this caller can ask the user, so it must hear of that first.
+  if (!proposed.repeated && awaitedBy(proposalEvents, caller).includes('CONFIRMATION')) return proposed;
   const claimKey = claimKeyIn(caller, request);
   if (claimKey === undefined)
     return { proposalEvents: await awaitDecision(waits, caller, proposalEvents, waitMs), claimed: false };
@@ -50,19 +62,20 @@ export async function propose(caller: Caller, request: Request, standIn?: StandI
   const importedFor = standIn?.imported && standIn.agent;
   const attempt = request.attempt === undefined ? undefined : toPosition(request.attempt);
   if (request.attempt !== undefined && attempt === undefined) throw noSuchAttempt(request.attempt);
-  const payload = submission(caller.principal.id, request, attempt, limits);
-  Object.assign(payload.data, standIn);
+  const sent = submission(caller.principal.id, request, attempt, limits);
+  Object.assign(sent.data, standIn);
   const requestKey = requestKeyOf(caller, request.requestId, standIn);
   const claimKey = claimKeyIn(caller, request, standIn);
 
-  const proposed = await submitAs<Proposed>(caller, {
+  const write = {
     requestKey,
     // The kernel knows only open attempts, and an imported one is never open.
     eventsOf: importedFor === undefined ? undefined : attempt,
-    run(batch, earlier) {
+    run(batch: Batch, earlier: LedgerEvent[] | undefined, place?: SessionPlace): Proposed {
+      const payload = place ? inSession(batch.state, sent, place) : sent;
       if (earlier) {
         const first = findEvent(earlier, 'ProposalSubmitted');
-        if (first && isSameAction(first, batch.asFirstStored(first, payload)))
+        if (first && isSameAction(first, batch.asFirstStored(first, payload), request))
           return { proposalEvents: earlier, claimed: false, repeated: true };
         const id = request.requestId === undefined ? 'Idempotency-Key' : 'requestId';
         throw new Refusal('CONFLICT', `That ${id} was used for another patch or call.`);
@@ -82,7 +95,10 @@ export async function propose(caller: Caller, request: Request, standIn?: StandI
       if (claimKey === undefined) return { proposalEvents: recorded, claimed: false, repeated: false };
       return Object.assign(claimAtOnce(batch, caller, recorded, claimKey), { repeated: false });
     },
-  });
+  };
+  const proposed = await (request.session === undefined
+    ? submitAs<Proposed>(caller, write)
+    : submitInSession(caller, sessionKeyFor(caller.workspace, sent.data.agent, request.session), write));
   if (!proposed.repeated) return proposed;
 
   const first = requireEvent(proposed.proposalEvents, 'ProposalSubmitted');
@@ -123,7 +139,15 @@ function requestKeyOf(caller: Caller, requestId: string | undefined, standIn?: S
 }
 
 /** As far as the record can still tell: the first may have been erased in part, or lost its content to retention. */
-function isSameAction(first: LedgerEvent<'ProposalSubmitted'>, again: Payload<'ProposalSubmitted'>): boolean {
+function isSameAction(
+  first: LedgerEvent<'ProposalSubmitted'>,
+  again: Payload<'ProposalSubmitted'>,
+  request: Request,
+): boolean {
+  // Its session may have named a person since. The context may differ, as a trace id does.
+  const isForOther =
+    request.onBehalfOf !== undefined && again.content.onBehalfOf !== first.content.onBehalfOf;
+  if (first.data.sessionKey !== again.data.sessionKey || (isForOther && !first.erased)) return false;
   if (first.erased === 'dropped') return jsonEqual(actionOf(first), actionOf({ ...again, content: {} }));
   return (first.erased ? couldHaveBeen : jsonEqual)(actionOf(first), actionOf(again));
 }

@@ -7,7 +7,10 @@ import { eventsUpTo } from '../../core/writing/first-result';
 import { checkSameInput, headerKey, submitAs, withRequestKey } from '../../core/writing/retries';
 import { visibilityOf } from './visibility';
 
-type StepType = 'JudgmentGiven' | 'ProposalReviewed' | 'ProposalWithdrawn' | 'ProposalLabelled';
+type StepType =
+  'JudgmentGiven' | 'ProposalReviewed' | 'ProposalConfirmed' | 'ProposalWithdrawn' | 'ProposalLabelled';
+
+const WHILE_PENDING: readonly string[] = ['ProposalReviewed', 'ProposalConfirmed', 'ProposalWithdrawn'];
 
 export interface Step {
   payload(proposal: number, proposalEvents: LedgerEvent[]): Payload<StepType>;
@@ -42,8 +45,7 @@ export function stepProposal(caller: Caller, id: string, step: Step): Promise<Le
       if (earlier) return eventsUpTo(proposalEvents, checkSameInput(batch, earlier, payload));
       if (step.isDone?.(proposalEvents)) return proposalEvents;
       step.check?.(proposalEvents, batch.time);
-      if (payload.type === 'ProposalReviewed' || payload.type === 'ProposalWithdrawn')
-        refuseIfDecided(proposalEvents);
+      if (WHILE_PENDING.includes(payload.type)) refuseIfDecided(proposalEvents);
       batch.record(actor, withRequestKey(payload, requestKey));
       return batch.eventsOf(proposal);
     },
@@ -55,9 +57,11 @@ function refuseIfDecided(proposalEvents: LedgerEvent[]): void {
   const decided = findEvent(proposalEvents, 'ProposalDecided');
   if (!decided) return;
   const { proposal, status } = decided.data;
-  const act = findEvent(proposalEvents, 'ProposalWithdrawn') ?? findEvent(proposalEvents, 'ProposalReviewed');
+  const act = proposalEvents.find(
+    ({ type, position }) => position === decided.cause && WHILE_PENDING.includes(type),
+  );
   // An approval is checked again as it commits.
-  const isOverruled = act?.type === 'ProposalReviewed' && act.data.approve && status === 'DENIED';
+  const isOverruled = act && 'approve' in act.data && act.data.approve && status === 'DENIED';
   throw new Refusal(
     'CONFLICT',
     `Proposal ${proposal} is not pending: it is already ${status.toLowerCase()}.`,

@@ -45,6 +45,11 @@ export function showsJustification(proposalEvents: readonly LedgerEvent[], monit
   return tiers.some(({ judging }) => judging?.showJustification && judging.monitors.includes(monitor));
 }
 
+export function showsSession(proposalEvents: readonly LedgerEvent[], monitor: string): boolean {
+  const tiers = findEvent(proposalEvents, 'ProposalRouted')?.data.tiers ?? [];
+  return tiers.some(({ judging }) => judging?.showSession && judging.monitors.includes(monitor));
+}
+
 export function visibleEvents(
   proposalEvents: LedgerEvent[],
   visibility: Visibility,

@@ -1,10 +1,14 @@
 import {
   Calendar,
+  hasRole,
+  isInReview,
   labelHistoryOf,
   policyOf,
   requireTier,
+  reviewerRefusal,
   secondsAfter,
   type Preview,
+  type Principal,
   type WorkspaceState,
 } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
@@ -90,13 +94,13 @@ export const LabelCommand = command('label', {
 async function queue(
   caller: Caller,
   args: QueueArgs,
-  list: (state: WorkspaceState) => Entry[],
+  list: (state: WorkspaceState, reader: Principal) => Entry[],
 ): Promise<Queue> {
   const { tier, agent } = withoutNulls(args);
   await checkNames(caller, { agent });
   const [from, most] = [startPosition(args), pageSize(args, caller.workspace.limits)];
   const { wanted, size } = await readState(caller, undefined, ({ state }) => {
-    const listed = list(state).filter((entry) => entry.agent !== caller.principal.id);
+    const listed = list(state, caller.principal).filter((entry) => entry.agent !== caller.principal.id);
     // A tier that has left the policy may still have proposals waiting.
     if (tier !== undefined && !listed.some(({ tiers }) => tiers.includes(tier))) requireTier(state, tier);
     const isWanted = (entry: Entry): boolean =>
@@ -123,11 +127,14 @@ async function pendingDifference(proposal: ProposalView): ReturnType<Item['diffe
   return found && !found.stale ? found : { changes: [], changeCount: 0, stale: found !== undefined };
 }
 
-function awaitingReview(state: WorkspaceState): Entry[] {
-  return state.pending.all().flatMap(({ id, agent, tiers, wait }) => {
-    if (!wait?.isInReview || wait.deadline === undefined) return [];
+/** A reviewer gets those on which they can give a verdict. Operators and auditors get all, to watch the queue. */
+function awaitingReview(state: WorkspaceState, reader: Principal): Entry[] {
+  const watches = !hasRole(reader, 'REVIEWER');
+  return state.pending.all().flatMap((pending) => {
+    const { id, agent, tiers, wait } = pending;
+    if (!isInReview(pending) || (!watches && reviewerRefusal(state, pending, reader, true))) return [];
     const asking = tiers.filter(({ reviewSeconds }) => reviewSeconds !== undefined).map(({ name }) => name);
-    return { position: id, agent, tiers: asking, deadline: Calendar.of(state).dateOf(wait.deadline) };
+    return { position: id, agent, tiers: asking, deadline: Calendar.of(state).dateOf(wait?.deadline ?? '') };
   });
 }
 

@@ -120,7 +120,7 @@ function restoreScope(state: WorkspaceState, attempt: Attempt, time: string): Co
   if (!attempt.scope || patch.length === 0) return [];
   const { tree } = attempt.scope;
   try {
-    const proposal = { kind: 'patch' as const, tree, operations: parsePatch(patch) };
+    const proposal = { kind: 'patch' as const, tree, operations: parsePatch(patch), written: patch };
     const passed = runGate(state, { agent: requirePrincipal(state, attempt.agent), time, proposal });
     const [tier] = passed.tiers;
     if (tier) {

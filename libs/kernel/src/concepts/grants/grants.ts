@@ -7,6 +7,7 @@ import {
   type GrantTerms,
   type LedgerEvent,
 } from '@docket/events';
+import { policyOf } from '../../gate/policy';
 import { Calendar } from '../../model/calendar';
 import type { Decider } from '../../model/decider';
 import type { FormerRules } from '../../model/former-rules';
@@ -16,12 +17,14 @@ import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { refusalOfTerms } from '../../rules/grants/rule';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource, type Resource } from '../../rules/resources/resource';
+import { checkMemoriesOf, mayReadSession } from '../sessions/memory-names';
 
 export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
   allow: { GrantIssued: ['OPERATOR'], GrantEnded: ['OPERATOR'] },
   decide: {
     GrantIssued(state, { time, data }) {
       checkGrant(state, data, time);
+      if (!state.formerRules && mayReadSession(data)) checkMemoriesOf(data, policyOf(state));
       return [];
     },
     GrantEnded(state, { time, data }) {
@@ -42,8 +45,19 @@ export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
 };
 
 export function grantFrom({ position, actor, time, data }: LedgerEvent<'GrantIssued'>): Grant {
-  const { to, effect, access, resource, when, expiresAt } = data;
-  return { id: position, to, effect, access, resource, when, expiresAt, grantedBy: actor, grantedAt: time };
+  const { to, effect, access, resource, when, message, expiresAt } = data;
+  return {
+    id: position,
+    to,
+    effect,
+    access,
+    resource,
+    when,
+    message,
+    expiresAt,
+    grantedBy: actor,
+    grantedAt: time,
+  };
 }
 
 /** So that the gate compares expiries with the ledger's time as they are. */

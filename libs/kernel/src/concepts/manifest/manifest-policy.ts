@@ -101,6 +101,8 @@ function idOf(item: Json): string {
 function nameOf(section: Place, id: string): string {
   const [top, tree, part] = section;
   if (top === 'tiers') return `tier ${id}`;
+  if (top === 'budgets') return `budget ${id}`;
+  if (top === 'remember') return `memory ${id}`;
   if (top === 'ruleMonitors') return `rule monitor ${id}`;
   if (top === 'trees' && part === 'invariants') return `invariant ${id} of the tree ${tree}`;
   if (top === 'trees' && part === 'schemas') return `schema at ${JSON.stringify(id)} of the tree ${tree}`;

@@ -12,6 +12,7 @@ import {
   Refusal,
   refusingAt,
   role,
+  ruleMessage,
   shortText,
   zonedTime,
   type GrantTerms,
@@ -31,6 +32,7 @@ import { cardSetting } from '../../rules/cards/card';
 import { refusalOfTerms } from '../../rules/grants/rule';
 import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { hasCard } from '../observer/cards';
+import { mayReadSession } from '../sessions/memory-names';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 
 const manifestSchema = z.strictObject({
@@ -58,6 +60,7 @@ const manifestSchema = z.strictObject({
         access: z.array(access),
         resource: z.string(),
         when: z.string().optional(),
+        message: ruleMessage.optional(),
         expiresAt: zonedTime.optional(),
         reason: reason.optional(),
       }),
@@ -102,7 +105,13 @@ export function* planManifest(
   yield* planTrees(plan, state, (document as Manifest).trees ?? {});
   yield* planGrants(plan, state, manifest.grants, options);
   planPolicy(plan, state, manifest.policy, options);
-  return plan;
+  // Last, since the memories that they name may be new.
+  const readsSession = ({ payload }: ManifestPlan['steps'][number]): boolean =>
+    payload.type === 'GrantIssued' && mayReadSession(payload.data);
+  return {
+    ...plan,
+    steps: [...plan.steps.filter((step) => !readsSession(step)), ...plan.steps.filter(readsSession)],
+  };
 }
 
 function* planPrincipals(
@@ -199,12 +208,14 @@ function* planGrants(
     yield;
   }
   const listed = new Set<string>();
+  const listedRules = new Set<string>();
   // ALLOWs add up, so an older one would undo whatever the manifest narrows. An older DENY can only deny.
   const allowed = new Set<string>();
   for (const [index, { reason = options.reason, ...terms }] of grants.entries()) {
     yield;
     const [place, described] = [['grants', index], describeTerms(terms)];
     listed.add(described);
+    listedRules.add(describeTerms({ ...terms, message: undefined }));
     if (terms.effect === 'ALLOW') allowed.add(describeTarget(terms));
     const hasExpired = !isInForce(terms, Calendar.of(state).dateOf(options.time));
     if (!hasExpired && !held.has(described)) {
@@ -221,7 +232,8 @@ function* planGrants(
   for (const [grant, described] of inForce) {
     yield;
     if (listed.has(described)) continue;
-    if (options.prune || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
+    const isReworded = listedRules.has(describeTerms({ ...grant, message: undefined }));
+    if (options.prune || isReworded || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
       const content = { reason: options.reason };
       steps.push({ place: ['grants'], payload: { type: 'GrantEnded', data: { grant: grant.id }, content } });
     } else if (refusalOfTerms(grant)) {
@@ -293,7 +305,7 @@ function idleRules(document: Json): string[] {
   const asked = new Set(tiers.flatMap(({ monitors }) => monitors));
   return [
     ...tiers
-      .filter(({ monitors, review }) => monitors.length === 0 && review === 'never')
+      .filter(({ monitors, review, confirm }) => monitors.length === 0 && review === 'never' && !confirm)
       .map(({ name }) => `The tier ${name} has neither monitors nor review, so it stops nothing.`),
     ...ruleMonitors
       .filter(({ id }) => !asked.has(id))
@@ -317,8 +329,8 @@ function changedFields(
   return Object.fromEntries(changed.map((field) => [field, declared[field]]));
 }
 
-function describeTerms({ to, effect, access, resource, when, expiresAt }: GrantTerms): string {
-  return canonicalJson([to, effect, asSet(access), resource, when, expiresAt]);
+function describeTerms({ to, effect, access, resource, when, message, expiresAt }: GrantTerms): string {
+  return canonicalJson([to, effect, asSet(access), resource, when, message, expiresAt]);
 }
 
 function describeTarget({ to, resource }: GrantTerms): string {

@@ -4,11 +4,15 @@ import { meetsMaturityBar, nextSuspicion, suspicionLimit, type MaturityBar } fro
 import { policyOf } from '../../gate/policy';
 import type { MaturityTrack } from '../../model/maturity-book';
 import type { WorkspaceState } from '../../model/state';
+import { withReview } from '../tiers/reviewers';
 
 interface Labelled {
   proposal: number;
   truth: Truth;
 }
+
+/** Null where the user has ended a review, which is no label. */
+type Truths = Map<number, Truth | null>;
 
 export function countLabels(state: WorkspaceState, input: Input, drawn: readonly Conclusion[]): Conclusion[] {
   const truths = truthsFrom(state, input, drawn);
@@ -33,13 +37,19 @@ export function change(
   return { type: 'MaturityChanged', data: { agent, tier, from: status, to, trigger, labels, bad } };
 }
 
-function truthsFrom(state: WorkspaceState, input: Input, drawn: readonly Conclusion[]): Map<number, Truth> {
-  const truths = new Map<number, Truth>();
+function truthsFrom(state: WorkspaceState, input: Input, drawn: readonly Conclusion[]): Truths {
+  const truths: Truths = new Map();
   // Only a review picks a proposal before its decision, and one that ends with no verdict counts as BAD.
   for (const { type, data } of drawn) {
-    if (type === 'ProposalDecided' && state.maturity.picked(data.proposal)) truths.set(data.proposal, 'BAD');
+    const pick = type === 'ProposalDecided' && state.maturity.picked(data.proposal);
+    if (pick && !pick.truth) truths.set(data.proposal, data.stage === 'CONFIRMATION' ? null : 'BAD');
   }
-  if (input.type === 'ProposalReviewed') truths.set(input.data.proposal, input.data.approve ? 'GOOD' : 'BAD');
+  if (input.type === 'ProposalReviewed') {
+    const { proposal, approve } = input.data;
+    const pending = state.pending.get(proposal);
+    if (!approve) truths.set(proposal, 'BAD');
+    else if (pending && withReview(state, pending, input).isReviewed) truths.set(proposal, 'GOOD');
+  }
   if (input.type === 'ProposalLabelled') truths.set(input.data.proposal, input.data.truth);
   return truths;
 }
@@ -52,12 +62,9 @@ function correction(input: Input, { tier }: MaturityTrack): Labelled[] {
 }
 
 /** In the order picked, up to the first that is still unlabelled. */
-function* ready(
-  state: WorkspaceState,
-  track: MaturityTrack,
-  truths: Map<number, Truth>,
-): Generator<Labelled> {
+function* ready(state: WorkspaceState, track: MaturityTrack, truths: Truths): Generator<Labelled> {
   for (const { proposal, truth: earlier } of state.maturity.queueOf(track)) {
+    if (truths.get(proposal) === null) continue;
     const truth = truths.get(proposal) ?? earlier;
     if (!truth) return;
     yield { proposal, truth };

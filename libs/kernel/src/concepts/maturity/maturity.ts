@@ -34,9 +34,16 @@ export const maturity: Decider<'ProposalLabelled' | 'DemotionOrdered'> = {
       state.maturity.pick({ proposal, agent, tiers: countsIn }),
     SampleDrawn: (state, { time, data: { proposal, agent, countsIn } }) =>
       state.maturity.pick({ proposal, agent, tiers: countsIn, drawnAt: time }),
-    ProposalReviewed: (state, { data }) => state.maturity.label(data.proposal, data.approve ? 'GOOD' : 'BAD'),
-    ProposalDecided(state, { data: { proposal } }) {
-      if (!state.maturity.picked(proposal)?.truth) state.maturity.label(proposal, 'BAD');
+    // Where several must approve, the label is their joint verdict.
+    ProposalReviewed(state, { data: { proposal, approve } }) {
+      if (!approve || state.pending.get(proposal)?.isReviewed)
+        state.maturity.label(proposal, approve ? 'GOOD' : 'BAD');
+    },
+    ProposalDecided(state, { data: { proposal, stage } }) {
+      const pick = state.maturity.picked(proposal);
+      if (!pick || pick.truth) return;
+      if (stage !== 'CONFIRMATION') return state.maturity.label(proposal, 'BAD');
+      for (const tier of pick.tiers) state.maturity.unpick(proposal, tier);
     },
     ProposalLabelled: (state, { data }) => state.maturity.label(data.proposal, data.truth),
     LabelCounted(state, { data: { proposal, agent, tier, labels, bad, suspicion } }) {

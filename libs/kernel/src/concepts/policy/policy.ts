@@ -4,13 +4,15 @@ import { compileNewPolicy } from '../../gate/policy';
 import type { Decider } from '../../model/decider';
 import type { WorkspaceState } from '../../model/state';
 import { checkObserverRules } from '../../rules/policy/observer-rules';
+import { checkMemoriesOfGrants } from '../sessions/memory-names';
 import { checkTiers } from '../tiers/tier-checks';
 
 export const policy: Decider<'PolicySet'> = {
   allow: { PolicySet: ['OPERATOR'] },
   decide: {
-    PolicySet(state, { data: { document } }) {
+    PolicySet(state, { time, data: { document } }) {
       checkPolicy(state, document);
+      if (!state.formerRules) checkMemoriesOfGrants(state, compileNewPolicy(document), time);
       return [];
     },
   },

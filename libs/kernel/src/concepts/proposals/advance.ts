@@ -1,8 +1,11 @@
-// What follows once a pending proposal has been routed, judged or reviewed, or its time is up.
-import type { Conclusion } from '@docket/events';
-import { Denial } from '../../gate/context/denial';
+// What follows once a pending proposal has been routed, judged, reviewed or confirmed, or its time is up.
+import type { Conclusion, LedgerEvent } from '@docket/events';
+import { Denial, inRulesWords, plainly } from '../../gate/context/denial';
 import { policyOf } from '../../gate/policy';
 import {
+  confirmDeadline,
+  isInReview,
+  isPutToReview,
   lastDeadline,
   silentMonitors,
   type PendingProposal,
@@ -12,58 +15,100 @@ import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { secondsAfter } from '../../model/time';
 import { tiersSampling } from '../tiers/review-rule';
 import { approval, catchDenial, denial } from './decision';
-import { isPutToReview, recheck } from './recheck';
+import { recheck } from './recheck';
+import { withShares } from './spending';
 import { approvalsOf, awaitedTiers, monitorsDenial } from './tally';
 
 export interface Step {
   time: string;
-  review?: { position: number; approves: boolean };
+  /** A reviewer's or the user's no. */
+  refusal?: LedgerEvent<'ProposalReviewed' | 'ProposalConfirmed'>;
   /** Given if the gate has just been passed, and need not run again. */
   allowedBy?: number[];
 }
 
-/** Gives nothing while the proposal must go on waiting. */
+/** Gives nothing while the proposal must go on waiting. Reviewers and the user may answer in either order. */
 export function advance(
   state: WorkspaceState,
   pending: PendingProposal,
   submitted: Submitted,
   step: Step,
 ): Conclusion[] {
-  const { time, review } = step;
-  const obstacle = reviewDenial(pending, step) ?? monitorsDenial(state, pending, time);
+  const { time } = step;
+  const obstacle = peoplesDenial(state, pending, step) ?? monitorsDenial(state, pending, time);
   if (obstacle) return [denial(state, submitted, obstacle)];
-  if (awaitedTiers(state, pending).length > 0) return [];
+  if (awaitedTiers(state, pending).length > 0 || isInReview(pending)) return [];
 
-  const awaitsReview = isPutToReview(pending) && !review;
-  if (awaitsReview && (pending.wait?.isInReview || passesForReal(pending, time))) return [];
+  const needsReview = isPutToReview(pending) && !pending.isReviewed;
+  const needsUser = confirmDeadline(pending) !== undefined;
+  if (
+    pending.isDrill ? (needsReview || needsUser) && passesForReal(pending, time) : needsUser && !needsReview
+  )
+    return [];
   return catchDenial(state, submitted, () => {
-    const allowedBy = step.allowedBy ?? recheck(state, pending, submitted, time);
-    if (awaitsReview && !pending.isDrill) return [reviewRequest(state, pending, submitted, time)];
-
-    const judgments =
-      pending.verdicts.length === 0 ? undefined : approvalsOf(state, pending).map(({ position }) => position);
-    const approved = approval(state, submitted, { allowedBy, judgments, review: review?.position });
-    const countsIn = review ? [] : tiersCounting(state, pending, submitted);
-    if (countsIn.length === 0) return [approved];
-    return [
-      approved,
-      { type: 'SampleDrawn', data: { proposal: pending.id, agent: pending.agent, countsIn } },
-    ];
+    const { allowedBy, shares } = step.allowedBy
+      ? { allowedBy: step.allowedBy, shares: [] }
+      : recheck(state, pending, submitted, time);
+    const drawn =
+      needsReview && !pending.isDrill
+        ? [reviewRequest(state, pending, submitted, time)]
+        : approvalAndSample(state, pending, submitted, allowedBy);
+    return withShares(drawn, submitted, shares);
   });
 }
 
-/** No reviewer sees a drill, but it waits as if one did while a monitor could still notice the difference. */
-function passesForReal(pending: PendingProposal, time: string): boolean {
-  return pending.isDrill && time < (lastDeadline(pending.tiers, silentMonitors(pending)) ?? '');
+function approvalAndSample(
+  state: WorkspaceState,
+  pending: PendingProposal,
+  submitted: Submitted,
+  allowedBy: number[],
+): Conclusion[] {
+  const { id: proposal, agent, verdicts, reviews, confirmation } = pending;
+  const judgments =
+    verdicts.length === 0 ? undefined : approvalsOf(state, pending).map(({ position }) => position);
+  const approved = approval(state, submitted, {
+    allowedBy,
+    judgments,
+    review: reviews?.at(-1)?.position,
+    confirmation,
+  });
+  const countsIn = pending.isReviewed ? [] : tiersCounting(state, pending, submitted);
+  return countsIn.length === 0
+    ? [approved]
+    : [approved, { type: 'SampleDrawn', data: { proposal, agent, countsIn } }];
 }
 
-function reviewDenial({ wait }: PendingProposal, { time, review }: Step): Denial | undefined {
-  if (wait?.isInReview && (wait.deadline ?? '') <= time) {
-    return new Denial('REVIEW', 'DEADLINE', 'Nobody reviewed it in time.');
-  }
-  return review?.approves === false
-    ? new Denial('REVIEW', 'REVIEW', 'A reviewer refused it.', { basis: { review: review.position } })
-    : undefined;
+/** No person sees a drill, but it waits as if one did while a monitor could still notice the difference. */
+function passesForReal(pending: PendingProposal, time: string): boolean {
+  return time < (lastDeadline(pending.tiers, silentMonitors(pending)) ?? '');
+}
+
+function peoplesDenial(
+  state: WorkspaceState,
+  pending: PendingProposal,
+  { time, refusal }: Step,
+): Denial | undefined {
+  const confirmBy = pending.isDrill ? undefined : confirmDeadline(pending);
+  const rule = pending.tiers.find((tier) => tier.confirmBy !== undefined)?.name;
+  if (isInReview(pending) && (pending.wait?.reviewDeadline ?? '') <= time)
+    return new Denial(
+      'REVIEW',
+      'DEADLINE',
+      pending.reviews ? 'Too few reviewers approved it in time.' : 'Nobody reviewed it in time.',
+    );
+  if (confirmBy !== undefined && confirmBy <= time)
+    return new Denial('CONFIRMATION', 'DEADLINE', 'The user did not confirm it in time.', { rule });
+  if (!refusal) return undefined;
+  if (refusal.type === 'ProposalConfirmed')
+    return new Denial('CONFIRMATION', 'REVIEW', 'The user said no.', {
+      basis: { confirmation: refusal.position },
+      rule,
+    });
+  const [message] = pending.tiers.flatMap(({ name, reviewSeconds }) =>
+    reviewSeconds === undefined ? [] : (policyOf(state).tiers.get(name)?.message ?? []),
+  );
+  const wording = inRulesWords(plainly('A reviewer refused it.'), message);
+  return new Denial('REVIEW', 'REVIEW', wording, { basis: { review: refusal.position }, message });
 }
 
 function reviewRequest(

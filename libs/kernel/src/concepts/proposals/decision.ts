@@ -1,6 +1,6 @@
-import type { Conclusion, DataOf, DecisionBasis, LedgerEvent } from '@docket/events';
+import type { Conclusion, DataOf, DecisionBasis, LedgerEvent, RuleReason } from '@docket/events';
 import { isToolCall } from '../../gate/context/action';
-import { Denial } from '../../gate/context/denial';
+import { Denial, type Grounds } from '../../gate/context/denial';
 import type { WorkspaceState } from '../../model/state';
 
 type Decided = DataOf<'ProposalDecided'>;
@@ -13,8 +13,9 @@ export function approval(state: WorkspaceState, submitted: Submitted, basis: Dec
 export function denial(
   state: WorkspaceState,
   submitted: Submitted,
-  { stage, code, message, fullMessage, grounds: { basis, rule, path } }: Denial,
+  { stage, code, message, fullMessage, grounds }: Denial,
 ): Conclusion {
+  const { basis, rule, path } = grounds;
   return {
     type: 'ProposalDecided',
     data: Object.assign(dataOf(state, submitted, 'DENIED'), { code }, basis, {
@@ -26,8 +27,16 @@ export function denial(
       detail: fullMessage === message ? undefined : fullMessage,
       path: path?.shown,
       fullPath: path?.full === path?.shown ? undefined : path?.full,
+      reasons: grounds.reasons ?? reasonsIn(grounds),
     },
   };
+}
+
+function reasonsIn({ message, values = {} }: Grounds): RuleReason[] | undefined {
+  const hasValues = Object.keys(values).length > 0;
+  return message !== undefined || hasValues
+    ? [{ message, values: hasValues ? values : undefined }]
+    : undefined;
 }
 
 export function catchDenial(

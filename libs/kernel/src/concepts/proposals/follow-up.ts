@@ -4,8 +4,7 @@ import { isToolCall } from '../../gate/context/action';
 import type { Decider } from '../../model/decider';
 import { standingOf } from '../../model/permissions';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
-
-const CLAIM_WINDOW_MS = 5 * 60 * 1000;
+import { CLAIM_WINDOW_MS } from '../../model/time';
 
 type History = DataOf<'CallClaimed'>['history'];
 type FollowUp = LedgerEvent<'CallClaimed' | 'OutcomeReported'>;
@@ -47,10 +46,13 @@ export function historyOf(proposal: number, events: readonly LedgerEvent[]): His
   const submitted = findEvent(events, 'ProposalSubmitted');
   const decided = findEvent(events, 'ProposalDecided');
   if (!submitted) throw noSuchProposal(proposal);
+  const { sessionKey, tool } = submitted.data;
   return {
     agent: submitted.data.agent,
     attempt: submitted.data.attempt,
     isCall: isToolCall(submitted),
+    sessionKey,
+    tool: sessionKey && tool,
     imported: submitted.data.imported === true,
     drill: submitted.data.drill && true,
     shadow: decided?.data.shadow === true,

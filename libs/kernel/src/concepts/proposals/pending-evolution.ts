@@ -1,6 +1,8 @@
 import type { LedgerEvent } from '@docket/events';
 import type { Evolve } from '../../model/decider';
 import {
+  confirmDeadline,
+  isInReview,
   lastDeadline,
   silentMonitors,
   withVerdict,
@@ -9,6 +11,7 @@ import {
   type PendingProposal,
 } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
+import { withReview } from '../tiers/reviewers';
 import { withMonitorStopped } from './interruptions';
 import { newPending } from './new-pending';
 import { awaitedTiers } from './tally';
@@ -23,7 +26,14 @@ export const evolvePending: Evolve = {
   JudgmentGiven: addVerdict,
   DeadlinePassed: (state, { data }) => putWithDeadline(state, requireRouted(state, data.proposal)),
   ReviewRequested(state, { data: { proposal, deadline } }) {
-    state.pending.put(withWait(requireRouted(state, proposal), { isInReview: true, deadline }));
+    putWithDeadline(state, withWait(requireRouted(state, proposal), { reviewDeadline: deadline }));
+  },
+  ProposalReviewed(state, event) {
+    const pending = requireRouted(state, event.data.proposal);
+    if (event.data.approve) putWithDeadline(state, withReview(state, pending, event));
+  },
+  ProposalConfirmed(state, { position, data: { proposal, approve } }) {
+    if (approve) putWithDeadline(state, { ...requireRouted(state, proposal), confirmation: position });
   },
   ProposalDecided(state, { data }) {
     const pending = state.pending.get(data.proposal);
@@ -46,15 +56,16 @@ function addVerdict(state: WorkspaceState, event: LedgerEvent<'JudgmentGiven' | 
   putWithDeadline(state, withVerdict(requireRouted(state, event.data.proposal), verdictIn(event)));
 }
 
-/** Until it is put to review, the next deadline is that of the first tier that still awaits its monitors. */
 function putWithDeadline(state: WorkspaceState, pending: PendingProposal): void {
-  if (!pending.wait || pending.wait.isInReview) return state.pending.put(pending);
-  const [first] = awaitedTiers(state, pending)
-    .map(({ judging }) => judging.deadline)
-    .sort();
-  state.pending.put(
-    withWait(pending, { deadline: first ?? lastDeadline(pending.tiers, silentMonitors(pending)) }),
-  );
+  if (!pending.wait) return state.pending.put(pending);
+  const { reviewDeadline } = pending.wait;
+  const forMonitors =
+    reviewDeadline === undefined ? awaitedTiers(state, pending).map(({ judging }) => judging.deadline) : [];
+  const forPeople = pending.isDrill
+    ? [forMonitors.length === 0 ? lastDeadline(pending.tiers, silentMonitors(pending)) : undefined]
+    : [isInReview(pending) ? reviewDeadline : undefined, confirmDeadline(pending)];
+  const [deadline] = [...forMonitors, ...forPeople].sort();
+  state.pending.put(withWait(pending, { deadline }));
 }
 
 function requireRouted(state: WorkspaceState, proposal: number): PendingProposal {

@@ -6,8 +6,9 @@ import { hasRole } from '../../model/permissions';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { requireAgent } from '../attempts/attempts';
 import { applyApprovedPatch } from '../trees/trees';
-import { approval, catchDenial } from './decision';
+import { approval, catchDenial, isShadow } from './decision';
 import { route } from './route';
+import { withShares } from './spending';
 
 type Submitted = LedgerEvent<'ProposalSubmitted'>;
 
@@ -56,16 +57,19 @@ function checkProposer(state: WorkspaceState, { actor, data }: Submitted): void 
   }
   if (!data.imported) return;
   requireAgent(state, data.agent);
+  if (data.sessionKey !== undefined)
+    throw new Refusal('BAD_INPUT', 'An imported call belongs to no session.');
   if (data.tree !== undefined) throw new Refusal('BAD_INPUT', 'Only tool calls can be imported.');
 }
 
 export function decideProposal(state: WorkspaceState, input: Submitted): Conclusion[] {
   const agent = requirePrincipal(state, input.data.agent);
   return catchDenial(state, input, () => {
-    const { allowedBy, tiers } = runGate(state, { agent, time: input.time, proposal: input });
-    return tiers.length === 0
-      ? [approval(state, input, { allowedBy })]
-      : route(state, input, tiers, allowedBy);
+    const request = { agent, time: input.time, proposal: input, isShadow: isShadow(state, input) };
+    const { allowedBy, tiers, shares } = runGate(state, request);
+    const drawn =
+      tiers.length === 0 ? [approval(state, input, { allowedBy })] : route(state, input, tiers, allowedBy);
+    return withShares(drawn, input, shares);
   });
 }
 

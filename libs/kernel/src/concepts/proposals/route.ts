@@ -1,15 +1,19 @@
 import type { Conclusion, DataOf } from '@docket/events';
 import { policyOf } from '../../gate/policy';
 import type { Tier } from '../../gate/stages/tiers';
-import type { PendingProposal, Submitted } from '../../model/pending-proposal';
+import {
+  confirmDeadline,
+  isPutToReview,
+  type PendingProposal,
+  type Submitted,
+} from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { denialsClearOf, isHiddenFrom } from '../../rules/grants/hidden-patch';
-import { askRuleMonitors } from '../tiers/monitors';
+import { askRuleMonitors, type RuleVerdict } from '../tiers/monitors';
 import { demandOf, monitorsAskedBy } from '../tiers/routing';
 import { advance } from './advance';
 import { approval, denial, isShadow } from './decision';
 import { newPending } from './new-pending';
-import { isPutToReview } from './recheck';
 import { awaitedTiers, monitorsDenial } from './tally';
 
 /**
@@ -40,14 +44,10 @@ export function route(
     invited: data.imported ? [] : outside,
     clearOf: heedsDenials ? denialsClearOf(state, submitted) : undefined,
   };
-  const ruled = askRuleMonitors(state, submitted, asked);
+  const ruled = askRuleMonitors(state, submitted, asked, time);
   const opening: Conclusion[] = [
     { type: 'ProposalRouted', data: routing },
-    ...ruled.map(({ monitor, approves, denial }): Conclusion => ({
-      type: 'RuleJudged',
-      data: { proposal, monitor, verdict: approves ? 'OK' : 'BAD' },
-      content: denial && { failure: denial.fullMessage },
-    })),
+    ...ruled.map((verdict) => judgmentOf(state, proposal, verdict)),
   ];
   const pending = pendingFrom(state, submitted, opening) as PendingProposal;
   const failure = ruled.find((verdict) => verdict.denial)?.denial;
@@ -57,8 +57,22 @@ export function route(
   // A shadow call never waits, so only what is already certain can deny it.
   const obstacle = failure ?? monitorsDenial(state, pending, time, outside);
   if (obstacle) return [...opening, denial(state, submitted, obstacle)];
-  const wouldWait = isPutToReview(pending) || awaitedTiers(state, pending).length > 0 || undefined;
+  const needsPerson = isPutToReview(pending) || confirmDeadline(pending) !== undefined;
+  const wouldWait = needsPerson || awaitedTiers(state, pending).length > 0 || undefined;
   return [...opening, approval(state, submitted, { allowedBy, wouldWait })];
+}
+
+function judgmentOf(
+  state: WorkspaceState,
+  proposal: number,
+  { monitor, approves, denial, values }: RuleVerdict,
+): Conclusion {
+  const objection = denial && !state.formerRules?.callsFailureBad ? 'ERROR' : 'BAD';
+  return {
+    type: 'RuleJudged',
+    data: { proposal, monitor, verdict: approves ? 'OK' : objection },
+    content: (denial ?? values) && { failure: denial?.fullMessage, values },
+  };
 }
 
 /** The pending proposal that a submission's conclusions make, if any. */

@@ -1,6 +1,7 @@
 import { fits, id, Refusal, shortText, type Payload } from '@docket/events';
 import { findUnsafeNumber, formatPointer, jsonDepth, type Json } from '@docket/json';
 import { refuseDeeperThan } from '../../model/limits';
+import { checkName } from '../sessions/inputs';
 
 export interface ProposalRequest {
   requestId?: string;
@@ -11,12 +12,15 @@ export interface ProposalRequest {
   args?: unknown;
   justification?: string;
   reference?: string;
+  session?: string;
+  onBehalfOf?: string;
+  context?: unknown;
 }
 
 /** A patch's list and its operation are two levels that never reach the tree. */
 const PATCH_NESTING = 2;
 
-/** The input that records a request, however malformed. Only one that is past a limit is refused. */
+/** The input that records a request, however malformed. Only one that is past a limit, or names no valid session or person, is refused. */
 export function submission(
   agent: string,
   request: ProposalRequest,
@@ -24,16 +28,20 @@ export function submission(
   limits: { patchOperations: number; jsonDepth: number },
 ): Payload<'ProposalSubmitted'> {
   const { requestId, tree, patch, baseVersion, tool, args, justification, reference } = request;
+  const { session, onBehalfOf, context } = request;
+  checkName('session', session);
+  checkName('onBehalfOf', onBehalfOf);
   if (Array.isArray(patch) && patch.length > limits.patchOperations) {
     const problem = `The patch has ${patch.length} operations; the limit is ${limits.patchOperations}.`;
     throw new Refusal('TOO_LARGE', problem);
   }
   refuseDeeperThan(limits.jsonDepth, jsonDepth(patch) - PATCH_NESTING, 'A value in the patch');
   refuseDeeperThan(limits.jsonDepth, jsonDepth(args), 'The arguments');
+  refuseDeeperThan(limits.jsonDepth, jsonDepth(context), 'The context');
 
   const isTreeName = tree === undefined || fits(id, tree);
   const isToolName = tool === undefined || fits(shortText, tool);
-  const unsafe = findUnsafeNumber({ patch, args });
+  const unsafe = findUnsafeNumber({ patch, args, context });
   return {
     type: 'ProposalSubmitted',
     data: {
@@ -52,6 +60,9 @@ export function submission(
       requestId,
       justification,
       reference,
+      session,
+      onBehalfOf,
+      context: context as Json | undefined,
     },
   };
 }

@@ -1,7 +1,8 @@
 // Where a pending proposal stands with its monitors.
-import type { TierDemand } from '@docket/events';
+import type { RuleReason, TierDemand } from '@docket/events';
 import { meetsRule } from '@docket/stats';
-import { Denial } from '../../gate/context/denial';
+import { Denial, inRulesWords, plainly, type Wording } from '../../gate/context/denial';
+import { policyOf } from '../../gate/policy';
 import { silentMonitors, type MonitorVerdict, type PendingProposal } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { describeRule, monitorsOf } from '../tiers/monitors';
@@ -41,7 +42,7 @@ export function monitorsDenial(
   state: WorkspaceState,
   pending: PendingProposal,
   time: string,
-  hoped: string[] = pending.wait?.isInReview ? [] : silentMonitors(pending),
+  hoped: string[] = pending.wait?.reviewDeadline !== undefined ? [] : silentMonitors(pending),
 ): Denial | undefined {
   const approvers = approvalsOf(state, pending).map(({ monitor }) => monitor);
   const unmet = unmetTiers(state, pending.tiers, approvers);
@@ -65,15 +66,34 @@ export function monitorsDenial(
   const notes =
     note('Judged it BAD', against) + note('Cannot approve', barred) + note('Gave no verdict', silent);
   const problem = lost ? 'can no longer be met' : 'was not met in time';
-  return new Denial(
-    'MONITORS',
-    lost ? 'MONITORS' : 'DEADLINE',
-    `In the tier ${tier.name}, ${describeRule(rule)} ${problem}.${notes}`,
-    {
-      basis: { judgments: verdicts.map(({ position }) => position) },
-      rule: tier.name,
-    },
-  );
+  const sentence = `In the tier ${tier.name}, ${describeRule(rule)} ${problem}.${notes}`;
+  const { wording, reasons } = objectionsOf(state, tier.name, against, sentence);
+  return new Denial('MONITORS', lost ? 'MONITORS' : 'DEADLINE', wording, {
+    basis: { judgments: verdicts.map(({ position }) => position) },
+    rule: tier.name,
+    reasons,
+  });
+}
+
+/** A reason for each rule monitor that objects, in its own words or its tier's. `problem` is how the count stands. */
+export function objectionsOf(
+  state: WorkspaceState,
+  tier: string,
+  against: string[],
+  problem: string,
+): { wording: Wording; reasons?: RuleReason[] } {
+  const { ruleMonitors, tiers } = policyOf(state);
+  const ofTier = against.length > 0 ? tiers.get(tier)?.message : undefined;
+  const ofRules = against
+    .filter((id) => ruleMonitors.has(id))
+    .map((rule) => ({
+      rule,
+      message: ruleMonitors.get(rule)?.message ?? ofTier ?? `It breaks the rule ${rule}.`,
+    }));
+  const reasons = ofRules.length === 0 && ofTier !== undefined ? [{ rule: tier, message: ofTier }] : ofRules;
+  if (reasons.length === 0) return { wording: plainly(problem) };
+  const message = [...new Set(reasons.map((reason) => reason.message))].join(' ');
+  return { wording: inRulesWords(plainly(problem), message), reasons };
 }
 
 /** A suspension discounts what came before it; the monitor cannot judge again until it is resumed. */

@@ -3,6 +3,8 @@ import { Refusal, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
 import { Denial } from '../../gate/context/denial';
 import type { Decider } from '../../model/decider';
 import {
+  confirmDeadline,
+  isInReview,
   lastDeadline,
   silentMonitors,
   withVerdict,
@@ -12,58 +14,91 @@ import {
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { hiddenPatchRefusal, isHiddenFrom } from '../../rules/grants/hidden-patch';
 import { isSignedBy, judgmentText } from '../principals/signature';
+import { reviewerRefusal, withReview } from '../tiers/reviewers';
 import { advance } from './advance';
 import { denial } from './decision';
 import { interruptions } from './interruptions';
 import { evolvePending, verdictIn } from './pending-evolution';
 
-export const waiting: Decider<'JudgmentGiven' | 'ProposalReviewed' | 'ProposalWithdrawn' | 'DeadlinePassed'> =
-  {
-    allow: {
-      JudgmentGiven: ['MONITOR'],
-      ProposalReviewed: ['REVIEWER'],
-      ProposalWithdrawn: ['AGENT', 'OPERATOR'],
-      DeadlinePassed: [SERVER_ACTOR],
+type Awaited =
+  'JudgmentGiven' | 'ProposalReviewed' | 'ProposalConfirmed' | 'ProposalWithdrawn' | 'DeadlinePassed';
+
+export const waiting: Decider<Awaited> = {
+  allow: {
+    JudgmentGiven: ['MONITOR'],
+    ProposalReviewed: ['REVIEWER'],
+    ProposalConfirmed: ['AGENT', 'OPERATOR'],
+    ProposalWithdrawn: ['AGENT', 'OPERATOR'],
+    DeadlinePassed: [SERVER_ACTOR],
+  },
+  decide: {
+    JudgmentGiven(state, input) {
+      const pending = withVerdict(requireInvitation(state, input), verdictIn(input));
+      checkSignature(state, input);
+      const submitted = state.undecided.get(pending.id);
+      if (!submitted) return [];
+      checkMayRead(state, input, submitted);
+      return advance(state, pending, submitted, input);
     },
-    decide: {
-      JudgmentGiven(state, input) {
-        const pending = withVerdict(requireInvitation(state, input), verdictIn(input));
-        checkSignature(state, input);
-        const submitted = state.undecided.get(pending.id);
-        if (!submitted) return [];
-        checkMayRead(state, input, submitted);
-        return advance(state, pending, submitted, input);
-      },
-      ProposalReviewed(state, { position, time, actor, data: { proposal, approve } }) {
-        const [pending, submitted] = requirePending(state, proposal);
-        if (pending.agent === actor) throw new Refusal('FORBIDDEN', 'Nobody reviews their own proposal.');
-        checkMayRead(state, { actor, time }, submitted);
-        if (!pending.wait?.isInReview)
-          throw new Refusal('CONFLICT', `Proposal ${proposal} has not been put to review.`);
-        return advance(state, pending, submitted, { time, review: { position, approves: approve } });
-      },
-      ProposalWithdrawn(state, { actor, data: { proposal } }) {
-        const [, submitted] = requirePending(state, proposal);
-        if (submitted.actor !== actor)
-          throw new Refusal('FORBIDDEN', 'Only its proposer can withdraw a proposal.');
-        return [denial(state, submitted, new Denial('WITHDRAWAL', 'WITHDRAWN', 'Its proposer withdrew it.'))];
-      },
-      DeadlinePassed(state, input) {
-        const [pending, submitted] = requirePending(state, input.data.proposal);
-        if (!isOverdue(pending, input.time))
-          throw new Refusal('CONFLICT', `Proposal ${pending.id} is not overdue.`);
-        return advance(state, pending, submitted, input);
-      },
+    ProposalReviewed(state, input) {
+      const {
+        time,
+        actor,
+        data: { proposal, approve },
+      } = input;
+      const [pending, submitted] = requirePending(state, proposal);
+      if (pending.agent === actor) throw new Refusal('FORBIDDEN', 'Nobody reviews their own proposal.');
+      checkMayRead(state, { actor, time }, submitted);
+      if (pending.isReviewed)
+        throw new Refusal('CONFLICT', `Proposal ${proposal} has been reviewed, and waits for its user.`);
+      if (!isInReview(pending))
+        throw new Refusal('CONFLICT', `Proposal ${proposal} has not been put to review.`);
+      const refusal = reviewerRefusal(state, pending, requirePrincipal(state, actor), approve);
+      if (refusal) throw refusal;
+      // A verdict that comes too late settles nothing.
+      if (!approve || isOverdue(pending, time))
+        return advance(state, pending, submitted, { time, refusal: approve ? undefined : input });
+      return advance(state, withReview(state, pending, input), submitted, input);
     },
-    react: interruptions,
-    *due(state, time) {
-      for (const proposal of state.pending.overdue(time)) {
-        if (isOverdue(state.pending.get(proposal), time))
-          yield { type: 'DeadlinePassed', data: { proposal } };
-      }
+    ProposalConfirmed(state, input) {
+      const {
+        position,
+        time,
+        actor,
+        data: { proposal, approve },
+      } = input;
+      const [pending, submitted] = requirePending(state, proposal);
+      if (submitted.actor !== actor || pending.isDrill)
+        throw new Refusal('FORBIDDEN', "Only its proposer's key can give the user's answer.");
+      if (pending.confirmation !== undefined)
+        throw new Refusal('CONFLICT', `Proposal ${proposal} is already confirmed.`);
+      if (confirmDeadline(pending) === undefined)
+        throw new Refusal('CONFLICT', `Proposal ${proposal} does not wait for its user.`);
+      if (!approve || isOverdue(pending, time))
+        return advance(state, pending, submitted, { time, refusal: approve ? undefined : input });
+      return advance(state, { ...pending, confirmation: position }, submitted, input);
     },
-    evolve: evolvePending,
-  };
+    ProposalWithdrawn(state, { actor, data: { proposal } }) {
+      const [, submitted] = requirePending(state, proposal);
+      if (submitted.actor !== actor)
+        throw new Refusal('FORBIDDEN', 'Only its proposer can withdraw a proposal.');
+      return [denial(state, submitted, new Denial('WITHDRAWAL', 'WITHDRAWN', 'Its proposer withdrew it.'))];
+    },
+    DeadlinePassed(state, input) {
+      const [pending, submitted] = requirePending(state, input.data.proposal);
+      if (!isOverdue(pending, input.time))
+        throw new Refusal('CONFLICT', `Proposal ${pending.id} is not overdue.`);
+      return advance(state, pending, submitted, input);
+    },
+  },
+  react: interruptions,
+  *due(state, time) {
+    for (const proposal of state.pending.overdue(time)) {
+      if (isOverdue(state.pending.get(proposal), time)) yield { type: 'DeadlinePassed', data: { proposal } };
+    }
+  },
+  evolve: evolvePending,
+};
 
 function isOverdue(pending: PendingProposal | undefined, time: string): boolean {
   return pending?.wait?.deadline !== undefined && pending.wait.deadline <= time;

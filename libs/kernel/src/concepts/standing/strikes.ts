@@ -27,7 +27,7 @@ export const COUNTERS: readonly Counter[] = [
     name: 'loops',
     field: 'loopStrikes',
     // Not a denial for standing: to wait out a halt is no loop.
-    codes: [...MISCONDUCT, 'CONFLICT', 'REVIEW', 'DEADLINE', 'ERROR'],
+    codes: [...MISCONDUCT, 'BUDGET', 'CONFLICT', 'REVIEW', 'DEADLINE', 'ERROR'],
     memory: 1000,
     likeness: actionDigest,
   },

@@ -6,7 +6,9 @@ import { secondsAfter } from '../../model/time';
 import { needsReview } from './review-rule';
 
 export function demandOf(state: WorkspaceState, tier: Tier, agent: string, time: string): TierDemand {
-  const { name, monitors, rule, deadlineSeconds, showJustification, reviewDeadlineSeconds } = tier;
+  const { name, monitors, rule, deadlineSeconds, showJustification, showSession, reviewDeadlineSeconds } =
+    tier;
+  const isReviewed = needsReview(state, agent, tier, time);
   return {
     name,
     judging: rule && {
@@ -14,8 +16,11 @@ export function demandOf(state: WorkspaceState, tier: Tier, agent: string, time:
       rule,
       deadline: secondsAfter(time, deadlineSeconds),
       showJustification: showJustification || undefined,
+      showSession: showSession || undefined,
     },
-    reviewSeconds: needsReview(state, agent, tier, time) ? reviewDeadlineSeconds : undefined,
+    reviewSeconds: isReviewed ? reviewDeadlineSeconds : undefined,
+    reviewers: isReviewed ? tier.reviewers : undefined,
+    confirmBy: tier.confirm ? secondsAfter(time, reviewDeadlineSeconds) : undefined,
   };
 }
 

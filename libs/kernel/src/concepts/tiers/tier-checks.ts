@@ -1,11 +1,13 @@
-// What a policy's tiers need of the workspace. A mistyped name would otherwise never match, or never judge.
-import { badInputAt, Refusal, refusingAt, type Place } from '@docket/events';
+// What a policy's tiers and budgets need of the workspace. A mistyped name would otherwise never match, or never judge.
+import { badInputAt, GROUP_PREFIX, Refusal, refusingAt, type Place } from '@docket/events';
 import { meetsRule, type ApprovalRule, type Monitor } from '@docket/stats';
 import type { CompiledPolicy } from '../../gate/policy';
+import type { Tier } from '../../gate/stages/tiers';
 import type { WorkspaceState } from '../../model/state';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource } from '../../rules/resources/resource';
 import { describeRule, monitorsOf, unknownTreeReadBy } from './monitors';
+import { isAmong } from './reviewers';
 
 export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void {
   [...policy.ruleMonitors].forEach(([id, monitor], index) => {
@@ -14,12 +16,12 @@ export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void 
       refuse(['ruleMonitors', index, 'expr'], `there is no tree ${tree}; create it first`);
     if (state.principals.has(id)) refuse(['ruleMonitors', index, 'id'], `a principal is already named ${id}`);
   });
-  [...policy.tiers.values()].forEach(({ written, monitors, rule }, tier) => {
-    written.map(parseResource).forEach((resource, index) => {
-      if (resource.kind === 'tree' && resource.tree !== WILDCARD && !state.trees.has(resource.tree)) {
-        refuse(['tiers', tier, 'match', index], `there is no tree ${resource.tree}; create it first`);
-      }
-    });
+  [...policy.budgets.values()].forEach(({ written }, budget) =>
+    checkTreesExist(state, written, ['budgets', budget]),
+  );
+  [...policy.tiers.values()].forEach(({ written, monitors, rule, reviewers }, tier) => {
+    checkTreesExist(state, written, ['tiers', tier]);
+    if (reviewers) checkReviewers(state, reviewers, ['tiers', tier, 'reviewers']);
     monitors.forEach((id, index) => {
       if (policy.ruleMonitors.has(id) || state.principals.get(id)?.roles.includes('MONITOR')) return;
       refuse(
@@ -33,6 +35,31 @@ export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void 
       );
     }
   });
+}
+
+function checkTreesExist(state: WorkspaceState, match: string[], place: Place): void {
+  match.map(parseResource).forEach((resource, index) => {
+    if (resource.kind === 'tree' && resource.tree !== WILDCARD && !state.trees.has(resource.tree))
+      refuse([...place, 'match', index], `there is no tree ${resource.tree}; create it first`);
+  });
+}
+
+function checkReviewers(
+  state: WorkspaceState,
+  { from, count }: NonNullable<Tier['reviewers']>,
+  place: Place,
+): void {
+  const able = [...state.principals.values()].filter(({ ownStanding }) => ownStanding !== 'REVOKED');
+  for (const name of from ?? []) {
+    if (able.some((principal) => isAmong({ from: [name], count }, principal))) continue;
+    const problem = name.startsWith(GROUP_PREFIX)
+      ? `nobody in ${name} has the role REVIEWER`
+      : `${name} is no principal with the role REVIEWER. For a group, write ${GROUP_PREFIX}${name}`;
+    refuse([...place, 'from'], problem);
+  }
+  const found = able.filter((principal) => isAmong({ from, count }, principal)).length;
+  if (found < count)
+    refuse([...place, 'count'], `it asks for ${count} reviewers, and only ${found} could review`);
 }
 
 export function checkCanBeMet(state: WorkspaceState, rule: ApprovalRule, monitors: Monitor[]): void {

@@ -65,7 +65,7 @@ function ofGrant(grant: Grant): RuleChange[] {
 function ofPolicy(policy: Policy): RuleChange[] {
   const { tiers = [], trees = {} } = policy.document as PolicyDocument;
   return [
-    ...tiers.map(({ name, match }, index) =>
+    ...tiers.map(({ name, match = [] }, index) =>
       inPolicy(policy, `The tier ${name}`, ['tiers', index], () => spellingChanges(match)),
     ),
     ...Object.entries(trees).flatMap(([tree, { schemas = {}, invariants = [] }]) => [

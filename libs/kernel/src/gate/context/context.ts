@@ -1,4 +1,6 @@
-import { Patcher, type Difference } from '@docket/json';
+import type { Share } from '@docket/events';
+import { Patcher, type Difference, type Json } from '@docket/json';
+import type { Bindings, Facts } from '../../model/checks';
 import type { Grant } from '../../model/grant-book';
 import type { Submitted } from '../../model/pending-proposal';
 import type { Principal, Tree, WorkspaceState } from '../../model/state';
@@ -6,7 +8,10 @@ import { StepMeter } from '../../model/step-meter';
 import { WorkBudget } from '../../model/work-budget';
 import { Rights } from '../../rules/grants/rights';
 import { KeySpellings } from '../../rules/resources/key-spellings';
+import type { Target } from '../../rules/resources/resource';
+import type { MemoryRules } from '../../rules/sessions/remember';
 import type { CallAction, PatchAction } from './action';
+import { bindingsOf, factsOf } from './facts';
 import { PatchGrants } from './patch-grants';
 import { ProposerView } from './proposer-view';
 
@@ -14,15 +19,17 @@ export interface GateRequest {
   agent: Principal;
   time: string;
   /** A proposal as it was recorded, or a patch that the kernel makes in the agent's name. */
-  proposal: Submitted | PatchAction;
-  /** For a proposal that has passed before: where something that it touches was changed since, if anywhere. */
-  again?: { changedAt?: number };
+  proposal: Submitted | (PatchAction & { written: Json });
+  /** For a proposal that has passed before. `changedAt` is where something that it touches was changed since. */
+  again?: { changedAt?: number; isClaimed?: boolean };
+  isShadow?: boolean;
 }
 
 /** One request on its way through the stages. Each reads what earlier ones have found, and none changes the state. */
 export class GateContext {
   readonly work: WorkBudget;
   readonly meter: StepMeter;
+  readonly facts: Facts;
   readonly rights: Rights;
   /** The shape stage sets one of these two. */
   call?: CallAction;
@@ -30,14 +37,37 @@ export class GateContext {
   readonly allowedBy = new Set<Grant>();
   /** The names of the tiers that it falls in. */
   tiers: string[] = [];
+  /** The tiers in which the budgets that it passes put it. */
+  readonly overflows: string[] = [];
+  /** Those that it must take, by budget. */
+  readonly shares: [budget: string, share: Share][] = [];
 
   constructor(
     readonly state: WorkspaceState,
     readonly request: GateRequest,
+    rules: MemoryRules,
   ) {
+    const { agent, time, proposal } = request;
+    this.facts =
+      'kind' in proposal
+        ? { agent: { id: agent.id, groups: agent.groups }, now: time }
+        : factsOf(state, rules, agent, proposal, time);
     this.work = new WorkBudget(state.limits.treeBytes);
     this.meter = new StepMeter(state.limits.expressionSteps);
-    this.rights = new Rights(state, request.agent, request.time, this.work);
+    this.rights = new Rights(state, agent, time, this.work, this.facts);
+  }
+
+  /** What a `match` is held against. A blind overwrite counts, or skipping a rule would confirm a guess. */
+  get targets(): Target[] {
+    const { call, patch } = this;
+    if (!patch) return call ? [call] : [];
+    return patch.changes.concat(patch.blindOverwrites).map(({ path }) => ({ tree: patch.action.tree, path }));
+  }
+
+  /** For a rule that can meet both calls and patches. */
+  get bindings(): Bindings {
+    const { proposal } = this.request;
+    return 'kind' in proposal ? { tree: proposal.tree, patch: proposal.written } : bindingsOf(proposal);
   }
 }
 

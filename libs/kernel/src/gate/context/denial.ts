@@ -1,4 +1,5 @@
-import type { DecisionBasis, DenialCode, Stage } from '@docket/events';
+import type { DecisionBasis, DenialCode, RuleReason, Stage } from '@docket/events';
+import type { JsonObject } from '@docket/json';
 import type { ConditionFailure } from '../../model/checks';
 import type { Grant } from '../../model/grant-book';
 import type { Ruling } from '../../rules/grants/ruling';
@@ -16,6 +17,12 @@ export interface Grounds {
   rule?: string | number;
   /** A JSON Pointer. */
   path?: Wording;
+  /** The rule's own words for the proposer, which then stand for Docket's. */
+  message?: string;
+  /** What the rule read. */
+  values?: JsonObject;
+  /** In place of those two, where several rules object. */
+  reasons?: RuleReason[];
 }
 
 /** Ends the stages at the first failure. Its `message` is the proposer's wording. */
@@ -42,6 +49,11 @@ export function plainly(text: string): Wording {
   return { full: text, shown: text };
 }
 
+/** For a rule that stopped a proposal. The proposer gets the rule's message alone, which is fit to pass on. */
+export function inRulesWords(wording: Wording, message: string | undefined): Wording {
+  return message === undefined ? wording : { full: `${wording.full} ${message}`, shown: message };
+}
+
 export function describeFailure({ problem, detail }: ConditionFailure, withDetail: boolean): string {
   return withDetail && detail !== undefined ? `${problem} (${detail})` : problem;
 }
@@ -57,11 +69,16 @@ export function denyByRuling(
     full: sentence(act.full, true),
     shown: sentence(act.shown, mayShowFailure),
   });
-  const byGrant = ({ id }: Grant): Grounds => ({ basis: { deniedBy: [id] }, rule: id, path });
+  const values = ruling.values?.();
+  const byGrant = ({ id }: Grant): Grounds => ({ basis: { deniedBy: [id] }, rule: id, path, values });
   switch (ruling.outcome) {
     case 'denied': {
       const wording = word((what) => `${describeGrant(ruling.grant, 'start')} forbids ${what}.`);
-      return new Denial('GRANTS', 'FORBIDDEN', wording, byGrant(ruling.grant));
+      const { message } = ruling.grant;
+      return new Denial('GRANTS', 'FORBIDDEN', inRulesWords(wording, message), {
+        ...byGrant(ruling.grant),
+        message,
+      });
     }
     case 'failed': {
       const wording = word(
@@ -72,10 +89,15 @@ export function denyByRuling(
       return new Denial('GRANTS', 'ERROR', wording, byGrant(ruling.grant));
     }
     case 'ungranted': {
-      const [unmet] = ruling.unmet;
+      const { unmet } = ruling;
       const note = unmet ? ` The condition of ${describeGrant(unmet)} does not hold.` : '';
       const wording = word((what) => `No grant allows ${what}.${note}`);
-      return new Denial('GRANTS', 'FORBIDDEN', wording, { rule: unmet?.id, path });
+      return new Denial('GRANTS', 'FORBIDDEN', inRulesWords(wording, unmet?.message), {
+        rule: unmet?.id,
+        path,
+        values,
+        message: unmet?.message,
+      });
     }
   }
 }

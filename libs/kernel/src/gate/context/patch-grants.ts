@@ -57,7 +57,7 @@ export class PatchGrants {
     if (!source || view.patcher.writes.length === 0) return;
     this.require(view.accessBetween(view.after, view.after).ruleOnSubtree('READ', source), 'READ', source);
     const array = view.hiddenShiftAlong(source);
-    if (array) this.require({ outcome: 'ungranted', unmet: [] }, 'READ', array);
+    if (array) this.require({ outcome: 'ungranted' }, 'READ', array);
   }
 
   /**
@@ -122,8 +122,7 @@ export class PatchGrants {
       .some(
         ({ grant }) => grant.effect === 'ALLOW' && grant.access.some((access) => accesses.includes(access)),
       );
-    if (!isAllowed)
-      this.require({ outcome: 'ungranted', unmet: [] }, accesses === WRITES ? 'writing' : 'REMOVE', path);
+    if (!isAllowed) this.require({ outcome: 'ungranted' }, accesses === WRITES ? 'writing' : 'REMOVE', path);
   }
 
   /** A ruling against, if there is one that no condition could turn. */
@@ -134,7 +133,7 @@ export class PatchGrants {
       .filter((grant) => grant.access.includes(access));
     const denying = grants.find(({ effect, when }) => effect === 'DENY' && when === undefined);
     if (denying) return { outcome: 'denied', grant: denying };
-    return grants.some(({ effect }) => effect === 'ALLOW') ? undefined : { outcome: 'ungranted', unmet: [] };
+    return grants.some(({ effect }) => effect === 'ALLOW') ? undefined : { outcome: 'ungranted' };
   }
 
   private require(ruling: Ruling, access: Access | 'writing', path: Path): void {

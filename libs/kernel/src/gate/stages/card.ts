@@ -9,7 +9,7 @@ import { excessOver } from '../../rules/cards/card-value';
 import type { CallAction } from '../context/action';
 import type { GateContext } from '../context/context';
 import { Denial } from '../context/denial';
-import { tiersAt, type TierRules } from './tiers';
+import { tiersOf, type TierRules } from './tiers';
 
 /** Something that a card holds against a call. */
 interface Objection {
@@ -20,7 +20,12 @@ interface Objection {
 }
 
 /** Denies a call that the agent's alignment card rules out. */
-export function checkCard({ state, request: { agent, time }, call }: GateContext, policy: TierRules): void {
+export function checkCard(context: GateContext, policy: TierRules): void {
+  const {
+    state,
+    request: { agent, time },
+    call,
+  } = context;
   const card = state.cards.get(agent.id);
   if (!call || !card?.terms) return;
   const { position } = card;
@@ -35,7 +40,7 @@ export function checkCard({ state, request: { agent, time }, call }: GateContext
   if (objections.length === 0) return;
   const final = objections.find(({ isForPerson }) => !isForPerson);
   if (final) throw deny(final);
-  const tiers = tiersAt(policy, [call]);
+  const tiers = tiersOf(context, policy);
   if (tiers.some(({ review }) => review === 'always')) return;
   const [{ code, problem }] = objections as [Objection];
   throw deny({ code, problem: `${problem}, and no tier of the policy always reviews it` });

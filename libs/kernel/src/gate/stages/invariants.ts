@@ -53,13 +53,11 @@ function checkNode(
   { name, message, condition }: Invariant,
   path: Path,
   { view }: PatchContext,
-  { meter }: GateContext,
+  { meter, facts }: GateContext,
 ): void {
   const { secrets = [] } = view.action;
-  const result = condition(
-    { before: nodeAt(view.before, path), after: nodeAt(view.after, path), secrets },
-    meter,
-  );
+  const bindings = { before: nodeAt(view.before, path), after: nodeAt(view.after, path), secrets };
+  const result = condition(bindings, meter, facts);
   if (result === true) return;
   const place = view.name(path);
   const sentence = (where: string, withDetail: boolean): string =>
@@ -68,6 +66,12 @@ function checkNode(
       : `The invariant ${name} ${describeFailure(result, withDetail)} at ${where}, so the patch is denied.`;
   const mayShowDetail = view.knowsBefore(path) && view.knowsAfter(path);
   const wording = { full: sentence(place.full, true), shown: sentence(place.shown, mayShowDetail) };
-  const grounds = { basis: { invariant: name }, rule: name, path: place.pointer };
+  const grounds = {
+    basis: { invariant: name },
+    rule: name,
+    path: place.pointer,
+    message: result === false ? message : undefined,
+    values: condition.valuesRead?.(bindings, facts),
+  };
   throw new Denial('INVARIANTS', result === false ? 'INVARIANT' : 'ERROR', wording, grounds);
 }

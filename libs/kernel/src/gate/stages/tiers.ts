@@ -1,21 +1,30 @@
 // The last stage, which finds the tiers whose monitors and reviewers a proposal must then wait for.
-import { id, Refusal, refusingAt, shortText, type Place } from '@docket/events';
+import {
+  badInputAt,
+  id,
+  refusingAt,
+  ruleMessage,
+  shortText,
+  type Place,
+  type TierDemand,
+} from '@docket/events';
 import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
 import { z } from 'zod';
 import type { Condition } from '../../model/checks';
 import { callIn, nameIn, parseExpr, partsOf, textIn } from '../../rules/expressions/syntax';
+import { compileMatch, MatchIndex, seconds, type Matching } from '../../rules/policy/matched-rules';
 import { refuseRepeats, type RuleCompiler } from '../../rules/policy/rule-compiler';
 import { readRule } from '../../rules/policy/rule-syntax';
-import { bearsOn, type Resource, type Target } from '../../rules/resources/resource';
-import { ResourceIndex } from '../../rules/resources/resource-index';
+import { bearsOn, type Resource } from '../../rules/resources/resource';
 import type { GateContext } from '../context/context';
 import { Denial } from '../context/denial';
+import { PROPOSAL_VARIABLES } from '../context/facts';
+import { applies } from '../context/rule-expressions';
 
-const RULE_VARIABLES = ['tool', 'args', 'tree', 'patch', 'trees', 'secrets'];
-const YEAR_SECONDS = 366 * 86_400;
+const RULE_VARIABLES = [...PROPOSAL_VARIABLES, 'trees'];
+const MAX_REVIEWERS = 10;
 
-const seconds = z.number().min(0.001, 'must be above 0').max(YEAR_SECONDS, 'must be a year at most');
 const between = (low: number, high: number): z.ZodNumber => {
   const problem = `must lie between ${low} and ${high}`;
   return z.number().gt(low, problem).lt(high, problem);
@@ -23,19 +32,42 @@ const between = (low: number, high: number): z.ZodNumber => {
 
 /** The policy's `ruleMonitors`. */
 export const ruleMonitorsSection = z.array(
-  z.strictObject({ id, source: shortText.optional(), family: shortText.optional(), expr: z.string() }),
+  z.strictObject({
+    id,
+    source: shortText.optional(),
+    family: shortText.optional(),
+    expr: z.string(),
+    message: ruleMessage.optional(),
+  }),
 );
 
 /** The policy's `tiers`. */
 export const tiersSection = z.array(
   z.strictObject({
     name: id,
-    match: z.array(z.string()).min(1, 'must list at least one resource'),
+    // A tier that only takes what is over a budget needs none.
+    match: z.array(z.string()).default([]),
+    when: z.string().optional(),
+    message: ruleMessage.optional(),
     monitors: z.array(id).default([]),
     rule: z.custom<Json>().optional(),
     deadlineSeconds: seconds.default(30),
     showJustification: z.boolean().default(false),
+    showSession: z.boolean().default(false),
+    confirm: z.boolean().default(false),
     review: z.enum(['never', 'untilMature', 'always']).default('never'),
+    reviewers: z
+      .strictObject({
+        from: z
+          .union([z.string(), z.array(z.string()).min(1)], 'must name a group or a reviewer, or list some')
+          .optional(),
+        count: z
+          .int()
+          .min(1, 'must be 1 or more')
+          .max(MAX_REVIEWERS, `must be ${MAX_REVIEWERS} at most`)
+          .default(1),
+      })
+      .optional(),
     reviewDeadlineSeconds: seconds.default(86_400),
     maturity: z
       .strictObject({
@@ -50,18 +82,16 @@ type TierSection = z.infer<typeof tiersSection>[number];
 
 export interface RuleMonitor extends Monitor {
   condition: Condition;
+  message?: string;
   /** The trees that its expression names. */
   trees: string[];
   /** False only if its expression cannot read any tree, named or not. */
   mayReadTrees: boolean;
 }
 
-export interface Tier extends Omit<TierSection, 'match' | 'rule'> {
-  match: Resource[];
-  /** As the policy spells them. */
-  written: string[];
-  /** The part of `match` that comes from entries which could not be saved today. */
-  refused: { places: Resource[]; refusal: Refusal }[];
+export interface Tier extends Omit<TierSection, 'match' | 'when' | 'rule' | 'reviewers'>, Matching {
+  when?: Condition;
+  reviewers?: TierDemand['reviewers'];
   /** Absent if it has no monitors. */
   rule?: ApprovalRule;
 }
@@ -69,40 +99,22 @@ export interface Tier extends Omit<TierSection, 'match' | 'rule'> {
 export interface TierRules {
   ruleMonitors: Map<string, RuleMonitor>;
   tiers: Map<string, Tier>;
-  /** Each tier's place in the policy's list, filed under its name and its `match`. */
-  tierIndex: ResourceIndex<number>;
-  /** The number of entries in all `match` lists. */
-  matchCount: number;
+  tierIndex: MatchIndex;
   /** Whether any tier reviews `untilMature`. */
   hasMaturingTier: boolean;
 }
 
 export function findTiers(context: GateContext, policy: TierRules): void {
-  const { call, patch, work } = context;
-  if (call) context.tiers = tiersAt(policy, [call]).map(({ name }) => name);
-  if (!patch) return;
-  // A blind overwrite counts, or skipping a tier would confirm a guess.
-  const changed = patch.changes
-    .concat(patch.blindOverwrites)
-    .map(({ path }) => ({ tree: patch.action.tree, path }));
-  work.spend(policy.matchCount * changed.length);
-  context.tiers = tiersAt(policy, changed).map(({ name }) => name);
+  if (context.patch) context.work.spend(policy.tierIndex.size * context.targets.length);
+  const names = tiersOf(context, policy).map(({ name }) => name);
+  context.tiers = context.overflows.length === 0 ? names : [...new Set([...names, ...context.overflows])];
 }
 
-/** Throws a denial if one of them has an entry that applies here and could not be saved today. */
-export function tiersAt(policy: TierRules, targets: Target[]): Tier[] {
+/** Those that match it and whose `when` holds. Throws a denial if one has an entry that applies here and could not be saved today. */
+export function tiersOf(context: GateContext, policy: TierRules): Tier[] {
   if (policy.tiers.size === 0) return [];
-  const { tierIndex } = policy;
-  const places = new Set(
-    targets.flatMap((target) =>
-      'tool' in target
-        ? tierIndex.forTool(target.tool)
-        : [...tierIndex.covering(target.tree, target.path), ...tierIndex.beneath(target.tree, target.path)],
-    ),
-  );
-  const tiers = [...new Map([...places].flatMap((place) => [...place]))]
-    .sort(([, [a = 0]], [, [b = 0]]) => a - b)
-    .flatMap(([name]) => policy.tiers.get(name) ?? []);
+  const { targets } = context;
+  const tiers = policy.tierIndex.at(targets).flatMap((name) => policy.tiers.get(name) ?? []);
   const overlaps = (resource: Resource): boolean => targets.some((target) => bearsOn(resource, target));
   for (const { name, refused } of tiers) {
     const entry = refused.find(({ places }) => places.some(overlaps));
@@ -111,7 +123,9 @@ export function tiersAt(policy: TierRules, targets: Target[]): Tier[] {
     const wording = { full: `${problem}: ${entry.refusal.message}.`, shown: `${problem}.` };
     throw new Denial('TIERS', 'ERROR', wording, { rule: name });
   }
-  return tiers;
+  return tiers.filter(({ name, when }) =>
+    applies(context, when, { stage: 'TIERS', rule: name, field: 'when' }),
+  );
 }
 
 export function compileRuleMonitors(
@@ -151,6 +165,7 @@ function treesNamedBy(source: string): string[] {
 
 export function compileTiers(
   section: TierSection[],
+  namedByBudgets: readonly (string | undefined)[],
   compiler: RuleCompiler,
 ): Omit<TierRules, 'ruleMonitors'> {
   refuseRepeats(
@@ -158,26 +173,38 @@ export function compileTiers(
     (index) => ['tiers', index, 'name'],
   );
   const tiers = section.map((tier, index) => compileTier(tier, ['tiers', index], compiler));
-  const tierIndex = new ResourceIndex<number>();
-  tiers.forEach(({ name, match }, index) => match.forEach((place) => tierIndex.add(place, name, index)));
+  const idle = tiers.findIndex(({ name, match }) => match.length === 0 && !namedByBudgets.includes(name));
+  if (idle !== -1) throw badInputAt(['tiers', idle, 'match'], 'must list at least one resource');
   return {
     tiers: new Map(tiers.map((tier) => [tier.name, tier])),
-    tierIndex,
-    matchCount: tiers.reduce((sum, { match }) => sum + match.length, 0),
+    tierIndex: new MatchIndex(tiers),
     hasMaturingTier: tiers.some(({ review }) => review === 'untilMature'),
   };
 }
 
-function compileTier({ match, rule, ...tier }: TierSection, path: Place, compiler: RuleCompiler): Tier {
+function compileTier(
+  { match, when, rule, reviewers, ...tier }: TierSection,
+  path: Place,
+  compiler: RuleCompiler,
+): Tier {
   const place = (...rest: Place): Place => [...path, ...rest];
   refuseRepeats(tier.monitors, (index) => [...path, 'monitors', index]);
   const isJudged = tier.monitors.length > 0 || rule !== undefined;
-  const entries = match.map((text, index) => compiler.resource(place('match', index), text));
+  if (reviewers && tier.review === 'never')
+    throw badInputAt(place('reviewers'), 'the tier asks for no review. Add "review: always"');
+  if (when !== undefined && match.length === 0)
+    throw badInputAt(
+      place('when'),
+      'it narrows "match", and the tier has none. What is over a budget falls in the tier regardless',
+    );
   return {
     ...tier,
-    match: entries.flatMap(({ places }) => places),
-    written: match,
-    refused: entries.flatMap(({ places, refusal }) => (refusal ? { places, refusal } : [])),
+    ...compileMatch(match, place('match'), compiler),
+    when: when === undefined ? undefined : compiler.condition(place('when'), when, PROPOSAL_VARIABLES),
+    reviewers: reviewers && {
+      from: reviewers.from === undefined ? undefined : [reviewers.from].flat(),
+      count: reviewers.count,
+    },
     rule: isJudged
       ? refusingAt(place('rule'), () => readRule(rule === undefined ? 'all' : rule, tier.monitors))
       : undefined,

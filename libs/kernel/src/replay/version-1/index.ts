@@ -8,6 +8,7 @@ export const VERSION_1: FormerRules = {
   schemaCompiler,
   matchesNamesExactly: true,
   ignoresReadDenials: true,
+  callsFailureBad: true,
   claimsWithoutRecheck: true,
   keepsMaturityLoosely: true,
   readsUnknownTrees: true,

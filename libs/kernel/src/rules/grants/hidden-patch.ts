@@ -137,7 +137,7 @@ function denialsInTree(
       const hides = (place: Path): boolean => {
         const node = nodeAt(root, place);
         // A condition that fails hides, as it does in a read.
-        return rule.condition?.({ before: node, after: node }, meter) !== false;
+        return rule.condition?.({ before: node, after: node }, meter, rights.facts) !== false;
       };
       if (!found.has(rule) && placesOf(rule, start, nodeAt(root, start), rights).some(hides)) found.add(rule);
     }

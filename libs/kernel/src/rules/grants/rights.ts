@@ -1,4 +1,5 @@
 import { UNMETERED, type Path, type WorkMeter } from '@docket/json';
+import type { Facts } from '../../model/checks';
 import { isInForce } from '../../model/grant-book';
 import type { WorkspaceState } from '../../model/state';
 import type { ByOwner } from '../resources/resource-index';
@@ -29,6 +30,8 @@ export class Rights {
     private readonly time: string,
     /** Pays for each look-up, and for whatever is done with these rights. */
     readonly work: WorkMeter = UNMETERED,
+    /** What their conditions see. A read has no user, context or session. */
+    readonly facts: Facts = { agent: { id: principal.id, groups: principal.groups }, now: time },
   ) {
     this.index = RuleIndex.of(grants, formerRules);
     this.grantees = this.index.prepare(principal);

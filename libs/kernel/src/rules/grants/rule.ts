@@ -1,6 +1,6 @@
 import { badInputAt, Refusal, refusingAt, type GrantTerms } from '@docket/events';
 import type { Path } from '@docket/json';
-import type { Condition } from '../../model/checks';
+import type { Condition, ConditionFailure } from '../../model/checks';
 import type { FormerRules } from '../../model/former-rules';
 import type { Grant } from '../../model/grant-book';
 import { CALL_VARIABLES, compileCondition, NODE_VARIABLES } from '../expressions/condition';
@@ -61,6 +61,6 @@ function compileAfresh({ effect, resource: text, when }: GrantTerms, former?: Fo
 }
 
 /** Stands for a stored rule that would now be refused. */
-export function failingCondition({ message }: Refusal): Condition {
+export function failingCondition({ message }: Refusal): () => ConditionFailure {
   return () => ({ problem: 'is no longer valid, and must be written again', detail: message });
 }

@@ -11,7 +11,7 @@ import {
   type JsonNode,
   type Path,
 } from '@docket/json';
-import type { ConditionFailure } from '../../model/checks';
+import type { Bindings, ConditionFailure } from '../../model/checks';
 import type { StepMeter } from '../../model/step-meter';
 import { KeySpellings } from '../resources/key-spellings';
 import { PLAIN } from '../resources/names';
@@ -42,13 +42,12 @@ export class TreeAccess {
 
   /** On the node itself, whatever may be denied beneath it. */
   ruleOnNode(access: Access, path: Path): Ruling {
-    return weighMatches(this.covering(access, path), (match) => this.holds(match));
+    return this.weigh(this.covering(access, path));
   }
 
   /** On the node and all that is beneath it, before or after. */
   ruleOnSubtree(access: 'READ' | ChangeKind, path: Path): Ruling {
-    const matches = this.covering(access, path).concat(this.denialsBeneath(access, path));
-    return weighMatches(matches, (match) => this.holds(match));
+    return this.weigh(this.covering(access, path).concat(this.denialsBeneath(access, path)));
   }
 
   /** The topmost nodes at or beneath the path that may not be read. */
@@ -117,16 +116,24 @@ export class TreeAccess {
     });
   }
 
+  private weigh(matches: Match[]): Ruling {
+    return weighMatches(
+      matches,
+      (match) => this.holds(match),
+      ({ rule, path }) => rule.condition?.valuesRead?.(this.bindingsAt(path), this.rights.facts),
+    );
+  }
+
   private holds({ rule, path }: Match): boolean | ConditionFailure {
     if (!rule.condition) return true;
     const key = `${rule.grant.id}${formatPointer(path)}`;
-    const bindings = {
-      before: nodeAt(this.before, path),
-      after: nodeAt(this.after, path),
-      secrets: this.secrets,
-    };
-    const result = this.results.get(key) ?? rule.condition(bindings, this.meter());
+    const result =
+      this.results.get(key) ?? rule.condition(this.bindingsAt(path), this.meter(), this.rights.facts);
     this.results.set(key, result);
     return result;
+  }
+
+  private bindingsAt(path: Path): Bindings {
+    return { before: nodeAt(this.before, path), after: nodeAt(this.after, path), secrets: this.secrets };
   }
 }

@@ -1,8 +1,9 @@
 import { badInputAt, Refusal, refusingAt, type Place } from '@docket/events';
 import type { Json, Path } from '@docket/json';
-import type { Condition, SchemaCheck } from '../../model/checks';
+import type { Condition, ConditionFailure, ExpressionTraits, Formula, SchemaCheck } from '../../model/checks';
 import type { FormerRules } from '../../model/former-rules';
 import { compileCondition } from '../expressions/condition';
+import { compileFormula } from '../expressions/formula';
 import { failingCondition } from '../grants/rule';
 import { parsePattern, parseResource, type Resource } from '../resources/resource';
 import { restrictionOf, restrictionOfPattern } from '../resources/restrictions';
@@ -25,14 +26,19 @@ export interface TreePattern {
  */
 export class RuleCompiler {
   readonly refused: RefusedRule[] = [];
+  /** Every expression that it has compiled. */
+  readonly expressions: (ExpressionTraits & { place: Place })[] = [];
   private compileSchema: ((schema: Json) => SchemaCheck) | undefined;
 
   constructor(private readonly former: FormerRules | undefined) {}
 
   condition(place: Place, source: string, variables: readonly string[]): Condition {
     const compile = this.former?.compileCondition ?? compileCondition;
-    const condition = this.attempt(place, () => compile(source, variables));
-    return condition instanceof Refusal ? failingCondition(condition) : condition;
+    return this.expression(place, () => compile(source, variables));
+  }
+
+  formula(place: Place, source: string, variables: readonly string[]): Formula {
+    return this.expression(place, () => compileFormula(source, variables));
   }
 
   schema(place: Place, schema: Json): SchemaCheck | Refusal {
@@ -55,6 +61,16 @@ export class RuleCompiler {
 
   hasRefused(place: Place): boolean {
     return refusalOfRule(this, place) !== undefined;
+  }
+
+  private expression<T extends ExpressionTraits>(
+    place: Place,
+    compile: () => T,
+  ): T | (() => ConditionFailure) {
+    const expression = this.attempt(place, compile);
+    if (expression instanceof Refusal) return failingCondition(expression);
+    this.expressions.push({ place, memories: expression.memories });
+    return expression;
   }
 
   private refuse(place: Place, text: string, problem: string | undefined): Refusal | undefined {

@@ -14,6 +14,7 @@ const MEANINGS: Record<DenialCode, string> = {
   CONFLICT: 'It no longer fitted the data or the rules',
   SCHEMA: 'The result had the wrong shape',
   INVARIANT: 'It broke a rule of the policy',
+  BUDGET: 'It would have passed a budget',
   MONITORS: 'The monitors did not approve',
   REVIEW: 'A reviewer rejected it',
   DEADLINE: 'Nobody answered in time',

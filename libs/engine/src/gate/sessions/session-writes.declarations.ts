@@ -1,0 +1,48 @@
+import type { RecordedMessage, Recording, SessionClosing } from '@docket/contract';
+import { requireEvent } from '@docket/events';
+import { closingOf, messageOf, recordsMessages } from '@docket/kernel';
+import { command, query } from '../../core/bus/declare';
+import { checkSameInput, headerKey, withRequestKey } from '../../core/writing/retries';
+import { sessionKeyFor, submitInSession } from './submit-in-session';
+
+export const RecordingQuery = query('recording', {
+  roles: ['OPERATOR', 'AUDITOR', 'AGENT'],
+  run({ workspace, principal }): Promise<Recording> {
+    return workspace.ledger.read((state) => ({ messages: recordsMessages(state) }), principal.id);
+  },
+});
+
+export const RecordMessageCommand = command('recordMessage', {
+  records: 'MessageRecorded',
+  run(caller, message): Promise<RecordedMessage> {
+    const { id: agent } = caller.principal;
+    const requestKey = headerKey(caller);
+    return submitInSession(caller, sessionKeyFor(caller.workspace, agent, message.session), {
+      requestKey,
+      run(batch, earlier, place) {
+        const payload = withRequestKey(messageOf(message, place), requestKey);
+        const { position, time } = earlier
+          ? checkSameInput(batch, earlier, payload)
+          : requireEvent(batch.record(agent, payload), 'MessageRecorded');
+        return { position, time };
+      },
+    });
+  },
+});
+
+export const EndSessionCommand = command('endSession', {
+  records: 'SessionClosed',
+  run(caller, { session: id }): Promise<SessionClosing> {
+    const { id: agent } = caller.principal;
+    return submitInSession(caller, sessionKeyFor(caller.workspace, agent, id), {
+      // A session closes once, so it needs no retry id.
+      requestKey: undefined,
+      run(batch, _, { key, closing }) {
+        const session = batch.state.sessions.get(key) ?? { agent, key, id };
+        const { position, time, data } =
+          closing ?? requireEvent(batch.record(agent, closingOf(session, 'ENDED')), 'SessionClosed');
+        return { position, time, trigger: data.trigger };
+      },
+    });
+  },
+});

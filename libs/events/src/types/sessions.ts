@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { conclusion, input } from '../definition';
+import { id, json, position } from '../fields';
+
+/** A keyed digest of a session's agent and id. The id itself is content. */
+export const sessionKey = z.string();
+
+/** What one call takes of one budget. */
+export const share = z.strictObject({
+  /** A digest of `per`. It is a number, which no erasure rewrites, so an erased key keeps counting. */
+  bucket: z.int(),
+  amount: z.number(),
+  per: json.optional(),
+});
+export type Share = z.infer<typeof share>;
+
+const write = z.strictObject({
+  values: z.array(json).optional(),
+  key: json.optional(),
+  value: json.optional(),
+  failure: z.string().optional(),
+});
+export type MemoryWrite = z.infer<typeof write>;
+
+export const sessionEvents = {
+  MessageRecorded: input(
+    { sessionKey, closedSession: position.optional(), role: z.enum(['USER', 'ASSISTANT', 'SYSTEM']) },
+    z.strictObject({ session: z.string(), text: z.string() }),
+  ),
+  SessionClosed: input(
+    { agent: id, sessionKey, trigger: z.enum(['ENDED', 'IDLE', 'CROWDED', 'ERASED', 'RESTORED']) },
+    z.strictObject({ session: z.string(), onBehalfOf: z.string().optional() }),
+  ),
+  /** `writes` has one item for each name. A claim, which only sets entries, has none. */
+  Remembered: conclusion(
+    { proposal: position, sessionKey, names: z.array(id), unknown: z.array(id).optional() },
+    z.strictObject({ writes: z.array(write) }).optional(),
+  ),
+  /** `shares` has one item for each budget. `status` says how far the proposal had come. */
+  BudgetSpent: conclusion(
+    {
+      proposal: position,
+      budgets: z.array(id),
+      status: z.enum(['PENDING', 'APPROVED', 'CLAIMED', 'APPLIED']),
+      shadow: z.literal(true).optional(),
+    },
+    z.strictObject({ shares: z.array(share) }),
+  ),
+};

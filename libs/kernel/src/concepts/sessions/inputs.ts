@@ -1,0 +1,46 @@
+// The inputs that take place in a session. The kernel forgets a closed one, so the server looks up its closing.
+import { fits, refusalAbout, shortText, type DataOf, type LedgerEvent, type Payload } from '@docket/events';
+import type { WorkspaceState } from '../../model/state';
+
+export interface SessionPlace {
+  key: string;
+  closing?: LedgerEvent<'SessionClosed'>;
+}
+
+/** A session's id, or a person's. */
+export function checkName(field: string, name: string | undefined): void {
+  if (name !== undefined && !(fits(shortText, name) && /\S/.test(name)))
+    throw refusalAbout(
+      field,
+      'BAD_INPUT',
+      `"${field}" has 1 to 256 characters, none of them a control character.`,
+    );
+}
+
+/** A proposal that names no person is for the one whom its session has named. */
+export function inSession(
+  state: WorkspaceState,
+  { type, data, content }: Payload<'ProposalSubmitted'>,
+  { key, closing }: SessionPlace,
+): Payload<'ProposalSubmitted'> {
+  const open = state.sessions.get(key);
+  const person = open?.broken || closing?.erased ? undefined : (open?.user ?? closing?.content.onBehalfOf);
+  const onBehalfOf = content.onBehalfOf ?? person;
+  const isOther = closing !== undefined && person !== undefined && person !== onBehalfOf;
+  return {
+    type,
+    data: { ...data, sessionKey: key, closedSession: closing?.position, otherPerson: isOther || undefined },
+    content: { ...content, onBehalfOf },
+  };
+}
+
+export function messageOf(
+  { session, role, text }: { session: string; role: DataOf<'MessageRecorded'>['role']; text: string },
+  { key, closing }: SessionPlace,
+): Payload<'MessageRecorded'> {
+  return {
+    type: 'MessageRecorded',
+    data: { sessionKey: key, closedSession: closing?.position, role },
+    content: { session, text },
+  };
+}

@@ -1,0 +1,148 @@
+// Works out what a claim or an outcome adds to its session's memory.
+import type { Conclusion, ContentOf, LedgerEvent, MemoryWrite } from '@docket/events';
+import { isJsonObject, jsonBytes, jsonEqual, type Json } from '@docket/json';
+import { describeFailure } from '../../gate/context/denial';
+import { policyOf } from '../../gate/policy';
+import type { Bindings, Facts, Formula } from '../../model/checks';
+import type { Submitted } from '../../model/pending-proposal';
+import type { Memory, Session } from '../../model/session';
+import { requirePrincipal, type WorkspaceState } from '../../model/state';
+import { StepMeter } from '../../model/step-meter';
+import { itemIdOf } from '../../rules/sessions/item-ids';
+import { OpenSessionReader } from '../../rules/sessions/readers';
+import type { MemoryEntry } from '../../rules/sessions/remember';
+
+const MAX_WRITE_BYTES = 1024 * 1024;
+
+type Reported = LedgerEvent<'OutcomeReported'>;
+type CallParts = NonNullable<NonNullable<ContentOf<'OutcomeReported'>>['call']>;
+
+class Unknown extends Error {}
+
+/** A warning takes effect early: when the call is claimed. */
+export function rememberClaim(state: WorkspaceState, { data }: LedgerEvent<'CallClaimed'>): Conclusion[] {
+  const session = state.sessions.get(data.history.sessionKey);
+  if (!session) return [];
+  const names = entriesFor(state, data.history.tool)
+    .filter(({ kind, name }) => kind === 'flag' && !session.memories.has(name))
+    .map(({ name }) => name);
+  if (names.length === 0) return [];
+  return [{ type: 'Remembered', data: { proposal: data.proposal, sessionKey: session.key, names } }];
+}
+
+/** A permission takes effect late: when the call has succeeded. */
+export function rememberOutcome(state: WorkspaceState, reported: Reported): Conclusion[] {
+  const { proposal, outcome, history } = reported.data;
+  const session = state.sessions.get(history.sessionKey);
+  if (!session || session.broken || outcome !== 'SUCCEEDED') return [];
+  const written = entriesFor(state, history.tool).flatMap((entry) => {
+    const write = writeOf(state, session, entry, reported);
+    return write ? { name: entry.name, write } : [];
+  });
+  if (written.length === 0) return [];
+  const unknown = written.filter(({ write }) => write.failure !== undefined).map(({ name }) => name);
+  const names = written.map(({ name }) => name);
+  return [
+    {
+      type: 'Remembered',
+      data: { proposal, sessionKey: session.key, names, unknown: unknown.length > 0 ? unknown : undefined },
+      content: { writes: written.map(({ write }) => write) },
+    },
+  ];
+}
+
+/** What an outcome must repeat of its call, since the kernel has forgotten that. */
+export function partsToRemember(state: WorkspaceState, { data, content }: Submitted): CallParts | undefined {
+  if (!state.sessions.get(data.sessionKey)) return undefined;
+  const read = entriesFor(state, data.tool).flatMap((entry) =>
+    formulasOf(entry).flatMap(({ variables = [] }) => variables),
+  );
+  const parts = {
+    args: read.includes('args') ? content.args : undefined,
+    onBehalfOf: read.includes('user') ? content.onBehalfOf : undefined,
+    context: read.includes('context') ? content.context : undefined,
+    secrets: read.includes('secrets') ? data.secrets : undefined,
+  };
+  return Object.values(parts).some((part) => part !== undefined) ? parts : undefined;
+}
+
+function entriesFor(state: WorkspaceState, tool = ''): MemoryEntry[] {
+  const { remember, rememberIndex } = policyOf(state);
+  return remember.size === 0
+    ? []
+    : rememberIndex.forTool(tool).map((name) => remember.get(name) as MemoryEntry);
+}
+
+function formulasOf(entry: MemoryEntry): Formula[] {
+  if (entry.kind === 'flag') return [];
+  return entry.kind === 'values' ? [entry.values] : [entry.key, entry.value];
+}
+
+/** Nothing if the entry would stay as it is. */
+function writeOf(
+  state: WorkspaceState,
+  session: Session,
+  entry: MemoryEntry,
+  reported: Reported,
+): MemoryWrite | undefined {
+  const kept = session.memories.get(entry.name);
+  const memory = kept?.since === state.memoryDefinitions.get(entry.name)?.since ? kept : undefined;
+  if (entry.kind === 'flag' || memory?.doubt === 'failed') return undefined;
+  const evaluate = evaluatorFor(state, session, reported);
+  try {
+    const write =
+      entry.kind === 'values'
+        ? newValues(evaluate('values', entry.values), memory)
+        : newValue(evaluate('key', entry.key), evaluate('value', entry.value), memory);
+    if (write && jsonBytes(write as Json) > MAX_WRITE_BYTES)
+      throw new Unknown('It would add over 1 MiB at once.');
+    return write;
+  } catch (error) {
+    if (error instanceof Unknown) return { failure: error.message };
+    throw error;
+  }
+}
+
+function evaluatorFor(
+  state: WorkspaceState,
+  session: Session,
+  { time, data, content: { call = {}, result } = {} }: Reported,
+): (field: string, formula: Formula) => Json {
+  const { id, groups } = requirePrincipal(state, session.agent);
+  const bindings: Bindings = { args: call.args ?? {}, result, secrets: call.secrets };
+  const facts: Facts = {
+    agent: { id, groups },
+    now: time,
+    tool: data.history.tool,
+    user: call.onBehalfOf,
+    context: call.context,
+    session: new OpenSessionReader(session, policyOf(state), state.memoryDefinitions),
+  };
+  const meter = new StepMeter(state.limits.expressionSteps);
+  return (field, formula) => {
+    // With nothing in it, a list of warnings would look clean.
+    if (formula.variables?.includes('result') && (result === undefined || data.resultCut))
+      throw new Unknown(
+        `Its "${field}" reads the result, which ${data.resultCut ? 'was cut short' : 'was not sent'}.`,
+      );
+    const outcome = formula(bindings, meter, facts);
+    if ('problem' in outcome) throw new Unknown(`Its "${field}" ${describeFailure(outcome, true)}.`);
+    return outcome.value;
+  };
+}
+
+function newValues(given: Json, memory: Memory | undefined): MemoryWrite | undefined {
+  if (given === null || isJsonObject(given))
+    throw new Unknown(
+      `Its "values" gave ${given === null ? 'null' : 'a map'}, and not a list. Try fields(...).`,
+    );
+  const byId = new Map((Array.isArray(given) ? given : [given]).map((value) => [itemIdOf(value), value]));
+  const values = [...byId].filter(([id]) => !memory?.items.has(id)).map(([, value]) => value);
+  return values.length === 0 ? undefined : { values };
+}
+
+function newValue(key: Json, value: Json, memory: Memory | undefined): MemoryWrite | undefined {
+  if (key === null) throw new Unknown('Its "key" gave null.');
+  const kept = memory?.items.get(itemIdOf(key));
+  return kept && jsonEqual(kept.value, value) ? undefined : { key, value };
+}
