@@ -1,6 +1,6 @@
 import { StepMeter } from '../src/model/step-meter';
 import { compileCondition } from '../src/rules/expressions/condition';
-import { AMBIGUOUS, check, factsOf, failed, REDACTED, sessionOf, TOKEN } from './language';
+import { check, factsOf, failed, REDACTED, sessionOf, TOKEN } from './language';
 
 const [COMPOSED, DECOMPOSED] = ['caf\u00e9', 'cafe\u0301'];
 const order = { status: 'delivered', total: 12.5, password: TOKEN, id: 1, ID: 2 };
@@ -121,7 +121,7 @@ describe('the session', () => {
 
   test('what is sought is read as strictly as anywhere else', () => {
     const seek = (args: object) => check('session.has("known", args.x)', args, { session });
-    expect(seek({ x: COMPOSED })).toEqual(AMBIGUOUS);
+    expect(seek({ x: COMPOSED })).toEqual({ problem: 'asks for a value in another form' });
     expect(seek({ x: [TOKEN] })).toEqual(REDACTED);
     expect(seek({ x: { a: 1, A: 2 } })).toEqual({ problem: expect.stringContaining('given twice') });
   });

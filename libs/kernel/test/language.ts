@@ -18,11 +18,19 @@ export function sessionOf(memories: Record<string, [any, any?][]>, messages: str
     if (name === 'lost') throw new Unanswerable('reads the memory "lost", which is unknown');
     return memories[name] ?? [];
   };
+  const find = (name: string, sought: any) => {
+    const entry = entriesOf(name).find(([key]) => jsonEqual(key, sought));
+    const isRespelled = ([key]: [any, any?]) =>
+      typeof key === 'string' && key.normalize() === sought?.normalize?.();
+    if (!entry && entriesOf(name).some(isRespelled))
+      throw new Unanswerable('asks for a value in another form');
+    return entry;
+  };
   return {
     id: 's1',
     isSet: (name) => entriesOf(name).length > 0,
-    holds: (name, sought) => entriesOf(name).some(([key]) => jsonEqual(key, sought)),
-    get: (name, sought) => entriesOf(name).find(([key]) => jsonEqual(key, sought))?.[1],
+    holds: (name, sought) => find(name, sought) !== undefined,
+    get: (name, sought) => find(name, sought)?.[1],
     userSaid: (text, meter) => userSaid(messages, text, meter),
   };
 }

@@ -1,3 +1,4 @@
+import { reasonsOf } from '@docket/events';
 import { UNMETERED } from '@docket/json';
 import fc from 'fast-check';
 import { StepMeter } from '../src/model/step-meter';
@@ -196,3 +197,31 @@ test.each(['uri', 'uri-template', 'json-pointer', 'byte', 'duration', 'email', '
     expect(texts.map(isValid)).not.toContain(true);
   },
 );
+
+describe("a schema's message", () => {
+  const message = 'An amount is at most 5.';
+  const denialOf = (value: unknown) => {
+    const gate = guarded({ message, properties: { amount: { maximum: 5 }, message: { type: 'string' } } });
+    gate.patch(['add', '/x', value]);
+    return gate.events.findLast(({ type }) => type === 'ProposalDecided');
+  };
+
+  test('is what the proposer is told, while operators also learn what was wrong', () => {
+    const denial = denialOf({ amount: 6 });
+    expect(denial.content.explanation).toBe(message);
+    expect(denial.content.detail).toMatch(/is not met: .*amount .* An amount is at most 5/);
+    expect(reasonsOf(denial, 'full')).toEqual([{ stage: 'SCHEMAS', rule: '/x', path: '/x/amount', message }]);
+  });
+
+  test('is not given where the schema could not tell', () => {
+    const denial = denialOf({ amount: '6' });
+    expect(denial.data.code).toBe('ERROR');
+    expect(JSON.stringify(denial)).not.toContain(message);
+  });
+
+  test.each([
+    [{ items: { message } }, 'only from the top of a schema'],
+    [{ message: ' ' }, '1 to 2,000 characters'],
+    [{ message: 5 }, '1 to 2,000 characters'],
+  ])('is refused in %j', (schema, cause) => expect(() => guarded(schema)).toThrow(cause));
+});

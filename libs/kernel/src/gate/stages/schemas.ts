@@ -6,13 +6,14 @@ import { OutOfWork } from '../../model/work-budget';
 import type { RuleCompiler, TreePattern } from '../../rules/policy/rule-compiler';
 import { changedNodes } from '../context/changed-nodes';
 import type { GateContext, PatchContext } from '../context/context';
-import { Denial } from '../context/denial';
+import { Denial, inRulesWords } from '../context/denial';
 
 /** The policy's `trees.NAME.schemas`. */
 export const schemasSection = z.record(z.string(), json);
 
 export interface SchemaRule extends TreePattern {
   at: string;
+  message?: string;
   check: SchemaCheck | Refusal;
 }
 
@@ -23,7 +24,13 @@ export function compileSchemas(
 ): SchemaRule[] {
   return Object.entries(section).map(([at, schema]) => {
     const { refusal, ...pattern } = compiler.pattern([...place, at], at);
-    return { at, ...pattern, check: refusal ?? compiler.schema([...place, at], schema) };
+    const message = nodeAt(schema, ['message']);
+    return {
+      at,
+      message: typeof message === 'string' ? message : undefined,
+      ...pattern,
+      check: refusal ?? compiler.schema([...place, at], schema),
+    };
   });
 }
 
@@ -39,7 +46,7 @@ export function checkSchemas(
 }
 
 function checkNode(
-  { at, check }: SchemaRule,
+  { at, message, check }: SchemaRule,
   path: Path,
   { view }: PatchContext,
   { meter, work }: GateContext,
@@ -71,10 +78,16 @@ function checkNode(
   const full = `${broken}: ${place.full}${violation.at} ${violation.message}.`;
   const pointer = place.pointer.full + violation.at;
   const isKnown = view.knowsAfter(path);
+  // Where the schema could not tell, its message would give the wrong cause.
+  const ownWords = violation.isError ? undefined : message;
   throw new Denial(
     'SCHEMAS',
     violation.isError ? 'ERROR' : 'SCHEMA',
-    { full, shown: isKnown ? full : `${broken} at ${place.shown}.` },
-    { ...grounds, path: { full: pointer, shown: isKnown ? pointer : place.pointer.shown } },
+    inRulesWords({ full, shown: isKnown ? full : `${broken} at ${place.shown}.` }, ownWords),
+    {
+      ...grounds,
+      message: ownWords,
+      path: { full: pointer, shown: isKnown ? pointer : place.pointer.shown },
+    },
   );
 }

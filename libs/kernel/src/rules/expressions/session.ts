@@ -15,7 +15,7 @@ import {
   type Expr,
 } from './syntax';
 import { jsonOf } from './to-json';
-import { decomposed, isAscii } from './unicode';
+import { decomposed } from './unicode';
 import { toCelValue } from './values';
 
 /** No user can write a name that starts so. */
@@ -90,23 +90,23 @@ function ask<T>(question: (session: SessionReader, reading: Reading) => T): T {
   }
 }
 
-/** A memory keeps texts as they came, so one that is missing is also sought with its accents apart, as in a tree. */
-function seek<T>(sought: CelValue, reading: Reading, find: (key: Json) => T | undefined): T | undefined {
+function seek<T>(sought: CelValue, reading: Reading, find: (key: Json) => T): T {
   const key = jsonOf(sought, reading);
-  const exact = find(key);
-  if (exact !== undefined || typeof key !== 'string' || isAscii(key)) return exact;
-  reading.meter.charge(Math.floor(key.length / 8));
-  const loose = find(decomposed(key));
-  return loose === undefined ? undefined : reading.choose(undefined, loose);
+  try {
+    return find(key);
+  } catch (error) {
+    // A loose reading has joined the text's accents, and the memory keeps texts as they came.
+    if (!(error instanceof Unanswerable) || reading.manner === 'exact' || typeof key !== 'string')
+      throw error;
+    return find(decomposed(key));
+  }
 }
 
 export const SESSION_FUNCTIONS: CelFunc[] = [
   celFunc(`${PREFIX}id`, [], STRING, () => ask(({ id }) => id)),
   celFunc(`${PREFIX}has`, [STRING], BOOL, (name) => ask((session) => session.isSet(name))),
   celFunc(`${PREFIX}has`, [STRING, DYN], BOOL, (name, value) =>
-    ask(
-      (session, reading) => seek(value, reading, (each) => session.holds(name, each) || undefined) ?? false,
-    ),
+    ask((session, reading) => seek(value, reading, (each) => session.holds(name, each))),
   ),
   celFunc(SESSION_GET, [STRING, DYN], DYN, (name, key) =>
     ask((session, reading) => {

@@ -1,4 +1,5 @@
 // Every keyword that a schema may have, and why the others are refused: each would seem to check something.
+import { ruleMessage } from '@docket/events';
 import { getOwn, isJsonObject, type JsonObject } from '@docket/json';
 import { z } from 'zod';
 import { APPLICATORS } from './applicators';
@@ -20,7 +21,7 @@ export const KEYWORDS = new Map<string, Keyword>(
     $anchor: anchor,
     $dynamicAnchor: anchor,
     $comment: text,
-    message: text,
+    message: keyword('any', ruleMessage, 'a text of 1 to 2,000 characters'),
     title: text,
     description: text,
     default: keyword('any', z.unknown(), 'JSON'),
