@@ -7,6 +7,7 @@ import {
   emptyState,
   evolve,
   Replayer,
+  inUseIn,
   RetentionSurvey,
   serializeState,
   Spellings,
@@ -121,7 +122,7 @@ function erased(events: any[]) {
 }
 
 function retained(events: any[], size: number) {
-  const survey = new RetentionSurvey(new Set());
+  const survey = new RetentionSurvey(inUseIn(emptyState()));
   for (const event of events.slice(0, size)) survey.feed(event);
   const dropped = new Set(survey.finish());
   return events.map((event) => {

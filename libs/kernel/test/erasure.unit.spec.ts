@@ -10,6 +10,7 @@ import {
   historyOf,
   refuseLoosening,
   Replayer,
+  inUseIn,
   RetentionSurvey,
   rulesAffected,
   Spellings,
@@ -43,8 +44,8 @@ function erase({ events: originals }: Gate, found: Spellings) {
 }
 
 /** The gate's history as retention would leave it. */
-function drop({ events }: Gate, openIncidents: number[] = []) {
-  const survey = new RetentionSurvey(new Set(openIncidents));
+function drop({ events, state }: Gate, openIncidents: number[] = []) {
+  const survey = new RetentionSurvey({ ...inUseIn(state), incidents: new Set(openIncidents) });
   for (const event of events) survey.feed(event);
   const positions = survey.finish();
   const left = events.map((event) => {

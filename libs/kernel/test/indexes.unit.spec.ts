@@ -1,7 +1,6 @@
 // Grants and tiers are found through indexes. These hold them against trying each rule in turn, and count their work.
 import fc from 'fast-check';
 import { bearsOn, granteesOf, isHeldBy, placesOf, policyOf } from '../src';
-import { tiersAt } from '../src/gate/stages/tiers';
 import { isInForce } from '../src/model/grant-book';
 import { StepMeter } from '../src/model/step-meter';
 import { Rights } from '../src/rules/grants/rights';
@@ -99,7 +98,7 @@ test('DENYs beneath a change rule and are paid for as if each were tried', () =>
         });
         const tree: any = new TreeAccess(rights, 't', before, after, () => new StepMeter(1));
         if (triesEach) tree.worthTrying = ({ all }: any) => all();
-        return [tree.ruleOnSubtree(access, []), tree.unreadable([]), spent];
+        return [{ ...tree.ruleOnSubtree(access, []), values: undefined }, tree.unreadable([]), spent];
       });
       expect(indexed).toEqual(naive);
     }),
@@ -113,7 +112,7 @@ test('a proposal falls in the same tiers, in the same order, as if each were tri
     fc.property(matches, fc.array(target, { maxLength: 3 }), (lists, targets) => {
       const document = { tiers: lists.map((match, index) => ({ name: `tier${9 - index}`, match })) };
       const policy = policyOf({ policy: { version: 1, document } });
-      expect(tiersAt(policy, targets)).toEqual(
+      expect(policy.tierIndex.at(targets).map((name) => policy.tiers.get(name))).toEqual(
         [...policy.tiers.values()].filter(({ match }) =>
           match.some((place) => targets.some((each) => bearsOn(place, each))),
         ),

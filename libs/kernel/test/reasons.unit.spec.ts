@@ -187,8 +187,8 @@ test('a refused policy lists each place apart from its words', () => {
       return error.issues;
     }
   };
-  expect(issuesOf({ tiers: [{ name: 'a', typo: 1 }] })).toEqual([
-    { path: ['tiers', 0, 'match'], message: 'is missing' },
+  expect(issuesOf({ tiers: [{ match: ['tool:a'], typo: 1 }] })).toEqual([
+    { path: ['tiers', 0, 'name'], message: 'is missing' },
     { path: ['tiers', 0, 'typo'], message: 'unknown field' },
   ]);
   expect(

@@ -257,7 +257,7 @@ describe('a rule monitor', () => {
     const id = gate.submit();
     gate.write('/y', 2);
     expect(gate.judge(id, 'a')).toBe('MONITORS');
-    expect(gate.decision(id).content.explanation).toContain('No longer approving: erp');
+    expect(gate.decision(id).content.detail).toContain('No longer approving: erp');
   });
 
   test('that fails denies, and tells only auditors what it read', () => {

@@ -4,6 +4,7 @@ import { isJsonObject, jsonBytes, jsonEqual, type Json } from '@docket/json';
 import { describeFailure } from '../../gate/context/denial';
 import { policyOf } from '../../gate/policy';
 import type { Bindings, Facts, Formula } from '../../model/checks';
+import { factsAbout } from '../../model/facts';
 import type { Submitted } from '../../model/pending-proposal';
 import type { Memory, Session } from '../../model/session';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
@@ -16,6 +17,7 @@ const MAX_WRITE_BYTES = 1024 * 1024;
 
 type Reported = LedgerEvent<'OutcomeReported'>;
 type CallParts = NonNullable<NonNullable<ContentOf<'OutcomeReported'>>['call']>;
+type Evaluate = (field: string, formula: Formula) => Json;
 
 class Unknown extends Error {}
 
@@ -35,8 +37,13 @@ export function rememberOutcome(state: WorkspaceState, reported: Reported): Conc
   const { proposal, outcome, history } = reported.data;
   const session = state.sessions.get(history.sessionKey);
   if (!session || session.broken || outcome !== 'SUCCEEDED') return [];
-  const written = entriesFor(state, history.tool).flatMap((entry) => {
-    const write = writeOf(state, session, entry, reported);
+  const entries = entriesFor(state, history.tool).filter((entry) => entry.kind !== 'flag');
+  if (entries.length === 0) return [];
+  const evaluate = evaluatorFor(state, session, reported);
+  const written = entries.flatMap((entry) => {
+    const kept = session.memories.get(entry.name);
+    const isCurrent = kept?.since === state.memoryDefinitions.get(entry.name)?.since;
+    const write = writeOf(entry, isCurrent ? kept : undefined, evaluate);
     return write ? { name: entry.name, write } : [];
   });
   if (written.length === 0) return [];
@@ -80,15 +87,11 @@ function formulasOf(entry: MemoryEntry): Formula[] {
 
 /** Nothing if the entry would stay as it is. */
 function writeOf(
-  state: WorkspaceState,
-  session: Session,
-  entry: MemoryEntry,
-  reported: Reported,
+  entry: Exclude<MemoryEntry, { kind: 'flag' }>,
+  memory: Memory | undefined,
+  evaluate: Evaluate,
 ): MemoryWrite | undefined {
-  const kept = session.memories.get(entry.name);
-  const memory = kept?.since === state.memoryDefinitions.get(entry.name)?.since ? kept : undefined;
-  if (entry.kind === 'flag' || memory?.doubt === 'failed') return undefined;
-  const evaluate = evaluatorFor(state, session, reported);
+  if (memory?.doubt === 'failed') return undefined;
   try {
     const write =
       entry.kind === 'values'
@@ -107,12 +110,12 @@ function evaluatorFor(
   state: WorkspaceState,
   session: Session,
   { time, data, content: { call = {}, result } = {} }: Reported,
-): (field: string, formula: Formula) => Json {
-  const { id, groups } = requirePrincipal(state, session.agent);
+): Evaluate {
+  const { agent, now } = factsAbout(state, requirePrincipal(state, session.agent), time);
   const bindings: Bindings = { args: call.args ?? {}, result, secrets: call.secrets };
   const facts: Facts = {
-    agent: { id, groups },
-    now: time,
+    agent,
+    now,
     tool: data.history.tool,
     user: call.onBehalfOf,
     context: call.context,

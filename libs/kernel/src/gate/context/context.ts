@@ -1,6 +1,7 @@
 import type { Share } from '@docket/events';
 import { Patcher, type Difference, type Json } from '@docket/json';
 import type { Bindings, Facts } from '../../model/checks';
+import { factsAbout } from '../../model/facts';
 import type { Grant } from '../../model/grant-book';
 import type { Submitted } from '../../model/pending-proposal';
 import type { Principal, Tree, WorkspaceState } from '../../model/state';
@@ -49,9 +50,7 @@ export class GateContext {
   ) {
     const { agent, time, proposal } = request;
     this.facts =
-      'kind' in proposal
-        ? { agent: { id: agent.id, groups: agent.groups }, now: time }
-        : factsOf(state, rules, agent, proposal, time);
+      'kind' in proposal ? factsAbout(state, agent, time) : factsOf(state, rules, agent, proposal, time);
     this.work = new WorkBudget(state.limits.treeBytes);
     this.meter = new StepMeter(state.limits.expressionSteps);
     this.rights = new Rights(state, agent, time, this.work, this.facts);

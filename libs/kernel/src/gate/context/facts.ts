@@ -1,4 +1,5 @@
 import type { Bindings, Facts, SessionReader } from '../../model/checks';
+import { factsAbout } from '../../model/facts';
 import type { Submitted } from '../../model/pending-proposal';
 import { newSession } from '../../model/session';
 import type { Principal, WorkspaceState } from '../../model/state';
@@ -18,15 +19,16 @@ export function bindingsOf({
 export function factsOf(
   state: WorkspaceState,
   rules: MemoryRules,
-  { id, groups }: Principal,
+  principal: Principal,
   submitted: Submitted,
-  now: string,
+  time: string,
 ): Facts {
+  const { agent, now } = factsAbout(state, principal, time);
   const { data, content } = submitted;
   const session =
     data.sessionKey === undefined ? undefined : sessionOf(state, rules, submitted, data.sessionKey);
   return {
-    agent: { id, groups },
+    agent,
     now,
     tool: data.tool,
     user: content.onBehalfOf,

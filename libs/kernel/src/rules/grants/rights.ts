@@ -1,5 +1,6 @@
 import { UNMETERED, type Path, type WorkMeter } from '@docket/json';
 import type { Facts } from '../../model/checks';
+import { factsAbout } from '../../model/facts';
 import { isInForce } from '../../model/grant-book';
 import type { WorkspaceState } from '../../model/state';
 import type { ByOwner } from '../resources/resource-index';
@@ -25,14 +26,15 @@ export class Rights {
   private readonly mayHaveLapsed: boolean;
 
   constructor(
-    { grants, formerRules }: WorkspaceState,
+    state: WorkspaceState,
     principal: Holder,
     private readonly time: string,
     /** Pays for each look-up, and for whatever is done with these rights. */
     readonly work: WorkMeter = UNMETERED,
     /** What their conditions see. A read has no user, context or session. */
-    readonly facts: Facts = { agent: { id: principal.id, groups: principal.groups }, now: time },
+    readonly facts: Facts = factsAbout(state, principal, time),
   ) {
+    const { grants, formerRules } = state;
     this.index = RuleIndex.of(grants, formerRules);
     this.grantees = this.index.prepare(principal);
     this.mayHaveLapsed = grants.mayHaveLapsed(time);
