@@ -40,8 +40,8 @@ test('an agent matures and is later degraded, and both queues hold work', async 
     tier: 'bank-details',
     alwaysReviewed: true,
   });
-  for (const queue of ['reviewQueue', 'labelQueue'])
-    expect(await demo.ask(`{ ${queue} { totalCount } }`)).toEqual({ totalCount: 2 });
+  expect(await demo.ask('{ reviewQueue { totalCount } }')).toEqual({ totalCount: 3 });
+  expect(await demo.ask('{ labelQueue { totalCount } }')).toEqual({ totalCount: 2 });
 });
 
 test('all of it replays', async () => {
@@ -54,4 +54,26 @@ test('a buyer is suspended for a loop, and again for an order that never passed 
   expect(stops).toEqual([{ trigger: 'loops' }, { trigger: 'finding' }]);
   const findings = await demo.all('findings(where: { subject: "buyer" },', 'kind');
   expect(findings).toEqual([{ kind: 'missed_escalation' }, { kind: 'unapproved_action' }]);
+});
+
+test('the support agent is stopped by a memory rule and a budget, and a voucher has one of two approvals', async () => {
+  const calls = await demo.all(
+    'proposals(where: { agent: "support" },',
+    'tool status code confirmation { approved } reviewProgress { mayApprove tiers { from count approvedBy } }',
+  );
+  expect(calls.map(({ tool, status, code }) => `${tool} ${code ?? status}`)).toEqual([
+    'cancel_order FORBIDDEN',
+    'get_order APPROVED',
+    'cancel_order APPROVED',
+    'send_voucher APPROVED',
+    'get_order APPROVED',
+    'send_voucher APPROVED',
+    'send_voucher BUDGET',
+    'send_voucher PENDING',
+  ]);
+  expect(calls[2]).toMatchObject({ confirmation: { approved: true }, reviewProgress: null });
+  expect(calls.at(-1).reviewProgress).toEqual({
+    mayApprove: true,
+    tiers: [{ from: ['group:support-leads', 'admin'], count: 2, approvedBy: ['shift-lead'] }],
+  });
 });

@@ -286,7 +286,7 @@ test('the demo is seeded once, apart from the default workspace, and replays', a
     const demo = new Api(server.url, server.demoKey);
     const codes = new Set((await demo.all('proposals(', 'code')).map(({ code }) => code));
     expect(codes).toEqual(
-      new Set([null, 'SCHEMA', 'FORBIDDEN', 'INVARIANT', 'MONITORS', 'SUSPENDED', 'HALTED']),
+      new Set([null, 'SCHEMA', 'FORBIDDEN', 'INVARIANT', 'BUDGET', 'MONITORS', 'SUSPENDED', 'HALTED']),
     );
     expect([await demo.ask('{ replay { diverged } }'), await server.admin.size()]).toEqual([
       { diverged: 0 },

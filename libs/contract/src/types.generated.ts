@@ -1121,6 +1121,7 @@ export interface Proposal {
     label?: Nullable<Label>;
     events: Event[];
     incidents?: Nullable<IncidentSummaryConnection>;
+    reviewProgress?: Nullable<ReviewProgress>;
 }
 
 export interface PatchDifference {
@@ -1320,6 +1321,19 @@ export interface ClauseMapping {
     status: EvidenceStatus;
     evidence: Figure[];
     gaps: Figure[];
+}
+
+export interface ReviewProgress {
+    tiers: TierReview[];
+    mayApprove: boolean;
+    mayReject: boolean;
+}
+
+export interface TierReview {
+    tier: string;
+    from?: Nullable<string[]>;
+    count: number;
+    approvedBy: string[];
 }
 
 export interface Review {

@@ -61,5 +61,5 @@ export { MAX_RESULT_LENGTH, outcomeOf, type OutcomeReport } from './concepts/pro
 export { checkName, inSession, messageOf, type SessionPlace } from './concepts/sessions/inputs';
 export { recordsMessages, recordsResultOf } from './concepts/sessions/recording';
 export { closingOf, idleSecondsOf } from './concepts/sessions/sessions';
-export { reviewerRefusal, unreviewedTiers } from './concepts/tiers/reviewers';
+export { approversIn, reviewerRefusal, unreviewedTiers } from './concepts/tiers/reviewers';
 export { awaitedTiers } from './concepts/proposals/tally';

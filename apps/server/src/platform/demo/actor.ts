@@ -26,7 +26,7 @@ export class Actor {
   }
 
   /** Carries out a call, if it may. Says whether it ran. */
-  async run({ id }: Pick<Decided, 'id'>): Promise<boolean> {
+  async run({ id }: Pick<Decided, 'id'>, result?: object): Promise<boolean> {
     const { proposal } = await this.client.request<{ proposal: Decided }>(
       `{ proposal(id: "${id}") { ${DECIDED} } }`,
     );
@@ -34,8 +34,8 @@ export class Actor {
     if (status !== 'APPROVED' && (!shadow || code === 'HALTED')) return false;
     if (!outcome) {
       const both =
-        'mutation ($id: ID!) { claim(proposal: $id) { id } reportOutcome(proposal: $id, outcome: SUCCEEDED) { id } }';
-      await this.client.request(both, { id }, { idempotencyKey: `run-${id}` });
+        'mutation ($id: ID!, $result: JSON) { claim(proposal: $id) { id } reportOutcome(proposal: $id, outcome: SUCCEEDED, result: $result) { id } }';
+      await this.client.request(both, { id, result }, { idempotencyKey: `run-${id}` });
     }
     return true;
   }

@@ -103,7 +103,7 @@ export const DEMO_MANIFEST = {
   },
 };
 
-const MONTH_SECONDS = 30 * 86_400;
+export const MONTH_SECONDS = 30 * 86_400;
 
 /** The policy once tiers are brought in, with this rule for payments. */
 export function policyWithTiers(rule: object): object {

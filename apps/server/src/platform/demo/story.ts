@@ -7,6 +7,7 @@ import { DEMO_MANIFEST } from './manifest';
 import { playMaturity } from './maturity';
 import { playObserver } from './observer';
 import { playRestartStudy } from './restart-study';
+import { playSupport } from './support';
 
 const LAST_INVOICE = 'INV-1004';
 
@@ -75,5 +76,6 @@ export async function playDemoStory(connect: (key: string) => DocketClient, admi
   await playForgedInvoice(cast);
   await playMaturity(cast);
   await playObserver(admin, operations, connect);
+  await playSupport(admin, connect);
   await file(LAST_INVOICE, { vendor: 'paper', amount: 95 });
 }

@@ -40,7 +40,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ],
     ['awaits confirmation recordsResult result resultCut', ['REVIEWER', 'AGENT']],
     ['session onBehalfOf context', PROPOSAL_READERS, `${UNDER_DENY}. A monitor, under \`showSession\``],
-    ['drill label version', ['REVIEWER']],
+    ['drill label version reviewProgress', ['REVIEWER']],
     [
       'difference',
       ['REVIEWER'],
@@ -73,6 +73,8 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['position time reviewer approved', ['REVIEWER', 'AGENT']],
     ['reason', ['REVIEWER', 'AGENT'], UNDER_DENY],
   ],
+  ReviewProgress: [['tiers mayApprove mayReject', ['REVIEWER']]],
+  TierReview: [['tier from count approvedBy', ['REVIEWER']]],
   Label: [['position time labelledBy truth unit', ['REVIEWER']]],
   Assignment: [
     ['proposal position leafHash agent tiers deadline tree patch tool args reference', ['MONITOR']],

@@ -16,7 +16,7 @@ import {
   visibilityOf,
   visibleEvents,
 } from './visibility';
-import { awaitedBy, deadlineOf } from './waiting-view';
+import { awaitedBy, deadlineOf, reviewProgressOf } from './waiting-view';
 
 const VERSIONED = new Set(['ProposalSubmitted', 'ProposalDecided', 'ProposalLabelled']);
 
@@ -88,6 +88,7 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     judgments: visible.flatMap((event) => judgmentView(event, hidden) ?? []),
     review: reviews.at(-1),
     reviews,
+    reviewProgress: reviewProgressOf(proposalEvents, caller),
     confirmation: confirmed && {
       position: confirmed.position,
       time: confirmed.time,

@@ -30,14 +30,23 @@ export function withReview(
 /** Those of the tiers that ask for more approvals than it holds. */
 export function unreviewedTiers(
   state: WorkspaceState,
-  { reviews = [] }: Pick<PendingProposal, 'reviews'>,
+  pending: Pick<PendingProposal, 'reviews'>,
   tiers: readonly TierDemand[],
 ): TierDemand[] {
-  return tiers.filter(({ reviewSeconds, reviewers }) => {
-    if (reviewSeconds === undefined) return false;
-    if (!reviewers) return reviews.length === 0;
-    return reviews.filter((review) => stillCounts(state, review, reviewers)).length < reviewers.count;
-  });
+  return tiers.filter(
+    (tier) =>
+      tier.reviewSeconds !== undefined &&
+      approversIn(state, pending, tier).length < (tier.reviewers?.count ?? 1),
+  );
+}
+
+/** The reviewers whose approvals count in a tier. */
+export function approversIn(
+  state: WorkspaceState,
+  { reviews = [] }: Pick<PendingProposal, 'reviews'>,
+  { reviewers }: TierDemand,
+): string[] {
+  return reviews.flatMap((review) => (!reviewers || stillCounts(state, review, reviewers) ? review.reviewer : []));
 }
 
 /** Why a reviewer cannot give a verdict on it, if they cannot. Having approved it, they can still reject it. */
