@@ -5,6 +5,7 @@ import type { ImportFlags } from './commands/import';
 import type { AuditFlags, GainFlags } from './commands/restart';
 import type { ServeFlags } from '@docket/server';
 import type { StandingCommand, StandingFlags } from './commands/standing';
+import type { TestFlags } from './commands/test';
 import type { ReportFlags } from './output';
 import { addAgentCommands } from './usage/agents';
 import { addComplianceCommands } from './usage/compliance';
@@ -31,7 +32,7 @@ export function buildProgram(version: string): Command {
     .showHelpAfterError('(add --help for usage)')
     .addHelpText(
       'after',
-      '\nAll but serve, verify, database, kurrentdb, monitors estimate and restart talk to the server at DOCKET_URL, with the key in DOCKET_KEY.',
+      '\nAll but serve, test, verify, database, kurrentdb, monitors estimate and restart talk to the server at DOCKET_URL, with the key in DOCKET_KEY.',
     );
   const reporting = (usage: string, description: string): Command =>
     addReporting(program, usage, description);
@@ -55,6 +56,17 @@ export function buildProgram(version: string): Command {
     .option('--reason <text>', 'why, for the record')
     .action(async (file: string, flags: ApplyFlags) =>
       (await import('./commands/apply.js')).apply(file, flags),
+    );
+
+  reporting('test <file...>', "Run manifests' tests with no server, and name the rules that none reached")
+    .option(
+      '--with <file>',
+      'apply this manifest first, for one that builds on it; can be repeated',
+      (file: string, files: string[]) => [...files, file],
+      [],
+    )
+    .action(async (files: string[], flags: TestFlags) =>
+      (await import('./commands/test.js')).test(files, flags),
     );
 
   reporting('import <path...>', 'Decide the tool calls of recorded ATIF runs, as shadow proposals')

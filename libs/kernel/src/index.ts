@@ -15,8 +15,8 @@ export { checkGrant, grantFrom } from './concepts/grants/grants';
 export { hiddenPatchRefusal, isDeniedIn, isHiddenFrom } from './rules/grants/hidden-patch';
 export { bearsOn, covers, parseResource, resourcesOverlap, type Resource } from './rules/resources/resource';
 export { readTree } from './rules/grants/visible';
-export { refuseUnfitValue } from './model/limits';
-export { planManifest, type ManifestPlan } from './concepts/manifest/manifest';
+export { DEFAULT_GATE_LIMITS, refuseUnfitValue } from './model/limits';
+export { planManifest, refuseUnfitManifest, type ManifestPlan } from './concepts/manifest/manifest';
 export { policyChanges, rulesOfPolicy, type PolicyChange } from './concepts/manifest/manifest-policy';
 export { labelHistoryOf, requireTier } from './concepts/maturity/maturity';
 export type { MaturityTrack } from './model/maturity-book';
@@ -63,3 +63,4 @@ export { recordsMessages, recordsResultOf } from './concepts/sessions/recording'
 export { closingOf, idleSecondsOf } from './concepts/sessions/sessions';
 export { approversIn, reviewerRefusal, unreviewedTiers } from './concepts/tiers/reviewers';
 export { awaitedTiers } from './concepts/proposals/tally';
+export * from './testing';

@@ -95,16 +95,19 @@ export function eventsFor(
   return [input, ...conclusions];
 }
 
-/** Gives a function that tries inputs, one after another, on a copy of the state. Not for proposals. */
+/** Gives a function that tries inputs, one after another, on a copy of the state, which it returns. Not for proposals. */
 export function rehearse(
   state: WorkspaceState,
   actor: string,
   time: string,
   eventsOf: typeof eventsFor = eventsFor,
-): (payload: Payload<InputType>) => void {
+): (payload: Payload<InputType>) => WorkspaceState {
   const fork = forkState(state);
   // What has run out is not dropped first, which would copy it all. No decision counts it anyway.
-  return (payload) => eventsOf(fork, actor, time, payload).forEach((event) => runEvolvers(fork, event));
+  return (payload) => {
+    for (const event of eventsOf(fork, actor, time, payload)) runEvolvers(fork, event);
+    return fork;
+  };
 }
 
 export function evolve(state: WorkspaceState, event: LedgerEvent): void {

@@ -42,6 +42,8 @@ export interface Passed {
   tiers: Tier[];
   /** Those that it does not hold yet. */
   shares: readonly [budget: string, share: Share][];
+  /** The budgets that it is over, each of which has put it in a tier. */
+  exceeded: string[];
 }
 
 /** Throws the denial of the first stage that fails. */
@@ -60,5 +62,6 @@ export function runGate(state: WorkspaceState, request: GateRequest): Passed {
     allowedBy: [...context.allowedBy].map(({ id }) => id).sort((a, b) => a - b),
     tiers: context.tiers.flatMap((name) => policy.tiers.get(name) ?? []),
     shares: context.shares,
+    exceeded: context.overflows.map(({ budget }) => budget),
   };
 }

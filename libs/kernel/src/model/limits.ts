@@ -45,3 +45,11 @@ export function refuseUnfitValue(name: string, value: unknown, depthLimit: numbe
   if (unsafe)
     throw new Refusal('BAD_INPUT', describeUnsafeNumber(unsafe.text, name + formatPointer(unsafe.path)));
 }
+
+/** A server's, unless its settings say otherwise. */
+export const DEFAULT_GATE_LIMITS = {
+  patchOperations: 1000,
+  jsonDepth: 64,
+  treeBytes: 16 * 1024 * 1024,
+  expressionSteps: 1_000_000,
+};

@@ -1,14 +1,13 @@
+import { DEFAULT_GATE_LIMITS } from '@docket/kernel';
+
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
 /** Each can be set as DOCKET_LIMIT_ and its name in upper case, such as DOCKET_LIMIT_REQUEST_BYTES. */
 export const DEFAULT_LIMITS = {
   requestBytes: 4 * MIB,
-  patchOperations: 1000,
-  jsonDepth: 64,
-  treeBytes: 16 * MIB,
+  ...DEFAULT_GATE_LIMITS,
   policyBytes: 256 * KIB,
-  expressionSteps: 1_000_000,
   monitorsPerTier: 64,
   pendingProposals: 1000,
   pendingBytes: 64 * MIB,

@@ -6,7 +6,7 @@ import {
   hashKey,
   planManifest,
   redactInput,
-  refuseUnfitValue,
+  refuseUnfitManifest,
   type ManifestPlan,
   type WorkspaceState,
 } from '@docket/kernel';
@@ -18,9 +18,8 @@ import { checkPolicyLimits } from '../../gate/policy/policy-limits';
 import { principalView } from '../../gate/principals/principal-view';
 import { checkCardLimits } from '../../oversight/observer/card-limits';
 import { describeChange } from './changes';
+import { refuseIfTestsFail } from './manifest-tests';
 
-/** The document and its `trees` are two levels above a tree's value. */
-const MANIFEST_NESTING = 2;
 const PLAN_DIGITS = 16;
 
 export interface ApplyArgs {
@@ -32,7 +31,7 @@ export interface ApplyArgs {
 }
 
 export async function applyManifest(caller: Caller, args: ApplyArgs): Promise<AppliedManifest> {
-  refuseUnfitValue('manifest', args.manifest, caller.workspace.limits.jsonDepth + MANIFEST_NESTING);
+  refuseUnfitManifest(args.manifest, caller.workspace.limits);
   const keys = new Map<string, string>();
   const keyFor = (principal: string): string => {
     const key = keys.get(principal) ?? issueKey(caller, caller.workspace.name, principal);
@@ -109,13 +108,15 @@ function* rehearsedPlan(
       `This is no longer the plan ${expectedPlan}: the workspace or the manifest has changed since. Make a dry run again.`,
     );
   const tryInput = caller.workspace.ledger.rehearse(state, currentPrincipal(state, caller).id, time);
+  let applied = state;
   for (const { place, payload } of steps) {
     if (payload.type === 'PolicySet') checkPolicyLimits(payload.data.document, caller.workspace.limits);
     if (payload.type === 'CardSet')
       refusingAt(place, () => checkCardLimits(payload.content.card, caller.workspace.limits));
-    refusingAt(place, () => tryInput(payload));
+    applied = refusingAt(place, () => tryInput(payload));
     yield;
   }
+  yield* refuseIfTestsFail(applied, manifest, time, caller.workspace.limits);
   const changes = yield* mapInSteps(stored, (payload) => describeChange(payload, state));
   return { steps, notes, plan, changes };
 }

@@ -44,7 +44,7 @@ export function rulesOfPolicy(document: Json | undefined, place: Place = []): Po
   return membersOf(document).flatMap(({ id, step, value }) => {
     const inner = [...place, step];
     const holdsRules = isSection(inner) && typeof value === 'object';
-    return holdsRules ? rulesOfPolicy(value, inner) : [{ name: nameOf(place, id), place: inner, value }];
+    return holdsRules ? rulesOfPolicy(value, inner) : [{ name: nameOfRule(place, id), place: inner, value }];
   });
 }
 
@@ -98,7 +98,7 @@ function idOf(item: Json): string {
   return typeof id === 'string' ? id : JSON.stringify(item);
 }
 
-function nameOf(section: Place, id: string): string {
+export function nameOfRule(section: Place, id: string): string {
   const [top, tree, part] = section;
   if (top === 'tiers') return `tier ${id}`;
   if (top === 'budgets') return `budget ${id}`;

@@ -27,6 +27,7 @@ import { compileNewPolicy, policyOf } from '../../gate/policy';
 import { ruleMonitorsSection, tiersSection } from '../../gate/stages/tiers';
 import { Calendar } from '../../model/calendar';
 import { isInForce, type Grant } from '../../model/grant-book';
+import { refuseUnfitValue } from '../../model/limits';
 import type { Principal, WorkspaceState } from '../../model/state';
 import { cardSetting } from '../../rules/cards/card';
 import { refusalOfTerms } from '../../rules/grants/rule';
@@ -35,7 +36,11 @@ import { hasCard } from '../observer/cards';
 import { mayReadSession } from '../sessions/memory-names';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 
+/** The document and its `trees` are two levels above a tree's value. */
+const MANIFEST_NESTING = 2;
+
 const manifestSchema = z.strictObject({
+  $schema: z.string().optional(),
   principals: z
     .array(
       z.strictObject({
@@ -67,6 +72,7 @@ const manifestSchema = z.strictObject({
     )
     .nullish(),
   policy: json.optional(),
+  tests: json.optional(),
 });
 type Manifest = z.infer<typeof manifestSchema>;
 type DeclaredPrincipal = NonNullable<Manifest['principals']>[number];
@@ -112,6 +118,14 @@ export function* planManifest(
     ...plan,
     steps: [...plan.steps.filter((step) => !readsSession(step)), ...plan.steps.filter(readsSession)],
   };
+}
+
+export function refuseUnfitManifest(document: unknown, { jsonDepth }: { jsonDepth: number }): void {
+  refuseUnfitValue('manifest', document, jsonDepth + MANIFEST_NESTING);
+}
+
+export function grantsListedIn(document: unknown): GrantTerms[] {
+  return parseOrRefuse(manifestSchema, document).grants ?? [];
 }
 
 function* planPrincipals(
@@ -329,7 +343,7 @@ function changedFields(
   return Object.fromEntries(changed.map((field) => [field, declared[field]]));
 }
 
-function describeTerms({ to, effect, access, resource, when, message, expiresAt }: GrantTerms): string {
+export function describeTerms({ to, effect, access, resource, when, message, expiresAt }: GrantTerms): string {
   return canonicalJson([to, effect, asSet(access), resource, when, message, expiresAt]);
 }
 

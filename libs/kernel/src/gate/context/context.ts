@@ -38,8 +38,8 @@ export class GateContext {
   readonly allowedBy = new Set<Grant>();
   /** The names of the tiers that it falls in. */
   tiers: string[] = [];
-  /** The tiers in which the budgets that it passes put it. */
-  readonly overflows: string[] = [];
+  /** The budgets that it is over, and the tiers in which they put it. */
+  readonly overflows: { budget: string; tier: string }[] = [];
   /** Those that it must take, by budget. */
   readonly shares: [budget: string, share: Share][] = [];
 

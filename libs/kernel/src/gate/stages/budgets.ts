@@ -152,7 +152,7 @@ function checkBudget(context: GateContext, budget: Budget, { position, data }: S
 function checkTotal(context: GateContext, budget: Budget, used: Decimal, amount: Decimal): void {
   const { name, max, windowMs, over, message, when, sum, per } = budget;
   if (!isAbove(sumOf(used, amount), max)) return;
-  if (over !== undefined) return void context.overflows.push(over);
+  if (over !== undefined) return void context.overflows.push({ budget: name, tier: over });
   const figures = { max: numberOf(max), used: numberOf(used), needed: numberOf(amount) };
   const problem =
     `The budget ${name} allows ${figures.max} within ${windowMs / 1000} seconds. ` +
