@@ -18,6 +18,8 @@ const POLICY = {
       ],
     },
   },
+  remember: [{ name: 'orders', match: ['tool:get_order'], key: 'args.id', value: 'result' }],
+  budgets: [{ name: 'once', match: ['tool:cancel'], max: 1, per: 'args.id', withinSeconds: 2_592_000 }],
   ruleMonitors: [{ id: 'small', source: 'rule', expr: 'args.amount < 1000' }],
   tiers: [
     { name: 'payments', match: ['tool:pay'], monitors: ['reader', 'small'], deadlineSeconds: 600 },
@@ -27,6 +29,7 @@ const POLICY = {
       review: 'untilMature',
       maturity: { tolerance: 0.45, alpha: 0.4, sampleRate: 1 },
     },
+    { name: 'changes', match: ['tool:cancel'], when: 'session.has("orders", args.id)', confirm: true },
     { name: 'bank-details', match: ['tree:books/vendors/*/iban'], review: 'always' },
   ],
   observer: { findings: { critical: 'REVOKE' } },
@@ -44,6 +47,7 @@ export async function tellStory(stage: Stage) {
   stage.passDay();
   const payment = await decide(stage);
   await mature(stage);
+  await converse(stage);
   await restart(stage);
   await observe(stage);
   const incident = await investigate(stage, payment);
@@ -180,6 +184,24 @@ async function mature(stage: Stage) {
 }
 
 /** The trial's second attempt is left to time out, which completes it. */
+/** It leaves one session open, and one closed. */
+async function converse(stage: Stage) {
+  const payer = stage.as('payer');
+  const call = (tool: string) =>
+    payer.propose({ tool, args: { id: 'A1' }, session: 'chat', onBehalfOf: 'u7' });
+  await payer.ask('mutation { recordMessage(session: "chat", role: USER, text: "Cancel A1") { position } }');
+  const [lookUp, outcome] = [(await call('get_order')).id, 'outcome: SUCCEEDED, result: { status: "open" }'];
+  await payer.ask(
+    `mutation { claim(proposal: "${lookUp}") { id } reportOutcome(proposal: "${lookUp}", ${outcome}) { id } }`,
+  );
+  const { id } = await call('cancel');
+  await payer.ask(
+    `mutation { confirm(proposal: "${id}", approve: true) { id } claim(proposal: "${id}") { id } }`,
+  );
+  expect(await call('cancel')).toMatchObject({ code: 'BUDGET' });
+  await payer.ask('mutation { endSession(session: "earlier") { position } }');
+}
+
 async function restart(stage: Stage) {
   const [admin, payer] = [stage.admin, stage.as('payer')];
   const start = async (input: object): Promise<string> =>

@@ -1,5 +1,17 @@
+import { randomBytes } from 'node:crypto';
 import { decodeEvent, encodeEvent } from '@docket/events';
-import { checkStillApproved, deserializeState, inUseIn, RetentionSurvey, serializeState } from '../src';
+import {
+  checkStillApproved,
+  deserializeState,
+  emptyState,
+  evolve,
+  inUseIn,
+  LapsedShares,
+  RetentionSurvey,
+  serializeState,
+  Spellings,
+  TextRewriter,
+} from '../src';
 import { BudgetAccount } from '../src/model/budget-account';
 import { BudgetBook, SHARE_LIMITS } from '../src/model/budget-book';
 import { numberOf } from '../src/model/decimal';
@@ -231,6 +243,33 @@ test('retention passes over a live window, and what it drops later replays as er
     return decodeEvent({ position, leaf, erasure: { position: 0, contentHash: null } });
   });
   expect(talk.replay(left)).toMatchObject({ diverged: 0, divergedInputs: 0, erased: 3 });
+});
+
+test('an erased key keeps counting, and its lapsed shares keep no digest of it', () => {
+  const talk = withBudget({ per: 'args.id' });
+  refund(talk, 700, { id: 'Quilla Zarn' });
+  refund(talk.wait(25 * HOUR), 600, { id: 'Quilla Zarn' });
+  const rewriter = new TextRewriter(
+    new Spellings(['Quilla Zarn'], randomBytes),
+    new LapsedShares(talk.state),
+  );
+  const state = emptyState();
+  const erased = talk.events.map((original) => {
+    const { content } = rewriter.rewrite(original, state);
+    const event = content ? { ...original, content, erased: 'replaced' } : original;
+    evolve(state, event);
+    return event;
+  });
+  const bucketsIn = (events: any[]) => events.flatMap(({ content }) => content?.shares?.[0].bucket ?? []);
+  const [bucket] = bucketsIn(talk.events);
+  expect(bucketsIn(erased).map((each) => each === bucket)).toEqual([false, true]);
+  expect(JSON.stringify(erased) + serializeState(state)).not.toContain('Quilla');
+  expect(talk.replay(erased)).toMatchObject({ diverged: 0, divergedInputs: 0 });
+  talk.state.budgets = state.budgets;
+  expect([401, 400].map((amount) => refund(talk, amount, { id: 'Quilla Zarn' }))).toEqual([
+    'BUDGET',
+    'APPROVED',
+  ]);
 });
 
 test('a snapshot holds every share', () => {

@@ -2,6 +2,7 @@ import type { LedgerEvent } from '@docket/events';
 import type { Path } from '@docket/json';
 import type { WorkspaceState } from '../model/state';
 import { ContentRewriter } from './content-rewriter';
+import type { LapsedShares } from './lapsed-shares';
 import { textsOf } from './matching/finds';
 import type { Rewriter, Rewritten, Occurrence } from './rewriter';
 import type { Spellings } from './spellings';
@@ -10,6 +11,7 @@ import type { Spellings } from './spellings';
 const DIGEST_FIELDS = [
   'requestKey',
   'requestDigest',
+  'sessionKey',
   'keyHash',
   'keySalt',
   'leafHash',
@@ -20,13 +22,17 @@ const DIGEST_FIELDS = [
 
 /** Erases a person's texts from content, and notes where they stay in leaves. */
 export class TextRewriter implements Rewriter {
-  constructor(private readonly spellings: Spellings) {}
+  constructor(
+    private readonly spellings: Spellings,
+    private readonly lapsed: LapsedShares,
+  ) {}
 
   rewrite(event: LedgerEvent, state: WorkspaceState): Rewritten {
     const inLeaf: Occurrence[] = [];
     this.searchLeaf({ actor: event.actor, data: event.data }, [], inLeaf);
     const rewriter = new ContentRewriter(this.spellings, state, event);
-    const content = rewriter.rewrite();
+    const rewritten = rewriter.rewrite();
+    const content = rewritten && this.lapsed.forget(event, rewritten);
     return { content, occurrences: inLeaf.concat(rewriter.occurrences), spared: rewriter.spared };
   }
 

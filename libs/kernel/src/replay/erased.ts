@@ -1,5 +1,5 @@
 // Which differences an erasure can account for.
-import { sessionKeyOf, type DenialCode, type Input, type Payload } from '@docket/events';
+import { sessionKeyOf, type DenialCode, type Envelope, type Input, type Payload } from '@docket/events';
 import type { WorkspaceState } from '../model/state';
 
 const STOPS: readonly (DenialCode | undefined)[] = ['REVOKED', 'HALTED', 'SUSPENDED'];
@@ -49,7 +49,11 @@ function readsErasedCard({ rulesVersion, cards }: WorkspaceState, input: Input):
 }
 
 /** A rule monitor may read any tree, and the rule against loops reads earlier proposals. */
-export function restsOnErased(state: WorkspaceState, { type, data }: Payload): boolean {
+export function restsOnErased(
+  state: WorkspaceState,
+  { type, data, erased }: Payload & Pick<Envelope, 'erased'>,
+): boolean {
+  if (type === 'BudgetSpent') return erased !== undefined;
   if (type === 'RuleJudged') return state.erasedTrees.length > 0;
   return type === 'ObserverTransitioned' && data.trigger === 'loops' && state.hasErasedProposals;
 }

@@ -1,6 +1,5 @@
-import { hash } from 'node:crypto';
 import { badInputAt, id, ruleMessage, type Share } from '@docket/events';
-import { canonicalJson, isJsonObject, type Json } from '@docket/json';
+import { canonicalJson, jsonBytes } from '@docket/json';
 import { z } from 'zod';
 import type { BudgetTerms } from '../../model/budget-account';
 import { SHARE_LIMITS } from '../../model/budget-book';
@@ -8,7 +7,7 @@ import type { Condition, Formula } from '../../model/checks';
 import { decimalOf, differenceOf, isAbove, numberOf, sumOf, type Decimal } from '../../model/decimal';
 import type { Submitted } from '../../model/pending-proposal';
 import { millisecondsOf } from '../../model/time';
-import { foldKey } from '../../rules/expressions/respelled-keys';
+import { bucketOf } from '../../rules/policy/bucket';
 import {
   compileMatch,
   MatchIndex,
@@ -177,22 +176,8 @@ function shareOf(context: GateContext, budget: Budget): Share {
   const key = valueOf(context, per, partOf(budget, 'per'));
   if (key === null || (Array.isArray(key) && key.includes(null)))
     throw failureOf(context, per, partOf(budget, 'per'), { problem: 'is null' });
-  const text = canonicalJson(inAnySpelling(key));
-  // Salted, so that no table made beforehand reads it.
-  const digest = hash('sha256', `${context.state.keySalt}\n${budget.name}\n${text}`, 'hex');
-  return {
-    bucket: parseInt(digest.slice(0, 13), 16),
-    amount,
-    per: text.length > MAX_SHOWN_KEY ? undefined : key,
-  };
-}
-
-/** A tool may well take `a7`, ` A7` and `A7` for one order, or 7 and "7". */
-function inAnySpelling(key: Json): Json {
-  if (Array.isArray(key)) return key.map(inAnySpelling);
-  if (isJsonObject(key))
-    return Object.fromEntries(Object.entries(key).map(([name, part]) => [name, inAnySpelling(part)]));
-  return foldKey(String(key));
+  const bucket = bucketOf(context.state.keySalt, budget.name, key);
+  return { bucket, amount, per: jsonBytes(key) > MAX_SHOWN_KEY ? undefined : key };
 }
 
 function partOf({ name }: Budget, field: string): RulePart {
