@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { atEnd } from './stores';
 
 export interface Exchange {
-  /** The root field that is asked for. Under /v1: call, wait, claim, outcome, withdraw or batch. */
+  /** The root field that is asked for. Under /v1: call, wait, confirm, claim, outcome, withdraw, batch, recording, messages or end. */
   field: string;
   /** Under /v1: the body, with the id from the path. */
   variables: any;
@@ -44,6 +44,7 @@ function describe(method: string | undefined, path: string, body: any) {
   if (path === '/graphql')
     return { field: /\{\s*(?:\w+: )?(\w+)/.exec(body.query)![1]!, variables: body.variables };
   const [, , route, id, step] = path.replace(/\?.*/, '').split('/');
-  if (id === undefined) return { field: route === 'batch' ? 'batch' : 'call', variables: body };
+  if (route !== 'calls') return { field: (id ?? route)!, variables: body };
+  if (id === undefined) return { field: 'call', variables: body };
   return { field: step ?? (method === 'GET' ? 'wait' : 'withdraw'), variables: { id, ...body } };
 }

@@ -1,18 +1,41 @@
+import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import {
+  checkOptions,
+  SESSION_OPTIONS,
+  withDefaults,
+  type GuardOptions,
+  type SessionOptions,
+} from './action';
 import { runAttempt, type AttemptSummary, type Harness } from './attempt';
 import { Connection, type ClientOptions, type RequestOptions } from './connection';
-import { decide, type Decision, type WaitOptions } from './decision';
+import type { Decision } from './decision';
 import { Gate, type CallOptions, type Tool } from './gate';
+import { guardEach, type Guarded, type GuardedTools, type Tools } from './guarded';
 import { runMonitor, type Judge, type MonitorOptions } from './monitor';
+import { Outboxes } from './outbox';
+import type { WaitOptions } from './pending';
+import type { ClaimedCall, ReportOptions } from './reporter';
+import { DocketSession } from './session';
 import type { AttemptInput, Outcome, ProposalInput } from '../../contract/src/types.generated';
 
 export class DocketClient {
   private readonly connection: Connection;
+  private readonly outboxes: Outboxes;
   private readonly gate: Gate;
 
   constructor(options: ClientOptions) {
     this.connection = new Connection(options);
-    this.gate = new Gate(this.connection);
+    this.outboxes = new Outboxes(this.connection);
+    this.gate = new Gate(this.connection, this.outboxes);
+  }
+
+  /** One conversation or run, under a random id unless one is given. Nothing is sent until it is used. */
+  session(options?: SessionOptions): DocketSession;
+  session(id: string | undefined, options?: SessionOptions): DocketSession;
+  session(first?: string | SessionOptions, options: SessionOptions = {}): DocketSession {
+    if (typeof first === 'object' && first !== null) return this.session(undefined, first);
+    return new DocketSession(this.gate, this.outboxes, first === undefined ? randomUUID() : first, options);
   }
 
   /**
@@ -22,8 +45,16 @@ export class DocketClient {
   guard<Args extends object, Result>(
     name: string,
     tool: Tool<Args, Result>,
-  ): (args: Args, options?: CallOptions) => Promise<Result> {
-    return (args, options = {}) => this.gate.run(name, tool, args, options);
+    defaults?: GuardOptions,
+  ): Guarded<Args, Result> {
+    if (!defaults) return (args, options = {}) => this.gate.run(name, tool, args, options);
+    checkOptions(defaults, ['session', ...SESSION_OPTIONS]);
+    return (args, options = {}) => this.gate.run(name, tool, args, withDefaults(defaults, options));
+  }
+
+  /** Guards each tool under its key. */
+  guardAll<Given extends Tools>(tools: Given, defaults?: GuardOptions): GuardedTools<Given> {
+    return guardEach(tools, (name, tool) => this.guard(name, tool, defaults));
   }
 
   /** The first half of `guard`, for a tool that runs elsewhere. If this returns, run it once, and `reportOutcome`. */
@@ -32,17 +63,13 @@ export class DocketClient {
   }
 
   /** Records how a claimed call ended. */
-  reportOutcome(
-    proposal: string,
-    outcome: Outcome,
-    { detail, signal }: { detail?: unknown; signal?: AbortSignal } = {},
-  ): Promise<void> {
-    return this.gate.report(proposal, { outcome, detail }, signal);
+  reportOutcome(call: ClaimedCall, outcome: Outcome, options: ReportOptions = {}): Promise<void> {
+    return this.gate.reporter.report(call, outcome, options);
   }
 
   /** Proposes and waits. A denial is returned, not thrown. An approved patch has been applied. */
   propose(input: Omit<ProposalInput, 'claimId'>, options: WaitOptions = {}): Promise<Decision> {
-    return decide(this.connection, input, options);
+    return this.gate.propose(input, options);
   }
 
   /** With a monitor's key: judges each proposal that is put to it, until the signal aborts. */

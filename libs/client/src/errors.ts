@@ -1,3 +1,5 @@
+import type { Reason } from '../../contract/src/types.generated';
+
 /** What is wrong with one part of an input. `path` holds the keys and indexes that lead to it. */
 export interface Issue {
   path: (string | number)[];
@@ -7,6 +9,8 @@ export interface Issue {
 /** A refusal, with the API's code. No answer, or one that makes no sense, is UNAVAILABLE. */
 export class DocketError extends Error {
   override name = 'DocketError';
+  /** Why a proposal was denied, in parts. Empty for any other error. */
+  readonly reasons: Reason[] = [];
 
   constructor(
     readonly code: string,
@@ -29,6 +33,11 @@ export function isPassing(error: unknown): boolean {
 
 export function misfit(what: string): DocketError {
   return new DocketError('UNAVAILABLE', `The answer to ${what} does not fit the request.`);
+}
+
+/** For what the harness's own function threw. */
+export function failureOf(code: string, consequence: string, cause: unknown): DocketError {
+  return Object.assign(new DocketError(code, within(consequence, cause).message), { cause });
 }
 
 /** Says what was being done, and keeps the code. */

@@ -1,25 +1,24 @@
 // Approval is not execution: nothing here lets a tool run without a claim that the server confirmed.
 import { randomUUID } from 'node:crypto';
+import { actionOf, checkName, loadContext, type GuardOptions } from './action';
 import { Batcher, pathOfCall } from './batcher';
-import { refusalIn, type Connection } from './connection';
-import {
-  ABORT_GRACE_MS,
-  awaitOrWithdraw,
-  DeniedError,
-  LONG_POLL_MS,
-  readDecision,
-  readFirstDecision,
-  type Decision,
-  type WaitOptions,
-} from './decision';
-import { DocketError, hasCode, misfit, within } from './errors';
+import { refusalIn, type Connection, type Limits } from './connection';
+import { DeniedError, readDecision, readFirstDecision, type Decision } from './decision';
+import { DocketError, hasCode, isPassing, misfit, within } from './errors';
+import type { Outboxes } from './outbox';
 import { withGrace } from './pause';
-import type { Outcome, Proposal, ProposalInput } from '../../contract/src/types.generated';
-import { shortenError } from './shorten-error';
+import { ABORT_GRACE_MS, PendingProposal, type Submission, type WaitOptions } from './pending';
+import { proposeAndWait, withdrawUnanswered } from './propose';
+import { Reporter, type ReportOptions } from './reporter';
+import { shortenError } from './shorten';
 import { snapshot } from './snapshot';
+import type { Outcome, Proposal, ProposalInput } from '../../contract/src/types.generated';
 
 export interface CallOptions
-  extends WaitOptions, Pick<ProposalInput, 'requestId' | 'justification' | 'reference' | 'attempt'> {}
+  extends
+    WaitOptions,
+    GuardOptions,
+    Pick<ProposalInput, 'requestId' | 'justification' | 'reference' | 'attempt'> {}
 
 export interface CallContext {
   /** DENIED only in shadow mode. */
@@ -32,16 +31,16 @@ export type Tool<Args, Result> = (args: Args, context: CallContext) => Result | 
 /** What a route under /v1 gave. Nothing in it is trusted until it is checked. */
 type Answer = Partial<Proposal> & { claimRefusal?: unknown };
 
-interface Report {
-  outcome: Outcome;
-  detail?: unknown;
-}
-
 export class Gate {
+  readonly reporter: Reporter;
   private readonly batcher: Batcher;
 
-  constructor(private readonly connection: Connection) {
+  constructor(
+    private readonly connection: Connection,
+    private readonly outboxes: Outboxes,
+  ) {
     this.batcher = new Batcher(connection);
+    this.reporter = new Reporter(connection, this.batcher, outboxes);
   }
 
   async run<Args, Result>(
@@ -50,81 +49,145 @@ export class Gate {
     given: Args,
     options: CallOptions,
   ): Promise<Result> {
-    const { signal } = options;
+    const { signal, session } = options;
     const args = snapshot({ args: given }).args;
     const decision = await this.permit(name, args, options);
-    // The tool has run by now. To throw would hide its result, and tempt the caller to run it again.
-    const record = (outcome: Outcome, detail?: object): Promise<void> =>
-      this.reportOrWarn(decision.id, { outcome, detail }, signal);
     let result: Result;
     try {
       result = await tool(args, { decision, signal });
     } catch (error) {
-      const message = error instanceof Error ? error.message : String(error);
-      await record(signal?.aborted ? 'UNKNOWN' : 'FAILED', { error: shortenError(message) });
+      const detail = { error: shortenError(error instanceof Error ? error.message : String(error)) };
+      await this.reportOrWarn(decision, signal?.aborted ? 'UNKNOWN' : 'FAILED', { detail, session, signal });
       throw error;
     }
-    await record('SUCCEEDED');
+    await this.reportOrWarn(decision, 'SUCCEEDED', { result: result ?? null, session, signal });
     return result;
   }
 
   /** Proposes, waits and claims. If it returns, the call may run, once. */
   async permit(tool: string, args: unknown, options: CallOptions): Promise<Decision> {
     refuseMisspeltRequestId(options);
-    const { justification, reference, attempt, signal } = options;
-    signal?.throwIfAborted();
+    const { requestId, justification, reference, attempt, session, onBehalfOf, context, signal } = options;
     // Its retries share the claimId, and no other executor has it.
-    const [requestId, claimId] = [options.requestId ?? randomUUID(), randomUUID()];
-    const input = snapshot({ tool, args, requestId, claimId, justification, reference, attempt });
-    const decision = await withGrace(signal, ABORT_GRACE_MS, async (late) => {
-      // It asks for no wait, since a call can be withdrawn only once its id is known.
-      const answer = (await this.batcher.call(input, late)) as Answer;
-      const first = readFirstDecision(answer, input);
-      if (first.status !== 'PENDING') return requireClaim(first, answer);
-      const decided = await this.awaitDecision(first, options, late);
-      signal?.throwIfAborted();
-      return this.claim(decided, claimId, late);
-    }).catch((error: unknown) => {
+    const claimId = randomUUID();
+    const given = {
+      tool,
+      args,
+      requestId,
+      claimId,
+      justification,
+      reference,
+      attempt,
+      session,
+      onBehalfOf,
+      context,
+    };
+    const decision = await this.submit(given, options, (submission) =>
+      this.proposeAndClaim(submission),
+    ).catch((error: unknown) => {
       signal?.throwIfAborted();
       throw error;
     });
     if (signal?.aborted) {
       const detail = { ran: false, error: 'It was aborted before it began.' };
-      await this.reportOrWarn(decision.id, { outcome: 'FAILED', detail }, signal);
+      await this.reportOrWarn(decision, 'FAILED', { detail, session, signal });
       throw signal.reason;
     }
     return decision;
   }
 
-  async report(id: string, { outcome, detail }: Report, signal?: AbortSignal): Promise<void> {
-    const answer = (await this.batcher.outcome(id, { outcome, detail }, signal)) as Answer;
-    if (answer.id !== id || answer.outcome !== outcome) throw misfit(`the outcome of proposal ${id}`);
+  async propose(given: ProposalInput, options: WaitOptions): Promise<Decision> {
+    if (typeof given.claimId === 'string')
+      throw new DocketError(
+        'BAD_INPUT',
+        '"propose" takes no claimId. Use "guard" or "permit" to claim a call.',
+      );
+    return this.submit(given, options, proposeAndWait);
   }
 
-  private awaitDecision(pending: Decision, options: WaitOptions, late?: AbortSignal): Promise<Decision> {
+  /** It takes its place in its session once its context is there, so loading that may itself use the session. */
+  private async submit(
+    given: ProposalInput,
+    options: WaitOptions,
+    decide: (submission: Submission) => Promise<Decision>,
+  ): Promise<Decision> {
     const { connection } = this;
-    const path = pathOfCall(pending.id);
-    return awaitOrWithdraw(connection, pending, options, {
-      wait: (limits) => connection.send({ method: 'GET', path: `${path}?waitMs=${LONG_POLL_MS}` }, limits),
-      withdraw: () => connection.send({ method: 'DELETE', path }, { signal: late }),
+    const { context, session } = given;
+    const { signal } = options;
+    signal?.throwIfAborted();
+    const requestId = given.requestId ?? randomUUID();
+    const isLoaded = typeof context === 'function';
+    const input: ProposalInput = snapshot({ ...given, requestId, context: isLoaded ? undefined : context });
+    if (isLoaded) input.context = await loadContext(context as () => unknown, actionOf(input), signal);
+    if (session === undefined || session === null) return decide({ connection, input, options });
+    checkName('session', session);
+    return this.outboxes.use(session, (outbox) =>
+      outbox.follow(async (ended) => {
+        const submission: Submission = { connection, input, options, outbox, ended };
+        try {
+          return await decide(submission);
+        } catch (error) {
+          // Under a requestId of the caller's own, it can still be taken up again.
+          if (submission.isUnanswered && !given.requestId && (isPassing(error) || signal?.aborted))
+            outbox.deliverLater(() => withdrawUnanswered(connection, requestId));
+          throw error;
+        }
+      }),
+    );
+  }
+
+  private proposeAndClaim(submission: Submission): Promise<Decision> {
+    const { input, options, outbox } = submission;
+    return withGrace(options.signal, ABORT_GRACE_MS, async (late) => {
+      // It asks for no wait, since a call can be withdrawn only once its id is known.
+      const send = (isWithholding: boolean): Promise<unknown> => {
+        options.signal?.throwIfAborted();
+        submission.isUnanswered = true;
+        return this.batcher.call(isWithholding ? { ...input, messagesWithheld: true } : input, late);
+      };
+      const answer = (await (outbox?.askOptimistically(send, late) ?? send(false))) as Answer;
+      const first = readFirstDecision(answer, input);
+      submission.isUnanswered = false;
+      if (first.status !== 'PENDING') return requireClaim(first, answer);
+      const decided = await this.awaitDecision(submission, first);
+      options.signal?.throwIfAborted();
+      return this.claim(submission, decided, late);
     });
   }
 
-  private async claim(decision: Decision, claimId: string, signal?: AbortSignal): Promise<Decision> {
+  private awaitDecision(submission: Submission, pending: Decision): Promise<Decision> {
+    const send = (method: string, rest: string, limits: Limits, body?: string): Promise<Answer> =>
+      this.connection.send({ method, path: pathOfCall(pending.id) + rest, body }, limits);
+    return new PendingProposal(submission, pending, {
+      wait: (waitMs, limits) => send('GET', `?waitMs=${waitMs}`, limits),
+      confirm: (approve, signal) => send('POST', '/confirm', { signal }, JSON.stringify({ approve })),
+      withdraw: (signal) => send('DELETE', '', { signal }),
+    }).decision();
+  }
+
+  private async claim(
+    { input, outbox }: Submission,
+    decision: Decision,
+    signal?: AbortSignal,
+  ): Promise<Decision> {
     const { id, status } = decision;
     if (status !== 'APPROVED') throw new DeniedError(decision);
-    const route = { method: 'POST', path: `${pathOfCall(id)}/claim`, body: JSON.stringify({ claimId }) };
-    const answer: Answer = await this.connection.send(route, { signal });
+    const body = JSON.stringify({ claimId: input.claimId });
+    const send = (): Promise<Answer> =>
+      this.connection.send({ method: 'POST', path: `${pathOfCall(id)}/claim`, body }, { signal });
+    const answer = await (outbox?.ask(send, signal) ?? send());
     const claimed = readDecision(answer, decision, `the claim of proposal ${id}`);
     if (claimed.status !== status || claimed.shadow !== decision.shadow)
       throw misfit(`the claim of proposal ${id}`);
-    return requireClaim(decision, answer);
+    return requireClaim(claimed, answer);
   }
 
-  private reportOrWarn(id: string, ending: Report, signal?: AbortSignal): Promise<void> {
-    return withGrace(signal, ABORT_GRACE_MS, (late) => this.report(id, ending, late)).catch(
-      (error: unknown) =>
-        this.connection.warn(within(`The outcome of proposal ${id} was not recorded`, error)),
+  /** The tool has run by now. To throw would hide its result, and tempt the caller to run it again. */
+  private reportOrWarn(call: Decision, outcome: Outcome, options: ReportOptions): Promise<void> {
+    return withGrace(options.signal, ABORT_GRACE_MS, (late) =>
+      this.reporter.report(call, outcome, late ? { ...options, signal: late } : options),
+    ).catch((error: unknown) =>
+      this.connection.warn(within(`The outcome of proposal ${call.id} was not recorded`, error)),
     );
   }
 }

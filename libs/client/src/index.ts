@@ -1,12 +1,18 @@
 // Published as agent-docket/client: whatever is exported here is kept.
+export type { Action, ConfirmRequest, GuardOptions, SessionOptions } from './action';
 export type { AttemptSummary, Harness, StepResult } from './attempt';
 export { DocketClient } from './client';
 export type { ClientOptions, RequestOptions } from './connection';
-export { DeniedError, type Decision, type WaitOptions } from './decision';
+export { DeniedError, type Decision } from './decision';
 export { DocketError, type Issue } from './errors';
 export type { CallContext, CallOptions, Tool } from './gate';
+export type { Guarded, GuardedTools } from './guarded';
 export type { Opinion } from './judgment';
+export type { ChatMessage, Speaker } from './messages';
 export type { Judge, MonitorOptions } from './monitor';
-export { shortenError } from './shorten-error';
+export type { WaitOptions } from './pending';
+export type { ClaimedCall, ReportOptions } from './reporter';
+export type { DocketSession } from './session';
+export { shortenError } from './shorten';
 // By its path, since the published declarations know no aliases.
 export type * from '../../contract/src/types.generated';

@@ -1,6 +1,6 @@
 import type { KeyObject } from 'node:crypto';
 import type { Connection } from './connection';
-import { LONG_POLL_MS, POLL_PAUSE_MS } from './decision';
+import { LONG_POLL_MS, POLL_PAUSE_MS } from './pending';
 import { DocketError, isPassing, misfit, within } from './errors';
 import { OUTAGE_PAUSE_MS, readPrivateKey, submit, type Opinion } from './judgment';
 import { pause } from './pause';

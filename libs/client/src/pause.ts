@@ -27,3 +27,34 @@ export async function withGrace<T>(
     signal.removeEventListener('abort', startTimer);
   }
 }
+
+/** Stops waiting for work that cannot itself be stopped. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const leave = (): void => reject(signal.reason as Error);
+    if (signal.aborted) leave();
+    signal.addEventListener('abort', leave);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', leave));
+  });
+}
+
+/** Runs `work` with a signal that aborts when one of these does, or the work is over. AbortSignal.any leaks in Node 20. */
+export async function withAnySignal<T>(
+  signals: (AbortSignal | undefined)[],
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const any = new AbortController();
+  const follow = (): void => {
+    const aborted = signals.find((signal) => signal?.aborted);
+    if (aborted) any.abort(aborted.reason);
+  };
+  follow();
+  for (const signal of signals) signal?.addEventListener('abort', follow);
+  try {
+    return await work(any.signal);
+  } finally {
+    for (const signal of signals) signal?.removeEventListener('abort', follow);
+    any.abort();
+  }
+}

@@ -30,6 +30,12 @@ export const callBody = z.strictObject({
   session: text('The conversation or run that this belongs to. It opens on first use.'),
   onBehalfOf: text('The person for whom the agent acts. It cannot change within a session.'),
   context: z.unknown().optional().describe('Facts from the harness, as JSON, for conditions to read.'),
+  messagesWithheld: z
+    .boolean()
+    .nullish()
+    .describe(
+      'Says that messages were not sent, since the policy did not ask for them. If it now does, this is a CONFLICT.',
+    ),
   waitMs: waitMs.nullish(),
 });
 
@@ -38,6 +44,23 @@ export const callParameters = z.strictObject({
 });
 
 export const claimBody = z.strictObject({ claimId });
+
+export const confirmBody = z.strictObject({
+  approve: z.boolean().describe('What the user said, having been shown these very arguments.'),
+  claimId: claimId.nullish(),
+});
+
+const session = z.string().describe('The id that the harness chose for the conversation or run.');
+
+export const messageBody = z.strictObject({
+  session,
+  role: z
+    .enum(['USER', 'ASSISTANT', 'SYSTEM'])
+    .describe('Who said it: the person, the model or the harness.'),
+  text: z.string(),
+});
+
+export const endSessionBody = z.strictObject({ session });
 
 export const outcomeBody = z.strictObject({
   outcome: outcome.describe('How the call ended. UNKNOWN means that the executor cannot tell.'),
@@ -114,6 +137,19 @@ export const proposedCall = call.extend({
   args: z.unknown().describe('As recorded, so with any secret redacted.'),
 });
 
+export const recording = z.object({
+  messages: z.boolean().describe('Whether the policy has record.messages, or some rule uses userSaid.'),
+});
+
+export const recordedMessage = z.object({
+  position: z.int().describe('Of its event.'),
+  time: z.iso.datetime().describe('When it was recorded.'),
+});
+
+export const sessionClosing = recordedMessage.extend({
+  trigger: z.string().describe('ENDED; or IDLE, CROWDED, ERASED or RESTORED if it had already closed.'),
+});
+
 /** No more, since a short item could otherwise bring back a long requestId a thousand times. */
 const reportedItem = call.pick({ id: true, outcome: true });
 const refusedItem = z.object({ error: refusal });
@@ -127,6 +163,7 @@ export const batchAnswer = z.object({
 
 export type CallBody = z.infer<typeof callBody>;
 export type ClaimBody = z.infer<typeof claimBody>;
+export type ConfirmBody = z.infer<typeof confirmBody>;
 export type OutcomeBody = z.infer<typeof outcomeBody>;
 export type Call = z.infer<typeof call>;
 export type ProposedCall = z.infer<typeof proposedCall>;

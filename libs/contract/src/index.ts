@@ -1,5 +1,5 @@
 export * as httpSchemas from './calls';
-export type { BatchAnswer, Call, CallBody, ClaimBody, OutcomeBody, ProposedCall } from './calls';
+export type { BatchAnswer, Call, CallBody, ClaimBody, ConfirmBody, OutcomeBody, ProposedCall } from './calls';
 export type * from './inputs.generated';
 export { describeHttpApi } from './openapi';
 export { readTypeDefs } from './type-defs';

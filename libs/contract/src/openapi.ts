@@ -4,6 +4,9 @@ import * as calls from './calls';
 const SCHEMAS = {
   CallBody: calls.callBody,
   ClaimBody: calls.claimBody,
+  ConfirmBody: calls.confirmBody,
+  MessageBody: calls.messageBody,
+  EndSessionBody: calls.endSessionBody,
   OutcomeBody: calls.outcomeBody,
   BatchBody: calls.batchBody,
   BatchedCall: calls.batchedCall,
@@ -11,6 +14,9 @@ const SCHEMAS = {
   Call: calls.call,
   ProposedCall: calls.proposedCall,
   BatchAnswer: calls.batchAnswer,
+  Recording: calls.recording,
+  RecordedMessage: calls.recordedMessage,
+  SessionClosing: calls.sessionClosing,
   Reason: calls.reason,
   Refusal: calls.refusal,
 };
@@ -70,10 +76,44 @@ export function describeHttpApi(): object {
           body: 'ClaimBody',
         }),
       },
+      '/v1/calls/{id}/confirm': {
+        post: operation(
+          'confirmCall',
+          "Gives the user's answer and, with a claimId, claims the call. It is safe to repeat.",
+          {
+            parameters: [ID, IDEMPOTENCY_KEY],
+            body: 'ConfirmBody',
+          },
+        ),
+      },
       '/v1/calls/{id}/outcome': {
         post: operation('reportOutcome', 'Records how a claimed call ended. It is safe to repeat.', {
           parameters: [ID, IDEMPOTENCY_KEY],
           body: 'OutcomeBody',
+        }),
+      },
+      '/v1/recording': {
+        get: operation('getRecording', 'Says whether the policy asks for messages.', {
+          parameters: [],
+          answer: 'Recording',
+        }),
+      },
+      '/v1/messages': {
+        post: operation(
+          'recordMessage',
+          'Records what was said. Only an Idempotency-Key makes it safe to repeat.',
+          {
+            parameters: [IDEMPOTENCY_KEY],
+            body: 'MessageBody',
+            answer: 'RecordedMessage',
+          },
+        ),
+      },
+      '/v1/sessions/end': {
+        post: operation('endSession', 'Closes a session for good. It is safe to repeat.', {
+          parameters: [IDEMPOTENCY_KEY],
+          body: 'EndSessionBody',
+          answer: 'SessionClosing',
         }),
       },
       '/v1/batch': {

@@ -7,7 +7,11 @@ import {
   Authenticator,
   CallQuery,
   ClaimCallCommand,
+  ConfirmCallCommand,
+  EndSessionCommand,
   ProposeCallCommand,
+  RecordingQuery,
+  RecordMessageCommand,
   ReportCallCommand,
   WithdrawCallCommand,
   type Sender,
@@ -26,7 +30,8 @@ interface Named {
 export async function serveCalls(fastify: FastifyInstance, app: INestApplication): Promise<void> {
   const [commands, queries] = [app.get(CommandBus), app.get(QueryBus)];
   const errors = app.get(ErrorTranslator);
-  const { callBody, callParameters, claimBody, outcomeBody } = httpSchemas;
+  const { callBody, callParameters, claimBody, confirmBody, outcomeBody, messageBody, endSessionBody } =
+    httpSchemas;
 
   let description: string | undefined;
   fastify.get('/openapi.json', (_, reply) =>
@@ -51,8 +56,22 @@ export async function serveCalls(fastify: FastifyInstance, app: INestApplication
     v1.post<Named>('/calls/:id/claim', ({ params: { id }, body }, reply) =>
       commands.execute(new ClaimCallCommand(senderOf(reply), { id, ...readBody(claimBody, body) })),
     );
+    v1.post<Named>('/calls/:id/confirm', ({ params: { id }, body }, reply) =>
+      commands.execute(new ConfirmCallCommand(senderOf(reply), { id, ...readBody(confirmBody, body) })),
+    );
     v1.post<Named>('/calls/:id/outcome', ({ params: { id }, body }, reply) =>
       commands.execute(new ReportCallCommand(senderOf(reply), { id, ...readBody(outcomeBody, body) })),
+    );
+    v1.get('/recording', (_, reply) => {
+      void reply.header('cache-control', 'no-store');
+      return queries.execute(new RecordingQuery(senderOf(reply), {}));
+    });
+    // A session's id is content, so it stays out of URLs, which proxies log.
+    v1.post('/messages', ({ body }, reply) =>
+      commands.execute(new RecordMessageCommand(senderOf(reply), readBody(messageBody, body))),
+    );
+    v1.post('/sessions/end', ({ body }, reply) =>
+      commands.execute(new EndSessionCommand(senderOf(reply), readBody(endSessionBody, body))),
     );
     v1.post('/batch', batchHandler(app));
     done();

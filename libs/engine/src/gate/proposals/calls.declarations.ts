@@ -1,7 +1,8 @@
 // The short way to gate a tool call. In these answers `claimed` means by this request, and not by anyone.
-import type { Call, CallBody, ClaimBody, OutcomeBody, ProposedCall } from '@docket/contract';
+import type { Call, CallBody, ClaimBody, ConfirmBody, OutcomeBody, ProposedCall } from '@docket/contract';
 import { findEvent, Refusal, requireEvent, type LedgerEvent } from '@docket/events';
 import type { Json } from '@docket/json';
+import { recordsMessages } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
 import { withoutNulls } from '../../core/reading/inputs';
 import { loadWithin } from '../../core/reading/load-within';
@@ -10,7 +11,8 @@ import { checkWait, Waits } from '../../core/reading/waits';
 import type { Caller } from '../../core/workspaces/caller';
 import { awaitDecision } from './await-proposal';
 import { callView, isCall } from './call-view';
-import { claim, isClaimable } from './claim';
+import { claim, claimAfterwards, claimKeyOf, isClaimable, ownProposalAt } from './claim';
+import { confirm } from './confirm';
 import { reportOutcome } from './outcome';
 import { proposeAndWait } from './propose';
 import { stepProposal } from './step-proposal';
@@ -24,6 +26,11 @@ export const ProposeCallCommand = command('proposeCall', {
   records: 'ProposalSubmitted',
   inject: [Waits],
   async run(caller, body: CallBody, waits): Promise<ProposedCall> {
+    if (body.messagesWithheld && (await caller.workspace.ledger.read(recordsMessages, caller.principal.id)))
+      throw new Refusal(
+        'CONFLICT',
+        'The policy now asks for messages. Record those that were withheld first.',
+      );
     const proposed = await proposeAndWait(waits, caller, withoutNulls(body), checkWait(body.waitMs));
     const { data, content } = requireEvent(proposed.proposalEvents, 'ProposalSubmitted');
     const recorded = { tool: data.tool ?? content.tool ?? null, args: content.args ?? null };
@@ -61,6 +68,18 @@ export const ClaimCallCommand = command('claimCall', {
       findEvent(proposalEvents, 'CallClaimed');
     if (refusal && !isAnswer) throw refusal;
     return callView(result, caller);
+  },
+});
+
+export const ConfirmCallCommand = command('confirmCall', {
+  records: 'ProposalConfirmed',
+  async run(caller, { id, approve, claimId }: Named & ConfirmBody): Promise<Call> {
+    const claimKey = typeof claimId === 'string' ? claimKeyOf(caller, claimId) : undefined;
+    const proposalEvents = await confirm(caller, id, approve, (events) => {
+      if (!isCall(events)) throw noSuchCall(id);
+    });
+    if (claimKey === undefined || !approve) return unclaimed(proposalEvents, caller);
+    return callView(await claimAfterwards(caller, ownProposalAt(id), claimKey), caller);
   },
 });
 

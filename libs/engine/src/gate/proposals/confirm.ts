@@ -3,9 +3,17 @@ import type { Caller } from '../../core/workspaces/caller';
 import { stepProposal } from './step-proposal';
 
 /** Records the user's answer, and gives the proposal's events. The same answer again changes nothing. */
-export function confirm(caller: Caller, id: string, approve: boolean): Promise<LedgerEvent[]> {
+export function confirm(
+  caller: Caller,
+  id: string,
+  approve: boolean,
+  check?: (proposalEvents: LedgerEvent[]) => void,
+): Promise<LedgerEvent[]> {
   return stepProposal(caller, id, {
-    payload: (proposal) => ({ type: 'ProposalConfirmed', data: { proposal, approve } }),
+    payload(proposal, proposalEvents) {
+      check?.(proposalEvents);
+      return { type: 'ProposalConfirmed', data: { proposal, approve } };
+    },
     isDone(proposalEvents) {
       const answer = findEvent(proposalEvents, 'ProposalConfirmed');
       return answer?.actor === caller.principal.id && answer.data.approve === approve;
