@@ -53,7 +53,7 @@ describeEachStore('the search box', (kind) => {
       AYE: paid,
       oo: [patch],
       [`#${patch}`]: [patch],
-      'invoice inv': [],
+      'invoice in': [],
       ' ': [...paid, patch],
     };
     for (const [search, ids] of Object.entries(expected))

@@ -8,6 +8,7 @@ export interface QueryInputs {
   assignments: { after?: number | null; first?: number | null; waitMs?: number | null };
   attempt: { id: string };
   attempts: { where?: types.AttemptFilter | null; first?: number | null; after?: string | null };
+  budgets: { name?: string | null; at?: types.At | null };
   card: { agent: string; at?: types.At | null };
   caseKinds: {  };
   checkpoint: {  };
@@ -49,6 +50,8 @@ export interface QueryInputs {
   retention: {  };
   reviewQueue: { tier?: string | null; agent?: string | null; first?: number | null; after?: string | null };
   ruleChanges: { first?: number | null; after?: string | null };
+  session: { agent?: string | null; id?: string | null; position?: number | null };
+  sessions: { where?: types.SessionFilter | null; first?: number | null; after?: string | null };
   studies: { first?: number | null; after?: string | null };
   study: { name: string };
   transitions: { where?: types.TransitionFilter | null; first?: number | null; after?: string | null };

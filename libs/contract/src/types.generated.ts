@@ -46,6 +46,8 @@ export type Period = "SECOND" | "MINUTE" | "HOUR" | "DAY" | "WEEK" | "MONTH";
 export type ExportFormat = "CSV" | "JSONL";
 export type MessageRole = "USER" | "ASSISTANT" | "SYSTEM";
 export type SessionTrigger = "ENDED" | "IDLE" | "CROWDED" | "ERASED" | "RESTORED";
+export type SessionStepKind = "MESSAGE" | "CALL" | "PATCH";
+export type MemoryKind = "FLAG" | "VALUES" | "KEYED";
 export type Standing = "ACTIVE" | "SUSPENDED" | "HALTED" | "REVOKED";
 export type VerdictStatus = "IN_FORCE" | "REPLACED" | "WITHDRAWN" | "OPPOSED" | "PREEMPTED";
 export type CellVerdict = "RESTART" | "CONTINUE" | "ABSTAIN";
@@ -210,8 +212,12 @@ export interface ProposalFilter {
     until?: Nullable<DateTime>;
     reviewer?: Nullable<string>;
     grant?: Nullable<string>;
+    budget?: Nullable<string>;
     drill?: Nullable<boolean>;
     search?: Nullable<string>;
+    text?: Nullable<string>;
+    session?: Nullable<string>;
+    onBehalfOf?: Nullable<string>;
     label?: Nullable<Truth>;
     shadow?: Nullable<boolean>;
     wouldWait?: Nullable<boolean>;
@@ -246,6 +252,15 @@ export interface ExportInput {
     format?: Nullable<ExportFormat>;
     order?: Nullable<Order>;
     at?: Nullable<At>;
+}
+
+export interface SessionFilter {
+    agent?: Nullable<string>;
+    onBehalfOf?: Nullable<string>;
+    open?: Nullable<boolean>;
+    hasDenial?: Nullable<boolean>;
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
 }
 
 export interface TransitionFilter {
@@ -444,6 +459,100 @@ export interface ControllerScore {
     meanSeconds?: Nullable<number>;
     meanCostUsd?: Nullable<number>;
     runsWithCost: number;
+}
+
+export interface Proposal {
+    budgets: BudgetShare[];
+    id: string;
+    version?: Nullable<Position>;
+    position: Position;
+    time: DateTime;
+    agent: string;
+    leafHash: string;
+    status: ProposalStatus;
+    code?: Nullable<DenialCode>;
+    explanation?: Nullable<string>;
+    fullExplanation?: Nullable<string>;
+    reasons: Reason[];
+    decidedPosition?: Nullable<Position>;
+    deadline?: Nullable<DateTime>;
+    policyVersion?: Nullable<Position>;
+    allowedBy: Grant[];
+    deniedBy: Grant[];
+    schema?: Nullable<string>;
+    invariant?: Nullable<string>;
+    card?: Nullable<Position>;
+    shadow: boolean;
+    wouldWait: boolean;
+    drill?: Nullable<boolean>;
+    imported: boolean;
+    tiers: string[];
+    hidden: boolean;
+    tree?: Nullable<string>;
+    patch?: Nullable<JSON>;
+    difference?: Nullable<PatchDifference>;
+    baseVersion?: Nullable<Position>;
+    tool?: Nullable<string>;
+    args?: Nullable<JSON>;
+    requestId?: Nullable<string>;
+    secrets: string[];
+    justification?: Nullable<string>;
+    reference?: Nullable<string>;
+    attempt?: Nullable<string>;
+    session?: Nullable<string>;
+    onBehalfOf?: Nullable<string>;
+    context?: Nullable<JSON>;
+    awaits: Approver[];
+    recordsResult: boolean;
+    result?: Nullable<JSON>;
+    resultCut: boolean;
+    confirmation?: Nullable<Confirmation>;
+    claimed?: Nullable<boolean>;
+    outcome?: Nullable<Outcome>;
+    judgments: Judgment[];
+    review?: Nullable<Review>;
+    reviews: Review[];
+    label?: Nullable<Label>;
+    events: Event[];
+    incidents?: Nullable<IncidentSummaryConnection>;
+    reviewProgress?: Nullable<ReviewProgress>;
+    conversation?: Nullable<Session>;
+    earlierSteps?: Nullable<SessionStepConnection>;
+    remembered: MemoryWrite[];
+}
+
+export interface Budget {
+    name: string;
+    match: string[];
+    when?: Nullable<string>;
+    sum?: Nullable<string>;
+    per?: Nullable<string>;
+    max: number;
+    withinSeconds: number;
+    counts: string;
+    over?: Nullable<string>;
+    message?: Nullable<string>;
+    spending?: BudgetSpendingConnection;
+}
+
+export interface BudgetSpending {
+    per?: Nullable<JSON>;
+    spent: number;
+    remaining: number;
+}
+
+export interface BudgetSpendingConnection {
+    nodes: BudgetSpending[];
+    pageInfo: PageInfo;
+    totalCount: Count;
+}
+
+export interface BudgetShare {
+    position: Position;
+    budget: string;
+    amount?: Nullable<number>;
+    per?: Nullable<JSON>;
+    shadow: boolean;
 }
 
 export interface AlignmentCard {
@@ -894,6 +1003,10 @@ export interface Assignment {
     args?: Nullable<JSON>;
     reference?: Nullable<string>;
     justification?: Nullable<string>;
+    session?: Nullable<string>;
+    onBehalfOf?: Nullable<string>;
+    context?: Nullable<JSON>;
+    earlierSteps?: Nullable<SessionStepConnection>;
 }
 
 export interface AssignmentPage {
@@ -1066,62 +1179,6 @@ export interface Confirmation {
     position: Position;
     time: DateTime;
     approved: boolean;
-}
-
-export interface Proposal {
-    id: string;
-    version?: Nullable<Position>;
-    position: Position;
-    time: DateTime;
-    agent: string;
-    leafHash: string;
-    status: ProposalStatus;
-    code?: Nullable<DenialCode>;
-    explanation?: Nullable<string>;
-    fullExplanation?: Nullable<string>;
-    reasons: Reason[];
-    decidedPosition?: Nullable<Position>;
-    deadline?: Nullable<DateTime>;
-    policyVersion?: Nullable<Position>;
-    allowedBy: Grant[];
-    deniedBy: Grant[];
-    schema?: Nullable<string>;
-    invariant?: Nullable<string>;
-    card?: Nullable<Position>;
-    shadow: boolean;
-    wouldWait: boolean;
-    drill?: Nullable<boolean>;
-    imported: boolean;
-    tiers: string[];
-    hidden: boolean;
-    tree?: Nullable<string>;
-    patch?: Nullable<JSON>;
-    difference?: Nullable<PatchDifference>;
-    baseVersion?: Nullable<Position>;
-    tool?: Nullable<string>;
-    args?: Nullable<JSON>;
-    requestId?: Nullable<string>;
-    secrets: string[];
-    justification?: Nullable<string>;
-    reference?: Nullable<string>;
-    attempt?: Nullable<string>;
-    session?: Nullable<string>;
-    onBehalfOf?: Nullable<string>;
-    context?: Nullable<JSON>;
-    awaits: Approver[];
-    recordsResult: boolean;
-    result?: Nullable<JSON>;
-    resultCut: boolean;
-    confirmation?: Nullable<Confirmation>;
-    claimed?: Nullable<boolean>;
-    outcome?: Nullable<Outcome>;
-    judgments: Judgment[];
-    review?: Nullable<Review>;
-    reviews: Review[];
-    label?: Nullable<Label>;
-    events: Event[];
-    incidents?: Nullable<IncidentSummaryConnection>;
-    reviewProgress?: Nullable<ReviewProgress>;
 }
 
 export interface PatchDifference {
@@ -1421,6 +1478,71 @@ export interface SessionClosing {
     position: Position;
     time: DateTime;
     trigger: SessionTrigger;
+}
+
+export interface Session {
+    position: Position;
+    agent: string;
+    id?: Nullable<string>;
+    onBehalfOf?: Nullable<string>;
+    startedAt: DateTime;
+    lastActiveAt: DateTime;
+    open: boolean;
+    closing?: Nullable<SessionClosing>;
+    messageCount: Count;
+    callCount: Count;
+    denialCount: Count;
+    memories: SessionMemory[];
+    steps?: SessionStepConnection;
+}
+
+export interface SessionConnection {
+    nodes: Session[];
+    pageInfo: PageInfo;
+}
+
+export interface SessionStep {
+    position: Position;
+    time: DateTime;
+    kind: SessionStepKind;
+    erased: boolean;
+    role?: Nullable<MessageRole>;
+    text?: Nullable<string>;
+    tool?: Nullable<string>;
+    args?: Nullable<JSON>;
+    tree?: Nullable<string>;
+    patch?: Nullable<JSON>;
+    hidden: boolean;
+    status?: Nullable<ProposalStatus>;
+    code?: Nullable<DenialCode>;
+    explanation?: Nullable<string>;
+    outcome?: Nullable<Outcome>;
+    result?: Nullable<JSON>;
+    resultCut: boolean;
+    proposal?: Nullable<Proposal>;
+}
+
+export interface SessionStepConnection {
+    nodes: SessionStep[];
+    pageInfo: PageInfo;
+}
+
+export interface SessionMemory {
+    name: string;
+    kind: MemoryKind;
+    count: Count;
+    unknown: boolean;
+    problem?: Nullable<string>;
+}
+
+export interface MemoryWrite {
+    position: Position;
+    name: string;
+    values?: Nullable<JSON>;
+    key?: Nullable<JSON>;
+    value?: Nullable<JSON>;
+    unknown: boolean;
+    failure?: Nullable<string>;
 }
 
 export interface Transition {

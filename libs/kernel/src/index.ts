@@ -64,3 +64,5 @@ export { closingOf, idleSecondsOf } from './concepts/sessions/sessions';
 export { approversIn, reviewerRefusal, unreviewedTiers } from './concepts/tiers/reviewers';
 export { awaitedTiers } from './concepts/proposals/tally';
 export * from './testing';
+export { budgetsOf, spendingOf, type Spending } from './concepts/proposals/budget-reading';
+export { memoriesOf } from './concepts/sessions/memory-reading';

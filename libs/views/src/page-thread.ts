@@ -17,6 +17,8 @@ export type PageRequest = 'open' | 'close' | Page;
 const LONG_PAGE_EVENTS = 64;
 /** In long pages. Starting the thread costs about as much as applying so many. */
 const WORTH_STARTING_EVENTS = 10_000;
+/** Indexing so much content costs about as much as one more event. */
+const EVENT_CHARACTERS = 256;
 const IDLE_MS = 60_000;
 const YOUNG_HEAP_MB = 12;
 
@@ -34,7 +36,8 @@ export class PageThread {
   }
 
   /** Whether to give it this page. Until it has started, and if it cannot, the caller applies its own. */
-  wants({ length }: StoredEvent[]): boolean {
+  wants(page: StoredEvent[]): boolean {
+    const length = page.reduce((sum, { content = '' }) => sum + 1 + content.length / EVENT_CHARACTERS, 0);
     if (length < LONG_PAGE_EVENTS) return false;
     this.idle.refresh();
     if (!this.pool && (this.seenEvents += length) >= WORTH_STARTING_EVENTS) this.open();

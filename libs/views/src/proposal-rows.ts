@@ -24,12 +24,12 @@ export interface ProposalRow extends PlacedRow {
   places: string | null;
   reference_digest: string | null;
   attempt: number | null;
-  /** Its tiers and monitors, and the grants that its decision names, each list parted by spaces. */
+  /** Its tiers and monitors, and the grants and the budget that its decision names, each list parted by spaces. */
   routing_tags: string | null;
   decision_tags: string | null;
-  reviewer: string | null;
-  /** The positions of its review and its decision. */
-  reviewed: number | null;
+  /** Each review, as a JSON list of a position and a reviewer. */
+  reviews: string | null;
+  /** The position of its decision. */
   decided: number | null;
   /** As `decided`, if a later input brought the decision. */
   decided_late: number | null;
@@ -58,17 +58,15 @@ export const proposals = defineTable<ProposalRow>({
     attempt: 'bigint?',
     routing_tags: 'text?',
     decision_tags: 'text?',
-    reviewer: 'text?',
-    reviewed: 'bigint?',
+    reviews: 'text?',
     decided: 'bigint?',
     decided_late: 'bigint?',
     labels: 'text?',
   },
   // What most proposals have is in the terms; these cost a row only where they are set.
-  indexed: ['pending', 'code', 'reference_digest', 'attempt', 'drill', 'reviewer', 'decided_late'],
+  indexed: ['pending', 'code', 'reference_digest', 'attempt', 'drill', 'decided_late'],
 });
 
-const UNREVIEWED = { reviewer: null, reviewed: null };
 const UNDECIDED = {
   status: 'PENDING',
   pending: 1,
@@ -81,22 +79,29 @@ const UNDECIDED = {
 } as const;
 
 export function proposalAsOf(row: ProposalRow, size: number): ProposalRow {
-  if ((row.decided ?? 0) < size && (row.reviewed ?? 0) < size && row.labels === null) return row;
-  const labels = labelsOf(row).filter(([position]) => position < size);
+  if ((row.decided ?? 0) < size && row.reviews === null && row.labels === null) return row;
+  const until = (list: string | null): string | null => {
+    const entries = entriesIn(list).filter(([position]) => position < size);
+    return entries.length > 0 ? JSON.stringify(entries) : null;
+  };
   return {
     ...row,
     ...((row.decided ?? 0) >= size && UNDECIDED),
-    ...((row.reviewed ?? 0) >= size && UNREVIEWED),
-    labels: labels.length > 0 ? JSON.stringify(labels) : null,
+    reviews: until(row.reviews),
+    labels: until(row.labels),
   };
 }
 
-export function latestLabel(row: ProposalRow): Truth | undefined {
-  return labelsOf(row).at(-1)?.[1];
+export function latestLabel({ labels }: ProposalRow): Truth | undefined {
+  return entriesIn<Truth>(labels).at(-1)?.[1];
 }
 
-function labelsOf({ labels }: ProposalRow): [position: number, truth: Truth][] {
-  return labels === null ? [] : (JSON.parse(labels) as [number, Truth][]);
+export function reviewersOf({ reviews }: ProposalRow): string[] {
+  return entriesIn(reviews).map(([, reviewer]) => reviewer);
+}
+
+function entriesIn<Value = string>(list: string | null): [position: number, value: Value][] {
+  return list === null ? [] : (JSON.parse(list) as [number, Value][]);
 }
 
 export const proposalsView: View<ProposalRow> = {
@@ -165,8 +170,7 @@ function submittedRow(
     drill: data.drill === undefined ? null : 1,
     routing_tags: null,
     decision_tags: null,
-    reviewer: null,
-    reviewed: null,
+    reviews: null,
     decided: null,
     decided_late: null,
     labels: data.drill ? JSON.stringify([[position, data.drill.truth]]) : null,
@@ -199,18 +203,19 @@ function withChanges(rows: ProposalRow[], events: LedgerEvent[]): ProposalRow[] 
   for (const event of events.filter(isChange)) {
     const row = byPosition.get(event.data.proposal);
     if (!row) continue;
-    Object.assign(row, changeBy(event));
+    Object.assign(row, changeBy(event, row));
     const truth = labelIn(event)?.truth;
     if (truth && truth !== latestLabel(row))
-      row.labels = JSON.stringify([...labelsOf(row), [event.position, truth]]);
+      row.labels = JSON.stringify([...entriesIn(row.labels), [event.position, truth]]);
   }
   return rows;
 }
 
-function changeBy(event: Change): Partial<ProposalRow> {
+function changeBy(event: Change, { reviews }: ProposalRow): Partial<ProposalRow> {
   const { type, position, cause, actor, data } = event;
   if (type === 'ProposalLabelled') return {};
-  if (type === 'ProposalReviewed') return { reviewer: actor, reviewed: position };
+  if (type === 'ProposalReviewed')
+    return { reviews: JSON.stringify([...entriesIn(reviews), [position, actor]]) };
   const tags = tagsFrom(event).join(' ') || null;
   if (type === 'ProposalRouted') return { routing_tags: tags };
   return {

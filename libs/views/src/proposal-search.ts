@@ -2,12 +2,13 @@ import type { Path } from '@docket/json';
 import { bearsOn, type Resource } from '@docket/kernel';
 import { everFiledUnder } from './late-terms';
 import { digestOf, liesAlong, placeOf, termsAlong, type Place } from './places';
-import { latestLabel, proposalAsOf, proposals, type ProposalRow } from './proposal-rows';
+import { latestLabel, proposalAsOf, proposals, reviewersOf, type ProposalRow } from './proposal-rows';
 import type { Queries } from './queries';
 import { searchTextOf } from './search-text';
 import { termOf } from './term-facts';
 import { filedUnder, terms } from './terms';
 import { candidateRows, equal, firstOf, type Clause, type Search } from './walk';
+import { naming, worded, type SoughtWords, type WordCondition } from './word-search';
 
 /** Past these, a `*` in the name of a tool or a tree is matched row by row. */
 const MAX_LISTED_TARGETS = 2000;
@@ -20,10 +21,17 @@ export interface Sought {
   id?: number;
   /** The people whose names hold the text. */
   agents: string[];
+  words: SoughtWords;
+  /** Folded. Each may be the whole of its session's id or its person. */
+  names: string[];
 }
 
 export interface ProposalCriteria {
   search?: Sought;
+  text?: SoughtWords;
+  /** Each as it was given, and as it would be stored today. */
+  sessions?: string[];
+  people?: string[];
   agent?: string;
   status?: string;
   code?: string;
@@ -39,6 +47,8 @@ export interface ProposalCriteria {
   monitor?: string;
   /** A grant that its decision names. */
   grant?: number;
+  /** The budget that denied it. */
+  budget?: string;
   reviewer?: string;
   drill?: boolean;
   shadow?: boolean;
@@ -60,7 +70,9 @@ export interface Sql {
 /** Something asked of a proposal: where to find those that may meet it, and whether one does. */
 interface Condition {
   clauses: Clause[];
-  holds: (row: ProposalRow) => boolean;
+  holds?: (row: ProposalRow) => boolean;
+  /** For what the row does not tell. */
+  keep?: WordCondition['keep'];
   /** `holds` for the database, where it can tell. */
   sql?: Sql;
 }
@@ -79,13 +91,23 @@ export async function* rowsMeeting(
 ): AsyncGenerator<ProposalRow[]> {
   const clauses = conditions.flatMap((each) => each.clauses);
   for await (const rows of candidateRows(database, proposals, clauses, search)) {
-    yield rows
-      .map((row) => proposalAsOf(row, search.size))
-      .filter((row) => conditions.every(({ holds }) => holds(row)));
+    yield await keepMeeting(conditions, rows, search.size);
   }
 }
 
-/** Whether it would match without its reference, which not every reader may know. */
+async function keepMeeting(
+  conditions: Condition[],
+  candidates: ProposalRow[],
+  size: number,
+): Promise<ProposalRow[]> {
+  let rows = candidates
+    .map((row) => proposalAsOf(row, size))
+    .filter((row) => conditions.every(({ holds }) => holds?.(row) ?? true));
+  for (const { keep } of conditions) if (keep) rows = await keep(rows);
+  return rows;
+}
+
+/** Whether it would match without its content, which not every reader may know. */
 export function matchesOpenly(row: ProposalRow, sought: Sought): boolean {
   return isSought({ ...row, search_text: searchTextOf(row.agent, row.target && nameIn(row.target)) }, sought);
 }
@@ -108,10 +130,8 @@ export async function lastDecided(
   let latest = last;
   const clauses = [[decidedLateFrom(last.decided)], ...conditions.flatMap((each) => each.clauses)];
   for await (const rows of candidateRows(database, proposals, clauses, overtaken)) {
-    for (const row of rows.map((each) => proposalAsOf(each, size))) {
-      if ((row.decided ?? 0) > (latest.decided ?? 0) && conditions.every(({ holds }) => holds(row)))
-        latest = row;
-    }
+    for (const row of await keepMeeting(conditions, rows, size))
+      if ((row.decided ?? 0) > (latest.decided ?? 0)) latest = row;
   }
   return latest;
 }
@@ -120,13 +140,17 @@ export async function lastDecided(
 export async function conditionsOf(database: Queries, search: ProposalSearch): Promise<Condition[]> {
   const { reference, attempt, resource, place, reviewer, code, tier, monitor, grant, agent, status } = search;
   const { drill, shadow, wouldWait, label, size } = search;
+  const { workspace, sessions, people, text, budget } = search;
   const conditions = [
+    sessions !== undefined && naming(database, workspace, ['session'], sessions),
+    people !== undefined && naming(database, workspace, ['person'], people),
     reference !== undefined &&
       having(
         'reference_digest',
         ...[...new Set([reference, search.redactedReference ?? reference])].map(digestOf),
       ),
     attempt !== undefined && having('attempt', attempt),
+    text !== undefined && worded(database, workspace, text),
     drill !== undefined && (drill ? having('drill', 1) : lacking('drill')),
     label !== undefined && labelled(label),
     wouldWait !== undefined && (wouldWait ? marked('would_wait') : lacking('would_wait')),
@@ -134,16 +158,16 @@ export async function conditionsOf(database: Queries, search: ProposalSearch): P
     resource !== undefined && (await aimedAt(database, search.workspace, resource)),
     place !== undefined && along(placeOf(place.path)),
     place !== undefined && filed('target', `tree:${place.tree}`),
-    reviewer !== undefined && setBefore(size, 'reviewed', having('reviewer', reviewer)),
-    code !== undefined && setBefore(size, 'decided', having('code', code)),
+    reviewer !== undefined && reviewedBy(reviewer),
+    code !== undefined && decidedBefore(size, having('code', code)),
+    budget !== undefined && decidedBefore(size, tagged(database, 'decision_tags', termOf('budget', budget))),
     tier !== undefined && tagged(database, 'routing_tags', termOf('tier', tier)),
     monitor !== undefined && tagged(database, 'routing_tags', termOf('monitor', monitor)),
-    grant !== undefined &&
-      setBefore(size, 'decided', tagged(database, 'decision_tags', termOf('grant', grant))),
+    grant !== undefined && decidedBefore(size, tagged(database, 'decision_tags', termOf('grant', grant))),
     agent !== undefined && filed('agent', agent),
     shadow !== undefined && (shadow ? marked('shadow') : lacking('shadow')),
     status !== undefined && inStatus(status, size),
-    search.search !== undefined && containing(database, search.search),
+    search.search !== undefined && containing(database, workspace, search.search),
   ];
   return conditions.filter((condition) => condition !== false);
 }
@@ -186,14 +210,14 @@ function tagged(database: Queries, column: 'routing_tags' | 'decision_tags', tag
 }
 
 /** The database sees a row as it is now, which may be ahead of the search. */
-function setBefore(
-  size: number,
-  column: 'decided' | 'reviewed',
-  { sql, ...condition }: Condition,
-): Condition {
+function decidedBefore(size: number, { sql, ...condition }: Condition): Condition {
+  return { ...condition, sql: sql && { text: `${sql.text} AND decided < ?`, values: [...sql.values, size] } };
+}
+
+function reviewedBy(reviewer: string): Condition {
   return {
-    ...condition,
-    sql: sql && { text: `${sql.text} AND ${column} < ?`, values: [...sql.values, size] },
+    clauses: [everFiledUnder(termOf('reviewer', reviewer))],
+    holds: (row) => reviewersOf(row).includes(reviewer),
   };
 }
 
@@ -204,7 +228,7 @@ function labelled(truth: string): Condition {
 function inStatus(status: string, size: number): Condition {
   if (status !== 'PENDING') {
     const clauses = [everFiledUnder(termOf('status', status))];
-    return setBefore(size, 'decided', { ...having('status', status), clauses });
+    return decidedBefore(size, { ...having('status', status), clauses });
   }
   return {
     clauses: [[...equal(proposals, 'pending', [1]), decidedLateFrom(size)]],
@@ -213,18 +237,26 @@ function inStatus(status: string, size: number): Condition {
 }
 
 /** An index of every part of every reference would cost each decision many rows, so this one scans. */
-function containing(database: Queries, sought: Sought): Condition {
-  const { texts, id, agents } = sought;
+function containing(database: Queries, workspace: string, sought: Sought): Condition {
+  const { texts, id, agents, words, names } = sought;
   const parts = texts.map((text): Sql => ({ text: database.holding('search_text'), values: [text] }));
   // With `+ 0`, no planner leaves the order of the scan for this one row.
   if (id !== undefined) parts.push({ text: 'position + 0 = ?', values: [id] });
   if (agents.length > 0) parts.push(oneOf('agent', agents));
   const text = `(${parts.map((part) => part.text).join(' OR ')})`;
   const values = parts.flatMap((part) => part.values);
+  const indexed = [
+    worded(database, workspace, words),
+    naming(database, workspace, ['session', 'person', 'folded'], names),
+  ];
+  const scan = { table: proposals.options.name, condition: text, values, isScan: true };
   return {
-    clauses: [[{ table: proposals.options.name, condition: text, values, isScan: true }]],
-    holds: (row) => isSought(row, sought),
-    sql: { text, values },
+    clauses: [[scan, ...indexed.flatMap(({ clauses }) => clauses[0] ?? [])]],
+    async keep(rows) {
+      const missed = new Set(rows.filter((row) => !isSought(row, sought)));
+      for (const { keep } of indexed) for (const row of await keep([...missed])) missed.delete(row);
+      return rows.filter((row) => !missed.has(row));
+    },
   };
 }
 

@@ -1,5 +1,6 @@
 import type { DataSource, EntityManager } from 'typeorm';
 import { Shares, type ShareRules } from './shares';
+import { among, withPlaceholders } from './table';
 
 /** TypeORM shares one SQLite connection, so a read would otherwise land inside another's transaction. */
 const ON_SQLITE: ShareRules = { slots: 1, share: 1 };
@@ -32,8 +33,7 @@ export class Queries {
 
   /** Plain SQL, with `?` for each value, where TypeORM's builder would cost more than the query. */
   query<Row>(sql: string, values: unknown[]): Promise<Row[]> {
-    let count = 0;
-    const text = this.isPostgres ? sql.replaceAll('?', () => `$${++count}`) : sql;
+    const text = withPlaceholders(sql, this.isPostgres);
     return this.withConnection(async () => {
       const runner = this.source.createQueryRunner();
       try {
@@ -46,9 +46,7 @@ export class Queries {
 
   /** A condition that a column is in a list of whole numbers, given as one JSON value. */
   among(column: string): string {
-    return this.isPostgres
-      ? `${column} = ANY (ARRAY(SELECT json_array_elements_text(?::json)::bigint))`
-      : `${column} IN (SELECT value FROM json_each(?))`;
+    return among(column, this.isPostgres);
   }
 
   /** A condition that a text holds the one given as a value, in which no character is special. */

@@ -4,14 +4,20 @@
 export const SEARCHED_LENGTH = 500;
 /** No folded text holds it, so a match never spans two. */
 const SEPARATOR = '\n';
-const PLAIN = /^[!-~]*$/;
+const ASCII = /^[\0-\x7f]*$/;
+
+/** The start of a text, folded. */
+export function foldText(text: string): string {
+  return foldWhole(text.slice(0, SEARCHED_LENGTH))
+    .slice(0, 2 * SEARCHED_LENGTH)
+    .toWellFormed();
+}
 
 /** The same for texts that differ only in letter case, in how a letter is composed, or in spacing. */
-export function foldText(text: string): string {
-  const start = text.slice(0, SEARCHED_LENGTH);
-  if (PLAIN.test(start)) return start.toLowerCase();
+export function foldWhole(text: string): string {
+  if (ASCII.test(text)) return text.toLowerCase().replace(/[^!-~]{2,}|[^ -~]/g, ' ');
   return (
-    start
+    text
       .toWellFormed()
       .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
       .normalize('NFKC')
@@ -24,8 +30,6 @@ export function foldText(text: string): string {
       .normalize('NFC')
       .replace(/\p{Pd}/gu, '-')
       .replace(/[\s\p{Cc}]+/gu, ' ')
-      .slice(0, 2 * SEARCHED_LENGTH)
-      .toWellFormed()
   );
 }
 

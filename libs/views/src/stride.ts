@@ -21,6 +21,8 @@ export interface Source {
   block?: number;
   /** If no index serves the condition, so that each row in the range must be looked at. */
   isScan?: boolean;
+  /** If the table has no column `workspace`, because the condition can only match the rows of one. */
+  isShared?: boolean;
 }
 
 /** All that some sources list, in order, among the first `length` positions of a range. */
@@ -47,13 +49,20 @@ export async function probe(
   const from = newestFirst ? Math.max(range.from, range.to - reach) : range.from;
   const to = newestFirst ? range.to : Math.min(range.to, range.from + reach);
   const parts = sources.map(
-    ({ table, condition, block }, part) =>
+    ({ table, condition, block, isShared }, part) =>
       `SELECT * FROM (SELECT ${part} AS part, position, ${block ? 'bits' : '1 AS bits'} FROM ${table}
-       WHERE workspace = ? AND ${condition} AND position >= ? AND position < ? ${orderOf(range)} LIMIT ${rows}) AS part${part}`,
+       WHERE ${isShared ? '' : 'workspace = ? AND '}${condition} AND position >= CAST(? AS bigint) AND position < CAST(? AS bigint)
+       ${orderOf(range)} LIMIT ${rows}) AS part${part}`,
   );
+  // The casts are for FTS5, which ignores a bound that is not an integer, and a JavaScript number is none.
   const listed = await database.query<Listed>(
     parts.join(' UNION ALL '),
-    sources.flatMap(({ values, block = 1 }) => [workspace, ...values, from - (from % block), to]),
+    sources.flatMap(({ values, block = 1, isShared }) => [
+      ...(isShared ? [] : [workspace]),
+      ...values,
+      from - (from % block),
+      to,
+    ]),
   );
 
   let [low, high] = [from, to];

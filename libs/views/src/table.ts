@@ -75,7 +75,7 @@ export async function insertRows<Row extends object>(
     rows.some((row) => (row[name] ?? null) !== null),
   );
   const into = `INSERT INTO ${table} (${names.join(', ')})`;
-  if (manager.connection.options.type === 'postgres') {
+  if (isOnPostgres(manager)) {
     const sql = `${into} SELECT ${names.join(', ')} FROM json_populate_recordset(NULL::${table}, $1) ${onConflict}`;
     await manager.query(sql, [JSON.stringify(rows, names)]);
     return;
@@ -90,6 +90,59 @@ export async function insertRows<Row extends object>(
       await manager.query(sql, values);
     }
   }
+}
+
+/** Plain SQL has `?` for each value, and PostgreSQL wants them numbered. */
+export function withPlaceholders(sql: string, isPostgres: boolean): string {
+  let count = 0;
+  return isPostgres ? sql.replaceAll('?', () => `$${++count}`) : sql;
+}
+
+/** A condition that a column is in a list, given as one JSON value. */
+export function among(column: string, isPostgres: boolean, type: string = 'bigint'): string {
+  return isPostgres
+    ? `${column} = ANY (ARRAY(SELECT json_array_elements_text(?::json)::${type}))`
+    : `${column} IN (SELECT value FROM json_each(?))`;
+}
+
+export function isOnPostgres(manager: EntityManager): boolean {
+  return manager.connection.options.type === 'postgres';
+}
+
+export function runSql<Row>(manager: EntityManager, sql: string, values: unknown[]): Promise<Row[]> {
+  return manager.query<Row[]>(withPlaceholders(sql, isOnPostgres(manager)), values);
+}
+
+/** The rows that have any of these values in an indexed column. */
+export async function rowsAmong<Row extends PlacedRow>(
+  manager: EntityManager,
+  { options }: EntitySchema<Row>,
+  workspace: string,
+  column: keyof Row & string,
+  values: (string | number)[],
+): Promise<Row[]> {
+  if (values.length === 0) return [];
+  const list = JSON.stringify([...new Set(values)]);
+  const type = typeof values[0] === 'number' ? 'bigint' : 'text';
+  // One look for each value. Given the whole list, a planner with no statistics would scan the workspace.
+  const sql = isOnPostgres(manager)
+    ? `SELECT found.* FROM json_array_elements_text(?::json) AS sought,
+       LATERAL (SELECT * FROM ${options.name} WHERE workspace = ? AND ${column} = sought::${type} OFFSET 0) AS found`
+    : `SELECT found.* FROM json_each(?) AS sought
+       CROSS JOIN ${options.name} AS found ${column === 'position' ? '' : `INDEXED BY ${options.name}_by_${column}`}
+       WHERE workspace = ? AND ${column} = sought.value`;
+  return runSql<Row>(manager, sql, [list, workspace]);
+}
+
+export async function deleteRows<Row extends PlacedRow>(
+  manager: EntityManager,
+  { options }: EntitySchema<Row>,
+  workspace: string,
+  positions: number[],
+): Promise<void> {
+  if (positions.length === 0) return;
+  const sql = `DELETE FROM ${options.name} WHERE workspace = ? AND ${among('position', isOnPostgres(manager))}`;
+  await runSql(manager, sql, [workspace, JSON.stringify(positions)]);
 }
 
 /** PostgreSQL refuses a NUL, which no stored name holds. */

@@ -2,7 +2,18 @@
 import { labelIn, type LedgerEvent } from '@docket/events';
 
 type Kind =
-  'type' | 'actor' | 'agent' | 'target' | 'status' | 'tier' | 'monitor' | 'grant' | 'label' | 'mark';
+  | 'type'
+  | 'actor'
+  | 'agent'
+  | 'target'
+  | 'status'
+  | 'tier'
+  | 'monitor'
+  | 'grant'
+  | 'label'
+  | 'mark'
+  | 'reviewer'
+  | 'budget';
 
 export function termOf(kind: Kind, name: string | number): string {
   return `${kind}:${name}`;
@@ -14,7 +25,7 @@ export function targetOf({ data }: LedgerEvent<'ProposalSubmitted'>): string | n
   return data.tool === undefined ? null : `tool:${data.tool}`;
 }
 
-/** Its tiers, monitors and grants. A drill uses no grant. */
+/** Its tiers, monitors and grants, and the budget that denied it. A drill uses no grant. */
 export function tagsFrom({ type, data }: LedgerEvent): string[] {
   if (type === 'ProposalRouted') {
     return [
@@ -24,13 +35,15 @@ export function tagsFrom({ type, data }: LedgerEvent): string[] {
   }
   if (type === 'ScopeRestored') return data.allowedBy.map((id) => termOf('grant', id));
   if (type !== 'ProposalDecided' || data.drill) return [];
-  return [...(data.allowedBy ?? []), ...(data.deniedBy ?? [])].map((id) => termOf('grant', id));
+  const grants = [...(data.allowedBy ?? []), ...(data.deniedBy ?? [])].map((id) => termOf('grant', id));
+  return data.stage === 'BUDGETS' && data.rule ? [...grants, termOf('budget', data.rule)] : grants;
 }
 
 export function factsOf(event: LedgerEvent): string[] {
   const facts = tagsFrom(event);
   const label = labelIn(event);
   if (label) facts.push(termOf('label', label.truth));
+  if (event.type === 'ProposalReviewed') facts.push(termOf('reviewer', event.actor));
   if (event.type === 'ProposalDecided') {
     facts.push(termOf('status', event.data.status));
     if (event.data.shadow) facts.push(termOf('mark', 'shadow'));

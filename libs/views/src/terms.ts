@@ -10,7 +10,7 @@ import { factsOf, isLate, subjectOf, termOf } from './term-facts';
 import type { Clause } from './walk';
 
 /** As many bits as a JavaScript number and both databases hold exactly. */
-const BLOCK = 48;
+export const BLOCK = 48;
 
 /** `position` is the first of its block. */
 interface TermRow extends PlacedRow {

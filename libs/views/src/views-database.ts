@@ -4,11 +4,9 @@ import { changingSchema, connectAndMigrate, type Database } from '@docket/ledger
 import pLimit from 'p-limit';
 import type { DataSource } from 'typeorm';
 import { applyPage } from './apply-page';
-import { VIEWS_SCHEMA } from './migrations';
+import { TABLE_NAMES, VIEWS_SCHEMA } from './migrations';
 import { PageThread } from './page-thread';
 import { Queries } from './queries';
-
-const TABLE_NAMES = VIEWS_SCHEMA.entities.map(({ options }) => options.name);
 
 export class ViewsDatabase extends Queries {
   private readonly restores = pLimit(1);

@@ -6,9 +6,11 @@ import { badLabelsView } from './bad-label-rows';
 import { jobParts, jobs } from './job-store';
 import { lateTermsView } from './late-terms';
 import { proposalsView } from './proposal-rows';
+import { sessionStepsView, sessionsView } from './session-rows';
 import { defineTable, type View } from './table';
 import { termsView } from './terms';
 import { verdictsView } from './verdict-rows';
+import { wordsView } from './word-rows';
 
 /** To add a view, define it in a file of its own and list it here. */
 export const VIEWS = [
@@ -20,6 +22,10 @@ export const VIEWS = [
   verdictsView,
   actsView,
   badLabelsView,
+  // Before the summaries, so that a step's range is cleared before they write to it.
+  sessionStepsView,
+  sessionsView,
+  wordsView,
 ] as View[];
 
 export interface CursorRow {

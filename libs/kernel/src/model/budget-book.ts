@@ -45,6 +45,11 @@ export class BudgetBook {
     );
   }
 
+  /** How many shares all budgets hold at that time. */
+  sharesAt(time: string): number {
+    return this.inUse.reduce((sum, account) => sum + account.sizeAt(millisecondsOf(time)), 0);
+  }
+
   /** Nothing if the budget is not the one that this book counts. */
   accountOf({ name, definition }: BudgetTerms, isShadow: boolean): BudgetAccount | undefined {
     const account = this.byName.get(name)?.[isShadow ? 1 : 0];

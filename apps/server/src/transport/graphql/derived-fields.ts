@@ -1,10 +1,12 @@
 import type { Event, Grant, Principal, Proposal } from '@docket/contract';
 import {
+  conversationOf,
   incidentsOfProposal,
   nameOf,
   personSeenBy,
   reasonOf,
   replayOfJob,
+  stepsBefore,
   tell,
   type Caller,
   type Jobs,
@@ -26,6 +28,11 @@ export function derivedFields(jobs: Jobs): Record<string, Record<string, Resolve
     <Source>(read: (caller: Caller, source: Source) => unknown): Resolver<Source> =>
     (source, _, { sender: { caller } }) =>
       caller && read(caller, source);
+  // A mutation's result is the same on every retry, and these change.
+  const ofProposal =
+    (read: (caller: Caller, position: number, page: object) => unknown): Resolver<Proposal> =>
+    ({ position }, page, { sender: { caller } }, { operation }) =>
+      caller && operation.operation !== OperationTypeNode.MUTATION ? read(caller, position, page) : null;
   return {
     Principal: {
       name: field((caller, { id }: Principal) => nameOf(caller, id)),
@@ -38,10 +45,9 @@ export function derivedFields(jobs: Jobs): Record<string, Record<string, Resolve
     },
     Grant: { grantedByName: field((caller, { grantedBy }: Grant) => nameOf(caller, grantedBy)) },
     Proposal: {
-      incidents: ({ position }: Proposal, page, { sender: { caller } }, { operation }) =>
-        caller && operation.operation !== OperationTypeNode.MUTATION
-          ? incidentsOfProposal(caller, position, page)
-          : null,
+      incidents: ofProposal(incidentsOfProposal),
+      conversation: ofProposal(conversationOf),
+      earlierSteps: ofProposal(stepsBefore),
     },
     Job: { replay: field((caller, job: JobView) => replayOfJob(caller, job, jobs)) },
   };

@@ -39,14 +39,19 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
       ['REVIEWER', 'AGENT'],
     ],
     ['awaits confirmation recordsResult result resultCut', ['REVIEWER', 'AGENT']],
-    ['session onBehalfOf context', PROPOSAL_READERS, `${UNDER_DENY}. A monitor, under \`showSession\``],
+    ['conversation', ['REVIEWER', 'AGENT'], UNDER_DENY],
+    [
+      'session onBehalfOf context earlierSteps',
+      PROPOSAL_READERS,
+      `${UNDER_DENY}. A monitor, under \`showSession\``,
+    ],
     ['drill label version reviewProgress', ['REVIEWER']],
     [
       'difference',
       ['REVIEWER'],
       'Of a patch that was put to review or drawn for a label, or whose places it may read. Never of a place under a `DENY`',
     ],
-    ['fullExplanation incidents', NOBODY_ELSE],
+    ['fullExplanation incidents remembered budgets', NOBODY_ELSE],
   ],
   Reason: [
     ['stage rule', ['REVIEWER', 'AGENT']],
@@ -56,7 +61,21 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   Confirmation: [['position time approved', ['REVIEWER', 'AGENT']]],
   Recording: [['messages', ['AGENT']]],
   RecordedMessage: [['position time', ['AGENT']]],
-  SessionClosing: [['position time trigger', PROPOSAL_READERS]],
+  SessionClosing: [['position time trigger', ['REVIEWER', 'AGENT']]],
+  Session: [
+    ['position agent id onBehalfOf startedAt lastActiveAt open closing', ['REVIEWER', 'AGENT']],
+    ['messageCount callCount denialCount steps', ['REVIEWER', 'AGENT']],
+    ['memories', NOBODY_ELSE],
+  ],
+  SessionConnection: page(['AGENT']),
+  SessionStep: [
+    ['position time kind erased role text tool args tree hidden outcome result resultCut', PROPOSAL_READERS],
+    ['patch', PROPOSAL_READERS, UNDER_DENY],
+    ['status code', PROPOSAL_READERS, 'A monitor, only of a proposal that was put to it'],
+    ['explanation', ['REVIEWER', 'AGENT'], DENIED_IN_TREE],
+    ['proposal', ['REVIEWER', 'AGENT']],
+  ],
+  SessionStepConnection: page(PROPOSAL_READERS),
   ProposalConnection: [
     ['nodes pageInfo totalCount', PROPOSAL_READERS],
     ['breakdown', ['REVIEWER']],
@@ -79,6 +98,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   Assignment: [
     ['proposal position leafHash agent tiers deadline tree patch tool args reference', ['MONITOR']],
     ['justification', ['MONITOR'], 'Under `showJustification`'],
+    ['session onBehalfOf context earlierSteps', ['MONITOR'], 'Under `showSession`'],
   ],
   AssignmentPage: [['nodes cursor', ['MONITOR']]],
   ReviewItemConnection: [['nodes pageInfo totalCount ids', ['REVIEWER'], 'Without hidden patches']],

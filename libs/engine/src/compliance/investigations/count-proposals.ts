@@ -43,10 +43,12 @@ export async function countProposals(
     until: undefined,
     drill: filter.drill ?? false,
   };
-  // An erasure changes what the first three match, and they may hold what it erases. A label can come at any time.
-  const { search: sought, reference, resource, label } = criteria;
-  const mayKeep = [sought, reference, resource, label].every((each) => each === undefined);
-  const question = JSON.stringify([origin, period, criteria]);
+  // An erasure changes what most of these match, and they may hold what it erases. A label can come at any time.
+  const { search: sought, reference, resource, text, sessions, people, label } = criteria;
+  const mayKeep = [sought, reference, resource, text, sessions, people, label].every(
+    (each) => each === undefined,
+  );
+  const question = mayKeep ? JSON.stringify([origin, period, criteria]) : '';
   const counts = new PeriodCounts(period);
   const pace = caller.workspace.pacer.begin();
 

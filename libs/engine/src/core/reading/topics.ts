@@ -9,6 +9,7 @@ export const TOPICS = {
   principal: (id: string): string => `principal ${id}`,
   putTo: (monitor: string): string => `monitor ${monitor}`,
   importedFor: (agent: string): string => `import ${agent}`,
+  sessionClosed: (agent: string): string => `closed ${agent}`,
   /** An empty type or actor stands for any. */
   event: (type: string, actor: string): string => `event ${type} ${actor}`,
 };
@@ -25,5 +26,6 @@ export function topicsOf({ type, actor, data }: Headline): string[] {
   for (const id of [principal, subject]) if (typeof id === 'string') topics.push(TOPICS.principal(id));
   if (Array.isArray(invited)) topics.push(...(invited as string[]).map(TOPICS.putTo));
   if (imported && type === 'ProposalSubmitted') topics.push(TOPICS.importedFor(agent as string));
+  if (type === 'SessionClosed') topics.push(TOPICS.sessionClosed(agent as string));
   return topics;
 }

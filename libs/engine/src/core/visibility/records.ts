@@ -13,6 +13,11 @@ const GRANTED = 'What its `READ` grants allow';
 /** Which records of each kind a role reads: all, some, or none if it is left out. */
 export const RECORDS = {
   proposals: { REVIEWER: ALL, AGENT: 'Its own, without drills', MONITOR: 'Those put to it' },
+  sessions: {
+    REVIEWER: 'The one behind a proposal',
+    AGENT: OWN,
+    MONITOR: 'What came before a proposal, under `showSession`',
+  },
   attempts: { REVIEWER: ALL, AGENT: OWN, MONITOR: ALL },
   principals: { REVIEWER: ALL, OBSERVER: ALL, AGENT: 'Itself', MONITOR: 'Itself' },
   grants: { REVIEWER: ALL, OBSERVER: ALL, AGENT: 'Those that bind it', MONITOR: 'Those that bind it' },

@@ -1,4 +1,4 @@
-import type { Grant, Judgment, Label, Proposal, Review } from '@docket/contract';
+import type { BudgetShare, Grant, Judgment, Label, MemoryWrite, Proposal, Review } from '@docket/contract';
 import { findEvent, labelIn, labelOf, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
 import { lastDeadline, recordsResultOf, type Preview } from '@docket/kernel';
 import { hashLeaf } from '@docket/proof';
@@ -6,6 +6,7 @@ import { eventView, type EventView } from '../../core/reading/event-view';
 import type { Caller } from '../../core/workspaces/caller';
 import { loadGrants } from '../grants/grant-view';
 import { differenceOf } from './difference';
+import { budgetSharesIn, memoryWritesIn } from './effects-view';
 import {
   canStillJudge,
   hidesExplanation,
@@ -23,8 +24,10 @@ const VERSIONED = new Set(['ProposalSubmitted', 'ProposalDecided', 'ProposalLabe
 /** GraphQL calls a function only if its field is asked for. */
 export interface ProposalView extends Omit<
   Proposal,
-  'allowedBy' | 'deniedBy' | 'difference' | 'events' | 'leafHash'
+  'allowedBy' | 'deniedBy' | 'difference' | 'events' | 'leafHash' | 'remembered' | 'budgets'
 > {
+  remembered: () => MemoryWrite[];
+  budgets: () => BudgetShare[];
   allowedBy: () => Promise<Grant[]>;
   deniedBy: () => Promise<Grant[]>;
   difference: () => Promise<Preview | undefined>;
@@ -120,6 +123,8 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
       data.tool !== undefined && recordsResultOf(caller.workspace.ledger.unsettledState, data.tool),
     result: reported?.content?.result,
     resultCut: reported?.data.resultCut ?? false,
+    remembered: () => memoryWritesIn(proposalEvents),
+    budgets: () => budgetSharesIn(proposalEvents),
     events: () => visibleEvents(proposalEvents, visibility, caller).map((event) => eventView(event, caller)),
   };
 }

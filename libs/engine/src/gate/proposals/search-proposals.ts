@@ -13,6 +13,7 @@ import {
 } from '@docket/views';
 import { withoutNulls } from '../../core/reading/inputs';
 import { checkNames } from '../../core/reading/known-names';
+import { paced } from '../../core/reading/paced';
 import {
   loadPage,
   pageSize,
@@ -24,13 +25,22 @@ import {
 } from '../../core/reading/paging';
 import { seesAllProposals, type Caller } from '../../core/workspaces/caller';
 import { loadProposals, type ProposalView } from './proposal-view';
-import { readSearch } from './search-box';
+import { readSearch, readWords, storedForms } from './search-box';
 import { mayMeetHidden, openTo, withoutHidden } from './visibility';
 
 /** A drill tests nobody who can tell that it is one, and a label would tell an agent what is checked. */
 const KEPT_FROM_AGENTS = ['drill', 'label'] as const;
-/** No drill has an attempt, a grant or a reviewer, and `wouldWait` is a part of the decision. */
-const KEPT_FROM_MONITORS = [...KEPT_FROM_AGENTS, 'attempt', 'grant', 'reviewer', 'wouldWait'] as const;
+/** No drill has an attempt, a grant or a reviewer, and the last two are parts of the decision. */
+const KEPT_FROM_MONITORS = [
+  ...KEPT_FROM_AGENTS,
+  'attempt',
+  'grant',
+  'reviewer',
+  'wouldWait',
+  'budget',
+] as const;
+/** Only some tiers show a monitor these, and a match would tell it of the others. */
+const OF_SESSIONS = ['session', 'onBehalfOf'] as const;
 
 /** GraphQL calls a function only if its field is asked for. */
 export interface ProposalPage extends Page<ProposalView> {
@@ -45,7 +55,7 @@ export async function findProposals(
 ): Promise<ProposalPage> {
   const size = pageSize(page, caller.workspace.limits);
   await checkNames(caller, filter);
-  const criteria = narrowedToVisible(caller, criteriaOf(caller, filter));
+  const criteria = narrowedToVisible(caller, filter);
   if (!criteria)
     return withCounts(toPage<ProposalView>([], size, String), () => Promise.resolve(tallyOf([])));
 
@@ -91,19 +101,6 @@ async function countMatches(caller: Caller, search: ProposalSearch): Promise<Pro
   return sum;
 }
 
-/** A long search gives way to decisions, and ends when nobody waits for it, as when someone types on. */
-async function* paced<Part>(
-  { workspace, whenGone }: Caller,
-  parts: AsyncIterable<Part>,
-): AsyncGenerator<Part> {
-  const pace = workspace.pacer.begin();
-  for await (const part of parts) {
-    yield part;
-    if (whenGone?.().aborted) throw new Refusal('UNAVAILABLE', 'The request was given up.');
-    await pace();
-  }
-}
-
 async function* visibleMatches(caller: Caller, search: ProposalSearch): AsyncGenerator<ProposalRow[]> {
   const { search: sought, ...others } = search;
   const mayTell = (row: ProposalRow): boolean =>
@@ -119,10 +116,10 @@ async function* visibleMatches(caller: Caller, search: ProposalSearch): AsyncGen
   }
 }
 
-/** A match could tell what a hidden patch names, or what its reference is. */
-function asksContent({ search, reference, resource }: ProposalCriteria): boolean {
+/** A match could tell what a hidden patch holds, or the words around it. */
+function asksContent({ search, reference, resource, text, sessions, people }: ProposalCriteria): boolean {
   const asksPlace = resource?.kind === 'tree' && resource.pattern.length > 0;
-  return search !== undefined || reference !== undefined || asksPlace;
+  return asksPlace || [search, reference, text, sessions, people].some((each) => each !== undefined);
 }
 
 function isVeiled({ monitor, status, code }: ProposalCriteria): boolean {
@@ -152,13 +149,18 @@ async function* matchingAsMonitor(
 
 /** All of a filter but its times, which become a range of positions. */
 export function criteriaOf(caller: Caller, filter: ProposalFilter): ProposalCriteria {
-  const { resource, attempt, grant, search, ...rest } = withoutNulls(filter);
+  const { resource, attempt, grant, search, text, session, onBehalfOf, ...rest } = withoutNulls(filter);
   const positionOf = (id: string | undefined): number | undefined =>
     id === undefined ? undefined : (toPosition(id) ?? -1);
   return {
     ...rest,
     redactedReference: rest.reference && caller.workspace.ledger.redactor().text(rest.reference),
     search: search === undefined ? undefined : readSearch(caller, search),
+    text: text === undefined ? undefined : readWords(caller, text),
+    sessions: session === undefined ? undefined : storedForms(caller, session),
+    people: onBehalfOf === undefined ? undefined : storedForms(caller, onBehalfOf),
+    // A drill may read a session, and is no part of it.
+    drill: rest.drill ?? (session === undefined ? undefined : false),
     attempt: positionOf(attempt),
     grant: positionOf(grant),
     resource: resource === undefined ? undefined : refusingAt('resource', () => parseResource(resource)),
@@ -166,16 +168,22 @@ export function criteriaOf(caller: Caller, filter: ProposalFilter): ProposalCrit
 }
 
 /** Narrows a search to what the caller may see; undefined if that leaves nothing. */
-function narrowedToVisible(caller: Caller, criteria: ProposalCriteria): ProposalCriteria | undefined {
+function narrowedToVisible(caller: Caller, filter: ProposalFilter): ProposalCriteria | undefined {
+  const criteria = criteriaOf(caller, filter);
   if (seesAllProposals(caller)) return criteria;
   const { principal } = caller;
   const isMonitor = hasRole(principal, 'MONITOR');
-  const refused = (isMonitor ? KEPT_FROM_MONITORS : KEPT_FROM_AGENTS).find(
-    (field) => criteria[field] !== undefined,
+  const refused = (isMonitor ? [...KEPT_FROM_MONITORS, ...OF_SESSIONS] : KEPT_FROM_AGENTS).find(
+    (field) => (filter[field] ?? undefined) !== undefined,
   );
   if (refused)
     throw new Refusal('FORBIDDEN', `Searching by "${refused}" needs the role OPERATOR, AUDITOR or REVIEWER.`);
-  if (isMonitor) return { ...criteria, monitor: principal.id };
+  if (isMonitor)
+    return {
+      ...criteria,
+      monitor: principal.id,
+      search: criteria.search && { ...criteria.search, names: [] },
+    };
   return (criteria.agent ?? principal.id) === principal.id
     ? { ...criteria, agent: principal.id, drill: false }
     : undefined;

@@ -1,13 +1,17 @@
 // A monitor's work is whatever it can still judge, so there is no queue to lose or to fall behind on.
 import type { Assignment } from '@docket/contract';
 import { findEvent, Refusal } from '@docket/events';
-import { loadPage } from '../../core/reading/paging';
+import { loadPage, type Page, type PageArgs } from '../../core/reading/paging';
 import { checkPermission } from '../../core/sign-in/authenticator';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { loadProposals, type ProposalView } from '../../gate/proposals/proposal-view';
 import { openTo } from '../../gate/proposals/visibility';
+import { stepsBefore, type StepView } from '../../gate/sessions/steps';
 
-export type AssignmentView = Omit<Assignment, 'leafHash'> & Pick<ProposalView, 'leafHash'>;
+export interface AssignmentView
+  extends Omit<Assignment, 'leafHash' | 'earlierSteps'>, Pick<ProposalView, 'leafHash'> {
+  earlierSteps: (args: PageArgs) => Promise<Page<StepView> | undefined>;
+}
 
 export interface Assignments {
   nodes: AssignmentView[];
@@ -32,7 +36,12 @@ export async function readAssignments(caller: Caller, after: number, most: numbe
   return {
     nodes: nodes
       .filter(({ hidden }) => !hidden)
-      .map((view) => ({ ...view, proposal: view.id, deadline: view.deadline ?? view.time })),
+      .map((view) => ({
+        ...view,
+        proposal: view.id,
+        deadline: view.deadline ?? view.time,
+        earlierSteps: (args) => stepsBefore({ ...caller, ...present }, view.position, args),
+      })),
     // Not the ledger's end, which moves as the others judge and the agent acts.
     cursor: nodes.at(-1)?.position ?? Math.max(after, 0),
   };

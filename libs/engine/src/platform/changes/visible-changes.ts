@@ -19,6 +19,8 @@ const RECORDS_OF_REVIEWERS: EventType[] = [
   'GrantsForfeited',
   'PolicySet',
   'MaturityChanged',
+  'MessageRecorded',
+  'SessionClosed',
 ];
 
 export function followsWholeLedger(principal: Principal): boolean {
@@ -31,7 +33,7 @@ export function topicsFor(principal: Principal): string[] {
   const types = hasRole(principal, 'REVIEWER')
     ? [...Object.keys(catalogue).filter((type) => readsEvent(principal, type)), ...RECORDS_OF_REVIEWERS]
     : [];
-  const own = [TOPICS.event('', id), TOPICS.putTo(id), TOPICS.importedFor(id)];
+  const own = [TOPICS.event('', id), TOPICS.putTo(id), TOPICS.importedFor(id), TOPICS.sessionClosed(id)];
   return [...own, ...types.map((type) => TOPICS.event(type, ''))];
 }
 
@@ -42,12 +44,13 @@ export function countsFor(
   time: string,
   today: string,
 ): number[] {
-  const { grants, incidents, pending } = state;
+  const { budgets, grants, incidents, pending } = state;
   const counts = [pending.loadOf(principal.id).proposals];
   if (readsAll(principal, 'grants'))
     counts.push(grants.mayHaveLapsed(time) ? grants.inForce(time).length : grants.size);
   if (readsEverything(principal))
     counts.push([...incidents.values()].filter(({ dueAt }) => dueAt !== undefined && today > dueAt).length);
+  if (readsEverything(principal)) counts.push(budgets.sharesAt(time));
   if (hasRole(principal, 'MONITOR')) {
     // It learns of a decision only once it can no longer judge.
     const open = new Set(openTo(principal.id, state, time, -1, Infinity));

@@ -20,6 +20,14 @@ const DOUBTS: Record<NonNullable<Memory['doubt']>, string> = {
   redefined: 'is incomplete, since it was added or changed after a call that it matches',
 };
 
+export interface MemorySummary {
+  name: string;
+  kind: Uppercase<MemoryEntry['kind']>;
+  count: number;
+  unknown: boolean;
+  problem?: string;
+}
+
 export class ClosedSessionReader implements SessionReader {
   constructor(readonly id: string) {}
 
@@ -67,6 +75,22 @@ export class OpenSessionReader implements SessionReader {
     throw new Unanswerable(
       `asks what the user said, which has passed the limit of ${SESSION_LIMITS.saidBytes / MIB} MiB`,
     );
+  }
+
+  /** For showing. It is unknown exactly where a condition that missed would get an ERROR. */
+  summarize(entry: MemoryEntry): MemorySummary {
+    const { name } = entry;
+    const kind = entry.kind.toUpperCase() as MemorySummary['kind'];
+    let count = 0;
+    try {
+      if (entry.kind === 'flag') return { name, kind, count: Number(this.isFlagSet(entry)), unknown: false };
+      const { items, doubt } = this.memory(entry);
+      count = items?.size ?? 0;
+      return { name, kind, count, unknown: absent(name, doubt) };
+    } catch (error) {
+      if (!(error instanceof Unanswerable)) throw error;
+      return { name, kind, count, unknown: true, problem: `A condition fails if it ${error.message}.` };
+    }
   }
 
   private find(name: string, sought: Json): Kept | undefined {

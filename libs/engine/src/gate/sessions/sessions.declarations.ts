@@ -1,0 +1,77 @@
+import { decodeEvent, Refusal, sessionKeyOf } from '@docket/events';
+import { matchingSessions, type SessionRow } from '@docket/views';
+import { query } from '../../core/bus/declare';
+import { withoutNulls } from '../../core/reading/inputs';
+import { checkNames } from '../../core/reading/known-names';
+import { paced } from '../../core/reading/paced';
+import { pageSize, positionRange, toPage, type Page } from '../../core/reading/paging';
+import { seesAllContent, type Caller } from '../../core/workspaces/caller';
+import { storedForms } from '../proposals/search-box';
+import { loadSession, loadSessions, type SessionView } from './session-view';
+import { sessionKeyFor } from './submit-in-session';
+
+export const SessionQuery = query('session', {
+  roles: ['OPERATOR', 'AUDITOR', 'AGENT'],
+  async run(caller, args): Promise<SessionView | undefined> {
+    const { agent, id, position } = withoutNulls(args);
+    await checkNames(caller, { agent });
+    let found: SessionView | undefined;
+    if (id !== undefined && position === undefined) found = await sessionNamed(caller, id, agent);
+    else if (position !== undefined && id === undefined) found = await sessionAround(caller, position);
+    else throw new Refusal('BAD_INPUT', 'Name a session by exactly one of "id" and "position".');
+    return found && mayRead(caller, found.agent) && (agent ?? found.agent) === found.agent
+      ? found
+      : undefined;
+  },
+});
+
+export const SessionsQuery = query('sessions', {
+  roles: ['OPERATOR', 'AUDITOR', 'AGENT'],
+  async run(caller, { where, ...page }): Promise<Page<SessionView>> {
+    const { name: workspace, ledger, limits, projector, views } = caller.workspace;
+    const { onBehalfOf, since, until, ...filter } = withoutNulls(where ?? {});
+    const size = pageSize(page, limits);
+    await checkNames(caller, filter);
+    const agent = filter.agent ?? (seesAllContent(caller) ? undefined : caller.principal.id);
+    if (agent !== undefined && !mayRead(caller, agent)) return toPage<SessionView>([], size, String);
+
+    await projector.reach(caller.size);
+    const range = await positionRange(caller, { ...page, order: 'NEWEST_FIRST' }, { since });
+    const search = {
+      ...filter,
+      ...range,
+      // A session that was used just now has moved past the size at which this request began.
+      to: page.after ? range.to : ledger.size,
+      workspace,
+      limit: size + 1,
+      agent,
+      people: onBehalfOf === undefined ? undefined : storedForms(caller, onBehalfOf),
+      openedBefore: until === undefined ? undefined : await ledger.history.sizeBefore(until, caller.size),
+    };
+    const rows: SessionRow[] = [];
+    for await (const some of paced(caller, matchingSessions(views, search)))
+      if (rows.push(...some) > size) break;
+    const { nodes, pageInfo } = toPage(rows, size, ({ position }) => position);
+    return { nodes: await loadSessions(caller, nodes), pageInfo };
+  },
+});
+
+function mayRead(caller: Caller, agent: string): boolean {
+  return seesAllContent(caller) || agent === caller.principal.id;
+}
+
+async function sessionNamed(
+  caller: Caller,
+  id: string,
+  agent: string = caller.principal.id,
+): Promise<SessionView | undefined> {
+  const found = await loadSession(caller, sessionKeyFor(caller.workspace, agent, id));
+  // Its key outlasts an erased id, and must not confirm a guess at that.
+  return storedForms(caller, id).includes(found?.id ?? '') ? found : undefined;
+}
+
+async function sessionAround(caller: Caller, position: number): Promise<SessionView | undefined> {
+  const [stored] = position < caller.size ? await caller.workspace.ledger.history.readAt([position]) : [];
+  const key = stored && sessionKeyOf(decodeEvent(stored));
+  return key === undefined ? undefined : loadSession(caller, key);
+}

@@ -1,0 +1,62 @@
+import { digestOf } from './places';
+import type { Queries } from './queries';
+import { sessions, sessionSteps, type SessionRow } from './session-rows';
+import { rowsAmong } from './table';
+import { candidatePositions, candidateRows, equal, type Clause, type Search } from './walk';
+
+/** The range is that of a session's latest activity. */
+export interface SessionSearch extends Search {
+  agent?: string;
+  /** Any of these. */
+  people?: string[];
+  open?: boolean;
+  hasDenial?: boolean;
+  openedBefore?: number;
+}
+
+export async function sessionByKey(
+  database: Queries,
+  workspace: string,
+  key: string,
+): Promise<SessionRow | undefined> {
+  const [row] = await database.read((manager) =>
+    rowsAmong(manager, sessions, workspace, 'session_key', [key]),
+  );
+  return row;
+}
+
+export async function* matchingSessions(
+  database: Queries,
+  search: SessionSearch,
+): AsyncGenerator<SessionRow[]> {
+  const { agent, open, hasDenial, openedBefore } = search;
+  const people = search.people?.map(digestOf);
+  const clauses = [
+    people !== undefined && equal(sessions, 'person', people),
+    open === true && equal(sessions, 'is_open', [1]),
+    hasDenial === true && equal(sessions, 'has_denial', [1]),
+    agent !== undefined && equal(sessions, 'agent', [agent]),
+    openedBefore !== undefined && begunBefore(openedBefore),
+  ].filter((clause) => clause !== false);
+  const holds = (row: SessionRow): boolean =>
+    (agent ?? row.agent) === row.agent &&
+    (people?.includes(row.person ?? '') ?? true) &&
+    (open === undefined || open === (row.is_open !== null)) &&
+    (hasDenial === undefined || hasDenial === row.denials > 0) &&
+    row.opened < (openedBefore ?? Infinity);
+  for await (const rows of candidateRows(database, sessions, clauses, search)) yield rows.filter(holds);
+}
+
+/** The positions of the messages and proposals of the session that began at `opened`, in pages. */
+export function stepsOfSession(database: Queries, opened: number, search: Search): AsyncGenerator<number[]> {
+  const source = {
+    table: sessionSteps.options.name,
+    condition: 'opened = ? AND is_closing IS NULL',
+    values: [opened],
+  };
+  return candidatePositions(database, [[source]], { ...search, from: Math.max(search.from, opened) });
+}
+
+function begunBefore(position: number): Clause {
+  return [{ table: sessions.options.name, condition: 'opened < ?', values: [position], isScan: true }];
+}
