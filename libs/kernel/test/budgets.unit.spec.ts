@@ -196,6 +196,14 @@ describe('a share', () => {
     expect(talk.replay(forged.slice(0, at + 2)).divergedInputs).toBe(1);
   });
 
+  test('that a claim takes outside any session replays', () => {
+    const talk = start();
+    const proposal = talk.ask('refund', { amount: 5 }, { session: undefined });
+    talk.setPolicy({ budgets: [DAILY] }).claim(proposal);
+    expect(talk.events.at(-1)).toMatchObject({ type: 'BudgetSpent', data: { status: 'CLAIMED' } });
+    expect(talk.replay()).toMatchObject({ matched: 1, divergedInputs: 0 });
+  });
+
   test('that left a short window before its claim must be taken again', () => {
     const talk = withBudget({ withinSeconds: 10 });
     const first = talk.ask('refund', { amount: 1000 });
@@ -284,6 +292,14 @@ test('a snapshot holds every share', () => {
   expect(serializeState(deserializeState(text))).toBe(text);
   Object.assign(talk.state, deserializeState(text));
   expect([978.6, 978.5].map((amount) => refund(talk, amount, { id: 'A' }))).toEqual(['BUDGET', 'APPROVED']);
+});
+
+test('a snapshot keeps the order of the keys, which is not that of their shares', () => {
+  const talk = withBudget({ per: 'args.to' });
+  talk.run('refund', { amount: 1, to: 'claimed' });
+  talk.ask('refund', { amount: 1, to: 'approved' });
+  const snapshot = serializeState(talk.state);
+  expect(serializeState(deserializeState(snapshot))).toBe(snapshot);
 });
 
 describe('the memory of a budget', () => {

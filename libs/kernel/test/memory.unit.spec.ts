@@ -67,12 +67,12 @@ describe('an entry with only a name', () => {
     ]);
   });
 
-  test('stays set when its match is changed', () => {
+  test('is neither cleared nor trusted once its match leaves out the call that set it', () => {
     const talk = inbox();
     talk.run('read_mail');
-    expect(talk.setPolicy({ remember: [{ ...MAIL, match: ['tool:fetch_mail'] }] }).tries('send')).toBe(
-      'FORBIDDEN',
-    );
+    const sendUnder = (...match: string[]) =>
+      talk.setPolicy({ remember: [{ ...MAIL, match }] }).tries('send');
+    expect([sendUnder('tool:fetch_mail'), sendUnder('tool:*_mail')]).toEqual(['ERROR', 'FORBIDDEN']);
   });
 });
 

@@ -73,9 +73,10 @@ export class BudgetAccount {
 
   static restore({ terms, keys, shares, inexactUntilMs }: FlatAccount): BudgetAccount {
     const account = Object.assign(new BudgetAccount(terms), { inexactUntilMs });
-    const perByBucket = new Map(keys);
+    // In the order that a fold gives them.
+    for (const [id, per] of keys) account.buckets.set(id, emptyBucket(id, per));
     for (const [proposal, id, status, sinceMs, amount, totalThen] of shares) {
-      const bucket = account.fill(id, perByBucket.get(id), fromText(amount));
+      const bucket = account.fill(id, undefined, fromText(amount));
       const held: Held = {
         proposal,
         bucket,
@@ -233,7 +234,7 @@ export class BudgetAccount {
 
   private fill(id: number, per: Json | undefined, amount: Decimal): Bucket {
     let bucket = this.buckets.get(id);
-    if (!bucket) this.buckets.set(id, (bucket = { id, per, total: ZERO, shares: 0, lastSpent: undefined }));
+    if (!bucket) this.buckets.set(id, (bucket = emptyBucket(id, per)));
     bucket.total = sumOf(bucket.total, amount);
     bucket.shares++;
     return bucket;
@@ -253,6 +254,10 @@ export class BudgetAccount {
     if (status === 'pending') return this.pending;
     return status === 'approved' ? this.approved : this.claimed;
   }
+}
+
+function emptyBucket(id: number, per: Json | undefined): Bucket {
+  return { id, per, total: ZERO, shares: 0, lastSpent: undefined };
 }
 
 /** Without trailing zeros, so that equal amounts are written alike however they came about. */

@@ -45,9 +45,8 @@ export class CallAudit {
     else this.claimed.delete(proposal);
     // An outcome in a session repeats parts of its call.
     const isNeededAgain = event.type === 'CallClaimed' && history.sessionKey !== undefined;
-    const events = isNeededAgain
-      ? this.eventsByCall.get(proposal)?.events.slice(0, -1)
-      : this.takeEvents(proposal);
+    const events = this.eventsByCall.get(proposal)?.events.slice(0, -1);
+    if (!isNeededAgain) this.takeEvents(proposal);
     // One that is not known was never claimable, is so no longer, or already has its outcome.
     if (!known) return proposal < this.from;
     if (canonicalJson(known) !== canonicalJson(history)) return false;

@@ -126,13 +126,17 @@ export class OpenSessionReader implements SessionReader {
   private isFlagSet(entry: MemoryEntry): boolean {
     const { session, proposal } = this;
     const memory = session.memories.get(entry.name);
-    if (memory && memory.setBy !== proposal) return true;
-    if (!memory && this.sinceOf(entry) < session.openedAt) return false;
+    const since = this.sinceOf(entry);
+    const wasSet = memory !== undefined && memory.setBy !== proposal;
+    if (wasSet && memory.since === since) return true;
+    if (!memory && since < session.openedAt) return false;
     for (const [tool, { claims, firstProposal }] of session.tools) {
       const isOnlyOwn = claims === 1 && firstProposal === proposal;
       if (!isOnlyOwn && this.rules.rememberIndex.forTool(tool).includes(entry.name)) return true;
     }
-    return absent(entry.name, session.hasUnlistedTools && 'redefined');
+    // Set by a tool that it no longer matches. False would clear a warning, and true would keep a permission.
+    const isInDoubt = session.hasUnlistedTools ?? (wasSet && since !== Infinity);
+    return absent(entry.name, isInDoubt ? 'redefined' : undefined);
   }
 
   /** A what-if's own entry has never been in force. */
