@@ -1,10 +1,12 @@
 import { seedRanges } from '@test/seeds';
 import { simulate } from './simulation/simulation';
 
+const counts = new Map<string, number>();
+
 test.each(seedRanges(100, 25))(
   'every promise holds under faults, for the seeds %d to %d',
   async (first, last) => {
-    for (let seed = first; seed <= last; seed++) await simulate(seed);
+    for (let seed = first; seed <= last; seed++) await simulate(seed, counts);
   },
 );
 
@@ -16,7 +18,6 @@ test('a seed gives the same run again, and another seed another', async () => {
 });
 
 test('the runs meet every fault and every outcome', async () => {
-  const counts = new Map<string, number>();
   const unmet = () =>
     [
       ...['failed commits', 'slow commits', 'fenced commits', 'commits whose answer is lost'],
@@ -27,7 +28,20 @@ test('the runs meet every fault and every outcome', async () => {
       ...['HALTED', 'SUSPENDED', 'REVOKED', 'CallClaimed', 'LeaseExpired'],
       ...['claims in the same commit', 'claims by a repeated proposal', 'voided claims', 'lost claims'],
       ...['refusals for the clock', 'ClockCorrected', 'DENYs issued again', 'lifts', 'stale lifts'],
+      ...['ENDED', 'IDLE', 'ERASED', 'erasures', 'sweeps', 'refused claims', 'account CONFLICT'],
+      ...['post', 'mail', 'phone', 'cancel'].flatMap((tool) =>
+        ['APPROVED', 'FORBIDDEN', 'ERROR'].map((outcome) => `${tool} ${outcome}`),
+      ),
+      ...[
+        'refund BUDGET',
+        'refund ERROR',
+        'refund REVIEW',
+        'refund DEADLINE',
+        'swap BUDGET',
+        'gift DEADLINE',
+      ],
     ].filter((what) => !counts.has(what));
-  for (let seed = 1; seed <= 50 && unmet().length > 0; seed++) await simulate(seed, counts);
+  // Only if other seeds were asked for, or this test runs alone.
+  for (let seed = 1; seed <= 100 && unmet().length > 0; seed++) await simulate(seed, counts);
   expect(unmet()).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import type { Database, World } from './database';
-import { AGENTS, Model } from './model';
+import { AGENTS, Model, type Proposal } from './model/model';
 
 const sha256 = (...parts: (Buffer | string)[]) =>
   parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest();
@@ -19,6 +19,9 @@ export class Auditor {
   private readonly moments = new Map<number, { tree: unknown; standings: string[] }>();
   private readonly requests = new Set<string>();
   private readonly permits = new Map<number, string>();
+  /** For each call, the latest size of the ledger at which something stood in the way of its claim. */
+  private readonly unclaimableAt = new Map<Proposal, number>();
+  private readonly erased = new Set<number>();
 
   constructor(
     private readonly database: Database,
@@ -45,7 +48,7 @@ export class Auditor {
   checkAcknowledged(events: any[]) {
     this.catchUp();
     const gist = ({ position, time, type, actor, data, content }: any = {}) =>
-      plain({ position, time, type, actor, data, content });
+      plain({ position, time, type, actor, data, content: this.erased.has(position) ? undefined : content });
     for (const event of events) {
       assert.deepEqual(
         gist(this.events[event.position]),
@@ -55,6 +58,31 @@ export class Auditor {
     }
   }
 
+  /** Of an answer that gives only a position. */
+  checkRecorded(position: number, type: string, fields: object) {
+    this.catchUp();
+    const event = this.events[position];
+    assert.equal(event?.type, type, 'an acknowledged event is not on disk');
+    const stored = { ...event.data, ...event.content };
+    assert.deepEqual({ ...stored, ...fields }, stored, 'an answer names another event');
+  }
+
+  /** No client ever uses one id for two requests. */
+  checkNotReused({ message }: Error) {
+    assert(!message.includes('was used for another'), 'a retry is taken for another request');
+  }
+
+  /** Of a claim that was refused. */
+  checkUnclaimable(call: Proposal, { code, message }: any, sizeWhenSent: number, latestClockMs: number) {
+    const { model } = this;
+    this.catchUp();
+    const latestMs = Math.max(model.nowMs, latestClockMs + model.offsetMs);
+    const hasCause = this.unclaimableAt.get(call)! >= sizeWhenSent || model.obstacleTo(call, latestMs);
+    if (code === 'RATE_LIMITED') return;
+    assert(hasCause || !this.database.hasLock, `a claim is refused for no reason: ${message}`);
+    this.world.count('refused claims');
+  }
+
   checkUnrecorded(requestId: string) {
     this.catchUp();
     assert(!this.requests.has(requestId), `the refused request ${requestId} is recorded`);
@@ -62,12 +90,11 @@ export class Auditor {
 
   /** Of the answer to a request that asked for a claim. */
   checkClaim({ proposalEvents, claimed, repeated, refusal }: any, executor: string) {
-    const [{ position }, decided] = proposalEvents;
-    if (repeated === false && decided.data.status === 'APPROVED') {
-      assert(
-        claimed && this.events[position + 2].type === 'CallClaimed',
-        'an approval is not claimed at once',
-      );
+    const [{ position }] = proposalEvents;
+    const decided = proposalEvents.find(({ type }: any) => type === 'ProposalDecided');
+    if (repeated === false && decided?.data.status === 'APPROVED') {
+      const next = this.events.find((each) => each.position > position && each.cause === undefined);
+      assert(claimed && next.type === 'CallClaimed', 'an approval is not claimed at once');
       this.world.count('claims in the same commit');
     }
     if (refusal) this.world.count(this.permits.get(position) === executor ? 'voided claims' : 'lost claims');
@@ -81,7 +108,7 @@ export class Auditor {
   /** A claim is a permit, also when it is a retry, so no stop may lie between its proposal and its asking. */
   checkNoStop(proposal: number, size: number, agent: string) {
     const isStopped = ([at, { standings }]: [number, any]) =>
-      at > proposal && at <= size && standings[AGENTS.indexOf(agent)] !== 'ACTIVE';
+      at > proposal && at <= size && (standings[AGENTS.indexOf(agent)] ?? 'ACTIVE') !== 'ACTIVE';
     assert(![...this.moments].some(isStopped), 'a claim is granted after a stop');
   }
 
@@ -128,7 +155,9 @@ export class Auditor {
       .filter(({ type }) => type === 'ProposalDecided')
       .map(({ data }) => `${data.proposal} ${data.code ?? data.status}`);
     assert.deepEqual(recorded, model.take(input), `the model decides position ${input.position} otherwise`);
-    for (const name of [input.data.requestKey, input.content?.requestId].filter(Boolean)) {
+    // The receipt that makes an erasure's retry do nothing is the bus's, which is not simulated.
+    const names = input.type === 'ContentErased' ? [] : [input.data.requestKey, input.content?.requestId];
+    for (const name of names.filter(Boolean)) {
       assert(!requests.has(name), 'a request is carried out twice');
       requests.add(name);
     }
@@ -140,11 +169,21 @@ export class Auditor {
       assert.equal(stop.position, Number(meant), 'a lift ends a stop that its sender never saw');
       this.world.count('lifts');
     }
-    this.moments.set(input.position + 1 + conclusions.length, {
+    const size = input.position + 1 + conclusions.length;
+    for (const call of model.proposals.values())
+      if (model.obstacleTo(call, model.nowMs)) this.unclaimableAt.set(call, size);
+    for (const { position } of input.data.erased ?? []) this.erased.add(position);
+    this.moments.set(size, {
       tree: plain(model.tree),
       standings: AGENTS.map((agent) => model.standingOf(agent)),
     });
     if (input.data.reissued?.length > 0) this.world.count('DENYs issued again');
+    if (input.data.trigger) this.world.count(input.data.trigger);
+    if (input.data.erased) this.world.count(input.content ? 'erasures' : 'sweeps');
+    for (const { type, data } of conclusions) {
+      if (type === 'ProposalDecided')
+        this.world.count(`${model.proposals.get(data.proposal)!.tool} ${data.code ?? data.status}`);
+    }
     for (const what of [input.type, ...recorded.map((each) => each.split(' ')[1]!)]) this.world.count(what);
   }
 

@@ -8,6 +8,7 @@ import type { VirtualTime } from './virtual-time';
 
 export const WORKSPACE = 'w';
 const QUERIES = 'tip read readAt contentSizes readLeaves lookUp latestCheckpoint saveCheckpoint'.split(' ');
+const ERASURE_QUERIES = 'latest begin stage discardStaged positions destroySuperseded markPurged'.split(' ');
 const SNAPSHOT_QUERIES = 'find save remove readPart savePart partsOf removeStrayParts'.split(' ');
 
 export interface World {
@@ -15,6 +16,8 @@ export interface World {
   time: VirtualTime;
   /** The chance of each kind of fault, at each chance for it. */
   faultRate: number;
+  /** Time that has passed for every clock, with nothing happening in it. */
+  skippedMs: number;
   count(what: string): void;
 }
 
@@ -33,6 +36,9 @@ export class Database {
   /** What a server did that the store's contract forbids. */
   readonly breaches: string[] = [];
   private readonly statements = new Map<string, any>();
+  /** Set by whoever must see content before an erasure destroys it. */
+  onCommit = () => {};
+  private erasing: Promise<unknown> = Promise.resolve();
   private lock: Promise<unknown> = Promise.resolve();
 
   /** With `hasLock` servers write one at a time, as on PostgreSQL. Without it only the position fences them. */
@@ -74,7 +80,17 @@ export class Database {
         },
       ]),
     );
-    remote.erasures = { latest: () => this.call(life, () => store.erasures.latest()) };
+    remote.erasures = Object.fromEntries(
+      ERASURE_QUERIES.map((name) => [
+        name,
+        (...values: unknown[]) => this.call(life, () => store.erasures[name](...values)),
+      ]),
+    );
+    remote.erasures.exclusively = (work: () => Promise<unknown>) => {
+      const result = this.erasing.then(work);
+      this.erasing = Promise.race([result.catch(() => undefined), life.died]);
+      return result;
+    };
     remote.priority = remote;
     remote.write = (work: any) => this.write(life, remote, work);
     remote.watch = (listener: any) => void this.watch(life, listener);
@@ -150,6 +166,7 @@ export class Database {
       this.world.count('fenced commits');
       throw error;
     });
+    this.onCommit();
   }
 
   private async takeLock() {

@@ -1,72 +1,15 @@
-import { DEFAULT_LIMITS } from '../../libs/engine/src/core/config/limits';
 // What the clients ask for. They look at the model only to find something worth asking.
 import { standingOf } from '@docket/kernel';
 import type { Dice } from '@test/seeds';
-import type { WorkspaceLedger } from '../../libs/ledger/src';
 import { SECRET_MARK, type Auditor } from './auditor';
-import { WORKSPACE } from './database';
-import { AGENTS, MONITORS, type Model } from './model';
-import { handlers, signer } from './server';
+import type { Commands, Request } from './commands';
+import { AGENTS, MONITORS, type Model, type Proposal } from './model/model';
 
-export interface Request {
-  /** May be called again, on any server, for as long as the outcome is unknown. */
-  send(ledger: WorkspaceLedger): Promise<any>;
-  /** `latestClockMs` is the most that the server's clock has shown since it was sent. */
-  check(answer: any, sizeWhenSent: number, latestClockMs: number): void;
-  checkRefusal?(refusal: Error, sizeWhenSent: number): void;
-}
-
-export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: boolean): Request {
+export function drawRequest(dice: Dice, auditor: Auditor, commands: Commands): Request {
   const { model } = auditor;
-  const command = (handler: keyof typeof handlers, actor: string, fields: object): Request => ({
-    async send(ledger) {
-      const principal = ledger.unsettledState.principals.get(actor);
-      const caller = {
-        workspace: { name: WORKSPACE, ledger, signer, limits: DEFAULT_LIMITS },
-        principal,
-        retryId: id,
-      };
-      return handlers[handler](caller, fields);
-    },
-    check: (answer) => auditor.checkAcknowledged(answer.proposalEvents ?? answer),
-  });
-  /** For a request that may get a permit. Its executor is known by its claimId, or else by its retry id. */
-  const claiming = (request: Request, actor: string, executor: string): Request => ({
-    ...request,
-    check(answer, sizeWhenSent, latestClockMs) {
-      request.check(answer, sizeWhenSent, latestClockMs);
-      auditor.checkClaim(answer, executor);
-      // A retry appends nothing, so the fence alone cannot keep it from a stale state.
-      if (!answer.claimed || !hasLock) return;
-      auditor.checkNoStop(answer.proposalEvents[0].position, sizeWhenSent, actor);
-      auditor.checkClockAt(sizeWhenSent - 1, latestClockMs);
-    },
-  });
-  const step = (actor: string, proposal: number, type: string, data: object, content?: object) =>
-    command('step', actor, {
-      id: String(proposal),
-      step: { payload: () => ({ type, data: { proposal, ...data }, content }) },
-    });
-  const order = (action: string, subject = '$workspace') =>
-    command('record', 'admin', {
-      payload: { type: 'TransitionOrdered', data: { action, subject }, content: { reason: id } },
-    });
-  /** From a dialog that may have been opened during an earlier stop. Its reason names the stop that it means. */
-  const lift = (action: string, subject = '$workspace'): Request => {
-    const seen = dice.pick(auditor.stopsOf(subject).slice(dice.chance(0.7) ? -1 : -2));
-    const content = { reason: `${id} lifts ${seen}` };
-    const payload = { type: 'TransitionOrdered', data: { action, subject }, content };
-    return {
-      ...command('record', 'admin', { payload, expectedVersion: seen }),
-      checkRefusal({ message }, sizeWhenSent) {
-        if (message.includes('since you read it'))
-          auditor.checkStale(subject, seen, content.reason, sizeWhenSent);
-      },
-    };
-  };
-
+  const { id, command, claiming, step, order, lift } = commands;
   const agent = dice.pick(AGENTS);
-  const waiting = dice.pick(model.pending().slice(-3));
+  const waiting = dice.pick(model.pending().filter(isPlain).slice(-3));
   const call = dice.pick([...model.proposals.values()].filter(isApprovedCall).slice(-3));
   if (model.isHalted && dice.chance(0.4)) return lift('LIFT_HALT');
   if (model.standingOf(agent) === 'SUSPENDED' && dice.chance(0.3)) return lift('RESUME', agent);
@@ -108,8 +51,8 @@ export function drawRequest(dice: Dice, auditor: Auditor, id: string, hasLock: b
 
 const argsFor = (id: string) => ({ password: `${SECRET_MARK} ${id}` });
 
-const isApprovedCall = ({ tool, outcome }: { tool?: string; outcome?: string }) =>
-  tool && outcome === 'APPROVED';
+const isPlain = ({ args }: Proposal) => args === undefined || 'password' in args;
+const isApprovedCall = (each: Proposal) => each.tool && isPlain(each) && each.outcome === 'APPROVED';
 
 function drawAction(dice: Dice, { tree }: Model, id: string) {
   const count = tree.count - dice.below(2);

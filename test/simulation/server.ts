@@ -1,11 +1,19 @@
+import { erase } from '../../libs/engine/src/compliance/erasure/erase';
+import { sweep } from '../../libs/engine/src/compliance/erasure/retention';
 import { record } from '../../libs/engine/src/core/writing/record-input';
 import { claim } from '../../libs/engine/src/gate/proposals/claim';
+import { confirm } from '../../libs/engine/src/gate/proposals/confirm';
+import { reportOutcome } from '../../libs/engine/src/gate/proposals/outcome';
 import { propose } from '../../libs/engine/src/gate/proposals/propose';
 import { stepProposal } from '../../libs/engine/src/gate/proposals/step-proposal';
+import {
+  EndSessionCommand,
+  RecordMessageCommand,
+} from '../../libs/engine/src/gate/sessions/session-writes.declarations';
 import { correctClock } from '../../libs/engine/src/platform/clock/correct-clock';
 import { Signer, WorkspaceLedger } from '../../libs/ledger/src';
 import { WORKSPACE, type Database, type Life, type World } from './database';
-import { EPOCH_MS } from './model';
+import { EPOCH_MS } from './model/model';
 
 export const signer = new Signer(Signer.generatePem());
 
@@ -18,6 +26,12 @@ export const handlers = {
     return result;
   },
   step: (caller: any, { id, step }: any) => stepProposal(caller, id, step),
+  confirm: (caller: any, { id, approve }: any) => confirm(caller, id, approve),
+  reportOutcome: (caller: any, { id, report }: any) => reportOutcome(caller, id, report),
+  recordMessage: RecordMessageCommand.declaration.run,
+  endSession: EndSessionCommand.declaration.run,
+  erase: (caller: any, args: any) => erase(caller, args, undefined as any),
+  sweep: (caller: any) => sweep(caller.workspace, { caller }),
   correctClock: (caller: any, { reason }: any) => correctClock(caller, reason),
   record: (caller: any, { payload, expectedVersion }: any) =>
     record({ ...caller, isUrgent: payload.type === 'TransitionOrdered' }, payload, expectedVersion),
@@ -57,7 +71,7 @@ export class Server {
   }
 
   private readClock() {
-    this.readingsMs.push(EPOCH_MS + this.world.time.nowMs + this.clockOffsetMs);
+    this.readingsMs.push(EPOCH_MS + this.world.time.nowMs + this.world.skippedMs + this.clockOffsetMs);
     return this.readingsMs.at(-1)!;
   }
 

@@ -4,17 +4,21 @@ import { decodeEvent, Refusal } from '@docket/events';
 import { emptyState, Replayer, serializeState } from '@docket/kernel';
 import { Dice } from '@test/seeds';
 import { Auditor } from './auditor';
+import { commandsUnder, type Request } from './commands';
 import { Database, type World } from './database';
-import { LEASE_MS } from './model';
-import { checkpoint, drawRequest, read, type Request } from './requests';
+import { LEASE_MS } from './model/model';
+import { Policies } from './policy';
+import { checkpoint, drawRequest, read } from './requests';
 import { Server } from './server';
+import { SessionRequests, TOOL_SETS } from './session-requests';
 import { VirtualTime } from './virtual-time';
 import { createWorkspace } from './workspace';
 
 const CLIENTS = 5;
 const REQUESTS_PER_CLIENT = 12;
 const TRIES = 6;
-const YEAR_MS = 365 * 86_400_000;
+const DAY_MS = 86_400_000;
+const YEAR_MS = 365 * DAY_MS;
 
 /** Throws if a promise is broken. Gives a digest of all that happened, and adds to the counts of it. */
 export async function simulate(seed: number, counts = new Map<string, number>()): Promise<string> {
@@ -25,18 +29,20 @@ export async function simulate(seed: number, counts = new Map<string, number>())
     counts.set(what, (counts.get(what) ?? 0) + 1);
     trace.update(`${time.nowMs} ${what}\n`);
   };
-  const world = { dice, time, faultRate: 0, count };
+  const world = { dice, time, faultRate: 0, skippedMs: 0, count };
   const database = await Database.create(world, dice.chance(0.7));
   const auditor = new Auditor(database, world);
+  const run = new Run(world, database, auditor, seed);
   try {
-    await time.run(() => new Run(world, database, auditor).play());
-  } catch (error) {
+    await time.run(() => run.play());
+  } catch (thrown) {
+    const error = run.failures[0] ?? thrown;
     throw new Error(`Seed ${seed}: ${(error as Error).message}`, { cause: error });
   } finally {
     database.sqlite.close();
   }
   // Salts and keys are drawn for real, and change nothing but hashes.
-  const hashes = ['contentHash', 'requestKey', 'claimKey', 'verifierKey'];
+  const hashes = ['contentHash', 'requestKey', 'claimKey', 'verifierKey', 'sessionKey'];
   return trace
     .update(JSON.stringify(auditor.events, (key, value) => (hashes.includes(key) ? 0 : value)))
     .digest('hex');
@@ -44,25 +50,38 @@ export async function simulate(seed: number, counts = new Map<string, number>())
 
 class Run {
   private readonly servers: Server[] = [];
+  private readonly sessionShare: number;
+  private readonly hasLease: boolean;
+  private readonly policies: Policies;
+  private readonly sessionRequests: SessionRequests;
   private furthestJumpMs = 0;
   /** Noted where a failed check could not be thrown. */
-  private readonly failures: unknown[] = [];
+  readonly failures: unknown[] = [];
 
   constructor(
     private readonly world: World,
     private readonly database: Database,
     private readonly auditor: Auditor,
-  ) {}
+    seed: number,
+  ) {
+    const { dice } = world;
+    // Every third run is all about stops, monitors and trees.
+    this.sessionShare = seed % 3 === 0 ? 0 : dice.pick([0.6, 0.95, 0.95]);
+    this.hasLease = dice.chance(this.sessionShare ? 0.05 : 0.3);
+    this.policies = new Policies(dice, this.hasLease);
+    this.sessionRequests = new SessionRequests(dice, auditor, this.policies, dice.pick(TOOL_SETS));
+    database.onCommit = () => this.noting(() => auditor.catchUp());
+  }
 
   async play() {
     const { world, servers } = this;
     const { dice } = world;
-    const hasLease = dice.chance(0.3);
-    await (await this.addServer()).submit({ run: (batch) => createWorkspace(batch, hasLease) });
+    const policy = this.policies.next();
+    await (await this.addServer()).submit({ run: (batch) => createWorkspace(batch, policy) });
     for (let more = dice.below(3); more > 0; more--) await this.addServer();
 
-    world.faultRate = dice.pick([0.01, 0.05, 0.15]);
-    void this.disturb();
+    world.faultRate = dice.pick(this.sessionShare ? [0.01, 0.03, 0.1] : [0.01, 0.05, 0.15]);
+    this.disturb().catch((error) => this.failures.push(error));
     await Promise.all(Array.from({ length: CLIENTS }, (_, n) => this.client(`client${n}`)));
     world.faultRate = 0;
 
@@ -71,7 +90,7 @@ class Run {
     const latestMs = Math.max(0, ...servers.map(({ clockOffsetMs }) => clockOffsetMs));
     for (const server of servers) server.clockOffsetMs = latestMs + this.furthestJumpMs + LEASE_MS;
     await world.time.sleep(2000);
-    await this.checkEnd(hasLease);
+    await this.checkEnd();
   }
 
   private async disturb() {
@@ -79,7 +98,10 @@ class Run {
     const { dice, time } = world;
     for (await time.sleep(dice.below(1500)); world.faultRate > 0; await time.sleep(dice.below(3000))) {
       const server = dice.pick(servers);
-      if (dice.chance(0.4)) {
+      if (dice.chance(this.sessionShare * 0.15)) {
+        world.skippedMs += 2 * DAY_MS;
+        await this.insist(this.sessionRequests.sweep(this.commandsUnder(`sweep-${world.skippedMs}`)));
+      } else if (dice.chance(0.4)) {
         world.count('crashes');
         server.life.kill();
       } else {
@@ -93,13 +115,12 @@ class Run {
   }
 
   private async client(name: string) {
-    const { auditor, database, world } = this;
+    const { auditor, world } = this;
     const { dice, time } = world;
     for (let n = 0; n < REQUESTS_PER_CLIENT; n++) {
       await time.sleep(dice.pick([0, 0, 10, 100, 600]));
-      auditor.catchUp();
       const id = `${name}-${n}`;
-      const request = drawRequest(dice, auditor, id, database.hasLock);
+      const request = this.draw(id);
       // An impatient client sends the same request again before it has an answer, to any server.
       const copies = dice.chance(0.15) ? 2 : 1;
       const ends = await Promise.all(
@@ -109,6 +130,19 @@ class Run {
       );
       if (ends.flat().every((end) => end === 'refused')) auditor.checkUnrecorded(id);
     }
+  }
+
+  private draw(id: string) {
+    const { auditor, world } = this;
+    const commands = this.commandsUnder(id);
+    const isStopped = auditor.model.standingOf('ann') !== 'ACTIVE';
+    return world.dice.chance(this.sessionShare * (isStopped ? 0.5 : 1))
+      ? this.sessionRequests.draw(commands)
+      : drawRequest(world.dice, auditor, commands);
+  }
+
+  private commandsUnder(id: string) {
+    return commandsUnder(id, this.world.dice, this.auditor, this.database.hasLock);
   }
 
   private async insist(request: Request) {
@@ -125,6 +159,7 @@ class Run {
     const { ledger, life } = server;
     const readings = server.readingsMs.length;
     if (!ledger) return 'unknown';
+    if (this.failures.length > 0) throw this.failures[0];
     const sizeWhenSent = this.auditor.catchUp();
     const sent = request.send(ledger).then(
       (answer) => ({ answer }),
@@ -137,19 +172,20 @@ class Run {
     else if (reply.error instanceof Refusal) end = reply.error.code === 'UNAVAILABLE' ? 'unknown' : 'refused';
     else if (reply.error.message === 'the connection broke') end = 'unknown';
     else throw reply.error;
-    if (end === 'refused') request.checkRefusal?.(reply.error, sizeWhenSent);
+    if (end === 'refused')
+      request.checkRefusal?.(reply.error, sizeWhenSent, server.latestClockSince(readings));
     if (reply?.error?.message.includes('behind the ledger.')) this.world.count('refusals for the clock');
     this.world.count(end);
     return end;
   }
 
-  private async checkEnd(hasLease: boolean) {
+  private async checkEnd() {
     const { auditor, database, servers } = this;
     const size = auditor.catchUp();
     if (this.failures.length > 0) throw this.failures[0];
     assert.equal(database.breaches.join(), '');
     assert.equal(auditor.model.pending().length, 0, 'a deadline never fires');
-    assert(!hasLease || auditor.model.isHalted, 'the lease never ends');
+    assert(!this.hasLease || auditor.model.isHalted, 'the lease never ends');
 
     await this.addServer();
     database.sqlite.exec('DELETE FROM snapshots');
@@ -169,24 +205,30 @@ class Run {
     for await (const page of rebuilt.history.scan(0, size))
       for (const stored of page) replayer.feed(decodeEvent(stored));
     replayer.finish();
-    const { decisions, matched, divergedInputs } = replayer.tally;
+    const { decisions, matched, erased, divergedInputs } = replayer.tally;
     const all = auditor.model.proposals.size;
-    assert.deepEqual([decisions, matched, divergedInputs], [all, all, 0], 'replay decides otherwise');
+    const excused = auditor.events.some(({ type }) => type === 'ContentErased') ? erased : 0;
+    assert.deepEqual(
+      [decisions, matched + excused, divergedInputs],
+      [all, all, 0],
+      'replay decides otherwise',
+    );
+  }
+
+  private noting(check: () => unknown) {
+    try {
+      check();
+    } catch (error) {
+      this.failures.push(error);
+    }
   }
 
   private addServer() {
     const server = new Server(this.world, this.database);
-    const noting = (check: () => void) => {
-      try {
-        check();
-      } catch (error) {
-        this.failures.push(error);
-      }
-    };
     server.onPermit = (position, latestClockMs) =>
-      noting(() => this.auditor.checkClockAt(position, latestClockMs));
+      this.noting(() => this.auditor.checkClockAt(position, latestClockMs));
     server.onGrowth = (size, events = []) =>
-      noting(() => {
+      this.noting(() => {
         assert(size <= this.auditor.catchUp(), 'a subscriber is woken by what is not committed');
         this.auditor.checkAcknowledged(events);
       });

@@ -2,36 +2,31 @@
 import { ADOPTION } from '@docket/kernel';
 import type { Batch } from '../../libs/ledger/src';
 import { WORKSPACE } from './database';
-import { AGENTS, EMBARGO_ENDS_MS, JUDGING_MS, LEASE_MS, MONITORS, REVIEW_MS } from './model';
+import { AGENTS, EMBARGO_ENDS_MS, LEADS, MONITORS, SHADOW_AGENT } from './model/model';
 import { signer } from './server';
 
-const ROLES = { AGENT: AGENTS, MONITOR: MONITORS, REVIEWER: ['reviewer'], OBSERVER: ['watchdog'] };
-const GRANTS = {
-  'tree:t': ['READ', 'ADD', 'REPLACE'],
-  'tool:look': ['CALL'],
-  'tool:pay': ['CALL'],
-  'tool:trade': ['CALL'],
-  'tool:wire': ['CALL'],
+const ROLES = {
+  AGENT: [...AGENTS, SHADOW_AGENT],
+  MONITOR: MONITORS,
+  REVIEWER: ['reviewer', ...LEADS],
+  OBSERVER: ['watchdog'],
 };
-const TIERS = [
-  {
-    name: 'judged',
-    match: ['tool:pay', 'tree:t/iban'],
-    monitors: MONITORS,
-    rule: { atLeast: 2 },
-    deadlineSeconds: JUDGING_MS / 1000,
-  },
-  { name: 'reviewed', match: ['tool:wire'], review: 'always', reviewDeadlineSeconds: REVIEW_MS / 1000 },
-];
+const DENIED_WHEN = {
+  post: 'session.has("warned")',
+  mail: '!session.has("known", args.name)',
+  phone: '!session.userSaid(args.name)',
+  cancel: '!session.has("orders", args.order) || session.get("orders", args.order).status != "open"',
+  account: 'user != "u1"',
+};
 
-export function createWorkspace(batch: Batch, hasLease: boolean) {
+export function createWorkspace(batch: Batch, policy: object) {
   const record = (actor: string, type: string, data: object, content?: object) =>
     batch.record(actor, { type, data, content } as any);
   const register = (actor: string, id: string, role: string) =>
     record(actor, 'PrincipalRegistered', {
       principal: id,
       roles: [role],
-      groups: [role.toLowerCase()],
+      groups: [LEADS.includes(id) ? 'leads' : role.toLowerCase()],
       keyHash: String(batch.state.size).padStart(64, '0'),
     });
   const origin = `docket/${WORKSPACE}/0`;
@@ -48,10 +43,19 @@ export function createWorkspace(batch: Batch, hasLease: boolean) {
   record('$server', ADOPTION.type, ADOPTION.data);
   for (const [role, ids] of Object.entries(ROLES)) for (const id of ids) register('admin', id, role);
   record('admin', 'TreeCreated', { name: 't' }, { value: { log: [], count: 0, iban: '' } });
-  for (const [resource, access] of Object.entries(GRANTS))
-    record('admin', 'GrantIssued', { to: 'group:agent', effect: 'ALLOW', access, resource }, reason);
-  const embargo = { resource: 'tool:trade', expiresAt: new Date(EMBARGO_ENDS_MS).toISOString() };
-  record('admin', 'GrantIssued', { to: 'group:agent', effect: 'DENY', access: ['CALL'], ...embargo }, reason);
-  const observer = hasLease ? { lease: { observer: 'watchdog', seconds: LEASE_MS / 1000 } } : undefined;
-  record('admin', 'PolicySet', { document: { tiers: TIERS, ...(observer && { observer }) } }, reason);
+  const grant = (effect: string, resource: string, rest: object = {}) =>
+    record(
+      'admin',
+      'GrantIssued',
+      { to: 'group:agent', effect, access: ['CALL'], resource, ...rest },
+      reason,
+    );
+  record('admin', 'PolicySet', { document: policy }, reason);
+  grant('ALLOW', 'tree:t', { access: ['READ', 'ADD', 'REPLACE'] });
+  grant('ALLOW', 'tool:*');
+  grant('DENY', 'tool:steal');
+  grant('DENY', 'tool:trade', { expiresAt: new Date(EMBARGO_ENDS_MS).toISOString() });
+  for (const [tool, when] of Object.entries(DENIED_WHEN)) grant('DENY', `tool:${tool}`, { when });
+  record('admin', 'ModeSet', { principal: SHADOW_AGENT, mode: 'SHADOW' }, reason);
+  record('admin', 'RetentionSet', { days: 1 }, reason);
 }
