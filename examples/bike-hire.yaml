@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../manifest.schema.json
+#
 # The support agent of Spoke, an invented bicycle hire firm. docs/govern/tutorial.md builds this file step by step.
 principals:
   - { id: support, roles: [AGENT] }
@@ -42,7 +44,10 @@ tests:
   - name: A refund needs a look-up first
     onBehalfOf: mia
     steps:
-      - { call: refund, args: { rental: R7, amount: 20, method: card }, expect: FORBIDDEN, message: Look the rental up }
+      - call: refund
+        args: { rental: R7, amount: 20, method: card }
+        expect: FORBIDDEN
+        message: Look the rental up
       - { call: get_rental, args: { rental: R7 }, result: { rider: mia } }
       - { call: refund, args: { rental: R7, amount: 20, method: card } }
 
@@ -50,14 +55,17 @@ tests:
     onBehalfOf: noor
     steps:
       - { call: get_rental, args: { rental: R7 }, result: { rider: mia } }
-      - { call: refund, args: { rental: R7, amount: 20, method: card }, expect: FORBIDDEN, message: signed in }
+      - call: refund
+        args: { rental: R7, amount: 20, method: card }
+        expect: FORBIDDEN
+        message: signed in
 
   - name: Refunds stop at 300 a day
     onBehalfOf: mia
     steps:
       - { call: get_rental, args: { rental: R7 }, result: { rider: mia } }
       - { call: refund, args: { rental: R7, amount: 100, method: card }, repeat: 3 }
-      - { call: refund, args: { rental: R7, amount: 0.01, method: card }, expect: BUDGET, rule: daily-refunds }
+      - { call: refund, args: { rental: R7, amount: 0.01, method: card }, expect: BUDGET }
       - wait: 24h
       - { call: get_rental, session: next-day, args: { rental: R7 }, result: { rider: mia } }
       - { call: refund, session: next-day, args: { rental: R7, amount: 100, method: card } }

@@ -1,4 +1,4 @@
-// Writes TypeScript types for the GraphQL schema, and the manual's tables of who reads what.
+// Writes TypeScript types for the GraphQL schema, the manual's tables of who reads what, and the manifest's JSON Schema.
 // With --check, fails if they are out of date instead.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -10,6 +10,7 @@ import { buildSchema, isListType, isNonNullType, parse, printSchema } from 'grap
 const OUTPUT = 'libs/contract/src/types.generated.ts';
 const INPUTS = 'libs/contract/src/inputs.generated.ts';
 const ROLES_PAGE = 'docs/reference/roles.md';
+const MANIFEST_SCHEMA = 'manifest.schema.json';
 const HEADER = '// Made from the GraphQL schema by `npm run generate`. Do not edit.\n\n';
 const BUILT_IN = { String: 'string', ID: 'string', Int: 'number', Float: 'number', Boolean: 'boolean' };
 const SCALARS = { JSON: 'unknown', DateTime: 'string', Position: 'number', Count: 'number' };
@@ -41,6 +42,9 @@ emit(
     (_, name) => `<!-- table: ${name} -->\n\n${tables[name]}\n\n<!-- end -->`,
   ),
 );
+
+const { manifestJsonSchema } = await load('libs/kernel/src/editing/json-schema.ts');
+emit(MANIFEST_SCHEMA, `${JSON.stringify(manifestJsonSchema(), null, 2)}\n`);
 
 /** The arguments of each root field, which are the input of the command or query of that name. */
 function inputsOf(root) {

@@ -5,10 +5,18 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 export class UsageError extends Error {}
 
+/** From a command whose status 1 is an answer, such as drift, that no other failure may be taken for. */
+export class CheckNotMade extends Error {
+  constructor(cause: unknown) {
+    super('The check could not be made.', { cause });
+  }
+}
+
 /** Refusals that the same command might not meet at another time. */
 const CIRCUMSTANCES = ['CONFLICT', 'RATE_LIMITED', 'UNAVAILABLE'];
 
 export function describeFailure(error: unknown): { message: string; code: string; exitCode: ExitCode } {
+  if (error instanceof CheckNotMade) return { ...describeFailure(error.cause), exitCode: EXIT.badInput };
   if (error instanceof UsageError)
     return { message: error.message, code: 'BAD_INPUT', exitCode: EXIT.badInput };
   if (error instanceof DocketError) {

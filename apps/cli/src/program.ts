@@ -32,7 +32,7 @@ export function buildProgram(version: string): Command {
     .showHelpAfterError('(add --help for usage)')
     .addHelpText(
       'after',
-      '\nAll but serve, test, verify, database, kurrentdb, monitors estimate and restart talk to the server at DOCKET_URL, with the key in DOCKET_KEY.',
+      '\nAll but serve, test, schema, verify, database, kurrentdb, monitors estimate and restart talk to the server at DOCKET_URL, with the key in DOCKET_KEY.',
     );
   const reporting = (usage: string, description: string): Command =>
     addReporting(program, usage, description);
@@ -54,20 +54,34 @@ export function buildProgram(version: string): Command {
     .option('--prune', "remove what the file's grants and policy do not list")
     .option('--expect <plan>', 'refuse unless the changes are those of the dry run that printed this plan')
     .option('--reason <text>', 'why, for the record')
+    .addOption(
+      new Option(
+        '--check',
+        'change nothing, and exit with 1 if the workspace has drifted from the file',
+      ).conflicts(['dryRun', 'expect', 'flipsSince']),
+    )
+    .option(
+      '--with <file>',
+      'in a check, a manifest that is applied before this one; can be repeated',
+      collect,
+    )
+    .option('--partial', 'in a check, let the workspace have rules that the file does not list')
     .action(async (file: string, flags: ApplyFlags) =>
-      (await import('./commands/apply.js')).apply(file, flags),
+      flags.check
+        ? (await import('./commands/drift.js')).checkDrift(file, flags)
+        : (await import('./commands/apply.js')).apply(file, flags),
     );
 
   reporting('test <file...>', "Run manifests' tests with no server, and name the rules that none reached")
-    .option(
-      '--with <file>',
-      'apply this manifest first, for one that builds on it; can be repeated',
-      (file: string, files: string[]) => [...files, file],
-      [],
-    )
+    .option('--with <file>', 'apply this manifest first, for one that builds on it; can be repeated', collect)
     .action(async (files: string[], flags: TestFlags) =>
       (await import('./commands/test.js')).test(files, flags),
     );
+
+  program
+    .command('schema')
+    .description("Print the manifest's JSON Schema, for an editor")
+    .action(async () => (await import('./commands/schema.js')).printSchema());
 
   reporting('import <path...>', 'Decide the tool calls of recorded ATIF runs, as shadow proposals')
     .option('--agent <id>', 'whose calls they are (default: the name in each file)')
@@ -125,6 +139,10 @@ export function buildProgram(version: string): Command {
     program.command('restart').description('Find out whether restarting an agent helps, with no server'),
   );
   return program;
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }
 
 function addRestartCommands(restart: Command): void {

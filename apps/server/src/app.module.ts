@@ -6,6 +6,7 @@ import { DownloadsController } from './compliance/downloads.controller';
 import { Dispatcher } from './oversight/webhooks/dispatcher';
 import { WebhookSender } from './oversight/webhooks/sender';
 import { KurrentCopies } from './platform/kurrent/kurrent-copies';
+import { ManifestSchemaController } from './platform/manifest-schema.controller';
 import { Metrics } from './platform/metrics';
 import { OperationsController } from './platform/operations/operations.controller';
 import { IdentityProvider } from './platform/sign-in/identity-provider';
@@ -31,7 +32,7 @@ export class AppModule {
           useFactory: graphqlOptions,
         }),
       ],
-      controllers: [DownloadsController, OperationsController, SignInController],
+      controllers: [DownloadsController, ManifestSchemaController, OperationsController, SignInController],
       providers: [
         { provide: Metrics, useValue: metrics },
         {

@@ -13,6 +13,7 @@ export interface QueryInputs {
   caseKinds: {  };
   checkpoint: {  };
   clock: {  };
+  drift: { manifests: Json[]; partial?: boolean | null };
   events: { where?: types.EventFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
   failProne: { tier: string; theta?: number | null; at?: types.At | null };
   figureEvents: { report: string; figure: string; first?: number | null; after?: string | null };

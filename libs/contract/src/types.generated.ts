@@ -25,6 +25,7 @@ export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
 export type Verdict = "OK" | "BAD";
 export type JudgmentVerdict = "OK" | "BAD" | "ERROR";
 export type ManifestChangeAction = "ADD" | "UPDATE" | "END";
+export type ManifestDriftKind = "MISSING" | "CHANGED" | "UNLISTED";
 export type MaturityStatus = "IMMATURE" | "MATURE" | "DEGRADED";
 export type BadLabelPart = "HELD_BACK" | "COUNTED" | "DEGRADED_IT";
 export type Severity = "CRITICAL" | "HIGH" | "MEDIUM" | "LOW";
@@ -1042,6 +1043,13 @@ export interface ManifestChange {
 export interface IssuedKey {
     principal: string;
     key: string;
+}
+
+export interface ManifestDrift {
+    kind: ManifestDriftKind;
+    summary: string;
+    manifest?: Nullable<number>;
+    path?: Nullable<JSON>;
 }
 
 export interface Maturity {

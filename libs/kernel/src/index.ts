@@ -16,7 +16,9 @@ export { hiddenPatchRefusal, isDeniedIn, isHiddenFrom } from './rules/grants/hid
 export { bearsOn, covers, parseResource, resourcesOverlap, type Resource } from './rules/resources/resource';
 export { readTree } from './rules/grants/visible';
 export { DEFAULT_GATE_LIMITS, refuseUnfitValue } from './model/limits';
-export { planManifest, refuseUnfitManifest, type ManifestPlan } from './concepts/manifest/manifest';
+export { findDrift, type Drift } from './concepts/manifest/drift';
+export { planManifest, type ManifestPlan } from './concepts/manifest/manifest';
+export { refuseUnfitManifest } from './concepts/manifest/manifest-format';
 export { policyChanges, rulesOfPolicy, type PolicyChange } from './concepts/manifest/manifest-policy';
 export { labelHistoryOf, requireTier } from './concepts/maturity/maturity';
 export type { MaturityTrack } from './model/maturity-book';
@@ -66,3 +68,4 @@ export { awaitedTiers } from './concepts/proposals/tally';
 export * from './testing';
 export { budgetsOf, spendingOf, type Spending } from './concepts/proposals/budget-reading';
 export { memoriesOf } from './concepts/sessions/memory-reading';
+export { manifestJsonSchema } from './editing/json-schema';

@@ -220,3 +220,103 @@ test('a rehearsal copies only what it uses, and leaves the state as it was', () 
   expect(listings.map(({ mock }) => mock.calls.length)).toEqual([1, 0, 0]);
   expect(serializeState(state)).toBe(before);
 });
+
+describe('rules that remember', () => {
+  const rules = (memory: string, budget: object = {}) => ({
+    grants: [PAY, { ...PAY, effect: 'DENY', when: `!session.has("${memory}")`, message: 'Look first.' }],
+    policy: {
+      remember: [{ name: memory, match: ['tool:look'] }],
+      budgets: [{ name: 'daily', match: ['tool:pay'], max: 5, withinSeconds: 60, ...budget }],
+      record: { results: ['tool:look'], messages: true },
+      sessions: { idleSeconds: 60 },
+    },
+  });
+  const remembering = () => {
+    const gate = new Gate();
+    expect(apply(gate, rules('seen')).notes).toEqual([]);
+    return gate;
+  };
+  const conditions = (gate: Gate) => gate.state.grants.all().flatMap(({ when }) => when ?? []);
+
+  test('merge rule by rule, and are pruned', () => {
+    const gate = remembering();
+    const policy = {
+      budgets: [{ name: 'other', match: ['tool:x'], max: 1, withinSeconds: 1 }],
+      record: { messages: false },
+    };
+    apply(gate, { policy });
+    expect(namesIn(policyOf(gate)).sort()).toEqual([
+      'budget daily',
+      'budget other',
+      'memory seen',
+      'record.messages',
+      'record.results',
+      'sessions.idleSeconds',
+    ]);
+    expect(policyOf(gate).record).toEqual({ results: ['tool:look'], messages: false });
+    apply(gate, { grants: [], policy }, true);
+    expect(policyOf(gate)).toEqual(policy);
+  });
+
+  test('a memory is renamed with its grants by pruning, and otherwise the old ones stay', () => {
+    const [pruned, kept] = [remembering(), remembering()];
+    apply(pruned, rules('looked'), true);
+    expect([conditions(pruned), policyOf(pruned)]).toEqual([
+      ['!session.has("looked")'],
+      rules('looked').policy,
+    ]);
+    expect(apply(kept, rules('looked')).notes).toEqual([
+      expect.stringContaining('goes on denying CALL unless you prune'),
+      "The policy's memory seen is not listed, and stays unless you prune.",
+    ]);
+    expect(conditions(kept)).toHaveLength(2);
+  });
+
+  test.each([
+    [{ policy: rules('looked').policy }, true, /^policy.remember: grant \d+ .* no memory "seen".* --prune/],
+    [{ grants: [PAY], policy: { remember: [] } }, false, /is not listed, so it stays.* --prune/],
+    [
+      { ...rules('looked'), grants: rules('seen').grants },
+      true,
+      /^grants\[1\]: when: there is no memory "seen"/,
+    ],
+  ])('dropping a memory that a grant reads says what to do (%#)', (manifest, prune, message) => {
+    expect(() => apply(remembering(), manifest, prune)).toThrow(message);
+  });
+
+  test('a broken tier is blamed on its own place in the manifest, or named as one that stays', () => {
+    const gate = new Gate();
+    const reading = { ...WIRES, when: 'session.has("seen")' };
+    apply(gate, { policy: { remember: rules('seen').policy.remember, tiers: [POLICY.tiers[1], reading] } });
+    expect(() => apply(gate, { policy: { remember: [] } })).toThrow(
+      'the tier wires is not listed, so it stays',
+    );
+    expect(() => apply(gate, { policy: { remember: [], tiers: [reading] } })).toThrow('policy.tiers[0].when');
+  });
+
+  test('a new message replaces a DENY', () => {
+    const gate = remembering();
+    apply(gate, { grants: [PAY, { ...rules('seen').grants[1], message: 'Look!' }] });
+    expect(gate.state.grants.all().map(({ message }) => message)).toEqual([undefined, 'Look!']);
+  });
+
+  test.each([
+    [rules('seen', { max: 9, withinSeconds: 9 }), []],
+    [rules('seen', { per: 'user' }), ['The budget daily starts again from nothing']],
+    [rules('seen', { sum: 'args.n' }), ['The budget daily starts again from nothing']],
+    [rules('seen', { match: ['tool:p*'] }), ['The budget daily starts again from nothing']],
+    [{ ...rules('seen'), grants: [PAY] }, ['No rule reads the memory seen']],
+    [
+      { grants: [], policy: { ...rules('seen').policy, tiers: [{ ...WIRES, when: 'session.has("seen")' }] } },
+      [],
+    ],
+    [
+      { ...rules('seen'), policy: { remember: [{ name: 'seen', match: ['tool:x'] }] } },
+      ['The memory seen changes'],
+    ],
+  ])('notes say what is idle or starts again (%#)', (manifest, notes) => {
+    expect(apply(remembering(), manifest, true).notes).toEqual(
+      notes.map((note) => expect.stringContaining(note)),
+    );
+  });
+});

@@ -1,13 +1,16 @@
 import { basename } from 'node:path';
 import { DocketError, type AppliedManifest, type ManifestChange } from '@docket/client';
-import type { Document } from '@docket/formats';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { readDocumentFile, readMoment } from '../histories/flags';
 import { describeWhatIf, runReplay, type Replayed } from '../histories/run-replay';
+import { placeIn, type ManifestFile } from '../manifest-file';
 import { count, report, type ReportFlags } from '../output';
 
 export interface ApplyFlags extends ReportFlags {
+  check?: boolean;
+  partial?: boolean;
+  with?: string[];
   dryRun?: boolean;
   prune?: boolean;
   expect?: string;
@@ -29,7 +32,8 @@ const NOT_REPLAYED = ['PrincipalUpdated', 'ModeSet', 'RuntimeSet', 'CardSet', 'C
 const SIGNS: Record<ManifestChange['action'], string> = { ADD: '+', UPDATE: '~', END: '-' };
 
 export async function apply(file: string, flags: ApplyFlags): Promise<void> {
-  const document = await readDocumentFile(file);
+  if (flags.partial || flags.with) throw new UsageError('--partial and --with need --check.');
+  const document = { file, ...(await readDocumentFile(file)) };
   const { dryRun = false, prune = false, reason = `Applied ${basename(file)}` } = flags;
   const from = readMoment('--flips-since', flags.flipsSince, 'start');
   if (from && !(dryRun && flags.flips))
@@ -46,7 +50,7 @@ export async function apply(file: string, flags: ApplyFlags): Promise<void> {
     try {
       return (await client.request<{ apply: AppliedManifest }>(APPLY, variables)).apply;
     } catch (error) {
-      throw located(error, file, document);
+      throw located(error, document);
     }
   };
   // A dry run first, so that a job which applies the same file every hour adds nothing to the ledger.
@@ -57,7 +61,11 @@ export async function apply(file: string, flags: ApplyFlags): Promise<void> {
     showsFlips && applied.changes.some(({ type }) => REPLAYED.includes(type))
       ? await runReplay(client, { from, whatIf: { manifest: document.value, prune, against: 'TODAY' } })
       : undefined;
-  report(flags, { dryRun, ...applied, replay }, () => [
+  const testsPassed = (document.value as { tests?: unknown[] | null }).tests?.length ?? 0;
+  report(flags, { dryRun, ...applied, testsPassed, replay }, () => [
+    ...(testsPassed > 0
+      ? [`${count(testsPassed, 'test')} passed, under this file and the rules that stay.`]
+      : []),
     ...describe(applied, dryRun),
     ...(showsFlips ? describeFlips(applied, replay) : []),
   ]);
@@ -73,12 +81,22 @@ function describeFlips({ changes }: AppliedManifest, replay: Replayed | undefine
   return lines;
 }
 
-function located(error: unknown, file: string, document: Document): unknown {
+function located(error: unknown, manifest: ManifestFile): unknown {
   if (!(error instanceof DocketError) || ['UNAVAILABLE', 'UNAUTHENTICATED'].includes(error.code))
     return error;
-  const line = document.lineOf(error.issues[0]?.path ?? []);
-  const place = line === undefined ? file : `${file}, line ${line}`;
-  return new DocketError(error.code, `${place}: ${error.message.replace(/\.$/, '')}. Nothing was changed.`);
+  const { code, message, issues } = error;
+  // Failed tests stand one below the other, each as an issue of its own.
+  const failures = issues.filter((issue) => message.includes(`\n${issue.message}`));
+  if (failures.length === 0) {
+    const place = placeIn(manifest, issues[0]?.path);
+    return new DocketError(code, `${place}: ${message.replace(/\.$/, '')}. Nothing was changed.`);
+  }
+  const withLines = failures.reduce(
+    (text, issue) =>
+      text.replace(`\n${issue.message}`, () => `\n${placeIn(manifest, issue.path)}: ${issue.message}`),
+    message,
+  );
+  return new DocketError(code, `${withLines}\nNothing was changed.`);
 }
 
 function describe({ changes, notes, plan, keys }: AppliedManifest, dryRun: boolean): string[] {

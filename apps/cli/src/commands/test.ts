@@ -1,5 +1,4 @@
 import { Refusal, type Place } from '@docket/events';
-import type { Document } from '@docket/formats';
 import {
   DEFAULT_GATE_LIMITS,
   explainFailure,
@@ -9,11 +8,11 @@ import {
   type UnreachedRule,
 } from '@docket/kernel';
 import { EXIT, UsageError } from '../failure';
-import { readDocumentFile } from '../histories/flags';
+import { placeIn, readManifests, type ManifestFile } from '../manifest-file';
 import { count, report, type ReportFlags } from '../output';
 
 export interface TestFlags extends ReportFlags {
-  with: string[];
+  with?: string[];
 }
 
 type Located<T> = T & { line?: number };
@@ -25,13 +24,9 @@ interface TestedFile {
   notes: string[];
 }
 
-interface ManifestFile extends Document {
-  file: string;
-}
-
 export async function test(paths: string[], flags: TestFlags): Promise<void> {
-  const bases = await readAll(flags.with);
-  const files = (await readAll(paths)).map((manifest) => testFile(manifest, bases));
+  const bases = await readManifests(flags.with ?? []);
+  const files = (await readManifests(paths)).map((manifest) => testFile(manifest, bases));
   const tests = files.flatMap((each) => each.tests);
   const failed = tests.filter(({ passed }) => !passed).length;
   const passed = tests.length - failed;
@@ -43,12 +38,6 @@ export async function test(paths: string[], flags: TestFlags): Promise<void> {
       : `${count(tests.length, 'test')}: ${passed} passed, ${failed} failed.`,
   ]);
   if (!ok) process.exitCode = EXIT.checkFailed;
-}
-
-async function readAll(paths: string[]): Promise<ManifestFile[]> {
-  const manifests = [];
-  for (const file of paths) manifests.push({ file, ...(await readDocumentFile(file)) });
-  return manifests;
 }
 
 function testFile(manifest: ManifestFile, bases: ManifestFile[]): TestedFile {
@@ -84,20 +73,15 @@ function finish<T>(manifest: ManifestFile, steps: Generator<void, T>): T {
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const line = manifest.lineOf([...(error.issues[0]?.path ?? [])]);
-    throw new UsageError(`${placeIn(manifest.file, line)}: ${error.message.replace(/\.$/, '')}.`);
+    throw new UsageError(`${placeIn(manifest, error.issues[0]?.path)}: ${error.message.replace(/\.$/, '')}.`);
   }
-}
-
-function placeIn(file: string, line: number | undefined): string {
-  return line === undefined ? file : `${file}, line ${line}`;
 }
 
 function describeFile({ file, tests, unreached, notes }: TestedFile): string[] {
   const lines = tests.flatMap(({ name, failure }) => {
     if (!failure) return `  ok    ${name}`;
     const [step, ...details] = explainFailure(failure);
-    const indented = [`${placeIn(file, failure.line)}: ${step}`, ...details].map((line) => `        ${line}`);
+    const indented = [`${file}, line ${failure.line}: ${step}`, ...details].map((line) => `        ${line}`);
     return [`  FAIL  ${name}`, ...indented];
   });
   if (tests.length === 0) lines.push('  It has no tests.');

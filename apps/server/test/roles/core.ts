@@ -14,6 +14,7 @@ export const QUERIES: Fields = {
   grantRecord: [HISTORIANS, '(id: "0") { status }'],
   policyRules: [HISTORIANS, '{ title }'],
   policyChanges: [HISTORIANS, '(document: {}) { rule }'],
+  drift: [HISTORIANS, '(manifests: [{}]) { kind }'],
   ruleChanges: [HISTORIANS, '{ total }'],
   proposal: [`${HISTORIANS} REVIEWER AGENT MONITOR`, '(id: "0") { id }'],
   proposals: [`${HISTORIANS} REVIEWER AGENT MONITOR`, '{ nodes { id } }'],

@@ -35,6 +35,8 @@ interface TreeRules {
 export interface CompiledPolicy extends TierRules, BudgetRules, MemoryRules {
   trees: Map<string, TreeRules>;
   observer: ObserverRules;
+  /** The names of the memories that its expressions read. */
+  memoriesRead: string[];
   /** The rules that could not be saved today. Each is an ERROR where it applies. */
   refused: RefusedRule[];
   /** Only in a what-if, whose tiers may name monitors that were not yet registered. */
@@ -133,7 +135,8 @@ function compileDocument(document: Json, compiler: RuleCompiler): CompiledPolicy
     const [problem] = memories.flatMap((use) => problemWithUse(use, policy.remember) ?? []);
     if (problem !== undefined) throw badInputAt(place, problem);
   }
-  return policy;
+  const uses = compiler.expressions.flatMap(({ memories = [] }) => memories);
+  return { ...policy, memoriesRead: uses.map(({ name }) => name) };
 }
 
 function compileTree(

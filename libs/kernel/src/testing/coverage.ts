@@ -17,7 +17,7 @@ export interface UnreachedRule {
 
 const JOBS: Partial<Record<string, string>> = {
   tiers: 'took a proposal',
-  budgets: 'stopped a proposal',
+  budgets: 'ran out',
   remember: 'remembered anything',
   ruleMonitors: 'objected',
   invariants: 'denied a patch',

@@ -12,10 +12,10 @@ import {
   zonedTime,
   type Place,
 } from '@docket/events';
-import { isJsonObject, type Json } from '@docket/json';
+import { isJsonObject, jsonBytes, type Json } from '@docket/json';
 import { z } from 'zod';
 
-export const TEST_LIMITS = { tests: 1000, steps: 10_000 };
+export const TEST_LIMITS = { tests: 1000, steps: 10_000, bytes: 16 * 1024 * 1024 };
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 const MAX_WAIT_SECONDS = 3660 * 86_400;
@@ -25,8 +25,9 @@ const APPROVERS = ['MONITORS', 'REVIEW', 'CONFIRMATION'] as const;
 
 export type Approver = (typeof APPROVERS)[number];
 
-const oneOf = <const Words extends readonly string[]>(words: Words): z.ZodEnum<z.util.ToEnum<Words[number]>> =>
-  z.enum(words, `must be one of ${words.join(', ')}`);
+const oneOf = <const Words extends readonly string[]>(
+  words: Words,
+): z.ZodEnum<z.util.ToEnum<Words[number]>> => z.enum(words, `must be one of ${words.join(', ')}`);
 
 const speaker = {
   agent: id.optional().describe('Who acts. It can be left out if there is only one agent.'),
@@ -51,7 +52,9 @@ const expectation = z.strictObject({
   rule: z
     .string()
     .optional()
-    .describe('The rule that must deny it, by name or as grants[0]. With PENDING, a tier that it must be in.'),
+    .describe(
+      'The rule that must deny it, by name or as grants[0]. With PENDING, a tier that it must be in.',
+    ),
   message: z
     .string()
     .regex(/\S/, 'is empty')
@@ -121,7 +124,7 @@ export const testForm = z.strictObject({
   ...proposer,
   at: zonedTime.optional().describe('When it starts. By default, Monday 5 January 2026 at 12:00 UTC.'),
   trees: z.record(z.string(), json).optional().describe('The values that trees start with in this test.'),
-  steps: z.array(json).describe('What happens, in order.'),
+  steps: z.array(json),
 });
 
 type Forms = typeof STEP_FORMS;
@@ -139,16 +142,19 @@ export function* readTests(manifest: unknown): Generator<void, Test[]> {
   if (!Array.isArray(written)) throw badInputAt(['tests'], 'must be a list');
   if (written.length > TEST_LIMITS.tests) throw tooMany('tests');
   const tests = new Map<string, Test>();
-  let stepCount = 0;
+  const used = { steps: 0, bytes: 0 };
   for (const [index, each] of written.entries()) {
     const place = ['tests', index];
     const { steps: writtenSteps, ...test } = refusingAt(place, () => parseOrRefuse(testForm, each));
     if (tests.has(test.name)) throw badInputAt([...place, 'name'], 'another test has this name');
     const steps = [];
+    const contextBytes = jsonBytes(test.context ?? null);
     for (const [number, writtenStep] of writtenSteps.entries()) {
       const step = refusingAt([...place, 'steps', number], () => readStep(writtenStep));
-      stepCount += ('repeat' in step && step.repeat) || 1;
-      if (stepCount > TEST_LIMITS.steps) throw tooMany('steps');
+      used.steps += repeatsOf(step);
+      used.bytes += repeatsOf(step) * (jsonBytes(writtenStep) + contextBytes);
+      if (used.steps > TEST_LIMITS.steps) throw tooMany('steps');
+      if (used.bytes > TEST_LIMITS.bytes) throw tooMany('bytes');
       steps.push(step);
       yield;
     }
@@ -156,6 +162,10 @@ export function* readTests(manifest: unknown): Generator<void, Test[]> {
     tests.set(test.name, { ...test, steps });
   }
   return [...tests.values()];
+}
+
+export function repeatsOf(step: Step): number {
+  return ('repeat' in step && step.repeat) || 1;
 }
 
 function readStep(written: Json): Step {
@@ -183,7 +193,8 @@ function checkExpectation(expected: Expectation): void {
     message: answer === 'APPROVED' || answer === 'PENDING',
   };
   for (const field of ['awaits', 'rule', 'message'] as const)
-    if (expected[field] !== undefined && misfits[field]) throw badInputAt([field], `does not go with ${answer}`);
+    if (expected[field] !== undefined && misfits[field])
+      throw badInputAt([field], `does not go with ${answer}`);
 }
 
 function checkReferences(steps: Step[], place: Place): void {
@@ -201,5 +212,6 @@ function checkReferences(steps: Step[], place: Place): void {
 
 function tooMany(what: keyof typeof TEST_LIMITS): Refusal {
   const limit = TEST_LIMITS[what].toLocaleString('en-US');
-  return new Refusal('TOO_LARGE', `a manifest can have ${limit} ${what} at most`).within(['tests']);
+  const counting = what === 'tests' ? '' : ', counting repeats';
+  return new Refusal('TOO_LARGE', `there can be ${limit} ${what} at most${counting}`).within(['tests']);
 }

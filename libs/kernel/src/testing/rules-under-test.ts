@@ -9,8 +9,8 @@ import {
   type Payload,
   type Place,
 } from '@docket/events';
-import type { Json } from '@docket/json';
-import { describeTerms, grantsListedIn } from '../concepts/manifest/manifest';
+import { describeTerms } from '../concepts/manifest/comparing';
+import { readManifest, type Manifest } from '../concepts/manifest/manifest-format';
 import { evolve } from '../kernel';
 import { Calendar } from '../model/calendar';
 import { GrantBook, isInForce, type Grant } from '../model/grant-book';
@@ -30,18 +30,15 @@ export class RulesUnderTest {
   private readonly inForce: Grant[] = [];
   /** Those that the manifest lists, and that are no longer issued. */
   private readonly expired: Grant[] = [];
-  private readonly trees: Record<string, Json>;
 
   private constructor(
     readonly state: WorkspaceState,
-    readonly manifest: { principals?: Listed[] | null; trees?: Record<string, Json> | null; policy?: Json },
-  ) {
-    this.trees = manifest.trees ?? {};
-  }
+    readonly manifest: Manifest,
+  ) {}
 
   /** `applied` is the state once the manifest is applied. It is never changed, and must not change meanwhile. */
   static *of(applied: WorkspaceState, manifest: unknown, time: string): Generator<void, RulesUnderTest> {
-    const rules = new RulesUnderTest(applied, manifest as object);
+    const rules = new RulesUnderTest(applied, readManifest(manifest));
     yield* rules.gatherGrants(time);
     rules.notePrincipals(Calendar.of(applied).dateOf(time));
     return rules;
@@ -66,8 +63,13 @@ export class RulesUnderTest {
       state.principals.set(id, { ...principal, ownStanding, mode: 'ENFORCE', publicKey: undefined });
     }
     const fold = (payload: Payload): void =>
-      evolve(state, { position: state.size, time: state.time, actor: SERVER_ACTOR, ...payload } as LedgerEvent);
-    for (const [name, value] of Object.entries({ ...this.trees, ...trees })) {
+      evolve(state, {
+        position: state.size,
+        time: state.time,
+        actor: SERVER_ACTOR,
+        ...payload,
+      } as LedgerEvent);
+    for (const [name, value] of Object.entries({ ...this.manifest.trees, ...trees })) {
       if (!state.trees.has(name)) throw badInputAt(['trees', name], 'there is no such tree');
       fold({ type: 'TreeCreated', data: { name }, content: { value } });
     }
@@ -97,7 +99,7 @@ export class RulesUnderTest {
 
   private *gatherGrants(time: string): Generator<void> {
     const unmatched = new Map<string, { terms: GrantTerms; place: Place }>();
-    for (const [index, terms] of grantsListedIn(this.manifest).entries()) {
+    for (const [index, terms] of (this.manifest.grants ?? []).entries()) {
       const described = describeTerms(terms);
       if (!unmatched.has(described)) unmatched.set(described, { terms, place: ['grants', index] });
       yield;
@@ -126,7 +128,9 @@ export class RulesUnderTest {
         this.notes.push(`${id} is in SHADOW mode, where denied calls still run. Tests run it as enforced.`);
       const { terms } = this.state.cards.get(id) ?? {};
       if (terms && !isInForce(terms, today))
-        this.notes.push(`The card of ${id} expired at ${terms.expiresAt}. Tests that start earlier still use it.`);
+        this.notes.push(
+          `The card of ${id} expired at ${terms.expiresAt}. Tests that start earlier still use it.`,
+        );
     }
   }
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { refusingAt, SERVER_ACTOR, type KernelLimits } from '@docket/events';
-import { planManifest, refuseUnfitManifest } from '../concepts/manifest/manifest';
+import { planManifest } from '../concepts/manifest/manifest';
+import { refuseUnfitManifest } from '../concepts/manifest/manifest-format';
 import { ADOPTION } from '../concepts/upgrade/adoption';
 import { emptyState, type WorkspaceState } from '../model/state';
 import { RuleCoverage, type UnreachedRule } from './coverage';
@@ -58,7 +59,12 @@ export class ScratchWorkspace {
     this.sandbox = new Sandbox({ ...emptyState(), time }, limits);
     this.sandbox.record(SERVER_ACTOR, {
       type: 'WorkspaceCreated',
-      data: { origin: 'test', verifierKey: '', keySalt: '', limits: { treeBytes, jsonDepth, expressionSteps } },
+      data: {
+        origin: 'test',
+        verifierKey: '',
+        keySalt: '',
+        limits: { treeBytes, jsonDepth, expressionSteps },
+      },
     });
     this.sandbox.record(SERVER_ACTOR, ADOPTION);
     this.sandbox.record(SERVER_ACTOR, {

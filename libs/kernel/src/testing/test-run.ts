@@ -2,7 +2,7 @@
 import { badInputAt, Refusal, refusingAt, type InputType, type Payload, type Place } from '@docket/events';
 import { answerTo, describeAnswer, describeExpectation, meets, refusedWith, type Answer } from './answers';
 import type { TestFailure } from './failure';
-import { answerAskedBy, type Expectation, type Step, type Test } from './format';
+import { answerAskedBy, repeatsOf, type Expectation, type Step, type Test } from './format';
 import type { RulesUnderTest } from './rules-under-test';
 import type { Sandbox } from './sandbox';
 
@@ -30,7 +30,7 @@ export class TestRun {
   *run(place: Place): Generator<void, TestFailure | undefined> {
     this.checkNames(place);
     for (const [index, step] of this.test.steps.entries()) {
-      const repeats = ('repeat' in step && step.repeat) || 1;
+      const repeats = repeatsOf(step);
       for (let round = 1; round <= repeats; round++) {
         yield* this.sandbox.fireDeadlines();
         const mismatch = yield* this.attempt(step);
@@ -156,7 +156,9 @@ export class TestRun {
       if (type !== 'Remembered') continue;
       content?.writes.forEach(({ failure }, index) => {
         if (failure !== undefined)
-          this.hints.add(`The memory ${data.names[index]} has been unknown since the call of ${tool}: ${failure}`);
+          this.hints.add(
+            `The memory ${data.names[index]} has been unknown since the call of ${tool}: ${failure}`,
+          );
       });
     }
   }

@@ -80,9 +80,18 @@ export function describeChange(
   }
 }
 
-function describeTerms({ to, effect, access, resource, when, expiresAt }: GrantTerms): string {
+export function describeTerms({
+  to,
+  effect,
+  access,
+  resource,
+  when,
+  message,
+  expiresAt,
+}: GrantTerms): string {
   const limits = `${when === undefined ? '' : ` when ${when}`}${expiresAt === undefined ? '' : ` until ${expiresAt}`}`;
-  return `${effect} ${access.join(', ')} on ${resource} to ${to}${limits}`;
+  const words = message === undefined ? '' : `, saying ${describeValue(message)}`;
+  return `${effect} ${access.join(', ')} on ${resource} to ${to}${limits}${words}`;
 }
 
 function denialsLeft({ principal, groups }: DataOf<'PrincipalUpdated'>, before: WorkspaceState): string[] {
@@ -141,7 +150,7 @@ function describeReplacement(old: Json | undefined, now: Json | undefined): stri
   return old === undefined ? describeValue(now) : `${describeValue(old)} -> ${describeValue(now)}`;
 }
 
-function describeValue(value: Json | undefined): string {
+export function describeValue(value: Json | undefined): string {
   const text = JSON.stringify(value);
   return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}...` : text;
 }

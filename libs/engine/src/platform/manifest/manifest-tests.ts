@@ -16,7 +16,9 @@ export function* refuseIfTestsFail(
 ): Steps<void> {
   const { results, notes } = yield* inLimitedTime(runTests(applied, manifest, { time, limits }));
   const failed = results.flatMap(({ name, failure }) =>
-    failure ? { path: failure.path, message: `${JSON.stringify(name)}, ${explainFailure(failure).join('\n  ')}` } : [],
+    failure
+      ? { path: failure.path, message: `${JSON.stringify(name)}, ${explainFailure(failure).join('\n  ')}` }
+      : [],
   );
   if (failed.length === 0) return;
   const issues = failed.slice(0, MAX_FAILURES_SHOWN);
@@ -27,7 +29,7 @@ export function* refuseIfTestsFail(
 
 /** Only their own time counts, so that a busy server refuses nothing that an idle one would take. */
 function* inLimitedTime<T>(steps: Steps<T>): Steps<T> {
-  for (let spentMs = 0; spentMs < MAX_TEST_SECONDS * 1000; ) {
+  for (let spentMs = 0; spentMs < MAX_TEST_SECONDS * 1000;) {
     const startMs = performance.now();
     const step = steps.next();
     if (step.done) return step.value;

@@ -1,83 +1,27 @@
 // Works out the inputs that take a workspace to what a manifest declares.
 import {
-  access,
   badInputAt,
-  effect,
   formatPlace,
-  id,
-  json,
-  mode,
-  parseOrRefuse,
-  reason,
   Refusal,
   refusingAt,
-  role,
-  ruleMessage,
-  shortText,
-  zonedTime,
-  type GrantTerms,
   type InputType,
   type Payload,
   type Place,
-  type Profile,
 } from '@docket/events';
-import { canonicalJson, jsonEqual, type Json } from '@docket/json';
-import { z } from 'zod';
+import { jsonEqual, type Json } from '@docket/json';
 import { compileNewPolicy, policyOf } from '../../gate/policy';
-import { ruleMonitorsSection, tiersSection } from '../../gate/stages/tiers';
 import { Calendar } from '../../model/calendar';
 import { isInForce, type Grant } from '../../model/grant-book';
-import { refuseUnfitValue } from '../../model/limits';
 import type { Principal, WorkspaceState } from '../../model/state';
 import { cardSetting } from '../../rules/cards/card';
 import { refusalOfTerms } from '../../rules/grants/rule';
 import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { hasCard } from '../observer/cards';
 import { mayReadSession } from '../sessions/memory-names';
+import { changedFields, describeTarget, describeTerms } from './comparing';
+import { reviewPolicy, type GrantAfter } from './consequences';
+import { readManifest, type DeclaredPrincipal, type Manifest } from './manifest-format';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
-
-/** The document and its `trees` are two levels above a tree's value. */
-const MANIFEST_NESTING = 2;
-
-const manifestSchema = z.strictObject({
-  $schema: z.string().optional(),
-  principals: z
-    .array(
-      z.strictObject({
-        id,
-        roles: z.array(role),
-        groups: z.array(id).optional(),
-        mode: mode.optional(),
-        runtime: shortText.optional(),
-        family: shortText.optional(),
-        source: shortText.optional(),
-        publicKey: z.string().optional(),
-        card: json.optional(),
-      }),
-    )
-    .nullish(),
-  trees: z.record(z.string(), json).nullish(),
-  grants: z
-    .array(
-      z.strictObject({
-        to: z.string(),
-        effect: effect.default('ALLOW'),
-        access: z.array(access),
-        resource: z.string(),
-        when: z.string().optional(),
-        message: ruleMessage.optional(),
-        expiresAt: zonedTime.optional(),
-        reason: reason.optional(),
-      }),
-    )
-    .nullish(),
-  policy: json.optional(),
-  tests: json.optional(),
-});
-type Manifest = z.infer<typeof manifestSchema>;
-type DeclaredPrincipal = NonNullable<Manifest['principals']>[number];
-
-const judgingSections = z.object({ tiers: tiersSection, ruleMonitors: ruleMonitorsSection }).partial();
 
 export interface ManifestOptions {
   time: string;
@@ -102,15 +46,15 @@ export function* planManifest(
   document: unknown,
   options: ManifestOptions,
 ): Generator<void, ManifestPlan> {
-  const manifest = parseOrRefuse(manifestSchema, document);
+  const manifest = readManifest(document);
   if (options.prune && !manifest.grants && manifest.policy === undefined)
     throw badInputAt(['grants'], 'pruning needs a list, if only an empty one, or a policy');
   const plan: ManifestPlan = { steps: [], notes: [] };
   yield* planPrincipals(plan, state, manifest.principals ?? [], options);
   // The document's own trees, since zod's copy would drop one named `__proto__` without a word.
   yield* planTrees(plan, state, (document as Manifest).trees ?? {});
-  yield* planGrants(plan, state, manifest.grants, options);
-  planPolicy(plan, state, manifest.policy, options);
+  const sessionGrants = yield* planGrants(plan, state, manifest.grants, options);
+  planPolicy(plan, state, manifest.policy, sessionGrants, options);
   // Last, since the memories that they name may be new.
   const readsSession = ({ payload }: ManifestPlan['steps'][number]): boolean =>
     payload.type === 'GrantIssued' && mayReadSession(payload.data);
@@ -118,14 +62,6 @@ export function* planManifest(
     ...plan,
     steps: [...plan.steps.filter((step) => !readsSession(step)), ...plan.steps.filter(readsSession)],
   };
-}
-
-export function refuseUnfitManifest(document: unknown, { jsonDepth }: { jsonDepth: number }): void {
-  refuseUnfitValue('manifest', document, jsonDepth + MANIFEST_NESTING);
-}
-
-export function grantsListedIn(document: unknown): GrantTerms[] {
-  return parseOrRefuse(manifestSchema, document).grants ?? [];
 }
 
 function* planPrincipals(
@@ -203,15 +139,19 @@ function* planTrees(
   }
 }
 
+/** Gives the grants that will then be in force and may read a session. */
 function* planGrants(
   { steps, notes }: ManifestPlan,
   state: WorkspaceState,
   grants: Manifest['grants'],
   options: ManifestOptions,
-): Generator<void> {
+): Generator<void, GrantAfter[]> {
   if (!grants) {
     if (options.prune) notes.push('The manifest has no list of grants, so none is pruned.');
-    return;
+    return state.grants
+      .inForce(options.time)
+      .filter(mayReadSession)
+      .map((terms) => ({ terms, id: terms.id }));
   }
   const inForce = new Map<Grant, string>();
   const held = new Set<string>();
@@ -221,6 +161,7 @@ function* planGrants(
     held.add(described);
     yield;
   }
+  const sessionGrants: GrantAfter[] = [];
   const listed = new Set<string>();
   const listedRules = new Set<string>();
   // ALLOWs add up, so an older one would undo whatever the manifest narrows. An older DENY can only deny.
@@ -232,6 +173,7 @@ function* planGrants(
     listedRules.add(describeTerms({ ...terms, message: undefined }));
     if (terms.effect === 'ALLOW') allowed.add(describeTarget(terms));
     const hasExpired = !isInForce(terms, Calendar.of(state).dateOf(options.time));
+    if (!hasExpired && mayReadSession(terms)) sessionGrants.push({ terms, place });
     if (!hasExpired && !held.has(described)) {
       held.add(described);
       steps.push({ place, payload: { type: 'GrantIssued', data: terms, content: { reason } } });
@@ -250,7 +192,10 @@ function* planGrants(
     if (options.prune || isReworded || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
       const content = { reason: options.reason };
       steps.push({ place: ['grants'], payload: { type: 'GrantEnded', data: { grant: grant.id }, content } });
-    } else if (refusalOfTerms(grant)) {
+      continue;
+    }
+    if (mayReadSession(grant)) sessionGrants.push({ terms: grant, id: grant.id });
+    if (refusalOfTerms(grant)) {
       notes.push(
         `Grant ${grant.id} to ${grant.to} on ${grant.resource} could not be saved today, and denies whatever falls under it until you end it or prune.`,
       );
@@ -260,12 +205,14 @@ function* planGrants(
       );
     }
   }
+  return sessionGrants;
 }
 
 function planPolicy(
   { steps, notes }: ManifestPlan,
   state: WorkspaceState,
   declared: Json | undefined,
+  sessionGrants: GrantAfter[],
   { prune, reason }: ManifestOptions,
 ): void {
   const current = state.policy?.document;
@@ -290,7 +237,7 @@ function planPolicy(
   else refusingAt('policy', () => compileNewPolicy(document));
 
   for (const { name } of kept) notes.push(`The policy's ${name} is not listed, and stays unless you prune.`);
-  notes.push(...idleRules(document));
+  notes.push(...reviewPolicy({ current, declared, document }, sessionGrants));
 }
 
 /** The policy is checked as a whole, so such a rule would otherwise be blamed on the manifest. */
@@ -312,45 +259,4 @@ function refuseKeepingInvalid(state: WorkspaceState, kept: PolicyRule[], newTree
     `The policy in force has rules that could not be saved today: ${invalid.map(({ name }) => `the ${name}`).join('; ')}. ` +
       'Rewrite them in this manifest, or first. "docket rule-changes" says what is wrong with each.',
   );
-}
-
-function idleRules(document: Json): string[] {
-  const { tiers = [], ruleMonitors = [] } = judgingSections.safeParse(document).data ?? {};
-  const asked = new Set(tiers.flatMap(({ monitors }) => monitors));
-  return [
-    ...tiers
-      .filter(({ monitors, review, confirm }) => monitors.length === 0 && review === 'never' && !confirm)
-      .map(({ name }) => `The tier ${name} has neither monitors nor review, so it stops nothing.`),
-    ...ruleMonitors
-      .filter(({ id }) => !asked.has(id))
-      .map(({ id }) => `No tier lists the rule monitor ${id}, so it judges nothing.`),
-  ];
-}
-
-function changedFields(
-  current: Profile,
-  declared: Partial<Profile>,
-  asStored: (value: Json) => Json,
-): Partial<Profile> {
-  const comparable = (value: string | string[] | undefined): string =>
-    canonicalJson(Array.isArray(value) ? asSet(value) : value);
-  const fields = Object.keys(declared) as (keyof Profile)[];
-  const changed = fields.filter(
-    (field) =>
-      comparable(declared[field]) !== comparable(current[field]) &&
-      asStored(declared[field] ?? null) !== current[field],
-  );
-  return Object.fromEntries(changed.map((field) => [field, declared[field]]));
-}
-
-export function describeTerms({ to, effect, access, resource, when, message, expiresAt }: GrantTerms): string {
-  return canonicalJson([to, effect, asSet(access), resource, when, message, expiresAt]);
-}
-
-function describeTarget({ to, resource }: GrantTerms): string {
-  return canonicalJson([to, resource]);
-}
-
-function asSet(names: readonly string[]): string[] {
-  return [...new Set(names)].sort();
 }

@@ -23,7 +23,7 @@ export function checkMemoriesOfGrants({ grants }: WorkspaceState, rules: MemoryR
   }
 }
 
-function problemWithMemoriesOf(terms: GrantTerms, { remember }: MemoryRules): string | undefined {
+export function problemWithMemoriesOf(terms: GrantTerms, { remember }: MemoryRules): string | undefined {
   const uses = (mayReadSession(terms) ? compileTerms(terms).condition?.memories : undefined) ?? [];
   return uses.flatMap((use) => problemWithUse(use, remember) ?? [])[0];
 }

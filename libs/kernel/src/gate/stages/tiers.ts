@@ -108,7 +108,8 @@ export function findTiers(context: GateContext, policy: TierRules): void {
   if (context.patch) context.work.spend(policy.tierIndex.size * context.targets.length);
   const names = tiersOf(context, policy).map(({ name }) => name);
   const { overflows } = context;
-  context.tiers = overflows.length === 0 ? names : [...new Set([...names, ...overflows.map(({ tier }) => tier)])];
+  context.tiers =
+    overflows.length === 0 ? names : [...new Set([...names, ...overflows.map(({ tier }) => tier)])];
 }
 
 /** Those that match it and whose `when` holds. Throws a denial if one has an entry that applies here and could not be saved today. */

@@ -11,15 +11,15 @@ const seconds = z.number().positive('must be above 0').max(MAX_SECONDS, 'must be
 const count = (least: number): z.ZodInt =>
   z.int().min(least, `must be ${least} or more`).max(MAX_COUNT, `must be ${MAX_COUNT} at most`);
 
-const section = z.strictObject({
+export const observerSection = z.strictObject({
   denials: z.strictObject({ count: count(1), withinSeconds: seconds, then: stop }).optional(),
   loops: z.strictObject({ count: count(2), withinSeconds: seconds, then: stop }).optional(),
   findings: z.strictObject({ critical: stop, high: stop, medium: stop, low: stop }).partial().optional(),
   lease: z.strictObject({ observer: id, seconds }).optional(),
 });
-const document = z.object({ observer: section.default({}) });
+const document = z.object({ observer: observerSection.default({}) });
 
-export type ObserverRules = z.infer<typeof section>;
+export type ObserverRules = z.infer<typeof observerSection>;
 
 const NO_RULES: ObserverRules = {};
 

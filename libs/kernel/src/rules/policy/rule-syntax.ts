@@ -15,6 +15,9 @@ const FORMS: Record<string, z.ZodType<ApprovalRule>> = {
   }),
 };
 
+/** All that `readRule` takes, for editors. */
+export const writtenRule = z.union([z.literal('all'), ...Object.values(FORMS)]);
+
 export function readRule(written: Json, monitors: readonly string[]): ApprovalRule {
   if (monitors.length === 0) refuse('the tier has no monitors, so it can never be met');
   if (written === 'all') return written;

@@ -1,0 +1,142 @@
+// What an editor says of each field of a manifest. A test fails for a field that has nothing here or in its zod schema.
+const MESSAGE = 'What the agent is told when this rule stops it.';
+const MATCH = 'The tools and places that it applies to, such as tool:refund or tree:shop/orders.';
+const STOP = 'The stop that follows.';
+const WINDOW = 'The length of the sliding window, in seconds.';
+
+function under(path: string, description: string, fields: Record<string, string>): Record<string, string> {
+  const inner = Object.entries(fields).map(([name, text]): [string, string] => [`${path}.${name}`, text]);
+  return { [path]: description, ...Object.fromEntries(inner) };
+}
+
+const POLICY = {
+  ...under('trees', 'The rules of each tree, by its name.', {
+    schemas: 'A JSON Schema for each pattern, such as /orders/*.',
+    ...under('invariants', 'Conditions that each patch must keep true.', {
+      name: 'Its name, which reasons give.',
+      at: 'The pattern of the nodes that it checks, such as /orders/*.',
+      expr: 'A condition in CEL on "before" and "after", which must hold.',
+      message: MESSAGE,
+    }),
+  }),
+  ...under('remember', 'What a session remembers of its calls.', {
+    name: 'The name by which session.has and session.get read it. With a name alone, it is set when a call is claimed.',
+    match: 'The tools that write it, such as tool:get_*.',
+    values: 'An expression for the values to add when a call succeeds, such as fields(result).',
+    key: 'An expression for the key to set when a call succeeds, such as args.id.',
+    value: "An expression for that key's value, such as result.",
+  }),
+  ...under('record', 'What is stored beyond what the rules need.', {
+    results: 'The tools whose results are stored, or true for all.',
+    messages: 'Whether harnesses send what is said in a session.',
+  }),
+  ...under('sessions', 'How sessions close.', {
+    idleSeconds: 'How long a session may be idle before it closes. By default, a day.',
+  }),
+  ...under('budgets', 'Limits on how much, or how often, within a time.', {
+    name: 'Its name, which reasons give.',
+    match: MATCH,
+    when: 'A condition in CEL that narrows what is counted.',
+    sum: 'An expression for the amount, such as args.amount. Without it, each proposal counts 1.',
+    per: 'An expression for whose budget it is, such as user. Without it, the workspace shares one.',
+    max: 'The most that may be spent. Reaching it exactly is allowed.',
+    withinSeconds: WINDOW,
+    counts: 'With "succeeded", a call that fails gives its share back.',
+    over: 'The tier that takes what is over the limit. Without it, that is denied.',
+    message: MESSAGE,
+  }),
+  ...under('ruleMonitors', 'Monitors that are conditions. Each judges for the tiers that list it.', {
+    id: 'The name by which tiers list it.',
+    source: 'Who wrote it, for a rule that counts sources.',
+    family: 'The family of monitors to which it belongs.',
+    expr: 'A condition in CEL. It approves when this holds.',
+    message: MESSAGE,
+  }),
+  ...under('tiers', 'The proposals that must wait for monitors, reviewers or the user.', {
+    name: 'Its name, which reasons give.',
+    match: `${MATCH} A tier that only takes what is over a budget needs none.`,
+    when: 'A condition in CEL that narrows "match".',
+    message: MESSAGE,
+    monitors: 'The monitors and rule monitors that judge.',
+    ...under('rule', 'Which monitors must approve. By default, all.', {
+      atLeast: 'How many must approve.',
+      sources: 'From how many different sources approvals must come.',
+      failProne: 'The sets of monitors that may fail together.',
+      margin: 'How many approvals must come from outside each set.',
+    }),
+    deadlineSeconds: 'How long monitors have to judge.',
+    showJustification: "Whether monitors see the agent's justification.",
+    showSession: 'Whether monitors see the session.',
+    confirm: 'Whether the user must confirm these very arguments.',
+    review: 'When a reviewer must approve.',
+    ...under('reviewers', 'Who must review.', {
+      from: 'A group, such as group:leads, a reviewer, or a list of them.',
+      count: 'How many different reviewers must approve.',
+    }),
+    reviewDeadlineSeconds: 'How long reviewers and the user have to answer.',
+    ...under('maturity', 'When an agent no longer needs review, under "untilMature".', {
+      tolerance: 'The share of bad proposals that is tolerated.',
+      alpha: 'The chance of trusting an agent that is worse than that.',
+      sampleRate: "The share of a mature agent's proposals that is drawn for a label.",
+    }),
+  }),
+  ...under('observer', 'What stops an agent or the workspace by itself.', {
+    ...under('denials', 'A stop after many denials.', {
+      count: 'How many.',
+      withinSeconds: WINDOW,
+      then: STOP,
+    }),
+    ...under('loops', 'A stop after the same denied proposal is repeated.', {
+      count: 'How many times.',
+      withinSeconds: WINDOW,
+      then: STOP,
+    }),
+    ...under('findings', "A stop for an observer's finding, by its severity.", {
+      critical: STOP,
+      high: STOP,
+      medium: STOP,
+      low: STOP,
+    }),
+    ...under('lease', 'A halt if an observer falls silent.', {
+      observer: 'The observer that must send heartbeats.',
+      seconds: 'How long it may be silent.',
+    }),
+  }),
+  ...under('redact', 'Secrets to redact, besides those that Docket knows.', {
+    patterns: 'Regular expressions, in RE2 syntax.',
+  }),
+};
+
+export const DESCRIPTIONS: Partial<Record<string, string>> = {
+  $schema: 'Where an editor finds this schema. Docket ignores it.',
+  ...under('principals', 'Agents, reviewers, monitors and others who hold a key.', {
+    id: 'Its name.',
+    roles: 'What it may do. An AGENT holds no other role.',
+    groups: 'The groups that it is in, without "group:".',
+    mode: "In SHADOW, an agent's denied calls still run.",
+    runtime: 'The model and harness that an agent runs on.',
+    family: "A monitor's model family.",
+    source: 'Who provides a monitor, for a rule that counts sources.',
+    publicKey: "The Ed25519 key with which a monitor's judgments must be signed.",
+    card: "An agent's Alignment Card.",
+  }),
+  trees: 'The first value of each tree, by its name. After that, only proposals change it.',
+  ...under('grants', 'Who may do what. A DENY wins, and what no grant allows is denied.', {
+    to: 'A principal, or a group such as group:support.',
+    effect: 'Whether it allows or denies.',
+    access: 'CALL for a tool. READ, ADD, REPLACE and REMOVE for a tree.',
+    resource: 'Such as tool:refund, tool:get_* or tree:shop/orders.',
+    when: 'A condition in CEL. The grant applies only when it holds.',
+    message: MESSAGE,
+    expiresAt: 'When it ends, such as 2027-01-31T17:00:00Z.',
+    reason: 'Why it is given, for the record.',
+  }),
+  ...under('policy', 'The rules besides grants.', POLICY),
+  ...under(
+    'tests',
+    'Conversations, and the answers that they must get. "docket test" and "docket apply" run them.',
+    {
+      steps: 'What happens, in order.',
+    },
+  ),
+};
