@@ -1266,6 +1266,7 @@ export interface Replay {
     matched: Count;
     diverged: Count;
     erased: Count;
+    unknown: Count;
     otherRules: Count;
     earlierRules: Count;
     ambiguousTimeZone: Count;

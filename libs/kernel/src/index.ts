@@ -26,10 +26,17 @@ export { needsReview, samplesProposals } from './concepts/tiers/review-rule';
 export { isPerson } from './model/people';
 export { hasRole, readsEverything, standingOf } from './model/permissions';
 export { policyOf } from './gate/policy';
-export { readWhatIfRules, registeredMonitors, rulesOfToday, type WhatIf } from './replay/changed-rules';
+export {
+  checkWhatIfMemories,
+  leadInMsFor,
+  readWhatIfRules,
+  registeredMonitors,
+  rulesOfToday,
+  type WhatIf,
+} from './replay/what-if/changed-rules';
 export type { ReplayDifference } from './replay/outcome';
 export { Replayer, type ReplayTally } from './replay/replayer';
-export type { Coverage } from './replay/coverage';
+export type { Coverage } from './replay/what-if/coverage';
 export { deserializeState, serializeState, STATE_FORMAT } from './model/snapshot';
 export { incidentVersion, lastChanges, versionOf, type Aspect, type Thing } from './model/versions';
 export { isActiveAdmin, thingOf, TRIGGERS } from './concepts/standing/standing';

@@ -84,8 +84,11 @@ export class History {
 
   /** The number of events before a time that someone gave. */
   sizeBefore(typed: string, size: number): Promise<number> {
-    const meant = this.calendar().timeMeantBy(typed);
-    return this.countWhile(({ time }) => time < meant, size);
+    return this.sizeBeforeLedgerTime(this.calendar().timeMeantBy(typed), size);
+  }
+
+  sizeBeforeLedgerTime(limit: string, size: number): Promise<number> {
+    return this.countWhile(({ time }) => time < limit, size);
   }
 
   /** The number of events before what is known to be a date of the calendar, and no time of the ledger. */

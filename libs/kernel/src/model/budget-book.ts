@@ -56,6 +56,11 @@ export class BudgetBook {
     return account?.terms.definition === definition ? account : undefined;
   }
 
+  /** Whether a proposal has a share that is not yet spent for good. */
+  holds(name: string, proposal: number, isShadow: boolean, time: string): boolean {
+    return this.byName.get(name)?.[isShadow ? 1 : 0].heldBy(proposal, millisecondsOf(time)) !== undefined;
+  }
+
   hasRoomIn(account: BudgetAccount, isShadow: boolean, nowMs: number): boolean {
     if (this.inUse.reduce((sum, { size }) => sum + size, 0) < SHARE_LIMITS.perBudget) return true;
     if (account.sizeAt(nowMs) >= SHARE_LIMITS.perBudget) return false;

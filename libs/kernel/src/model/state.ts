@@ -20,6 +20,7 @@ import { PendingBook } from './pending-book';
 import { emptyPeopleState, type PeopleState } from './people';
 import type { MemoryDefinition } from './session';
 import { SessionBook } from './session-book';
+import type { StandIns } from './stand-ins';
 import type { Study } from './study';
 import type { VersionState } from './versions';
 import { emptyWebhookState, type WebhookState } from './webhooks';
@@ -72,6 +73,8 @@ export interface WorkspaceState
   formerRules?: FormerRules;
   /** Never stored either: the trees that a read of the past folds, if not all. */
   onlyTrees?: ReadonlySet<string>;
+  /** Nor this, which a what-if lays over the state. */
+  standIns?: StandIns;
   halted: boolean;
   policy?: Policy;
   principals: Map<string, Principal>;

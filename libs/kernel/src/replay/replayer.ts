@@ -3,14 +3,14 @@ import { evolve } from '../kernel';
 import { RULES_VERSION } from '../model/former-rules';
 import type { WorkspaceState } from '../model/state';
 import { CallAudit } from './call-audit';
-import type { WhatIf } from './changed-rules';
 import { ReplayedCommand } from './command';
-import type { Coverage } from './coverage';
-import { isStop } from './erased';
+import { isStop, readsErased } from './erased';
 import { LabelAudit } from './label-audit';
 import type { ReplayDifference } from './outcome';
 import { SessionAudit } from './session-audit';
-import { WhatIfRun } from './what-if';
+import type { WhatIf } from './what-if/changed-rules';
+import type { Coverage } from './what-if/coverage';
+import { WhatIfRun } from './what-if/run';
 
 export interface ReplayTally {
   decisions: number;
@@ -31,7 +31,7 @@ type Decided = LedgerEvent<'ProposalDecided'>;
 
 /**
  * Decides recorded inputs again. The state always follows the recorded events, so each input is
- * judged as things stood at its moment and differences do not cascade.
+ * judged as things stood at its moment and differences do not cascade. Only a what-if's budgets are counted afresh.
  */
 export class Replayer {
   readonly tally: ReplayTally = {
@@ -70,7 +70,7 @@ export class Replayer {
     if (isInput(event)) {
       this.compare();
       // A what-if needs the recorded rules only to tell a flip from the work of an erasure.
-      const isNeeded = !this.whatIf || this.state.erasedTrees.length > 0;
+      const isNeeded = !this.whatIf || this.state.erasedTrees.length > 0 || readsErased(this.state, event);
       if (isNeeded) this.open = new ReplayedCommand(this.state, event, isTruthful);
     } else if (this.open && this.open.input.position === event.cause) {
       this.open.add(event);
@@ -105,11 +105,25 @@ export class Replayer {
   }
 
   private noteDecision(decided: Decided): void {
-    if (this.whatIf?.covers(decided.data.proposal) === false) return;
     const { rulesVersion } = this.state;
+    const isOfOtherRules = decided.data.rulesVersion !== rulesVersion;
+    if (!isOfOtherRules && this.dependsOnErased(decided)) this.noteErased(decided.data.proposal);
+    if (this.whatIf?.covers(decided.data.proposal) === false) return;
     if (rulesVersion < RULES_VERSION) this.tally.earlierRules++;
-    if (decided.data.rulesVersion !== rulesVersion) this.tally.otherRules++;
-    else if (this.dependsOnErased(decided)) this.erased.add(decided.data.proposal);
+    if (isOfOtherRules) this.tally.otherRules++;
+  }
+
+  private noteErased(proposal: number): void {
+    if (this.whatIf?.covers(proposal) !== false) this.erased.add(proposal);
+    this.whatIf?.leaveToHistory(proposal);
+  }
+
+  /** A proposal that went on waiting. Its later decision would not show that this step cannot be taken again. */
+  private noteErasedWait(command: ReplayedCommand): void {
+    const { position, data } = command.input;
+    const proposal = 'proposal' in data && typeof data.proposal === 'number' ? data.proposal : position;
+    if (command.isTouched && this.state.undecided.has(proposal) && command.compare() === 'different')
+      this.noteErased(proposal);
   }
 
   /** Always if its own content was erased. If only a tree's was, then only where it now comes out otherwise. */
@@ -125,7 +139,8 @@ export class Replayer {
   private compare(): void {
     const { open } = this;
     this.open = undefined;
-    if (!open || this.whatIf) return;
+    if (!open) return;
+    if (this.whatIf) return this.noteErasedWait(open);
     const likeness = open.compare();
     const isSame = likeness !== 'different';
     const decisions = open.recorded.filter((event) => event.type === 'ProposalDecided');
@@ -136,11 +151,15 @@ export class Replayer {
   }
 
   /** Gives false for a decision that rests on erased content. */
-  private count(recorded: Decided, difference: ReplayDifference | undefined): boolean {
+  private count(recorded: Decided, difference: ReplayDifference | 'unknown' | undefined): boolean {
     this.tally.decisions++;
     const isErased = this.erased.delete(recorded.data.proposal);
-    this.tally[isErased ? 'erased' : difference ? 'diverged' : 'matched']++;
-    if (difference && !isErased) this.differences.push(difference);
+    if (isErased) this.tally.erased++;
+    else if (difference === undefined) this.tally.matched++;
+    else if (difference !== 'unknown') {
+      this.tally.diverged++;
+      this.differences.push(difference);
+    }
     return !isErased;
   }
 }

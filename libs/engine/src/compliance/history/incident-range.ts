@@ -5,7 +5,13 @@ import { leafOf, readInPages } from '../incidents/leaves';
 import { stepPositions } from '../incidents/steps';
 
 /** All that a what-if is fed of a proposal. A label or an outcome may come months later, and changes nothing. */
-const DECIDING = ['ProposalDecided', 'JudgmentGiven', 'ProposalReviewed', 'DeadlinePassed'];
+const DECIDING = [
+  'ProposalDecided',
+  'JudgmentGiven',
+  'ProposalReviewed',
+  'ProposalConfirmed',
+  'DeadlinePassed',
+];
 
 export interface IncidentRange {
   from: number;

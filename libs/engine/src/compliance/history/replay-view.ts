@@ -41,7 +41,14 @@ export function replayOfJob(
 ): ReplayView | undefined {
   if (kind !== 'REPLAY' || !file) return undefined;
   // A job that an earlier release ran has fewer figures.
-  const figures = { notes: [], policyChanges: [], failed: 0, failures: [], ...(result as object) } as unknown;
+  const figures = {
+    notes: [],
+    policyChanges: [],
+    unknown: 0,
+    failed: 0,
+    failures: [],
+    ...(result as object),
+  } as unknown;
   return replayView(caller, figures as ReplayFigures, () => stored(jobs, caller, id, file.bytes));
 }
 

@@ -1,6 +1,13 @@
 import type { At, WhatIf as WhatIfInput } from '@docket/contract';
 import { decodeEvent, Refusal } from '@docket/events';
-import { Replayer, type ReplayDifference, type ReplayTally } from '@docket/kernel';
+import {
+  emptyState,
+  leadInMsFor,
+  Replayer,
+  type ReplayDifference,
+  type ReplayTally,
+  type WhatIf,
+} from '@docket/kernel';
 import type { Limits } from '../../core/config/limits';
 import type { JobView } from '../../core/jobs/job-view';
 import { Jobs } from '../../core/jobs/jobs';
@@ -20,6 +27,7 @@ export interface ReplayArgs {
 }
 
 export interface ReplayFigures extends ReplayTally, FlipFigures, Answer {
+  unknown: number;
   lastPosition: number | null;
 }
 
@@ -29,9 +37,10 @@ export async function replayRange(caller: Caller, args: ReplayArgs): Promise<Rep
   const { limits } = caller.workspace;
   const run = await ReplayRun.prepare(caller, args, limits);
   if (run.events > limits.replayEvents) {
+    const range = run.hasLeadIn ? 'With the window of its budgets before it, the range' : 'The range';
     throw new Refusal(
       'TOO_LARGE',
-      `The range has ${run.events} events; the replay limit is ${limits.replayEvents}. Use startReplay.`,
+      `${range} has ${run.events} events; the replay limit is ${limits.replayEvents}. Use startReplay.`,
     );
   }
   const { replays, ledger } = caller.workspace;
@@ -73,8 +82,10 @@ export async function startReplay(caller: Caller, args: ReplayArgs, jobs: Jobs):
 export class ReplayRun {
   private counted: Omit<ReplayFigures, 'lastPosition'> | undefined;
 
+  /** The events from `start` to `from` are read only for what they spent. */
   private constructor(
     private readonly caller: Caller,
+    private readonly start: number,
     private readonly from: number,
     private readonly to: number,
     private readonly question: Question | undefined,
@@ -87,7 +98,7 @@ export class ReplayRun {
     const to = end ? await history.sizeAt(end, caller.size) : caller.size;
     if (to < from) throw new Refusal('BAD_INPUT', '"to" lies before "from".');
     const question = args.whatIf ? await readWhatIf(caller, args.whatIf, limits) : undefined;
-    if (typeof args.incident !== 'string') return new ReplayRun(caller, from, to, question);
+    if (typeof args.incident !== 'string') return ReplayRun.over(caller, from, to, question);
 
     if (!question)
       throw new Refusal(
@@ -100,11 +111,25 @@ export class ReplayRun {
     );
     const first = Math.max(from, range.from);
     const whatIf = { ...question.whatIf, only: range.proposals };
-    return new ReplayRun(caller, first, Math.max(first, Math.min(to, range.to)), { ...question, whatIf });
+    return ReplayRun.over(caller, first, Math.max(first, Math.min(to, range.to)), { ...question, whatIf });
+  }
+
+  private static async over(
+    caller: Caller,
+    from: number,
+    to: number,
+    question?: Question,
+  ): Promise<ReplayRun> {
+    const start = question && from < to ? await leadInStart(caller, from, question.whatIf) : from;
+    return new ReplayRun(caller, start, from, to, question);
   }
 
   get events(): number {
-    return this.to - this.from;
+    return this.to - this.start;
+  }
+
+  get hasLeadIn(): boolean {
+    return this.start < this.from;
   }
 
   /**
@@ -112,8 +137,8 @@ export class ReplayRun {
    * with the number of events behind it. An erasure meanwhile voids the result, as it voids any job.
    */
   async *differences(pause: (done: number) => Promise<void>): AsyncGenerator<LabelledDifference[]> {
-    const { caller, from, to, question } = this;
-    const whatIf = question?.whatIf;
+    const { caller, start: from, to, question } = this;
+    const whatIf = question && { ...question.whatIf, from: this.from };
     const { history, unsettledState } = caller.workspace.ledger;
     const trees = await treesToReplay(caller.workspace.ledger, { from, to, whatIf }, () => pause(0));
     const replayer = new Replayer(await history.stateAt(from, trees), whatIf);
@@ -133,9 +158,10 @@ export class ReplayRun {
     }
     replayer.finish();
     yield* give(replayer.differences);
+    const { tally, coverage } = replayer;
+    const unknown = tally.decisions - tally.matched - tally.diverged - tally.erased;
     // A preview has today's policy on both sides.
-    const figures = { ...replayer.tally, ...flips.figures(), ...(whatIf?.today && { earlierPolicy: 0 }) };
-    const { coverage } = replayer;
+    const figures = { ...tally, unknown, ...flips.figures(), ...(whatIf?.today && { earlierPolicy: 0 }) };
     const answer =
       question && coverage ? answerTo(question, figures, coverage) : { notes: [], policyChanges: [] };
     this.counted = { ...figures, ...answer };
@@ -148,4 +174,17 @@ export class ReplayRun {
       lastPosition: this.events > 0 ? this.to - 1 : null,
     };
   }
+}
+
+/** A budget that history did not count must know what was spent within its window before the range. */
+async function leadInStart({ workspace, principal }: Caller, from: number, whatIf: WhatIf): Promise<number> {
+  if (from === 0 || leadInMsFor(whatIf, emptyState()) === 0) return from;
+  const { history } = workspace.ledger;
+  const state = await workspace.pastReads.run(principal.id, () => history.stateAt(from));
+  const leadInMs = leadInMsFor(whatIf, state);
+  if (leadInMs === 0) return from;
+  return history.sizeBeforeLedgerTime(
+    new Date(Math.max(0, Date.parse(state.time) - leadInMs)).toISOString(),
+    from,
+  );
 }

@@ -17,7 +17,7 @@ export interface Answer {
   policyChanges: PolicyChangeView[];
 }
 
-type Figures = ReplayTally & FlipFigures;
+type Figures = ReplayTally & FlipFigures & { unknown: number };
 
 const UNSEEN_READS = 'Reading a tree leaves no record, so this does not show which reads would change.';
 
@@ -28,11 +28,15 @@ export function answerTo({ whatIf, warnings }: Question, figures: Figures, cover
     ? `${count(figures.decisions, 'decision')} in this incident`
     : count(figures.decisions, 'past decision');
   const outcome = describeOutcome(figures, all);
+  const { decisions, erased, unknown } = figures;
   const sentences = [
     describeRemovals(changes, whatIf.policy),
     whatIf.today && figures.decisions > 0 ? `Compared with today's rules, ${outcome}` : capitalised(outcome),
+    unknown > 0 &&
+      unknown + erased < decisions &&
+      `The effect on ${number(unknown)} of them cannot be known, since history did not record what the rules read.`,
     coverage.noLongerChecked > 0 &&
-      `${count(coverage.noLongerChecked, 'decision')} that a monitor or a reviewer checks today would be approved unchecked.`,
+      `${count(coverage.noLongerChecked, 'decision')} that a monitor, a reviewer or the user checks today would be approved unchecked.`,
   ];
   return {
     summary: sentences.filter(Boolean).join(' '),
@@ -46,9 +50,11 @@ export function answerTo({ whatIf, warnings }: Question, figures: Figures, cover
 }
 
 function describeOutcome(figures: Figures, all: string): string {
-  const { decisions, failed, erased, flips } = figures;
+  const { decisions, failed, erased, unknown, flips } = figures;
   if (decisions === 0) return 'there is no decision to try this on, so nothing is known of its effect.';
   if (decisions === erased) return `none of ${all} can be made again, so nothing is known of its effect.`;
+  if (decisions === erased + unknown)
+    return `the effect on ${all} cannot be known, since history did not record what the rules read.`;
   // What is denied either way is neither a gain nor a cost.
   const real = flips.filter(({ from, to }) => from !== to);
   const [flipped, labelledBad, labelledGood] = [
@@ -83,7 +89,7 @@ function describeRemovals(changes: PolicyChange[], policy: Json | undefined): st
 
 function caveats(figures: Figures, coverage: Coverage, changes: PolicyChangeView[]): string[] {
   const { decisions, erased, earlierPolicy, flips } = figures;
-  const { alreadyOtherwise, undetermined } = coverage;
+  const { alreadyOtherwise, undetermined, unmeasured, importsUnderBudgets } = coverage;
   const deniedAnyway = sum(
     flips.filter(({ from, to }) => from === to),
     'count',
@@ -93,8 +99,17 @@ function caveats(figures: Figures, coverage: Coverage, changes: PolicyChangeView
     deniedAnyway > 0 &&
       `${count(deniedAnyway, 'decision')} would be denied either way, though for another reason.`,
     erased > 0 && `${count(erased, 'decision')} cannot be made again, since content was erased.`,
+    ...Array.from(
+      coverage.unknown,
+      ([what, { count: all, first }]) =>
+        `History did not record ${what} for ${count(all, 'decision')}, such as proposal ${first}.`,
+    ),
+    unmeasured > 0 &&
+      `A budget leaves out ${count(unmeasured, 'proposal')} whose share cannot be worked out, so it may deny more than is shown.`,
+    importsUnderBudgets > 0 &&
+      `A budget met ${count(importsUnderBudgets, 'imported call')}. Imports have no times, so different runs are never counted together, and it may deny more than is shown.`,
     undetermined > 0 &&
-      `The effect on ${count(undetermined, 'decision')} is unknown: history lacks a judgment or a review that is needed with or without this change.`,
+      `The effect on ${count(undetermined, 'decision')} is unknown: history lacks a judgment, a review or a confirmation that is needed with or without this change.`,
     alreadyOtherwise > 0 &&
       `Today's rules would already decide ${count(alreadyOtherwise, 'decision')} otherwise than at the time. That is not counted as an effect of this change.`,
     earlierPolicy > 0 &&

@@ -5,6 +5,7 @@ import type { Json } from '@docket/json';
 import {
   bearsOn,
   checkGrant,
+  checkWhatIfMemories,
   placesOf,
   emptyState,
   isActiveAdmin,
@@ -92,6 +93,7 @@ async function readParts(caller: Caller, parts: Parts, isPreview: boolean, limit
     };
     // A replayer checks the grants as it is made, and a job should be refused before it is queued.
     new Replayer(emptyState(), whatIf);
+    checkWhatIfMemories(state, whatIf, time);
     if (!whatIf.today) return whatIf;
     // A preview refuses what saving would refuse.
     whatIf.addGrants.forEach((terms, index) =>

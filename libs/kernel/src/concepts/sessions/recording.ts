@@ -3,7 +3,7 @@ import { policyOf, type PolicyDocument } from '../../gate/policy';
 import type { GrantBook } from '../../model/grant-book';
 import type { WorkspaceState } from '../../model/state';
 
-const READS_MESSAGES = /\buserSaid\s*\(/;
+export const READS_MESSAGES = /\buserSaid\s*\(/;
 
 const askedByGrants = new WeakMap<GrantBook, { changes: number; isAsked: boolean }>();
 const askedByPolicy = new WeakMap<object, boolean>();

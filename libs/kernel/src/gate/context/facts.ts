@@ -33,7 +33,7 @@ export function factsOf(
     tool: data.tool,
     user: content.onBehalfOf,
     context: content.context,
-    session,
+    session: state.standIns ? state.standIns.sessionOver(session) : session,
   };
 }
 

@@ -120,12 +120,17 @@ export function checkBudgets(context: GateContext, { budgets, budgetIndex }: Bud
   }
 }
 
+/** What a proposal takes of a budget whatever the limit, if the budget counts it. */
+export function shareIn(context: GateContext, budget: Budget): Share | undefined {
+  return applies(context, budget.when, partOf(budget, 'when')) ? shareOf(context, budget) : undefined;
+}
+
 function checkBudget(context: GateContext, budget: Budget, { position, data }: Submitted): void {
-  const { budgets } = context.state;
+  const { budgets, standIns } = context.state;
   const { time, isShadow = false } = context.request;
   const nowMs = millisecondsOf(time);
   // An import comes from another time, so it is held against the limit alone.
-  const account = data.imported ? undefined : budgets.accountOf(budget, isShadow);
+  const account = (standIns ?? (data.imported ? undefined : budgets))?.accountOf(budget, isShadow);
   if (account?.isIncomplete) throw unknown(budget, 'has lost some of what was spent to retention');
 
   const held = account?.heldBy(position, nowMs);
@@ -137,7 +142,7 @@ function checkBudget(context: GateContext, budget: Budget, { position, data }: S
   }
   const share = shareOf(context, budget);
   checkTotal(context, budget, account?.totalAt(share.bucket, nowMs) ?? ZERO, decimalOf(share.amount));
-  if (data.imported || data.drill) return;
+  if (data.drill || (data.imported && !account)) return;
   if (account && !budgets.hasRoomIn(account, isShadow, nowMs)) {
     const { perBudget, inAll } = SHARE_LIMITS;
     throw unknown(

@@ -28,6 +28,9 @@ export interface MemorySummary {
   problem?: string;
 }
 
+/** The session has not seen all that belongs in an entry. */
+export class MissedResults extends Unanswerable {}
+
 export class ClosedSessionReader implements SessionReader {
   constructor(readonly id: string) {}
 
@@ -162,6 +165,7 @@ function hasMissedResults(
 }
 
 function absent(name: string, doubt: Memory['doubt']): false {
-  if (doubt) throw new Unanswerable(`reads the memory "${name}", which ${DOUBTS[doubt]}`);
-  return false;
+  if (!doubt) return false;
+  const problem = `reads the memory "${name}", which ${DOUBTS[doubt]}`;
+  throw doubt === 'redefined' ? new MissedResults(problem) : new Unanswerable(problem);
 }

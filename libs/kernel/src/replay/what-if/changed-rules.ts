@@ -1,16 +1,18 @@
 import { Refusal, refusingAt, type GrantTerms, type LedgerEvent } from '@docket/events';
 import type { Json } from '@docket/json';
 import type { ApprovalRule, Monitor } from '@docket/stats';
-import { checkTerms, inLedgerTime } from '../concepts/grants/grants';
-import type { PolicyChange } from '../concepts/manifest/manifest-policy';
-import { checkPolicy } from '../concepts/policy/policy';
-import { monitorsOf } from '../concepts/tiers/monitors';
-import { checkCanBeMet } from '../concepts/tiers/tier-checks';
-import { compileNewPolicy, compilePolicy, policyOf, whatIfPolicy } from '../gate/policy';
-import { GrantBook, type Grant } from '../model/grant-book';
-import type { Policy, Principal, WorkspaceState } from '../model/state';
-import { readRule } from '../rules/policy/rule-syntax';
-import { underRulesInForce } from './rules-in-force';
+import { checkTerms, inLedgerTime } from '../../concepts/grants/grants';
+import type { PolicyChange } from '../../concepts/manifest/manifest-policy';
+import { checkPolicy } from '../../concepts/policy/policy';
+import { checkMemoriesOf, checkMemoriesOfGrants } from '../../concepts/sessions/memory-names';
+import { monitorsOf } from '../../concepts/tiers/monitors';
+import { checkCanBeMet } from '../../concepts/tiers/tier-checks';
+import { compileNewPolicy, compilePolicy, policyOf, whatIfPolicy } from '../../gate/policy';
+import { GrantBook, type Grant } from '../../model/grant-book';
+import type { Policy, Principal, WorkspaceState } from '../../model/state';
+import { readRule } from '../../rules/policy/rule-syntax';
+import { underRulesInForce } from '../rules-in-force';
+import { leadInMs } from './own-budgets';
 
 /** Rules that hold for the whole replayed range, on top of the recorded history. */
 export interface WhatIf {
@@ -27,6 +29,8 @@ export interface WhatIf {
   changes?: PolicyChange[];
   /** The proposals to decide again, if not all. */
   only?: ReadonlySet<number>;
+  /** Where the range starts, if earlier events are fed for what they spent. */
+  from?: number;
 }
 
 export interface RulesOfToday {
@@ -74,6 +78,28 @@ export function readWhatIfRules(
       return { tier, rule };
     }),
   );
+}
+
+/** Nothing where the recorded policy applies. */
+export function policyIn({ policy, today }: WhatIf): Json | undefined {
+  return policy ?? (today && (today.policy ?? {}));
+}
+
+/** How long before the state at the start of its range a what-if must be fed, to know what its budgets held by then. */
+export function leadInMsFor({ policy, today }: WhatIf, atStart: WorkspaceState): number {
+  return leadInMs([policy, today?.policy], atStart);
+}
+
+/** A grant that reads an unknown memory would only fail. For a preview, today's that stay are held to the same. */
+export function checkWhatIfMemories(state: WorkspaceState, whatIf: WhatIf, time: string): void {
+  const { policy, addGrants = [], endGrants = [], today } = whatIf;
+  const rules = policy === undefined ? policyOf(state) : compileNewPolicy(policy);
+  addGrants.forEach((terms, index) =>
+    refusingAt(['whatIf', 'addGrants', index], () => checkMemoriesOf(terms, rules)),
+  );
+  if (!today || policy === undefined) return;
+  const grants = new GrantBook(today.grants.filter(({ id }) => !endGrants.includes(id)));
+  refusingAt(['whatIf', 'policy'], () => checkMemoriesOfGrants({ ...state, grants }, rules, time));
 }
 
 /** Deciding only looks principals up by id, so this copies none of them. */

@@ -1,22 +1,39 @@
 // What a preview's count of flips would hide: "none would change" says little of a rule that no decision meets.
 import type { Stage } from '@docket/events';
 import { nodeAt, parsePatch, parsePointer, type Json, type Path } from '@docket/json';
-import type { PolicyChange } from '../concepts/manifest/manifest-policy';
-import { foldName } from '../rules/resources/names';
-import { liesAlong } from '../rules/resources/pattern';
-import { isSameOutcome, type ReplayDifference } from './outcome';
+import type { PolicyChange } from '../../concepts/manifest/manifest-policy';
+import { foldName } from '../../rules/resources/names';
+import { liesAlong } from '../../rules/resources/pattern';
+import { isSameOutcome, type ReplayDifference } from '../outcome';
 import type { Rerun } from './rerun';
+import type { Gap } from './unrecorded';
 
 /** A patch that is denied at none of these never meets a schema or an invariant. */
-const LATE_STAGES: readonly Stage[] = ['SCHEMAS', 'INVARIANTS', 'TIERS', 'MONITORS', 'REVIEW'];
+const LATE_STAGES: readonly Stage[] = [
+  'SCHEMAS',
+  'INVARIANTS',
+  'BUDGETS',
+  'TIERS',
+  'MONITORS',
+  'REVIEW',
+  'CONFIRMATION',
+];
 
 export class Coverage {
   /** Today's rules, without the change, would already decide these otherwise than history did. */
   alreadyOtherwise = 0;
   /** With the change and without it, these need a judgment or a review that history does not hold. */
   undetermined = 0;
-  /** Today these need a monitor or a reviewer, and with the change they would be approved with neither. */
+  /** Today these need a monitor, a reviewer or the user, and with the change they would be approved with none. */
   noLongerChecked = 0;
+  /** By what history did not record: the decisions that rest on it, and the first of them. */
+  readonly unknown = new Map<string, { count: number; first: number }>();
+  /** Proposals that ran, and that a budget could not count. */
+  unmeasured = 0;
+  /** Imported calls that a budget met. */
+  importsUnderBudgets = 0;
+  private readonly byBudget = new Map<string, number>();
+  private readonly byMemory = new Map<string, number>();
   private readonly byTier = new Map<string, number>();
   private readonly byMonitor = new Map<string, number>();
   private readonly treeRules = new Map<PolicyChange, { patterns: Path[]; count: number }>();
@@ -26,8 +43,17 @@ export class Coverage {
       if (change.place[0] === 'trees') this.treeRules.set(change, { patterns: patternsOf(change), count: 0 });
   }
 
-  /** One decided proposal, under today's rules and under the changed ones. */
-  add(today: Rerun, changed: Rerun): void {
+  addUnknown(proposal: number, { what }: Gap): void {
+    const { count = 0, first = proposal } = this.unknown.get(what) ?? {};
+    this.unknown.set(what, { count: count + 1, first: Math.min(first, proposal) });
+  }
+
+  /** One decided proposal under the changed rules, and for a preview under today's. */
+  add(changed: Rerun, today: Rerun | undefined): void {
+    if (changed.submitted.data.imported && changed.reach.budgets.size > 0) this.importsUnderBudgets++;
+    if (!today) return;
+    countEach(this.byBudget, [...today.reach.budgets, ...changed.reach.budgets]);
+    countEach(this.byMemory, [...today.reach.memories, ...changed.reach.memories]);
     const [before, after] = [today.result(), changed.result()];
     if (today.recorded && !isSameOutcome(before, today.recorded.data)) this.alreadyOtherwise++;
     if (before.status === 'PENDING' && after.status === 'PENDING') this.undetermined++;
@@ -58,6 +84,8 @@ export class Coverage {
   reachOf(change: PolicyChange): number | undefined {
     const named = (field: string): string => nodeAt(change.after ?? change.before, [field]) as string;
     if (change.place[0] === 'tiers') return this.byTier.get(named('name')) ?? 0;
+    if (change.place[0] === 'budgets') return this.byBudget.get(named('name')) ?? 0;
+    if (change.place[0] === 'remember') return this.byMemory.get(named('name')) ?? 0;
     if (change.place[0] === 'ruleMonitors') return this.byMonitor.get(named('id')) ?? 0;
     return this.treeRules.get(change)?.count;
   }
@@ -76,7 +104,9 @@ function gotFar({ status, reasons }: ReplayDifference): boolean {
 }
 
 function isChecked({ tiers }: Rerun): boolean {
-  return tiers.some(({ judging, reviewSeconds }) => judging !== undefined || reviewSeconds !== undefined);
+  return tiers.some(
+    ({ judging, reviewSeconds, confirmBy }) => (judging ?? reviewSeconds ?? confirmBy) !== undefined,
+  );
 }
 
 function countEach(counts: Map<string, number>, names: string[]): void {
