@@ -1,4 +1,4 @@
-# The agent of the two examples beside this file. It may pay up to 1,000 at a time.
+# The agent of plain_http.py. It may pay up to 1,000 at a time.
 principals:
   - { id: payer, roles: [AGENT] }
 

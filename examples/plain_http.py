@@ -50,6 +50,8 @@ def guarded(tool, **args):
     path = f"/{call.get('id')}"
     if call.get("status") == "PENDING":
         try:
+            if "CONFIRMATION" in call.get("awaits", []):
+                raise NotCleared("It needs the user's confirmation, which this program does not ask for.")
             while call.get("status") == "PENDING":
                 call = ask("GET", path + "?waitMs=5000")
         except BaseException:

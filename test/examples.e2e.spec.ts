@@ -11,13 +11,12 @@ import { scratchFolder } from '@test/stores';
 
 let server: Api, admin: Api, payer: Api;
 beforeAll(async () => ({ admin: server } = await serve('sqlite')));
-beforeEach(async () => {
-  const { stdout } = await runDocket(
-    ['apply', 'examples/payer.yaml'],
-    environmentOf((admin = await server.newWorkspace())),
-  );
-  payer = new Api(server.url, /dk_.*/.exec(stdout)![0]);
-});
+beforeEach(async () => void (payer = await agentOf('examples/payer.yaml')));
+
+async function agentOf(manifest: string) {
+  const { stdout } = await runDocket(['apply', manifest], environmentOf((admin = await server.newWorkspace())));
+  return new Api(server.url, /dk_.*/.exec(stdout)![0]);
+}
 
 async function run(command: string[], agent = payer) {
   const { exited, output } = launch(command, { ...environmentOf(agent), no_proxy: '127.0.0.1' });
@@ -26,31 +25,57 @@ async function run(command: string[], agent = payer) {
 }
 
 const hasPython = spawnSync('python3', ['--version']).status === 0;
-for (const [each, command] of [
-  [test, [process.execPath, 'examples/ai-sdk.mjs']],
-  [hasPython ? test : test.skip, ['python3', 'examples/plain_http.py']],
-] as [jest.It, string[]][]) {
-  each(`${command[1]} pays the small invoice only, and nothing on a garbled claim`, async () => {
-    expect(await run(command)).toMatch(
-      /^Paid 120 for INV-7\.\n(The model was told|Did not pay).*FORBIDDEN.*\n$/,
-    );
-    expect(await proposalsOf(payer, 'status outcome')).toEqual([
-      { status: 'APPROVED', outcome: 'SUCCEEDED' },
-      { status: 'DENIED', outcome: null },
-    ]);
-    const { url } = await relay(server.url, ({ field, forward }) =>
-      field === 'call' ? { id: '1', status: 'APPROVED', claimed: true } : forward(),
-    );
-    expect(await run(command, payer.at(url))).not.toContain('Paid');
-  });
+const withPython = hasPython ? test : test.skip;
+const PLAIN_HTTP = ['python3', 'examples/plain_http.py'];
 
-  each(`${command[1]} waits for a review`, async () => {
-    await requireReview(admin, 'tool:pay_invoice');
-    const paying = run(command);
-    await review(admin, await pendingOf(payer), true);
-    expect(await paying).toContain('Paid 120');
-  });
-}
+const garblingClaims = () =>
+  relay(server.url, ({ field, forward }) =>
+    field === 'call' ? { id: '1', status: 'APPROVED', claimed: true } : forward(),
+  );
+
+test('ai-sdk.mjs cancels an order once it is looked up and confirmed, and nothing on a garbled claim', async () => {
+  const command = [process.execPath, 'examples/ai-sdk.mjs'];
+  const support = await agentOf('examples/support.yaml');
+  expect((await run(command, support)).replace(/proposal \d+/g, 'proposal N').split('\n')).toEqual([
+    'Asked the customer: cancel_order {"id":"A1"}? Yes.',
+    'Cancelled A1.',
+    'The model was told: Docket denied proposal N (FORBIDDEN). Look the order up first. Only a pending order can be cancelled.',
+    'The model was told: Docket denied proposal N (FORBIDDEN). That is not an order of the customer who is signed in.',
+    '',
+  ]);
+  const story = await admin.all(
+    'events(where: { types: ["MessageRecorded", "ProposalConfirmed", "OutcomeReported", "SessionClosed"] },',
+    'type content',
+  );
+  expect(story).toMatchObject([
+    { content: { text: 'Please cancel my orders A1 and B2.' } },
+    { content: { result: { status: 'pending' } } },
+    { type: 'ProposalConfirmed' },
+    { content: { result: { status: 'cancelled' } } },
+    { content: { text: expect.stringContaining('The model was told') } },
+    { type: 'SessionClosed', content: { onBehalfOf: 'ann' } },
+  ]);
+  expect(await run(command, support.at((await garblingClaims()).url))).not.toContain('Cancelled');
+});
+
+withPython('plain_http.py pays the small invoice only, and nothing on a garbled claim', async () => {
+  expect(await run(PLAIN_HTTP)).toMatch(/^Paid 120 for INV-7\.\nDid not pay.*FORBIDDEN.*\n$/);
+  expect(await proposalsOf(payer, 'status outcome')).toEqual([
+    { status: 'APPROVED', outcome: 'SUCCEEDED' },
+    { status: 'DENIED', outcome: null },
+  ]);
+  expect(await run(PLAIN_HTTP, payer.at((await garblingClaims()).url))).not.toContain('Paid');
+});
+
+withPython('plain_http.py waits for a review, and not for a confirmation', async () => {
+  await requireReview(admin, 'tool:pay_invoice');
+  const paying = run(PLAIN_HTTP);
+  await review(admin, await pendingOf(payer), true);
+  expect(await paying).toContain('Paid 120');
+  await admin.setPolicy({ tiers: [{ name: 'asked', match: ['tool:*'], confirm: true }] });
+  expect(await run(PLAIN_HTTP)).toContain("Did not pay INV-7. It needs the user's confirmation");
+  expect((await proposalsOf(payer))[2].code).toBe('WITHDRAWN');
+});
 
 test('the packed SDK works from ESM and CommonJS, with its types and with no other package', async () => {
   const folder = scratchFolder();
@@ -67,6 +92,11 @@ test('the packed SDK works from ESM and CommonJS, with its types and with no oth
     const pay = docket.guard('pay_invoice', ({ amount }: { amount: number }) => amount);
     // @ts-expect-error The arguments are typed.
     void (() => pay({ amount: '5' }));
+    const session = docket.session('chat-7', { context: async ({ args }) => args.id, onConfirm: ({ tool }) => !tool });
+    const tools = session.guardAll({ count: async ({ ids }: { ids: string[] }) => ids.length, ping: () => 'pong' });
+    void ((): Promise<[number, string]> => Promise.all([tools.count({ ids: [] }), tools.ping({})]));
+    // @ts-expect-error So are those of a set of tools.
+    void (() => tools.count({ ids: 5 }));
     void pay({ amount: 5 }).then((paid: number) => pay({ amount: paid * 1000 })).catch((error: unknown) => {
       const code: DenialCode | null | undefined = error instanceof DeniedError ? error.decision.code : null;
       console.log(code, Object.keys(all).filter((name) => /^[A-Z]/.test(name)).sort().join());

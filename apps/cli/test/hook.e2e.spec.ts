@@ -1,9 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { hookInput, pendingOf, proposalsOf, requireReview, runHook, startDocket } from '@test/agents';
 import { Api } from '@test/api';
 import { DOCKET } from '@test/process';
+import { relay } from '@test/relay';
 import { serve } from '@test/server';
+import { scratchFolder } from '@test/stores';
 import { review } from '@test/tiers';
 
 const SILENT = { status: 0, stdout: '', stderr: '' };
@@ -115,6 +118,54 @@ test('it waits for a review, and withdraws on a timeout or a signal', async () =
     { code: 'WITHDRAWN' },
     { code: 'WITHDRAWN' },
   ]);
+});
+
+test('a result is sent only where it is remembered, and one that was lost is sent before the next call', async () => {
+  await admin.grant({ to: 'claude', access: ['CALL'], resource: 'tool:WebFetch' });
+  await admin.setPolicy({ remember: [{ name: 'hosts', match: ['tool:WebFetch'], values: 'result.host' }] });
+  const when = 'session.has("hosts", "example.org")';
+  await admin.grant({ to: 'claude', effect: 'DENY', access: ['CALL'], resource: 'tool:Bash', when });
+  let isDeaf = false;
+  const sent: unknown[] = [];
+  const { url } = await relay(agent.url, ({ field, variables, forward }) => {
+    if (field !== 'outcome') return forward();
+    return isDeaf ? {} : (sent.push(variables.result), forward());
+  });
+  const transcript_path = join(scratchFolder(), 'transcript.jsonl');
+  const hook = (input: object) => runHook(agent.at(url), { ...input, transcript_path });
+  const after = { hook_event_name: 'PostToolUse', tool_response: { host: 'example.org' } };
+  const [bash, fetch] = [hookInput(), hookInput({ tool_name: 'WebFetch' })];
+
+  expect([await hook(bash), await hook({ ...bash, ...after }), await hook(fetch)]).toEqual([SILENT, SILENT, SILENT]);
+  isDeaf = true;
+  expect(await hook({ ...fetch, ...after })).toEqual(blocked('did not record'));
+  expect(await hook(hookInput())).toEqual(blocked('An earlier result'));
+  isDeaf = false;
+  expect(await hook(hookInput())).toEqual(blocked('(FORBIDDEN)'));
+  expect(sent).toEqual([undefined, { host: 'example.org' }]);
+  expect(readdirSync(`${transcript_path}.docket`)).toEqual([]);
+  expect(await proposalsOf(agent, 'session')).toEqual(Array(3).fill({ session: 'session-1' }));
+});
+
+test('messages are sent only if the policy asks, and a failure never keeps Claude from stopping', async () => {
+  const prompt = { session_id: 's', hook_event_name: 'UserPromptSubmit', prompt: 'List the files' };
+  const reply = { session_id: 's', hook_event_name: 'Stop', last_assistant_message: 'There are none.' };
+  expect(await runHook(agent, { ...prompt, prompt: 'Private' })).toEqual(SILENT);
+  await admin.setPolicy({ record: { messages: true } });
+  expect([await runHook(agent, prompt), await runHook(agent, reply)]).toEqual([SILENT, SILENT]);
+  expect(await admin.all('events(where: { types: ["MessageRecorded"] },', 'data content')).toMatchObject([
+    { data: { role: 'USER' }, content: { session: 's', text: 'List the files' } },
+    { data: { role: 'ASSISTANT' }, content: { session: 's', text: 'There are none.' } },
+  ]);
+  const stranger = new Api(agent.url, 'wrong');
+  expect(await runHook(stranger, prompt)).toEqual(blocked('did not record this message'));
+  expect(await runHook(stranger, reply)).toEqual({ ...blocked('did not record this message'), status: 1 });
+});
+
+test("a call that needs the user's confirmation is withdrawn at once", async () => {
+  await admin.setPolicy({ tiers: [{ name: 'asked', match: ['tool:Bash'], confirm: true }] });
+  expect(await runHook(agent, hookInput())).toEqual(blocked("needs the user's confirmation"));
+  expect(await proposalsOf(agent, 'code')).toEqual([{ code: 'WITHDRAWN' }]);
 });
 
 test('its start-up loads no package', () => {

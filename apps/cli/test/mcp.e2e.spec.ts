@@ -144,6 +144,35 @@ test('a call that waits for review holds up no other, and is withdrawn if it is 
   expect(await list()).toBe('[FILE] approved');
 });
 
+test('a connection is a session, whose results are remembered where the policy asks', async () => {
+  const folder = scratchFolder();
+  await allow('tool:*');
+  await admin.setPolicy({
+    remember: [{ name: 'listed', match: ['tool:list_directory'], key: 'args.path', value: 'result.content[0].text' }],
+    tiers: [{ name: 'asked', match: ['tool:move_file'], confirm: true }],
+  });
+  const when = `!session.has("listed", "${folder}")`;
+  await admin.grant({ to: 'coder', effect: 'DENY', access: ['CALL'], resource: 'tool:write_file', when });
+  const client = await connectMcp(agent, ['--', ...FILESYSTEM_SERVER, folder]);
+  const call = (name: string, args: any) => client.callTool({ name, arguments: args });
+  const write = () => call('write_file', { path: join(folder, 'a'), content: '' });
+
+  expect(await write()).toMatchObject(toolError('(FORBIDDEN)'));
+  await call('list_directory', { path: folder });
+  expect((await write()).isError).toBeUndefined();
+  expect(await call('move_file', {})).toMatchObject(toolError("needs the user's confirmation"));
+  await client.close();
+  const [{ content }] = await admin.all('events(where: { types: ["SessionClosed"] },', 'content');
+  expect(await proposalsOf(agent, 'session code result')).toMatchObject(
+    [
+      { code: 'FORBIDDEN' },
+      { code: null, result: { content: [{ text: '' }] } },
+      { code: null, result: null },
+      { code: 'WITHDRAWN' },
+    ].map((call) => ({ ...call, session: content.session })),
+  );
+});
+
 describe('with no command', () => {
   beforeEach(async () => {
     await admin.createTree('books', { invoices: {}, salaries: { a: 1 } });
@@ -177,6 +206,8 @@ describe('with no command', () => {
     expect(await call('patch_tree', { tree: 'books', patch: 'all' })).toMatchObject(toolError('at patch'));
     expect(await call('read_tree', { tree: 'other' })).toMatchObject(toolError('no tree "other"'));
     await expect(call('erase_tree', {})).rejects.toThrow('no tool');
+    const [first, ...later] = await proposalsOf(agent, 'session');
+    expect([first, later]).toEqual([{ session: expect.any(String) }, [first, first]]);
   });
 
   test('it rounds no number, drops no key, and names the revisions that it speaks', async () => {

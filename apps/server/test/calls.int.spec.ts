@@ -282,6 +282,51 @@ test('unsafe numbers and secrets fare as in GraphQL', async () => {
     expect(answer).toMatchObject({ claimed: true, args: { password: expect.stringMatching(/^secret-/) } });
 });
 
+test('a confirmation claims in the same request, and its retry is checked again', async () => {
+  const { admin, post, approve, typesOf } = await setUp();
+  await admin.setPolicy({ tiers: [...REVIEWED.tiers, { name: 'asked', match: ['tool:*'], confirm: true }] });
+  const yes = { approve: true, claimId: 'mine' };
+  const { id, awaits } = await post('', { ...PAY, waitMs: 60_000 });
+  expect(awaits).toEqual(['CONFIRMATION']);
+  for (const _ of ['first', 'retry']) expect(await post(`/${id}/confirm`, yes)).toMatchObject({ status: 'APPROVED', claimed: true });
+  expect(await post(`/${id}/confirm`, { ...yes, claimId: 'theirs' })).toMatchObject({ claimed: false });
+  expect(await post(`/${id}/confirm`, { approve: false })).toEqual(refused(409, 'CONFLICT'));
+  await post(`/${id}/outcome`, { outcome: 'SUCCEEDED' });
+  expect(await post(`/${id}/confirm`, yes)).toMatchObject({ claimed: false });
+  expect((await typesOf(id)).filter((type: string) => /Confirmed|Claimed/.test(type))).toEqual(['ProposalConfirmed', 'CallClaimed']);
+
+  const wire = await post('', { tool: 'wire' });
+  expect(await post(`/${wire.id}/confirm`, yes)).toMatchObject({ awaits: ['REVIEW'], claimed: false });
+  await approve(wire.id);
+  expect(await post(`/${wire.id}/confirm`, yes)).toMatchObject({ claimed: true });
+
+  const declined = await post('', { tool: 'pay' });
+  expect(await post(`/${declined.id}/confirm`, { ...yes, approve: false })).toMatchObject({
+    code: 'REVIEW',
+    reasons: [{ stage: 'CONFIRMATION' }],
+    claimed: false,
+  });
+});
+
+test('messages are asked for, recorded once, and their session is ended once', async () => {
+  const { admin, agent, post } = await setUp();
+  const withholding = { tool: 'pay', session: 'a/../b', messagesWithheld: true };
+  expect((await send(agent, 'GET', '/recording')).body).toEqual({ messages: false });
+  expect(await post('', withholding)).toMatchObject({ status: 'APPROVED' });
+  await admin.setPolicy({ record: { messages: true } });
+  expect((await send(agent, 'GET', '/recording')).body).toEqual({ messages: true });
+  expect(await post('', withholding)).toEqual(refused(409, 'CONFLICT', 'asks for messages'));
+
+  const size = await admin.size();
+  const say = (text: string) =>
+    send(agent, 'POST', '/messages', { session: 'a/../b', role: 'USER', text }, { 'idempotency-key': 'k' });
+  const end = () => send(agent, 'POST', '/sessions/end', { session: 'a/../b' });
+  const [said, ended] = [await say('Hello'), await end()];
+  expect([said.body, ended.body]).toMatchObject([{ position: size }, { position: size + 1, trigger: 'ENDED' }]);
+  expect([await say('Hello'), await end(), (await say('Goodbye')).status]).toEqual([said, ended, 409]);
+  expect(await admin.size()).toBe(size + 2);
+});
+
 test('every refusal has its status, a code and a message', async () => {
   const { admin, agent } = await setUp();
   const [nobody, unknown] = [new Api(agent.url, null), new Api(agent.url, 'no-such-key')];
@@ -300,6 +345,12 @@ test('every refusal has its status, a code and a message', async () => {
     [400, 'BAD_INPUT', 'waitMs', [agent, 'GET', '/calls/1?waitMs=soon']],
     [400, 'BAD_INPUT', 'claimId: is missing', [agent, 'POST', '/calls/1/claim', {}]],
     [400, 'BAD_INPUT', 'outcome', [agent, 'POST', '/calls/1/outcome', { outcome: 'DONE' }]],
+    [400, 'BAD_INPUT', 'approve', [agent, 'POST', '/calls/1/confirm', { approve: 'yes' }]],
+    [400, 'BAD_INPUT', 'role', [agent, 'POST', '/messages', { session: 's', role: 'TOOL', text: '' }]],
+    [400, 'BAD_INPUT', 'session', [agent, 'POST', '/sessions/end', { session: '' }]],
+    [401, 'UNAUTHENTICATED', 'not known', [unknown, 'GET', '/recording']],
+    [403, 'FORBIDDEN', 'role', [auditor, 'POST', '/messages', { session: 's', role: 'USER', text: '' }]],
+    [404, 'NOT_FOUND', 'no proposal', [agent, 'POST', '/calls/999999/confirm', { approve: true }]],
     [400, 'BAD_INPUT', 'URL', [agent, 'GET', '/calls/%zz']],
     [401, 'UNAUTHENTICATED', 'Bearer', [nobody, 'POST', '/calls', PAY]],
     [401, 'UNAUTHENTICATED', 'Bearer', [nobody, 'POST', '/calls', {}]],

@@ -73,7 +73,7 @@ export class PendingProposal {
     if (!onConfirm)
       throw new DocketError(
         'UNCONFIRMED',
-        `${this.withdrawal()}: this program has no way to ask them (onConfirm).`,
+        `${this.withdrawal()}: there is no onConfirm to ask with.`,
       );
     // The user should not be asked about something that a monitor then refuses.
     const isJudged = ({ awaits }: Decision): boolean => !awaits.includes('MONITORS');

@@ -36,6 +36,8 @@ export function onStopSignal(listener: (signal: NodeJS.Signals) => void): void {
 
 export function describeError(error: unknown): string {
   if (error instanceof DeniedError) return error.message;
+  if (error instanceof DocketError && error.code === 'UNCONFIRMED')
+    return "It needs the user's confirmation, which Docket cannot ask for here, so it was withdrawn. Do not repeat it: tell the user.";
   if (error instanceof DocketError) return `${error.message} (${error.code})`;
   return error instanceof Error ? error.message : String(error);
 }

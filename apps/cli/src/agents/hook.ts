@@ -1,63 +1,24 @@
-// Claude Code runs a tool unless its hook exits with 2, so every way out of here but one gives 2.
+// Claude Code runs a tool unless its hook exits with 2, so for a call every way out of here but one gives 2.
+// It never ends a session, since Claude Code can resume one under the same id.
 import { addAbortSignal } from 'node:stream';
 import { parseArgs } from 'node:util';
-import type { DocketClient, Outcome, Proposal } from '@docket/client';
-import {
-  decodeJson,
-  couldBeRedactionOf,
-  isJsonObject,
-  parseStrictJson,
-  type Json,
-  type JsonObject,
-} from '@docket/json';
+import type { DocketClient, Recording } from '@docket/client';
 import { UsageError } from '../failure';
 import { warn } from '../output';
-import {
-  abortAfter,
-  connectAgent,
-  describeBlock,
-  describeError,
-  excerpt,
-  onStopSignal,
-  readTimeoutMs,
-} from './calls';
+import { abortAfter, connectAgent, describeBlock, describeError, onStopSignal, readTimeoutMs } from './calls';
+import { badInput, readInput, type MessageEvent } from './hook-input';
+import { catchUp, recordEnding } from './hook-outcomes';
 
 const BLOCK = 2;
+/** After a reply, 2 would make Claude go on, and on. */
+const WARN = 1;
 /** Under the 60 seconds in the settings that we give: a hook that Claude Code times out blocks nothing. */
 export const DEFAULT_HOOK_TIMEOUT = '50';
 
-const FIND = `query ($id: String!) {
-  proposals(where: { reference: $id }) { nodes { id requestId claimed outcome args } }
+const RECORDING = '{ recording { messages } }';
+const RECORD = `mutation ($session: ID!, $role: MessageRole!, $text: String!) {
+  recordMessage(session: $session, role: $role, text: $text) { position }
 }`;
-
-interface HookInput {
-  event: string;
-  tool: string;
-  args: JsonObject;
-  id: string;
-  all: JsonObject;
-}
-
-interface Ending {
-  outcome: Outcome;
-  detail: object;
-}
-
-/** The events that follow a call, and what each says of it. */
-const ENDINGS = new Map<unknown, (input: JsonObject) => Ending>([
-  ['PostToolUse', () => ({ outcome: 'SUCCEEDED', detail: {} })],
-  [
-    'PostToolUseFailure',
-    ({ error, is_interrupt }) => ({
-      outcome: is_interrupt === true ? 'UNKNOWN' : 'FAILED',
-      detail: { error: excerpt(error) },
-    }),
-  ],
-  [
-    'PermissionDenied',
-    ({ reason }) => ({ outcome: 'FAILED', detail: { ran: false, error: excerpt(reason) } }),
-  ],
-]);
 
 /** `flags` is what follows `hook claude-code` on the command line. It never throws. */
 export async function claudeCodeHook(flags: string[]): Promise<void> {
@@ -67,7 +28,7 @@ export async function claudeCodeHook(flags: string[]): Promise<void> {
     try {
       warn(describe(error));
     } finally {
-      process.exit(BLOCK);
+      process.exit(process.exitCode === WARN ? WARN : BLOCK);
     }
   });
   const stop = new AbortController();
@@ -77,14 +38,20 @@ export async function claudeCodeHook(flags: string[]): Promise<void> {
     const { values } = parseArgs({ args: flags, options: { timeout: { type: 'string' } } });
     timer = abortAfter(readTimeoutMs(values.timeout ?? DEFAULT_HOOK_TIMEOUT), stop);
     const input = readInput(await readStdin(stop.signal));
-    const ending = ENDINGS.get(input.event)?.(input.all);
-    if (ending) {
+    const { signal } = stop;
+    if (!('tool' in input)) {
+      if (input.event === 'Stop') process.exitCode = WARN;
+      describe = (error) => `Docket did not record this message. ${describeError(error)}`;
+      await recordMessage(connectAgent(), input, signal);
+    } else if (input.event === 'PreToolUse') {
+      const { tool, args, id, session } = input;
+      const client = connectAgent();
+      await catchUp(client, input, signal);
+      await client.permit(tool, args, { requestId: id, reference: id, session, signal });
+    } else {
       describe = (error) =>
         `Docket did not record how this call ended. That is no reason to run it again. ${describeError(error)}`;
-      await recordEnding(connectAgent(), input, ending, stop.signal);
-    } else {
-      const { tool, args, id } = input;
-      await connectAgent().permit(tool, args, { requestId: id, reference: id, signal: stop.signal });
+      await recordEnding(connectAgent(), input, signal);
     }
     // With nothing on standard output: an explicit "allow" would skip the user's own prompt.
     process.exitCode = 0;
@@ -105,46 +72,12 @@ async function readStdin(signal: AbortSignal): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function readInput(bytes: Buffer): HookInput {
-  const bad = (problem: string): UsageError => new UsageError(`The hook's input ${problem}.`);
-  let all: unknown;
-  try {
-    all = parseStrictJson(decodeJson(bytes));
-  } catch (error) {
-    throw bad(`is not valid JSON: ${describeError(error)}`);
-  }
-  if (!isJsonObject(all)) throw bad('is not a JSON object');
-  const { hook_event_name: event, tool_name: tool, tool_input: args, tool_use_id: id } = all;
-  if (typeof event !== 'string' || (event !== 'PreToolUse' && !ENDINGS.has(event)))
-    throw bad(`needs a hook_event_name that is one of PreToolUse, ${[...ENDINGS.keys()].join(', ')}`);
-  if (typeof tool !== 'string' || tool === '') throw bad('needs a tool_name');
-  if (!isJsonObject(args)) throw bad('needs a tool_input that is an object');
-  if (typeof id !== 'string' || id === '') throw bad('needs a tool_use_id');
-  return { event, tool, args, id, all };
-}
-
-/** It searches and does not propose again, which would record a proposal for a call that never asked. */
-async function recordEnding(
-  client: DocketClient,
-  { id, args, all }: HookInput,
-  { outcome, detail }: Ending,
-  signal: AbortSignal,
-): Promise<void> {
-  const { proposals } = await client.request<{ proposals?: { nodes?: Proposal[] } }>(
-    FIND,
-    { id },
-    { signal },
-  );
-  const proposal = proposals?.nodes?.find(
-    ({ requestId, claimed }) => claimed && couldBeRedactionOf(requestId ?? null, id),
-  );
-  if (!proposal) throw new UsageError('It has no claimed proposal. Is the PreToolUse hook set up too?');
-  if (proposal.outcome === outcome) return;
-  // Another hook, or the user, can change the input after the gate has seen it.
-  const changedArgs = JSON.parse(JSON.stringify(args)) as Json;
-  const isChanged = !couldBeRedactionOf(proposal.args as Json, changedArgs);
-  await client.reportOutcome(proposal.id, outcome, {
-    detail: { ...detail, session: excerpt(all.session_id), changedArgs: isChanged ? changedArgs : undefined },
-    signal,
-  });
+/** Not through a session object, which would leave a failure for a retry that this process will not see. */
+async function recordMessage(client: DocketClient, { event, all }: MessageEvent, signal: AbortSignal): Promise<void> {
+  const { session_id: session, prompt, last_assistant_message: reply } = all;
+  const [role, text] = event === 'Stop' ? ['ASSISTANT', reply ?? ''] : ['USER', prompt];
+  if (typeof session !== 'string' || typeof text !== 'string') throw badInput("needs a session_id and the message's text");
+  if (text === '') return;
+  const { recording } = await client.request<{ recording: Recording }>(RECORDING, {}, { signal });
+  if (recording.messages) await client.request(RECORD, { session, role, text: text.toWellFormed() }, { signal });
 }

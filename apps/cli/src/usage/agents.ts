@@ -18,7 +18,7 @@ export function addAgentCommands(program: Command): void {
     .command('hook')
     .description("Gate an agent's tool calls from its own hooks")
     .command('claude-code')
-    .description("Handle one of Claude Code's tool events from standard input; exit status 2 blocks the call")
+    .description("Handle one of Claude Code's events from standard input; exit status 2 blocks the call")
     .option('--timeout <seconds>', 'block a call that is not decided by then', DEFAULT_HOOK_TIMEOUT)
     .action(({ timeout }: { timeout: string }) => claudeCodeHook([`--timeout=${timeout}`]));
 }

@@ -1,4 +1,4 @@
-import type { DocketClient, Outcome } from '@docket/client';
+import type { Decision, DocketSession, Outcome } from '@docket/client';
 import { isJsonObject, stringifyExact, type Json, type JsonObject } from '@docket/json';
 import { warn } from '../../output';
 import { describeError, excerpt } from '../calls';
@@ -10,18 +10,19 @@ const MAX_OPEN_TASKS = 10_000;
 interface Ending {
   outcome: Outcome;
   detail?: object;
+  result?: JsonObject;
 }
 
 /** Follows the calls that were passed on, and reports how each ends. */
 export class Outcomes {
   /** Proposals by the id of their request, and by that of the task that a request turned into. */
-  private readonly calls = new Map<string, string>();
-  private readonly tasks = new Map<string, string>();
+  private readonly calls = new Map<string, Decision>();
+  private readonly tasks = new Map<string, Decision>();
   /** Tasks by the id of a request about them. */
   private readonly questions = new Map<string, { method: string; task: string }>();
   private readonly reports = new Set<Promise<void>>();
 
-  constructor(private readonly client: DocketClient) {}
+  constructor(private readonly session: () => DocketSession) {}
 
   get running(): number {
     return this.calls.size;
@@ -31,7 +32,7 @@ export class Outcomes {
     return this.calls.has(keyOf(id));
   }
 
-  begin({ id }: Message, proposal: string): void {
+  begin({ id }: Message, proposal: Decision): void {
     this.calls.set(keyOf(id), proposal);
   }
 
@@ -95,17 +96,17 @@ export class Outcomes {
   }
 
   private end(
-    open: Map<string, string>,
+    open: Map<string, Decision>,
     key: string,
-    { outcome, detail }: Ending,
+    { outcome, detail, result }: Ending,
   ): Promise<void> | undefined {
     const proposal = open.get(key);
     if (proposal === undefined) return undefined;
     open.delete(key);
-    const report = this.client
-      .reportOutcome(proposal, outcome, { detail })
+    const report = this.session()
+      .reportOutcome(proposal, outcome, { detail, result })
       .catch((error: unknown) =>
-        warn(`docket: The outcome of proposal ${proposal} was not recorded: ${describeError(error)}`),
+        warn(`docket: The outcome of proposal ${proposal.id} was not recorded: ${describeError(error)}`),
       )
       .finally(() => this.reports.delete(report));
     this.reports.add(report);
@@ -124,7 +125,7 @@ function endingOf({ result, error }: JsonObject): Ending {
   const { resultType = 'complete', isError, content } = result;
   // The client's next round is a tools/call of its own, and is gated as one.
   if (resultType !== 'complete') return { outcome: 'UNKNOWN', detail: { resultType: excerpt(resultType) } };
-  if (isError !== true) return { outcome: 'SUCCEEDED' };
+  if (isError !== true) return { outcome: 'SUCCEEDED', result };
   const [first] = Array.isArray(content) ? content : [];
   return failed(isJsonObject(first) ? first.text : undefined);
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DocketClient } from '@docket/client';
+import type { DocketSession } from '@docket/client';
 import { UsageError } from '../../failure';
 import { warn } from '../../output';
 import { describeBlock, describeError, onStopSignal } from '../calls';
@@ -12,7 +12,7 @@ import { readLines, writeLine } from './lines';
 import { CALL, RPC, RpcError, sendError, sendResult, toolResult, type Message } from './messages';
 import { Outcomes } from './outcomes';
 
-/** A result waits this long at most for its outcome to be recorded. */
+/** A result waits this long at most for its outcome to be recorded. The next call waits until it is. */
 const REPORT_WAIT_MS = 1000;
 /** How long a server has to end by itself, and then after each signal. */
 const EXIT_WAIT_MS = 1500;
@@ -21,25 +21,25 @@ type Server = ChildProcessByStdio<Writable, Readable, null>;
 
 /** Stands between the client and a server that it starts. Gives the server's exit status. */
 export async function runProxy(
-  docket: DocketClient,
+  session: () => DocketSession,
   client: ClientSide,
   command: string[],
   prefix: string,
 ): Promise<number> {
   const server = await startServer(command);
-  const outcomes = new Outcomes(docket);
+  const outcomes = new Outcomes(session);
 
   const gate = (call: Message): Promise<void> =>
     client.start(
       call,
       async (options, release) => {
-        const { id } = await docket.permit(
+        const decision = await session().permit(
           prefix + (call.params.name as string),
           call.params.arguments ?? {},
           options,
         );
         release();
-        outcomes.begin(call, id);
+        outcomes.begin(call, decision);
         await writeLine(server.stdin, call.text);
       },
       (error) =>

@@ -1,11 +1,10 @@
 // An MCP server of our own, since the SDK's parser would round a large number before the gate could refuse it.
-import type { DocketClient } from '@docket/client';
 import { z } from 'zod';
 import { version } from '../../version';
 import { describeError, onStopSignal } from '../calls';
 import type { ClientSide } from './client-side';
 import { CALL, revisionOf, RPC, RpcError, sendError, sendResult, toolResult, type Message } from './messages';
-import { TREE_TOOLS } from './tree-tools';
+import { TREE_TOOLS, type TreeAccess } from './tree-tools';
 
 const STATELESS_REVISIONS: unknown[] = ['2026-07-28'];
 const HANDSHAKE_REVISIONS: unknown[] = ['2025-11-25', '2025-06-18', '2024-11-05'];
@@ -13,7 +12,7 @@ const UNSUPPORTED_REVISION = -32022;
 const CAPABILITIES = { tools: {} };
 const CACHING = { ttlMs: 3_600_000, cacheScope: 'public' };
 
-export async function serveTrees(docket: DocketClient, client: ClientSide): Promise<void> {
+export async function serveTrees(docket: TreeAccess, client: ClientSide): Promise<void> {
   const serverInfo = { name: 'docket', version: version() };
   const tools = TREE_TOOLS.map(({ name, description, input, isReadOnly }) => ({
     name,

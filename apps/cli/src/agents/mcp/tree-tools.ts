@@ -2,6 +2,7 @@ import {
   DeniedError,
   DocketError,
   type DocketClient,
+  type DocketSession,
   type GrantConnection,
   type TreeView,
   type WaitOptions,
@@ -15,18 +16,20 @@ const GRANTS = `query ($after: String) {
   grants(first: 200, after: $after) { nodes { to effect access resource when } pageInfo { hasNextPage endCursor } }
 }`;
 
+export type TreeAccess = Pick<DocketClient, 'request'> & Pick<DocketSession, 'propose'>;
+
 export interface TreeTool {
   name: string;
   description: string;
   input: z.ZodType;
   isReadOnly: boolean;
   /** Gives what the model is to read, or throws what it is to be told. */
-  run(docket: DocketClient, args: unknown, options: WaitOptions): Promise<unknown>;
+  run(docket: TreeAccess, args: unknown, options: WaitOptions): Promise<unknown>;
 }
 
 function define<Args>(
   tool: Omit<TreeTool, 'input' | 'run'> & { input: z.ZodType<Args> },
-  run: (docket: DocketClient, args: Args, options: WaitOptions) => Promise<unknown>,
+  run: (docket: TreeAccess, args: Args, options: WaitOptions) => Promise<unknown>,
 ): TreeTool {
   return {
     ...tool,
