@@ -1,14 +1,15 @@
 // Approval is not execution: nothing here lets a tool run without a claim that the server confirmed.
 import { randomUUID } from 'node:crypto';
+import { Abandoned } from './abandoned';
 import { actionOf, checkName, loadContext, type GuardOptions } from './action';
 import { Batcher, pathOfCall } from './batcher';
 import { refusalIn, type Connection, type Limits } from './connection';
 import { DeniedError, readDecision, readFirstDecision, type Decision } from './decision';
 import { DocketError, hasCode, isPassing, misfit, within } from './errors';
-import type { Outboxes } from './outbox';
+import { NO_SESSION, type Outboxes } from './outbox';
 import { withGrace } from './pause';
 import { ABORT_GRACE_MS, PendingProposal, type Submission, type WaitOptions } from './pending';
-import { proposeAndWait, withdrawUnanswered } from './propose';
+import { proposeAndWait } from './propose';
 import { Reporter, type ReportOptions } from './reporter';
 import { shortenError } from './shorten';
 import { snapshot } from './snapshot';
@@ -34,6 +35,7 @@ type Answer = Partial<Proposal> & { claimRefusal?: unknown };
 export class Gate {
   readonly reporter: Reporter;
   private readonly batcher: Batcher;
+  private readonly abandoned: Abandoned;
 
   constructor(
     private readonly connection: Connection,
@@ -41,6 +43,7 @@ export class Gate {
   ) {
     this.batcher = new Batcher(connection);
     this.reporter = new Reporter(connection, this.batcher, outboxes);
+    this.abandoned = new Abandoned(connection, this.reporter);
   }
 
   async run<Args, Result>(
@@ -119,20 +122,19 @@ export class Gate {
     const isLoaded = typeof context === 'function';
     const input: ProposalInput = snapshot({ ...given, requestId, context: isLoaded ? undefined : context });
     if (isLoaded) input.context = await loadContext(context as () => unknown, actionOf(input), signal);
-    if (session === undefined || session === null) return decide({ connection, input, options });
+    const follow = (submission: Submission): Promise<Decision> =>
+      decide(submission).catch(async (error: unknown) => {
+        // Under a requestId of the caller's own, it can still be taken up again.
+        if (submission.isInDoubt && !given.requestId && !isRefusal(error)) {
+          this.abandoned.add(requestId);
+          await this.outboxes.use(session ?? NO_SESSION, (outbox) => outbox.deliverLater(this.abandoned.settle));
+        }
+        throw error;
+      });
+    if (session === undefined || session === null) return follow({ connection, input, options });
     checkName('session', session);
     return this.outboxes.use(session, (outbox) =>
-      outbox.follow(async (ended) => {
-        const submission: Submission = { connection, input, options, outbox, ended };
-        try {
-          return await decide(submission);
-        } catch (error) {
-          // Under a requestId of the caller's own, it can still be taken up again.
-          if (submission.isUnanswered && !given.requestId && (isPassing(error) || signal?.aborted))
-            outbox.deliverLater(() => withdrawUnanswered(connection, requestId));
-          throw error;
-        }
-      }),
+      outbox.follow((ended) => follow({ connection, input, options, outbox, ended })),
     );
   }
 
@@ -142,15 +144,16 @@ export class Gate {
       // It asks for no wait, since a call can be withdrawn only once its id is known.
       const send = (isWithholding: boolean): Promise<unknown> => {
         options.signal?.throwIfAborted();
-        submission.isUnanswered = true;
+        submission.isInDoubt = true;
         return this.batcher.call(isWithholding ? { ...input, messagesWithheld: true } : input, late);
       };
       const answer = (await (outbox?.askOptimistically(send, late) ?? send(false))) as Answer;
       const first = readFirstDecision(answer, input);
-      submission.isUnanswered = false;
+      submission.isInDoubt = false;
       if (first.status !== 'PENDING') return requireClaim(first, answer);
       const decided = await this.awaitDecision(submission, first);
       options.signal?.throwIfAborted();
+      submission.isInDoubt = true;
       return this.claim(submission, decided, late);
     });
   }
@@ -190,6 +193,11 @@ export class Gate {
       this.connection.warn(within(`The outcome of proposal ${call.id} was not recorded`, error)),
     );
   }
+}
+
+/** The server answered, and recorded nothing that needs undoing. */
+function isRefusal(error: unknown): boolean {
+  return error instanceof DocketError && error.code !== 'UNCONFIRMED' && !isPassing(error);
 }
 
 /** Ignoring it would let the tool run twice. Other unknown options pass, since frameworks hand a tool their own. */

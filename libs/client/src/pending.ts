@@ -43,8 +43,8 @@ export interface Submission {
   outbox?: Outbox;
   /** Aborts if that session is ended. */
   ended?: AbortSignal;
-  /** Whether the server may have recorded it under an id that is not known here. */
-  isUnanswered?: boolean;
+  /** Whether it may be pending or claimed although its caller has given up, for lack of an answer. */
+  isInDoubt?: boolean;
 }
 
 export class PendingProposal {
@@ -159,13 +159,12 @@ export class PendingProposal {
     const { connection, options, outbox } = this.submission;
     const send = (signal?: AbortSignal): Promise<unknown> =>
       this.following.withdraw(signal).catch(unlessDecided);
-    await withGrace(
-      options.signal,
-      ABORT_GRACE_MS,
-      (late) => outbox?.deliver(send, late) ?? send(late),
-    ).catch((error: unknown) =>
-      connection.warn(within(`Proposal ${this.first.id} could not be withdrawn`, error)),
-    );
+    try {
+      await withGrace(options.signal, ABORT_GRACE_MS, (late) => outbox?.deliver(send, late) ?? send(late));
+    } catch (error) {
+      this.submission.isInDoubt = true;
+      connection.warn(within(`Proposal ${this.first.id} could not be withdrawn`, error));
+    }
   }
 }
 

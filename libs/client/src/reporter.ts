@@ -46,7 +46,7 @@ export class Reporter {
       sent && (recordsResult ?? (await this.recordsResult(id, signal)))
         ? this.sendWithResult(id, { outcome, detail }, sent, signal)
         : this.send(id, { outcome, detail }, signal);
-    if (session === undefined) return deliver(signal);
+    if (!session) return deliver(signal);
     return this.outboxes.use(session, (outbox) => outbox.deliver(deliver, signal));
   }
 
