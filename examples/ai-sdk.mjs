@@ -68,7 +68,10 @@ function scriptedModel(calls) {
       const [toolName, args] = calls.shift() ?? [];
       if (toolName) {
         const input = JSON.stringify(args);
-        return reply({ type: 'tool-call', toolCallId: `call-${calls.length}`, toolName, input }, 'tool-calls');
+        return reply(
+          { type: 'tool-call', toolCallId: `call-${calls.length}`, toolName, input },
+          'tool-calls',
+        );
       }
       const outputs = prompt.flatMap(({ role, content }) => (role === 'tool' ? content[0].output : []));
       const errors = outputs.filter(({ type }) => type === 'error-text');

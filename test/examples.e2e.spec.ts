@@ -14,7 +14,10 @@ beforeAll(async () => ({ admin: server } = await serve('sqlite')));
 beforeEach(async () => void (payer = await agentOf('examples/payer.yaml')));
 
 async function agentOf(manifest: string) {
-  const { stdout } = await runDocket(['apply', manifest], environmentOf((admin = await server.newWorkspace())));
+  const { stdout } = await runDocket(
+    ['apply', manifest],
+    environmentOf((admin = await server.newWorkspace())),
+  );
   return new Api(server.url, /dk_.*/.exec(stdout)![0]);
 }
 

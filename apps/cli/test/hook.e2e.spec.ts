@@ -136,7 +136,11 @@ test('a result is sent only where it is remembered, and one that was lost is sen
   const after = { hook_event_name: 'PostToolUse', tool_response: { host: 'example.org' } };
   const [bash, fetch] = [hookInput(), hookInput({ tool_name: 'WebFetch' })];
 
-  expect([await hook(bash), await hook({ ...bash, ...after }), await hook(fetch)]).toEqual([SILENT, SILENT, SILENT]);
+  expect([await hook(bash), await hook({ ...bash, ...after }), await hook(fetch)]).toEqual([
+    SILENT,
+    SILENT,
+    SILENT,
+  ]);
   isDeaf = true;
   expect(await hook({ ...fetch, ...after })).toEqual(blocked('did not record'));
   expect(await hook(hookInput())).toEqual(blocked('An earlier result'));

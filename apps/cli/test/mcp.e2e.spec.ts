@@ -148,7 +148,9 @@ test('a connection is a session, whose results are remembered where the policy a
   const folder = scratchFolder();
   await allow('tool:*');
   await admin.setPolicy({
-    remember: [{ name: 'listed', match: ['tool:list_directory'], key: 'args.path', value: 'result.content[0].text' }],
+    remember: [
+      { name: 'listed', match: ['tool:list_directory'], key: 'args.path', value: 'result.content[0].text' },
+    ],
     tiers: [{ name: 'asked', match: ['tool:move_file'], confirm: true }],
   });
   const when = `!session.has("listed", "${folder}")`;

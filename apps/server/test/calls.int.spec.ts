@@ -288,12 +288,16 @@ test('a confirmation claims in the same request, and its retry is checked again'
   const yes = { approve: true, claimId: 'mine' };
   const { id, awaits } = await post('', { ...PAY, waitMs: 60_000 });
   expect(awaits).toEqual(['CONFIRMATION']);
-  for (const _ of ['first', 'retry']) expect(await post(`/${id}/confirm`, yes)).toMatchObject({ status: 'APPROVED', claimed: true });
+  for (let tries = 0; tries < 2; tries++)
+    expect(await post(`/${id}/confirm`, yes)).toMatchObject({ status: 'APPROVED', claimed: true });
   expect(await post(`/${id}/confirm`, { ...yes, claimId: 'theirs' })).toMatchObject({ claimed: false });
   expect(await post(`/${id}/confirm`, { approve: false })).toEqual(refused(409, 'CONFLICT'));
   await post(`/${id}/outcome`, { outcome: 'SUCCEEDED' });
   expect(await post(`/${id}/confirm`, yes)).toMatchObject({ claimed: false });
-  expect((await typesOf(id)).filter((type: string) => /Confirmed|Claimed/.test(type))).toEqual(['ProposalConfirmed', 'CallClaimed']);
+  expect((await typesOf(id)).filter((type: string) => /Confirmed|Claimed/.test(type))).toEqual([
+    'ProposalConfirmed',
+    'CallClaimed',
+  ]);
 
   const wire = await post('', { tool: 'wire' });
   expect(await post(`/${wire.id}/confirm`, yes)).toMatchObject({ awaits: ['REVIEW'], claimed: false });
@@ -322,7 +326,10 @@ test('messages are asked for, recorded once, and their session is ended once', a
     send(agent, 'POST', '/messages', { session: 'a/../b', role: 'USER', text }, { 'idempotency-key': 'k' });
   const end = () => send(agent, 'POST', '/sessions/end', { session: 'a/../b' });
   const [said, ended] = [await say('Hello'), await end()];
-  expect([said.body, ended.body]).toMatchObject([{ position: size }, { position: size + 1, trigger: 'ENDED' }]);
+  expect([said.body, ended.body]).toMatchObject([
+    { position: size },
+    { position: size + 1, trigger: 'ENDED' },
+  ]);
   expect([await say('Hello'), await end(), (await say('Goodbye')).status]).toEqual([said, ended, 409]);
   expect(await admin.size()).toBe(size + 2);
 });

@@ -1,6 +1,6 @@
 // A proposal whose answers were all lost may still be pending, or claimed, and hold its share of a budget.
 import type { Connection } from './connection';
-import { misfit } from './errors';
+import { isPassing, misfit, within } from './errors';
 import { unlessDecided } from './pending';
 import { WITHDRAW } from './propose';
 import type { Reporter } from './reporter';
@@ -16,6 +16,7 @@ const LATEST = `query ($after: String) { proposals(order: NEWEST_FIRST, first: 5
 
 export class Abandoned {
   private readonly requestIds = new Set<string | null | undefined>();
+  private isSettling = false;
 
   constructor(
     private readonly connection: Connection,
@@ -27,11 +28,23 @@ export class Abandoned {
     if (this.requestIds.size < MAX_KEPT) this.requestIds.add(requestId);
   }
 
+  /** For when the server has just answered again. A session does not wait for that: its outbox settles them. */
+  settleInBackground(): void {
+    if (this.requestIds.size === 0 || this.isSettling) return;
+    this.isSettling = true;
+    void this.settle()
+      .catch((error: unknown) => {
+        if (!isPassing(error)) this.requestIds.clear();
+        this.connection.warn(within('Calls that got no answer could not be withdrawn', error));
+      })
+      .finally(() => (this.isSettling = false));
+  }
+
   /** It searches and does not propose again, which might record what never arrived. */
   readonly settle = async (): Promise<void> => {
     const sought = new Set(this.requestIds);
     if (sought.size === 0) return;
-    for (let after: unknown, hasMore = true; hasMore; ) {
+    for (let after: unknown, hasMore = true; hasMore;) {
       const { nodes, pageInfo } = await this.page(PENDING, after);
       for (const { id } of nodes.filter(({ requestId }) => sought.has(requestId)))
         await this.connection.request(WITHDRAW, { id }).catch(unlessDecided);

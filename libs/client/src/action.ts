@@ -79,7 +79,7 @@ export async function loadContext(
   action: Action,
   signal: AbortSignal | undefined,
 ): Promise<unknown> {
-  const loading = (async () => load({ ...action, signal }))().catch((error: unknown) => {
+  const loading = new Promise((resolve) => resolve(load({ ...action, signal }))).catch((error: unknown) => {
     throw failureOf('NO_CONTEXT', 'Nothing was proposed, since its context could not be loaded', error);
   });
   return snapshot(await unlessAborted(loading, signal), ['context']);

@@ -6,7 +6,7 @@ import { Batcher, pathOfCall } from './batcher';
 import { refusalIn, type Connection, type Limits } from './connection';
 import { DeniedError, readDecision, readFirstDecision, type Decision } from './decision';
 import { DocketError, hasCode, isPassing, misfit, within } from './errors';
-import { NO_SESSION, type Outboxes } from './outbox';
+import type { Outboxes } from './outbox';
 import { withGrace } from './pause';
 import { ABORT_GRACE_MS, PendingProposal, type Submission, type WaitOptions } from './pending';
 import { proposeAndWait } from './propose';
@@ -123,11 +123,11 @@ export class Gate {
     const input: ProposalInput = snapshot({ ...given, requestId, context: isLoaded ? undefined : context });
     if (isLoaded) input.context = await loadContext(context as () => unknown, actionOf(input), signal);
     const follow = (submission: Submission): Promise<Decision> =>
-      decide(submission).catch(async (error: unknown) => {
+      decide(submission).catch((error: unknown) => {
         // Under a requestId of the caller's own, it can still be taken up again.
         if (submission.isInDoubt && !given.requestId && !isRefusal(error)) {
           this.abandoned.add(requestId);
-          await this.outboxes.use(session ?? NO_SESSION, (outbox) => outbox.deliverLater(this.abandoned.settle));
+          submission.outbox?.deliverLater(this.abandoned.settle);
         }
         throw error;
       });
@@ -150,6 +150,7 @@ export class Gate {
       const answer = (await (outbox?.askOptimistically(send, late) ?? send(false))) as Answer;
       const first = readFirstDecision(answer, input);
       submission.isInDoubt = false;
+      this.abandoned.settleInBackground();
       if (first.status !== 'PENDING') return requireClaim(first, answer);
       const decided = await this.awaitDecision(submission, first);
       options.signal?.throwIfAborted();

@@ -7,9 +7,6 @@ import type { Message } from './messages';
 import { unlessAborted } from './pause';
 import { Recording } from './recording';
 
-/** No session has this id. Its outbox only retries, since no call waits for it. */
-export const NO_SESSION = '';
-
 const RETRY_MS = 5000;
 /** How long a message that the policy did not ask for is kept, in case it has begun to ask. */
 const WITHHOLD_MS = 60_000;
@@ -39,7 +36,7 @@ export class Outboxes {
     this.recording = new Recording(connection);
   }
 
-  async use<T>(session: string, work: (outbox: Outbox) => T | Promise<T>): Promise<T> {
+  async use<T>(session: string, work: (outbox: Outbox) => Promise<T>): Promise<T> {
     const { connection, recording } = this;
     const entry = this.open.get(session) ?? { outbox: new Outbox(connection, recording, session), users: 0 };
     this.open.set(session, entry);

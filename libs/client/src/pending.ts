@@ -71,10 +71,7 @@ export class PendingProposal {
   private async confirm(signal: AbortSignal): Promise<Decision> {
     const { onConfirm } = this.submission.options;
     if (!onConfirm)
-      throw new DocketError(
-        'UNCONFIRMED',
-        `${this.withdrawal()}: there is no onConfirm to ask with.`,
-      );
+      throw new DocketError('UNCONFIRMED', `${this.withdrawal()}: there is no onConfirm to ask with.`);
     // The user should not be asked about something that a monitor then refuses.
     const isJudged = ({ awaits }: Decision): boolean => !awaits.includes('MONITORS');
     const judged = isJudged(this.first) ? this.first : await this.poll(signal, MONITORS_POLL_MS, isJudged);

@@ -14,8 +14,14 @@ class Sealed {
 
 test.each([
   [new Order(), { id: 7 }],
-  [[undefined, NaN, 5n, 2n ** 60n], [null, null, 5, '1152921504606846976']],
-  [{ on: new Date(0), at: new URL('https://example.org') }, { on: '1970-01-01T00:00:00.000Z', at: 'https://example.org/' }],
+  [
+    [undefined, NaN, 5n, 2n ** 60n],
+    [null, null, 5, '1152921504606846976'],
+  ],
+  [
+    { on: new Date(0), at: new URL('https://example.org') },
+    { on: '1970-01-01T00:00:00.000Z', at: 'https://example.org/' },
+  ],
   [JSON.parse('{"__proto__":1}'), JSON.parse('{"__proto__":1}')],
   [Array(2).fill({ shared: true }), [{ shared: true }, { shared: true }]],
 ])('%p is sent whole', (value, result) => {

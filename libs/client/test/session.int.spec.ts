@@ -18,14 +18,18 @@ beforeEach(async () => {
 
 const client = (options: Partial<ClientOptions> = {}) =>
   new DocketClient({ url: agent.url, key: agent.key!, onWarning, ...options });
-const through = async (answer: (exchange: Exchange) => unknown) => client({ url: (await relay(agent.url, answer)).url });
+const through = async (answer: (exchange: Exchange) => unknown) =>
+  client({ url: (await relay(agent.url, answer)).url });
 const never = () => new Promise<never>(() => {});
 const codes = async () => (await proposalsOf(agent, 'code')).map(({ code }) => code);
 /** What was said and called, in the ledger's order. */
 const story = async () =>
-  (await admin.all('events(where: { types: ["MessageRecorded", "ProposalSubmitted", "SessionClosed"] },', 'data content')).map(
-    ({ data, content }) => content.text ?? data.tool ?? data.trigger,
-  );
+  (
+    await admin.all(
+      'events(where: { types: ["MessageRecorded", "ProposalSubmitted", "SessionClosed"] },',
+      'data content',
+    )
+  ).map(({ data, content }) => content.text ?? data.tool ?? data.trigger);
 const deny = (tool: string, when: string, message?: string) =>
   admin.grant({ to: 'support', effect: 'DENY', access: ['CALL'], resource: `tool:${tool}`, when, message });
 
@@ -39,8 +43,8 @@ test('a conversation: sign in, look up, confirm, cancel and end', async () => {
   const onConfirm = jest.fn().mockResolvedValue(true);
   const session = client().session({ context: async ({ tool }) => ({ about: tool }), onConfirm });
   const tools = session.guardAll({
-    get_order: (_: { id: string }) => ({ status: 'pending' }),
-    cancel: (_: { id: string }) => 'cancelled',
+    get_order: ({ id }: { id: string }) => ({ id, status: 'pending' }),
+    cancel: ({ id }: { id: string }) => `${id} is cancelled`,
   });
 
   void session.recordMessage('user', 'Cancel W7, please');
@@ -51,7 +55,7 @@ test('a conversation: sign in, look up, confirm, cancel and end', async () => {
   session.identify('ann');
   expect(() => session.identify('bob')).toThrow('someone else');
   await tools.get_order({ id: 'W7' });
-  expect(await tools.cancel({ id: 'W7' })).toBe('cancelled');
+  expect(await tools.cancel({ id: 'W7' })).toBe('W7 is cancelled');
   expect(onConfirm.mock.calls).toMatchObject([
     [{ tool: 'cancel', args: { id: 'W7' }, onBehalfOf: 'ann', context: { about: 'cancel' } }],
   ]);
@@ -64,7 +68,7 @@ test('a conversation: sign in, look up, confirm, cancel and end', async () => {
       session: session.id,
       onBehalfOf: 'ann',
       context: { about: 'get_order' },
-      result: { status: 'pending' },
+      result: { id: 'W7', status: 'pending' },
     },
     { session: session.id, onBehalfOf: 'ann', context: { about: 'cancel' }, result: null },
   ]);
@@ -93,9 +97,16 @@ test('a context may use its own session; if it fails, hangs or is no JSON, nothi
   await session.guard('pay', tool, { context: async () => ({ owner: await lookUp({}) }) })({});
   const failure = new Error('The database is down');
   const pay = session.guard('pay', tool);
-  await expect(pay({}, { context: () => Promise.reject(failure) })).rejects.toMatchObject({ ...refusal('NO_CONTEXT', failure.message), cause: failure });
-  await expect(pay({}, { context: () => ({ n: 5n }) })).rejects.toMatchObject(refusal('BAD_INPUT', '/context/n'));
-  await expect(pay({}, { context: never, signal: AbortSignal.timeout(1) })).rejects.toMatchObject({ name: 'TimeoutError' });
+  await expect(pay({}, { context: () => Promise.reject(failure) })).rejects.toMatchObject({
+    ...refusal('NO_CONTEXT', failure.message),
+    cause: failure,
+  });
+  await expect(pay({}, { context: () => ({ n: 5n }) })).rejects.toMatchObject(
+    refusal('BAD_INPUT', '/context/n'),
+  );
+  await expect(pay({}, { context: never, signal: AbortSignal.timeout(1) })).rejects.toMatchObject({
+    name: 'TimeoutError',
+  });
   expect([await story(), tool.mock.calls.length]).toEqual([['look_up', 'pay'], 1]);
 });
 
@@ -110,7 +121,11 @@ describe('confirmation', () => {
   test('the tool runs with what was shown, whoever changes it', async () => {
     const args = { to: { iban: 'A' } };
     const shown: string[] = [];
-    const meddle = (request: any) => (shown.push(request.args.to.iban), (request.args.to.iban = args.to.iban = 'B'), true);
+    const meddle = (request: any) => (
+      shown.push(request.args.to.iban),
+      (request.args.to.iban = args.to.iban = 'B'),
+      true
+    );
     await client().session({ context: meddle, onConfirm: meddle }).guard('pay', tool)(args);
     expect([shown, tool.mock.calls[0][0]]).toEqual([['A', 'A'], { to: { iban: 'A' } }]);
     expect(await proposalsOf(agent, 'args')).toEqual([{ args: { to: { iban: 'A' } } }]);
@@ -120,7 +135,9 @@ describe('confirmation', () => {
     const session = client().session();
     const pay = session.guard('pay', tool);
     for (const answer of [false, 'yes', 1, undefined])
-      await expect(pay({}, { onConfirm: () => answer as any })).rejects.toMatchObject({ reasons: [{ stage: 'CONFIRMATION' }] });
+      await expect(pay({}, { onConfirm: () => answer as any })).rejects.toMatchObject({
+        reasons: [{ stage: 'CONFIRMATION' }],
+      });
     const controller = new AbortController();
     const cases: [object, object][] = [
       [{}, refusal('UNCONFIRMED', 'no onConfirm')],
@@ -140,7 +157,9 @@ describe('confirmation', () => {
     await confirming({ monitors: ['checker'], review: 'always' });
     const onConfirm = jest.fn().mockReturnValue(true);
     const pay = client().session({ onConfirm }).guard('pay', tool);
-    await expect(pay({}, { onPending: ({ id }) => void judge(monitor, id, 'BAD') })).rejects.toMatchObject({ decision: { code: 'MONITORS' } });
+    await expect(pay({}, { onPending: ({ id }) => void judge(monitor, id, 'BAD') })).rejects.toMatchObject({
+      decision: { code: 'MONITORS' },
+    });
     expect(onConfirm).not.toHaveBeenCalled();
     const paying = pay({}, { onPending: ({ id }) => void judge(monitor, id) });
     await eventually(async () => expect((await proposalsOf(agent, 'awaits'))[1].awaits).toEqual(['REVIEW']));
@@ -149,19 +168,24 @@ describe('confirmation', () => {
   });
 
   test('a decision while the user thinks takes the question down', async () => {
-    const onConfirm = jest.fn((_: any) => admin.order('halt').then(never));
-    await expect(client().guard('pay', tool)({}, { onConfirm })).rejects.toMatchObject({ decision: { code: 'HALTED' } });
-    expect(onConfirm.mock.calls[0]![0].signal.aborted).toBe(true);
+    const onConfirm = jest.fn().mockImplementation(() => admin.order('halt').then(never));
+    await expect(client().guard('pay', tool)({}, { onConfirm })).rejects.toMatchObject({
+      decision: { code: 'HALTED' },
+    });
+    expect(onConfirm.mock.calls[0][0].signal.aborted).toBe(true);
   });
 
   test("the user's no holds even if someone else with the key has said yes", async () => {
     const docket = await through(({ field, forward, response }) =>
- field === 'wait' && !response.req.url!.endsWith('waitMs=0') ? never() : forward());
+      field === 'wait' && !response.req.url!.endsWith('waitMs=0') ? never() : forward(),
+    );
     const onConfirm = async ({ proposal }: any) => {
       await agent.v1('POST', `/calls/${proposal}/confirm`, { approve: true });
       return false;
     };
-    await expect(docket.guard('pay', tool)({}, { onConfirm })).rejects.toMatchObject(refusal('UNCONFIRMED', 'said no'));
+    await expect(docket.guard('pay', tool)({}, { onConfirm })).rejects.toMatchObject(
+      refusal('UNCONFIRMED', 'said no'),
+    );
     expect(tool).not.toHaveBeenCalled();
   });
 
@@ -178,6 +202,16 @@ describe('confirmation', () => {
     ]);
     expect(onConfirm.mock.calls[1]).toMatchObject([{ ...input, onBehalfOf: 'ann', context: 'books' }]);
     expect((await proposalsOf(agent, 'session'))[1]).toEqual({ session: 's' });
+  });
+
+  test('outside a session, a call that got no answer is withdrawn once the server answers again', async () => {
+    const docket = await through(async ({ variables, forward }) => {
+      const answer = await forward();
+      return variables.tool === 'pay' ? {} : answer;
+    });
+    await expect(docket.permit('pay', {})).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    await docket.permit('other', {});
+    await eventually(async () => expect(await codes()).toEqual(['WITHDRAWN', null]));
   });
 
   test.each([
@@ -206,7 +240,9 @@ describe('results', () => {
 
   test('are sent only where the policy asks', async () => {
     const sent: unknown[] = [];
-    const docket = await through(({ field, variables, forward }) => (field === 'outcome' && sent.push(variables.result), forward()));
+    const docket = await through(
+      ({ field, variables, forward }) => (field === 'outcome' && sent.push(variables.result), forward()),
+    );
     const session = docket.session();
     for (const name of ['read', 'other']) {
       await session.guard(name, () => 'guarded')({});
@@ -248,7 +284,14 @@ describe('results', () => {
     for (const result of [...whole, ...partial]) {
       const session = docket.session();
       expect(await session.guard('read', () => result)({})).toBe(result);
-      verdicts.push(await session.guard('send', tool)({}).catch((error) => error.decision.code));
+      verdicts.push(
+        await session
+          .guard(
+            'send',
+            tool,
+          )({})
+          .catch((error) => error.decision.code),
+      );
     }
     expect(verdicts).toEqual([...whole.map(() => 'done'), ...partial.map(() => 'ERROR')]);
     const reads = await admin.all('proposals(where: { resource: "tool:read" },', 'outcome result');
@@ -328,7 +371,10 @@ describe('messages', () => {
     await record();
     let isDown = true;
     const session = (await through(({ forward }) => (isDown ? {} : forward()))).session();
-    expect(await Promise.all(['one', 'two'].map((text) => session.recordMessage('USER', text)))).toEqual([false, false]);
+    expect(await Promise.all(['one', 'two'].map((text) => session.recordMessage('USER', text)))).toEqual([
+      false,
+      false,
+    ]);
     expect(onWarning.mock.calls[0]).toMatchObject([refusal('UNAVAILABLE', 'tried again')]);
     isDown = false;
     await session.guard('pay', tool)({});
@@ -354,7 +400,13 @@ describe('messages', () => {
     const conversation = [
       { role: 'developer', content: 'Be brief' },
       { role: 'user', parts: [{ type: 'text', text: 'yes' }] },
-      { role: 'assistant', content: [{ type: 'reasoning', text: 'Hm' }, { type: 'text', text: 'Sure?' }] },
+      {
+        role: 'assistant',
+        content: [
+          { type: 'reasoning', text: 'Hm' },
+          { type: 'text', text: 'Sure?' },
+        ],
+      },
       { role: 'tool', content: 'from a tool' },
       { role: 'user', content: [{ type: 'tool_result', content: 'from a tool', text: 'from a tool' }] },
       { role: 'assistant', content: null },
@@ -363,6 +415,10 @@ describe('messages', () => {
     await client().session('s').recordConversation(conversation.slice(0, 3));
     await client().session('s').recordConversation(conversation);
     expect([await story(), onWarning.mock.calls]).toEqual([['Be brief', 'yes', 'Sure?', 'yes'], []]);
-    expect(() => client().session().recordConversation([{ role: 'human', content: 'Hi' }])).toThrow('human');
+    expect(() =>
+      client()
+        .session()
+        .recordConversation([{ role: 'human', content: 'Hi' }]),
+    ).toThrow('human');
   });
 });

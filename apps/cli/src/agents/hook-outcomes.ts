@@ -15,7 +15,11 @@ const FIND = `query ($id: String!) {
 
 class NotClaimed extends UsageError {}
 
-export async function recordEnding(client: DocketClient, call: CallEvent, signal: AbortSignal): Promise<void> {
+export async function recordEnding(
+  client: DocketClient,
+  call: CallEvent,
+  signal: AbortSignal,
+): Promise<void> {
   try {
     await catchUp(client, call, signal);
     await report(client, call, signal);
@@ -38,7 +42,9 @@ export async function catchUp(client: DocketClient, call: CallEvent, signal: Abo
     } catch (error) {
       // A run beside this one may have reported it, and removed the file.
       if (!isFinal(error) && existsSync(file))
-        throw new Error(`An earlier result, kept in ${file}, is not yet recorded. ${describeError(error)}`, { cause: error });
+        throw new Error(`An earlier result, kept in ${file}, is not yet recorded. ${describeError(error)}`, {
+          cause: error,
+        });
     }
     rmSync(file, { force: true });
   }
@@ -58,16 +64,26 @@ function folderOf({ all: { transcript_path: path } }: CallEvent): string | undef
 }
 
 function isFinal(error: unknown): boolean {
-  return error instanceof NotClaimed || (error instanceof DocketError && ['CONFLICT', 'NOT_FOUND'].includes(error.code));
+  return (
+    error instanceof NotClaimed ||
+    (error instanceof DocketError && ['CONFLICT', 'NOT_FOUND'].includes(error.code))
+  );
 }
 
 /** It searches and does not propose again, which would record a proposal for a call that never asked. */
 async function report(client: DocketClient, call: CallEvent, signal: AbortSignal): Promise<void> {
   const { id, args, session } = call;
   const { outcome, detail, result } = endingOf(call);
-  const { proposals } = await client.request<{ proposals?: { nodes?: Proposal[] } }>(FIND, { id }, { signal });
-  if (!Array.isArray(proposals?.nodes)) throw new DocketError('UNAVAILABLE', 'The answer to the search does not fit the request.');
-  const proposal = proposals.nodes.find(({ requestId, claimed }) => claimed && couldBeRedactionOf(requestId ?? null, id));
+  const { proposals } = await client.request<{ proposals?: { nodes?: Proposal[] } }>(
+    FIND,
+    { id },
+    { signal },
+  );
+  if (!Array.isArray(proposals?.nodes))
+    throw new DocketError('UNAVAILABLE', 'The answer to the search does not fit the request.');
+  const proposal = proposals.nodes.find(
+    ({ requestId, claimed }) => claimed && couldBeRedactionOf(requestId ?? null, id),
+  );
   if (!proposal) throw new NotClaimed('It has no claimed proposal. Is the PreToolUse hook set up too?');
   if (proposal.outcome === outcome) return;
   // Another hook, or the user, can change the input after the gate has seen it.
@@ -82,6 +98,7 @@ async function report(client: DocketClient, call: CallEvent, signal: AbortSignal
 
 function endingOf({ event, all }: CallEvent): { outcome: Outcome; detail?: object; result?: unknown } {
   if (event === 'PostToolUse') return { outcome: 'SUCCEEDED', result: all.tool_response };
-  if (event === 'PermissionDenied') return { outcome: 'FAILED', detail: { ran: false, error: excerpt(all.reason) } };
+  if (event === 'PermissionDenied')
+    return { outcome: 'FAILED', detail: { ran: false, error: excerpt(all.reason) } };
   return { outcome: all.is_interrupt === true ? 'UNKNOWN' : 'FAILED', detail: { error: excerpt(all.error) } };
 }

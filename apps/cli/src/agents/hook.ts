@@ -73,11 +73,17 @@ async function readStdin(signal: AbortSignal): Promise<Buffer> {
 }
 
 /** Not through a session object, which would leave a failure for a retry that this process will not see. */
-async function recordMessage(client: DocketClient, { event, all }: MessageEvent, signal: AbortSignal): Promise<void> {
+async function recordMessage(
+  client: DocketClient,
+  { event, all }: MessageEvent,
+  signal: AbortSignal,
+): Promise<void> {
   const { session_id: session, prompt, last_assistant_message: reply } = all;
   const [role, text] = event === 'Stop' ? ['ASSISTANT', reply ?? ''] : ['USER', prompt];
-  if (typeof session !== 'string' || typeof text !== 'string') throw badInput("needs a session_id and the message's text");
+  if (typeof session !== 'string' || typeof text !== 'string')
+    throw badInput("needs a session_id and the message's text");
   if (text === '') return;
   const { recording } = await client.request<{ recording: Recording }>(RECORDING, {}, { signal });
-  if (recording.messages) await client.request(RECORD, { session, role, text: text.toWellFormed() }, { signal });
+  if (recording.messages)
+    await client.request(RECORD, { session, role, text: text.toWellFormed() }, { signal });
 }

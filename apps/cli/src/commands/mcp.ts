@@ -12,7 +12,9 @@ export interface McpFlags {
 export async function mcp(command: string[], { prefix, timeout }: McpFlags): Promise<void> {
   const client = new ClientSide(timeout === undefined ? undefined : readTimeoutMs(timeout));
   if (command.length > 0) {
-    process.exitCode = await inOneSession(connectAgent(), (session) => runProxy(session, client, command, prefix ?? ''));
+    process.exitCode = await inOneSession(connectAgent(), (session) =>
+      runProxy(session, client, command, prefix ?? ''),
+    );
     return;
   }
   if (prefix !== undefined)
@@ -20,6 +22,12 @@ export async function mcp(command: string[], { prefix, timeout }: McpFlags): Pro
   const { serveTrees } = await import('../agents/mcp/tree-server.js');
   const docket = connectAgent();
   await inOneSession(docket, (session) =>
-    serveTrees({ request: docket.request.bind(docket), propose: (input, options) => session().propose(input, options) }, client),
+    serveTrees(
+      {
+        request: docket.request.bind(docket),
+        propose: (input, options) => session().propose(input, options),
+      },
+      client,
+    ),
   );
 }

@@ -6,7 +6,10 @@ import { describeError } from '../calls';
 const END_TIMEOUT_MS = 1000;
 
 /** Runs one connection as one session. One that never asks for its session leaves no trace. */
-export async function inOneSession<T>(docket: DocketClient, serve: (session: () => DocketSession) => Promise<T>): Promise<T> {
+export async function inOneSession<T>(
+  docket: DocketClient,
+  serve: (session: () => DocketSession) => Promise<T>,
+): Promise<T> {
   let session: DocketSession | undefined;
   try {
     return await serve(() => (session ??= docket.session()));
