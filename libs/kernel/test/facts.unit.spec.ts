@@ -103,6 +103,18 @@ describe('the session', () => {
     ['!session.userSaid("example.com") && !session.userSaid(10)', {}],
   ])('%s holds for %j', (source, args) => expect(check(source, args, { session })).toBe(true));
 
+  test.each([
+    [12.5, 'Pay £12.50.', true],
+    [100, 'Pay $100.00', true],
+    [100, 'Pay $100.50', false],
+    [1.25, 'Pay 1.250 €', false],
+    [12.504, 'Pay 12.50', false],
+    ['12.5', 'Pay 12.50', false],
+  ])('whether %j is said by %j: %s', (amount, message, isSaid) => {
+    const facts = { session: sessionOf({}, [message]) };
+    expect(check('session.userSaid(args.amount)', { amount }, facts)).toBe(isSaid);
+  });
+
   test('a missing key names its memory', () => {
     expect(check('session.get("orders", "B2").total > 1 || false', {}, { session })).toEqual({
       problem: 'found no such key in the memory "orders"',

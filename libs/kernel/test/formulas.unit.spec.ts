@@ -123,6 +123,12 @@ describe('sum', () => {
     expect(check('args.new[0] - args.old[0] == 0.2', args)).toBe(false);
   });
 
+  test('is not needed for exact arithmetic on an amount from the session or the context', () => {
+    const facts = { context: { balance: 0.3 }, session: sessionOf({ balances: [['a', 0.3]] }) };
+    for (const balance of ['context.balance', 'session.get("balances", "a")'])
+      expect(check(`args.amount + 0.2 > ${balance}`, { amount: 0.1 }, facts)).toBe(false);
+  });
+
   test('mixes the kinds of number', () => expect(check('sum([1, 2u, 0.5]) == 3.5')).toBe(true));
 
   test.each([[['1']], [[null]], [[[1]]], [{ a: 1 }], [[2 ** 53 - 1, 2]]])('of %j fails', (list) => {

@@ -39,9 +39,7 @@ export function compileExpression<T>(
   const { traits, exact, loose } = refusingBadExpression(() => {
     const { expr } = parseAndLint(source, variables, added, sort.checkResult);
     const traits = traitsOf(expr, [...variables, ...added]);
-    // Other conditions keep CEL's own arithmetic, as those that are stored must.
-    const isDecimal =
-      sort.purpose === 'formula' || partsOf(expr).some((part) => callIn(part)?.function === 'sum');
+    const isDecimal = sort.purpose === 'formula' || handlesAmounts(expr, traits);
     const exact = planEvaluator(expr, variables, sort.conclude, isDecimal);
     if (composed(source) === source) return { traits, exact, loose: exact };
     const loose = planEvaluator(
@@ -63,6 +61,12 @@ export function compileExpression<T>(
     return sort.isAnswer(other) && sort.agree(result, other, [first, second]) ? result : AMBIGUOUS;
   };
   return Object.assign(expression, traits, { valuesRead: valuesReader(source, variables) });
+}
+
+/** Other conditions keep CEL's own arithmetic, as those that release 0.1.0 stored must. */
+function handlesAmounts(expr: Expr, { variables = [] }: ExpressionTraits): boolean {
+  if (variables.includes('session') || variables.includes('context')) return true;
+  return partsOf(expr).some((part) => callIn(part)?.function === 'sum');
 }
 
 function traitsOf(expr: Expr, known: string[]): ExpressionTraits {

@@ -102,6 +102,13 @@ function seek<T>(sought: CelValue, reading: Reading, find: (key: Json) => T): T 
   }
 }
 
+/** People write 12.5 as 12.50. Three decimals are not sought, since 1.250 may mean 1,250. */
+function spellingsOf(sought: CelValue): string[] {
+  const text = String(sought);
+  if (typeof sought === 'string' || !/^-?\d+(\.\d)?$/.test(text)) return [text];
+  return [text, text.includes('.') ? `${text}0` : `${text}.00`];
+}
+
 export const SESSION_FUNCTIONS: CelFunc[] = [
   celFunc(`${PREFIX}id`, [], STRING, () => ask(({ id }) => id)),
   celFunc(`${PREFIX}has`, [STRING], BOOL, (name) => ask((session) => session.isSet(name))),
@@ -116,8 +123,8 @@ export const SESSION_FUNCTIONS: CelFunc[] = [
     }),
   ),
   ...[STRING, DOUBLE, INT].map((type) =>
-    celFunc(`${PREFIX}userSaid`, [type], BOOL, (text) =>
-      ask((session, { meter }) => session.userSaid(String(text), meter)),
+    celFunc(`${PREFIX}userSaid`, [type], BOOL, (sought) =>
+      ask((session, { meter }) => spellingsOf(sought).some((text) => session.userSaid(text, meter))),
     ),
   ),
 ];
