@@ -103,7 +103,7 @@ function seek<T>(sought: CelValue, reading: Reading, find: (key: Json) => T): T 
 }
 
 /** People write 12.5 as 12.50. Three decimals are not sought, since 1.250 may mean 1,250. */
-function spellingsOf(sought: CelValue): string[] {
+function spellingsOf(sought: string | number | bigint): string[] {
   const text = String(sought);
   if (typeof sought === 'string' || !/^-?\d+(\.\d)?$/.test(text)) return [text];
   return [text, text.includes('.') ? `${text}0` : `${text}.00`];
