@@ -86,7 +86,7 @@ describe('an investigation', () => {
     ).toContain('would be APPROVED');
     expect(await docket('would-pass', '--proposal', wrong)).toMatchObject({
       status: 1,
-      stdout: expect.stringContaining('would be PENDING'),
+      stdout: expect.stringMatching(/would be PENDING[^]*would wait for monitors\./),
     });
   });
 

@@ -18,7 +18,7 @@ export type IncidentStatus = "OPEN" | "CLOSED";
 export type Seriousness = "NOT_SERIOUS" | "SERIOUS" | "DEATH" | "WIDESPREAD" | "CRITICAL_INFRASTRUCTURE";
 export type NotificationStatus = "NOT_ASSESSED" | "NOT_REQUIRED" | "DUE" | "OVERDUE" | "IN_TIME" | "LATE";
 export type Recipient = "AUTHORITY" | "PROVIDER" | "OTHER";
-export type TimelineStepKind = "PROPOSAL" | "JUDGMENT" | "DECISION" | "EXECUTION" | "LABEL" | "TRANSITION" | "RESTART" | "GOVERNANCE" | "INCIDENT" | "OTHER";
+export type TimelineStepKind = "PROPOSAL" | "JUDGMENT" | "DECISION" | "EXECUTION" | "CONVERSATION" | "LABEL" | "TRANSITION" | "RESTART" | "GOVERNANCE" | "INCIDENT" | "OTHER";
 export type Redecision = "MATCHED" | "DIVERGED" | "ERASED";
 export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "KEPT_WHAT_IF";
 export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
@@ -121,6 +121,7 @@ export interface IncidentInput {
 
 export interface IncidentScopeInput {
     proposals?: Nullable<string[]>;
+    sessions?: Nullable<Position[]>;
     agents?: Nullable<string[]>;
     trees?: Nullable<string[]>;
     tools?: Nullable<string[]>;
@@ -826,6 +827,7 @@ export interface Checkpoint {
 
 export interface IncidentScope {
     proposals: string[];
+    sessions: Position[];
     agents: string[];
     trees: string[];
     tools: string[];
@@ -934,6 +936,7 @@ export interface TimelineStep {
     position: Position;
     time: DateTime;
     kind: TimelineStepKind;
+    inScope: boolean;
     summary: string;
     event: Event;
     redecision: Redecision;
@@ -1237,6 +1240,7 @@ export interface AccessHolderConnection {
 
 export interface Forecast {
     status: ProposalStatus;
+    awaits: Approver[];
     code?: Nullable<DenialCode>;
     explanation?: Nullable<string>;
     fullExplanation?: Nullable<string>;

@@ -54,6 +54,7 @@ export {
 } from './model/state';
 export { monitorsOf } from './concepts/tiers/monitors';
 export { isSignedBy, judgmentText } from './concepts/principals/signature';
+export { budgetsSection } from './gate/stages/budgets';
 export { tiersSection, type Tier } from './gate/stages/tiers';
 export { ADOPTION } from './concepts/upgrade/adoption';
 export { ruleChanges, type RuleChange } from './concepts/upgrade/rule-changes';
@@ -76,3 +77,4 @@ export * from './testing';
 export { budgetsOf, spendingOf, type Spending } from './concepts/proposals/budget-reading';
 export { memoriesOf } from './concepts/sessions/memory-reading';
 export { manifestJsonSchema } from './editing/json-schema';
+export { pendingFrom } from './concepts/proposals/route';

@@ -1,6 +1,7 @@
 import {
   decodeEvent,
   decodeLeaf,
+  findEvent,
   Refusal,
   skimEvent,
   UnreadableEventError,
@@ -10,6 +11,7 @@ import {
 } from '@docket/events';
 import { isLeftOut, type Calendar, type WorkspaceState } from '@docket/kernel';
 import type { Fold } from './fold';
+import { closedSessionLookup } from './lookups';
 import { recallEventsOf } from './recall';
 import { readPage, scan } from './scan';
 import type { Snapshots, WantedTrees } from './snapshots';
@@ -66,6 +68,12 @@ export class History {
 
   eventsOf(starts: number[], size: number): Promise<Map<number, LedgerEvent[]>> {
     return recallEventsOf(this.store, starts, size);
+  }
+
+  async closingOf(sessionKey: string, size: number): Promise<LedgerEvent<'SessionClosed'> | undefined> {
+    const filed = await this.store.lookUp([closedSessionLookup(sessionKey)]);
+    const positions = filed.flatMap(({ position }) => (position < size ? position : []));
+    return findEvent((await this.readAt(positions)).map(decodeEvent), 'SessionClosed');
   }
 
   /** The number of events up to a moment. An input and its conclusions are never split. */

@@ -31,6 +31,6 @@ export { kindsInUse, labelledItems } from './verdict-rows';
 export { lastUseOfGrant } from './grant-use';
 export { ViewsDatabase } from './views-database';
 export { isSessionEvent, type SessionEvent, type SessionRow } from './session-rows';
-export { matchingSessions, sessionByKey, stepsOfSession } from './session-search';
+export { matchingSessions, sessionByKey, sessionsAround, stepsOfSession } from './session-search';
 export type { SoughtWords } from './word-search';
 export { wordsIn } from './words';

@@ -1,6 +1,6 @@
 import { digestOf } from './places';
 import type { Queries } from './queries';
-import { sessions, sessionSteps, type SessionRow } from './session-rows';
+import { sessions, sessionSteps, type SessionRow, type SessionStepRow } from './session-rows';
 import { rowsAmong } from './table';
 import { candidatePositions, candidateRows, equal, type Clause, type Search } from './walk';
 
@@ -59,4 +59,19 @@ export function stepsOfSession(database: Queries, opened: number, search: Search
 
 function begunBefore(position: number): Clause {
   return [{ table: sessions.options.name, condition: 'opened < ?', values: [position], isScan: true }];
+}
+
+/** All steps of the sessions in which any of the positions is one, with their closings. Each list is in order. */
+export function sessionsAround(
+  database: Queries,
+  workspace: string,
+  positions: number[],
+): Promise<SessionStepRow[][]> {
+  return database.read(async (manager) => {
+    const named = await rowsAmong(manager, sessionSteps, workspace, 'position', positions);
+    const bySession = new Map(named.map(({ opened }): [number, SessionStepRow[]] => [opened, []]));
+    for (const row of await rowsAmong(manager, sessionSteps, workspace, 'opened', [...bySession.keys()]))
+      bySession.get(row.opened)?.push(row);
+    return Array.from(bySession.values(), (rows) => rows.sort((a, b) => a.position - b.position));
+  });
 }

@@ -63,6 +63,8 @@ function factsIn(event: LedgerEvent): (Partial<VerdictRow> & { proposal: number 
     }
     case 'RuleJudged': {
       const { proposal, monitor, verdict } = event.data;
+      // A rule that failed has caught nothing, so the case counts as never put to it.
+      if (verdict === 'ERROR') return undefined;
       return { proposal, judge: monitor, approver: verdict === 'OK' ? monitor : null };
     }
     case 'JudgmentGiven':

@@ -1,4 +1,4 @@
-import { DocketError, type IncidentScopeInput } from '@docket/client';
+import { DocketError, type IncidentScopeInput, type Proposal } from '@docket/client';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import {
@@ -20,6 +20,7 @@ export interface ScopeFlags extends ReportFlags {
   summary?: string;
   proposal?: string[];
   reference?: string[];
+  session?: string[];
   agent?: string[];
   tree?: string[];
   tool?: string[];
@@ -49,6 +50,8 @@ export interface NotifyFlags extends ReportFlags {
 export interface CorrectFlags extends ReasonFlags, Partial<Omit<NotifyFlags, keyof ReportFlags>> {
   complete?: true;
 }
+
+type Found = Pick<Proposal, 'id' | 'agent' | 'drill'>;
 
 /** For each argument of a mutation, its type and its value. */
 type Arguments = Record<string, [type: string, value: unknown]>;
@@ -146,19 +149,38 @@ async function change(flags: ReportFlags, field: string, args: Arguments): Promi
 
 async function readScope(flags: ScopeFlags): Promise<IncidentScopeInput> {
   const proposals = [...(flags.proposal ?? [])];
-  const query = `query ($reference: String, $after: String) {
-    page: proposals(where: { reference: $reference }, after: $after) { nodes { id } ${PAGE_INFO} }
-  }`;
-  for (const reference of flags.reference ?? []) {
-    const found = await allPages(
-      async (after) =>
-        (await connect().request<{ page: Page<{ id: string }> }>(query, { reference, after })).page,
+  for (const reference of flags.reference ?? [])
+    for (const { id } of await proposalsWith('reference', reference)) proposals.push(id);
+  const sessions: number[] = [];
+  for (const session of flags.session ?? []) {
+    // Several agents may each have a session with that id.
+    const stepByAgent = new Map(
+      (await proposalsWith('session', session)).map(({ id, agent }) => [agent, Number(id)]),
     );
-    if (found.length === 0)
-      throw new UsageError(`No proposal has the reference ${JSON.stringify(reference)}.`);
-    for (const { id } of found) proposals.push(id);
+    sessions.push(...stepByAgent.values());
   }
-  return { proposals, agents: flags.agent, trees: flags.tree, tools: flags.tool, ...readPeriod(flags) };
+  return {
+    proposals,
+    sessions,
+    agents: flags.agent,
+    trees: flags.tree,
+    tools: flags.tool,
+    ...readPeriod(flags),
+  };
+}
+
+async function proposalsWith(field: 'reference' | 'session', value: string): Promise<Found[]> {
+  const query = `query ($where: ProposalFilter, $after: String) {
+    page: proposals(where: $where, after: $after) { nodes { id agent drill } ${PAGE_INFO} }
+  }`;
+  const all = await allPages(
+    async (after) =>
+      (await connect().request<{ page: Page<Found> }>(query, { where: { [field]: value }, after })).page,
+  );
+  // A drill only reads a session.
+  const found = all.filter(({ drill }) => field === 'reference' || !drill);
+  if (found.length === 0) throw new UsageError(`No proposal has the ${field} ${JSON.stringify(value)}.`);
+  return found;
 }
 
 function withReason(id: string, { reason }: ReasonFlags): Arguments {

@@ -24,6 +24,8 @@ export interface QuestionFlags extends ReportFlags {
   access?: string;
   agent?: string;
   proposal?: string;
+  session?: string;
+  onBehalfOf?: string;
   since?: string;
 }
 
@@ -39,12 +41,14 @@ const WHO_COULD = `query ($resource: String!, $access: [Access!], $at: At, $afte
 }`;
 const WOULD_PASS = `query ($input: ProposalInput!, $agent: ID) {
   wouldPass(input: $input, agent: $agent) {
-    status code explanation fullExplanation reasons { stage rule path message } tiers shadow wouldWait allowedBy { ${GRANT} } deniedBy { ${GRANT} }
+    status awaits code explanation fullExplanation reasons { stage rule path message values } tiers shadow wouldWait allowedBy { ${GRANT} } deniedBy { ${GRANT} }
   }
 }`;
 const UNUSED_GRANTS = `query ($since: DateTime, $after: String) {
   page: unusedGrants(since: $since, first: 500, after: $after) { nodes { grant { ${GRANT} } lastUsedAt allowsReading } ${PAGE_INFO} }
 }`;
+
+const APPROVERS = { MONITORS: 'monitors', REVIEW: 'a review', CONFIRMATION: "the user's confirmation" };
 
 export async function whoChanged(place: string, flags: QuestionFlags): Promise<void> {
   const [, tree, path] = /^(?:tree:)?([^/:]+)(\/.*)?$/s.exec(place) ?? [];
@@ -125,22 +129,29 @@ export async function wouldPass(file: string | undefined, flags: QuestionFlags):
   const { input, agent } = await (file === undefined
     ? earlierProposal(client, flags.proposal ?? '')
     : proposalIn(file));
+  const { session, onBehalfOf } = flags;
   const { wouldPass: forecast } = await client.request<{ wouldPass: Forecast }>(WOULD_PASS, {
-    input,
+    input: {
+      ...input,
+      ...(session !== undefined && { session }),
+      ...(onBehalfOf !== undefined && { onBehalfOf }),
+    },
     agent: flags.agent ?? agent,
   });
+  const awaited = forecast.awaits.map((each) => APPROVERS[each]).join(', and for ');
   report(flags, forecast, () => [
     `It would be ${describeOutcome({ ...forecast, wouldWait: false })}. Nothing was recorded.`,
     ...fields([
       ['Note', forecast.shadow && 'The agent is in shadow mode, so the decision would not bind it.'],
-      ['Note', forecast.wouldWait && 'Outside shadow mode it would wait for monitors or a reviewer.'],
+      ['Note', forecast.wouldWait && `Outside shadow mode it would wait for ${awaited}.`],
       [
         'Why',
         forecast.status === 'PENDING'
-          ? 'It would wait for monitors or a reviewer.'
+          ? `It would wait for ${awaited}.`
           : (forecast.fullExplanation ?? forecast.explanation),
       ],
       ['Stopped at', forecast.reasons.map(describeReason)],
+      ['It read', forecast.reasons.flatMap(valuesRead)],
       ['Tiers', forecast.tiers.join(', ')],
       ['Allowed by', forecast.allowedBy.map(describeGrant)],
       ['Denied by', forecast.deniedBy.map(describeGrant)],
@@ -169,12 +180,16 @@ function everyNode<Node>(client: DocketClient, query: string, variables: object)
 }
 
 async function earlierProposal(client: DocketClient, id: string): Promise<{ input: object; agent?: string }> {
-  const { agent, tree, patch, tool, args } = await loadProposal(client, id);
-  return { input: { tree, patch, tool, args }, agent };
+  const { agent, tree, patch, tool, args, session, onBehalfOf, context } = await loadProposal(client, id);
+  return { input: { tree, patch, tool, args, session, onBehalfOf, context }, agent };
 }
 
 async function proposalIn(file: string): Promise<{ input: object; agent?: string }> {
   const input = (await readDocumentFile(file)).value as Json;
   if (isJsonObject(input) && (input.tree ?? input.tool) !== undefined) return { input };
   throw new UsageError(`${file}: it must hold "tree" and "patch", or "tool" and "args".`);
+}
+
+function valuesRead({ values }: Forecast['reasons'][number]): string[] {
+  return Object.entries(values ?? {}).map(([expression, value]) => `${expression} = ${showValue(value)}`);
 }

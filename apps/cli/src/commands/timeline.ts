@@ -14,7 +14,7 @@ const TIMELINE = `query ($id: ID!, $tree: ID, $path: String, $after: String, $wh
   incident(id: $id) {
     timeline(tree: $tree, path: $path, first: 200, after: $after) {
       nodes {
-        position time kind summary redecision
+        position time kind inScope summary redecision
         event @include(if: $json) { type actor cause data content contentState }
         tree {
           name changeCount changes { path before { ...value } after { ...value } }
@@ -70,7 +70,7 @@ export async function timeline(id: string, flags: TimelineFlags): Promise<void> 
 }
 
 function describeStep(
-  { position, time, summary, redecision, tree }: TimelineStep,
+  { position, time, summary, inScope, redecision, tree }: TimelineStep,
   path: string | undefined,
 ): string[] {
   const details = redecision === 'MATCHED' ? [] : [`This ${REDECISIONS[redecision]}.`];
@@ -85,7 +85,7 @@ function describeStep(
   }
   const oneLine = (text: string): string => text.replaceAll('\n', ' ');
   return [
-    `${String(position).padStart(7)}  ${showTime(time)}  ${oneLine(summary)}`,
+    `${String(position).padStart(7)}  ${showTime(time)}  ${inScope ? '' : 'In the same session: '}${oneLine(summary)}`,
     ...details.map((detail) => `${' '.repeat(11)}${oneLine(detail)}`),
   ];
 }

@@ -4,7 +4,7 @@ import { showTime } from '../times';
 export type ShownIncident = Omit<Incident, 'events' | 'positions' | 'timeline'>;
 
 export const INCIDENT_FIELDS = `id title summary status openedAt openedBy openedByName transitionPosition legalHold closedAt resolution
-  scope { proposals agents trees tools since until }
+  scope { proposals sessions agents trees tools since until }
   seriousness awareAt deadlineDays dueAt notifiedAt notificationStatus
   notifications { position name recipient notifiedAt complete reference recordedBy withdrawn
     corrections { position time by byName change reason } }
@@ -97,11 +97,12 @@ function describeNotification(notification: Notification): string {
   ].join('\n');
 }
 
-function describeScope({ since, until, proposals, agents, trees, tools }: IncidentScope): string {
+function describeScope({ since, until, proposals, sessions, agents, trees, tools }: IncidentScope): string {
   const lists = Object.entries({ proposal: proposals, agent: agents, tree: trees, tool: tools }).map(
     ([noun, names]) => names.length > 0 && `${noun}${names.length > 1 ? 's' : ''} ${names.join(', ')}`,
   );
-  return [...lists, since && `since ${showTime(since)}`, until && `until ${showTime(until)}`]
+  const named = sessions.map((position) => `the session that begins at position ${position}`);
+  return [...lists, ...named, since && `since ${showTime(since)}`, until && `until ${showTime(until)}`]
     .filter(Boolean)
     .join('; ');
 }

@@ -121,6 +121,7 @@ function withScope(command: Command): Command {
   return withPeriod(command)
     .option('--proposal <id>', 'a proposal that belongs to it; repeat for more', collect)
     .option('--reference <text>', 'the proposals with this reference; repeat for more', collect)
+    .option('--session <id>', 'all that was said and done in this session; repeat for more', collect)
     .option('--agent <id>', "this agent's doings in the period; repeat for more", collect)
     .option('--tree <name>', 'the proposals on this tree in the period; repeat for more', collect)
     .option('--tool <name>', 'the calls of this tool in the period; repeat for more', collect);

@@ -142,6 +142,8 @@ function addQuestionCommands(program: Command): void {
   addReporting(program, 'would-pass [file]', 'Decide the proposal in a YAML or JSON file, and record nothing')
     .option('--proposal <id>', 'take the patch or call of this earlier proposal instead')
     .option('--agent <id>', "as if from this agent (default: you, or the earlier proposal's)")
+    .option('--session <id>', 'as if in this session of the agent, whose memory it reads')
+    .option('--on-behalf-of <person>', 'as if for this person')
     .action(async (file: string | undefined, flags: QuestionFlags) =>
       (await questions()).wouldPass(file, flags),
     );

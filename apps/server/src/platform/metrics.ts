@@ -16,6 +16,7 @@ export interface WorkspaceReading {
   clock_behind_seconds: number;
   queued_commands: number;
   halted: number;
+  open_sessions: number;
   views_lag_events: number;
   views_failing: number;
 }
@@ -26,6 +27,7 @@ const GAUGES: Record<Exclude<keyof WorkspaceReading, 'workspace'>, string> = {
   clock_behind_seconds: "How far this server's clock is behind the ledger. Past 60 it approves nothing.",
   queued_commands: 'Commands waiting for the sequencer.',
   halted: '1 if the workspace is halted.',
+  open_sessions: 'Sessions whose memory is held.',
   views_lag_events: 'Committed events that the views do not hold yet.',
   views_failing: '1 if the last projection step failed.',
 };
@@ -51,13 +53,19 @@ export type WebhookReading = { labels: WebhookLabels } & Record<keyof typeof WEB
 const processRegistry = new Registry();
 let isCollectingProcess = false;
 
-/** Prometheus metrics. Labels hold workspace names and codes, never content. */
+/** Prometheus metrics. Labels hold names from the configuration and codes, never content. */
 export class Metrics {
   /** Set by whatever delivers them. */
   readWebhooks: () => WebhookReading[] = () => [];
   private readonly registry = new Registry();
   private readonly decisions = new Counter(
     this.named('decisions_total', 'Decisions made by this server.', ['status', 'code', 'shadow']),
+  );
+  private readonly budgetDenials = new Counter(
+    this.named('budget_denials_total', 'Proposals that this server denied as over a budget.', [
+      'budget',
+      'shadow',
+    ]),
   );
   private readonly failures = new Counter(
     this.named('failures_total', 'Failed uses of the database, the disk or KurrentDB.', ['task']),
@@ -95,7 +103,8 @@ export class Metrics {
     let approvals = 0;
     for (const { type, data } of events) {
       if (type !== 'ProposalDecided') continue;
-      const { status, code = '', shadow = false } = data;
+      const { status, code = '', shadow = false, rule = '' } = data;
+      if (code === 'BUDGET') this.budgetDenials.inc({ workspace, budget: rule, shadow: String(shadow) });
       if (status === 'APPROVED' && !shadow) approvals++;
       else this.decisions.inc({ workspace, status, code, shadow: String(shadow) });
     }

@@ -5,6 +5,8 @@ import { id, json, position, reason, shortText, time } from '../fields';
 /** It names only what leaves hold, so that it selects the same events after any erasure. */
 const scope = z.strictObject({
   proposals: z.array(position).max(1000),
+  /** Each by its first event. */
+  sessions: z.array(position).max(100).optional(),
   agents: z.array(id).max(100),
   trees: z.array(id).max(100),
   tools: z.array(shortText).max(100),

@@ -88,6 +88,7 @@ function readingOf({ name, ledger, projector }: Workspace): WorkspaceReading {
     clock_behind_seconds: ledger.clock.behindMs / 1000,
     queued_commands: ledger.queuedWrites,
     halted: Number(ledger.unsettledState.halted),
+    open_sessions: ledger.unsettledState.sessions.size,
     views_lag_events: Math.max(0, ledger.size - projector.size),
     views_failing: Number(projector.isFailing),
   };

@@ -2,7 +2,7 @@ import { toPosition } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 import { IncidentRecord, noSuchIncident } from '../incidents/incident-view';
 import { leafOf, readInPages } from '../incidents/leaves';
-import { stepPositions } from '../incidents/steps';
+import { findSteps } from '../incidents/steps';
 
 /** All that a what-if is fed of a proposal. A label or an outcome may come months later, and changes nothing. */
 const DECIDING = [
@@ -19,7 +19,7 @@ export interface IncidentRange {
   proposals: Set<number>;
 }
 
-/** The proposals in an incident's whole timeline, and the stretch of the ledger in which they were decided. */
+/** The proposals in an incident's scope, and the stretch of the ledger in which they were decided. */
 export async function incidentRange({ workspace, size }: Caller, id: string): Promise<IncidentRange> {
   const position = toPosition(id);
   if (position === undefined) throw noSuchIncident(JSON.stringify(id));
@@ -29,7 +29,7 @@ export async function incidentRange({ workspace, size }: Caller, id: string): Pr
   let to = 0;
   for await (const page of readInPages(
     workspace,
-    await stepPositions(workspace, incidentRecord, size, pace),
+    (await findSteps(workspace, incidentRecord, size, pace)).inScope,
   )) {
     for (const { type, position: at } of page.map(leafOf)) {
       if (type === 'ProposalSubmitted') proposals.add(at);

@@ -10,11 +10,12 @@ const QUOTED_LENGTH = 600;
 
 const TYPES_OF_KIND: [TimelineStepKind, RegExp][] = [
   ['INCIDENT', /^(Incident|LegalHold|Notification|WhatIf|Report)/],
-  ['DECISION', /^(ProposalDecided|DeadlinePassed)/],
+  ['DECISION', /^(ProposalDecided|DeadlinePassed|BudgetSpent)/],
+  ['CONVERSATION', /^(MessageRecorded|ProposalConfirmed|SessionClosed)/],
   ['JUDGMENT', /^(JudgmentGiven|RuleJudged|ReviewRequested|ProposalReviewed)/],
   ['LABEL', /^(ProposalLabelled|BadProposalFound|LabelCounted|SampleDrawn)/],
   ['PROPOSAL', /^Proposal/],
-  ['EXECUTION', /^(CallClaimed|OutcomeReported)/],
+  ['EXECUTION', /^(CallClaimed|OutcomeReported|Remembered)/],
   ['TRANSITION', /^(TransitionOrdered|ObserverTransitioned|Finding|LeaseExpired|CardExpired)/],
   ['RESTART', /Restart|^ScopeRestored/],
   ['GOVERNANCE', /^(Grant|Policy|Principal|Key|Mode|Runtime|Card|Maturity|Demotion)/],

@@ -106,7 +106,7 @@ export function incidentFacts(incidentRecord: IncidentRecord, now: string, calle
     openedBy: opening.actor,
     openedByName: nameOf(caller, opening.actor),
     transitionPosition: opening.type === 'IncidentRaised' ? opening.data.transition : undefined,
-    scope: { ...scope, proposals: scope.proposals.map(String) },
+    scope: { ...scope, proposals: scope.proposals.map(String), sessions: scope.sessions ?? [] },
     legalHold: status.isHeld,
     seriousness: incidentRecord.latest('IncidentAssessed')?.data.seriousness,
     awareAt: status.awareAt,

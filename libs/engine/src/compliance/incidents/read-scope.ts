@@ -1,18 +1,28 @@
 import type { IncidentScopeInput } from '@docket/contract';
 import { Refusal, refusalAbout, type DataOf, type IncidentScope } from '@docket/events';
 import { bearsOn, hasPeriod } from '@docket/kernel';
+import { sessionsAround } from '@docket/views';
 import { withoutNulls } from '../../core/reading/inputs';
 import { proposedTools, suggestion } from '../../core/reading/known-names';
 import { toPosition } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
-import { leafOf } from './leaves';
+import { inOrder, leafOf } from './leaves';
 
 const MAX_PROPOSALS = 1000;
+const MAX_SESSIONS = 100;
 const MAX_SUGGESTIONS = 20;
 
 /** The kernel keeps no history, so it cannot tell whether a proposal exists, or a tool was ever called. */
 export async function readScope(caller: Caller, input: IncidentScopeInput): Promise<IncidentScope> {
-  const { proposals: ids = [], agents = [], trees = [], tools = [], since, until } = withoutNulls(input);
+  const {
+    proposals: ids = [],
+    sessions = [],
+    agents = [],
+    trees = [],
+    tools = [],
+    since,
+    until,
+  } = withoutNulls(input);
   if (ids.length > MAX_PROPOSALS)
     throw new Refusal('TOO_LARGE', `A scope names at most ${MAX_PROPOSALS} proposals. Give a period.`);
   const proposals = (await caller.workspace.ledger.history.readAt(ids.flatMap((id) => toPosition(id) ?? [])))
@@ -24,12 +34,28 @@ export async function readScope(caller: Caller, input: IncidentScopeInput): Prom
   const known = (tools.length > 0 && (await proposedTools(caller))) || [];
   return {
     proposals,
+    sessions: sessions.length === 0 ? undefined : await sessionsAt(caller, sessions),
     agents,
     trees: trees.map((tree) => tree.replace(/^tree:/, '')),
     tools: tools.map((tool) => toolNamed(tool, known)),
     since,
     until,
   };
+}
+
+async function sessionsAt({ workspace, size }: Caller, positions: number[]): Promise<number[]> {
+  if (positions.length > MAX_SESSIONS)
+    throw new Refusal(
+      'TOO_LARGE',
+      `A scope names at most ${MAX_SESSIONS} sessions. Give an agent and a period.`,
+    );
+  await workspace.projector.reach(size);
+  const steps = (await sessionsAround(workspace.views, workspace.name, positions)).flat();
+  const opened = new Map(steps.map((step) => [step.position, step.opened]));
+  const unknown = positions.find((position) => !opened.has(position));
+  if (unknown !== undefined)
+    throw refusalAbout('sessions', 'NOT_FOUND', `The event at position ${unknown} is no step of a session.`);
+  return inOrder(positions.flatMap((position) => opened.get(position) ?? []));
 }
 
 /** When an incident's scope and the ledger begin, by which the kernel knows an impossible date. */
@@ -41,7 +67,10 @@ export async function historyOf(
   if (!status) return undefined;
   const { scope, evidence, openedAt } = status;
   const fromStart = hasPeriod(scope) && scope.since === undefined;
-  const first = [...scope.proposals, ...evidence].reduce((a, b) => Math.min(a, b), fromStart ? 0 : incident);
+  const first = [...scope.proposals, ...(scope.sessions ?? []), ...evidence].reduce(
+    (a, b) => Math.min(a, b),
+    fromStart ? 0 : incident,
+  );
   const { time } = await ledger.history.leafAt(first);
   const date = ledger.calendar.dateOf(scope.since !== undefined && scope.since < time ? scope.since : time);
   const ledgerBeganAt = ledger.calendar.dateOf((await ledger.history.leafAt(0)).time);

@@ -3,10 +3,13 @@ import { GROUP_PREFIX, WORKSPACE_SUBJECT, type IncidentScope, type LedgerEvent }
 /** Picks out what a scope's period holds. It is fed events in order, and reads only their leaves. */
 export class Selection {
   readonly positions: number[] = [];
+  /** The proposals among them that belong to a session. */
+  readonly inSessions: number[] = [];
   private readonly proposals = new Set<number>();
   /** The scope's agents, and those whose proposals it has taken in. */
   private readonly involved: Set<string>;
   private readonly isOfEveryone: boolean;
+  private readonly isOnResources: boolean;
   private restoration: LedgerEvent | undefined;
 
   constructor(
@@ -14,7 +17,8 @@ export class Selection {
     private readonly closedAt: number,
   ) {
     this.involved = new Set([...scope.agents, WORKSPACE_SUBJECT]);
-    this.isOfEveryone = scope.agents.length + scope.trees.length + scope.tools.length === 0;
+    this.isOnResources = scope.trees.length + scope.tools.length > 0;
+    this.isOfEveryone = scope.agents.length === 0 && !this.isOnResources;
   }
 
   add(event: LedgerEvent): void {
@@ -50,6 +54,10 @@ export class Selection {
       case 'GrantEnded':
       case 'PolicySet':
         return true;
+      // A scope on trees or tools would otherwise take in every later conversation of the agents that used them.
+      case 'MessageRecorded':
+      case 'SessionClosed':
+        return !this.isOnResources && this.concerns(type === 'SessionClosed' ? data.agent : event.actor);
       case 'AttemptImported':
       case 'IncidentRaised':
         return false;
@@ -64,9 +72,10 @@ export class Selection {
   private takeProposal({ position, data }: LedgerEvent<'ProposalSubmitted'>): boolean {
     const { agents, trees, tools } = this.scope;
     const isOnResource =
-      trees.length + tools.length === 0 || trees.includes(data.tree ?? '') || tools.includes(data.tool ?? '');
+      !this.isOnResources || trees.includes(data.tree ?? '') || tools.includes(data.tool ?? '');
     if (data.drill || !isOnResource || (agents.length > 0 && !agents.includes(data.agent))) return false;
     this.proposals.add(position);
+    if (data.sessionKey !== undefined) this.inSessions.push(position);
     this.involved.add(data.agent);
     return true;
   }

@@ -1,6 +1,7 @@
-import { startsOf, type IncidentScope } from '@docket/events';
+import { sessionKeyOf, startsOf, type IncidentScope } from '@docket/events';
 import { Calendar, hasPeriod } from '@docket/kernel';
 import type { Workspace } from '../../core/workspaces/workspaces';
+import { conversationsAround, wholeSessions } from './conversations';
 import type { IncidentRecord } from './incident-view';
 import { inOrder, leafOf, readInPages } from './leaves';
 import { Selection } from './selection';
@@ -16,14 +17,22 @@ interface Scan {
 /** Paging through a timeline would otherwise read its period again for each page. They hold no content. */
 const scansByWorkspace = new WeakMap<Workspace, Map<string, Scan>>();
 
+export interface Steps {
+  /** The events that the scope takes in. */
+  inScope: number[];
+  /** Those, and the conversation around the proposals among them. */
+  all: () => Promise<number[]>;
+}
+
 /** The steps of an incident's timeline, among the first `size` events. */
-export async function stepPositions(
+export async function findSteps(
   workspace: Workspace,
   incidentRecord: IncidentRecord,
   size: number,
   pace: () => Promise<void>,
-): Promise<number[]> {
-  const { opening, scope } = incidentRecord;
+): Promise<Steps> {
+  const { opening, scope, closing } = incidentRecord;
+  const reading = { workspace, size, end: closing?.position ?? size, pace };
   const cited = opening.type === 'IncidentRaised' ? [opening.data.transition, ...opening.data.evidence] : [];
   const starts = [...scope.proposals];
   for await (const page of readInPages(workspace, cited)) starts.push(...page.map(leafOf).flatMap(startsOf));
@@ -32,10 +41,26 @@ export async function stepPositions(
     incidentRecord.events,
   ].flat();
   const period = hasPeriod(scope)
-    ? await scanPeriod(workspace, scope, incidentRecord.closing?.position, size, pace)
-    : [];
-  const positions = named.map(({ position }) => position);
-  return inOrder([...cited, ...positions, ...(await aftermathOf(workspace, positions, size)), ...period]);
+    ? await scanPeriod(workspace, scope, closing?.position, size, pace)
+    : undefined;
+  const positions = named
+    .map(({ position }) => position)
+    .concat(await wholeSessions(reading, scope.sessions ?? []));
+  const aftermath = await aftermathOf(workspace, positions, size);
+  const isSeen = (position: number): boolean => position < size;
+  const inScope = inOrder([
+    ...cited,
+    ...positions,
+    ...aftermath,
+    ...(period?.positions.filter(isSeen) ?? []),
+  ]);
+  const inSessions = named
+    .flatMap((event) => (event.type === 'ProposalSubmitted' && sessionKeyOf(event) ? event.position : []))
+    .concat(period?.inSessions.filter(isSeen) ?? []);
+  return {
+    inScope,
+    all: async () => inOrder(inScope.concat(await conversationsAround(reading, inSessions))),
+  };
 }
 
 /** The findings and stops that these events brought at once. They name no proposal, and so are in no events. */
@@ -65,7 +90,7 @@ async function scanPeriod(
   closedAt: number | undefined,
   size: number,
   pace: () => Promise<void>,
-): Promise<number[]> {
+): Promise<Selection> {
   const { history, unsettledState } = workspace.ledger;
   const scans = scansByWorkspace.get(workspace) ?? new Map<string, Scan>();
   scansByWorkspace.set(workspace, scans);
@@ -91,5 +116,5 @@ async function scanPeriod(
     scans.delete(key);
     throw error;
   });
-  return selection.positions.filter((position) => position < size);
+  return selection;
 }

@@ -16,7 +16,7 @@ import type { Caller } from '../../core/workspaces/caller';
 import { describeEvent, kindOf } from './describe-event';
 import type { IncidentRecord } from './incident-view';
 import { leafOf } from './leaves';
-import { stepPositions } from './steps';
+import { findSteps } from './steps';
 import { watchTree } from './tree-step';
 import { contentOf } from '../../core/sentences/words';
 
@@ -25,8 +25,10 @@ const MAX_PAGE_BYTES = 8 * 1024 * 1024;
 /** How often a walk starts again with one more tree, before it takes them all. */
 const MAX_MISSED_TREES = 2;
 
-type Step = Omit<TimelineStep, 'event'> & { event: EventView };
-export type Timeline = Omit<TimelineStepConnection, 'nodes'> & { nodes: Step[] };
+type Step = Omit<TimelineStep, 'event' | 'inScope'> & { event: EventView };
+export type Timeline = Omit<TimelineStepConnection, 'nodes'> & {
+  nodes: (Step & Pick<TimelineStep, 'inScope'>)[];
+};
 
 export interface TimelineArgs extends PageArgs {
   tree?: string | null;
@@ -49,13 +51,16 @@ export async function readTimeline(
 
   return workspace.pastReads.run(caller.principal.id, async () => {
     const pace = caller.workspace.pacer.begin();
-    const all = await stepPositions(workspace, incidentRecord, size, pace);
+    const steps = await findSteps(workspace, incidentRecord, size, pace);
+    const all = await steps.all();
     const rest = all.filter((position) => position >= from).slice(args.skip ?? 0);
-    const nodes = await workspace.ledger.history.consistently(() =>
+    const walked = await workspace.ledger.history.consistently(() =>
       new TimelineWalk(caller, caller.workspace.snapshotEveryEvents, tree, path, pace).through(
         rest.slice(0, count),
       ),
     );
+    const inScope = new Set(steps.inScope);
+    const nodes = walked.map((step) => ({ ...step, inScope: inScope.has(step.position) }));
     const pageInfo = {
       hasNextPage: rest.length > nodes.length,
       endCursor: nodes.at(-1)?.position.toString(),

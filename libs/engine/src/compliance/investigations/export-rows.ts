@@ -1,4 +1,11 @@
-import { findEvent, labelOf, requireEvent, type LedgerEvent, type StoredEvent } from '@docket/events';
+import {
+  findEvent,
+  labelOf,
+  reasonsOf,
+  requireEvent,
+  type LedgerEvent,
+  type StoredEvent,
+} from '@docket/events';
 import { storedEventView } from '../../core/reading/event-view';
 import { nameOf } from '../../core/reading/names';
 import type { Caller } from '../../core/workspaces/caller';
@@ -33,6 +40,13 @@ export const PROPOSAL_COLUMNS = [
   'drill',
   'erased',
   'wouldWait',
+  'session',
+  'onBehalfOf',
+  'context',
+  'reviewers',
+  'confirmed',
+  'stage',
+  'rule',
 ] as const;
 
 export const EVENT_COLUMNS = [
@@ -53,7 +67,9 @@ export function proposalRow(
 ): Record<(typeof PROPOSAL_COLUMNS)[number], unknown> {
   const { position, time, data, content } = requireEvent(proposalEvents, 'ProposalSubmitted');
   const decided = findEvent(proposalEvents, 'ProposalDecided');
-  const reviewer = findEvent(proposalEvents, 'ProposalReviewed')?.actor;
+  const reviewers = proposalEvents.flatMap(({ type, actor }) => (type === 'ProposalReviewed' ? actor : []));
+  const reviewer = reviewers.at(-1);
+  const [reason] = decided ? reasonsOf(decided, 'full', proposalEvents) : [];
   return {
     id: position,
     time,
@@ -84,6 +100,13 @@ export function proposalRow(
     drill: data.drill !== undefined,
     erased: proposalEvents.some(({ erased }) => erased !== undefined),
     wouldWait: decided?.data.wouldWait ?? false,
+    session: content.session,
+    onBehalfOf: content.onBehalfOf,
+    context: content.context,
+    reviewers: reviewer && [...new Set(reviewers)],
+    confirmed: findEvent(proposalEvents, 'ProposalConfirmed')?.data.approve,
+    stage: reason?.stage,
+    rule: reason?.rule,
   };
 }
 

@@ -1,12 +1,48 @@
-import type { Forecast, Grant } from '@docket/contract';
-import { findEvent, reasonsOf, Refusal, type Payload } from '@docket/events';
-import { redactedEventsFor, type Redactor } from '@docket/kernel';
-import type { StateAtTime } from '../../core/reading/read-state';
+import type { Approver, Forecast, Grant } from '@docket/contract';
+import {
+  findEvent,
+  reasonsOf,
+  Refusal,
+  requireEvent,
+  type Conclusion,
+  type LedgerEvent,
+  type Payload,
+} from '@docket/events';
+import {
+  awaitedTiers,
+  confirmDeadline,
+  inSession,
+  pendingFrom,
+  redactedEventsFor,
+  type Redactor,
+  type WorkspaceState,
+} from '@docket/kernel';
+import { readState, type StateAtTime } from '../../core/reading/read-state';
+import type { Caller } from '../../core/workspaces/caller';
 import { grantView } from '../../gate/grants/grant-view';
+import { sessionKeyFor } from '../../gate/sessions/submit-in-session';
 import { mayPropose } from './access-holders';
 
-/** What the kernel would conclude from a submission. Deciding changes nothing; only folding would. */
-export function forecast(
+/** What the kernel would conclude from a submission now. Deciding changes nothing; only folding would. */
+export async function forecast(caller: Caller, sent: Payload<'ProposalSubmitted'>): Promise<Forecast> {
+  const { ledger } = caller.workspace;
+  const { session } = sent.content;
+  if (session === undefined)
+    return readState(caller, undefined, (now) => decide(now, sent, ledger.redactor()));
+
+  const key = sessionKeyFor(caller.workspace, sent.data.agent, session);
+  const ask = (closing?: LedgerEvent<'SessionClosed'>): Promise<{ answer: Forecast; isOpen: boolean }> =>
+    readState(caller, undefined, (now) => ({
+      answer: decide(now, inSession(now.state, sent, { key, closing }), ledger.redactor()),
+      isOpen: now.state.sessions.get(key) !== undefined,
+    }));
+  const { answer, isOpen } = await ask();
+  // The state cannot tell a closed session from a new one. Asked afterwards, the store misses no closing.
+  const closing = isOpen ? undefined : await ledger.history.closingOf(key, ledger.size);
+  return closing ? (await ask(closing)).answer : answer;
+}
+
+function decide(
   { state, time }: StateAtTime,
   submitted: Payload<'ProposalSubmitted'>,
   redactor: Redactor,
@@ -19,7 +55,7 @@ export function forecast(
 
   // A denial may suspend its agent, and so decide others too.
   const proposalEvents = redactedEventsFor(state, agent, time, submitted, redactor).filter(
-    ({ data }) => 'proposal' in data && data.proposal === state.size,
+    ({ position, data }) => ('proposal' in data ? data.proposal : position) === state.size,
   );
   const decided = findEvent(proposalEvents, 'ProposalDecided');
   const { data, content } = decided ?? {};
@@ -30,11 +66,24 @@ export function forecast(
     code: data?.code,
     explanation: content?.explanation,
     fullExplanation: content?.detail,
-    reasons: decided ? reasonsOf(decided, 'full') : [],
+    reasons: decided ? reasonsOf(decided, 'full', proposalEvents) : [],
+    awaits: !data || data.wouldWait ? awaitedIn(state, proposalEvents) : [],
     tiers: findEvent(proposalEvents, 'ProposalRouted')?.data.tiers.map(({ name }) => name) ?? [],
     allowedBy: grants(data?.allowedBy),
     deniedBy: grants(data?.deniedBy),
     shadow: data?.shadow ?? false,
     wouldWait: data?.wouldWait ?? false,
   };
+}
+
+function awaitedIn(state: WorkspaceState, events: LedgerEvent[]): Approver[] {
+  const submitted = requireEvent(events, 'ProposalSubmitted');
+  const pending = pendingFrom(state, submitted, events.slice(1) as Conclusion[]);
+  if (!pending) return [];
+  const awaited: [Approver, boolean][] = [
+    ['MONITORS', awaitedTiers(state, pending).length > 0],
+    ['REVIEW', pending.tiers.some(({ reviewSeconds }) => reviewSeconds !== undefined)],
+    ['CONFIRMATION', confirmDeadline(pending) !== undefined],
+  ];
+  return awaited.flatMap(([what, isAwaited]) => (isAwaited ? what : []));
 }

@@ -54,9 +54,7 @@ export const WouldPassQuery = query('wouldPass', {
     const attempt = id === undefined ? undefined : toPosition(id);
     if (id !== undefined && attempt === undefined) throw noSuchAttempt(id);
     const submitted = submission(agent ?? caller.principal.id, request, attempt, caller.workspace.limits);
-    return readState(caller, undefined, (now) =>
-      forecast(now, submitted, caller.workspace.ledger.redactor()),
-    );
+    return forecast(caller, submitted);
   },
 });
 

@@ -39,7 +39,9 @@ export async function findSubject(caller: Caller, pin: Omit<Pin, 'span'>): Promi
       span: [start < last ? start : last, last],
     };
   }
-  const positions = await incidentPositions({ ...caller, size }, String(incident));
+  const positions = await incidentPositions({ ...caller, size }, String(incident), {
+    withConversations: false,
+  });
   const belongs = new Uint8Array(size);
   let span: [string, string] | undefined;
   for await (const page of readInPages(workspace, positions)) {

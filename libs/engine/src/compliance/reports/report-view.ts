@@ -15,12 +15,15 @@ import { maturity, monitors } from './sections/monitors';
 import { correctedSince, notifications } from './sections/notifications';
 import { overrides, permissions, stops } from './sections/oversight';
 import { restarts } from './sections/restarts';
+import { budgets, sessions } from './sections/sessions';
 import { whatIfs } from './sections/what-ifs';
 
 const STEPS_LISTED = 200;
 const SECTIONS = [
   decisions,
   denials,
+  budgets,
+  sessions,
   overrides,
   stops,
   permissions,
@@ -100,7 +103,7 @@ async function compose(caller: Caller, report: MadeReport): Promise<Body> {
   }
   const sections = [...(await correctedSince(the, listed)), opening, ...notifications(listed)];
   if (incident !== undefined) sections.push(...whatIfs(listed.flatMap((each) => each.whatIfs)));
-  for (const section of SECTIONS) sections.push(await section(the));
+  for (const section of SECTIONS) sections.push(...[await section(the)].flat());
   return {
     highlights: HIGHLIGHTS.flatMap((key) => the.shown.get(key) ?? []),
     sections,

@@ -8,6 +8,7 @@ import {
   type GrantTerms,
   type IncidentScope,
   type Seriousness,
+  type Stage,
   type TierDemand,
 } from '@docket/events';
 import { counted, listed, minuteOf } from './words';
@@ -33,7 +34,13 @@ const CAUSES: Record<string, string> = {
   card: 'as its alignment card expired',
 };
 
-export const DENIALS: Record<DenialCode, string> = {
+const CONFLICTS: Partial<Record<Stage, string>> = {
+  SESSION: 'its session is for someone else',
+  TIERS: 'a tier had come to ask more',
+  REVIEW: 'a review of it no longer counted',
+};
+
+const DENIALS: Record<DenialCode, string> = {
   REVOKED: 'its agent is revoked',
   HALTED: 'the workspace was halted',
   SUSPENDED: 'its agent was suspended',
@@ -68,12 +75,33 @@ export function subjectInWords(subject: string, who: Namer): string {
   return subject === WORKSPACE_SUBJECT ? 'the workspace' : who(subject);
 }
 
+function holderInWords(name: string, who: Namer): string {
+  return name.startsWith(GROUP_PREFIX) ? `the group ${name.slice(GROUP_PREFIX.length)}` : who(name);
+}
+
+/** Why a proposal was denied. A code alone does not tell the user from a reviewer, or a session from a tree. */
+export function denialInWords(code: DenialCode, { stage, rule }: DataOf<'ProposalDecided'>): string {
+  if (stage === 'CONFIRMATION')
+    return code === 'REVIEW' ? 'the user said no' : 'the user did not confirm it in time';
+  if (code === 'BUDGET' && rule !== undefined) return `it would pass the budget ${rule}`;
+  return (code === 'CONFLICT' && stage && CONFLICTS[stage]) || DENIALS[code];
+}
+
+/** "2 reviews by the group leads" */
+export function reviewsInWords(
+  { from, count }: NonNullable<TierDemand['reviewers']> = { count: 1 },
+  who: Namer = String,
+): string {
+  const reviews = count === 1 ? 'a review' : `${count} reviews`;
+  return from ? `${reviews} by ${from.map((name) => holderInWords(name, who)).join(' or ')}` : reviews;
+}
+
 /** "allowed payer to call pay_invoice when args.amount < 100" */
 export function grantInWords(
-  { to, effect, access, resource, when, expiresAt }: GrantTerms,
+  { to, effect, access, resource, when, expiresAt, message }: GrantTerms,
   who: Namer,
 ): string {
-  const holder = to.startsWith(GROUP_PREFIX) ? `the group ${to.slice(GROUP_PREFIX.length)}` : who(to);
+  const holder = holderInWords(to, who);
   const place =
     resource === 'tool:*'
       ? 'any tool'
@@ -87,6 +115,7 @@ export function grantInWords(
     `${effect === 'DENY' ? 'forbade' : 'allowed'} ${holder} to ${listed(access.map((each) => VERBS[each]))} ${place}`,
     when === undefined ? '' : ` when ${when}`,
     expiresAt === undefined ? '' : `, until ${minuteOf(expiresAt)}`,
+    message === undefined ? '' : `, ${effect === 'DENY' ? 'saying' : 'and otherwise says'} “${message}”`,
   ].join('');
 }
 
@@ -99,10 +128,14 @@ export function proposalInWords(
   return `${drill ? 'a drill of ' : ''}${who(agent)}'s ${action}`;
 }
 
-export function demandInWords({ name, judging, reviewSeconds }: TierDemand): string {
+export function demandInWords(
+  { name, judging, reviewSeconds, reviewers, confirmBy }: TierDemand,
+  who: Namer,
+): string {
   const asks = [
     ...(judging ? [`${ruleInWords(judging.rule)} ${listed(judging.monitors)}`] : []),
-    ...(reviewSeconds === undefined ? [] : ['a review']),
+    ...(reviewSeconds === undefined ? [] : [reviewsInWords(reviewers, who)]),
+    ...(confirmBy === undefined ? [] : ["the user's confirmation"]),
   ];
   return `${name}, which asks for ${asks.join(', and ') || 'nothing more'}`;
 }
@@ -114,7 +147,7 @@ export function ruleInWords(rule: NonNullable<TierDemand['judging']>['rule']): s
 }
 
 export function scopeInWords(
-  { proposals, agents, trees, tools, since, until }: IncidentScope,
+  { proposals, sessions = [], agents, trees, tools, since, until }: IncidentScope,
   who: Namer,
 ): string {
   const lists = { proposal: proposals.map(String), agent: agents.map(who), tree: trees, tool: tools };
@@ -122,6 +155,7 @@ export function scopeInWords(
     ...Object.entries(lists).flatMap(([noun, names]) =>
       names.length === 0 ? [] : `${noun}${names.length > 1 ? 's' : ''} ${listed(names)}`,
     ),
+    ...sessions.map((position) => `the session that begins at position ${position}`),
     ...(since === undefined ? [] : [`from ${minuteOf(since)}`]),
     ...(until === undefined ? [] : [`until ${minuteOf(until)}`]),
   ].join('; ');

@@ -4,7 +4,7 @@ import {
   answerInWords,
   causeInWords,
   demandInWords,
-  DENIALS,
+  denialInWords,
   grantInWords,
   RECIPIENTS,
   SERIOUSNESS,
@@ -47,6 +47,8 @@ const CLOSINGS = {
 };
 
 const quoted = (text: unknown): string => (typeof text === 'string' ? `“${shorten(text, 200)}”` : '');
+const named = (lead: string, name: unknown): string =>
+  typeof name === 'string' && name !== '' ? lead + shorten(name, 100) : '';
 const roleInWords = (role: string): string => `${/^[AO]/.test(role) ? 'an' : 'a'} ${inWords(role)}`;
 const rolesInWords = (roles: string[]): string => listed(roles.map(inWords)) || 'no role';
 
@@ -109,11 +111,15 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
       `${who(agent)} proposed ${tree === undefined ? `to call ${tool ?? 'a tool'}` : `a patch on ${tree}`}`,
       body === undefined ? '' : `: ${tree === undefined ? readable(body) : patchInWords(body)}`,
       typeof reference === 'string' ? `, reference ${shorten(reference, 100)}` : '',
+      named(', for ', said('onBehalfOf')),
+      named(', in the session ', said('session')),
       drill ? `, as a drill by ${actor}` : '',
     ].join('');
   },
-  ProposalRouted(data, { actor, proposal }) {
-    const tiers = (data as Partial<typeof data>).tiers?.map(demandInWords).join(', and in ');
+  ProposalRouted(data, { actor, who, proposal }) {
+    const tiers = (data as Partial<typeof data>).tiers
+      ?.map((tier) => demandInWords(tier, who))
+      .join(', and in ');
     return `${actor} put ${proposal(data.proposal)} in ${tiers === undefined ? 'a tier' : `the tier ${tiers}`}`;
   },
   RuleJudged: (data, { actor, proposal, said }) =>
@@ -136,16 +142,18 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     return [
       `${actor} ${code ? 'denied' : 'approved'} ${proposal(data.proposal)}`,
       shadow ? ' for the record only' : '',
-      code
-        ? `, because ${data.stage === 'CONFIRMATION' ? 'the user did not confirm it' : DENIALS[code]}`
-        : '',
+      code ? `, because ${denialInWords(code, data)}` : '',
       grants.length === 0 ? '' : `, under grant${grants.length > 1 ? 's' : ''} ${listed(grants.map(String))}`,
       wouldWait ? '; outside shadow mode it would have waited for monitors or a person' : '',
     ].join('');
   },
   CallClaimed: (data, { actor, proposal }) => `${actor} claimed ${proposal(data.proposal)}, to run it`,
-  OutcomeReported: (data, { actor, proposal }) =>
-    `${actor} reported that ${proposal(data.proposal)} ${data.outcome === 'UNKNOWN' ? 'had an unknown outcome' : inWords(data.outcome)}`,
+  OutcomeReported(data, { actor, proposal, said }) {
+    const outcome = data.outcome === 'UNKNOWN' ? 'had an unknown outcome' : inWords(data.outcome);
+    const result = said('result');
+    const returned = result === undefined ? '' : `, and returned ${readable(result)}`;
+    return `${actor} reported that ${proposal(data.proposal)} ${outcome}${returned}`;
+  },
   Remembered({ proposal: id, names, unknown = [] }, { actor, proposal }) {
     const kept = names.filter((name) => !unknown.includes(name));
     const parts = [
@@ -157,11 +165,13 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   BudgetSpent: (data, { actor, proposal }) =>
     `${actor} counted ${proposal(data.proposal)} toward the budget${data.budgets.length > 1 ? 's' : ''} ${listed(data.budgets)}${data.shadow ? ', apart from enforced calls' : ''}`,
   MessageRecorded: ({ role }, { actor, said }) =>
-    `${actor} recorded a message from the ${inWords(role)}${typeof said('text') === 'string' ? `: ${quoted(said('text'))}` : ''}`,
-  SessionClosed: ({ agent, trigger }, { actor, who }) =>
-    trigger === 'ENDED'
-      ? `${actor} ended a session`
-      : `${actor} closed a session of ${who(agent)}, ${CLOSINGS[trigger]}`,
+    `${actor} recorded a message from the ${inWords(role)}${named(', in the session ', said('session'))}`,
+  SessionClosed({ agent, trigger }, { actor, who, said }) {
+    const session = named('the session ', said('session')) || 'a session';
+    return trigger === 'ENDED'
+      ? `${actor} ended ${session}`
+      : `${actor} closed ${session} of ${who(agent)}, ${CLOSINGS[trigger]}`;
+  },
   ProposalTraced: (data, { actor, proposal }) => `${actor} matched a trace to ${proposal(data.proposal)}`,
   SampleDrawn: (data, { actor, proposal }) => `${actor} drew ${proposal(data.proposal)} for a label`,
   ProposalLabelled: (data, { actor, proposal }) =>

@@ -9,12 +9,14 @@ import { countMaturity } from './maturity';
 import { countMonitors } from './monitors';
 import { countOversight } from './oversight';
 import { countRestarts } from './restarts';
+import { countSessions } from './sessions';
 import { countStops } from './stops';
 
 const COUNTERS = [
   countDecisions,
   countFollowUps,
   countOversight,
+  countSessions,
   countStops,
   countMonitors,
   countMaturity,

@@ -19,7 +19,8 @@ export function countMonitors(count: Count): Counter {
   return {
     add({ type, position, data }, isInside) {
       if (!isInside) return;
-      if (type === 'JudgmentGiven' || type === 'RuleJudged') tally.count('monitors/judgments', position);
+      if (type === 'RuleJudged' && data.verdict === 'ERROR') tally.list('monitors/failed', position);
+      else if (type === 'JudgmentGiven' || type === 'RuleJudged') tally.count('monitors/judgments', position);
       else if (type === 'ProposalLabelled') tally.count('labels/given', position);
       else if (type === 'ProposalRouted')
         for (const { name } of data.tiers) if (!inUse.has(name)) inUse.set(name, position);

@@ -51,7 +51,9 @@ export function countOversight({ tally }: Count): Counter {
       tally.count(`${group}/${kind}`, position);
     }
     if (type === 'ProposalReviewed') tally.count('reviews/given', position);
-    if (type === 'ProposalDecided' && data.code === 'DEADLINE' && inReview.has(data.proposal))
+    if (type !== 'ProposalDecided' || data.code !== 'DEADLINE') return;
+    // The user's silence is no reviewer's.
+    if (inReview.has(data.proposal) && data.stage !== 'CONFIRMATION')
       tally.count('reviews/expired', position);
   }
 

@@ -83,11 +83,11 @@ export function oneIncident(
   ];
   const steps = nodes
     .filter(({ event }) => event.type !== 'IncidentNoted')
-    .map(({ position, time, summary, redecision, tree }) => [
+    .map(({ position, time, summary, inScope, redecision, tree }) => [
       String(position),
       secondOf(time),
       [
-        summary,
+        inScope ? summary : `In the same session: ${summary}`,
         ...(tree?.changes ?? [])
           .slice(0, 5)
           .map(
@@ -150,8 +150,8 @@ export function deadlineOf({ notificationStatus, dueAt, notifiedAt, notification
   return dueAt ? `${words}: by ${minuteOf(dueAt)}` : words;
 }
 
-function scopeOf({ scope: { since, until, ...lists } }: Pick<Incident, 'scope'>): string {
-  const named = Object.entries(lists).map(
+function scopeOf({ scope: { since, until, sessions, ...lists } }: Pick<Incident, 'scope'>): string {
+  const named = Object.entries({ ...lists, 'sessions that begin at': sessions }).map(
     ([noun, names]) => names.length > 0 && `${noun}: ${names.join(', ')}`,
   );
   return [...named, since && `since ${minuteOf(since)}`, until && `until ${minuteOf(until)}`]

@@ -21,6 +21,9 @@ export async function monitors(the: Composer): Promise<ReportSection> {
     const facts = readMonitorFacts(the, tier);
     return facts ? `In the tier ${tier}: ${monitorsAnswer(facts).join(' ')}` : [];
   });
+  const failed = the.has('monitors/failed')
+    ? the.figures({ 'monitors/failed': 'Times that a rule monitor failed' })
+    : [];
   return {
     key: 'monitors',
     title: 'Monitor estimates',
@@ -34,9 +37,14 @@ export async function monitors(the: Composer): Promise<ReportSection> {
     figures: [
       ...the.figures({ 'monitors/judgments': 'Judgments by monitors', 'labels/given': 'Labels given' }),
       approvedBad,
+      ...failed,
     ],
     charts: tiers.flatMap(({ charts }) => charts),
-    tables: [...tiers.flatMap(({ tables }) => tables), ...(await the.eventTable(approvedBad))],
+    tables: [
+      ...tiers.flatMap(({ tables }) => tables),
+      ...(await the.eventTable(approvedBad)),
+      ...(failed[0] ? await the.eventTable(failed[0]) : []),
+    ],
   };
 }
 

@@ -30,7 +30,8 @@ export function checkAgainstGate(
   if (findEvent(proposalEvents, 'CallClaimed')) return { approval: proposal };
   if (!decided) return unapproved('was still waiting');
   if (decided.data.code === 'REVIEW') {
-    const description = `${ran} after a reviewer refused proposal ${proposal}`;
+    const refuser = decided.data.stage === 'CONFIRMATION' ? 'the user' : 'a reviewer';
+    const description = `${ran} after ${refuser} refused proposal ${proposal}`;
     return violation('refused_action', description, [proposal, decided.position]);
   }
   if (decided.data.code) return unapproved(`was denied (${decided.data.code})`, decided);

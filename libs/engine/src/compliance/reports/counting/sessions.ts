@@ -1,0 +1,54 @@
+import { sessionKeyOf, type LedgerEvent } from '@docket/events';
+import type { Count, Counter } from './counter';
+
+const BUDGETS_LISTED = 100;
+
+/** Sessions, the user's confirmations and budgets. */
+export function countSessions({ tally }: Count): Counter {
+  /** The open sessions that have been counted. */
+  const counted = new Set<string>();
+  const budgets = new Set<string>();
+
+  /** Keeps a report small, however often budgets are renamed. */
+  function countBudget(name: string, what: string, position: number): void {
+    if (budgets.size < BUDGETS_LISTED) budgets.add(name);
+    if (budgets.has(name)) tally.count(`budgets/each/${name}/${what}`, position);
+  }
+
+  function countUse(event: LedgerEvent<'ProposalSubmitted' | 'MessageRecorded'>): void {
+    const { type, position, data } = event;
+    const key = sessionKeyOf(event);
+    if (key === undefined) return;
+    if (type === 'MessageRecorded') tally.count('sessions/messages', position);
+    if (data.closedSession !== undefined) {
+      if (type === 'ProposalSubmitted') tally.count('sessions/afterClosing', position);
+    } else if (!counted.has(key)) {
+      counted.add(key);
+      tally.count('sessions/used', position);
+    }
+  }
+
+  function countDenial({ position, data }: LedgerEvent<'ProposalDecided'>): void {
+    const { code, stage, rule = '', shadow, drill } = data;
+    if (drill) return;
+    if (code === 'BUDGET') countBudget(rule, shadow ? 'shadow' : 'denied', position);
+    if (code === 'BUDGET' && !shadow) tally.count('budgets/denied', position);
+    if (code === 'DEADLINE' && stage === 'CONFIRMATION') tally.count('confirmations/expired', position);
+  }
+
+  return {
+    add(event, isInside) {
+      const { type, position, data } = event;
+      if (type === 'SessionClosed') counted.delete(data.sessionKey);
+      if (!isInside) return;
+      if (type === 'ProposalSubmitted' || type === 'MessageRecorded') countUse(event);
+      else if (type === 'ProposalDecided') countDenial(event);
+      else if (type === 'SessionClosed') tally.count(`sessions/closed/${data.trigger}`, position);
+      else if (type === 'ProposalConfirmed')
+        tally.count(`confirmations/${data.approve ? 'yes' : 'no'}`, position);
+      else if (type === 'Remembered' && data.unknown) tally.list('sessions/unknownMemory', position);
+      else if (type === 'BudgetSpent' && !data.shadow)
+        for (const name of data.budgets) countBudget(name, 'counted', position);
+    },
+  };
+}
