@@ -1,4 +1,4 @@
--- wrk's script for the part `calls`. Docket and OPA get the same call, and every answer is read.
+-- wrk's script for tool calls. Docket and OPA get the same call, and every answer is read.
 local ffi = require('ffi')
 ffi.cdef('typedef struct { long seconds, nanoseconds; } moment; int clock_gettime(int, moment *);')
 local CLOCK_MONOTONIC = ffi.os == 'OSX' and 6 or 1
@@ -16,25 +16,27 @@ end
 
 local CALL = '"tool":"pay","args":{"to":"acme","amount":%d},"requestId":"%s","claimId":"%s"'
 local PEERS = {
-  docket = { body = '{' .. CALL .. '}', marks = { '"status":"APPROVED"', '"claimed":true' } },
+  docket = { body = '{' .. CALL .. '%s}', marks = { '"status":"APPROVED"', '"claimed":true' } },
   opa = { body = '{"input":{"agent":"payer",' .. CALL .. '}}', marks = { '"result":true' } },
 }
 
-local peer, isAlone, sentMs, thread
+local peer, callers, sessions, isAlone, sentMs, thread
 -- Global, so that `done` can read them.
 latenciesMs, wrongAnswer = {}, nil
 
 function setup(only) thread = only end
 
 function init(args)
-  peer, isAlone = PEERS[args[1]], args[2] == '1'
+  peer, callers, sessions = PEERS[args[1]], tonumber(args[2]), args[4]
+  isAlone = callers == 1
   math.randomseed(tonumber(args[3]))
   wrk.method = 'POST'
   wrk.headers['content-type'] = 'application/json'
 end
 
 function request()
-  local text = wrk.format(nil, nil, nil, peer.body:format(math.random(1000), randomId(), randomId()))
+  local session = sessions and (',"session":"%s%d"'):format(sessions, math.random(0, callers - 1)) or ''
+  local text = wrk.format(nil, nil, nil, peer.body:format(math.random(1000), randomId(), randomId(), session))
   if isAlone then sentMs = nowMs() end
   return text
 end

@@ -49,9 +49,13 @@ interface WrkRun {
 
 /** Fails before anything is measured if a program is missing. */
 export function prepareCalls(): void {
-  if (spawnSync('wrk', ['--version']).error)
-    throw new Error('The part "calls" needs wrk. On Debian or Ubuntu: apt-get install wrk');
+  requireWrk();
   findOpa();
+}
+
+export function requireWrk(): void {
+  if (spawnSync('wrk', ['--version']).error)
+    throw new Error('The benchmark needs wrk. On Debian or Ubuntu: apt-get install wrk');
 }
 
 export async function measureCalls(folder: string, effort: Effort): Promise<CallFigures> {
@@ -79,12 +83,7 @@ async function takeTurns(opa: Opa, admin: Target, data: string, effort: Effort):
     if (opa.loggedBytes() - before < run.answers) throw new Error('OPA did not log its decisions.');
     return run;
   };
-  const call = async (callers: number): Promise<WrkRun> => {
-    const run = await runWrk('docket', { ...payer, url: `${payer.url}/v1/calls` }, callers, seconds);
-    const endedMs = performance.now();
-    await awaitViews(admin);
-    return { ...run, seconds: run.seconds + (performance.now() - endedMs) / 1000 };
-  };
+  const call = (callers: number): Promise<WrkRun> => runUntilViewed(payer, admin, callers, seconds);
   const guard = async (): Promise<number> => {
     let expected = await ledgerSize(admin);
     const send = (): Promise<unknown> => ((expected += EVENTS_PER_CALL + 1), pay());
@@ -103,7 +102,6 @@ async function takeTurns(opa: Opa, admin: Target, data: string, effort: Effort):
     return { ledger: (after[0] - ledger) / calls, views: (after[1] - views) / calls };
   };
 
-  const rateOf = (run: WrkRun): number => run.answers / run.seconds;
   const perSecond: CallFigures['perSecond'] = { opa: [], call: [], guard: [] };
   for (let round = 0; round <= effort.rounds; round++) {
     // OPA's turn lies between the two that are held against it.
@@ -129,16 +127,36 @@ async function takeTurns(opa: Opa, admin: Target, data: string, effort: Effort):
   };
 }
 
-/** Through the built SDK, as it is published. */
-export async function guardedTool(payer: Target): Promise<() => Promise<unknown>> {
+/** The built SDK, as it is published. */
+export async function loadSdk(payer: Target): Promise<Sdk.DocketClient> {
   const sdk = (await import(pathToFileURL(resolve('dist/libs/client/src/index.js')).href)) as typeof Sdk;
-  const pay = new sdk.DocketClient(payer).guard('pay', () => 'paid');
+  return new sdk.DocketClient(payer);
+}
+
+export async function guardedTool(payer: Target): Promise<() => Promise<unknown>> {
+  const pay = (await loadSdk(payer)).guard('pay', () => 'paid');
   return () => pay({ to: 'acme', amount: randomInt(1, 1001) });
 }
 
-async function runWrk(peer: string, { url, key }: Target, callers: number, seconds: number): Promise<WrkRun> {
+/** Per second. With `sessions`, each call is in one of as many as there are callers: that text, and a number from 0. */
+export async function runCalls(payer: Target, admin: Target, seconds: number, sessions?: string): Promise<number> {
+  return rateOf(await runUntilViewed(payer, admin, CLIENTS, seconds, sessions));
+}
+
+function rateOf(run: WrkRun): number {
+  return run.answers / run.seconds;
+}
+
+async function runUntilViewed(payer: Target, admin: Target, callers: number, seconds: number, sessions?: string): Promise<WrkRun> {
+  const run = await runWrk('docket', { ...payer, url: `${payer.url}/v1/calls` }, callers, seconds, sessions);
+  const endedMs = performance.now();
+  await awaitViews(admin);
+  return { ...run, seconds: run.seconds + (performance.now() - endedMs) / 1000 };
+}
+
+async function runWrk(peer: string, { url, key }: Target, callers: number, seconds: number, sessions?: string): Promise<WrkRun> {
   const flags = `--threads 1 --connections ${callers} --duration ${seconds} --timeout 30 --script bench/calls.lua`;
-  const forScript = [peer, callers, randomInt(2 ** 47)].map(String);
+  const forScript = [peer, callers, randomInt(2 ** 47), ...(sessions === undefined ? [] : [sessions])].map(String);
   const header = `authorization: Bearer ${key}`;
   const { output, exited } = launch([
     'wrk',

@@ -1,7 +1,7 @@
 // What the benchmark measures, and the aim of each ratio.
 import { measureAdmission } from './admission';
 import { measureAudit } from './audit';
-import { measureCalls, prepareCalls } from './calls';
+import { measureCalls, prepareCalls, requireWrk } from './calls';
 import { measureConsoleOnDemo } from './console';
 import { measureEstimate } from './estimate';
 import { inScratchFolder, LOADS, measureRates, type Effort, type Loaded } from './gate';
@@ -10,6 +10,7 @@ import { measureHalt } from './halt';
 import { measureHook } from './hook';
 import { median, medianLoad, medianRatio } from './load';
 import { measurePending } from './pending';
+import { measureManySessions, measureRemembering, type ManySessions } from './sessions';
 import { measureSize } from './size';
 
 export type Aim = { atLeast: number } | { atMost: number };
@@ -17,6 +18,9 @@ export type Aim = { atLeast: number } | { atMost: number };
 export const AIMS = {
   callToOpa: { atLeast: 0.5 },
   guardToOpa: { atLeast: 0.3 },
+  rememberingToPlain: { atLeast: 0.7 },
+  lateInSessionToEarly: { atLeast: 0.8 },
+  manySessionsSearchToFew: { atMost: 3 },
   singleToNoop: { atLeast: 0.4 },
   singleToEmmettAppend: { atLeast: 1.3 },
   batchedToToolkit: { atLeast: 0.2 },
@@ -61,6 +65,29 @@ export const PARTS: Record<string, Part> = {
       const figures = await measureCalls(folder, effort);
       const { opa, call, guard } = figures.perSecond;
       return { figures, ratios: { callToOpa: medianRatio(call, opa), guardToOpa: medianRatio(guard, opa) } };
+    },
+  },
+  memory: {
+    onEachStore: true,
+    prepare: requireWrk,
+    async measure({ folder, databaseUrl, effort }) {
+      const rates = await measureRemembering(folder, databaseUrl, effort);
+      const medians = Object.entries(rates).map(([name, each]) => [name, median(each)] as const);
+      return {
+        figures: { ...Object.fromEntries(medians), guardToPlainGuard: medianRatio(rates.guard, rates.plainGuard) },
+        ratios: {
+          rememberingToPlain: medianRatio(rates.call, rates.plainCall),
+          lateInSessionToEarly: medianRatio(rates.late, rates.early),
+        },
+      };
+    },
+  },
+  sessions: {
+    onEachStore: true,
+    async measure({ folder, databaseUrl, effort }) {
+      const [few, many] = (await measureManySessions(folder, databaseUrl, effort)) as [ManySessions, ManySessions];
+      const growths = [many.rareWordMs / few.rareWordMs, many.commonWordMs / few.commonWordMs];
+      return { figures: { few, many }, ratios: { manySessionsSearchToFew: Math.max(...growths) } };
     },
   },
   decisions: {
