@@ -139,7 +139,12 @@ export async function guardedTool(payer: Target): Promise<() => Promise<unknown>
 }
 
 /** Per second. With `sessions`, each call is in one of as many as there are callers: that text, and a number from 0. */
-export async function runCalls(payer: Target, admin: Target, seconds: number, sessions?: string): Promise<number> {
+export async function runCalls(
+  payer: Target,
+  admin: Target,
+  seconds: number,
+  sessions?: string,
+): Promise<number> {
   return rateOf(await runUntilViewed(payer, admin, CLIENTS, seconds, sessions));
 }
 
@@ -147,16 +152,30 @@ function rateOf(run: WrkRun): number {
   return run.answers / run.seconds;
 }
 
-async function runUntilViewed(payer: Target, admin: Target, callers: number, seconds: number, sessions?: string): Promise<WrkRun> {
+async function runUntilViewed(
+  payer: Target,
+  admin: Target,
+  callers: number,
+  seconds: number,
+  sessions?: string,
+): Promise<WrkRun> {
   const run = await runWrk('docket', { ...payer, url: `${payer.url}/v1/calls` }, callers, seconds, sessions);
   const endedMs = performance.now();
   await awaitViews(admin);
   return { ...run, seconds: run.seconds + (performance.now() - endedMs) / 1000 };
 }
 
-async function runWrk(peer: string, { url, key }: Target, callers: number, seconds: number, sessions?: string): Promise<WrkRun> {
+async function runWrk(
+  peer: string,
+  { url, key }: Target,
+  callers: number,
+  seconds: number,
+  sessions?: string,
+): Promise<WrkRun> {
   const flags = `--threads 1 --connections ${callers} --duration ${seconds} --timeout 30 --script bench/calls.lua`;
-  const forScript = [peer, callers, randomInt(2 ** 47), ...(sessions === undefined ? [] : [sessions])].map(String);
+  const forScript = [peer, callers, randomInt(2 ** 47), ...(sessions === undefined ? [] : [sessions])].map(
+    String,
+  );
   const header = `authorization: Bearer ${key}`;
   const { output, exited } = launch([
     'wrk',

@@ -74,7 +74,10 @@ export const PARTS: Record<string, Part> = {
       const rates = await measureRemembering(folder, databaseUrl, effort);
       const medians = Object.entries(rates).map(([name, each]) => [name, median(each)] as const);
       return {
-        figures: { ...Object.fromEntries(medians), guardToPlainGuard: medianRatio(rates.guard, rates.plainGuard) },
+        figures: {
+          ...Object.fromEntries(medians),
+          guardToPlainGuard: medianRatio(rates.guard, rates.plainGuard),
+        },
         ratios: {
           rememberingToPlain: medianRatio(rates.call, rates.plainCall),
           lateInSessionToEarly: medianRatio(rates.late, rates.early),
@@ -85,7 +88,10 @@ export const PARTS: Record<string, Part> = {
   sessions: {
     onEachStore: true,
     async measure({ folder, databaseUrl, effort }) {
-      const [few, many] = (await measureManySessions(folder, databaseUrl, effort)) as [ManySessions, ManySessions];
+      const [few, many] = (await measureManySessions(folder, databaseUrl, effort)) as [
+        ManySessions,
+        ManySessions,
+      ];
       const growths = [many.rareWordMs / few.rareWordMs, many.commonWordMs / few.commonWordMs];
       return { figures: { few, many }, ratios: { manySessionsSearchToFew: Math.max(...growths) } };
     },

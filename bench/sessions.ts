@@ -20,7 +20,13 @@ const LONG_SESSION = 10_000;
 const STRETCH = 1000;
 const SESSIONS_PER_REQUEST = 500;
 
-const deny = (when: string): object => ({ to: 'payer', effect: 'DENY', access: ['CALL'], resource: 'tool:pay', when });
+const deny = (when: string): object => ({
+  to: 'payer',
+  effect: 'DENY',
+  access: ['CALL'],
+  resource: 'tool:pay',
+  when,
+});
 const budget = { match: ['tool:pay'], withinSeconds: 86_400 };
 
 /** Every call of `pay` meets all five rules and both budgets, and its result is remembered. */
@@ -61,11 +67,21 @@ export interface ManySessions {
 }
 
 /** In each round. The first only warms up. */
-export async function measureRemembering(folder: string, databaseUrl: string | undefined, effort: Effort): Promise<Rates> {
+export async function measureRemembering(
+  folder: string,
+  databaseUrl: string | undefined,
+  effort: Effort,
+): Promise<Rates> {
   const server = await startServer(folder, databaseUrl);
   try {
-    const [plainAdmin, admin] = [await createWorkspace(server.url, 'plain'), await createWorkspace(server.url, 'ruled')];
-    const [[plain], [payer]] = [await applyManifest(plainAdmin, PAYER), await applyManifest(admin, REMEMBERING_PAYER)] as [[Target], [Target]];
+    const [plainAdmin, admin] = [
+      await createWorkspace(server.url, 'plain'),
+      await createWorkspace(server.url, 'ruled'),
+    ];
+    const [[plain], [payer]] = [
+      await applyManifest(plainAdmin, PAYER),
+      await applyManifest(admin, REMEMBERING_PAYER),
+    ] as [[Target], [Target]];
     const seconds = Math.ceil(effort.seconds);
     const plainPay = (await loadSdk(plain)).guard('pay', () => ({ receipt: randomUUID() }));
     const rates: Rates = { plainCall: [], call: [], plainGuard: [], guard: [], early: [], late: [] };
@@ -75,10 +91,29 @@ export async function measureRemembering(folder: string, databaseUrl: string | u
       let next = 0;
       rates.plainCall.push(await runCalls(plain, plainAdmin, seconds));
       rates.call.push(await runCalls(payer, admin, seconds, `round-${round}-`));
-      rates.plainGuard.push((await applyLoad(seconds, () => plainPay(PAYMENT), () => awaitViews(plainAdmin))).perSecond);
-      rates.guard.push((await applyLoad(seconds, () => (pays[next++ % CLIENTS] as Pay)(), () => awaitViews(admin))).perSecond);
+      rates.plainGuard.push(
+        (
+          await applyLoad(
+            seconds,
+            () => plainPay(PAYMENT),
+            () => awaitViews(plainAdmin),
+          )
+        ).perSecond,
+      );
+      rates.guard.push(
+        (
+          await applyLoad(
+            seconds,
+            () => (pays[next++ % CLIENTS] as Pay)(),
+            () => awaitViews(admin),
+          )
+        ).perSecond,
+      );
 
-      const [young, old] = [await openSession(payer, `young-${round}`), await openSession(payer, `old-${round}`)];
+      const [young, old] = [
+        await openSession(payer, `young-${round}`),
+        await openSession(payer, `old-${round}`),
+      ];
       await rateOf(young, 10, admin);
       await rateOf(old, LONG_SESSION, admin);
       rates.early.push(await rateOf(young, STRETCH, admin));
@@ -112,7 +147,11 @@ async function rateOf(pay: Pay, calls: number, admin: Target): Promise<number> {
 }
 
 /** No session is ended, so the agent always has as many open as it may. Each makes one call, which sets a memory. */
-export async function measureManySessions(folder: string, databaseUrl: string | undefined, effort: Effort): Promise<ManySessions[]> {
+export async function measureManySessions(
+  folder: string,
+  databaseUrl: string | undefined,
+  effort: Effort,
+): Promise<ManySessions[]> {
   const server = await startServer(folder, databaseUrl);
   try {
     const admin = await createWorkspace(server.url, 'many');
@@ -121,7 +160,8 @@ export async function measureManySessions(folder: string, databaseUrl: string | 
     let opened = 0;
     for (const sessions of effort.ledgerSizes) {
       const opener = async (): Promise<void> => {
-        while (opened < sessions) await openMany(payer, (opened += SESSIONS_PER_REQUEST) - SESSIONS_PER_REQUEST);
+        while (opened < sessions)
+          await openMany(payer, (opened += SESSIONS_PER_REQUEST) - SESSIONS_PER_REQUEST);
       };
       await Promise.all([opener(), opener()]);
       await awaitViews(admin);
@@ -144,17 +184,24 @@ async function openMany({ url, key }: Target, first: number): Promise<void> {
     claimId: 'claim',
   }));
   const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
-  const response = await fetch(`${url}/v1/batch`, { method: 'POST', headers, body: JSON.stringify({ calls }) });
+  const response = await fetch(`${url}/v1/batch`, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify({ calls }),
+  });
   const answer = (await response.json()) as { calls?: { claimed?: boolean }[] };
   if (!answer.calls?.every(({ claimed }) => claimed)) throw new Error(JSON.stringify(answer).slice(0, 500));
 }
 
 async function searchMs(admin: Target, wordOf: (run: number) => string): Promise<number> {
-  const query = 'query ($text: String) { proposals(where: { text: $text }, order: NEWEST_FIRST) { nodes { id } } }';
+  const query =
+    'query ($text: String) { proposals(where: { text: $text }, order: NEWEST_FIRST) { nodes { id } } }';
   const timesMs = [];
   for (let run = 0; run < 31; run++) {
     const startedMs = performance.now();
-    const { proposals } = await post<{ proposals: { nodes: unknown[] } }>(admin, query, { text: wordOf(run) });
+    const { proposals } = await post<{ proposals: { nodes: unknown[] } }>(admin, query, {
+      text: wordOf(run),
+    });
     timesMs.push(performance.now() - startedMs);
     if (proposals.nodes.length === 0) throw new Error(`The search for ${wordOf(run)} found nothing.`);
   }

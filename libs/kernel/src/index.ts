@@ -40,7 +40,7 @@ export type { Coverage } from './replay/what-if/coverage';
 export { deserializeState, serializeState, STATE_FORMAT } from './model/snapshot';
 export { incidentVersion, lastChanges, versionOf, type Aspect, type Thing } from './model/versions';
 export { isActiveAdmin, thingOf, TRIGGERS } from './concepts/standing/standing';
-export { secondsAfter } from './model/time';
+export { periodInWords, secondsAfter } from './model/time';
 export { isLeftOut, leftOutTree, TreeLeftOutError } from './model/left-out-trees';
 export { patchAppliedBy } from './concepts/trees/trees';
 export {
@@ -58,7 +58,7 @@ export { budgetsSection } from './gate/stages/budgets';
 export { tiersSection, type Tier } from './gate/stages/tiers';
 export { ADOPTION } from './concepts/upgrade/adoption';
 export { ruleChanges, type RuleChange } from './concepts/upgrade/rule-changes';
-export { confirmDeadline, isInReview, lastDeadline, type PendingProposal } from './model/pending-proposal';
+export { isInReview, lastDeadline, type PendingProposal } from './model/pending-proposal';
 export { previewOf, type Preview } from './concepts/proposals/preview';
 export * from './concepts/observer';
 export type { Webhook } from './model/webhooks';
@@ -72,7 +72,7 @@ export { checkName, inSession, messageOf, type SessionPlace } from './concepts/s
 export { recordsMessages, recordsResultOf } from './concepts/sessions/recording';
 export { closingOf, idleSecondsOf } from './concepts/sessions/sessions';
 export { approversIn, reviewerRefusal, unreviewedTiers } from './concepts/tiers/reviewers';
-export { awaitedTiers } from './concepts/proposals/tally';
+export { awaitedBy } from './concepts/proposals/awaited';
 export * from './testing';
 export { budgetsOf, spendingOf, type Spending } from './concepts/proposals/budget-reading';
 export { memoriesOf } from './concepts/sessions/memory-reading';

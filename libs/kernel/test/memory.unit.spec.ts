@@ -165,6 +165,29 @@ describe('an entry with values', () => {
   });
 });
 
+test('an entry with a condition passes over a result that is an error', () => {
+  const talk = shop().setPolicy({ remember: [{ ...ORDERS, when: '!has(result.error)' }] });
+  talk.run('get_order', { id: 'A' }, { status: 'pending' });
+  talk.run('get_order', {}, { error: 'No id' });
+  expect(talk.run('cancel', { id: 'A' }, 'done')).toBe('APPROVED');
+  expect(talk.tries('cancel', { id: 'A' })).toBe('ERROR');
+});
+
+test('each DENY that holds and has a message gives its reason', () => {
+  const talk = shop();
+  for (const [when, message] of [
+    ['args.why == ""', 'Say why.'],
+    ['args.id == "B"', 'Not B.'],
+    ['args.x == 1', 'It fails.'],
+  ])
+    talk.grant('DENY', 'CALL', 'tool:cancel', { when, message });
+  expect(talk.decision(talk.ask('cancel', { id: 'A', why: '' }))).toMatchObject({
+    code: 'FORBIDDEN',
+    explanation: 'Look first. Say why.',
+    reasons: [{ message: 'Look first.' }, { message: 'Say why.', values: { 'args.why': '' } }],
+  });
+});
+
 test('a result is stored only where the policy asks, and an outcome repeats only what is read', () => {
   const talk = start({ remember: [ORDERS, KNOWN], record: { results: ['tool:search'] } });
   for (const tool of ['other', 'search', 'get_user', 'get_order'])
@@ -231,6 +254,7 @@ describe('a slip is refused', () => {
     [{ value: 'result' }, 'remember[0].value: needs a "key"'],
     [{ values: '[1]', key: '1', value: '1' }, 'either "values", or "key" and "value"'],
     [{ values: 'fields(reslt)' }, '"reslt" is unknown'],
+    [{ when: 'args.external' }, 'Add "values"'],
     [{ match: ['tree:t'] }, 'must name tools'],
   ])('in the entry %j', (entry, problem) => {
     expect(() => start().setPolicy({ remember: [{ ...MAIL, ...entry }] })).toThrow(problem);

@@ -22,6 +22,7 @@ const POLICY = {
   ...under('remember', 'What a session remembers of its calls.', {
     name: 'The name by which session.has and session.get read it. With a name alone, it is set when a call is claimed.',
     match: 'The tools that write it, such as tool:get_*.',
+    when: 'A condition on the call and its result. Where it does not hold, the values or the key stay as they are.',
     values: 'An expression for the values to add when a call succeeds, such as fields(result).',
     key: 'An expression for the key to set when a call succeeds, such as args.id.',
     value: "An expression for that key's value, such as result.",

@@ -13,3 +13,12 @@ export function millisecondsOf(time: string): number {
   if (time !== last.time) last = { time, ms: Date.parse(time) };
   return last.ms;
 }
+
+const UNITS = { day: 86_400, hour: 3600, minute: 60 };
+
+/** In the largest unit that keeps it exact. */
+export function periodInWords(seconds: number): string {
+  const [unit, size] = Object.entries(UNITS).find(([, each]) => seconds % each === 0) ?? ['second', 1];
+  const count = seconds / size;
+  return `${count} ${unit}${count === 1 ? '' : 's'}`;
+}

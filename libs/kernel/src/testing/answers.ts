@@ -1,9 +1,8 @@
 // What a proposal got, and whether that is what a step expects.
 import { findEvent, reasonsOf, type DenialCode, type Reason, type Refusal } from '@docket/events';
-import { awaitedTiers } from '../concepts/proposals/tally';
-import { confirmDeadline, isPutToReview, type PendingProposal } from '../model/pending-proposal';
-import type { WorkspaceState } from '../model/state';
-import { answerAskedBy, type Approver, type Expectation } from './format';
+import { awaitedBy, type Approver } from '../concepts/proposals/awaited';
+import type { PendingProposal } from '../model/pending-proposal';
+import { answerAskedBy, type Expectation } from './format';
 import type { RulesUnderTest } from './rules-under-test';
 import type { Sandbox } from './sandbox';
 
@@ -48,21 +47,16 @@ function withGrantNamed(answer: Answer, id: number, rules: RulesUnderTest): Answ
     ...answer,
     explanation: reword(answer.explanation),
     fullExplanation: reword(answer.fullExplanation),
-    reasons: answer.reasons?.map((reason) => ({ ...reason, rule, message: reword(reason.message) })),
+    reasons: answer.reasons?.map((reason) => ({
+      ...reason,
+      rule: rules.nameOfGrant(Number(reason.rule)),
+      message: reword(reason.message),
+    })),
   };
 }
 
 export function refusedWith({ message }: Refusal): Answer {
   return { status: 'REFUSED', explanation: message };
-}
-
-function awaitedBy(state: WorkspaceState, pending: PendingProposal): Approver[] {
-  const awaited: [Approver, boolean][] = [
-    ['MONITORS', awaitedTiers(state, pending).length > 0],
-    ['REVIEW', isPutToReview(pending) && !pending.isReviewed],
-    ['CONFIRMATION', confirmDeadline(pending) !== undefined],
-  ];
-  return awaited.flatMap(([approver, isAwaited]) => (isAwaited ? approver : []));
 }
 
 export function meets(answer: Answer, expected: Expectation): boolean {

@@ -31,7 +31,9 @@ export class RuleCoverage {
   /** For the events of one command, before they are folded. */
   watch(state: WorkspaceState, events: LedgerEvent[]): void {
     const [input] = events;
-    for (const { type, data } of events) {
+    for (const { type, data, content } of events) {
+      if (type === 'ProposalDecided' && data.code === 'FORBIDDEN')
+        for (const { rule } of content?.reasons ?? []) if (rule !== undefined) this.grants.add(Number(rule));
       if (type === 'ProposalDecided')
         this.noteDecision(data, (state.undecided.get(data.proposal) ?? input) as Submitted);
       else if (type === 'ProposalRouted') this.noteRouting(state, data, input as Submitted);

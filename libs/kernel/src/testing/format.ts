@@ -14,6 +14,7 @@ import {
 } from '@docket/events';
 import { isJsonObject, jsonBytes, type Json } from '@docket/json';
 import { z } from 'zod';
+import { APPROVERS } from '../concepts/proposals/awaited';
 
 export const TEST_LIMITS = { tests: 1000, steps: 10_000, bytes: 16 * 1024 * 1024 };
 
@@ -21,9 +22,6 @@ const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 }
 const MAX_WAIT_SECONDS = 3660 * 86_400;
 const DURATION = 'must be a length of time, such as 90s, 5m, 24h or 30d';
 const ANSWERS = ['APPROVED', 'PENDING', 'DENIED', ...denialCode.options, 'REFUSED'] as const;
-const APPROVERS = ['MONITORS', 'REVIEW', 'CONFIRMATION'] as const;
-
-export type Approver = (typeof APPROVERS)[number];
 
 const oneOf = <const Words extends readonly string[]>(
   words: Words,

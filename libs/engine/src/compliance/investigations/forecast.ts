@@ -9,8 +9,7 @@ import {
   type Payload,
 } from '@docket/events';
 import {
-  awaitedTiers,
-  confirmDeadline,
+  awaitedBy,
   inSession,
   pendingFrom,
   redactedEventsFor,
@@ -79,11 +78,5 @@ function decide(
 function awaitedIn(state: WorkspaceState, events: LedgerEvent[]): Approver[] {
   const submitted = requireEvent(events, 'ProposalSubmitted');
   const pending = pendingFrom(state, submitted, events.slice(1) as Conclusion[]);
-  if (!pending) return [];
-  const awaited: [Approver, boolean][] = [
-    ['MONITORS', awaitedTiers(state, pending).length > 0],
-    ['REVIEW', pending.tiers.some(({ reviewSeconds }) => reviewSeconds !== undefined)],
-    ['CONFIRMATION', confirmDeadline(pending) !== undefined],
-  ];
-  return awaited.flatMap(([what, isAwaited]) => (isAwaited ? what : []));
+  return pending ? awaitedBy(state, pending) : [];
 }

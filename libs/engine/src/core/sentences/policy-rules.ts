@@ -1,7 +1,7 @@
 // A policy's rules in plain words, for the policy's page and for what Activity says has changed.
 import type { Place } from '@docket/events';
 import type { Json } from '@docket/json';
-import { budgetsSection, tiersSection, type ObserverRules } from '@docket/kernel';
+import { budgetsSection, periodInWords, tiersSection, type ObserverRules } from '@docket/kernel';
 import { describeNeeds } from '@docket/stats';
 import { reviewsInWords } from './phrases';
 import { counted, listed, readable } from './words';
@@ -10,7 +10,6 @@ import { counted, listed, readable } from './words';
 export const MAX_RULE_LENGTH = 2000;
 
 const STOPS = { SUSPEND: 'suspends the agent', REVOKE: 'revokes the agent', HALT: 'halts the workspace' };
-const UNITS = { day: 86_400, hour: 3600, minute: 60 };
 const OBSERVER_TITLES: Record<string, string> = {
   denials: 'Stop on repeated denials',
   loops: 'Stop on a loop',
@@ -61,14 +60,14 @@ function tierClauses(written: Json): string[] | undefined {
   if (!tier) return undefined;
   const { match, when, monitors, review, reviewers, maturity, message } = tier;
   const from = reviewers?.from === undefined ? undefined : [reviewers.from].flat();
-  const wait = period(tier.reviewDeadlineSeconds);
+  const wait = periodInWords(tier.reviewDeadlineSeconds);
   const share = (part: number): string => `${Number((100 * part).toPrecision(12))}%`;
   return [
     match.length === 0 ? 'covers only what is over a budget' : covering(match, when),
     ...(monitors.length === 0
       ? ['has no monitors']
       : present(
-          `is judged by ${listed(monitors)} within ${period(tier.deadlineSeconds)}`,
+          `is judged by ${listed(monitors)} within ${periodInWords(tier.deadlineSeconds)}`,
           `requires ${needsOf(tier.rule)}`,
           tier.showJustification && "shows monitors the agent's justification",
           tier.showSession && 'shows monitors the session',
@@ -96,7 +95,7 @@ function budgetClauses(written: Json): string[] | undefined {
     sum === undefined ? `${amount} proposal${max === 1 ? '' : 's'}` : `${sum} to add up to ${amount}`;
   return present(
     covering(match, when),
-    `allows ${limit} within ${period(withinSeconds)}`,
+    `allows ${limit} within ${periodInWords(withinSeconds)}`,
     per === undefined ? 'is shared by the whole workspace' : `is counted apart for each ${per}`,
     counts === 'succeeded' ? 'leaves out calls that fail' : 'counts calls that fail too',
     over === undefined ? 'denies what is over it' : `puts what is over it in the tier ${over}`,
@@ -105,15 +104,18 @@ function budgetClauses(written: Json): string[] | undefined {
 }
 
 function memoryClauses(written: Json): string[] {
-  const { match, values, key, value } = written as { match: string[] } & Record<string, string | undefined>;
+  const { match, when, values, key, value } = written as { match: string[] } & Record<
+    string,
+    string | undefined
+  >;
   if (values === undefined && key === undefined)
     return [covering(match), 'is set when such a call is claimed'];
   const what = values === undefined ? `keeps the latest ${value} for each ${key}` : `collects ${values}`;
-  return [covering(match), `${what} when such a call succeeds`];
+  return [covering(match), `${what} when such a call succeeds${when === undefined ? '' : ` and ${when}`}`];
 }
 
 function settingClauses(name: Place[number] | undefined, value: Json): string[] | undefined {
-  if (name === 'idleSeconds') return [`closes a session after ${period(value as number)} without use`];
+  if (name === 'idleSeconds') return [`closes a session after ${periodInWords(value as number)} without use`];
   if (name === 'messages')
     return [
       value ? 'asks harnesses for all messages' : 'asks for messages only if a rule reads what the user said',
@@ -141,18 +143,12 @@ function observerClauses(kind: Place[number] | undefined, rule: Json): string[] 
   if (kind === 'findings') return [STOPS[rule as keyof typeof STOPS]];
   if (kind === 'lease') {
     const { observer, seconds } = rule as NonNullable<ObserverRules['lease']>;
-    return [`${STOPS.HALT} if ${observer} sends no heartbeat for ${period(seconds)}`];
+    return [`${STOPS.HALT} if ${observer} sends no heartbeat for ${periodInWords(seconds)}`];
   }
   if (kind !== 'denials' && kind !== 'loops') return undefined;
   const { count, withinSeconds, then } = rule as NonNullable<ObserverRules['denials']>;
   const what = `${counted(count, 'denial')}${kind === 'loops' ? ' of the same proposal' : ''}`;
-  return [`${STOPS[then]} after ${what} within ${period(withinSeconds)}`];
-}
-
-/** In the largest unit that keeps it exact. */
-function period(seconds: number): string {
-  const [unit, size] = Object.entries(UNITS).find(([, each]) => seconds % each === 0) ?? ['second', 1];
-  return counted(seconds / size, unit);
+  return [`${STOPS[then]} after ${what} within ${periodInWords(withinSeconds)}`];
 }
 
 function present(...clauses: (string | false | undefined)[]): string[] {

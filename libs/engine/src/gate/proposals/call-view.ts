@@ -3,7 +3,7 @@ import { findEvent, reasonsOf, requireEvent, type LedgerEvent } from '@docket/ev
 import { recordsResultOf } from '@docket/kernel';
 import type { Caller } from '../../core/workspaces/caller';
 import type { ClaimResult } from './claim';
-import { awaitedBy, deadlineOf } from './waiting-view';
+import { awaitsOf, deadlineOf } from './waiting-view';
 
 /** The short answer about a tool call, for its proposer or for someone who may see every proposal. */
 export function callView({ proposalEvents, claimed, refusal }: ClaimResult, caller: Caller): Call {
@@ -18,7 +18,7 @@ export function callView({ proposalEvents, claimed, refusal }: ClaimResult, call
     reasons: (decided ? reasonsOf(decided, 'proposer', proposalEvents) : []).map(
       ({ stage, rule = null, path = null, message = null }) => ({ stage, rule, path, message }),
     ),
-    awaits: awaitedBy(proposalEvents, caller),
+    awaits: awaitsOf(proposalEvents, caller),
     recordsResult: recordsResultOf(caller.workspace.ledger.unsettledState, data.tool ?? ''),
     claimed,
     claimRefusal: refusal ? { code: refusal.code, message: refusal.message } : null,

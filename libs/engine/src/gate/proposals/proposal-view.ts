@@ -17,7 +17,7 @@ import {
   visibilityOf,
   visibleEvents,
 } from './visibility';
-import { awaitedBy, deadlineOf, reviewProgressOf } from './waiting-view';
+import { awaitsOf, deadlineOf, reviewProgressOf } from './waiting-view';
 
 const VERSIONED = new Set(['ProposalSubmitted', 'ProposalDecided', 'ProposalLabelled']);
 
@@ -97,7 +97,7 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
       time: confirmed.time,
       approved: confirmed.data.approve,
     },
-    awaits: awaitedBy(proposalEvents, caller),
+    awaits: awaitsOf(proposalEvents, caller),
     label: labelView(later),
     version: proposalVersion(proposalEvents),
     tree: data.tree ?? content.tree,

@@ -26,7 +26,7 @@ import { sessionKeyFor, submitInSession } from '../sessions/submit-in-session';
 import { awaitDecision, untilDecided } from './await-proposal';
 import { claimAfterwards, claimAtOnce, claimKeyOf, type ClaimResult } from './claim';
 import { checkRoomToWait } from './pending-limits';
-import { awaitedBy } from './waiting-view';
+import { awaitsOf } from './waiting-view';
 
 export interface Proposed extends ClaimResult {
   repeated: boolean;
@@ -48,7 +48,7 @@ export async function proposeAndWait(
   const { proposalEvents } = proposed;
   if (waitMs === 0 || findEvent(proposalEvents, 'ProposalDecided')) return proposed;
   // Only this caller can ask the user, so it must hear of that first.
-  if (!proposed.repeated && awaitedBy(proposalEvents, caller).includes('CONFIRMATION')) return proposed;
+  if (!proposed.repeated && awaitsOf(proposalEvents, caller).includes('CONFIRMATION')) return proposed;
   const claimKey = claimKeyIn(caller, request);
   if (claimKey === undefined)
     return { proposalEvents: await awaitDecision(waits, caller, proposalEvents, waitMs), claimed: false };

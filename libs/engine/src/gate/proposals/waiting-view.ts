@@ -1,7 +1,7 @@
 // Only the kernel knows what a pending proposal still waits for. Once it has moved on, the events will do.
 import type { Approver, ReviewProgress } from '@docket/contract';
-import { findEvent, type LedgerEvent } from '@docket/events';
-import { approversIn, awaitedTiers, confirmDeadline, hasRole, isInReview, reviewerRefusal } from '@docket/kernel';
+import { findEvent, requireEvent, type LedgerEvent } from '@docket/events';
+import { approversIn, awaitedBy, hasRole, isInReview, reviewerRefusal } from '@docket/kernel';
 import type { Caller } from '../../core/workspaces/caller';
 
 export function deadlineOf(proposalEvents: LedgerEvent[], { workspace }: Caller): string | undefined {
@@ -14,22 +14,25 @@ export function deadlineOf(proposalEvents: LedgerEvent[], { workspace }: Caller)
   );
 }
 
-export function awaitedBy(proposalEvents: LedgerEvent[], { workspace }: Caller): Approver[] {
+export function awaitsOf(proposalEvents: LedgerEvent[], { workspace }: Caller): Approver[] {
   const routing = findEvent(proposalEvents, 'ProposalRouted')?.data;
   if (!routing || findEvent(proposalEvents, 'ProposalDecided')) return [];
-  const { tiers, proposal } = routing;
+  const { tiers, invited, proposal: id } = routing;
   const state = workspace.ledger.unsettledState;
-  const kept = state.pending.get(proposal);
-  const pending = kept?.wait && kept;
+  const kept = state.pending.get(id);
+  if (kept?.wait) return awaitedBy(state, kept);
+  const { agent } = requireEvent(proposalEvents, 'ProposalSubmitted').data;
   const confirmation = findEvent(proposalEvents, 'ProposalConfirmed')?.position;
-  const isJudging = pending ? awaitedTiers(state, pending).length > 0 : tiers.some(({ judging }) => judging);
-  const isReviewing = !pending?.isReviewed && tiers.some(({ reviewSeconds }) => reviewSeconds !== undefined);
-  const awaited: [Approver, boolean][] = [
-    ['MONITORS', isJudging && !findEvent(proposalEvents, 'ReviewRequested')],
-    ['REVIEW', isReviewing],
-    ['CONFIRMATION', confirmDeadline({ tiers, confirmation }) !== undefined],
-  ];
-  return awaited.flatMap(([what, isAwaited]) => (isAwaited ? what : []));
+  return awaitedBy(state, {
+    id,
+    agent,
+    isDrill: false,
+    tiers,
+    invited,
+    verdicts: [],
+    discounted: [],
+    confirmation,
+  });
 }
 
 export function reviewProgressOf(

@@ -1,20 +1,16 @@
 import type { Conclusion, DataOf } from '@docket/events';
 import { policyOf } from '../../gate/policy';
 import type { Tier } from '../../gate/stages/tiers';
-import {
-  confirmDeadline,
-  isPutToReview,
-  type PendingProposal,
-  type Submitted,
-} from '../../model/pending-proposal';
+import type { PendingProposal, Submitted } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
 import { denialsClearOf, isHiddenFrom } from '../../rules/grants/hidden-patch';
 import { askRuleMonitors, type RuleVerdict } from '../tiers/monitors';
 import { demandOf, monitorsAskedBy } from '../tiers/routing';
 import { advance } from './advance';
+import { awaitedBy } from './awaited';
 import { approval, denial, isShadow } from './decision';
 import { newPending } from './new-pending';
-import { awaitedTiers, monitorsDenial } from './tally';
+import { monitorsDenial } from './tally';
 
 /**
  * Puts a proposal that has passed the gate to its tiers. Monitors are invited even if it is
@@ -57,8 +53,7 @@ export function route(
   // A shadow call never waits, so only what is already certain can deny it.
   const obstacle = failure ?? monitorsDenial(state, pending, time, outside);
   if (obstacle) return [...opening, denial(state, submitted, obstacle)];
-  const needsPerson = isPutToReview(pending) || confirmDeadline(pending) !== undefined;
-  const wouldWait = needsPerson || awaitedTiers(state, pending).length > 0 || undefined;
+  const wouldWait = awaitedBy(state, pending).length > 0 || undefined;
   return [...opening, approval(state, submitted, { allowedBy, wouldWait })];
 }
 

@@ -3,7 +3,7 @@ import type { Conclusion, ContentOf, LedgerEvent, MemoryWrite } from '@docket/ev
 import { isJsonObject, jsonBytes, jsonEqual, type Json } from '@docket/json';
 import { describeFailure } from '../../gate/context/denial';
 import { policyOf } from '../../gate/policy';
-import type { Bindings, Facts, Formula } from '../../model/checks';
+import type { Bindings, Condition, ExpressionTraits, Facts, Formula } from '../../model/checks';
 import { factsAbout } from '../../model/facts';
 import type { Submitted } from '../../model/pending-proposal';
 import type { Memory, Session } from '../../model/session';
@@ -17,7 +17,7 @@ const MAX_WRITE_BYTES = 1024 * 1024;
 
 type Reported = LedgerEvent<'OutcomeReported'>;
 type CallParts = NonNullable<NonNullable<ContentOf<'OutcomeReported'>>['call']>;
-type Evaluate = (field: string, formula: Formula) => Json;
+type Evaluate = (field: string, expression: Formula | Condition) => Json;
 
 class Unknown extends Error {}
 
@@ -62,7 +62,7 @@ export function rememberOutcome(state: WorkspaceState, reported: Reported): Conc
 export function partsToRemember(state: WorkspaceState, { data, content }: Submitted): CallParts | undefined {
   if (!state.sessions.get(data.sessionKey)) return undefined;
   const read = entriesFor(state, data.tool).flatMap((entry) =>
-    formulasOf(entry).flatMap(({ variables = [] }) => variables),
+    expressionsOf(entry).flatMap(({ variables = [] }) => variables),
   );
   const parts = {
     args: read.includes('args') ? content.args : undefined,
@@ -80,9 +80,9 @@ function entriesFor(state: WorkspaceState, tool = ''): MemoryEntry[] {
     : rememberIndex.forTool(tool).map((name) => remember.get(name) as MemoryEntry);
 }
 
-function formulasOf(entry: MemoryEntry): Formula[] {
+function expressionsOf(entry: MemoryEntry): ExpressionTraits[] {
   if (entry.kind === 'flag') return [];
-  return entry.kind === 'values' ? [entry.values] : [entry.key, entry.value];
+  return [entry.when ?? {}, ...(entry.kind === 'values' ? [entry.values] : [entry.key, entry.value])];
 }
 
 /** Nothing if the entry would stay as it is. */
@@ -93,6 +93,7 @@ function writeOf(
 ): MemoryWrite | undefined {
   if (memory?.doubt === 'failed') return undefined;
   try {
+    if (entry.when && !evaluate('when', entry.when)) return undefined;
     const write =
       entry.kind === 'values'
         ? newValues(evaluate('values', entry.values), memory)
@@ -122,13 +123,14 @@ function evaluatorFor(
     session: new OpenSessionReader(session, policyOf(state), state.memoryDefinitions),
   };
   const meter = new StepMeter(state.limits.expressionSteps);
-  return (field, formula) => {
+  return (field, expression) => {
     // With nothing in it, a list of warnings would look clean.
-    if (formula.variables?.includes('result') && (result === undefined || data.resultCut))
+    if (expression.variables?.includes('result') && (result === undefined || data.resultCut))
       throw new Unknown(
         `Its "${field}" reads the result, which ${data.resultCut ? 'was cut short' : 'was not sent'}.`,
       );
-    const outcome = formula(bindings, meter, facts);
+    const outcome = expression(bindings, meter, facts);
+    if (typeof outcome === 'boolean') return outcome;
     if ('problem' in outcome) throw new Unknown(`Its "${field}" ${describeFailure(outcome, true)}.`);
     return outcome.value;
   };

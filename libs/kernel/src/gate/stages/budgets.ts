@@ -6,7 +6,7 @@ import { SHARE_LIMITS } from '../../model/budget-book';
 import type { Condition, Formula } from '../../model/checks';
 import { decimalOf, differenceOf, isAbove, numberOf, sumOf, type Decimal } from '../../model/decimal';
 import type { Submitted } from '../../model/pending-proposal';
-import { millisecondsOf } from '../../model/time';
+import { millisecondsOf, periodInWords } from '../../model/time';
 import { bucketOf } from '../../rules/policy/bucket';
 import {
   compileMatch,
@@ -159,7 +159,7 @@ function checkTotal(context: GateContext, budget: Budget, used: Decimal, amount:
   if (over !== undefined) return void context.overflows.push({ budget: name, tier: over });
   const figures = { max: numberOf(max), used: numberOf(used), needed: numberOf(amount) };
   const problem =
-    `The budget ${name} allows ${figures.max} within ${windowMs / 1000} seconds. ` +
+    `The budget ${name} allows ${figures.max} within ${periodInWords(windowMs / 1000)}. ` +
     `${figures.used} of that is used, and this needs ${figures.needed}.`;
   const read = [when, sum, per].map((each) => each?.valuesRead?.(context.bindings, context.facts));
   const values = read.reduce((all, part) => ({ ...all, ...part }), figures);

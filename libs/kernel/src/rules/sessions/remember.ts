@@ -2,7 +2,7 @@
 import { badInputAt, id, type Place } from '@docket/events';
 import { canonicalJson } from '@docket/json';
 import { z } from 'zod';
-import type { Formula, MemoryUse } from '../../model/checks';
+import type { Condition, Formula, MemoryUse } from '../../model/checks';
 import { compileMatch, MatchIndex, matchList, seconds, type Matching } from '../policy/matched-rules';
 import { refuseRepeats, type RuleCompiler } from '../policy/rule-compiler';
 
@@ -15,6 +15,7 @@ export const rememberSection = z
     z.strictObject({
       name: id,
       match: matchList,
+      when: z.string().optional(),
       values: z.string().optional(),
       key: z.string().optional(),
       value: z.string().optional(),
@@ -32,7 +33,7 @@ export const recordSection = z.strictObject({
 
 export const sessionsSection = z.strictObject({ idleSeconds: seconds.optional() });
 
-export type MemoryEntry = Matching & { name: string; definition: string } & (
+export type MemoryEntry = Matching & { name: string; definition: string; when?: Condition } & (
     { kind: 'flag' } | { kind: 'values'; values: Formula } | { kind: 'keyed'; key: Formula; value: Formula }
   );
 
@@ -64,8 +65,8 @@ export function compileMemoryRules(
 }
 
 /** What an entry holds is known in full only while this stays the same. */
-export function memoryDefinitionOf({ match, values, key, value }: Written): string {
-  return canonicalJson([[...new Set(match)].sort(), values, key, value]);
+export function memoryDefinitionOf({ match, when, values, key, value }: Written): string {
+  return canonicalJson([[...new Set(match)].sort(), when, values, key, value]);
 }
 
 /** Why an expression cannot use a memory as it does, if it cannot. */
@@ -86,10 +87,16 @@ export function problemWithUse(
 }
 
 function compileEntry(written: Written, place: Place, compiler: RuleCompiler): MemoryEntry {
-  const { name, match, values, key, value } = written;
+  const { name, match, when, values, key, value } = written;
+  if (when !== undefined && (values ?? key ?? value) === undefined) {
+    const problem =
+      'an entry with only a name is set by every call that it matches. Add "values", such as [true]';
+    throw badInputAt([...place, 'when'], problem);
+  }
   const entry = {
     name,
     definition: memoryDefinitionOf(written),
+    when: when === undefined ? undefined : compiler.condition([...place, 'when'], when, VARIABLES),
     ...compileTools(match, [...place, 'match'], compiler),
   };
   const formula = (field: string, source: string): Formula =>
