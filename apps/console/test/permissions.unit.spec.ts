@@ -1,5 +1,5 @@
 import { ALL, Gate } from '../../../libs/kernel/test/gate';
-import { conditionExample, RESOURCE_EXAMPLES, TREE_EXAMPLE } from '../src/pages/permissions/examples';
+import { conditionExample, conditionVariables, RULE_EXAMPLES, type RuleKind, RESOURCE_EXAMPLES, TREE_EXAMPLE } from '../src/pages/permissions/examples';
 import { childPath, resourceToAsk, unnameableIn } from '../src/pages/permissions/place';
 import { mergePolicies } from '../src/pages/permissions/policy-merge';
 import { readPolicyText, withExample } from '../src/pages/permissions/policy-text';
@@ -49,8 +49,9 @@ describe('the examples that the forms offer', () => {
     '# Mine\ntiers: []\ntrees: { t: {} }',
     '{ "trees": { "t": { "invariants": [] } } }',
   ])('each rule can be added twice to the draft %j, and does what it says', (draft) => {
+    const kinds = Object.keys(RULE_EXAMPLES) as RuleKind[];
     let text = draft;
-    for (const kind of ['schema', 'invariant', 'tier', 'schema', 'invariant', 'tier'] as const) {
+    for (const kind of [...kinds, ...kinds]) {
       const added = withExample(text, kind, 't');
       expect(added.text.split('\n')[added.line - 1]).toMatch(new RegExp(`# An? ${kind}`));
       text = added.text;
@@ -65,8 +66,22 @@ describe('the examples that the forms offer', () => {
       set('B/status', 'paid'),
       set('B/amount', 2),
     ]).toEqual(['APPROVED', 'SCHEMA', 'APPROVED', 'INVARIANT']);
-    gate.call('refund');
-    expect(gate.events.at(-1).type).toBe('ReviewRequested');
+    expect(gate.call('refund', { amount: 1001 }).outcome).toBe('BUDGET');
+    gate.call('refund', { amount: 1000 });
+    expect(gate.events.slice(-2).map(({ type }) => type)).toEqual(['ReviewRequested', 'BudgetSpent']);
+    gate.call('cancel_order');
+    expect(gate.events.at(-1).data.tiers[0].confirmBy).toBeDefined();
+  });
+
+  test.each([
+    ['CALL', RESOURCE_EXAMPLES.tool],
+    ['ADD', RESOURCE_EXAMPLES.tree],
+  ])('a condition on %s can read all that its hint lists', (access, resource) => {
+    const gate = gateWith('ALLOW', access, resource);
+    const remember = [{ name: 'seen', match: ['tool:get'], key: 'args.id', value: 'result' }];
+    gate.record('admin', 'PolicySet', { document: { remember } }, { reason: 'test' });
+    const reads = conditionVariables(resource).map((each) => each.replace(/name|key|text/g, '"seen"'));
+    expect(() => gate.grant('DENY', access, resource, { when: `size([${reads}]) == 0` })).not.toThrow();
   });
 });
 

@@ -10,7 +10,7 @@ interface AskedProps {
 
 /** What a proposal asks for, in full: on its page, in Review and in the dialog that takes a verdict on it. */
 export function Asked({ proposal, difference }: AskedProps): ReactNode {
-  const { tool, tree, args, patch, secrets, justification } = proposal;
+  const { tool, tree, args, patch, secrets, justification, context } = proposal;
   if (proposal.hidden) {
     return (
       <Alert color="yellow" title="This change is hidden from you" role="note">
@@ -39,6 +39,12 @@ export function Asked({ proposal, difference }: AskedProps): ReactNode {
         </>
       ) : (
         <Patch proposal={proposal} difference={difference} tree={tree} />
+      )}
+      {context !== null && (
+        <>
+          <p>With these facts, which came from the agent's software and not from its model:</p>
+          <JsonView label="Context" value={context} rows={8} />
+        </>
       )}
       {secrets.length > 0 && (
         <p className="muted">

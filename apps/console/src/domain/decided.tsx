@@ -1,8 +1,9 @@
 // Who decided or labelled a proposal, when and why.
 import type { ReactNode } from 'react';
 import { clip, Prose, Time } from '../ui';
-import { DENIALS } from './proposal';
-import { awaitsReview, eventOf, type Case } from './proposal-case';
+import { awaitedInWords } from './awaited';
+import { denialOf } from './proposal';
+import { eventOf, type Case } from './proposal-case';
 import { Who } from './who';
 
 function By({ id, time, proposal }: { id: string; time: string; proposal: Case }): ReactNode {
@@ -22,11 +23,11 @@ export function Decided({
   proposal: Case;
   explanation?: string | null;
 }): ReactNode {
-  const { status, code, review, deadline } = proposal;
+  const { status, code, reviews, confirmation, deadline } = proposal;
   if (status === 'PENDING') {
     return (
       <p>
-        It waits for {awaitsReview(proposal) ? 'a reviewer' : 'its monitors'}
+        It waits for {awaitedInWords(proposal)}
         {deadline && (
           <>
             , until <Time value={deadline} />
@@ -52,39 +53,57 @@ export function Decided({
       : 'The explanation is hidden from you.';
   const why = code && (
     <>
-      : {DENIALS[code].toLowerCase()}.{' '}
+      : {denialOf(proposal)?.toLowerCase()}.{' '}
       <Prose text={(explanation ?? proposal.explanation ?? '') || unexplained} />
     </>
   );
-  if (!review) {
+  const when = decided && (
+    <>
+      {' '}
+      on <Time value={decided.time} />
+    </>
+  );
+  const [wasRejected, wasRefused] = [reviews.some(({ approved }) => !approved), confirmation?.approved === false];
+  if (reviews.length === 0 && !wasRefused) {
     return (
       <p>
         {code ? 'Denied' : proposal.wouldWait ? 'Passed at the first checks' : 'Approved'} by Docket
-        {decided && (
-          <>
-            {' '}
-            on <Time value={decided.time} />
-          </>
-        )}
-        {why ?? ', with no reviewer.'}
+        {when}
+        {why ?? (confirmation ? ', once the user had confirmed it.' : ', with no reviewer.')}
       </p>
     );
   }
+  // A denial comes first, so that an approval which did not settle it is not read as the answer.
+  const isOverruled = code !== null && !wasRejected && !wasRefused;
   return (
     <>
-      <p>
-        {review.approved ? 'Approved' : 'Rejected'}{' '}
-        <By id={review.reviewer} time={review.time} proposal={proposal} />
-        {proposal.hidden ? (
-          '. The reason is hidden from you.'
-        ) : (
-          <>
-            : “<Prose text={review.reason} />”
-          </>
-        )}
-      </p>
-      {review.approved && why && <p>Docket's last check then denied it{why}</p>}
+      {wasRefused && <p>Denied{when}: the user said no.</p>}
+      {isOverruled && (
+        <p>
+          {code === 'DEADLINE' ? 'Denied by Docket' : "Docket's last check denied it"}
+          {when}
+          {why}
+        </p>
+      )}
+      {(wasRejected ? reviews.toReversed() : reviews).map((review) => (
+        <ReviewLine key={review.position} review={review} proposal={proposal} />
+      ))}
     </>
+  );
+}
+
+export function ReviewLine({ review, proposal }: { review: Case['reviews'][number]; proposal: Case }): ReactNode {
+  return (
+    <p>
+      {review.approved ? 'Approved' : 'Rejected'} <By id={review.reviewer} time={review.time} proposal={proposal} />
+      {proposal.hidden ? (
+        '. The reason is hidden from you.'
+      ) : (
+        <>
+          : “<Prose text={review.reason} />”
+        </>
+      )}
+    </p>
   );
 }
 

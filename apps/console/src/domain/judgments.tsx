@@ -19,7 +19,7 @@ export function Judgments({ judgments, silent = [] }: JudgmentsProps): ReactNode
       {judgments.map(({ position, monitor, verdict, score, rationale, builtIn, signed }) => (
         <li key={position}>
           <span className="row">
-            <Status value={verdict} />
+            {verdict === 'ERROR' ? <Badge tone="warn">The rule failed</Badge> : <Status value={verdict} />}
             {builtIn ? monitor : <Who id={monitor} />}
             <span className="muted small">
               {[builtIn && 'a rule in the policy', signed && 'signed', score !== null && `score ${score}`]

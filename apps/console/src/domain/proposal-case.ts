@@ -10,9 +10,11 @@ export const CASE = graphql(
   `
     fragment ProposalCase on Proposal {
       ...ProposalRow
-      version explanation deadline tiers justification secrets outcome
+      version explanation deadline tiers justification secrets outcome awaits session onBehalfOf context
       judgments { ...JudgmentInWords }
-      review { time reviewer approved reason }
+      reviews { position time reviewer approved reason }
+      reviewProgress { mayApprove mayReject tiers { tier from count approvedBy } }
+      confirmation { time approved }
       label { time labelledBy truth unit }
       events { time type actor actorName contentState }
     }
@@ -59,6 +61,6 @@ export function eventOf<Event extends { type: string }>(
   return events.find((event) => event.type === type);
 }
 
-export function awaitsReview(proposal: Case): boolean {
-  return proposal.status === 'PENDING' && eventOf(proposal, 'ReviewRequested') !== undefined;
+export function awaitsReview({ reviewProgress }: Case): boolean {
+  return reviewProgress !== null;
 }

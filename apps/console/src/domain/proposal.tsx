@@ -8,7 +8,10 @@ import { Who } from './who';
 export { summarize };
 
 export const PROPOSAL_ROW = graphql(`
-  fragment ProposalRow on Proposal { id time agent status code tool args tree patch hidden reference shadow wouldWait drill imported }
+  fragment ProposalRow on Proposal {
+    id time agent status code tool args tree patch hidden reference shadow wouldWait drill imported
+    confirmation { approved }
+  }
 `);
 
 export type ProposalRow = ResultOf<typeof PROPOSAL_ROW>;
@@ -17,8 +20,9 @@ export const DENIALS: Record<Schema<'DenialCode'>, string> = {
   FORBIDDEN: 'Not permitted',
   SCHEMA: 'Breaks a schema',
   INVARIANT: 'Breaks an invariant',
+  BUDGET: 'Over a budget',
   MONITORS: 'Stopped by monitors',
-  REVIEW: 'Rejected in review',
+  REVIEW: 'Rejected by a reviewer or the user',
   DEADLINE: 'Out of time',
   CONFLICT: 'Conflict',
   MALFORMED: 'Malformed',
@@ -28,6 +32,12 @@ export const DENIALS: Record<Schema<'DenialCode'>, string> = {
   WITHDRAWN: 'Withdrawn',
   ERROR: 'A rule failed',
 };
+
+/** A reviewer's no and the user's share a code. */
+export function denialOf({ code, confirmation }: Pick<ProposalRow, 'code' | 'confirmation'>): string | null {
+  if (code !== 'REVIEW') return code && DENIALS[code];
+  return confirmation?.approved === false ? 'Refused by the user' : 'Rejected in review';
+}
 
 /** The tool or the tree by its own name, where `summarize` tells what is asked of it. */
 export function actionTitle({ tool, tree }: Pick<ProposalRow, 'tool' | 'tree'>): string {
@@ -77,7 +87,7 @@ const COLUMNS: Column<ProposalRow>[] = [
           <Decision proposal={row} />
           <Marks proposal={row} />
         </span>
-        {row.code && <div className="muted small">{DENIALS[row.code]}</div>}
+        {row.code && <div className="muted small">{denialOf(row)}</div>}
       </>
     ),
   },

@@ -6,6 +6,7 @@ import type { Problem } from '../forms/form';
 import { useSession } from '../session/session';
 import { FoldWarning } from '../ui/folds';
 import { Asked } from './asked';
+import { awaitedInWords } from './awaited';
 import { Decided, Labelled } from './decided';
 import { KindField } from './kind-field';
 import { summarize } from './proposal';
@@ -13,7 +14,9 @@ import { awaitsReview, CASE_BY_ID, useDifference, type Case, type PatchDifferenc
 
 const REVIEW = graphql(`
   mutation GiveReview($id: ID!, $approve: Boolean!, $reason: String!) {
-    review(proposal: $id, approve: $approve, reason: $reason) { status explanation }
+    review(proposal: $id, approve: $approve, reason: $reason) {
+      status explanation awaits reviewProgress { tiers { count approvedBy } }
+    }
   }
 `);
 const LABEL = graphql(`
@@ -29,6 +32,8 @@ export interface Receipt {
   text: string;
   /** The kernel did not do as the reviewer said. */
   isSurprise?: boolean;
+  /** The approval counts, and is not the last that it needs. */
+  isPartial?: boolean;
 }
 
 /** A proposal as the reviewer has it on the screen. */
@@ -42,7 +47,8 @@ export function useVerdicts(proposal: Case): Verdict[] {
   const { can, me } = useSession();
   if (!can('review') || proposal.agent === me.id || proposal.hidden) return [];
   if (proposal.status !== 'PENDING') return ['GOOD', 'BAD'];
-  return awaitsReview(proposal) ? ['approve', 'reject'] : [];
+  const { mayApprove, mayReject } = proposal.reviewProgress ?? {};
+  return mayApprove ? ['approve', 'reject'] : mayReject ? ['reject'] : [];
 }
 
 /** Gives a function that opens the dialog for one of the `offered` verdicts, once a patch's difference has loaded. */
@@ -94,6 +100,8 @@ function useChangeSince({ proposal, difference }: Read): ReactNode {
   if (now?.hidden) return <p>A grant now hides this change from you.</p>;
   if (now && (now.version ?? 0) > (proposal.version ?? 0))
     return proposal.status === 'PENDING' ? <Decided proposal={now} /> : <Labelled proposal={now} />;
+  if (now && awaitsReview(proposal) && !awaitsReview(now))
+    return <p>It now has all the approvals that it needs from reviewers.</p>;
   return (
     isStale &&
     !difference?.stale && <p>A value that it touches has changed, so “Before” is no longer what is there.</p>
@@ -117,7 +125,12 @@ function reviewDialog(read: Read, approve: boolean, onDone?: (receipt: Receipt) 
     danger: !approve,
     validate: ({ reason }) => ({ reason: strayKeyProblem(reason) }),
     submit: ({ reason }, send) => send(REVIEW, { id, approve, reason }),
-    onDone({ review: { status, explanation } }) {
+    onDone({ review }) {
+      const { status, explanation } = review;
+      if (status === 'PENDING') {
+        const text = `You approved proposal ${id}. It still waits for ${awaitedInWords(review)}.`;
+        return onDone?.({ id, text, isPartial: true });
+      }
       const isSurprise = approve && status !== 'APPROVED';
       const text = isSurprise
         ? `You approved proposal ${id}, but Docket's last check denied it. ${explanation ?? ''}`

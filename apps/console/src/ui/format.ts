@@ -4,6 +4,11 @@ export function count(value: number): string {
   return WHOLE.format(value);
 }
 
+/** With every decimal that it has, where `count` would round. */
+export function amount(value: number): string {
+  return String(value).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+}
+
 /** `plural(2, 'grant')` is "2 grants". */
 export function plural(value: number, one: string, many = `${one}s`): string {
   return `${count(value)} ${value === 1 ? one : many}`;

@@ -12,6 +12,11 @@ export function clip(text: string, length = 120): string {
   return reveal(text, length) + (text.length > length ? '…' : '');
 }
 
+/** A JSON value for a sentence or a cell. A text is quoted, so that it cannot pass for the words around it. */
+export function valueInLine(value: unknown, length = 120): string {
+  return clip(JSON.stringify(value), length);
+}
+
 /** Makes the characters that have been spelled out stand out. */
 export function Marked({ text }: { text: string }): ReactNode {
   return text.split(SPELLED_OUT).map((part, index) =>

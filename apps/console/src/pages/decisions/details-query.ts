@@ -1,6 +1,7 @@
 import { graphql, type ResultOf } from '../../api/graphql';
 import { GRANT } from '../../domain/grant';
 import { CASE } from '../../domain/proposal-case';
+import { REASON } from '../../domain/reasons';
 
 export const PROPOSAL_DETAILS = graphql(
   `
@@ -8,14 +9,15 @@ export const PROPOSAL_DETAILS = graphql(
       proposal(id: $id) {
         ...ProposalCase
         position fullExplanation policyVersion schema invariant card attempt claimed
-        reasons { stage rule path }
+        result resultCut
+        reasons { ...ReasonInFull }
         allowedBy { ...GrantInWords }
         deniedBy { ...GrantInWords }
         events { position time type actor actorName sentence data hiddenFields content contentState }
       }
     }
   `,
-  [CASE, GRANT],
+  [CASE, GRANT, REASON],
 );
 
 type Answer = NonNullable<ResultOf<typeof PROPOSAL_DETAILS>['proposal']>;

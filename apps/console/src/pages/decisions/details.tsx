@@ -8,11 +8,14 @@ import { DecisionIncidents } from '../../domain/decision-incidents';
 import { fieldOf, textIn } from '../../domain/event-fields';
 import { Decision, Marks, summarize } from '../../domain/proposal';
 import { useDifference } from '../../domain/proposal-case';
+import { hasOwnMessage } from '../../domain/reasons';
+import { hasResult, Result } from '../../domain/result';
 import { useVerdictDialog, useVerdicts, type Verdict } from '../../domain/verdict-dialogs';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
 import { Card, clip, Columns, Empty, Facts, JsonView, Loaded, Page, Prose, Status, Time } from '../../ui';
 import { OpenIncidentButton } from '../incidents/open-incident';
+import { Remembered } from './effects';
 import { PolicyUsed } from './policy-used';
 import { Proof } from './proof';
 import { Stages } from './stages';
@@ -46,7 +49,7 @@ export function DecisionDetails(): ReactNode {
 
 function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const { can } = useSession();
-  const { id, agent, reference, tiers, attempt } = proposal;
+  const { id, agent, reference, tiers, attempt, onBehalfOf } = proposal;
   const search = (name: string, value: string, text = clip(value)): ReactNode => (
     <Link key={value} to={`/decisions?${new URLSearchParams({ [name]: value })}`}>
       {text}
@@ -75,16 +78,11 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
       }
     >
       <Alert color={colorOf(proposal)} role="note">
-        <Decided proposal={proposal} explanation={proposal.fullExplanation} />
-        {proposal.fullExplanation && proposal.explanation && (
-          <p className="muted">
-            The agent was told only: <Prose text={proposal.explanation} />
-          </p>
-        )}
+        <Explained proposal={proposal} />
         {proposal.shadow && (
           <p>
             This was decided for the record only, and did not bind the agent.
-            {proposal.wouldWait && ' Otherwise it would have waited for monitors or a reviewer.'}
+            {proposal.wouldWait && ' Otherwise it would have waited for monitors, a reviewer or the user.'}
           </p>
         )}
         {proposal.drill && <p>It is a drill: an operator made it up to test the monitors.</p>}
@@ -96,12 +94,19 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
           <Card title="How it was decided">
             <Stages proposal={proposal} />
           </Card>
+          {proposal.outcome && hasResult(proposal) && (
+            <Card title="What the tool returned">
+              <Result call={proposal} />
+            </Card>
+          )}
+          <Remembered proposal={proposal} />
           <Events proposal={proposal} />
         </div>
         <div className="stack">
           <Card title="Details">
             <Facts
               items={{
+                'Acting for': onBehalfOf !== null && search('onBehalfOf', onBehalfOf),
                 Reference: reference && search('reference', reference),
                 'Risk tier': tiers.length > 0 && (
                   <span className="row">{tiers.map((tier) => search('tier', tier))}</span>
@@ -126,6 +131,23 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
         </div>
       </Columns>
     </Page>
+  );
+}
+
+/** A rule's own message leads. Without one, the fullest explanation does. */
+function Explained({ proposal }: { proposal: ProposalDetails }): ReactNode {
+  const { explanation, fullExplanation } = proposal;
+  const leadsWithMessage = hasOwnMessage(proposal);
+  return (
+    <>
+      <Decided proposal={proposal} explanation={leadsWithMessage ? explanation : fullExplanation} />
+      {fullExplanation && explanation && (
+        <p className="muted">
+          {leadsWithMessage ? 'In full, which the agent was not told' : 'The agent was told only'}:{' '}
+          <Prose text={leadsWithMessage ? fullExplanation : explanation} />
+        </p>
+      )}
+    </>
   );
 }
 

@@ -1,63 +1,96 @@
 import type { Reason } from './details-query';
 
-export type StageName = 'standing' | 'form' | 'grants' | 'rules' | 'monitors' | 'review' | 'commit';
+const ORDER = [
+  'standing',
+  'form',
+  'session',
+  'grants',
+  'rules',
+  'budgets',
+  'tiers',
+  'monitors',
+  'review',
+  'confirmation',
+  'commit',
+] as const;
+
+export type StageName = (typeof ORDER)[number];
 export type StageState = 'passed' | 'failed' | 'waiting' | 'unneeded' | 'unreached' | 'unknown' | 'skipped';
+
+/** The stages that take time. Reviewers come after monitors, and the user may answer at any point. */
+const WAITS = ['monitors', 'review', 'confirmation'] as const;
+export type Wait = (typeof WAITS)[number];
 
 export interface Progress {
   status: string;
   deniedAt?: Reason['stage'];
   isPatch: boolean;
+  hasSession: boolean;
+  tookShare: boolean;
   /** Whether it passed the first checks and was sent on to its tiers. */
   wasRouted: boolean;
-  needsMonitors: boolean;
-  needsReview: boolean;
-  wasPutToReview: boolean;
-  wasReviewed: boolean;
-  /** A shadow call is approved without the monitors and the reviewer that its tiers ask for. */
+  /** What its tiers asked for, and which of that it got. */
+  needed: Wait[];
+  done: Wait[];
+  /** A shadow call is approved without what its tiers ask for. */
   wouldWait?: boolean;
 }
-
-const ORDER: StageName[] = ['standing', 'form', 'grants', 'rules', 'monitors', 'review', 'commit'];
 
 const SHOWN_UNDER: Record<Exclude<Reason['stage'], 'WITHDRAWAL'>, StageName> = {
   STANDING: 'standing',
   SHAPE: 'form',
+  SESSION: 'session',
   CARD: 'grants',
   GRANTS: 'grants',
   PATCH: 'rules',
   FRESHNESS: 'rules',
   SCHEMAS: 'rules',
   INVARIANTS: 'rules',
-  TIERS: 'monitors',
+  BUDGETS: 'budgets',
+  TIERS: 'tiers',
   MONITORS: 'monitors',
   REVIEW: 'review',
+  CONFIRMATION: 'confirmation',
 };
 
-/** What became of each stage, in the kernel's order. The check at commit is listed only where it failed. */
+/** What became of each stage, in the kernel's order. The rarer ones are listed only where they played a part. */
 export function stageStates(progress: Progress): [StageName, StageState][] {
-  const stop = progress.status === 'APPROVED' ? undefined : stopOf(progress);
-  const isNeeded: Partial<Record<StageName, boolean>> = {
+  const stop = stopOf(progress);
+  const isListed: Partial<Record<StageName, boolean>> = {
+    session: progress.hasSession,
     rules: progress.isPatch,
-    monitors: progress.needsMonitors,
-    review: progress.needsReview,
+    budgets: progress.tookShare,
+    tiers: false,
+    confirmation: progress.needed.includes('confirmation'),
+    commit: false,
   };
   const stateOf = (name: StageName): StageState => {
-    if (name === stop) return progress.status === 'PENDING' ? 'waiting' : 'failed';
-    const isLater = stop !== undefined && ORDER.indexOf(name) > ORDER.indexOf(stop);
-    if (isNeeded[name] === false && (!isLater || progress.wasRouted)) return 'unneeded';
-    if (isLater) return 'unreached';
-    if (progress.wouldWait && (name === 'monitors' || name === 'review')) return 'skipped';
-    // A halt or a suspension denies what is waiting, whatever its monitors and reviewer would have said.
-    const isCutShort =
-      name === 'review' ? !progress.wasReviewed : name === 'monitors' && !progress.wasPutToReview;
-    return stop === 'commit' && isCutShort ? 'unknown' : 'passed';
+    if (name === stop) return 'failed';
+    if (stop && !progress.wasRouted && ORDER.indexOf(name) > ORDER.indexOf(stop)) return 'unreached';
+    return isWait(name) ? stateOfWait(name, progress, stop) : 'passed';
   };
-  return ORDER.filter((name) => name !== 'commit' || stop === name).map((name) => [name, stateOf(name)]);
+  return ORDER.filter((name) => name === stop || isListed[name] !== false).map((name) => [name, stateOf(name)]);
 }
 
-function stopOf({ deniedAt, wasRouted, wasPutToReview, needsMonitors }: Progress): StageName {
-  if (deniedAt === undefined || deniedAt === 'WITHDRAWAL')
-    return wasPutToReview || !needsMonitors ? 'review' : 'monitors';
+function stateOfWait(name: Wait, { status, needed, done, wouldWait }: Progress, stop?: StageName): StageState {
+  if (!needed.includes(name)) return 'unneeded';
+  if (wouldWait) return 'skipped';
+  if (status === 'APPROVED' || done.includes(name)) return 'passed';
+  const isBehindMonitors = name === 'review' && needed.includes('monitors') && !done.includes('monitors');
+  if (isBehindMonitors && stop !== 'commit') return 'unreached';
+  // A halt or another's no denies what is waiting, whatever the rest would have said.
+  return status === 'PENDING' ? 'waiting' : 'unknown';
+}
+
+function stopOf({ deniedAt, wasRouted, needed, done }: Progress): StageName | undefined {
+  if (deniedAt === undefined) return undefined;
+  if (deniedAt === 'WITHDRAWAL')
+    return WAITS.find((name) => needed.includes(name) && !done.includes(name)) ?? 'commit';
+  const stage = SHOWN_UNDER[deniedAt];
   // What was routed had passed the gate once, so the gate denied it when it was checked again.
-  return wasRouted && deniedAt !== 'MONITORS' && deniedAt !== 'REVIEW' ? 'commit' : SHOWN_UNDER[deniedAt];
+  return wasRouted && !isWait(stage) ? 'commit' : stage;
+}
+
+function isWait(name: StageName): name is Wait {
+  return WAITS.some((wait) => wait === name);
 }

@@ -5,7 +5,8 @@ import { grantSentence } from '../../domain/grant';
 import { useNames } from '../../domain/who';
 import { SelectField, TextField } from '../../forms/fields';
 import type { Form } from '../../forms/form';
-import { conditionExample, isTool, RESOURCE_EXAMPLES } from '../permissions/examples';
+import { ConditionHint } from '../permissions/condition-hint';
+import { isTool, RESOURCE_EXAMPLES } from '../permissions/examples';
 import { grantsOf, useStateAt } from './moment';
 import type { Step } from './steps';
 
@@ -113,11 +114,7 @@ function AddedGrant({ form, involved }: Props): ReactNode {
         name="when"
         label="Only when"
         optional
-        description={
-          <>
-            Such as <code>{conditionExample(resource || RESOURCE_EXAMPLES.tool, kind)}</code>
-          </>
-        }
+        description={<ConditionHint resource={resource || RESOURCE_EXAMPLES.tool} effect={kind} />}
       />
     </>
   );

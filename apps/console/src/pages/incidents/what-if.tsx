@@ -69,7 +69,7 @@ export function WhatIf({
           />
           {findings.diverged > 0 && (
             <p className="muted small">
-              Each is judged against history as it was: one change does not lead to another.
+              Each is judged against history as it was. Only through a budget does one change lead to another.
             </p>
           )}
           <KeepWhatIf

@@ -1,29 +1,17 @@
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
-import { agentIds, usePrincipals } from '../../api/principals';
 import { KindField } from '../../domain/kind-field';
+import { BLANK_PROPOSAL, given, PROPOSAL_ALIASES, ProposalFields, proposalInputOf } from '../../domain/proposal-fields';
 import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
 import { SelectField, TextField } from '../../forms/fields';
-import type { FieldProps, Values } from '../../forms/form';
-import { JsonField, readJson } from '../../forms/json-field';
 
 const DRILL = graphql(`
   mutation RunDrill($agent: ID!, $input: ProposalInput!, $truth: Truth!, $unit: String) {
     drill(agent: $agent, input: $input, truth: $truth, unit: $unit) { id }
   }
 `);
-const BLANK = {
-  agent: '',
-  action: 'call',
-  name: '',
-  body: '',
-  reference: '',
-  justification: '',
-  truth: '',
-  unit: '',
-};
-const EXAMPLES = { call: { amount: 4200 }, patch: [{ op: 'replace', path: '/iban', value: 'XX99' }] };
+const BLANK = { ...BLANK_PROPOSAL, reference: '', justification: '', truth: '', unit: '' };
 
 export function DrillButton(): ReactNode {
   const navigate = useNavigate();
@@ -42,27 +30,11 @@ function drillDialog(onSent: (id: string) => unknown): Dialog {
     reason: false,
     size: 'lg',
     initial: BLANK,
-    aliases: { tool: 'name', tree: 'name', args: 'body', patch: 'body' },
+    aliases: PROPOSAL_ALIASES,
     fields(form) {
-      const isCall = form.values.action === 'call';
       return (
         <>
-          <div className="fields">
-            <AgentField form={form} name="agent" label="In the name of" />
-            <SelectField
-              form={form}
-              name="action"
-              label="It asks to"
-              options={{ call: 'Call a tool', patch: 'Change a tree' }}
-            />
-            <TextField form={form} name="name" label={isCall ? 'Tool' : 'Tree'} />
-          </div>
-          <JsonField
-            form={form}
-            name="body"
-            label={isCall ? 'Arguments, as JSON' : 'The JSON Patch'}
-            example={isCall ? EXAMPLES.call : EXAMPLES.patch}
-          />
+          <ProposalFields form={form} />
           <div className="fields">
             <TextField form={form} name="reference" label="Reference" optional />
             <TextField form={form} name="justification" label="Justification" optional />
@@ -80,29 +52,10 @@ function drillDialog(onSent: (id: string) => unknown): Dialog {
     submit: (values, send) =>
       send(DRILL, {
         agent: values.agent,
-        input: inputOf(values),
+        input: { ...proposalInputOf(values), reference: given(values.reference), justification: given(values.justification) },
         truth: values.truth as Schema<'Truth'>,
         unit: given(values.unit),
       }),
     onDone: ({ drill }) => onSent(drill.id),
   });
-}
-
-function AgentField<V extends Values>(field: FieldProps<V>): ReactNode {
-  const options = agentIds(usePrincipals().data).map((id) => ({ value: id, label: id }));
-  return <SelectField<V> {...field} options={options} />;
-}
-
-function inputOf({ action, name, body, reference, justification }: typeof BLANK): Schema<'ProposalInput'> {
-  return {
-    reference: given(reference),
-    justification: given(justification),
-    ...(action === 'call'
-      ? { tool: name.trim(), args: readJson(body) }
-      : { tree: name.trim(), patch: readJson(body) }),
-  };
-}
-
-function given(text: string): string | undefined {
-  return text.trim() || undefined;
 }

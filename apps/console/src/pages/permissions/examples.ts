@@ -9,6 +9,14 @@ export function conditionExample(resource: string, effect: string): string {
   return `has(args.amount) && args.amount ${effect === 'DENY' ? '>' : '<='} 5000`;
 }
 
+export function conditionVariables(resource: string): string[] {
+  return [
+    ...(isTool(resource) ? ['args', 'tool'] : ['before', 'after']),
+    ...['agent.id', 'agent.groups', 'user', 'context', 'secrets', 'now'],
+    ...['session.has(name)', 'session.get(name, key)', 'session.userSaid(text)'],
+  ];
+}
+
 export function isTool(resource: string): boolean {
   return resource.trim().startsWith('tool:');
 }
@@ -39,6 +47,36 @@ export const RULE_EXAMPLES = {
     name: 'refunds',
     rule: { match: ['tool:refund*'], review: 'always' },
   },
+  confirmation: {
+    meaning: 'A confirmation: an order is cancelled only once the user has said yes.',
+    name: 'cancellations',
+    rule: { match: ['tool:cancel_order'], confirm: true },
+  },
+  budget: {
+    meaning: 'A budget: each agent may refund 1,000 in any 24 hours.',
+    name: 'daily',
+    rule: {
+      match: ['tool:refund*'],
+      sum: 'args.amount',
+      per: 'agent.id',
+      max: 1000,
+      withinSeconds: 86_400,
+      message: 'The daily limit for refunds is reached.',
+    },
+  },
+  memory: {
+    meaning: 'A memory: a session keeps each order that it looked up, for session.has and session.get to read.',
+    name: 'looked-up',
+    rule: { match: ['tool:get_order'], key: 'args.id', value: 'result' },
+  },
 };
 
 export type RuleKind = keyof typeof RULE_EXAMPLES;
+
+/** Where each kind goes in a policy. The others go under a tree. */
+export const SECTIONS_OF: Partial<Record<RuleKind, string>> = {
+  tier: 'tiers',
+  confirmation: 'tiers',
+  budget: 'budgets',
+  memory: 'remember',
+};

@@ -9,7 +9,8 @@ import { ChoicesField, SelectField, TextField } from '../../forms/fields';
 import { showIssues, type Form } from '../../forms/form';
 import { TimeField } from '../../forms/time-field';
 import { clip } from '../../ui';
-import { conditionExample, isTool, RESOURCE_EXAMPLES } from './examples';
+import { ConditionHint } from './condition-hint';
+import { isTool, RESOURCE_EXAMPLES } from './examples';
 import { FlipPreview } from './flips';
 import { nameOf, unnameableIn, type Place } from './place';
 import { usePlace } from './use-place';
@@ -27,6 +28,7 @@ interface Values {
   resource: string;
   access: Schema<'Access'>[];
   when: string;
+  message: string;
   expiresAt: string;
 }
 type GrantForm = Form<Values & { reason: string }>;
@@ -48,16 +50,17 @@ export function NewGrantButton(): ReactNode {
 function grantDialog(place: Place | undefined, onGiven: (id: string) => unknown): Dialog {
   const unnameable = place && unnameableIn(place);
   const chosen = place && !unnameable ? nameOf(place) : '';
-  const termsOf = ({ to, effect, resource, access, when, expiresAt }: Values): Terms => ({
+  const termsOf = ({ to, effect, resource, access, when, message, expiresAt }: Values): Terms => ({
     to: to.trim(),
     effect,
     // A key that was chosen from the tree may really end in a space.
     resource: resource === chosen ? resource : resource.trim(),
     access: isTool(resource) ? ['CALL'] : access,
     when: when.trim() || undefined,
+    message: message.trim() || undefined,
     expiresAt: expiresAt || undefined,
   });
-  const initial: Values = { to: '', effect: 'ALLOW', resource: chosen, access: [], when: '', expiresAt: '' };
+  const initial: Values = { to: '', effect: 'ALLOW', resource: chosen, access: [], when: '', message: '', expiresAt: '' };
   return dialog({
     id: 'new grant',
     title: 'New grant',
@@ -107,11 +110,14 @@ function GrantFields({ form }: { form: GrantForm }): ReactNode {
         name="when"
         label="Only when"
         optional
-        description={
-          <>
-            A condition, such as <code>{conditionExample(resource, effect)}</code>
-          </>
-        }
+        description={<ConditionHint resource={resource} effect={effect} />}
+      />
+      <TextField
+        form={form}
+        name="message"
+        label="Message for the agent"
+        optional
+        description={`What it is told when ${effect === 'DENY' ? 'this denies it' : 'the condition does not hold'}. Say what to do instead.`}
       />
       <TimeField form={form} name="expiresAt" label="Expires" optional dayMeans="end" />
     </>

@@ -42,7 +42,7 @@ export function GrantPage(): ReactNode {
     );
   }
   const { grant, status } = record;
-  const { to, effect, access, resource, when, expiresAt } = grant;
+  const { to, effect, access, resource, when, message, expiresAt } = grant;
   const isInForce = status === 'IN_FORCE';
   const verb = effect === 'ALLOW' ? (isInForce ? 'Allows' : 'Allowed') : isInForce ? 'Denies' : 'Denied';
   return (
@@ -71,6 +71,7 @@ export function GrantPage(): ReactNode {
                       <Prose text={when} />
                     </code>
                   ),
+                  'Tells the agent': message && <Prose text={message} />,
                   Until: expiresAt ? <Time value={expiresAt} /> : 'No expiry was set',
                 }}
               />

@@ -4,7 +4,7 @@ import { Who } from '../../domain/who';
 import { clip, Prose, Time, words } from '../../ui';
 
 export const GRANT = graphql(`
-  fragment GrantInFull on Grant { id version to effect access resource when expiresAt grantedBy grantedByName grantedAt }
+  fragment GrantInFull on Grant { id version to effect access resource when message expiresAt grantedBy grantedByName grantedAt }
 `);
 
 export type Grant = ResultOf<typeof GRANT>;
@@ -22,7 +22,7 @@ export function Holder({ to }: { to: string }): ReactNode {
 }
 
 /** What a grant covers, and what narrows it. */
-export function GrantScope({ grant: { resource, when, expiresAt } }: { grant: Grant }): ReactNode {
+export function GrantScope({ grant: { resource, when, message, expiresAt } }: { grant: Grant }): ReactNode {
   return (
     <>
       <code>{clip(resource, 300)}</code>
@@ -32,6 +32,11 @@ export function GrantScope({ grant: { resource, when, expiresAt } }: { grant: Gr
           <code>
             <Prose text={when} limit={120} />
           </code>
+        </div>
+      )}
+      {message && (
+        <div className="muted small">
+          tells the agent “<Prose text={message} limit={120} />”
         </div>
       )}
       {expiresAt && (

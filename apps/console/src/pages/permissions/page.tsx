@@ -16,6 +16,7 @@ import { UpgradeTab } from './upgrade-tab';
 import './permissions.css';
 
 const PolicyTab = lazyPart('pages/permissions/policy-tab.tsx', () => import('./policy-tab'));
+const WouldPassTab = lazyPart('pages/permissions/would-pass-tab.tsx', () => import('./would-pass-tab'));
 
 export default function PermissionsPage(): ReactNode {
   return (
@@ -30,8 +31,8 @@ function PermissionTabs(): ReactNode {
   const [{ time }] = useUrlState('time');
   const { can } = useSession();
   const hasRuleChanges = Boolean(useRuleChangeCounts()?.total);
-  // That list is always today's.
-  const isUpgrade = useMatch('/permissions/upgrade') !== null;
+  const tab = useMatch('/permissions/:tab')?.params.tab;
+  const isAlwaysToday = tab === 'upgrade' || tab === 'would-pass';
   return (
     <Page
       title="Permissions"
@@ -51,16 +52,18 @@ function PermissionTabs(): ReactNode {
           '/permissions': 'Access',
           '/permissions/grants': 'Grants',
           '/permissions/policy': 'Policy',
+          '/permissions/would-pass': 'Would this pass?',
           ...(hasRuleChanges && { '/permissions/upgrade': 'Upgrade' }),
         }}
       >
-        {!isUpgrade && <MomentBar />}
-        {(isUpgrade || !timeProblem(time)) && (
+        {!isAlwaysToday && <MomentBar />}
+        {(isAlwaysToday || !timeProblem(time)) && (
           <Suspense fallback={<Loading />}>
             <Routes>
               <Route index element={<AccessTab />} />
               <Route path="grants" element={<GrantsTab />} />
               <Route path="policy" element={<PolicyTab />} />
+              <Route path="would-pass" element={<WouldPassTab />} />
               <Route path="upgrade" element={<UpgradeTab />} />
               <Route path="*" element={<Navigate to="/permissions" replace />} />
             </Routes>

@@ -8,7 +8,7 @@ import { ApiError, request } from '../../api/request';
 import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
 import { Card, changesBetween, Columns, Failure, Prose } from '../../ui';
 import { CodeArea, selectLine } from './code-area';
-import type { RuleKind } from './examples';
+import { SECTIONS_OF, type RuleKind } from './examples';
 import { FlipPreview } from './flips';
 import type { Moment } from './moment';
 import { PolicyChanges } from './policy-changes';
@@ -180,7 +180,7 @@ function Examples({
       <Button
         variant="default"
         size="xs"
-        disabled={isDisabled || (kind !== 'tier' && !tree)}
+        disabled={isDisabled || (!SECTIONS_OF[kind] && !tree)}
         onClick={() => onAdd(kind, tree)}
       >
         {label}
@@ -190,6 +190,9 @@ function Examples({
   return (
     <Card title="Start from an example" description="It is added to your draft, for you to adapt.">
       {offer('tier', 'Add a tier', 'Proposals that need a monitor or a reviewer')}
+      {offer('confirmation', 'Add a confirmation', 'Calls that need a yes from the user')}
+      {offer('budget', 'Add a budget', 'A limit on a total or a count, over time')}
+      {offer('memory', 'Add a memory', 'What a session keeps for later rules to read')}
       {offer('schema', 'Add a schema', 'The shape of the values in a tree')}
       {offer('invariant', 'Add an invariant', 'What must hold of each change to a tree')}
       {trees.length > 1 && (

@@ -2,7 +2,7 @@
 import { Document, isCollection, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { readYaml, type YamlProblem } from '../../../../../libs/formats/src/yaml';
 import type { Issue } from '../../api/request';
-import { RULE_EXAMPLES, type RuleKind } from './examples';
+import { RULE_EXAMPLES, SECTIONS_OF, type RuleKind } from './examples';
 
 export type Problem = YamlProblem;
 
@@ -29,7 +29,8 @@ export function toText(document: unknown): string {
 export function withExample(text: string, kind: RuleKind, tree: string): { text: string; line: number } {
   const { meaning, name: wanted, rule } = RULE_EXAMPLES[kind];
   const yaml: Document = parseDocument(text);
-  const place = kind === 'tier' ? ['tiers'] : ['trees', tree, `${kind}s`];
+  const section = SECTIONS_OF[kind];
+  const place = section ? [section] : ['trees', tree, `${kind}s`];
   if (!isMap(yaml.contents)) yaml.contents = yaml.createNode({});
   place.forEach((_, depth) => {
     const path = place.slice(0, depth + 1);

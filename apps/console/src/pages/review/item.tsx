@@ -2,6 +2,7 @@ import { Alert, Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useApi } from '../../api/hooks';
+import { Approvals, hasApprovalsToTell, UsersAnswer } from '../../domain/approvals';
 import { Asked } from '../../domain/asked';
 import { Decided, Labelled } from '../../domain/decided';
 import { Judgments } from '../../domain/judgments';
@@ -43,8 +44,8 @@ export function Item({ id, ...props }: ItemProps & { id: string }): ReactNode {
 }
 
 function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: Case }): ReactNode {
-  const { id, agent, status, tiers, judgments, reference, outcome, label } = proposal;
-  const { can } = useSession();
+  const { id, agent, status, tiers, judgments, reference, outcome, label, onBehalfOf, confirmation, awaits } = proposal;
+  const { can, me } = useSession();
   const difference = useDifference(proposal);
   const isLabelled = kind.name === 'labels' && label !== null;
   const isWaiting = kind.name === 'labels' ? status !== 'PENDING' && !isLabelled : awaitsReview(proposal);
@@ -59,6 +60,7 @@ function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: 
   );
   useKeptFocus();
 
+  const hasApproved = proposal.reviewProgress?.tiers.some(({ approvedBy }) => approvedBy.includes(me.id));
   const until = isWaiting && (proposal.deadline ?? deadline);
   return (
     <Card
@@ -71,16 +73,18 @@ function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: 
       }
     >
       {!isWaiting && (
-        <Alert
-          color="yellow"
-          title={status === 'PENDING' ? 'This takes no verdict here yet' : 'This no longer waits'}
-        >
+        <Alert color="yellow" title={whyNoVerdict(proposal)}>
           {isLabelled ? <Labelled proposal={proposal} /> : <Decided proposal={proposal} />}
         </Alert>
       )}
       <Loaded query={difference}>{(loaded) => <Asked proposal={proposal} difference={loaded} />}</Loaded>
       <Facts
         items={{
+          'Acting for': onBehalfOf !== null && <Prose text={onBehalfOf} limit={200} />,
+          Reviewers: hasApprovalsToTell(proposal) && <Approvals proposal={proposal} />,
+          "User's answer": (confirmation !== null || awaits.includes('CONFIRMATION')) && (
+            <UsersAnswer proposal={proposal} />
+          ),
           'Risk tier': tiers.length > 0 && tiers.join(', '),
           Reference: reference && <Prose text={reference} limit={300} />,
           Monitors: judgments.length > 0 && <Judgments judgments={judgments} />,
@@ -107,7 +111,8 @@ function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: 
               {words}
             </Button>
           ))}
-          {choices.length === 0 && (
+          {hasApproved && <span className="muted">You have approved this. It waits for another reviewer.</span>}
+          {choices.length === 0 && !hasApproved && (
             <span className="muted">
               {can('review') ? 'This is for another reviewer to decide.' : 'Only a reviewer can decide this.'}
             </span>
@@ -116,4 +121,9 @@ function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: 
       )}
     </Card>
   );
+}
+
+function whyNoVerdict({ status, reviews }: Case): string {
+  if (status !== 'PENDING') return 'This no longer waits';
+  return reviews.length > 0 ? 'Its reviewers have approved this' : 'This takes no verdict here yet';
 }
