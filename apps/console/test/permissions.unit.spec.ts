@@ -80,8 +80,8 @@ describe('the examples that the forms offer', () => {
     const gate = gateWith('ALLOW', access, resource);
     const remember = [{ name: 'seen', match: ['tool:get'], key: 'args.id', value: 'result' }];
     gate.record('admin', 'PolicySet', { document: { remember } }, { reason: 'test' });
-    const reads = conditionVariables(resource).map((each) => each.replace(/name|key|text/g, '"seen"'));
-    expect(() => gate.grant('DENY', access, resource, { when: `size([${reads}]) == 0` })).not.toThrow();
+    const reads = conditionVariables(resource).map((each) => each.replace(/\b(name|key|text)\b/g, '"seen"'));
+    expect(() => gate.grant('DENY', access, resource, { when: `size([${reads.join(", ")}]) == 0` })).not.toThrow();
   });
 });
 
