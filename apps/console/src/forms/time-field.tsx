@@ -143,3 +143,6 @@ export function TimeInput(props: TimeInputProps): ReactNode {
     />
   );
 }
+
+/** For a row of filters, so that its fields stand level. */
+export const HINT_BELOW: TextInputProps['inputWrapperOrder'] = ['label', 'input', 'description', 'error'];

@@ -6,9 +6,11 @@ import {
   Inbox,
   KeyRound,
   ListChecks,
+  MessagesSquare,
   RotateCcw,
   ScanEye,
   Siren,
+  Wallet,
   type LucideIcon,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
@@ -39,6 +41,13 @@ export const SECTIONS: Section[] = [
     Page: lazyPart('pages/decisions/page.tsx', () => import('../pages/decisions/page')),
   },
   {
+    path: '/sessions',
+    name: 'Sessions',
+    icon: MessagesSquare,
+    needs: 'investigate',
+    Page: lazyPart('pages/sessions/page.tsx', () => import('../pages/sessions/page')),
+  },
+  {
     path: '/review',
     name: 'Review',
     icon: Inbox,
@@ -65,6 +74,13 @@ export const SECTIONS: Section[] = [
     icon: KeyRound,
     needs: 'investigate',
     Page: lazyPart('pages/permissions/page.tsx', () => import('../pages/permissions/page')),
+  },
+  {
+    path: '/budgets',
+    name: 'Budgets',
+    icon: Wallet,
+    needs: 'investigate',
+    Page: lazyPart('pages/budgets/page.tsx', () => import('../pages/budgets/page')),
   },
   {
     path: '/activity',

@@ -10,6 +10,8 @@ export const PROPOSAL_DETAILS = graphql(
         ...ProposalCase
         position fullExplanation policyVersion schema invariant card attempt claimed
         result resultCut
+        remembered { position name values key value unknown failure }
+        budgets { position budget amount per }
         reasons { ...ReasonInFull }
         allowedBy { ...GrantInWords }
         deniedBy { ...GrantInWords }

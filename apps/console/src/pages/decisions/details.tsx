@@ -107,6 +107,11 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
             <Facts
               items={{
                 'Acting for': onBehalfOf !== null && search('onBehalfOf', onBehalfOf),
+                Session: proposal.conversation && (
+                  <Link to={`/decisions/${id}/conversation`}>
+                    {proposal.session !== null && `${clip(proposal.session, 60)}: `}see the conversation
+                  </Link>
+                ),
                 Reference: reference && search('reference', reference),
                 'Risk tier': tiers.length > 0 && (
                   <span className="row">{tiers.map((tier) => search('tier', tier))}</span>

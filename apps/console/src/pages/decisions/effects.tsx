@@ -1,45 +1,22 @@
 // What a proposal left behind for later decisions: its shares of budgets, and what its session remembers of it.
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { fieldOf, listIn, textIn } from '../../domain/event-fields';
-import { useSession } from '../../session/session';
 import { amount, Card, JsonView, plural, Prose, valueInLine } from '../../ui';
 import type { ProposalDetails } from './details-query';
 
-/** Pairs each name in the `data` of the events of a type with its item in their `content`, if the reader gets that. */
-function itemsOf(
-  { events }: ProposalDetails,
-  type: string,
-  [names, items]: [string, string],
-): { name: string; item: unknown; event: ProposalDetails['events'][number] }[] {
-  return events
-    .filter((event) => event.type === type)
-    .flatMap((event) =>
-      listIn(event.data, names).map((name, index) => ({
-        name: String(name),
-        item: listIn(event.content, items)[index],
-        event,
-      })),
-    );
-}
-
 export function Shares({ proposal }: { proposal: ProposalDetails }): ReactNode {
-  const mayOpen = useSession().can('investigate');
-  const shares = itemsOf(proposal, 'BudgetSpent', ['budgets', 'shares']);
-  if (shares.length === 0) return null;
+  if (proposal.budgets.length === 0) return null;
+  const fate = fateOfShares(proposal);
   return (
     <>
-      {shares.map(({ name, item, event }) => {
-        const [taken, key] = [fieldOf(item, 'amount'), fieldOf(item, 'per')];
-        return (
-          <p key={`${event.position} ${name}`} className="prose">
-            It took {typeof taken === 'number' ? amount(taken) : 'a share'} of the budget{' '}
-            {mayOpen ? <Link to={`/budgets?${new URLSearchParams({ budget: name })}`}>{name}</Link> : name}
-            {key !== undefined && <>, for {valueInLine(key)}</>}.
-          </p>
-        );
-      })}
-      <p className="muted">{fateOfShares(proposal)}</p>
+      {proposal.budgets.map(({ position, budget, amount: taken, per }) => (
+        <p key={`${position} ${budget}`} className="prose">
+          It took {taken === null ? 'a share' : amount(taken)} of the budget{' '}
+          <Link to={`/budgets?${new URLSearchParams({ budget })}`}>{budget}</Link>
+          {per !== null && <>, for {valueInLine(per)}</>}.
+        </p>
+      ))}
+      {fate && <p className="muted">{fate}</p>}
     </>
   );
 }
@@ -52,44 +29,40 @@ function fateOfShares({ status, shadow, tool, claimed, outcome }: ProposalDetail
   return outcome === 'FAILED' ? 'It failed, so a budget that counts only what succeeded gave that back.' : '';
 }
 
-export function Remembered({ proposal }: { proposal: ProposalDetails }): ReactNode {
-  const writes = itemsOf(proposal, 'Remembered', ['names', 'writes']);
-  if (writes.length === 0) return null;
+export function Remembered({ proposal: { remembered, events } }: { proposal: ProposalDetails }): ReactNode {
+  if (remembered.length === 0) return null;
+  const isErased = (at: number): boolean =>
+    events.some(({ position, contentState }) => position === at && contentState === 'ERASED');
   return (
     <Card title="What the session remembered" description="Rules can read this when they decide its later calls.">
-      {writes.map(({ name, item, event }) => (
-        <div key={`${event.position} ${name}`} className="stack tight">
-          <Write name={name} write={item} isUnknown={listIn(event.data, 'unknown').includes(name)} />
-          {event.contentState === 'ERASED' && <p className="muted">Some or all of this has since been erased.</p>}
-          {event.contentState === 'HIDDEN' && <p className="muted">Its values are not shown to your role.</p>}
+      {remembered.map((write) => (
+        <div key={`${write.position} ${write.name}`} className="stack tight">
+          <Write write={write} />
+          {isErased(write.position) && <p className="muted">Some or all of this has since been erased.</p>}
         </div>
       ))}
     </Card>
   );
 }
 
-function Write({ name, write, isUnknown }: { name: string; write: unknown; isUnknown: boolean }): ReactNode {
-  const [key, value, values] = [fieldOf(write, 'key'), fieldOf(write, 'value'), listIn(write, 'values')];
-  if (isUnknown) {
+function Write({ write }: { write: ProposalDetails['remembered'][number] }): ReactNode {
+  const { name, key, value, values, unknown, failure } = write;
+  const label = <code>{name}</code>;
+  if (unknown) {
     return (
       <p>
-        <code>{name}</code> could not be worked out, so a rule that needs it now fails.{' '}
-        <Prose text={textIn(write, 'failure') ?? ''} />
+        {label} could not be worked out, so a rule that needs it now fails. <Prose text={failure ?? ''} />
       </p>
     );
   }
-  const held = key === undefined ? values.length > 0 && values : (value ?? null);
+  if (key === null && !Array.isArray(values)) return <p>{label} was set.</p>;
   return (
     <>
       <p className="prose">
-        <code>{name}</code>
-        {key !== undefined
-          ? `, under ${valueInLine(key)}:`
-          : held
-            ? ` gained ${plural(values.length, 'value')}:`
-            : ' was set.'}
+        {label}
+        {Array.isArray(values) ? ` gained ${plural(values.length, 'value')}:` : `, under ${valueInLine(key)}:`}
       </p>
-      {(key !== undefined || held) && <JsonView label={`What ${name} holds`} value={held} rows={12} />}
+      <JsonView label={`What ${name} holds`} value={values ?? value} rows={12} />
     </>
   );
 }

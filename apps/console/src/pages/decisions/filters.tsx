@@ -1,10 +1,10 @@
-import { Button, NativeSelect, type ComboboxData, type TextInputProps } from '@mantine/core';
+import { Button, NativeSelect, type ComboboxData } from '@mantine/core';
 import { Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { agentIds, usePrincipals } from '../../api/principals';
 import { DENIALS } from '../../domain/proposal';
 import { useNames } from '../../domain/who';
-import { TimeInput } from '../../forms/time-field';
+import { HINT_BELOW, TimeInput } from '../../forms/time-field';
 import { useSession } from '../../session/session';
 import { TextFilter } from '../../ui';
 import { FILTERS, RARER_FILTERS, type FilterName, type FilterValues } from './filter-values';
@@ -25,9 +25,6 @@ const KINDS = [
   { value: 'false', label: 'Left out' },
   { value: 'true', label: 'Only these' },
 ];
-
-/** So that the fields of one row stand level. */
-const HINT_BELOW: TextInputProps['inputWrapperOrder'] = ['label', 'input', 'description', 'error'];
 
 interface FiltersProps {
   values: FilterValues;
@@ -64,7 +61,7 @@ export function Filters({ values, onChange }: FiltersProps): ReactNode {
         {...bound('search')}
         type="search"
         aria-label="Search"
-        placeholder="Search by id, or by any part of a reference, tool or agent"
+        placeholder="Search by id, reference, tool, agent or a word in the arguments"
         leftSection={<Search size={15} aria-hidden />}
       />
       <div className="fields">
@@ -91,6 +88,9 @@ export function Filters({ values, onChange }: FiltersProps): ReactNode {
           {can('readQueues') && choice('drill', 'Drills', KINDS)}
           <TextFilter {...bound('resource')} label="Tool or tree" placeholder="tool:pay_* or tree:books" />
           <TextFilter {...bound('reference')} label="Exact reference" />
+          <TextFilter {...bound('session')} label="Session" placeholder="Its exact id" />
+          <TextFilter {...bound('onBehalfOf')} label="Acting for" placeholder="A person's exact id" />
+          <TextFilter {...bound('text')} label="Words in the arguments" />
           <TextFilter {...bound('tier')} label="Risk tier" />
           {can('readQueues') &&
             choice('reviewer', 'Reviewed by', [

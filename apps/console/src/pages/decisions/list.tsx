@@ -69,8 +69,8 @@ function Matches({
   const empty =
     Object.keys(filters).length > 0 ? (
       <Empty title="No decision matches">
-        {filters.search &&
-          'The search looks at ids, references, tools, trees and agents, and not inside arguments.'}
+        {(filters.search ?? filters.text) &&
+          'In arguments and patches the search finds whole words only. It does not look in messages or results.'}
       </Empty>
     ) : (
       <Empty title="No decisions yet">They appear here as soon as an agent proposes something.</Empty>

@@ -63,7 +63,7 @@ export function MatchCount({ values, allMatches, onChange }: MatchCountProps): R
       {isMixed && (
         <p className="muted small">
           {shadow > 0 && 'A call in shadow mode is decided only for the record. '}
-          {wouldWait > 0 && `${count(wouldWait)} of them would have waited for monitors or a reviewer. `}
+          {wouldWait > 0 && `${count(wouldWait)} of them would have waited for monitors or a person. `}
           {drills > 0 && 'A drill is a made-up case that tests the monitors. '}
           Reports count these apart.
         </p>

@@ -34,7 +34,7 @@ export function progressOf(proposal: ProposalDetails): Progress {
     wouldWait,
     isPatch: proposal.tree !== null,
     hasSession: proposal.session !== null && proposal.onBehalfOf !== null,
-    tookShare: eventOf(proposal, 'BudgetSpent') !== undefined,
+    tookShare: proposal.budgets.length > 0,
     wasRouted: routed !== undefined,
     needed: waitsWhere({
       monitors: deniedAt === 'MONITORS' || asked.length + judgments.length > 0,

@@ -3,12 +3,13 @@ import { useHotkeys } from '@mantine/hooks';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { ReplayFindings } from '../../api/replay';
+import { LeadUpToEvent } from '../../domain/conversation/lead-up';
 import { Card, clip, count, Empty, Failure, Loaded, Loading, Time, useUrlState } from '../../ui';
 import type { Incident } from './incident-query';
 import { Moment } from './moment';
 import { StepCard } from './step-card';
 import { StepList } from './step-list';
-import { involvedIn, toneOf, usePlace, useSteps, type Place } from './steps';
+import { involvedIn, sessionStepOf, toneOf, usePlace, useSteps, type Place } from './steps';
 import { marksOf, StepUnderWhatIf, WhatIf } from './what-if';
 
 /** Browsers limit how often a page may change its address. */
@@ -51,6 +52,7 @@ function Player({ incident, place, address, isPlaced, onAddress }: PlayerProps):
   const { steps: loaded, error } = useSteps(incident.id, [0, Math.max(0, index), ...inSight]);
   const steps = useMemo(() => [...loaded.values()], [loaded]);
   const step = loaded.get(index);
+  const sessionStep = step && sessionStepOf(step);
   const isAddressed = String(step?.position) === address;
   if (moved !== undefined && isPlaced && isAddressed) setMoved(undefined);
   const unaddressed = moved === undefined ? undefined : step?.position;
@@ -158,6 +160,7 @@ function Player({ incident, place, address, isPlaced, onAddress }: PlayerProps):
               <StepCard incident={incident.id} step={step}>
                 {whatIf && markOf(step) && <StepUnderWhatIf findings={whatIf} step={step} />}
               </StepCard>
+              {sessionStep !== undefined && <LeadUpToEvent step={sessionStep} event={step.position} />}
               <Moment step={step} involved={involved} />
             </>
           ) : (

@@ -94,6 +94,13 @@ export function proposalOf({ position, event: { type, data } }: Step): string | 
   return typeof id === 'number' ? String(id) : undefined;
 }
 
+/** The message or the proposal that it is about, by which its session is found. */
+export function sessionStepOf(step: Step): number | undefined {
+  if (step.event.type === 'MessageRecorded') return step.position;
+  const proposal = proposalOf(step);
+  return proposal === undefined ? undefined : Number(proposal);
+}
+
 /** The principals whose proposals or standing the steps are about. */
 export function involvedIn(steps: Step[]): string[] {
   const named = steps.flatMap(

@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import { useApi } from '../../api/hooks';
 import { Approvals, hasApprovalsToTell, UsersAnswer } from '../../domain/approvals';
 import { Asked } from '../../domain/asked';
+import { LeadUpToProposal } from '../../domain/conversation/lead-up';
 import { Decided, Labelled } from '../../domain/decided';
 import { Judgments } from '../../domain/judgments';
 import { summarize, Marks } from '../../domain/proposal';
@@ -97,6 +98,7 @@ function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: 
           ),
         }}
       />
+      {proposal.conversation && <LeadUpToProposal id={id} />}
       {isWaiting && (
         <div className="row verdicts">
           {choices.map(({ verdict, label: words, key, color }) => (

@@ -1,0 +1,135 @@
+// A session's messages, with each call's decision in its place. What was said stays inside its own box, under a
+// name that the console wrote, so no text can pass for a decision or for another speaker.
+import { useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { graphql, type Schema } from '../../api/graphql';
+import { useApi } from '../../api/hooks';
+import { Loaded, plural, Prose, Time } from '../../ui';
+import { awaitedInWords } from '../awaited';
+import { Decision, denialOf, Marks, summarize } from '../proposal';
+import { Result } from '../result';
+import type { Call, Step } from './steps-query';
+import './conversation.css';
+
+const RESULT = graphql(
+  `query CallResult($id: ID!) { proposal(id: $id) { result resultCut events { type contentState } } }`,
+);
+const RECORDING = graphql(`query RecordsMessages { recording { messages } }`);
+
+const SPEAKERS: Record<Schema<'MessageRole'>, string> = { USER: 'User', ASSISTANT: 'Agent', SYSTEM: 'System' };
+const OUTCOMES: Record<Schema<'Outcome'>, string> = {
+  SUCCEEDED: 'It ran.',
+  FAILED: 'It ran, and failed.',
+  UNKNOWN: 'The agent cannot tell whether it worked.',
+};
+const MESSAGE_START = 1200;
+
+/** `current` is the position of the step that the reader came for. */
+export function Steps({ steps, current }: { steps: Step[]; current?: number }): ReactNode {
+  return (
+    <ol className="conversation" aria-label="Messages and calls">
+      {steps.map((step) => (
+        <li key={step.position} data-role={step.role ?? 'CALL'} aria-current={step.position === current && 'step'}>
+          <div className="speaker">
+            <strong>{step.role ? SPEAKERS[step.role] : step.proposal?.tree ? 'Change' : 'Call'}</strong>{' '}
+            <span className="muted small">
+              <Time value={step.time} clockOnly />
+            </span>
+          </div>
+          <div className="stack">
+            {step.proposal ? <CallLine call={step.proposal} /> : <Message text={step.text} />}
+            {step.erased && <p className="muted small">{erasedInWords(step)}</p>}
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function erasedInWords({ role, text }: Step): string {
+  return role && text === null ? 'This message is no longer kept.' : 'Some or all of this has since been erased.';
+}
+
+function Message({ text }: { text: string | null }): ReactNode {
+  if (text === '') return <p className="muted small">An empty message.</p>;
+  return (
+    text !== null && (
+      <blockquote>
+        <Prose text={text} limit={MESSAGE_START} />
+      </blockquote>
+    )
+  );
+}
+
+function CallLine({ call }: { call: Call }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const { id, code, explanation, hidden, outcome } = call;
+  const course = courseOf(call);
+  return (
+    <div className="call">
+      <div className="row">
+        <Decision proposal={call} />
+        <Marks proposal={call} />
+        <Link to={`/decisions/${id}`} className="prose">
+          {hidden ? 'A change that is hidden from you' : summarize(call)}
+        </Link>
+      </div>
+      {code && (
+        <p>
+          {denialOf(call)}. {explanation && <Prose text={explanation} limit={300} />}
+        </p>
+      )}
+      {course && (
+        <p className="muted">
+          {course}{' '}
+          {outcome && (
+            <button type="button" className="link-button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+              {isOpen ? 'Hide' : 'Show'} its result
+            </button>
+          )}
+        </p>
+      )}
+      {outcome && isOpen && <CallResult id={id} />}
+    </div>
+  );
+}
+
+function courseOf(call: Call): string {
+  const { status, awaits, confirmation, claimed, outcome, tool, events } = call;
+  const approvals = events.filter(({ type }) => type === 'ProposalReviewed').length;
+  return [
+    confirmation?.approved && 'The user said yes.',
+    status === 'APPROVED' && approvals > 0 && `${plural(approvals, 'reviewer')} approved it.`,
+    awaits.length > 0 && `It waits for ${awaitedInWords(call)}.`,
+    outcome ? OUTCOMES[outcome] : claimed && 'The agent set out to run it, and has not reported back.',
+    status === 'APPROVED' && tool !== null && !claimed && 'The agent has not asked to run it.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function CallResult({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useApi(RESULT, { id }, { live: false })} rows={2}>
+      {({ proposal }) => proposal && <Result call={proposal} />}
+    </Loaded>
+  );
+}
+
+/** For a session that has none, which would otherwise look as if nobody had said anything. */
+export function NoMessages(): ReactNode {
+  const recording = useApi(RECORDING, {}).data?.recording;
+  if (!recording) return null;
+  return (
+    <p className="muted">
+      {recording.messages ? (
+        'No messages were recorded in this session: its agent sent none, or the policy did not yet ask for them.'
+      ) : (
+        <>
+          The policy does not record messages, so only calls are shown. To record them, an operator sets{' '}
+          <code>record.messages</code> in the policy.
+        </>
+      )}
+    </p>
+  );
+}
