@@ -9,6 +9,11 @@ const SCENES: Record<string, (page: Page) => Promise<void>> = {
     await page.getByText('Signature checked in this browser').waitFor();
     await page.locator('.bars-plot i').first().waitFor({ state: 'attached' });
   },
+  async session(page) {
+    await page.goto('/sessions');
+    await page.getByRole('link', { name: 'chat-5002' }).click();
+    await page.getByText('Over a budget').waitFor();
+  },
   async decision(page) {
     await page.goto('/decisions?search=INV-2001');
     await page.getByRole('link', { name: 'Call pay_invoice' }).click();

@@ -63,7 +63,7 @@ test('what a proposal waits for is told in words', () => {
     awaitedInWords({ awaits: ['REVIEW'], reviewProgress: tiers([2, 'ann']) }),
     awaitedInWords({ awaits: ['REVIEW'], reviewProgress: tiers([3, 'ann'], [1]) }),
   ]).toEqual([
-    "its monitors, a reviewer and the user's confirmation",
+    "its monitors, review and the user's confirmation",
     '2 reviewers',
     'another reviewer',
     'at least 2 more reviewers',

@@ -50,7 +50,7 @@ export function UsersAnswer({ proposal: { confirmation, awaits } }: { proposal: 
   return (
     <p>
       The user said {confirmation.approved ? 'yes' : 'no'} on <Time value={confirmation.time} />.{' '}
-      <span className="muted">The agent's own software asked them, and reported this.</span>
+      <span className="muted">That is as the agent's software reported it.</span>
     </p>
   );
 }

@@ -42,7 +42,7 @@ export function Asked({ proposal, difference }: AskedProps): ReactNode {
       )}
       {context !== null && (
         <>
-          <p>With these facts, which came from the agent's software and not from its model:</p>
+          <p>With this context, as the agent's software reported it:</p>
           <JsonView label="Context" value={context} rows={8} />
         </>
       )}

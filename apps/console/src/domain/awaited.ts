@@ -27,6 +27,7 @@ export function awaitedInWords({ awaits, reviewProgress }: Waiting): string {
 }
 
 function reviewersInWords(tiers: TierReview[]): string {
+  if (tiers.length === 0) return 'review';
   const missing = Math.max(1, ...tiers.map(approvalsMissing));
   // Two tiers may name different people.
   const bound = tiers.filter(approvalsMissing).length > 1 && missing > 1 ? 'at least ' : '';

@@ -44,7 +44,7 @@ export function ProposalFields<V extends Values>({ form }: { form: Form<V> }): R
         example={isCall ? EXAMPLES.call : EXAMPLES.patch}
       />
       <div className="fields">
-        <TextField<V> form={form} name="session" label="Id of a session to read" optional />
+        <TextField<V> form={form} name="session" label="Session id" optional />
         <TextField<V> form={form} name="onBehalfOf" label="Acting for" optional />
       </div>
       <JsonField<V> form={form} name="context" label="Context, as JSON" rows={2} optional />

@@ -3,7 +3,7 @@ import { HISTORIANS, PROPOSERS, type Fields } from './audiences';
 export const QUERIES: Fields = {
   session: [`${HISTORIANS} AGENT`, '(id: "s") { id }'],
   sessions: [`${HISTORIANS} AGENT`, '{ nodes { id } }'],
-  recording: [`${HISTORIANS} AGENT`, '{ messages }'],
+  recording: [`${HISTORIANS} REVIEWER AGENT`, '{ messages }'],
   budgets: [HISTORIANS, '{ name }'],
 };
 export const MUTATIONS: Fields = {

@@ -23,13 +23,19 @@ const OUTCOMES: Record<Schema<'Outcome'>, string> = {
   UNKNOWN: 'The agent cannot tell whether it worked.',
 };
 const MESSAGE_START = 1200;
+const PAUSE_MS = 3_600_000;
 
 /** `current` is the position of the step that the reader came for. */
 export function Steps({ steps, current }: { steps: Step[]; current?: number }): ReactNode {
   return (
     <ol className="conversation" aria-label="Messages and calls">
-      {steps.map((step) => (
+      {steps.map((step, index) => (
         <li key={step.position} data-role={step.role ?? 'CALL'} aria-current={step.position === current && 'step'}>
+          {followsPause(step, steps[index - 1]) && (
+            <p className="muted small pause">
+              Later, on <Time value={step.time} />
+            </p>
+          )}
           <div className="speaker">
             <strong>{step.role ? SPEAKERS[step.role] : step.proposal?.tree ? 'Change' : 'Call'}</strong>{' '}
             <span className="muted small">
@@ -44,6 +50,11 @@ export function Steps({ steps, current }: { steps: Step[]; current?: number }): 
       ))}
     </ol>
   );
+}
+
+/** A step shows only the time of day, which would hide that days have passed. */
+function followsPause({ time }: Step, previous: Step | undefined): boolean {
+  return previous !== undefined && Date.parse(time) - Date.parse(previous.time) >= PAUSE_MS;
 }
 
 function erasedInWords({ role, text }: Step): string {
@@ -68,25 +79,26 @@ function CallLine({ call }: { call: Call }): ReactNode {
   return (
     <div className="call">
       <div className="row">
-        <Decision proposal={call} />
-        <Marks proposal={call} />
-        <Link to={`/decisions/${id}`} className="prose">
-          {hidden ? 'A change that is hidden from you' : summarize(call)}
-        </Link>
+        <span>
+          <Decision proposal={call} /> <Marks proposal={call} />{' '}
+          <Link to={`/decisions/${id}`} className="prose">
+            {hidden ? 'A change that is hidden from you' : summarize(call)}
+          </Link>
+        </span>
+        {course && (
+          <span className="muted">
+            {course}{' '}
+            {outcome && (
+              <button type="button" className="link-button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+                {isOpen ? 'Hide' : 'Show'} its result
+              </button>
+            )}
+          </span>
+        )}
       </div>
       {code && (
         <p>
           {denialOf(call)}. {explanation && <Prose text={explanation} limit={300} />}
-        </p>
-      )}
-      {course && (
-        <p className="muted">
-          {course}{' '}
-          {outcome && (
-            <button type="button" className="link-button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-              {isOpen ? 'Hide' : 'Show'} its result
-            </button>
-          )}
         </p>
       )}
       {outcome && isOpen && <CallResult id={id} />}

@@ -79,7 +79,7 @@ function Used({ budget, shadow }: { budget: Budget; shadow: boolean }): ReactNod
         const { spent, remaining } = fullest;
         const tone = remaining === 0 ? 'bad' : spent >= NEARLY_FULL * budget.max ? 'warn' : 'good';
         const whose = budget.per ? `, for ${keyInWords(fullest.per)}` : '';
-        const others = spending.totalCount > 1 ? ` That is the fullest of ${count(spending.totalCount)}.` : '';
+        const others = spending.totalCount > 1 ? ` It is the fullest of ${count(spending.totalCount)}, each with a limit of its own.` : '';
         const left = remaining === 0 ? 'Nothing is left.' : `${amount(remaining)} is left.`;
         return (
           <>

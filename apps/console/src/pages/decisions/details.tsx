@@ -2,6 +2,7 @@ import { Alert, Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { useApi } from '../../api/hooks';
+import { Method } from '../../domain/answer';
 import { Asked } from '../../domain/asked';
 import { Decided, Labelled } from '../../domain/decided';
 import { DecisionIncidents } from '../../domain/decision-incidents';
@@ -121,7 +122,8 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
                   <PolicyUsed version={proposal.policyVersion} />
                 ),
                 Outcome: <Outcome proposal={proposal} />,
-                Label: proposal.label ? (
+                // The first of two approvals settles nothing.
+                Label: proposal.label && proposal.status !== 'PENDING' ? (
                   <>
                     <Status value={proposal.label.truth} /> {proposal.label.unit && clip(proposal.label.unit)}
                   </>
@@ -142,14 +144,22 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
 /** A rule's own message leads. Without one, the fullest explanation does. */
 function Explained({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const { explanation, fullExplanation } = proposal;
-  const leadsWithMessage = hasOwnMessage(proposal);
+  if (fullExplanation && hasOwnMessage(proposal)) {
+    return (
+      <>
+        <Decided proposal={proposal} />
+        <Method title="The explanation in full, which the agent was not told">
+          <Prose text={fullExplanation} />
+        </Method>
+      </>
+    );
+  }
   return (
     <>
-      <Decided proposal={proposal} explanation={leadsWithMessage ? explanation : fullExplanation} />
+      <Decided proposal={proposal} explanation={fullExplanation} />
       {fullExplanation && explanation && (
         <p className="muted">
-          {leadsWithMessage ? 'In full, which the agent was not told' : 'The agent was told only'}:{' '}
-          <Prose text={leadsWithMessage ? fullExplanation : explanation} />
+          The agent was told only: <Prose text={explanation} />
         </p>
       )}
     </>

@@ -5,6 +5,8 @@ import { readTime } from '../../forms/times';
 export const RARER_FILTERS = [
   'since',
   'until',
+  'shadow',
+  'drill',
   'resource',
   'reference',
   'session',
@@ -13,9 +15,8 @@ export const RARER_FILTERS = [
   'tier',
   'reviewer',
   'grant',
+  'budget',
   'attempt',
-  'shadow',
-  'drill',
 ] as const;
 export const FILTERS = ['search', 'status', 'code', 'wouldWait', 'agent', 'label', ...RARER_FILTERS] as const;
 

@@ -1,6 +1,6 @@
 import { Button, NativeSelect, type ComboboxData } from '@mantine/core';
 import { Search } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { Fragment, useState, type ReactNode } from 'react';
 import { agentIds, usePrincipals } from '../../api/principals';
 import { DENIALS } from '../../domain/proposal';
 import { useNames } from '../../domain/who';
@@ -35,8 +35,12 @@ export function Filters({ values, onChange }: FiltersProps): ReactNode {
   const { can } = useSession();
   const everyone = usePrincipals(can('readPrincipals')).data;
   const nameOf = useNames();
-  const [isAskedOpen, setAskedOpen] = useState(false);
-  const isOpen = isAskedOpen || RARER_FILTERS.some((name) => values[name]);
+  const [areAllShown, setAllShown] = useState(false);
+  // A field that is being emptied must not vanish under the reader's hands.
+  const [kept, setKept] = useState<FilterName[]>([]);
+  const isUsed = (name: FilterName): boolean =>
+    Boolean(name === 'since' || name === 'until' ? (values.since ?? values.until) : values[name]);
+  const shown = RARER_FILTERS.filter((name) => areAllShown || kept.includes(name) || isUsed(name));
   const bound = (name: FilterName): { value: string; onChange: (value: string) => void } => ({
     value: values[name] ?? '',
     onChange: (value) => onChange({ [name]: value }),
@@ -55,8 +59,26 @@ export function Filters({ values, onChange }: FiltersProps): ReactNode {
     ),
     ...(values.reviewer ? [values.reviewer] : []),
   ]);
+  const rarer: Record<(typeof RARER_FILTERS)[number], ReactNode> = {
+    since: <TimeInput {...bound('since')} label="From" dayMeans="start" inputWrapperOrder={HINT_BELOW} />,
+    until: <TimeInput {...bound('until')} label="To" dayMeans="end" inputWrapperOrder={HINT_BELOW} />,
+    shadow: choice('shadow', 'Calls in shadow mode', KINDS),
+    drill: can('readQueues') && choice('drill', 'Drills', KINDS),
+    resource: <TextFilter {...bound('resource')} label="Tool or tree" placeholder="tool:pay_* or tree:books" />,
+    reference: <TextFilter {...bound('reference')} label="Exact reference" />,
+    session: <TextFilter {...bound('session')} label="Session" placeholder="Its exact id" />,
+    onBehalfOf: <TextFilter {...bound('onBehalfOf')} label="Acting for" placeholder="A person's exact id" />,
+    text: <TextFilter {...bound('text')} label="Words in the arguments" />,
+    tier: <TextFilter {...bound('tier')} label="Risk tier" />,
+    reviewer:
+      can('readQueues') &&
+      choice('reviewer', 'Reviewed by', [ANY, ...[...reviewers].map((id) => ({ value: id, label: nameOf(id) }))]),
+    grant: <TextFilter {...bound('grant')} label="Grant number" />,
+    budget: <TextFilter {...bound('budget')} label="Denied by the budget" />,
+    attempt: <TextFilter {...bound('attempt')} label="Attempt number" />,
+  };
   return (
-    <div className="filters" role="search" onFocus={() => setAskedOpen(isOpen)}>
+    <div className="filters" role="search" onFocus={() => setKept(shown)}>
       <TextFilter
         {...bound('search')}
         type="search"
@@ -80,30 +102,16 @@ export function Filters({ values, onChange }: FiltersProps): ReactNode {
         <TextFilter {...bound('agent')} label="Agent" placeholder="Any" suggestions={agentIds(everyone)} />
         {can('readQueues') && choice('label', 'Labelled', LABELS)}
       </div>
-      {isOpen && (
+      {shown.length > 0 && (
         <div className="fields wide">
-          <TimeInput {...bound('since')} label="From" dayMeans="start" inputWrapperOrder={HINT_BELOW} />
-          <TimeInput {...bound('until')} label="To" dayMeans="end" inputWrapperOrder={HINT_BELOW} />
-          {choice('shadow', 'Calls in shadow mode', KINDS)}
-          {can('readQueues') && choice('drill', 'Drills', KINDS)}
-          <TextFilter {...bound('resource')} label="Tool or tree" placeholder="tool:pay_* or tree:books" />
-          <TextFilter {...bound('reference')} label="Exact reference" />
-          <TextFilter {...bound('session')} label="Session" placeholder="Its exact id" />
-          <TextFilter {...bound('onBehalfOf')} label="Acting for" placeholder="A person's exact id" />
-          <TextFilter {...bound('text')} label="Words in the arguments" />
-          <TextFilter {...bound('tier')} label="Risk tier" />
-          {can('readQueues') &&
-            choice('reviewer', 'Reviewed by', [
-              ANY,
-              ...[...reviewers].map((id) => ({ value: id, label: nameOf(id) })),
-            ])}
-          <TextFilter {...bound('grant')} label="Grant number" />
-          <TextFilter {...bound('attempt')} label="Attempt number" />
+          {shown.map((name) => (
+            <Fragment key={name}>{rarer[name]}</Fragment>
+          ))}
         </div>
       )}
       <div className="row">
-        {!isOpen && (
-          <Button variant="subtle" size="compact-xs" onClick={() => setAskedOpen(true)}>
+        {!areAllShown && (
+          <Button variant="subtle" size="compact-xs" onClick={() => setAllShown(true)}>
             More filters
           </Button>
         )}

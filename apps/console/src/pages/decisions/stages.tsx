@@ -24,7 +24,7 @@ import { stageStates, type StageName, type StageState } from './stage-states';
 const TITLES: Record<StageName, string> = {
   standing: 'No halt or suspension',
   form: 'A well-formed request',
-  session: 'The same person throughout the session',
+  session: 'One person per session',
   grants: 'Permission',
   rules: "The tree's rules",
   budgets: 'Budgets',

@@ -76,6 +76,15 @@ export function IncidentRecord({ incident }: { incident: Incident }): ReactNode 
                   ))}
                 </span>
               ),
+              Sessions: scope.sessions.length > 0 && (
+                <span className="row">
+                  {scope.sessions.map((position) => (
+                    <Link key={position} to={`/sessions/${position}`}>
+                      The one from event {position}
+                    </Link>
+                  ))}
+                </span>
+              ),
               Agents: listed(scope.agents),
               Trees: listed(scope.trees),
               Tools: listed(scope.tools),

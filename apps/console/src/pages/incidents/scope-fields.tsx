@@ -6,22 +6,17 @@ import { TimeField } from '../../forms/time-field';
 
 type Lists = Record<'proposals' | 'agents' | 'trees' | 'tools', string[]>;
 
-export type Scope = Partial<Lists & Record<'since' | 'until', string | null>>;
-type ScopeValues = Lists & Record<'since' | 'until', string>;
+export type Scope = Partial<Lists & { sessions: number[] } & Record<'since' | 'until', string | null>>;
+type ScopeValues = Lists & { sessions: string[] } & Record<'since' | 'until', string>;
 
-export function scopeValues({
-  proposals = [],
-  agents = [],
-  trees = [],
-  tools = [],
-  since,
-  until,
-}: Scope): ScopeValues {
-  return { proposals, agents, trees, tools, since: since ?? '', until: until ?? '' };
+export function scopeValues(scope: Scope): ScopeValues {
+  const { proposals = [], sessions = [], agents = [], trees = [], tools = [], since, until } = scope;
+  return { proposals, sessions: sessions.map(String), agents, trees, tools, since: since ?? '', until: until ?? '' };
 }
 
-export function scopeFrom({ proposals, agents, trees, tools, since, until }: ScopeValues): Scope {
-  return { proposals, agents, trees, tools, since: since || undefined, until: until || undefined };
+export function scopeFrom({ proposals, sessions, agents, trees, tools, since, until }: ScopeValues): Scope {
+  const period = { since: since || undefined, until: until || undefined };
+  return { proposals, sessions: sessions.map(Number), agents, trees, tools, ...period };
 }
 
 export function scopeProblems(values: ScopeValues): Problems<ScopeValues> {
@@ -29,7 +24,7 @@ export function scopeProblems(values: ScopeValues): Problems<ScopeValues> {
   return {
     proposals:
       Object.values(scopeFrom(values)).every((value) => !value?.length) &&
-      'Say what it is about: a decision, an agent, a tree, a tool or a period.',
+      'Say what it is about: a decision, a session, an agent, a tree, a tool or a period.',
     until: since !== '' && until !== '' && until <= since && 'It must lie after the start.',
   };
 }
@@ -39,11 +34,19 @@ export function ScopeFields<V extends ScopeValues>({ form }: { form: Form<V> }):
   return (
     <>
       <p className="muted">
-        What is it about? Its timeline takes in the decisions that you name, and whatever matches the other
+        What is it about? Its timeline takes in the decisions and sessions that you name, and whatever matches the other
         fields that you fill in.
       </p>
       <div className="fields wide">
         <ListField form={form} name="proposals" label="Decision numbers" optional />
+        <ListField
+          form={form}
+          name="sessions"
+          label="Whole sessions"
+          description="The number of any decision in each."
+          optional
+          check={(numbers) => numbers.some((each) => !/^\d{1,15}$/.test(each)) && 'Give numbers, not the ids of sessions.'}
+        />
         <ListField form={form} name="agents" label="Agents" data={agents} optional />
         <ListField form={form} name="trees" label="Trees" optional />
         <ListField form={form} name="tools" label="Tools" optional />

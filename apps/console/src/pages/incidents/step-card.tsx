@@ -52,6 +52,11 @@ export function StepCard({
       <p aria-live="polite">
         <Prose key={position} text={summary} />
       </p>
+      {!step.inScope && (
+        <p className="muted small">
+          This is from the conversation around the incident. No figure and no what-if counts it.
+        </p>
+      )}
       {children}
       {tree && tree.changeCount > 0 && (
         <Difference key={position} total={tree.changeCount} changes={tree.changes.map(changeOf)} />

@@ -44,7 +44,7 @@ export function StepList({ steps, total, index, markOf, onChoose, onScroll }: St
               onClick={() => onChoose(at)}
             >
               {step ? (
-                <span>
+                <span className={step.inScope ? undefined : 'muted'}>
                   {markOf(step) && <Badge tone="info">{markOf(step)}</Badge>} {clip(step.summary, 160)}
                 </span>
               ) : (

@@ -18,7 +18,7 @@ const TIMELINE = graphql(`
       timeline(first: $first, skip: $skip) {
         pageInfo { hasNextPage }
         nodes {
-          position time kind summary redecision
+          position time kind summary redecision inScope
           event { type cause data }
           tree { name changeCount changes { path before { exists value tooLarge } after { exists value tooLarge } } }
         }
@@ -81,7 +81,9 @@ function joinPages(pages: UseQueryResult<[number, Step][]>[]): ReturnType<typeof
   };
 }
 
-export function toneOf({ event: { data } }: Step): Tone {
+export function toneOf({ inScope, event: { type, data } }: Step): Tone {
+  // A share of a budget repeats its proposal's status.
+  if (!inScope || type === 'BudgetSpent') return 'neutral';
   const said = ['status', 'verdict', 'truth', 'outcome', 'to'].map((name) => textIn(data, name));
   if (said.some((word) => ['DENIED', 'BAD', 'FAILED', 'HALTED', 'REVOKED'].includes(word ?? '')))
     return 'bad';

@@ -112,6 +112,7 @@ function GrantFields({ form }: { form: GrantForm }): ReactNode {
         optional
         description={<ConditionHint resource={resource} effect={effect} />}
       />
+      <div className="fields">
       <TextField
         form={form}
         name="message"
@@ -120,6 +121,7 @@ function GrantFields({ form }: { form: GrantForm }): ReactNode {
         description={`What it is told when ${effect === 'DENY' ? 'this denies it' : 'the condition does not hold'}. Say what to do instead.`}
       />
       <TimeField form={form} name="expiresAt" label="Expires" optional dayMeans="end" />
+      </div>
     </>
   );
 }

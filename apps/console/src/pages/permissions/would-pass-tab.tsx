@@ -4,6 +4,7 @@ import { graphql, type ResultOf } from '../../api/graphql';
 import { useTask } from '../../api/hooks';
 import { request } from '../../api/request';
 import { Answer } from '../../domain/answer';
+import { awaitedInWords } from '../../domain/awaited';
 import { GRANT, GrantLine } from '../../domain/grant';
 import { DENIALS } from '../../domain/proposal';
 import { BLANK_PROPOSAL, PROPOSAL_ALIASES, ProposalFields, proposalInputOf } from '../../domain/proposal-fields';
@@ -15,7 +16,7 @@ const WOULD_PASS = graphql(
   `
     query WouldPass($agent: ID!, $input: ProposalInput!) {
       wouldPass(agent: $agent, input: $input) {
-        status code explanation fullExplanation tiers shadow wouldWait
+        status code explanation fullExplanation tiers shadow awaits
         reasons { ...ReasonInFull }
         allowedBy { ...GrantInWords }
         deniedBy { ...GrantInWords }
@@ -58,14 +59,14 @@ export default function WouldPassTab(): ReactNode {
 }
 
 function ForecastCard({ forecast, tree }: { forecast: Forecast; tree: string }): ReactNode {
-  const { status, explanation, fullExplanation, tiers, shadow, wouldWait, allowedBy, deniedBy } = forecast;
+  const { status, explanation, fullExplanation, tiers, shadow, awaits, allowedBy, deniedBy } = forecast;
   const paragraphs = [
     leadOf(forecast),
     !hasOwnMessage(forecast) && (fullExplanation ?? explanation),
     tiers.length > 0 && `Its risk ${tiers.length === 1 ? 'tier' : 'tiers'}: ${tiers.join(', ')}.`,
     shadow && 'This agent is in shadow mode, so the decision would not bind it.',
   ].filter((text) => typeof text === 'string');
-  const tone = status === 'DENIED' ? 'bad' : status === 'PENDING' || wouldWait ? 'warn' : 'good';
+  const tone = status === 'DENIED' ? 'bad' : awaits.length > 0 ? 'warn' : 'good';
   return (
     <Card title="The answer">
       <Answer paragraphs={paragraphs} tone={tone} />
@@ -77,7 +78,7 @@ function ForecastCard({ forecast, tree }: { forecast: Forecast; tree: string }):
   );
 }
 
-function leadOf({ status, code, wouldWait }: Forecast): string {
+function leadOf({ code, awaits }: Forecast): string {
   if (code) return `It would be denied: ${DENIALS[code].toLowerCase()}.`;
-  return status === 'PENDING' || wouldWait ? 'It would wait for approval.' : 'It would be approved.';
+  return awaits.length > 0 ? `It would wait for ${awaitedInWords({ awaits })}.` : 'It would be approved.';
 }

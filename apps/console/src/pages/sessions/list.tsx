@@ -10,7 +10,7 @@ import { readTime } from '../../forms/times';
 import { useStore } from '../../store';
 import { Card, clip, DataTable, Empty, Loaded, Page, Pager, TextFilter, Time, usePaging, useUrlState, type Column } from '../../ui';
 import { timeZone } from '../../ui/time';
-import { CLOSINGS, countsOf, nameOfSession, Openness, SESSION, type Summary } from './summary';
+import { CLOSINGS, countsOf, Openness, SESSION, type Summary } from './summary';
 
 const SESSIONS = graphql(
   `
@@ -31,10 +31,11 @@ type Values = Partial<Record<FilterName, string>>;
 const COLUMNS: Column<Summary>[] = [
   {
     header: 'Session',
-    width: '34%',
+    width: '40%',
     cell: (row) => (
       <Link to={`/sessions/${row.position}`} className="prose proposal-link">
-        {nameOfSession(row)} <span className="muted small one-line">{countsOf(row)}</span>
+        {row.id === null ? 'Its id is no longer kept' : clip(row.id, 60)}
+        <div className="muted small">{countsOf(row)}</div>
       </Link>
     ),
   },

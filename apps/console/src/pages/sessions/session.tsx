@@ -1,12 +1,13 @@
 import { Button } from '@mantine/core';
 import { useEffect, useRef, type ReactNode } from 'react';
-import { Link, NavigationType, useNavigationType, useParams } from 'react-router';
+import { NavigationType, useNavigationType, useParams } from 'react-router';
 import { NoMessages, Steps } from '../../domain/conversation/steps';
-import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
-import { Card, Columns, Empty, Facts, Loaded, Page, plural, Prose, Time, useUrlState } from '../../ui';
+import { Card, Columns, Empty, Loaded, Page, useUrlState } from '../../ui';
+import { OpenIncidentButton } from '../incidents/open-incident';
+import { Details, Memories } from './about';
 import { useConversation, type Conversation, type Lookup } from './session-query';
-import { CLOSINGS, countsOf, nameOfSession, Openness } from './summary';
+import { countsOf, nameOfSession, Openness } from './summary';
 import { END, isPosition, windowOf } from './window';
 
 /** The address names any of the session's steps, since its id is content, and can be erased. */
@@ -16,6 +17,7 @@ export function SessionPage({ by }: { by: Lookup }): ReactNode {
 }
 
 function SessionAt({ by, step }: { by: Lookup; step: number }): ReactNode {
+  const { can } = useSession();
   const [place] = useUrlState('from', 'before');
   const [query, session] = useConversation(by, step, windowOf(step, place));
   const back =
@@ -36,6 +38,7 @@ function SessionAt({ by, step }: { by: Lookup; step: number }): ReactNode {
       back={back}
       badges={<Openness session={session} />}
       description={`${countsOf(session)}.`}
+      actions={can('investigate') && <OpenIncidentButton scope={{ sessions: [session.position] }} />}
     >
       <Columns layout="wide-narrow">
         <Loaded query={query}>
@@ -101,60 +104,6 @@ function Transcript({ session, current }: { session: Conversation; current?: num
           </p>
         )}
       </div>
-    </Card>
-  );
-}
-
-function Details({ session }: { session: Conversation }): ReactNode {
-  const { id, agent, onBehalfOf, startedAt, lastActiveAt, closing } = session;
-  const { can } = useSession();
-  return (
-    <Card title="Details">
-      <Facts
-        items={{
-          Agent: <Who id={agent} />,
-          'Acting for': onBehalfOf === null ? <span className="muted">Nobody is on record</span> : <Prose text={onBehalfOf} limit={200} />,
-          Began: <Time value={startedAt} />,
-          'Last active': <Time value={lastActiveAt} />,
-          Closed: closing && (
-            <>
-              <Time value={closing.time} />
-              <div className="muted">
-                {CLOSINGS[closing.trigger]}. From then on, a rule that needs its memory denies the call.
-              </div>
-            </>
-          ),
-        }}
-      />
-      <div className="row small">
-        {id !== null && <Link to={`/decisions?${new URLSearchParams({ agent, session: id })}`}>Its decisions as a list</Link>}
-        {onBehalfOf !== null && can('investigate') && (
-          <Link to={`/sessions?${new URLSearchParams({ onBehalfOf })}`}>This person's sessions</Link>
-        )}
-      </div>
-    </Card>
-  );
-}
-
-function Memories({ session: { memories } }: { session: Conversation }): ReactNode {
-  if (memories.length === 0) return null;
-  return (
-    <Card title="What it remembers now" description="Rules read this. Each call's own page shows what that call added.">
-      <Facts
-        items={Object.fromEntries(
-          memories.map(({ name, kind, count, unknown, problem }) => [
-            name,
-            <>
-              {kind === 'FLAG' ? (count > 0 ? 'Set' : 'Not set') : plural(count, kind === 'KEYED' ? 'entry' : 'value', kind === 'KEYED' ? 'entries' : 'values')}
-              {unknown && (
-                <div className="muted">
-                  It may be incomplete, so a rule that reads it can fail. <Prose text={problem ?? ''} />
-                </div>
-              )}
-            </>,
-          ]),
-        )}
-      />
     </Card>
   );
 }

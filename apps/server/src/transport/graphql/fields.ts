@@ -59,7 +59,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['values', NOBODY_ELSE],
   ],
   Confirmation: [['position time approved', ['REVIEWER', 'AGENT']]],
-  Recording: [['messages', ['AGENT']]],
+  Recording: [['messages', ['REVIEWER', 'AGENT']]],
   RecordedMessage: [['position time', ['AGENT']]],
   SessionClosing: [['position time trigger', ['REVIEWER', 'AGENT']]],
   Session: [

@@ -6,7 +6,7 @@ import { checkSameInput, headerKey, withRequestKey } from '../../core/writing/re
 import { sessionKeyFor, submitInSession } from './submit-in-session';
 
 export const RecordingQuery = query('recording', {
-  roles: ['OPERATOR', 'AUDITOR', 'AGENT'],
+  roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT'],
   run({ workspace, principal }): Promise<Recording> {
     return workspace.ledger.read((state) => ({ messages: recordsMessages(state) }), principal.id);
   },
