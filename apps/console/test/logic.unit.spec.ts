@@ -43,12 +43,30 @@ test.each<[Partial<Progress>, object]>([
   [{ deniedAt: 'SESSION' }, { form: 'passed', session: 'failed', grants: 'unreached' }],
   [{ deniedAt: 'BUDGETS' }, { grants: 'passed', budgets: 'failed', monitors: 'unreached' }],
   [{ deniedAt: 'TIERS' }, { tiers: 'failed', monitors: 'unreached' }],
-  [{ ...BOTH, status: 'PENDING' }, { review: 'waiting', confirmation: 'waiting' }],
-  [{ ...BOTH, status: 'PENDING', done: ['confirmation'] }, { review: 'waiting', confirmation: 'passed' }],
-  [{ ...BOTH, deniedAt: 'CONFIRMATION' }, { review: 'unknown', confirmation: 'failed' }],
-  [{ ...BOTH, deniedAt: 'REVIEW', done: ['confirmation'] }, { review: 'failed', confirmation: 'passed' }],
-  [{ ...BOTH, deniedAt: 'WITHDRAWAL', done: ['review'] }, { review: 'passed', confirmation: 'failed' }],
-  [{ ...BOTH, deniedAt: 'BUDGETS', tookShare: true }, { budgets: 'passed', commit: 'failed' }],
+  [
+    { ...BOTH, status: 'PENDING' },
+    { review: 'waiting', confirmation: 'waiting' },
+  ],
+  [
+    { ...BOTH, status: 'PENDING', done: ['confirmation'] },
+    { review: 'waiting', confirmation: 'passed' },
+  ],
+  [
+    { ...BOTH, deniedAt: 'CONFIRMATION' },
+    { review: 'unknown', confirmation: 'failed' },
+  ],
+  [
+    { ...BOTH, deniedAt: 'REVIEW', done: ['confirmation'] },
+    { review: 'failed', confirmation: 'passed' },
+  ],
+  [
+    { ...BOTH, deniedAt: 'WITHDRAWAL', done: ['review'] },
+    { review: 'passed', confirmation: 'failed' },
+  ],
+  [
+    { ...BOTH, deniedAt: 'BUDGETS', tookShare: true },
+    { budgets: 'passed', commit: 'failed' },
+  ],
 ])('the stages of %j include %j', (progress, states) => {
   expect(Object.fromEntries(statesOf(progress))).toMatchObject(states);
 });

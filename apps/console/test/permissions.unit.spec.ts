@@ -1,5 +1,12 @@
 import { ALL, Gate } from '../../../libs/kernel/test/gate';
-import { conditionExample, conditionVariables, RULE_EXAMPLES, type RuleKind, RESOURCE_EXAMPLES, TREE_EXAMPLE } from '../src/pages/permissions/examples';
+import {
+  conditionExample,
+  conditionVariables,
+  RULE_EXAMPLES,
+  type RuleKind,
+  RESOURCE_EXAMPLES,
+  TREE_EXAMPLE,
+} from '../src/pages/permissions/examples';
 import { childPath, resourceToAsk, unnameableIn } from '../src/pages/permissions/place';
 import { mergePolicies } from '../src/pages/permissions/policy-merge';
 import { readPolicyText, withExample } from '../src/pages/permissions/policy-text';
@@ -81,7 +88,9 @@ describe('the examples that the forms offer', () => {
     const remember = [{ name: 'seen', match: ['tool:get'], key: 'args.id', value: 'result' }];
     gate.record('admin', 'PolicySet', { document: { remember } }, { reason: 'test' });
     const reads = conditionVariables(resource).map((each) => each.replace(/\b(name|key|text)\b/g, '"seen"'));
-    expect(() => gate.grant('DENY', access, resource, { when: `size([${reads.join(", ")}]) == 0` })).not.toThrow();
+    expect(() =>
+      gate.grant('DENY', access, resource, { when: `size([${reads.join(', ')}]) == 0` }),
+    ).not.toThrow();
   });
 });
 

@@ -63,7 +63,10 @@ export function Decided({
       on <Time value={decided.time} />
     </>
   );
-  const [wasRejected, wasRefused] = [reviews.some(({ approved }) => !approved), confirmation?.approved === false];
+  const [wasRejected, wasRefused] = [
+    reviews.some(({ approved }) => !approved),
+    confirmation?.approved === false,
+  ];
   if (reviews.length === 0 && !wasRefused) {
     return (
       <p>
@@ -92,10 +95,17 @@ export function Decided({
   );
 }
 
-export function ReviewLine({ review, proposal }: { review: Case['reviews'][number]; proposal: Case }): ReactNode {
+export function ReviewLine({
+  review,
+  proposal,
+}: {
+  review: Case['reviews'][number];
+  proposal: Case;
+}): ReactNode {
   return (
     <p>
-      {review.approved ? 'Approved' : 'Rejected'} <By id={review.reviewer} time={review.time} proposal={proposal} />
+      {review.approved ? 'Approved' : 'Rejected'}{' '}
+      <By id={review.reviewer} time={review.time} proposal={proposal} />
       {proposal.hidden ? (
         '. The reason is hidden from you.'
       ) : (

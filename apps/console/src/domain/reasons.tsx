@@ -54,7 +54,8 @@ export function Reasons({ denied, tree, ruleMonitors = [] }: ReasonsProps): Reac
   return denied.reasons.map((reason, index) => {
     const { stage, rule, path } = reason;
     const message = ownMessage(reason, denied);
-    const kind = stage === 'MONITORS' && ruleMonitors.includes(rule ?? '') ? 'The rule monitor' : RULE_KINDS[stage];
+    const kind =
+      stage === 'MONITORS' && ruleMonitors.includes(rule ?? '') ? 'The rule monitor' : RULE_KINDS[stage];
     const name = rule === '' ? 'the whole tree' : <code>{clip(rule ?? '')}</code>;
     return (
       <div key={index} className="stack tight reason">

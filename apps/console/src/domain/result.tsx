@@ -20,7 +20,11 @@ export function hasResult(call: Call): boolean {
 /** What a tool returned. */
 export function Result({ call }: { call: Call }): ReactNode {
   if (!hasResult(call))
-    return <p className="muted">No result is on record, or it was null. One is kept only where the policy asks for it.</p>;
+    return (
+      <p className="muted">
+        No result is on record, or it was null. One is kept only where the policy asks for it.
+      </p>
+    );
   return (
     <>
       {call.resultCut && (

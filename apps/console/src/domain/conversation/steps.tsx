@@ -16,7 +16,11 @@ const RESULT = graphql(
 );
 const RECORDING = graphql(`query RecordsMessages { recording { messages } }`);
 
-const SPEAKERS: Record<Schema<'MessageRole'>, string> = { USER: 'User', ASSISTANT: 'Agent', SYSTEM: 'System' };
+const SPEAKERS: Record<Schema<'MessageRole'>, string> = {
+  USER: 'User',
+  ASSISTANT: 'Agent',
+  SYSTEM: 'System',
+};
 const OUTCOMES: Record<Schema<'Outcome'>, string> = {
   SUCCEEDED: 'It ran.',
   FAILED: 'It ran, and failed.',
@@ -30,7 +34,11 @@ export function Steps({ steps, current }: { steps: Step[]; current?: number }): 
   return (
     <ol className="conversation" aria-label="Messages and calls">
       {steps.map((step, index) => (
-        <li key={step.position} data-role={step.role ?? 'CALL'} aria-current={step.position === current && 'step'}>
+        <li
+          key={step.position}
+          data-role={step.role ?? 'CALL'}
+          aria-current={step.position === current && 'step'}
+        >
           {followsPause(step, steps[index - 1]) && (
             <p className="muted small pause">
               Later, on <Time value={step.time} />
@@ -58,7 +66,9 @@ function followsPause({ time }: Step, previous: Step | undefined): boolean {
 }
 
 function erasedInWords({ role, text }: Step): string {
-  return role && text === null ? 'This message is no longer kept.' : 'Some or all of this has since been erased.';
+  return role && text === null
+    ? 'This message is no longer kept.'
+    : 'Some or all of this has since been erased.';
 }
 
 function Message({ text }: { text: string | null }): ReactNode {
@@ -89,7 +99,12 @@ function CallLine({ call }: { call: Call }): ReactNode {
           <span className="muted">
             {course}{' '}
             {outcome && (
-              <button type="button" className="link-button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+              <button
+                type="button"
+                className="link-button"
+                aria-expanded={isOpen}
+                onClick={() => setOpen(!isOpen)}
+              >
                 {isOpen ? 'Hide' : 'Show'} its result
               </button>
             )}

@@ -4,7 +4,19 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { request } from '../../api/request';
 import { Answer, Method } from '../../domain/answer';
-import { amount, Card, clip, count, DataTable, Facts, Loaded, Pager, Prose, usePaging, valueInLine } from '../../ui';
+import {
+  amount,
+  Card,
+  clip,
+  count,
+  DataTable,
+  Facts,
+  Loaded,
+  Pager,
+  Prose,
+  usePaging,
+  valueInLine,
+} from '../../ui';
 import { SPENDING, type Budget, type Spending } from './budget-query';
 import { usedInWords, windowInWords } from './words';
 
@@ -79,7 +91,10 @@ function Used({ budget, shadow }: { budget: Budget; shadow: boolean }): ReactNod
         const { spent, remaining } = fullest;
         const tone = remaining === 0 ? 'bad' : spent >= NEARLY_FULL * budget.max ? 'warn' : 'good';
         const whose = budget.per ? `, for ${keyInWords(fullest.per)}` : '';
-        const others = spending.totalCount > 1 ? ` It is the fullest of ${count(spending.totalCount)}, each with a limit of its own.` : '';
+        const others =
+          spending.totalCount > 1
+            ? ` It is the fullest of ${count(spending.totalCount)}, each with a limit of its own.`
+            : '';
         const left = remaining === 0 ? 'Nothing is left.' : `${amount(remaining)} is left.`;
         return (
           <>
@@ -105,12 +120,17 @@ function Keys({ budget: { name, per, max }, shadow }: { budget: Budget; shadow: 
               rows={spending.nodes}
               rowKey={(_, index) => index}
               columns={[
-                { header: `For each ${clip(per ?? '', 24)}`, cell: (row) => <bdi className="prose">{keyInWords(row.per)}</bdi> },
+                {
+                  header: `For each ${clip(per ?? '', 24)}`,
+                  cell: (row) => <bdi className="prose">{keyInWords(row.per)}</bdi>,
+                },
                 {
                   header: 'How full',
                   width: '35%',
                   secondary: true,
-                  cell: ({ spent }) => <Progress value={spent >= max ? 100 : (100 * spent) / max} aria-label="How full" />,
+                  cell: ({ spent }) => (
+                    <Progress value={spent >= max ? 100 : (100 * spent) / max} aria-label="How full" />
+                  ),
                 },
                 { header: 'Used', right: true, cell: ({ spent }) => amount(spent) },
                 { header: 'Left', right: true, cell: ({ remaining }) => amount(remaining) },

@@ -1,6 +1,8 @@
 import { graphql, type ResultOf } from '../../api/graphql';
 
-export const BUDGETS = graphql(`query Budgets { budgets { name match when sum per max withinSeconds counts over message } }`);
+export const BUDGETS = graphql(
+  `query Budgets { budgets { name match when sum per max withinSeconds counts over message } }`,
+);
 
 export const SPENDING = graphql(`
   query BudgetSpending($name: ID!, $shadow: Boolean!, $after: String) {

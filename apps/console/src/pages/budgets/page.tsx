@@ -15,8 +15,8 @@ export default function BudgetsPage(): ReactNode {
       title="Budgets"
       description={
         <>
-          A budget in <Link to="/permissions/policy">the policy</Link> limits a total or a count over a sliding
-          window of time. Calls that still wait count too.
+          A budget in <Link to="/permissions/policy">the policy</Link> limits a total or a count over a
+          sliding window of time. Calls that still wait count too.
         </>
       }
       back={chosen ? { to: '/budgets?', label: 'All budgets' } : undefined}

@@ -12,6 +12,9 @@ export function windowInWords(seconds: number): string {
   return seconds === length ? unit : `${amount(seconds / length)} ${unit}s`;
 }
 
-export function usedInWords(spent: number, { max, withinSeconds }: { max: number; withinSeconds: number }): string {
+export function usedInWords(
+  spent: number,
+  { max, withinSeconds }: { max: number; withinSeconds: number },
+): string {
   return `${amount(spent)} of ${amount(max)} used in the last ${windowInWords(withinSeconds)}`;
 }

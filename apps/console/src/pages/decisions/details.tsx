@@ -123,13 +123,15 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
                 ),
                 Outcome: <Outcome proposal={proposal} />,
                 // The first of two approvals settles nothing.
-                Label: proposal.label && proposal.status !== 'PENDING' ? (
-                  <>
-                    <Status value={proposal.label.truth} /> {proposal.label.unit && clip(proposal.label.unit)}
-                  </>
-                ) : (
-                  can('readQueues') && <span className="muted">None</span>
-                ),
+                Label:
+                  proposal.label && proposal.status !== 'PENDING' ? (
+                    <>
+                      <Status value={proposal.label.truth} />{' '}
+                      {proposal.label.unit && clip(proposal.label.unit)}
+                    </>
+                  ) : (
+                    can('readQueues') && <span className="muted">None</span>
+                  ),
               }}
             />
           </Card>

@@ -25,7 +25,8 @@ function fateOfShares({ status, shadow, tool, claimed, outcome }: ProposalDetail
   if (status === 'DENIED') return 'That was given back when it was denied.';
   if (status === 'PENDING') return 'That is held while it waits, and given back if it is denied.';
   if (shadow) return 'Calls in shadow mode are counted apart.';
-  if (tool !== null && !claimed) return 'That is given back unless the agent runs it within 5 minutes of its approval.';
+  if (tool !== null && !claimed)
+    return 'That is given back unless the agent runs it within 5 minutes of its approval.';
   return outcome === 'FAILED' ? 'It failed, so a budget that counts only what succeeded gave that back.' : '';
 }
 
@@ -34,7 +35,10 @@ export function Remembered({ proposal: { remembered, events } }: { proposal: Pro
   const isErased = (at: number): boolean =>
     events.some(({ position, contentState }) => position === at && contentState === 'ERASED');
   return (
-    <Card title="What the session remembered" description="Rules can read this when they decide its later calls.">
+    <Card
+      title="What the session remembered"
+      description="Rules can read this when they decide its later calls."
+    >
       {remembered.map((write) => (
         <div key={`${write.position} ${write.name}`} className="stack tight">
           <Write write={write} />
@@ -60,7 +64,9 @@ function Write({ write }: { write: ProposalDetails['remembered'][number] }): Rea
     <>
       <p className="prose">
         {label}
-        {Array.isArray(values) ? ` gained ${plural(values.length, 'value')}:` : `, under ${valueInLine(key)}:`}
+        {Array.isArray(values)
+          ? ` gained ${plural(values.length, 'value')}:`
+          : `, under ${valueInLine(key)}:`}
       </p>
       <JsonView label={`What ${name} holds`} value={values ?? value} rows={12} />
     </>

@@ -64,7 +64,9 @@ export function Filters({ values, onChange }: FiltersProps): ReactNode {
     until: <TimeInput {...bound('until')} label="To" dayMeans="end" inputWrapperOrder={HINT_BELOW} />,
     shadow: choice('shadow', 'Calls in shadow mode', KINDS),
     drill: can('readQueues') && choice('drill', 'Drills', KINDS),
-    resource: <TextFilter {...bound('resource')} label="Tool or tree" placeholder="tool:pay_* or tree:books" />,
+    resource: (
+      <TextFilter {...bound('resource')} label="Tool or tree" placeholder="tool:pay_* or tree:books" />
+    ),
     reference: <TextFilter {...bound('reference')} label="Exact reference" />,
     session: <TextFilter {...bound('session')} label="Session" placeholder="Its exact id" />,
     onBehalfOf: <TextFilter {...bound('onBehalfOf')} label="Acting for" placeholder="A person's exact id" />,
@@ -72,7 +74,10 @@ export function Filters({ values, onChange }: FiltersProps): ReactNode {
     tier: <TextFilter {...bound('tier')} label="Risk tier" />,
     reviewer:
       can('readQueues') &&
-      choice('reviewer', 'Reviewed by', [ANY, ...[...reviewers].map((id) => ({ value: id, label: nameOf(id) }))]),
+      choice('reviewer', 'Reviewed by', [
+        ANY,
+        ...[...reviewers].map((id) => ({ value: id, label: nameOf(id) })),
+      ]),
     grant: <TextFilter {...bound('grant')} label="Grant number" />,
     budget: <TextFilter {...bound('budget')} label="Denied by the budget" />,
     attempt: <TextFilter {...bound('attempt')} label="Attempt number" />,

@@ -50,7 +50,9 @@ export function progressOf(proposal: ProposalDetails): Progress {
         ? !awaits.includes('MONITORS')
         : wasPutToReview ||
           (deniedAt !== 'MONITORS' &&
-            asked.every((id) => judgments.some(({ monitor, verdict }) => monitor === id && verdict === 'OK'))),
+            asked.every((id) =>
+              judgments.some(({ monitor, verdict }) => monitor === id && verdict === 'OK'),
+            )),
       review: isPending ? !awaits.includes('REVIEW') : approvers.size >= Math.max(1, ...approvalsAsked),
       confirmation: confirmation?.approved === true,
     }),

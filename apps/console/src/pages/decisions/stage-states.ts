@@ -69,10 +69,17 @@ export function stageStates(progress: Progress): [StageName, StageState][] {
     if (stop && !progress.wasRouted && ORDER.indexOf(name) > ORDER.indexOf(stop)) return 'unreached';
     return isWait(name) ? stateOfWait(name, progress, stop) : 'passed';
   };
-  return ORDER.filter((name) => name === stop || isListed[name] !== false).map((name) => [name, stateOf(name)]);
+  return ORDER.filter((name) => name === stop || isListed[name] !== false).map((name) => [
+    name,
+    stateOf(name),
+  ]);
 }
 
-function stateOfWait(name: Wait, { status, needed, done, wouldWait }: Progress, stop?: StageName): StageState {
+function stateOfWait(
+  name: Wait,
+  { status, needed, done, wouldWait }: Progress,
+  stop?: StageName,
+): StageState {
   if (!needed.includes(name)) return 'unneeded';
   if (wouldWait) return 'skipped';
   if (status === 'APPROVED' || done.includes(name)) return 'passed';

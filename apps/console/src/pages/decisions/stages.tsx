@@ -67,7 +67,9 @@ export function Stages({ proposal }: { proposal: ProposalDetails }): ReactNode {
                   {state === 'failed' && `: ${denialOf(proposal)?.toLowerCase()}`}
                 </span>
               </div>
-              {state === 'failed' && <Reasons denied={proposal} tree={proposal.tree} ruleMonitors={ruleMonitors} />}
+              {state === 'failed' && (
+                <Reasons denied={proposal} tree={proposal.tree} ruleMonitors={ruleMonitors} />
+              )}
               {state !== 'unneeded' && state !== 'unreached' && (
                 <Detail proposal={proposal} name={name} state={state} />
               )}
@@ -141,13 +143,17 @@ function Detail({
       );
     }
     case 'review':
-      return (proposal.reviewProgress !== null || proposal.reviews.length > 0) && <Approvals proposal={proposal} />;
+      return (
+        (proposal.reviewProgress !== null || proposal.reviews.length > 0) && <Approvals proposal={proposal} />
+      );
     case 'confirmation':
       return <UsersAnswer proposal={proposal} />;
     case 'commit':
       return (
         <>
-          <p className="muted">It passed the first checks when it was made, but no longer did after waiting.</p>
+          <p className="muted">
+            It passed the first checks when it was made, but no longer did after waiting.
+          </p>
           {proposal.deniedBy.map((grant) => (
             <GrantLine key={grant.id} grant={grant} />
           ))}

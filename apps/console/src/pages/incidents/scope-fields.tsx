@@ -11,7 +11,15 @@ type ScopeValues = Lists & { sessions: string[] } & Record<'since' | 'until', st
 
 export function scopeValues(scope: Scope): ScopeValues {
   const { proposals = [], sessions = [], agents = [], trees = [], tools = [], since, until } = scope;
-  return { proposals, sessions: sessions.map(String), agents, trees, tools, since: since ?? '', until: until ?? '' };
+  return {
+    proposals,
+    sessions: sessions.map(String),
+    agents,
+    trees,
+    tools,
+    since: since ?? '',
+    until: until ?? '',
+  };
 }
 
 export function scopeFrom({ proposals, sessions, agents, trees, tools, since, until }: ScopeValues): Scope {
@@ -34,8 +42,8 @@ export function ScopeFields<V extends ScopeValues>({ form }: { form: Form<V> }):
   return (
     <>
       <p className="muted">
-        What is it about? Its timeline takes in the decisions and sessions that you name, and whatever matches the other
-        fields that you fill in.
+        What is it about? Its timeline takes in the decisions and sessions that you name, and whatever matches
+        the other fields that you fill in.
       </p>
       <div className="fields wide">
         <ListField form={form} name="proposals" label="Decision numbers" optional />
@@ -45,7 +53,9 @@ export function ScopeFields<V extends ScopeValues>({ form }: { form: Form<V> }):
           label="Whole sessions"
           description="The number of any decision in each."
           optional
-          check={(numbers) => numbers.some((each) => !/^\d{1,15}$/.test(each)) && 'Give numbers, not the ids of sessions.'}
+          check={(numbers) =>
+            numbers.some((each) => !/^\d{1,15}$/.test(each)) && 'Give numbers, not the ids of sessions.'
+          }
         />
         <ListField form={form} name="agents" label="Agents" data={agents} optional />
         <ListField form={form} name="trees" label="Trees" optional />

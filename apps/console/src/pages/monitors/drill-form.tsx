@@ -2,7 +2,13 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
 import { KindField } from '../../domain/kind-field';
-import { BLANK_PROPOSAL, given, PROPOSAL_ALIASES, ProposalFields, proposalInputOf } from '../../domain/proposal-fields';
+import {
+  BLANK_PROPOSAL,
+  given,
+  PROPOSAL_ALIASES,
+  ProposalFields,
+  proposalInputOf,
+} from '../../domain/proposal-fields';
 import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
 import { SelectField, TextField } from '../../forms/fields';
 
@@ -52,7 +58,11 @@ function drillDialog(onSent: (id: string) => unknown): Dialog {
     submit: (values, send) =>
       send(DRILL, {
         agent: values.agent,
-        input: { ...proposalInputOf(values), reference: given(values.reference), justification: given(values.justification) },
+        input: {
+          ...proposalInputOf(values),
+          reference: given(values.reference),
+          justification: given(values.justification),
+        },
         truth: values.truth as Schema<'Truth'>,
         unit: given(values.unit),
       }),

@@ -65,7 +65,8 @@ export const RULE_EXAMPLES = {
     },
   },
   memory: {
-    meaning: 'A memory: a session keeps each order that it looked up, for session.has and session.get to read.',
+    meaning:
+      'A memory: a session keeps each order that it looked up, for session.has and session.get to read.',
     name: 'looked-up',
     rule: { match: ['tool:get_order'], key: 'args.id', value: 'result' },
   },

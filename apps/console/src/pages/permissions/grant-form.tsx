@@ -60,7 +60,15 @@ function grantDialog(place: Place | undefined, onGiven: (id: string) => unknown)
     message: message.trim() || undefined,
     expiresAt: expiresAt || undefined,
   });
-  const initial: Values = { to: '', effect: 'ALLOW', resource: chosen, access: [], when: '', message: '', expiresAt: '' };
+  const initial: Values = {
+    to: '',
+    effect: 'ALLOW',
+    resource: chosen,
+    access: [],
+    when: '',
+    message: '',
+    expiresAt: '',
+  };
   return dialog({
     id: 'new grant',
     title: 'New grant',
@@ -113,14 +121,14 @@ function GrantFields({ form }: { form: GrantForm }): ReactNode {
         description={<ConditionHint resource={resource} effect={effect} />}
       />
       <div className="fields">
-      <TextField
-        form={form}
-        name="message"
-        label="Message for the agent"
-        optional
-        description={`What it is told when ${effect === 'DENY' ? 'this denies it' : 'the condition does not hold'}. Say what to do instead.`}
-      />
-      <TimeField form={form} name="expiresAt" label="Expires" optional dayMeans="end" />
+        <TextField
+          form={form}
+          name="message"
+          label="Message for the agent"
+          optional
+          description={`What it is told when ${effect === 'DENY' ? 'this denies it' : 'the condition does not hold'}. Say what to do instead.`}
+        />
+        <TimeField form={form} name="expiresAt" label="Expires" optional dayMeans="end" />
       </div>
     </>
   );

@@ -49,8 +49,8 @@ function PolicyView({ policy, isPast, onEdit }: ViewProps): ReactNode {
           title="No policy"
           action={onEdit && <Button onClick={() => onEdit('')}>Write a policy</Button>}
         >
-          Without one, grants alone decide. A policy says what a tree may become, what sessions remember, how much may be spent, and which proposals need the
-          approval of monitors or a person.
+          Without one, grants alone decide. A policy says what a tree may become, what sessions remember, how
+          much may be spent, and which proposals need the approval of monitors or a person.
         </Empty>
       </Card>
     );

@@ -7,7 +7,12 @@ import { Answer } from '../../domain/answer';
 import { awaitedInWords } from '../../domain/awaited';
 import { GRANT, GrantLine } from '../../domain/grant';
 import { DENIALS } from '../../domain/proposal';
-import { BLANK_PROPOSAL, PROPOSAL_ALIASES, ProposalFields, proposalInputOf } from '../../domain/proposal-fields';
+import {
+  BLANK_PROPOSAL,
+  PROPOSAL_ALIASES,
+  ProposalFields,
+  proposalInputOf,
+} from '../../domain/proposal-fields';
 import { hasOwnMessage, REASON, Reasons } from '../../domain/reasons';
 import { CheckedForm, showIssues, useFields } from '../../forms/form';
 import { Card, Columns, Failure } from '../../ui';

@@ -45,7 +45,8 @@ export function Item({ id, ...props }: ItemProps & { id: string }): ReactNode {
 }
 
 function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: Case }): ReactNode {
-  const { id, agent, status, tiers, judgments, reference, outcome, label, onBehalfOf, confirmation, awaits } = proposal;
+  const { id, agent, status, tiers, judgments, reference, outcome, label, onBehalfOf, confirmation, awaits } =
+    proposal;
   const { can, me } = useSession();
   const difference = useDifference(proposal);
   const isLabelled = kind.name === 'labels' && label !== null;
@@ -113,7 +114,9 @@ function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: 
               {words}
             </Button>
           ))}
-          {hasApproved && <span className="muted">You have approved this. It waits for another reviewer.</span>}
+          {hasApproved && (
+            <span className="muted">You have approved this. It waits for another reviewer.</span>
+          )}
           {choices.length === 0 && !hasApproved && (
             <span className="muted">
               {can('review') ? 'This is for another reviewer to decide.' : 'Only a reviewer can decide this.'}

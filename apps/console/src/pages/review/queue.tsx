@@ -68,7 +68,9 @@ export function Queue({ kind }: { kind: QueueKind }): ReactNode {
     if (itemInAddress() !== receipt.id) return;
     const left = latestIds.current.filter((id) => id !== receipt.id);
     // An approval that did not settle it stays, to be read.
-    moveTo(receipt.isSurprise || receipt.isPartial ? receipt.id : (placeIn(left, receipt.id).next ?? left[0]));
+    moveTo(
+      receipt.isSurprise || receipt.isPartial ? receipt.id : (placeIn(left, receipt.id).next ?? left[0]),
+    );
   }
 
   const receipt = receipts.at(-1);
@@ -88,7 +90,12 @@ export function Queue({ kind }: { kind: QueueKind }): ReactNode {
               <div className="row review-place">
                 <span role="status">
                   {receipt && (
-                    <Alert color={receipt.isSurprise ? 'yellow' : receipt.isPartial ? 'blue' : 'green'} role="none" py={4} px="xs">
+                    <Alert
+                      color={receipt.isSurprise ? 'yellow' : receipt.isPartial ? 'blue' : 'green'}
+                      role="none"
+                      py={4}
+                      px="xs"
+                    >
                       <Prose text={receipt.text} /> <Link to={`/decisions/${receipt.id}`}>See its story</Link>
                     </Alert>
                   )}

@@ -15,7 +15,12 @@ export function Details({ session }: { session: Conversation }): ReactNode {
       <Facts
         items={{
           Agent: <Who id={agent} />,
-          'Acting for': onBehalfOf === null ? <span className="muted">Nobody is on record</span> : <Prose text={onBehalfOf} limit={200} />,
+          'Acting for':
+            onBehalfOf === null ? (
+              <span className="muted">Nobody is on record</span>
+            ) : (
+              <Prose text={onBehalfOf} limit={200} />
+            ),
           Began: <Time value={startedAt} />,
           'Last active': <Time value={lastActiveAt} />,
           Closed: closing && (
@@ -29,7 +34,11 @@ export function Details({ session }: { session: Conversation }): ReactNode {
         }}
       />
       <div className="row small">
-        {id !== null && <Link to={`/decisions?${new URLSearchParams({ agent, session: id })}`}>Its decisions as a list</Link>}
+        {id !== null && (
+          <Link to={`/decisions?${new URLSearchParams({ agent, session: id })}`}>
+            Its decisions as a list
+          </Link>
+        )}
         {onBehalfOf !== null && can('investigate') && (
           <Link to={`/sessions?${new URLSearchParams({ onBehalfOf })}`}>This person's sessions</Link>
         )}
@@ -47,7 +56,10 @@ const HELD: Record<Schema<'MemoryKind'>, (count: number) => string> = {
 export function Memories({ session: { memories } }: { session: Conversation }): ReactNode {
   if (memories.length === 0) return null;
   return (
-    <Card title="What it remembers now" description="Rules read this. Each call's own page shows what that call added.">
+    <Card
+      title="What it remembers now"
+      description="Rules read this. Each call's own page shows what that call added."
+    >
       <Facts
         items={Object.fromEntries(
           memories.map(({ name, kind, count, unknown, problem }) => [

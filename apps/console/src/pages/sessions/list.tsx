@@ -8,7 +8,20 @@ import { Who } from '../../domain/who';
 import { HINT_BELOW, TimeInput, timeProblem } from '../../forms/time-field';
 import { readTime } from '../../forms/times';
 import { useStore } from '../../store';
-import { Card, clip, DataTable, Empty, Loaded, Page, Pager, TextFilter, Time, usePaging, useUrlState, type Column } from '../../ui';
+import {
+  Card,
+  clip,
+  DataTable,
+  Empty,
+  Loaded,
+  Page,
+  Pager,
+  TextFilter,
+  Time,
+  usePaging,
+  useUrlState,
+  type Column,
+} from '../../ui';
 import { timeZone } from '../../ui/time';
 import { CLOSINGS, countsOf, Openness, SESSION, type Summary } from './summary';
 
@@ -77,7 +90,10 @@ export function SessionList(): ReactNode {
 }
 
 /** What cannot be read stays as it is, so that it is refused by name, and never dropped. */
-function whereOf({ open, hasDenial, since, until, ...names }: Values, isUtc: boolean): Schema<'SessionFilter'> {
+function whereOf(
+  { open, hasDenial, since, until, ...names }: Values,
+  isUtc: boolean,
+): Schema<'SessionFilter'> {
   const flag = (text?: string): unknown => (text === 'true' || text === 'false' ? text === 'true' : text);
   const time = (text: string | undefined, dayMeans: 'start' | 'end'): string | undefined => {
     const read = text && readTime(text, isUtc, dayMeans);

@@ -40,6 +40,10 @@ export function useConversation(
   shown: StepWindow,
 ): [UseQueryResult<unknown>, Conversation | null | undefined] {
   const direct = useApi(BY_POSITION, { step, ...shown }, { enabled: by === 'position', keepPrevious: true });
-  const behind = useApi(BY_PROPOSAL, { id: String(step), ...shown }, { enabled: by === 'proposal', keepPrevious: true });
+  const behind = useApi(
+    BY_PROPOSAL,
+    { id: String(step), ...shown },
+    { enabled: by === 'proposal', keepPrevious: true },
+  );
   return by === 'position' ? [direct, direct.data?.session] : [behind, behind.data?.proposal?.conversation];
 }

@@ -21,12 +21,16 @@ function SessionAt({ by, step }: { by: Lookup; step: number }): ReactNode {
   const [place] = useUrlState('from', 'before');
   const [query, session] = useConversation(by, step, windowOf(step, place));
   const back =
-    by === 'position' ? { to: '/sessions', label: 'Sessions' } : { to: `/decisions/${step}`, label: `Proposal ${step}` };
+    by === 'position'
+      ? { to: '/sessions', label: 'Sessions' }
+      : { to: `/decisions/${step}`, label: `Proposal ${step}` };
   if (!session) {
     return (
       <Page title="Session" back={back}>
         <Loaded query={query} rows={8}>
-          {() => <Empty title="There is no such session">Or it is one that your roles do not let you see.</Empty>}
+          {() => (
+            <Empty title="There is no such session">Or it is one that your roles do not let you see.</Empty>
+          )}
         </Loaded>
       </Page>
     );
@@ -66,7 +70,8 @@ function Transcript({ session, current }: { session: Conversation; current?: num
   // Going back restores the reader's own place.
   const isNewVisit = useRef(useNavigationType() !== NavigationType.Pop);
   useEffect(() => {
-    if (isNewVisit.current) box.current?.querySelector('[aria-current=step]')?.scrollIntoView({ block: 'nearest' });
+    if (isNewVisit.current)
+      box.current?.querySelector('[aria-current=step]')?.scrollIntoView({ block: 'nearest' });
   }, []);
   const turn = (label: string, place: { from?: string; before?: string }): ReactNode => (
     <Button
