@@ -98,7 +98,7 @@ function writeOf(
       entry.kind === 'values'
         ? newValues(evaluate('values', entry.values), memory)
         : newValue(evaluate('key', entry.key), evaluate('value', entry.value), memory);
-    if (write && jsonBytes(write as Json) > MAX_WRITE_BYTES)
+    if (write && jsonBytes(write) > MAX_WRITE_BYTES)
       throw new Unknown('It would add over 1 MiB at once.');
     return write;
   } catch (error) {
