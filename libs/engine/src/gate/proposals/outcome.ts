@@ -25,10 +25,13 @@ export function reportOutcome(caller: Caller, id: string, report: Report): Promi
     eventsOf: proposal,
     run(batch, earlier) {
       const proposalEvents = batch.eventsOf(proposal);
+      const hide = (words: Json): Json => withoutSecretsOfCall(batch, proposalEvents, words);
       const payload = outcomeOf(batch.state, proposal, proposalEvents, report, (whole) =>
-        redacted(batch, whole),
+        hide(redacted(batch, whole)),
       );
-      hideSecretsOfCall(batch, proposalEvents, payload);
+      const { content } = payload;
+      if (content?.detail !== undefined) content.detail = hide(content.detail);
+      if (content?.result !== undefined && !payload.data.resultCut) content.result = hide(content.result);
       if (earlier)
         return eventsUpTo(proposalEvents, checkSameInput(batch, earlier, asAskedOf(earlier[0], payload)));
       const reported = report.mayRepeat ? findEvent(proposalEvents, 'OutcomeReported') : undefined;
@@ -48,11 +51,10 @@ function redacted(batch: Batch, value: Json): Json {
 }
 
 /** A tool's error or result often quotes the password that it was given. */
-function hideSecretsOfCall(batch: Batch, proposalEvents: LedgerEvent[], { content: report }: Reported): void {
+function withoutSecretsOfCall(batch: Batch, proposalEvents: LedgerEvent[], words: Json): Json {
   const { data, content, erased } = requireEvent(proposalEvents, 'ProposalSubmitted');
-  if (!report || erased === 'dropped' || !(data.secrets ?? erased)) return;
-  for (const field of ['detail', 'result'] as const)
-    if (report[field] !== undefined) report[field] = batch.redactor().about(content.args, report[field]);
+  if (erased === 'dropped' || !(data.secrets ?? erased)) return words;
+  return batch.redactor().about([content.args ?? null, content.context ?? null], words);
 }
 
 /** The policy may have changed between two tries, and with it what is kept of a report. */
