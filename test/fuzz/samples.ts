@@ -78,6 +78,30 @@ const OBSERVER = {
 
 export const POLICIES = [TREE_RULES, TIERS, TIERS, OBSERVER];
 
+export const SESSION_POLICY = {
+  sessions: { idleSeconds: 600 },
+  record: { messages: true, results: ['tool:search'] },
+  remember: [
+    { name: 'warned', match: ['tool:get_*'] },
+    { name: 'known', match: ['tool:get_*'], values: 'fields(result)' },
+    { name: 'orders', match: ['tool:get_order'], key: 'args.id', value: 'result' },
+  ],
+  budgets: [
+    { name: 'daily', match: ['tool:pay'], sum: 'args.amount', per: 'args.to', max: 10, withinSeconds: 60 },
+    { name: 'once', match: ['tool:pay'], max: 1, withinSeconds: 60, counts: 'succeeded', over: 'large' },
+  ],
+  tiers: [
+    { name: 'asked', match: ['tool:pay'], when: 'session.has("known", args.to)', confirm: true },
+    { name: 'large', review: 'always', reviewers: { from: 'group:leads', count: 1 }, message: 'Too many.' },
+  ],
+};
+
+export const EXCHANGE = {
+  said: 'Pay ann@example.com',
+  args: { id: 7, to: 'ann@example.com', amount: 2.5 },
+  result: { status: 'open', items: [{ to: 'ann@example.com', n: 1 }] },
+};
+
 const AUTONOMY = {
   ...triggers('escalate', 'amount > 100 and action_type == "search"', 'to contains "x" or urgent'),
   max_autonomous_value: { amount: 100, currency: 'EUR' },

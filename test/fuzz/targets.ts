@@ -18,6 +18,7 @@ import { HandMadeLedger, sealed } from '@test/evidence';
 import type { Dice } from '@test/seeds';
 import { scratchFolder } from '@test/stores';
 import { readTrace } from '../../libs/engine/src/oversight/observer/aap/trace';
+import { Conversation } from '../../libs/kernel/test/conversation';
 import { Tiered } from '../../libs/kernel/test/tiered';
 import { mutatedBytes, mutatedJsonText, mutateText, repeatedly } from './mutations';
 import * as samples from './samples';
@@ -41,15 +42,41 @@ function inKernel(take: (gate: Tiered, value: any) => unknown) {
       for (const request of [PAYMENT, { tree: 't', patch: samples.PATCH }, { tool: '' }])
         gate.submit(request);
       gate.wait(400 * 86_400);
-      const replayer = new Replayer(emptyState());
-      for (const event of gate.events)
-        replayer.feed(decodeEvent(encodeEvent('w', event, () => Buffer.alloc(16))));
-      replayer.finish();
-      assert.equal(replayer.tally.diverged + replayer.tally.divergedInputs, 0, 'replay differs');
-      const snapshot = serializeState(gate.state);
-      assert.equal(serializeState(deserializeState(snapshot)), snapshot, 'a snapshot differs');
+      checkLasts(gate);
     });
   };
+}
+
+/** Runs a session's calls as far as they are let, under a policy and with values that the kernel has taken. */
+function converse(policy: any, { said, args, result }: any) {
+  refuseUnfitValue('policy', policy, 64);
+  const talk = new Conversation().register('lead', ['REVIEWER'], ['leads']).setPolicy(policy);
+  talk.say(String(JSON.stringify(said)));
+  const lookUp = talk.ask('get_order', args);
+  assert.doesNotThrow(() => {
+    const finish = (proposal: number) => {
+      if (talk.answer(proposal) !== 'APPROVED') return;
+      talk.claim(proposal);
+      talk.report(proposal, result);
+    };
+    finish(lookUp);
+    for (let n = 0; n < 2; n++) {
+      const payment = talk.ask('pay', args);
+      if (talk.state.pending.get(payment)?.tiers.some(({ confirmBy }) => confirmBy)) talk.confirm(payment);
+      finish(payment);
+    }
+    checkLasts(talk);
+    checkLasts(talk.wait(400 * 86_400));
+  });
+}
+
+function checkLasts({ events, state }: Conversation | Tiered) {
+  const replayer = new Replayer(emptyState());
+  for (const event of events) replayer.feed(decodeEvent(encodeEvent('w', event, () => Buffer.alloc(16))));
+  replayer.finish();
+  assert.equal(replayer.tally.diverged + replayer.tally.divergedInputs, 0, 'replay differs');
+  const snapshot = serializeState(state);
+  assert.equal(serializeState(deserializeState(snapshot)), snapshot, 'a snapshot differs');
 }
 
 function table(records: object[], collect: (file: string) => Promise<string[]>): Target {
@@ -121,6 +148,14 @@ export const TARGETS: Record<string, Target> = {
       refuseUnfitValue('policy', document, 64);
       gate.document(document);
     }),
+  },
+  'policies of sessions': {
+    draw: oneOf([samples.SESSION_POLICY]),
+    use: (text) => converse(parseStrictJson(text, 64), samples.EXCHANGE),
+  },
+  'arguments and results': {
+    draw: oneOf([samples.EXCHANGE]),
+    use: (text) => converse(samples.SESSION_POLICY, parseStrictJson(text, 64) ?? {}),
   },
   cards: {
     draw: oneOf(samples.CARDS),
