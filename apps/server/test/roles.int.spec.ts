@@ -69,7 +69,7 @@ test.each([null, 'a wrong key', 'dk_default_wrong', 'dk_nowhere_wrong'])(
 
 test('a suspended admin only reads and has proposals recorded, and a revoked one does not even read', async () => {
   const stopped = await admin.register('stopped', ['ADMIN']);
-  const inAnyStanding = ['propose', 'proposeMany', 'reportOutcome'];
+  const inAnyStanding = ['propose', 'proposeMany', 'reportOutcome', 'recordMessage', 'endSession'];
   await admin.order('suspend', 'stopped');
   const reads = Object.keys(QUERIES).filter((name) => QUERIES[name]![0].includes('ADMIN'));
   expect(await fieldsOpenTo(stopped, 'stopped')).toEqual([...reads, ...inAnyStanding]);

@@ -20,16 +20,19 @@ const ROOTS = [
 ] as const;
 
 /** Written apart from the server's tables: all that each role may come across, and it must come across them all. */
+const OF_SESSIONS =
+  'context earlier_context later_message message person result session unshown_context unshown_person unshown_session';
 const MARKERS_OF = {
-  AGENT: 'args card granted justification outcome patch reference request review scope trace',
-  MONITOR: 'args drill_args granted others_task patch rationale reference',
+  AGENT: `args card granted justification outcome patch reference request review scope trace ${OF_SESSIONS}`,
+  MONITOR: 'args drill_args granted others_task patch rationale reference context message person result session',
   OBSERVER: 'description drill finding granted label others_grant others_group others_task',
   REVIEWER:
     'args before drill drill_args granted justification label others_args others_grant others_group others_task ' +
-    'patch policy rationale reference request review scope',
+    `others_session patch policy rationale reference request review scope ${OF_SESSIONS}`,
 };
 const ONLY_FOR_AUDITS =
-  'email import incident incident_scope name others_card reason study subject tree webhook webhook_path';
+  'email import incident incident_scope name others_card reason study subject tree webhook webhook_path ' +
+  'bucket lone_message lone_session memory';
 
 const markersIn = (text: string) => [...new Set(text.match(/(?<=MK_)\w+/g))].sort();
 
@@ -113,6 +116,8 @@ describe('with a marker in everything', () => {
     const [policySet] = await readers.ADMIN.all('events(where: { types: ["PolicySet"] },', 'position');
     values = {
       first: ['500'],
+      'proposals.first': ['50'],
+      'sessions.first': ['50'],
       'proposal.id': quoted(...Object.values(proposals)),
       'attempt.id': quoted(...ids.attempts),
       'principal.id': quoted('agent', 'other', 'monitor'),
@@ -129,6 +134,8 @@ describe('with a marker in everything', () => {
       'monitorAssessment.tier': quoted('payments'),
       'maturity.tier': quoted('payments', 'refunds'),
       'grantRecord.id': quoted('1'),
+      'session.position': Object.values(proposals),
+      'budgets.name': ['null'],
       'policyChanges.document': ['{}'],
       name: quoted('books', 'notes'),
       tree: quoted('books'),
@@ -171,7 +178,7 @@ describe('with a marker in everything', () => {
 
   test.each(LIMITED_ROLES)('%s finds its own markers, and no others anywhere', async (role) => {
     const answers = await readEverything(role);
-    const allowed = MARKERS_OF[role].split(' ');
+    const allowed = MARKERS_OF[role].split(' ').sort();
     const leaks = [...answers].flatMap(([request, text]) =>
       markersIn(text)
         .filter((marker) => !allowed.includes(marker))

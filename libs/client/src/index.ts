@@ -9,7 +9,7 @@ export type { CallContext, CallOptions, Tool } from './gate';
 export type { Guarded, GuardedTools } from './guarded';
 export type { Opinion } from './judgment';
 export type { ChatMessage, Speaker } from './messages';
-export type { Judge, MonitorOptions } from './monitor';
+export type { Judge, JudgeContext, MonitorOptions } from './monitor';
 export type { WaitOptions } from './pending';
 export type { ClaimedCall, ReportOptions } from './reporter';
 export type { DocketSession } from './session';

@@ -4,24 +4,39 @@ import { LONG_POLL_MS, POLL_PAUSE_MS } from './pending';
 import { DocketError, isPassing, misfit, within } from './errors';
 import { OUTAGE_PAUSE_MS, readPrivateKey, submit, type Opinion } from './judgment';
 import { pause } from './pause';
-import type { Assignment, AssignmentPage } from '../../contract/src/types.generated';
+import type { Assignment, AssignmentPage, SessionStep, SessionStepConnection } from '../../contract/src/types.generated';
 
 const DEFAULT_CONCURRENCY = 8;
 const MAX_PAGE = 50;
+const MAX_STEPS_PAGE = 100;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const ASSIGNMENTS = `query ($after: Position, $first: Int) {
   assignments(after: $after, first: $first, waitMs: ${LONG_POLL_MS}) {
     cursor
-    nodes { proposal position leafHash agent tiers deadline tree patch tool args reference justification }
+    nodes { proposal position leafHash agent tiers deadline tree patch tool args reference justification session onBehalfOf context }
+  }
+}`;
+const EARLIER_STEPS = `query ($id: ID!, $after: String, $first: Int) {
+  proposal(id: $id) {
+    earlierSteps(after: $after, first: $first) {
+      nodes { position time kind erased role text tool args tree patch hidden status code outcome result resultCut }
+      pageInfo { hasNextPage endCursor }
+    }
   }
 }`;
 
-/** The signal aborts at the proposal's deadline, or when the loop is stopped. */
-export type Judge = (
-  assignment: Assignment,
-  context: { signal: AbortSignal },
-) => Opinion | PromiseLike<Opinion>;
+export interface JudgeContext {
+  /** Aborts at the proposal's deadline, or when the loop is stopped. */
+  signal: AbortSignal;
+  /**
+   * What came before the proposal in its session, oldest first: all of it, or the last so many steps. Empty unless the
+   * tier has `showSession`.
+   */
+  earlierSteps: (last?: number) => Promise<SessionStep[]>;
+}
+
+export type Judge = (assignment: Assignment, context: JudgeContext) => Opinion | PromiseLike<Opinion>;
 
 export interface MonitorOptions {
   /** The monitor's Ed25519 key, as PKCS#8 PEM or a key object, if it registered a public one. */
@@ -51,7 +66,7 @@ export async function runMonitor(
     const aborted = new Promise((resolve) => ending.signal.addEventListener('abort', resolve));
     const judgeAndSubmit = async (): Promise<void> => {
       try {
-        const opinion = await judge(assignment, { signal: ending.signal });
+        const opinion = await judge(assignment, { signal: ending.signal, earlierSteps: (last = Infinity) => readEarlierSteps(connection, assignment, last, ending.signal) });
         if (!signal?.aborted) await submit(connection, assignment, opinion, { key, signal: ending.signal });
       } catch (error) {
         // Silence is no approval. BAD would be a verdict that nobody gave, and would count against the agent.
@@ -110,6 +125,28 @@ async function nextPage(
     }
     await pause(OUTAGE_PAUSE_MS, signal);
   }
+}
+
+async function readEarlierSteps(
+  connection: Connection,
+  { proposal: id, session }: Assignment,
+  last: number,
+  signal: AbortSignal,
+): Promise<SessionStep[]> {
+  const steps: SessionStep[] = [];
+  for (let after: string | null | undefined, hasMore = Boolean(session); hasMore && steps.length < last; ) {
+    const first = Math.min(MAX_STEPS_PAGE, last - steps.length);
+    const { proposal } = await connection.request<{ proposal?: { earlierSteps?: SessionStepConnection } }>(
+      EARLIER_STEPS,
+      { id, after, first },
+      { signal },
+    );
+    // Taken for an empty conversation, it could be judged harmless.
+    if (!proposal?.earlierSteps) throw misfit('the request for its session');
+    steps.push(...proposal.earlierSteps.nodes);
+    ({ endCursor: after, hasNextPage: hasMore } = proposal.earlierSteps.pageInfo);
+  }
+  return steps.reverse();
 }
 
 function isAssignment(node: Assignment | null): boolean {

@@ -13,9 +13,9 @@ import { denialCode } from '@docket/events';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { describeAction, describeOutcome, oneLine } from '../histories/describe';
-import { oneOf, readTableFormat } from '../histories/flags';
+import { oneOf, readLimit, readTableFormat } from '../histories/flags';
 import { count, report, type ReportFlags } from '../output';
-import { eachPage, PAGE_INFO, type Page } from '../pages';
+import { firstItems, PAGE_INFO } from '../pages';
 import { layOut } from '../restart/text';
 import { saveFile } from '../save-file';
 import { readPeriod, showTime } from '../times';
@@ -26,6 +26,10 @@ export interface SearchFlags
     Partial<
       Record<'agent' | 'resource' | 'reference' | 'status' | 'code' | 'tier' | 'reviewer' | 'grant', string>
     > {
+  text?: string;
+  session?: string;
+  onBehalfOf?: string;
+  budget?: string;
   since?: string;
   until?: string;
   drills?: 'only' | 'none';
@@ -40,8 +44,6 @@ export interface SearchFlags
 
 type Counts = Pick<ProposalConnection, 'totalCount' | 'breakdown'>;
 
-const DEFAULT_LIMIT = 50;
-const PAGE_SIZE = 200;
 const CELL_LENGTH = 60;
 
 const SEARCH = `query ($where: ProposalFilter, $order: Order, $first: Int, $after: String, $isFirst: Boolean!) {
@@ -65,6 +67,10 @@ export async function search(words: string[], flags: SearchFlags): Promise<void>
     tier,
     reviewer,
     grant,
+    budget: flags.budget,
+    text: flags.text,
+    session: flags.session,
+    onBehalfOf: flags.onBehalfOf,
     ...readPeriod(flags),
     status: oneOf<ProposalStatus>('--status', flags.status, ['APPROVED', 'DENIED', 'PENDING']),
     code: oneOf<DenialCode>('--code', flags.code, denialCode.options),
@@ -93,27 +99,21 @@ export async function search(words: string[], flags: SearchFlags): Promise<void>
 }
 
 async function printMatches(client: DocketClient, variables: object, flags: SearchFlags): Promise<void> {
-  if (!/^[1-9]\d*$/.test(flags.limit ?? '1'))
-    throw new UsageError('--limit takes a whole number, 1 or more.');
-  const limit = Number(flags.limit ?? DEFAULT_LIMIT);
-  const found: Proposal[] = [];
+  const limit = readLimit('--limit', flags.limit);
   const counts: Counts = { totalCount: 0 };
-  const load = async (after: string | null): Promise<Page<Proposal>> => {
-    const page = { first: Math.min(PAGE_SIZE, limit + 1 - found.length), after, isFirst: after === null };
-    const { proposals } = await client.request<{ proposals: ProposalConnection }>(SEARCH, {
+  const { items: proposals, hasMore } = await firstItems(limit, async (page) => {
+    const isFirst = page.after === null;
+    const { proposals: found } = await client.request<{ proposals: ProposalConnection }>(SEARCH, {
       ...variables,
       ...page,
+      isFirst,
     });
-    if (page.isFirst)
-      Object.assign(counts, { totalCount: proposals.totalCount, breakdown: proposals.breakdown });
-    return proposals;
-  };
-  for await (const page of eachPage(load)) if (found.push(...page) > limit) break;
-
-  const [proposals, hasMore] = [found.slice(0, limit), found.length > limit];
+    if (isFirst) Object.assign(counts, { totalCount: found.totalCount, breakdown: found.breakdown });
+    return found;
+  });
   report(flags, { proposals, hasMore, ...counts }, () => {
     if (proposals.length === 0) return ['No proposal matches.'];
-    const all = count(Math.max(counts.totalCount, found.length), 'proposal');
+    const all = count(Math.max(counts.totalCount, proposals.length + Number(hasMore)), 'proposal');
     return layOut({
       title: `${hasMore ? `The first ${number(limit)} of ` : ''}${all}${describeKinds(counts.breakdown)}`,
       head: ['Id', 'Time', 'Agent', 'Decision', 'What', 'Reference', 'Notes'],

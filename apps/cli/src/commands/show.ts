@@ -1,18 +1,21 @@
-import { DocketError, type DocketClient, type Judgment, type Proposal, type TreeValue } from '@docket/client';
+import { DocketError, type DocketClient, type Judgment, type MemoryWrite, type Proposal, type Reason, type TreeValue } from '@docket/client';
 import type { DataOf } from '@docket/events';
 import { connect } from '../connect';
-import { describeGrant, describeOutcome, describeReason, fields, GRANT, who } from '../histories/describe';
+import { describeGrant, describeOutcome, describeReason, describeResult, fields, GRANT, showValue, who } from '../histories/describe';
 import { report, type ReportFlags } from '../output';
 import { showTime } from '../times';
 
 const PROPOSAL = `query ($id: ID!) {
   proposal(id: $id) {
     id time agent status code explanation fullExplanation decidedPosition policyVersion shadow wouldWait imported drill tiers deadline
-    reasons { stage rule path message } tree patch hidden tool args justification reference claimed outcome
+    reasons { stage rule path message values } tree patch hidden tool args justification reference claimed outcome
+    session onBehalfOf context result resultCut awaits confirmation { position time approved }
+    remembered { name values key value unknown failure } budgets { budget amount per shadow }
     difference { applies stale changeCount changes { path before { exists value tooLarge } after { exists value tooLarge } } }
     allowedBy { ${GRANT} } deniedBy { ${GRANT} }
     judgments { position monitor verdict rationale builtIn }
-    review { position reviewer approved reason } label { position labelledBy truth unit }
+    review { position reviewer approved reason } reviews { position time reviewer approved reason }
+    label { position labelledBy truth unit }
     events { position time type actor actorName data contentState }
   }
 }`;
@@ -30,7 +33,7 @@ export async function show(id: string, flags: ReportFlags): Promise<void> {
 }
 
 function describe(proposal: Proposal): string[] {
-  const { id, time, tree, tool, review, label, events, policyVersion, decidedPosition, deadline } = proposal;
+  const { id, time, tree, tool, confirmation, label, events, policyVersion, decidedPosition, deadline } = proposal;
   const named = (actor: string): string =>
     who(actor, events.find((event) => event.actor === actor)?.actorName);
   const decided = events.find(({ position }) => position === decidedPosition);
@@ -49,6 +52,9 @@ function describe(proposal: Proposal): string[] {
     ...fields([
       ['Note', caveats.filter((each) => typeof each === 'string')],
       ['Proposed', `by ${named(proposal.agent)} on ${showTime(time)}`],
+      ['Session', proposal.session],
+      ['For', proposal.onBehalfOf],
+      ['Context', proposal.context !== null && JSON.stringify(proposal.context)],
       ['Reference', proposal.reference],
       ['Call', tool && `${tool} ${JSON.stringify(proposal.args ?? {})}`],
       [
@@ -58,9 +64,11 @@ function describe(proposal: Proposal): string[] {
       ['Difference', describeDifference(proposal)],
       ['Its reason', proposal.justification],
       ['Decided', decided && `on ${showTime(decided.time)}${policy}`],
+      ['Waits for', proposal.awaits.join(', ')],
       ['Waits until', deadline && showTime(deadline)],
       ['Why denied', proposal.reasons.flatMap(({ message }) => message ?? [])],
       ['Stopped at', proposal.reasons.map(describeReason)],
+      ['Values read', proposal.reasons.flatMap(describeValues)],
       ['Allowed by', proposal.allowedBy.map(describeGrant)],
       ['Denied by', proposal.deniedBy.map(describeGrant)],
       ['Tiers', describeTiers(proposal)],
@@ -70,10 +78,25 @@ function describe(proposal: Proposal): string[] {
       ],
       [
         'Review',
-        review &&
-          `${review.approved ? 'approved' : 'refused'} by ${named(review.reviewer)}${review.reason && `: ${review.reason}`}`,
+        proposal.reviews.map(
+          ({ approved, reviewer, reason }) =>
+            `${approved ? 'approved' : 'refused'} by ${named(reviewer)}${reason && `: ${reason}`}`,
+        ),
+      ],
+      [
+        'The user',
+        confirmation && `${confirmation.approved ? 'confirmed' : 'refused'} it on ${showTime(confirmation.time)}`,
+      ],
+      [
+        'Budgets',
+        proposal.budgets.map(
+          ({ budget, amount, per }) =>
+            `${budget}${amount === null ? '' : `: ${amount}`}${per === null ? '' : ` for ${showValue(per)}`}`,
+        ),
       ],
       ['Outcome', proposal.outcome ?? (proposal.claimed && 'claimed, and none reported')],
+      ['Result', describeResult(proposal, JSON.stringify)],
+      ['Remembered', proposal.remembered.map(describeWrite)],
       [
         'Label',
         label && `${label.truth}${label.unit ? ` (${label.unit})` : ''}, by ${named(label.labelledBy)}`,
@@ -81,6 +104,17 @@ function describe(proposal: Proposal): string[] {
       ['Events', events.map(({ position }) => position).join(', ')],
     ]),
   ];
+}
+
+function describeValues({ rule, values }: Reason, _: number, all: Reason[]): string[] {
+  const whose = all.length > 1 ? `${rule ?? ''}: ` : '';
+  return Object.entries(values ?? {}).map(([expression, value]) => `${whose}${expression} = ${showValue(value)}`);
+}
+
+function describeWrite({ name, values, key, value, unknown, failure }: MemoryWrite): string {
+  if (unknown) return `${name} became unknown. ${failure ?? ''}`.trimEnd();
+  if (key !== null) return `${name}: ${showValue(key)} = ${showValue(value)}`;
+  return values === null ? name : `${name}: ${showValue(values)}`;
 }
 
 function describeDifference({ difference }: Proposal): string[] {
@@ -106,11 +140,14 @@ function describeTiers({ status, tiers, events }: Proposal): string[] {
   if (tiers.length === 0) return status === 'APPROVED' ? ['none, so no monitor or reviewer was asked'] : [];
   // What a tier asks is policy, which agents and monitors do not read.
   if (!routing?.tiers) return tiers;
-  return routing.tiers.map(({ name, judging, reviewSeconds }) => {
+  return routing.tiers.map(({ name, judging, reviewSeconds, reviewers, confirmBy }) => {
     const monitors = judging
       ? `rule ${JSON.stringify(judging.rule).replaceAll('"', '')} over ${judging.monitors.join(', ')}`
       : 'no monitors';
-    return `${name}: ${monitors}; ${reviewSeconds === undefined ? 'no review' : 'a review'} asked for`;
+    const reviews = (reviewers?.count ?? 1) > 1 ? `${reviewers?.count} reviews` : 'a review';
+    const review = `${reviews}${reviewers?.from ? ` from ${reviewers.from.join(' or ')}` : ''}`;
+    const user = confirmBy ? '; the user must confirm' : '';
+    return `${name}: ${monitors}; ${reviewSeconds === undefined ? 'no review' : review} asked for${user}`;
   });
 }
 
@@ -119,5 +156,5 @@ function describeJudgment(
   decidedPosition: number,
 ): string {
   const notes = `${builtIn ? ', built in' : ''}${position > decidedPosition ? ', after the decision' : ''}`;
-  return `${monitor} said ${verdict}${notes}${rationale ? `: ${rationale}` : ''}`;
+  return `${monitor} ${verdict === 'ERROR' ? 'failed' : `said ${verdict}`}${notes}${rationale ? `: ${rationale}` : ''}`;
 }

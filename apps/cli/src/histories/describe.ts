@@ -72,3 +72,11 @@ export function describeReason({ stage, rule, path }: Reason): string {
   const atPath = typeof path === 'string' ? `, at ${path || 'the root of the tree'}` : '';
   return `the stage ${stage}${byRule}${atPath}`;
 }
+
+export function describeResult(
+  { result, resultCut }: Pick<Proposal, 'result' | 'resultCut'>,
+  show: (value: unknown) => string = showValue,
+): string | undefined {
+  if (result === null || result === undefined) return undefined;
+  return `${resultCut ? '(only its start was kept) ' : ''}${show(result)}`;
+}

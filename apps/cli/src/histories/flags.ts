@@ -24,6 +24,11 @@ export function showMoment(at: At | undefined): string {
   return at.time ? `at ${showTime(at.time)}` : `at position ${at.position}`;
 }
 
+export function readLimit(flag: string, text: string | undefined, otherwise: number = 50): number {
+  if (!/^[1-9]\d*$/.test(text ?? '1')) throw new UsageError(`${flag} takes a whole number, 1 or more.`);
+  return Number(text ?? otherwise);
+}
+
 /** The extension picks the format. */
 export function readTableFormat(file: string): 'csv' | 'jsonl' {
   const format = extname(file).slice(1).toLowerCase();

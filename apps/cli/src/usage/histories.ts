@@ -1,9 +1,11 @@
 import { Option, type Command } from 'commander';
 import type { ActivityFlags } from '../commands/activity';
+import type { BudgetsFlags } from '../commands/budgets';
 import type { LoginFlags } from '../commands/login';
 import type { QuestionFlags } from '../commands/questions';
 import type { ReplayFlags } from '../commands/replay';
 import type { SearchFlags } from '../commands/search';
+import type { SessionFlags, SessionsFlags } from '../commands/sessions';
 import type { ReportFlags } from '../output';
 import { addReporting } from './reporting';
 
@@ -20,6 +22,7 @@ export function addHistoryCommands(program: Command): void {
     .action(async (flags: LoginFlags) => (await import('../commands/login.js')).login(flags));
 
   addSearchCommands(program);
+  addSessionCommands(program);
   addActivityCommand(program);
   addQuestionCommands(program);
 
@@ -65,7 +68,10 @@ export function addHistoryCommands(program: Command): void {
 
 function addSearchCommands(program: Command): void {
   addReporting(program, 'search', 'Find, count or export proposals and their decisions')
-    .argument('[text...]', 'an id, or part of a reference, a tool or an agent, in any letter case')
+    .argument('[text...]', 'an id, a word, a session or a person, or part of a reference, a tool or an agent')
+    .option('--text <words>', 'whole words in their tool, arguments, patch or reference, in any letter case')
+    .option('--session <id>', 'the session that they belong to')
+    .option('--on-behalf-of <person>', 'the person for whom the agent acted')
     .option('--agent <id>', 'whose they are')
     .option('--resource <resource>', 'what they touch, such as tool:pay_* or tree:books/vendors/*/iban')
     .option('--reference <text>', 'their exact reference, such as an invoice number')
@@ -74,6 +80,7 @@ function addSearchCommands(program: Command): void {
     .option('--tier <name>', 'a tier that they fall in')
     .option('--reviewer <id>', 'who reviewed them')
     .option('--grant <id>', 'a grant that allowed or denied them')
+    .option('--budget <name>', 'the budget that denied them')
     .option('--since <time>', 'from this day or time')
     .option('--until <time>', 'before this time, or up to the end of this day')
     .addOption(new Option('--drills <which>', 'only drills, or none').choices(['only', 'none']))
@@ -102,6 +109,34 @@ function addSearchCommands(program: Command): void {
   addReporting(program, 'show <proposal>', 'Show one proposal, and why it was allowed or denied').action(
     async (id: string, flags: ReportFlags) => (await import('../commands/show.js')).show(id, flags),
   );
+}
+
+function addSessionCommands(program: Command): void {
+  addReporting(program, 'sessions', 'List sessions, the most recently active first')
+    .option('--agent <id>', 'whose they are')
+    .option('--on-behalf-of <person>', 'the person for whom the agent acted')
+    .option('--open', 'only those that are open')
+    .addOption(new Option('--closed', 'only those that are closed').conflicts('open'))
+    .option('--denied', 'only those in which a proposal was denied')
+    .option('--since <time>', 'last active from this day or time')
+    .option('--until <time>', 'begun before this time, or by the end of this day')
+    .option('--limit <number>', 'how many to list (default: 50)')
+    .action(async (flags: SessionsFlags) => (await import('../commands/sessions.js')).sessions(flags));
+
+  addReporting(program, 'session [agent] [id]', 'Show one session as a conversation, with its decisions')
+    .option('--position <position>', 'name it by any of its messages or proposals instead')
+    .option('--last <number>', 'only its last so many steps')
+    .action(async (agent: string | undefined, id: string | undefined, flags: SessionFlags) =>
+      (await import('../commands/sessions.js')).session(agent, id, flags),
+    );
+
+  addReporting(program, 'budgets [name]', 'Show what is spent of each budget, the fullest keys first')
+    .option('--shadow', 'what shadow calls have spent, which is counted apart')
+    .option(...AT)
+    .option('--limit <number>', 'how many keys to list for each (default: 10)')
+    .action(async (name: string | undefined, flags: BudgetsFlags) =>
+      (await import('../commands/budgets.js')).budgets(name, flags),
+    );
 }
 
 function addActivityCommand(program: Command): void {

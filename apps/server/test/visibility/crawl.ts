@@ -18,6 +18,9 @@ export const schema = buildSchema(readTypeDefs());
 /** GraphQL literals to try, by `field.argument` or else by the argument's name. */
 export type Values = Record<string, string[]>;
 
+/** A full page of steps within each item of another would be more than one request may hold. */
+const SHORT_PAGE = '(first: 5)';
+
 /** Every field beneath a type, but for those in `closed`. A type is not entered again from within itself. */
 export function everyField(type: string, closed = new Set<string>(), above: string[] = []): string {
   const object = schema.getType(type);
@@ -26,7 +29,7 @@ export function everyField(type: string, closed = new Set<string>(), above: stri
     const inner = getNamedType(result).name;
     return closed.has(name) || above.includes(inner) || inner === type
       ? []
-      : `${name} ${everyField(inner, closed, [...above, type])}`;
+      : `${name}${inner === 'SessionStepConnection' ? SHORT_PAGE : ''} ${everyField(inner, closed, [...above, type])}`;
   });
   return `{ __typename ${fields.join(' ')} }`;
 }

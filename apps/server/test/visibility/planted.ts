@@ -14,7 +14,10 @@ const POLICY = {
     },
   },
   ruleMonitors: [{ id: 'lookup', expr: 'trees.books.vault[trees.books.vault.code] == 1.0' }],
+  remember: [{ name: 'mails', match: ['tool:read_mail'], values: '["MK" + "_memory", result]' }],
+  budgets: [{ name: 'daily', match: ['tool:send'], per: '"MK" + "_bucket"', max: 9, withinSeconds: 3600 }],
   tiers: [
+    { name: 'sending', match: ['tool:send'], monitors: ['monitor'], showSession: true, confirm: true, deadlineSeconds: 600 },
     {
       name: 'payments',
       match: ['tool:pay', 'tree:books/vendors'],
@@ -90,18 +93,38 @@ export async function plantMarkers() {
     justification: 'MK_justification',
     reference: 'MK_reference',
     requestId: 'MK_request',
+    session: 'MK_unshown_session',
+    onBehalfOf: 'MK_unshown_person',
+    context: 'MK_unshown_context',
   });
   await act(monitor, 'judge', `proposal: ${paid} verdict: OK rationale: "MK_rationale"`);
   await act(reviewer, 'review', `proposal: ${paid} approve: true reason: "MK_review"`);
   await label(reviewer, paid, 'BAD', 'MK_label');
   await act(agent, 'claim', `proposal: ${paid}`);
   await act(agent, 'reportOutcome', `proposal: ${paid} outcome: SUCCEEDED detail: "MK_outcome"`);
+  await act(agent, 'endSession', 'session: "MK_unshown_session"');
+
+  const say = (actor: Api, session: string, text: string) =>
+    act(actor, 'recordMessage', `session: "${session}" role: USER text: "${text}"`);
+  const inSession = { session: 'MK_session', onBehalfOf: 'MK_person' };
+  await say(agent, 'MK_session', 'MK_message');
+  const read = await propose(agent, { tool: 'read_mail', context: 'MK_earlier_context', ...inSession });
+  // A claim has content only if it takes a share of a budget that is newer than its approval.
+  const budgets = [...POLICY.budgets, { ...POLICY.budgets[0], name: 'reading', match: ['tool:read_mail'] }];
+  await admin.setPolicy({ ...POLICY, budgets });
+  await act(agent, 'claim', `proposal: ${read}`);
+  await act(agent, 'reportOutcome', `proposal: ${read} outcome: SUCCEEDED result: "MK_result"`);
+  const sent = await propose(agent, { tool: 'send', context: 'MK_context', ...inSession });
+  await act(agent, 'confirm', `proposal: ${sent} approve: true`);
+  await say(agent, 'MK_session', 'MK_later_message');
+  await say(other, 'MK_lone_session', 'MK_lone_message');
+
   const waiting = await propose(agent, put('/vendors/acme/name', 'MK_patch'));
   await act(monitor, 'judge', `proposal: ${waiting} verdict: OK`);
   const failed = await propose(agent, { tool: 'look_up' });
   const unpicked = await propose(agent, { tool: 'search' });
   await label(reviewer, unpicked, 'BAD', 'MK_label');
-  const others = await propose(other, { tool: 'search', args: { q: 'MK_others_args' } });
+  const others = await propose(other, { tool: 'search', args: { q: 'MK_others_args' }, session: 'MK_others_session' });
   const drill = await act(
     admin,
     'drill',
@@ -210,7 +233,7 @@ export async function plantMarkers() {
   const exported = await finished('startExport(input: { events: {}, format: JSONL })');
   const { report } = (await finished('startReport')).result;
 
-  const proposals = { paid, waiting, failed, unpicked, others, sampled, drill: drill.id as string };
+  const proposals = { paid, read, sent, waiting, failed, unpicked, others, sampled, drill: drill.id as string };
   return {
     readers: {
       ADMIN: admin,
