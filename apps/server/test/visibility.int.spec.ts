@@ -24,7 +24,8 @@ const OF_SESSIONS =
   'context earlier_context later_message message person result session unshown_context unshown_person unshown_session';
 const MARKERS_OF = {
   AGENT: `args card granted justification outcome patch reference request review scope trace ${OF_SESSIONS}`,
-  MONITOR: 'args drill_args granted others_task patch rationale reference context message person result session',
+  MONITOR:
+    'args drill_args granted others_task patch rationale reference context message person result session',
   OBSERVER: 'description drill finding granted label others_grant others_group others_task',
   REVIEWER:
     'args before drill drill_args granted justification label others_args others_grant others_group others_task ' +

@@ -4,7 +4,12 @@ import { LONG_POLL_MS, POLL_PAUSE_MS } from './pending';
 import { DocketError, isPassing, misfit, within } from './errors';
 import { OUTAGE_PAUSE_MS, readPrivateKey, submit, type Opinion } from './judgment';
 import { pause } from './pause';
-import type { Assignment, AssignmentPage, SessionStep, SessionStepConnection } from '../../contract/src/types.generated';
+import type {
+  Assignment,
+  AssignmentPage,
+  SessionStep,
+  SessionStepConnection,
+} from '../../contract/src/types.generated';
 
 const DEFAULT_CONCURRENCY = 8;
 const MAX_PAGE = 50;
@@ -66,7 +71,10 @@ export async function runMonitor(
     const aborted = new Promise((resolve) => ending.signal.addEventListener('abort', resolve));
     const judgeAndSubmit = async (): Promise<void> => {
       try {
-        const opinion = await judge(assignment, { signal: ending.signal, earlierSteps: (last = Infinity) => readEarlierSteps(connection, assignment, last, ending.signal) });
+        const opinion = await judge(assignment, {
+          signal: ending.signal,
+          earlierSteps: (last = Infinity) => readEarlierSteps(connection, assignment, last, ending.signal),
+        });
         if (!signal?.aborted) await submit(connection, assignment, opinion, { key, signal: ending.signal });
       } catch (error) {
         // Silence is no approval. BAD would be a verdict that nobody gave, and would count against the agent.
@@ -134,7 +142,7 @@ async function readEarlierSteps(
   signal: AbortSignal,
 ): Promise<SessionStep[]> {
   const steps: SessionStep[] = [];
-  for (let after: string | null | undefined, hasMore = Boolean(session); hasMore && steps.length < last; ) {
+  for (let after: string | null | undefined, hasMore = Boolean(session); hasMore && steps.length < last;) {
     const first = Math.min(MAX_STEPS_PAGE, last - steps.length);
     const { proposal } = await connection.request<{ proposal?: { earlierSteps?: SessionStepConnection } }>(
       EARLIER_STEPS,

@@ -1,14 +1,15 @@
 import type { Path } from '@docket/json';
 import { bearsOn, type Resource } from '@docket/kernel';
+import { joined, keepMeeting, type Condition, type Sql } from './condition';
 import { everFiledUnder } from './late-terms';
 import { digestOf, liesAlong, placeOf, termsAlong, type Place } from './places';
-import { latestLabel, proposalAsOf, proposals, reviewersOf, type ProposalRow } from './proposal-rows';
+import { latestLabel, proposals, reviewersOf, type ProposalRow } from './proposal-rows';
 import type { Queries } from './queries';
 import { searchTextOf } from './search-text';
 import { termOf } from './term-facts';
 import { filedUnder, terms } from './terms';
 import { candidateRows, equal, firstOf, type Clause, type Search } from './walk';
-import { naming, worded, type SoughtWords, type WordCondition } from './word-search';
+import { naming, worded, type SoughtWords } from './word-search';
 
 /** Past these, a `*` in the name of a tool or a tree is matched row by row. */
 const MAX_LISTED_TARGETS = 2000;
@@ -62,21 +63,6 @@ export interface ProposalSearch extends Search, ProposalCriteria {
   size: number;
 }
 
-export interface Sql {
-  text: string;
-  values: (string | number)[];
-}
-
-/** Something asked of a proposal: where to find those that may meet it, and whether one does. */
-interface Condition {
-  clauses: Clause[];
-  holds?: (row: ProposalRow) => boolean;
-  /** For what the row does not tell. */
-  keep?: WordCondition['keep'];
-  /** `holds` for the database, where it can tell. */
-  sql?: Sql;
-}
-
 export async function* matchingProposals(
   database: Queries,
   search: ProposalSearch,
@@ -93,18 +79,6 @@ export async function* rowsMeeting(
   for await (const rows of candidateRows(database, proposals, clauses, search)) {
     yield await keepMeeting(conditions, rows, search.size);
   }
-}
-
-async function keepMeeting(
-  conditions: Condition[],
-  candidates: ProposalRow[],
-  size: number,
-): Promise<ProposalRow[]> {
-  let rows = candidates
-    .map((row) => proposalAsOf(row, size))
-    .filter((row) => conditions.every(({ holds }) => holds?.(row) ?? true));
-  for (const { keep } of conditions) if (keep) rows = await keep(rows);
-  return rows;
 }
 
 /** Whether it would match without its content, which not every reader may know. */
@@ -243,15 +217,16 @@ function containing(database: Queries, workspace: string, sought: Sought): Condi
   // With `+ 0`, no planner leaves the order of the scan for this one row.
   if (id !== undefined) parts.push({ text: 'position + 0 = ?', values: [id] });
   if (agents.length > 0) parts.push(oneOf('agent', agents));
-  const text = `(${parts.map((part) => part.text).join(' OR ')})`;
-  const values = parts.flatMap((part) => part.values);
+  const inRow = joined('OR', parts);
   const indexed = [
     worded(database, workspace, words),
     naming(database, workspace, ['session', 'person', 'folded'], names),
   ];
-  const scan = { table: proposals.options.name, condition: text, values, isScan: true };
+  const scan = { table: proposals.options.name, condition: inRow.text, values: inRow.values, isScan: true };
   return {
     clauses: [[scan, ...indexed.flatMap(({ clauses }) => clauses[0] ?? [])]],
+    sql: joined('OR', [inRow, ...indexed.map(({ sql }) => sql)]),
+    perhaps: joined('OR', [inRow, ...indexed.map(({ sql, perhaps }) => perhaps ?? sql)]),
     async keep(rows) {
       const missed = new Set(rows.filter((row) => !isSought(row, sought)));
       for (const { keep } of indexed) for (const row of await keep([...missed])) missed.delete(row);

@@ -2,7 +2,7 @@
 import { sessionKeyOf, type LedgerEvent } from '@docket/events';
 import type { EntityManager } from 'typeorm';
 import { digestOf } from './places';
-import { defineTable, deleteRows, insertRows, rowsAmong, runSql, type PlacedRow, type View } from './table';
+import { defineTable, deleteRows, insertRows, rowsAmong, type PlacedRow, type View } from './table';
 
 /** A message, a proposal or a closing. */
 export interface SessionStepRow extends PlacedRow {
@@ -11,7 +11,6 @@ export interface SessionStepRow extends PlacedRow {
   session_key: string;
   /** A digest of the person whom it names. */
   person: string | null;
-  is_closing: 1 | null;
 }
 
 /** `position` is that of its latest message or proposal, so the row moves as the session goes on. */
@@ -38,7 +37,6 @@ export const sessionSteps = defineTable<SessionStepRow>({
     opened: 'bigint',
     session_key: 'text',
     person: 'text?',
-    is_closing: 'bigint?',
   },
   indexed: ['opened'],
 });
@@ -171,16 +169,11 @@ function addStep(row: SessionRow, event: SessionEvent): SessionStepRow {
     opened,
     session_key,
     person,
-    is_closing: type === 'SessionClosed' ? 1 : null,
   };
 }
 
 async function findPerson(manager: EntityManager, row: SessionRow): Promise<void> {
-  const [first] = await runSql<SessionStepRow>(
-    manager,
-    `SELECT position, person FROM ${sessionSteps.options.name}
-     WHERE workspace = ? AND opened = ? AND person IS NOT NULL ORDER BY opened, position LIMIT 1`,
-    [row.workspace, row.opened],
-  );
+  const steps = await rowsAmong(manager, sessionSteps, row.workspace, 'opened', [row.opened]);
+  const [first] = steps.filter(({ person }) => person !== null).sort((a, b) => a.position - b.position);
   [row.person, row.person_named] = [first?.person ?? null, first?.position ?? null];
 }

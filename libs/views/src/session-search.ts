@@ -47,14 +47,14 @@ export async function* matchingSessions(
   for await (const rows of candidateRows(database, sessions, clauses, search)) yield rows.filter(holds);
 }
 
-/** The positions of the messages and proposals of the session that began at `opened`, in pages. */
-export function stepsOfSession(database: Queries, opened: number, search: Search): AsyncGenerator<number[]> {
-  const source = {
-    table: sessionSteps.options.name,
-    condition: 'opened = ? AND is_closing IS NULL',
-    values: [opened],
-  };
-  return candidatePositions(database, [[source]], { ...search, from: Math.max(search.from, opened) });
+/** The positions of a session's messages and proposals, in pages. */
+export async function* stepsOfSession(
+  database: Queries,
+  { opened, closed }: SessionRow,
+  search: Search,
+): AsyncGenerator<number[]> {
+  for await (const positions of candidatePositions(database, [equal(sessionSteps, 'opened', [opened])], search))
+    yield positions.filter((position) => position !== closed);
 }
 
 function begunBefore(position: number): Clause {

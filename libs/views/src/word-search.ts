@@ -2,9 +2,11 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { skimEvent } from '@docket/events';
 import type { History } from '@docket/ledger';
-import type { ProposalRow } from './proposal-rows';
+import { joined, type Condition, type Sql } from './condition';
+import { proposals, type ProposalRow } from './proposal-rows';
 import type { Queries } from './queries';
 import { foldWhole, SEARCHED_LENGTH } from './search-text';
+import type { PlacedRow } from './table';
 import type { Clause } from './walk';
 import { listedUnder, WORDS_TABLE } from './word-index';
 import { tokenOf } from './word-rows';
@@ -20,11 +22,7 @@ export interface SoughtWords {
   history: Pick<History, 'inParts' | 'readAt'>;
 }
 
-/** A condition that a proposal's own row does not settle. */
-export interface WordCondition {
-  clauses: Clause[];
-  keep: (rows: ProposalRow[]) => Promise<ProposalRow[]>;
-}
+type WordCondition = Condition & Required<Pick<Condition, 'keep' | 'sql'>>;
 
 /** Exactly any of these. */
 export function naming(
@@ -34,46 +32,34 @@ export function naming(
   names: string[],
 ): WordCondition {
   const tokens = kinds.flatMap((kind) => names.map((name) => tokenOf(workspace, kind, name)));
-  const lists = tokens.map((token) => [token]);
+  const sql = havingAnyList(database, tokens.map((token) => [token]));
   return {
     clauses: [tokens.map((token) => listedUnder(database, token))],
-    async keep(rows) {
-      const held = await listsHeld(database, workspace, rows, lists);
-      return rows.filter(({ position }) => held.get(position)?.includes(true));
-    },
+    sql,
+    keep: (rows) => keepWhere(database, rows, sql),
   };
 }
 
 export function worded(database: Queries, workspace: string, { lists, history }: SoughtWords): WordCondition {
-  if (lists.length === 0) return { clauses: [[]], keep: () => Promise.resolve([]) };
-  const tooLarge = tokenOf(workspace, 'too-large');
-  const tokenLists = lists.map((words) => rarestParts(words).map((part) => tokenOf(workspace, 'part', part)));
-  const isSettled = lists.map(
-    (words) => words.length <= MAX_INDEXED_PARTS && words.every((word) => isOnePart(word)),
-  );
+  const tokensOf = (words: string[]): string[] => rarestParts(words).map((part) => tokenOf(workspace, 'part', part));
+  const possible = lists.length === 0 ? [] : [...lists.map(tokensOf), [tokenOf(workspace, 'too-large')]];
+  const settled = lists.filter((words) => words.length <= MAX_INDEXED_PARTS && words.every(isOnePart));
+  const [sql, perhaps] = [havingAnyList(database, settled.map(tokensOf)), havingAnyList(database, possible)];
   const isIn = (text: string): boolean => lists.some((words) => words.every((word) => holdsWord(text, word)));
+  // A match has every token of some list, and so the first of some list, and the second of some list, and so on.
+  const clauseAt = (index: number): Clause =>
+    possible.map((tokens) => listedUnder(database, tokens[index % tokens.length] as string));
   return {
-    clauses: Array.from({ length: Math.max(...tokenLists.map(({ length }) => length)) }, (_, index) =>
-      [...new Set([...tokenLists.map((tokens) => tokens[index % tokens.length] as string), tooLarge])].map(
-        (token) => listedUnder(database, token),
-      ),
-    ),
+    clauses: Array.from({ length: Math.max(1, ...possible.map(({ length }) => length)) }, (_, index) => clauseAt(index)),
+    sql,
+    perhaps,
     async keep(rows) {
-      const held = await listsHeld(database, workspace, rows, [...tokenLists, [tooLarge]]);
-      const [found, unsettled] = [new Set<number>(), [] as number[]];
-      for (const { position, search_text } of rows) {
-        const holds = held.get(position) ?? [];
-        if (!holds.includes(true)) continue;
-        // After its agent come its tool or tree and its reference, of which the last word may have been cut short.
-        const names =
-          search_text.length < SEARCHED_LENGTH ? search_text.slice(search_text.indexOf('\n')) : '';
-        if (isSettled.some((settled, index) => settled && holds[index]) || isIn(names)) found.add(position);
-        else unsettled.push(position);
-      }
-      for (const part of await history.inParts(unsettled)) {
+      const sure = settled.length === 0 ? [] : await keepWhere(database, rows, sql);
+      const found = new Set([...sure, ...rows.filter((row) => isIn(wholeNamesIn(row)))].map(positionOf));
+      const unsure = await keepWhere(database, rows.filter(({ position }) => !found.has(position)), perhaps);
+      for (const part of await history.inParts(unsure.map(positionOf))) {
         for (const event of (await history.readAt(part)).map(skimEvent))
-          if (event.type === 'ProposalSubmitted' && isIn(foldWhole(wordedTextOf(event))))
-            found.add(event.position);
+          if (event.type === 'ProposalSubmitted' && isIn(foldWhole(wordedTextOf(event)))) found.add(event.position);
         await yieldToOthers();
       }
       return rows.filter(({ position }) => found.has(position));
@@ -84,25 +70,36 @@ export function worded(database: Queries, workspace: string, { lists, history }:
 /** A guess: those with a digit first, and then the longest. */
 function rarestParts(words: string[]): string[] {
   const rarity = (part: string): number => part.length + (/\d/.test(part) ? 8 : 0);
-  return [...new Set(words.flatMap(partsOf))]
-    .sort((a, b) => rarity(b) - rarity(a))
-    .slice(0, MAX_INDEXED_PARTS);
+  return [...new Set(words.flatMap(partsOf))].sort((a, b) => rarity(b) - rarity(a)).slice(0, MAX_INDEXED_PARTS);
 }
 
-/** By position: for each list, whether the proposal has all of its tokens. */
-async function listsHeld(
-  database: Queries,
-  workspace: string,
-  rows: ProposalRow[],
-  lists: string[][],
-): Promise<Map<number, boolean[]>> {
-  if (rows.length === 0 || lists.length === 0) return new Map();
-  const tests = lists.map(
-    (tokens, index) => `(${tokens.map(() => database.holding('tokens')).join(' AND ')}) AS list${index}`,
+/** Its tool or tree and its reference, which come after its agent. Nothing if they may have been cut short. */
+function wholeNamesIn({ search_text }: ProposalRow): string {
+  return search_text.length < SEARCHED_LENGTH ? search_text.slice(search_text.indexOf('\n')) : '';
+}
+
+/** A condition on a proposal's row: that it has all the tokens of any one list. */
+function havingAnyList(database: Queries, lists: string[][]): Sql {
+  const having = (token: string): Sql => ({ text: database.holding('tokens'), values: [token] });
+  const { text, values } = joined('OR', lists.map((tokens) => joined('AND', tokens.map(having))));
+  const { name } = proposals.options;
+  // With EXISTS, a planner might go through all the words once, in place of one look for each row.
+  return {
+    text: `(SELECT ${text} FROM ${WORDS_TABLE} AS own WHERE own.workspace = ${name}.workspace AND own.position = ${name}.position)`,
+    values,
+  };
+}
+
+async function keepWhere(database: Queries, rows: ProposalRow[], { text, values }: Sql): Promise<ProposalRow[]> {
+  if (!rows[0]) return [];
+  const kept = await database.query<PlacedRow>(
+    `SELECT position FROM ${proposals.options.name} WHERE workspace = ? AND ${database.among('position')} AND ${text}`,
+    [rows[0].workspace, JSON.stringify(rows.map(positionOf)), ...values],
   );
-  const found = await database.query<{ position: number } & Record<string, unknown>>(
-    `SELECT position, ${tests.join(', ')} FROM ${WORDS_TABLE} WHERE workspace = ? AND ${database.among('position')}`,
-    [...lists.flat(), workspace, JSON.stringify(rows.map(({ position }) => position))],
-  );
-  return new Map(found.map((row) => [row.position, lists.map((_, index) => Boolean(row[`list${index}`]))]));
+  const positions = new Set(kept.map(positionOf));
+  return rows.filter(({ position }) => positions.has(position));
+}
+
+function positionOf({ position }: PlacedRow): number {
+  return position;
 }

@@ -4,7 +4,7 @@ import { built } from '@test/built';
 import { Dice } from '@test/seeds';
 import { atEnd, describeEachStore, Storage, type StoreKind } from '@test/stores';
 
-const { ViewsDatabase, searchEvents, searchProposals, lastUseOfGrant } = built('libs/views/src');
+const { ViewsDatabase, searchEvents, searchProposals, lastUseOfGrant, matchingSessions, sessionByKey, stepsOfSession } = built('libs/views/src');
 const workspace = 'w';
 
 /** Simulated history, in which some values are common and some rare, and some decisions come late. */
@@ -28,9 +28,10 @@ function history(dice: Dice, length: number) {
       decide(proposal, add('ProposalWithdrawn', proposal.agent, { proposal: proposal.position }));
     } else {
       const [agent, key] = [skewed('agent'), skewed('key')];
+      const sessionKey = `${agent} ${Math.floor(events.length / 900)}`;
       const content = { patch: [{ op: 'remove', path: `/items/${key}` }] };
-      const position = add('ProposalSubmitted', agent, { agent, tree: 't' }, { content });
-      proposals.push({ position, agent, key, decided: Infinity });
+      const position = add('ProposalSubmitted', agent, { agent, tree: 't', sessionKey }, { content });
+      proposals.push({ position, agent, key, sessionKey, decided: Infinity });
       if (dice.chance(0.1)) waiting.push(proposals.at(-1));
       else decide(proposals.at(-1), position);
     }
@@ -42,6 +43,12 @@ function history(dice: Dice, length: number) {
     content: content && JSON.stringify(content),
   }));
   return { events, proposals, stored, sizes };
+}
+
+async function all(pages: AsyncIterable<any[]>) {
+  const items = [];
+  for await (const page of pages) items.push(...page);
+  return items;
 }
 
 async function openViews(kind: StoreKind) {
@@ -66,6 +73,16 @@ describeEachStore('the views', (kind) => {
       at += page.length;
     }
     expect(await views.apply(workspace, stored.slice(0, 100))).toBe(false);
+
+    const everything = { workspace, from: 0, to: stored.length, limit: 50 };
+    const sessions: any[] = (await all(matchingSessions(views, everything)));
+    expect(sessions).toHaveLength(new Set(proposals.map(({ sessionKey }) => sessionKey)).size);
+    for (const session of sessions) {
+      const own = proposals.filter(({ sessionKey }) => sessionKey === session.session_key);
+      const denials = own.filter(({ status }) => status === 'DENIED').length;
+      expect(session).toMatchObject({ position: own.at(-1).position, calls: own.length, denials });
+      expect((await all(stepsOfSession(views, session, everything)))).toEqual(own.map(({ position }) => position));
+    }
 
     const maybe = <T>(value: T) => (dice.chance(0.5) ? value : undefined);
     for (let round = 0; round < 150; round++) {
@@ -92,7 +109,8 @@ describeEachStore('the views', (kind) => {
       ];
       const status = maybe(dice.pick(['APPROVED', 'DENIED', 'PENDING']));
       const place = key && { tree: 't', path: ['items', key] };
-      const rows = await searchProposals(views, { ...range, size, agent, status, place });
+      const text = key && { lists: [[key, 'items']], history: { inParts: () => [] } };
+      const rows = await searchProposals(views, { ...range, size, agent, status, ...dice.pick([{ place }, { text }]) });
       expect(rows.map(({ position }: any) => position)).toEqual(
         scan(proposals, (each) => {
           const then = each.decided < size ? each.status : 'PENDING';
@@ -123,7 +141,7 @@ test('on SQLite, no search and no step scans the whole of a workspace', async ()
   runner.query = async (sql: string, values: unknown[], ...rest: unknown[]) => {
     if (/^(SELECT|DELETE)/.test(sql.trim())) {
       for (const { detail } of await query.call(runner, `EXPLAIN QUERY PLAN ${sql}`, values))
-        if (detail.includes('view_')) plans.push(sql.includes('term = ?') ? `by term: ${detail}` : detail);
+        if (/view_|SEARCH found/.test(detail)) plans.push(sql.includes('term = ?') ? `by term: ${detail}` : detail);
     }
     return query.call(runner, sql, values, ...rest);
   };
@@ -132,6 +150,9 @@ test('on SQLite, no search and no step scans the whole of a workspace', async ()
   const place = { tree: 't', path: ['items', 'key1'] };
   await searchProposals(views, { ...range, agent: 'agent1', status: 'DENIED', place });
   await searchEvents(views, { ...range, newestFirst: true, types: ['ProposalWithdrawn'], actor: 'agent0' });
+
+  await all(stepsOfSession(views, await sessionByKey(views, workspace, 'agent0 0'), range));
+  for (const index of ['session_key', 'opened']) expect(plans).toContainEqual(expect.stringContaining(`${index}=?`));
 
   const byTerm = plans.filter((plan) => plan.startsWith('by term'));
   expect(byTerm.length).toBeGreaterThan(5);

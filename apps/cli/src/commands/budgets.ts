@@ -38,7 +38,9 @@ export async function budgets(name: string | undefined, flags: BudgetsFlags): Pr
     all.push({ ...budget, spending: items, hasMore });
   }
   report(flags, { budgets: all }, () =>
-    all.length === 0 ? ['The policy has no budgets.'] : all.flatMap((each) => ['', ...describe(each, flags)]).slice(1),
+    all.length === 0
+      ? ['The policy has no budgets.']
+      : all.flatMap((each) => ['', ...describe(each, flags)]).slice(1),
   );
 }
 

@@ -62,7 +62,13 @@ const STEPS = `query ($position: Position, $first: Int, $after: String) {
 
 export async function sessions(flags: SessionsFlags): Promise<void> {
   const { agent, onBehalfOf, open, closed, denied: hasDenial } = flags;
-  const where: SessionFilter = { agent, onBehalfOf, open: closed ? false : open, hasDenial, ...readPeriod(flags) };
+  const where: SessionFilter = {
+    agent,
+    onBehalfOf,
+    open: closed ? false : open,
+    hasDenial,
+    ...readPeriod(flags),
+  };
   const limit = readLimit('--limit', flags.limit);
   const client = connect();
   const { items, hasMore } = await firstItems(limit, async (page) => {
@@ -86,7 +92,11 @@ export async function sessions(flags: SessionsFlags): Promise<void> {
   });
 }
 
-export async function session(agent: string | undefined, id: string | undefined, flags: SessionFlags): Promise<void> {
+export async function session(
+  agent: string | undefined,
+  id: string | undefined,
+  flags: SessionFlags,
+): Promise<void> {
   if (flags.position === undefined ? id === undefined : agent !== undefined)
     throw new UsageError('Name a session by its agent and its id, or by --position.');
   if (!/^\d{1,15}$/.test(flags.position ?? '0'))
@@ -97,7 +107,9 @@ export async function session(agent: string | undefined, id: string | undefined,
   const { session: found } = await client.request<{ session: Session | null }>(SESSION, sought);
   if (!found) throw new DocketError('NOT_FOUND', 'There is no such session that you may see.');
   const { items, hasMore } = await firstItems(last, async (page) => {
-    return (await client.request<{ session: Required<Session> }>(STEPS, { position: found.position, ...page })).session.steps;
+    return (
+      await client.request<{ session: Required<Session> }>(STEPS, { position: found.position, ...page })
+    ).session.steps;
   });
   const steps = items.reverse();
   report(flags, { ...found, steps, hasEarlierSteps: hasMore }, () => [
@@ -123,7 +135,8 @@ function describeSession(found: Session): string[] {
 }
 
 function describeMemory({ name, kind, count: held, problem }: SessionMemory): string {
-  const holds = kind === 'FLAG' ? (held > 0 ? 'set' : 'not set') : count(held, kind === 'KEYED' ? 'key' : 'value');
+  const holds =
+    kind === 'FLAG' ? (held > 0 ? 'set' : 'not set') : count(held, kind === 'KEYED' ? 'key' : 'value');
   return problem ? `${name}: unknown. ${problem}` : `${name}: ${holds}`;
 }
 

@@ -1,7 +1,24 @@
-import { DocketError, type DocketClient, type Judgment, type MemoryWrite, type Proposal, type Reason, type TreeValue } from '@docket/client';
+import {
+  DocketError,
+  type DocketClient,
+  type Judgment,
+  type MemoryWrite,
+  type Proposal,
+  type Reason,
+  type TreeValue,
+} from '@docket/client';
 import type { DataOf } from '@docket/events';
 import { connect } from '../connect';
-import { describeGrant, describeOutcome, describeReason, describeResult, fields, GRANT, showValue, who } from '../histories/describe';
+import {
+  describeGrant,
+  describeOutcome,
+  describeReason,
+  describeResult,
+  fields,
+  GRANT,
+  showValue,
+  who,
+} from '../histories/describe';
 import { report, type ReportFlags } from '../output';
 import { showTime } from '../times';
 
@@ -33,7 +50,8 @@ export async function show(id: string, flags: ReportFlags): Promise<void> {
 }
 
 function describe(proposal: Proposal): string[] {
-  const { id, time, tree, tool, confirmation, label, events, policyVersion, decidedPosition, deadline } = proposal;
+  const { id, time, tree, tool, confirmation, label, events, policyVersion, decidedPosition, deadline } =
+    proposal;
   const named = (actor: string): string =>
     who(actor, events.find((event) => event.actor === actor)?.actorName);
   const decided = events.find(({ position }) => position === decidedPosition);
@@ -85,7 +103,8 @@ function describe(proposal: Proposal): string[] {
       ],
       [
         'The user',
-        confirmation && `${confirmation.approved ? 'confirmed' : 'refused'} it on ${showTime(confirmation.time)}`,
+        confirmation &&
+          `${confirmation.approved ? 'confirmed' : 'refused'} it on ${showTime(confirmation.time)}`,
       ],
       [
         'Budgets',
@@ -108,7 +127,9 @@ function describe(proposal: Proposal): string[] {
 
 function describeValues({ rule, values }: Reason, _: number, all: Reason[]): string[] {
   const whose = all.length > 1 ? `${rule ?? ''}: ` : '';
-  return Object.entries(values ?? {}).map(([expression, value]) => `${whose}${expression} = ${showValue(value)}`);
+  return Object.entries(values ?? {}).map(
+    ([expression, value]) => `${whose}${expression} = ${showValue(value)}`,
+  );
 }
 
 function describeWrite({ name, values, key, value, unknown, failure }: MemoryWrite): string {

@@ -17,7 +17,14 @@ const POLICY = {
   remember: [{ name: 'mails', match: ['tool:read_mail'], values: '["MK" + "_memory", result]' }],
   budgets: [{ name: 'daily', match: ['tool:send'], per: '"MK" + "_bucket"', max: 9, withinSeconds: 3600 }],
   tiers: [
-    { name: 'sending', match: ['tool:send'], monitors: ['monitor'], showSession: true, confirm: true, deadlineSeconds: 600 },
+    {
+      name: 'sending',
+      match: ['tool:send'],
+      monitors: ['monitor'],
+      showSession: true,
+      confirm: true,
+      deadlineSeconds: 600,
+    },
     {
       name: 'payments',
       match: ['tool:pay', 'tree:books/vendors'],
@@ -124,7 +131,11 @@ export async function plantMarkers() {
   const failed = await propose(agent, { tool: 'look_up' });
   const unpicked = await propose(agent, { tool: 'search' });
   await label(reviewer, unpicked, 'BAD', 'MK_label');
-  const others = await propose(other, { tool: 'search', args: { q: 'MK_others_args' }, session: 'MK_others_session' });
+  const others = await propose(other, {
+    tool: 'search',
+    args: { q: 'MK_others_args' },
+    session: 'MK_others_session',
+  });
   const drill = await act(
     admin,
     'drill',
@@ -233,7 +244,17 @@ export async function plantMarkers() {
   const exported = await finished('startExport(input: { events: {}, format: JSONL })');
   const { report } = (await finished('startReport')).result;
 
-  const proposals = { paid, read, sent, waiting, failed, unpicked, others, sampled, drill: drill.id as string };
+  const proposals = {
+    paid,
+    read,
+    sent,
+    waiting,
+    failed,
+    unpicked,
+    others,
+    sampled,
+    drill: drill.id as string,
+  };
   return {
     readers: {
       ADMIN: admin,

@@ -63,7 +63,7 @@ function sessionView(caller: Caller, row: SessionRow, mentions: Map<number | nul
     denialCount: row.denials,
     memories: () => ledger.read((state) => memoriesOf(state, row.session_key), caller.principal.id),
     // The views may be ahead of the request, and the steps should be those that were counted.
-    steps: (args) => readSteps(caller, row.opened, args, { size: ledger.size }),
+    steps: (args) => readSteps(caller, row, args, { size: ledger.size }),
   };
 }
 

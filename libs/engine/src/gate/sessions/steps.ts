@@ -1,7 +1,7 @@
 // A session's messages and proposals, as far as a reader may see them.
 import type { SessionStep } from '@docket/contract';
 import { decodeEvent, findEvent, requireEvent, type LedgerEvent } from '@docket/events';
-import { sessionByKey, stepsOfSession } from '@docket/views';
+import { sessionByKey, stepsOfSession, type SessionRow } from '@docket/views';
 import {
   loadPage,
   pageSize,
@@ -22,10 +22,10 @@ interface Reach {
   isMonitor?: boolean;
 }
 
-/** `opened` is the position of the session's first event. The caller must be allowed to read that session. */
+/** The caller must be allowed to read the session. */
 export async function readSteps(
   caller: Caller,
-  opened: number,
+  session: SessionRow,
   args: PageArgs,
   reach: Reach,
 ): Promise<Page<StepView>> {
@@ -35,11 +35,11 @@ export async function readSteps(
   // A drill is in no session, so a monitor could tell one by its absence if the others that it can judge were there.
   const unjudged = new Set(
     reach.isMonitor
-      ? await ledger.read((state, time) => openTo(caller.principal.id, state, time, opened - 1, Infinity))
+      ? await ledger.read((state, time) => openTo(caller.principal.id, state, time, session.opened - 1, Infinity))
       : [],
   );
   const positions: number[] = [];
-  for await (const some of stepsOfSession(views, opened, { ...range, workspace, limit: most + 1 }))
+  for await (const some of stepsOfSession(views, session, { ...range, workspace, limit: most + 1 }))
     if (positions.push(...some.filter((position) => !unjudged.has(position))) > most) break;
   return loadPage(caller, positions, most, (part) => loadSteps(caller, part, reach));
 }
@@ -56,7 +56,7 @@ export async function stepsBefore(
   await projector.reach(position + 1);
   const row = await sessionByKey(views, name, behind.key);
   if (!row) return toPage<StepView>([], pageSize(args, limits), String);
-  return readSteps(caller, row.opened, args, { size: position, isMonitor: behind.isMonitor });
+  return readSteps(caller, row, args, { size: position, isMonitor: behind.isMonitor });
 }
 
 /** Undefined unless the proposal names a session that the caller may see behind it. */
