@@ -244,14 +244,34 @@ describeEachStore('reading', (kind) => {
 
   test('many matches are counted, whether or not the index alone can tell', async () => {
     const { admin, agent } = await shop(server);
-    const mails = ['ann@example.com', 'example.com ann', 'bob@example.org', `${'x '.repeat(60_000)}ann@example.com`];
+    const mails = [
+      'ann@example.com',
+      'example.com ann',
+      'bob@example.org',
+      `${'x '.repeat(60_000)}ann@example.com`,
+    ];
     for (let part = 0; part < 6; part++) {
-      const inputs = Array.from({ length: 400 }, (_, n) => ({ tool: 'mail', session: 's', args: { to: mails[n === 0 ? 3 : n % 3] } }));
-      await agent.ask('mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { repeated } }', { inputs });
+      const inputs = Array.from({ length: 400 }, (_, n) => ({
+        tool: 'mail',
+        session: 's',
+        args: { to: mails[n === 0 ? 3 : n % 3] },
+      }));
+      await agent.ask('mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { repeated } }', {
+        inputs,
+      });
     }
-    const expected = { 'text: "ann"': 1602, 'text: "ann@example.com"': 804, 'search: "ann@example.com"': 804, 'search: "ai"': 2400, 'session: "s"': 2400 };
+    const expected = {
+      'text: "ann"': 1602,
+      'text: "ann@example.com"': 804,
+      'search: "ann@example.com"': 804,
+      'search: "ai"': 2400,
+      'session: "s"': 2400,
+    };
     for (const [where, totalCount] of Object.entries(expected))
-      expect([where, await admin.ask(`{ proposals(where: { ${where} }) { totalCount } }`)]).toEqual([where, { totalCount }]);
+      expect([where, await admin.ask(`{ proposals(where: { ${where} }) { totalCount } }`)]).toEqual([
+        where,
+        { totalCount },
+      ]);
     expect(await admin.all('sessions(', 'callCount')).toEqual([{ callCount: 2400 }]);
   });
 

@@ -128,7 +128,9 @@ test("it refuses a key that is not a monitor's, and unfit options", async () => 
 test('under showSession it can read the conversation so far, however long', async () => {
   const { admin, payer, a } = await tieredWorkspace(server, { monitors: ['a'], showSession: true });
   const inputs = Array.from({ length: 130 }, (_, n) => ({ tool: 'look', args: { n }, session: 's' }));
-  await payer.ask('mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { repeated } }', { inputs });
+  await payer.ask('mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { repeated } }', {
+    inputs,
+  });
   const seen: unknown[] = [];
   const { stop } = start(a, async ({ onBehalfOf }, { earlierSteps }) => {
     const [all, last] = [await earlierSteps(), await earlierSteps(1)];
@@ -138,5 +140,8 @@ test('under showSession it can read the conversation so far, however long', asyn
   for (const more of [{ session: 's', onBehalfOf: 'ann' }, {}])
     await proposal(admin, (await payer.propose({ tool: 'pay', ...more })).id, 'status', WAIT_MS);
   await stop();
-  expect(seen).toEqual([['ann', inputs.map(({ args }) => args), [{ n: 129 }]], [null, [], []]]);
+  expect(seen).toEqual([
+    ['ann', inputs.map(({ args }) => args), [{ n: 129 }]],
+    [null, [], []],
+  ]);
 });

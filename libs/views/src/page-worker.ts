@@ -3,13 +3,14 @@ import { workerData } from 'piscina';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { applyPage } from './apply-page';
 import type { PageRequest } from './page-thread';
+import { limitCache } from './queries';
 import { TABLES } from './views';
 
 const source = new DataSource({ ...(workerData as DataSourceOptions), entities: TABLES });
 
 export default async function serve(request: PageRequest): Promise<boolean> {
   try {
-    if (!source.isInitialized) await source.initialize();
+    if (!source.isInitialized) await limitCache(await source.initialize());
     if (request === 'close') await source.destroy();
     if (typeof request === 'string') return true;
     const { workspace, from, leaves, contents, erasures } = request;

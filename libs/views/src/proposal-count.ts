@@ -54,8 +54,14 @@ async function* scan(
   conditions: Condition[],
   search: ProposalSearch,
 ): AsyncGenerator<ProposalTally, void> {
-  const sure = joined('AND', conditions.flatMap(({ sql }) => sql ?? []));
-  const possible = joined('AND', conditions.flatMap(({ sql, perhaps }) => perhaps ?? sql ?? []));
+  const sure = joined(
+    'AND',
+    conditions.flatMap(({ sql }) => sql ?? []),
+  );
+  const possible = joined(
+    'AND',
+    conditions.flatMap(({ sql, perhaps }) => perhaps ?? sql ?? []),
+  );
   const inSlice = `FROM ${proposals.options.name} WHERE workspace = ? AND position >= ? AND position < ?`;
   const counting = `
     SELECT COUNT(*) AS total, COUNT(drill) AS drills,

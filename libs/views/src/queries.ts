@@ -8,6 +8,11 @@ const ON_POSTGRES: ShareRules = { slots: 5, share: 3, patienceMs: 15_000 };
 /** Projectors and jobs, which each ask for one connection at a time. No workspace has this name. */
 const UPKEEP = '';
 
+/** Once the indexes are large, SQLite's default would keep 16 MB for each connection, which the system caches anyway. */
+export async function limitCache(source: DataSource): Promise<void> {
+  if (source.options.type !== 'postgres') await source.query('PRAGMA cache_size = -4000');
+}
+
 /** A connection to the views' database, whatever tables it holds. */
 export class Queries {
   constructor(

@@ -53,7 +53,11 @@ export async function* stepsOfSession(
   { opened, closed }: SessionRow,
   search: Search,
 ): AsyncGenerator<number[]> {
-  for await (const positions of candidatePositions(database, [equal(sessionSteps, 'opened', [opened])], search))
+  for await (const positions of candidatePositions(
+    database,
+    [equal(sessionSteps, 'opened', [opened])],
+    search,
+  ))
     yield positions.filter((position) => position !== closed);
 }
 

@@ -6,7 +6,7 @@ import type { DataSource } from 'typeorm';
 import { applyPage } from './apply-page';
 import { TABLE_NAMES, VIEWS_SCHEMA } from './migrations';
 import { PageThread } from './page-thread';
-import { Queries } from './queries';
+import { limitCache, Queries } from './queries';
 
 export class ViewsDatabase extends Queries {
   private readonly restores = pLimit(1);
@@ -32,6 +32,7 @@ export class ViewsDatabase extends Queries {
       for (const suffix of ['', '-wal', '-shm']) await rm(database.file + suffix, { force: true });
       return connectAndMigrate(database, VIEWS_SCHEMA);
     });
+    await limitCache(source);
     const views = new ViewsDatabase(source, database);
     await views.restoreTables();
     return views;

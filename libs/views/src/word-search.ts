@@ -32,7 +32,10 @@ export function naming(
   names: string[],
 ): WordCondition {
   const tokens = kinds.flatMap((kind) => names.map((name) => tokenOf(workspace, kind, name)));
-  const sql = havingAnyList(database, tokens.map((token) => [token]));
+  const sql = havingAnyList(
+    database,
+    tokens.map((token) => [token]),
+  );
   return {
     clauses: [tokens.map((token) => listedUnder(database, token))],
     sql,
@@ -41,7 +44,8 @@ export function naming(
 }
 
 export function worded(database: Queries, workspace: string, { lists, history }: SoughtWords): WordCondition {
-  const tokensOf = (words: string[]): string[] => rarestParts(words).map((part) => tokenOf(workspace, 'part', part));
+  const tokensOf = (words: string[]): string[] =>
+    rarestParts(words).map((part) => tokenOf(workspace, 'part', part));
   const possible = lists.length === 0 ? [] : [...lists.map(tokensOf), [tokenOf(workspace, 'too-large')]];
   const settled = lists.filter((words) => words.length <= MAX_INDEXED_PARTS && words.every(isOnePart));
   const [sql, perhaps] = [havingAnyList(database, settled.map(tokensOf)), havingAnyList(database, possible)];
@@ -50,16 +54,23 @@ export function worded(database: Queries, workspace: string, { lists, history }:
   const clauseAt = (index: number): Clause =>
     possible.map((tokens) => listedUnder(database, tokens[index % tokens.length] as string));
   return {
-    clauses: Array.from({ length: Math.max(1, ...possible.map(({ length }) => length)) }, (_, index) => clauseAt(index)),
+    clauses: Array.from({ length: Math.max(1, ...possible.map(({ length }) => length)) }, (_, index) =>
+      clauseAt(index),
+    ),
     sql,
     perhaps,
     async keep(rows) {
       const sure = settled.length === 0 ? [] : await keepWhere(database, rows, sql);
       const found = new Set([...sure, ...rows.filter((row) => isIn(wholeNamesIn(row)))].map(positionOf));
-      const unsure = await keepWhere(database, rows.filter(({ position }) => !found.has(position)), perhaps);
+      const unsure = await keepWhere(
+        database,
+        rows.filter(({ position }) => !found.has(position)),
+        perhaps,
+      );
       for (const part of await history.inParts(unsure.map(positionOf))) {
         for (const event of (await history.readAt(part)).map(skimEvent))
-          if (event.type === 'ProposalSubmitted' && isIn(foldWhole(wordedTextOf(event)))) found.add(event.position);
+          if (event.type === 'ProposalSubmitted' && isIn(foldWhole(wordedTextOf(event))))
+            found.add(event.position);
         await yieldToOthers();
       }
       return rows.filter(({ position }) => found.has(position));
@@ -70,7 +81,9 @@ export function worded(database: Queries, workspace: string, { lists, history }:
 /** A guess: those with a digit first, and then the longest. */
 function rarestParts(words: string[]): string[] {
   const rarity = (part: string): number => part.length + (/\d/.test(part) ? 8 : 0);
-  return [...new Set(words.flatMap(partsOf))].sort((a, b) => rarity(b) - rarity(a)).slice(0, MAX_INDEXED_PARTS);
+  return [...new Set(words.flatMap(partsOf))]
+    .sort((a, b) => rarity(b) - rarity(a))
+    .slice(0, MAX_INDEXED_PARTS);
 }
 
 /** Its tool or tree and its reference, which come after its agent. Nothing if they may have been cut short. */
@@ -81,7 +94,10 @@ function wholeNamesIn({ search_text }: ProposalRow): string {
 /** A condition on a proposal's row: that it has all the tokens of any one list. */
 function havingAnyList(database: Queries, lists: string[][]): Sql {
   const having = (token: string): Sql => ({ text: database.holding('tokens'), values: [token] });
-  const { text, values } = joined('OR', lists.map((tokens) => joined('AND', tokens.map(having))));
+  const { text, values } = joined(
+    'OR',
+    lists.map((tokens) => joined('AND', tokens.map(having))),
+  );
   const { name } = proposals.options;
   // With EXISTS, a planner might go through all the words once, in place of one look for each row.
   return {
@@ -90,7 +106,11 @@ function havingAnyList(database: Queries, lists: string[][]): Sql {
   };
 }
 
-async function keepWhere(database: Queries, rows: ProposalRow[], { text, values }: Sql): Promise<ProposalRow[]> {
+async function keepWhere(
+  database: Queries,
+  rows: ProposalRow[],
+  { text, values }: Sql,
+): Promise<ProposalRow[]> {
   if (!rows[0]) return [];
   const kept = await database.query<PlacedRow>(
     `SELECT position FROM ${proposals.options.name} WHERE workspace = ? AND ${database.among('position')} AND ${text}`,

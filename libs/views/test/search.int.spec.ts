@@ -4,7 +4,15 @@ import { built } from '@test/built';
 import { Dice } from '@test/seeds';
 import { atEnd, describeEachStore, Storage, type StoreKind } from '@test/stores';
 
-const { ViewsDatabase, searchEvents, searchProposals, lastUseOfGrant, matchingSessions, sessionByKey, stepsOfSession } = built('libs/views/src');
+const {
+  ViewsDatabase,
+  searchEvents,
+  searchProposals,
+  lastUseOfGrant,
+  matchingSessions,
+  sessionByKey,
+  stepsOfSession,
+} = built('libs/views/src');
 const workspace = 'w';
 
 /** Simulated history, in which some values are common and some rare, and some decisions come late. */
@@ -75,13 +83,15 @@ describeEachStore('the views', (kind) => {
     expect(await views.apply(workspace, stored.slice(0, 100))).toBe(false);
 
     const everything = { workspace, from: 0, to: stored.length, limit: 50 };
-    const sessions: any[] = (await all(matchingSessions(views, everything)));
+    const sessions: any[] = await all(matchingSessions(views, everything));
     expect(sessions).toHaveLength(new Set(proposals.map(({ sessionKey }) => sessionKey)).size);
     for (const session of sessions) {
       const own = proposals.filter(({ sessionKey }) => sessionKey === session.session_key);
       const denials = own.filter(({ status }) => status === 'DENIED').length;
       expect(session).toMatchObject({ position: own.at(-1).position, calls: own.length, denials });
-      expect((await all(stepsOfSession(views, session, everything)))).toEqual(own.map(({ position }) => position));
+      expect(await all(stepsOfSession(views, session, everything))).toEqual(
+        own.map(({ position }) => position),
+      );
     }
 
     const maybe = <T>(value: T) => (dice.chance(0.5) ? value : undefined);
@@ -110,7 +120,13 @@ describeEachStore('the views', (kind) => {
       const status = maybe(dice.pick(['APPROVED', 'DENIED', 'PENDING']));
       const place = key && { tree: 't', path: ['items', key] };
       const text = key && { lists: [[key, 'items']], history: { inParts: () => [] } };
-      const rows = await searchProposals(views, { ...range, size, agent, status, ...dice.pick([{ place }, { text }]) });
+      const rows = await searchProposals(views, {
+        ...range,
+        size,
+        agent,
+        status,
+        ...dice.pick([{ place }, { text }]),
+      });
       expect(rows.map(({ position }: any) => position)).toEqual(
         scan(proposals, (each) => {
           const then = each.decided < size ? each.status : 'PENDING';
@@ -141,7 +157,8 @@ test('on SQLite, no search and no step scans the whole of a workspace', async ()
   runner.query = async (sql: string, values: unknown[], ...rest: unknown[]) => {
     if (/^(SELECT|DELETE)/.test(sql.trim())) {
       for (const { detail } of await query.call(runner, `EXPLAIN QUERY PLAN ${sql}`, values))
-        if (/view_|SEARCH found/.test(detail)) plans.push(sql.includes('term = ?') ? `by term: ${detail}` : detail);
+        if (/view_|SEARCH found/.test(detail))
+          plans.push(sql.includes('term = ?') ? `by term: ${detail}` : detail);
     }
     return query.call(runner, sql, values, ...rest);
   };
@@ -152,7 +169,8 @@ test('on SQLite, no search and no step scans the whole of a workspace', async ()
   await searchEvents(views, { ...range, newestFirst: true, types: ['ProposalWithdrawn'], actor: 'agent0' });
 
   await all(stepsOfSession(views, await sessionByKey(views, workspace, 'agent0 0'), range));
-  for (const index of ['session_key', 'opened']) expect(plans).toContainEqual(expect.stringContaining(`${index}=?`));
+  for (const index of ['session_key', 'opened'])
+    expect(plans).toContainEqual(expect.stringContaining(`${index}=?`));
 
   const byTerm = plans.filter((plan) => plan.startsWith('by term'));
   expect(byTerm.length).toBeGreaterThan(5);

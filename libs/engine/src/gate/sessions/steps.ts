@@ -35,7 +35,9 @@ export async function readSteps(
   // A drill is in no session, so a monitor could tell one by its absence if the others that it can judge were there.
   const unjudged = new Set(
     reach.isMonitor
-      ? await ledger.read((state, time) => openTo(caller.principal.id, state, time, session.opened - 1, Infinity))
+      ? await ledger.read((state, time) =>
+          openTo(caller.principal.id, state, time, session.opened - 1, Infinity),
+        )
       : [],
   );
   const positions: number[] = [];
