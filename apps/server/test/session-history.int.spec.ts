@@ -163,7 +163,7 @@ describe('history with sessions and budgets', () => {
   });
 
   test('a what-if counts what was spent before its range, and says what cannot be known', async () => {
-    const { admin, run, replay } = await desk(server.admin);
+    const { admin, run, open, replay } = await desk(server.admin);
     await run('look', { id: 1 }, { status: 'pending' });
     await run('voucher', { amount: 60 });
     const from = { position: (await admin.size()) - 1 };
@@ -193,6 +193,12 @@ describe('history with sessions and budgets', () => {
       summary: expect.stringContaining('The effect on 2 of them cannot be known'),
       notes: [expect.stringContaining('did not record the memory "states" for 2 decisions')],
     });
+    const { id } = await open({ proposals: [second] });
+    const keep = `mutation ($whatIf: WhatIf!) { keepWhatIf(incident: "${id}", whatIf: $whatIf, reason: "r") { id } }`;
+    await admin.ask(keep, { whatIf: { policy: { ...POLICY, remember }, addGrants: [grant] } });
+    await eventually(async () =>
+      expect((await timeline(admin, id)).at(-1).summary).toContain('the effect on 1 cannot be known'),
+    );
     await expect(replay({ whatIf: { addGrants: [grant] } })).rejects.toMatchObject(
       refusal('BAD_INPUT', 'there is no memory "states"'),
     );

@@ -44,6 +44,8 @@ const answer = z.strictObject({
   changed: count,
   failed: count,
   erased: count,
+  /** Those that rest on something that history did not record, if there are any. */
+  unknown: count.optional(),
   labelledBad: count,
   labelledGood: count,
   /** The first of those that changed or failed. */

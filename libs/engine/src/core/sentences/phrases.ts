@@ -49,7 +49,7 @@ const DENIALS: Record<DenialCode, string> = {
   CONFLICT: 'it did not fit the tree as it stood',
   SCHEMA: 'it did not fit a schema',
   INVARIANT: 'it would break an invariant',
-  BUDGET: 'it would pass a budget',
+  BUDGET: 'it would exceed a budget',
   MONITORS: 'its monitors did not pass it',
   REVIEW: 'a reviewer rejected it',
   DEADLINE: 'its deadline passed',
@@ -83,7 +83,7 @@ function holderInWords(name: string, who: Namer): string {
 export function denialInWords(code: DenialCode, { stage, rule }: DataOf<'ProposalDecided'>): string {
   if (stage === 'CONFIRMATION')
     return code === 'REVIEW' ? 'the user said no' : 'the user did not confirm it in time';
-  if (code === 'BUDGET' && rule !== undefined) return `it would pass the budget ${rule}`;
+  if (code === 'BUDGET' && rule !== undefined) return `it would exceed the budget ${rule}`;
   return (code === 'CONFLICT' && stage && CONFLICTS[stage]) || DENIALS[code];
 }
 
@@ -167,11 +167,13 @@ export function answerInWords({
   changed,
   failed,
   erased,
+  unknown = 0,
 }: DataOf<'WhatIfKept'>['answer']): string {
   return [
     `${changed} of ${counted(decisions, 'decision')} would have come out otherwise`,
     failed > 0 && `a rule fails on ${failed}`,
     erased > 0 && `${erased} could not be made again`,
+    unknown > 0 && `the effect on ${unknown} cannot be known`,
   ]
     .filter(Boolean)
     .join(', and ');

@@ -14,7 +14,7 @@ const MEANINGS: Record<DenialCode, string> = {
   CONFLICT: 'It did not fit the data, the rules or its session',
   SCHEMA: 'The result had the wrong shape',
   INVARIANT: 'It broke a rule of the policy',
-  BUDGET: 'It would have passed a budget',
+  BUDGET: 'It would have exceeded a budget',
   MONITORS: 'The monitors did not approve',
   REVIEW: 'A reviewer or the user said no',
   DEADLINE: 'Nobody answered in time',

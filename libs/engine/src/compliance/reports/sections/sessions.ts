@@ -1,4 +1,4 @@
-import type { Figure, ReportSection } from '@docket/contract';
+import type { Figure, ReportChart, ReportSection } from '@docket/contract';
 import { chart, table, type Composer } from '../composer';
 
 /** Nothing where none was used. */
@@ -10,6 +10,11 @@ export async function sessions(the: Composer): Promise<ReportSection[]> {
     'sessions/closed/CROWDED': 'Closed as too many were open',
     'sessions/closed/ERASED': 'Closed by an erasure',
     'sessions/closed/RESTORED': 'Closed after a restore',
+  });
+  const answers = the.figures({
+    'confirmations/yes': 'Confirmed by the user',
+    'confirmations/no': 'Refused by the user',
+    'confirmations/expired': 'Left unanswered by the user',
   });
   const unknown = the.figure('sessions/unknownMemory', 'Calls that left a memory unknown');
   const section: ReportSection = {
@@ -23,18 +28,8 @@ export async function sessions(the: Composer): Promise<ReportSection[]> {
         'sessions/afterClosing': 'Proposals in a closed session',
       }),
       unknown,
-      ...the.figures({
-        'confirmations/yes': 'Confirmed by the user',
-        'confirmations/no': 'Refused by the user',
-        'confirmations/expired': 'Left unanswered by the user',
-      }),
     ],
-    charts: chart(
-      'How sessions closed',
-      'BARS',
-      ['Sessions'],
-      closings.map((each) => [each.label, each]),
-    ),
+    charts: [...bars('What users answered', 'Calls', answers), ...bars('How sessions closed', 'Sessions', closings)],
     tables: await the.eventTable(unknown),
   };
   return [section];
@@ -62,4 +57,8 @@ export function budgets(the: Composer): ReportSection[] {
       tables: table('By budget', ['Budget', ...Object.values(columns)], rows),
     },
   ];
+}
+
+function bars(title: string, series: string, figures: Figure[]): ReportChart[] {
+  return chart(title, 'BARS', [series], figures.map((each) => [each.label, each]));
 }

@@ -12,7 +12,7 @@ export function whatIfs(kept: KeptWhatIf[]): ReportSection[] {
     {
       key: 'whatIfs',
       title: 'What would have happened',
-      text: "Docket decided the incident's proposals again under other rules, and recorded each answer as it then stood. Each decision is judged against history as it was: one change does not lead to another.",
+      text: "Docket decided the incident's proposals again under other rules, and recorded each answer as it then stood. Each decision is judged against history as it was: one change does not lead to another, except through a budget.",
       figures: [],
       charts: [],
       tables: kept.flatMap((each) => table(`What-if ${each.position}`, ['Part', 'Value'], rowsOf(each))),
