@@ -414,7 +414,8 @@ function randomHistory(seed: number) {
 
 test('a what-if that changes nothing flips nothing, from any start, with any erasure and while the policy changes', () => {
   const seen = new Set<string>();
-  for (let seed = 1; seed <= 25; seed++) {
+  // In the last two, an erasure reaches a proposal that waits.
+  for (const seed of [...Array.from({ length: 20 }, (_, index) => index + 1), 52, 198]) {
     const { gate, policies, pick } = randomHistory(seed);
     const { events } = gate;
     for (const { type, data } of events) seen.add(`${type === 'BudgetSpent' ? data.status : data.code}`);
@@ -443,8 +444,39 @@ test('a what-if that changes nothing flips nothing, from any start, with any era
 
     const lost = pick(...events.filter(({ type, data }) => type === 'ProposalSubmitted' && data.tool));
     const erased = events.with(lost.position, { ...lost, content: {}, erased: 'dropped' });
-    expect([seed, flips({ events: erased }, {})]).toEqual([seed, []]);
+    const retained = events.map((event) => {
+      const content = { ProposalSubmitted: {}, BudgetSpent: { shares: [] } }[event.type as string];
+      const isDropped = content && event.position < start && event.data.tree === undefined;
+      return isDropped ? { ...event, content, erased: 'dropped' } : event;
+    });
+    expect([seed, flips({ events: erased }, {}), flips({ events: retained }, {})]).toEqual([seed, [], []]);
   }
   const wanted = 'BUDGET REVIEW DEADLINE MONITORS ERROR WITHDRAWN PENDING APPROVED CLAIMED APPLIED';
   expect(wanted.split(' ').filter((each) => !seen.has(each))).toEqual([]);
+});
+
+test('where each approved call runs at once, a what-if decides as its policy would have', () => {
+  let flipped = 0;
+  for (let seed = 1; seed <= 15; seed++) {
+    const next = seededNumbers(seed);
+    const pick = <T>(...choices: T[]) => choices[Math.floor(next() * choices.length)]!;
+    const budget = (name: string) => ({
+      ...daily,
+      name,
+      max: pick(4, 7, 12),
+      withinSeconds: pick(60, 900),
+      ...pick({}, { per: 'args.to' }, { when: 'args.n > 1' }),
+    });
+    const [recorded, policy] = [0, 1].map(() => ({ budgets: [budget('a'), budget(pick('b', 'c'))] }));
+    const [history, live] = [new Conversation(recorded), new Conversation(policy)];
+    const expected = Array.from({ length: 60 }).flatMap(() => {
+      const [args, seconds] = [{ n: pick(1, 2, 3), to: pick('x', 'y') }, pick(0, 5, 40, 400)];
+      const id = history.state.size;
+      const [was, would] = [history, live].map((gate) => gate.wait(seconds).run('pay', args));
+      return was === would ? [] : [[id, would]];
+    });
+    expect([seed, flips(history, { policy })]).toEqual([seed, expected]);
+    flipped += expected.length;
+  }
+  expect(flipped).toBeGreaterThan(50);
 });

@@ -2,6 +2,7 @@
 import type { LedgerEvent } from '@docket/events';
 import { followDecision } from '../../concepts/proposals/spending';
 import { budgetTermsOf } from '../../gate/stages/budgets';
+import type { BudgetTerms } from '../../model/budget-account';
 import { BudgetBook } from '../../model/budget-book';
 import type { Submitted } from '../../model/pending-proposal';
 import type { WorkspaceState } from '../../model/state';
@@ -25,7 +26,7 @@ interface Tab {
   spender: Spender | undefined;
   /** What it then takes: of the budgets that history did not count, and of those that it did. */
   readonly measured: Measured | undefined;
-  readonly recorded: Shares[number][];
+  recorded: Shares;
   /** What history took with the claim. */
   claimed?: Shares;
   readonly taken: Set<Shares[number]>;
@@ -105,7 +106,7 @@ export class Spending {
   feed(event: LedgerEvent): void {
     const { book, state, own } = this;
     if (event.type === 'PolicySet' && !own && !this.isLeadingIn)
-      book.setTerms(budgetsIn(event.data.document).map(budgetTermsOf));
+      this.setTerms(budgetsIn(event.data.document).map(budgetTermsOf));
     if (book.size === 0 || !('proposal' in event.data) || event.data.proposal === undefined) return;
     const tab = this.tabs.get(event.data.proposal);
     if (tab) return this.note(tab, event);
@@ -127,6 +128,13 @@ export class Spending {
     if (this.claimable.size > 0) this.forgetUnclaimed(millisecondsOf(time));
   }
 
+  /** A share that was recorded under another definition counts no more. */
+  private setTerms(terms: BudgetTerms[]): void {
+    const kept = terms.filter((each) => this.book.accountOf(each, false)).map(({ name }) => name);
+    for (const tab of this.tabs.values()) tab.recorded = tab.recorded.filter(([name]) => kept.includes(name));
+    this.book.setTerms(terms);
+  }
+
   private findUncounted(): void {
     const { own = [], state } = this;
     this.policyVersion = state.policy?.version;
@@ -143,7 +151,7 @@ export class Spending {
       tab.history = event.data.outcome === 'FAILED' ? 'FAILED' : 'REPORTED';
     else if (event.type !== 'BudgetSpent') return;
     else if (event.data.status === 'CLAIMED') tab.claimed = this.countedIn(event);
-    else tab.recorded.push(...this.countedIn(event));
+    else tab.recorded = tab.recorded.concat(this.countedIn(event));
     this.changed.add(tab);
   }
 
