@@ -69,7 +69,10 @@ export async function keepWhatIf(
       await job.pace();
       const position = await recordForJob(caller, job, {
         type: 'WhatIfKept',
-        data: { incident: Number(incident), answer: { size: caller.size, ...counts, unknown: unknown || undefined, differences } },
+        data: {
+          incident: Number(incident),
+          answer: { size: caller.size, ...counts, unknown: unknown || undefined, differences },
+        },
         content: { whatIf: whatIf as Json, question, summary, notes, reason },
       });
       return { position };

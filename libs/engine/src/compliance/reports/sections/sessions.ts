@@ -29,7 +29,10 @@ export async function sessions(the: Composer): Promise<ReportSection[]> {
       }),
       unknown,
     ],
-    charts: [...bars('What users answered', 'Calls', answers), ...bars('How sessions closed', 'Sessions', closings)],
+    charts: [
+      ...bars('What users answered', 'Calls', answers),
+      ...bars('How sessions closed', 'Sessions', closings),
+    ],
     tables: await the.eventTable(unknown),
   };
   return [section];
@@ -60,5 +63,10 @@ export function budgets(the: Composer): ReportSection[] {
 }
 
 function bars(title: string, series: string, figures: Figure[]): ReportChart[] {
-  return chart(title, 'BARS', [series], figures.map((each) => [each.label, each]));
+  return chart(
+    title,
+    'BARS',
+    [series],
+    figures.map((each) => [each.label, each]),
+  );
 }
