@@ -86,7 +86,7 @@ export function Reasons({ denied, tree, ruleMonitors = [] }: ReasonsProps): Reac
 }
 
 function ValuesRead({ reason: { stage, values } }: { reason: Reason }): ReactNode {
-  const read = Object.entries<unknown>(values ?? {});
+  const read = Object.entries((values ?? {}) as Record<string, unknown>);
   if (read.length === 0) return null;
   return (
     <table className="values-read">
