@@ -214,6 +214,13 @@ describe('what history did not record', () => {
     ]);
   });
 
+  test('a gap that history met too is no difference, and not unknown', () => {
+    const gate = new Conversation();
+    gate.run('look', { id: 1 }, 'pending');
+    gate.setPolicy({ remember: [orders] }).deny('CALL', 'tool:pay', '!session.has("orders", 1)');
+    expect([gate.tries('pay'), unknownIn(gate, {})]).toEqual(['ERROR', [{}, []]]);
+  });
+
   test('an entry with only a name is exact, even where history had another of that name', () => {
     const gate = new Conversation({ remember: [{ name: 'mail', match: ['tool:read*'] }] });
     gate.run('read_file');
@@ -451,7 +458,7 @@ test('a what-if that changes nothing flips nothing, from any start, with any era
     });
     expect([seed, flips({ events: erased }, {}), flips({ events: retained }, {})]).toEqual([seed, [], []]);
   }
-  const wanted = 'BUDGET REVIEW DEADLINE MONITORS ERROR WITHDRAWN PENDING APPROVED CLAIMED APPLIED';
+  const wanted = 'BUDGET REVIEW DEADLINE MONITORS WITHDRAWN PENDING APPROVED CLAIMED APPLIED';
   expect(wanted.split(' ').filter((each) => !seen.has(each))).toEqual([]);
 });
 
