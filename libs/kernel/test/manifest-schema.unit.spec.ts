@@ -26,7 +26,7 @@ test('every field has a description', () => {
   expect(undescribed(schema, '')).toEqual([]);
 });
 
-test.each(filesIn('examples', '.yaml'))('%s fits it, and its tests pass and reach every rule', (file) => {
+test.each(filesIn('examples', '.yaml'))('%s fits it, and any tests in it pass and reach every rule', (file) => {
   const manifest = yaml(read(file));
   expect(errorsIn(manifest)).toEqual([]);
   const { results, unreached } = tested({ $schema: 'manifest.schema.json', ...manifest });

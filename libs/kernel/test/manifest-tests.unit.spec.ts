@@ -264,12 +264,13 @@ test('an expired grant is left out, unless the test has its own time', () => {
     tests: [
       testOf(['call: a']),
       testOf(['call: a', 'wait: 1d', 'call: a, expect: FORBIDDEN'], { at: '2026-12-31T00:00:00Z' }),
+      testOf(['call: a'], { name: 'after a test in which it ended', at: '2026-12-31T00:00:00Z' }),
     ],
   };
   const passes = (today: string) => tested(manifest, today).results.map(({ failure }) => !failure);
   expect([passes('2026-06-01T00:00:00.000Z'), passes(TODAY)]).toEqual([
-    [true, true],
-    [false, true],
+    [true, true, true],
+    [false, true, true],
   ]);
   expect(tested(manifest).notes).toEqual([expect.stringContaining('grants[0] expired at 2027-01-01')]);
 });

@@ -14,7 +14,9 @@ import { readManifest, type Manifest } from '../concepts/manifest/manifest-forma
 import { evolve } from '../kernel';
 import { Calendar } from '../model/calendar';
 import { GrantBook, isInForce, type Grant } from '../model/grant-book';
-import { emptyState, type Principal, type WorkspaceState } from '../model/state';
+import { emptyState, requirePrincipal, type Principal, type WorkspaceState } from '../model/state';
+import { compileTerms } from '../rules/grants/rule';
+import { granteesOf } from '../rules/grants/rule-index';
 import type { Test } from './format';
 
 /** A weekday's noon, so that a rule on office hours does not get in the way of other tests. */
@@ -30,6 +32,8 @@ export class RulesUnderTest {
   private readonly inForce: Grant[] = [];
   /** Those that the manifest lists, and that are no longer issued. */
   private readonly expired: Grant[] = [];
+  private readonly books = new Map<boolean, { book: GrantBook; changes: number }>();
+  private readonly preparedAgents = new Set<string>();
 
   private constructor(
     readonly state: WorkspaceState,
@@ -55,7 +59,7 @@ export class RulesUnderTest {
       rulesVersion,
       cards: new Map(cards),
       trees: new Map(this.state.trees),
-      grants: new GrantBook(at === undefined ? this.inForce : [...this.inForce, ...this.expired]),
+      grants: this.grantBook(at !== undefined),
     };
     for (const [id, principal] of principals) {
       const ownStanding = principal.ownStanding === 'REVOKED' ? 'REVOKED' : 'ACTIVE';
@@ -97,6 +101,26 @@ export class RulesUnderTest {
     return place ? formatPlace(place) : `grant ${id}, which this manifest does not list`;
   }
 
+  /** Its first proposal would otherwise compile all its grants at once, and hold up the server meanwhile. */
+  *prepare(agent: string): Generator<void> {
+    if (this.preparedAgents.has(agent)) return;
+    this.preparedAgents.add(agent);
+    const grantees = new Set(granteesOf(requirePrincipal(this.state, agent)));
+    for (const grant of this.inForce) {
+      if (grantees.has(grant.to)) compileTerms(grant);
+      yield;
+    }
+  }
+
+  /** Tests share one until a grant ends in it, since indexing many grants takes longer than a test. */
+  private grantBook(hasExpired: boolean): GrantBook {
+    const kept = this.books.get(hasExpired);
+    if (kept && kept.book.changes === kept.changes) return kept.book;
+    const book = new GrantBook(hasExpired ? [...this.inForce, ...this.expired] : this.inForce);
+    this.books.set(hasExpired, { book, changes: book.changes });
+    return book;
+  }
+
   private *gatherGrants(time: string): Generator<void> {
     const unmatched = new Map<string, { terms: GrantTerms; place: Place }>();
     for (const [index, terms] of (this.manifest.grants ?? []).entries()) {
@@ -105,7 +129,8 @@ export class RulesUnderTest {
       yield;
     }
     for (const stored of this.state.grants.inForce(time)) {
-      const [grant, described] = [{ ...stored, lapsesAt: undefined }, describeTerms(stored)];
+      const grant = stored.lapsesAt === undefined ? stored : { ...stored, lapsesAt: undefined };
+      const described = describeTerms(grant);
       const place = unmatched.get(described)?.place;
       if (place) this.listed.set(grant.id, { grant, place });
       unmatched.delete(described);

@@ -30,6 +30,7 @@ export class TestRun {
   *run(place: Place): Generator<void, TestFailure | undefined> {
     this.checkNames(place);
     for (const [index, step] of this.test.steps.entries()) {
+      if (step.kind === 'call' || step.kind === 'patch') yield* this.rules.prepare(this.agentOf(step));
       const repeats = repeatsOf(step);
       for (let round = 1; round <= repeats; round++) {
         yield* this.sandbox.fireDeadlines();
