@@ -53,7 +53,9 @@ describe('apply', () => {
   test('lets another workspace work while its tests run', async () => {
     const steps = [{ call: 'get_rental', args: { rental: 'R7' }, result: {}, repeat: 6000 }];
     let [isDone, answers] = [false, 0];
-    const applying = apply({ ...EXAMPLE, tests: [{ name: 'long', steps }] }, { dryRun: true }).finally(() => (isDone = true));
+    const applying = apply({ ...EXAMPLE, tests: [{ name: 'long', steps }] }, { dryRun: true }).finally(
+      () => (isDone = true),
+    );
     for (; !isDone; answers++) await root.size();
     await applying;
     expect(answers).toBeGreaterThan(3);

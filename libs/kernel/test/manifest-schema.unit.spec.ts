@@ -26,12 +26,15 @@ test('every field has a description', () => {
   expect(undescribed(schema, '')).toEqual([]);
 });
 
-test.each(filesIn('examples', '.yaml'))('%s fits it, and any tests in it pass and reach every rule', (file) => {
-  const manifest = yaml(read(file));
-  expect(errorsIn(manifest)).toEqual([]);
-  const { results, unreached } = tested({ $schema: 'manifest.schema.json', ...manifest });
-  expect([results.filter(({ failure }) => failure), unreached]).toEqual([[], []]);
-});
+test.each(filesIn('examples', '.yaml'))(
+  '%s fits it, and any tests in it pass and reach every rule',
+  (file) => {
+    const manifest = yaml(read(file));
+    expect(errorsIn(manifest)).toEqual([]);
+    const { results, unreached } = tested({ $schema: 'manifest.schema.json', ...manifest });
+    expect([results.filter(({ failure }) => failure), unreached]).toEqual([[], []]);
+  },
+);
 
 test('every manifest in the manual fits it', () => {
   const manifests = ['README.md', ...filesIn('docs', '.md')].flatMap((page) =>
