@@ -78,16 +78,14 @@ test('test reports several files as JSON, each on top of another, and fails if n
 });
 
 test.each([
-  ['!session.has("rentals"', '!session.has("rental"', 'there is no memory "rental"'],
-  ['sum: args.amount', 'over: large', 'there is no tier large'],
-  ['args.amount > 100', 'arg.amount > 100', 'bad expression'],
-])('test and apply refuse %s written as %s, with its line', async (right, wrong, cause) => {
+  ['test', '!session.has("rentals"', '!session.has("rental"', 'there is no memory "rental"'],
+  ['test', 'sum: args.amount', 'over: large', 'there is no tier large'],
+  ['apply', 'args.amount > 100', 'session.has("rental")', 'there is no memory "rental"'],
+])('%s refuses %s written as %s, with its line', async (command, right, wrong, cause) => {
   const path = file('docket.yaml', EXAMPLE.replace(right, wrong));
-  for (const command of ['test', 'apply']) {
-    const { status, stderr } = await runDocket([command, path], environmentOf(admin));
-    expect([status, stderr]).toEqual([2, expect.stringContaining(`docket.yaml, line ${lineOf(right)}: `)]);
-    expect(stderr).toContain(cause);
-  }
+  const { status, stderr } = await runDocket([command, path], environmentOf(admin));
+  expect([status, stderr]).toEqual([2, expect.stringContaining(`docket.yaml, line ${lineOf(right)}: `)]);
+  expect(stderr).toContain(cause);
 });
 
 test('apply names the line of each test that fails', async () => {

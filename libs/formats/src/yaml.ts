@@ -30,6 +30,9 @@ export interface Yaml {
 const EXPRESSION_KEYS = ['when', 'expr', 'condition'];
 const PATTERN_KEYS = ['pattern', 'patterns', 'patternProperties'];
 const QUOTED_TEXT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
+/** Each of a manifest's tests may use the same few aliases. */
+const MAX_ALIAS_USES = 10_000;
+const MAX_EXPANSION = 4 * 1024 * 1024;
 const USE_QUOTES = "put the whole value in 'single quotes'";
 
 /** JSON is YAML too. With `isJson` the text has been parsed already, and only its expressions are checked. */
@@ -54,13 +57,23 @@ export function readYaml(written: string, isJson = false): Yaml {
   if (problems.length === 0 && document.errors.length === 0) findMisreadings(document, text, isJson, refuse);
   if (problems.length > 0 || isJson) return { document, problems, lineAt };
   try {
-    const value: unknown = document.toJS();
-    JSON.stringify(value);
+    const value: unknown = document.toJS({ maxAliasCount: MAX_ALIAS_USES });
+    checkExpansion(value, 8 * text.length + MAX_EXPANSION);
     return { document, value, problems, lineAt };
   } catch {
-    const message = `an alias in it is unknown, refers to itself, or is used too often. If a value starts with *, ${USE_QUOTES}`;
+    const message = 'an alias in it refers to itself, or is used too often';
     return { document, problems: [{ message }], lineAt };
   }
+}
+
+/** Throws if aliases make a value endless, or far larger than its text. */
+function checkExpansion(value: unknown, limit: number): void {
+  let size = 0;
+  JSON.stringify(value, (key, part: unknown) => {
+    size += 1 + key.length + (typeof part === 'string' ? part.length : 0);
+    if (size > limit) throw new RangeError('too large');
+    return part;
+  });
 }
 
 const TAG_PROBLEM = `YAML takes a leading ! for a tag, and drops it; ${USE_QUOTES}`;
@@ -90,7 +103,18 @@ function findMisreadings(
   refuse: (offset: number | undefined, message: string | undefined) => void,
 ): void {
   const aliases = new Set<string>();
-  visit(document, { Alias: (_, { source }) => void aliases.add(source) });
+  const anchors = new Set<string | undefined>();
+  visit(document, {
+    Value: (_, { anchor }) => void anchors.add(anchor),
+    Alias(_, { source, range }) {
+      aliases.add(source);
+      if (!anchors.has(source))
+        refuse(
+          range?.[0],
+          `the alias *${source} has no &${source} before it. If a value starts with *, ${USE_QUOTES}`,
+        );
+    },
+  });
   visit(document, {
     Map(role, map) {
       refuse(map.range?.[0], collectionProblem(role, map));

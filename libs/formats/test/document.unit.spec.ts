@@ -83,3 +83,18 @@ test('in JSON, a backspace is refused in an expression and kept in data', () => 
     when: '\\b',
   });
 });
+
+test.each([
+  ['a: 1\nb: *gone', 'line 2: the alias *gone has no &gone before it'],
+  ['a: &a [*a]', 'refers to itself'],
+  [`a: &a ${'x'.repeat(5000)}\nb: [${'*a,'.repeat(2000)}]`, 'used too often'],
+  [
+    [
+      'k0: &k0 [x]',
+      ...Array.from({ length: 9 }, (_, n) => `k${n + 1}: &k${n + 1} [${`*k${n},`.repeat(9)}]`),
+    ].join('\n'),
+    'used too often',
+  ],
+])('a bad alias is refused (%#)', (text, cause) => {
+  expect(() => readDocument('a.yaml', text)).toThrow(cause);
+});

@@ -68,6 +68,8 @@ policy:
     - { name: u, match: ['tool:a'], monitors: [m], rule: all }
     - { name: v, match: ['tool:a'], monitors: [m], rule: { failProne: [[m]] } }
   observer: { loops: { count: 2, withinSeconds: 9, then: HALT } }
+tests:
+  - { name: nested, steps: [[{ user: hi }, [{ call: a }]], { wait: 1s }] }
 `);
   expect(errorsIn(manifest)).toEqual([]);
 });

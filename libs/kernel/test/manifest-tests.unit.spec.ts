@@ -298,3 +298,12 @@ test('it yields at every step, so that a server can do other work', () => {
     [...runTests(state, { tests: [testOf([`call: a, repeat: ${repeat}`])] }, { time, limits })].length;
   expect(yields(51) - yields(1)).toBe(50);
 });
+
+test('hundreds of tests share steps through an alias, and a failure among those has its own number', () => {
+  const first = '- { name: a, steps: [&start [{ call: swap }, { call: swap, expect: BUDGET }]] }';
+  const more = Array.from({ length: 200 }, (_, n) => `- { name: t${n}, steps: [*start, { call: a }] }`);
+  const { results } = run(...yaml([first, ...more, '- { name: z, steps: [*start, *start] }'].join('\n')));
+  expect(results.flatMap(({ failure }) => (failure ? explainFailure(failure)[0] : []))).toEqual([
+    'step 2.1 (call swap)',
+  ]);
+});

@@ -320,3 +320,38 @@ describe('rules that remember', () => {
     );
   });
 });
+
+describe('the first listed DENY gives the message', () => {
+  const deny = (resource: string, message?: string, when?: string) => ({
+    ...PAY,
+    effect: 'DENY',
+    resource,
+    message,
+    when,
+  });
+  const rest = [deny('tool:p*', 'Second.'), deny('tool:other', 'Apart.')];
+
+  test('after it is edited, and only the grants that could speak before it are issued again', () => {
+    const gate = new Gate();
+    apply(gate, { grants: [deny('tool:pay', 'First.'), ...rest] });
+    const edited = { grants: [deny('tool:pay', 'Edited.'), ...rest] };
+    const { steps, notes } = apply(gate, edited);
+    expect([gate.call('pay').explanation, gate.state.grants.size, steps.length]).toEqual(['Edited.', 3, 4]);
+    expect(notes).toEqual([expect.stringContaining('grants[1] is issued again')]);
+    expect(apply(gate, edited).steps).toEqual([]);
+  });
+
+  test('if it reads the session', () => {
+    const gate = new Gate();
+    const { steps } = apply(gate, {
+      grants: [deny('tool:pay', 'First.', 'session.id != ""'), ...rest],
+      policy: {},
+    });
+    expect(steps.map(({ place }) => place.join())).toEqual(['policy', 'grants,0', 'grants,1', 'grants,2']);
+  });
+
+  test('but grants with no message stay as they are', () => {
+    const gate = new Gate().deny('CALL', 'tool:p*');
+    expect(apply(gate, { grants: [deny('tool:pay'), deny('tool:p*')] }).steps).toHaveLength(1);
+  });
+});

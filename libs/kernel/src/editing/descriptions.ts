@@ -133,11 +133,6 @@ export const DESCRIPTIONS: Partial<Record<string, string>> = {
     reason: 'Why it is given, for the record.',
   }),
   ...under('policy', 'The rules besides grants.', POLICY),
-  ...under(
-    'tests',
-    'Conversations, and the answers that they must get. "docket test" and "docket apply" run them.',
-    {
-      steps: 'What happens, in order.',
-    },
-  ),
+  tests: 'Conversations, and the answers that they must get. "docket test" and "docket apply" run them.',
+  'tests.steps': 'What happens, in order. A list among them stands for its steps.',
 };

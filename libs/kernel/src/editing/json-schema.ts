@@ -16,7 +16,7 @@ export function manifestJsonSchema(): JsonObject {
     tiers: z.array(tiersSection.element.extend({ rule: writtenRule.optional() })).optional(),
     observer: observerSection.optional(),
   });
-  const steps = z.array(z.union(Object.values(STEP_FORMS))).min(1);
+  const steps: z.ZodType = z.array(z.union([...Object.values(STEP_FORMS), z.lazy(() => steps)])).min(1);
   const tests = z.array(testForm.extend({ steps })).max(TEST_LIMITS.tests);
   const whole = manifestSchema.extend({ policy: policy.optional(), tests: tests.nullish() });
   const schema = z.toJSONSchema(whole, {

@@ -19,9 +19,10 @@ export interface TestFailure {
 /** A line that names the step, and then lines on what happened. */
 export function explainFailure({ path, step, expected, actual, answer, hints }: TestFailure): string[] {
   const { explanation, fullExplanation = explanation, reasons = [] } = answer;
-  const line = (label: string, text: string): string => `${label.padEnd(10)}${text}`;
+  const line = (label: string, text: string): string => label.padEnd(10) + text.replace(/\s*\n\s*/g, ' ');
+  const numbers = path.slice(path.indexOf('steps') + 1).map((index) => Number(index) + 1);
   return [
-    `step ${Number(path.at(-1)) + 1} (${step})`,
+    `step ${numbers.join('.')} (${step})`,
     line('expected', expected),
     line('got', actual),
     ...(fullExplanation === undefined ? [] : [line('because', fullExplanation)]),

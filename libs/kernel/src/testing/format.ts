@@ -127,7 +127,7 @@ export const testForm = z.strictObject({
 
 type Forms = typeof STEP_FORMS;
 export type Step<Kind extends keyof Forms = keyof Forms> = {
-  [Each in Kind]: { kind: Each } & z.infer<Forms[Each]>;
+  [Each in Kind]: { kind: Each; place: Place } & z.infer<Forms[Each]>;
 }[Kind];
 export type Test = Omit<z.infer<typeof testForm>, 'steps'> & { steps: Step[] };
 export type Expectation = z.infer<typeof expectation>;
@@ -147,8 +147,8 @@ export function* readTests(manifest: unknown): Generator<void, Test[]> {
     if (tests.has(test.name)) throw badInputAt([...place, 'name'], 'another test has this name');
     const steps = [];
     const contextBytes = jsonBytes(test.context ?? null);
-    for (const [number, writtenStep] of writtenSteps.entries()) {
-      const step = refusingAt([...place, 'steps', number], () => readStep(writtenStep));
+    for (const [writtenStep, stepPlace] of flatten(writtenSteps, [...place, 'steps'])) {
+      const step = refusingAt(stepPlace, () => readStep(writtenStep, stepPlace));
       used.steps += repeatsOf(step);
       used.bytes += repeatsOf(step) * (jsonBytes(writtenStep) + contextBytes);
       if (used.steps > TEST_LIMITS.steps) throw tooMany('steps');
@@ -166,12 +166,20 @@ export function repeatsOf(step: Step): number {
   return ('repeat' in step && step.repeat) || 1;
 }
 
-function readStep(written: Json): Step {
+/** A list stands for its steps, so that tests can share some through a YAML alias. */
+function* flatten(steps: Json[], place: Place): Generator<[step: Json, place: Place]> {
+  for (const [index, step] of steps.entries()) {
+    if (Array.isArray(step)) yield* flatten(step, [...place, index]);
+    else yield [step, [...place, index]];
+  }
+}
+
+function readStep(written: Json, place: Place): Step {
   const [kind, second] = KINDS.filter((each) => isJsonObject(written) && Object.hasOwn(written, each));
   if (kind === undefined) throw new Refusal('BAD_INPUT', `a step needs one of ${KINDS.join(', ')}`);
   if (second !== undefined)
     throw badInputAt([second], `this step already has "${kind}". Start another step with "-"`);
-  const step = { kind, ...parseOrRefuse<object>(STEP_FORMS[kind], written) } as Step;
+  const step = { kind, place, ...parseOrRefuse<object>(STEP_FORMS[kind], written) } as Step;
   checkExpectation(step as Expectation);
   if (step.kind === 'call' && step.call.startsWith('tool:'))
     throw badInputAt(['call'], 'write the name of the tool without "tool:"');
@@ -199,11 +207,11 @@ function checkReferences(steps: Step[], place: Place): void {
   if (!steps.some(({ kind }) => kind === 'call' || kind === 'patch'))
     throw badInputAt(place, 'there is no call or patch, so this tests nothing');
   const names = new Set<string | undefined>();
-  for (const [index, step] of steps.entries()) {
+  for (const step of steps) {
     if ('of' in step && step.of !== undefined && !names.has(step.of))
-      throw badInputAt([...place, index, 'of'], `no earlier step has "as: ${step.of}"`);
+      throw badInputAt([...step.place, 'of'], `no earlier step has "as: ${step.of}"`);
     if (!('as' in step) || step.as === undefined) continue;
-    if (names.has(step.as)) throw badInputAt([...place, index, 'as'], 'an earlier step has this name');
+    if (names.has(step.as)) throw badInputAt([...step.place, 'as'], 'an earlier step has this name');
     names.add(step.as);
   }
 }

@@ -5,7 +5,6 @@ import {
   Refusal,
   SERVER_ACTOR,
   type GrantTerms,
-  type LedgerEvent,
   type Payload,
   type Place,
 } from '@docket/events';
@@ -72,7 +71,7 @@ export class RulesUnderTest {
         time: state.time,
         actor: SERVER_ACTOR,
         ...payload,
-      } as LedgerEvent);
+      });
     for (const [name, value] of Object.entries({ ...this.manifest.trees, ...trees })) {
       if (!state.trees.has(name)) throw badInputAt(['trees', name], 'there is no such tree');
       fold({ type: 'TreeCreated', data: { name }, content: { value } });

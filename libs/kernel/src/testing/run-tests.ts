@@ -34,7 +34,7 @@ export function* runTests(
   applied: WorkspaceState,
   manifest: unknown,
   { time, limits }: { time: string; limits: SandboxLimits },
-): Generator<void, TestReport> {
+): Generator<void, TestReport, void> {
   const tests = yield* readTests(manifest);
   if (tests.length === 0) return { results: [], unreached: [], notes: [] };
   const rules = yield* RulesUnderTest.of(applied, manifest, time);

@@ -57,8 +57,7 @@ export class Sandbox {
       evolve(this.state, event);
       if (event.type === 'ProposalSubmitted') this.eventsByProposal.set(event.position, [event]);
       else if (event.type === 'SessionClosed') this.closings.set(event.data.sessionKey, event);
-      else if ('proposal' in event.data)
-        this.eventsByProposal.get(event.data.proposal as number)?.push(event);
+      else if ('proposal' in event.data) this.eventsByProposal.get(event.data.proposal)?.push(event);
       if (event.type === 'ProposalDecided') this.decided.push(event.data.proposal);
     }
     return events;

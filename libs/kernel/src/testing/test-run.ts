@@ -29,7 +29,7 @@ export class TestRun {
 
   *run(place: Place): Generator<void, TestFailure | undefined> {
     this.checkNames(place);
-    for (const [index, step] of this.test.steps.entries()) {
+    for (const step of this.test.steps) {
       if (step.kind === 'call' || step.kind === 'patch') yield* this.rules.prepare(this.agentOf(step));
       const repeats = repeatsOf(step);
       for (let round = 1; round <= repeats; round++) {
@@ -38,7 +38,7 @@ export class TestRun {
         yield;
         if (!mismatch) continue;
         const name = describeStep(step) + (repeats > 1 ? `, ${round} of ${repeats}` : '');
-        return { path: [...place, 'steps', index], step: name, ...mismatch, hints: [...this.hints] };
+        return { path: step.place, step: name, ...mismatch, hints: [...this.hints] };
       }
     }
     return undefined;
@@ -51,8 +51,8 @@ export class TestRun {
       if (id !== undefined && !principals.has(id)) throw badInputAt([field], `there is no principal ${id}`);
     };
     refusingAt(place, () => checkPrincipal('agent', this.test.agent));
-    for (const [index, step] of this.test.steps.entries())
-      refusingAt([...place, 'steps', index], () => {
+    for (const step of this.test.steps)
+      refusingAt(step.place, () => {
         const fields: Partial<Record<string, unknown>> = step;
         for (const field of ['agent', 'approve', 'reject', 'judge'])
           checkPrincipal(field, fields[field] as string | undefined);

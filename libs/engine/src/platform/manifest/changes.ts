@@ -89,9 +89,13 @@ export function describeTerms({
   message,
   expiresAt,
 }: GrantTerms): string {
-  const limits = `${when === undefined ? '' : ` when ${when}`}${expiresAt === undefined ? '' : ` until ${expiresAt}`}`;
+  const limits = `${when === undefined ? '' : ` when ${inOneLine(when)}`}${expiresAt === undefined ? '' : ` until ${expiresAt}`}`;
   const words = message === undefined ? '' : `, saying ${describeValue(message)}`;
   return `${effect} ${access.join(', ')} on ${resource} to ${to}${limits}${words}`;
+}
+
+function inOneLine(text: string): string {
+  return text.trim().replace(/\s*\n\s*/g, ' ');
 }
 
 function denialsLeft({ principal, groups }: DataOf<'PrincipalUpdated'>, before: WorkspaceState): string[] {

@@ -20,6 +20,7 @@ import { hasCard } from '../observer/cards';
 import { mayReadSession } from '../sessions/memory-names';
 import { changedFields, describeTarget, describeTerms } from './comparing';
 import { reviewPolicy, type GrantAfter } from './consequences';
+import { GrantOrder } from './grant-order';
 import { readManifest, type DeclaredPrincipal, type Manifest } from './manifest-format';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 
@@ -55,12 +56,15 @@ export function* planManifest(
   yield* planTrees(plan, state, (document as Manifest).trees ?? {});
   const sessionGrants = yield* planGrants(plan, state, manifest.grants, options);
   planPolicy(plan, state, manifest.policy, sessionGrants, options);
-  // Last, since the memories that they name may be new.
-  const readsSession = ({ payload }: ManifestPlan['steps'][number]): boolean =>
-    payload.type === 'GrantIssued' && mayReadSession(payload.data);
+  // After the policy, since the memories that they name may be new. The grants below them keep their places.
+  const first = plan.steps.findIndex(
+    ({ payload }) => payload.type === 'GrantIssued' && mayReadSession(payload.data),
+  );
+  const isLate = ({ payload }: ManifestPlan['steps'][number], index: number): boolean =>
+    first !== -1 && index >= first && payload.type === 'GrantIssued';
   return {
     ...plan,
-    steps: [...plan.steps.filter((step) => !readsSession(step)), ...plan.steps.filter(readsSession)],
+    steps: [...plan.steps.filter((step, index) => !isLate(step, index)), ...plan.steps.filter(isLate)],
   };
 }
 
@@ -154,14 +158,16 @@ function* planGrants(
       .map((terms) => ({ terms, id: terms.id }));
   }
   const inForce = new Map<Grant, string>();
-  const held = new Set<string>();
+  const held = new Map<string, number>();
   for (const grant of state.grants.inForce(options.time)) {
     const described = describeTerms(grant);
     inForce.set(grant, described);
-    held.add(described);
+    if (!held.has(described)) held.set(described, grant.id);
     yield;
   }
   const sessionGrants: GrantAfter[] = [];
+  const order = new GrantOrder();
+  const reissued = new Set<string>();
   const listed = new Set<string>();
   const listedRules = new Set<string>();
   // ALLOWs add up, so an older one would undo whatever the manifest narrows. An older DENY can only deny.
@@ -169,13 +175,27 @@ function* planGrants(
   for (const [index, { reason = options.reason, ...terms }] of grants.entries()) {
     yield;
     const [place, described] = [['grants', index], describeTerms(terms)];
+    const isRepeat = listed.has(described);
     listed.add(described);
     listedRules.add(describeTerms({ ...terms, message: undefined }));
     if (terms.effect === 'ALLOW') allowed.add(describeTarget(terms));
     const hasExpired = !isInForce(terms, Calendar.of(state).dateOf(options.time));
     if (!hasExpired && mayReadSession(terms)) sessionGrants.push({ terms, place });
+    if (!hasExpired && !isRepeat) {
+      const id = held.get(described);
+      if (id !== undefined && order.isTooEarly(terms, id)) {
+        reissued.add(described);
+        held.delete(described);
+        notes.push(
+          `${formatPlace(place)} is issued again, since the first grant to stop a proposal gives the message.`,
+        );
+      }
+      refusingAt(place, () =>
+        refusingAt('resource', () => order.add(terms, held.get(described) ?? Infinity)),
+      );
+    }
     if (!hasExpired && !held.has(described)) {
-      held.add(described);
+      held.set(described, Infinity);
       steps.push({ place, payload: { type: 'GrantIssued', data: terms, content: { reason } } });
       continue;
     }
@@ -187,7 +207,7 @@ function* planGrants(
 
   for (const [grant, described] of inForce) {
     yield;
-    if (listed.has(described)) continue;
+    if (listed.has(described) && !reissued.has(described)) continue;
     const isReworded = listedRules.has(describeTerms({ ...grant, message: undefined }));
     if (options.prune || isReworded || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
       const content = { reason: options.reason };
