@@ -59,6 +59,7 @@ describeConsole('sessions and budgets', (app) => {
       'under "W-310"',
       'pending',
     );
+    await seeText(page.getByRole('region', { name: 'What the tool returned' }), 'desk lamp');
     await page.getByRole('link', { name: 'see the conversation' }).click();
     await seeText(page, 'That is all.');
     await press(page, 'Open an incident');

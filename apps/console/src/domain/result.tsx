@@ -1,24 +1,51 @@
 import { Alert } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { JsonView } from '../ui';
+import { graphql, type ResultOf } from '../api/graphql';
+import { useApi } from '../api/hooks';
+import { Card, Failure, JsonView, Loaded } from '../ui';
 import { eventOf } from './proposal-case';
 
-interface Call {
-  result: unknown;
-  resultCut: boolean;
-  events: { type: string; contentState: string }[];
+const RESULT = graphql(
+  `query CallResult($id: ID!) { proposal(id: $id) { result resultCut events { type contentState } } }`,
+);
+
+type Call = NonNullable<ResultOf<typeof RESULT>['proposal']>;
+
+/** For a call whose outcome is reported. It may be large, and only an erasure changes it. */
+function useResult(id: string): UseQueryResult<ResultOf<typeof RESULT>> {
+  return useApi(RESULT, { id }, { live: false });
+}
+
+export function CallResult({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useResult(id)} rows={2}>
+      {({ proposal }) => proposal && <Result call={proposal} />}
+    </Loaded>
+  );
+}
+
+/** Nothing, if none is on record. */
+export function ResultCard({ id }: { id: string }): ReactNode {
+  const { data, error } = useResult(id);
+  const call = data?.proposal;
+  if (!call || !hasResult(call)) return <Failure title="Its result could not be loaded" error={error} />;
+  return (
+    <Card title="What the tool returned">
+      <Result call={call} />
+    </Card>
+  );
 }
 
 function wasErased(call: Call): boolean {
   return eventOf(call, 'OutcomeReported')?.contentState === 'ERASED';
 }
 
-export function hasResult(call: Call): boolean {
+function hasResult(call: Call): boolean {
   return call.result !== null || call.resultCut || wasErased(call);
 }
 
-/** What a tool returned. */
-export function Result({ call }: { call: Call }): ReactNode {
+function Result({ call }: { call: Call }): ReactNode {
   if (!hasResult(call))
     return (
       <p className="muted">

@@ -4,16 +4,13 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
-import { Loaded, plural, Prose, Time } from '../../ui';
+import { plural, Prose, Time } from '../../ui';
 import { awaitedInWords } from '../awaited';
 import { Decision, denialOf, Marks, summarize } from '../proposal';
-import { Result } from '../result';
+import { CallResult } from '../result';
 import type { Call, Step } from './steps-query';
 import './conversation.css';
 
-const RESULT = graphql(
-  `query CallResult($id: ID!) { proposal(id: $id) { result resultCut events { type contentState } } }`,
-);
 const RECORDING = graphql(`query RecordsMessages { recording { messages } }`);
 
 const SPEAKERS: Record<Schema<'MessageRole'>, string> = {
@@ -133,14 +130,6 @@ function courseOf(call: Call): string {
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-function CallResult({ id }: { id: string }): ReactNode {
-  return (
-    <Loaded query={useApi(RESULT, { id }, { live: false })} rows={2}>
-      {({ proposal }) => proposal && <Result call={proposal} />}
-    </Loaded>
-  );
 }
 
 /** For a session that has none, which would otherwise look as if nobody had said anything. */

@@ -9,7 +9,6 @@ export const PROPOSAL_DETAILS = graphql(
       proposal(id: $id) {
         ...ProposalCase
         position fullExplanation policyVersion schema invariant card attempt claimed
-        result resultCut
         remembered { position name values key value unknown failure }
         budgets { position budget amount per }
         reasons { ...ReasonInFull }

@@ -10,7 +10,7 @@ import { fieldOf, textIn } from '../../domain/event-fields';
 import { Decision, Marks, summarize } from '../../domain/proposal';
 import { useDifference } from '../../domain/proposal-case';
 import { hasOwnMessage } from '../../domain/reasons';
-import { hasResult, Result } from '../../domain/result';
+import { ResultCard } from '../../domain/result';
 import { useVerdictDialog, useVerdicts, type Verdict } from '../../domain/verdict-dialogs';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
@@ -95,11 +95,7 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
           <Card title="How it was decided">
             <Stages proposal={proposal} />
           </Card>
-          {proposal.outcome && hasResult(proposal) && (
-            <Card title="What the tool returned">
-              <Result call={proposal} />
-            </Card>
-          )}
+          {proposal.outcome && <ResultCard id={id} />}
           <Remembered proposal={proposal} />
           <Events proposal={proposal} />
         </div>
@@ -124,7 +120,7 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
                 Outcome: <Outcome proposal={proposal} />,
                 // The first of two approvals settles nothing.
                 Label:
-                  proposal.label && proposal.status !== 'PENDING' ? (
+                  proposal.label && (proposal.status !== 'PENDING' || proposal.drill) ? (
                     <>
                       <Status value={proposal.label.truth} />{' '}
                       {proposal.label.unit && clip(proposal.label.unit)}
