@@ -55,6 +55,34 @@ describeEachStore('the content of sessions', (kind) => {
     expect([await desk.refund(name, 0.5), await desk.refund(name, 0.4)]).toEqual(['BUDGET', 'APPROVED']);
   });
 
+  test('a session whose person is erased is for nobody, and one that only names them keeps its own', async () => {
+    const name = 'Ysolde Marr';
+    const personIn = async (session: string, more = {}) => {
+      const { id, code } = await desk.call(session, 'other', {}, more);
+      const proposal = await desk.admin.ask(`{ proposal(id: "${id}") { onBehalfOf } }`);
+      return code ?? proposal.onBehalfOf;
+    };
+    await personIn('hers', { onBehalfOf: name });
+    await personIn('his', { onBehalfOf: 'bob', context: { name } });
+    await erase(name);
+    await eventually(async () => expect(await closings()).toHaveLength(2));
+
+    expect([await personIn('hers'), await personIn('hers', { onBehalfOf: name })]).toEqual([null, name]);
+    expect([await personIn('his'), await personIn('his', { onBehalfOf: 'ann' })]).toEqual([
+      'bob',
+      'CONFLICT',
+    ]);
+  });
+
+  test('a person whose id is redacted stays the person of their session', async () => {
+    await desk.admin.setPolicy({ ...DESK_POLICY, redact: { patterns: ['ACME-[0-9]{8}'] } });
+    const codeFor = async (onBehalfOf: string) => (await desk.call('s', 'other', {}, { onBehalfOf })).code;
+    const codes = async () => [await codeFor('ACME-00000001'), await codeFor('ACME-00000002')];
+    const [first, again] = [await codes(), await codes()];
+    await desk.end('s');
+    expect([first, again, await codes()]).toEqual(Array(3).fill([null, 'CONFLICT']));
+  });
+
   test('an outcome that comes after the erasure of its call does not bring the text back', async () => {
     const { id } = await desk.call('s', 'get_order', { id: 'Tamsin Vell' }, { onBehalfOf: 'Tamsin Vell' });
     const waiting = await desk.call('s', 'cancel', { name: 'Tamsin Vell' });

@@ -69,7 +69,7 @@ export function redactedEventsFor(
   if (sent.type === 'ProposalSubmitted' && payload.type === sent.type && isActionChanged(sent, payload)) {
     // The tool will run with the original, so a rule that objects to that one alone must still be heard.
     const heard = objectionsIn(events);
-    const original = { ...sent, data: { ...sent.data, secrets: payload.data.secrets } };
+    const original = unredacted(state, sent, payload);
     const isMissed = (objection: string): boolean => !heard.includes(objection);
     if (isMissed('DENIED') && objectionsIn(eventsFor(state, actor, time, original)).some(isMissed))
       events = eventsFor(state, actor, time, obscured(payload));
@@ -205,6 +205,17 @@ function refuseSecretIn(field: string, value: Json, redactor: Redactor): void {
     [field],
     `it holds a secret (${first[1]}), and would be kept for ever. Leave it out. A condition can stop secrets with secrets.size() > 0.`,
   );
+}
+
+/** A session knows its person only as stored, and would take the original for someone else. */
+function unredacted(
+  state: WorkspaceState,
+  sent: Payload<'ProposalSubmitted'>,
+  { data, content }: Payload<'ProposalSubmitted'>,
+): Payload<'ProposalSubmitted'> {
+  const onBehalfOf =
+    state.sessions.get(data.sessionKey)?.user === undefined ? sent.content.onBehalfOf : content.onBehalfOf;
+  return { ...sent, data: { ...sent.data, secrets: data.secrets }, content: { ...sent.content, onBehalfOf } };
 }
 
 function obscured(payload: Payload<'ProposalSubmitted'>): Payload<'ProposalSubmitted'> {

@@ -8,6 +8,7 @@ import {
   type LedgerEvent,
   type Payload,
 } from '@docket/events';
+import type { Json } from '@docket/json';
 import {
   awaitedBy,
   inSession,
@@ -30,9 +31,10 @@ export async function forecast(caller: Caller, sent: Payload<'ProposalSubmitted'
     return readState(caller, undefined, (now) => decide(now, sent, ledger.redactor()));
 
   const key = sessionKeyFor(caller.workspace, sent.data.agent, session);
+  const redact = (name: string): Json => ledger.redactor().value(name);
   const ask = (closing?: LedgerEvent<'SessionClosed'>): Promise<{ answer: Forecast; isOpen: boolean }> =>
     readState(caller, undefined, (now) => ({
-      answer: decide(now, inSession(now.state, sent, { key, closing }), ledger.redactor()),
+      answer: decide(now, inSession(now.state, sent, { key, closing }, redact), ledger.redactor()),
       isOpen: now.state.sessions.get(key) !== undefined,
     }));
   const { answer, isOpen } = await ask();

@@ -72,7 +72,9 @@ export async function propose(caller: Caller, request: Request, standIn?: StandI
     // The kernel knows only open attempts, and an imported one is never open.
     eventsOf: importedFor === undefined ? undefined : attempt,
     run(batch: Batch, earlier: LedgerEvent[] | undefined, place?: SessionPlace): Proposed {
-      const payload = place ? inSession(batch.state, sent, place) : sent;
+      const payload = place
+        ? inSession(batch.state, sent, place, (name) => batch.redactor().value(name))
+        : sent;
       if (earlier) {
         const first = findEvent(earlier, 'ProposalSubmitted');
         if (first && isSameAction(first, batch.asFirstStored(first, payload), request))
