@@ -348,6 +348,7 @@ test.each([
   [{ sum: 'arg.amount' }, 'budgets[0].sum: bad expression: "arg" is unknown'],
   [{ match: ['tool:refund|pay'] }, 'looks like a list'],
   [{ match: ['tree:nowhere'] }, 'there is no tree nowhere'],
+  [{ per: ['user', 'args.id'] }, 'put quotes round it'],
   [{ counts: 'success' }, 'must be claimed or succeeded'],
 ])('a budget with %j is refused', (terms, problem) => {
   expect(() => withBudget(terms, { tiers: [REVIEWED] })).toThrow(problem);

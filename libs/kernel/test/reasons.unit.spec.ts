@@ -124,6 +124,24 @@ test('an approval has no reason, and a stale version and a stricter tier have th
   expect(gate.decision(id).data).toMatchObject({ code: 'CONFLICT', stage: 'TIERS', rule: 'risky' });
 });
 
+test('the proposer is told who objected, and an operator how the count stood', () => {
+  const gate = new Tiered(undefined, BOOKS);
+  DENIALS['monitors that object']!(gate);
+  expect(lastDecision(gate).content).toMatchObject({
+    explanation: 'In the tier risky, monitors objected: a, b.',
+    detail: expect.stringContaining('can no longer be met'),
+  });
+});
+
+test.each([
+  ['args.n < 5', 'failed (field not found: n),'],
+  ['trees.t.hiddenKey < 5', 'failed,'],
+])('the proposer is told of the rule monitor %s that it %s', (expr, words) => {
+  const gate = new Tiered(undefined, BOOKS);
+  gate.tier({ monitors: ['small'] }, { ruleMonitors: [{ id: 'small', expr }] }).submit();
+  expect(lastDecision(gate).content.explanation).toContain(words);
+});
+
 test('an ALLOW whose condition does not hold is named, but not to a reader who gets no explanation', () => {
   const gate = new Gate({ n: 1 }).allow(ALL, '/n', 'after < 5');
   gate.patch(['replace', '/n', 9]);

@@ -68,11 +68,22 @@ export function monitorsDenial(
   const problem = lost ? 'can no longer be met' : 'was not met in time';
   const sentence = `In the tier ${tier.name}, ${describeRule(rule)} ${problem}.${notes}`;
   const { wording, reasons } = objectionsOf(state, tier.name, against, sentence);
-  return new Denial('MONITORS', lost ? 'MONITORS' : 'DEADLINE', wording, {
-    basis: { judgments: verdicts.map(({ position }) => position) },
-    rule: tier.name,
-    reasons,
-  });
+  // How the count stands is for operators. The proposer may pass its reason on to a customer.
+  const objectors = against.length === 1 ? 'a monitor' : 'monitors';
+  const shown =
+    lost && !reasons && against.length > 0
+      ? `In the tier ${tier.name}, ${objectors} objected: ${against.join(', ')}.`
+      : wording.shown;
+  return new Denial(
+    'MONITORS',
+    lost ? 'MONITORS' : 'DEADLINE',
+    { ...wording, shown },
+    {
+      basis: { judgments: verdicts.map(({ position }) => position) },
+      rule: tier.name,
+      reasons,
+    },
+  );
 }
 
 /** A reason for each rule monitor that objects, in its own words or its tier's. `problem` is how the count stands. */

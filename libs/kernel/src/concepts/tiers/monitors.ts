@@ -62,7 +62,7 @@ export function askRuleMonitors(
     // The detail may quote a tree that the proposer cannot read.
     const sentence = (withDetail: boolean): string =>
       `The rule monitor ${monitor} ${describeFailure(result, withDetail)}, so the proposal is denied.`;
-    const wording = { full: sentence(true), shown: sentence(false) };
+    const wording = { full: sentence(true), shown: sentence(!rule.mayReadTrees) };
     return {
       monitor,
       approves: false,

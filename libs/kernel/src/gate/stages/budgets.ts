@@ -11,6 +11,7 @@ import { bucketOf } from '../../rules/policy/bucket';
 import {
   compileMatch,
   MatchIndex,
+  formulaText,
   matchList,
   seconds,
   type Matching,
@@ -33,8 +34,8 @@ export const budgetsSection = z
       name: id,
       match: matchList,
       when: z.string().optional(),
-      sum: z.string().optional(),
-      per: z.string().optional(),
+      sum: formulaText.optional(),
+      per: formulaText.optional(),
       max: z.number().min(0, 'cannot be negative'),
       withinSeconds: seconds,
       counts: z.enum(['claimed', 'succeeded'], 'must be claimed or succeeded').default('claimed'),

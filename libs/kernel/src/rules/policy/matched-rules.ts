@@ -9,6 +9,8 @@ const YEAR_SECONDS = 366 * 86_400;
 const CACHED_TOOLS = 1000;
 
 export const seconds = z.number().min(0.001, 'must be above 0').max(YEAR_SECONDS, 'must be a year at most');
+/** Without quotes, YAML reads `[user, args.id]` as a list and `1` as a number. */
+export const formulaText = z.string('must be an expression as text. In YAML, put quotes round it');
 export const matchList = z.array(z.string()).min(1, 'must list at least one resource');
 
 export interface Matching {

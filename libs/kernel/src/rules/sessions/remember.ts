@@ -3,7 +3,14 @@ import { badInputAt, id, type Place } from '@docket/events';
 import { canonicalJson } from '@docket/json';
 import { z } from 'zod';
 import type { Condition, Formula, MemoryUse } from '../../model/checks';
-import { compileMatch, MatchIndex, matchList, seconds, type Matching } from '../policy/matched-rules';
+import {
+  compileMatch,
+  MatchIndex,
+  formulaText,
+  matchList,
+  seconds,
+  type Matching,
+} from '../policy/matched-rules';
 import { refuseRepeats, type RuleCompiler } from '../policy/rule-compiler';
 
 const MAX_ENTRIES = 100;
@@ -16,9 +23,9 @@ export const rememberSection = z
       name: id,
       match: matchList,
       when: z.string().optional(),
-      values: z.string().optional(),
-      key: z.string().optional(),
-      value: z.string().optional(),
+      values: formulaText.optional(),
+      key: formulaText.optional(),
+      value: formulaText.optional(),
     }),
   )
   .max(MAX_ENTRIES, `can have ${MAX_ENTRIES} entries at most`);
