@@ -11,6 +11,7 @@ export interface SessionStepRow extends PlacedRow {
   session_key: string;
   /** A digest of the person whom it names. */
   person: string | null;
+  is_closing: 1 | null;
 }
 
 /** `position` is that of its latest message or proposal, so the row moves as the session goes on. */
@@ -37,6 +38,7 @@ export const sessionSteps = defineTable<SessionStepRow>({
     opened: 'bigint',
     session_key: 'text',
     person: 'text?',
+    is_closing: 'bigint?',
   },
   indexed: ['opened'],
 });
@@ -169,6 +171,7 @@ function addStep(row: SessionRow, event: SessionEvent): SessionStepRow {
     opened,
     session_key,
     person,
+    is_closing: type === 'SessionClosed' ? 1 : null,
   };
 }
 
