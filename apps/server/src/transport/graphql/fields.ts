@@ -38,7 +38,8 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
       'allowedBy deniedBy schema invariant card attempt claimed outcome review reviews',
       ['REVIEWER', 'AGENT'],
     ],
-    ['awaits confirmation recordsResult result resultCut', ['REVIEWER', 'AGENT']],
+    ['awaits confirmation result', ['REVIEWER', 'AGENT']],
+    ['recordsResult resultCut', ['REVIEWER', 'AGENT', 'MONITOR'], 'Always false to a monitor'],
     ['conversation', ['REVIEWER', 'AGENT'], UNDER_DENY],
     [
       'session onBehalfOf context earlierSteps',

@@ -120,7 +120,9 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     context: inSession.context,
     outcome: reported?.data.outcome,
     recordsResult:
-      data.tool !== undefined && recordsResultOf(caller.workspace.ledger.unsettledState, data.tool),
+      !isMonitor &&
+      data.tool !== undefined &&
+      recordsResultOf(caller.workspace.ledger.unsettledState, data.tool),
     result: reported?.content?.result,
     resultCut: reported?.data.resultCut ?? false,
     remembered: () => memoryWritesIn(proposalEvents),
