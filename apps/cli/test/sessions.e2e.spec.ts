@@ -86,3 +86,20 @@ test('shows what is spent, finds a word, and gives all that bore on a decision',
   );
   expect(await printed('show', ids.over)).toMatch(/Values read[^]*args.amount = 30/);
 });
+
+test('asks about an earlier proposal for its own person or another, and scopes an incident to its session', async () => {
+  expect((await docket('would-pass', '--proposal', ids.over)).stdout).toMatch(/BUDGET[^]*user = "ann"/);
+  const other = await docket(
+    'would-pass',
+    '--proposal',
+    ids.over,
+    '--session',
+    'new',
+    '--on-behalf-of',
+    'bo',
+  );
+  expect(other.stdout).toContain("It would wait for a review, and for the user's confirmation.");
+  expect(await printed('incident', 'open', 'Refund', '--session', 'chat-1')).toContain(
+    'the session that begins at',
+  );
+});

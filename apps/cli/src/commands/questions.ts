@@ -17,7 +17,7 @@ import { oneOf, readDocumentFile, readMoment, showMoment } from '../histories/fl
 import { count, report, type ReportFlags } from '../output';
 import { allPages, PAGE_INFO, type Page } from '../pages';
 import { readDayOrTime, showTime } from '../times';
-import { loadProposal } from './show';
+import { describeValues, loadProposal } from './show';
 
 export interface QuestionFlags extends ReportFlags {
   at?: string;
@@ -151,7 +151,7 @@ export async function wouldPass(file: string | undefined, flags: QuestionFlags):
           : (forecast.fullExplanation ?? forecast.explanation),
       ],
       ['Stopped at', forecast.reasons.map(describeReason)],
-      ['It read', forecast.reasons.flatMap(valuesRead)],
+      ['Values read', forecast.reasons.flatMap(describeValues)],
       ['Tiers', forecast.tiers.join(', ')],
       ['Allowed by', forecast.allowedBy.map(describeGrant)],
       ['Denied by', forecast.deniedBy.map(describeGrant)],
@@ -188,8 +188,4 @@ async function proposalIn(file: string): Promise<{ input: object; agent?: string
   const input = (await readDocumentFile(file)).value as Json;
   if (isJsonObject(input) && (input.tree ?? input.tool) !== undefined) return { input };
   throw new UsageError(`${file}: it must hold "tree" and "patch", or "tool" and "args".`);
-}
-
-function valuesRead({ values }: Forecast['reasons'][number]): string[] {
-  return Object.entries(values ?? {}).map(([expression, value]) => `${expression} = ${showValue(value)}`);
 }

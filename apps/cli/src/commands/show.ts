@@ -125,7 +125,7 @@ function describe(proposal: Proposal): string[] {
   ];
 }
 
-function describeValues({ rule, values }: Reason, _: number, all: Reason[]): string[] {
+export function describeValues({ rule, values }: Reason, _: number, all: Reason[]): string[] {
   const whose = all.length > 1 ? `${rule ?? ''}: ` : '';
   return Object.entries(values ?? {}).map(
     ([expression, value]) => `${whose}${expression} = ${showValue(value)}`,
