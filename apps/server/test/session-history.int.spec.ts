@@ -149,10 +149,21 @@ describeEachStore('sessions in an incident', (kind) => {
     expect(incidents.nodes).toEqual([{ id: whole.id }]);
     await expect(open({ sessions: [1] })).rejects.toMatchObject(refusal('NOT_FOUND', 'no step of a session'));
 
+    const lone = await run('look', { id: 1 }, {}, 'long');
+    for (let turn = 1; turn <= 7; turn++) await say(`Turn ${turn}`, 'long');
+    await end('long');
+    const after = (await timeline(admin, (await open({ proposals: [lone] })).id)).filter(
+      ({ inScope }) => !inScope,
+    );
+    expect(after.slice(-2).map(({ summary }) => summary)).toEqual([
+      expect.stringContaining('Turn 5'),
+      'support ended the session long.',
+    ]);
+
     const said = async (scope: object) =>
       (await timeline(admin, (await open(scope)).id)).filter(({ summary }) => summary.includes('a message'))
         .length;
-    expect([await said({ agents: ['support'] }), await said({ tools: ['mail'] })]).toEqual([2, 1]);
+    expect([await said({ agents: ['support'] }), await said({ tools: ['mail'] })]).toEqual([9, 1]);
   });
 });
 
