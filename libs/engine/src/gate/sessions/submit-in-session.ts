@@ -5,7 +5,7 @@ import type { Caller } from '../../core/workspaces/caller';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { requestKeyFor, submitAs, type CallerWrite } from '../../core/writing/retries';
 
-interface SessionWrite<T> extends Omit<CallerWrite<T>, 'run' | 'recall'> {
+interface SessionWrite<T> extends Pick<CallerWrite<T>, 'requestKey' | 'eventsOf'> {
   run(batch: Batch, earlier: LedgerEvent[] | undefined, place: SessionPlace): T;
 }
 
@@ -26,7 +26,8 @@ export async function submitInSession<T>(
 ): Promise<T> {
   const lookup = closedSessionLookup(key);
   const result = await submitAs(caller, {
-    ...write,
+    requestKey: write.requestKey,
+    eventsOf: write.eventsOf,
     recall: asksStore ? [lookup] : undefined,
     run(batch, earlier) {
       const closing = findEvent(batch.recall(lookup) ?? [], 'SessionClosed');

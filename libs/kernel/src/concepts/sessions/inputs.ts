@@ -34,11 +34,9 @@ export function inSession(
     person !== undefined &&
     onBehalfOf !== person &&
     redact(onBehalfOf ?? person) !== person;
-  return {
-    type,
-    data: { ...data, sessionKey: key, closedSession: closing?.position, otherPerson: isOther || undefined },
-    content: { ...content, onBehalfOf },
-  };
+  const place = { sessionKey: key, closedSession: closing?.position, otherPerson: isOther || undefined };
+  // A spread that adds keys is many times slower.
+  return { type, data: Object.assign({}, data, place), content: Object.assign({}, content, { onBehalfOf }) };
 }
 
 /** An erasure's token names nobody. Taken for a person, it would have a whole budget of its own. */
