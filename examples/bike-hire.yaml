@@ -33,7 +33,7 @@ policy:
       withinSeconds: 86400
       message: No more refunds can be made today.
   tiers:
-    - { name: ask-the-rider, match: ['tool:refund'], when: args.method == "voucher", confirm: true }
+    - { name: ask-the-rider, match: ['tool:refund'], when: args.method != "card", confirm: true }
     - name: large-refunds
       match: ['tool:refund']
       when: args.amount > 100
