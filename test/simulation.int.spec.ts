@@ -28,7 +28,7 @@ test('the runs meet every fault and every outcome', async () => {
       ...['HALTED', 'SUSPENDED', 'REVOKED', 'CallClaimed', 'LeaseExpired'],
       ...['claims in the same commit', 'claims by a repeated proposal', 'voided claims', 'lost claims'],
       ...['refusals for the clock', 'ClockCorrected', 'DENYs issued again', 'lifts', 'stale lifts'],
-      ...['ENDED', 'IDLE', 'ERASED', 'erasures', 'sweeps', 'refused claims', 'account CONFLICT'],
+      ...['ENDED', 'IDLE', 'ERASED', 'erasures', 'sweeps', 'refused claims', 'calls for another person'],
       ...['post', 'mail', 'phone', 'cancel'].flatMap((tool) =>
         ['APPROVED', 'FORBIDDEN', 'ERROR'].map((outcome) => `${tool} ${outcome}`),
       ),

@@ -156,7 +156,10 @@ export class Auditor {
       .map(({ data }) => `${data.proposal} ${data.code ?? data.status}`);
     assert.deepEqual(recorded, model.take(input), `the model decides position ${input.position} otherwise`);
     // The receipt that makes an erasure's retry do nothing is the bus's, which is not simulated.
-    const names = input.type === 'ContentErased' ? [] : [input.data.requestKey, input.content?.requestId];
+    const names =
+      input.type === 'ContentErased'
+        ? []
+        : [input.data.requestKey, input.content?.requestId, input.content?.text];
     for (const name of names.filter(Boolean)) {
       assert(!requests.has(name), 'a request is carried out twice');
       requests.add(name);
@@ -181,6 +184,7 @@ export class Auditor {
     if (input.data.trigger) this.world.count(input.data.trigger);
     if (input.data.erased) this.world.count(input.content ? 'erasures' : 'sweeps');
     for (const { type, data } of conclusions) {
+      if (data.stage === 'SESSION') this.world.count('calls for another person');
       if (type === 'ProposalDecided')
         this.world.count(`${model.proposals.get(data.proposal)!.tool} ${data.code ?? data.status}`);
     }

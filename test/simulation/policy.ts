@@ -25,6 +25,7 @@ export class Policies {
   constructor(
     private readonly dice: Dice,
     private readonly hasLease: boolean,
+    private readonly tools: string[],
   ) {
     this.chosen = Object.fromEntries(
       Object.entries(CHOICES).map(([name, choices]) => [name, dice.pick<unknown>(choices)]),
@@ -35,7 +36,16 @@ export class Policies {
   next() {
     for (const [name, choices] of Object.entries(CHOICES))
       if (this.dice.chance(0.25)) this.chosen[name] = this.dice.pick<unknown>(choices);
-    return JSON.parse(JSON.stringify(this.document()));
+    const { remember, budgets, tiers, ...rest } = JSON.parse(JSON.stringify(this.document()));
+    // Each start of a server compiles every expression, so a run leaves out those that it cannot meet.
+    const [reads, spends] = ['get', 'refund'].map((tool) => this.tools.includes(tool));
+    const isForSpending = ({ name }: any) => name === 'extra' || name === 'large';
+    return {
+      ...rest,
+      remember: reads ? remember : [],
+      budgets: spends ? budgets : [],
+      tiers: tiers.filter((tier: any) => spends || !isForSpending(tier)),
+    };
   }
 
   private document() {

@@ -32,8 +32,13 @@ export class SessionRequests {
     const waiting = latest(({ outcome }) => !outcome);
     const approved = latest(({ outcome, isClaimed }) => outcome === 'APPROVED' && !isClaimed);
     const running = latest(({ isClaimed, isReported }) => isClaimed && !isReported);
-    if (dice.chance(0.1)) return this.administer(commands);
-    if (waiting && dice.chance(0.55)) return this.answer(commands, waiting);
+    const reviewed = latest(
+      ({ approvers, isClaimed, outcome = 'APPROVED' }) =>
+        approvers.length > 0 && !isClaimed && outcome === 'APPROVED',
+    );
+    if (dice.chance(0.09)) return this.administer(commands);
+    if (reviewed && dice.chance(0.12)) return this.changeLead(commands, reviewed.approvers[0]!);
+    if (waiting && dice.chance(0.65)) return this.answer(commands, waiting);
     if (running && dice.chance(running.tool === 'get' ? 0.8 : 0.35)) return this.report(commands, running);
     if (approved && dice.chance(0.2)) return this.claim(commands, approved);
 
@@ -80,7 +85,13 @@ export class SessionRequests {
     if (dice.chance(0.05)) return step(agent, proposal, 'ProposalWithdrawn', {});
     if (dice.chance(needs('confirm') && !isConfirmed ? (needs('review') ? 0.4 : 0.95) : 0.05))
       return command('confirm', dice.chance(0.95) ? agent : 'cy', { id: String(proposal), approve });
-    return step(dice.pick(['reviewer', ...LEADS]), proposal, 'ProposalReviewed', { approve }, { reason: id });
+    return step(
+      dice.pick(['reviewer', ...LEADS, ...LEADS]),
+      proposal,
+      'ProposalReviewed',
+      { approve },
+      { reason: id },
+    );
   }
 
   private claim({ id, command, claiming }: Commands, call: Proposal): Request {
@@ -105,7 +116,7 @@ export class SessionRequests {
     const { dice } = this;
     const name = this.name();
     const text = `${id} says ${dice.pick([name, name.toLowerCase(), `${name}son`])}`;
-    const message = { session, role: dice.pick(['USER', 'USER', 'ASSISTANT']), text };
+    const message = { session, role: dice.pick(['USER', 'ASSISTANT']), text };
     return {
       ...command('recordMessage', agent, message),
       check: ({ position }) => this.auditor.checkRecorded(position, 'MessageRecorded', message),
@@ -120,20 +131,23 @@ export class SessionRequests {
   }
 
   private administer(commands: Commands): Request {
-    const { dice, model } = this;
-    const { id, command, administer, order, lift } = commands;
+    const { dice } = this;
+    const { id, command, administer } = commands;
     if (dice.chance(0.15)) {
       const index = dice.below(NAMES.length);
       const erasure = command('erase', 'admin', { texts: [NAMES[index]], reason: `${id} erases ${index}` });
       return { ...erasure, check() {} };
     }
     if (dice.chance(0.1)) return this.sweep(commands);
-    if (dice.chance(0.5) || !this.tools.includes('refund'))
-      return administer('PolicySet', { document: this.policies.next() });
-    const approvers = [...model.proposals.values()].flatMap((each) => (each.isClaimed ? [] : each.approvers));
-    const lead = approvers.findLast((each) => LEADS.includes(each)) ?? LEADS[0]!;
+    if (dice.chance(0.15)) return this.changeLead(commands, dice.pick(LEADS));
+    return administer('PolicySet', { document: this.policies.next() });
+  }
+
+  private changeLead({ administer, order, lift }: Commands, reviewer: string) {
+    const { dice, model } = this;
+    const lead = LEADS.includes(reviewer) ? reviewer : LEADS[0]!;
     if (model.standingOf(lead) === 'SUSPENDED') return lift('RESUME', lead);
-    if (dice.chance(0.4)) return order('SUSPEND', lead);
+    if (dice.chance(0.5)) return order('SUSPEND', lead);
     return administer('PrincipalUpdated', { principal: lead, groups: dice.pick([[], [], ['leads']]) });
   }
 }

@@ -52,6 +52,7 @@ class Run {
   private readonly servers: Server[] = [];
   private readonly sessionShare: number;
   private readonly hasLease: boolean;
+  private readonly tools: string[];
   private readonly policies: Policies;
   private readonly sessionRequests: SessionRequests;
   private furthestJumpMs = 0;
@@ -68,8 +69,9 @@ class Run {
     // Every third run is all about stops, monitors and trees.
     this.sessionShare = seed % 3 === 0 ? 0 : dice.pick([0.6, 0.95, 0.95]);
     this.hasLease = dice.chance(this.sessionShare ? 0.05 : 0.3);
-    this.policies = new Policies(dice, this.hasLease);
-    this.sessionRequests = new SessionRequests(dice, auditor, this.policies, dice.pick(TOOL_SETS));
+    this.tools = this.sessionShare ? dice.pick(TOOL_SETS) : [];
+    this.policies = new Policies(dice, this.hasLease, this.tools);
+    this.sessionRequests = new SessionRequests(dice, auditor, this.policies, this.tools);
     database.onCommit = () => this.noting(() => auditor.catchUp());
   }
 
@@ -77,7 +79,7 @@ class Run {
     const { world, servers } = this;
     const { dice } = world;
     const policy = this.policies.next();
-    await (await this.addServer()).submit({ run: (batch) => createWorkspace(batch, policy) });
+    await (await this.addServer()).submit({ run: (batch) => createWorkspace(batch, policy, this.tools) });
     for (let more = dice.below(3); more > 0; more--) await this.addServer();
 
     world.faultRate = dice.pick(this.sessionShare ? [0.01, 0.03, 0.1] : [0.01, 0.05, 0.15]);

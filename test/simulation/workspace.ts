@@ -19,7 +19,7 @@ const DENIED_WHEN = {
   account: 'user != "u1"',
 };
 
-export function createWorkspace(batch: Batch, policy: object) {
+export function createWorkspace(batch: Batch, policy: object, tools: string[]) {
   const record = (actor: string, type: string, data: object, content?: object) =>
     batch.record(actor, { type, data, content } as any);
   const register = (actor: string, id: string, role: string) =>
@@ -55,7 +55,8 @@ export function createWorkspace(batch: Batch, policy: object) {
   grant('ALLOW', 'tool:*');
   grant('DENY', 'tool:steal');
   grant('DENY', 'tool:trade', { expiresAt: new Date(EMBARGO_ENDS_MS).toISOString() });
-  for (const [tool, when] of Object.entries(DENIED_WHEN)) grant('DENY', `tool:${tool}`, { when });
+  for (const [tool, when] of Object.entries(DENIED_WHEN))
+    if (tools.includes(tool)) grant('DENY', `tool:${tool}`, { when });
   record('admin', 'ModeSet', { principal: SHADOW_AGENT, mode: 'SHADOW' }, reason);
   record('admin', 'RetentionSet', { days: 1 }, reason);
 }
