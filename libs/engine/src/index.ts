@@ -33,8 +33,8 @@ export {
   type Workspace,
 } from './core/workspaces/workspaces';
 export { DECLARED, EngineModule } from './engine.module';
-export { conversationOf } from './gate/sessions/session-view';
-export { stepsBefore } from './gate/sessions/steps';
+export { conversationOf } from './gate/conversations/session-view';
+export { stepsBefore } from './gate/conversations/steps';
 export { AddressGuard, PRIVATE_ADDRESS } from './oversight/webhooks/address-guard';
 export { messageFor, type Message } from './oversight/webhooks/message';
 export { ProgressStore, WEBHOOK_SCHEMA, type StoredProgress } from './oversight/webhooks/progress-store';

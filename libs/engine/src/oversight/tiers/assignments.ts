@@ -6,7 +6,7 @@ import { checkPermission } from '../../core/sign-in/authenticator';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { loadProposals, type ProposalView } from '../../gate/proposals/proposal-view';
 import { openTo } from '../../gate/proposals/visibility';
-import { stepsBefore, type StepView } from '../../gate/sessions/steps';
+import { stepsBefore, type StepView } from '../../gate/conversations/steps';
 
 export interface AssignmentView
   extends Omit<Assignment, 'leafHash' | 'earlierSteps'>, Pick<ProposalView, 'leafHash'> {

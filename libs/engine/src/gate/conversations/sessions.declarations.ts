@@ -1,4 +1,4 @@
-import { decodeEvent, Refusal, sessionKeyOf } from '@docket/events';
+import { Refusal, sessionKeyOf, type LedgerEvent } from '@docket/events';
 import { matchingSessions, type SessionRow } from '@docket/views';
 import { query } from '../../core/bus/declare';
 import { withoutNulls } from '../../core/reading/inputs';
@@ -8,7 +8,7 @@ import { pageSize, positionRange, toPage, type Page } from '../../core/reading/p
 import { seesAllContent, type Caller } from '../../core/workspaces/caller';
 import { storedForms } from '../proposals/search-box';
 import { loadSession, loadSessions, type SessionView } from './session-view';
-import { sessionKeyFor } from './submit-in-session';
+import { sessionKeyFor } from '../sessions/submit-in-session';
 
 export const SessionQuery = query('session', {
   roles: ['OPERATOR', 'AUDITOR', 'AGENT'],
@@ -71,7 +71,8 @@ async function sessionNamed(
 }
 
 async function sessionAround(caller: Caller, position: number): Promise<SessionView | undefined> {
-  const [stored] = position < caller.size ? await caller.workspace.ledger.history.readAt([position]) : [];
-  const key = stored && sessionKeyOf(decodeEvent(stored));
+  if (position >= caller.size) return undefined;
+  // Only the leaf is needed, and the content at a position may be large.
+  const key = sessionKeyOf((await caller.workspace.ledger.history.leafAt(position)) as LedgerEvent);
   return key === undefined ? undefined : loadSession(caller, key);
 }
