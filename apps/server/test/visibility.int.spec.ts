@@ -137,6 +137,7 @@ describe('with a marker in everything', () => {
       'grantRecord.id': quoted('1'),
       'session.position': Object.values(proposals),
       'budgets.name': ['null'],
+      'drift.manifests': ['[{}]'],
       'policyChanges.document': ['{}'],
       name: quoted('books', 'notes'),
       tree: quoted('books'),
