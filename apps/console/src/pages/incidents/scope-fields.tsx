@@ -51,7 +51,7 @@ export function ScopeFields<V extends ScopeValues>({ form }: { form: Form<V> }):
           form={form}
           name="sessions"
           label="Whole sessions"
-          description="The number of any decision in each."
+          description="The number of any decision or message in each."
           optional
           check={(numbers) =>
             numbers.some((each) => !/^\d{1,15}$/.test(each)) && 'Give numbers, not the ids of sessions.'
