@@ -29,6 +29,8 @@ export default defineConfig({
     // The content security policy allows no data: address.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    // A test holds the first page to a limit on its compressed size.
+    chunkSizeWarningLimit: 600,
     // The libraries' "use client" marks are for rendering on a server, which the console does not do.
     rolldownOptions: { checks: { moduleLevelDirective: false, pluginTimings: false } },
     license: { fileName: 'assets/licenses.txt' },
