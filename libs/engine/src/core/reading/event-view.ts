@@ -21,7 +21,8 @@ export function eventView(
   const envelope = { position, time, type, actor, cause, ...visibleData(caller.principal, type, data) };
   if (erased === 'dropped') return { ...envelope, contentState: 'ERASED' };
   if (content === undefined) return { ...envelope, contentState: 'NONE' };
-  const maySee = seesAllContent(caller) || actor === caller.principal.id;
+  // A claim's content is its shares of budgets, which the server worked out from the policy.
+  const maySee = seesAllContent(caller) || (actor === caller.principal.id && type !== 'CallClaimed');
   return maySee
     ? { ...envelope, content, contentState: erased ? 'ERASED' : 'ORIGINAL' }
     : { ...envelope, contentState: 'HIDDEN' };
