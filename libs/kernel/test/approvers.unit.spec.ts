@@ -178,12 +178,10 @@ describe('named reviewers', () => {
     expect(talk.setPolicy({ tiers: [{ ...TIER, ...TWO_LEADS }] }).review(id, 'ann')).toBe('CONFLICT');
   });
 
-  test.each([
-    [{ from: 'group:lead' }, 'nobody in group:lead has the role REVIEWER'],
-    [{ from: 'leads' }, 'For a group, write group:leads'],
-    [{ from: 'group:leads', count: 4 }, 'only 3 could review'],
-  ])('are refused as %j', (reviewers, problem) => {
-    expect(() => withTiers({ review: 'always', reviewers })).toThrow(problem);
+  test('are refused where a group lacks its prefix', () => {
+    expect(() => withTiers({ review: 'always', reviewers: { from: 'leads' } })).toThrow(
+      'For a group, write group:leads',
+    );
   });
 
   test('are refused in a tier that reviews nothing', () => {

@@ -75,7 +75,7 @@ describe('a budget', () => {
 
   test('counts each key apart, however it is spelled, and never a missing one', () => {
     const talk = withBudget({ sum: undefined, max: 1, per: 'args.id' });
-    const answers = ['A7', ' a7', 'B', 7, '7', null].map((id) => refund(talk, 1, { id }));
+    const answers = ['A7', ' a\u200b7', 'B', 7, '7', null].map((id) => refund(talk, 1, { id }));
     expect(answers).toEqual(['APPROVED', 'BUDGET', 'APPROVED', 'APPROVED', 'BUDGET', 'ERROR']);
   });
 

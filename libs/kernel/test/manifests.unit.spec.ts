@@ -57,6 +57,22 @@ describe('the policy', () => {
     expect(gate.call('wipe').deniedBy).toHaveLength(1);
   });
 
+  test('says when a tier would have too few reviewers', () => {
+    const tiers = [
+      { name: 'large', match: ['tool:pay'], review: 'always', reviewers: { from: 'group:leads', count: 2 } },
+    ];
+    const lead = (id: string) => ({ id, roles: ['REVIEWER'], groups: ['leads'] });
+    const gate = governed();
+    const shortages = (id: string) =>
+      apply(gate, { principals: [lead(id)], policy: { tiers } }).notes.filter((note) =>
+        note.includes('REVIEWER'),
+      );
+    expect(shortages('ann')).toEqual([
+      expect.stringContaining('needs 2 with the role REVIEWER in group:leads, and has 1'),
+    ]);
+    expect(shortages('bob')).toEqual([]);
+  });
+
   test('replaces a rule of the same name as a whole, and empties a section that is written as empty', () => {
     const gate = governed();
     const wires = { name: 'wires', match: ['tool:wire*'] };

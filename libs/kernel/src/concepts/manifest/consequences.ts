@@ -3,13 +3,17 @@ import { badInputAt, Refusal, refusingAt, type GrantTerms, type Place } from '@d
 import type { Json } from '@docket/json';
 import { compilePolicy, type CompiledPolicy, type PolicyDocument } from '../../gate/policy';
 import { budgetTermsOf } from '../../gate/stages/budgets';
+import type { Principal } from '../../model/state';
 import { compileTerms } from '../../rules/grants/rule';
 import { memoryDefinitionOf } from '../../rules/sessions/remember';
 import { checkMemoriesOf, problemWithMemoriesOf } from '../sessions/memory-names';
+import { isAmong } from '../tiers/reviewers';
 import { rulesOfPolicy } from './manifest-policy';
 
 /** A grant that the manifest lists has its place there. One that stays without being listed has its id. */
 export type GrantAfter = { terms: GrantTerms } & ({ place: Place } | { id: number });
+
+export type PrincipalAfter = Pick<Principal, 'id' | 'roles' | 'groups'>;
 
 interface Policies {
   current: Json | undefined;
@@ -19,14 +23,22 @@ interface Policies {
 }
 
 /** Refuses a policy that would break a rule, with what to do about it. Gives notes. */
-export function reviewPolicy(policies: Policies, sessionGrants: GrantAfter[]): string[] {
+export function reviewPolicy(
+  policies: Policies,
+  sessionGrants: GrantAfter[],
+  principals: () => PrincipalAfter[],
+): string[] {
   const policy = compileMerged(policies);
   if (!policy) return [];
   for (const grant of sessionGrants) {
     if ('place' in grant) refusingAt(grant.place, () => checkMemoriesOf(grant.terms, policy));
     else refuseBreaking(grant.id, grant.terms, policy);
   }
-  return [...idleRules(policy, sessionGrants), ...freshStarts(policies.current, policy)];
+  return [
+    ...idleRules(policy, sessionGrants),
+    ...shortOfReviewers(policy, principals),
+    ...freshStarts(policies.current, policy),
+  ];
 }
 
 /** A fault at the place where the manifest has it is left for the kernel to refuse. */
@@ -76,6 +88,16 @@ function idleRules(policy: CompiledPolicy, sessionGrants: GrantAfter[]): string[
       .filter((name) => !read.has(name))
       .map((name) => `No rule reads the memory ${name}, so it decides nothing.`),
   ];
+}
+
+function shortOfReviewers({ tiers }: CompiledPolicy, principals: () => PrincipalAfter[]): string[] {
+  return [...tiers.values()].flatMap(({ name, reviewers }) => {
+    if (!reviewers) return [];
+    const found = principals().filter((principal) => isAmong(reviewers, principal)).length;
+    if (found >= reviewers.count) return [];
+    const where = reviewers.from ? ` in ${reviewers.from.join(' or ')}` : '';
+    return `The tier ${name} needs ${reviewers.count} with the role REVIEWER${where}, and has ${found}. Nothing in it can be approved until there are enough.`;
+  });
 }
 
 /** What looks like a small edit can forget what was spent or remembered. */

@@ -19,7 +19,7 @@ import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { hasCard } from '../observer/cards';
 import { mayReadSession } from '../sessions/memory-names';
 import { changedFields, describeTarget, describeTerms } from './comparing';
-import { reviewPolicy, type GrantAfter } from './consequences';
+import { reviewPolicy, type GrantAfter, type PrincipalAfter } from './consequences';
 import { GrantOrder } from './grant-order';
 import { readManifest, type DeclaredPrincipal, type Manifest } from './manifest-format';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
@@ -257,7 +257,23 @@ function planPolicy(
   else refusingAt('policy', () => compileNewPolicy(document));
 
   for (const { name } of kept) notes.push(`The policy's ${name} is not listed, and stays unless you prune.`);
-  notes.push(...reviewPolicy({ current, declared, document }, sessionGrants));
+  notes.push(
+    ...reviewPolicy({ current, declared, document }, sessionGrants, () => principalsAfter(state, steps)),
+  );
+}
+
+function principalsAfter(state: WorkspaceState, steps: ManifestPlan['steps']): PrincipalAfter[] {
+  const byId = new Map<string, PrincipalAfter>(state.principals);
+  for (const { payload } of steps) {
+    if (payload.type !== 'PrincipalRegistered' && payload.type !== 'PrincipalUpdated') continue;
+    const {
+      principal: id,
+      roles = byId.get(id)?.roles ?? [],
+      groups = byId.get(id)?.groups ?? [],
+    } = payload.data;
+    byId.set(id, { id, roles, groups });
+  }
+  return [...byId.values()].filter(({ id }) => state.principals.get(id)?.ownStanding !== 'REVOKED');
 }
 
 /** The policy is checked as a whole, so such a rule would otherwise be blamed on the manifest. */

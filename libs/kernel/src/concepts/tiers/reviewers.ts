@@ -6,7 +6,10 @@ import type { Principal, WorkspaceState } from '../../model/state';
 
 type Reviewers = TierDemand['reviewers'];
 
-export function isAmong({ from }: NonNullable<Reviewers>, principal: Principal): boolean {
+export function isAmong(
+  { from }: NonNullable<Reviewers>,
+  principal: Pick<Principal, 'id' | 'roles' | 'groups'>,
+): boolean {
   const isNamed = (name: string): boolean =>
     name.startsWith(GROUP_PREFIX)
       ? principal.groups.includes(name.slice(GROUP_PREFIX.length))
@@ -46,7 +49,9 @@ export function approversIn(
   { reviews = [] }: Pick<PendingProposal, 'reviews'>,
   { reviewers }: TierDemand,
 ): string[] {
-  return reviews.flatMap((review) => (!reviewers || stillCounts(state, review, reviewers) ? review.reviewer : []));
+  return reviews.flatMap((review) =>
+    !reviewers || stillCounts(state, review, reviewers) ? review.reviewer : [],
+  );
 }
 
 /** Why a reviewer cannot give a verdict on it, if they cannot. Having approved it, they can still reject it. */

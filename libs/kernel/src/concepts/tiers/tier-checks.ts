@@ -7,7 +7,6 @@ import type { WorkspaceState } from '../../model/state';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource } from '../../rules/resources/resource';
 import { describeRule, monitorsOf, unknownTreeReadBy } from './monitors';
-import { isAmong } from './reviewers';
 
 export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void {
   [...policy.ruleMonitors].forEach(([id, monitor], index) => {
@@ -44,22 +43,18 @@ function checkTreesExist(state: WorkspaceState, match: string[], place: Place): 
   });
 }
 
+/** A group may be short of people, who come and go and may not yet have signed in. Its proposals then only wait. */
 function checkReviewers(
   state: WorkspaceState,
-  { from, count }: NonNullable<Tier['reviewers']>,
+  { from = [] }: NonNullable<Tier['reviewers']>,
   place: Place,
 ): void {
-  const able = [...state.principals.values()].filter(({ ownStanding }) => ownStanding !== 'REVOKED');
-  for (const name of from ?? []) {
-    if (able.some((principal) => isAmong({ from: [name], count }, principal))) continue;
-    const problem = name.startsWith(GROUP_PREFIX)
-      ? `nobody in ${name} has the role REVIEWER`
-      : `${name} is no principal with the role REVIEWER. For a group, write ${GROUP_PREFIX}${name}`;
-    refuse([...place, 'from'], problem);
-  }
-  const found = able.filter((principal) => isAmong({ from, count }, principal)).length;
-  if (found < count)
-    refuse([...place, 'count'], `it asks for ${count} reviewers, and only ${found} could review`);
+  const unknown = from.find((name) => !name.startsWith(GROUP_PREFIX) && !state.principals.has(name));
+  if (unknown !== undefined)
+    refuse(
+      [...place, 'from'],
+      `there is no principal ${unknown}. For a group, write ${GROUP_PREFIX}${unknown}`,
+    );
 }
 
 export function checkCanBeMet(state: WorkspaceState, rule: ApprovalRule, monitors: Monitor[]): void {

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { canonicalJson, isJsonObject, type Json } from '@docket/json';
-import { foldKey } from '../expressions/respelled-keys';
+import { foldName } from '../resources/names';
 
 /** The digest under which a budget counts a key. It is salted, so that no table made beforehand reads it. */
 export function bucketOf(salt: string, budget: string, key: Json): number {
@@ -13,5 +13,5 @@ function inAnySpelling(key: Json): Json {
   if (Array.isArray(key)) return key.map(inAnySpelling);
   if (isJsonObject(key))
     return Object.fromEntries(Object.entries(key).map(([name, part]) => [name, inAnySpelling(part)]));
-  return foldKey(String(key));
+  return foldName(String(key));
 }
