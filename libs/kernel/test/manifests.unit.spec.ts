@@ -337,7 +337,7 @@ describe('rules that remember', () => {
   });
 });
 
-describe('the first listed DENY gives the message', () => {
+describe("messages come in the order of the manifest's grants", () => {
   const deny = (resource: string, message?: string, when?: string) => ({
     ...PAY,
     effect: 'DENY',
@@ -352,7 +352,11 @@ describe('the first listed DENY gives the message', () => {
     apply(gate, { grants: [deny('tool:pay', 'First.'), ...rest] });
     const edited = { grants: [deny('tool:pay', 'Edited.'), ...rest] };
     const { steps, notes } = apply(gate, edited);
-    expect([gate.call('pay').explanation, gate.state.grants.size, steps.length]).toEqual(['Edited.', 3, 4]);
+    expect([gate.call('pay').explanation, gate.state.grants.size, steps.length]).toEqual([
+      'Edited. Second.',
+      3,
+      4,
+    ]);
     expect(notes).toEqual([expect.stringContaining('grants[1] is issued again')]);
     expect(apply(gate, edited).steps).toEqual([]);
   });
