@@ -74,6 +74,7 @@ export function Reasons({ denied, tree, ruleMonitors = [] }: ReasonsProps): Reac
             )}
           </p>
         )}
+        {stage === 'GRANTS' && denied.reasons.length > 1 && <p className="muted">From grant {rule}</p>}
         {path !== null && (
           <p>
             At <code>{clip(`tree:${tree}${path}`, 200)}</code>

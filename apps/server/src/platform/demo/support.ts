@@ -60,7 +60,10 @@ const TIERS = [
 ];
 
 /** Adds its rules to the policy in force, so it comes after the stories that set one. */
-export async function playSupport(admin: DocketClient, connect: (key: string) => DocketClient): Promise<void> {
+export async function playSupport(
+  admin: DocketClient,
+  connect: (key: string) => DocketClient,
+): Promise<void> {
   const { policy } = await admin.request<{ policy: { document: { tiers: { name: string }[] } } }>(
     '{ policy { document } }',
   );
