@@ -113,6 +113,14 @@ describe('confirmation', () => {
     expect(() => talk.setPolicy({ tiers: [{ ...TIER, confirm: true }] }).claim(id)).toThrow('now asks more');
   });
 
+  test('does not revive the approval of a reviewer who was stopped meanwhile', () => {
+    const talk = withTiers({ confirm: true, review: 'always' });
+    const id = talk.ask('refund');
+    talk.review(id, 'clerk');
+    talk.order('SUSPEND', 'clerk');
+    expect(talk.confirm(id)).toBe('CONFLICT');
+  });
+
   test('is not awaited in shadow mode', () => {
     const talk = withTiers({ confirm: true }).setMode('SHADOW');
     expect(talk.decision(talk.ask('refund'))).toMatchObject({ status: 'APPROVED', wouldWait: true });

@@ -250,8 +250,8 @@ export class Model {
     return [...(call.outcome ? [] : call.tiers), ...tiers!].every(isMet) ? 'APPROVED' : 'CONFLICT';
   }
 
-  private hasReviewsFor({ review, reviewers }: any, { approvers, isReviewed }: Proposal) {
-    if (!reviewers) return !review || isReviewed || approvers.length > 0;
+  private hasReviewsFor({ review, reviewers }: any, { approvers }: Proposal) {
+    if (!reviewers) return !review || approvers.length > 0;
     return approvers.filter((id) => this.leads.has(id)).length >= reviewers.count;
   }
 

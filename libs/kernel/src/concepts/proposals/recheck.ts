@@ -42,7 +42,8 @@ export function recheck(
     const { wording, reasons } = objectionsOf(state, lost.name, turned, problem);
     throw new Denial('MONITORS', 'MONITORS', wording, { rule: lost.name, reasons });
   }
-  const [unreviewed] = pending.isReviewed ? unreviewedTiers(state, pending, pending.tiers) : [];
+  const [unreviewed] =
+    pending.wait && pending.isReviewed ? unreviewedTiers(state, pending, pending.tiers) : [];
   if (unreviewed) {
     const problem = `A reviewer who approved it has since been stopped, or no longer reviews for the tier ${unreviewed.name}. Propose it again.`;
     throw new Denial('REVIEW', 'CONFLICT', problem, { rule: unreviewed.name });
@@ -53,7 +54,7 @@ export function recheck(
     throw new Denial(
       'TIERS',
       'CONFLICT',
-      `The tier ${stricter.name} now asks more than when this was proposed. Propose it again.`,
+      `The tier ${stricter.name} now asks more approval than this has. Propose it again.`,
       { rule: stricter.name },
     );
   }

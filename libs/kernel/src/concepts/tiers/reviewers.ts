@@ -47,11 +47,9 @@ export function unreviewedTiers(
 export function approversIn(
   state: WorkspaceState,
   { reviews = [] }: Pick<PendingProposal, 'reviews'>,
-  { reviewers }: TierDemand,
+  { reviewers = { count: 1 } }: TierDemand,
 ): string[] {
-  return reviews.flatMap((review) =>
-    !reviewers || stillCounts(state, review, reviewers) ? review.reviewer : [],
-  );
+  return reviews.flatMap((review) => (stillCounts(state, review, reviewers) ? review.reviewer : []));
 }
 
 /** Why a reviewer cannot give a verdict on it, if they cannot. Having approved it, they can still reject it. */
