@@ -98,8 +98,7 @@ function writeOf(
       entry.kind === 'values'
         ? newValues(evaluate('values', entry.values), memory)
         : newValue(evaluate('key', entry.key), evaluate('value', entry.value), memory);
-    if (write && jsonBytes(write) > MAX_WRITE_BYTES)
-      throw new Unknown('It would add over 1 MiB at once.');
+    if (write && jsonBytes(write) > MAX_WRITE_BYTES) throw new Unknown('It would add over 1 MiB at once.');
     return write;
   } catch (error) {
     if (error instanceof Unknown) return { failure: error.message };
