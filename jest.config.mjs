@@ -34,7 +34,7 @@ export default {
   // Generous, since no test is about speed.
   testTimeout: 120_000,
   // More than the two cores that we test on, since many tests wait for a timer, a disk or another process.
-  maxWorkers: 3,
+  maxWorkers: 4,
   // A worker with a large heap, on a busy core, may need more than the default half second to end.
   workerGracefulExitTimeout: 5000,
   workerIdleMemoryLimit: '2GB',

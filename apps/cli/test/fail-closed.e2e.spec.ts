@@ -52,7 +52,7 @@ const FAULTS: Record<string, Record<string, Fault>> = {
 /** Each gives a function that makes a call with this note in its arguments, and says whether the tool ran. */
 const WAYS: Record<string, (agent: Api) => Promise<(note: string) => Promise<boolean>>> = {
   async 'the SDK'({ url, key }) {
-    const client = new DocketClient({ url, key: key!, timeoutMs: 5000 });
+    const client = new DocketClient({ url, key: key!, timeoutMs: 5000, onWarning: jest.fn() });
     return async (note) => {
       let ran = false;
       const call = client.guard('write_file', () => (ran = true));

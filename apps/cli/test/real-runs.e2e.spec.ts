@@ -47,6 +47,8 @@ describeWithShared('210 real runs of a coding agent', () => {
       expect([new Set(proposals.map(({ id }) => id)).size, denied.length]).toEqual([11_476, 234]);
       expect(denied).toEqual(proposals.filter(({ args }) => args.keystrokes.includes('rm -rf')));
       expect(await json('replay')).toMatchObject({ status: 0, decisions: 11_476, matched: 11_476 });
+      // The rest adds little on a second store: shorter ledgers are rebuilt and exported on both.
+      if (kind !== 'sqlite') return;
       const cells =
         'cells { runtime task at verdict continuation { successes trials } restart { successes trials } }';
       const recorded = await admin.ask(
@@ -62,8 +64,6 @@ describeWithShared('210 real runs of a coding agent', () => {
         status: 0,
         replay: { matched: 11_476 },
       });
-      // The verifier reads the file alone, so one store's is enough to alter.
-      if (kind !== 'sqlite') return;
       const text = readFileSync(file, 'utf8');
       for (const altered of [
         text.replace('DENIED', 'APPROVED'),

@@ -21,7 +21,9 @@ const RULES = {
     tiers: [
       { name: 'payments', match: ['tool:pay'], monitors: ['reader'], deadlineSeconds: 600 },
       { name: 'refunds', match: ['tool:refund'], review: 'untilMature' },
+      { name: 'cancels', match: ['tool:cancel'], confirm: true },
     ],
+    record: { messages: true },
     observer: { lease: { observer: 'watchdog', seconds: 30 * 86_400 } },
   },
 };
@@ -121,6 +123,10 @@ describeEachStore('a retry', (kind) => {
     const drill = await send(admin, 'drill(agent: "payer", truth: GOOD, input: { tool: "pay" })');
     await send(reader, `judge(proposal: "${drill.id}", verdict: OK)`);
     await send(payer, `withdraw(proposal: "${(await payer.propose({ tool: 'pay' })).id}")`);
+    await send(payer, 'recordMessage(session: "chat", role: USER, text: "Cancel it")');
+    const { id: cancel } = await payer.propose({ tool: 'cancel', session: 'chat' });
+    await send(payer, `confirm(proposal: "${cancel}", approve: true)`);
+    await send(payer, 'endSession(session: "chat")');
     const { id: refund } = await payer.propose({ tool: 'refund' });
     await send(admin, `review(proposal: "${refund}", approve: true, reason: "r")`);
     await send(admin, `label(proposal: "${refund}", truth: GOOD)`);
