@@ -8,7 +8,7 @@ import {
   type Payload,
   type Place,
 } from '@docket/events';
-import { describeTerms } from '../concepts/manifest/comparing';
+import { identifyTerms } from '../concepts/manifest/comparing';
 import { readManifest, type Manifest } from '../concepts/manifest/manifest-format';
 import { evolve } from '../kernel';
 import { Calendar } from '../model/calendar';
@@ -123,16 +123,16 @@ export class RulesUnderTest {
   private *gatherGrants(time: string): Generator<void> {
     const unmatched = new Map<string, { terms: GrantTerms; place: Place }>();
     for (const [index, terms] of (this.manifest.grants ?? []).entries()) {
-      const described = describeTerms(terms);
-      if (!unmatched.has(described)) unmatched.set(described, { terms, place: ['grants', index] });
+      const identity = identifyTerms(terms);
+      if (!unmatched.has(identity)) unmatched.set(identity, { terms, place: ['grants', index] });
       yield;
     }
     for (const stored of this.state.grants.inForce(time)) {
       const grant = stored.lapsesAt === undefined ? stored : { ...stored, lapsesAt: undefined };
-      const described = describeTerms(grant);
-      const place = unmatched.get(described)?.place;
+      const identity = identifyTerms(grant);
+      const place = unmatched.get(identity)?.place;
       if (place) this.listed.set(grant.id, { grant, place });
-      unmatched.delete(described);
+      unmatched.delete(identity);
       this.inForce.push(grant);
       yield;
     }

@@ -18,7 +18,7 @@ export function changedFields(
   return Object.fromEntries(changed.map((field) => [field, declared[field]]));
 }
 
-export function describeTerms({
+export function identifyTerms({
   to,
   effect,
   access,
@@ -30,7 +30,7 @@ export function describeTerms({
   return canonicalJson([to, effect, asSet(access), resource, when, message, expiresAt]);
 }
 
-export function describeTarget({ to, resource }: GrantTerms): string {
+export function identifyTarget({ to, resource }: GrantTerms): string {
   return canonicalJson([to, resource]);
 }
 

@@ -9,7 +9,7 @@ import type { Principal, WorkspaceState } from '../../model/state';
 import { checkTerms } from '../grants/grants';
 import { hasCard } from '../observer/cards';
 import { checkMemoriesOf, mayReadSession } from '../sessions/memory-names';
-import { changedFields, describeTarget, describeTerms } from './comparing';
+import { changedFields, identifyTarget, identifyTerms } from './comparing';
 import { readManifest, type DeclaredPrincipal, type Manifest } from './manifest-format';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 
@@ -166,23 +166,23 @@ function* driftOfGrants(
   const allowed = new Set<string>();
   for (const entry of listedIn(manifests, 'grants', ({ grants }) => grants?.entries())) {
     yield;
-    listed.set(describeTerms(entry.item), entry);
-    if (entry.item.effect === 'ALLOW') allowed.add(describeTarget(entry.item));
+    listed.set(identifyTerms(entry.item), entry);
+    if (entry.item.effect === 'ALLOW') allowed.add(identifyTarget(entry.item));
   }
   const held = new Set<string>();
   const unlisted: Drift[] = [];
   for (const grant of state.grants.inForce(time)) {
     yield;
-    const described = describeTerms(grant);
-    held.add(described);
+    const identity = identifyTerms(grant);
+    held.add(identity);
     // It undoes whatever a listed ALLOW narrows, so even a partial manifest would end it.
-    const widensListed = grant.effect === 'ALLOW' && allowed.has(describeTarget(grant));
-    if (!listed.has(described) && (!isPartial || widensListed))
+    const widensListed = grant.effect === 'ALLOW' && allowed.has(identifyTarget(grant));
+    if (!listed.has(identity) && (!isPartial || widensListed))
       unlisted.push({ thing: 'grant', found: grant });
   }
   const today = Calendar.of(state).dateOf(time);
-  const missing = [...listed].flatMap(([described, { item, ...source }]): Drift[] =>
-    held.has(described) || !isInForce(item, today) ? [] : [{ thing: 'grant', listed: item, ...source }],
+  const missing = [...listed].flatMap(([identity, { item, ...source }]): Drift[] =>
+    held.has(identity) || !isInForce(item, today) ? [] : [{ thing: 'grant', listed: item, ...source }],
   );
   return [...missing, ...unlisted];
 }

@@ -18,7 +18,7 @@ import { refusalOfTerms } from '../../rules/grants/rule';
 import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { hasCard } from '../observer/cards';
 import { mayReadSession } from '../sessions/memory-names';
-import { changedFields, describeTarget, describeTerms } from './comparing';
+import { changedFields, identifyTarget, identifyTerms } from './comparing';
 import { reviewPolicy, type GrantAfter, type PrincipalAfter } from './consequences';
 import { GrantOrder } from './grant-order';
 import { readManifest, type DeclaredPrincipal, type Manifest } from './manifest-format';
@@ -160,9 +160,9 @@ function* planGrants(
   const inForce = new Map<Grant, string>();
   const held = new Map<string, number>();
   for (const grant of state.grants.inForce(options.time)) {
-    const described = describeTerms(grant);
-    inForce.set(grant, described);
-    if (!held.has(described)) held.set(described, grant.id);
+    const identity = identifyTerms(grant);
+    inForce.set(grant, identity);
+    if (!held.has(identity)) held.set(identity, grant.id);
     yield;
   }
   const sessionGrants: GrantAfter[] = [];
@@ -174,28 +174,26 @@ function* planGrants(
   const allowed = new Set<string>();
   for (const [index, { reason = options.reason, ...terms }] of grants.entries()) {
     yield;
-    const [place, described] = [['grants', index], describeTerms(terms)];
-    const isRepeat = listed.has(described);
-    listed.add(described);
-    listedRules.add(describeTerms({ ...terms, message: undefined }));
-    if (terms.effect === 'ALLOW') allowed.add(describeTarget(terms));
+    const [place, identity] = [['grants', index], identifyTerms(terms)];
+    const isRepeat = listed.has(identity);
+    listed.add(identity);
+    listedRules.add(identifyTerms({ ...terms, message: undefined }));
+    if (terms.effect === 'ALLOW') allowed.add(identifyTarget(terms));
     const hasExpired = !isInForce(terms, Calendar.of(state).dateOf(options.time));
     if (!hasExpired && mayReadSession(terms)) sessionGrants.push({ terms, place });
     if (!hasExpired && !isRepeat) {
-      const id = held.get(described);
+      const id = held.get(identity);
       if (id !== undefined && order.isTooEarly(terms, id)) {
-        reissued.add(described);
-        held.delete(described);
+        reissued.add(identity);
+        held.delete(identity);
         notes.push(
           `${formatPlace(place)} is issued again, since the first grant to stop a proposal gives the message.`,
         );
       }
-      refusingAt(place, () =>
-        refusingAt('resource', () => order.add(terms, held.get(described) ?? Infinity)),
-      );
+      refusingAt(place, () => refusingAt('resource', () => order.add(terms, held.get(identity) ?? Infinity)));
     }
-    if (!hasExpired && !held.has(described)) {
-      held.set(described, Infinity);
+    if (!hasExpired && !held.has(identity)) {
+      held.set(identity, Infinity);
       steps.push({ place, payload: { type: 'GrantIssued', data: terms, content: { reason } } });
       continue;
     }
@@ -205,11 +203,11 @@ function* planGrants(
     if (hasExpired) notes.push(`${formatPlace(place)} has expired, and is not issued.`);
   }
 
-  for (const [grant, described] of inForce) {
+  for (const [grant, identity] of inForce) {
     yield;
-    if (listed.has(described) && !reissued.has(described)) continue;
-    const isReworded = listedRules.has(describeTerms({ ...grant, message: undefined }));
-    if (options.prune || isReworded || (grant.effect === 'ALLOW' && allowed.has(describeTarget(grant)))) {
+    if (listed.has(identity) && !reissued.has(identity)) continue;
+    const isReworded = listedRules.has(identifyTerms({ ...grant, message: undefined }));
+    if (options.prune || isReworded || (grant.effect === 'ALLOW' && allowed.has(identifyTarget(grant)))) {
       const content = { reason: options.reason };
       steps.push({ place: ['grants'], payload: { type: 'GrantEnded', data: { grant: grant.id }, content } });
       continue;
