@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DocketClient } from '@docket/client';
 import { card, trace } from '@test/aap';
 import { hookInput, proposalsOf, rawMcp, runHook } from '@test/agents';
 import { Api, eventually, refusal } from '@test/api';
+import { filesHolding } from '@test/disk';
 import { githubToken, showKinds } from '@test/fake-secrets';
 import { ADMIN_KEY, runDocket, spawnServer, type ServerProcess } from '@test/process';
 import { atEnd, scratchFolder } from '@test/stores';
@@ -24,12 +25,6 @@ beforeEach(async () => {
 });
 
 const exposedIn = async (api: Api) => (await api.ask('{ workspace { exposedKeys } }')).exposedKeys;
-
-function filesHolding(text: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .map((name) => join(folder, name))
-    .filter((path) => statSync(path).isFile() && readFileSync(path).includes(text));
-}
 
 test('a secret in any input reaches no file, log or answer, and the ledger replays', async () => {
   const S = githubToken('everywhere');
@@ -100,7 +95,7 @@ test('a secret in any input reaches no file, log or answer, and the ledger repla
   expect(found[0]).toEqual({ id, secrets: ['github'] });
   for (const secret of [S, '98765432109876543210']) {
     expect(JSON.stringify([answers, events, server.output])).not.toContain(secret);
-    expect(filesHolding(secret)).toEqual([]);
+    expect(filesHolding(folder, secret)).toEqual([]);
   }
   const replay = await runDocket(['replay', '--json'], { DOCKET_URL: server.url, DOCKET_KEY: admin.key! });
   expect(JSON.parse(replay.stdout)).toMatchObject({ diverged: 0, divergedInputs: 0, erased: 0 });
@@ -240,7 +235,7 @@ test("a call's password is not kept by the justification or the error that repea
 
   const stored = showKinds(JSON.stringify(await admin.all('events(', 'content')));
   expect(stored).toMatch(/Sign in with <password>.*Refused admin\/<password>\./);
-  expect(filesHolding(password)).toEqual([]);
+  expect(filesHolding(folder, password)).toEqual([]);
   expect(await agent.propose({ tool: 'login', args: { password }, ...options })).toMatchObject({
     status: 'APPROVED',
   });
@@ -257,7 +252,7 @@ test("a trace's reasoning does not keep the password of its parameters", async (
   const submit = () =>
     agent.ask('mutation ($sent: JSON!) { submitTrace(trace: $sent) { position } }', { sent });
   expect(await submit()).toEqual(await submit());
-  expect(filesHolding(password)).toEqual([]);
+  expect(filesHolding(folder, password)).toEqual([]);
 });
 
 test('a manifest that holds secrets shows none, and changes nothing when it is applied again', async () => {
