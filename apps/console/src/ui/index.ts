@@ -1,5 +1,6 @@
 export * from './badge';
 export * from './card';
+export * from './clear-filters';
 export * from './difference';
 export * from './format';
 export * from './json-view';

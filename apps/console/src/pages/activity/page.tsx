@@ -1,4 +1,4 @@
-import { Button, NativeSelect, type TextInputProps } from '@mantine/core';
+import { NativeSelect, type TextInputProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useLocation } from 'react-router';
 import type { Schema } from '../../api/graphql';
@@ -10,7 +10,19 @@ import { useNames } from '../../domain/who';
 import { TimeInput, timeProblem } from '../../forms/time-field';
 import { readTime } from '../../forms/times';
 import { useStore } from '../../store';
-import { Card, clip, Empty, Loaded, Page, Pager, plural, TextFilter, usePaging, useUrlState } from '../../ui';
+import {
+  Card,
+  ClearFilters,
+  clip,
+  Empty,
+  Loaded,
+  Page,
+  Pager,
+  plural,
+  TextFilter,
+  usePaging,
+  useUrlState,
+} from '../../ui';
 import { timeZone } from '../../ui/time';
 
 const FILTERS = ['person', 'subject', 'kind', 'since', 'until', 'batch'] as const;
@@ -149,13 +161,7 @@ function Filters({ values, onChange }: { values: Values; onChange: (changes: Val
       </div>
       {Object.keys(values).length > 0 && (
         <div className="row">
-          <Button
-            variant="subtle"
-            size="compact-xs"
-            onClick={() => onChange(Object.fromEntries(FILTERS.map((name) => [name, ''])))}
-          >
-            Clear filters
-          </Button>
+          <ClearFilters names={FILTERS} onChange={onChange} />
         </div>
       )}
     </div>

@@ -6,7 +6,7 @@ import { DENIALS } from '../../domain/proposal';
 import { useNames } from '../../domain/who';
 import { HINT_BELOW, TimeInput } from '../../forms/time-field';
 import { useSession } from '../../session/session';
-import { TextFilter } from '../../ui';
+import { ClearFilters, TextFilter } from '../../ui';
 import { FILTERS, RARER_FILTERS, type FilterName, type FilterValues } from './filter-values';
 
 const ANY = { value: '', label: 'Any' };
@@ -120,15 +120,7 @@ export function Filters({ values, onChange }: FiltersProps): ReactNode {
             More filters
           </Button>
         )}
-        {FILTERS.some((name) => values[name]) && (
-          <Button
-            variant="subtle"
-            size="compact-xs"
-            onClick={() => onChange(Object.fromEntries(FILTERS.map((name) => [name, ''])))}
-          >
-            Clear filters
-          </Button>
-        )}
+        {FILTERS.some((name) => values[name]) && <ClearFilters names={FILTERS} onChange={onChange} />}
       </div>
     </div>
   );

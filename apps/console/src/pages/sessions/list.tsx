@@ -1,4 +1,4 @@
-import { Button, NativeSelect } from '@mantine/core';
+import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
@@ -10,6 +10,7 @@ import { readTime } from '../../forms/times';
 import { useStore } from '../../store';
 import {
   Card,
+  ClearFilters,
   clip,
   DataTable,
   Empty,
@@ -135,13 +136,7 @@ function Filters({ values, onChange }: { values: Values; onChange: (changes: Val
       </div>
       {FILTERS.some((name) => values[name]) && (
         <div className="row">
-          <Button
-            variant="subtle"
-            size="compact-xs"
-            onClick={() => onChange(Object.fromEntries(FILTERS.map((name) => [name, ''])))}
-          >
-            Clear filters
-          </Button>
+          <ClearFilters names={FILTERS} onChange={onChange} />
         </div>
       )}
     </div>
