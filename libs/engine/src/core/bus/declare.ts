@@ -6,6 +6,7 @@ import type { InputType, Role } from '@docket/events';
 import { whoMay } from '@docket/kernel';
 import type { Permission } from '../sign-in/authenticator';
 import type { Caller } from '../workspaces/caller';
+import type { Planner } from '../writing/plan';
 import type { ReceiptTerms } from '../writing/receipts';
 import type { Sender } from './sender';
 
@@ -36,6 +37,13 @@ interface CommandTerms<Input, Result, Tokens extends readonly Token[]> extends T
   urgentAtOnce?: number;
   /** What it counts toward its sender's rate and share, if not 1. Past `batchSize` it is refused. */
   count?(input: Input): number;
+  /** For a command whose inputs follow from the state, so that it can be shown and requested before it is given. */
+  plan?(caller: Caller, input: Input, ...services: Services<Tokens>): Planner | Promise<Planner>;
+  /**
+   * That one person may give it under change control. Not for a command with `records` or `plan`, whose inputs the
+   * kernel judges one by one.
+   */
+  isAlone?: boolean;
   /** For a result that no event tells, which must then be kept for a retry. */
   receipt?(input: Input): ReceiptTerms<NoInfer<Result>> | undefined;
 }
