@@ -43,6 +43,30 @@ describeEachStore('incidents', (kind) => {
     payer = await admin.agentWith('payer', ['CALL', 'tool:pay'], ['READ ADD REPLACE', 'tree:books']);
   });
 
+  test('it lists the patches in its scope that were applied, by agent and tree', async () => {
+    await admin.createTree('notes', {});
+    const clerk = await admin.agentWith('clerk', ['ADD', 'tree:*']);
+    const add = (tree: string) => clerk.propose({ tree, patch: [{ op: 'add', path: '/c', value: 1 }] });
+    const [first, note, other, second] = [
+      await set('/a', 1),
+      await add('notes'),
+      await add('books'),
+      await set('/b', 2),
+    ];
+    await payer.propose({ tree: 'books', patch: [{ op: 'remove', path: '/a' }] });
+    await payer.propose({ tool: 'pay', args: {} });
+    const patchesOf = async (scope: object) =>
+      (await admin.ask(`{ incident(id: "${(await open(admin, scope)).id}") { patches { agent tree proposals } } }`))
+        .patches;
+    const payers = { agent: 'payer', tree: 'books', proposals: [first.id, second.id] };
+    expect(await patchesOf({ agents: ['payer'] })).toEqual([payers]);
+    expect(await patchesOf({ trees: ['books'], proposals: [note.id] })).toEqual([
+      { agent: 'clerk', tree: 'books', proposals: [other.id] },
+      { agent: 'clerk', tree: 'notes', proposals: [note.id] },
+      payers,
+    ]);
+  });
+
   test('an auditor takes one from opening to closing, and each act is an event', async () => {
     const officer = await admin.register('officer', ['AUDITOR']);
     const { id, openedAt } = await open(officer, { agents: ['payer'] });

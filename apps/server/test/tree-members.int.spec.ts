@@ -44,6 +44,16 @@ test("a wide object's members follow its changes", async () => {
   expect([(await first('')).size, (await first('/o')).key]).toEqual([1499, 'k1']);
 });
 
+test('a node gives its value only if that is small', async () => {
+  await admin.createTree('mixed', { small: { n: null }, large: 'x'.repeat(70_000) });
+  const node = (path: string, name = 'mixed') =>
+    admin.ask(`{ treeNode(name: "${name}", path: "${path}") { exists value tooLarge } }`);
+  expect(await node('/small')).toEqual({ exists: true, value: { n: null }, tooLarge: false });
+  expect(await node('')).toEqual({ exists: true, value: null, tooLarge: true });
+  expect(await node('/absent')).toEqual({ exists: false, value: null, tooLarge: false });
+  expect(await node('', 'unknown')).toBeNull();
+});
+
 test('a path that is no pointer is refused', async () => {
   await expect(members('path: "long"')).rejects.toMatchObject(refusal('BAD_INPUT', 'JSON Pointer'));
 });

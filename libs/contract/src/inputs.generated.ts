@@ -59,6 +59,7 @@ export interface QueryInputs {
   tree: { name: string; path?: string | null; at?: types.At | null };
   treeMembers: { name: string; path?: string | null; at?: types.At | null; first?: number | null; after?: string | null };
   treeNames: { at?: types.At | null };
+  treeNode: { name: string; path?: string | null };
   unusedGrants: { since?: string | null; first?: number | null; after?: string | null };
   webhooks: {  };
   whoCould: { resource: string; access?: types.Access[] | null; includeDenied?: boolean | null; at?: types.At | null; first?: number | null; after?: string | null };

@@ -913,7 +913,16 @@ export interface Incident {
     resolution?: Nullable<string>;
     events: Event[];
     positions: Position[];
+    patches: PatchGroup[];
     timeline?: TimelineStepConnection;
+}
+
+export interface PatchGroup {
+    agent: string;
+    tree: string;
+    proposals: string[];
+    firstAt: DateTime;
+    lastAt: DateTime;
 }
 
 export interface IncidentConnection {

@@ -8,6 +8,7 @@ export const QUERIES: Fields = {
   principals: [`${HISTORIANS} REVIEWER OBSERVER`, '{ nodes { id } }'],
   tree: [ANYONE, '(name: "t") { name }'],
   treeNames: [HISTORIANS, ''],
+  treeNode: [HISTORIANS, '(name: "t") { exists }'],
   treeMembers: [HISTORIANS, '(name: "t") { nodes { key } }'],
   grants: [ANYONE, '{ nodes { id } }'],
   policy: [`${HISTORIANS} REVIEWER`, '{ version }'],

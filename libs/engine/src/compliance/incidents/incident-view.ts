@@ -1,4 +1,4 @@
-import type { Incident, KeptWhatIf, NotificationStatus } from '@docket/contract';
+import type { Incident, KeptWhatIf, NotificationStatus, PatchGroup } from '@docket/contract';
 import { findEvent, Refusal, type EventType, type IncidentScope, type LedgerEvent } from '@docket/events';
 import { Calendar, incidentVersion, statusAfter, type IncidentStatus } from '@docket/kernel';
 import type { EventView } from '../../core/reading/event-view';
@@ -91,6 +91,7 @@ export type IncidentFacts = Omit<Incident, 'events' | 'positions' | 'timeline'>;
 export interface IncidentView extends IncidentFacts {
   events: () => EventView[];
   positions: () => Promise<number[]>;
+  patches: () => Promise<PatchGroup[]>;
   timeline: (args: never) => Promise<unknown>;
 }
 

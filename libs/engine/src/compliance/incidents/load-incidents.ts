@@ -1,6 +1,7 @@
 import { eventView } from '../../core/reading/event-view';
 import { pageSize } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
+import { incidentPatches } from './incident-patches';
 import { incidentPositions } from './incident-positions';
 import { incidentFacts, IncidentRecord, type IncidentView } from './incident-view';
 import { readTimeline, type TimelineArgs } from './timeline';
@@ -19,6 +20,7 @@ export async function loadIncidents(
     bytes: JSON.stringify(incidentRecord.events).length,
     events: () => incidentRecord.events.map((event) => eventView(event, caller)),
     positions: () => incidentPositions(caller, String(incidentRecord.id)),
+    patches: () => incidentPatches(caller, incidentRecord),
     timeline: (args: TimelineArgs) =>
       readTimeline(caller, incidentRecord, pageSize(args, caller.workspace.limits), args),
   }));

@@ -1,7 +1,8 @@
-import type { At, TreeMember, TreeView } from '@docket/contract';
+import type { At, TreeMember, TreeValue, TreeView } from '@docket/contract';
 import { Refusal, requireEvent } from '@docket/events';
-import { JsonText, nodeAt, parsePointer, type Path } from '@docket/json';
+import { cloneJson, JsonText, nodeAt, parsePointer, type Path } from '@docket/json';
 import { readsEverything, readTree, refuseUnfitValue } from '@docket/kernel';
+import { memoryOf } from '../../core/admission/memory-of';
 import { command, query } from '../../core/bus/declare';
 import { pageSize, startPosition, type Page } from '../../core/reading/paging';
 import { readState, readTreeAt } from '../../core/reading/read-state';
@@ -13,6 +14,7 @@ import { membersOf } from './tree-members';
 
 /** Each step is a read of the past. */
 const MAX_STEPS_BACK = 10;
+const MAX_NODE_BYTES = 64 * 1024;
 
 export const TreeQuery = query('tree', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
@@ -74,6 +76,20 @@ export const TreeMembersQuery = query('treeMembers', {
     return readTreeAt(caller, args.name, args.at, (tree) => {
       const { value, version = 0 } = tree ?? {};
       return membersOf(nodeAt(value, path), version, start, size);
+    });
+  },
+});
+
+export const TreeNodeQuery = query('treeNode', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  run(caller, { name, path: pointer }): Promise<TreeValue | null> {
+    const path = readPath(pointer);
+    return readTreeAt(caller, name, undefined, (tree) => {
+      if (!tree) return null;
+      const node = nodeAt(tree.value, path);
+      const tooLarge = memoryOf(node, MAX_NODE_BYTES) > MAX_NODE_BYTES;
+      const value = node === undefined || tooLarge ? null : cloneJson(node);
+      return { exists: node !== undefined, value, tooLarge, version: tree.version };
     });
   },
 });
