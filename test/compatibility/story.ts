@@ -96,6 +96,8 @@ async function setUp(stage: Stage) {
     setMode(principal: "intern", mode: SHADOW, reason: "Rollout") { id }
     setRuntime(principal: "intern", runtime: "v1") { id }
     endGrant(id: "${grant.id}", reason: "Not needed") { id }
+    freezeTree(tree: "books", reason: "Year end") { frozen }
+    thawTree(tree: "books", reason: "The books are closed") { frozen }
   }`);
   await stage.apply({ principals: [{ id: 'auditor', roles: ['AUDITOR'] }] });
   await stage.retriable(

@@ -102,6 +102,8 @@ describeEachStore('a retry', (kind) => {
       'grant(input: { to: "intern", access: [CALL], resource: "tool:x", reason: "r" })',
     );
     await send(admin, 'createTree(name: "notes", value: { a: 1 })');
+    await send(admin, 'freezeTree(tree: "notes", reason: "r")');
+    await send(admin, 'thawTree(tree: "notes", reason: "r")');
     await send(admin, 'setPolicy(document: {}, reason: "r")');
     await send(admin, APPLY, RULES);
     expect(await send(admin, APPLY, RULES)).toMatchObject({ changes: [], notes: [expect.any(String)] });

@@ -89,6 +89,7 @@ export interface MutationInputs {
   endGrant: { id: string; reason: string; expectedVersion?: number | null };
   endSession: { session: string };
   erase: { texts?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null; expectedFingerprint?: string | null };
+  freezeTree: { tree: string; reason: string; dryRun?: boolean | null };
   grant: { input: types.GrantInput };
   halt: { reason: string };
   heartbeat: {  };
@@ -134,6 +135,7 @@ export interface MutationInputs {
   startReport: { input: types.ReportInput };
   submitTrace: { trace: Json; agent?: string | null; proposal?: string | null };
   suspend: { principal: string; reason: string };
+  thawTree: { tree: string; reason: string; dryRun?: boolean | null; expectedPlan?: string | null };
   updatePrincipal: { principal: string; roles?: types.Role[] | null; groups?: string[] | null; reason: string; expectedRoles?: types.Role[] | null; expectedGroups?: string[] | null; expectedVersion?: number | null };
   withdraw: { proposal: string };
   withdrawNotification: { incident: string; notification: number; reason: string; expectedVersion?: number | null };

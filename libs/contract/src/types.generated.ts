@@ -34,7 +34,7 @@ export type PolicyChangeAction = "REMOVED" | "CHANGED" | "ADDED";
 export type Role = "ADMIN" | "OPERATOR" | "AUDITOR" | "REVIEWER" | "AGENT" | "MONITOR" | "OBSERVER";
 export type Mode = "ENFORCE" | "SHADOW";
 export type ProposalStatus = "PENDING" | "APPROVED" | "DENIED";
-export type Stage = "STANDING" | "SHAPE" | "SESSION" | "CARD" | "GRANTS" | "PATCH" | "FRESHNESS" | "SCHEMAS" | "INVARIANTS" | "BUDGETS" | "TIERS" | "MONITORS" | "REVIEW" | "CONFIRMATION" | "WITHDRAWAL";
+export type Stage = "STANDING" | "SHAPE" | "SESSION" | "CARD" | "FREEZE" | "GRANTS" | "PATCH" | "FRESHNESS" | "SCHEMAS" | "INVARIANTS" | "BUDGETS" | "TIERS" | "MONITORS" | "REVIEW" | "CONFIRMATION" | "WITHDRAWAL";
 export type DenialCode = "REVOKED" | "HALTED" | "SUSPENDED" | "MALFORMED" | "FORBIDDEN" | "CONFLICT" | "SCHEMA" | "INVARIANT" | "BUDGET" | "MONITORS" | "REVIEW" | "DEADLINE" | "WITHDRAWN" | "ERROR";
 export type Outcome = "SUCCEEDED" | "FAILED" | "UNKNOWN";
 export type Approver = "MONITORS" | "REVIEW" | "CONFIRMATION";
@@ -766,6 +766,31 @@ export interface RuleScore {
 export interface EstimateWarning {
     code: string;
     message: string;
+}
+
+export interface TreeView {
+    frozen: boolean;
+    freeze?: Nullable<TreeFreeze>;
+    name: string;
+    version: Position;
+    exists: boolean;
+    value?: Nullable<JSON>;
+}
+
+export interface TreeFreeze {
+    position: Position;
+    frozenAt: DateTime;
+    frozenBy: string;
+    frozenByName?: Nullable<string>;
+    reason?: Nullable<string>;
+}
+
+export interface FreezeOrder {
+    tree: string;
+    frozen: boolean;
+    denied: string[];
+    plan?: Nullable<string>;
+    position?: Nullable<Position>;
 }
 
 export interface Grant {
@@ -1653,13 +1678,6 @@ export interface Arm {
     trials: number;
     lower: number;
     upper: number;
-}
-
-export interface TreeView {
-    name: string;
-    version: Position;
-    exists: boolean;
-    value?: Nullable<JSON>;
 }
 
 export interface TreeMember {

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { attemptEvents } from './types/attempts';
 import { clockEvents } from './types/clock';
 import { erasureEvents } from './types/erasure';
+import { freezeEvents } from './types/freezes';
 import { governanceEvents } from './types/governance';
 import { incidentEvents } from './types/incidents';
 import { observerEvents } from './types/observer';
@@ -22,6 +23,7 @@ export const catalogue = {
   ...peopleEvents,
   ...governanceEvents,
   ...proposalEvents,
+  ...freezeEvents,
   ...sessionEvents,
   ...tierEvents,
   ...observerEvents,

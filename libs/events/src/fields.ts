@@ -78,6 +78,7 @@ export const stage = z.enum([
   'SHAPE',
   'SESSION',
   'CARD',
+  'FREEZE',
   'GRANTS',
   'PATCH',
   'FRESHNESS',

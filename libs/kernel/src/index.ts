@@ -52,6 +52,8 @@ export {
   type Principal,
   type WorkspaceState,
 } from './model/state';
+export { freezeOf, type Freeze } from './model/freezes';
+export { requireFreeze } from './concepts/trees/freezes';
 export { monitorsOf } from './concepts/tiers/monitors';
 export { isSignedBy, judgmentText } from './concepts/principals/signature';
 export { budgetsSection } from './gate/stages/budgets';

@@ -57,6 +57,8 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
 
   TreeCreated: ({ name }) => ['TREE', `tree:${name}`],
   PolicySet: () => ['POLICY', WORKSPACE_SUBJECT],
+  TreeFrozen: ({ tree }) => ['TREE', `tree:${tree}`],
+  TreeThawed: ({ tree }) => ['TREE', `tree:${tree}`],
   GrantIssued: ({ to, resource }, position) => [
     'GRANT',
     `grant:${position}`,

@@ -42,6 +42,8 @@ export const MUTATIONS: Fields = {
   setMode: [OPERATORS, '(principal: "nobody", mode: SHADOW, reason: "r") { id }'],
   setRuntime: [PROPOSERS, '(principal: "SELF", runtime: "r") { id }'],
   createTree: [OPERATORS, '(name: "t", value: 1) { name }'],
+  freezeTree: [OPERATORS, '(tree: "t", reason: "r", dryRun: true) { frozen }'],
+  thawTree: [OPERATORS, '(tree: "t", reason: "r", dryRun: true) { frozen }'],
   setPolicy: [OPERATORS, '(document: {}, reason: "r") { version }'],
   grant: [OPERATORS, '(input: { to: "admin", access: [CALL], resource: "tool:x", reason: "r" }) { id }'],
   endGrant: [OPERATORS, '(id: "0", reason: "r") { id }'],

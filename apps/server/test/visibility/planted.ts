@@ -84,6 +84,8 @@ export async function plantMarkers() {
     vault: { code: 'MK_tree' },
   });
   await admin.createTree('notes', { shared: 'MK_granted' });
+  for (const order of ['freezeTree', 'thawTree', 'freezeTree'])
+    await act(admin, order, `tree: "notes" ${reason}`);
   for (const to of ['agent', 'other']) {
     await admin.grant({ to, access: ['CALL'], resource: 'tool:*', reason: 'MK_reason' });
     await admin.grant({ to, access: ['ADD', 'REPLACE'], resource: 'tree:books' });

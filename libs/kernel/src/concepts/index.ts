@@ -20,6 +20,7 @@ import { waiting } from './proposals/waiting';
 import { memory } from './sessions/memory';
 import { sessions } from './sessions/sessions';
 import { standing } from './standing/standing';
+import { freezes } from './trees/freezes';
 import { trees } from './trees/trees';
 import { adoption } from './upgrade/adoption';
 import { versions } from './versions';
@@ -38,6 +39,7 @@ const concepts = [
   standing,
   trees,
   grants,
+  freezes,
   policy,
   spending,
   proposals,

@@ -6,6 +6,7 @@ import { Denial } from './context/denial';
 import { policyOf, type CompiledPolicy } from './policy';
 import { checkBudgets } from './stages/budgets';
 import { checkCard } from './stages/card';
+import { checkFreeze } from './stages/freeze';
 import { checkFreshness } from './stages/freshness';
 import { checkGrants, checkGrantsOnChanges } from './stages/grants';
 import { checkInvariants } from './stages/invariants';
@@ -25,6 +26,7 @@ const STAGES: readonly ((context: GateContext, policy: CompiledPolicy) => void)[
   checkShape,
   checkSession,
   checkCard,
+  checkFreeze,
   checkGrants,
   applyPatch,
   checkGrantsOnChanges,

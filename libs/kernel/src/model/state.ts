@@ -12,6 +12,7 @@ import { BudgetBook } from './budget-book';
 import type { ClockState } from './calendar';
 import { emptyErasureState, type ErasureState } from './erasure';
 import type { FormerRules } from './former-rules';
+import type { Freeze } from './freezes';
 import { GrantBook } from './grant-book';
 import { emptyIncidentState, type IncidentState } from './incidents';
 import { MaturityBook } from './maturity-book';
@@ -81,6 +82,8 @@ export interface WorkspaceState
   principalIdByKeyHash: Map<string, string>;
   grants: GrantBook;
   trees: Map<string, Tree>;
+  /** The last freeze of each tree that has had one. */
+  freezes: Map<string, Freeze>;
   undecided: Map<number, LedgerEvent<'ProposalSubmitted'>>;
   pending: PendingBook;
   sessions: SessionBook;
@@ -108,6 +111,7 @@ export function emptyState(): WorkspaceState {
     principalIdByKeyHash: new Map(),
     grants: new GrantBook(),
     trees: new Map(),
+    freezes: new Map(),
     undecided: new Map(),
     pending: new PendingBook(),
     sessions: new SessionBook(),

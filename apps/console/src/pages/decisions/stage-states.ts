@@ -4,6 +4,7 @@ const ORDER = [
   'standing',
   'form',
   'session',
+  'freeze',
   'grants',
   'rules',
   'budgets',
@@ -41,6 +42,7 @@ const SHOWN_UNDER: Record<Exclude<Reason['stage'], 'WITHDRAWAL'>, StageName> = {
   SHAPE: 'form',
   SESSION: 'session',
   CARD: 'grants',
+  FREEZE: 'freeze',
   GRANTS: 'grants',
   PATCH: 'rules',
   FRESHNESS: 'rules',
@@ -58,6 +60,7 @@ export function stageStates(progress: Progress): [StageName, StageState][] {
   const stop = stopOf(progress);
   const isListed: Partial<Record<StageName, boolean>> = {
     session: progress.hasSession,
+    freeze: false,
     rules: progress.isPatch,
     budgets: progress.tookShare,
     tiers: false,

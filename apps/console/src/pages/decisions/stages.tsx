@@ -25,6 +25,7 @@ const TITLES: Record<StageName, string> = {
   standing: 'No halt or suspension',
   form: 'A well-formed request',
   session: 'One person per session',
+  freeze: 'The tree is not frozen',
   grants: 'Permission',
   rules: "The tree's rules",
   budgets: 'Budgets',

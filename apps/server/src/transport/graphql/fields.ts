@@ -143,7 +143,10 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['version document savedAt', ['REVIEWER']],
     ['savedBy savedByName reason', NOBODY_ELSE],
   ],
-  TreeView: [['name version exists value', ANYONE]],
+  TreeView: [
+    ['name version exists value frozen', ANYONE],
+    ['freeze', NOBODY_ELSE],
+  ],
 
   Maturity: [
     ['agent tier status reviewed alwaysReviewed tolerance alpha evidenceNeeded', MATURITY_READERS],

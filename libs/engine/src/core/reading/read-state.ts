@@ -1,6 +1,6 @@
 import type { At } from '@docket/contract';
 import { Refusal } from '@docket/events';
-import type { Tree, WorkspaceState } from '@docket/kernel';
+import { freezeOf, type Freeze, type Tree, type WorkspaceState } from '@docket/kernel';
 import type { Moment } from '@docket/ledger';
 import { isOnlyMonitor, type Caller } from '../workspaces/caller';
 
@@ -34,21 +34,24 @@ export async function readTreeAt<T>(
   caller: Caller,
   name: string,
   at: At | null | undefined,
-  look: (tree: Tree | undefined, now: StateAtTime) => T,
+  look: (tree: Tree | undefined, now: StateAtTime, freeze: Freeze | undefined) => T,
 ): Promise<T> {
   const moment = pastMoment(caller, at);
-  if (!moment) return readPresent(caller, (now) => look(now.state.trees.get(name), now));
+  const lookIn = (state: WorkspaceState, now: StateAtTime): T =>
+    look(state.trees.get(name), now, freezeOf(state, name));
+  if (!moment) return readPresent(caller, (now) => lookIn(now.state, now));
 
   const { ledger, pastReads } = caller.workspace;
   return pastReads.run(caller.principal.id, async () => {
     const size = await ledger.history.sizeAt(moment, caller.size);
     const unchanged = await readPresent(caller, (now) => {
       const tree = now.state.trees.get(name);
-      return !tree || tree.version < size ? { seen: look(tree, now) } : undefined;
+      const { position = 0, thawedAt = position } = now.state.freezes.get(name) ?? {};
+      return !tree || Math.max(tree.version, thawedAt) < size ? { seen: lookIn(now.state, now) } : undefined;
     });
     if (unchanged) return unchanged.seen;
     const past = await ledger.history.stateAt(size, [name]);
-    return readPresent(caller, (now) => look(past.trees.get(name), now));
+    return readPresent(caller, (now) => lookIn(past, now));
   });
 }
 

@@ -100,6 +100,8 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
 
   TreeCreated: ({ name }, { actor }) => `${actor} created the tree ${name}`,
   PolicySet: (_, { actor }) => `${actor} saved the policy`,
+  TreeFrozen: ({ tree }, { actor }) => `${actor} froze the tree ${tree}`,
+  TreeThawed: ({ tree }, { actor }) => `${actor} thawed the tree ${tree}`,
   GrantIssued: (terms, { actor, who }) => `${actor} ${grantInWords(terms, who)}`,
   GrantEnded: (data, { actor, grant }) => `${actor} ended ${grant(data.grant)}`,
   GrantsForfeited: ({ principal, grants }, { actor, who }) =>

@@ -62,6 +62,8 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
 
   TreeCreated: observed('name'),
   PolicySet: ENVELOPE_ONLY,
+  TreeFrozen: observed('tree'),
+  TreeThawed: observed('tree', 'freeze'),
   GrantIssued: observed('to', 'effect', 'access', 'resource', 'when', 'message', 'expiresAt'),
   GrantEnded: observed('grant'),
   GrantsForfeited: observed('principal', 'grants'),

@@ -8,6 +8,7 @@ import { pageSize, startPosition, type Page } from '../../core/reading/paging';
 import { readState, readTreeAt } from '../../core/reading/read-state';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { record } from '../../core/writing/record-input';
+import { freezeView } from './freeze-view';
 import { positionBeforeUnjudged } from './monitor-view';
 import { copyWithin } from './tree-copies';
 import { membersOf } from './tree-members';
@@ -39,13 +40,13 @@ function treeAt(
   return copyWithin(caller, { name, path, isPast: !!at }, () => copyTree(caller, name, path, at));
 }
 
-function copyTree(
+async function copyTree(
   caller: Caller,
   name: string,
   path: Path,
   at: At | null | undefined,
 ): Promise<TreeView | null> {
-  return readTreeAt(caller, name, at, (tree, now) => {
+  const view = await readTreeAt(caller, name, at, (tree, now, freeze) => {
     // A DENY of READ may seem to have expired.
     const { problem } = caller.workspace.ledger.clock;
     if (problem !== undefined && !readsEverything(caller.principal))
@@ -54,8 +55,9 @@ function copyTree(
     const seen = readTree(name, tree, path, reader);
     if (!seen) return null;
     const value = seen.value === undefined ? undefined : new JsonText(seen.value);
-    return { name, version: seen.version, exists: value !== undefined, value };
+    return { name, version: seen.version, exists: value !== undefined, value, freeze };
   });
+  return view && { ...view, frozen: view.freeze !== undefined, freeze: await freezeView(caller, view.freeze) };
 }
 
 export const TreeNamesQuery = query('treeNames', {
@@ -100,7 +102,7 @@ export const CreateTreeCommand = command('createTree', {
     refuseUnfitValue('value', value, caller.workspace.limits.jsonDepth);
     const events = await record(caller, { type: 'TreeCreated', data: { name }, content: { value } });
     const { position, content } = requireEvent(events, 'TreeCreated');
-    return { name, version: position, exists: true, value: content.value };
+    return { name, version: position, exists: true, value: content.value, frozen: false };
   },
 });
 

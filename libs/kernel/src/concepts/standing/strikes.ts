@@ -43,6 +43,8 @@ export function withStrike(
 ): Strike[] | undefined {
   const rule = rulesInForce(state)[counter.name];
   if (!rule || !data.code || !counter.codes.includes(data.code)) return undefined;
+  // To wait out a freeze is no loop either.
+  if (data.stage === 'FREEZE') return undefined;
   const likeness = counter.likeness(submitted, data.code);
   if (likeness === undefined) return undefined;
   const timeMs = Date.parse(time);
