@@ -18,6 +18,8 @@ const profile = z.strictObject({
   family: shortText.optional(),
   source: shortText.optional(),
   publicKey: z.string().max(1024).optional(),
+  /** The principal that answers for this one. */
+  owner: id.optional(),
 });
 export type Profile = z.infer<typeof profile>;
 
@@ -33,6 +35,8 @@ export const principalEvents = {
     {
       principal: id,
       ...profile.partial().shape,
+      /** Null clears it. */
+      owner: id.nullish(),
       expectedRoles: z.array(role).optional(),
       expectedGroups: z.array(id).optional(),
     },

@@ -5,6 +5,7 @@ import { hasRole } from '../../model/permissions';
 import { requirePrincipal, updatePrincipal, type Principal, type WorkspaceState } from '../../model/state';
 import { lastChanges } from '../../model/versions';
 import { refuseIfLastAdmin } from '../standing/standing';
+import { checkOwner } from './ownership';
 import { checkPublicKey } from './signature';
 
 export const principals: Decider<
@@ -33,6 +34,7 @@ export const principals: Decider<
         });
       checkRoles(data.roles);
       checkPublicKey(data.publicKey);
+      checkOwner(state, data.principal, data.owner);
       checkKeyIsNew(state, data.keyHash);
       return [];
     },
@@ -42,6 +44,7 @@ export const principals: Decider<
       const { roles = principal.roles } = data;
       checkRoles(roles);
       checkPublicKey(data.publicKey);
+      if (data.owner !== principal.owner) checkOwner(state, principal.id, data.owner ?? undefined);
       if (!roles.includes('ADMIN')) refuseIfLastAdmin(state, principal);
       if (roles.includes('AGENT') !== principal.roles.includes('AGENT')) {
         throw new Refusal(
@@ -99,11 +102,8 @@ export const principals: Decider<
       state.principalIdByKeyHash.set(keyHash, id);
     },
     PrincipalUpdated(state, { data }) {
-      updatePrincipal(
-        state,
-        data.principal,
-        profileOf({ ...requirePrincipal(state, data.principal), ...data }),
-      );
+      const updated = { ...requirePrincipal(state, data.principal), ...data };
+      updatePrincipal(state, data.principal, profileOf({ ...updated, owner: updated.owner ?? undefined }));
     },
     KeyRotated(state, { data: { principal, keyHash } }) {
       state.principalIdByKeyHash.delete(requirePrincipal(state, principal).keyHash);
@@ -120,8 +120,8 @@ export const principals: Decider<
   },
 };
 
-function profileOf({ roles, groups, family, source, publicKey }: Profile): Profile {
-  return { roles, groups, family, source, publicKey };
+function profileOf({ roles, groups, family, source, publicKey, owner }: Profile): Profile {
+  return { roles, groups, family, source, publicKey, owner };
 }
 
 function checkRoles(roles: Role[]): void {
