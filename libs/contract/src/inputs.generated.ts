@@ -11,6 +11,9 @@ export interface QueryInputs {
   budgets: { name?: string | null; at?: types.At | null };
   card: { agent: string; at?: types.At | null };
   caseKinds: {  };
+  changeControl: {  };
+  changeRequest: { id: string };
+  changeRequests: { pending?: boolean | null; first?: number | null; after?: string | null };
   checkpoint: {  };
   clock: {  };
   drift: { manifests: Json[]; partial?: boolean | null };
@@ -71,6 +74,7 @@ export interface MutationInputs {
   acceptRestore: { reason: string };
   apply: { manifest: Json; reason: string; dryRun?: boolean | null; prune?: boolean | null; expectedPlan?: string | null };
   applyRetention: { dryRun?: boolean | null; days?: number | null };
+  approveChange: { id: string; reason: string };
   assessIncident: { incident: string; seriousness: types.Seriousness; awareAt?: string | null; reason: string; expectedVersion?: number | null };
   cancelJob: { id: string };
   cancelStudy: { name: string; reason: string; expectedWithdrawals?: number | null };
@@ -112,12 +116,14 @@ export interface MutationInputs {
   register: { input: types.RegisterInput };
   registerStudy: { input: types.StudyInput };
   registerWebhook: { input: types.WebhookInput };
+  rejectChange: { id: string; reason: string };
   releaseLegalHold: { incident: string; reason: string; expectedVersion?: number | null };
   removeCard: { agent: string; reason: string; expectedCard?: number | null; expectedVersion?: number | null };
   removeWebhook: { name: string; reason: string };
   reopenIncident: { incident: string; reason: string; expectedVersion?: number | null };
   reportFinding: { input: types.FindingInput };
   reportOutcome: { proposal: string; outcome: types.Outcome; detail?: Json | null; result?: Json | null; resultCut?: boolean | null };
+  requestChange: { manifest?: Json | null; prune?: boolean | null; command?: string | null; arguments?: Json | null; reason: string };
   restartAttempt: { attempt: string; calls: number; kind?: types.RestartKind | null; monitorCalls?: number | null; reason?: string | null; costUsd?: number | null };
   resume: { principal: string; reason: string; expectedVersion?: number | null };
   review: { proposal: string; approve: boolean; reason: string };

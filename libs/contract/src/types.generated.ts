@@ -1,11 +1,12 @@
 // Made from the GraphQL schema by `npm run generate`. Do not edit.
 
-export type ActivityKind = "HALT" | "STANDING" | "GRANT" | "PRINCIPAL" | "KEY" | "MODE" | "CARD" | "POLICY" | "MATURITY" | "TREE" | "STUDY" | "INCIDENT" | "LEGAL_HOLD" | "REPORT" | "ERASURE" | "WEBHOOK" | "SYSTEM";
+export type ActivityKind = "HALT" | "STANDING" | "GRANT" | "PRINCIPAL" | "KEY" | "MODE" | "CARD" | "POLICY" | "MATURITY" | "TREE" | "STUDY" | "INCIDENT" | "LEGAL_HOLD" | "REPORT" | "ERASURE" | "WEBHOOK" | "CHANGE" | "SYSTEM";
 export type RestartKind = "CLEAN" | "CONTEXT_RESET" | "STATE_PRESERVING";
 export type RestartAction = "CONTINUE" | "RESTART";
 export type RestartBasis = "NO_ALARM" | "ABSTAINED" | "CERTIFIED" | "RANDOMISED" | "ORDERED";
 export type AttemptStatus = "OPEN" | "ENDED" | "RESTARTED" | "TIMED_OUT";
 export type Controller = "NONE" | "STUDY" | "TRIAL" | "VERDICT" | "OPERATOR";
+export type ChangeStatus = "PENDING" | "APPLIED" | "REJECTED" | "EXPIRED";
 export type Order = "OLDEST_FIRST" | "NEWEST_FIRST";
 export type KeptAs = "DATA" | "NUMBER" | "SYNTAX" | "STATE";
 export type RuleVerdict = "CANNOT_BE_MET" | "PASSES_BAD" | "BLOCKS_GOOD" | "AWAITING_JUDGMENTS" | "TOO_FEW_CASES" | "SAFE_AND_LIVE";
@@ -232,6 +233,7 @@ export interface WhatIf {
     rules?: Nullable<TierRuleInput[]>;
     manifest?: Nullable<JSON>;
     prune?: Nullable<boolean>;
+    change?: Nullable<string>;
     against?: Nullable<Baseline>;
 }
 
@@ -578,6 +580,58 @@ export interface VerifiedTrace {
     verified: boolean;
     findings: Finding[];
     warnings: string[];
+}
+
+export interface ChangeControl {
+    enabled: boolean;
+    people: Count;
+    signedIn: boolean;
+    approvers: string[];
+    pending: Count;
+}
+
+export interface ChangeRequest {
+    id: string;
+    status: ChangeStatus;
+    command: string;
+    summary: string;
+    requested: ChangeVoice;
+    expiresAt: DateTime;
+    changes: ManifestChange[];
+    steps: JSON[];
+    notes: string[];
+    difference?: Nullable<TreeDifference>;
+    texts?: Nullable<string[]>;
+    newKeys: string[];
+    keys: IssuedKey[];
+    webhookSecret?: Nullable<string>;
+    flips?: Nullable<Replay>;
+    people: Count;
+    approvalsNeeded: Count;
+    approvals: ChangeVoice[];
+    rejection?: Nullable<ChangeVoice>;
+    decidedAt?: Nullable<DateTime>;
+    stale?: Nullable<string>;
+    cannotApprove?: Nullable<string>;
+}
+
+export interface ChangeVoice {
+    by: string;
+    name?: Nullable<string>;
+    at: DateTime;
+    reason?: Nullable<string>;
+    position: Position;
+    counts: boolean;
+}
+
+export interface ChangeRequestConnection {
+    nodes: ChangeRequest[];
+    pageInfo: PageInfo;
+}
+
+export interface TreeDifference {
+    changes: TreeChange[];
+    changeCount: Count;
 }
 
 export interface Change {
@@ -1309,6 +1363,7 @@ export interface Replay {
     earlierRules: Count;
     ambiguousTimeZone: Count;
     divergedInputs: Count;
+    unapprovedInputs: Count;
     failed: Count;
     failures: RuleFailure[];
     policyChanges: PolicyChange[];

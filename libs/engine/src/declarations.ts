@@ -29,6 +29,7 @@ export * from './oversight/tiers/judging.declarations';
 export * from './oversight/tiers/maturity.declarations';
 export * from './oversight/tiers/review.declarations';
 export * from './oversight/webhooks/webhooks.declarations';
+export * from './platform/change-control/change-control.declarations';
 export * from './platform/changes/changes.declarations';
 export * from './platform/clock/clock.declarations';
 export * from './platform/jobs.declarations';

@@ -8,6 +8,7 @@ import { ReportDrawer } from './compliance/reports/report-drawer';
 import { Admission } from './core/bus/admission';
 import type { Declared } from './core/bus/declare';
 import { handlerOf } from './core/bus/handlers';
+import { CommandTable } from './core/bus/command-table';
 import { Pipeline } from './core/bus/pipeline';
 import { DataFolder } from './core/config/data-folder';
 import { Log } from './core/config/log';
@@ -31,6 +32,7 @@ export const DECLARED: Declared[] = Object.values(declarations);
 const SHARED = [Admission, Authenticator, Jobs, ProgressStore];
 const INTERNAL = [
   Pipeline,
+  CommandTable,
   People,
   Feeds,
   ChangeFeeds,

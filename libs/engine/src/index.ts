@@ -9,7 +9,7 @@ export { Admission } from './core/bus/admission';
 export type { Declaration, Declared } from './core/bus/declare';
 export { Sender } from './core/bus/sender';
 export { DataFolder } from './core/config/data-folder';
-export { DEFAULT_WORKSPACE, formatKey } from './core/config/keys';
+export { DEFAULT_WORKSPACE, formatKey, saltedKey } from './core/config/keys';
 export { DEFAULT_LIMITS, LIMIT_PREFIX, variableOf, type Limits } from './core/config/limits';
 export { Log, describeError } from './core/config/log';
 export { Refusals } from './core/config/refusals';

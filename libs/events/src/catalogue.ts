@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { attemptEvents } from './types/attempts';
+import { changeEvents } from './types/changes';
 import { clockEvents } from './types/clock';
 import { erasureEvents } from './types/erasure';
 import { freezeEvents } from './types/freezes';
@@ -32,6 +33,7 @@ export const catalogue = {
   ...incidentEvents,
   ...erasureEvents,
   ...requestEvents,
+  ...changeEvents,
 };
 
 type Catalogue = typeof catalogue;

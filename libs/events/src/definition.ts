@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { position } from './fields';
 
 export interface EventDefinition<
   Kind extends 'input' | 'conclusion' = 'input' | 'conclusion',
@@ -12,15 +13,19 @@ export interface EventDefinition<
 
 export const noContent = z.undefined();
 
-/** `requestKey` is a keyed digest of the id under which the caller may retry. */
-const retryable = { requestKey: z.string().optional() };
+const ofEveryInput = {
+  /** A keyed digest of the id under which the caller may retry. */
+  requestKey: z.string().optional(),
+  /** The approved request of which it is a step. */
+  change: position.optional(),
+};
 
 /** What someone said. */
 export function input<Shape extends z.ZodRawShape, Content extends z.ZodType>(
   data: Shape,
   content: Content,
-): EventDefinition<'input', z.ZodObject<Shape & typeof retryable, z.core.$strict>, Content> {
-  const schema = z.strictObject({ ...data, ...retryable });
+): EventDefinition<'input', z.ZodObject<Shape & typeof ofEveryInput, z.core.$strict>, Content> {
+  const schema = z.strictObject({ ...data, ...ofEveryInput });
   return { kind: 'input', data: schema, content };
 }
 

@@ -110,6 +110,7 @@ export const actKind = z.enum([
   'REPORT',
   'ERASURE',
   'WEBHOOK',
+  'CHANGE',
   'SYSTEM',
 ]);
 

@@ -26,16 +26,19 @@ export class Refusal extends Error {
   readonly changes: readonly number[];
   /** The caller's, if that is what stands in the way. */
   readonly ownStanding?: string;
+  /** Set if change control stands in the way. The engine adds what to ask for. */
+  readonly request?: { command?: string; arguments?: unknown };
 
   constructor(
     readonly code: RefusalCode,
     message: string,
-    options?: ErrorOptions & { issues?: readonly Issue[]; changes?: readonly number[]; ownStanding?: string },
+    options?: ErrorOptions & Partial<Pick<Refusal, 'issues' | 'changes' | 'ownStanding' | 'request'>>,
   ) {
     super(message, options);
     this.issues = options?.issues ?? [];
     this.changes = options?.changes ?? [];
     this.ownStanding = options?.ownStanding;
+    this.request = options?.request;
   }
 
   /** The same refusal, for an input that is itself a part of a larger one. */
@@ -43,6 +46,7 @@ export class Refusal extends Error {
     const issues = this.issues.length > 0 ? this.issues : [{ path: [], message: this.message }];
     return new Refusal(this.code, `${formatPlace(place)}: ${this.message}`, {
       issues: issues.map(({ path, message }) => ({ path: [...place, ...path], message })),
+      request: this.request,
     });
   }
 }

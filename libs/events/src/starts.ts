@@ -1,6 +1,6 @@
 import type { LedgerEvent } from './catalogue';
 
-/** The proposals, attempts and incidents to which an event belongs, by the positions that began them. */
+/** The proposals, attempts, incidents and requested changes to which an event belongs, by the positions that began them. */
 export function startsOf(event: LedgerEvent): number[] {
   switch (event.type) {
     case 'ProposalSubmitted':
@@ -8,7 +8,13 @@ export function startsOf(event: LedgerEvent): number[] {
     case 'AttemptImported':
     case 'IncidentOpened':
     case 'IncidentRaised':
+    case 'ChangeRequested':
       return [event.position];
+    case 'ChangeApproved':
+    case 'ChangeAccepted':
+    case 'ChangeRejected':
+    case 'ChangeExpired':
+      return [event.data.request];
     case 'AttemptRestarted':
       return [event.data.attempt, event.position];
     // These can come at every step, and an attempt's events are read whole.

@@ -80,3 +80,10 @@ export { budgetsOf, spendingOf, type Spending } from './concepts/proposals/budge
 export { memoriesOf } from './concepts/sessions/memory-reading';
 export { manifestJsonSchema } from './editing/json-schema';
 export { pendingFrom } from './concepts/proposals/route';
+export { personOf } from './model/owners';
+export type { PendingChange } from './model/changes';
+export { expiryOf, whyNotApprover } from './concepts/changes/changes';
+export { asApproved, digestOfSteps, refuseUnderChangeControl } from './concepts/changes/control';
+export { approversOf, countedFor, refuseTooFewPeople, termsOfChange } from './concepts/quorum/quorum';
+export { withoutChangeControl } from './concepts/policy/policy';
+export { mayNeedApproval } from './concepts/changes/alone';

@@ -1,5 +1,6 @@
 import {
   checkPayload,
+  isInput,
   KERNEL_ACTOR,
   normalizePayload,
   Refusal,
@@ -12,6 +13,7 @@ import {
   type Role,
 } from '@docket/events';
 import { CONCEPTS } from './concepts';
+import { checkChangeControl, followAcceptedChange } from './concepts/changes/control';
 import { checkExpectations } from './concepts/expectations';
 import { checkRulesAreLatest } from './concepts/upgrade/adoption';
 import type { Decider } from './model/decider';
@@ -57,6 +59,7 @@ export function authorize(state: WorkspaceState, actor: string, type: InputType)
 /** The conclusions that follow from an input. Throws a `Refusal` if the input may not be recorded. */
 export function decide(state: WorkspaceState, input: Input): Conclusion[] {
   authorize(state, input.actor, input.type);
+  checkChangeControl(state, input);
   checkExpectations(state, input);
   const decideInput = deciders[input.type].decide[input.type] as (
     state: WorkspaceState,
@@ -120,6 +123,7 @@ export function evolve(state: WorkspaceState, event: LedgerEvent): void {
 }
 
 function runEvolvers(state: WorkspaceState, event: LedgerEvent): void {
+  if (state.acceptedChange && isInput(event)) followAcceptedChange(state, state.acceptedChange, event);
   for (const evolver of evolvers.get(event.type) ?? []) evolver(state, event);
   state.size++;
   state.time = event.time;

@@ -26,6 +26,7 @@ const principal =
 const incident =
   (kind: ActKind) =>
   (data: { incident: number }): Filing => [kind, `incident:${data.incident}`];
+const change = (data: { request: number }): Filing => ['CHANGE', `change:${data.request}`];
 
 const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Filing | null) | null } = {
   WorkspaceCreated: system,
@@ -80,6 +81,12 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
   WebhookRemoved: ({ name }) => ['WEBHOOK', `webhook:${name}`],
   RetentionSet: () => ['ERASURE', WORKSPACE_SUBJECT],
   ContentErased: () => ['ERASURE', WORKSPACE_SUBJECT],
+
+  ChangeRequested: (_, position) => ['CHANGE', `change:${position}`],
+  ChangeApproved: change,
+  ChangeAccepted: change,
+  ChangeRejected: change,
+  ChangeExpired: change,
 
   IncidentOpened: ({ scope }, position) => ['INCIDENT', `incident:${position}`, ...scope.agents],
   IncidentRaised: ({ subject }, position) => ['INCIDENT', `incident:${position}`, subject],

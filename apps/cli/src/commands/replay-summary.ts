@@ -15,11 +15,13 @@ export function describeReplay(tally: ReplayTally): string {
     earlierRules,
     ambiguousTimeZone,
     divergedInputs,
+    unapprovedInputs,
   } = tally;
   const figure = (number: number): string => number.toLocaleString('en-US');
   const erasures = erased > 0 ? `, ${figure(erased)} erased` : '';
   const notes: [number, string][] = [
     [divergedInputs, `${count(divergedInputs, 'other input')} diverged.`],
+    [unapprovedInputs, `${count(unapprovedInputs, 'input')} lacked the approvals that change control asks for.`],
     [
       otherRules,
       `${count(otherRules, 'decision')} named a version of the kernel's rules that was not in force.`,

@@ -19,7 +19,7 @@ const ARGUMENTS = [
   '(from: $from, to: $to, whatIf: $whatIf, incident: $incident)',
 ];
 const RESULT = `{
-  decisions matched diverged erased unknown otherRules earlierRules ambiguousTimeZone divergedInputs
+  decisions matched diverged erased unknown otherRules earlierRules ambiguousTimeZone divergedInputs unapprovedInputs
   labelledBad labelledGood earlierPolicy lastPosition summary notes failed
   failures { count explanation proposal } policyChanges { action rule decisions }
   flips { from to drill count labelledBad labelledGood }

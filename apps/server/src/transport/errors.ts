@@ -56,11 +56,13 @@ export class ErrorTranslator {
   }
 }
 
-function extensionsOf({ code, issues, ownStanding }: Refusal): {
+function extensionsOf({ code, issues, ownStanding, request }: Refusal): {
   code: string;
   issues?: Issue[];
   ownStanding?: string;
+  request?: Refusal['request'];
 } {
+  if (request) return { code, request };
   if (ownStanding) return { code, ownStanding };
   if (issues.length === 0) return { code };
   const shown = issues.slice(0, MAX_ISSUES).map(({ path, message }) => ({

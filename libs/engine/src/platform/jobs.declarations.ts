@@ -20,6 +20,7 @@ export const JobsQuery = query('jobs', {
 
 export const CancelJobCommand = command('cancelJob', {
   roles: ['OPERATOR', 'AUDITOR'],
+  isAlone: true,
   inject: [Jobs],
   run(caller, { id }, all): Promise<JobView> {
     return all.cancel(caller, id);

@@ -10,8 +10,11 @@ const withReason = z.strictObject({ reason });
 const MAX_RETENTION_DAYS = 36_500;
 
 export const erasureEvents = {
-  /** `olderThan` marks the work of retention. */
-  ContentErased: input({ erased: z.array(entry), olderThan: time.optional() }, withReason.optional()),
+  /** `olderThan` marks the work of retention, and `requests` that of destroying the texts of erasures never made. */
+  ContentErased: input(
+    { erased: z.array(entry), olderThan: time.optional(), requests: z.array(position).optional() },
+    withReason.optional(),
+  ),
   RetentionSet: input(
     {
       days: z.int().min(1).max(MAX_RETENTION_DAYS).optional(),

@@ -4,6 +4,7 @@ import { attempts } from './attempts/attempts';
 import { cancellation } from './attempts/cancellation';
 import { restarts } from './attempts/restarts';
 import { studies } from './attempts/studies';
+import { changes } from './changes/changes';
 import { erasure } from './erasure/erasure';
 import { grants } from './grants/grants';
 import { incidents } from './incidents/incidents';
@@ -58,6 +59,7 @@ const concepts = [
   notifications,
   erasure,
   requests,
+  changes,
   versions,
 ] as const;
 

@@ -1,4 +1,4 @@
-// Notes which events move a version. No decision reads one, so this has no bearing on replay.
+// Notes which events move a version. Only change control reads one, to tell whose a stop is.
 import { WORKSPACE_SUBJECT, type LedgerEvent } from '@docket/events';
 import type { Decider, Evolve } from '../model/decider';
 import type { WorkspaceState } from '../model/state';

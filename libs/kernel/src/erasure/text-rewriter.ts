@@ -15,6 +15,8 @@ const DIGEST_FIELDS = [
   'keyHash',
   'keySalt',
   'leafHash',
+  'stepsDigest',
+  'basis',
   'contentHash',
   'signature',
   'publicKey',

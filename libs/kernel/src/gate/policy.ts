@@ -5,6 +5,7 @@ import type { ApprovalRule, Monitor } from '@docket/stats';
 import { z } from 'zod';
 import type { FormerRules } from '../model/former-rules';
 import type { WorkspaceState } from '../model/state';
+import { changeControlSection, compileChangeControl, type ChangeControl } from '../rules/policy/change-control';
 import { compileObserverRules, type ObserverRules } from '../rules/policy/observer-rules';
 import { RuleCompiler, type RefusedRule } from '../rules/policy/rule-compiler';
 import { compileSecretPatterns, redactSection } from '../rules/secrets/patterns';
@@ -35,6 +36,7 @@ interface TreeRules {
 export interface CompiledPolicy extends TierRules, BudgetRules, MemoryRules {
   trees: Map<string, TreeRules>;
   observer: ObserverRules;
+  changeControl: ChangeControl | undefined;
   /** The names of the memories that its expressions read. */
   memoriesRead: string[];
   /** The rules that could not be saved today. Each is an ERROR where it applies. */
@@ -58,6 +60,7 @@ export const policyDocument = z.strictObject({
   tiers: tiersSection.default([]),
   observer: json.optional(),
   redact: redactSection.optional(),
+  changeControl: changeControlSection.optional(),
 });
 
 /** A stored policy as it was written, for readers that need more than what compiles today. */
@@ -112,7 +115,7 @@ export function compilePolicy(document: Json, former?: FormerRules): CompiledPol
 }
 
 function compileDocument(document: Json, compiler: RuleCompiler): CompiledPolicy {
-  const { ruleMonitors, tiers, budgets, remember, record } = parseOrRefuse(policyDocument, document);
+  const { ruleMonitors, tiers, budgets, remember, record, changeControl } = parseOrRefuse(policyDocument, document);
   // The document itself, since zod's copy leaves out any `__proto__` key unchecked.
   const { trees = {}, observer } = document as z.infer<typeof policyDocument>;
   if (Object.hasOwn(trees, '__proto__')) throw badInputAt(['trees', '__proto__'], 'there is no such tree');
@@ -128,6 +131,7 @@ function compileDocument(document: Json, compiler: RuleCompiler): CompiledPolicy
     ),
     ...compileMemoryRules(remember, record, compiler),
     observer: compileObserverRules(observer),
+    changeControl: compileChangeControl(changeControl),
     refused: compiler.refused,
   };
   const policy = { ...rules, ...compileBudgets(budgets, rules.tiers, compiler) };

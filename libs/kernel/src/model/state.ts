@@ -10,6 +10,7 @@ import type { Json } from '@docket/json';
 import { AttemptBook } from './attempt-book';
 import { BudgetBook } from './budget-book';
 import type { ClockState } from './calendar';
+import { emptyChangeState, type ChangeState } from './changes';
 import { emptyErasureState, type ErasureState } from './erasure';
 import type { FormerRules } from './former-rules';
 import type { Freeze } from './freezes';
@@ -29,6 +30,7 @@ import { emptyWebhookState, type WebhookState } from './webhooks';
 export interface Principal extends Readonly<Profile> {
   readonly id: string;
   readonly keyHash: string;
+  readonly owner?: string;
   /** When its present key was first seen in an input. */
   readonly keyExposedAt?: string;
   /** Set while it has no key that works. */
@@ -57,7 +59,7 @@ export interface Policy {
  * a Map of JSON, or a book; the JSON is replaced rather than edited, so that a fork can share it.
  */
 export interface WorkspaceState
-  extends ClockState, PeopleState, ObserverState, WebhookState, IncidentState, ErasureState, VersionState {
+  extends ClockState, PeopleState, ObserverState, WebhookState, IncidentState, ErasureState, ChangeState, VersionState {
   /** The number of events folded, and so the next position. */
   size: number;
   time: string;
@@ -126,6 +128,7 @@ export function emptyState(): WorkspaceState {
     ...emptyWebhookState(),
     ...emptyIncidentState(),
     ...emptyErasureState(),
+    ...emptyChangeState(),
   };
 }
 

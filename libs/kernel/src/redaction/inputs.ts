@@ -28,6 +28,8 @@ const AS_SENT: Partial<Record<string, string[]>> = {
   WebhookRegistered: ['path', 'sealedPath'],
   PersonIdentified: ['subject'],
   RequestAnswered: ['sealed'],
+  // Each step was redacted as its own type asks, and `difference` quotes a tree.
+  ChangeRequested: ['steps', 'arguments', 'difference'],
 };
 
 /** Fields of a leaf that are someone's free words. The others are ids and rules, which must mean what was sent. */
@@ -49,6 +51,8 @@ export const DIGESTS = new Set([
   'sessionKey',
   'keyHash',
   'leafHash',
+  'stepsDigest',
+  'basis',
   'erased',
   'checkpoint',
   'verifierKey',

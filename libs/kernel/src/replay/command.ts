@@ -1,5 +1,6 @@
 import { Refusal, type Conclusion, type Input, type LedgerEvent, type Payload } from '@docket/events';
 import { canonicalJson, couldBeRedactionOf } from '@docket/json';
+import { Unapproved } from '../concepts/changes/control';
 import { decide } from '../kernel';
 import { RULES_VERSION } from '../model/former-rules';
 import type { WorkspaceState } from '../model/state';
@@ -35,6 +36,11 @@ export class ReplayedCommand {
     const drawn = this.expected instanceof Refusal ? [] : this.expected;
     this.isTouched =
       isTruthful && (readsErased(state, input) || drawn.some((each) => restsOnErased(state, each)));
+  }
+
+  /** Whether change control would not have let it be recorded. */
+  get isUnapproved(): boolean {
+    return this.expected instanceof Unapproved;
   }
 
   add(conclusion: LedgerEvent): void {

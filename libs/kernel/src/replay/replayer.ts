@@ -25,6 +25,8 @@ export interface ReplayTally {
   ambiguousTimeZone: number;
   /** Inputs that the kernel would refuse, or draw other conclusions from, though no decision differs. */
   divergedInputs: number;
+  /** Among those: the inputs that lack the approvals which change control asked for. */
+  unapprovedInputs: number;
 }
 
 type Decided = LedgerEvent<'ProposalDecided'>;
@@ -43,6 +45,7 @@ export class Replayer {
     earlierRules: 0,
     ambiguousTimeZone: 0,
     divergedInputs: 0,
+    unapprovedInputs: 0,
   };
   /** In ledger order, once finished, and without those that were taken. */
   readonly differences: ReplayDifference[] = [];
@@ -147,7 +150,8 @@ export class Replayer {
     const differences = isSame ? [] : decisions.map((decided) => open.differenceFrom(decided));
     decisions.forEach((decided, index) => this.count(decided, differences[index]));
     if (likeness === 'ambiguous') this.tally.ambiguousTimeZone += decisions.length;
-    if (!isSame && !differences.some(Boolean) && !open.isTouched) this.tally.divergedInputs++;
+    if (open.isUnapproved) this.tally.unapprovedInputs++;
+    if (open.isUnapproved || (!isSame && !differences.some(Boolean) && !open.isTouched)) this.tally.divergedInputs++;
   }
 
   /** Gives false for a decision that rests on erased content. */

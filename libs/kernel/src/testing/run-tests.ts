@@ -2,6 +2,8 @@ import { hash } from 'node:crypto';
 import { refusingAt, SERVER_ACTOR, type KernelLimits } from '@docket/events';
 import { planManifest } from '../concepts/manifest/manifest';
 import { refuseUnfitManifest } from '../concepts/manifest/manifest-format';
+import { withoutChangeControl } from '../concepts/policy/policy';
+import { compileNewPolicy } from '../gate/policy';
 import { ADOPTION } from '../concepts/upgrade/adoption';
 import { emptyState, type WorkspaceState } from '../model/state';
 import { RuleCoverage, type UnreachedRule } from './coverage';
@@ -82,7 +84,14 @@ export class ScratchWorkspace {
     refuseUnfitManifest(manifest, this.state.limits);
     const options = { time: this.state.time, reason: 'Test', prune: false, keyHashFor };
     const { steps, notes } = yield* planManifest(this.state, manifest, options);
-    for (const { place, payload } of steps) refusingAt(place, () => this.sandbox.record(ADMIN, payload));
+    for (const { place, payload } of steps) {
+      // It bears on no proposal, and the people whom it needs may be in no manifest.
+      if (payload.type === 'PolicySet') {
+        refusingAt(place, () => compileNewPolicy(payload.data.document));
+        payload.data.document = withoutChangeControl(payload.data.document);
+      }
+      refusingAt(place, () => this.sandbox.record(ADMIN, payload));
+    }
     return notes;
   }
 }

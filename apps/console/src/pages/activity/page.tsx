@@ -34,6 +34,7 @@ const KINDS: Record<ActKind, string> = {
   STANDING: 'Suspended, resumed or revoked',
   GRANT: 'Grants',
   POLICY: 'The policy',
+  CHANGE: 'Requests and approvals',
   PRINCIPAL: 'Registrations and roles',
   KEY: 'Keys',
   MODE: 'Shadow mode',

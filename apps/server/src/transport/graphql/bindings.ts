@@ -2,6 +2,7 @@ import type { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { DECLARED, type Declaration, type Declared } from '@docket/engine';
 import type { GraphQLField, GraphQLSchema } from 'graphql';
 import type { RequestContext } from './context';
+import { withCheckedCommand } from './requested-command';
 
 type Field = GraphQLField<unknown, RequestContext>;
 
@@ -27,7 +28,7 @@ export function bindRootFields(
       const Message = declaredAs(kind, field.name);
       const send: Field['resolve'] = (_, args, { sender, sent }, { path }) => {
         sent?.push(String(path.key));
-        return (bus as QueryBus).execute(new Message(sender, args as never));
+        return (bus as QueryBus).execute(new Message(sender, (field.name === 'requestChange' ? withCheckedCommand(schema, args as object) : args) as never));
       };
       field.resolve = kind === 'subscription' ? (item) => item : send;
       if (kind === 'subscription') field.subscribe = send;

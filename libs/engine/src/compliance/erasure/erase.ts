@@ -12,11 +12,13 @@ import {
   TextRewriter,
   type Rewriter,
 } from '@docket/kernel';
-import type { Batch } from '@docket/ledger';
+import type { Json } from '@docket/json';
+import type { Batch, Rewrite } from '@docket/ledger';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { Workspaces } from '../../core/workspaces/workspaces';
 import { headerKey, requestKeyFor, reusedKey, submitAs } from '../../core/writing/retries';
 import { Findings } from './findings';
+import { withoutTexts } from './requested-texts';
 
 export interface EraseArgs {
   texts?: string[] | null;
@@ -82,7 +84,11 @@ async function run(
   const requestKey = dryRun ? undefined : headerKey(caller);
   const erasedEarlier = await check(caller, requestKey);
   const findings = new Findings(rewriter, texts?.length ?? 0, dryRun === true);
-  const { rewrite, found } = findings;
+  const { found } = findings;
+  const rewrite: Rewrite = (event, ...rest) => {
+    const content = findings.rewrite(event, ...rest);
+    return event.position === caller.change ? withoutTexts(content ?? (event.content as Json)) : content;
+  };
   // Keyed, so that it tells nothing of the texts.
   const fingerprint = (): string =>
     requestKeyFor(caller.workspace, 'erasure', findings.digest(), ...(texts ?? []));
@@ -98,9 +104,10 @@ async function run(
         );
       }
       beforeCommit(batch);
+      caller.accept?.(batch, (text) => rewriter.clean(text));
       const content = { reason: rewriter.clean(reason) };
       for (const erased of parts)
-        batch.record(id, { type: 'ContentErased', data: { erased, requestKey }, content });
+        batch.record(id, { type: 'ContentErased', data: { erased, requestKey, change: caller.change }, content });
     },
   });
   if (erasedEarlier + events === 0) await eraser.purgeCopies();

@@ -5,6 +5,7 @@ import { DataFolder } from '../../core/config/data-folder';
 import { Log } from '../../core/config/log';
 import { Settings } from '../../core/config/settings';
 import { Workspaces, type Workspace } from '../../core/workspaces/workspaces';
+import { destroyRequestedTexts } from './requested-texts';
 import { DAY_MS, sweep } from './retention';
 import { SettledDate } from './settled-date';
 
@@ -63,6 +64,7 @@ export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
   private async purge(workspace: Workspace, restOnFailureMs: number): Promise<boolean> {
     try {
       await workspace.ledger.eraser.keepUp();
+      await destroyRequestedTexts(workspace);
       return false;
     } catch (error) {
       this.report(workspace, 'purge after an erasure', error);

@@ -6,6 +6,7 @@ import type { Occurrence, Rewriter } from '@docket/kernel';
 import type { Rewrite } from '@docket/ledger';
 
 const MAX_PLACES_SHOWN = 10_000;
+const ABOUT_CHANGES: readonly string[] = ['ChangeRequested', 'ChangeApproved', 'ChangeRejected'];
 const MAX_WORDS_SHOWN = 10;
 const CONTEXT_CHARACTERS = 30;
 const EXCERPT_CHARACTERS = 120;
@@ -55,7 +56,8 @@ export class Findings {
     const { found, rewriter, isDryRun } = this;
     for (const counts of [found, ...texts.flatMap((index) => found.texts[index] ?? [])])
       counts[keptAs ? 'keptCount' : 'placeCount']++;
-    if (!keptAs) this.erasable.update(JSON.stringify([position, path, text]));
+    // A request for this very erasure, and what its approvers say, come after the dry run.
+    if (!keptAs && !ABOUT_CHANGES.includes(type)) this.erasable.update(JSON.stringify([position, path, text]));
     const places = keptAs ? found.kept : found.places;
     if (places.length >= MAX_PLACES_SHOWN) return;
     // What has just been erased is not repeated; what stays is shown as it stays.

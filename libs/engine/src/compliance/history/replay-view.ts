@@ -45,6 +45,7 @@ export function replayOfJob(
     notes: [],
     policyChanges: [],
     unknown: 0,
+    unapprovedInputs: 0,
     failed: 0,
     failures: [],
     ...(result as object),

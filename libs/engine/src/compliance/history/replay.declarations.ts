@@ -14,12 +14,14 @@ export const ReplayQuery = query('replay', {
 
 export const StartReplayCommand = command('startReplay', {
   roles: ['OPERATOR', 'AUDITOR'],
+  isAlone: true,
   inject: [Jobs],
   run: startReplay,
 });
 
 export const KeepWhatIfCommand = command('keepWhatIf', {
   roles: rolesFor('WhatIfKept'),
+  isAlone: true,
   inject: [Jobs],
   run: keepWhatIf,
 });

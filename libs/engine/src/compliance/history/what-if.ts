@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import type { WhatIf as WhatIfInput } from '@docket/contract';
-import { decodeEvent, GROUP_PREFIX, Refusal, refusingAt, type GrantTerms, type Place } from '@docket/events';
+import { decodeEvent, GROUP_PREFIX, Refusal, refusingAt, type GrantTerms, type InputType, type Payload, type Place } from '@docket/events';
 import type { Json } from '@docket/json';
 import {
+  asApproved,
   bearsOn,
   checkGrant,
   checkWhatIfMemories,
@@ -19,6 +20,7 @@ import {
   rehearse,
   Replayer,
   rulesOfToday,
+  type ManifestPlan,
   type WhatIf,
   type WorkspaceState,
 } from '@docket/kernel';
@@ -47,7 +49,10 @@ type Parts = ReturnType<typeof withoutNulls<WhatIfInput>>;
 
 /** Refuses any name that the workspace does not know: it would flip nothing, and so look like a harmless change. */
 export async function readWhatIf(caller: Caller, input: WhatIfInput, limits: Limits): Promise<Question> {
-  const { manifest, prune = false, against, ...parts } = withoutNulls(input);
+  const { manifest, prune = false, against, change, ...parts } = withoutNulls(input);
+  if (change !== undefined && (manifest !== undefined || Object.keys(parts).length > 0))
+    throw new Refusal('BAD_INPUT', 'whatIf.change cannot be joined with other changes.');
+  const isPlanned = manifest !== undefined || change !== undefined;
   const isPreview = against === 'TODAY';
   for (const [name, value] of Object.entries({ manifest, rules: parts.rules }))
     refuseUnfitValue(name, value, limits.jsonDepth);
@@ -55,13 +60,13 @@ export async function readWhatIf(caller: Caller, input: WhatIfInput, limits: Lim
     throw new Refusal('BAD_INPUT', 'whatIf.manifest cannot be joined with other changes.');
   if (manifest === undefined && prune) throw new Refusal('BAD_INPUT', 'whatIf.prune needs a manifest.');
 
-  const { places, ...whatIf } = await (manifest === undefined
+  const { places, ...whatIf } = await (!isPlanned
     ? readParts(caller, parts, isPreview, limits)
     : caller.workspace.ledger.readInSteps(
-        (state, time) => changesIn(manifest, { prune, isPreview }, { state, time }, limits),
+        (state, time) => changesIn({ manifest, prune, change }, isPreview, { state, time }, limits),
         caller.principal.id,
       ));
-  const slips = await slipsIn(caller, whatIf.addGrants ?? [], places, manifest !== undefined);
+  const slips = await slipsIn(caller, whatIf.addGrants ?? [], places, isPlanned);
   // Forbidding a tool before anyone calls it is sound, so a preview must not stand in its way.
   if (slips[0] && !isPreview) throw slips[0];
   const changes = whatIf.today && policyChanges(whatIf.today.policy, policyUnder(whatIf, parts.rules));
@@ -188,16 +193,27 @@ async function groupsEverJoined({
   return [...groups];
 }
 
+function* stepsOf(
+  { manifest, prune, change }: { manifest: unknown; prune: boolean; change?: string },
+  { state, time }: StateAtTime,
+): Steps<ManifestPlan['steps']> {
+  const keyHashFor = (principal: string): string => hash('sha256', principal);
+  if (change === undefined)
+    return (yield* planManifest(state, manifest, { time, reason: 'What-if', prune, keyHashFor })).steps;
+  const { request } = state.changes.get(toPosition(change) ?? -1) ?? {};
+  if (!request || request.erased) throw new Refusal('NOT_FOUND', `whatIf.change: no change ${change} is waiting.`);
+  return (request.content.steps as Payload<InputType>[]).map((payload) => ({ place: ['whatIf', 'change'], payload }));
+}
+
 function* changesIn(
-  manifest: unknown,
-  { prune, isPreview }: { prune: boolean; isPreview: boolean },
+  source: Parameters<typeof stepsOf>[0],
+  isPreview: boolean,
   { state, time }: StateAtTime,
   limits: Limits,
 ): Steps<Placed> {
-  const keyHashFor = (principal: string): string => hash('sha256', principal);
-  const { steps } = yield* planManifest(state, manifest, { time, reason: 'What-if', prune, keyHashFor });
+  const steps = yield* stepsOf(source, { state, time });
   // On a copy, as an admin would apply it: its policy may name trees and monitors that it brings along.
-  const tryInput = rehearse(state, [...state.principals.values()].find(isActiveAdmin)?.id ?? '', time);
+  const tryInput = rehearse(asApproved(state), [...state.principals.values()].find(isActiveAdmin)?.id ?? '', time);
   const whatIf: Placed & Required<Pick<WhatIf, 'addGrants' | 'endGrants' | 'monitors'>> = {
     addGrants: [],
     places: [],

@@ -14,6 +14,7 @@ export const ProposalCountsQuery = query('proposalCounts', {
 
 export const StartExportCommand = command('startExport', {
   roles: ['OPERATOR', 'AUDITOR'],
+  isAlone: true,
   inject: [Jobs, Exporter],
   async run(caller, { input }, jobs, exporter): Promise<JobView> {
     const table = await exporter.prepare(caller, input);

@@ -56,6 +56,7 @@ export const FigureEventsQuery = query('figureEvents', {
 
 export const StartReportCommand = command('startReport', {
   roles: rolesFor('ReportIssued'),
+  isAlone: true,
   inject: [Jobs, MadeReports],
   run: startReport,
 });

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '@docket/events';
+import { refuseUnderChangeControl } from '@docket/kernel';
 import { writtenBytes } from '../admission/written-bytes';
 import { Authenticator, checkPermission } from '../sign-in/authenticator';
 import type { Caller } from '../workspaces/caller';
@@ -31,9 +32,14 @@ export class Pipeline {
     // A spread that gains fields gets a new hidden class each time, on Node 20.
     const caller = (sender.caller = Object.assign({}, known, { retryId, isUrgent, whenGone, memory }));
     try {
-      const run = (): unknown => declaration.run(caller, input, ...services);
+      const run = (): unknown => {
+        if (needsApprovalAsAWhole(declaration, input)) refuseUnderChangeControl(caller.workspace.ledger.unsettledState);
+        return declaration.run(caller, input, ...services);
+      };
       const receipt = declaration.receipt?.(input);
       return await (receipt ? withReceipt(caller, { ...receipt, mutation: declaration.name }, run) : run());
+    } catch (error) {
+      throw error instanceof Refusal && error.request ? sayingWhatToAskFor(error, declaration, input) : error;
     } finally {
       release();
     }
@@ -48,6 +54,16 @@ export class Pipeline {
   private authenticate(sender: Sender): Promise<Caller> {
     return (sender.authenticated ??= this.authenticator.authenticate(sender.key));
   }
+}
+
+/** The kernel judges the others by the inputs that they record. */
+function needsApprovalAsAWhole({ kind, records, plan, isAlone }: Declaration, input: unknown): boolean {
+  return kind === 'command' && !records && !plan && !isAlone && !(input as { dryRun?: boolean }).dryRun;
+}
+
+/** A manifest can run to megabytes, and its sender has it at hand. */
+function sayingWhatToAskFor({ code, message }: Refusal, { name }: Declaration, input: unknown): Refusal {
+  return new Refusal(code, message, { request: { command: name, arguments: name === 'apply' ? undefined : input } });
 }
 
 function retryIdOf({ idempotencyKey }: Sender, ordinal: number): string | undefined {

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { hashKey } from '@docket/kernel';
 
 export const DEFAULT_WORKSPACE = 'default';
 export const FIRST_ADMIN = 'admin';
@@ -29,4 +30,15 @@ export function workspacesOfKey(key: string): string[] {
   return named === undefined || named === DEFAULT_WORKSPACE
     ? [DEFAULT_WORKSPACE]
     : [named, DEFAULT_WORKSPACE];
+}
+
+/** What a new workspace stores of its first key. */
+export interface SaltedKey {
+  keySalt: string;
+  keyHash: string;
+}
+
+export function saltedKey(key: string): SaltedKey {
+  const keySalt = randomBytes(16).toString('hex');
+  return { keySalt, keyHash: hashKey(keySalt, key) };
 }

@@ -16,6 +16,7 @@ export async function explainRefusal(caller: Caller, error: unknown): Promise<ne
   const told = await Promise.all(error.changes.map((position) => tellChange(caller, position)));
   throw new Refusal(error.code, [error.message, ...told.flat().map((text) => reveal(text))].join(' '), {
     issues: error.issues,
+    request: error.request,
   });
 }
 

@@ -178,3 +178,19 @@ export function answerInWords({
     .filter(Boolean)
     .join(', and ');
 }
+
+const COMMANDS: Partial<Record<string, string>> = {
+  apply: 'apply a manifest',
+  grant: 'give a grant',
+  register: 'register a principal',
+  resume: 'resume a principal',
+  revoke: 'revoke a principal',
+  erase: 'erase content',
+  rotateKey: 'replace a key',
+  revertPatches: 'undo patches',
+};
+
+/** Such as "to thaw the tree". A mutation's name is a verb and its object. */
+export function commandInWords(command: string): string {
+  return `to ${COMMANDS[command] ?? command.replace(/[A-Z]/, (letter) => ` the ${letter}`).replace(/(?<=[a-z])[A-Z]/g, ' $&').toLowerCase()}`;
+}

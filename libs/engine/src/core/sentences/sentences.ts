@@ -3,6 +3,7 @@ import { WORKSPACE_SUBJECT, type DataOf, type EventType } from '@docket/events';
 import {
   answerInWords,
   causeInWords,
+  commandInWords,
   demandInWords,
   denialInWords,
   grantInWords,
@@ -97,6 +98,13 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     const ended = subject === WORKSPACE_SUBJECT ? ORDERS.LIFT_HALT : ORDERS.RESUME;
     return `${actor} ${to === 'ACTIVE' ? ended : inWords(to)} ${subjectInWords(subject, who)} ${causeInWords(trigger)}`;
   },
+
+  ChangeRequested: ({ command }, { actor, position }) => `${actor} asked for change ${position}, ${commandInWords(command)}`,
+  ChangeApproved: ({ request }, { actor }) => `${actor} approved change ${request}`,
+  ChangeAccepted: ({ request, people }, { actor, who }) =>
+    `${actor} applied change ${request}, on the word of ${listed(people.map(who))}`,
+  ChangeRejected: ({ request }, { actor }) => `${actor} rejected change ${request}`,
+  ChangeExpired: ({ request }, { actor }) => `${actor} let change ${request} lapse, as nobody had decided it`,
 
   TreeCreated: ({ name }, { actor }) => `${actor} created the tree ${name}`,
   PolicySet: (_, { actor }) => `${actor} saved the policy`,

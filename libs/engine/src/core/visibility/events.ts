@@ -163,4 +163,9 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   // Which events held an erased text says something of their content.
   ContentErased: ENVELOPE_ONLY,
   RequestAnswered: ENVELOPE_ONLY,
+  ChangeRequested: ENVELOPE_ONLY,
+  ChangeApproved: ENVELOPE_ONLY,
+  ChangeAccepted: ENVELOPE_ONLY,
+  ChangeRejected: ENVELOPE_ONLY,
+  ChangeExpired: ENVELOPE_ONLY,
 };

@@ -1,5 +1,6 @@
 import { Refusal } from '@docket/events';
 import { readsEverything, type Principal, type WorkspaceState } from '@docket/kernel';
+import type { Batch } from '@docket/ledger';
 import type { Holding } from '../admission/memory-budget';
 import { readsAll } from '../visibility/readers';
 import type { Workspace } from './workspaces';
@@ -22,6 +23,12 @@ export interface Caller {
   whenGone?: () => AbortSignal;
   /** As its sender's. */
   memory?: Holding;
+  /** Its command is being requested, and must stop where it would record. */
+  isDrafting?: boolean;
+  /** The requested change that it carries out as its author. Its inputs must name it. */
+  change?: number;
+  /** With `change`: records the last approval, which must come just before the first of those inputs. */
+  accept?: (batch: Batch, clean?: (reason: string) => string) => void;
 }
 
 export function unknownKey(): Refusal {

@@ -1,8 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, SERVER_ACTOR, type KernelLimits, type LedgerEvent } from '@docket/events';
 import { jsonEqual } from '@docket/json';
-import { ADOPTION, exposedKeysOf, hashKey, ownerOfKey, RULES_VERSION, type RuleChange } from '@docket/kernel';
+import { ADOPTION, exposedKeysOf, ownerOfKey, RULES_VERSION, type RuleChange } from '@docket/kernel';
 import {
   clockRefusal,
   compactDatabase,
@@ -16,7 +15,7 @@ import { Projector, ViewsDatabase, type Queries } from '@docket/views';
 import { Pacer } from '../admission/pacer';
 import { TaskQueue } from '../admission/task-queue';
 import type { DataFolder } from '../config/data-folder';
-import { FIRST_ADMIN, workspacesOfKey } from '../config/keys';
+import { FIRST_ADMIN, workspacesOfKey, type SaltedKey } from '../config/keys';
 import type { Limits } from '../config/limits';
 import type { Log } from '../config/log';
 import type { Settings } from '../config/settings';
@@ -154,12 +153,11 @@ export class Workspaces {
   }
 
   /** Does nothing if the workspace already exists. */
-  async create(name: string, adminKey: string, createdBy?: string): Promise<Workspace> {
+  async create(name: string, { keySalt, keyHash }: SaltedKey, createdBy?: string): Promise<Workspace> {
     const workspace = await this.open(name);
     await workspace.ledger.submit({
       run: (batch) => {
         if (batch.state.size > 0) return;
-        const keySalt = randomBytes(16).toString('hex');
         const data = {
           ...this.dependencies.signer.newIdentity(name),
           keySalt,
@@ -169,7 +167,7 @@ export class Workspaces {
         batch.record(SERVER_ACTOR, { type: 'WorkspaceCreated', data });
         batch.record(SERVER_ACTOR, {
           type: 'PrincipalRegistered',
-          data: { principal: FIRST_ADMIN, roles: ['ADMIN'], groups: [], keyHash: hashKey(keySalt, adminKey) },
+          data: { principal: FIRST_ADMIN, roles: ['ADMIN'], groups: [], keyHash },
         });
         batch.record(SERVER_ACTOR, ADOPTION);
       },

@@ -6,6 +6,7 @@ import { requestLookup, type Batch, type Steps, type Write } from '@docket/ledge
 import { formatKey } from '../config/keys';
 import { currentPrincipal, type Caller } from '../workspaces/caller';
 import type { Workspace } from '../workspaces/workspaces';
+import { draftingBatch } from './drafting';
 
 /** Keyed, since an id may be guessable or derived from content, and a leaf can never be erased. */
 export function requestKeyFor({ name, signer }: Workspace, ...scope: string[]): string {
@@ -48,6 +49,7 @@ export function submitAs<T>(caller: Caller, write: CallerWrite<T>): Promise<T> {
     recall: lookup === undefined ? recall : [lookup, ...(recall ?? [])],
     run(batch) {
       currentPrincipal(batch.state, caller);
+      if (caller.isDrafting) return write.run(draftingBatch(batch), undefined);
       return write.run(batch, lookup === undefined ? undefined : batch.recall(lookup));
     },
   });

@@ -81,6 +81,14 @@ export function checkVersion(
     refuseIfChanged(name, expected, version, lastChanges(state, thing, aspects));
 }
 
+/** The positions of the last events that changed what an input would overwrite or rely on. */
+export function changesBehind(state: WorkspaceState, { type, data }: Payload<InputType>): number[] {
+  if (type === 'PolicySet') return lastChanges(state, 'policy');
+  if (type === 'WebhookRemoved') return [state.webhooks.get(data.name)?.registeredAt ?? 0];
+  const basis = (RESTS_ON[type] as ((data: unknown, state: WorkspaceState) => Basis) | undefined)?.(data, state);
+  return basis ? lastChanges(state, basis.thing, basis.aspects) : [];
+}
+
 /** `changes` are the positions of the last events that changed what the command rests on. */
 export function refuseIfChanged(name: string, expected: number, version: number, changes: number[]): void {
   if (expected > version) {

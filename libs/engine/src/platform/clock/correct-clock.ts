@@ -8,7 +8,7 @@ import {
   type LedgerEvent,
   type Payload,
 } from '@docket/events';
-import { authorize, Calendar, grantFrom, rehearse, type Grant } from '@docket/kernel';
+import { asApproved, authorize, Calendar, grantFrom, rehearse, type Grant } from '@docket/kernel';
 import type { Batch, WorkspaceLedger } from '@docket/ledger';
 import { explainRefusal } from '../../core/sentences/conflicts';
 import type { Caller } from '../../core/workspaces/caller';
@@ -50,6 +50,8 @@ export async function correctClock(caller: Caller, reason: string): Promise<Corr
         throw new Refusal('CONFLICT', `${cause} Make all the clocks agree first.`);
       }
       const [correction, ...rest] = plan(batch, actor, reason, survey);
+      caller.accept?.(batch);
+      correction.data.change = caller.change;
       return requireEvent(
         batch.recordAll(actor, [withRequestKey(correction, requestKey), ...rest]),
         'ClockCorrected',
@@ -104,7 +106,7 @@ function plan(
   const offsetMs = Calendar.of(state).offsetMs + clock.behindMs;
   const data = { offsetMs, firstPosition, leap, reissued: [] as number[], lapsed: [] as number[] };
   const correction = { type: 'ClockCorrected', data, content: { reason } } as const;
-  const tryOut = rehearse(state, actor, time);
+  const tryOut = rehearse(asApproved(state), actor, time);
   tryOut(correction);
 
   const steps: Payload<'GrantIssued' | 'TransitionOrdered'>[] = [];

@@ -3,6 +3,7 @@ import type { AppliedManifest, IssuedKey, ManifestChange } from '@docket/contrac
 import { isInput, Refusal, refusingAt, type Input, type Payload } from '@docket/events';
 import { canonicalJson } from '@docket/json';
 import {
+  asApproved,
   hashKey,
   planManifest,
   redactInput,
@@ -13,6 +14,7 @@ import {
 import { runSteps, type Steps } from '@docket/ledger';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { stateBefore } from '../../core/writing/first-result';
+import type { Planner } from '../../core/writing/plan';
 import { headerKey, issueKey, submitAs, withRequestKey } from '../../core/writing/retries';
 import { checkPolicyLimits } from '../../gate/policy/policy-limits';
 import { principalView } from '../../gate/principals/principal-view';
@@ -32,16 +34,11 @@ export interface ApplyArgs {
 
 export async function applyManifest(caller: Caller, args: ApplyArgs): Promise<AppliedManifest> {
   refuseUnfitManifest(args.manifest, caller.workspace.limits);
-  const keys = new Map<string, string>();
-  const keyFor = (principal: string): string => {
-    const key = keys.get(principal) ?? issueKey(caller, caller.workspace.name, principal);
-    keys.set(principal, key);
-    return key;
-  };
+  const keyFor = keysFor(caller);
   const { ledger } = caller.workspace;
   if (args.dryRun) {
     const { changes, notes, plan } = await ledger.readInSteps(
-      (state, time) => rehearsedPlan(caller, args, state, time, keyFor),
+      (state, time) => rehearsedPlan(caller, args, asApproved(state), time, keyFor),
       caller.principal.id,
     );
     return { changes, notes, plan, keys: [] };
@@ -80,6 +77,24 @@ export async function applyManifest(caller: Caller, args: ApplyArgs): Promise<Ap
   const trees = Object.keys((args.manifest as { trees?: object | null }).trees ?? {});
   const before = await stateBefore(caller.workspace, outcome[0] as Input, trees);
   return runSteps(firstResult(args, outcome, before, keyFor));
+}
+
+/** For a request, whose steps are kept until it is approved. */
+export function manifestPlanner(caller: Caller, args: ApplyArgs): Planner {
+  refuseUnfitManifest(args.manifest, caller.workspace.limits);
+  return function* (state, time) {
+    const { steps, notes } = yield* rehearsedPlan(caller, args, state, time, keysFor(caller));
+    return { steps: steps.map(({ payload }) => payload), notes };
+  };
+}
+
+function keysFor(caller: Caller): (principal: string) => string {
+  const keys = new Map<string, string>();
+  return (principal) => {
+    const key = keys.get(principal) ?? issueKey(caller, caller.workspace.name, principal);
+    keys.set(principal, key);
+    return key;
+  };
 }
 
 /** Tries every step on a copy of the state, so that none is recorded unless all will be. */

@@ -9,6 +9,7 @@ import {
 } from '@docket/events';
 import { differences, formatPointer, nodeAt, type Json } from '@docket/json';
 import { cardRulesOf, policyChanges, type CardRules, type WorkspaceState } from '@docket/kernel';
+import { describeOrder } from './orders';
 
 const MAX_VALUE_LENGTH = 200;
 
@@ -16,6 +17,7 @@ const MAX_VALUE_LENGTH = 200;
 export function describeChange(
   payload: Payload<InputType>,
   before: WorkspaceState,
+  maxValueLength = MAX_VALUE_LENGTH,
 ): Omit<ManifestChange, 'position'> {
   const { type, data } = payload;
   const change = (
@@ -54,7 +56,7 @@ export function describeChange(
       return change('UPDATE', `principal ${data.principal}: runtime ${data.runtime}`);
     case 'CardSet': {
       const lists = (['bounded', 'escalated', 'forbidden'] as const).map(
-        (list) => `${list} ${describeValue(data[list])}`,
+        (list) => `${list} ${describeValue(data[list], maxValueLength)}`,
       );
       const until = data.expiresAt === undefined ? '' : `; until ${data.expiresAt}`;
       const { terms, rules } = before.cards.get(data.agent) ?? {};
@@ -72,11 +74,14 @@ export function describeChange(
       return change('END', `grant ${data.grant}${grant ? `: ${describeTerms(grant)}` : ''}`);
     }
     case 'PolicySet':
-      return before.policy
-        ? change('UPDATE', 'policy', ...describePolicy(before.policy.document, data.document))
-        : change('ADD', 'policy');
+      if (!before.policy && maxValueLength === MAX_VALUE_LENGTH) return change('ADD', 'policy');
+      return change(
+        before.policy ? 'UPDATE' : 'ADD',
+        'policy',
+        ...describePolicy(before.policy?.document, data.document, maxValueLength),
+      );
     default:
-      return change('UPDATE', type);
+      return change(...describeOrder(payload, before));
   }
 }
 
@@ -134,27 +139,27 @@ function rulesLifted(before: CardRules | undefined, after: CardRules | undefined
   ];
 }
 
-function describePolicy(current: Json, next: Json): string[] {
+function describePolicy(current: Json | undefined, next: Json, maxLength: number): string[] {
   return policyChanges(current, next).flatMap(({ rule, place, before, after }) => {
-    if (after === undefined) return `remove ${rule}: ${describeValue(before)}`;
-    if (before === undefined) return `add ${rule}: ${describeValue(after)}`;
-    return describeDifferences(before, after, place.map(String)).map((line) => `${line} (${rule})`);
+    if (after === undefined) return `remove ${rule}: ${describeValue(before, maxLength)}`;
+    if (before === undefined) return `add ${rule}: ${describeValue(after, maxLength)}`;
+    return describeDifferences(before, after, place.map(String), maxLength).map((line) => `${line} (${rule})`);
   });
 }
 
-function describeDifferences(before: Json, after: Json, place: string[]): string[] {
+function describeDifferences(before: Json, after: Json, place: string[], maxLength: number): string[] {
   return differences(before, after).map(({ kind, path }) => {
     const [old, now] = [nodeAt(before, path), nodeAt(after, path)];
-    const values = kind === 'REMOVE' ? describeValue(old) : describeReplacement(old, now);
+    const values = kind === 'REMOVE' ? describeValue(old, maxLength) : describeReplacement(old, now, maxLength);
     return `${kind.toLowerCase()} ${formatPointer([...place, ...path])}: ${values}`;
   });
 }
 
-function describeReplacement(old: Json | undefined, now: Json | undefined): string {
-  return old === undefined ? describeValue(now) : `${describeValue(old)} -> ${describeValue(now)}`;
+function describeReplacement(old: Json | undefined, now: Json | undefined, maxLength?: number): string {
+  return [...(old === undefined ? [] : [old]), now].map((each) => describeValue(each, maxLength)).join(' -> ');
 }
 
-export function describeValue(value: Json | undefined): string {
+export function describeValue(value: Json | undefined, maxLength = MAX_VALUE_LENGTH): string {
   const text = JSON.stringify(value);
-  return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}...` : text;
+  return text.length > maxLength ? `${text.slice(0, maxLength)}...` : text;
 }

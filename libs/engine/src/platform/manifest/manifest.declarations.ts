@@ -4,6 +4,8 @@ import { driftFrom } from './drift';
 
 export const ApplyCommand = command('apply', {
   roles: ['OPERATOR'],
+  // As far as each of its steps is, which the kernel judges.
+  isAlone: true,
   run: applyManifest,
 });
 

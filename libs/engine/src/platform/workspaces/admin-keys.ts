@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { SERVER_ACTOR } from '@docket/events';
 import { hashKey, isActiveAdmin } from '@docket/kernel';
 import { writeFileDurably } from '@docket/ledger';
-import { DEFAULT_WORKSPACE, FIRST_ADMIN, formatKey } from '../../core/config/keys';
+import { DEFAULT_WORKSPACE, FIRST_ADMIN, formatKey, saltedKey } from '../../core/config/keys';
 import { SettingsError } from '../../core/config/settings';
 import type { EngineDependencies, Workspace, Workspaces } from '../../core/workspaces/workspaces';
 
@@ -17,7 +17,7 @@ export async function ensureDefaultWorkspace(
     const path = folder.adminKeyPath(DEFAULT_WORKSPACE);
     await workspaces.create(
       DEFAULT_WORKSPACE,
-      settings.adminKey ?? (await folder.readOrCreate(path, formatKey(DEFAULT_WORKSPACE))),
+      saltedKey(settings.adminKey ?? (await folder.readOrCreate(path, formatKey(DEFAULT_WORKSPACE)))),
     );
   } else if (settings.adminKey !== undefined && !opens(existing, settings.adminKey)) {
     log.write('warn', "DOCKET_ADMIN_KEY sets only a workspace's first key, and is not the current one");

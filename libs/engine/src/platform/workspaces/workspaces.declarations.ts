@@ -39,12 +39,14 @@ export const AcceptRestoreCommand = command('acceptRestore', {
 
 export const RebuildViewsCommand = command('rebuildViews', {
   roles: ['OPERATOR'],
+  isAlone: true,
   receipt: () => ({ args: {} }),
   run: (caller): Promise<Rebuild> => caller.workspace.projector.rebuild(),
 });
 
 export const NoopCommand = command('noop', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  isAlone: true,
   trustsKnownKey: true,
   run: (): boolean => true,
 });

@@ -81,6 +81,7 @@ export function policyChanges(before: Json | undefined, after: Json | undefined)
 function isSection(place: Place): boolean {
   const [top, second] = place;
   if (top === 'trees') return place.length <= 3;
+  if (top === 'changeControl') return false;
   return place.length <= 1 || (place.length === 2 && (top === 'redact' || second === 'findings'));
 }
 

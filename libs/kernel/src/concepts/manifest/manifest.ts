@@ -17,6 +17,7 @@ import { cardSetting } from '../../rules/cards/card';
 import { refusalOfTerms } from '../../rules/grants/rule';
 import { refusalOfRule } from '../../rules/policy/rule-compiler';
 import { hasCard } from '../observer/cards';
+import { withoutChangeControl } from '../policy/policy';
 import { mayReadSession } from '../sessions/memory-names';
 import { changedFields, identifyTarget, identifyTerms } from './comparing';
 import { reviewPolicy, type GrantAfter, type PrincipalAfter } from './consequences';
@@ -62,10 +63,19 @@ export function* planManifest(
   );
   const isLate = ({ payload }: ManifestPlan['steps'][number], index: number): boolean =>
     first !== -1 && index >= first && payload.type === 'GrantIssued';
-  return {
-    ...plan,
-    steps: [...plan.steps.filter((step, index) => !isLate(step, index)), ...plan.steps.filter(isLate)],
-  };
+  const steps = [...plan.steps.filter((step, index) => !isLate(step, index)), ...plan.steps.filter(isLate)];
+  return { ...plan, steps: first === -1 ? steps : withControlLast(state, steps) };
+}
+
+/** Or else a manifest that switches change control on would refuse its own last grants. */
+function withControlLast(state: WorkspaceState, steps: ManifestPlan['steps']): ManifestPlan['steps'] {
+  const policy = steps.find(({ payload }) => payload.type === 'PolicySet');
+  if (policy?.payload.type !== 'PolicySet' || policyOf(state).changeControl) return steps;
+  const { document } = policy.payload.data;
+  const data = { document: withoutChangeControl(document) };
+  if (jsonEqual(data.document, document)) return steps;
+  const before = { ...policy, payload: { ...policy.payload, data } };
+  return [...steps.map((step) => (step === policy ? before : step)), policy];
 }
 
 function* planPrincipals(

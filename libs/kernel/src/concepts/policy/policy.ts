@@ -1,5 +1,5 @@
-import { badInputAt } from '@docket/events';
-import type { Json } from '@docket/json';
+import { badInputAt, Refusal, SERVER_ACTOR } from '@docket/events';
+import { jsonEqual, type Json, type JsonObject } from '@docket/json';
 import { compileNewPolicy } from '../../gate/policy';
 import type { Decider } from '../../model/decider';
 import type { WorkspaceState } from '../../model/state';
@@ -8,9 +8,13 @@ import { checkMemoriesOfGrants } from '../sessions/memory-names';
 import { checkTiers } from '../tiers/tier-checks';
 
 export const policy: Decider<'PolicySet'> = {
-  allow: { PolicySet: ['OPERATOR'] },
+  allow: { PolicySet: ['OPERATOR', SERVER_ACTOR] },
   decide: {
-    PolicySet(state, { time, data: { document } }) {
+    PolicySet(state, { actor, time, data: { document } }) {
+      if (actor === SERVER_ACTOR) {
+        if (jsonEqual(document, withoutChangeControl(state.policy?.document))) return [];
+        throw new Refusal('FORBIDDEN', 'The server may only take change control out of the policy.');
+      }
       checkPolicy(state, document);
       if (!state.formerRules) checkMemoriesOfGrants(state, compileNewPolicy(document), time);
       return [];
@@ -32,4 +36,8 @@ export function checkPolicy(state: WorkspaceState, document: Json): void {
   }
   checkTiers(state, compiled);
   checkObserverRules(state, compiled.observer);
+}
+
+export function withoutChangeControl(document: Json | undefined): Json {
+  return Object.fromEntries(Object.entries((document ?? {}) as JsonObject).filter(([key]) => key !== 'changeControl'));
 }

@@ -11,6 +11,7 @@ import { isPerson } from '../../model/people';
 import { requirePrincipal, updatePrincipal, type Principal, type WorkspaceState } from '../../model/state';
 import { lastChanges, type Thing } from '../../model/versions';
 import { cardExpiry } from '../../rules/cards/card-expiry';
+import { isNeededToApprove } from '../quorum/quorum';
 import { recordStrike } from './strikes';
 
 type Action = DataOf<'TransitionOrdered'>['action'];
@@ -52,7 +53,7 @@ export function haltTransition(trigger: Cause['trigger'], evidence: number): Con
 
 /**
  * What a rule's stop comes to, after the transitions that the same input has already `drawn`: nothing
- * if the subject is stopped that far, or is the last active admin.
+ * if the subject is stopped that far, is the last active admin, or is needed to approve changes.
  */
 export function automaticStop(
   state: WorkspaceState,
@@ -65,6 +66,7 @@ export function automaticStop(
   const subject = onWorkspace ? WORKSPACE_SUBJECT : principal;
   const current = ownStandingAfter(state, subject, drawn);
   if (!from.includes(current) || isLastAdmin(state, subject, drawn)) return [];
+  if (isNeededToApprove(state, subject, drawn)) return [];
   return transition(state, subject, current, to, cause);
 }
 

@@ -1,0 +1,49 @@
+import type { ManifestChangeAction } from '@docket/contract';
+import { WORKSPACE_SUBJECT, type InputType, type Payload } from '@docket/events';
+import type { WorkspaceState } from '@docket/kernel';
+
+type Line = [action: ManifestChangeAction, summary: string];
+
+const TRANSITIONS = { SUSPEND: 'suspend', RESUME: 'resume', REVOKE: 'revoke', HALT: 'halt', LIFT_HALT: 'lift the halt of' };
+
+/** What an input does that no manifest gives, and that can only be requested. */
+export function describeOrder({ type, data, content }: Payload<InputType>, before: WorkspaceState): Line {
+  switch (type) {
+    case 'TransitionOrdered': {
+      const subject = data.subject === WORKSPACE_SUBJECT ? 'the workspace' : data.subject;
+      return [data.action === 'REVOKE' ? 'END' : 'UPDATE', `${TRANSITIONS[data.action]} ${subject}`];
+    }
+    case 'KeyRotated':
+      return ['UPDATE', `replace the key of ${data.principal}${termsIn(data, 'principal', 'keyHash')}`];
+    case 'KeyDisabled':
+      return ['END', `disable the key of ${data.principal}`];
+    case 'CardRemoved':
+      return ['END', `remove the card of ${data.agent}, and all its limits`];
+    case 'RetentionSet': {
+      const [from, to] = [before.retention?.days, data.days].map((days) => (days ? `${days} days` : 'for ever'));
+      return ['UPDATE', `keep content: ${from} -> ${to}`];
+    }
+    case 'LegalHoldReleased':
+      return ['END', `release the legal hold of incident ${data.incident}`];
+    case 'WebhookRegistered':
+      return ['ADD', `send ${data.types.join(', ')} to ${data.receiver}${content.path}, as the webhook ${data.name}`];
+    case 'WebhookRemoved':
+      return ['END', `remove the webhook ${data.name}`];
+    case 'StudyRegistered':
+      return ['ADD', `register the study ${data.name}${termsIn(data, 'name')}`];
+    case 'StudyCancelled':
+      return ['END', `cancel the study ${data.study}`];
+    case 'RestartRequested':
+      return ['UPDATE', `restart attempt ${data.attempt}${termsIn(data, 'attempt')}`];
+    default:
+      return ['UPDATE', `${type}${termsIn(data)}`];
+  }
+}
+
+/** All else that an input says, so that a field which is added later is shown too. */
+function termsIn(data: object, ...told: string[]): string {
+  const terms = Object.entries(data)
+    .filter(([field, value]) => value !== undefined && !told.includes(field))
+    .map(([field, value]) => `${field} ${JSON.stringify(value)}`);
+  return terms.length === 0 ? '' : ` (${terms.join('; ')})`;
+}
