@@ -63,6 +63,7 @@ const SAFEGUARDS: Table = {
   // One that is not in force is refused anyway, and in clearer words.
   GrantEnded: ({ grants }, { data }) => grants.get(data.grant)?.effect !== 'DENY',
   ModeSet: (_, { data }) => data.mode === 'ENFORCE',
+  TreeFrozen: true,
   DemotionOrdered: true,
   LegalHoldPlaced: true,
   KeyDisabled: (state, { data }) => isAgent(state, data.principal),
