@@ -13,6 +13,7 @@ import { proposalEvents } from './types/proposals';
 import { requestEvents } from './types/requests';
 import { sessionEvents } from './types/sessions';
 import { tierEvents } from './types/tiers';
+import { treeOrderEvents } from './types/tree-orders';
 import { webhookEvents } from './types/webhooks';
 import { workspaceEvents } from './types/workspace';
 
@@ -23,6 +24,7 @@ export const catalogue = {
   ...principalEvents,
   ...peopleEvents,
   ...governanceEvents,
+  ...treeOrderEvents,
   ...proposalEvents,
   ...freezeEvents,
   ...sessionEvents,
@@ -71,6 +73,14 @@ export function isEventType(type: string): type is EventType {
 
 export function isInput(event: LedgerEvent): event is Input {
   return catalogue[event.type].kind === 'input';
+}
+
+export const TREE_ORDERS = Object.keys(treeOrderEvents) as (keyof typeof treeOrderEvents)[];
+export type TreeOrder = LedgerEvent<keyof typeof treeOrderEvents>;
+
+/** Whether it is an operator's order that changes a tree by the patch in its content. */
+export function isTreeOrder(event: LedgerEvent): event is TreeOrder {
+  return Object.hasOwn(treeOrderEvents, event.type);
 }
 
 export function findEvent<T extends EventType>(

@@ -42,7 +42,8 @@ export { incidentVersion, lastChanges, versionOf, type Aspect, type Thing } from
 export { isActiveAdmin, thingOf, TRIGGERS } from './concepts/standing/standing';
 export { periodInWords, secondsAfter } from './model/time';
 export { isLeftOut, leftOutTree, TreeLeftOutError } from './model/left-out-trees';
-export { patchAppliedBy } from './concepts/trees/trees';
+export { patchAppliedBy, requireTree } from './concepts/trees/trees';
+export { tryOrder, type Trial } from './concepts/trees/order-trial';
 export {
   emptyState,
   flattenState,

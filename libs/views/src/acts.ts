@@ -57,6 +57,9 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
   MaturityChanged: ({ agent, trigger }) => (trigger === 'operator' ? TOLD : ['MATURITY', agent]),
 
   TreeCreated: ({ name }) => ['TREE', `tree:${name}`],
+  PatchesReverted: ({ tree, agent }) => ['TREE', `tree:${tree}`, ...(agent === undefined ? [] : [agent])],
+  TreeRepaired: ({ tree }) => ['TREE', `tree:${tree}`],
+  NodeMoved: ({ tree }) => ['TREE', `tree:${tree}`],
   PolicySet: () => ['POLICY', WORKSPACE_SUBJECT],
   TreeFrozen: ({ tree }) => ['TREE', `tree:${tree}`],
   TreeThawed: ({ tree }) => ['TREE', `tree:${tree}`],

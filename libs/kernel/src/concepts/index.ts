@@ -22,6 +22,7 @@ import { memory } from './sessions/memory';
 import { sessions } from './sessions/sessions';
 import { standing } from './standing/standing';
 import { freezes } from './trees/freezes';
+import { treeOrders } from './trees/orders';
 import { trees } from './trees/trees';
 import { adoption } from './upgrade/adoption';
 import { versions } from './versions';
@@ -39,6 +40,7 @@ const concepts = [
   people,
   standing,
   trees,
+  treeOrders,
   grants,
   freezes,
   policy,

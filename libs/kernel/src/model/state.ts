@@ -78,6 +78,8 @@ export interface WorkspaceState
   onlyTrees?: ReadonlySet<string>;
   /** Nor this, which a what-if lays over the state. */
   standIns?: StandIns;
+  /** Nor this, which marks a copy for rehearsing. */
+  isFork?: true;
   halted: boolean;
   policy?: Policy;
   principals: Map<string, Principal>;
@@ -159,10 +161,10 @@ export function restoreState(flat: Record<string, unknown>): WorkspaceState {
 
 /**
  * A copy on which to rehearse administration. A collection is copied when it is first used, so the original must
- * not change meanwhile. Tree values are shared, so never fold a patch into it.
+ * not change meanwhile. Tree values are shared, so a patch that is folded into it copies what it edits.
  */
 export function forkState(state: WorkspaceState): WorkspaceState {
-  const fork = { ...state };
+  const fork: WorkspaceState = { ...state, isFork: true };
   for (const { field, Collection } of COLLECTIONS) {
     let copy: unknown;
     Object.defineProperty(fork, field, {

@@ -23,6 +23,9 @@ const MAX_REDACTIONS = 50_000;
 const AS_SENT: Partial<Record<string, string[]>> = {
   TreeCreated: ['value'],
   ScopeRestored: ['patch'],
+  PatchesReverted: ['patch'],
+  TreeRepaired: ['patch'],
+  NodeMoved: ['patch'],
   AttemptStarted: ['scope'],
   AttemptRestarted: ['scope'],
   WebhookRegistered: ['path', 'sealedPath'],
@@ -93,7 +96,7 @@ export function redactInput<P extends Payload>(state: WorkspaceState, payload: P
   // What follows repeats or quotes what has passed.
   redactor.limitTo(Infinity);
   if (redactor.found.size === 0) return payload;
-  const secrets = payload.type === 'ProposalSubmitted' && {
+  const secrets = (payload.type === 'ProposalSubmitted' || payload.type === 'TreeRepaired') && {
     secrets: [...new Set(redactor.found.values())].sort(),
   };
   return { type: payload.type, data: { ...data, ...secrets }, content } as unknown as P;
@@ -106,7 +109,8 @@ export function redactContent(payload: Payload, redactor: Redactor): Json | unde
   let redacted = content;
   for (const field of Object.keys(content)) {
     const sent = content[field];
-    if (sent === undefined) continue;
+    // What a revert puts back was searched when it first came, and may be as large as the tree.
+    if (sent === undefined || (field === 'patch' && payload.type === 'PatchesReverted')) continue;
     const mayStay = field === 'patch' || AS_SENT[payload.type]?.includes(field);
     if (mayStay && (!redactor.finds(sent) || isStoredAsSent(payload, field))) continue;
     const value = field === 'unsafeNumber' ? redactNumber(sent, redactor) : redactor.value(sent);

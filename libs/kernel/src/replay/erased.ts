@@ -1,5 +1,5 @@
 // Which differences an erasure can account for.
-import { sessionKeyOf, type DenialCode, type Envelope, type Input, type Payload } from '@docket/events';
+import { isTreeOrder, sessionKeyOf, type DenialCode, type Envelope, type Input, type Payload } from '@docket/events';
 import type { WorkspaceState } from '../model/state';
 
 const STOPS: readonly (DenialCode | undefined)[] = ['REVOKED', 'HALTED', 'SUSPENDED'];
@@ -30,7 +30,7 @@ export function readsErased(state: WorkspaceState, input: Input): boolean {
   if (input.type === 'RestartRequested') {
     return erasedTrees.includes(state.attempts.get(input.data.attempt)?.scope?.tree ?? '');
   }
-  const tree = (input.type === 'ProposalSubmitted' ? input : submitted)?.data.tree;
+  const tree = (input.type === 'ProposalSubmitted' || isTreeOrder(input) ? input : submitted)?.data.tree;
   return tree !== undefined && erasedTrees.includes(tree);
 }
 

@@ -12,6 +12,7 @@ import {
   subjectInWords,
   type Namer,
 } from './phrases';
+import { patchTold, revertInWords, waiverInWords } from './tree-orders';
 import { counted, inWords, listed, minuteOf, patchInWords, readable, shorten } from './words';
 
 export interface Context {
@@ -107,6 +108,10 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   ChangeExpired: ({ request }, { actor }) => `${actor} let change ${request} lapse, as nobody had decided it`,
 
   TreeCreated: ({ name }, { actor }) => `${actor} created the tree ${name}`,
+  PatchesReverted: (data, { actor, who }) => `${actor} undid ${revertInWords(data, who)}`,
+  TreeRepaired: ({ tree, waived }, { actor, said }) =>
+    `${actor} repaired the tree ${tree}${waiverInWords(waived)}${patchTold(said('patch'))}`,
+  NodeMoved: ({ tree }, { actor, said }) => `${actor} moved a node of the tree ${tree}${patchTold(said('patch'))}`,
   PolicySet: (_, { actor }) => `${actor} saved the policy`,
   TreeFrozen: ({ tree }, { actor }) => `${actor} froze the tree ${tree}`,
   TreeThawed: ({ tree }, { actor }) => `${actor} thawed the tree ${tree}`,

@@ -61,6 +61,9 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   ObserverTransitioned: observed('subject', 'from', 'to', 'trigger', 'evidence'),
 
   TreeCreated: observed('name'),
+  PatchesReverted: observed('tree', 'reverted', 'conflicted', 'agent'),
+  TreeRepaired: observed('tree'),
+  NodeMoved: observed('tree'),
   PolicySet: ENVELOPE_ONLY,
   TreeFrozen: observed('tree'),
   TreeThawed: observed('tree', 'freeze'),

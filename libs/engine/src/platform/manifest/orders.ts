@@ -1,6 +1,7 @@
 import type { ManifestChangeAction } from '@docket/contract';
 import { WORKSPACE_SUBJECT, type InputType, type Payload } from '@docket/events';
 import type { WorkspaceState } from '@docket/kernel';
+import { patchTold, revertInWords, waiverInWords } from '../../core/sentences/tree-orders';
 
 type Line = [action: ManifestChangeAction, summary: string];
 
@@ -35,6 +36,10 @@ export function describeOrder({ type, data, content }: Payload<InputType>, befor
       return ['END', `cancel the study ${data.study}`];
     case 'RestartRequested':
       return ['UPDATE', `restart attempt ${data.attempt}${termsIn(data, 'attempt')}`];
+    case 'PatchesReverted':
+      return ['UPDATE', `undo ${revertInWords(data, (id) => id)}`];
+    case 'TreeRepaired':
+      return ['UPDATE', `repair the tree ${data.tree}${waiverInWords(data.waived)}${patchTold(content.patch)}`];
     default:
       return ['UPDATE', `${type}${termsIn(data)}`];
   }

@@ -1,4 +1,4 @@
-import { Refusal, SERVER_ACTOR } from '@docket/events';
+import { Refusal, SERVER_ACTOR, type Envelope } from '@docket/events';
 import type { Decider } from '../../model/decider';
 import type { WorkspaceState } from '../../model/state';
 import { legalHolds } from '../incidents/legal-holds';
@@ -15,7 +15,10 @@ export const erasure: Decider<'ContentErased' | 'RetentionSet'> = {
   },
   evolve: {
     TreeCreated: (state, { erased, data }) => erased && noteErased(state, data.name),
-    ScopeRestored: (state, { erased, data }) => erased && noteErased(state, data.tree),
+    ScopeRestored: noteErasedPatch,
+    PatchesReverted: noteErasedPatch,
+    TreeRepaired: noteErasedPatch,
+    NodeMoved: noteErasedPatch,
     ProposalSubmitted(state, { erased, data }) {
       if (erased) state.hasErasedProposals = true;
       if (erased === 'replaced' && data.tree !== undefined) noteErased(state, data.tree);
@@ -28,6 +31,10 @@ export const erasure: Decider<'ContentErased' | 'RetentionSet'> = {
     },
   },
 };
+
+function noteErasedPatch(state: WorkspaceState, { erased, data }: Envelope & { data: { tree: string } }): void {
+  if (erased) noteErased(state, data.tree);
+}
 
 function noteErased(state: WorkspaceState, tree: string): void {
   if (!state.erasedTrees.includes(tree)) state.erasedTrees = [...state.erasedTrees, tree];

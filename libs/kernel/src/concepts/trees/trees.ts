@@ -1,8 +1,9 @@
-import { Refusal, type LedgerEvent } from '@docket/events';
+import { isTreeOrder, Refusal, type LedgerEvent } from '@docket/events';
 import {
   cloneJson,
   commitDraft,
   differences,
+  materialize,
   measure,
   nodeAt,
   Patcher,
@@ -13,7 +14,7 @@ import {
 import type { Decider } from '../../model/decider';
 import { isLeftOut, leftOutTree } from '../../model/left-out-trees';
 import { refuseLargerTreeThan, refuseMoreContainers } from '../../model/limits';
-import type { WorkspaceState } from '../../model/state';
+import type { Tree, WorkspaceState } from '../../model/state';
 import { followKey } from '../../rules/expressions/respelled-keys';
 
 /** Who a change to a tree is from. */
@@ -42,12 +43,19 @@ export const trees: Decider<'TreeCreated'> = {
   },
 };
 
+export function requireTree(state: WorkspaceState, name: string): Tree {
+  const tree = state.trees.get(name);
+  if (!tree) throw new Refusal('NOT_FOUND', `There is no tree ${JSON.stringify(name)}.`);
+  return tree;
+}
+
 /** The patch that folding an event is about to apply, if any. */
 export function patchAppliedBy(
   state: WorkspaceState,
   event: LedgerEvent,
 ): { tree: string; patch: Json | undefined } | undefined {
-  if (event.type === 'ScopeRestored') return { tree: event.data.tree, patch: event.content.patch };
+  if (event.type === 'ScopeRestored' || isTreeOrder(event))
+    return { tree: event.data.tree, patch: event.content.patch };
   if (event.type !== 'ProposalDecided' || event.data.status !== 'APPROVED') return undefined;
   const { data, content } = state.undecided.get(event.data.proposal) ?? {};
   return data?.tree === undefined || data.drill ? undefined : { tree: data.tree, patch: content?.patch };
@@ -72,7 +80,8 @@ export function applyApprovedPatch(
   const bytes = tree.bytes + patcher.growthBytes;
   const containers = tree.containers + patcher.growthContainers;
   state.trees.set(name, {
-    value: commitDraft(patcher.root, followKey),
+    // A fork shares its trees' values with the real state.
+    value: state.isFork ? materialize(patcher.root) : commitDraft(patcher.root, followKey),
     version: position,
     bytes,
     containers,

@@ -29,7 +29,7 @@ export function applyPatch({ state, patch, work }: GateContext): void {
   patch.changes = differences(tree.value, view.after, work);
 }
 
-function applyWithinLimits(
+export function applyWithinLimits(
   { limits }: WorkspaceState,
   tree: Tree,
   patcher: Patcher,
