@@ -54,6 +54,15 @@ test('a node gives its value only if that is small', async () => {
   expect(await node('', 'unknown')).toBeNull();
 });
 
+test('a frozen tree is listed, with the plan that thaws it, until it is thawed', async () => {
+  const frozen = () => admin.ask('{ frozenTrees { name freeze { reason thawPlan } } }');
+  await admin.ask('mutation { freezeTree(tree: "t", reason: "Retired") { frozen } }');
+  const [listed, ...others] = await frozen();
+  expect([listed.name, listed.freeze.reason, others]).toEqual(['t', 'Retired', []]);
+  await admin.ask(`mutation { thawTree(tree: "t", reason: "r", expectedPlan: "${listed.freeze.thawPlan}") { frozen } }`);
+  expect(await frozen()).toEqual([]);
+});
+
 test('a path that is no pointer is refused', async () => {
   await expect(members('path: "long"')).rejects.toMatchObject(refusal('BAD_INPUT', 'JSON Pointer'));
 });

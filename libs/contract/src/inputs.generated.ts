@@ -21,6 +21,7 @@ export interface QueryInputs {
   failProne: { tier: string; theta?: number | null; at?: types.At | null };
   figureEvents: { report: string; figure: string; first?: number | null; after?: string | null };
   findings: { where?: types.FindingFilter | null; first?: number | null; after?: string | null };
+  frozenTrees: {  };
   grantRecord: { id: string };
   grants: { to?: string | null; resource?: string | null; at?: types.At | null; first?: number | null; after?: string | null };
   incident: { id: string };

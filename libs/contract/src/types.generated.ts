@@ -837,6 +837,12 @@ export interface TreeFreeze {
     frozenBy: string;
     frozenByName?: Nullable<string>;
     reason?: Nullable<string>;
+    thawPlan: string;
+}
+
+export interface FrozenTree {
+    name: string;
+    freeze: TreeFreeze;
 }
 
 export interface FreezeOrder {

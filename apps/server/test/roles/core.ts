@@ -9,6 +9,7 @@ export const QUERIES: Fields = {
   tree: [ANYONE, '(name: "t") { name }'],
   treeNames: [HISTORIANS, ''],
   treeNode: [HISTORIANS, '(name: "t") { exists }'],
+  frozenTrees: [HISTORIANS, '{ name }'],
   treeMembers: [HISTORIANS, '(name: "t") { nodes { key } }'],
   grants: [ANYONE, '{ nodes { id } }'],
   policy: [`${HISTORIANS} REVIEWER`, '{ version }'],

@@ -15,5 +15,10 @@ export async function freezeView(caller: Caller, freeze: Freeze | undefined): Pr
     frozenBy: by,
     frozenByName: nameOf(caller, by),
     reason: findEvent(events, 'TreeFrozen')?.content.reason,
+    thawPlan: thawPlanOf(position),
   };
+}
+
+export function thawPlanOf(freeze: number): string {
+  return `freeze-${freeze}`;
 }

@@ -1,4 +1,4 @@
-import type { FreezeOrder, MutationInputs } from '@docket/contract';
+import type { FreezeOrder, FrozenTree, MutationInputs } from '@docket/contract';
 import {
   findEvent,
   normalizePayload,
@@ -7,15 +7,31 @@ import {
   type LedgerEvent,
   type Payload,
 } from '@docket/events';
-import { eventsFor, requireFreeze, type WorkspaceState } from '@docket/kernel';
-import { command } from '../../core/bus/declare';
+import { eventsFor, freezeOf, requireFreeze, type WorkspaceState } from '@docket/kernel';
+import { command, query } from '../../core/bus/declare';
 import { explainRefusal } from '../../core/sentences/conflicts';
 import type { Caller } from '../../core/workspaces/caller';
 import type { Planner } from '../../core/writing/plan';
 import { record } from '../../core/writing/record-input';
 import { checkSameInput, headerKey, submitAs, withRequestKey } from '../../core/writing/retries';
+import { freezeView, thawPlanOf } from './freeze-view';
 
 type ThawArgs = MutationInputs['thawTree'];
+
+export const FrozenTreesQuery = query('frozenTrees', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  async run(caller): Promise<FrozenTree[]> {
+    const freezes = await look(caller, (state) =>
+      [...state.freezes.keys()].sort().map((name) => [name, freezeOf(state, name)] as const),
+    );
+    const frozen: FrozenTree[] = [];
+    for (const [name, order] of freezes) {
+      const freeze = await freezeView(caller, order);
+      if (freeze) frozen.push({ name, freeze });
+    }
+    return frozen;
+  },
+});
 
 export const FreezeTreeCommand = command('freezeTree', {
   records: 'TreeFrozen',
@@ -45,7 +61,7 @@ export const ThawTreeCommand = command('thawTree', {
     const { data, position } = args.dryRun
       ? { ...(await look(caller, (state) => thawOf(state, args))), position: undefined }
       : await recordThaw(caller, args);
-    return { tree: data.tree, frozen: false, denied: [], plan: planOf(data.freeze), position };
+    return { tree: data.tree, frozen: false, denied: [], plan: thawPlanOf(data.freeze), position };
   },
 });
 
@@ -58,7 +74,7 @@ function look<T>(caller: Caller, see: (state: WorkspaceState, time: string) => T
 /** A thaw names the freeze that it ends, so that one which was agreed on never ends a later freeze. */
 function thawOf(state: WorkspaceState, args: ThawArgs): Payload<'TreeThawed'> {
   const { position } = requireFreeze(state, args.tree);
-  if ((args.expectedPlan ?? planOf(position)) !== planOf(position)) {
+  if ((args.expectedPlan ?? thawPlanOf(position)) !== thawPlanOf(position)) {
     const problem = `This is no longer the plan ${args.expectedPlan}: the tree has been frozen anew.`;
     throw new Refusal('CONFLICT', problem, { changes: [position] });
   }
@@ -69,10 +85,6 @@ function thawOf(state: WorkspaceState, args: ThawArgs): Payload<'TreeThawed'> {
 
 function thawing({ tree, reason }: ThawArgs, freeze: number): Payload<'TreeThawed'> {
   return { type: 'TreeThawed', data: { tree, freeze }, content: { reason } };
-}
-
-function planOf(freeze: number): string {
-  return `freeze-${freeze}`;
 }
 
 function recordThaw(caller: Caller, args: ThawArgs): Promise<LedgerEvent<'TreeThawed'>> {
