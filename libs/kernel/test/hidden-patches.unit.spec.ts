@@ -48,8 +48,6 @@ test.each<[string, string | [string, string], Step[]]>([
   ['the whole tree', PAY, [['replace', '', { people: { di: { Pay: 9 } } }]]],
   ['a parent that held it', PAY, [['replace', '/people/ann', { name: 'A' }]]],
   ['its removal', PAY, [['remove', '/people/ann']]],
-  ['a copy out of it', PAY, [['copy', '/people/ann/pay', '/notes/a']]],
-  ['a copy of its parent', PAY, [['copy', '/people', '/notes/a']]],
   [
     'a move into it',
     PAY,
@@ -96,6 +94,18 @@ test.each<[string, string | [string, string], Step[]]>([
     expect(() => gate.review(proposal, approve)).toThrow('reviewer may not read');
   gate.record('admin', 'ProposalReviewed', { proposal, approve: true }, { reason: 'test' });
   expect(gate.outcome(proposal)).toBe('APPROVED');
+});
+
+test.each<[string, string, any[][]]>([
+  ['a copy out of it', PAY, [['copy', '/people/ann/pay', '/notes/a']]],
+  ['a copy of its parent', PAY, [['copy', '/people', '/notes/a']]],
+])('a DENY of READ that comes while it waits hides %s, which is then denied', (_, resource, steps) => {
+  const { gate, submit, isHidden } = reviewed();
+  const proposal = submit(...steps);
+  gate.grant('DENY', 'READ', resource, { to: 'reviewer' });
+  expect([isHidden(proposal), isHidden(proposal, 'admin')]).toEqual([true, false]);
+  gate.record('admin', 'ProposalReviewed', { proposal, approve: true }, { reason: 'test' });
+  expect(gate.outcome(proposal)).toBe('FORBIDDEN');
 });
 
 test.each<[string, string | [string, string], Step[]]>([

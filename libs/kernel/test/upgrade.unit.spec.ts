@@ -169,6 +169,7 @@ test('a rule whose meaning changed is named, and no other', () => {
   expect(ruleChanges(gate.state, gate.time)).toMatchObject([
     { position: 6, refused: false, changes: [expect.stringContaining('ERROR')] },
     { position: 7, refused: false, changes: [expect.stringContaining('any letter case')] },
+    { position: 9, refused: false, changes: [expect.stringContaining('move a value out')] },
   ]);
 });
 

@@ -20,6 +20,8 @@ export interface FormerRules {
   cardsBindExactNamesAlone: boolean;
   /** A DENY of READ kept no monitor or reviewer from a patch, and could be issued to a role that reads everything. */
   ignoresReadDenials: boolean;
+  /** A patch could move a value out from under another's DENY, or copy one out from under a DENY of READ. */
+  letsValuesLeaveDenials: boolean;
   /** A rule monitor whose expression failed gave the verdict BAD. */
   callsFailureBad: boolean;
 }

@@ -58,8 +58,13 @@ function ofGrant(grant: Grant): RuleChange[] {
     ...(when === undefined ? [] : expressionChanges(when)),
     ...(effect === 'DENY' ? spellingChanges([resource]) : []),
     ...(effect === 'DENY' && access.includes('READ') ? [HIDES_PATCHES] : []),
+    ...(effect === 'DENY' && resource.startsWith('tree:') ? [keepsValues(access.includes('READ'))] : []),
   ]);
   return [{ kind: 'GRANT', position: id, rule: `Grant ${id} (${terms})`, ...verdict }];
+}
+
+function keepsValues(deniesReading: boolean): string {
+  return `No patch may now ${deniesReading ? 'move or copy' : 'move'} a value out from under it, whoever proposes it.`;
 }
 
 function ofPolicy(policy: Policy): RuleChange[] {

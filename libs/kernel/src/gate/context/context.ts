@@ -12,6 +12,7 @@ import { KeySpellings } from '../../rules/resources/key-spellings';
 import type { Target } from '../../rules/resources/resource';
 import type { MemoryRules } from '../../rules/sessions/remember';
 import type { CallAction, PatchAction } from './action';
+import { DenyEscapes } from './deny-escapes';
 import { bindingsOf, factsOf } from './facts';
 import { PatchGrants } from './patch-grants';
 import { ProposerView } from './proposer-view';
@@ -75,6 +76,7 @@ export class PatchContext {
   readonly tree: Tree | undefined;
   readonly view: ProposerView;
   readonly grants: PatchGrants;
+  readonly escapes: DenyEscapes;
   readonly spellings: KeySpellings;
   /** These two are known once it has been applied. */
   changes: Difference[] = [];
@@ -82,12 +84,14 @@ export class PatchContext {
 
   constructor(
     readonly action: PatchAction,
-    { state, rights, work, meter, allowedBy }: GateContext,
+    context: GateContext,
   ) {
+    const { state, rights, work, meter, allowedBy } = context;
     this.tree = state.trees.get(action.tree);
     const before = this.tree?.value;
     this.view = new ProposerView(action, rights, before, new Patcher(before ?? null, 'trial', work), meter);
     this.grants = new PatchGrants(action, rights, this.view, allowedBy);
+    this.escapes = new DenyEscapes(context, this.view);
     this.spellings = new KeySpellings(work);
   }
 }

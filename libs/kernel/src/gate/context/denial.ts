@@ -102,7 +102,7 @@ export function denyByRuling(
   }
 }
 
-function describeGrant({ id, effect, access, resource, when }: Grant, place?: 'start'): string {
+export function describeGrant({ id, effect, access, resource, when }: Grant, place?: 'start'): string {
   // A what-if's own grant has no id yet.
   const name = id < 0 ? `${place ? 'The' : 'the'} new grant` : `${place ? 'Grant' : 'grant'} ${id}`;
   return `${name} (${effect} ${access.join(', ')} on ${resource}${when === undefined ? '' : ` when ${when}`})`;

@@ -58,4 +58,5 @@ function withReasons(denial: Denial, further: RuleReason[]): Denial {
 
 export function checkGrantsOnChanges({ patch }: GateContext): void {
   patch?.grants.checkChanges(patch.changes, patch.blindOverwrites);
+  patch?.escapes.check();
 }

@@ -11,13 +11,13 @@ const MAX_WORK_IN_TREES = 4;
 /** Applies a patch to the overlay, and works out what it changes. */
 export function applyPatch({ state, patch, work }: GateContext): void {
   if (!patch) return;
-  const { action, tree, grants, view } = patch;
+  const { action, tree, grants, escapes, view } = patch;
   if (!tree) throw new Denial('PATCH', 'CONFLICT', `There is no tree ${action.tree}.`);
   action.operations.forEach((operation, index) => {
     // Whether an operation applies says what the tree holds, so grants keep that from those who may not read it.
     grants.checkReadAfterWrites(operation);
     try {
-      applyWithinLimits(state, tree, view.patcher, operation);
+      escapes.watch(operation, index, () => applyWithinLimits(state, tree, view.patcher, operation));
     } catch (error) {
       if (!(error instanceof PatchConflictError)) throw error;
       grants.checkBlindOperations(index);

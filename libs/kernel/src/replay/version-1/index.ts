@@ -8,6 +8,7 @@ export const VERSION_1: FormerRules = {
   schemaCompiler,
   matchesNamesExactly: true,
   ignoresReadDenials: true,
+  letsValuesLeaveDenials: true,
   callsFailureBad: true,
   claimsWithoutRecheck: true,
   keepsMaturityLoosely: true,
