@@ -221,6 +221,7 @@ describe('an erasure that could loosen a rule', () => {
     ['fields', monitor('!(args.to in fields(trees.t.people))')],
     ['a monitor that names it', monitor('args.to != "Quilla Zarn"')],
     ['an invariant', invariant('', 'after.cleared.all(c, !(c in before.blocked))')],
+    ['an invariant on a sibling', invariant('/cleared/*', '!(after in tree.blocked)')],
     ['an invariant on the whole node', invariant('/blocked', '!(after[0] in before)')],
     ['an invariant in another letter case', invariant('/People/*', '!after.name.endsWith("rn")')],
     ["a DENY's condition", (gate) => gate.deny('REPLACE', '/people/*', 'before.name.startsWith("Qu")')],

@@ -15,7 +15,7 @@ const POLICY = {
     ...under('invariants', 'Conditions that each patch must keep true.', {
       name: 'Its name, which reasons give.',
       at: 'The pattern of the nodes that it checks, such as /orders/*.',
-      expr: 'A condition in CEL on "before" and "after", which must hold.',
+      expr: 'A condition in CEL on "before" and "after", which must hold. "tree" is the whole tree after the patch.',
       message: MESSAGE,
     }),
   }),

@@ -104,7 +104,7 @@ class RuleSurvey {
         ...invariants.flatMap(({ name, at, expr }) => {
           const [rule, pattern] = [`The invariant ${name} of the tree ${tree}`, parsePointer(at) ?? []];
           const isNamed = this.isNamedIn(pattern) || this.spellings.occurIn(expr);
-          return isNamed ? loosening(`${rule} ${NAMES}`) : this.ofCondition(rule, expr, tree, pattern);
+          return isNamed ? loosening(`${rule} ${NAMES}`) : this.ofInvariant(rule, expr, tree, pattern);
         }),
       ]),
     ];
@@ -141,6 +141,11 @@ class RuleSurvey {
   private ofCondition(rule: string, expr: string, tree: string, pattern: Path): AffectedRule[] {
     const places = this.placesAt(tree, pattern);
     return this.ofReading(rule, expr, { before: places, after: places });
+  }
+
+  private ofInvariant(rule: string, expr: string, tree: string, pattern: Path): AffectedRule[] {
+    const places = this.placesAt(tree, pattern);
+    return this.ofReading(rule, expr, { before: places, after: places, tree: this.placesAt(tree, []) });
   }
 
   private ofReading(rule: string, expr: string, scope: Scope): AffectedRule[] {

@@ -5,6 +5,8 @@ import { outOfSteps } from './evaluation';
 import { compileExpression, type Sort } from './expression';
 
 export const NODE_VARIABLES = ['before', 'after', 'secrets'];
+/** `tree` is the whole tree after the patch. */
+export const INVARIANT_VARIABLES = ['before', 'after', 'tree', 'secrets'];
 export const CALL_VARIABLES = ['args', 'secrets'];
 
 const CONDITION: Sort<boolean> = {

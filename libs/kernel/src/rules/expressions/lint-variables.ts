@@ -1,6 +1,7 @@
 // Finds tests of a variable that could never hold, given what that variable is known to contain.
 import { SECRET_KINDS } from '../secrets/kinds';
 import { bindingIn } from './macros';
+import { freeNamesIn } from './scopes';
 import { callIn, ExpressionError, nameIn, pairsComparedBy, partsOf, textIn, type Expr } from './syntax';
 
 export function checkUsesOfVariables(
@@ -9,6 +10,7 @@ export function checkUsesOfVariables(
   facts: readonly string[],
 ): void {
   if (variables.includes('secrets')) checkSecretKinds(root);
+  if (variables.includes('after') && variables.includes('tree')) checkWholeTree(root);
   if (variables.includes('tool')) checkNames(root, variables);
   if (facts.includes('user')) checkPlainFacts(root);
   if (facts.includes('agent')) checkGroups(root);
@@ -46,7 +48,7 @@ function checkSecretKinds(root: Expr): void {
 
 /** `tool` and `tree` are plain names, unlike the resources that stand beside it in the policy. */
 function checkNames(root: Expr, variables: readonly string[]): void {
-  for (const name of ['tool', 'tree'].filter((each) => variables.includes(each))) {
+  for (const name of variables.includes('patch') ? ['tool', 'tree'] : ['tool']) {
     const resource = textsComparedWith(name, root).find(
       (text) => text.startsWith(`${name}:`) || text.includes('*'),
     );
@@ -55,6 +57,13 @@ function checkNames(root: Expr, variables: readonly string[]): void {
         `${name} is a plain name, so it never equals ${JSON.stringify(resource)}. Leave out "${name}:", and use startsWith() in place of *`,
       );
   }
+}
+
+/** In the rest of the policy `tree` is a name. */
+function checkWholeTree(root: Expr): void {
+  const isCompared = freeNamesIn(root).includes('tree') && textsComparedWith('tree', root).length > 0;
+  if (isCompared)
+    throw new ExpressionError('in an invariant, tree is the whole tree after the patch, and not its name');
 }
 
 function checkPlainFacts(root: Expr): void {

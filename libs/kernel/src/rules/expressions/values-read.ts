@@ -19,7 +19,7 @@ const MAX_PARTS = 16;
 const MAX_KEY_LENGTH = 256;
 const MAX_BYTES = { value: 1024, all: 4096 };
 const STEPS = { reading: 20_000, showing: 512 };
-const TREE_VARIABLES = ['before', 'after', 'trees'];
+const TREE_VARIABLES = ['before', 'after', 'tree', 'trees'];
 const TOO_LARGE = '(too large to show)';
 const PART_OF_TREE = '(a part of the tree)';
 
