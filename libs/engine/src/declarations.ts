@@ -1,4 +1,5 @@
 // Whatever these files export is put on the bus.
+export * from './compliance/access-reviews/access-reviews.declarations';
 export * from './compliance/activity/activity.declarations';
 export * from './compliance/downloads.declarations';
 export * from './compliance/erasure/erasure.declarations';

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { accessReviewEvents } from './types/access-reviews';
 import { attemptEvents } from './types/attempts';
 import { changeEvents } from './types/changes';
 import { clockEvents } from './types/clock';
@@ -32,6 +33,7 @@ export const catalogue = {
   ...observerEvents,
   ...attemptEvents,
   ...webhookEvents,
+  ...accessReviewEvents,
   ...incidentEvents,
   ...erasureEvents,
   ...requestEvents,

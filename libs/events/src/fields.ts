@@ -97,6 +97,7 @@ export const actKind = z.enum([
   'HALT',
   'STANDING',
   'GRANT',
+  'ACCESS_REVIEW',
   'PRINCIPAL',
   'KEY',
   'MODE',

@@ -7,6 +7,7 @@ export * from './labels';
 export * from './reasons';
 export * from './refusal';
 export * from './starts';
+export type * from './types/access-reviews';
 export type { StudyCell, StudyDesign } from './types/attempts';
 export type { GrantTerms } from './types/governance';
 export { PERSON_ROLES, type PersonRole } from './types/people';

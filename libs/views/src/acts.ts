@@ -27,6 +27,10 @@ const incident =
   (kind: ActKind) =>
   (data: { incident: number }): Filing => [kind, `incident:${data.incident}`];
 const change = (data: { request: number }): Filing => ['CHANGE', `change:${data.request}`];
+const accessReview = (data: { accessReview: number }): Filing => [
+  'ACCESS_REVIEW',
+  `access-review:${data.accessReview}`,
+];
 
 const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Filing | null) | null } = {
   WorkspaceCreated: system,
@@ -71,6 +75,13 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
   ],
   GrantEnded: ({ grant }) => ['GRANT', `grant:${grant}`],
   GrantsForfeited: (data) => ['GRANT', data.principal, ...data.grants.map((grant) => `grant:${grant}`)],
+
+  AccessReviewStarted: (_, position) => accessReview({ accessReview: position }),
+  AccessRowsListed: TOLD,
+  AccessDecided: accessReview,
+  AccessReviewClosed: accessReview,
+  AccessReviewCancelled: accessReview,
+  AccessReviewCounted: TOLD,
 
   StudyRegistered: ({ name }) => ['STUDY', `study:${name}`],
   StudyCompleted: ({ study }) => ['STUDY', `study:${study}`],

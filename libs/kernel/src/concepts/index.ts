@@ -1,5 +1,6 @@
 import type { InputType } from '@docket/events';
 import type { Decider } from '../model/decider';
+import { accessReviews } from './access-reviews/access-reviews';
 import { attempts } from './attempts/attempts';
 import { cancellation } from './attempts/cancellation';
 import { restarts } from './attempts/restarts';
@@ -42,6 +43,7 @@ const concepts = [
   trees,
   treeOrders,
   grants,
+  accessReviews,
   freezes,
   policy,
   spending,

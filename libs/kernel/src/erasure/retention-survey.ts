@@ -6,6 +6,7 @@ import { emptyState, type WorkspaceState } from '../model/state';
 /** What is still in use today, however old it is. */
 export interface InUse {
   incidents: ReadonlySet<unknown>;
+  accessReviews: ReadonlySet<number>;
   sessions: ReadonlySet<string>;
   /** By budget: the earliest proposal whose share still counts. */
   shares: ReadonlyMap<string, number>;
@@ -14,9 +15,10 @@ export interface InUse {
 /** The fold reads these, and lets go of them when their session closes or their window passes. */
 const PASSING = new Set(['ProposalSubmitted', 'MessageRecorded', 'Remembered', 'BudgetSpent']);
 
-export function inUseIn({ incidents, sessions, budgets }: WorkspaceState): InUse {
+export function inUseIn({ accessReviews, incidents, sessions, budgets }: WorkspaceState): InUse {
   return {
     incidents: new Set([...incidents].flatMap(([id, { isOpen }]) => (isOpen ? [id] : []))),
+    accessReviews: new Set(accessReviews.open().map(({ id }) => id)),
     sessions: new Set(sessions.keys()),
     shares: budgets.earliestProposals(),
   };
@@ -67,6 +69,8 @@ export class RetentionSurvey {
       return true;
     }
     if ('proposal' in data && this.proposalsInSessions.has(data.proposal)) return true;
+    if (type === 'AccessReviewStarted') return this.inUse.accessReviews.has(position);
+    if (type === 'AccessDecided') return this.inUse.accessReviews.has(data.accessReview);
     if (type === 'BudgetSpent')
       return data.budgets.some((name) => data.proposal >= (shares.get(name) ?? Infinity));
     return incidents.has(type === 'IncidentOpened' ? position : 'incident' in data && data.incident);

@@ -7,6 +7,7 @@ import {
   type Standing,
 } from '@docket/events';
 import type { Json } from '@docket/json';
+import { AccessReviewBook } from './access-review-book';
 import { AttemptBook } from './attempt-book';
 import { BudgetBook } from './budget-book';
 import type { ClockState } from './calendar';
@@ -85,6 +86,7 @@ export interface WorkspaceState
   principals: Map<string, Principal>;
   principalIdByKeyHash: Map<string, string>;
   grants: GrantBook;
+  accessReviews: AccessReviewBook;
   trees: Map<string, Tree>;
   /** The last freeze of each tree that has had one. */
   freezes: Map<string, Freeze>;
@@ -114,6 +116,7 @@ export function emptyState(): WorkspaceState {
     principals: new Map(),
     principalIdByKeyHash: new Map(),
     grants: new GrantBook(),
+    accessReviews: new AccessReviewBook(),
     trees: new Map(),
     freezes: new Map(),
     undecided: new Map(),

@@ -33,6 +33,7 @@ const KINDS: Record<ActKind, string> = {
   HALT: 'Halts and their lifting',
   STANDING: 'Suspended, resumed or revoked',
   GRANT: 'Grants',
+  ACCESS_REVIEW: 'Access reviews',
   POLICY: 'The policy',
   CHANGE: 'Requests and approvals',
   PRINCIPAL: 'Registrations and roles',

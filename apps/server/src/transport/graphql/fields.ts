@@ -139,6 +139,22 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['grantedByName', ['REVIEWER'], OWN_NAME],
   ],
   GrantConnection: page(ANYONE),
+  AccessReview: [
+    ['id version title status holders resource kinds unusedDays startedAt startedBy', ['REVIEWER']],
+    ['endedAt endedBy counts reviewers waitingForMe givenSince', ['REVIEWER']],
+    ['endReason', NOBODY_ELSE],
+  ],
+  AccessReviewConnection: [['nodes pageInfo', ['REVIEWER'], 'Those that are open']],
+  AccessParty: [['id name', ['REVIEWER']]],
+  AccessCounts: [['rows undecided kept toEnd ended gone noReviewer keptByGiver', ['REVIEWER']]],
+  AccessReviewer: [['reviewer kept rejected', ['REVIEWER']]],
+  AccessRowConnection: [['nodes pageInfo version', ['REVIEWER'], 'While the review is open']],
+  AccessRow: [
+    ['id kind grant role holder owner members memberCount givenBy givenAt reason', ['REVIEWER']],
+    ['lastUsedAt useCaveat status decision mayDecide hasReviewer ifEnded', ['REVIEWER']],
+    ['flags', ['REVIEWER'], 'No `PATH_VANISHED` with any `DENY` of `READ` in that tree'],
+  ],
+  AccessDecision: [['position time reviewer verdict reason', ['REVIEWER']]],
   Policy: [
     ['version document savedAt', ['REVIEWER']],
     ['savedBy savedByName reason', NOBODY_ELSE],

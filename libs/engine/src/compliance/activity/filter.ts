@@ -23,6 +23,7 @@ const NAMES: Record<string, (state: WorkspaceState) => Iterable<string>> = {
   webhook: ({ webhooks }) => webhooks.keys(),
   incident: () => [],
   grant: () => [],
+  'access-review': () => [],
 };
 
 /** For callers who see all content. It waits until the views hold all that the caller can have seen. */
@@ -72,7 +73,7 @@ function principalNamed(caller: Caller, name: string): string {
 
 async function subjectNamed(caller: Caller, subject: string): Promise<string> {
   if (subject === WORKSPACE_SUBJECT) return subject;
-  const [, kind, name = ''] = /^([a-z]+):(.*)$/s.exec(subject) ?? [];
+  const [, kind, name = ''] = /^([a-z-]+):(.*)$/s.exec(subject) ?? [];
   if (kind === undefined) return principalNamed(caller, subject);
   if (!Object.hasOwn(NAMES, kind))
     throw badInputAt(

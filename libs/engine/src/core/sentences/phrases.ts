@@ -119,6 +119,12 @@ export function grantInWords(
   ].join('');
 }
 
+/** "grant 41", or "ann's role operator" */
+export function accessRowInWords(row: string, who: Namer): string {
+  const [holder = '', role] = row.split('/');
+  return role === undefined ? `grant ${row}` : `${who(holder)}'s role ${role.toLowerCase()}`;
+}
+
 /** "payer's call to pay_invoice" */
 export function proposalInWords(
   { agent, tree, tool, drill }: DataOf<'ProposalSubmitted'>,

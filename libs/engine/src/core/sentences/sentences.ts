@@ -1,6 +1,7 @@
 // A sentence for each type of event. Activity, conflicts, timelines and reports all use these.
 import { WORKSPACE_SUBJECT, type DataOf, type EventType } from '@docket/events';
 import {
+  accessRowInWords,
   answerInWords,
   causeInWords,
   commandInWords,
@@ -119,6 +120,15 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   GrantEnded: (data, { actor, grant }) => `${actor} ended ${grant(data.grant)}`,
   GrantsForfeited: ({ principal, grants }, { actor, who }) =>
     `${actor} ended ${counted(grants.length, 'grant')} of ${who(principal)}, who was revoked`,
+  AccessReviewStarted: (_, { actor, position }) => `${actor} started access review ${position}`,
+  AccessRowsListed: ({ accessReview, grants, roles }, { actor }) =>
+    `${actor} listed ${counted(grants.length, 'grant')} and ${counted(roles.length, 'role')} for access review ${accessReview}`,
+  AccessDecided: ({ accessReview, rows, verdict }, { actor, who }) =>
+    `${actor} ${verdict === 'KEEP' ? 'kept' : 'rejected'} ${rows.length > 3 ? counted(new Set(rows).size, 'row') : listed(rows.map((row) => accessRowInWords(row, who)))} in access review ${accessReview}`,
+  AccessReviewClosed: ({ accessReview }, { actor }) => `${actor} closed access review ${accessReview}`,
+  AccessReviewCancelled: ({ accessReview }, { actor }) => `${actor} cancelled access review ${accessReview}`,
+  AccessReviewCounted: ({ accessReview, counts }, { actor }) =>
+    `${actor} counted ${counted(counts.kept, 'row')} kept, ${counts.ended} ended and ${counts.undecided} not reviewed in access review ${accessReview}`,
 
   ProposalSubmitted({ agent, tree, tool, drill }, { actor, who, said }) {
     const [body, reference] = [said(tree === undefined ? 'args' : 'patch'), said('reference')];

@@ -70,6 +70,13 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   GrantIssued: observed('to', 'effect', 'access', 'resource', 'when', 'message', 'expiresAt'),
   GrantEnded: observed('grant'),
   GrantsForfeited: observed('principal', 'grants'),
+  AccessReviewStarted: ENVELOPE_ONLY,
+  AccessRowsListed: ENVELOPE_ONLY,
+  // So that a refusal can tell a reviewer who was there first.
+  AccessDecided: { ...ENVELOPE_ONLY, REVIEWER: ['accessReview', 'rows', 'verdict', 'expectedVersion'] },
+  AccessReviewClosed: ENVELOPE_ONLY,
+  AccessReviewCancelled: ENVELOPE_ONLY,
+  AccessReviewCounted: ENVELOPE_ONLY,
 
   // From `draw` or `countsIn`, an agent would know which proposals are checked.
   ProposalSubmitted: { ...keptFromAgent(...SUBMITTED, 'drill', 'draw'), AGENT: SUBMITTED },

@@ -17,6 +17,8 @@ const RECORDS_OF_REVIEWERS: EventType[] = [
   'GrantIssued',
   'GrantEnded',
   'GrantsForfeited',
+  'AccessRowsListed',
+  'AccessReviewCounted',
   'PolicySet',
   'MaturityChanged',
   'MessageRecorded',
