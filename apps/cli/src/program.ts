@@ -7,6 +7,7 @@ import type { ServeFlags } from '@docket/server';
 import type { StandingCommand, StandingFlags } from './commands/standing';
 import type { TestFlags } from './commands/test';
 import type { ReportFlags } from './output';
+import { addAccessReviewCommands } from './usage/access-reviews';
 import { addAgentCommands } from './usage/agents';
 import { addComplianceCommands } from './usage/compliance';
 import { addEvidenceCommands } from './usage/evidence';
@@ -91,6 +92,7 @@ export function buildProgram(version: string): Command {
 
   addHistoryCommands(program);
   addComplianceCommands(program);
+  addAccessReviewCommands(program);
   addEvidenceCommands(program);
 
   reporting('checkpoint', 'Print the signed checkpoint of the ledger, to keep').action(

@@ -4,6 +4,9 @@ import type { Json } from '@docket/json';
 import type * as types from './types.generated';
 
 export interface QueryInputs {
+  accessReview: { id: string };
+  accessReviews: { first?: number | null; after?: string | null };
+  accessRows: { review: string; where?: types.AccessRowFilter | null; first?: number | null; after?: string | null };
   activity: { where?: types.ActivityFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
   assignments: { after?: number | null; first?: number | null; waitMs?: number | null };
   attempt: { id: string };
@@ -77,16 +80,19 @@ export interface MutationInputs {
   applyRetention: { dryRun?: boolean | null; days?: number | null };
   approveChange: { id: string; reason: string };
   assessIncident: { incident: string; seriousness: types.Seriousness; awareAt?: string | null; reason: string; expectedVersion?: number | null };
+  cancelAccessReview: { id: string; reason: string };
   cancelJob: { id: string };
   cancelStudy: { name: string; reason: string; expectedWithdrawals?: number | null };
   checkAttempt: { attempt: string; calls: number };
   claim: { proposal: string; claimId?: string | null };
+  closeAccessReview: { id: string; reason: string; leaveUndecided?: boolean | null; dryRun?: boolean | null; expectedPlan?: string | null };
   closeIncident: { incident: string; resolution: string; expectedVersion?: number | null };
   confirm: { proposal: string; approve: boolean };
   correctClock: { reason: string };
   correctNotification: { incident: string; notification: number; input: types.NotificationCorrectionInput; reason: string; expectedVersion?: number | null };
   createTree: { name: string; value: Json };
   createWorkspace: { name: string };
+  decideAccess: { review: string; rows: string[]; verdict: types.AccessVerdict; reason: string; expectedVersion?: number | null };
   demote: { agent: string; tier: string; reason: string; expectedVersion?: number | null };
   disableKey: { principal: string; reason: string };
   drill: { agent: string; input: types.ProposalInput; truth: types.Truth; unit?: string | null };
@@ -136,6 +142,7 @@ export interface MutationInputs {
   setPolicy: { document: Json; reason: string; expectedVersion?: number | null };
   setRetention: { days?: number | null; reason: string; expectedDays?: number | null; expectedVersion?: number | null };
   setRuntime: { principal: string; runtime: string };
+  startAccessReview: { title: string; holders?: string[] | null; resource?: string | null; kinds?: types.AccessRowKind[] | null; unusedDays?: number | null };
   startAttempt: { input: types.AttemptInput };
   startExport: { input: types.ExportInput };
   startReplay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };

@@ -1,6 +1,11 @@
 // Made from the GraphQL schema by `npm run generate`. Do not edit.
 
-export type ActivityKind = "HALT" | "STANDING" | "GRANT" | "PRINCIPAL" | "KEY" | "MODE" | "CARD" | "POLICY" | "MATURITY" | "TREE" | "STUDY" | "INCIDENT" | "LEGAL_HOLD" | "REPORT" | "ERASURE" | "WEBHOOK" | "CHANGE" | "SYSTEM";
+export type AccessReviewStatus = "OPEN" | "CLOSED" | "CANCELLED";
+export type AccessRowKind = "ALLOW" | "DENY" | "ROLE";
+export type AccessVerdict = "KEEP" | "END";
+export type AccessRowStatus = "UNDECIDED" | "KEPT" | "TO_END" | "ENDED" | "GONE";
+export type AccessFlag = "SELF_GRANTED" | "UNUSED" | "PATH_VANISHED";
+export type ActivityKind = "HALT" | "STANDING" | "GRANT" | "ACCESS_REVIEW" | "PRINCIPAL" | "KEY" | "MODE" | "CARD" | "POLICY" | "MATURITY" | "TREE" | "STUDY" | "INCIDENT" | "LEGAL_HOLD" | "REPORT" | "ERASURE" | "WEBHOOK" | "CHANGE" | "SYSTEM";
 export type RestartKind = "CLEAN" | "CONTEXT_RESET" | "STATE_PRESERVING";
 export type RestartAction = "CONTINUE" | "RESTART";
 export type RestartBasis = "NO_ALARM" | "ABSTAINED" | "CERTIFIED" | "RANDOMISED" | "ORDERED";
@@ -57,6 +62,13 @@ export type MemberKind = "OBJECT" | "ARRAY" | "VALUE";
 export type RuleKind = "GRANT" | "POLICY" | "CARD";
 export type WebhookEventType = "ObserverTransitioned" | "ReviewRequested" | "SampleDrawn" | "MaturityChanged";
 export type WebhookFormat = "STANDARD" | "SLACK";
+
+export interface AccessRowFilter {
+    statuses?: Nullable<AccessRowStatus[]>;
+    mine?: Nullable<boolean>;
+    flagged?: Nullable<boolean>;
+    holder?: Nullable<string>;
+}
 
 export interface ActivityFilter {
     person?: Nullable<string>;
@@ -296,6 +308,96 @@ export interface WebhookInput {
     format?: Nullable<WebhookFormat>;
     types?: Nullable<WebhookEventType[]>;
     reason: string;
+}
+
+export interface AccessReview {
+    id: string;
+    version: Position;
+    title?: Nullable<string>;
+    status: AccessReviewStatus;
+    holders: string[];
+    resource?: Nullable<string>;
+    kinds: AccessRowKind[];
+    unusedDays: number;
+    startedAt: DateTime;
+    startedBy: AccessParty;
+    endedAt?: Nullable<DateTime>;
+    endedBy?: Nullable<AccessParty>;
+    endReason?: Nullable<string>;
+    counts: AccessCounts;
+    reviewers: AccessReviewer[];
+    waitingForMe: Count;
+    givenSince?: Nullable<Count>;
+}
+
+export interface AccessParty {
+    id: string;
+    name: string;
+}
+
+export interface AccessCounts {
+    rows: Count;
+    undecided: Count;
+    kept: Count;
+    toEnd: Count;
+    ended: Count;
+    gone: Count;
+    noReviewer: Count;
+    keptByGiver: Count;
+}
+
+export interface AccessReviewer {
+    reviewer: AccessParty;
+    kept: Count;
+    rejected: Count;
+}
+
+export interface AccessReviewConnection {
+    nodes: AccessReview[];
+    pageInfo: PageInfo;
+}
+
+export interface AccessRow {
+    id: string;
+    kind: AccessRowKind;
+    grant?: Nullable<Grant>;
+    role?: Nullable<Role>;
+    holder: AccessParty;
+    owner?: Nullable<AccessParty>;
+    members?: Nullable<AccessParty[]>;
+    memberCount?: Nullable<Count>;
+    givenBy?: Nullable<AccessParty>;
+    givenAt?: Nullable<DateTime>;
+    reason?: Nullable<string>;
+    lastUsedAt?: Nullable<DateTime>;
+    useCaveat?: Nullable<string>;
+    flags: AccessFlag[];
+    status: AccessRowStatus;
+    decision?: Nullable<AccessDecision>;
+    mayDecide: boolean;
+    hasReviewer: boolean;
+    ifEnded?: Nullable<string>;
+}
+
+export interface AccessDecision {
+    position: Position;
+    time: DateTime;
+    reviewer: AccessParty;
+    verdict: AccessVerdict;
+    reason?: Nullable<string>;
+}
+
+export interface AccessRowConnection {
+    nodes: AccessRow[];
+    pageInfo: PageInfo;
+    version: Position;
+}
+
+export interface AccessClosing {
+    review: AccessReview;
+    notes: string[];
+    plan: string;
+    needsApproval: boolean;
 }
 
 export interface Activity {

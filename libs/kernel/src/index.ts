@@ -85,7 +85,7 @@ export { pendingFrom } from './concepts/proposals/route';
 export { personOf } from './model/owners';
 export type { PendingChange } from './model/changes';
 export { expiryOf, whyNotApprover } from './concepts/changes/changes';
-export { asApproved, digestOfSteps, refuseUnderChangeControl } from './concepts/changes/control';
+export { asApproved, digestOfSteps, refuseUnderChangeControl, Unapproved } from './concepts/changes/control';
 export { approversOf, countedFor, refuseTooFewPeople, termsOfChange } from './concepts/quorum/quorum';
 export { withoutChangeControl } from './concepts/policy/policy';
 export { mayNeedApproval } from './concepts/changes/alone';

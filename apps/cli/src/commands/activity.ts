@@ -2,7 +2,7 @@ import type { Activity, ActivityConnection, ActivityFilter, ActivityKind } from 
 import { actKind } from '@docket/events';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
-import { oneOf, readTableFormat } from '../histories/flags';
+import { oneOf, readTableFormat, readWhole } from '../histories/flags';
 import { count, report, type ReportFlags } from '../output';
 import { eachPage, PAGE_INFO } from '../pages';
 import { saveFile } from '../save-file';
@@ -103,10 +103,4 @@ function linesOn(act: Activity): string[] {
   // Others wrote these texts, so no line of theirs may begin where an act's does.
   const indent = (text: string): string => text.replaceAll('\n', '\n      ');
   return ['', `${showTime(time)}  ${indent(sentence)}`, ...details.map((text) => `    ${indent(text)}`)];
-}
-
-function readWhole(flag: string, text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (!/^[1-9]\d{0,14}$/.test(text)) throw new UsageError(`${flag} takes a whole number, 1 or more.`);
-  return Number(text);
 }

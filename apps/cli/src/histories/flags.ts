@@ -61,3 +61,9 @@ export function oneOf<Word extends string>(
   if (text !== undefined && !word) throw new UsageError(`${flag} takes one of ${words.join(', ')}.`);
   return word;
 }
+
+export function readWhole(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new UsageError(`${flag} takes a whole number, 1 or more.`);
+  return Number(text);
+}

@@ -26,7 +26,7 @@ const CAPTIONS: Record<string, string> = {
   IncidentNoted: 'Note',
   IncidentClosed: 'Resolution',
 };
-const PAGES: Record<string, string> = { grant: '/permissions/grants', incident: '/incidents' };
+const PAGES: Record<string, string> = { grant: '/permissions/grants', incident: '/incidents', 'access-review': '/access-reviews' };
 /** Far past any reason that is typed. The rest of a longer one opens on a click. */
 const MAX_REASON_LENGTH = 20_000;
 const FIRST_CHANGES = 4;
@@ -121,7 +121,7 @@ function SubjectLink({ subject }: { subject: string }): ReactNode {
   if (name === undefined) return <Link to={`/agents/${encodeURIComponent(subject)}`}>{nameOf(subject)}</Link>;
   return (
     <Link to={PAGES[kind] ? `${PAGES[kind]}/${name}` : activityPath({ subject })}>
-      {kind} {name}
+      {kind.replace('-', ' ')} {name}
     </Link>
   );
 }

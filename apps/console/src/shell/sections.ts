@@ -10,6 +10,7 @@ import {
   RotateCcw,
   ScanEye,
   Siren,
+  UserCheck,
   Wallet,
   type LucideIcon,
 } from 'lucide-react';
@@ -74,6 +75,13 @@ export const SECTIONS: Section[] = [
     icon: KeyRound,
     needs: 'investigate',
     Page: lazyPart('pages/permissions/page.tsx', () => import('../pages/permissions/page')),
+  },
+  {
+    path: '/access-reviews',
+    name: 'Access reviews',
+    icon: UserCheck,
+    needs: 'readQueues',
+    Page: lazyPart('pages/access-reviews/page.tsx', () => import('../pages/access-reviews/page')),
   },
   {
     path: '/budgets',

@@ -1,6 +1,6 @@
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
-import { EvidenceFileQuery, ExportFileQuery, JobFileQuery, ReportFileQuery } from '@docket/engine';
+import { AccessReviewFileQuery, EvidenceFileQuery, ExportFileQuery, JobFileQuery, ReportFileQuery } from '@docket/engine';
 import type { FastifyReply } from 'fastify';
 import { Downloads } from '../transport/downloads';
 import { readExcerptRequest } from './excerpt-request';
@@ -42,6 +42,13 @@ export class DownloadsController {
   report(@Param('name') name: string, @Res() reply: FastifyReply): Promise<void> {
     return this.downloads.send(reply, (sender) =>
       this.queries.execute(new ReportFileQuery(sender, { name })),
+    );
+  }
+
+  @Get('exports/access-reviews/:name')
+  accessReview(@Param('name') name: string, @Res() reply: FastifyReply): Promise<void> {
+    return this.downloads.send(reply, (sender) =>
+      this.queries.execute(new AccessReviewFileQuery(sender, { name })),
     );
   }
 

@@ -1,13 +1,16 @@
 import type { AccessReview, AccessRowConnection } from '@docket/contract';
+import { Refusal } from '@docket/events';
 import { requireOpenReview, type WorkspaceState } from '@docket/kernel';
 import { command, query, rolesFor } from '../../core/bus/declare';
+import { MAY_DOWNLOAD, whileAllowed, type Download } from '../../core/reading/downloads';
 import { withoutNulls } from '../../core/reading/inputs';
 import type { Caller } from '../../core/workspaces/caller';
 import { record, recordAndRead } from '../../core/writing/record-input';
 import { closeReview, closingPlanner } from './close-review';
-import { listRows } from './list-rows';
+import { everyRow, listRows } from './list-rows';
 import { endIn, explainOnReview, findStart, requireStart } from './review-record';
 import { endedView, listReviews, loadReview, openView, progressOf, type Progress } from './review-view';
+import { rowsAsCsv } from './rows-file';
 
 const READERS = ['OPERATOR', 'AUDITOR', 'REVIEWER'] as const;
 const DEFAULT_UNUSED_DAYS = 90;
@@ -26,6 +29,21 @@ export const AccessRowsQuery = query('accessRows', {
   roles: READERS,
   async run(caller, { review, where, ...page }): Promise<AccessRowConnection> {
     return listRows(caller, await requireStart(caller.workspace, review), where ?? {}, page);
+  },
+});
+
+/** Under a name such as 412.csv. */
+export const AccessReviewFileQuery = query('accessReviewFile', {
+  roles: MAY_DOWNLOAD,
+  async run(caller, { name }: { name: string }): Promise<Download> {
+    if (!name.endsWith('.csv'))
+      throw new Refusal('BAD_INPUT', "The name must be an access review's id, and end in .csv.");
+    const start = await requireStart(caller.workspace, name.slice(0, -'.csv'.length));
+    return {
+      mediaType: 'text/csv; charset=utf-8',
+      name: `${caller.workspace.name}-access-review-${name}`,
+      chunks: whileAllowed(caller, rowsAsCsv(await loadReview(caller, start), everyRow(caller, start))),
+    };
   },
 });
 

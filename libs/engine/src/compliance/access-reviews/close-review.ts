@@ -5,6 +5,7 @@ import { canonicalJson } from '@docket/json';
 import {
   asApproved,
   countGivenSince,
+  policyOf,
   requireOpenReview,
   RowStatuses,
   Unapproved,
@@ -152,6 +153,7 @@ function* refusalOfOnePerson(
   state: WorkspaceState,
   time: string,
 ): Steps<Refusal | undefined> {
+  if (!policyOf(state).changeControl) return undefined;
   const tryInput = workspace.ledger.rehearse(state, principal.id, time);
   try {
     for (const step of steps) {

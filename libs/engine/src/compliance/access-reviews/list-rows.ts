@@ -33,30 +33,43 @@ export async function listRows(
   const size = pageSize(args, caller.workspace.limits);
   await checkNames(caller, holderFilter(where.holder ?? undefined));
   const look = lookerFor(caller, start, where);
-  const limit = where.flagged ? ROWS_PER_LOOK : size + 1;
-  // Of the first look, so that whatever verdict the reader was not shown comes after it.
+  // Of the first look, so that any verdict that the reader was not shown comes after it.
   let version: number | undefined;
-
-  async function* matching(): AsyncGenerator<{ index: number; view: RowView }> {
-    for (let from = startPosition(args), isLast = false; !isLast; ) {
-      const seen = await look(from, limit);
-      version ??= seen.version;
-      const views = new RowViews(caller, start, await RowHistory.upTo(caller.workspace, seen.size), seen.time);
-      for (const { index, facts } of seen.found) {
-        yield { index, view: await views.of(facts) };
-        from = index + 1;
-      }
-      isLast = seen.found.length < limit;
-    }
-  }
-
+  const noting: Looker = async (...range) => {
+    const seen = await look(...range);
+    version ??= seen.version;
+    return seen;
+  };
   const rows = [];
-  for await (const row of paced(caller, matching())) {
+  const limit = where.flagged ? ROWS_PER_LOOK : size + 1;
+  for await (const row of paced(caller, viewsOf(caller, start, noting, startPosition(args), limit))) {
     if (where.flagged && row.view.flags.length === 0) continue;
     if (rows.push(row) > size) break;
   }
   const { nodes, pageInfo } = toPage(rows, size, ({ index }) => index);
   return { nodes: nodes.map(({ view }) => view), pageInfo, version: version ?? start.position };
+}
+
+export function everyRow(caller: Caller, start: Start): AsyncGenerator<{ view: RowView }> {
+  return paced(caller, viewsOf(caller, start, lookerFor(caller, start, {}), 0, ROWS_PER_LOOK));
+}
+
+async function* viewsOf(
+  caller: Caller,
+  start: Start,
+  look: Looker,
+  firstIndex: number,
+  limit: number,
+): AsyncGenerator<{ index: number; view: RowView }> {
+  for (let from = firstIndex, isLast = false; !isLast; ) {
+    const { found, size, time } = await look(from, limit);
+    const views = new RowViews(caller, start, await RowHistory.upTo(caller.workspace, size), time);
+    for (const { index, facts } of found) {
+      yield { index, view: await views.of(facts) };
+      from = index + 1;
+    }
+    isLast = found.length < limit;
+  }
 }
 
 function lookerFor(caller: Caller, start: Start, where: AccessRowFilter): Looker {

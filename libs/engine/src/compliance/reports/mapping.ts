@@ -6,6 +6,8 @@ interface Clause extends Pick<ClauseMapping, 'framework' | 'clause' | 'asks'> {
   gaps: string[];
   /** Shown with the evidence, though none by themselves. */
   beside?: string[];
+  /** Left out of a report on an incident, which does not count its figures. */
+  isForPeriods?: true;
 }
 
 const [ACT, ISO, NIST] = ['EU AI Act', 'ISO/IEC 42001', 'NIST AI RMF'];
@@ -91,6 +93,15 @@ const CLAUSES: Clause[] = [
     ...LOGGING,
   },
   {
+    framework: 'ISO/IEC 27001',
+    clause: 'A.5.18',
+    asks: 'Access rights are reviewed, and removed when they are no longer needed.',
+    evidence: ['access/kept', 'access/ended'],
+    beside: ['access/closed'],
+    gaps: ['access/undecided', 'access/rolesLeft'],
+    isForPeriods: true,
+  },
+  {
     framework: NIST,
     clause: 'MANAGE 2.4',
     asks: 'A system that strays from its purpose can be switched off or overruled, and is.',
@@ -113,7 +124,7 @@ const CLAUSES: Clause[] = [
   },
 ];
 
-export function mapClauses(shown: ReadonlyMap<string, Figure>): ClauseMapping[] {
+export function mapClauses(shown: ReadonlyMap<string, Figure>, isOnIncident: boolean): ClauseMapping[] {
   const found = (keys: string[]): Figure[] =>
     keys.flatMap((key) => {
       const figure = shown.get(key);
@@ -121,7 +132,8 @@ export function mapClauses(shown: ReadonlyMap<string, Figure>): ClauseMapping[] 
       if (!figure) throw new Error(`No section of a report has the figure ${key}.`);
       return figure.value > 0 ? [figure] : [];
     });
-  return CLAUSES.map(({ beside = [], ...clause }) => {
+  return CLAUSES.flatMap(({ beside = [], isForPeriods, ...clause }) => {
+    if (isForPeriods && isOnIncident) return [];
     const [evidence, gaps] = [found(clause.evidence), found(clause.gaps)];
     const status = evidence.length > 0 ? 'EVIDENCE' : 'NO_EVIDENCE';
     if (evidence.length > 0) evidence.push(...found(beside));

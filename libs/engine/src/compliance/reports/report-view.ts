@@ -8,6 +8,7 @@ import { minuteOf } from '../../core/sentences/words';
 import { Composer } from './composer';
 import type { MadeReport } from './made-reports';
 import { mapClauses } from './mapping';
+import { accessReviews } from './sections/access-reviews';
 import { calls, decisions, denials } from './sections/decisions';
 import { incidents, listedIncidents, oneIncident } from './sections/incidents';
 import { integrity } from './sections/integrity';
@@ -27,6 +28,7 @@ const SECTIONS = [
   overrides,
   stops,
   permissions,
+  accessReviews,
   calls,
   monitors,
   maturity,
@@ -107,7 +109,7 @@ async function compose(caller: Caller, report: MadeReport): Promise<Body> {
   return {
     highlights: HIGHLIGHTS.flatMap((key) => the.shown.get(key) ?? []),
     sections,
-    mapping: mapClauses(the.shown),
+    mapping: mapClauses(the.shown, incident !== undefined),
     figures: [...the.shown.values()],
   };
 }

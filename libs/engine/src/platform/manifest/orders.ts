@@ -26,6 +26,8 @@ export function describeOrder({ type, data, content }: Payload<InputType>, befor
     }
     case 'LegalHoldReleased':
       return ['END', `release the legal hold of incident ${data.incident}`];
+    case 'AccessReviewClosed':
+      return ['END', `close access review ${data.accessReview}`];
     case 'WebhookRegistered':
       return ['ADD', `send ${data.types.join(', ')} to ${data.receiver}${content.path}, as the webhook ${data.name}`];
     case 'WebhookRemoved':

@@ -35,6 +35,12 @@ const WORK: Table = {
   // With a reason it is an operator's order, which may put a part of a tree back.
   RestartRequested: (state, { actor, content }) => content === undefined || isAgent(state, actor),
 
+  // What a review ends is recorded by inputs of its own, each of which is judged as usual.
+  AccessReviewStarted: true,
+  AccessDecided: true,
+  AccessReviewClosed: true,
+  AccessReviewCancelled: true,
+
   IncidentOpened: true,
   IncidentScoped: true,
   IncidentNoted: true,

@@ -1,5 +1,6 @@
 import { leafOf } from '../../incidents/leaves';
 import type { Subject } from '../pin';
+import { countAccessReviews } from './access-reviews';
 import type { Count } from './counter';
 import { countDecisions } from './decisions';
 import { countFollowUps } from './follow-ups';
@@ -16,6 +17,7 @@ const COUNTERS = [
   countDecisions,
   countFollowUps,
   countOversight,
+  countAccessReviews,
   countSessions,
   countStops,
   countMonitors,
