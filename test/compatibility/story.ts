@@ -99,6 +99,16 @@ async function setUp(stage: Stage) {
     freezeTree(tree: "books", reason: "Year end") { frozen }
     thawTree(tree: "books", reason: "The books are closed") { frozen }
   }`);
+  const startReview = async (): Promise<string> =>
+    (await admin.ask('mutation { startAccessReview(title: "Trainees", holders: ["intern"]) { id } }')).id;
+  const unneeded = await admin.grant({ to: 'intern', access: ['CALL'], resource: 'tool:fax' });
+  const [review, duplicate] = [await startReview(), await startReview()];
+  await admin.ask(`mutation {
+    cancelAccessReview(id: ${duplicate}, reason: "Started twice") { id }
+    keep: decideAccess(review: ${review}, rows: ["intern/AGENT"], verdict: KEEP, reason: "Still here") { id }
+    end: decideAccess(review: ${review}, rows: [${unneeded.id}], verdict: END, reason: "Never used") { id }
+    closeAccessReview(id: ${review}, leaveUndecided: true, reason: "Done") { plan }
+  }`);
   await stage.apply({ principals: [{ id: 'auditor', roles: ['AUDITOR'] }] });
   await stage.retriable(
     admin,

@@ -107,6 +107,13 @@ describeEachStore('a retry', (kind) => {
     await send(admin, 'setPolicy(document: {}, reason: "r")');
     await send(admin, APPLY, RULES);
     expect(await send(admin, APPLY, RULES)).toMatchObject({ changes: [], notes: [expect.any(String)] });
+    const review = await send(admin, 'startAccessReview(title: "t")');
+    await send(admin, `decideAccess(review: ${review.id}, rows: ["payer/AGENT"], verdict: KEEP, reason: "r")`);
+    const spare = await admin.grant({ to: 'intern', access: ['CALL'], resource: 'tool:spare' });
+    const narrow = await send(admin, 'startAccessReview(title: "t", resource: "tool:spare", holders: ["intern"])');
+    await send(admin, `decideAccess(review: ${narrow.id}, rows: [${spare.id}], verdict: END, reason: "r")`);
+    await send(admin, `closeAccessReview(id: ${narrow.id}, reason: "r")`);
+    await send(admin, `cancelAccessReview(id: ${review.id}, reason: "r")`);
     await send(admin, `endGrant(id: "${grant}", reason: "r")`);
     await send(admin, 'setCard(agent: "intern", card: $json, reason: "r")', card());
     await send(admin, 'submitTrace(agent: "intern", trace: $json)', trace({ type: 'recommend' }));

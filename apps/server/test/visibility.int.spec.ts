@@ -28,6 +28,7 @@ const MARKERS_OF = {
     'args drill_args granted others_task patch rationale reference context message person result session',
   OBSERVER: 'description drill finding granted label others_grant others_group others_task',
   REVIEWER:
+    'access access_reason access_verdict ' +
     'args before drill drill_args granted justification label others_args others_grant others_group others_task ' +
     `others_session patch policy rationale reference request review scope ${OF_SESSIONS}`,
 };
@@ -123,6 +124,8 @@ describe('with a marker in everything', () => {
       'attempt.id': quoted(...ids.attempts),
       'principal.id': quoted('agent', 'other', 'monitor'),
       'incident.id': quoted(ids.incident),
+      'accessReview.id': quoted(...ids.accessReviews),
+      'accessRows.review': quoted(...ids.accessReviews),
       'job.id': quoted(ids.job),
       'report.id': quoted(ids.report),
       'study.name': quoted('study'),
@@ -149,6 +152,7 @@ describe('with a marker in everything', () => {
     };
     files = [
       '/evidence',
+      `/exports/access-reviews/${ids.accessReviews[0]}.csv`,
       `/jobs/${ids.job}/file`,
       ...['proposals', 'events'].flatMap((table) => [`/exports/${table}.csv`, `/exports/${table}.jsonl`]),
       ...['html', 'csv', 'json'].map((format) => `/exports/reports/${ids.report}.${format}`),

@@ -194,6 +194,15 @@ export async function plantMarkers() {
   await act(admin, 'suspend', `principal: "other" ${reason}`);
   const ended = await admin.grant({ to: 'operator', access: ['CALL'], resource: 'tool:x' });
   await act(admin, 'endGrant', `id: ${ended.id} ${reason}`);
+  const startReview = async (scope: string): Promise<string> =>
+    (await act(admin, 'startAccessReview', `title: "MK_access" ${scope}`)).id;
+  const [closed, cancelled] = [await startReview(''), await startReview('')];
+  await admin.ask(`mutation { decideAccess(review: ${closed} rows: [${spare.id}] verdict: KEEP ${reason}) { id } }`);
+  await act(admin, 'closeAccessReview', `id: ${closed} leaveUndecided: true ${reason}`);
+  await act(admin, 'cancelAccessReview', `id: ${cancelled} ${reason}`);
+  const reviewed = await admin.grant({ to: 'retired', access: ['CALL'], resource: 'tool:x', reason: 'MK_access_reason' });
+  const accessReview = await startReview('holders: ["retired"] kinds: [ALLOW]');
+  await act(reviewer, 'decideAccess', `review: ${accessReview} rows: [${reviewed.id}] verdict: KEEP reason: "MK_access_verdict"`);
   provider.accounts.MK_subject = { name: 'MK_name', email: 'MK_email@example.org', groups: ['compliance'] };
   const person = new Api(url, await provider.signIn('MK_subject'));
 
@@ -272,6 +281,7 @@ export async function plantMarkers() {
     proposals,
     ids: {
       attempts: [attempt.id, othersAttempt.id] as string[],
+      accessReviews: [accessReview, closed, cancelled],
       incident,
       report,
       job: exported.id,

@@ -3,6 +3,12 @@ import { isTreeOrder, sessionKeyOf, type DenialCode, type Envelope, type Input, 
 import type { WorkspaceState } from '../model/state';
 
 const STOPS: readonly (DenialCode | undefined)[] = ['REVOKED', 'HALTED', 'SUSPENDED'];
+const FROM_LEAVES_ALONE: readonly Input['type'][] = [
+  'AccessReviewStarted',
+  'AccessDecided',
+  'AccessReviewClosed',
+  'AccessReviewCancelled',
+];
 
 /** Standing is judged before any content is looked at, so no erasure excuses a difference there. */
 export function isStop(code: DenialCode | undefined): boolean {
@@ -16,6 +22,7 @@ export function isStopForProposals({ type, data }: Payload): boolean {
 
 /** Whether deciding an input reads content that was erased, or a tree that such content went into. */
 export function readsErased(state: WorkspaceState, input: Input): boolean {
+  if (FROM_LEAVES_ALONE.includes(input.type)) return false;
   const { erasedTrees, undecided } = state;
   const { data } = input;
   const submitted =
