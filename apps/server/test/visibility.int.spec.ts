@@ -130,6 +130,8 @@ describe('with a marker in everything', () => {
       'report.id': quoted(ids.report),
       'study.name': quoted('study'),
       'tree.at': ['null', `{ position: ${proposals.paid} }`],
+      'treeChanges.after': ['0'],
+      'treeChanges.tree': quoted('books', 'notes'),
       'restartAudit.at': ['[2]'],
       'restartEstimates.at': ['2'],
       'whoCould.resource': quoted('tree:books'),

@@ -64,9 +64,11 @@ export interface QueryInputs {
   study: { name: string };
   transitions: { where?: types.TransitionFilter | null; first?: number | null; after?: string | null };
   tree: { name: string; path?: string | null; at?: types.At | null };
+  treeChanges: { tree: string; path?: string | null; after?: number | null; waitMs?: number | null };
   treeMembers: { name: string; path?: string | null; at?: types.At | null; first?: number | null; after?: string | null };
   treeNames: { at?: types.At | null };
   treeNode: { name: string; path?: string | null };
+  treeRules: { tree: string; path?: string | null };
   unusedGrants: { since?: string | null; first?: number | null; after?: string | null };
   webhooks: {  };
   whoCould: { resource: string; access?: types.Access[] | null; includeDenied?: boolean | null; at?: types.At | null; first?: number | null; after?: string | null };
@@ -159,4 +161,5 @@ export interface SubscriptionInputs {
   assignments: { after?: number | null };
   changes: {  };
   events: { after?: number | null; where?: types.EventFilter | null };
+  treeChanges: { tree: string; path?: string | null; after?: number | null };
 }

@@ -1843,6 +1843,38 @@ export interface Arm {
     upper: number;
 }
 
+export interface TreeUpdate {
+    position: Position;
+    version: Position;
+    time?: Nullable<DateTime>;
+    reset: boolean;
+    paths: string[];
+    patch: JSON;
+}
+
+export interface TreeUpdatePage {
+    nodes: TreeUpdate[];
+    position: Position;
+}
+
+export interface TreeRules {
+    schemas: TreeSchema[];
+    invariants: TreeInvariant[];
+}
+
+export interface TreeSchema {
+    at: string;
+    schema: JSON;
+    message?: Nullable<string>;
+}
+
+export interface TreeInvariant {
+    name: string;
+    at: string;
+    message?: Nullable<string>;
+    expr?: Nullable<string>;
+}
+
 export interface TreeMember {
     key: string;
     kind: MemberKind;

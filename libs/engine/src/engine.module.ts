@@ -22,6 +22,7 @@ import { Authenticator } from './core/sign-in/authenticator';
 import { People, TokenVerifier } from './core/sign-in/people';
 import { Workspaces, type EngineDependencies } from './core/workspaces/workspaces';
 import * as declarations from './declarations';
+import { TreeWatches } from './gate/trees/changes/tree-watches';
 import { AddressGuard } from './oversight/webhooks/address-guard';
 import { ProgressStore } from './oversight/webhooks/progress-store';
 import { ChangeFeeds } from './platform/changes/change-feeds';
@@ -36,6 +37,7 @@ const INTERNAL = [
   People,
   Feeds,
   ChangeFeeds,
+  TreeWatches,
   Waits,
   JobRunner,
   Exporter,

@@ -1,6 +1,7 @@
 export * from './canonical';
 export * from './draft';
 export * from './differences';
+export * from './edits';
 export * from './json-text';
 export * from './measure';
 export * from './parse';

@@ -19,6 +19,7 @@ import { checkRulesAreLatest } from './concepts/upgrade/adoption';
 import type { Decider } from './model/decider';
 import { hasRole } from './model/permissions';
 import { forkState, type WorkspaceState } from './model/state';
+import { noteReadGrant } from './rules/grants/read-versions';
 
 type Evolver = (state: WorkspaceState, event: LedgerEvent) => void;
 
@@ -116,7 +117,8 @@ export function rehearse(
 export function evolve(state: WorkspaceState, event: LedgerEvent): void {
   if (event.position !== state.size)
     throw new Error(`position ${event.position} cannot follow ${state.size - 1}`);
-  state.grants.dropExpired(event.time);
+  if (state.grants.mayHaveLapsed(event.time))
+    state.grants.dropExpired(event.time, (grant) => noteReadGrant(state, grant, event.position));
   state.pending.dropClosed(event.time);
   state.budgets.dropLapsed(event.time);
   runEvolvers(state, event);

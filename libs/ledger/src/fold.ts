@@ -16,6 +16,7 @@ import {
 } from '@docket/kernel';
 import { hashLeaf, MerkleFrontier } from '@docket/proof';
 import { SavedTrees } from './saved-trees';
+import { TreeJournal } from './tree-journal';
 
 /** The kernel's state and the Merkle tree, after the same events. */
 export class Fold {
@@ -24,6 +25,7 @@ export class Fold {
   /** Whether a snapshot of it is being written. */
   isSaving = false;
   readonly savedTrees = new SavedTrees();
+  journal = new TreeJournal();
 
   constructor(
     /** The id of the latest erasure that its content reflects, or 0. */
@@ -73,6 +75,8 @@ export class Fold {
     const applied = patchAppliedBy(state, event);
     const before = applied && !isLeftOut(state, applied.tree) && state.trees.get(applied.tree);
     if (before) savedTrees.beforePatch(applied.tree, before, applied.patch);
+    if (before) this.journal.notePatch(applied.tree, event, before, applied.patch);
+    else if (event.type === 'TreeCreated') this.journal.noteCreation(event);
     evolve(state, event);
     const after = before && state.trees.get(applied.tree);
     if (after && after !== before) savedTrees.afterPatch(applied.tree, after, applied.patch);

@@ -9,22 +9,33 @@ import {
   type LedgerEvent,
   type StoredEvent,
 } from '@docket/events';
-import { isLeftOut, type Calendar, type WorkspaceState } from '@docket/kernel';
+import { isLeftOut, type Calendar, type Tree, type WorkspaceState } from '@docket/kernel';
 import type { Fold } from './fold';
 import { closedSessionLookup } from './lookups';
 import { recallEventsOf } from './recall';
 import { readPage, scan } from './scan';
 import type { Snapshots, WantedTrees } from './snapshots';
 import type { WorkspaceStore } from './store';
+import { TreeJournal, type JournalEntry } from './tree-journal';
 
 const PART_EVENTS = 25;
 const PART_BYTES = 1024 * 1024;
 const LARGE_CONTENT_BYTES = 4096;
 
+const STRETCH_BYTES = 64 * 1024;
+
 const QUARTERS = [0.25, 0.5, 0.75];
 
 /** Just after a position, or after the last event by a time. */
 export type Moment = { position: number } | { time: string };
+
+/** Some changes to a tree, and the tree after them. It is edited in place once the next stretch is asked for. */
+export interface TreeStretch {
+  tree: Tree | undefined;
+  entries: JournalEntry[];
+  /** The id of the erasure under which its fold began. */
+  erasure: number;
+}
 
 /** Reads of the stored ledger. `size` is always how much of it the caller knows to be committed. */
 export class History {
@@ -108,6 +119,27 @@ export class History {
   /** It costs what the wanted trees do. The others exist in it, and any look at one throws. */
   async stateAt(size: number, trees: WantedTrees = []): Promise<WorkspaceState> {
     return (await this.foldAt(size, trees)).state;
+  }
+
+  /** What the events from one size to another did to a tree. A stretch is short, and may have no changes. */
+  async *changesOf(name: string, from: number, to: number): AsyncGenerator<TreeStretch> {
+    const fold = await this.foldAt(from, [name]);
+    const { state, erasure } = fold;
+    const journal = (fold.journal = new TreeJournal(Infinity));
+    journal.watch(name, -1);
+    const take = (): TreeStretch => {
+      const entries = journal.since(name, -1) ?? [];
+      journal.forget(name);
+      journal.watch(name, -1);
+      return { tree: state.trees.get(name), entries, erasure };
+    };
+    for await (const page of this.scan(from, to)) {
+      for (const stored of page) {
+        fold.add(stored, decodeFor(state, stored));
+        if (journal.bytes > STRETCH_BYTES) yield take();
+      }
+      yield take();
+    }
   }
 
   /** The Merkle root of the first `size` events. */

@@ -27,6 +27,7 @@ import { Sequencer } from './sequencer';
 import type { Signer } from './signer';
 import { Snapshots } from './snapshots';
 import type { WorkspaceStore } from './store';
+import type { TreeJournal } from './tree-journal';
 import type { Steps, Write } from './write';
 
 const SCRUB_RETRY_MS = 4000;
@@ -167,6 +168,11 @@ export class WorkspaceLedger {
   /** May be stale, uncommitted or partway through a long write: good for a first check, never for an answer. */
   get unsettledState(): WorkspaceState {
     return this.head.fold.state;
+  }
+
+  /** As far as the state is folded. A reload starts an empty one. */
+  get treeJournal(): TreeJournal {
+    return this.head.fold.journal;
   }
 
   /** For comparing something with what is stored. What is recorded is redacted without being asked. */

@@ -7,6 +7,8 @@ export const QUERIES: Fields = {
   principal: [ANYONE, '(id: "SELF") { id }'],
   principals: [`${HISTORIANS} REVIEWER OBSERVER`, '{ nodes { id } }'],
   tree: [ANYONE, '(name: "t") { name }'],
+  treeChanges: [`${HISTORIANS} REVIEWER AGENT OBSERVER`, '(tree: "t") { position }'],
+  treeRules: [`${HISTORIANS} AGENT`, '(tree: "t") { schemas { at } }'],
   treeNames: [HISTORIANS, ''],
   treeNode: [HISTORIANS, '(name: "t") { exists }'],
   frozenTrees: [HISTORIANS, '{ name }'],
@@ -72,4 +74,4 @@ export const MUTATIONS: Fields = {
   halt: [OPERATORS, '(reason: "r") { to }'],
   liftHalt: [OPERATORS, '(reason: "r") { to }'],
 };
-export const SUBSCRIPTIONS = ['events', 'changes'];
+export const SUBSCRIPTIONS = ['events', 'changes', 'treeChanges'];

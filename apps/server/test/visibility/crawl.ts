@@ -84,6 +84,8 @@ export async function readSubscriptions(reader: Api, lastOf: Record<string, numb
   for (const { name, type } of Object.values(schema.getSubscriptionType()!.getFields())) {
     // Its items hold one boolean. When they come is what it could give away, which has a test of its own.
     if (name === 'changes') continue;
+    // The query of that name gives the same items.
+    if (name === 'treeChanges') continue;
     if (!(name in lastOf)) throw new Error(`Tell the test where the subscription ${name} ends.`);
     const feed = subscribe(
       reader,

@@ -97,12 +97,15 @@ export class GrantBook {
     return this.nextExpiry !== undefined && time >= this.nextExpiry;
   }
 
-  dropExpired(time: string): void {
+  dropExpired(time: string, onDrop?: (grant: Grant) => void): void {
     if (!this.mayHaveLapsed(time)) return;
     this.nextExpiry = undefined;
     for (const grant of this.byId.values()) {
       if (isInForce(grant, time)) this.noteExpiry(grant);
-      else this.remove(grant.id);
+      else {
+        this.remove(grant.id);
+        onDrop?.(grant);
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 // Where each thing that people edit last changed, so that a command can say which version it rests on.
 import type { EventType, LedgerEvent } from '@docket/events';
 
-export type Thing = 'workspace' | 'policy' | `${'principal' | 'incident' | 'maturity'}:${string}`;
+export type Thing = 'workspace' | 'policy' | `${'principal' | 'incident' | 'maturity' | 'reads'}:${string}`;
 
 /** The parts of a thing that change apart. A `cause` is one more reason for a stop that was already in force. */
 export type Aspect =
@@ -17,7 +17,8 @@ export type Aspect =
   | 'scope'
   | 'assessment'
   | 'notifications'
-  | 'hold';
+  | 'hold'
+  | 'grants';
 
 export interface VersionState {
   /** For each aspect, the position of the last event that changed it. */

@@ -8,6 +8,7 @@ const NOBODY_ELSE: Readers = [];
 const PROPOSAL_READERS: Readers = ['REVIEWER', 'AGENT', 'MONITOR'];
 const EVENT_READERS = ANYONE;
 const MATURITY_READERS: Readers = ['REVIEWER', 'OBSERVER', 'AGENT'];
+const TREE_WATCHERS: Readers = ['REVIEWER', 'OBSERVER', 'AGENT'];
 const FINDING_READERS: Readers = ['OBSERVER', 'AGENT'];
 
 const UNDER_DENY = 'Not of a hidden patch';
@@ -158,6 +159,14 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   Policy: [
     ['version document savedAt', ['REVIEWER']],
     ['savedBy savedByName reason', NOBODY_ELSE],
+  ],
+  TreeUpdate: [['position version time reset paths patch', TREE_WATCHERS, 'Only what they may `READ`']],
+  TreeUpdatePage: [['nodes position', TREE_WATCHERS]],
+  TreeRules: [['schemas invariants', ['AGENT'], 'Only for where it may write']],
+  TreeSchema: [['at schema message', ['AGENT']]],
+  TreeInvariant: [
+    ['name at message', ['AGENT']],
+    ['expr', NOBODY_ELSE],
   ],
   TreeView: [
     ['name version exists value frozen', ANYONE],

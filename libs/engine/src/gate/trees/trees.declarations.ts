@@ -1,9 +1,10 @@
 import type { At, TreeMember, TreeValue, TreeView } from '@docket/contract';
 import { Refusal, requireEvent } from '@docket/events';
-import { cloneJson, JsonText, nodeAt, parsePointer, type Path } from '@docket/json';
+import { cloneJson, JsonText, nodeAt, type Path } from '@docket/json';
 import { readsEverything, readTree, refuseUnfitValue } from '@docket/kernel';
 import { memoryOf } from '../../core/admission/memory-of';
 import { command, query } from '../../core/bus/declare';
+import { readPath } from '../../core/reading/inputs';
 import { pageSize, startPosition, type Page } from '../../core/reading/paging';
 import { readState, readTreeAt } from '../../core/reading/read-state';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
@@ -57,7 +58,9 @@ async function copyTree(
     const value = seen.value === undefined ? undefined : new JsonText(seen.value);
     return { name, version: seen.version, exists: value !== undefined, value, freeze };
   });
-  return view && { ...view, frozen: view.freeze !== undefined, freeze: await freezeView(caller, view.freeze) };
+  return (
+    view && { ...view, frozen: view.freeze !== undefined, freeze: await freezeView(caller, view.freeze) }
+  );
 }
 
 export const TreeNamesQuery = query('treeNames', {
@@ -105,9 +108,3 @@ export const CreateTreeCommand = command('createTree', {
     return { name, version: position, exists: true, value: content.value, frozen: false };
   },
 });
-
-function readPath(pointer: string | null | undefined): Path {
-  const path = parsePointer(pointer ?? '');
-  if (!path) throw new Refusal('BAD_INPUT', '"path" must be a JSON Pointer, such as /invoices/7.');
-  return path;
-}

@@ -14,6 +14,7 @@ import type { FormerRules } from '../../model/former-rules';
 import { GrantBook, isInForce, type Grant } from '../../model/grant-book';
 import { readsEverything } from '../../model/permissions';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
+import { noteReadGrant } from '../../rules/grants/read-versions';
 import { refusalOfTerms } from '../../rules/grants/rule';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource, type Resource } from '../../rules/resources/resource';
@@ -35,14 +36,24 @@ export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
     },
   },
   evolve: {
-    GrantIssued: (state, event) => state.grants.add(inLedgerTime(state, grantFrom(event))),
+    GrantIssued(state, event) {
+      state.grants.add(inLedgerTime(state, grantFrom(event)));
+      noteReadGrant(state, event.data, event.position);
+    },
     ClockCorrected(state) {
       state.grants = new GrantBook(state.grants.all().map((grant) => inLedgerTime(state, grant)));
     },
-    GrantEnded: (state, { data }) => state.grants.remove(data.grant),
-    GrantsForfeited: (state, { data }) => data.grants.forEach((grant) => state.grants.remove(grant)),
+    GrantEnded: (state, { position, data }) => removeGrant(state, data.grant, position),
+    GrantsForfeited: (state, { position, data }) =>
+      data.grants.forEach((id) => removeGrant(state, id, position)),
   },
 };
+
+function removeGrant(state: WorkspaceState, id: number, position: number): void {
+  const grant = state.grants.get(id);
+  if (grant) noteReadGrant(state, grant, position);
+  state.grants.remove(id);
+}
 
 export function grantFrom({ position, actor, time, data }: LedgerEvent<'GrantIssued'>): Grant {
   const { to, effect, access, resource, when, message, expiresAt } = data;

@@ -58,6 +58,14 @@ export class TreeAccess {
       .map((match) => match.path);
   }
 
+  /** What the conditions of READ at and above the node say. While this stays, they hide and show the same beneath it. */
+  readConditions(path: Path): string {
+    return this.covering('READ', path)
+      .map((match) => this.holds(match))
+      .map((result) => (typeof result === 'boolean' ? result : 'failed'))
+      .join();
+  }
+
   private covering(access: Access, path: Path): Match[] {
     return this.rights
       .covering(this.tree, path)

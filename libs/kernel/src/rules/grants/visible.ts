@@ -1,4 +1,15 @@
-import { childOf, keysOf, nodeAt, setOwn, type Json, type JsonObject, type Path } from '@docket/json';
+import {
+  childOf,
+  isArrayNode,
+  keysOf,
+  materialize,
+  nodeAt,
+  setOwn,
+  type Json,
+  type JsonNode,
+  type JsonObject,
+  type Path,
+} from '@docket/json';
 import { readsEverything } from '../../model/permissions';
 import type { Principal, Tree, WorkspaceState } from '../../model/state';
 import { StepMeter } from '../../model/step-meter';
@@ -27,31 +38,51 @@ export function readTree(
   if (readsEverything(principal)) return { version: tree.version, value: node };
   const rights = new Rights(state, principal, time);
   if (!rights.hasAnyOn(name)) return undefined;
-  const access = new TreeAccess(
-    rights,
-    name,
-    tree.value,
-    tree.value,
-    () => new StepMeter(state.limits.expressionSteps),
-  );
+  const visible = new VisibleTree(rights, name, tree.value, state.limits.expressionSteps);
+  return { version: tree.version, value: visible.shown(node, path) };
+}
 
-  const filter = (value: Json | undefined, at: Path): Json | undefined => {
-    if (value === undefined) return undefined;
-    const { outcome } = access.ruleOnNode('READ', at);
+/** One version of a tree, as one reader's grants show it. Each method takes a node of it, and that node's path. */
+export class VisibleTree {
+  readonly access: TreeAccess;
+
+  constructor(
+    private readonly rights: Rights,
+    private readonly name: string,
+    readonly root: JsonNode | undefined,
+    expressionSteps: number,
+  ) {
+    this.access = new TreeAccess(rights, name, root, root, () => new StepMeter(expressionSteps));
+  }
+
+  shown(node: JsonNode | undefined, at: Path): Json | undefined {
+    if (node === undefined) return undefined;
+    const { outcome } = this.access.ruleOnNode('READ', at);
     if (outcome === 'denied') return undefined;
     const isReadable = outcome === 'allowed';
-    const mayDifferBeneath = rights.beneath(name, at).some(({ grant }) => grant.access.includes('READ'));
-    if (!mayDifferBeneath || typeof value !== 'object' || value === null) {
-      return isReadable ? value : undefined;
-    }
-    const shown = keysOf(value).flatMap((key): [string, Json][] => {
-      const child = filter(childOf(value, key) as Json, [...at, key]);
+    if (typeof node !== 'object' || node === null || !this.mayDifferBeneath(at))
+      return isReadable ? materialize(node) : undefined;
+    const members = keysOf(node).flatMap((key): [string, Json][] => {
+      const child = this.shown(childOf(node, key), [...at, key]);
       return child === undefined ? [] : [[key, child]];
     });
-    if (shown.length === 0 && !isReadable) return undefined;
-    return Array.isArray(value) ? toArray(shown) : toObject(shown);
-  };
-  return { version: tree.version, value: filter(node, path) };
+    if (members.length === 0 && !isReadable) return undefined;
+    return isArrayNode(node) ? toArray(members) : toObject(members);
+  }
+
+  /** Whether `shown` gives anything. It stops at the first member that is shown. */
+  shows(node: JsonNode | undefined, at: Path): boolean {
+    if (node === undefined) return false;
+    const { outcome } = this.access.ruleOnNode('READ', at);
+    if (outcome === 'allowed' || outcome === 'denied') return outcome === 'allowed';
+    return (
+      this.mayDifferBeneath(at) && keysOf(node).some((key) => this.shows(childOf(node, key), [...at, key]))
+    );
+  }
+
+  mayDifferBeneath(at: Path): boolean {
+    return this.rights.beneath(this.name, at).some(({ grant }) => grant.access.includes('READ'));
+  }
 }
 
 /** Whether the reader's grants allow all that is at and beneath each path. */

@@ -1,0 +1,82 @@
+// Turns what events did to a tree into what one reader is told.
+import type { TreeUpdate } from '@docket/contract';
+import {
+  formatPointer,
+  JsonText,
+  patchOfEdits,
+  startsWithPath,
+  withValueAt,
+  type Edit,
+  type Json,
+  type JsonNode,
+  type Path,
+} from '@docket/json';
+import type { ReadRights } from '@docket/kernel';
+import type { JournalEntry } from '@docket/ledger';
+
+/** Past this, as when a long array shifts, the node that holds them all is sent whole. */
+const MAX_EDITS = 1000;
+
+export type Update = Omit<TreeUpdate, 'patch'> & { patch: JsonText };
+
+/** A tree that is taken back through some entries on drafts, and then forward again, as one reader sees it at a path. */
+export class TreePlayback {
+  /** Two, since a step compares them. Outside the reader's scope they are not kept up. */
+  private before: JsonNode | undefined;
+  private after: JsonNode | undefined;
+  private readonly scope: Path;
+
+  constructor(
+    private readonly rights: ReadRights,
+    private readonly path: Path,
+    value: Json | undefined,
+    entries: JournalEntry[],
+  ) {
+    this.scope = rights.scopeOf(path);
+    this.before = this.after = value;
+    for (const entry of entries.toReversed()) {
+      for (const { path: at, before } of this.editsInScope(entry)) {
+        this.before = withValueAt(this.before, at, before);
+        this.after = withValueAt(this.after, at, before);
+      }
+    }
+  }
+
+  view(rights: ReadRights = this.rights): Json | undefined {
+    return rights.view(this.after, this.path);
+  }
+
+  /** Gives the whole view, in place of whatever the reader holds. */
+  reset(position: number, version: number): Update {
+    const value = this.view();
+    const patch: Json = value === undefined ? [{ op: 'remove', path: '' }] : [{ op: 'add', path: '', value }];
+    return { position, version, reset: true, paths: [formatPointer(this.path)], patch: new JsonText(patch) };
+  }
+
+  /** Takes the next entry. Undefined if the reader sees nothing of it. */
+  step(entry: JournalEntry): Update | undefined {
+    const { rights, path } = this;
+    const edits = this.editsInScope(entry);
+    if (edits.length === 0) return undefined;
+    for (const edit of edits) this.after = withValueAt(this.after, edit.path, edit.after);
+    const seen = this.fewer(rights.editsAt(path, this.before, this.after, edits));
+    for (const edit of edits) this.before = withValueAt(this.before, edit.path, edit.after);
+    if (seen.length === 0) return undefined;
+    const patch = patchOfEdits(seen.map((edit) => ({ ...edit, path: edit.path.slice(path.length) })));
+    const prefix = formatPointer(path);
+    const { position, time } = entry;
+    const paths = patch.map((operation) => prefix + (operation.path as string));
+    return { position, version: position, time, reset: false, paths, patch: new JsonText(patch) };
+  }
+
+  private fewer(edits: Edit[]): Edit[] {
+    if (edits.length <= MAX_EDITS) return edits;
+    let shared = edits[0]?.path ?? [];
+    for (const { path } of edits) while (!startsWithPath(path, shared)) shared = shared.slice(0, -1);
+    return [{ path: shared, before: null, after: this.rights.view(this.after, shared) }];
+  }
+
+  private editsInScope({ edits }: JournalEntry): Edit[] {
+    return edits.filter(({ path }) => startsWithPath(path, this.scope) || startsWithPath(this.scope, path));
+  }
+}

@@ -1,0 +1,129 @@
+// A page of updates. Before them comes a reset, if the reader's copy may not be what its rights of today would show.
+import { jsonEqual, type Path } from '@docket/json';
+import { viewVersionOf, type ReadRights, type TreeReader } from '@docket/kernel';
+import type { TreeStretch, WorkspaceLedger } from '@docket/ledger';
+import { memoryOf } from '../../../core/admission/memory-of';
+import { TreePlayback, type Update } from './tree-playback';
+
+const PAGE_BYTES = 64 * 1024;
+const SLICE_MS = 4;
+/** How often a view is looked at again if a condition on it reads the time. */
+const TIME_CHECK_MS = 1000;
+
+/** How far a reader's copy has come. */
+export interface Cursor {
+  /** Undefined for the present. */
+  position: number | undefined;
+  /** The rights that the copy was made under, and when. Not known of a copy that the reader brings along. */
+  rights?: { fingerprint: string; time: string };
+}
+
+export interface UpdatePage {
+  updates: Update[];
+  cursor: Cursor & { position: number };
+  /** What the updates take in memory. */
+  bytes: number;
+  /** Whether the tree has changed past the cursor already. */
+  isPartial: boolean;
+  /** Whether it begins with a reset that is due to time alone. Asking again from its cursor would give another. */
+  isInDoubt: boolean;
+  /** Whether the reader's rights may no longer be those that the page was made under. */
+  mayHaveOtherRights: () => boolean;
+  /** Whether another page could hold anything. Both are cheap, and look at a state that may not be committed. */
+  isOutdated: () => boolean;
+}
+
+/** A reader, and the tree as it stands, within one read of the ledger. */
+export interface Reading {
+  ledger: WorkspaceLedger;
+  name: string;
+  path: Path;
+  version: number;
+  reader: TreeReader;
+  rights: ReadRights;
+  hasExpired?: () => boolean;
+}
+
+export function pageOf(reading: Reading, cursor: Cursor, stretch: TreeStretch): UpdatePage {
+  const { name, path, version, reader, rights } = reading;
+  const stopAtMs = performance.now() + SLICE_MS;
+  const viewVersion = viewVersionOf(reader.state, reader.principal, name);
+  const present = Math.max(version, viewVersion, cursor.position ?? 0);
+  const after = cursor.position ?? present;
+  const entries = stretch.entries.filter(({ position }) => position > after);
+  const playback = new TreePlayback(rights, path, stretch.tree?.value, entries);
+  const fingerprint = `${reader.state.lastErasure} ${rights.fingerprintAt(path)}`;
+
+  const versionThen = entries[0] ? entries[0].versionBefore : stretch.tree?.version;
+  const isStale = cursor.rights
+    ? cursor.rights.fingerprint !== fingerprint || hasChangedWithTime(reading, playback, cursor.rights.time)
+    : viewVersion > after;
+  const isInDoubt = !isStale && !cursor.rights && cursor.position !== undefined && mayChangeWithTime(reading);
+  const updates: Update[] = [];
+  if ((isStale || isInDoubt) && versionThen !== undefined)
+    updates.push(playback.reset(versionThen === version ? present : after, versionThen));
+
+  let [bytes, reached] = [memoryOf(updates), stretch.tree?.version ?? after];
+  for (const entry of entries) {
+    const update = playback.step(entry);
+    if (update) updates.push(update);
+    if (update) bytes += memoryOf(update);
+    if (entry === entries.at(-1) || (bytes < PAGE_BYTES && performance.now() < stopAtMs)) continue;
+    reached = entry.position;
+    break;
+  }
+  const isPartial = reached < version;
+  return {
+    updates,
+    cursor: { position: isPartial ? reached : present, rights: { fingerprint, time: reader.time } },
+    bytes,
+    isPartial,
+    isInDoubt: isInDoubt && updates[0]?.reset === true,
+    ...checksOf(reading),
+  };
+}
+
+/** Two pages in a row as one. */
+export function joined(first: UpdatePage, second: UpdatePage): UpdatePage {
+  const updates = [...first.updates, ...second.updates];
+  return { ...second, updates, bytes: first.bytes + second.bytes, isInDoubt: first.isInDoubt };
+}
+
+function hasChangedWithTime({ rights, path }: Reading, playback: TreePlayback, since: string): boolean {
+  if (!rights.readsTimeAt(path)) return false;
+  const [then, now] = [playback.view(rights.atTime(since)), playback.view()];
+  return then === undefined || now === undefined ? then !== now : !jsonEqual(then, now);
+}
+
+/** An expiry is noted only by the next event. */
+function mayChangeWithTime({ rights, path, reader }: Reading): boolean {
+  const lapse = rights.atTime(reader.state.time).nextLapseAt(path);
+  return rights.readsTimeAt(path) || (lapse !== undefined && lapse <= reader.time);
+}
+
+/** They hold on to no tree, which a reload must be free to drop. */
+function checksOf(reading: Reading): Pick<UpdatePage, 'mayHaveOtherRights' | 'isOutdated'> {
+  const { ledger, name, path, rights, hasExpired } = reading;
+  const { principal } = reading.reader;
+  const { grants, lastErasure } = reading.reader.state;
+  const [journal, { changes }, lapse] = [ledger.treeJournal, grants, rights.nextLapseAt(path)];
+  const latest = journal.latestOf(name);
+  const checkAtMs = rights.readsTimeAt(path) ? performance.now() + TIME_CHECK_MS : Infinity;
+  const mayHaveOtherRights = (): boolean => {
+    const state = ledger.unsettledState;
+    return (
+      ledger.treeJournal !== journal ||
+      state.grants !== grants ||
+      grants.changes !== changes ||
+      state.lastErasure !== lastErasure ||
+      state.principals.get(principal.id) !== principal ||
+      hasExpired?.() === true ||
+      (lapse !== undefined && lapse <= ledger.time) ||
+      performance.now() >= checkAtMs
+    );
+  };
+  return {
+    mayHaveOtherRights,
+    isOutdated: () => mayHaveOtherRights() || journal.latestOf(name) !== latest,
+  };
+}
