@@ -137,7 +137,7 @@ export interface MutationInputs {
   resume: { principal: string; reason: string; expectedVersion?: number | null };
   review: { proposal: string; approve: boolean; reason: string };
   revoke: { principal: string; reason: string };
-  rotateKey: { principal: string; expectedVersion?: number | null; newKey?: string | null };
+  rotateKey: { principal: string; overlapSeconds?: number | null; keyExpiresAt?: string | null; expectedVersion?: number | null; newKey?: string | null };
   scopeIncident: { incident: string; scope: types.IncidentScopeInput; reason: string; expectedVersion?: number | null };
   setCard: { agent: string; card: Json; reason: string; expectedCard?: number | null; expectedVersion?: number | null };
   setMode: { principal: string; mode: types.Mode; reason: string; expectedMode?: types.Mode | null; expectedVersion?: number | null };
@@ -152,7 +152,7 @@ export interface MutationInputs {
   submitTrace: { trace: Json; agent?: string | null; proposal?: string | null };
   suspend: { principal: string; reason: string };
   thawTree: { tree: string; reason: string; dryRun?: boolean | null; expectedPlan?: string | null };
-  updatePrincipal: { principal: string; roles?: types.Role[] | null; groups?: string[] | null; reason: string; expectedRoles?: types.Role[] | null; expectedGroups?: string[] | null; expectedVersion?: number | null };
+  updatePrincipal: { principal: string; roles?: types.Role[] | null; groups?: string[] | null; owner?: string | null; keyExpiresAt?: string | null; reason: string; expectedRoles?: types.Role[] | null; expectedGroups?: string[] | null; expectedVersion?: number | null };
   withdraw: { proposal: string };
   withdrawNotification: { incident: string; notification: number; reason: string; expectedVersion?: number | null };
 }

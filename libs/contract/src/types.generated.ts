@@ -15,7 +15,7 @@ export type ChangeStatus = "PENDING" | "APPLIED" | "REJECTED" | "EXPIRED";
 export type Order = "OLDEST_FIRST" | "NEWEST_FIRST";
 export type KeptAs = "DATA" | "NUMBER" | "SYNTAX" | "STATE";
 export type RuleVerdict = "CANNOT_BE_MET" | "PASSES_BAD" | "BLOCKS_GOOD" | "AWAITING_JUDGMENTS" | "TOO_FEW_CASES" | "SAFE_AND_LIVE";
-export type Unavailability = "REVOKED" | "SUSPENDED" | "KEY_DISABLED" | "NOT_A_MONITOR";
+export type Unavailability = "REVOKED" | "SUSPENDED" | "KEY_DISABLED" | "KEY_EXPIRED" | "NOT_A_MONITOR";
 export type Effect = "ALLOW" | "DENY";
 export type Access = "READ" | "ADD" | "REPLACE" | "REMOVE" | "CALL";
 export type GrantStatus = "IN_FORCE" | "EXPIRED" | "ENDED" | "FORFEITED";
@@ -39,6 +39,7 @@ export type FindingSource = "OBSERVER" | "TRACE" | "LABEL";
 export type PolicyChangeAction = "REMOVED" | "CHANGED" | "ADDED";
 export type Role = "ADMIN" | "OPERATOR" | "AUDITOR" | "REVIEWER" | "AGENT" | "MONITOR" | "OBSERVER";
 export type Mode = "ENFORCE" | "SHADOW";
+export type KeyStatus = "WORKING" | "EXPIRING" | "EXPIRED" | "DISABLED";
 export type ProposalStatus = "PENDING" | "APPROVED" | "DENIED";
 export type Stage = "STANDING" | "SHAPE" | "SESSION" | "CARD" | "FREEZE" | "GRANTS" | "PATCH" | "FRESHNESS" | "SCHEMAS" | "INVARIANTS" | "BUDGETS" | "TIERS" | "MONITORS" | "REVIEW" | "CONFIRMATION" | "WITHDRAWAL";
 export type DenialCode = "REVOKED" | "HALTED" | "SUSPENDED" | "MALFORMED" | "FORBIDDEN" | "CONFLICT" | "SCHEMA" | "INVARIANT" | "BUDGET" | "MONITORS" | "REVIEW" | "DEADLINE" | "WITHDRAWN" | "ERROR";
@@ -185,6 +186,8 @@ export interface RegisterInput {
     id: string;
     roles: Role[];
     groups?: Nullable<string[]>;
+    owner?: Nullable<string>;
+    keyExpiresAt?: Nullable<DateTime>;
     runtime?: Nullable<string>;
     family?: Nullable<string>;
     source?: Nullable<string>;
@@ -1356,6 +1359,14 @@ export interface Principal {
     version: Position;
     roles: Role[];
     groups: string[];
+    owner?: Nullable<string>;
+    ownerName?: Nullable<string>;
+    ownerStanding?: Nullable<Standing>;
+    keyStatus?: Nullable<KeyStatus>;
+    keyIssuedAt?: Nullable<DateTime>;
+    keyExpiresAt?: Nullable<DateTime>;
+    previousKeyWorksUntil?: Nullable<DateTime>;
+    use?: Nullable<PrincipalUse>;
     keyExposedAt?: Nullable<DateTime>;
     keyDisabledAt?: Nullable<DateTime>;
     standing: Standing;
@@ -1367,6 +1378,13 @@ export interface Principal {
     publicKey?: Nullable<string>;
     name?: Nullable<string>;
     email?: Nullable<string>;
+}
+
+export interface PrincipalUse {
+    lastAt?: Nullable<DateTime>;
+    keyLastAt?: Nullable<DateTime>;
+    previousKeyLastAt?: Nullable<DateTime>;
+    knownSince: DateTime;
 }
 
 export interface PrincipalConnection {
@@ -1941,6 +1959,7 @@ export interface Workspace {
     standing: Standing;
     readOnlyReason?: Nullable<string>;
     exposedKeys: string[];
+    expiringKeys: string[];
 }
 
 export interface Rebuild {

@@ -19,6 +19,7 @@ import { Jobs } from './core/jobs/jobs';
 import { Feeds } from './core/reading/feeds';
 import { Waits } from './core/reading/waits';
 import { Authenticator } from './core/sign-in/authenticator';
+import { KeyUses } from './core/sign-in/key-uses';
 import { People, TokenVerifier } from './core/sign-in/people';
 import { Workspaces, type EngineDependencies } from './core/workspaces/workspaces';
 import * as declarations from './declarations';
@@ -35,6 +36,7 @@ const INTERNAL = [
   Pipeline,
   CommandTable,
   People,
+  KeyUses,
   Feeds,
   ChangeFeeds,
   TreeWatches,

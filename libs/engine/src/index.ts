@@ -50,3 +50,4 @@ export {
 } from './oversight/webhooks/progress';
 export { openPath } from './oversight/webhooks/sealed-path';
 export { adminKeyFile, ensureDefaultWorkspace, opens, recoverAdmin } from './platform/workspaces/admin-keys';
+export { USAGE_SCHEMA } from './core/sign-in/use-store';

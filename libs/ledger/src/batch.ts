@@ -11,7 +11,7 @@ import {
 } from '@docket/events';
 import {
   asFirstStored,
-  ownerOfKey,
+  exposureOf,
   redactedEventsFor,
   Redactor,
   secretPatternsOf,
@@ -91,9 +91,8 @@ export class Batch {
   /** After each write, so that nothing comes between the inputs of one. */
   flagExposedKeys(): void {
     while (this.checkedSecrets < this.secrets.length) {
-      const owner = ownerOfKey(this.state, this.secrets[this.checkedSecrets++] ?? '');
-      if (owner && owner.keyExposedAt === undefined)
-        this.record(SERVER_ACTOR, { type: 'KeyExposed', data: { principal: owner.id } });
+      const data = exposureOf(this.state, this.secrets[this.checkedSecrets++] ?? '', this.time);
+      if (data) this.record(SERVER_ACTOR, { type: 'KeyExposed', data });
     }
   }
 

@@ -46,9 +46,11 @@ export function refuseMisjudgedExpiry(
   state: WorkspaceState,
   { type, data }: Payload,
 ): void {
-  if (problem === undefined || type !== 'GrantIssued' || data.expiresAt === undefined) return;
-  if (data.expiresAt <= Calendar.of(state).dateOf(time))
-    throw new Refusal('UNAVAILABLE', `The grant would seem to have expired: ${problem}. Mend that first.`);
+  if (problem === undefined) return;
+  const [what, expiresAt] =
+    type === 'GrantIssued' ? ['grant', data.expiresAt] : ['key', 'keyExpiresAt' in data && data.keyExpiresAt];
+  if (expiresAt && expiresAt <= Calendar.of(state).dateOf(time))
+    throw new Refusal('UNAVAILABLE', `The ${what} would seem to have expired: ${problem}. Mend that first.`);
 }
 
 export function clockRefusal(problem: string): Refusal {

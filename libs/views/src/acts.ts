@@ -46,6 +46,7 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
   KeyRotated: principal('KEY'),
   KeyDisabled: principal('KEY'),
   KeyExposed: principal('KEY'),
+  KeyOverlapEnded: principal('KEY'),
   ModeSet: principal('MODE'),
   CardSet: ({ agent }) => ['CARD', agent],
   CardRemoved: ({ agent }) => ['CARD', agent],

@@ -34,3 +34,4 @@ export { isSessionEvent, type SessionEvent, type SessionRow } from './session-ro
 export { matchingSessions, sessionByKey, sessionsAround, stepsOfSession } from './session-search';
 export type { SoughtWords } from './word-search';
 export { wordsIn } from './words';
+export { withPlaceholders } from './table';

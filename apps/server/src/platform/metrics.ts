@@ -17,6 +17,8 @@ export interface WorkspaceReading {
   queued_commands: number;
   halted: number;
   open_sessions: number;
+  keys_expiring: number;
+  keys_expired: number;
   views_lag_events: number;
   views_failing: number;
 }
@@ -28,6 +30,8 @@ const GAUGES: Record<Exclude<keyof WorkspaceReading, 'workspace'>, string> = {
   queued_commands: 'Commands waiting for the sequencer.',
   halted: '1 if the workspace is halted.',
   open_sessions: 'Sessions whose memory is held.',
+  keys_expiring: 'Keys that expire within 14 days, and within the last quarter of their life.',
+  keys_expired: 'Expired keys that have not been replaced or disabled, of principals that are not revoked.',
   views_lag_events: 'Committed events that the views do not hold yet.',
   views_failing: '1 if the last projection step failed.',
 };

@@ -13,6 +13,7 @@ import { notifications } from './incidents/notifications';
 import { maturity } from './maturity/maturity';
 import { observer } from './observer/observer';
 import { policy } from './policy/policy';
+import { keys } from './principals/keys';
 import { people } from './principals/people';
 import { principals } from './principals/principals';
 import { followUps } from './proposals/follow-up';
@@ -38,6 +39,7 @@ const concepts = [
   adoption,
   clock,
   principals,
+  keys,
   people,
   standing,
   trees,

@@ -118,6 +118,8 @@ export const DESCRIPTIONS: Partial<Record<string, string>> = {
     id: 'Its name.',
     roles: 'What it may do. An AGENT holds no other role.',
     groups: 'The groups that it is in, without "group:".',
+    owner: 'The principal that answers for it, which cannot be an AGENT. Null is nobody.',
+    keyExpiresAt: 'When its key stops working, such as 2027-01-31T17:00:00Z. Null is never.',
     mode: "In SHADOW, an agent's denied calls still run.",
     runtime: 'The model and harness that an agent runs on.',
     family: "A monitor's model family.",

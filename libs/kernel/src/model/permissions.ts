@@ -16,3 +16,8 @@ export function readsEverything(principal: Pick<Principal, 'roles'>): boolean {
 export function standingOf(state: WorkspaceState, { ownStanding }: Principal): Standing {
   return state.halted && ownStanding !== 'REVOKED' ? 'HALTED' : ownStanding;
 }
+
+/** False for a name that is no principal's, such as a group's. */
+export function isRevoked({ principals }: Pick<WorkspaceState, 'principals'>, id: string): boolean {
+  return principals.get(id)?.ownStanding === 'REVOKED';
+}

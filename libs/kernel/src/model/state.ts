@@ -28,10 +28,23 @@ import type { Study } from './study';
 import type { VersionState } from './versions';
 import { emptyWebhookState, type WebhookState } from './webhooks';
 
+/** A key that was replaced with an overlap. */
+export interface PreviousKey {
+  readonly keyHash: string;
+  readonly overlapEndsAt: string;
+  /** Its own expiry, which no overlap puts off. */
+  readonly expiresAt?: string;
+}
+
 export interface Principal extends Readonly<Profile> {
   readonly id: string;
   readonly keyHash: string;
-  readonly owner?: string;
+  /** Unset for a person. */
+  readonly keyIssuedAt?: string;
+  /** A date of the calendar. Without it, the key never expires. */
+  readonly keyExpiresAt?: string;
+  /** Kept once its overlap is over, so that a refusal can say so. */
+  readonly previousKey?: PreviousKey;
   /** When its present key was first seen in an input. */
   readonly keyExposedAt?: string;
   /** Set while it has no key that works. */

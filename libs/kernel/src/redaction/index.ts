@@ -1,4 +1,4 @@
-export { exposedKeysOf, hashKey, ownerOfKey } from './exposed-keys';
+export { exposedKeysOf, exposureOf, hashKey, ownerOfKey } from './exposed-keys';
 export { redactedEventsFor, redactInput } from './inputs';
 export { secretName } from '../rules/secrets/names';
 export { secretPatternsOf } from '../rules/secrets/patterns';

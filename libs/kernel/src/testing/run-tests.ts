@@ -1,11 +1,13 @@
 import { hash } from 'node:crypto';
-import { refusingAt, SERVER_ACTOR, type KernelLimits } from '@docket/events';
+import { refusingAt, SERVER_ACTOR, type InputType, type KernelLimits, type Payload } from '@docket/events';
 import { planManifest } from '../concepts/manifest/manifest';
-import { refuseUnfitManifest } from '../concepts/manifest/manifest-format';
+import { readManifest, refuseUnfitManifest } from '../concepts/manifest/manifest-format';
 import { withoutChangeControl } from '../concepts/policy/policy';
 import { compileNewPolicy } from '../gate/policy';
 import { ADOPTION } from '../concepts/upgrade/adoption';
-import { emptyState, type WorkspaceState } from '../model/state';
+import { evolve } from '../kernel';
+import { isRevoked } from '../model/permissions';
+import { emptyState, forkState, updatePrincipal, type WorkspaceState } from '../model/state';
 import { RuleCoverage, type UnreachedRule } from './coverage';
 import type { TestFailure } from './failure';
 import { readTests } from './format';
@@ -39,7 +41,7 @@ export function* runTests(
 ): Generator<void, TestReport, void> {
   const tests = yield* readTests(manifest);
   if (tests.length === 0) return { results: [], unreached: [], notes: [] };
-  const rules = yield* RulesUnderTest.of(applied, manifest, time);
+  const rules = yield* RulesUnderTest.of(yield* asIfUnrevoked(applied, manifest, time), manifest, time);
   const coverage = new RuleCoverage();
   const results = [];
   for (const [index, test] of tests.entries()) {
@@ -90,10 +92,35 @@ export class ScratchWorkspace {
         refusingAt(place, () => compileNewPolicy(payload.data.document));
         payload.data.document = withoutChangeControl(payload.data.document);
       }
-      refusingAt(place, () => this.sandbox.record(ADMIN, payload));
+      refusingAt(place, () => this.sandbox.record(ADMIN, this.withoutOutsiders(payload)));
     }
     return notes;
   }
+
+  /** An owner may be someone whom only the server knows, and keys, which no test uses, may since have expired. */
+  private withoutOutsiders(payload: Payload<InputType>): Payload<InputType> {
+    if (payload.type !== 'PrincipalRegistered' && payload.type !== 'PrincipalUpdated') return payload;
+    const { owner } = payload.data;
+    const known = owner && !this.state.principals.has(owner) ? undefined : owner;
+    return { ...payload, data: { ...payload.data, owner: known, keyExpiresAt: undefined } } as Payload<InputType>;
+  }
+}
+
+/** Tests are of the rules, so they run those whom the manifest lists as it describes them, as with no server. */
+function* asIfUnrevoked(applied: WorkspaceState, manifest: unknown, time: string): Generator<void, WorkspaceState> {
+  const { principals, grants } = readManifest(manifest);
+  const named = [...(principals ?? []).map(({ id }) => id), ...(grants ?? []).map(({ to }) => to)];
+  const revoked = named.filter((id) => isRevoked(applied, id));
+  if (revoked.length === 0) return applied;
+  const state = forkState(applied);
+  for (const id of revoked) updatePrincipal(state, id, { ownStanding: 'ACTIVE' });
+  const options = { time, reason: 'Test', prune: false, keyHashFor };
+  const { steps } = yield* planManifest(state, { principals, grants }, options);
+  for (const { payload } of steps) {
+    evolve(state, { position: state.size, time, actor: SERVER_ACTOR, ...payload });
+    yield;
+  }
+  return state;
 }
 
 function keyHashFor(principal: string): string {

@@ -7,6 +7,7 @@ const WHY_UNAVAILABLE: Record<Unavailability, string> = {
   REVOKED: 'is revoked',
   SUSPENDED: 'is suspended',
   KEY_DISABLED: 'has a disabled key',
+  KEY_EXPIRED: 'has an expired key',
   NOT_A_MONITOR: 'is no longer a monitor',
 };
 

@@ -2,7 +2,7 @@
 export type ApprovalRule =
   'all' | { atLeast: number } | { sources: number } | { failProne: string[][]; margin: number };
 
-export type Unavailability = 'REVOKED' | 'SUSPENDED' | 'KEY_DISABLED' | 'NOT_A_MONITOR';
+export type Unavailability = 'REVOKED' | 'SUSPENDED' | 'KEY_DISABLED' | 'KEY_EXPIRED' | 'NOT_A_MONITOR';
 
 export interface Monitor {
   id: string;

@@ -1,4 +1,4 @@
-import { describeError, SettingsError, WEBHOOK_SCHEMA, type Settings } from '@docket/engine';
+import { describeError, SettingsError, USAGE_SCHEMA, WEBHOOK_SCHEMA, type Settings } from '@docket/engine';
 import { connectAndMigrate, grantServerRole, openStore } from '@docket/ledger';
 import { ViewsDatabase } from '@docket/views';
 
@@ -13,7 +13,8 @@ export async function migrateDatabase(settings: Settings, serverRole?: string): 
   try {
     await (await openStore(database)).close();
     await (await ViewsDatabase.open(database)).close();
-    await (await connectAndMigrate(database, WEBHOOK_SCHEMA)).destroy();
+    for (const schema of [WEBHOOK_SCHEMA, USAGE_SCHEMA])
+      await (await connectAndMigrate(database, schema)).destroy();
     if (serverRole !== undefined) await grantServerRole(database.url, serverRole);
   } catch (error) {
     throw new SettingsError(`The database cannot be prepared: ${describeError(error).replace(/\.$/, '')}.`);

@@ -37,7 +37,7 @@ async function moveFiles(
   if (!existsSync(ledgerFile)) throw new SettingsError(`There is no SQLite ledger at ${live}.`);
 
   await migrateDatabase(settings);
-  const otherFiles = [pathOf('webhooks.db')].filter(existsSync);
+  const otherFiles = [pathOf('webhooks.db'), pathOf('usage.db')].filter(existsSync);
   const checkpoints = new CheckpointFolder(pathOf('checkpoints'));
   const moved = await moveToPostgres({ ledgerFile, otherFiles, url, checkpoints, onProgress }).catch(
     (error: unknown) => {

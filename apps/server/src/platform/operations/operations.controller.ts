@@ -1,16 +1,19 @@
 import { Controller, Get, Headers, Res } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
 import { OpenWorkspacesQuery, Sender, Workspaces, type Workspace } from '@docket/engine';
+import { keysThatAre } from '@docket/kernel';
 import type { FastifyReply } from 'fastify';
 import { ErrorTranslator, httpStatusOf } from '../../transport/errors';
 import { bearerKey } from '../../transport/sender';
 import { KurrentCopies } from '../kurrent/kurrent-copies';
 import { Metrics, type WorkspaceReading } from '../metrics';
-import { problemsOf, type Problem } from './problems';
+import { problemsOf, warningsOf, type Problem, type Warning } from './problems';
 
 interface Health {
   status: 'ok' | 'degraded';
   problems: Pick<Problem, 'kind'>[] | (Problem & { workspace: string })[];
+  /** What will become a problem. Only for those who run the server, and only if there is any. */
+  warnings?: Warning[];
 }
 
 /** Anyone may learn whether the server is well. Names and counts are for those who run it. */
@@ -41,7 +44,10 @@ export class OperationsController {
     });
     // Each kind once and in order, since even their number or sequence would tell of the workspaces.
     const kinds = [...new Set(problems.map(({ kind }) => kind))].sort().map((kind) => ({ kind }));
-    return { status: problems.length === 0 ? 'ok' : 'degraded', problems: isAdmitted ? problems : kinds };
+    const status = problems.length === 0 ? 'ok' : 'degraded';
+    if (!isAdmitted) return { status, problems: kinds };
+    const warnings = this.workspaces.all().flatMap(warningsOf);
+    return warnings.length === 0 ? { status, problems } : { status, problems, warnings };
   }
 
   @Get('readyz')
@@ -89,6 +95,8 @@ function readingOf({ name, ledger, projector }: Workspace): WorkspaceReading {
     queued_commands: ledger.queuedWrites,
     halted: Number(ledger.unsettledState.halted),
     open_sessions: ledger.unsettledState.sessions.size,
+    keys_expiring: keysThatAre(ledger.unsettledState, 'EXPIRING', ledger.time).length,
+    keys_expired: keysThatAre(ledger.unsettledState, 'EXPIRED', ledger.time).length,
     views_lag_events: Math.max(0, ledger.size - projector.size),
     views_failing: Number(projector.isFailing),
   };

@@ -37,6 +37,7 @@ export function derivedFields(jobs: Jobs): Record<string, Record<string, Resolve
     Principal: {
       name: field((caller, { id }: Principal) => nameOf(caller, id)),
       email: field((caller, { id }: Principal) => personSeenBy(caller, id)?.email),
+      ownerName: field((caller, { owner }: Principal) => owner && nameOf(caller, owner)),
     },
     Event: {
       actorName: field((caller, { actor }: Event) => nameOf(caller, actor)),

@@ -125,14 +125,15 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   Clock: [['serverTime ledgerTime offsetMs offset correctedAt problem', ANYONE]],
   Workspace: [
     ['name version standing readOnlyReason', ANYONE],
-    ['exposedKeys', ANYONE, 'An agent or a monitor, only its own'],
+    ['exposedKeys expiringKeys', ANYONE, 'An agent or a monitor, only its own'],
   ],
   Principal: [
     [
       'id version roles groups standing ownStanding mode runtime family source publicKey keyExposedAt keyDisabledAt',
       ANYONE,
     ],
-    ['name email', ['REVIEWER'], OWN_NAME],
+    ['owner ownerStanding keyStatus keyIssuedAt keyExpiresAt previousKeyWorksUntil', ANYONE],
+    ['name email ownerName', ['REVIEWER'], OWN_NAME],
   ],
   PrincipalConnection: page(['REVIEWER', 'OBSERVER']),
   Grant: [

@@ -18,7 +18,8 @@ const PROFILE = ['PrincipalRegistered', 'PersonIdentified', 'PrincipalUpdated'] 
 
 /** For each act that overwrites something, the types that can have written it before. */
 const OVERWRITES: Partial<Record<EventType, readonly EventType[]>> = {
-  PrincipalUpdated: PROFILE,
+  PrincipalUpdated: [...PROFILE, 'KeyRotated'],
+  KeyRotated: ['PrincipalRegistered', 'PrincipalUpdated', 'KeyRotated'],
   PersonIdentified: PROFILE,
   RuntimeSet: ['PrincipalRegistered', 'RuntimeSet'],
   ModeSet: ['PrincipalRegistered', 'ModeSet'],
@@ -88,8 +89,12 @@ function settingsIn(caller: Caller, { type, data }: LedgerEvent): Settings {
         'Model family': data.family,
         Source: data.source,
         'Public key': data.publicKey,
+        Owner: data.owner && whoIs(caller, data.owner),
+        'Key expires': data.keyExpiresAt && minuteOf(data.keyExpiresAt),
         ...(type === 'PrincipalRegistered' && { Runtime: data.runtime, Mode: 'enforce' }),
       };
+    case 'KeyRotated':
+      return { 'Key expires': data.keyExpiresAt && minuteOf(data.keyExpiresAt) };
     case 'RuntimeSet':
       return { Runtime: data.runtime };
     case 'ModeSet':

@@ -3,6 +3,7 @@ import { Refusal } from '@docket/events';
 import { refuseUnderChangeControl } from '@docket/kernel';
 import { writtenBytes } from '../admission/written-bytes';
 import { Authenticator, checkPermission } from '../sign-in/authenticator';
+import { KeyUses } from '../sign-in/key-uses';
 import type { Caller } from '../workspaces/caller';
 import { withReceipt } from '../writing/receipts';
 import { Admission } from './admission';
@@ -17,6 +18,7 @@ export class Pipeline {
   constructor(
     private readonly authenticator: Authenticator,
     private readonly admission: Admission,
+    private readonly uses: KeyUses,
   ) {}
 
   async handle(declaration: Declaration, { sender, input }: Message, services: unknown[]): Promise<unknown> {
@@ -24,6 +26,7 @@ export class Pipeline {
     // Counted before any check, so that a refused command does not shift the retry ids of those after it.
     const ordinal = permission.isMutation ? sender.commands++ : undefined;
     const known = this.knownCaller(declaration, sender) ?? (await this.authenticate(sender));
+    this.uses.note(known);
     checkPermission(known.principal, permission);
     const retryId = ordinal === undefined ? undefined : retryIdOf(sender, ordinal);
     const bytes = countInput(sender, input, known);

@@ -21,7 +21,7 @@ export class DataFolder {
     return new DataFolder(settings);
   }
 
-  database(purpose: 'ledger' | 'views' | 'webhooks'): Database {
+  database(purpose: 'ledger' | 'views' | 'webhooks' | 'usage'): Database {
     const url = this.settings.databaseUrl;
     return url === undefined
       ? { kind: 'sqlite', file: this.pathOf(`${purpose}.db`) }

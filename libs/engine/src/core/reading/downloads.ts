@@ -16,7 +16,7 @@ export interface Download {
   chunks: AsyncIterable<string | Buffer>;
 }
 
-/** A revocation or a new key ends a download. A token that expires meanwhile does not, or a long one could never finish. */
+/** A revocation or the end of its key ends a download. A token that expires meanwhile does not, or a long one could never finish. */
 export async function* whileAllowed(caller: Caller, chunks: Download['chunks']): Download['chunks'] {
   const admitted = { ...caller, hasExpired: undefined };
   let checkedAtMs = performance.now();

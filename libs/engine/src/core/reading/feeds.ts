@@ -4,12 +4,14 @@ import { Refusal } from '@docket/events';
 import pLimit, { type Limit } from 'p-limit';
 import { FairShares } from '../admission/fair-shares';
 import { Settings } from '../config/settings';
-import type { Caller } from '../workspaces/caller';
+import { KeyUses } from '../sign-in/key-uses';
+import { currentPrincipal, type Caller } from '../workspaces/caller';
 import { Workspaces, type Workspace } from '../workspaces/workspaces';
 import { FeedPages } from './feed-pages';
 
 /** How many of a workspace's feeds may go on in one turn of the event loop. */
 const FEEDS_PER_TURN = 2;
+const EXPIRY_CHECK_MS = 1000;
 
 /** The open subscriptions, of which each principal and each workspace may have only so many. */
 @Injectable()
@@ -18,9 +20,12 @@ export class Feeds {
   private readonly counts = new Map<string, number>();
   private readonly shares: FairShares;
   private readonly turns = new WeakMap<Workspace, Limit>();
+  private readonly callers = new Map<AbortController, Caller>();
+  private expiryCheck: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly settings: Settings,
+    private readonly uses: KeyUses,
     workspaces: Workspaces,
   ) {
     this.shares = new FairShares(settings.limits.subscriptions, 'subscriptions');
@@ -38,6 +43,7 @@ export class Feeds {
   open<T>(caller: Caller, follow: (signal: AbortSignal) => AsyncGenerator<T>): AsyncIterableIterator<T> {
     const stopping = new AbortController();
     stopping.signal.addEventListener('abort', this.count(caller), { once: true });
+    stopping.signal.addEventListener('abort', this.watchKey(caller, stopping), { once: true });
     const items = untilStopped(follow(stopping.signal), stopping);
     return {
       next: () => items.next(),
@@ -50,6 +56,29 @@ export class Feeds {
         return this;
       },
     };
+  }
+
+  /** A feed checks its key before each item. This ends a quiet one too, so that its client learns the cause. */
+  private watchKey(caller: Caller, stopping: AbortController): () => void {
+    const release = this.uses.hold(caller);
+    this.callers.set(stopping, caller);
+    this.expiryCheck ??= setInterval(() => this.endExpired(), EXPIRY_CHECK_MS).unref();
+    return () => {
+      release();
+      this.callers.delete(stopping);
+      if (this.callers.size > 0) return;
+      clearInterval(this.expiryCheck);
+      this.expiryCheck = undefined;
+    };
+  }
+
+  private endExpired(): void {
+    for (const [stopping, caller] of this.callers) {
+      if (!caller.hasExpired?.()) continue;
+      caller.workspace.ledger
+        .read((state) => currentPrincipal(state, caller), caller.principal.id)
+        .catch((error: unknown) => stopping.abort(error));
+    }
   }
 
   /** Gives a function that takes the subscription off the count again. */
@@ -78,4 +107,5 @@ async function* untilStopped<T>(items: AsyncGenerator<T>, stopping: AbortControl
   } finally {
     stopping.abort();
   }
+  if (stopping.signal.reason instanceof Refusal) throw stopping.signal.reason;
 }

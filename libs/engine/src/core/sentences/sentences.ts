@@ -1,5 +1,6 @@
 // A sentence for each type of event. Activity, conflicts, timelines and reports all use these.
 import { WORKSPACE_SUBJECT, type DataOf, type EventType } from '@docket/events';
+import { periodInWords } from '@docket/kernel';
 import {
   accessRowInWords,
   answerInWords,
@@ -52,6 +53,8 @@ const CLOSINGS = {
 const quoted = (text: unknown): string => (typeof text === 'string' ? `“${shorten(text, 200)}”` : '');
 const named = (lead: string, name: unknown): string =>
   typeof name === 'string' && name !== '' ? lead + shorten(name, 100) : '';
+const expiryInWords = (date: string | null): string =>
+  date === null ? 'never expires' : `expires at ${minuteOf(date)}`;
 const roleInWords = (role: string): string => `${/^[AO]/.test(role) ? 'an' : 'a'} ${inWords(role)}`;
 const rolesInWords = (roles: string[]): string => listed(roles.map(inWords)) || 'no role';
 
@@ -68,24 +71,38 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   RestoreAccepted: (_, { actor }) => `${actor} accepted a restore from backup`,
   ClockCorrected: (_, { actor }) => `${actor} corrected a clock that had run ahead`,
 
-  PrincipalRegistered: ({ principal, roles }, { actor }) =>
-    `${actor} registered ${principal} as ${listed(roles.map(roleInWords)) || 'one with no role'}`,
-  PrincipalUpdated({ principal, roles, groups, family, source, publicKey }, { actor, who }) {
+  PrincipalRegistered: ({ principal, roles, owner, keyExpiresAt }, { actor, who }) =>
+    [
+      `${actor} registered ${principal} as ${listed(roles.map(roleInWords)) || 'one with no role'}`,
+      owner === undefined ? '' : `, owned by ${who(owner)}`,
+      keyExpiresAt === undefined ? '' : `, with a key that ${expiryInWords(keyExpiresAt)}`,
+    ].join(''),
+  PrincipalUpdated(data, { actor, who }) {
+    const { principal, roles, groups, family, source, publicKey, owner, keyExpiresAt } = data;
     const parts = [
       roles && `roles to ${rolesInWords(roles)}`,
       groups && `groups to ${listed(groups) || 'none'}`,
       family !== undefined && `model family to ${family}`,
       source !== undefined && `source to ${source}`,
       publicKey !== undefined && 'public key',
+      owner !== undefined && `owner to ${owner === null ? 'nobody' : who(owner)}`,
+      keyExpiresAt !== undefined && `key's expiry to ${keyExpiresAt === null ? 'never' : minuteOf(keyExpiresAt)}`,
     ].filter((part) => typeof part === 'string');
     return `${actor} set ${who(principal)}'s ${parts.join(', and its ') || 'profile as it was'}`;
   },
   PersonIdentified: ({ principal, roles }, { who }) =>
     `${who(principal)} signed in with ${roles.length === 0 ? '' : `the role${roles.length > 1 ? 's' : ''} `}${rolesInWords(roles)}`,
-  KeyRotated: ({ principal }, { actor }) => `${actor} replaced the key of ${principal}`,
+  KeyRotated: ({ principal, keyExpiresAt, overlapSeconds }, { actor }) =>
+    [
+      `${actor} replaced the key of ${principal}`,
+      keyExpiresAt === undefined ? '' : ` with one that ${expiryInWords(keyExpiresAt)}`,
+      overlapSeconds ? `, leaving the old one up to ${periodInWords(overlapSeconds)}` : '',
+    ].join(''),
   KeyDisabled: ({ principal }, { actor }) => `${actor} disabled the key of ${principal}`,
-  KeyExposed: ({ principal }, { actor }) =>
-    `${actor} found the key of ${principal} in something that was sent to it`,
+  KeyExposed: ({ principal, previous }, { actor }) =>
+    `${actor} found the ${previous ? 'old ' : ''}key of ${principal} in something that was sent to it`,
+  KeyOverlapEnded: ({ principal }, { actor }) =>
+    `${actor} stopped the old key of ${principal} at once, since it had been exposed`,
   ModeSet: ({ principal, mode }, { actor }) =>
     mode === 'SHADOW'
       ? `${actor} put ${principal} in shadow mode, where a denial does not stop its calls`

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, type Role } from '@docket/events';
-import { hashKey, hasRole, type Principal, type WorkspaceState } from '@docket/kernel';
+import { hashKey, hasRole, isPerson, type Principal, type WorkspaceState } from '@docket/kernel';
 import { workspacesOfKey } from '../config/keys';
-import { holderOfKey, unknownKey, type Caller } from '../workspaces/caller';
+import { currentPrincipal, hasRunOut, holderOfKey, unknownKey, type Caller } from '../workspaces/caller';
 import { readOnlyRefusal, Workspaces, type Workspace } from '../workspaces/workspaces';
 import { People } from './people';
 
@@ -30,7 +30,7 @@ export class Authenticator {
     let damaged: Refusal | undefined;
     for (const name of workspacesOfKey(key)) {
       const workspace = await this.workspaces.find(name);
-      const caller = await workspace?.ledger.read((state) => callerIn(workspace, state, key), reader);
+      const caller = await workspace?.ledger.read((state) => admittedIn(workspace, state, key), reader);
       if (caller) return caller;
       // The key may be in the part that cannot be read.
       if (workspace && workspace.ledger.fault?.abandonable === undefined)
@@ -52,19 +52,38 @@ export class Authenticator {
   unsettledCaller(key: string | undefined): Caller | undefined {
     if (key === undefined) return undefined;
     const workspace = this.workspaces.ifOpen(workspacesOfKey(key)[0] ?? '');
-    return workspace && callerIn(workspace, workspace.ledger.unsettledState, key);
+    const caller = workspace && callerIn(workspace, workspace.ledger.unsettledState, key);
+    return caller?.hasExpired?.() ? undefined : caller;
   }
 }
 
 /** Not for a person, whose token is verified afresh since its claims may change their roles. */
-function asOfNow({ workspace, principal: earlier, key, hasExpired }: Caller): Caller | undefined {
-  const principal = hasExpired ? undefined : holderOfKey(workspace.ledger.unsettledState, earlier);
-  return principal && { workspace, principal, key, size: workspace.ledger.size };
+function asOfNow(earlier: Caller): Caller | undefined {
+  const { workspace, key, keyHash, hasExpired } = earlier;
+  if (isPerson(earlier.principal) || hasExpired?.()) return undefined;
+  const principal = holderOfKey(workspace.ledger.unsettledState, earlier);
+  return principal && { workspace, principal, key, keyHash, size: workspace.ledger.size, hasExpired };
+}
+
+/** Refuses a key that is known and has run out, since the cause can then be told. */
+function admittedIn(workspace: Workspace, state: WorkspaceState, key: string): Caller | undefined {
+  const caller = callerIn(workspace, state, key);
+  if (caller) currentPrincipal(state, caller);
+  return caller;
 }
 
 function callerIn(workspace: Workspace, state: WorkspaceState, key: string): Caller | undefined {
-  const principal = state.principals.get(state.principalIdByKeyHash.get(hashKey(state.keySalt, key)) ?? '');
-  return principal && { workspace, principal, key, size: workspace.ledger.size };
+  const keyHash = hashKey(state.keySalt, key);
+  const principal = state.principals.get(state.principalIdByKeyHash.get(keyHash) ?? '');
+  if (!principal) return undefined;
+  const { ledger } = workspace;
+  // As the key stands then: it may be given an expiry, or be replaced with an overlap, while a feed is open.
+  const hasExpired = (): boolean => {
+    const holder = holderOfKey(ledger.unsettledState, caller);
+    return holder !== undefined && hasRunOut(ledger.unsettledState, holder, caller);
+  };
+  const caller: Caller = { workspace, principal, key, keyHash, size: ledger.size, hasExpired };
+  return caller;
 }
 
 export function checkPermission(principal: Principal, permission: Permission): void {

@@ -34,7 +34,7 @@ const SUBMITTED = [
 const ROUTED = ['proposal', 'policyVersion', 'invited'] as const;
 const JUDGED = ['proposal', 'verdict', 'score', 'leafHash', 'signature'] as const;
 const PUT_TO_REVIEW = ['proposal', 'agent', 'tiers', 'deadline'] as const;
-const PROFILE = ['principal', 'roles', 'groups', 'family', 'source', 'publicKey'] as const;
+const PROFILE = ['principal', 'roles', 'groups', 'family', 'source', 'publicKey', 'owner', 'keyExpiresAt'] as const;
 const WORK = ['task', 'runtime', 'budget'] as const;
 
 /**
@@ -52,9 +52,10 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   PrincipalRegistered: observed(...PROFILE, 'runtime'),
   PrincipalUpdated: observed(...PROFILE),
   PersonIdentified: observed('principal', 'issuer', 'issuedAt', 'roles', 'groups'),
-  KeyRotated: observed('principal'),
+  KeyRotated: observed('principal', 'keyExpiresAt', 'overlapSeconds'),
   KeyDisabled: observed('principal'),
-  KeyExposed: observed('principal'),
+  KeyExposed: observed('principal', 'previous'),
+  KeyOverlapEnded: observed('principal'),
   ModeSet: observed('principal', 'mode'),
   RuntimeSet: observed('principal', 'runtime'),
   TransitionOrdered: observed('action', 'subject'),

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, SERVER_ACTOR, type KernelLimits, type LedgerEvent } from '@docket/events';
 import { jsonEqual } from '@docket/json';
-import { ADOPTION, exposedKeysOf, ownerOfKey, RULES_VERSION, type RuleChange } from '@docket/kernel';
+import { ADOPTION, exposedKeysOf, exposureOf, RULES_VERSION, type RuleChange } from '@docket/kernel';
 import {
   clockRefusal,
   compactDatabase,
@@ -181,11 +181,11 @@ export class Workspaces {
     const flagging = [...new Set(secrets)].flatMap((key) =>
       workspacesOfKey(key).map((name) => {
         const ledger = this.opened.get(name)?.ledger;
-        const owner = ledger && ownerOfKey(ledger.unsettledState, key);
-        if (!owner || owner.keyExposedAt !== undefined) return undefined;
+        const exposure = ledger && exposureOf(ledger.unsettledState, key, ledger.time);
+        if (!exposure) return undefined;
         return ledger
           .submit({ isUrgent: true, run: (batch) => batch.noteSecrets([key]) })
-          .catch(() => warnOfKey(log, name, owner.id));
+          .catch(() => warnOfKey(log, name, exposure.principal));
       }),
     );
     await Promise.all(flagging.filter((each) => each !== undefined));
@@ -290,7 +290,9 @@ export class Workspaces {
         if (opened) for (const hook of this.commitHooks) hook(opened, events);
         metrics.countBatch(workspace, events, seconds);
         for (const { type, position, data } of events) {
-          if (type === 'KeyExposed') warnOfKey(log, workspace, data.principal);
+          if (type === 'KeyExposed' && !data.previous) warnOfKey(log, workspace, data.principal);
+          if (type === 'KeyOverlapEnded')
+            log.write('warn', 'a replaced key was exposed, and has stopped working', { workspace, ...data });
           if (type !== 'ObserverTransitioned') continue;
           log.write('warn', 'standing changed', { workspace, position, subject: data.subject, to: data.to });
         }

@@ -1,7 +1,7 @@
 // Lets a command be sent again without being carried out twice.
 import { Refusal, type LedgerEvent, type Payload } from '@docket/events';
 import { jsonEqual, type Json } from '@docket/json';
-import { couldHaveBeen } from '@docket/kernel';
+import { couldHaveBeen, isPerson } from '@docket/kernel';
 import { requestLookup, type Batch, type Steps, type Write } from '@docket/ledger';
 import { formatKey } from '../config/keys';
 import { currentPrincipal, type Caller } from '../workspaces/caller';
@@ -20,13 +20,13 @@ export function headerKey({ workspace, principal, retryId }: Caller): string | u
 
 /** Only a key's hash is kept, so for a retry to give the same key it must follow from the request. */
 export function issueKey(
-  { key, retryId, hasExpired, principal: { id }, workspace: { signer } }: Caller,
+  { key, retryId, principal: issuer, workspace: { signer } }: Caller,
   workspace: string,
   principal: string,
 ): string {
   if (retryId === undefined) return formatKey(workspace);
   // A person's token may be renewed between two tries.
-  const sender = hasExpired ? { person: id } : key;
+  const sender = isPerson(issuer) ? { person: issuer.id } : key;
   return formatKey(workspace, signer.mac('api-key', JSON.stringify([sender, retryId, workspace, principal])));
 }
 

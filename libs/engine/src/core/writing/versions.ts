@@ -37,7 +37,8 @@ const RESTS_ON: { [Type in InputType]?: (data: DataOf<Type>, state: WorkspaceSta
     thing: thingOf(subject),
     aspects: ['standing', 'cause'],
   }),
-  PrincipalUpdated: (data) => principal(data.principal, 'profile'),
+  PrincipalUpdated: (data) =>
+    data.keyExpiresAt === undefined ? principal(data.principal, 'profile') : principal(data.principal, 'profile', 'key'),
   KeyRotated: (data) => principal(data.principal, 'key', 'profile'),
   ModeSet: (data, { principals }) => ({
     ...principal(data.principal, 'mode'),

@@ -1,10 +1,11 @@
 import type { Principal } from '@docket/contract';
-import { standingOf, versionOf, type WorkspaceState } from '@docket/kernel';
+import { endOfOverlap, keyStatusOf, standingOf, versionOf, type WorkspaceState } from '@docket/kernel';
 
-export function principalView(state: WorkspaceState, id: string): Principal | null {
+export function principalView(state: WorkspaceState, id: string, time: string = state.time): Principal | null {
   const principal = state.principals.get(id);
   if (!principal) return null;
-  const { roles, groups, ownStanding, mode, runtime, family, source, publicKey, keyDisabledAt } = principal;
+  const { roles, groups, owner, ownStanding, mode, runtime, family, source, publicKey } = principal;
+  const { keyIssuedAt, keyExpiresAt, keyDisabledAt } = principal;
   const standing = standingOf(state, principal);
   const keyExposedAt = ownStanding === 'REVOKED' ? undefined : principal.keyExposedAt;
   return {
@@ -12,6 +13,8 @@ export function principalView(state: WorkspaceState, id: string): Principal | nu
     version: versionOf(state, `principal:${id}`),
     roles,
     groups,
+    owner,
+    ownerStanding: state.principals.get(owner ?? '')?.ownStanding,
     standing,
     ownStanding,
     mode,
@@ -19,7 +22,11 @@ export function principalView(state: WorkspaceState, id: string): Principal | nu
     family,
     source,
     publicKey,
+    keyStatus: keyStatusOf(state, principal, time),
+    keyIssuedAt,
+    keyExpiresAt,
     keyExposedAt,
     keyDisabledAt,
+    previousKeyWorksUntil: endOfOverlap(state, principal, time),
   };
 }

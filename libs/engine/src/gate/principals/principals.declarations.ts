@@ -6,10 +6,12 @@ import { looksDrawn } from '../../core/config/keys';
 import { withoutNulls } from '../../core/reading/inputs';
 import { pageSize, toPage, type Page } from '../../core/reading/paging';
 import { readState } from '../../core/reading/read-state';
+import { KeyUses } from '../../core/sign-in/key-uses';
 import { readsAll } from '../../core/visibility/readers';
 import type { Caller } from '../../core/workspaces/caller';
 import { recordAndRead, type ExpectedVersion } from '../../core/writing/record-input';
 import { issueKey } from '../../core/writing/retries';
+import { principalsWithUse, type PrincipalWithUse } from './principal-use';
 import { principalView } from './principal-view';
 
 export interface Registration {
@@ -23,28 +25,31 @@ type PrincipalChange = Payload<
 
 export const MeQuery = query('me', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
-  run(caller): Promise<Principal | null> {
-    return view(caller, caller.principal.id);
+  inject: [KeyUses],
+  run(caller, _, uses): Promise<PrincipalWithUse | null> {
+    return view(caller, uses, caller.principal.id);
   },
 });
 
 export const PrincipalQuery = query('principal', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
-  run(caller, { id, at }): Promise<Principal | null> {
+  inject: [KeyUses],
+  run(caller, { id, at }, uses): Promise<PrincipalWithUse | null> {
     if (id !== caller.principal.id && !readsAll(caller.principal, 'principals')) {
       throw new Refusal('FORBIDDEN', 'An agent or a monitor may ask only for itself.');
     }
-    return view(caller, id, at);
+    return view(caller, uses, id, at);
   },
 });
 
 export const PrincipalsQuery = query('principals', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'OBSERVER'],
-  run(caller, args): Promise<Page<Principal>> {
+  inject: [KeyUses],
+  run(caller, args, uses): Promise<Page<PrincipalWithUse>> {
     const size = pageSize(args, caller.workspace.limits);
-    return readState(caller, args.at, ({ state }) => {
-      const ids = [...state.principals.keys()].filter((id) => id > (args.after ?? '')).sort();
-      const views = ids.slice(0, size + 1).flatMap((id) => principalView(state, id) ?? []);
+    return readState(caller, args.at, (then) => {
+      const ids = [...then.state.principals.keys()].filter((id) => id > (args.after ?? '')).sort();
+      const views = principalsWithUse(caller.workspace, then, ids.slice(0, size + 1), args.at ? undefined : uses);
       return toPage(views, size, ({ id }) => id);
     });
   },
@@ -67,7 +72,9 @@ export const UpdatePrincipalCommand = command('updatePrincipal', {
   // It may take a role or a group away, or bring a group's DENY.
   isUrgent: true,
   run(caller, args): Promise<Principal | null> {
-    const { reason, expectedVersion, ...data } = withoutNulls(args);
+    const { reason, expectedVersion, ...given } = withoutNulls(args);
+    // For these, null is not the same as absent.
+    const data = { ...given, owner: args.owner, keyExpiresAt: args.keyExpiresAt };
     return change(caller, { type: 'PrincipalUpdated', data, content: { reason } }, expectedVersion);
   },
 });
@@ -75,12 +82,11 @@ export const UpdatePrincipalCommand = command('updatePrincipal', {
 export const RotateKeyCommand = command('rotateKey', {
   records: 'KeyRotated',
   isUrgent: true,
-  async run(caller, { principal, expectedVersion, newKey: brought }): Promise<Registration> {
-    const { key, keyHash } = newKey(caller, principal, brought ?? undefined);
-    return {
-      principal: await change(caller, { type: 'KeyRotated', data: { principal, keyHash } }, expectedVersion),
-      key,
-    };
+  async run(caller, args): Promise<Registration> {
+    const { principal, keyExpiresAt, overlapSeconds, expectedVersion } = args;
+    const { key, keyHash } = newKey(caller, principal, args.newKey ?? undefined);
+    const data = { principal, keyHash, keyExpiresAt, overlapSeconds: overlapSeconds || undefined };
+    return { principal: await change(caller, { type: 'KeyRotated', data }, expectedVersion), key };
   },
 });
 
@@ -116,8 +122,12 @@ function change(
   return recordAndRead(caller, payload, (state) => principalView(state, payload.data.principal), expected);
 }
 
-function view(caller: Caller, id: string, at?: At | null): Promise<Principal | null> {
-  return readState(caller, at, ({ state }) => principalView(state, id));
+function view(caller: Caller, uses: KeyUses, id: string, at?: At | null): Promise<PrincipalWithUse | null> {
+  return readState(
+    caller,
+    at,
+    (then) => principalsWithUse(caller.workspace, then, [id], at ? undefined : uses)[0] ?? null,
+  );
 }
 
 function newKey(caller: Caller, principal: string, brought?: string): { key: string; keyHash: string } {

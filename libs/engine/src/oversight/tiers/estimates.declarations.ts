@@ -40,7 +40,7 @@ async function assess(
   const then = await readState(caller, args.at, ({ state, time }, now) => {
     const tier = policyOf(state).tiers.get(args.tier);
     if (!tier) requireTier(now.state, args.tier);
-    return tier?.rule && { tier, time, size: state.size, monitors: monitorsAsTheyStand(state, tier) };
+    return tier?.rule && { tier, time, size: state.size, monitors: monitorsAsTheyStand(state, tier, time) };
   });
   if (!then) return null;
 

@@ -9,6 +9,7 @@ import { openTo } from '../../gate/proposals/visibility';
 const RECORDS_OF_REVIEWERS: EventType[] = [
   'PrincipalRegistered',
   'PrincipalUpdated',
+  'KeyRotated',
   'KeyDisabled',
   'KeyExposed',
   'ModeSet',

@@ -31,16 +31,20 @@ export function describeChange(
   switch (type) {
     case 'PrincipalRegistered': {
       const groups = data.groups.length > 0 ? `, in ${data.groups.join(', ')}` : '';
-      return change('ADD', `principal ${data.principal} (${data.roles.join(', ')}${groups})`);
+      const owner = data.owner === undefined ? '' : `, owned by ${data.owner}`;
+      const expiry = data.keyExpiresAt === undefined ? '' : `, with a key that expires at ${data.keyExpiresAt}`;
+      return change('ADD', `principal ${data.principal} (${data.roles.join(', ')}${groups})${owner}${expiry}`);
     }
     case 'PrincipalUpdated': {
       const current = before.principals.get(data.principal);
-      const fields = (['roles', 'groups', 'family', 'source', 'publicKey'] as const)
+      const fields = (['roles', 'groups', 'family', 'source', 'publicKey', 'owner', 'keyExpiresAt'] as const)
         .filter((field) => data[field] !== undefined)
         .map((field) => `${field} ${describeReplacement(current?.[field], data[field])}`);
       return change(
         'UPDATE',
         `principal ${data.principal}: ${fields.join('; ')}`,
+        ...(data.owner === null && current?.owner ? [`remove its owner, ${current.owner}`] : []),
+        ...(data.keyExpiresAt === null && current?.keyExpiresAt ? [`remove its key's expiry at ${current.keyExpiresAt}`] : []),
         ...denialsLeft(data, before),
       );
     }

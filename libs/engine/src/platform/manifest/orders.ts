@@ -1,6 +1,6 @@
 import type { ManifestChangeAction } from '@docket/contract';
 import { WORKSPACE_SUBJECT, type InputType, type Payload } from '@docket/events';
-import type { WorkspaceState } from '@docket/kernel';
+import { periodInWords, type WorkspaceState } from '@docket/kernel';
 import { patchTold, revertInWords, waiverInWords } from '../../core/sentences/tree-orders';
 
 type Line = [action: ManifestChangeAction, summary: string];
@@ -14,8 +14,12 @@ export function describeOrder({ type, data, content }: Payload<InputType>, befor
       const subject = data.subject === WORKSPACE_SUBJECT ? 'the workspace' : data.subject;
       return [data.action === 'REVOKE' ? 'END' : 'UPDATE', `${TRANSITIONS[data.action]} ${subject}`];
     }
-    case 'KeyRotated':
-      return ['UPDATE', `replace the key of ${data.principal}${termsIn(data, 'principal', 'keyHash')}`];
+    case 'KeyRotated': {
+      const { keyExpiresAt = before.principals.get(data.principal)?.keyExpiresAt, overlapSeconds } = data;
+      const expiry = keyExpiresAt ? `expires at ${keyExpiresAt}` : 'never expires';
+      const old = overlapSeconds ? `works for up to ${periodInWords(overlapSeconds)} more` : 'stops at once';
+      return ['UPDATE', `replace the key of ${data.principal}: the new one ${expiry}, and the old one ${old}`];
+    }
     case 'KeyDisabled':
       return ['END', `disable the key of ${data.principal}`];
     case 'CardRemoved':

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { SERVER_ACTOR } from '@docket/events';
-import { hashKey, isActiveAdmin } from '@docket/kernel';
+import { hashKey, isActiveAdmin, keyStatusOf } from '@docket/kernel';
 import { writeFileDurably } from '@docket/ledger';
 import { DEFAULT_WORKSPACE, FIRST_ADMIN, formatKey, saltedKey } from '../../core/config/keys';
 import { SettingsError } from '../../core/config/settings';
@@ -56,6 +56,8 @@ export function adminKeyFile(workspace: Workspace, { folder }: EngineDependencie
 }
 
 export function opens({ ledger }: Workspace, key: string): boolean {
-  const { principalIdByKeyHash, keySalt } = ledger.unsettledState;
-  return principalIdByKeyHash.has(hashKey(keySalt, key));
+  const state = ledger.unsettledState;
+  const keyHash = hashKey(state.keySalt, key);
+  const holder = state.principals.get(state.principalIdByKeyHash.get(keyHash) ?? '');
+  return holder?.keyHash === keyHash && keyStatusOf(state, holder, ledger.time) !== 'EXPIRED';
 }

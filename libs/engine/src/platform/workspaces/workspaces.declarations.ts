@@ -1,6 +1,6 @@
 import type { Rebuild, Workspace } from '@docket/contract';
 import { Refusal } from '@docket/events';
-import { exposedKeysOf, versionOf } from '@docket/kernel';
+import { exposedKeysOf, keysThatAre, versionOf } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
 import { DEFAULT_WORKSPACE } from '../../core/config/keys';
 import { readState } from '../../core/reading/read-state';
@@ -13,14 +13,14 @@ export const WorkspaceQuery = query('workspace', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
   run(caller, { at }): Promise<Workspace> {
     const { name, ledger } = caller.workspace;
-    return readState<Workspace>(caller, at, ({ state }) => ({
+    const maySee = (id: string): boolean => readsAll(caller.principal, 'principals') || id === caller.principal.id;
+    return readState<Workspace>(caller, at, ({ state, time }) => ({
       name,
       version: versionOf(state, 'workspace'),
       standing: state.halted ? 'HALTED' : 'ACTIVE',
       readOnlyReason: ledger.fault?.reason,
-      exposedKeys: exposedKeysOf(state).filter(
-        (id) => readsAll(caller.principal, 'principals') || id === caller.principal.id,
-      ),
+      exposedKeys: exposedKeysOf(state).filter(maySee),
+      expiringKeys: keysThatAre(state, 'EXPIRING', time).filter(maySee),
     }));
   },
 });

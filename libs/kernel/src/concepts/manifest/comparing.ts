@@ -1,21 +1,23 @@
 // When what a manifest lists is the same as what a workspace has.
-import type { GrantTerms, Profile } from '@docket/events';
+import type { GrantTerms } from '@docket/events';
 import { canonicalJson, type Json } from '@docket/json';
+import type { Principal } from '../../model/state';
 
-export function changedFields(
-  current: Profile,
-  declared: Partial<Profile>,
+type Fields = Partial<Record<string, string | string[] | null>>;
+
+/** A field that is declared null is as it should be while the principal has none. */
+export function changedFields<Declared extends Fields>(
+  current: Principal,
+  declared: Declared,
   asStored: (value: Json) => Json,
-): Partial<Profile> {
-  const comparable = (value: string | string[] | undefined): string =>
-    canonicalJson(Array.isArray(value) ? asSet(value) : value);
-  const fields = Object.keys(declared) as (keyof Profile)[];
-  const changed = fields.filter(
-    (field) =>
-      comparable(declared[field]) !== comparable(current[field]) &&
-      asStored(declared[field] ?? null) !== current[field],
-  );
-  return Object.fromEntries(changed.map((field) => [field, declared[field]]));
+): Partial<Declared> {
+  const comparable = (value: unknown): string =>
+    canonicalJson(Array.isArray(value) ? asSet(value as string[]) : (value ?? null));
+  const changed = Object.entries(declared).filter(([field, value]) => {
+    const held = current[field as keyof Principal];
+    return value !== undefined && comparable(value) !== comparable(held) && asStored(value) !== held;
+  });
+  return Object.fromEntries(changed) as Partial<Declared>;
 }
 
 export function identifyTerms({

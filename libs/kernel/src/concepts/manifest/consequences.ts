@@ -3,7 +3,8 @@ import { badInputAt, Refusal, refusingAt, type GrantTerms, type Place } from '@d
 import type { Json } from '@docket/json';
 import { compilePolicy, type CompiledPolicy, type PolicyDocument } from '../../gate/policy';
 import { budgetTermsOf } from '../../gate/stages/budgets';
-import type { Principal } from '../../model/state';
+import { isRevoked } from '../../model/permissions';
+import type { Principal, WorkspaceState } from '../../model/state';
 import { compileTerms } from '../../rules/grants/rule';
 import { memoryDefinitionOf } from '../../rules/sessions/remember';
 import { checkMemoriesOf, problemWithMemoriesOf } from '../sessions/memory-names';
@@ -38,6 +39,23 @@ export function reviewPolicy(
     ...idleRules(policy, sessionGrants),
     ...shortOfReviewers(policy, principals),
     ...freshStarts(policies.current, policy),
+  ];
+}
+
+/** They keep their places, since a rule without them might let more through. */
+export function revokedInPolicy(state: WorkspaceState, document: Json): string[] {
+  const policy = compileMerged({ current: undefined, declared: document, document });
+  if (!policy) return [];
+  const revoked = (ids: string[] = []): string[] => ids.filter((id) => isRevoked(state, id));
+  const { lease } = policy.observer;
+  return [
+    ...[...policy.tiers.values()].flatMap(({ name, monitors, reviewers }) => [
+      ...revoked(monitors).map((id) => `The tier ${name} lists the monitor ${id}, which is REVOKED and approves nothing.`),
+      ...revoked(reviewers?.from).map((id) => `The tier ${name} lists the reviewer ${id}, who is REVOKED and approves nothing.`),
+    ]),
+    ...revoked(lease && [lease.observer]).map(
+      (id) => `The lease is held by ${id}, which is REVOKED and sends no heartbeat, so it will run out.`,
+    ),
   ];
 }
 

@@ -5,6 +5,7 @@ import { compileNewPolicy } from '../../gate/policy';
 import { Calendar } from '../../model/calendar';
 import { isInForce, type Grant } from '../../model/grant-book';
 import { isPerson } from '../../model/people';
+import { isRevoked } from '../../model/permissions';
 import type { Principal, WorkspaceState } from '../../model/state';
 import { checkTerms } from '../grants/grants';
 import { hasCard } from '../observer/cards';
@@ -110,6 +111,8 @@ function* driftOfPrincipals(
   const drift: Drift[] = [];
   for (const [name, { item, ...source }] of listed) {
     yield;
+    // As `apply` passes over it, and nothing could mend the difference.
+    if (isRevoked(state, name)) continue;
     const current = state.principals.get(name);
     const sides = current
       ? differingFields(state, current, item, options)
@@ -141,9 +144,8 @@ function differingFields(
   const defaults: Partial<DeclaredPrincipal> = isPartial ? {} : { groups: [], mode: 'ENFORCE' };
   const { id, card, ...fields } = { ...defaults, ...declared };
   const differing = Object.entries(changedFields(current, fields, asStored)).map(
-    ([field, value]): [string, Json, Json] => [field, value, current[field as keyof Principal] ?? null],
+    ([field, value]): [string, Json, Json] => [field, value, current[field as keyof typeof fields] ?? null],
   );
-  if (current.ownStanding === 'REVOKED') differing.push(['standing', 'ACTIVE', 'REVOKED']);
   const hasAnyCard = state.cards.get(id)?.terms !== undefined;
   if (card === undefined) {
     if (hasAnyCard && !isPartial) differing.push(['card', null, 'a card']);
@@ -182,7 +184,7 @@ function* driftOfGrants(
   }
   const today = Calendar.of(state).dateOf(time);
   const missing = [...listed].flatMap(([identity, { item, ...source }]): Drift[] =>
-    held.has(identity) || !isInForce(item, today) ? [] : [{ thing: 'grant', listed: item, ...source }],
+    held.has(identity) || !isInForce(item, today) || isRevoked(state, item.to) ? [] : [{ thing: 'grant', listed: item, ...source }],
   );
   return [...missing, ...unlisted];
 }

@@ -26,6 +26,8 @@ export const manifestSchema = z.strictObject({
         id,
         roles: z.array(role),
         groups: z.array(id).optional(),
+        owner: id.nullish(),
+        keyExpiresAt: zonedTime.nullish(),
         mode: mode.optional(),
         runtime: shortText.optional(),
         family: shortText.optional(),

@@ -4,43 +4,26 @@ import {
   formatPlace,
   Refusal,
   refusingAt,
-  type InputType,
-  type Payload,
+  type GrantTerms,
   type Place,
 } from '@docket/events';
 import { jsonEqual, type Json } from '@docket/json';
 import { compileNewPolicy, policyOf } from '../../gate/policy';
 import { Calendar } from '../../model/calendar';
 import { isInForce, type Grant } from '../../model/grant-book';
-import type { Principal, WorkspaceState } from '../../model/state';
-import { cardSetting } from '../../rules/cards/card';
+import { isRevoked } from '../../model/permissions';
+import type { WorkspaceState } from '../../model/state';
 import { refusalOfTerms } from '../../rules/grants/rule';
 import { refusalOfRule } from '../../rules/policy/rule-compiler';
-import { hasCard } from '../observer/cards';
 import { withoutChangeControl } from '../policy/policy';
 import { mayReadSession } from '../sessions/memory-names';
-import { changedFields, identifyTarget, identifyTerms } from './comparing';
-import { reviewPolicy, type GrantAfter, type PrincipalAfter } from './consequences';
+import { identifyTarget, identifyTerms } from './comparing';
+import { reviewPolicy, revokedInPolicy, type GrantAfter, type PrincipalAfter } from './consequences';
 import { GrantOrder } from './grant-order';
-import { readManifest, type DeclaredPrincipal, type Manifest } from './manifest-format';
+import { readManifest, type Manifest } from './manifest-format';
+import type { ManifestOptions, ManifestPlan } from './manifest-plan';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
-
-export interface ManifestOptions {
-  time: string;
-  reason: string;
-  /** Of the manifest's `grants` and `policy`, whichever it has, remove what they do not list. */
-  prune: boolean;
-  keyHashFor: (principal: string) => string;
-  /** A value as the ledger would store it, with its secrets redacted. By default, as it is. */
-  asStored?: (value: Json) => Json;
-}
-
-export interface ManifestPlan {
-  /** `place` is where in the manifest the input comes from. */
-  steps: { place: Place; payload: Payload<InputType> }[];
-  /** What differs from the manifest and is left as it is. */
-  notes: string[];
-}
+import { planPrincipals } from './manifest-principals';
 
 /** It yields often, so that its caller can let other work go on. The state must not change meanwhile. */
 export function* planManifest(
@@ -76,64 +59,6 @@ function withControlLast(state: WorkspaceState, steps: ManifestPlan['steps']): M
   if (jsonEqual(data.document, document)) return steps;
   const before = { ...policy, payload: { ...policy.payload, data } };
   return [...steps.map((step) => (step === policy ? before : step)), policy];
-}
-
-function* planPrincipals(
-  { steps, notes }: ManifestPlan,
-  state: WorkspaceState,
-  principals: DeclaredPrincipal[],
-  { reason, keyHashFor, asStored = (value) => value }: ManifestOptions,
-): Generator<void> {
-  const seen = new Set<string>();
-  for (const [index, declared] of principals.entries()) {
-    yield;
-    const { id, mode, runtime, card, ...profile } = declared;
-    const place = ['principals', index];
-    const add = (payload: Payload<InputType>): number => steps.push({ place, payload });
-    if (seen.has(id)) throw badInputAt(place, `${id} is listed twice`);
-    seen.add(id);
-
-    const current = state.principals.get(id);
-    if (!current) {
-      add({
-        type: 'PrincipalRegistered',
-        data: { principal: id, ...profile, groups: profile.groups ?? [], runtime, keyHash: keyHashFor(id) },
-      });
-    } else {
-      notes.push(...whatStays(state, current, declared));
-      const changed = changedFields(current, profile, asStored);
-      if (Object.keys(changed).length > 0) {
-        add({ type: 'PrincipalUpdated', data: { principal: id, ...changed }, content: { reason } });
-      }
-    }
-    if (current && runtime !== undefined && ![runtime, asStored(runtime)].includes(current.runtime ?? null)) {
-      add({ type: 'RuntimeSet', data: { principal: id, runtime } });
-    }
-    if (mode !== undefined && mode !== (current?.mode ?? 'ENFORCE')) {
-      add({ type: 'ModeSet', data: { principal: id, mode }, content: { reason } });
-    }
-    if (card !== undefined && ![card, asStored(card)].some((each) => hasCard(state, id, each))) {
-      add(refusingAt(place, () => cardSetting(id, card, reason)));
-    }
-  }
-}
-
-/** Someone who deletes a line may think that its setting has gone with it. */
-function whatStays(
-  state: WorkspaceState,
-  current: Principal,
-  { groups, mode, card }: DeclaredPrincipal,
-): string[] {
-  const { id } = current;
-  if (current.ownStanding === 'REVOKED') return [`${id} is REVOKED, which is final.`];
-  const notes = [];
-  if (groups === undefined && current.groups.length > 0)
-    notes.push(`${id} stays in ${current.groups.join(', ')}, since "groups" is left out.`);
-  if (mode === undefined && current.mode === 'SHADOW')
-    notes.push(`${id} stays in SHADOW mode, where denied calls still run, since "mode" is left out.`);
-  if (card === undefined && state.cards.get(id)?.terms)
-    notes.push(`${id} keeps its card, since "card" is left out.`);
-  return notes;
 }
 
 function* planTrees(
@@ -185,6 +110,11 @@ function* planGrants(
   for (const [index, { reason = options.reason, ...terms }] of grants.entries()) {
     yield;
     const [place, identity] = [['grants', index], identifyTerms(terms)];
+    if (isRevoked(state, terms.to)) {
+      checkUnissued(terms, place);
+      notes.push(`${formatPlace(place)} is not issued, since ${terms.to} is REVOKED.`);
+      continue;
+    }
     const isRepeat = listed.has(identity);
     listed.add(identity);
     listedRules.add(identifyTerms({ ...terms, message: undefined }));
@@ -207,9 +137,7 @@ function* planGrants(
       steps.push({ place, payload: { type: 'GrantIssued', data: terms, content: { reason } } });
       continue;
     }
-    // No decision will look at these terms, and an earlier release may have stored them as they are.
-    const refusal = refusingAt(place, () => refusalOfTerms(terms));
-    if (refusal) throw refusal.within(place);
+    checkUnissued(terms, place);
     if (hasExpired) notes.push(`${formatPlace(place)} has expired, and is not issued.`);
   }
 
@@ -234,6 +162,12 @@ function* planGrants(
     }
   }
   return sessionGrants;
+}
+
+/** No decision will look at these terms, and an earlier release may have stored them as they are. */
+function checkUnissued(terms: GrantTerms, place: Place): void {
+  const refusal = refusingAt(place, () => refusalOfTerms(terms));
+  if (refusal) throw refusal.within(place);
 }
 
 function planPolicy(
@@ -267,6 +201,7 @@ function planPolicy(
   for (const { name } of kept) notes.push(`The policy's ${name} is not listed, and stays unless you prune.`);
   notes.push(
     ...reviewPolicy({ current, declared, document }, sessionGrants, () => principalsAfter(state, steps)),
+    ...revokedInPolicy(state, document),
   );
 }
 
@@ -281,7 +216,7 @@ function principalsAfter(state: WorkspaceState, steps: ManifestPlan['steps']): P
     } = payload.data;
     byId.set(id, { id, roles, groups });
   }
-  return [...byId.values()].filter(({ id }) => state.principals.get(id)?.ownStanding !== 'REVOKED');
+  return [...byId.values()].filter(({ id }) => !isRevoked(state, id));
 }
 
 /** The policy is checked as a whole, so such a rule would otherwise be blamed on the manifest. */

@@ -7,8 +7,7 @@ import { digestOf } from '../../model/digest';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { cardExpiry } from '../../rules/cards/card-expiry';
 import { cardRulesOf } from '../../rules/cards/card-rules';
-import { requireUnrevoked } from '../principals/principals';
-import { automaticStop } from '../standing/standing';
+import { automaticStop, requireUnrevoked } from '../standing/standing';
 
 /** How far the clock of a card's or a trace's author may run ahead of the server's. */
 const CLOCK_SKEW_MS = 5 * 60 * 1000;

@@ -2,10 +2,11 @@
 import { Refusal, type Conclusion, type Input } from '@docket/events';
 import { compileNewPolicy, policyOf } from '../../gate/policy';
 import type { PendingChange } from '../../model/changes';
+import { withTerms } from '../../model/keys';
 import { personOf } from '../../model/owners';
 import { isPerson } from '../../model/people';
 import { hasRole } from '../../model/permissions';
-import type { Principal, WorkspaceState } from '../../model/state';
+import { requirePrincipal, type Principal, type WorkspaceState } from '../../model/state';
 import type { ChangeControl } from '../../rules/policy/change-control';
 
 type Roster = Pick<WorkspaceState, 'principals'>;
@@ -80,21 +81,25 @@ export function checkPeopleRemain(state: WorkspaceState, input: Input): void {
     if (next && (next.people !== was?.people || next.signedIn !== was.signedIn)) refuseTooFewPeople(state, next);
     return;
   }
-  const [id, change] = changeOfPrincipal(input) ?? [];
+  const [id, change] = changeOfPrincipal(state, input) ?? [];
   const control = id === undefined ? undefined : policyOf(state).changeControl;
   if (!control || id === undefined || !change || state.principals.get(id)?.roles.includes('AGENT')) return;
   const after = changed(state, id, change);
   if (leavesTooFew(state, after, control)) refuseTooFewPeople(after, control);
 }
 
-function changeOfPrincipal({ type, data }: Input): [string, Partial<Principal>] | undefined {
+function changeOfPrincipal(state: WorkspaceState, { type, data }: Input): [string, Partial<Principal>] | undefined {
   switch (type) {
     case 'TransitionOrdered':
       return ['SUSPEND', 'REVOKE'].includes(data.action) ? [data.subject, { ownStanding: 'SUSPENDED' }] : undefined;
     case 'KeyDisabled':
       return [data.principal, { keyDisabledAt: '' }];
-    case 'PrincipalUpdated':
-      return [data.principal, data as Partial<Principal>];
+    case 'KeyRotated':
+      return [data.principal, { ...withTerms(requirePrincipal(state, data.principal), data), keyDisabledAt: undefined }];
+    case 'PrincipalUpdated': {
+      const principal = withTerms(requirePrincipal(state, data.principal), data);
+      return [data.principal, { ...principal, roles: data.roles ?? principal.roles }];
+    }
     default:
       return undefined;
   }
@@ -110,5 +115,6 @@ function leavesTooFew(before: Roster, after: Roster, { people, signedIn }: Chang
 }
 
 function peopleIn(roster: Roster, signedIn: boolean): number {
-  return new Set(approversOf(roster, signedIn).map(({ id }) => personOf(roster, id))).size;
+  const lasting = approversOf(roster, signedIn).filter(({ keyExpiresAt }) => keyExpiresAt === undefined);
+  return new Set(lasting.map(({ id }) => personOf(roster, id))).size;
 }

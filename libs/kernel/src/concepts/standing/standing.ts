@@ -70,10 +70,22 @@ export function automaticStop(
   return transition(state, subject, current, to, cause);
 }
 
-export function refuseIfLastAdmin(state: WorkspaceState, principal: Principal): void {
-  if (isLastAdmin(state, principal.id, [])) {
-    throw new Refusal('CONFLICT', `${principal.id} is the last active admin. Register another one first.`);
-  }
+export function requireUnrevoked(state: WorkspaceState, id: string): Principal {
+  const principal = requirePrincipal(state, id);
+  if (principal.ownStanding === 'REVOKED')
+    throw new Refusal('CONFLICT', `${id} is REVOKED, which is final.`, {
+      changes: lastChanges(state, `principal:${id}`, ['standing']),
+    });
+  return principal;
+}
+
+export function refuseIfLastAdmin(state: WorkspaceState, principal: Principal, consequence = ''): void {
+  if (!isLastAdmin(state, principal.id, [])) return;
+  const othersExpire = [...state.principals.values()].some(
+    ({ roles, keyExpiresAt }) => roles.includes('ADMIN') && keyExpiresAt !== undefined,
+  );
+  const last = `the last active admin${othersExpire ? ' with a key that never expires' : ''}`;
+  throw new Refusal('CONFLICT', `${principal.id} is ${last}${consequence}. Register another one first.`);
 }
 
 export const standing: Decider<'TransitionOrdered'> = {
@@ -155,8 +167,8 @@ function isLastAdmin(state: WorkspaceState, subject: string, drawn: readonly Con
   );
 }
 
-/** One who signs in does not count: the identity provider can take the role away at any time. */
+/** One who signs in does not count: the identity provider can take the role away at any time. Nor does a key that expires. */
 export function isActiveAdmin(principal: Principal): boolean {
-  const hasKey = !isPerson(principal) && principal.keyDisabledAt === undefined;
+  const hasKey = !isPerson(principal) && principal.keyDisabledAt === undefined && principal.keyExpiresAt === undefined;
   return principal.ownStanding === 'ACTIVE' && principal.roles.includes('ADMIN') && hasKey;
 }

@@ -1,8 +1,10 @@
 // What a policy's tiers and budgets need of the workspace. A mistyped name would otherwise never match, or never judge.
 import { badInputAt, GROUP_PREFIX, Refusal, refusingAt, type Place } from '@docket/events';
+import { jsonEqual, type Json } from '@docket/json';
 import { meetsRule, type ApprovalRule, type Monitor } from '@docket/stats';
-import type { CompiledPolicy } from '../../gate/policy';
+import { policyOf, type CompiledPolicy } from '../../gate/policy';
 import type { Tier } from '../../gate/stages/tiers';
+import { isRevoked } from '../../model/permissions';
 import type { WorkspaceState } from '../../model/state';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource } from '../../rules/resources/resource';
@@ -18,7 +20,7 @@ export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void 
   [...policy.budgets.values()].forEach(({ written }, budget) =>
     checkTreesExist(state, written, ['budgets', budget]),
   );
-  [...policy.tiers.values()].forEach(({ written, monitors, rule, reviewers }, tier) => {
+  [...policy.tiers.values()].forEach(({ name, written, monitors, rule, reviewers }, tier) => {
     checkTreesExist(state, written, ['tiers', tier]);
     if (reviewers) checkReviewers(state, reviewers, ['tiers', tier, 'reviewers']);
     monitors.forEach((id, index) => {
@@ -29,8 +31,11 @@ export function checkTiers(state: WorkspaceState, policy: CompiledPolicy): void 
       );
     });
     if (rule) {
+      // A tier that a revocation has already closed must not keep the rest of the policy from being changed.
+      const held = policyOf(state).tiers.get(name);
+      const isHeld = jsonEqual([monitors, rule] as Json, [held?.monitors, held?.rule] as Json);
       refusingAt(['tiers', tier, 'rule'], () =>
-        checkCanBeMet(state, rule, monitorsOf(state, monitors, policy)),
+        checkCanBeMet(state, rule, monitorsOf(state, monitors, policy), isHeld),
       );
     }
   });
@@ -57,9 +62,9 @@ function checkReviewers(
     );
 }
 
-export function checkCanBeMet(state: WorkspaceState, rule: ApprovalRule, monitors: Monitor[]): void {
+export function checkCanBeMet(state: WorkspaceState, rule: ApprovalRule, monitors: Monitor[], excusesRevoked = false): void {
   const ids = monitors.map(({ id }) => id);
-  const revoked = ids.filter((id) => state.principals.get(id)?.ownStanding === 'REVOKED');
+  const revoked = excusesRevoked ? [] : ids.filter((id) => isRevoked(state, id));
   if (meetsRule(rule, monitors, new Set(ids.filter((id) => !revoked.includes(id))))) return;
   const countsSources = rule !== 'all' && 'sources' in rule;
   const causes = [

@@ -51,7 +51,7 @@ async function estimate(
   };
   const labelled = await labelledItems(views, search);
   const items = labelled.filter(({ isAwaited }) => !isAwaited);
-  const monitors = monitorsAsTheyStand(state, tier);
+  const monitors = monitorsAsTheyStand(state, tier, search.time);
   const {
     facts,
     verdict,
