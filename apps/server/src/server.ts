@@ -6,6 +6,7 @@ import {
   adminKeyFile,
   DataFolder,
   describeError,
+  endChangeControl,
   ensureDefaultWorkspace,
   Log,
   recoverAdmin,
@@ -58,6 +59,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
   try {
     await workspaces.openAll().catch(refuseDatabase);
     await ensureDefaultWorkspace(workspaces, dependencies);
+    if (settings.endChangeControl !== undefined) await endChangeControl(workspaces, settings.endChangeControl);
     if (settings.recoverAdmin !== undefined)
       await recoverAdmin(workspaces, settings.recoverAdmin, dependencies);
     const app = await createApp(dependencies, workspaces);

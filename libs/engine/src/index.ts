@@ -51,3 +51,4 @@ export {
 export { openPath } from './oversight/webhooks/sealed-path';
 export { adminKeyFile, ensureDefaultWorkspace, opens, recoverAdmin } from './platform/workspaces/admin-keys';
 export { USAGE_SCHEMA } from './core/sign-in/use-store';
+export { endChangeControl } from './platform/change-control/recovery';

@@ -93,4 +93,5 @@ export { expiryOf, whyNotApprover } from './concepts/changes/changes';
 export { asApproved, digestOfSteps, refuseUnderChangeControl, Unapproved } from './concepts/changes/control';
 export { approversOf, countedFor, refuseTooFewPeople, termsOfChange } from './concepts/quorum/quorum';
 export { withoutChangeControl } from './concepts/policy/policy';
-export { mayNeedApproval } from './concepts/changes/alone';
+export { isAdministrative, mayNeedApproval } from './concepts/changes/alone';
+export { changeControlIn } from './rules/policy/change-control';

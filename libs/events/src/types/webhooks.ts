@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { input } from '../definition';
 import { id, reason } from '../fields';
 
-/** Conclusions with no content, so that a webhook can carry none. */
+/** A webhook carries only their leaves, and so no content. */
 const webhookEventType = z.enum([
   'ObserverTransitioned',
   'ReviewRequested',
   'SampleDrawn',
   'MaturityChanged',
+  'ChangeRequested',
 ]);
 export type WebhookEventType = z.infer<typeof webhookEventType>;
 

@@ -14,7 +14,7 @@ const SLICE_MS = 10;
 /** How many events every server may have to fold again after the commit, with the gate waiting. */
 const RELOAD_EVENTS = 500;
 
-/** Records a `ContentErased` for each list of entries, and nothing else; or refuses before the first. */
+/** Records a `ContentErased` for each list of entries, and nothing after them; or refuses before it records any. */
 export type RecordErasure = (batch: Batch, parts: ErasedEntry[][]) => void;
 
 export interface EraserDependencies {
@@ -84,9 +84,8 @@ export class Draft {
         for (const stored of batch.stored) refold.add(stored);
         if (refold.unstaged.length > 0 || this.isFarFromSnapshot()) return 'unready';
         if (refold.count > 0) {
-          const position = batch.state.size;
           record(batch, refold.parts);
-          batch.erasure = { id: refold.fold.erasure, position };
+          batch.erasure = { id: refold.fold.erasure, position: batch.state.size - refold.parts.length };
         }
         return 'done';
       },

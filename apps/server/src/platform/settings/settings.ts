@@ -20,6 +20,7 @@ export interface ServeFlags {
   data?: string;
   demo?: boolean;
   recoverAdmin?: string;
+  endChangeControl?: string;
 }
 
 /** Flags win over the environment. An empty variable counts as unset. */
@@ -37,6 +38,7 @@ export function readSettings(environment: NodeJS.ProcessEnv, flags: ServeFlags =
     adminKey: variable('DOCKET_ADMIN_KEY'),
     demo: flags.demo ?? false,
     recoverAdmin: flags.recoverAdmin,
+    endChangeControl: flags.endChangeControl,
     webhookNetworks: variable('DOCKET_WEBHOOK_NETWORKS'),
     publicUrl: readPublicUrl(variable('DOCKET_PUBLIC_URL')),
     signIn: readSignInSettings(Object.keys(environment), variable),

@@ -24,6 +24,7 @@ const NAMES: Record<string, (state: WorkspaceState) => Iterable<string>> = {
   incident: () => [],
   grant: () => [],
   'access-review': () => [],
+  change: () => [],
 };
 
 /** For callers who see all content. It waits until the views hold all that the caller can have seen. */

@@ -100,7 +100,7 @@ async function run(
       if (typeof expectedFingerprint === 'string' && expectedFingerprint !== fingerprint()) {
         throw new Refusal(
           'CONFLICT',
-          `Nothing was erased: it would no longer erase just what the dry run showed. The places now number ${found.placeCount}. Do the dry run again, and read it.`,
+          `Nothing was erased: it would no longer erase just what the dry run showed. The places now number ${found.placeCount}. ${caller.accept ? 'The change is stale, and must be requested again' : 'Do the dry run again, and read it'}.`,
         );
       }
       beforeCommit(batch);

@@ -9,6 +9,7 @@ import { Composer } from './composer';
 import type { MadeReport } from './made-reports';
 import { mapClauses } from './mapping';
 import { accessReviews } from './sections/access-reviews';
+import { changeControl } from './sections/changes';
 import { calls, decisions, denials } from './sections/decisions';
 import { incidents, listedIncidents, oneIncident } from './sections/incidents';
 import { integrity } from './sections/integrity';
@@ -29,6 +30,7 @@ const SECTIONS = [
   stops,
   permissions,
   accessReviews,
+  changeControl,
   calls,
   monitors,
   maturity,
@@ -43,6 +45,8 @@ const HIGHLIGHTS = [
   'stops/all',
   'calls/noOutcome',
 ];
+/** Highlights only where they are not zero. */
+const ALARMS = ['changes/recoveries'];
 
 type Body = Pick<Report, 'highlights' | 'sections' | 'mapping' | 'figures'>;
 
@@ -107,7 +111,7 @@ async function compose(caller: Caller, report: MadeReport): Promise<Body> {
   if (incident !== undefined) sections.push(...whatIfs(listed.flatMap((each) => each.whatIfs)));
   for (const section of SECTIONS) sections.push(...[await section(the)].flat());
   return {
-    highlights: HIGHLIGHTS.flatMap((key) => the.shown.get(key) ?? []),
+    highlights: [...HIGHLIGHTS, ...ALARMS.filter((key) => the.has(key))].flatMap((key) => the.shown.get(key) ?? []),
     sections,
     mapping: mapClauses(the.shown, incident !== undefined),
     figures: [...the.shown.values()],

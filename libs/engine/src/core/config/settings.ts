@@ -15,6 +15,7 @@ export abstract class Settings {
   abstract demo: boolean;
   /** A workspace whose first active admin gets a new key at start. */
   abstract recoverAdmin?: string;
+  abstract endChangeControl?: string;
   abstract logLevel: string;
   /** The private networks that webhooks may be sent to. */
   abstract webhookNetworks?: string;

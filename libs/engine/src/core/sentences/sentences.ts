@@ -21,6 +21,7 @@ export interface Context {
   position: number;
   /** By name. What the kernel or the server recorded is Docket's. */
   actor: string;
+  isByServer: boolean;
   who: Namer;
   /** A field of the content, unless it is gone or kept from the reader. */
   said: (field: string) => unknown;
@@ -130,7 +131,8 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   TreeRepaired: ({ tree, waived }, { actor, said }) =>
     `${actor} repaired the tree ${tree}${waiverInWords(waived)}${patchTold(said('patch'))}`,
   NodeMoved: ({ tree }, { actor, said }) => `${actor} moved a node of the tree ${tree}${patchTold(said('patch'))}`,
-  PolicySet: (_, { actor }) => `${actor} saved the policy`,
+  PolicySet: (_, { actor, isByServer }) =>
+    isByServer ? `${actor} switched change control off, for whoever started the server` : `${actor} saved the policy`,
   TreeFrozen: ({ tree }, { actor }) => `${actor} froze the tree ${tree}`,
   TreeThawed: ({ tree }, { actor }) => `${actor} thawed the tree ${tree}`,
   GrantIssued: (terms, { actor, who }) => `${actor} ${grantInWords(terms, who)}`,

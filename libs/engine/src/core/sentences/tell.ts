@@ -1,5 +1,5 @@
 // Puts an event into words for one reader. It works from that reader's view of the event, and so can say no more.
-import { isEventType, type DataOf } from '@docket/events';
+import { isEventType, SERVER_ACTOR, type DataOf } from '@docket/events';
 import { eventView, type EventView } from '../reading/event-view';
 import { readsEvent } from '../visibility/readers';
 import type { Caller } from '../workspaces/caller';
@@ -64,9 +64,11 @@ function clause(caller: Caller, event: EventView, about: EventView | undefined):
   const isClosed = hiddenFields.length > 0 && Object.keys(data as object).length === 0;
   if (isClosed || !isEventType(type)) return `${actor} recorded an event of the type ${type}`;
   const sentence = SENTENCES[type] as (data: unknown, context: Context) => string;
-  return sentence(data, {
+  const { change } = data as { change?: number };
+  const words = sentence(data, {
     position,
     actor,
+    isByServer: event.actor === SERVER_ACTOR,
     who,
     said: (field) => redacted(caller, event, field),
     proposal: (id) =>
@@ -78,6 +80,7 @@ function clause(caller: Caller, event: EventView, about: EventView | undefined):
         ? `grant ${id}, which ${grantInWords(about.data as DataOf<'GrantIssued'>, who)}`
         : `grant ${id}`,
   });
+  return change === undefined ? words : `${words}, as approved in change ${change}`;
 }
 
 /** A patch is stored as it was sent, and these words go into reports. */

@@ -32,12 +32,8 @@ export async function requestChange(caller: Caller, args: ChangeArgs, commands: 
   const requestKey = headerKey({ ...caller, retryId });
   // New keys follow from this id, so that they can be given again on a retry.
   const author = { ...caller, retryId: retryId ?? randomUUID() };
-  const recall = (earlier: LedgerEvent[] | undefined): Request | undefined => {
-    if (earlier && earlier[0]?.type !== 'ChangeRequested') throw reusedKey();
-    return earlier?.[0] as Request | undefined;
-  };
-  const first = await submitAs(caller, { requestKey, run: (_, earlier) => recall(earlier) });
-  const request =
+  const first = await submitAs(caller, { requestKey, run: (_, earlier) => earlier?.[0] });
+  const input =
     first ??
     (await draftChange(author, args, commands)
       .then((draft) =>
@@ -45,13 +41,19 @@ export async function requestChange(caller: Caller, args: ChangeArgs, commands: 
           requestKey,
           isLong: true,
           *run(batch, earlier) {
-            return recall(earlier) ?? (yield* file(batch, caller, draft, args.reason, requestKey));
+            return earlier?.[0] ?? (yield* file(batch, caller, draft, args.reason, requestKey));
           },
         }),
       )
       .catch((error: unknown) => explainRefusal(caller, error)));
-  const view = await loadRequest(caller, request.position, commands, first);
-  return { ...(view as RequestView), keys: keysOf(author, request) };
+  const view = (await loadRequest(caller, requestIdIn(input), commands, input)) as RequestView;
+  return { ...view, keys: input.type === 'ChangeRequested' ? keysOf(author, input) : [] };
+}
+
+function requestIdIn({ type, position, data }: LedgerEvent): number {
+  if (type === 'ChangeRequested') return position;
+  if (type === 'RequestAnswered' && data.request !== undefined) return data.request;
+  throw reusedKey();
 }
 
 function* file(
@@ -60,7 +62,7 @@ function* file(
   draft: Draft,
   reason: string,
   requestKey: string | undefined,
-): Steps<Request> {
+): Steps<LedgerEvent> {
   const { state, time } = batch;
   const { command, permits } = draft;
   const terms = termsOfChange(state);
@@ -78,7 +80,11 @@ function* file(
     ({ request }) =>
       request.actor === principal.id && request.data.basis === basis && request.data.command === command && !request.erased,
   );
-  if (same) return same.request;
+  if (same) {
+    // Or else a retry would file it anew, once that one is decided.
+    const data = { mutation: 'requestChange', request: same.request.position, requestKey };
+    return batch.record(principal.id, { type: 'RequestAnswered', data })[0] as LedgerEvent;
+  }
 
   const content = {
     reason,
@@ -113,7 +119,7 @@ function keyIn({ type, data }: Payload<InputType>): { principal: string; keyHash
   return type === 'PrincipalRegistered' || type === 'KeyRotated' ? data : undefined;
 }
 
-/** Only those that this very request drew: not one that its author brought, nor those of an earlier one like it. */
+/** Only those that this very request drew: not one that its author brought. */
 function keysOf(author: Caller, { data, content }: Request): IssuedKey[] {
   const { name, ledger } = author.workspace;
   const elsewhere = content.arguments as { name?: string; keySalt?: string; keyHash?: string } | undefined;

@@ -13,8 +13,7 @@ import type { ReplayView } from '../../compliance/history/replay-view';
 import type { CommandTable } from '../../core/bus/command-table';
 import { nameOf } from '../../core/reading/names';
 import { explainRefusal } from '../../core/sentences/conflicts';
-import { commandInWords } from '../../core/sentences/phrases';
-import { shorten } from '../../core/sentences/words';
+import { summaryOfRequest } from '../../core/sentences/requests';
 import type { Caller } from '../../core/workspaces/caller';
 import { eventsUpTo, stateAfter } from '../../core/writing/first-result';
 import { secretOf } from '../../oversight/webhooks/message';
@@ -28,7 +27,6 @@ export interface RequestView extends Omit<ChangeRequest, 'flips' | 'stale'> {
   stale: () => Promise<string | undefined>;
 }
 
-const SUMMARY_LENGTH = 200;
 const FLIPPING = ['PolicySet', 'GrantIssued', 'GrantEnded'];
 
 /** With `input`, as that input left it: what a mutation answers, on a retry too. */
@@ -46,9 +44,28 @@ export async function loadRequest(
   const all = position < size ? ((await ledger.history.eventsOf([position], size)).get(position) ?? []) : [];
   if (all[0]?.type !== 'ChangeRequested') return undefined;
   const events = input ? eventsUpTo(all, input) : all;
-  const isPast = input && events.length < all.length;
-  const waiting = isPast ? waitingView(await stateAfter(caller.workspace, input), position, caller) : now;
-  return requestView(caller, all[0], events, waiting, commands);
+  const last = events.at(-1) as LedgerEvent;
+  const hasMoved = input && last.position + 1 < size && ['ChangeRequested', 'ChangeApproved'].includes(last.type);
+  const then = hasMoved ? waitingView(await stateAfter(caller.workspace, input), position, caller) : now;
+  return { ...requestView(caller, all[0], events, then), ...outlook(caller, now && all[0], commands) };
+}
+
+/** As things stand now, for a request that still waits. */
+function outlook(
+  caller: Caller,
+  request: Request | undefined,
+  commands: CommandTable,
+): Pick<RequestView, 'stale' | 'flips'> {
+  let staleness: Promise<string | undefined> | undefined;
+  const stale = async (): Promise<string | undefined> => request && (staleness ??= whyStale(caller, request, commands));
+  // Past patches name the place from which a node would move.
+  const mayFlip =
+    request && request.data.command !== 'moveNode' && stepsOf(request).some(({ type }) => FLIPPING.includes(type));
+  return {
+    stale,
+    flips: async () =>
+      mayFlip && !(await stale()) ? latestFlips(caller, { change: String(request.position) }) : undefined,
+  };
 }
 
 interface Waiting {
@@ -73,8 +90,7 @@ function requestView(
   request: Request,
   events: LedgerEvent[],
   waiting: Waiting | undefined,
-  commands: CommandTable,
-): RequestView {
+): Omit<RequestView, 'stale' | 'flips'> {
   const { position, data, content } = request;
   const { calendar } = caller.workspace.ledger;
   const [accepted, rejected] = [findEvent(events, 'ChangeAccepted'), findEvent(events, 'ChangeRejected')];
@@ -88,17 +104,12 @@ function requestView(
     position: event.position,
     counts: counted.includes(event.actor),
   });
-  let staleness: Promise<string | undefined> | undefined;
-  const stale = (): Promise<string | undefined> =>
-    (staleness ??= waiting ? whyStale(caller, request, commands) : Promise.resolve(undefined));
-  // Past patches name the place from which a node would move.
-  const mayFlip = waiting && data.command !== 'moveNode' && stepsOf(request).some(({ type }) => FLIPPING.includes(type));
   return {
     id: String(position),
     position,
     status: accepted ? 'APPLIED' : rejected ? 'REJECTED' : ending ? 'EXPIRED' : 'PENDING',
     command: data.command,
-    summary: summaryOf(request),
+    summary: summaryOfRequest(request),
     requested: voice(request),
     expiresAt: calendar.dateOf(expiryOf(request)),
     changes: content.changes,
@@ -115,19 +126,7 @@ function requestView(
     rejection: rejected && voice(rejected),
     decidedAt: ending?.time,
     cannotApprove: waiting?.cannotApprove,
-    stale,
-    flips: async () => (mayFlip && !(await stale()) ? latestFlips(caller, { change: String(position) }) : undefined),
   };
-}
-
-export function summaryOf({ data, content }: Request): string {
-  const [first, ...rest] = content.changes;
-  if (!first) return `A request ${commandInWords(data.command)}`;
-  const line = shorten(first.summary.split('\n', 1)[0] ?? '', SUMMARY_LENGTH);
-  const isNamedByAction = /^(?:grant|principal|policy|tree|card|workspace)\b/.test(line);
-  const verb = isNamedByAction ? `${{ ADD: 'add', UPDATE: 'change', END: 'end' }[first.action]} ` : '';
-  const sentence = `${verb}${line}${rest.length > 0 ? `, and ${rest.length} more` : ''}`;
-  return sentence.replace(/^./, (letter) => letter.toUpperCase());
 }
 
 async function whyStale(caller: Caller, request: Request, commands: CommandTable): Promise<string | undefined> {

@@ -1,3 +1,4 @@
+import type { Json, JsonObject } from '@docket/json';
 import { z } from 'zod';
 
 const MAX_PEOPLE = 10;
@@ -27,4 +28,9 @@ export function compileChangeControl({
   signedIn = false,
 }: z.infer<typeof changeControlSection> = {}): ChangeControl | undefined {
   return people === undefined ? undefined : { people, signedIn };
+}
+
+/** Of a policy that was saved, without compiling the rest of it. */
+export function changeControlIn(document: Json): ChangeControl | undefined {
+  return compileChangeControl(changeControlSection.safeParse((document as JsonObject).changeControl).data);
 }

@@ -1,6 +1,7 @@
 import { leafOf } from '../../incidents/leaves';
 import type { Subject } from '../pin';
 import { countAccessReviews } from './access-reviews';
+import { countChanges } from './changes';
 import type { Count } from './counter';
 import { countDecisions } from './decisions';
 import { countFollowUps } from './follow-ups';
@@ -18,6 +19,7 @@ const COUNTERS = [
   countFollowUps,
   countOversight,
   countAccessReviews,
+  countChanges,
   countSessions,
   countStops,
   countMonitors,
