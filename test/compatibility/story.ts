@@ -2,6 +2,7 @@
 import { generateKeyPairSync, sign } from 'node:crypto';
 import { card, trace } from '@test/aap';
 import { Api, eventually } from '@test/api';
+import { approve as approveChange, reject, request } from '@test/changes';
 import { judge, label, review } from '@test/tiers';
 import { DAY_MS, type Stage } from './stage';
 
@@ -41,6 +42,7 @@ const put = (path: string, value: unknown) => ({ tree: 'books', patch: [{ op: 'a
 /** It leaves one proposal waiting for a review, and gives the ids that questions can be asked about. */
 export async function tellStory(stage: Stage) {
   await stage.start({ DOCKET_LIMIT_JSON_DEPTH: '32' });
+  await requestChanges(stage);
   await setUp(stage);
   await loseEventsAndRestore(stage);
   await correctClock(stage);
@@ -58,6 +60,17 @@ export async function tellStory(stage: Stage) {
     input: { tool: 'search', args: { for: 'late' }, requestId: 'last' },
   });
   return { payment, incident, pending: pending as string, report: await report(stage) };
+}
+
+/** One is applied, one rejected and one left to expire. */
+async function requestChanges(stage: Stage) {
+  const { admin } = stage;
+  const colleague = await admin.register('colleague', ['OPERATOR']);
+  const ask = (name: string) => request(admin, { manifest: { trees: { [name]: {} } } });
+  await approveChange(colleague, await ask('agreed'));
+  await reject(colleague, await ask('unwanted'));
+  await ask('forgotten');
+  for (let days = 0; days < 15; days++) stage.passDay();
 }
 
 async function setUp(stage: Stage) {

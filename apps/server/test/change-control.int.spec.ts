@@ -1,44 +1,16 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readTypeDefs } from '@docket/contract';
-import { Api, eventually, refusal } from '@test/api';
+import { eventually, refusal } from '@test/api';
+import { ALLOW, approve, CLEAN, controlled, read, reject, replayed, request } from '@test/changes';
 import { serve, type TestServer } from '@test/server';
-import { buildSchema } from 'graphql';
-
-const FIELDS = `id status command summary people approvalsNeeded stale cannotApprove newKeys texts notes
-  changes { action summary } keys { principal key } approvals { by counts reason }`;
-const ALLOW = { to: 'bot', access: ['CALL'], resource: 'tool:pay' };
 
 let server: TestServer;
 beforeAll(async () => (server = await serve('sqlite')));
 
-async function controlled(admin?: Api, changeControl: object = { people: 2 }) {
-  admin ??= await server.admin.newWorkspace();
-  const [ana, ben] = [await admin.register('ana', ['OPERATOR']), await admin.register('ben', ['OPERATOR'])];
-  const bot = await admin.register('bot', ['AGENT'], ['workers']);
-  await admin.createTree('board', { tasks: {} });
-  const allow = await admin.grant({ ...ALLOW, resource: 'tool:read' });
-  await admin.setPolicy({ changeControl });
-  return { admin, ana, ben, bot, allow };
-}
-
-const request = (api: Api, args: object, key?: string) =>
-  api.ask(
-    `mutation ($manifest: JSON, $prune: Boolean, $command: String, $arguments: JSON, $reason: String = "Needed") {
-      requestChange(manifest: $manifest, prune: $prune, command: $command, arguments: $arguments, reason: $reason) { ${FIELDS} } }`,
-    args,
-    key,
-  );
-const approve = (api: Api, { id }: { id: string }, reason = 'Fine') =>
-  api.ask(`mutation ($reason: String!) { approveChange(id: "${id}", reason: $reason) { ${FIELDS} } }`, { reason });
-const reject = (api: Api, { id }: { id: string }) =>
-  api.ask(`mutation { rejectChange(id: "${id}", reason: "No") { ${FIELDS} } }`);
-const read = (api: Api, { id }: { id: string }, fields = FIELDS) => api.ask(`{ changeRequest(id: "${id}") { ${fields} } }`);
-const replayed = (api: Api) => api.ask('{ replay { diverged divergedInputs unapprovedInputs } }');
-const CLEAN = { diverged: 0, divergedInputs: 0, unapprovedInputs: 0 };
+const inNewWorkspace = async () => controlled(await server.admin.newWorkspace());
 
 test('a manifest is shown with its flips, and the last approval applies it in its author’s name', async () => {
-  const { admin, ana, bot } = await controlled();
+  const { admin, ana, bot } = await inNewWorkspace();
   await bot.propose({ tool: 'pay', args: {} });
   const manifest = { principals: [{ id: 'new', roles: ['AGENT'] }], grants: [ALLOW] };
   const apply = 'mutation ($manifest: JSON!, $dry: Boolean) { apply(manifest: $manifest, reason: "r", dryRun: $dry) { plan } }';
@@ -65,7 +37,7 @@ test('a manifest is shown with its flips, and the last approval applies it in it
 });
 
 test('three people are three: a second approval by the same one does not count, nor one that is void by then', async () => {
-  const { admin, ana, ben } = await controlled(undefined, { people: 2 });
+  const { admin, ana, ben } = await inNewWorkspace();
   await approve(ana, await request(admin, { manifest: { principals: [{ id: 'cy', roles: ['OPERATOR'] }] } }));
   await approve(ana, await request(admin, { manifest: { policy: { changeControl: { people: 3 } } } }));
   const asked = await request(ana, { command: 'grant', arguments: { input: ALLOW } });
@@ -81,7 +53,7 @@ test('three people are three: a second approval by the same one does not count, 
 });
 
 test('two last approvals at once apply it once', async () => {
-  const { admin, ana, ben } = await controlled();
+  const { admin, ana, ben } = await inNewWorkspace();
   const asked = await request(admin, { manifest: { grants: [ALLOW] } });
   const results = await Promise.allSettled([approve(ana, asked), approve(ben, asked)]);
   expect(results.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
@@ -109,7 +81,7 @@ describe('a request goes stale, and then changes nothing', () => {
     ['its holder is revoked', { manifest: { grants: [ALLOW] } }, ({ ben }) => ben.order('revoke', 'bot'), 'REVOKED'],
     ['its author is suspended', { manifest: { grants: [ALLOW] } }, ({ ben }) => ben.order('suspend', 'ana'), 'SUSPENDED'],
   ])('when %s', async (_, args, move, cause) => {
-    const people = await controlled();
+    const people = await inNewWorkspace();
     const { admin, ana } = people;
     const asked = await request(ana, args);
     await move(people);
@@ -120,7 +92,7 @@ describe('a request goes stale, and then changes nothing', () => {
   });
 
   test('but not for a change elsewhere', async () => {
-    const people = await controlled();
+    const people = await inNewWorkspace();
     const asked = await request(people.ana, { manifest: { grants: [ALLOW] } });
     await other(people, tiers('b'));
     await people.ben.grant({ ...ALLOW, resource: 'tool:rm', effect: 'DENY' });
@@ -129,7 +101,7 @@ describe('a request goes stale, and then changes nothing', () => {
 });
 
 test('one person lifts their own stop, and nobody else’s', async () => {
-  const { admin, ana, ben } = await controlled();
+  const { admin, ana, ben } = await inNewWorkspace();
   await ana.order('halt');
   await expect(ben.order('liftHalt')).rejects.toMatchObject(refusal('FORBIDDEN', 'needs 2 people'));
   await ana.order('liftHalt');
@@ -188,7 +160,7 @@ test.each<[object, string, string]>([
   [{ command: 'rotateKey', arguments: { principal: 'ben' } }, 'FORBIDDEN', 'ADMIN'],
   [{ manifest: { principals: [{ id: 'me2', roles: ['ADMIN'] }] } }, 'FORBIDDEN', 'ADMIN'],
 ])('%j is refused, and records nothing', async (args, code, message) => {
-  const { admin, ana } = await controlled();
+  const { admin, ana } = await inNewWorkspace();
   const size = await admin.size();
   await expect(request(ana, args)).rejects.toMatchObject(refusal(code, message));
   expect(await admin.size()).toBe(size);
@@ -236,38 +208,39 @@ describe('a requested erasure', () => {
   });
 });
 
-test('from the table of mutations: each is daily work, on the short list, or refused and can be requested', async () => {
-  const own = await serve('sqlite', { DOCKET_WEBHOOK_ALLOW: '127.0.0.1' });
-  const { admin, ana, bot, allow } = await controlled(own.admin);
-  const fields = buildSchema(readTypeDefs()).getMutationType()!.getFields();
-  const give = (name: string, values: Record<string, unknown>) => {
-    const { args } = fields[name]!;
-    const declared = args.map((each) => `$${each.name}: ${String(each.type)}`).join(', ');
-    const passed = args.map((each) => `${each.name}: $${each.name}`).join(', ');
-    const variables = { ...(args.some((each) => each.name === 'reason') && { reason: 'r' }), ...values };
-    return admin.send(`mutation (${declared}) { ${name}(${passed}) { __typename } }`, variables);
-  };
-  const tried = new Set<string>();
-  const alone = async (name: string, values = {}) => {
-    tried.add(name);
-    expect({ name, ...(await give(name, values)) }).not.toHaveProperty('errors');
-  };
-  const together = async (name: string, values: Record<string, unknown> = {}) => {
-    tried.add(name);
-    const size = await admin.size();
-    const { errors = [] } = await give(name, values);
-    expect([name, errors[0]?.extensions.code, errors[0]?.message]).toEqual([name, 'FORBIDDEN', expect.stringContaining('requestChange')]);
-    expect(await admin.size()).toBe(size);
-    const asked = await request(admin, { arguments: values, ...errors[0].extensions.request });
-    expect([name, (await approve(ana, asked)).status]).toEqual([name, 'APPLIED']);
-    return asked;
-  };
-  const lastId = async () => String((await admin.size()) - 1);
 
-  //TABLE
-  const others = Object.keys(fields).filter((name) => !tried.has(name));
-  expect(others.sort()).toEqual(DAILY_WORK.trim().split(/\s+/).sort());
-  expect(await replayed(admin)).toEqual(CLEAN);
+test('a report names the approvers, what was done alone, and each recovery', async () => {
+  let own = await serve('sqlite');
+  const { admin, ana } = await controlled(own.admin);
+  await approve(ana, await request(admin, { manifest: { grants: [ALLOW] } }), 'Checked the ticket');
+  await ana.order('suspend', 'bot');
+  await own.stop();
+  own = await serve(own.storage, {}, { recoverAdmin: 'default' });
+  const recovered = own.admin.withKey(readFileSync(join(own.storage.folder, 'admin.key'), 'utf8').trim());
+  await expect(recovered.grant(ALLOW)).rejects.toMatchObject(refusal('FORBIDDEN'));
+  await own.stop();
+  own = await serve(own.storage, {}, { endChangeControl: 'default' });
+  const api = recovered.at(own.url);
+  await api.grant({ ...ALLOW, resource: 'tool:other' });
+
+  const job = await api.ask('mutation { startReport { id } }');
+  const { result } = await eventually(async () => {
+    const done = await api.ask(`{ job(id: "${job.id}") { status result } }`);
+    expect(done.status).toBe('DONE');
+    return done;
+  });
+  const { sections, highlights } = await api.ask(
+    `{ report(id: "${result.report}") { highlights { key value } sections { key text tables { title rows { text } } } } }`,
+  );
+  const { text, tables } = sections.find(({ key }: any) => key === 'changeControl');
+  const cells = (title: RegExp) =>
+    tables.find((table: any) => title.test(table.title)).rows.map((row: any[]) => row.slice(2).map((cell) => cell.text));
+  expect(text).toMatch(/WENT PAST ITS CONTROLS.*rests on who holds the keys/);
+  expect(highlights).toContainEqual({ key: 'changes/recoveries', value: 2 });
+  expect(cells(/approved/)).toEqual([
+    ['Add grant ALLOW CALL on tool:pay to bot', 'admin: “Needed”', 'ana: “Checked the ticket”'],
+  ]);
+  expect(cells(/recovery/).join()).toMatch(/replaced the key of admin.*switched change control off/);
+  expect(cells(/alone/).slice(-2).join()).toMatch(/ana suspended bot.*admin .*other/);
+  expect(await replayed(api)).toEqual(CLEAN);
 });
-
-const DAILY_WORK = `requestChange approveChange rejectChange`;

@@ -28,13 +28,15 @@ const RULES = {
   },
 };
 const APPLY = 'apply(manifest: $json, reason: "r")';
+/** These are there to differ, or say how things stand when they are read. */
+const LIVE = ['repeated', 'stale', 'flips'];
 
-/** Every field that needs no argument, a few levels deep. `repeated` is there to differ. */
+/** Every field that needs no argument, a few levels deep. */
 function everyField(type: GraphQLOutputType, depth = 3): string {
   const named = getNamedType(type);
   if (!isObjectType(named)) return '';
   const fields = Object.values(named.getFields())
-    .filter(({ name, args }) => name !== 'repeated' && !args.some(isRequiredArgument))
+    .filter(({ name, args }) => !LIVE.includes(name) && !args.some(isRequiredArgument))
     .filter((field) => depth > 1 || !isObjectType(getNamedType(field.type)))
     .map(({ name, type, args }) => {
       const page = args.some((arg) => arg.name === 'first') ? '(first: 20)' : '';
@@ -90,6 +92,13 @@ describeEachStore('a retry', (kind) => {
       await as('reader', 'MONITOR'),
       await as('watchdog', 'OBSERVER'),
     ];
+
+    const colleague = await as('colleague', 'OPERATOR');
+    const ask = (id: string) => send(admin, `requestChange(manifest: { principals: [{ id: "${id}", roles: ["AGENT"] }] }, reason: "r")`);
+    const [wanted, unwanted] = [await ask('wanted'), await ask('unwanted')];
+    expect((await ask('wanted')).id).toBe(wanted.id);
+    await send(colleague, `approveChange(id: "${wanted.id}", reason: "r")`);
+    await send(colleague, `rejectChange(id: "${unwanted.id}", reason: "r")`);
 
     await as('intern', 'AGENT');
     await send(admin, 'updatePrincipal(principal: "intern", groups: ["new"], reason: "r")');

@@ -61,7 +61,7 @@ export type VerdictStatus = "IN_FORCE" | "REPLACED" | "WITHDRAWN" | "OPPOSED" | 
 export type CellVerdict = "RESTART" | "CONTINUE" | "ABSTAIN";
 export type MemberKind = "OBJECT" | "ARRAY" | "VALUE";
 export type RuleKind = "GRANT" | "POLICY" | "CARD";
-export type WebhookEventType = "ObserverTransitioned" | "ReviewRequested" | "SampleDrawn" | "MaturityChanged";
+export type WebhookEventType = "ObserverTransitioned" | "ReviewRequested" | "SampleDrawn" | "MaturityChanged" | "ChangeRequested";
 export type WebhookFormat = "STANDARD" | "SLACK";
 
 export interface AccessRowFilter {

@@ -187,6 +187,11 @@ export async function plantMarkers() {
     `input: { subject: "agent" kind: "MK_finding" severity: LOW description: "MK_description" evidence: [${paid}] }`,
   );
 
+  for (const verdict of ['approveChange', 'rejectChange']) {
+    const asked = await act(operator, 'requestChange', `manifest: { trees: { ${verdict}: "MK_requested" } } ${reason}`);
+    await act(admin, verdict, `id: ${asked.id} ${reason}`);
+  }
+
   await admin.register('retired');
   await act(admin, 'disableKey', `principal: "retired" ${reason}`);
   await act(admin, 'updatePrincipal', `principal: "other" groups: ["MK_others_group"] ${reason}`);

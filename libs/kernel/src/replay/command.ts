@@ -1,6 +1,6 @@
 import { Refusal, type Conclusion, type Input, type LedgerEvent, type Payload } from '@docket/events';
 import { canonicalJson, couldBeRedactionOf } from '@docket/json';
-import { Unapproved } from '../concepts/changes/control';
+import { checkChangeControl, Unapproved } from '../concepts/changes/control';
 import { decide } from '../kernel';
 import { RULES_VERSION } from '../model/former-rules';
 import type { WorkspaceState } from '../model/state';
@@ -19,6 +19,7 @@ export class ReplayedCommand {
   /** Whether it has so far recorded a stop that came from proposals' content. */
   hasStopForProposals = false;
   private readonly expected: Expected;
+  private readonly lacksApproval: boolean;
   /** More than one only where version 1 read a time zone. */
   private readonly readings: [Expected, ...Expected[]];
   private decisions: Map<number, Conclusion> | undefined;
@@ -33,6 +34,9 @@ export class ReplayedCommand {
       ? inEachReading(() => decideAgain(state, input))
       : [new Refusal('CONFLICT', 'It misstates the past.')];
     [this.expected] = this.readings;
+    // By itself, since the kernel may have refused it for another cause first.
+    this.lacksApproval =
+      this.expected instanceof Unapproved || (this.expected instanceof Refusal && breaksChangeControl(state, input));
     const drawn = this.expected instanceof Refusal ? [] : this.expected;
     this.isTouched =
       isTruthful && (readsErased(state, input) || drawn.some((each) => restsOnErased(state, each)));
@@ -40,7 +44,8 @@ export class ReplayedCommand {
 
   /** Whether change control would not have let it be recorded. */
   get isUnapproved(): boolean {
-    return this.expected instanceof Unapproved;
+    const isAccepted = this.recorded.some(({ type }) => type === 'ChangeAccepted');
+    return this.lacksApproval || (isAccepted && this.compare() === 'different');
   }
 
   add(conclusion: LedgerEvent): void {
@@ -72,6 +77,16 @@ export class ReplayedCommand {
     const now = this.decisions.get(proposal);
     if (!now) return { proposal, status: 'PENDING', reasons: [] };
     return isSame(now, decided) ? undefined : outcomeIn([now], proposal);
+  }
+}
+
+function breaksChangeControl(state: WorkspaceState, input: Input): boolean {
+  try {
+    checkChangeControl(underRulesInForce(state), input);
+    return false;
+  } catch (error) {
+    if (error instanceof Refusal) return error instanceof Unapproved;
+    throw error;
   }
 }
 

@@ -40,7 +40,9 @@ export function checkChangeControl(state: WorkspaceState, input: Input): void {
   if (input.data.change !== undefined) return checkStep(accepted, input);
   if (accepted && accepted.stepsDone < accepted.request.data.stepCount)
     throw new Unapproved(`Change ${accepted.request.position} has not been applied whole.`);
-  if (input.actor !== SERVER_ACTOR && isAdministrative(state, input) && !isSafeguard(state, input))
+  // The server registers only a workspace's first admin.
+  const isServersOwn = input.actor === SERVER_ACTOR && input.type !== 'PrincipalRegistered';
+  if (!isServersOwn && isAdministrative(state, input) && !isSafeguard(state, input))
     refuseUnderChangeControl(state);
 }
 
