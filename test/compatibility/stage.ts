@@ -8,7 +8,7 @@ import { signingKeyFrom, type Exchange } from './releases';
 export const SIGNING_KEY_PHRASE = 'a public signing key, for tests only';
 export const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** A real server that can be restarted, on a clock that starts three days ago, and those who call it. */
+/** A real server that can be restarted, on a clock that starts 18 days ago, and those who call it. */
 export class Stage {
   server!: TestServer;
   /** Requests that must be recognised when they are sent again. */
@@ -35,7 +35,7 @@ export class Stage {
       DOCKET_OIDC_ROLES: '{ compliance: AUDITOR }',
       ...variables,
     };
-    this.server = await serve(this.storage, settings, {}, this.server?.clock.offsetMs ?? -3 * DAY_MS);
+    this.server = await serve(this.storage, settings, {}, this.server?.clock.offsetMs ?? -18 * DAY_MS);
   }
 
   get admin() {

@@ -120,6 +120,8 @@ describe('with a marker in everything', () => {
       first: ['500'],
       'proposals.first': ['50'],
       'sessions.first': ['50'],
+      'changeRequests.first': ['2'],
+      'changeRequest.id': quoted(...ids.changes),
       'proposal.id': quoted(...Object.values(proposals)),
       'attempt.id': quoted(...ids.attempts),
       'principal.id': quoted('agent', 'other', 'monitor'),

@@ -1,6 +1,6 @@
 // The index of acts of governance. It holds nothing of a decision, so its size does not follow theirs, and no content.
 import { hash } from 'node:crypto';
-import { KERNEL_ACTOR, SERVER_ACTOR, type ActKind, type LedgerEvent } from '@docket/events';
+import { isInput, KERNEL_ACTOR, SERVER_ACTOR, type ActKind, type LedgerEvent } from '@docket/events';
 import { In } from 'typeorm';
 import { BULK_TYPES, filingOf } from './acts';
 import type { Queries } from './queries';
@@ -87,7 +87,7 @@ export const actsView: View<ActRow> = {
 function rowOf(workspace: string, event: LedgerEvent, kind: ActKind, subject: string): ActRow {
   const { position, time, type, data } = event;
   const actor = event.actor === KERNEL_ACTOR ? SERVER_ACTOR : event.actor;
-  const command = event.cause ?? ('requestKey' in data ? data.requestKey : undefined);
+  const command = event.cause ?? (isInput(event) ? (event.data.change ?? event.data.requestKey) : undefined);
   const batch =
     (BULK_TYPES as readonly string[]).includes(type) && !isOneGrant(subject)
       ? hash('sha256', JSON.stringify([subject, type, actor, time, command]), 'base64url').slice(0, 16)

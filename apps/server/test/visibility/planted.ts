@@ -187,9 +187,11 @@ export async function plantMarkers() {
     `input: { subject: "agent" kind: "MK_finding" severity: LOW description: "MK_description" evidence: [${paid}] }`,
   );
 
+  const changes: string[] = [];
   for (const verdict of ['approveChange', 'rejectChange']) {
     const asked = await act(operator, 'requestChange', `manifest: { trees: { ${verdict}: "MK_requested" } } ${reason}`);
     await act(admin, verdict, `id: ${asked.id} ${reason}`);
+    changes.push(asked.id);
   }
 
   await admin.register('retired');
@@ -287,6 +289,7 @@ export async function plantMarkers() {
     ids: {
       attempts: [attempt.id, othersAttempt.id] as string[],
       accessReviews: [accessReview, closed, cancelled],
+      changes,
       incident,
       report,
       job: exported.id,

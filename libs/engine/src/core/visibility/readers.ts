@@ -4,6 +4,9 @@ import { hasRole, readsEverything, type Principal } from '@docket/kernel';
 import { EVENTS } from './events';
 import { ALL, LIMITED_ROLES, RECORDS, type LimitedRole, type Readers } from './records';
 
+/** How an input came to be recorded, and no part of what it says. */
+const OF_EVERY_INPUT = ['requestKey', 'change'];
+
 export function isAmong(principal: Principal, readers: Readers): boolean {
   return readsEverything(principal) || readers.some((role) => hasRole(principal, role));
 }
@@ -35,7 +38,7 @@ export function visibleData(
   return {
     data: Object.fromEntries(Object.entries(data as object).filter(([field]) => shown.includes(field))),
     // A digest under the server's key says nothing to anyone, so its absence needs no mention.
-    hiddenFields: declared.filter((field) => !shown.includes(field) && field !== 'requestKey'),
+    hiddenFields: declared.filter((field) => !shown.includes(field) && !OF_EVERY_INPUT.includes(field)),
   };
 }
 

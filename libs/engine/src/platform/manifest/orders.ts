@@ -42,6 +42,10 @@ export function describeOrder({ type, data, content }: Payload<InputType>, befor
       return ['END', `cancel the study ${data.study}`];
     case 'RestartRequested':
       return ['UPDATE', `restart attempt ${data.attempt}${termsIn(data, 'attempt')}`];
+    case 'TreeFrozen':
+      return ['UPDATE', `freeze the tree ${data.tree}`];
+    case 'TreeThawed':
+      return ['UPDATE', `thaw the tree ${data.tree}, so that agents can patch it again`];
     case 'PatchesReverted':
       return ['UPDATE', `undo ${revertInWords(data, (id) => id)}`];
     case 'TreeRepaired':
