@@ -36,6 +36,14 @@ test('a manifest is shown with its flips, and the last approval applies it in it
   expect(await replayed(admin)).toEqual(CLEAN);
 });
 
+test('the flips of a request include those of joining a group', async () => {
+  const { admin, ana, bot } = await inNewWorkspace();
+  await approve(ana, await request(admin, { manifest: { grants: [{ ...ALLOW, to: 'group:payers' }] } }));
+  await bot.propose({ tool: 'pay', args: {} });
+  const asked = await request(admin, { command: 'updatePrincipal', arguments: { principal: 'bot', groups: ['payers'] } });
+  expect((await read(ana, asked, 'flips { flips { from to } }')).flips.flips).toEqual([{ from: 'DENIED', to: 'APPROVED' }]);
+});
+
 test('three people are three: a second approval by the same one does not count, nor one that is void by then', async () => {
   const { admin, ana, ben } = await inNewWorkspace();
   await approve(ana, await request(admin, { manifest: { principals: [{ id: 'cy', roles: ['OPERATOR'] }] } }));

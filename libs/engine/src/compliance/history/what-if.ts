@@ -221,6 +221,7 @@ function* changesIn(
     monitors: registeredMonitors(state),
     today: isPreview ? rulesOfToday(state, time) : undefined,
   };
+  const groups = new Map<string, string[]>();
   for (const { place, payload } of steps) {
     const { type, data } = payload;
     if (type === 'PolicySet') checkPolicyLimits((whatIf.policy = data.document), limits);
@@ -229,6 +230,7 @@ function* changesIn(
       whatIf.places.push(place);
     }
     if (type === 'GrantEnded') whatIf.endGrants.push(data.grant);
+    if (type === 'PrincipalUpdated' && data.groups) whatIf.groups = groups.set(data.principal, data.groups);
     if (type === 'PrincipalRegistered')
       whatIf.monitors.push({ id: data.principal, source: data.source, family: data.family });
     refusingAt(place, () => tryInput(payload));

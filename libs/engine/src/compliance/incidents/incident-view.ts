@@ -85,7 +85,7 @@ export function notificationStatus(
   return notifiedAt > dueAt ? 'LATE' : 'IN_TIME';
 }
 
-export type IncidentFacts = Omit<Incident, 'events' | 'positions' | 'timeline'>;
+export type IncidentFacts = Omit<Incident, 'events' | 'positions' | 'patches' | 'timeline'>;
 
 /** GraphQL calls a function only if its field is asked for. */
 export interface IncidentView extends IncidentFacts {

@@ -27,7 +27,7 @@ export interface RequestView extends Omit<ChangeRequest, 'flips' | 'stale'> {
   stale: () => Promise<string | undefined>;
 }
 
-const FLIPPING = ['PolicySet', 'GrantIssued', 'GrantEnded'];
+const FLIPPING = ['PolicySet', 'GrantIssued', 'GrantEnded', 'PrincipalUpdated'];
 
 /** With `input`, as that input left it: what a mutation answers, on a retry too. */
 export async function loadRequest(

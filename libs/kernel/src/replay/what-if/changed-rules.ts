@@ -19,6 +19,8 @@ export interface WhatIf {
   policy?: Json;
   addGrants?: GrantTerms[];
   endGrants?: number[];
+  /** Other groups for some principals, by id. */
+  groups?: ReadonlyMap<string, string[]>;
   /** Other approval rules for tiers, under whichever policy applies. */
   rules?: { tier: string; rule: ApprovalRule }[];
   /** Today's monitors, for the time before they were registered: without a source, none could help to meet a rule. */
@@ -103,17 +105,17 @@ export function checkWhatIfMemories(state: WorkspaceState, whatIf: WhatIf, time:
 }
 
 /** Deciding only looks principals up by id, so this copies none of them. */
-class WithTodaysProfiles extends Map<string, Principal> {
+class WithChangedProfiles extends Map<string, Principal> {
   constructor(
     private readonly recorded: WorkspaceState,
-    private readonly today: RulesOfToday,
+    private readonly whatIf: WhatIf,
   ) {
     super();
   }
 
   override get(id: string): Principal | undefined {
-    const principal = this.recorded.principals.get(id);
-    return principal && { ...principal, ...this.today.profiles.get(id) };
+    const [principal, groups] = [this.recorded.principals.get(id), this.whatIf.groups?.get(id)];
+    return principal && { ...principal, ...this.whatIf.today?.profiles.get(id), ...(groups && { groups }) };
   }
 }
 
@@ -144,10 +146,9 @@ export class ChangedRules {
   }
 
   over(recorded: WorkspaceState): WorkspaceState {
-    const { endGrants = [], today } = this.whatIf;
-    const state = today
-      ? { ...recorded, principals: new WithTodaysProfiles(recorded, today) }
-      : underRulesInForce(recorded);
+    const { endGrants = [], today, groups } = this.whatIf;
+    let state = today ? recorded : underRulesInForce(recorded);
+    if (today ?? groups) state = { ...state, principals: new WithChangedProfiles(recorded, this.whatIf) };
     this.grants ??= new GrantBook([
       ...(today?.grants ?? state.grants.all()).filter(({ id }) => !endGrants.includes(id)),
       ...this.addedGrants.map((grant) => inLedgerTime(state, grant)),
