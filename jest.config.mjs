@@ -18,10 +18,12 @@ const withBuildAndPostgres = {
     // A thread cannot load TypeScript.
     '^\\./sqlite-worker$': '<rootDir>/dist/libs/ledger/src/stores/sqlite-worker.js',
     '^\\./page-worker$': '<rootDir>/dist/libs/views/src/page-worker.js',
+    // One file in the build, and hundreds in the sources.
+    '^\\./quantiles$': '<rootDir>/dist/libs/stats/src/quantiles.js',
   },
   testEnvironmentOptions: { hasBuild: true },
-  globalSetup: '<rootDir>/test/support/start-postgres.ts',
-  globalTeardown: '<rootDir>/test/support/stop-postgres.ts',
+  globalSetup: '<rootDir>/test/support/set-up.ts',
+  globalTeardown: '<rootDir>/test/support/tear-down.ts',
 };
 
 export default {

@@ -66,6 +66,7 @@ function build(sources) {
     'tsconfig.client.json',
   ]);
   run('Bundling the hook', process.execPath, ['scripts/bundle-hook.mjs']);
+  run('Bundling the quantiles', process.execPath, ['scripts/bundle-quantiles.mjs']);
   run('Building the console', process.execPath, [
     'node_modules/vite/bin/vite.js',
     'build',

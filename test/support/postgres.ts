@@ -35,21 +35,27 @@ export function freePort(): Promise<number> {
 }
 
 export class PostgresCluster {
-  readonly folder = mkdtempSync(join(tmpdir(), 'docket-postgres-'));
   // PostgreSQL will not run as root.
   private readonly owner = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
-  private readonly pidFile = join(this.folder, 'data/postmaster.pid');
+  readonly folder: string;
+  private readonly pidFile: string;
 
   private constructor(
     private readonly binaries: string,
     readonly port: number,
+    parent = tmpdir(),
   ) {
+    this.folder = mkdtempSync(join(parent, 'docket-postgres-'));
+    this.pidFile = join(this.folder, 'data/postmaster.pid');
     if (this.owner) chownSync(this.folder, NOBODY, NOBODY);
   }
 
-  /** `wrapper` is what runs it, such as a tracer. */
-  static async create(binaries: string, wrapper: string[] = []): Promise<PostgresCluster> {
-    const cluster = new PostgresCluster(binaries, await freePort());
+  /** `wrapper` is what runs it, such as a tracer. `parent` is where its folder is made. */
+  static async create(
+    binaries: string,
+    { wrapper, parent }: { wrapper?: string[]; parent?: string } = {},
+  ): Promise<PostgresCluster> {
+    const cluster = new PostgresCluster(binaries, await freePort(), parent);
     cluster.run('initdb -D data -U docket -A trust -E UTF8 --locale=C --no-sync'.split(' '));
     cluster.start(wrapper);
     return cluster;

@@ -1,6 +1,7 @@
 import { readSettings, startServer } from '@docket/server';
 import { Api } from './api';
 import { built } from './built';
+import { demoFolder } from './demo';
 import { ADMIN_KEY } from './process';
 import { atEnd, Storage, type StoreKind } from './stores';
 
@@ -30,4 +31,10 @@ export async function serve(
   const stop = () => (stopped ??= running.stop());
   atEnd(stop);
   return { ...running, stop, storage, clock, admin: new Api(running.url) };
+}
+
+/** The same, with the demo already played. */
+export async function serveDemo() {
+  const storage = Object.assign(await Storage.create('sqlite'), { folder: await demoFolder() });
+  return serve(storage, { DOCKET_SIGNING_KEY: '' }, { demo: true });
 }

@@ -171,7 +171,7 @@ const canTracePostgres = canTrace && findPostgres() !== undefined;
 (canTracePostgres ? test : test.skip)('on PostgreSQL too, even with synchronous_commit off', async () => {
   const tracer =
     'strace -D -f --seccomp-bpf -y -s 700 -e trace=fsync,fdatasync,recvfrom,sendto -o trace'.split(' ');
-  const cluster = await PostgresCluster.create(findPostgres()!, tracer);
+  const cluster = await PostgresCluster.create(findPostgres()!, { wrapper: tracer });
   atEnd(() => cluster.destroy());
   await runSql(cluster.url, 'ALTER ROLE docket SET synchronous_commit = off');
   const server = await start(await Storage.create('sqlite'), { DOCKET_DATABASE_URL: cluster.url });

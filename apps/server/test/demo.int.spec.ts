@@ -1,9 +1,9 @@
 import { Api } from '@test/api';
-import { serve } from '@test/server';
+import { serveDemo } from '@test/server';
 
 let demo: Api;
 beforeAll(async () => {
-  const { url, demoKey } = await serve('sqlite', {}, { demo: true });
+  const { url, demoKey } = await serveDemo();
   demo = new Api(url, demoKey);
 });
 

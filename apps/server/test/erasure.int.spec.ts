@@ -2,7 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import { EvidenceVerifier, parseVerifierKey } from '@docket/proof';
 import { eventually, refusal, Api } from '@test/api';
 import { copiesOf, holdsAnyOf } from '@test/disk';
-import { serve, type TestServer } from '@test/server';
+import { serve, serveDemo, type TestServer } from '@test/server';
 import { describeEachStore, describeWithPostgres, type StoreKind } from '@test/stores';
 import { review } from '@test/tiers';
 
@@ -537,7 +537,7 @@ describe('erasure', () => {
 });
 
 test("the demo's whole history outlives an erasure and then retention", async () => {
-  const { url, demoKey, clock, storage } = await serve('sqlite', {}, { demo: true });
+  const { url, demoKey, clock, storage } = await serveDemo();
   const admin = new Api(url, demoKey!);
   await admin.order('halt');
   const { decisions } = await replay(admin);

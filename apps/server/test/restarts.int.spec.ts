@@ -1,5 +1,5 @@
 import { Api, eventually, refusal } from '@test/api';
-import { serve, type TestServer } from '@test/server';
+import { serve, serveDemo, type TestServer } from '@test/server';
 import { describeEachStore } from '@test/stores';
 import { reportSection } from '@test/tiers';
 
@@ -313,7 +313,7 @@ describeEachStore('restarts', (kind) => {
 });
 
 test("the demo's study certifies a restart on one task and continuing on the other", async () => {
-  const { url, demoKey } = await serve('sqlite', {}, { demo: true });
+  const { url, demoKey } = await serveDemo();
   const { data } = await new Api(url, demoKey).send(
     '{ studies { nodes { cells { verdict } } } restartScorecard { controller restarts } tree(name: "scratch") { value } }',
   );

@@ -1,7 +1,7 @@
 // How large a sample must be. The three `fewest` sizes use the exact intervals; no verdict rests on the others.
-import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { tailFor, type CellCounts } from './cell';
 import { exactIntervals, rateOf } from './intervals';
+import { normalQuantile } from './quantiles';
 
 const MOST_RUNS = 10_000_000;
 const POWER = 0.8;

@@ -1,8 +1,8 @@
 // The built console, in a real browser, against the built server with its demo.
 import { Api } from '@test/api';
 import { findChromium, launchChromium } from '@test/chromium';
+import { demoFolder } from '@test/demo';
 import { spawnServer, type ServerProcess } from '@test/process';
-import { scratchFolder } from '@test/stores';
 import axe from 'axe-core';
 import type { Browser, BrowserContext, BrowserContextOptions, Locator, Page } from 'playwright-core';
 
@@ -84,7 +84,7 @@ export function describeConsole(
     const app = new Console();
     beforeAll(async () => {
       app.browser = await launchChromium();
-      app.server = await spawnServer(scratchFolder(), await variables(), { flags: ['--demo'] });
+      app.server = await spawnServer(await demoFolder(), await variables(), { flags: ['--demo'] });
       app.key = /#key=(\S+)/.exec(app.server.output.stdout)![1]!;
       app.admin = new Api(app.server.url, app.key);
     });

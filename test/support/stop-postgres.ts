@@ -1,3 +1,0 @@
-export default function stopPostgres() {
-  (globalThis as any).cluster?.destroy();
-}
