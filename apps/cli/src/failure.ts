@@ -15,12 +15,17 @@ export class CheckNotMade extends Error {
 /** Refusals that the same command might not meet at another time. */
 const CIRCUMSTANCES = ['CONFLICT', 'RATE_LIMITED', 'UNAVAILABLE'];
 
-export function describeFailure(error: unknown): { message: string; code: string; exitCode: ExitCode } {
+/** `takesRequest` tells whether the command that failed has the flag `--request`. */
+export function describeFailure(
+  error: unknown,
+  takesRequest = false,
+): { message: string; code: string; exitCode: ExitCode } {
   if (error instanceof CheckNotMade) return { ...describeFailure(error.cause), exitCode: EXIT.badInput };
   if (error instanceof UsageError)
     return { message: error.message, code: 'BAD_INPUT', exitCode: EXIT.badInput };
   if (error instanceof DocketError) {
-    const { code, message } = error;
+    const { code, request } = error;
+    const message = request ? howToAsk(request.command, takesRequest) : error.message;
     return {
       message: `${message} (${code})`,
       code,
@@ -28,4 +33,9 @@ export function describeFailure(error: unknown): { message: string; code: string
     };
   }
   return { message: (error as Error).stack ?? String(error), code: 'INTERNAL', exitCode: EXIT.checkFailed };
+}
+
+function howToAsk(command: string, takesRequest: boolean): string {
+  const way = takesRequest ? 'add --request to this command' : `run: docket change request ${command}`;
+  return `Change control is on, so this needs a colleague's approval and was not done. To ask for it, ${way}`;
 }

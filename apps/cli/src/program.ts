@@ -1,18 +1,20 @@
 // Each command loads its code only when it runs, so that none pays for the server's start-up.
 import { Command, Option } from 'commander';
+import type { RequestFlags } from './changes/request';
 import type { ApplyFlags } from './commands/apply';
 import type { ImportFlags } from './commands/import';
 import type { AuditFlags, GainFlags } from './commands/restart';
 import type { ServeFlags } from '@docket/server';
-import type { StandingCommand, StandingFlags } from './commands/standing';
+import type { StandingCommand } from './commands/standing';
 import type { TestFlags } from './commands/test';
 import type { ReportFlags } from './output';
 import { addAccessReviewCommands } from './usage/access-reviews';
 import { addAgentCommands } from './usage/agents';
+import { addChangeCommands } from './usage/changes';
 import { addComplianceCommands } from './usage/compliance';
 import { addEvidenceCommands } from './usage/evidence';
 import { addHistoryCommands } from './usage/histories';
-import { addReporting } from './usage/reporting';
+import { addAdministrative, addReporting } from './usage/reporting';
 import { addStatisticsCommands } from './usage/statistics';
 import { addStorageCommands } from './usage/storage';
 import { addWebhookCommands } from './usage/webhooks';
@@ -37,6 +39,8 @@ export function buildProgram(version: string): Command {
     );
   const reporting = (usage: string, description: string): Command =>
     addReporting(program, usage, description);
+  const administrative = (usage: string, description: string): Command =>
+    addAdministrative(program, usage, description);
 
   program
     .command('serve')
@@ -49,10 +53,13 @@ export function buildProgram(version: string): Command {
     .option('--end-change-control <workspace>', 'switch it off there, when too few people are left to approve')
     .action(async (flags: ServeFlags) => (await import('./commands/serve.js')).serve(flags));
 
-  reporting('apply <file>', 'Bring principals, trees, grants and policy to what a YAML or JSON file declares')
+  administrative(
+    'apply <file>',
+    'Bring principals, trees, grants and policy to what a YAML or JSON file declares',
+  )
     .option('--dry-run', 'show the difference and the past decisions that it would flip, and change nothing')
     .option('--flips-since <moment>', 'in a dry run, replay only from this position, day or time')
-    .option('--no-flips', 'in a dry run, replay nothing')
+    .option('--no-flips', 'in a dry run or a request, replay nothing')
     .option('--prune', "remove what the file's grants and policy do not list")
     .option('--expect <plan>', 'refuse unless the changes are those of the dry run that printed this plan')
     .option('--reason <text>', 'why, for the record')
@@ -60,7 +67,7 @@ export function buildProgram(version: string): Command {
       new Option(
         '--check',
         'change nothing, and exit with 1 if the workspace has drifted from the file',
-      ).conflicts(['dryRun', 'expect', 'flipsSince']),
+      ).conflicts(['dryRun', 'expect', 'flipsSince', 'request']),
     )
     .option(
       '--with <file>',
@@ -91,6 +98,7 @@ export function buildProgram(version: string): Command {
       (await import('./commands/import.js')).importRuns(paths, flags),
     );
 
+  addChangeCommands(program);
   addHistoryCommands(program);
   addComplianceCommands(program);
   addAccessReviewCommands(program);
@@ -113,25 +121,26 @@ export function buildProgram(version: string): Command {
   reporting('clock', "Show how the server's clock stands to the ledger's time").action(
     async (flags: ReportFlags) => (await import('./commands/clock.js')).showClock(flags),
   );
-  reporting('correct-clock', "Accept the server's clock, after a wrong one has carried the ledger ahead")
+  administrative('correct-clock', "Accept the server's clock, after a wrong one has carried the ledger ahead")
     .requiredOption('--reason <text>', 'why, for the record')
     .action(async (flags: ReportFlags & { reason: string }) =>
       (await import('./commands/clock.js')).correctClock(flags),
     );
 
   for (const [usage, mutation, description] of STANDING_COMMANDS) {
-    const command = reporting(usage, description).option('--reason <text>', 'why, for the record');
+    const add = mutation === 'halt' || mutation === 'suspend' ? reporting : administrative;
+    const command = add(usage, description).option('--reason <text>', 'why, for the record');
     command.action(async () =>
       (await import('./commands/standing.js')).changeStanding(
         mutation,
         command.args[0],
-        command.opts<StandingFlags>(),
+        command.opts<RequestFlags>(),
       ),
     );
   }
-  reporting('disable-key <principal>', "Stop a principal's key from working, even a revoked one's")
+  administrative('disable-key <principal>', "Stop a principal's key from working, even a revoked one's")
     .option('--reason <text>', 'why, for the record')
-    .action(async (principal: string, flags: StandingFlags) =>
+    .action(async (principal: string, flags: RequestFlags) =>
       (await import('./commands/standing.js')).disableKey(principal, flags),
     );
   addWebhookCommands(program);

@@ -10,14 +10,19 @@ export async function run(): Promise<void> {
     if (error.code !== 'EPIPE') throw error;
   });
 
+  let takesRequest = false;
   try {
-    await buildProgram(version()).parseAsync();
+    await buildProgram(version())
+      .hook('preAction', (_, { options }) => {
+        takesRequest = options.some(({ long }) => long === '--request');
+      })
+      .parseAsync();
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? EXIT.fine : EXIT.badInput;
       return;
     }
-    const { message, code, exitCode } = describeFailure(error);
+    const { message, code, exitCode } = describeFailure(error, takesRequest);
     warn(`docket: ${message}`);
     if (process.argv.includes('--json'))
       process.stdout.write(`${JSON.stringify({ error: { code, message } })}\n`);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { finished } from 'node:stream/promises';
 import { isJsonObject, stringifyExact } from '@docket/json';
-import { DocketError, isPassing, type Issue } from './errors';
+import { DocketError, isPassing, type Issue, type ChangeToRequest } from './errors';
 import { pause } from './pause';
 
 const RETRY_DELAYS_MS = [100, 400, 1500];
@@ -51,7 +51,10 @@ class Timeout extends DocketError {}
 
 interface Answer {
   data?: unknown;
-  errors?: { message?: unknown; extensions?: { code?: unknown; issues?: unknown } }[];
+  errors?: {
+    message?: unknown;
+    extensions?: { code?: unknown; issues?: unknown; request?: ChangeToRequest };
+  }[];
 }
 
 export class Connection {
@@ -178,11 +181,12 @@ export class Connection {
     if (answer?.errors) {
       const { message, extensions } = answer.errors[0] ?? {};
       if (typeof message !== 'string') throw this.garbled(response);
-      const { code, issues } = extensions ?? {};
+      const { code, issues, request } = extensions ?? {};
       throw new DocketError(
         typeof code === 'string' ? code : 'UNAVAILABLE',
         message,
         Array.isArray(issues) ? (issues as Issue[]) : [],
+        request,
       );
     }
     if (response.statusCode !== 200 || !answer?.data || typeof answer.data !== 'object')

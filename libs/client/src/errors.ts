@@ -6,6 +6,12 @@ export interface Issue {
   message: string;
 }
 
+/** What to give `requestChange`, to ask for approval. A refused `apply` has no `arguments`: give its manifest. */
+export interface ChangeToRequest {
+  command: string;
+  arguments?: Record<string, unknown>;
+}
+
 /** A refusal, with the API's code. No answer, or one that makes no sense, is UNAVAILABLE. */
 export class DocketError extends Error {
   override name = 'DocketError';
@@ -17,6 +23,8 @@ export class DocketError extends Error {
     message: string,
     /** The places in the input that the message names. */
     readonly issues: Issue[] = [],
+    /** Set if change control refused it, since it needs several people. */
+    readonly request?: ChangeToRequest,
   ) {
     super(message);
   }

@@ -4,7 +4,7 @@ export type { AttemptSummary, Harness, StepResult } from './attempt';
 export { DocketClient } from './client';
 export type { ClientOptions, RequestOptions } from './connection';
 export { DeniedError, type Decision } from './decision';
-export { DocketError, type Issue } from './errors';
+export { DocketError, type ChangeToRequest, type Issue } from './errors';
 export type { CallContext, CallOptions, Tool } from './gate';
 export type { Guarded, GuardedTools } from './guarded';
 export type { Opinion } from './judgment';

@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
-import { DocketError, type AppliedManifest, type ManifestChange } from '@docket/client';
+import { DocketError, type AppliedManifest } from '@docket/client';
+import { describeFlips, describeKeys, describeStep } from '../changes/describe';
+import { requestChange } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { readDocumentFile, readMoment } from '../histories/flags';
-import { describeWhatIf, runReplay, type Replayed } from '../histories/run-replay';
+import { runReplay } from '../histories/run-replay';
 import { placeIn, type ManifestFile } from '../manifest-file';
 import { count, report, type ReportFlags } from '../output';
 
@@ -12,6 +14,7 @@ export interface ApplyFlags extends ReportFlags {
   partial?: boolean;
   with?: string[];
   dryRun?: boolean;
+  request?: boolean;
   prune?: boolean;
   expect?: string;
   reason?: string;
@@ -25,16 +28,19 @@ const APPLY = `mutation ($manifest: JSON!, $reason: String!, $dryRun: Boolean, $
   }
 }`;
 
-/** The changes that a replay can take into account, and those that could flip a decision though it cannot. */
+/** The changes that a replay can take into account. */
 const REPLAYED = ['PolicySet', 'GrantIssued', 'GrantEnded'];
-const NOT_REPLAYED = ['PrincipalUpdated', 'ModeSet', 'RuntimeSet', 'CardSet', 'CardRemoved'];
-
-const SIGNS: Record<ManifestChange['action'], string> = { ADD: '+', UPDATE: '~', END: '-' };
 
 export async function apply(file: string, flags: ApplyFlags): Promise<void> {
   if (flags.partial || flags.with) throw new UsageError('--partial and --with need --check.');
+  if (flags.request && flags.expect !== undefined)
+    throw new UsageError('--expect does not go with --request, whose approvers read its own difference.');
   const document = { file, ...(await readDocumentFile(file)) };
-  const { dryRun = false, prune = false, reason = `Applied ${basename(file)}` } = flags;
+  const {
+    dryRun = false,
+    prune = false,
+    reason = `${flags.request ? 'Apply' : 'Applied'} ${basename(file)}`,
+  } = flags;
   const from = readMoment('--flips-since', flags.flipsSince, 'start');
   if (from && !(dryRun && flags.flips))
     throw new UsageError('--flips-since needs --dry-run, without --no-flips.');
@@ -55,6 +61,13 @@ export async function apply(file: string, flags: ApplyFlags): Promise<void> {
   };
   // A dry run first, so that a job which applies the same file every hour adds nothing to the ledger.
   const planned = await send(true);
+  if (flags.request && planned.changes.length > 0) {
+    return requestChange({ manifest: document.value, prune }, { ...flags, reason }).catch(
+      (error: unknown) => {
+        throw located(error, document);
+      },
+    );
+  }
   const applied = dryRun || planned.changes.length === 0 ? planned : await send(false);
   const showsFlips = dryRun && flags.flips;
   const replay =
@@ -67,22 +80,16 @@ export async function apply(file: string, flags: ApplyFlags): Promise<void> {
       ? [`${count(testsPassed, 'test')} passed, under this file and the rules that stay.`]
       : []),
     ...describe(applied, dryRun),
-    ...(showsFlips ? describeFlips(applied, replay) : []),
+    ...(showsFlips ? describeFlips(applied.changes, replay) : []),
   ]);
 }
 
-function describeFlips({ changes }: AppliedManifest, replay: Replayed | undefined): string[] {
-  const lines = replay ? ['', ...describeWhatIf(replay)] : [];
-  if (changes.some(({ type }) => NOT_REPLAYED.includes(type)))
-    lines.push(
-      '',
-      'Changes to existing principals are not replayed, and may flip decisions that are not shown.',
-    );
-  return lines;
-}
-
 function located(error: unknown, manifest: ManifestFile): unknown {
-  if (!(error instanceof DocketError) || ['UNAVAILABLE', 'UNAUTHENTICATED'].includes(error.code))
+  if (
+    !(error instanceof DocketError) ||
+    error.request ||
+    ['UNAVAILABLE', 'UNAUTHENTICATED'].includes(error.code)
+  )
     return error;
   const { code, message, issues } = error;
   // Failed tests stand one below the other, each as an issue of its own.
@@ -100,10 +107,7 @@ function located(error: unknown, manifest: ManifestFile): unknown {
 }
 
 function describe({ changes, notes, plan, keys }: AppliedManifest, dryRun: boolean): string[] {
-  const lines = changes.map(
-    ({ action, summary }) =>
-      `${SIGNS[action]} ${summary.replaceAll('\n', '\n    ').replaceAll('\n    remove ', '\n  - remove ')}`,
-  );
+  const lines = changes.map(describeStep);
   const removals = lines.join('\n').match(/^ *- /gm)?.length ?? 0;
   const made =
     count(changes.length, 'change') + (removals > 0 ? `, with ${count(removals, 'removal')} (marked -)` : '');
@@ -116,11 +120,5 @@ function describe({ changes, notes, plan, keys }: AppliedManifest, dryRun: boole
         ? `Dry run: ${made}${removals > 0 ? ',' : ''} would be applied. To apply exactly this, add --expect ${plan}.`
         : `Applied ${made}.`,
     );
-  if (keys.length > 0)
-    lines.push(
-      '',
-      'New keys, shown only this once:',
-      ...keys.map(({ principal, key }) => `  ${principal}  ${key}`),
-    );
-  return lines;
+  return [...lines, ...describeKeys('New keys, shown only this once:', keys)];
 }

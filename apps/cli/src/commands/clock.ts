@@ -1,4 +1,5 @@
 import type { Clock, ClockCorrection } from '@docket/client';
+import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { describeGrant, GRANT } from '../histories/describe';
 import { report, type ReportFlags } from '../output';
@@ -20,7 +21,8 @@ export async function showClock(flags: ReportFlags): Promise<void> {
   ]);
 }
 
-export async function correctClock(flags: ReportFlags & { reason: string }): Promise<void> {
+export async function correctClock(flags: RequestFlags): Promise<void> {
+  if (flags.request) return requestCommand('correctClock', {}, flags);
   const { correctClock: done } = await connect().request<{ correctClock: ClockCorrection }>(
     `mutation ($reason: String!) {
       correctClock(reason: $reason) { position offsetMs offset firstPosition reissued { ${GRANT} } lapsed { ${GRANT} } }

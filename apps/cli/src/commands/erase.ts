@@ -1,14 +1,14 @@
 import { DocketError, type Erasure, type ErasurePlace, type ErasureText, type KeptAs } from '@docket/client';
 import { FileError, readText } from '@docket/formats';
+import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { withFile } from '../files';
-import { count, report, warn, type ReportFlags } from '../output';
+import { count, report, warn } from '../output';
 
-export interface EraseFlags extends ReportFlags {
+export interface EraseFlags extends RequestFlags {
   file?: string;
   secrets?: boolean;
-  reason?: string;
   dryRun?: boolean;
   expect?: string;
 }
@@ -41,15 +41,21 @@ export async function erase(args: string[], flags: EraseFlags): Promise<void> {
   if (secrets === given.length > 0)
     throw new UsageError('Give either the texts to erase, also by --file FILE, or --secrets.');
   if (reason === undefined) throw new UsageError('An erasure needs --reason. To look first, add --dry-run.');
+  const texts = given.map(({ text }) => text);
+  const refuse = (error: unknown): never => {
+    throw error instanceof DocketError ? namingText(error, given) : error;
+  };
+  if (flags.request)
+    return requestCommand('erase', { texts, secrets, expectedFingerprint: flags.expect }, flags).catch(
+      refuse,
+    );
   const { erase: erasure } = await connect()
     .request<{ erase: Erasure }>(
       ERASE,
-      { texts: given.map(({ text }) => text), secrets, reason, dryRun, expect: flags.expect },
+      { texts, secrets, reason, dryRun, expect: flags.expect },
       { timeoutMs: 0 },
     )
-    .catch((error: unknown) => {
-      throw error instanceof DocketError ? namingText(error, given) : error;
-    });
+    .catch(refuse);
   const what = secrets ? 'secrets' : 'texts';
   report(flags, { dryRun, ...erasure }, () => [
     ...describeErased(erasure, what, dryRun),

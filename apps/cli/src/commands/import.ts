@@ -164,7 +164,8 @@ class Importer {
       )
       .catch((error: unknown) => {
         if (!(error instanceof DocketError) || error.code !== 'FORBIDDEN') throw error;
-        throw new FileError(`there is no agent ${agent}, and only an admin can register one`);
+        const why = error.request ? 'registering one needs approval' : 'only an admin can register one';
+        throw new FileError(`there is no agent ${agent}, and ${why}`);
       });
     this.summary.registered.push(agent);
     return register.principal;

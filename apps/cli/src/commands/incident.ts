@@ -1,4 +1,5 @@
 import { DocketError, type IncidentScopeInput, type Proposal } from '@docket/client';
+import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import {
@@ -70,7 +71,8 @@ export function note(id: string, text: string, flags: ReportFlags): Promise<void
   return change(flags, 'noteIncident', { incident: ['ID!', id], text: ['String!', text] });
 }
 
-export function order(field: string, id: string, flags: ReasonFlags): Promise<void> {
+export function order(field: string, id: string, flags: ReasonFlags & RequestFlags): Promise<void> {
+  if (flags.request) return requestCommand(field, { incident: id }, flags);
   return change(flags, field, withReason(id, flags));
 }
 

@@ -1,14 +1,14 @@
 import type { DocketClient, Retention, RetentionSweep } from '@docket/client';
+import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
-import { count, report, type ReportFlags } from '../output';
+import { count, report } from '../output';
 
-export interface RetentionFlags extends ReportFlags {
+export interface RetentionFlags extends RequestFlags {
   days?: string;
   off?: boolean;
   now?: boolean;
   dryRun?: boolean;
-  reason?: string;
 }
 
 const FIELDS = '{ days setAt warning }';
@@ -23,6 +23,13 @@ export async function retention(flags: RetentionFlags): Promise<void> {
   }
   const days = flags.days === undefined ? undefined : Number(flags.days);
   const isChange = !dryRun && (off === true || days !== undefined);
+  if (flags.request) {
+    if (isChange === (now === true))
+      throw new UsageError('--request goes with one of --days, --off and --now.');
+    return isChange
+      ? requestCommand('setRetention', { days }, flags)
+      : requestCommand('applyRetention', {}, flags);
+  }
   if (isChange && flags.reason === undefined) throw new UsageError('A change of retention needs --reason.');
   if (!isChange && !dryRun && flags.reason !== undefined)
     throw new UsageError('--reason goes with --days or --off.');

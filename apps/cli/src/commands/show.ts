@@ -5,7 +5,6 @@ import {
   type MemoryWrite,
   type Proposal,
   type Reason,
-  type TreeValue,
 } from '@docket/client';
 import type { DataOf } from '@docket/events';
 import { connect } from '../connect';
@@ -18,6 +17,8 @@ import {
   GRANT,
   showValue,
   who,
+  describeTreeChanges,
+  TREE_CHANGES,
 } from '../histories/describe';
 import { report, type ReportFlags } from '../output';
 import { showTime } from '../times';
@@ -28,7 +29,7 @@ const PROPOSAL = `query ($id: ID!) {
     reasons { stage rule path message values } tree patch hidden tool args justification reference claimed outcome
     session onBehalfOf context result resultCut awaits confirmation { position time approved }
     remembered { name values key value unknown failure } budgets { budget amount per shadow }
-    difference { applies stale changeCount changes { path before { exists value tooLarge } after { exists value tooLarge } } }
+    difference { applies stale ${TREE_CHANGES} }
     allowedBy { ${GRANT} } deniedBy { ${GRANT} }
     judgments { position monitor verdict rationale builtIn }
     review { position reviewer approved reason } reviews { position time reviewer approved reason }
@@ -140,18 +141,13 @@ function describeWrite({ name, values, key, value, unknown, failure }: MemoryWri
 
 function describeDifference({ difference }: Proposal): string[] {
   if (!difference) return [];
-  const { applies, stale, changes, changeCount } = difference;
+  const { applies, stale } = difference;
   if (!applies) return ['none: the patch does not fit the tree'];
-  const side = ({ exists, tooLarge, value }: TreeValue): string =>
-    tooLarge ? '(too large to show)' : exists ? JSON.stringify(value) : '(nothing)';
   return [
     ...(stale
       ? ['A value that it touches has changed since it was proposed, so it can no longer pass.']
       : []),
-    ...changes.map(
-      ({ path, before, after }) => `${path || '(the whole tree)'}: ${side(before)} -> ${side(after)}`,
-    ),
-    ...(changeCount > changes.length ? [`and ${changeCount - changes.length} more`] : []),
+    ...describeTreeChanges(difference),
   ];
 }
 

@@ -1,12 +1,9 @@
 import type { Principal, Transition } from '@docket/client';
+import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
-import { report, type ReportFlags } from '../output';
+import { report } from '../output';
 
 export type StandingCommand = 'halt' | 'liftHalt' | 'suspend' | 'resume' | 'revoke';
-
-export interface StandingFlags extends ReportFlags {
-  reason?: string;
-}
 
 /** A stop must not fail for want of a flag. */
 const NO_REASON = 'No reason was given on the command line';
@@ -14,8 +11,9 @@ const NO_REASON = 'No reason was given on the command line';
 export async function changeStanding(
   mutation: StandingCommand,
   principal: string | undefined,
-  flags: StandingFlags,
+  flags: RequestFlags,
 ): Promise<void> {
+  if (flags.request) return requestCommand(mutation, { principal }, flags);
   const { reason = NO_REASON } = flags;
   const [declared, passed] =
     principal === undefined ? ['', ''] : ['$principal: ID!, ', 'principal: $principal, '];
@@ -31,7 +29,8 @@ export async function changeStanding(
   ]);
 }
 
-export async function disableKey(principal: string, flags: StandingFlags): Promise<void> {
+export async function disableKey(principal: string, flags: RequestFlags): Promise<void> {
+  if (flags.request) return requestCommand('disableKey', { principal }, flags);
   const { disabled } = await connect().request<{ disabled: Principal }>(
     `mutation ($principal: ID!, $reason: String!) {
       disabled: disableKey(principal: $principal, reason: $reason) { id keyDisabledAt }

@@ -1,5 +1,6 @@
 // The answers that the console's pages of statistics lead with.
 import type { Maturity, MonitorAssessment, Study } from '@docket/client';
+import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { report, type ReportFlags } from '../output';
@@ -69,7 +70,8 @@ export async function listStudies(flags: ReportFlags): Promise<void> {
   ]);
 }
 
-export async function cancelStudy(name: string, flags: ReportFlags & { reason: string }): Promise<void> {
+export async function cancelStudy(name: string, flags: RequestFlags): Promise<void> {
+  if (flags.request) return requestCommand('cancelStudy', { name }, flags);
   const { cancelStudy: study } = await connect().request<{ cancelStudy: Study }>(
     `mutation ($name: ID!, $reason: String!) { cancelStudy(name: $name, reason: $reason) { ${STUDY} } }`,
     { name, reason: flags.reason },

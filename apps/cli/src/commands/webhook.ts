@@ -1,10 +1,11 @@
 import type { Webhook, WebhookRegistration, WebhookRemoval } from '@docket/client';
+import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { fields } from '../histories/describe';
 import { count, report, type ReportFlags } from '../output';
 import { showTime } from '../times';
 
-export interface RemoveFlags extends ReportFlags {
+export interface RemoveFlags extends RequestFlags {
   reason: string;
 }
 
@@ -16,9 +17,11 @@ export interface AddFlags extends RemoveFlags {
 export async function add(name: string, url: string, flags: AddFlags): Promise<void> {
   const { slack, reason } = flags;
   const types = flags.types?.split(',').map((type) => type.trim());
+  const input = { name, url, types, reason, format: slack ? 'SLACK' : 'STANDARD' };
+  if (flags.request) return requestCommand('registerWebhook', { input }, flags);
   const { added } = await connect().request<{ added: WebhookRegistration }>(
     'mutation ($input: WebhookInput!) { added: registerWebhook(input: $input) { name position secret } }',
-    { input: { name, url, types, reason, format: slack ? 'SLACK' : 'STANDARD' } },
+    { input },
   );
   report(flags, added, () => [
     `The webhook ${name} is registered. Only later events are sent.`,
@@ -40,6 +43,7 @@ export async function list(flags: ReportFlags): Promise<void> {
 }
 
 export async function remove(name: string, flags: RemoveFlags): Promise<void> {
+  if (flags.request) return requestCommand('removeWebhook', { name }, flags);
   const { removed } = await connect().request<{ removed: WebhookRemoval }>(
     'mutation ($name: ID!, $reason: String!) { removed: removeWebhook(name: $name, reason: $reason) { name position } }',
     { name, reason: flags.reason },

@@ -1,4 +1,4 @@
-import type { Grant, Principal, Proposal, Reason } from '@docket/client';
+import type { Grant, Principal, Proposal, Reason, TreeDifference, TreeValue } from '@docket/client';
 import { showTime } from '../times';
 
 const MAX_VALUE_LENGTH = 300;
@@ -79,4 +79,18 @@ export function describeResult(
 ): string | undefined {
   if (result === null || result === undefined) return undefined;
   return `${resultCut ? '(only its start was kept) ' : ''}${show(result)}`;
+}
+
+export const TREE_CHANGES =
+  'changeCount changes { path before { exists value tooLarge } after { exists value tooLarge } }';
+
+export function describeTreeChanges({ changes, changeCount }: TreeDifference): string[] {
+  const side = ({ exists, tooLarge, value }: TreeValue): string =>
+    tooLarge ? '(too large to show)' : exists ? JSON.stringify(value) : '(nothing)';
+  return [
+    ...changes.map(
+      ({ path, before, after }) => `${path || '(the whole tree)'}: ${side(before)} -> ${side(after)}`,
+    ),
+    ...(changeCount > changes.length ? [`and ${changeCount - changes.length} more`] : []),
+  ];
 }

@@ -18,7 +18,7 @@ const ARGUMENTS = [
   '($from: At, $to: At, $whatIf: WhatIf, $incident: ID)',
   '(from: $from, to: $to, whatIf: $whatIf, incident: $incident)',
 ];
-const RESULT = `{
+export const RESULT = `{
   decisions matched diverged erased unknown otherRules earlierRules ambiguousTimeZone divergedInputs unapprovedInputs
   labelledBad labelledGood earlierPolicy lastPosition summary notes failed
   failures { count explanation proposal } policyChanges { action rule decisions }
@@ -64,7 +64,7 @@ export async function runReplayJob(
   return { replayed: flatten(result.job.replay), job };
 }
 
-function flatten(replay: Replay): Replayed {
+export function flatten(replay: Replay): Replayed {
   return { ...replay, differences: replay.differences?.nodes ?? [] };
 }
 

@@ -10,7 +10,7 @@ import type {
 import type { IssueFlags } from '../commands/report';
 import type { TimelineFlags } from '../commands/timeline';
 import type { ReportFlags } from '../output';
-import { addReporting } from './reporting';
+import { addAdministrative, addReporting } from './reporting';
 
 type Incidents = typeof import('../commands/incident');
 const incidents = (): Promise<Incidents> => import('../commands/incident.js');
@@ -103,7 +103,7 @@ function addIncidentCommands(parent: Command): void {
       (await incidents()).close(id, resolution, flags),
   );
   for (const [name, field, description] of ORDERS) {
-    add(`${name} <id>`, description)
+    (name === 'release' ? addAdministrative : addReporting)(parent, `${name} <id>`, description)
       .requiredOption('--reason <text>', 'why, for the record')
       .action(async (id: string, flags: ReasonFlags) => (await incidents()).order(field, id, flags));
   }

@@ -3,7 +3,7 @@ import type { EraseFlags } from '../commands/erase';
 import type { RetentionFlags } from '../commands/retention';
 import type { ExportFlags } from '../commands/export';
 import type { VerifyFlags } from '../commands/verify';
-import { addReporting } from './reporting';
+import { addAdministrative, addReporting } from './reporting';
 
 export function addEvidenceCommands(program: Command): void {
   addReporting(program, 'export', 'Write the ledger, or an excerpt with proofs, as an evidence file')
@@ -22,7 +22,7 @@ export function addEvidenceCommands(program: Command): void {
       (await import('../commands/verify.js')).verify(file, flags),
     );
 
-  addReporting(program, 'erase [text...]', 'Replace texts by random tokens in all content, for good')
+  addAdministrative(program, 'erase [text...]', 'Replace texts by random tokens in all content, for good')
     .option('--file <file>', 'read the texts from a file, one to a line, so that no shell history keeps them')
     .option('--secrets', 'instead of texts, redact the keys and passwords that are stored')
     .option('--reason <text>', 'why, for the record')
@@ -32,7 +32,7 @@ export function addEvidenceCommands(program: Command): void {
       (await import('../commands/erase.js')).erase(texts, flags),
     );
 
-  addReporting(program, 'retention', 'Show or set how long content is kept')
+  addAdministrative(program, 'retention', 'Show or set how long content is kept')
     .option('--days <number>', 'keep content for this many days')
     .option('--off', 'keep content for ever')
     .option('--now', 'drop what is too old now, without waiting for the daily sweep')

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { EstimateFlags } from '../commands/monitors';
 import type { ReportFlags } from '../output';
-import { addReporting } from './reporting';
+import { addAdministrative, addReporting } from './reporting';
 
 export function addStatisticsCommands(program: Command): void {
   addMonitorCommands(program);
@@ -14,7 +14,7 @@ export function addStatisticsCommands(program: Command): void {
     'studies',
     'Say what the studies of restarts have found, and what still applies',
   ).action(async (flags: ReportFlags) => (await import('../commands/statistics.js')).listStudies(flags));
-  addReporting(
+  addAdministrative(
     program,
     'cancel-study <name>',
     'End a study that has given no verdict; its counts stay on record',
