@@ -179,6 +179,9 @@ describe('with no command', () => {
   beforeEach(async () => {
     await admin.createTree('books', { invoices: {}, salaries: { a: 1 } });
     await admin.grant({ to: 'coder', access: ['READ', 'ADD'], resource: 'tree:books/invoices' });
+    const schemas = { '/invoices/*': { type: 'object' }, '/salaries/*': { type: 'number' } };
+    const invariants = [{ name: 'kept', at: '/invoices/*', expr: 'after != null', message: 'They stay.' }];
+    await admin.setPolicy({ trees: { books: { schemas, invariants } } });
   });
 
   test.each([
@@ -193,13 +196,25 @@ describe('with no command', () => {
     expect((await client.listTools()).tools.map(({ name }: any) => name)).toEqual([
       'list_grants',
       'read_tree',
+      'read_schema',
+      'wait_for_change',
       'patch_tree',
     ]);
     expect(await json('list_grants', {})).toMatchObject([
       { resource: 'tree:books/invoices', access: ['READ', 'ADD'] },
     ]);
+    expect(await json('read_schema', { tree: 'books' })).toEqual({
+      schemas: [{ at: '/invoices/*', schema: { type: 'object' }, message: null }],
+      invariants: [{ name: 'kept', at: '/invoices/*', message: 'They stay.' }],
+    });
+    const watched = { tree: 'books', path: '/invoices' };
+    const { after, changes } = await json('wait_for_change', { ...watched, seconds: 0.01 });
+    expect(changes).toEqual([]);
+    const waiting = json('wait_for_change', { ...watched, after });
     expect(await json('patch_tree', add('/invoices/7'))).toMatchObject({ status: 'APPROVED' });
     const { value, version } = await json('read_tree', { tree: 'books' });
+    expect(await waiting).toEqual({ changes: [{ version, patch: add('/7').patch }], after: version });
+    expect(await call('wait_for_change', { tree: 'other' })).toMatchObject(toolError('no tree "other"'));
     expect(value).toEqual({ invoices: { 7: { amount: 5 } } });
     expect(await call('patch_tree', add('/salaries/b'))).toMatchObject(toolError('(FORBIDDEN)'));
     expect(await call('patch_tree', { ...add('/invoices/8'), baseVersion: version - 1 })).toMatchObject(

@@ -17,6 +17,7 @@ import { Outboxes } from './outbox';
 import type { WaitOptions } from './pending';
 import type { ClaimedCall, ReportOptions } from './reporter';
 import { DocketSession } from './session';
+import { DocketTree } from './tree';
 import type { AttemptInput, Outcome, ProposalInput } from '../../contract/src/types.generated';
 
 export class DocketClient {
@@ -35,7 +36,7 @@ export class DocketClient {
   session(id: string | undefined, options?: SessionOptions): DocketSession;
   session(first?: string | SessionOptions, options: SessionOptions = {}): DocketSession {
     if (typeof first === 'object' && first !== null) return this.session(undefined, first);
-    return new DocketSession(this.gate, this.outboxes, first === undefined ? randomUUID() : first, options);
+    return new DocketSession(this.connection, this.gate, this.outboxes, first === undefined ? randomUUID() : first, options);
   }
 
   /**
@@ -70,6 +71,11 @@ export class DocketClient {
   /** Proposes and waits. A denial is returned, not thrown. An approved patch has been applied. */
   propose(input: Omit<ProposalInput, 'claimId'>, options: WaitOptions = {}): Promise<Decision> {
     return this.gate.propose(input, options);
+  }
+
+  /** A tree to read, watch and patch. Nothing is sent until it is used. */
+  tree(name: string): DocketTree {
+    return new DocketTree(this.connection, (input, options) => this.propose(input, options), name);
   }
 
   /** With a monitor's key: judges each proposal that is put to it, until the signal aborts. */

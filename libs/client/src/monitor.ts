@@ -1,8 +1,9 @@
 import type { KeyObject } from 'node:crypto';
 import type { Connection } from './connection';
 import { LONG_POLL_MS, POLL_PAUSE_MS } from './pending';
-import { DocketError, isPassing, misfit, within } from './errors';
-import { OUTAGE_PAUSE_MS, readPrivateKey, submit, type Opinion } from './judgment';
+import { DocketError, misfit, within } from './errors';
+import { readPrivateKey, submit, type Opinion } from './judgment';
+import { outlastingOutages } from './outage';
 import { pause } from './pause';
 import type {
   Assignment,
@@ -108,31 +109,24 @@ export async function runMonitor(
   }
 }
 
-/** Outlasts any outage, and warns of it once. */
-async function nextPage(
+function nextPage(
   connection: Connection,
   after: number | undefined,
   first: number,
   signal: AbortSignal | undefined,
 ): Promise<AssignmentPage> {
   const options = { signal, timeoutMs: LONG_POLL_MS + connection.timeoutMs };
-  for (let failures = 0; ; failures++) {
-    try {
-      const { assignments } = await connection.request<{ assignments?: AssignmentPage }>(
-        ASSIGNMENTS,
-        { after, first },
-        options,
-      );
-      if (!Array.isArray(assignments?.nodes) || !assignments.nodes.every(isAssignment))
-        throw misfit('the request for assignments');
-      return assignments;
-    } catch (error) {
-      if (!isPassing(error)) throw error;
-      if (failures === 0)
-        connection.warn(within('The monitor cannot get its assignments, and keeps trying', error));
-    }
-    await pause(OUTAGE_PAUSE_MS, signal);
-  }
+  const ask = async (): Promise<AssignmentPage> => {
+    const { assignments } = await connection.request<{ assignments?: AssignmentPage }>(
+      ASSIGNMENTS,
+      { after, first },
+      options,
+    );
+    if (!Array.isArray(assignments?.nodes) || !assignments.nodes.every(isAssignment))
+      throw misfit('the request for assignments');
+    return assignments;
+  };
+  return outlastingOutages(connection, 'The monitor cannot get its assignments', ask, signal);
 }
 
 async function readEarlierSteps(

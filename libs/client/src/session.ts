@@ -1,4 +1,5 @@
 import { checkName, checkOptions, SESSION_OPTIONS, withDefaults, type SessionOptions } from './action';
+import type { Connection } from './connection';
 import type { Decision } from './decision';
 import { DocketError } from './errors';
 import type { CallOptions, Gate, Tool } from './gate';
@@ -7,6 +8,7 @@ import { messageOf, messagesIn, type ChatMessage, type Message, type Speaker } f
 import type { Outboxes } from './outbox';
 import type { WaitOptions } from './pending';
 import type { ClaimedCall, ReportOptions } from './reporter';
+import { DocketTree } from './tree';
 import type { Outcome, ProposalInput } from '../../contract/src/types.generated';
 
 /** One conversation or run of an agent. Its messages, calls and results reach the server in order. */
@@ -17,6 +19,7 @@ export class DocketSession {
 
   /** Use `DocketClient.session`. */
   constructor(
+    private readonly connection: Connection,
     private readonly gate: Gate,
     private readonly outboxes: Outboxes,
     readonly id: string,
@@ -65,6 +68,11 @@ export class DocketSession {
   propose(input: Omit<ProposalInput, 'claimId' | 'session'>, options: WaitOptions = {}): Promise<Decision> {
     const { onBehalfOf = this.options.onBehalfOf, context = this.options.context } = input;
     return this.gate.propose({ ...input, session: this.id, onBehalfOf, context }, this.around(options));
+  }
+
+  /** As `DocketClient.tree`, with its patches in this session. */
+  tree(name: string): DocketTree {
+    return new DocketTree(this.connection, (input, options) => this.propose(input, options), name);
   }
 
   /**

@@ -25,6 +25,7 @@ export async function mcp(command: string[], { prefix, timeout }: McpFlags): Pro
     serveTrees(
       {
         request: docket.request.bind(docket),
+        tree: docket.tree.bind(docket),
         propose: (input, options) => session().propose(input, options),
       },
       client,

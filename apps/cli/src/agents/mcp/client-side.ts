@@ -8,6 +8,11 @@ import { readMessage, RPC, RpcError, sendError, sendRefusal, type Message } from
 /** The server's own default bound on one agent's pending proposals. */
 const MAX_WAITING = 1000;
 
+export interface CallOptions extends WaitOptions {
+  /** Says that the call now waits for something other than a decision. `--timeout` is then off. */
+  onIdle: () => void;
+}
+
 interface Waiting {
   controller: AbortController;
   isPending: boolean;
@@ -59,7 +64,7 @@ export class ClientSide {
   /** Runs `work` beside later messages. `fail` answers for it, unless the client has cancelled. */
   async start(
     { id }: Message,
-    work: (options: WaitOptions, release: () => void) => Promise<void>,
+    work: (options: CallOptions, release: () => void) => Promise<void>,
     fail: (error: unknown) => Promise<void>,
   ): Promise<void> {
     if (this.isWaiting(id)) return sendError(id, reusedId());
@@ -72,12 +77,16 @@ export class ClientSide {
       call.isPending = true;
       if (this.hasLeft) controller.abort(left());
     };
+    const onIdle = (): void => {
+      clearTimeout(timer);
+      onPending();
+    };
     const release = (): void => {
       clearTimeout(timer);
       if (this.waiting.get(key) === call) this.waiting.delete(key);
     };
     this.waiting.set(key, call);
-    call.done = work({ signal: controller.signal, onPending }, release)
+    call.done = work({ signal: controller.signal, onPending, onIdle }, release)
       .catch((error: unknown) => (call.isCancelled ? undefined : fail(error)))
       .finally(release);
   }
@@ -96,5 +105,5 @@ export function reusedId(): RpcError {
 }
 
 function left(): Error {
-  return new Error('The client closed its input while the proposal was pending.');
+  return new Error('The client closed its input while the call was waiting.');
 }

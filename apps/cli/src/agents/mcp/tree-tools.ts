@@ -5,10 +5,10 @@ import {
   type DocketSession,
   type GrantConnection,
   type TreeView,
-  type WaitOptions,
 } from '@docket/client';
 import { z } from 'zod';
 import { describeError } from '../calls';
+import type { CallOptions } from './client-side';
 
 const READ =
   'query ($tree: ID!, $path: String) { tree(name: $tree, path: $path) { name version exists value } }';
@@ -16,7 +16,10 @@ const GRANTS = `query ($after: String) {
   grants(first: 200, after: $after) { nodes { to effect access resource when } pageInfo { hasNextPage endCursor } }
 }`;
 
-export type TreeAccess = Pick<DocketClient, 'request'> & Pick<DocketSession, 'propose'>;
+/** Under the minute after which many clients give up on a call. */
+const WAIT_SECONDS = { usual: 30, most: 55 };
+
+export type TreeAccess = Pick<DocketClient, 'request' | 'tree'> & Pick<DocketSession, 'propose'>;
 
 export interface TreeTool {
   name: string;
@@ -24,12 +27,12 @@ export interface TreeTool {
   input: z.ZodType;
   isReadOnly: boolean;
   /** Gives what the model is to read, or throws what it is to be told. */
-  run(docket: TreeAccess, args: unknown, options: WaitOptions): Promise<unknown>;
+  run(docket: TreeAccess, args: unknown, options: CallOptions): Promise<unknown>;
 }
 
 function define<Args>(
   tool: Omit<TreeTool, 'input' | 'run'> & { input: z.ZodType<Args> },
-  run: (docket: TreeAccess, args: Args, options: WaitOptions) => Promise<unknown>,
+  run: (docket: TreeAccess, args: Args, options: CallOptions) => Promise<unknown>,
 ): TreeTool {
   return {
     ...tool,
@@ -43,6 +46,7 @@ function define<Args>(
 }
 
 const tree = z.string().describe("The tree's name");
+const path = z.string().optional().describe('A JSON Pointer; the whole tree if left out');
 const operation = z.looseObject({
   op: z.enum(['add', 'remove', 'replace', 'move', 'copy', 'test']),
   path: z.string().describe('A JSON Pointer, such as /invoices/7/status'),
@@ -74,10 +78,7 @@ const readTree = define(
     name: 'read_tree',
     description:
       "Reads a shared JSON document, or a part of it, with the tree's version. What you may not read is left out.",
-    input: z.strictObject({
-      tree,
-      path: z.string().optional().describe('A JSON Pointer; the whole tree if left out'),
-    }),
+    input: z.strictObject({ tree, path }),
     isReadOnly: true,
   },
   async (docket, args, { signal }) => {
@@ -85,6 +86,52 @@ const readTree = define(
     if (view?.name !== args.tree)
       throw new Error(`There is no tree ${JSON.stringify(args.tree)} that you may read.`);
     return view;
+  },
+);
+
+const readSchema = define(
+  {
+    name: 'read_schema',
+    description:
+      'Gives the JSON Schemas and the invariants that a patch must keep, for where you may write. Read it before you patch. In "at", * stands for any key.',
+    input: z.strictObject({ tree, path }),
+    isReadOnly: true,
+  },
+  (docket, args, { signal }) => docket.tree(args.tree).rules(args.path, { signal }),
+);
+
+const waitForChange = define(
+  {
+    name: 'wait_for_change',
+    description:
+      'Waits until what you may read at a path changes, and gives each change as a JSON Patch whose pointers start at that path. To miss nothing, call it again with the "after" that it gives. No changes means that the time ran out.',
+    input: z.strictObject({
+      tree,
+      path,
+      after: z
+        .int()
+        .nonnegative()
+        .optional()
+        .describe('The version that read_tree gave, or the "after" of the last wait. From now on if left out'),
+      seconds: z
+        .number()
+        .min(0)
+        .max(WAIT_SECONDS.most)
+        .optional()
+        .describe(`How long to wait; ${WAIT_SECONDS.usual} if left out`),
+    }),
+    isReadOnly: true,
+  },
+  async (docket, { tree, path, after, seconds = WAIT_SECONDS.usual }, { signal, onIdle }) => {
+    const waitMs = Math.round(seconds * 1000);
+    // What is there already is given even to a client that has closed its input.
+    let page = await docket.tree(tree).changes(path, { after, signal });
+    if (page.nodes.length === 0 && waitMs > 0) {
+      onIdle();
+      page = await docket.tree(tree).changes(path, { after: page.position, waitMs, signal });
+    }
+    const changes = page.nodes.map(({ version, reset, patch }) => ({ version, patch, ...(reset && { reset }) }));
+    return { changes, after: page.position };
   },
 );
 
@@ -121,4 +168,4 @@ const patchTree = define(
   },
 );
 
-export const TREE_TOOLS = [listGrants, readTree, patchTree];
+export const TREE_TOOLS = [listGrants, readTree, readSchema, waitForChange, patchTree];
