@@ -36,7 +36,13 @@ export class DocketClient {
   session(id: string | undefined, options?: SessionOptions): DocketSession;
   session(first?: string | SessionOptions, options: SessionOptions = {}): DocketSession {
     if (typeof first === 'object' && first !== null) return this.session(undefined, first);
-    return new DocketSession(this.connection, this.gate, this.outboxes, first === undefined ? randomUUID() : first, options);
+    return new DocketSession(
+      this.connection,
+      this.gate,
+      this.outboxes,
+      first === undefined ? randomUUID() : first,
+      options,
+    );
   }
 
   /**

@@ -14,6 +14,13 @@ export type { WaitOptions } from './pending';
 export type { ClaimedCall, ReportOptions } from './reporter';
 export type { DocketSession } from './session';
 export { shortenError } from './shorten';
-export type { ChangesOptions, DocketTree, PatchOperation, PatchOptions, TreeValueAt, WatchedValue } from './tree';
+export type {
+  ChangesOptions,
+  DocketTree,
+  PatchOperation,
+  PatchOptions,
+  TreeValueAt,
+  WatchedValue,
+} from './tree';
 // By its path, since the published declarations know no aliases.
 export type * from '../../contract/src/types.generated';

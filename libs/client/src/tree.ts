@@ -5,9 +5,15 @@ import { DocketError, misfit } from './errors';
 import { outlastingOutages } from './outage';
 import { pause } from './pause';
 import { LONG_POLL_MS, POLL_PAUSE_MS, type WaitOptions } from './pending';
-import type { ProposalInput, TreeRules, TreeUpdate, TreeUpdatePage } from '../../contract/src/types.generated';
+import type {
+  ProposalInput,
+  TreeRules,
+  TreeUpdate,
+  TreeUpdatePage,
+} from '../../contract/src/types.generated';
 
-const READ = 'query ($tree: ID!, $path: String) { tree(name: $tree, path: $path) { name version exists value } }';
+const READ =
+  'query ($tree: ID!, $path: String) { tree(name: $tree, path: $path) { name version exists value } }';
 const RULES = `query ($tree: ID!, $path: String) {
   treeRules(tree: $tree, path: $path) { schemas { at schema message } invariants { name at message } }
 }`;
@@ -70,7 +76,9 @@ export class DocketTree {
   /** The schemas, and the invariants' messages, for where the key may write. */
   async rules(path = '', { signal }: Abortable = {}): Promise<TreeRules> {
     const variables = { tree: this.name, path };
-    const { treeRules } = await this.connection.request<{ treeRules?: TreeRules }>(RULES, variables, { signal });
+    const { treeRules } = await this.connection.request<{ treeRules?: TreeRules }>(RULES, variables, {
+      signal,
+    });
     if (!Array.isArray(treeRules?.schemas)) throw misfit("the request for the tree's rules");
     return treeRules;
   }
@@ -91,7 +99,8 @@ export class DocketTree {
       { tree: this.name, path, after, waitMs },
       { signal, timeoutMs: waitMs + this.connection.timeoutMs },
     );
-    if (!Array.isArray(page?.nodes) || !Number.isInteger(page.position)) throw misfit('the request for changes');
+    if (!Array.isArray(page?.nodes) || !Number.isInteger(page.position))
+      throw misfit('the request for changes');
     return page;
   }
 
@@ -99,7 +108,10 @@ export class DocketTree {
    * Gives the value as it is, and again whenever it has changed, until the signal aborts. Changes that came while the
    * caller was busy arrive together. It outlasts any outage, and misses nothing.
    */
-  async *watch<Value = unknown>(path = '', { signal }: Abortable = {}): AsyncGenerator<WatchedValue<Value>, void> {
+  async *watch<Value = unknown>(
+    path = '',
+    { signal }: Abortable = {},
+  ): AsyncGenerator<WatchedValue<Value>, void> {
     const patiently = <T>(ask: () => Promise<T>): Promise<T> =>
       outlastingOutages(this.connection, `The watch of ${this.name} is cut off`, ask, signal);
     try {
@@ -110,12 +122,15 @@ export class DocketTree {
         updates,
       });
       yield watched([]);
-      for (let after = version; ; ) {
+      for (let after = version; ;) {
         const page = await patiently(() => this.changes(path, { after, waitMs: LONG_POLL_MS, signal }));
         const updates: TreeUpdate[] = [];
         for (const update of page.nodes) {
           const next = patched(value, update.patch as Json);
-          const isSame = next === undefined || value === undefined ? next === value : update.reset && jsonEqual(next, value);
+          const isSame =
+            next === undefined || value === undefined
+              ? next === value
+              : update.reset && jsonEqual(next, value);
           if (!isSame) updates.push(update);
           [value, version] = [next, update.version];
         }

@@ -112,7 +112,9 @@ const waitForChange = define(
         .int()
         .nonnegative()
         .optional()
-        .describe('The version that read_tree gave, or the "after" of the last wait. From now on if left out'),
+        .describe(
+          'The version that read_tree gave, or the "after" of the last wait. From now on if left out',
+        ),
       seconds: z
         .number()
         .min(0)
@@ -130,7 +132,11 @@ const waitForChange = define(
       onIdle();
       page = await docket.tree(tree).changes(path, { after: page.position, waitMs, signal });
     }
-    const changes = page.nodes.map(({ version, reset, patch }) => ({ version, patch, ...(reset && { reset }) }));
+    const changes = page.nodes.map(({ version, reset, patch }) => ({
+      version,
+      patch,
+      ...(reset && { reset }),
+    }));
     return { changes, after: page.position };
   },
 );
