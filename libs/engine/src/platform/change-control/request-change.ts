@@ -72,8 +72,10 @@ function* file(
   if (steps.length === 0 && !draft.changes)
     throw new Refusal('CONFLICT', ['There is nothing to change.', ...(plan.notes ?? []).slice(0, 3)].join(' '));
   const tryStep = workspace.ledger.rehearse(asApproved(state), principal.id, time);
+  let stepsDigest = digestOfSteps([]);
   for (const step of steps) {
     tryStep(step);
+    stepsDigest = digestOfSteps([step], stepsDigest);
     yield;
   }
   const same = [...state.changes.values()].find(
@@ -96,7 +98,7 @@ function* file(
   };
   refuseIfTooLarge(state, content);
   const newKeys = draft.newKeys ?? steps.flatMap((step) => keyIn(step)?.principal ?? []);
-  const data = { command, stepCount: steps.length, stepsDigest: digestOfSteps(steps), permits, basis, newKeys, people: terms.people };
+  const data = { command, stepCount: steps.length, stepsDigest, permits, basis, newKeys, people: terms.people };
   const events = batch.record(principal.id, { type: 'ChangeRequested', data: { ...data, requestKey }, content });
   return requireEvent(events, 'ChangeRequested');
 }

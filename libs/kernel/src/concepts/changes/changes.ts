@@ -18,12 +18,9 @@ export const changes: Decider<'ChangeRequested' | 'ChangeApproved' | 'ChangeReje
     ChangeExpired: [SERVER_ACTOR],
   },
   decide: {
-    ChangeRequested(state, { data, content, erased }) {
+    ChangeRequested(state) {
       if (state.changes.size >= MAX_PENDING)
         throw new Refusal('RATE_LIMITED', `The limit of ${MAX_PENDING} waiting changes is reached. Decide some first.`);
-      const steps = content.steps as Payload[];
-      if (!erased && (steps.length !== data.stepCount || digestOfSteps(steps) !== data.stepsDigest))
-        throw new Unapproved('The request shows other steps than it stands for.');
       return [];
     },
     ChangeApproved(state, { actor, data: { request } }): Conclusion[] {

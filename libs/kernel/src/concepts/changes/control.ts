@@ -1,7 +1,7 @@
 // Holds every input to change control: it is one person's to give, or the next step of a change that was accepted.
 import { hash } from 'node:crypto';
 import { Refusal, SERVER_ACTOR, type Input, type Payload } from '@docket/events';
-import { canonicalJson, couldBeRedactionOf, type Json } from '@docket/json';
+import { canonicalJson, couldBeRedactionOf, jsonEqual, roundTrip, type Json } from '@docket/json';
 import { policyOf } from '../../gate/policy';
 import type { AcceptedChange } from '../../model/changes';
 import type { WorkspaceState } from '../../model/state';
@@ -67,10 +67,11 @@ function isNextStep({ request, stepsDone, digest }: AcceptedChange, input: Input
   if (permits !== undefined) return input.type === permits;
   if (stepsDone >= stepCount) return false;
   if (stepsDone + 1 === stepCount && digestOfSteps([input], digest) !== stepsDigest) return false;
-  if (request.erased || input.erased) return true;
+  if (request.erased) return true;
+  const shown = request.content.steps[stepsDone];
+  if (!shown || !jsonEqual(roundTrip(leafOf(input)), [shown.type, shown.data])) return false;
   // An earlier step may have added a pattern to redact.
-  const { content = null } = request.content.steps[stepsDone] ?? {};
-  return couldBeRedactionOf((input.content ?? null) as Json, content);
+  return input.erased !== undefined || couldBeRedactionOf((input.content ?? null) as Json, shown.content ?? null);
 }
 
 function leafOf({ type, data }: Payload): Json {
