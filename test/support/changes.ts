@@ -21,10 +21,12 @@ export const request = (api: Api, args: object, key?: string) =>
     key,
   );
 export const approve = (api: Api, { id }: { id: string }, reason = 'Fine') =>
-  api.ask(`mutation ($reason: String!) { approveChange(id: "${id}", reason: $reason) { ${FIELDS} } }`, { reason });
+  api.ask(`mutation ($reason: String!) { approveChange(id: "${id}", reason: $reason) { ${FIELDS} } }`, {
+    reason,
+  });
 export const reject = (api: Api, { id }: { id: string }) =>
   api.ask(`mutation { rejectChange(id: "${id}", reason: "No") { ${FIELDS} } }`);
-export const read = (api: Api, { id }: { id: string }, fields = FIELDS) => api.ask(`{ changeRequest(id: "${id}") { ${fields} } }`);
+export const read = (api: Api, { id }: { id: string }, fields = FIELDS) =>
+  api.ask(`{ changeRequest(id: "${id}") { ${fields} } }`);
 export const replayed = (api: Api) => api.ask('{ replay { diverged divergedInputs unapprovedInputs } }');
 export const CLEAN = { diverged: 0, divergedInputs: 0, unapprovedInputs: 0 };
-

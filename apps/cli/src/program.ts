@@ -50,7 +50,10 @@ export function buildProgram(version: string): Command {
     .option('--data <folder>', 'where keys, checkpoints and the SQLite files live (default: .docket)')
     .option('--demo', 'add a simulated workspace named demo')
     .option('--recover-admin <workspace>', "give that workspace's first active admin a new key")
-    .option('--end-change-control <workspace>', 'switch it off there, when too few people are left to approve')
+    .option(
+      '--end-change-control <workspace>',
+      'switch it off there, when too few people are left to approve',
+    )
     .action(async (flags: ServeFlags) => (await import('./commands/serve.js')).serve(flags));
 
   administrative(

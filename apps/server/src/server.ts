@@ -59,7 +59,8 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
   try {
     await workspaces.openAll().catch(refuseDatabase);
     await ensureDefaultWorkspace(workspaces, dependencies);
-    if (settings.endChangeControl !== undefined) await endChangeControl(workspaces, settings.endChangeControl);
+    if (settings.endChangeControl !== undefined)
+      await endChangeControl(workspaces, settings.endChangeControl);
     if (settings.recoverAdmin !== undefined)
       await recoverAdmin(workspaces, settings.recoverAdmin, dependencies);
     const app = await createApp(dependencies, workspaces);

@@ -38,7 +38,10 @@ describeEachStore('under change control', (kind) =>
       const declared = args.map((each) => `$${each.name}: ${String(each.type)}`).join(', ');
       const passed = args.map((each) => `${each.name}: $${each.name}`).join(', ');
       const reason = args.some((each) => each.name === 'reason') && { reason: 'r' };
-      return admin.send(`mutation (${declared}) { ${name}(${passed}) { __typename } }`, { ...reason, ...values });
+      return admin.send(`mutation (${declared}) { ${name}(${passed}) { __typename } }`, {
+        ...reason,
+        ...values,
+      });
     }
     async function alone(name: string, values = {}) {
       expect([name, (await give(name, values)).errors]).toEqual([name, undefined]);
@@ -54,7 +57,9 @@ describeEachStore('under change control', (kind) =>
       ]);
       const asked = await request(admin, { arguments: values, ...error.extensions.request });
       // In words, and not by the name of an event.
-      expect(asked.changes.map(({ summary }: any) => summary)).not.toContainEqual(expect.stringMatching(/^[A-Z]/));
+      expect(asked.changes.map(({ summary }: any) => summary)).not.toContainEqual(
+        expect.stringMatching(/^[A-Z]/),
+      );
       expect([name, (await approve(ana, asked)).status]).toEqual([name, 'APPLIED']);
       return asked;
     }
@@ -78,7 +83,14 @@ describeEachStore('under change control', (kind) =>
     await together('apply', {
       manifest: { grants: [{ to: principal, access: ['ADD'], resource: 'tree:board/tasks' }] },
     });
-    const tiers = [{ name: 'reads', match: ['tool:read'], review: 'untilMature', maturity: { tolerance: 0.45, alpha: 0.4 } }];
+    const tiers = [
+      {
+        name: 'reads',
+        match: ['tool:read'],
+        review: 'untilMature',
+        maturity: { tolerance: 0.45, alpha: 0.4 },
+      },
+    ];
     await together('setPolicy', { document: { changeControl: { people: 2 }, tiers } });
     for (let reviews = 0; reviews < 3; reviews++) {
       const { id } = await bot.propose({ tool: 'read' });
@@ -101,16 +113,27 @@ describeEachStore('under change control', (kind) =>
       input: { name: 's', runtime: 'r', budget: 9, tasks: ['t'], at: [2], runsPerTask: 40 },
     });
     await together('cancelStudy', { name: 's' });
-    const attempt = await bot.ask('mutation { startAttempt(input: { task: "t", runtime: "r", budget: 9 }) { id } }');
+    const attempt = await bot.ask(
+      'mutation { startAttempt(input: { task: "t", runtime: "r", budget: 9 }) { id } }',
+    );
     await together('restartAttempt', { attempt: attempt.id, calls: 1 });
 
-    const input = { name: 'w', url: `${server.url}/hook/k7Qm2ZpX9vLw4RtY8uBn`, types: ['MaturityChanged'], reason: 'r' };
+    const input = {
+      name: 'w',
+      url: `${server.url}/hook/k7Qm2ZpX9vLw4RtY8uBn`,
+      types: ['MaturityChanged'],
+      reason: 'r',
+    };
     const webhook = await together('registerWebhook', { input });
-    expect(await read(admin, webhook, 'webhookSecret')).toEqual({ webhookSecret: expect.stringMatching(/^whsec_/) });
+    expect(await read(admin, webhook, 'webhookSecret')).toEqual({
+      webhookSecret: expect.stringMatching(/^whsec_/),
+    });
     expect(await read(ana, webhook, 'webhookSecret')).toEqual({ webhookSecret: null });
     await together('removeWebhook', { name: 'w' });
 
-    const { id: incident } = await ana.ask('mutation { openIncident(input: { title: "Bo Tarn", scope: { agents: ["bot"] } }) { id } }');
+    const { id: incident } = await ana.ask(
+      'mutation { openIncident(input: { title: "Bo Tarn", scope: { agents: ["bot"] } }) { id } }',
+    );
     await alone('placeLegalHold', { incident });
     await together('releaseLegalHold', { incident });
     await together('erase', { texts: ['Bo Tarn'] });
@@ -119,7 +142,9 @@ describeEachStore('under change control', (kind) =>
 
     const works = ({ keys }: any) => admin.withKey(keys[0].key).ask('{ me { id } }');
     expect(await works(await together('createWorkspace', { name: 'other' }))).toEqual({ id: 'admin' });
-    expect(await works(await together('register', { input: { id: 'cy', roles: ['AUDITOR'] } }))).toEqual({ id: 'cy' });
+    expect(await works(await together('register', { input: { id: 'cy', roles: ['AUDITOR'] } }))).toEqual({
+      id: 'cy',
+    });
     expect(await works(await together('rotateKey', { principal: 'cy' }))).toEqual({ id: 'cy' });
     await together('disableKey', { principal: 'cy' });
     await together('revoke', { principal: 'cy' });

@@ -13,7 +13,8 @@ test('a manifest is shown with its flips, and the last approval applies it in it
   const { admin, ana, bot } = await inNewWorkspace();
   await bot.propose({ tool: 'pay', args: {} });
   const manifest = { principals: [{ id: 'new', roles: ['AGENT'] }], grants: [ALLOW] };
-  const apply = 'mutation ($manifest: JSON!, $dry: Boolean) { apply(manifest: $manifest, reason: "r", dryRun: $dry) { plan } }';
+  const apply =
+    'mutation ($manifest: JSON!, $dry: Boolean) { apply(manifest: $manifest, reason: "r", dryRun: $dry) { plan } }';
   await expect(admin.ask(apply, { manifest })).rejects.toMatchObject(refusal('FORBIDDEN', 'requestChange'));
   await admin.ask(apply, { manifest, dry: true });
 
@@ -28,7 +29,11 @@ test('a manifest is shown with its flips, and the last approval applies it in it
   await expect(newcomer.ask('{ me { id } }')).rejects.toMatchObject(refusal('UNAUTHENTICATED'));
   await expect(approve(admin, asked)).rejects.toMatchObject(refusal('FORBIDDEN', 'someone else'));
 
-  expect(await approve(ana, asked)).toMatchObject({ status: 'APPLIED', keys: [], approvals: [{ by: 'ana', counts: true }] });
+  expect(await approve(ana, asked)).toMatchObject({
+    status: 'APPLIED',
+    keys: [],
+    approvals: [{ by: 'ana', counts: true }],
+  });
   expect(await newcomer.ask('{ me { id } }')).toEqual({ id: 'new' });
   expect((await bot.propose({ tool: 'pay', args: {} })).status).toBe('APPROVED');
   expect((await ana.all('grants(resource: "tool:pay",', 'grantedBy'))[0].grantedBy).toBe('admin');
@@ -40,8 +45,13 @@ test('the flips of a request include those of joining a group', async () => {
   const { admin, ana, bot } = await inNewWorkspace();
   await approve(ana, await request(admin, { manifest: { grants: [{ ...ALLOW, to: 'group:payers' }] } }));
   await bot.propose({ tool: 'pay', args: {} });
-  const asked = await request(admin, { command: 'updatePrincipal', arguments: { principal: 'bot', groups: ['payers'] } });
-  expect((await read(ana, asked, 'flips { flips { from to } }')).flips.flips).toEqual([{ from: 'DENIED', to: 'APPROVED' }]);
+  const asked = await request(admin, {
+    command: 'updatePrincipal',
+    arguments: { principal: 'bot', groups: ['payers'] },
+  });
+  expect((await read(ana, asked, 'flips { flips { from to } }')).flips.flips).toEqual([
+    { from: 'DENIED', to: 'APPROVED' },
+  ]);
 });
 
 test('three people are three: a second approval by the same one does not count, nor one that is void by then', async () => {
@@ -71,7 +81,9 @@ test('two last approvals at once apply it once', async () => {
 describe('a request goes stale, and then changes nothing', () => {
   type People = Awaited<ReturnType<typeof controlled>>;
   const other = async ({ admin, ben }: People, args: object) => approve(ben, await request(admin, args));
-  const tiers = (name: string) => ({ manifest: { policy: { tiers: [{ name, match: ['tool:x'], review: 'always' }] } } });
+  const tiers = (name: string) => ({
+    manifest: { policy: { tiers: [{ name, match: ['tool:x'], review: 'always' }] } },
+  });
   test.each<[string, object, (people: People) => Promise<unknown>, string]>([
     ['the policy is saved', tiers('a'), (people) => other(people, tiers('b')), 'saved the policy'],
     [
@@ -83,18 +95,31 @@ describe('a request goes stale, and then changes nothing', () => {
     [
       'its group grows',
       { manifest: { grants: [{ ...ALLOW, to: 'group:workers' }] } },
-      (people) => other(people, { manifest: { principals: [{ id: 'x', roles: ['AGENT'], groups: ['workers'] }] } }),
+      (people) =>
+        other(people, { manifest: { principals: [{ id: 'x', roles: ['AGENT'], groups: ['workers'] }] } }),
       'has changed',
     ],
-    ['its holder is revoked', { manifest: { grants: [ALLOW] } }, ({ ben }) => ben.order('revoke', 'bot'), 'REVOKED'],
-    ['its author is suspended', { manifest: { grants: [ALLOW] } }, ({ ben }) => ben.order('suspend', 'ana'), 'SUSPENDED'],
+    [
+      'its holder is revoked',
+      { manifest: { grants: [ALLOW] } },
+      ({ ben }) => ben.order('revoke', 'bot'),
+      'REVOKED',
+    ],
+    [
+      'its author is suspended',
+      { manifest: { grants: [ALLOW] } },
+      ({ ben }) => ben.order('suspend', 'ana'),
+      'SUSPENDED',
+    ],
   ])('when %s', async (_, args, move, cause) => {
     const people = await inNewWorkspace();
     const { admin, ana } = people;
     const asked = await request(ana, args);
     await move(people);
     const size = await admin.size();
-    await expect(approve(admin, asked)).rejects.toMatchObject(refusal('CONFLICT', new RegExp(`stale.*${cause}`)));
+    await expect(approve(admin, asked)).rejects.toMatchObject(
+      refusal('CONFLICT', new RegExp(`stale.*${cause}`)),
+    );
     expect(await admin.size()).toBe(size);
     expect((await read(admin, asked)).stale).toContain(cause);
   });
@@ -125,8 +150,12 @@ test('one person lifts their own stop, and nobody else’s', async () => {
 
 test('too few people: it cannot be set, and no stop may leave them', async () => {
   const admin = await server.admin.newWorkspace();
-  await expect(admin.setPolicy({ changeControl: { people: 2 } })).rejects.toMatchObject(refusal('CONFLICT', 'only 1'));
-  await expect(admin.setPolicy({ changeControl: { people: 1 } })).rejects.toMatchObject(refusal('BAD_INPUT', '2 or more'));
+  await expect(admin.setPolicy({ changeControl: { people: 2 } })).rejects.toMatchObject(
+    refusal('CONFLICT', 'only 1'),
+  );
+  await expect(admin.setPolicy({ changeControl: { people: 1 } })).rejects.toMatchObject(
+    refusal('BAD_INPUT', '2 or more'),
+  );
   const ana = await admin.register('ana', ['OPERATOR']);
   await expect(admin.setPolicy({ changeControl: { people: 2, signedIn: true } })).rejects.toMatchObject(
     refusal('CONFLICT', 'identity provider'),
@@ -138,7 +167,9 @@ test('too few people: it cannot be set, and no stop may leave them', async () =>
     disableKey: { principal: 'ana' },
     updatePrincipal: { principal: 'ana', roles: ['AUDITOR'] },
   }))
-    await expect(request(admin, { command, arguments: args })).rejects.toMatchObject(refusal('CONFLICT', 'only 1'));
+    await expect(request(admin, { command, arguments: args })).rejects.toMatchObject(
+      refusal('CONFLICT', 'only 1'),
+    );
   await approve(ana, await request(admin, { manifest: { policy: { changeControl: {} } } }));
   await admin.order('suspend', 'ana');
 });
@@ -153,8 +184,13 @@ test('a manifest can switch it on beside grants that read its new memory', async
     grants: [{ ...ALLOW, when: 'session.has("read")' }],
     policy: { remember: [{ name: 'read', match: ['tool:read'] }], changeControl: { people: 2 } },
   };
-  await admin.ask('mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "r") { plan } }', { manifest });
-  expect(await admin.ask('{ changeControl { enabled approvers } }')).toEqual({ enabled: true, approvers: ['admin', 'ana'] });
+  await admin.ask('mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "r") { plan } }', {
+    manifest,
+  });
+  expect(await admin.ask('{ changeControl { enabled approvers } }')).toEqual({
+    enabled: true,
+    approvers: ['admin', 'ana'],
+  });
 });
 
 test.each<[object, string, string]>([
@@ -188,14 +224,22 @@ describe('a requested erasure', () => {
   test('takes its own texts with it, and what its approvers wrote of them', async () => {
     const { own, admin, ana, evidence } = await withText();
     const asked = await request(admin, { ...erasure, reason: `${TEXT} asked` });
-    expect(asked).toMatchObject({ texts: erasure.arguments.texts, summary: 'Erase 2 texts from 1 place in 1 event' });
-    expect(await approve(ana, asked, `I checked that ${TEXT} asked`)).toMatchObject({ status: 'APPLIED', texts: null });
+    expect(asked).toMatchObject({
+      texts: erasure.arguments.texts,
+      summary: 'Erase 2 texts from 1 place in 1 event',
+    });
+    expect(await approve(ana, asked, `I checked that ${TEXT} asked`)).toMatchObject({
+      status: 'APPLIED',
+      texts: null,
+    });
     expect(await evidence()).not.toMatch(/Zephyrine|Never Stored/);
     expect(await replayed(admin)).toEqual(CLEAN);
     await own.stop();
     const { folder } = own.storage;
     const files = readdirSync(folder, { withFileTypes: true }).filter((each) => each.isFile());
-    expect(files.filter(({ name }) => /zephyrine|never stored/i.test(readFileSync(join(folder, name), 'latin1')))).toEqual([]);
+    expect(
+      files.filter(({ name }) => /zephyrine|never stored/i.test(readFileSync(join(folder, name), 'latin1'))),
+    ).toEqual([]);
   });
 
   test('is stale once it would erase more; and its texts go when it is rejected or expires', async () => {
@@ -215,7 +259,6 @@ describe('a requested erasure', () => {
     expect(await replayed(admin)).toEqual(CLEAN);
   });
 });
-
 
 test('a report names the approvers, what was done alone, and each recovery', async () => {
   let own = await serve('sqlite');
@@ -242,7 +285,9 @@ test('a report names the approvers, what was done alone, and each recovery', asy
   );
   const { text, tables } = sections.find(({ key }: any) => key === 'changeControl');
   const cells = (title: RegExp) =>
-    tables.find((table: any) => title.test(table.title)).rows.map((row: any[]) => row.slice(2).map((cell) => cell.text));
+    tables
+      .find((table: any) => title.test(table.title))
+      .rows.map((row: any[]) => row.slice(2).map((cell) => cell.text));
   expect(text).toMatch(/WENT PAST ITS CONTROLS.*rests on who holds the keys/);
   expect(highlights).toContainEqual({ key: 'changes/recoveries', value: 2 });
   expect(cells(/approved/)).toEqual([

@@ -94,7 +94,11 @@ describeEachStore('a retry', (kind) => {
     ];
 
     const colleague = await as('colleague', 'OPERATOR');
-    const ask = (id: string) => send(admin, `requestChange(manifest: { principals: [{ id: "${id}", roles: ["AGENT"] }] }, reason: "r")`);
+    const ask = (id: string) =>
+      send(
+        admin,
+        `requestChange(manifest: { principals: [{ id: "${id}", roles: ["AGENT"] }] }, reason: "r")`,
+      );
     const [wanted, unwanted] = [await ask('wanted'), await ask('unwanted')];
     expect((await ask('wanted')).id).toBe(wanted.id);
     await send(colleague, `approveChange(id: "${wanted.id}", reason: "r")`);
@@ -117,9 +121,15 @@ describeEachStore('a retry', (kind) => {
     await send(admin, APPLY, RULES);
     expect(await send(admin, APPLY, RULES)).toMatchObject({ changes: [], notes: [expect.any(String)] });
     const review = await send(admin, 'startAccessReview(title: "t")');
-    await send(admin, `decideAccess(review: ${review.id}, rows: ["payer/AGENT"], verdict: KEEP, reason: "r")`);
+    await send(
+      admin,
+      `decideAccess(review: ${review.id}, rows: ["payer/AGENT"], verdict: KEEP, reason: "r")`,
+    );
     const spare = await admin.grant({ to: 'intern', access: ['CALL'], resource: 'tool:spare' });
-    const narrow = await send(admin, 'startAccessReview(title: "t", resource: "tool:spare", holders: ["intern"])');
+    const narrow = await send(
+      admin,
+      'startAccessReview(title: "t", resource: "tool:spare", holders: ["intern"])',
+    );
     await send(admin, `decideAccess(review: ${narrow.id}, rows: [${spare.id}], verdict: END, reason: "r")`);
     await send(admin, `closeAccessReview(id: ${narrow.id}, reason: "r")`);
     await send(admin, `cancelAccessReview(id: ${review.id}, reason: "r")`);

@@ -20,7 +20,8 @@ class Controlled extends Gate {
   request(author: string, steps: any[]): number {
     const data = { command: 'apply', people: 2, basis: 'b', newKeys: [] };
     const facts = { ...data, stepCount: steps.length, stepsDigest: digestOfSteps(steps) };
-    return this.record(author, 'ChangeRequested', facts, { ...REASON, steps, changes: [], notes: [] })[0].position;
+    return this.record(author, 'ChangeRequested', facts, { ...REASON, steps, changes: [], notes: [] })[0]
+      .position;
   }
 
   /** Gives who counted, if that was the last approval. */
@@ -36,7 +37,12 @@ class Controlled extends Gate {
   }
 
   find(subject: string, severity: string) {
-    return this.record('eye', 'FindingReported', { subject, kind: 'k', severity, evidence: [] }, { description: 'd' });
+    return this.record(
+      'eye',
+      'FindingReported',
+      { subject, kind: 'k', severity, evidence: [] },
+      { description: 'd' },
+    );
   }
 
   get unapproved() {
@@ -66,13 +72,31 @@ describe('replay', () => {
   };
   test.each<[string, (gate: Controlled) => unknown]>([
     ['acted alone', (gate) => gate.forge('admin', grant())],
-    ['acted alone, and retention has dropped the reason', (gate) => gate.forge('admin', grant(), { erased: 'dropped' })],
-    ['named a request that nobody approved', (gate) => gate.forge('ana', asStep(grant(), gate.request('ana', [grant()])))],
+    [
+      'acted alone, and retention has dropped the reason',
+      (gate) => gate.forge('admin', grant(), { erased: 'dropped' }),
+    ],
+    [
+      'named a request that nobody approved',
+      (gate) => gate.forge('ana', asStep(grant(), gate.request('ana', [grant()]))),
+    ],
     [
       'approved their own request',
-      (gate) => gate.forge('ana', { type: 'ChangeApproved', data: { request: gate.request('ana', [grant()]) }, content: REASON }),
+      (gate) =>
+        gate.forge('ana', {
+          type: 'ChangeApproved',
+          data: { request: gate.request('ana', [grant()]) },
+          content: REASON,
+        }),
     ],
-    ['had the server register an admin', (gate) => gate.forge('$server', { type: 'PrincipalRegistered', data: { principal: 'x', roles: ['ADMIN'], groups: [], keyHash: 'f'.repeat(64) } })],
+    [
+      'had the server register an admin',
+      (gate) =>
+        gate.forge('$server', {
+          type: 'PrincipalRegistered',
+          data: { principal: 'x', roles: ['ADMIN'], groups: [], keyHash: 'f'.repeat(64) },
+        }),
+    ],
     [
       'wrote the acceptance in after an event whose content is gone',
       (gate) => {
@@ -83,7 +107,10 @@ describe('replay', () => {
         gate.forge('ana', asStep(grant(), request));
       },
     ],
-    ['had no role for it, and the reason is gone', (gate) => gate.forge('agent', grant(), { erased: 'dropped' })],
+    [
+      'had no role for it, and the reason is gone',
+      (gate) => gate.forge('agent', grant(), { erased: 'dropped' }),
+    ],
     ['applied other terms', (gate) => gate.forge('ana', asStep(grant('tool:*'), accepted(gate, [grant()])))],
     [
       'applied other content',
@@ -150,7 +177,10 @@ test('a halt is no longer its orderer’s to lift once a finding would have made
 test('a rule does not stop the last people who could lift its stop', () => {
   const gate = new Controlled();
   for (const subject of ['ana', 'ben']) gate.find(subject, 'HIGH');
-  expect(['ana', 'ben'].map((id) => gate.state.principals.get(id)!.ownStanding)).toEqual(['SUSPENDED', 'ACTIVE']);
+  expect(['ana', 'ben'].map((id) => gate.state.principals.get(id)!.ownStanding)).toEqual([
+    'SUSPENDED',
+    'ACTIVE',
+  ]);
 });
 
 test('the server can take change control out of the policy, and nothing else', () => {

@@ -85,7 +85,7 @@ export const actsView: View<ActRow> = {
 };
 
 function rowOf(workspace: string, event: LedgerEvent, kind: ActKind, subject: string): ActRow {
-  const { position, time, type, data } = event;
+  const { position, time, type } = event;
   const actor = event.actor === KERNEL_ACTOR ? SERVER_ACTOR : event.actor;
   const command = event.cause ?? (isInput(event) ? (event.data.change ?? event.data.requestKey) : undefined);
   const batch =

@@ -179,7 +179,10 @@ export const BULK_TYPES = [
 
 /** Null for an event that is no act. */
 export function filingOf({ type, data, position }: LedgerEvent): Filing | null {
-  const filing = (ACTS[type] as ((data: unknown, position: number) => Filing | null) | null)?.(data, position);
+  const filing = (ACTS[type] as ((data: unknown, position: number) => Filing | null) | null)?.(
+    data,
+    position,
+  );
   const isStep = filing && 'change' in data && data.change !== undefined;
   return isStep ? [...filing, `change:${data.change}`] : (filing ?? null);
 }

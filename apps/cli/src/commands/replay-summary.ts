@@ -21,7 +21,10 @@ export function describeReplay(tally: ReplayTally): string {
   const erasures = erased > 0 ? `, ${figure(erased)} erased` : '';
   const notes: [number, string][] = [
     [divergedInputs, `${count(divergedInputs, 'other input')} diverged.`],
-    [unapprovedInputs, `${count(unapprovedInputs, 'input')} lacked the approvals that change control asks for.`],
+    [
+      unapprovedInputs,
+      `${count(unapprovedInputs, 'input')} lacked the approvals that change control asks for.`,
+    ],
     [
       otherRules,
       `${count(otherRules, 'decision')} named a version of the kernel's rules that was not in force.`,

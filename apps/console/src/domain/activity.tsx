@@ -26,7 +26,11 @@ const CAPTIONS: Record<string, string> = {
   IncidentNoted: 'Note',
   IncidentClosed: 'Resolution',
 };
-const PAGES: Record<string, string> = { grant: '/permissions/grants', incident: '/incidents', 'access-review': '/access-reviews' };
+const PAGES: Record<string, string> = {
+  grant: '/permissions/grants',
+  incident: '/incidents',
+  'access-review': '/access-reviews',
+};
 /** Far past any reason that is typed. The rest of a longer one opens on a click. */
 const MAX_REASON_LENGTH = 20_000;
 const FIRST_CHANGES = 4;

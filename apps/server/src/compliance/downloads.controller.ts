@@ -1,6 +1,12 @@
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
-import { AccessReviewFileQuery, EvidenceFileQuery, ExportFileQuery, JobFileQuery, ReportFileQuery } from '@docket/engine';
+import {
+  AccessReviewFileQuery,
+  EvidenceFileQuery,
+  ExportFileQuery,
+  JobFileQuery,
+  ReportFileQuery,
+} from '@docket/engine';
 import type { FastifyReply } from 'fastify';
 import { Downloads } from '../transport/downloads';
 import { readExcerptRequest } from './excerpt-request';

@@ -189,7 +189,11 @@ export async function plantMarkers() {
 
   const changes: string[] = [];
   for (const verdict of ['approveChange', 'rejectChange']) {
-    const asked = await act(operator, 'requestChange', `manifest: { trees: { ${verdict}: "MK_requested" } } ${reason}`);
+    const asked = await act(
+      operator,
+      'requestChange',
+      `manifest: { trees: { ${verdict}: "MK_requested" } } ${reason}`,
+    );
     await act(admin, verdict, `id: ${asked.id} ${reason}`);
     changes.push(asked.id);
   }
@@ -204,12 +208,23 @@ export async function plantMarkers() {
   const startReview = async (scope: string): Promise<string> =>
     (await act(admin, 'startAccessReview', `title: "MK_access" ${scope}`)).id;
   const [closed, cancelled] = [await startReview(''), await startReview('')];
-  await admin.ask(`mutation { decideAccess(review: ${closed} rows: [${spare.id}] verdict: KEEP ${reason}) { id } }`);
+  await admin.ask(
+    `mutation { decideAccess(review: ${closed} rows: [${spare.id}] verdict: KEEP ${reason}) { id } }`,
+  );
   await act(admin, 'closeAccessReview', `id: ${closed} leaveUndecided: true ${reason}`);
   await act(admin, 'cancelAccessReview', `id: ${cancelled} ${reason}`);
-  const reviewed = await admin.grant({ to: 'retired', access: ['CALL'], resource: 'tool:x', reason: 'MK_access_reason' });
+  const reviewed = await admin.grant({
+    to: 'retired',
+    access: ['CALL'],
+    resource: 'tool:x',
+    reason: 'MK_access_reason',
+  });
   const accessReview = await startReview('holders: ["retired"] kinds: [ALLOW]');
-  await act(reviewer, 'decideAccess', `review: ${accessReview} rows: [${reviewed.id}] verdict: KEEP reason: "MK_access_verdict"`);
+  await act(
+    reviewer,
+    'decideAccess',
+    `review: ${accessReview} rows: [${reviewed.id}] verdict: KEEP reason: "MK_access_verdict"`,
+  );
   provider.accounts.MK_subject = { name: 'MK_name', email: 'MK_email@example.org', groups: ['compliance'] };
   const person = new Api(url, await provider.signIn('MK_subject'));
 

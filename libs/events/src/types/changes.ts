@@ -6,7 +6,11 @@ const request = position;
 const withReason = z.strictObject({ reason });
 
 const step = z.strictObject({ type: z.string(), data: json, content: json.optional() });
-const line = z.strictObject({ action: z.enum(['ADD', 'UPDATE', 'END']), type: z.string(), summary: z.string() });
+const line = z.strictObject({
+  action: z.enum(['ADD', 'UPDATE', 'END']),
+  type: z.string(),
+  summary: z.string(),
+});
 
 export const changeEvents = {
   ChangeRequested: input(

@@ -103,10 +103,14 @@ const POLICY = {
       seconds: 'How long it may be silent.',
     }),
   }),
-  ...under('changeControl', 'Makes administration need several people. Only stops and the like stay with one.', {
-    people: 'How many different people a change needs, its author included.',
-    signedIn: 'Whether only people who come through the identity provider count.',
-  }),
+  ...under(
+    'changeControl',
+    'Makes administration need several people. Only stops and the like stay with one.',
+    {
+      people: 'How many different people a change needs, its author included.',
+      signedIn: 'Whether only people who come through the identity provider count.',
+    },
+  ),
   ...under('redact', 'Secrets to redact, besides those that Docket knows.', {
     patterns: 'Regular expressions, in RE2 syntax.',
   }),

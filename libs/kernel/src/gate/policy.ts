@@ -5,7 +5,11 @@ import type { ApprovalRule, Monitor } from '@docket/stats';
 import { z } from 'zod';
 import type { FormerRules } from '../model/former-rules';
 import type { WorkspaceState } from '../model/state';
-import { changeControlSection, compileChangeControl, type ChangeControl } from '../rules/policy/change-control';
+import {
+  changeControlSection,
+  compileChangeControl,
+  type ChangeControl,
+} from '../rules/policy/change-control';
 import { compileObserverRules, type ObserverRules } from '../rules/policy/observer-rules';
 import { RuleCompiler, type RefusedRule } from '../rules/policy/rule-compiler';
 import { compileSecretPatterns, redactSection } from '../rules/secrets/patterns';
@@ -115,7 +119,10 @@ export function compilePolicy(document: Json, former?: FormerRules): CompiledPol
 }
 
 function compileDocument(document: Json, compiler: RuleCompiler): CompiledPolicy {
-  const { ruleMonitors, tiers, budgets, remember, record, changeControl } = parseOrRefuse(policyDocument, document);
+  const { ruleMonitors, tiers, budgets, remember, record, changeControl } = parseOrRefuse(
+    policyDocument,
+    document,
+  );
   // The document itself, since zod's copy leaves out any `__proto__` key unchecked.
   const { trees = {}, observer } = document as z.infer<typeof policyDocument>;
   if (Object.hasOwn(trees, '__proto__')) throw badInputAt(['trees', '__proto__'], 'there is no such tree');

@@ -4,7 +4,7 @@ import type { WorkspaceState } from './state';
 export function personOf({ principals }: Pick<WorkspaceState, 'principals'>, id: string): string {
   const seen = new Set<string>();
   let person = id;
-  for (let owner: string | undefined = id; owner !== undefined && !seen.has(owner); ) {
+  for (let owner: string | undefined = id; owner !== undefined && !seen.has(owner);) {
     seen.add((person = owner));
     owner = principals.get(person)?.owner;
   }

@@ -73,7 +73,15 @@ export interface Policy {
  * a Map of JSON, or a book; the JSON is replaced rather than edited, so that a fork can share it.
  */
 export interface WorkspaceState
-  extends ClockState, PeopleState, ObserverState, WebhookState, IncidentState, ErasureState, ChangeState, VersionState {
+  extends
+    ClockState,
+    PeopleState,
+    ObserverState,
+    WebhookState,
+    IncidentState,
+    ErasureState,
+    ChangeState,
+    VersionState {
   /** The number of events folded, and so the next position. */
   size: number;
   time: string;

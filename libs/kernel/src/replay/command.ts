@@ -36,7 +36,8 @@ export class ReplayedCommand {
     [this.expected] = this.readings;
     // By itself, since the kernel may have refused it for another cause first.
     this.lacksApproval =
-      this.expected instanceof Unapproved || (this.expected instanceof Refusal && breaksChangeControl(state, input));
+      this.expected instanceof Unapproved ||
+      (this.expected instanceof Refusal && breaksChangeControl(state, input));
     const drawn = this.expected instanceof Refusal ? [] : this.expected;
     this.isTouched =
       isTruthful && (readsErased(state, input) || drawn.some((each) => restsOnErased(state, each)));

@@ -151,7 +151,8 @@ export class Replayer {
     decisions.forEach((decided, index) => this.count(decided, differences[index]));
     if (likeness === 'ambiguous') this.tally.ambiguousTimeZone += decisions.length;
     if (open.isUnapproved) this.tally.unapprovedInputs++;
-    if (open.isUnapproved || (!isSame && !differences.some(Boolean) && !open.isTouched)) this.tally.divergedInputs++;
+    if (open.isUnapproved || (!isSame && !differences.some(Boolean) && !open.isTouched))
+      this.tally.divergedInputs++;
   }
 
   /** Gives false for a decision that rests on erased content. */

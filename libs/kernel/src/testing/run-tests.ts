@@ -102,12 +102,19 @@ export class ScratchWorkspace {
     if (payload.type !== 'PrincipalRegistered' && payload.type !== 'PrincipalUpdated') return payload;
     const { owner } = payload.data;
     const known = owner && !this.state.principals.has(owner) ? undefined : owner;
-    return { ...payload, data: { ...payload.data, owner: known, keyExpiresAt: undefined } } as Payload<InputType>;
+    return {
+      ...payload,
+      data: { ...payload.data, owner: known, keyExpiresAt: undefined },
+    } as Payload<InputType>;
   }
 }
 
 /** Tests are of the rules, so they run those whom the manifest lists as it describes them, as with no server. */
-function* asIfUnrevoked(applied: WorkspaceState, manifest: unknown, time: string): Generator<void, WorkspaceState> {
+function* asIfUnrevoked(
+  applied: WorkspaceState,
+  manifest: unknown,
+  time: string,
+): Generator<void, WorkspaceState> {
   const { principals, grants } = readManifest(manifest);
   const named = [...(principals ?? []).map(({ id }) => id), ...(grants ?? []).map(({ to }) => to)];
   const revoked = named.filter((id) => isRevoked(applied, id));

@@ -119,7 +119,9 @@ function Replayed({ findings }: { findings: ReplayFindings }): ReactNode {
         </div>
       )}
       {divergedInputs > 0 && <div>{plural(divergedInputs, 'other event')} came out differently.</div>}
-      {unapprovedInputs > 0 && <div>{plural(unapprovedInputs, 'change')} lacked the approvals that change control asks for.</div>}
+      {unapprovedInputs > 0 && (
+        <div>{plural(unapprovedInputs, 'change')} lacked the approvals that change control asks for.</div>
+      )}
       <div className="row">
         {differences.nodes.slice(0, 10).map(({ proposal: { id } }) => (
           <Link key={id} to={`/decisions/${id}`}>

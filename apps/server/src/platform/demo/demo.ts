@@ -12,7 +12,8 @@ export async function ensureDemo(
 ): Promise<string | undefined> {
   // Derived rather than stored, so that each start can print it again.
   const key = formatKey(DEMO_WORKSPACE, dependencies.signer.mac('api-key', DEMO_WORKSPACE));
-  const workspace = workspaces.ifOpen(DEMO_WORKSPACE) ?? (await workspaces.create(DEMO_WORKSPACE, saltedKey(key)));
+  const workspace =
+    workspaces.ifOpen(DEMO_WORKSPACE) ?? (await workspaces.create(DEMO_WORKSPACE, saltedKey(key)));
   if (!opens(workspace, key)) return undefined;
   if (!workspace.ledger.fault) {
     await playDemoStory((each) => new DocketClient({ url, key: each }), key).catch((error: unknown) =>

@@ -28,7 +28,12 @@ export function bindRootFields(
       const Message = declaredAs(kind, field.name);
       const send: Field['resolve'] = (_, args, { sender, sent }, { path }) => {
         sent?.push(String(path.key));
-        return (bus as QueryBus).execute(new Message(sender, (field.name === 'requestChange' ? withCheckedCommand(schema, args as object) : args) as never));
+        return (bus as QueryBus).execute(
+          new Message(
+            sender,
+            (field.name === 'requestChange' ? withCheckedCommand(schema, args as object) : args) as never,
+          ),
+        );
       };
       field.resolve = kind === 'subscription' ? (item) => item : send;
       if (kind === 'subscription') field.subscribe = send;

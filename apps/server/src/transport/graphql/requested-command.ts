@@ -22,7 +22,8 @@ export function withCheckedCommand(schema: GraphQLSchema, request: Request): Req
   // The engine says which names there are.
   if (!field) return request;
   const given = sent ?? {};
-  if (!isJsonObject(given)) throw badInputAt(['arguments'], `must be an object with the arguments of ${command}`);
+  if (!isJsonObject(given))
+    throw badInputAt(['arguments'], `must be an object with the arguments of ${command}`);
 
   const values = { ...given };
   for (const { name, type } of field.args) {
@@ -33,7 +34,9 @@ export function withCheckedCommand(schema: GraphQLSchema, request: Request): Req
   }
   const type = new GraphQLInputObjectType({
     name: field.name,
-    fields: Object.fromEntries(field.args.map(({ name, type, defaultValue }) => [name, { type, defaultValue }])),
+    fields: Object.fromEntries(
+      field.args.map(({ name, type, defaultValue }) => [name, { type, defaultValue }]),
+    ),
   });
   const checked = coerceInputValue(values, type, (path, _, { message }) => {
     throw badInputAt(['arguments', ...path], message);

@@ -50,7 +50,13 @@ export const AccessReviewFileQuery = query('accessReviewFile', {
 export const StartAccessReviewCommand = command('startAccessReview', {
   records: 'AccessReviewStarted',
   async run(caller, args): Promise<AccessReview> {
-    const { title, holders = [], resource, kinds: given, unusedDays = DEFAULT_UNUSED_DAYS } = withoutNulls(args);
+    const {
+      title,
+      holders = [],
+      resource,
+      kinds: given,
+      unusedDays = DEFAULT_UNUSED_DAYS,
+    } = withoutNulls(args);
     const kinds = given ?? (resource === undefined ? ['ALLOW', 'DENY', 'ROLE'] : ['ALLOW', 'DENY']);
     const progress = await recordAndRead(
       caller,
@@ -67,8 +73,10 @@ export const DecideAccessCommand = command('decideAccess', {
     const { review, rows, verdict, reason, expectedVersion } = withoutNulls(args);
     const start = await requireStart(caller.workspace, review);
     const data = { accessReview: start.position, rows, verdict, expectedVersion };
-    const progress = await recordAndRead(caller, { type: 'AccessDecided', data, content: { reason } }, (state) =>
-      progressIn(caller, state, start.position),
+    const progress = await recordAndRead(
+      caller,
+      { type: 'AccessDecided', data, content: { reason } },
+      (state) => progressIn(caller, state, start.position),
     ).catch((error: unknown) => explainOnReview(caller, start, error));
     return openView(caller, start, progress);
   },

@@ -61,7 +61,7 @@ async function* viewsOf(
   firstIndex: number,
   limit: number,
 ): AsyncGenerator<{ index: number; view: RowView }> {
-  for (let from = firstIndex, isLast = false; !isLast; ) {
+  for (let from = firstIndex, isLast = false; !isLast;) {
     const { found, size, time } = await look(from, limit);
     const views = new RowViews(caller, start, await RowHistory.upTo(caller.workspace, size), time);
     for (const { index, facts } of found) {
@@ -109,7 +109,9 @@ async function stateAtEnd(caller: Caller, start: Start): Promise<{ state: Worksp
   const { position, time } = (await readEnd(caller.workspace, start)).input;
   return pastReads.run(caller.principal.id, async () => {
     const bare = await ledger.history.stateAt(position);
-    const resources = new Map(bare.grants.all().map((grant) => [grant.effect + grant.resource.split('/', 1)[0], grant]));
+    const resources = new Map(
+      bare.grants.all().map((grant) => [grant.effect + grant.resource.split('/', 1)[0], grant]),
+    );
     const trees = new Set([...resources.values()].flatMap((grant) => VanishedPaths.treesOf(bare, grant)));
     return { state: trees.size === 0 ? bare : await ledger.history.stateAt(position, [...trees]), time };
   });

@@ -107,7 +107,11 @@ async function run(
       caller.accept?.(batch, (text) => rewriter.clean(text));
       const content = { reason: rewriter.clean(reason) };
       for (const erased of parts)
-        batch.record(id, { type: 'ContentErased', data: { erased, requestKey, change: caller.change }, content });
+        batch.record(id, {
+          type: 'ContentErased',
+          data: { erased, requestKey, change: caller.change },
+          content,
+        });
     },
   });
   if (erasedEarlier + events === 0) await eraser.purgeCopies();

@@ -57,7 +57,8 @@ export class Findings {
     for (const counts of [found, ...texts.flatMap((index) => found.texts[index] ?? [])])
       counts[keptAs ? 'keptCount' : 'placeCount']++;
     // A request for this very erasure, and what its approvers say, come after the dry run.
-    if (!keptAs && !ABOUT_CHANGES.includes(type)) this.erasable.update(JSON.stringify([position, path, text]));
+    if (!keptAs && !ABOUT_CHANGES.includes(type))
+      this.erasable.update(JSON.stringify([position, path, text]));
     const places = keptAs ? found.kept : found.places;
     if (places.length >= MAX_PLACES_SHOWN) return;
     // What has just been erased is not repeated; what stays is shown as it stays.

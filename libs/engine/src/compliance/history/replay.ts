@@ -61,7 +61,8 @@ export async function latestFlips(reader: Caller, whatIf: WhatIfInput): Promise<
   const skipped = caller.size - limits.replayEvents;
   const from = skipped > 0 ? { position: skipped } : undefined;
   const replayed = await replayRange(caller, { from, whatIf: { ...whatIf, against: 'TODAY' } });
-  if (from) replayed.notes.push(`This covers the events after position ${skipped}. Start a replay for the rest.`);
+  if (from)
+    replayed.notes.push(`This covers the events after position ${skipped}. Start a replay for the rest.`);
   return replayView(caller, replayed, () => replayed.differences);
 }
 

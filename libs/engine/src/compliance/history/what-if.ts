@@ -1,6 +1,15 @@
 import { hash } from 'node:crypto';
 import type { WhatIf as WhatIfInput } from '@docket/contract';
-import { decodeEvent, GROUP_PREFIX, Refusal, refusingAt, type GrantTerms, type InputType, type Payload, type Place } from '@docket/events';
+import {
+  decodeEvent,
+  GROUP_PREFIX,
+  Refusal,
+  refusingAt,
+  type GrantTerms,
+  type InputType,
+  type Payload,
+  type Place,
+} from '@docket/events';
 import type { Json } from '@docket/json';
 import {
   asApproved,
@@ -201,8 +210,12 @@ function* stepsOf(
   if (change === undefined)
     return (yield* planManifest(state, manifest, { time, reason: 'What-if', prune, keyHashFor })).steps;
   const { request } = state.changes.get(toPosition(change) ?? -1) ?? {};
-  if (!request || request.erased) throw new Refusal('NOT_FOUND', `whatIf.change: no change ${change} is waiting.`);
-  return (request.content.steps as Payload<InputType>[]).map((payload) => ({ place: ['whatIf', 'change'], payload }));
+  if (!request || request.erased)
+    throw new Refusal('NOT_FOUND', `whatIf.change: no change ${change} is waiting.`);
+  return (request.content.steps as Payload<InputType>[]).map((payload) => ({
+    place: ['whatIf', 'change'],
+    payload,
+  }));
 }
 
 function* changesIn(
@@ -213,7 +226,11 @@ function* changesIn(
 ): Steps<Placed> {
   const steps = yield* stepsOf(source, { state, time });
   // On a copy, as an admin would apply it: its policy may name trees and monitors that it brings along.
-  const tryInput = rehearse(asApproved(state), [...state.principals.values()].find(isActiveAdmin)?.id ?? '', time);
+  const tryInput = rehearse(
+    asApproved(state),
+    [...state.principals.values()].find(isActiveAdmin)?.id ?? '',
+    time,
+  );
   const whatIf: Placed & Required<Pick<WhatIf, 'addGrants' | 'endGrants' | 'monitors'>> = {
     addGrants: [],
     places: [],

@@ -111,7 +111,9 @@ async function compose(caller: Caller, report: MadeReport): Promise<Body> {
   if (incident !== undefined) sections.push(...whatIfs(listed.flatMap((each) => each.whatIfs)));
   for (const section of SECTIONS) sections.push(...[await section(the)].flat());
   return {
-    highlights: [...HIGHLIGHTS, ...ALARMS.filter((key) => the.has(key))].flatMap((key) => the.shown.get(key) ?? []),
+    highlights: [...HIGHLIGHTS, ...ALARMS.filter((key) => the.has(key))].flatMap(
+      (key) => the.shown.get(key) ?? [],
+    ),
     sections,
     mapping: mapClauses(the.shown, incident !== undefined),
     figures: [...the.shown.values()],

@@ -20,7 +20,8 @@ export function handlerOf(declared: Declared): Type {
       this.services = (declaration.inject ?? []).map((token): unknown =>
         this.modules.get(token, { strict: false }),
       );
-      if (declaration.kind === 'command') this.commands.set(declaration.name, { declaration, services: this.services });
+      if (declaration.kind === 'command')
+        this.commands.set(declaration.name, { declaration, services: this.services });
     }
 
     execute(message: Message): Promise<unknown> {

@@ -36,7 +36,8 @@ export class Pipeline {
     const caller = (sender.caller = Object.assign({}, known, { retryId, isUrgent, whenGone, memory }));
     try {
       const run = (): unknown => {
-        if (needsApprovalAsAWhole(declaration, input)) refuseUnderChangeControl(caller.workspace.ledger.unsettledState);
+        if (needsApprovalAsAWhole(declaration, input))
+          refuseUnderChangeControl(caller.workspace.ledger.unsettledState);
         return declaration.run(caller, input, ...services);
       };
       const receipt = declaration.receipt?.(input);
@@ -60,13 +61,17 @@ export class Pipeline {
 }
 
 /** The kernel judges the others by the inputs that they record. */
-function needsApprovalAsAWhole({ kind, records, plan, isAlone }: Declaration, input: unknown): boolean {
-  return kind === 'command' && !records && !plan && !isAlone && !(input as { dryRun?: boolean }).dryRun;
+function needsApprovalAsAWhole(declaration: Declaration, input: unknown): boolean {
+  const { kind, records, isAlone } = declaration;
+  if (kind !== 'command' || records || isAlone || 'plan' in declaration) return false;
+  return !(input as { dryRun?: boolean }).dryRun;
 }
 
 /** A manifest can run to megabytes, and its sender has it at hand. */
 function sayingWhatToAskFor({ code, message }: Refusal, { name }: Declaration, input: unknown): Refusal {
-  return new Refusal(code, message, { request: { command: name, arguments: name === 'apply' ? undefined : input } });
+  return new Refusal(code, message, {
+    request: { command: name, arguments: name === 'apply' ? undefined : input },
+  });
 }
 
 function retryIdOf({ idempotencyKey }: Sender, ordinal: number): string | undefined {

@@ -198,5 +198,11 @@ const COMMANDS: Partial<Record<string, string>> = {
 
 /** Such as "to thaw the tree". A mutation's name is a verb and its object. */
 export function commandInWords(command: string): string {
-  return `to ${COMMANDS[command] ?? command.replace(/[A-Z]/, (letter) => ` the ${letter}`).replace(/(?<=[a-z])[A-Z]/g, ' $&').toLowerCase()}`;
+  return `to ${
+    COMMANDS[command] ??
+    command
+      .replace(/[A-Z]/, (letter) => ` the ${letter}`)
+      .replace(/(?<=[a-z])[A-Z]/g, ' $&')
+      .toLowerCase()
+  }`;
 }

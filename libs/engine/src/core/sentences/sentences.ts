@@ -87,7 +87,8 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
       source !== undefined && `source to ${source}`,
       publicKey !== undefined && 'public key',
       owner !== undefined && `owner to ${owner === null ? 'nobody' : who(owner)}`,
-      keyExpiresAt !== undefined && `key's expiry to ${keyExpiresAt === null ? 'never' : minuteOf(keyExpiresAt)}`,
+      keyExpiresAt !== undefined &&
+        `key's expiry to ${keyExpiresAt === null ? 'never' : minuteOf(keyExpiresAt)}`,
     ].filter((part) => typeof part === 'string');
     return `${actor} set ${who(principal)}'s ${parts.join(', and its ') || 'profile as it was'}`;
   },
@@ -119,7 +120,8 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     return `${actor} ${to === 'ACTIVE' ? ended : inWords(to)} ${subjectInWords(subject, who)} ${causeInWords(trigger)}`;
   },
 
-  ChangeRequested: ({ command }, { actor, position }) => `${actor} asked for change ${position}, ${commandInWords(command)}`,
+  ChangeRequested: ({ command }, { actor, position }) =>
+    `${actor} asked for change ${position}, ${commandInWords(command)}`,
   ChangeApproved: ({ request }, { actor }) => `${actor} approved change ${request}`,
   ChangeAccepted: ({ request, people }, { actor, who }) =>
     `${actor} applied change ${request}, on the word of ${listed(people.map(who))}`,
@@ -130,9 +132,12 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   PatchesReverted: (data, { actor, who }) => `${actor} undid ${revertInWords(data, who)}`,
   TreeRepaired: ({ tree, waived }, { actor, said }) =>
     `${actor} repaired the tree ${tree}${waiverInWords(waived)}${patchTold(said('patch'))}`,
-  NodeMoved: ({ tree }, { actor, said }) => `${actor} moved a node of the tree ${tree}${patchTold(said('patch'))}`,
+  NodeMoved: ({ tree }, { actor, said }) =>
+    `${actor} moved a node of the tree ${tree}${patchTold(said('patch'))}`,
   PolicySet: (_, { actor, isByServer }) =>
-    isByServer ? `${actor} switched change control off, for whoever started the server` : `${actor} saved the policy`,
+    isByServer
+      ? `${actor} switched change control off, for whoever started the server`
+      : `${actor} saved the policy`,
   TreeFrozen: ({ tree }, { actor }) => `${actor} froze the tree ${tree}`,
   TreeThawed: ({ tree }, { actor }) => `${actor} thawed the tree ${tree}`,
   GrantIssued: (terms, { actor, who }) => `${actor} ${grantInWords(terms, who)}`,

@@ -34,7 +34,16 @@ const SUBMITTED = [
 const ROUTED = ['proposal', 'policyVersion', 'invited'] as const;
 const JUDGED = ['proposal', 'verdict', 'score', 'leafHash', 'signature'] as const;
 const PUT_TO_REVIEW = ['proposal', 'agent', 'tiers', 'deadline'] as const;
-const PROFILE = ['principal', 'roles', 'groups', 'family', 'source', 'publicKey', 'owner', 'keyExpiresAt'] as const;
+const PROFILE = [
+  'principal',
+  'roles',
+  'groups',
+  'family',
+  'source',
+  'publicKey',
+  'owner',
+  'keyExpiresAt',
+] as const;
 const WORK = ['task', 'runtime', 'budget'] as const;
 
 /**

@@ -53,19 +53,30 @@ export function currentPrincipal(state: WorkspaceState, caller: Caller): Princip
 type KeyInUse = Pick<Caller, 'workspace' | 'principal' | 'keyHash'>;
 
 /** The principal as of a later state, if the key is still its present or previous one, and is not disabled. */
-export function holderOfKey(state: WorkspaceState, { principal, keyHash = principal.keyHash }: KeyInUse): Principal | undefined {
+export function holderOfKey(
+  state: WorkspaceState,
+  { principal, keyHash = principal.keyHash }: KeyInUse,
+): Principal | undefined {
   const current = state.principals.get(principal.id);
   const isHeld = current?.keyHash === keyHash || current?.previousKey?.keyHash === keyHash;
   return isHeld && current?.keyDisabledAt === undefined ? current : undefined;
 }
 
 /** Reads the clock only for a key that has an end. */
-export function hasRunOut(state: WorkspaceState, holder: Principal, { workspace, keyHash }: KeyInUse): boolean {
+export function hasRunOut(
+  state: WorkspaceState,
+  holder: Principal,
+  { workspace, keyHash }: KeyInUse,
+): boolean {
   const end = keyHash && endOfKey(state, holder, keyHash);
   return !!end && end <= workspace.ledger.time;
 }
 
-function expiredKey(state: WorkspaceState, holder: Principal, { workspace, keyHash = '' }: KeyInUse): Refusal {
+function expiredKey(
+  state: WorkspaceState,
+  holder: Principal,
+  { workspace, keyHash = '' }: KeyInUse,
+): Refusal {
   const { calendar, clock } = workspace.ledger;
   const date = calendar.dateOf(endOfKey(state, holder, keyHash) ?? '');
   const message =

@@ -38,7 +38,9 @@ const RESTS_ON: { [Type in InputType]?: (data: DataOf<Type>, state: WorkspaceSta
     aspects: ['standing', 'cause'],
   }),
   PrincipalUpdated: (data) =>
-    data.keyExpiresAt === undefined ? principal(data.principal, 'profile') : principal(data.principal, 'profile', 'key'),
+    data.keyExpiresAt === undefined
+      ? principal(data.principal, 'profile')
+      : principal(data.principal, 'profile', 'key'),
   KeyRotated: (data) => principal(data.principal, 'key', 'profile'),
   ModeSet: (data, { principals }) => ({
     ...principal(data.principal, 'mode'),
@@ -86,7 +88,10 @@ export function checkVersion(
 export function changesBehind(state: WorkspaceState, { type, data }: Payload<InputType>): number[] {
   if (type === 'PolicySet') return lastChanges(state, 'policy');
   if (type === 'WebhookRemoved') return [state.webhooks.get(data.name)?.registeredAt ?? 0];
-  const basis = (RESTS_ON[type] as ((data: unknown, state: WorkspaceState) => Basis) | undefined)?.(data, state);
+  const basis = (RESTS_ON[type] as ((data: unknown, state: WorkspaceState) => Basis) | undefined)?.(
+    data,
+    state,
+  );
   return basis ? lastChanges(state, basis.thing, basis.aspects) : [];
 }
 

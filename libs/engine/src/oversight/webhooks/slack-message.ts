@@ -19,7 +19,11 @@ export function checkSlackWebhook(types: WebhookEventType[], publicUrl: string |
 }
 
 /** It names no agent, tool or tier: a channel has readers who may not see the proposal. */
-export function slackBody({ type, workspace, position, data }: Leaf, publicUrl: string, calendar: Calendar): object {
+export function slackBody(
+  { type, workspace, position, data }: Leaf,
+  publicUrl: string,
+  calendar: Calendar,
+): object {
   const linked = (words: string, path: string): object => ({
     text: `${escape(words)} <${escape(publicUrl + path)}|Open it in Docket>`,
   });

@@ -70,8 +70,12 @@ class Access {
     if (type !== 'PrincipalRegistered' && type !== 'PrincipalUpdated') return [];
     const [before, after] = [this.state.principals.get(data.principal)?.groups ?? [], data.groups];
     return [
-      ...(after ?? []).filter((group) => !before.includes(group)).map((group) => this.grantsOf(group, 'ALLOW')),
-      ...before.filter((group) => after && !after.includes(group)).map((group) => this.grantsOf(group, 'DENY')),
+      ...(after ?? [])
+        .filter((group) => !before.includes(group))
+        .map((group) => this.grantsOf(group, 'ALLOW')),
+      ...before
+        .filter((group) => after && !after.includes(group))
+        .map((group) => this.grantsOf(group, 'DENY')),
     ];
   }
 

@@ -21,18 +21,30 @@ interface Verdict {
   reason: string;
 }
 
-export async function approveChange(caller: Caller, { id, reason }: Verdict, commands: CommandTable): Promise<RequestView> {
+export async function approveChange(
+  caller: Caller,
+  { id, reason }: Verdict,
+  commands: CommandTable,
+): Promise<RequestView> {
   const position = positionOf(id);
   const approval: Approval = { type: 'ChangeApproved', data: { request: position }, content: { reason } };
-  const input = await approve(caller, approval, commands).catch((error: unknown) => explain(caller, position, error));
+  const input = await approve(caller, approval, commands).catch((error: unknown) =>
+    explain(caller, position, error),
+  );
   return (await loadRequest(caller, position, commands, input)) as RequestView;
 }
 
-export async function rejectChange(caller: Caller, { id, reason }: Verdict, commands: CommandTable): Promise<RequestView> {
+export async function rejectChange(
+  caller: Caller,
+  { id, reason }: Verdict,
+  commands: CommandTable,
+): Promise<RequestView> {
   const request = positionOf(id);
-  const [input] = await record(caller, { type: 'ChangeRejected', data: { request }, content: { reason } }).catch(
-    (error: unknown) => explain(caller, request, error),
-  );
+  const [input] = await record(caller, {
+    type: 'ChangeRejected',
+    data: { request },
+    content: { reason },
+  }).catch((error: unknown) => explain(caller, request, error));
   // The rejection stands whatever comes of this, and the server keeps trying.
   await destroyRequestedTexts(caller.workspace).catch(() => undefined);
   return (await loadRequest(caller, request, commands, input)) as RequestView;
@@ -124,8 +136,10 @@ function positionOf(id: string): number {
 async function explain(caller: Caller, position: number, error: unknown): Promise<never> {
   const { history, size, unsettledState } = caller.workspace.ledger;
   const isGone = error instanceof Refusal && position < size && !unsettledState.changes.has(position);
-  const events = isGone && error.code === 'NOT_FOUND' ? (await history.eventsOf([position], size)).get(position) : [];
+  const events =
+    isGone && error.code === 'NOT_FOUND' ? (await history.eventsOf([position], size)).get(position) : [];
   const last = events?.[0]?.type === 'ChangeRequested' ? events.at(-1) : undefined;
-  const decided = last && new Refusal('CONFLICT', `Change ${position} is already decided.`, { changes: [last.position] });
+  const decided =
+    last && new Refusal('CONFLICT', `Change ${position} is already decided.`, { changes: [last.position] });
   return explainRefusal(caller, decided ?? error);
 }

@@ -36,7 +36,8 @@ export async function draftChange(caller: Caller, args: ChangeArgs, commands: Co
     throw new Refusal('BAD_INPUT', 'Give a manifest, or a command with its arguments.');
   if (prune) throw badInputAt(['prune'], 'needs a manifest');
   const input = (args.arguments ?? {}) as Record<string, unknown>;
-  if (input.dryRun) throw badInputAt(['arguments', 'dryRun'], 'a dry run needs no approval. Make it directly');
+  if (input.dryRun)
+    throw badInputAt(['arguments', 'dryRun'], 'a dry run needs no approval. Make it directly');
   if (command === 'apply')
     return draftChange(caller, { manifest: input.manifest, prune: input.prune === true, reason }, commands);
   return { command, ...(await draftCommand(caller, command, input, commands)) };
@@ -64,7 +65,8 @@ async function draftCommand(
   const { declaration, services } = known;
   checkPermission(caller.principal, declaration.permission);
   const stepless = STEPLESS[command];
-  if (stepless) return { ...(await stepless.outline(caller, input, ...services)), planner: fixed({ steps: [] }) };
+  if (stepless)
+    return { ...(await stepless.outline(caller, input, ...services)), planner: fixed({ steps: [] }) };
   if (declaration.plan) {
     const planner = await declaration.plan(caller, input, ...services);
     // The request holds the reason, and there it is redacted.

@@ -18,5 +18,8 @@ export async function endChangeControl(workspaces: Workspaces, name: string): Pr
     },
   });
   // Left in a start script, it would undo the next time that someone sets it.
-  if (!hasEnded) throw new SettingsError(`The workspace ${name} has no change control. Start without --end-change-control.`);
+  if (!hasEnded)
+    throw new SettingsError(
+      `The workspace ${name} has no change control. Start without --end-change-control.`,
+    );
 }

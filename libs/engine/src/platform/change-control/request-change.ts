@@ -26,9 +26,13 @@ type Request = LedgerEvent<'ChangeRequested'>;
 const MAX_PENDING_BYTES = 32 * 1024 * 1024;
 const sizes = new WeakMap<object, number>();
 
-export async function requestChange(caller: Caller, args: ChangeArgs, commands: CommandTable): Promise<RequestView> {
+export async function requestChange(
+  caller: Caller,
+  args: ChangeArgs,
+  commands: CommandTable,
+): Promise<RequestView> {
   // Bound to the arguments, as for `apply`.
-  const retryId = caller.retryId && caller.retryId + canonicalJson(args as unknown as Json);
+  const retryId = caller.retryId && caller.retryId + canonicalJson(args);
   const requestKey = headerKey({ ...caller, retryId });
   // New keys follow from this id, so that they can be given again on a retry.
   const author = { ...caller, retryId: retryId ?? randomUUID() };
@@ -70,7 +74,10 @@ function* file(
   const plan = yield* draft.planner(asApproved(state), time);
   const { steps, changes, basis } = yield* show(workspace, plan, draft.arguments, state, time);
   if (steps.length === 0 && !draft.changes)
-    throw new Refusal('CONFLICT', ['There is nothing to change.', ...(plan.notes ?? []).slice(0, 3)].join(' '));
+    throw new Refusal(
+      'CONFLICT',
+      ['There is nothing to change.', ...(plan.notes ?? []).slice(0, 3)].join(' '),
+    );
   const tryStep = workspace.ledger.rehearse(asApproved(state), principal.id, time);
   let stepsDigest = digestOfSteps([]);
   for (const step of steps) {
@@ -80,7 +87,10 @@ function* file(
   }
   const same = [...state.changes.values()].find(
     ({ request }) =>
-      request.actor === principal.id && request.data.basis === basis && request.data.command === command && !request.erased,
+      request.actor === principal.id &&
+      request.data.basis === basis &&
+      request.data.command === command &&
+      !request.erased,
   );
   if (same) {
     // Or else a retry would file it anew, once that one is decided.
@@ -98,8 +108,20 @@ function* file(
   };
   refuseIfTooLarge(state, content);
   const newKeys = draft.newKeys ?? steps.flatMap((step) => keyIn(step)?.principal ?? []);
-  const data = { command, stepCount: steps.length, stepsDigest, permits, basis, newKeys, people: terms.people };
-  const events = batch.record(principal.id, { type: 'ChangeRequested', data: { ...data, requestKey }, content });
+  const data = {
+    command,
+    stepCount: steps.length,
+    stepsDigest,
+    permits,
+    basis,
+    newKeys,
+    people: terms.people,
+  };
+  const events = batch.record(principal.id, {
+    type: 'ChangeRequested',
+    data: { ...data, requestKey },
+    content,
+  });
   return requireEvent(events, 'ChangeRequested');
 }
 
@@ -109,7 +131,10 @@ function refuseIfTooLarge({ changes }: WorkspaceState, content: object): void {
     sizes.set(each, bytes);
     return bytes;
   };
-  const bytes = [...changes.values()].reduce((sum, { request }) => sum + sizeOf(request.content), sizeOf(content));
+  const bytes = [...changes.values()].reduce(
+    (sum, { request }) => sum + sizeOf(request.content),
+    sizeOf(content),
+  );
   if (bytes <= MAX_PENDING_BYTES) return;
   throw new Refusal(
     'TOO_LARGE',
@@ -125,9 +150,15 @@ function keyIn({ type, data }: Payload<InputType>): { principal: string; keyHash
 function keysOf(author: Caller, { data, content }: Request): IssuedKey[] {
   const { name, ledger } = author.workspace;
   const elsewhere = content.arguments as { name?: string; keySalt?: string; keyHash?: string } | undefined;
-  const { name: workspace = name, keySalt = ledger.unsettledState.keySalt, keyHash } =
-    data.command === 'createWorkspace' ? { ...elsewhere } : {};
-  const hashes = new Set([keyHash, ...(content.steps as Payload<InputType>[]).map((step) => keyIn(step)?.keyHash)]);
+  const {
+    name: workspace = name,
+    keySalt = ledger.unsettledState.keySalt,
+    keyHash,
+  } = data.command === 'createWorkspace' ? { ...elsewhere } : {};
+  const hashes = new Set([
+    keyHash,
+    ...(content.steps as Payload<InputType>[]).map((step) => keyIn(step)?.keyHash),
+  ]);
   return data.newKeys
     .map((principal) => ({ principal, key: issueKey(author, workspace, principal) }))
     .filter(({ key }) => hashes.has(hashKey(keySalt, key)));

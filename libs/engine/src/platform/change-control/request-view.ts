@@ -45,7 +45,8 @@ export async function loadRequest(
   if (all[0]?.type !== 'ChangeRequested') return undefined;
   const events = input ? eventsUpTo(all, input) : all;
   const last = events.at(-1) as LedgerEvent;
-  const hasMoved = input && last.position + 1 < size && ['ChangeRequested', 'ChangeApproved'].includes(last.type);
+  const hasMoved =
+    input && last.position + 1 < size && ['ChangeRequested', 'ChangeApproved'].includes(last.type);
   const then = hasMoved ? waitingView(await stateAfter(caller.workspace, input), position, caller) : now;
   return { ...requestView(caller, all[0], events, then), ...outlook(caller, now && all[0], commands) };
 }
@@ -57,10 +58,13 @@ function outlook(
   commands: CommandTable,
 ): Pick<RequestView, 'stale' | 'flips'> {
   let staleness: Promise<string | undefined> | undefined;
-  const stale = async (): Promise<string | undefined> => request && (staleness ??= whyStale(caller, request, commands));
+  const stale = async (): Promise<string | undefined> =>
+    request && (staleness ??= whyStale(caller, request, commands));
   // Past patches name the place from which a node would move.
   const mayFlip =
-    request && request.data.command !== 'moveNode' && stepsOf(request).some(({ type }) => FLIPPING.includes(type));
+    request &&
+    request.data.command !== 'moveNode' &&
+    stepsOf(request).some(({ type }) => FLIPPING.includes(type));
   return {
     stale,
     flips: async () =>
@@ -96,7 +100,9 @@ function requestView(
   const [accepted, rejected] = [findEvent(events, 'ChangeAccepted'), findEvent(events, 'ChangeRejected')];
   const ending = accepted ?? rejected ?? findEvent(events, 'ChangeExpired');
   const counted = waiting?.counted ?? accepted?.data.people ?? [];
-  const voice = (event: LedgerEvent<'ChangeRequested' | 'ChangeApproved' | 'ChangeRejected'>): ChangeVoice => ({
+  const voice = (
+    event: LedgerEvent<'ChangeRequested' | 'ChangeApproved' | 'ChangeRejected'>,
+  ): ChangeVoice => ({
     by: event.actor,
     name: nameOf(caller, event.actor),
     at: event.time,
@@ -129,7 +135,11 @@ function requestView(
   };
 }
 
-async function whyStale(caller: Caller, request: Request, commands: CommandTable): Promise<string | undefined> {
+async function whyStale(
+  caller: Caller,
+  request: Request,
+  commands: CommandTable,
+): Promise<string | undefined> {
   try {
     const check = await prepareFreshnessCheck(caller, request, commands);
     await caller.workspace.ledger.readInSteps(check, caller.principal.id);
@@ -140,7 +150,10 @@ async function whyStale(caller: Caller, request: Request, commands: CommandTable
   }
 }
 
-function webhookSecretOf({ workspace, principal }: Caller, accepted: LedgerEvent<'ChangeAccepted'>): string | undefined {
+function webhookSecretOf(
+  { workspace, principal }: Caller,
+  accepted: LedgerEvent<'ChangeAccepted'>,
+): string | undefined {
   if (accepted.data.command !== 'registerWebhook' || accepted.data.author !== principal.id) return undefined;
   const webhooks = [...workspace.ledger.unsettledState.webhooks.values()];
   const webhook = webhooks.find(({ registeredAt }) => registeredAt === accepted.position + 1);

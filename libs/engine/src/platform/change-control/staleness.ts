@@ -23,7 +23,14 @@ export function stepsOf({ content }: Request): Payload<InputType>[] {
 /** The author as a caller, on whose behalf the steps are planned and recorded. */
 export function authorOf({ workspace, size, whenGone, memory }: Caller, { actor }: Request): Caller {
   const { principals } = workspace.ledger.unsettledState;
-  return { workspace, size, whenGone, memory, key: '', principal: principals.get(actor) as Caller['principal'] };
+  return {
+    workspace,
+    size,
+    whenGone,
+    memory,
+    key: '',
+    principal: principals.get(actor) as Caller['principal'],
+  };
 }
 
 /** Reads what the check needs of history, outside the sequencer. */
@@ -33,7 +40,9 @@ export async function prepareFreshnessCheck(
   commands: CommandTable,
 ): Promise<FreshnessCheck> {
   const stale = (problem: string, changes?: readonly number[]): Refusal =>
-    new Refusal('CONFLICT', `Change ${request.position} is stale, and must be requested again. ${problem}`, { changes });
+    new Refusal('CONFLICT', `Change ${request.position} is stale, and must be requested again. ${problem}`, {
+      changes,
+    });
   const asStale = (error: unknown): never => {
     const isPassing = !(error instanceof Refusal) || ['UNAVAILABLE', 'RATE_LIMITED'].includes(error.code);
     throw isPassing ? error : stale(`It would now be refused: ${error.message}`, error.changes);
@@ -41,7 +50,8 @@ export async function prepareFreshnessCheck(
   const checkAuthorAndContent = (state: WorkspaceState): void => {
     const problem = problemWithAuthor(state, request, commands);
     if (problem !== undefined) throw stale(problem);
-    if (state.changes.get(request.position)?.request.erased) throw stale('An erasure has changed its content.');
+    if (state.changes.get(request.position)?.request.erased)
+      throw stale('An erasure has changed its content.');
   };
   const { workspace } = caller;
   checkAuthorAndContent(workspace.ledger.unsettledState);
@@ -66,19 +76,29 @@ export async function prepareFreshnessCheck(
       asStale(error);
     }
     if ((yield* show(workspace, plan, kept, state, time)).basis === basis) return;
-    const causes = new Set(steps.flatMap((step) => changesBehind(state, step)).filter((at) => at > request.position));
+    const causes = new Set(
+      steps.flatMap((step) => changesBehind(state, step)).filter((at) => at > request.position),
+    );
     throw stale('What it rests on has changed since it was shown.', [...causes].slice(0, MAX_CAUSES));
   };
 }
 
 /** A request that came from a stolen key must not outlive that key. */
-function problemWithAuthor(state: WorkspaceState, request: Request, commands: CommandTable): string | undefined {
+function problemWithAuthor(
+  state: WorkspaceState,
+  request: Request,
+  commands: CommandTable,
+): string | undefined {
   const { actor, position } = request;
   const author = state.principals.get(actor);
   const roles = commands.get(request.data.command)?.declaration.permission.roles ?? [];
-  if (!author || !roles.some((role) => hasRole(author, role))) return `Its author, ${actor}, no longer has the role for it.`;
-  const stopped = [actor, personOf(state, actor)].find((id) => state.principals.get(id)?.ownStanding !== 'ACTIVE');
-  if (stopped !== undefined) return `It comes from ${stopped}, who is ${state.principals.get(stopped)?.ownStanding}.`;
+  if (!author || !roles.some((role) => hasRole(author, role)))
+    return `Its author, ${actor}, no longer has the role for it.`;
+  const stopped = [actor, personOf(state, actor)].find(
+    (id) => state.principals.get(id)?.ownStanding !== 'ACTIVE',
+  );
+  if (stopped !== undefined)
+    return `It comes from ${stopped}, who is ${state.principals.get(stopped)?.ownStanding}.`;
   const keyChangedAt = state.versions.get(`principal:${actor}`)?.key ?? 0;
   if (author.keyDisabledAt !== undefined || keyChangedAt > position)
     return `The key of its author, ${actor}, has been disabled or replaced since.`;

@@ -36,7 +36,10 @@ export const STEPLESS: Partial<Record<string, Stepless>> = {
       const { texts, secrets, expectedFingerprint } = input;
       const found = await erase(caller, { ...input, dryRun: true }, workspaces);
       if ((expectedFingerprint ?? found.fingerprint) !== found.fingerprint)
-        throw new Refusal('CONFLICT', 'It would no longer erase just what the dry run showed. Do that again.');
+        throw new Refusal(
+          'CONFLICT',
+          'It would no longer erase just what the dry run showed. Do that again.',
+        );
       const what = secrets ? 'secrets' : counted(texts?.length ?? 0, 'text');
       const summary = `erase ${what} from ${counted(found.placeCount, 'place')} in ${counted(found.events, 'event')}`;
       const staying = `${counted(found.keptCount, 'place')} cannot be erased, and would stay.`;
@@ -63,7 +66,10 @@ export const STEPLESS: Partial<Record<string, Stepless>> = {
     outline({ workspace: { ledger } }) {
       const { problem } = ledger.clock;
       if (problem === undefined)
-        throw new Refusal('CONFLICT', "This server's clock is not behind the ledger, so there is nothing to correct.");
+        throw new Refusal(
+          'CONFLICT',
+          "This server's clock is not behind the ledger, so there is nothing to correct.",
+        );
       const summary = `take this server's clock as right, although ${problem}`;
       return Promise.resolve({
         changes: [{ action: 'UPDATE', type: 'ClockCorrected', summary }],

@@ -32,8 +32,12 @@ export function describeChange(
     case 'PrincipalRegistered': {
       const groups = data.groups.length > 0 ? `, in ${data.groups.join(', ')}` : '';
       const owner = data.owner === undefined ? '' : `, owned by ${data.owner}`;
-      const expiry = data.keyExpiresAt === undefined ? '' : `, with a key that expires at ${data.keyExpiresAt}`;
-      return change('ADD', `principal ${data.principal} (${data.roles.join(', ')}${groups})${owner}${expiry}`);
+      const expiry =
+        data.keyExpiresAt === undefined ? '' : `, with a key that expires at ${data.keyExpiresAt}`;
+      return change(
+        'ADD',
+        `principal ${data.principal} (${data.roles.join(', ')}${groups})${owner}${expiry}`,
+      );
     }
     case 'PrincipalUpdated': {
       const current = before.principals.get(data.principal);
@@ -44,7 +48,9 @@ export function describeChange(
         'UPDATE',
         `principal ${data.principal}: ${fields.join('; ')}`,
         ...(data.owner === null && current?.owner ? [`remove its owner, ${current.owner}`] : []),
-        ...(data.keyExpiresAt === null && current?.keyExpiresAt ? [`remove its key's expiry at ${current.keyExpiresAt}`] : []),
+        ...(data.keyExpiresAt === null && current?.keyExpiresAt
+          ? [`remove its key's expiry at ${current.keyExpiresAt}`]
+          : []),
         ...denialsLeft(data, before),
       );
     }
@@ -147,20 +153,25 @@ function describePolicy(current: Json | undefined, next: Json, maxLength: number
   return policyChanges(current, next).flatMap(({ rule, place, before, after }) => {
     if (after === undefined) return `remove ${rule}: ${describeValue(before, maxLength)}`;
     if (before === undefined) return `add ${rule}: ${describeValue(after, maxLength)}`;
-    return describeDifferences(before, after, place.map(String), maxLength).map((line) => `${line} (${rule})`);
+    return describeDifferences(before, after, place.map(String), maxLength).map(
+      (line) => `${line} (${rule})`,
+    );
   });
 }
 
 function describeDifferences(before: Json, after: Json, place: string[], maxLength: number): string[] {
   return differences(before, after).map(({ kind, path }) => {
     const [old, now] = [nodeAt(before, path), nodeAt(after, path)];
-    const values = kind === 'REMOVE' ? describeValue(old, maxLength) : describeReplacement(old, now, maxLength);
+    const values =
+      kind === 'REMOVE' ? describeValue(old, maxLength) : describeReplacement(old, now, maxLength);
     return `${kind.toLowerCase()} ${formatPointer([...place, ...path])}: ${values}`;
   });
 }
 
 function describeReplacement(old: Json | undefined, now: Json | undefined, maxLength?: number): string {
-  return [...(old === undefined ? [] : [old]), now].map((each) => describeValue(each, maxLength)).join(' -> ');
+  return [...(old === undefined ? [] : [old]), now]
+    .map((each) => describeValue(each, maxLength))
+    .join(' -> ');
 }
 
 export function describeValue(value: Json | undefined, maxLength = MAX_VALUE_LENGTH): string {

@@ -5,7 +5,13 @@ import { patchTold, revertInWords, waiverInWords } from '../../core/sentences/tr
 
 type Line = [action: ManifestChangeAction, summary: string];
 
-const TRANSITIONS = { SUSPEND: 'suspend', RESUME: 'resume', REVOKE: 'revoke', HALT: 'halt', LIFT_HALT: 'lift the halt of' };
+const TRANSITIONS = {
+  SUSPEND: 'suspend',
+  RESUME: 'resume',
+  REVOKE: 'revoke',
+  HALT: 'halt',
+  LIFT_HALT: 'lift the halt of',
+};
 
 /** What an input does that no manifest gives, and that can only be requested. */
 export function describeOrder({ type, data, content }: Payload<InputType>, before: WorkspaceState): Line {
@@ -18,14 +24,19 @@ export function describeOrder({ type, data, content }: Payload<InputType>, befor
       const { keyExpiresAt = before.principals.get(data.principal)?.keyExpiresAt, overlapSeconds } = data;
       const expiry = keyExpiresAt ? `expires at ${keyExpiresAt}` : 'never expires';
       const old = overlapSeconds ? `works for up to ${periodInWords(overlapSeconds)} more` : 'stops at once';
-      return ['UPDATE', `replace the key of ${data.principal}: the new one ${expiry}, and the old one ${old}`];
+      return [
+        'UPDATE',
+        `replace the key of ${data.principal}: the new one ${expiry}, and the old one ${old}`,
+      ];
     }
     case 'KeyDisabled':
       return ['END', `disable the key of ${data.principal}`];
     case 'CardRemoved':
       return ['END', `remove the card of ${data.agent}, and all its limits`];
     case 'RetentionSet': {
-      const [from, to] = [before.retention?.days, data.days].map((days) => (days ? `${days} days` : 'for ever'));
+      const [from, to] = [before.retention?.days, data.days].map((days) =>
+        days ? `${days} days` : 'for ever',
+      );
       return ['UPDATE', `keep content: ${from} -> ${to}`];
     }
     case 'LegalHoldReleased':
@@ -33,7 +44,10 @@ export function describeOrder({ type, data, content }: Payload<InputType>, befor
     case 'AccessReviewClosed':
       return ['END', `close access review ${data.accessReview}`];
     case 'WebhookRegistered':
-      return ['ADD', `send ${data.types.join(', ')} to ${data.receiver}${content.path}, as the webhook ${data.name}`];
+      return [
+        'ADD',
+        `send ${data.types.join(', ')} to ${data.receiver}${content.path}, as the webhook ${data.name}`,
+      ];
     case 'WebhookRemoved':
       return ['END', `remove the webhook ${data.name}`];
     case 'StudyRegistered':
@@ -49,7 +63,10 @@ export function describeOrder({ type, data, content }: Payload<InputType>, befor
     case 'PatchesReverted':
       return ['UPDATE', `undo ${revertInWords(data, (id) => id)}`];
     case 'TreeRepaired':
-      return ['UPDATE', `repair the tree ${data.tree}${waiverInWords(data.waived)}${patchTold(content.patch)}`];
+      return [
+        'UPDATE',
+        `repair the tree ${data.tree}${waiverInWords(data.waived)}${patchTold(content.patch)}`,
+      ];
     default:
       return ['UPDATE', `${type}${termsIn(data)}`];
   }

@@ -33,7 +33,11 @@ export interface WorkspaceOrder extends SaltedKey {
   name: string;
 }
 
-export async function orderWorkspace(caller: Caller, name: string, workspaces: Workspaces): Promise<WorkspaceOrder> {
+export async function orderWorkspace(
+  caller: Caller,
+  name: string,
+  workspaces: Workspaces,
+): Promise<WorkspaceOrder> {
   checkOrder(caller, name);
   if (await workspaces.find(name)) throw new Refusal('CONFLICT', `The workspace ${name} already exists.`);
   return { name, ...saltedKey(issueKey(caller, name, FIRST_ADMIN)) };

@@ -13,7 +13,8 @@ export const WorkspaceQuery = query('workspace', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
   run(caller, { at }): Promise<Workspace> {
     const { name, ledger } = caller.workspace;
-    const maySee = (id: string): boolean => readsAll(caller.principal, 'principals') || id === caller.principal.id;
+    const maySee = (id: string): boolean =>
+      readsAll(caller.principal, 'principals') || id === caller.principal.id;
     return readState<Workspace>(caller, at, ({ state, time }) => ({
       name,
       version: versionOf(state, 'workspace'),

@@ -20,7 +20,10 @@ export const changes: Decider<'ChangeRequested' | 'ChangeApproved' | 'ChangeReje
   decide: {
     ChangeRequested(state) {
       if (state.changes.size >= MAX_PENDING)
-        throw new Refusal('RATE_LIMITED', `The limit of ${MAX_PENDING} waiting changes is reached. Decide some first.`);
+        throw new Refusal(
+          'RATE_LIMITED',
+          `The limit of ${MAX_PENDING} waiting changes is reached. Decide some first.`,
+        );
       return [];
     },
     ChangeApproved(state, { actor, data: { request } }): Conclusion[] {

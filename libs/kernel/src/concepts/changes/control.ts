@@ -59,7 +59,8 @@ function checkStep(accepted: AcceptedChange | undefined, input: Input): void {
   const { change } = input.data;
   if (!accepted || accepted.request.position !== change || accepted.request.actor !== input.actor)
     throw new Unapproved(`Change ${change} has not just been accepted for ${input.actor}.`);
-  if (!isNextStep(accepted, input)) throw new Unapproved(`This is not what was approved in change ${change}.`);
+  if (!isNextStep(accepted, input))
+    throw new Unapproved(`This is not what was approved in change ${change}.`);
 }
 
 function isNextStep({ request, stepsDone, digest }: AcceptedChange, input: Input): boolean {
@@ -71,7 +72,9 @@ function isNextStep({ request, stepsDone, digest }: AcceptedChange, input: Input
   const shown = request.content.steps[stepsDone];
   if (!shown || !jsonEqual(roundTrip(leafOf(input)), [shown.type, shown.data])) return false;
   // An earlier step may have added a pattern to redact.
-  return input.erased !== undefined || couldBeRedactionOf((input.content ?? null) as Json, shown.content ?? null);
+  return (
+    input.erased !== undefined || couldBeRedactionOf(input.content ?? null, shown.content ?? null)
+  );
 }
 
 function leafOf({ type, data }: Payload): Json {

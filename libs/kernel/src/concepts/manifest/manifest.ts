@@ -1,12 +1,5 @@
 // Works out the inputs that take a workspace to what a manifest declares.
-import {
-  badInputAt,
-  formatPlace,
-  Refusal,
-  refusingAt,
-  type GrantTerms,
-  type Place,
-} from '@docket/events';
+import { badInputAt, formatPlace, Refusal, refusingAt, type GrantTerms, type Place } from '@docket/events';
 import { jsonEqual, type Json } from '@docket/json';
 import { compileNewPolicy, policyOf } from '../../gate/policy';
 import { Calendar } from '../../model/calendar';

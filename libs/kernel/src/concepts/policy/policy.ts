@@ -39,5 +39,7 @@ export function checkPolicy(state: WorkspaceState, document: Json): void {
 }
 
 export function withoutChangeControl(document: Json | undefined): Json {
-  return Object.fromEntries(Object.entries((document ?? {}) as JsonObject).filter(([key]) => key !== 'changeControl'));
+  return Object.fromEntries(
+    Object.entries((document ?? {}) as JsonObject).filter(([key]) => key !== 'changeControl'),
+  );
 }

@@ -54,7 +54,9 @@ export function approversOf(roster: Roster, signedIn: boolean): Principal[] {
 export function refuseTooFewPeople(roster: Roster, { people, signedIn }: ChangeControl): void {
   const found = peopleIn(roster, signedIn);
   if (found >= people) return;
-  const who = signedIn ? 'have signed in through the identity provider' : 'hold a key that does not expire, or sign in';
+  const who = signedIn
+    ? 'have signed in through the identity provider'
+    : 'hold a key that does not expire, or sign in';
   throw new Refusal(
     'CONFLICT',
     `A change needs ${people} different people, and there would be only ${found}. ` +
@@ -78,7 +80,8 @@ export function checkPeopleRemain(state: WorkspaceState, input: Input): void {
     const [was, next] = [policyOf(state), compileNewPolicy(input.data.document, state.formerRules)].map(
       ({ changeControl }) => changeControl,
     );
-    if (next && (next.people !== was?.people || next.signedIn !== was.signedIn)) refuseTooFewPeople(state, next);
+    if (next && (next.people !== was?.people || next.signedIn !== was.signedIn))
+      refuseTooFewPeople(state, next);
     return;
   }
   const [id, change] = changeOfPrincipal(state, input) ?? [];
@@ -88,14 +91,22 @@ export function checkPeopleRemain(state: WorkspaceState, input: Input): void {
   if (leavesTooFew(state, after, control)) refuseTooFewPeople(after, control);
 }
 
-function changeOfPrincipal(state: WorkspaceState, { type, data }: Input): [string, Partial<Principal>] | undefined {
+function changeOfPrincipal(
+  state: WorkspaceState,
+  { type, data }: Input,
+): [string, Partial<Principal>] | undefined {
   switch (type) {
     case 'TransitionOrdered':
-      return ['SUSPEND', 'REVOKE'].includes(data.action) ? [data.subject, { ownStanding: 'SUSPENDED' }] : undefined;
+      return ['SUSPEND', 'REVOKE'].includes(data.action)
+        ? [data.subject, { ownStanding: 'SUSPENDED' }]
+        : undefined;
     case 'KeyDisabled':
       return [data.principal, { keyDisabledAt: '' }];
     case 'KeyRotated':
-      return [data.principal, { ...withTerms(requirePrincipal(state, data.principal), data), keyDisabledAt: undefined }];
+      return [
+        data.principal,
+        { ...withTerms(requirePrincipal(state, data.principal), data), keyDisabledAt: undefined },
+      ];
     case 'PrincipalUpdated': {
       const principal = withTerms(requirePrincipal(state, data.principal), data);
       return [data.principal, { ...principal, roles: data.roles ?? principal.roles }];

@@ -169,6 +169,7 @@ function isLastAdmin(state: WorkspaceState, subject: string, drawn: readonly Con
 
 /** One who signs in does not count: the identity provider can take the role away at any time. Nor does a key that expires. */
 export function isActiveAdmin(principal: Principal): boolean {
-  const hasKey = !isPerson(principal) && principal.keyDisabledAt === undefined && principal.keyExpiresAt === undefined;
+  const hasKey =
+    !isPerson(principal) && principal.keyDisabledAt === undefined && principal.keyExpiresAt === undefined;
   return principal.ownStanding === 'ACTIVE' && principal.roles.includes('ADMIN') && hasKey;
 }

@@ -9,7 +9,8 @@ const LISTED = 500;
 export function countChanges({ pin, state, tally }: Count): Counter {
   let control: ReturnType<typeof changeControlIn>;
   let setAt: number[] = [];
-  const list = (key: string, position: number): void => void tally.cite(`changes/${key}`, position, LISTED).value++;
+  const list = (key: string, position: number): void =>
+    void tally.cite(`changes/${key}`, position, LISTED).value++;
 
   function countInside(event: LedgerEvent): void {
     const { type, position, actor, data } = event;
@@ -18,10 +19,14 @@ export function countChanges({ pin, state, tally }: Count): Counter {
       if (!data.signedIn) tally.count('changes/byKeys', position);
     }
     if (type === 'ChangeRejected' || type === 'ChangeExpired') list('declined', position);
-    if (type === 'PolicySet' && control && isWeaker(changeControlIn(data.document), control)) list('weakened', position);
+    if (type === 'PolicySet' && control && isWeaker(changeControlIn(data.document), control))
+      list('weakened', position);
     if (!isInput(event) || actor === SERVER_ACTOR || event.data.change !== undefined) return;
     // A leaf says whether there was content, which tells an ordered restart from an advised one.
-    if (!isAdministrative(state, { ...event, content: 'contentHash' in event ? {} : undefined } as typeof event)) return;
+    if (
+      !isAdministrative(state, { ...event, content: 'contentHash' in event ? {} : undefined } as typeof event)
+    )
+      return;
     list('alone', position);
     if (!control) tally.count('changes/uncontrolled', position);
   }
@@ -32,8 +37,10 @@ export function countChanges({ pin, state, tally }: Count): Counter {
       if (isInside) countInside(event);
       const isRecovery = actor === SERVER_ACTOR && (type === 'KeyRotated' || type === 'PolicySet');
       // It belongs to no incident, and bears on every one that it overlaps or follows.
-      if (isRecovery && (isInside || (pin.incident !== undefined && time >= pin.span[0]))) list('recoveries', position);
-      if (type === 'PolicySet' && position < state.size) [control, setAt] = [changeControlIn(data.document), [position]];
+      if (isRecovery && (isInside || (pin.incident !== undefined && time >= pin.span[0])))
+        list('recoveries', position);
+      if (type === 'PolicySet' && position < state.size)
+        [control, setAt] = [changeControlIn(data.document), [position]];
     },
     finish() {
       tally.set('changes/people', control?.people ?? 1, control ? setAt : []);

@@ -43,7 +43,9 @@ export async function changeControl(the: Composer): Promise<ReportSection[]> {
         ...table(
           'Each approved change',
           columns,
-          await the.rowsOf(applied, columns.length, (event) => approvedRow(the, event as LedgerEvent<'ChangeAccepted'>)),
+          await the.rowsOf(applied, columns.length, (event) =>
+            approvedRow(the, event as LedgerEvent<'ChangeAccepted'>),
+          ),
           leftOut(applied),
         ),
         ...(await the.eventTable(declined, 'Each request that was not applied')),
