@@ -15,7 +15,6 @@ import { toMoment } from '../../core/reading/read-state';
 import type { Caller } from '../../core/workspaces/caller';
 import { FlipCounter, labelled, type FlipFigures, type LabelledDifference } from './flips';
 import { incidentRange } from './incident-range';
-import { replayView, type ReplayView } from './replay-view';
 import { treesToReplay } from './replayed-trees';
 import { readWhatIf, type Question } from './what-if';
 import { answerTo, type Answer } from './what-if-answer';
@@ -52,18 +51,6 @@ export async function replayRange(caller: Caller, args: ReplayArgs): Promise<Rep
       return { ...run.figures(), differences };
     }),
   );
-}
-
-/** A preview over as much of the latest history as a query may replay. */
-export async function latestFlips(reader: Caller, whatIf: WhatIfInput): Promise<ReplayView> {
-  const { ledger, limits } = reader.workspace;
-  const caller = { ...reader, size: ledger.size };
-  const skipped = caller.size - limits.replayEvents;
-  const from = skipped > 0 ? { position: skipped } : undefined;
-  const replayed = await replayRange(caller, { from, whatIf: { ...whatIf, against: 'TODAY' } });
-  if (from)
-    replayed.notes.push(`This covers the events after position ${skipped}. Start a replay for the rest.`);
-  return replayView(caller, replayed, () => replayed.differences);
 }
 
 export async function startReplay(caller: Caller, args: ReplayArgs, jobs: Jobs): Promise<JobView> {

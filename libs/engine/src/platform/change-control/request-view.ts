@@ -8,7 +8,7 @@ import {
   type PendingChange,
   type WorkspaceState,
 } from '@docket/kernel';
-import { latestFlips } from '../../compliance/history/replay';
+import { latestFlips } from '../../compliance/history/latest-flips';
 import type { ReplayView } from '../../compliance/history/replay-view';
 import type { CommandTable } from '../../core/bus/command-table';
 import { nameOf } from '../../core/reading/names';
