@@ -126,7 +126,7 @@ describe('an overlap', () => {
     await end(old, fresh);
     await expect(old.propose({ tool: 'x' })).rejects.toMatchObject(refusal('UNAUTHENTICATED'));
     expect((await admin.ask('{ workspace { exposedKeys } }')).exposedKeys).toEqual([]);
-    expect(await admin.ask('{ replay { differences { nodes { position } } } }')).toEqual({ differences: { nodes: [] } });
+    expect(await admin.ask('{ replay { differences { nodes { __typename } } } }')).toEqual({ differences: { nodes: [] } });
   });
 
   test('is not given to an exposed key, and the ledger says so', async () => {
