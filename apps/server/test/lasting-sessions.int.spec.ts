@@ -1,6 +1,6 @@
 // What sessions and budgets promise must outlast races, retries, restarts, a second server and a restore.
 import { moveLedger, readSettings } from '@docket/server';
-import { refusal } from '@test/api';
+import { eventually, refusal } from '@test/api';
 import { Desk, DESK_POLICY } from '@test/desk';
 import { serve, type TestServer } from '@test/server';
 import { describeEachStore, describeWithPostgres, scratchFolder, Storage } from '@test/stores';
@@ -113,22 +113,29 @@ describeEachStore('sessions and budgets', (kind) => {
     await expect(desk.say('s', 'Something else', 'message')).rejects.toMatchObject(refusal('CONFLICT'));
   });
 
-  test('a restore closes every open session', async () => {
+  test('a restore closes every session, also those that began after the backup, and each time', async () => {
     const first = await serve(kind);
     const restored = await Desk.open(first.admin);
     await restored.say('s', 'hello');
     await first.stop();
-    const restore = await first.storage.backUp();
-    const second = await serve(first.storage);
-    await restored.at(second.url).call('s', 'read_mail');
-    await second.stop();
-    restore();
+    const backups = [await first.storage.backUp(), await first.storage.backUp()];
+    let server = await serve(first.storage);
+    for (const session of ['s', 'later', 'ended']) await restored.at(server.url).call(session, 'read_mail');
+    await restored.at(server.url).end('ended');
 
-    desk = restored.at((await serve(first.storage)).url);
-    await desk.admin.ask('mutation { acceptRestore(reason: "disk failure") { size } }');
-    await desk.admin.order('liftHalt');
-    expect([await desk.tries('s', 'post'), await desk.tries('new', 'post')]).toEqual(['ERROR', 'APPROVED']);
-    expect(await desk.events('SessionClosed')).toMatchObject([{ data: { trigger: 'RESTORED' } }]);
+    for (const [fresh, closings] of [['new', 3], ['newer', 4]] as const) {
+      await server.stop();
+      backups.pop()!();
+      desk = restored.at((server = await serve(first.storage)).url);
+      await desk.admin.ask('mutation { acceptRestore(reason: "disk failure") { size } }');
+      await desk.admin.order('liftHalt');
+      for (const session of ['s', 'later', 'ended']) expect(await desk.tries(session, 'post')).toBe('ERROR');
+      expect(await desk.tries(fresh, 'post')).toBe('APPROVED');
+      expect(await desk.events('SessionClosed')).toMatchObject(
+        times(closings, () => ({ data: { trigger: 'RESTORED' } })),
+      );
+    }
+    expect((await desk.admin.ask('{ session(agent: "agent", id: "later") { id } }')).id).toBe('later');
   });
 });
 
@@ -147,6 +154,28 @@ test("a revoked key's messages and closings count toward what is recorded of it"
   await desk.end('s');
   for (const send of [() => desk.say('t', 'hello'), () => desk.end('t')])
     await expect(send()).rejects.toMatchObject(refusal('RATE_LIMITED', 'REVOKED'));
+});
+
+describeWithPostgres('a restore that one server accepts', () => {
+  test('closes the sessions that another had opened', async () => {
+    const first = await serve('postgres');
+    const before = await Desk.open(first.admin);
+    await first.stop();
+    const restore = await first.storage.backUp();
+    const data = scratchFolder();
+    const both = () => Promise.all([serve(first.storage), serve(first.storage, {}, { data })]);
+    const running = await both();
+    await before.at(running[1].url).call('s', 'read_mail');
+    await before.at(running[0].url).admin.size();
+    await Promise.all(running.map(({ stop }) => stop()));
+    restore();
+
+    const desk = before.at((await both())[0].url);
+    await desk.admin.ask('mutation { acceptRestore(reason: "disk failure") { size } }');
+    await eventually(async () => expect(await desk.events('SessionClosed')).toHaveLength(1));
+    await desk.admin.order('liftHalt');
+    expect(await desk.tries('s', 'post')).toBe('ERROR');
+  });
 });
 
 describeWithPostgres('a ledger that moves to PostgreSQL', () => {

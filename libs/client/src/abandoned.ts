@@ -4,18 +4,18 @@ import { isPassing, misfit, within } from './errors';
 import { unlessDecided } from './pending';
 import { WITHDRAW } from './propose';
 import type { Reporter } from './reporter';
-import type { ProposalConnection } from '../../contract/src/types.generated';
+import type { Proposal } from '../../contract/src/types.generated';
 
 /** In a long outage the first ones matter, since later ones never reached the server. */
 const MAX_KEPT = 10_000;
 const NEVER_BEGAN = { ran: false, error: 'Its executor never heard that it could begin.' };
 
-const PAGE = 'nodes { id requestId claimed outcome } pageInfo { hasNextPage endCursor }';
-const PENDING = `query ($after: String) { proposals(where: { status: PENDING }, first: 500, after: $after) { ${PAGE} } }`;
-const LATEST = `query ($after: String) { proposals(order: NEWEST_FIRST, first: 500, after: $after) { ${PAGE} } }`;
+/** Few, since the server loads each whole, and a proposal can be large. */
+const PER_QUERY = 20;
+const FIND = 'query ($ids: [String!]!) { proposalsByRequest(requestIds: $ids) { id status claimed outcome } }';
 
 export class Abandoned {
-  private readonly requestIds = new Set<string | null | undefined>();
+  private readonly requestIds = new Set<string>();
   private isSettling = false;
 
   constructor(
@@ -40,26 +40,21 @@ export class Abandoned {
       .finally(() => (this.isSettling = false));
   }
 
-  /** It searches and does not propose again, which might record what never arrived. */
+  /** It looks them up and does not propose again, which might record what never arrived. */
   readonly settle = async (): Promise<void> => {
-    const sought = new Set(this.requestIds);
-    if (sought.size === 0) return;
-    for (let after: unknown, hasMore = true; hasMore;) {
-      const { nodes, pageInfo } = await this.page(PENDING, after);
-      for (const { id } of nodes.filter(({ requestId }) => sought.has(requestId)))
-        await this.connection.request(WITHDRAW, { id }).catch(unlessDecided);
-      ({ endCursor: after, hasNextPage: hasMore } = pageInfo);
+    for (const rest = [...this.requestIds]; rest.length > 0; ) {
+      const ids = rest.splice(0, PER_QUERY);
+      for (const { id, status, claimed, outcome } of await this.find(ids)) {
+        if (status === 'PENDING') await this.connection.request(WITHDRAW, { id }).catch(unlessDecided);
+        else if (claimed && !outcome) await this.reporter.report(id, 'FAILED', { detail: NEVER_BEGAN });
+      }
+      for (const requestId of ids) this.requestIds.delete(requestId);
     }
-    for (const { id, requestId, claimed, outcome } of (await this.page(LATEST)).nodes) {
-      if (sought.has(requestId) && claimed && !outcome)
-        await this.reporter.report(id, 'FAILED', { detail: NEVER_BEGAN });
-    }
-    for (const requestId of sought) this.requestIds.delete(requestId);
   };
 
-  private async page(query: string, after?: unknown): Promise<ProposalConnection> {
-    const { proposals } = await this.connection.request<{ proposals?: ProposalConnection }>(query, { after });
-    if (!proposals?.pageInfo || !Array.isArray(proposals.nodes)) throw misfit('a search for proposals');
-    return proposals;
+  private async find(ids: string[]): Promise<Proposal[]> {
+    const answer = await this.connection.request<{ proposalsByRequest?: Proposal[] }>(FIND, { ids });
+    if (!Array.isArray(answer.proposalsByRequest)) throw misfit('a search for proposals');
+    return answer.proposalsByRequest;
   }
 }

@@ -214,6 +214,21 @@ describe('confirmation', () => {
     await eventually(async () => expect(await codes()).toEqual(['WITHDRAWN', null]));
   });
 
+  test('a claimed call that got no answer is settled, however many proposals have come since', async () => {
+    await admin.setPolicy({});
+    const docket = await through(async ({ variables, forward }) => {
+      const answer = await forward();
+      return variables.tool === 'pay' ? {} : answer;
+    });
+    await expect(docket.permit('pay', {})).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    const [{ id }] = await proposalsOf(agent, 'id');
+    const inputs = Array(100).fill({ tool: 'other' });
+    for (let sent = 0; sent < 500; sent += inputs.length)
+      await agent.ask('mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { repeated } }', { inputs });
+    await docket.permit('other', {});
+    await eventually(async () => expect((await agent.ask(`{ proposal(id: "${id}") { outcome } }`)).outcome).toBe('FAILED'));
+  });
+
   test.each([
     ['call', { code: 'WITHDRAWN', outcome: null }],
     ['claim', { code: null, outcome: 'FAILED' }],

@@ -48,6 +48,7 @@ export interface QueryInputs {
   proposal: { id: string; waitMs?: number | null };
   proposalCounts: { where?: types.ProposalFilter | null; per?: types.Period | null };
   proposals: { where?: types.ProposalFilter | null; order?: types.Order | null; first?: number | null; after?: string | null };
+  proposalsByRequest: { requestIds: string[] };
   recording: {  };
   replay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };
   report: { id: string };

@@ -24,6 +24,7 @@ import { People, TokenVerifier } from './core/sign-in/people';
 import { Workspaces, type EngineDependencies } from './core/workspaces/workspaces';
 import * as declarations from './declarations';
 import { TreeWatches } from './gate/trees/changes/tree-watches';
+import { LostSessions } from './gate/sessions/lost-sessions';
 import { AddressGuard } from './oversight/webhooks/address-guard';
 import { ProgressStore } from './oversight/webhooks/progress-store';
 import { ChangeFeeds } from './platform/changes/change-feeds';
@@ -46,6 +47,7 @@ const INTERNAL = [
   MadeReports,
   ReportDrawer,
   ErasureUpkeep,
+  LostSessions,
 ];
 
 @Module({})

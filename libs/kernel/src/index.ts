@@ -3,6 +3,7 @@ export { countsOf, sampleSize, type Study } from './model/study';
 export { withdrawnByCancelling } from './concepts/attempts/cancellation';
 export { problemWithDesign } from './concepts/attempts/studies';
 export * from './concepts/attempts/verdicts';
+export { sealedBucketFrom, type BucketSealer } from './model/budget-account';
 export { Calendar, CLOCK_TOLERANCE_MS } from './model/calendar';
 export { checkStillApproved, withSharesTaken } from './concepts/proposals/claim';
 export { historyOf } from './concepts/proposals/follow-up';

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { decodeEvent, encodeEvent } from '@docket/events';
 import {
   checkStillApproved,
@@ -6,10 +6,12 @@ import {
   emptyState,
   evolve,
   inUseIn,
-  LapsedShares,
+  ErasedShares,
   RetentionSurvey,
+  sealedBucketFrom,
   serializeState,
   Spellings,
+  spendingOf,
   TextRewriter,
 } from '../src';
 import { BudgetAccount } from '../src/model/budget-account';
@@ -115,7 +117,9 @@ describe('a budget', () => {
 
   test.each([
     [{ max: 1001, when: 'args.amount > 0', withinSeconds: 48 * HOUR, counts: 'succeeded' }, 'BUDGET'],
+    [{ match: ['tool:refund', 'tool:credit'] }, 'BUDGET'],
     [{ name: 'other' }, 'APPROVED'],
+    [{ sum: 'args.amount + 1.0' }, 'APPROVED'],
     [{ per: 'agent.id' }, 'APPROVED'],
   ])('that is set again with %j then gives %s', (change, answer) => {
     const talk = withBudget();
@@ -253,31 +257,69 @@ test('retention passes over a live window, and what it drops later replays as er
   expect(talk.replay(left)).toMatchObject({ diverged: 0, divergedInputs: 0, erased: 3 });
 });
 
-test('an erased key keeps counting, and its lapsed shares keep no digest of it', () => {
-  const talk = withBudget({ per: 'args.id' });
-  refund(talk, 700, { id: 'Quilla Zarn' });
-  refund(talk.wait(25 * HOUR), 600, { id: 'Quilla Zarn' });
-  const rewriter = new TextRewriter(
-    new Spellings(['Quilla Zarn'], randomBytes),
-    new LapsedShares(talk.state),
-  );
-  const state = emptyState();
-  const erased = talk.events.map((original) => {
-    const { content } = rewriter.rewrite(original, state);
-    const event = content ? { ...original, content, erased: 'replaced' } : original;
-    evolve(state, event);
-    return event;
-  });
+describe('an erased key', () => {
+  const NAME = 'Quilla Zarn';
+  const sealBucket = (bucket: number) => sealedBucketFrom(hash('sha256', `secret ${bucket}`));
   const bucketsIn = (events: any[]) => events.flatMap(({ content }) => content?.shares?.[0].bucket ?? []);
-  const [bucket] = bucketsIn(talk.events);
-  expect(bucketsIn(erased).map((each) => each === bucket)).toEqual([false, true]);
-  expect(JSON.stringify(erased) + serializeState(state)).not.toContain('Quilla');
-  expect(talk.replay(erased)).toMatchObject({ diverged: 0, divergedInputs: 0 });
-  talk.state.budgets = state.budgets;
-  expect([401, 400].map((amount) => refund(talk, amount, { id: 'Quilla Zarn' }))).toEqual([
-    'BUDGET',
-    'APPROVED',
-  ]);
+
+  /** As a server does it: the content is rewritten, and the state folded again. */
+  function erase(talk: Conversation) {
+    const shares = new ErasedShares({ ...talk.state, sealBucket });
+    const rewriter = new TextRewriter(new Spellings([NAME], randomBytes), shares);
+    const state = emptyState();
+    for (const [index, original] of talk.events.entries()) {
+      const { content } = rewriter.rewrite(original, state);
+      if (content) talk.events[index] = { ...original, content, erased: 'replaced' };
+      evolve(state, talk.events[index]);
+    }
+    Object.assign(talk.state, state, { sealBucket });
+  }
+
+  test.each([NAME, `${NAME} ${'x'.repeat(200)}`])('keeps counting, under no digest that can be guessed (%#)', (id) => {
+    const talk = withBudget({ per: 'args.id' });
+    refund(talk, 700, { id });
+    refund(talk.wait(25 * HOUR), 600, { id });
+    const [bucket] = bucketsIn(talk.events);
+    erase(talk);
+    const stored = JSON.stringify(talk.events) + serializeState(talk.state);
+    for (const trace of ['Quilla', String(bucket)]) expect(stored).not.toContain(trace);
+
+    expect(refund(talk, 1000, { id: 'another' })).toBe('APPROVED');
+    expect([401, 300, 101].map((amount) => refund(talk, amount, { id }))).toEqual(['BUDGET', 'APPROVED', 'BUDGET']);
+    expect(spendingOf(talk.state, 'daily', false, talk.time).map(({ spent }) => spent)).toEqual([1000, 900]);
+    // The two that were erased, and the two denials that rest on them.
+    expect(talk.replay()).toMatchObject({ matched: 2, erased: 4, diverged: 0, divergedInputs: 0 });
+
+    erase(talk);
+    expect(JSON.stringify(talk.events)).not.toContain(String(bucket));
+    expect([101, 100].map((amount) => refund(talk, amount, { id }))).toEqual(['BUDGET', 'APPROVED']);
+    expect(refund(talk.wait(24 * HOUR), 1000, { id })).toBe('APPROVED');
+  });
+
+  test('puts its excess in a tier, and holds it there', () => {
+    const talk = withBudget({ per: 'args.id', over: 'excess' }, { tiers: [{ name: 'excess', review: 'always' }] });
+    refund(talk, 600, { id: NAME });
+    erase(talk);
+    const over = talk.ask('refund', { amount: 600, id: NAME });
+    expect([talk.answer(over), talk.review(over, 'admin')]).toEqual(['PENDING', 'APPROVED']);
+    talk.claim(over);
+    expect(talk.replay()).toMatchObject({ diverged: 0, divergedInputs: 0 });
+  });
+
+  test("excuses no approval in a replay, and denies where the server's secret is missing", () => {
+    const talk = withBudget({ per: 'args.id' });
+    refund(talk, 600, { id: NAME });
+    erase(talk);
+    const { position } = talk.events[talk.ask('refund', { amount: 900, id: 'another' })];
+    const forged = talk.events.map((event) =>
+      event.position === position ? { ...event, content: { ...event.content, args: { amount: 2000, id: 'another' } } } : event,
+    );
+    expect(talk.replay(forged)).toMatchObject({ diverged: 1 });
+    delete talk.state.sealBucket;
+    expect(refund(talk, 1, { id: NAME })).toBe('ERROR');
+    // No server would have recorded that, so it does not replay.
+    talk.events.splice(-2);
+  });
 });
 
 test('a snapshot holds every share', () => {

@@ -320,7 +320,7 @@ describe('rules that remember', () => {
     [rules('seen', { max: 9, withinSeconds: 9 }), []],
     [rules('seen', { per: 'user' }), ['The budget daily starts again from nothing']],
     [rules('seen', { sum: 'args.n' }), ['The budget daily starts again from nothing']],
-    [rules('seen', { match: ['tool:p*'] }), ['The budget daily starts again from nothing']],
+    [rules('seen', { match: ['tool:p*'] }), []],
     [{ ...rules('seen'), grants: [PAY] }, ['No rule reads the memory seen']],
     [
       { grants: [], policy: { ...rules('seen').policy, tiers: [{ ...WIRES, when: 'session.has("seen")' }] } },

@@ -1,3 +1,4 @@
+import { sealedBucketFrom } from '@docket/kernel';
 import { extentOf, type Checkpointer, type Extent } from './checkpointer';
 import { Fold } from './fold';
 import { foldUpTo, foreignKeyFault, recover, type Fault } from './recovery';
@@ -96,6 +97,9 @@ export class Head {
     const { fold, fault } = await recover(reader, this.snapshots, this.signer, anchors);
     if (await this.isOutdated(fold)) return this.reload(reader);
     if (fault) await this.checkpointer.keepOutside();
+    // A bucket is salted for its workspace and its budget already.
+    fold.state.sealBucket = (bucket): number =>
+      sealedBucketFrom(this.signer.mac('request', JSON.stringify(['bucket', bucket])).toString('hex'));
     this.fold = fold;
     this.isDiscarded = false;
     this.settle(fault);

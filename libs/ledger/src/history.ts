@@ -87,6 +87,13 @@ export class History {
     return findEvent((await this.readAt(positions)).map(decodeEvent), 'SessionClosed');
   }
 
+  /** Those of the lookup keys under which an event is filed, each with the first such position. */
+  async firstPositions(keys: string[], size: number): Promise<Map<string, number>> {
+    const filed = keys.length === 0 ? [] : await this.store.lookUp(keys);
+    const known = filed.filter(({ position }) => position < size).sort((a, b) => b.position - a.position);
+    return new Map(known.map(({ key, position }) => [key, position]));
+  }
+
   /** The number of events up to a moment. An input and its conclusions are never split. */
   async sizeAt(moment: Moment, size: number): Promise<number> {
     if ('time' in moment) {

@@ -22,6 +22,7 @@ export const QUERIES: Fields = {
   ruleChanges: [HISTORIANS, '{ total }'],
   proposal: [`${HISTORIANS} REVIEWER AGENT MONITOR`, '(id: "0") { id }'],
   proposals: [`${HISTORIANS} REVIEWER AGENT MONITOR`, '{ nodes { id } }'],
+  proposalsByRequest: ['ADMIN OPERATOR AGENT', '(requestIds: []) { id }'],
   events: [`${HISTORIANS} OBSERVER`, '{ nodes { type } }'],
   checkpoint: [`${HISTORIANS} OBSERVER`, '{ size }'],
   replay: [HISTORIANS, '{ decisions }'],

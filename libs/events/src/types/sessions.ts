@@ -7,7 +7,7 @@ export const sessionKey = z.string();
 
 /** What one call takes of one budget. */
 export const share = z.strictObject({
-  /** A digest of `per`. It is a number, which no erasure rewrites, so an erased key keeps counting. */
+  /** A digest of `per`. An erasure seals it, which makes it negative, so that the key keeps counting. */
   bucket: z.int(),
   amount: z.number(),
   per: json.optional(),
@@ -29,7 +29,8 @@ export const sessionEvents = {
   ),
   SessionClosed: input(
     { agent: id, sessionKey, trigger: z.enum(['ENDED', 'IDLE', 'CROWDED', 'ERASED', 'RESTORED']) },
-    z.strictObject({ session: z.string(), onBehalfOf: z.string().optional() }),
+    // The id of a session that a restore has lost is not known.
+    z.strictObject({ session: z.string().optional(), onBehalfOf: z.string().optional() }),
   ),
   /** `writes` has one item for each name. A claim, which only sets entries, has none. */
   Remembered: conclusion(

@@ -7,4 +7,4 @@ export type { Rewriter, Rewritten, Occurrence } from './rewriter';
 export { Spellings } from './spellings';
 export type { ErasureState } from '../model/erasure';
 export { TextRewriter } from './text-rewriter';
-export { LapsedShares } from './lapsed-shares';
+export { ErasedShares } from './erased-shares';

@@ -2,7 +2,7 @@ import type { LedgerEvent } from '@docket/events';
 import type { Path } from '@docket/json';
 import type { WorkspaceState } from '../model/state';
 import { ContentRewriter } from './content-rewriter';
-import type { LapsedShares } from './lapsed-shares';
+import type { ErasedShares } from './erased-shares';
 import { textsOf } from './matching/finds';
 import type { Rewriter, Rewritten, Occurrence } from './rewriter';
 import type { Spellings } from './spellings';
@@ -26,15 +26,14 @@ const DIGEST_FIELDS = [
 export class TextRewriter implements Rewriter {
   constructor(
     private readonly spellings: Spellings,
-    private readonly lapsed: LapsedShares,
+    private readonly shares: ErasedShares,
   ) {}
 
   rewrite(event: LedgerEvent, state: WorkspaceState): Rewritten {
     const inLeaf: Occurrence[] = [];
     this.searchLeaf({ actor: event.actor, data: event.data }, [], inLeaf);
     const rewriter = new ContentRewriter(this.spellings, state, event);
-    const rewritten = rewriter.rewrite();
-    const content = rewritten && this.lapsed.forget(event, rewritten);
+    const content = this.shares.rewrite(event, rewriter.rewrite());
     return { content, occurrences: inLeaf.concat(rewriter.occurrences), spared: rewriter.spared };
   }
 

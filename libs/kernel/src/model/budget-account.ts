@@ -6,13 +6,25 @@ import { CLAIM_WINDOW_MS } from './time';
 
 /** A bucket keeps this many shares apart. Later ones that lie within this part of the window leave it together. */
 const SLICES = 1000;
-/** Takes the shares whose content retention has dropped. No digest is negative. */
+/** Takes the shares whose content retention has dropped. No digest is negative, and a sealed one is lower still. */
 const UNKNOWN_BUCKET = -1;
 const ZERO = decimalOf(0);
 
+/** Gives the bucket under which an erased key goes on counting. It takes a secret, so no guess can be tested. */
+export type BucketSealer = (bucket: number) => number | undefined;
+
+export function isSealed(bucket: number): boolean {
+  return bucket < UNKNOWN_BUCKET;
+}
+
+/** From a keyed digest of a bucket, in hex. */
+export function sealedBucketFrom(digest: string): number {
+  return UNKNOWN_BUCKET - 1 - parseInt(digest.slice(0, 13), 16);
+}
+
 export interface BudgetTerms {
   name: string;
-  /** While this stays the same, so does what has been spent. */
+  /** What a share means: its amount and its key. While this stays the same, so does what has been spent. */
   definition: string;
   windowMs: number;
   countsFailures: boolean;
@@ -60,6 +72,7 @@ export interface FlatAccount {
 /** The shares of one budget that are still within its window, or still wait. */
 export class BudgetAccount {
   private readonly buckets = new Map<number, Bucket>();
+  private readonly sealed = new Set<number>();
   /** All but the spent. */
   private readonly unsettled = new Map<number, Held>();
   private readonly pending = new Chain<Held>();
@@ -112,6 +125,11 @@ export class BudgetAccount {
   /** Whether retention has dropped a share that is still within the window. That happens only in a replay. */
   get isIncomplete(): boolean {
     return this.buckets.has(UNKNOWN_BUCKET);
+  }
+
+  /** Whether an erased key still counts in it. */
+  get hasSealedShares(): boolean {
+    return this.sealed.size > 0;
   }
 
   /** Infinity if it holds no share. */
@@ -235,6 +253,7 @@ export class BudgetAccount {
   private fill(id: number, per: Json | undefined, amount: Decimal): Bucket {
     let bucket = this.buckets.get(id);
     if (!bucket) this.buckets.set(id, (bucket = emptyBucket(id, per)));
+    if (isSealed(id)) this.sealed.add(id);
     bucket.total = sumOf(bucket.total, amount);
     bucket.shares++;
     return bucket;
@@ -246,7 +265,7 @@ export class BudgetAccount {
     if (held.status !== 'spent') this.unsettled.delete(held.proposal);
     if (bucket.lastSpent === held) bucket.lastSpent = undefined;
     bucket.total = differenceOf(bucket.total, held.amount);
-    if (--bucket.shares === 0) this.buckets.delete(bucket.id);
+    if (--bucket.shares === 0) for (const each of [this.buckets, this.sealed]) each.delete(bucket.id);
     if (bucket.id === UNKNOWN_BUCKET) this.inexactUntilMs = held.sinceMs + 3 * this.terms.windowMs;
   }
 

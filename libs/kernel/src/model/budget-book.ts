@@ -35,6 +35,11 @@ export class BudgetBook {
     return this.size > 0 && [...this.byName.values()].some((accounts) => accounts.some(isInexact));
   }
 
+  /** The names of the budgets in which an erased key still counts. */
+  withSealedShares(): string[] {
+    return this.inUse.flatMap(({ hasSealedShares, terms }) => (hasSealedShares ? terms.name : []));
+  }
+
   /** By budget: the earliest proposal whose share still counts. */
   earliestProposals(): Map<string, number> {
     return new Map(

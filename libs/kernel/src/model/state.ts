@@ -9,6 +9,7 @@ import {
 import type { Json } from '@docket/json';
 import { AccessReviewBook } from './access-review-book';
 import { AttemptBook } from './attempt-book';
+import type { BucketSealer } from './budget-account';
 import { BudgetBook } from './budget-book';
 import type { ClockState } from './calendar';
 import { emptyChangeState, type ChangeState } from './changes';
@@ -100,6 +101,8 @@ export interface WorkspaceState
   onlyTrees?: ReadonlySet<string>;
   /** Nor this, which a what-if lays over the state. */
   standIns?: StandIns;
+  /** Nor this. A server lays its own over the state. A replay has no secret, and lays one that finds nothing. */
+  sealBucket?: BucketSealer;
   /** Nor this, which marks a copy for rehearsing. */
   isFork?: true;
   halted: boolean;
@@ -171,6 +174,7 @@ function itemsOf(collection: unknown): unknown[] {
 /** The state with each collection as a list. */
 export function flattenState(state: WorkspaceState): Record<string, unknown> {
   const flat: Record<string, unknown> = { ...state };
+  delete flat.sealBucket;
   for (const { field } of COLLECTIONS) flat[field] = itemsOf(flat[field]);
   return flat;
 }

@@ -4,7 +4,7 @@ import { checkChangeControl, Unapproved } from '../concepts/changes/control';
 import { decide } from '../kernel';
 import { RULES_VERSION } from '../model/former-rules';
 import type { WorkspaceState } from '../model/state';
-import { isStopForProposals, readsErased, restsOnErased } from './erased';
+import { isStopForProposals, readsErased, restsOnErased, restsOnSealedShares } from './erased';
 import { outcomeIn, refusedOutcome, type ReplayDifference } from './outcome';
 import { underRulesInForce } from './rules-in-force';
 import { inEachReading } from './version-1/expressions/hosts';
@@ -51,7 +51,7 @@ export class ReplayedCommand {
 
   add(conclusion: LedgerEvent): void {
     this.recorded.push(conclusion);
-    this.isTouched ||= restsOnErased(this.state, conclusion);
+    this.isTouched ||= restsOnErased(this.state, conclusion) || restsOnSealedShares(this.state, conclusion);
     this.hasStopForProposals ||= isStopForProposals(conclusion);
   }
 

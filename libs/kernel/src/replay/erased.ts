@@ -1,5 +1,6 @@
 // Which differences an erasure can account for.
 import { isTreeOrder, sessionKeyOf, type DenialCode, type Envelope, type Input, type Payload } from '@docket/events';
+import type { PolicyDocument } from '../gate/policy';
 import type { WorkspaceState } from '../model/state';
 
 const STOPS: readonly (DenialCode | undefined)[] = ['REVOKED', 'HALTED', 'SUSPENDED'];
@@ -63,4 +64,18 @@ export function restsOnErased(
   if (type === 'BudgetSpent') return erased !== undefined;
   if (type === 'RuleJudged') return state.erasedTrees.length > 0;
   return type === 'ObserverTransitioned' && data.trigger === 'loops' && state.hasErasedProposals;
+}
+
+/**
+ * Only the server can tell whose a sealed share is, so a replay counts none of them. That can account for a recorded
+ * denial by such a budget, or a tier that takes its excess, and never for an approval.
+ */
+export function restsOnSealedShares({ budgets, policy }: WorkspaceState, { type, data }: Payload): boolean {
+  if (type !== 'ProposalDecided' && type !== 'ProposalRouted') return false;
+  const sealed = budgets.withSealedShares();
+  if (sealed.length === 0) return false;
+  if (type === 'ProposalDecided' && data.code === 'BUDGET') return sealed.includes(data.rule ?? '');
+  const tiers = type === 'ProposalRouted' ? data.tiers.map(({ name }) => name) : [data.stage === 'TIERS' && data.rule];
+  const { budgets: written = [] } = (policy?.document ?? {}) as PolicyDocument;
+  return written.some(({ name, over }) => over !== undefined && sealed.includes(name) && tiers.includes(over));
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Erasure } from '@docket/contract';
 import { parseOrRefuse, reason as reasonSchema, Refusal, refusingAt } from '@docket/events';
 import {
-  LapsedShares,
+  ErasedShares,
   ownerOfKey,
   refuseLoosening,
   refuseUnderLegalHold,
@@ -44,19 +44,19 @@ export function erase(caller: Caller, args: EraseArgs, workspaces: Workspaces): 
 
 async function eraseTexts(order: Order, texts: string[]): Promise<Erasure> {
   const spellings = new Spellings(texts, randomBytes);
-  const { warnings, lapsed } = await order.caller.workspace.ledger.read((state) => {
+  const { warnings, shares } = await order.caller.workspace.ledger.read((state) => {
     refuseUnderLegalHold(state);
     const rules = rulesAffected(spellings, state);
     if (!order.args.dryRun) refuseLoosening(rules, state);
     const remedy = state.halted ? ' Mend it before you lift the halt.' : ' So this erasure needs a halt.';
     return {
       warnings: rules.map(({ problem, loosens }) => (loosens ? problem + remedy : problem)),
-      lapsed: new LapsedShares(state),
+      shares: new ErasedShares(state),
     };
   });
   // The rules and the trees may have changed while the ledger was searched.
   const beforeCommit = ({ state }: Batch): void => refuseLoosening(rulesAffected(spellings, state), state);
-  return { ...(await run(order, new TextRewriter(spellings, lapsed), beforeCommit)), warnings };
+  return { ...(await run(order, new TextRewriter(spellings, shares), beforeCommit)), warnings };
 }
 
 /** It leaves trees and patches as they are, and so loosens no rule. */

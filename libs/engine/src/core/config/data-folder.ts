@@ -55,6 +55,10 @@ export class DataFolder {
     return this.pathOf('clock.readings');
   }
 
+  get sessionsPath(): string {
+    return this.pathOf('sessions');
+  }
+
   adminKeyPath(workspace: string): string {
     return this.pathOf(workspace === 'default' ? 'admin.key' : `admin.${workspace}.key`);
   }

@@ -9,6 +9,7 @@ import { checkWait, Waits } from '../../core/reading/waits';
 import type { Caller } from '../../core/workspaces/caller';
 import { eventsUpTo } from '../../core/writing/first-result';
 import { awaitProposal } from './await-proposal';
+import { proposalsByRequest } from './by-request';
 import { claim, type ClaimResult } from './claim';
 import { confirm } from './confirm';
 import { reportOutcome } from './outcome';
@@ -40,6 +41,11 @@ export const ProposalsQuery = query('proposals', {
   run(caller, args): Promise<ProposalPage> {
     return findProposals(caller, args.where ?? {}, args);
   },
+});
+
+export const ProposalsByRequestQuery = query('proposalsByRequest', {
+  roles: ['OPERATOR', 'AGENT'],
+  run: (caller, { requestIds }): Promise<ProposalView[]> => proposalsByRequest(caller, requestIds),
 });
 
 export const ProposeCommand = command('propose', {

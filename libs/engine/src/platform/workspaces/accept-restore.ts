@@ -4,11 +4,13 @@ import type { Caller } from '../../core/workspaces/caller';
 import { Workspaces } from '../../core/workspaces/workspaces';
 import { sizeAfter } from '../../core/writing/first-result';
 import { headerKey, reusedKey, submitAs } from '../../core/writing/retries';
+import type { LostSessions } from '../../gate/sessions/lost-sessions';
 
 export async function acceptRestore(
   caller: Caller,
   { reason }: { reason: string },
   workspaces: Workspaces,
+  lostSessions: LostSessions,
 ): Promise<Checkpoint> {
   const { name, ledger } = caller.workspace;
   const requestKey = headerKey(caller);
@@ -31,6 +33,7 @@ export async function acceptRestore(
   });
   // The backup may hold other limits than the settings, and a read-only start could record none.
   await workspaces.recordSetup(caller.workspace);
+  await lostSessions.close(caller.workspace);
   // No note is handed out before one that covers it is on disk.
   await ledger.checkpoint();
   const accepted = requireEvent(events, 'RestoreAccepted');

@@ -6,6 +6,7 @@ import { DEFAULT_WORKSPACE } from '../../core/config/keys';
 import { readState } from '../../core/reading/read-state';
 import { readsAll } from '../../core/visibility/readers';
 import { Workspaces } from '../../core/workspaces/workspaces';
+import { LostSessions } from '../../gate/sessions/lost-sessions';
 import { acceptRestore } from './accept-restore';
 import { createWorkspace } from './create-workspace';
 
@@ -34,7 +35,7 @@ export const CreateWorkspaceCommand = command('createWorkspace', {
 
 export const AcceptRestoreCommand = command('acceptRestore', {
   records: 'RestoreAccepted',
-  inject: [Workspaces],
+  inject: [Workspaces, LostSessions],
   run: acceptRestore,
 });
 

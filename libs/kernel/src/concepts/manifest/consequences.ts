@@ -128,7 +128,7 @@ function freshStarts(current: Json | undefined, policy: CompiledPolicy): string[
       .filter((old) => differs(policy.budgets.get(old.name), budgetTermsOf(old).definition))
       .map(
         ({ name }) =>
-          `The budget ${name} starts again from nothing, since its "match", "sum" or "per" changes.`,
+          `The budget ${name} starts again from nothing, since its "sum" or "per" changes.`,
       ),
     ...remember
       .filter((old) => differs(policy.remember.get(old.name), memoryDefinitionOf(old)))

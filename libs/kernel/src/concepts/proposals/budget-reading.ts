@@ -2,7 +2,7 @@
 import type { Json } from '@docket/json';
 import type { PolicyDocument } from '../../gate/policy';
 import { budgetTermsOf } from '../../gate/stages/budgets';
-import { decimalOf, differenceOf, numberOf } from '../../model/decimal';
+import { decimalOf, differenceOf, numberOf, sumOf } from '../../model/decimal';
 import type { WorkspaceState } from '../../model/state';
 import { millisecondsOf } from '../../model/time';
 
@@ -26,7 +26,15 @@ export function spendingOf(state: WorkspaceState, name: string, isShadow: boolea
   const account = budget && state.budgets.accountOf(budgetTermsOf(budget), isShadow);
   if (!account) return [];
   const max = decimalOf(budget.max);
-  return account.bucketsAt(millisecondsOf(time)).map(({ id, per, total }) => ({
+  const buckets = new Map(account.bucketsAt(millisecondsOf(time)).map((bucket) => [bucket.id, bucket]));
+  // An erased key that has come again counts as one, as it does at the gate.
+  for (const bucket of account.hasSealedShares ? buckets.values() : []) {
+    const sealed = buckets.get(state.sealBucket?.(bucket.id) ?? NaN);
+    if (!sealed) continue;
+    bucket.total = sumOf(bucket.total, sealed.total);
+    buckets.delete(sealed.id);
+  }
+  return [...buckets.values()].map(({ id, per, total }) => ({
     bucket: id,
     per,
     spent: numberOf(total),

@@ -79,7 +79,7 @@ export const sessions: Decider<'MessageRecorded' | 'SessionClosed'> = {
 };
 
 export function closingOf(
-  { agent, key, id, user }: Pick<Session, 'agent' | 'key' | 'id' | 'user'>,
+  { agent, key, id, user }: Pick<Session, 'agent' | 'key' | 'user'> & { id?: string },
   trigger: DataOf<'SessionClosed'>['trigger'],
 ): Payload<'SessionClosed'> {
   return {

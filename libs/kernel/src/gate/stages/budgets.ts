@@ -1,7 +1,7 @@
 import { badInputAt, id, ruleMessage, type Share } from '@docket/events';
 import { canonicalJson, jsonBytes } from '@docket/json';
 import { z } from 'zod';
-import type { BudgetTerms } from '../../model/budget-account';
+import type { BudgetAccount, BudgetTerms } from '../../model/budget-account';
 import { SHARE_LIMITS } from '../../model/budget-book';
 import type { Condition, Formula } from '../../model/checks';
 import { decimalOf, differenceOf, isAbove, numberOf, sumOf, type Decimal } from '../../model/decimal';
@@ -61,10 +61,10 @@ export interface BudgetRules {
 
 /** From a document that was checked when it was set, so that a fold need not compile it. */
 export function budgetTermsOf(written: z.input<typeof budgetsSection>[number]): BudgetTerms {
-  const { name, match, sum, per, withinSeconds, counts } = written;
+  const { name, sum, per, withinSeconds, counts } = written;
   return {
     name,
-    definition: canonicalJson([[...new Set(match)].sort(), sum?.trim(), per?.trim()]),
+    definition: canonicalJson([sum?.trim(), per?.trim()]),
     windowMs: Math.round(withinSeconds * 1000),
     countsFailures: counts !== 'succeeded',
   };
@@ -139,10 +139,14 @@ function checkBudget(context: GateContext, budget: Budget, { position, data }: S
     // What was taken after it does not count against it.
     const totalNow = account.totalAt(held.bucket.id, nowMs);
     const total = held.totalThen && isAbove(totalNow, held.totalThen) ? held.totalThen : totalNow;
-    return checkTotal(context, budget, differenceOf(total, held.amount), held.amount);
+    const erased = spentUnderSeal(context, budget, account, held.bucket.id);
+    return checkTotal(context, budget, sumOf(differenceOf(total, held.amount), erased), held.amount);
   }
   const share = shareOf(context, budget);
-  checkTotal(context, budget, account?.totalAt(share.bucket, nowMs) ?? ZERO, decimalOf(share.amount));
+  const used = account
+    ? sumOf(account.totalAt(share.bucket, nowMs), spentUnderSeal(context, budget, account, share.bucket))
+    : ZERO;
+  checkTotal(context, budget, used, decimalOf(share.amount));
   if (data.drill || (data.imported && !account)) return;
   if (account && !budgets.hasRoomIn(account, isShadow, nowMs)) {
     const { perBudget, inAll } = SHARE_LIMITS;
@@ -152,6 +156,15 @@ function checkBudget(context: GateContext, budget: Budget, { position, data }: S
     );
   }
   context.shares.push([budget.name, share]);
+}
+
+/** What the same key spent before it was erased. */
+function spentUnderSeal(context: GateContext, budget: Budget, account: BudgetAccount, bucket: number): Decimal {
+  if (!account.hasSealedShares) return ZERO;
+  const { sealBucket } = context.state;
+  if (!sealBucket) throw unknown(budget, 'counts an erased key, which cannot be recognised here');
+  const sealed = sealBucket(bucket);
+  return sealed === undefined ? ZERO : account.totalAt(sealed, millisecondsOf(context.request.time));
 }
 
 function checkTotal(context: GateContext, budget: Budget, used: Decimal, amount: Decimal): void {

@@ -22,10 +22,14 @@ export function budgetsIn(document: Json | undefined): WrittenBudget[] {
 /** The recorded budget that counts all that this one does, and no more. Its limit may differ. */
 export function counterpartOf(own: WrittenBudget, { policy }: WorkspaceState): WrittenBudget | undefined {
   const recorded = budgetsIn(policy?.document).find(({ name }) => name === own.name);
-  if (!recorded || recorded.when !== own.when) return undefined;
+  if (!recorded || recorded.when !== own.when || matchOf(recorded) !== matchOf(own)) return undefined;
   const [mine, theirs] = [budgetTermsOf(own), budgetTermsOf(recorded)];
   const isAlike = mine.definition === theirs.definition && mine.countsFailures === theirs.countsFailures;
   return isAlike && mine.windowMs <= theirs.windowMs ? recorded : undefined;
+}
+
+function matchOf({ match }: WrittenBudget): string {
+  return JSON.stringify([...new Set(match)].sort());
 }
 
 /** How far before this state the events must start, for the budgets that history has not counted. */
