@@ -60,6 +60,10 @@ export {
   type WorkspaceState,
 } from './model/state';
 export { freezeOf, type Freeze } from './model/freezes';
+export { moveIn, pathBefore, type Move, type PastMove } from './model/moves';
+export { planMove, type MovePlan } from './concepts/moves/moves';
+export { stepsOfMove } from './concepts/moves/followers';
+export { withGrantsAsAt } from './rules/grants/before-moves';
 export { requireFreeze } from './concepts/trees/freezes';
 export { monitorsOf } from './concepts/tiers/monitors';
 export { isSignedBy, judgmentText } from './concepts/principals/signature';

@@ -17,8 +17,24 @@ const withReason = z.strictObject({ reason });
 
 export const governanceEvents = {
   TreeCreated: input({ name: id }, z.strictObject({ value: json })),
-  PolicySet: input({ document: json, expectedVersion: position.optional() }, withReason),
-  GrantIssued: input(grantTerms.shape, withReason),
+  PolicySet: input(
+    {
+      document: json,
+      expectedVersion: position.optional(),
+      /** Set if it only takes rules along with a node. Maturity and budgets then go on as they were. */
+      moved: z.strictObject({ tree: id, from: z.string(), to: z.string() }).optional(),
+    },
+    withReason,
+  ),
+  GrantIssued: input(
+    {
+      ...grantTerms.shape,
+      /** For a grant that goes with a moved node: the one that it stands for, and the first of those. */
+      replaces: position.optional(),
+      firstGranted: z.strictObject({ by: z.string(), at: time }).optional(),
+    },
+    withReason,
+  ),
   GrantEnded: input({ grant: position }, withReason),
   GrantsForfeited: conclusion({ principal: id, grants: z.array(position) }, noContent),
 };

@@ -11,6 +11,7 @@ import { grants } from './grants/grants';
 import { incidents } from './incidents/incidents';
 import { notifications } from './incidents/notifications';
 import { maturity } from './maturity/maturity';
+import { moves } from './moves/moves';
 import { observer } from './observer/observer';
 import { policy } from './policy/policy';
 import { keys } from './principals/keys';
@@ -47,6 +48,7 @@ const concepts = [
   grants,
   accessReviews,
   freezes,
+  moves,
   policy,
   spending,
   proposals,

@@ -5,6 +5,8 @@ export interface Grant extends Readonly<GrantTerms> {
   readonly id: number;
   readonly grantedBy: string;
   readonly grantedAt: string;
+  /** If it went with a moved node: the grant that it stands for, whose `grantedBy` and `grantedAt` it keeps. */
+  readonly replaces?: number;
   /** `expiresAt` in the ledger's time, where that is ahead of the calendar. */
   readonly lapsesAt?: string;
 }

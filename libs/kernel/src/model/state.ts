@@ -19,6 +19,7 @@ import type { Freeze } from './freezes';
 import { GrantBook } from './grant-book';
 import { emptyIncidentState, type IncidentState } from './incidents';
 import { MaturityBook } from './maturity-book';
+import type { PastMove } from './moves';
 import { emptyObserverState, type ObserverState } from './observer';
 import { PendingBook } from './pending-book';
 import { emptyPeopleState, type PeopleState } from './people';
@@ -114,6 +115,8 @@ export interface WorkspaceState
   trees: Map<string, Tree>;
   /** The last freeze of each tree that has had one. */
   freezes: Map<string, Freeze>;
+  /** Each tree's, oldest first. They stay, since today's grants also say who may read its past. */
+  moves: Map<string, readonly PastMove[]>;
   undecided: Map<number, LedgerEvent<'ProposalSubmitted'>>;
   pending: PendingBook;
   sessions: SessionBook;
@@ -143,6 +146,7 @@ export function emptyState(): WorkspaceState {
     accessReviews: new AccessReviewBook(),
     trees: new Map(),
     freezes: new Map(),
+    moves: new Map(),
     undecided: new Map(),
     pending: new PendingBook(),
     sessions: new SessionBook(),

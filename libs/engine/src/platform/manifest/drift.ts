@@ -27,9 +27,10 @@ export function driftFrom(
 }
 
 function driftView(drift: Drift): ManifestDrift {
-  const { listed, found, manifest, path } = drift;
+  const { listed, found, manifest, path, moved } = drift;
   const kind = found === undefined ? 'MISSING' : listed === undefined ? 'UNLISTED' : 'CHANGED';
-  return { kind, summary: summaryOf(drift), manifest, path };
+  const summary = moved === undefined ? summaryOf(drift) : `${summaryOf(drift)}. It ${moved}`;
+  return { kind, summary, manifest, path };
 }
 
 function summaryOf(drift: Drift): string {

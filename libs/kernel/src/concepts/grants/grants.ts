@@ -18,13 +18,19 @@ import { noteReadGrant } from '../../rules/grants/read-versions';
 import { refusalOfTerms } from '../../rules/grants/rule';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource, type Resource } from '../../rules/resources/resource';
+import { checkReplacement } from '../moves/followers';
 import { checkMemoriesOf, mayReadSession } from '../sessions/memory-names';
 
 export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
   allow: { GrantIssued: ['OPERATOR'], GrantEnded: ['OPERATOR'] },
   decide: {
     GrantIssued(state, { time, data }) {
-      checkGrant(state, data, time);
+      // Its group may have emptied, or its holder have become an operator, since it was given.
+      if (data.replaces === undefined && !data.firstGranted) checkGrant(state, data, time);
+      else {
+        checkReplacement(state, data);
+        checkTerms(data);
+      }
       if (!state.formerRules && mayReadSession(data)) checkMemoriesOf(data, policyOf(state));
       return [];
     },
@@ -66,8 +72,9 @@ export function grantFrom({ position, actor, time, data }: LedgerEvent<'GrantIss
     when,
     message,
     expiresAt,
-    grantedBy: actor,
-    grantedAt: time,
+    grantedBy: data.firstGranted?.by ?? actor,
+    grantedAt: data.firstGranted?.at ?? time,
+    replaces: data.replaces,
   };
 }
 

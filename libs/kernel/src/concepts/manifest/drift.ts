@@ -1,5 +1,5 @@
 // Where a workspace differs from the manifests that are meant to describe it.
-import { GROUP_PREFIX, Refusal, refusingAt, type GrantTerms, type Place } from '@docket/events';
+import { formatPlace, GROUP_PREFIX, Refusal, refusingAt, type GrantTerms, type Place } from '@docket/events';
 import { jsonEqual, type Json } from '@docket/json';
 import { compileNewPolicy } from '../../gate/policy';
 import { Calendar } from '../../model/calendar';
@@ -13,6 +13,7 @@ import { checkMemoriesOf, mayReadSession } from '../sessions/memory-names';
 import { changedFields, identifyTarget, identifyTerms } from './comparing';
 import { readManifest, type DeclaredPrincipal, type Manifest } from './manifest-format';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
+import { oldPlacesIn } from './old-places';
 
 /** Which manifest lists a thing, and where. */
 interface Source {
@@ -21,7 +22,10 @@ interface Source {
 }
 
 /** A thing that is only `listed` is missing from the workspace, and one that is only `found` is in no manifest. */
-export type Drift = Partial<Source> &
+export type Drift = Partial<Source> & {
+  /** If that is because its node was moved: what the manifest should say. */
+  moved?: string;
+} &
   (
     | { thing: 'grant'; listed?: GrantTerms; found?: Grant }
     | { thing: 'rule' | 'principal' | 'tree'; name: string; listed?: Json; found?: Json }
@@ -51,12 +55,19 @@ export function* findDrift(
       ...source,
     }))
     .filter(({ name }) => !state.trees.has(name));
-  return [
+  const drift: Drift[] = [
     ...(yield* driftOfPrincipals(state, manifests, options)),
     ...trees,
     ...(yield* driftOfGrants(state, manifests, options)),
     ...driftOfPolicy(state, manifests, options),
   ];
+  const oldPlaces = manifests.map(
+    (each) => new Map(oldPlacesIn(state, each, options.time).map(({ place, problem }) => [formatPlace(place), problem])),
+  );
+  return drift.map((each) => {
+    const moved = oldPlaces[each.manifest ?? -1]?.get(formatPlace(each.path ?? []));
+    return moved === undefined ? each : { ...each, moved };
+  });
 }
 
 function inManifest<T>(index: number, work: () => T): T {

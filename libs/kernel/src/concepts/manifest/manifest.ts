@@ -17,6 +17,7 @@ import { readManifest, type Manifest } from './manifest-format';
 import type { ManifestOptions, ManifestPlan } from './manifest-plan';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 import { planPrincipals } from './manifest-principals';
+import { checkOldPlaces, oldPlacesIn } from './old-places';
 
 /** It yields often, so that its caller can let other work go on. The state must not change meanwhile. */
 export function* planManifest(
@@ -33,6 +34,8 @@ export function* planManifest(
   yield* planTrees(plan, state, (document as Manifest).trees ?? {});
   const sessionGrants = yield* planGrants(plan, state, manifest.grants, options);
   planPolicy(plan, state, manifest.policy, sessionGrants, options);
+  const oldPlaces = oldPlacesIn(state, manifest, options.time);
+  plan.notes.unshift(...checkOldPlaces(oldPlaces, plan.steps.map(({ payload }) => payload)));
   // After the policy, since the memories that they name may be new. The grants below them keep their places.
   const first = plan.steps.findIndex(
     ({ payload }) => payload.type === 'GrantIssued' && mayReadSession(payload.data),

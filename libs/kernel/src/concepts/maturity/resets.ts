@@ -10,7 +10,7 @@ import { widenedTiers } from './widening';
 /** The counts that an input starts again, or undefined if it is not one that can. */
 export function resets(state: WorkspaceState, input: Input): Conclusion[] | undefined {
   if (input.type === 'RuntimeSet') return forRuntime(state, input);
-  if (input.type === 'PolicySet') return forPolicy(state, input);
+  if (input.type === 'PolicySet') return input.data.moved ? [] : forPolicy(state, input);
   if (input.type !== 'RulesAdopted') return undefined;
   return state.maturity
     .allTracks()
@@ -20,7 +20,7 @@ export function resets(state: WorkspaceState, input: Input): Conclusion[] | unde
 
 /** Call as a policy is folded, before it replaces the last. Today's rules then reset these tracks at once. */
 export function noteWidening(state: WorkspaceState, { data }: LedgerEvent<'PolicySet'>): void {
-  if (state.maturity.isEmpty) return;
+  if (state.maturity.isEmpty || data.moved) return;
   const widened = widenedTiers(state.policy?.document, data.document);
   for (const track of state.maturity.allTracks()) {
     if (widened.includes(track.tier) && hasRecord(state, track))

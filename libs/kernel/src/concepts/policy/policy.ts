@@ -4,13 +4,16 @@ import { compileNewPolicy } from '../../gate/policy';
 import type { Decider } from '../../model/decider';
 import type { WorkspaceState } from '../../model/state';
 import { checkObserverRules } from '../../rules/policy/observer-rules';
+import { checkMovedPolicy } from '../moves/followers';
 import { checkMemoriesOfGrants } from '../sessions/memory-names';
 import { checkTiers } from '../tiers/tier-checks';
 
 export const policy: Decider<'PolicySet'> = {
   allow: { PolicySet: ['OPERATOR', SERVER_ACTOR] },
   decide: {
-    PolicySet(state, { actor, time, data: { document } }) {
+    PolicySet(state, { actor, time, data }) {
+      const { document } = data;
+      checkMovedPolicy(state, data);
       if (actor === SERVER_ACTOR) {
         if (jsonEqual(document, withoutChangeControl(state.policy?.document))) return [];
         throw new Refusal('FORBIDDEN', 'The server may only take change control out of the policy.');

@@ -9,9 +9,9 @@ import { applyApprovedPatch } from './trees';
 const NO_AGENT = { agent: '' };
 
 /** The kernel keeps no history, so that a revert's patch undoes just the proposals that it names is for replay to check. */
-export const treeOrders: Decider<'PatchesReverted' | 'TreeRepaired' | 'NodeMoved'> = {
-  allow: { PatchesReverted: ['OPERATOR'], TreeRepaired: ['OPERATOR'], NodeMoved: ['OPERATOR'] },
-  decide: { PatchesReverted: check, TreeRepaired: check, NodeMoved: check },
+export const treeOrders: Decider<'PatchesReverted' | 'TreeRepaired'> = {
+  allow: { PatchesReverted: ['OPERATOR'], TreeRepaired: ['OPERATOR'] },
+  decide: { PatchesReverted: check, TreeRepaired: check },
   evolve: { PatchesReverted: apply, TreeRepaired: apply, NodeMoved: apply },
 };
 

@@ -1,9 +1,9 @@
 import { isObjectNode, nodeAt, WORK, type JsonNode, type Path, type WorkMeter } from '@docket/json';
-import type { PlaceRead } from '../../rules/expressions/places-read';
+import { isReached, type PlaceRead } from '../../rules/expressions/places-read';
 import type { TreePattern } from '../../rules/policy/rule-compiler';
 import { KeySpellings } from '../../rules/resources/key-spellings';
 import { foldName } from '../../rules/resources/names';
-import { liesAlong, matchesBeneath } from '../../rules/resources/pattern';
+import { matchesBeneath } from '../../rules/resources/pattern';
 
 type NodeTest = (node: JsonNode | undefined) => boolean;
 
@@ -17,7 +17,7 @@ export function dependentNodes(
 ): Path[] {
   work.spend(treeReads.length * changed.length);
   const tests = treeReads.flatMap((read) => {
-    const reached = changed.filter((path) => liesAlong(read.pattern, path, true));
+    const reached = changed.filter((path) => isReached(read, path));
     return reached.length === 0 ? [] : dependsOn(read, reached, tree);
   });
   if (tests.length === 0) return [];

@@ -1,7 +1,7 @@
 // Which places in its variables an expression may read, from its text alone. It may name too many, never too few.
 import type { Path } from '@docket/json';
 import { foldName } from '../resources/names';
-import { WILDCARD } from '../resources/pattern';
+import { liesAlong, WILDCARD } from '../resources/pattern';
 import { parseAndExpand } from './expansion';
 import { bindingIn } from './macros';
 import { namesBoundIn } from './scopes';
@@ -13,12 +13,15 @@ type Step = string | Trail | undefined;
 interface Trail {
   variable: string;
   steps: Step[];
+  isTest?: true;
 }
 
 export interface PlaceRead {
   variable: string;
   /** Folded, with a wildcard for each key that is not written out. All that is beneath it may be read. */
   pattern: Path;
+  /** It only asks whether anything is there. */
+  isTest?: true;
   /** Where its first such key is the value at another place, as in `tree.users[after.owner]`. */
   lookUp?: { container: Path; variable: string; path: Path };
 }
@@ -34,13 +37,18 @@ export function placesReadBy(source: string, variables: readonly string[]): Plac
   return finder.found.map(placeOf);
 }
 
-function placeOf({ variable, steps }: Trail): PlaceRead {
+/** Whether a change at a path may change what is read. */
+export function isReached({ pattern, isTest }: PlaceRead, changed: Path): boolean {
+  return liesAlong(pattern, changed, true) && !(isTest && changed.length > pattern.length);
+}
+
+function placeOf({ variable, steps, isTest }: Trail): PlaceRead {
   const pattern = steps.map((step) => (isWritten(step) ? foldName(step) : WILDCARD));
   const depth = steps.findIndex((step) => !isWritten(step));
   const key = steps[depth];
-  if (typeof key !== 'object' || !key.steps.every(isWritten)) return { variable, pattern };
+  if (typeof key !== 'object' || !key.steps.every(isWritten)) return { variable, pattern, isTest };
   const container = steps.slice(0, depth).filter(isWritten);
-  return { variable, pattern, lookUp: { container, variable: key.variable, path: key.steps } };
+  return { variable, pattern, isTest, lookUp: { container, variable: key.variable, path: key.steps } };
 }
 
 function isWritten(step: Step): step is string {
@@ -67,12 +75,16 @@ class TrailFinder {
     if (kind.case === 'identExpr') return scope.get(kind.value.name);
     if (kind.case === 'selectExpr') {
       const member = within(this.follow(kind.value.operand, scope), kind.value.field);
-      return kind.value.testOnly ? this.test(member) : member;
+      return kind.value.testOnly ? this.note(member && { ...member, isTest: true }) : member;
     }
     const { function: name, args: [left, right] = [] } = callIn(expr) ?? {};
     if (name === '_[_]') return within(this.follow(left, scope), this.keyIn(right, scope));
     // In a list it looks at every element, so even a key that is written out does not narrow it.
-    if (name === '@in') return this.test(within(this.follow(right, scope), this.use(left, scope)));
+    if (name === '@in') return this.note(within(this.follow(right, scope), this.use(left, scope)));
+    if ((name === '_==_' || name === '_!=_') && (isNull(left) || isNull(right))) {
+      const tested = this.follow(isNull(left) ? right : left, scope);
+      return this.note(tested && { ...tested, isTest: true });
+    }
     childrenOf(expr).forEach((child, index) => {
       const inner = new Map(scope);
       for (const local of namesBoundIn(expr, index)) inner.set(local, undefined);
@@ -81,7 +93,7 @@ class TrailFinder {
     return undefined;
   }
 
-  private test(trail: Trail | undefined): undefined {
+  private note(trail: Trail | undefined): undefined {
     if (trail) this.found.push(trail);
     return undefined;
   }
@@ -91,6 +103,10 @@ class TrailFinder {
     if (constant?.case === 'int64Value') return String(constant.value);
     return textIn(expr) ?? this.use(expr, scope);
   }
+}
+
+function isNull(expr: Expr | undefined): boolean {
+  return expr?.exprKind.case === 'constExpr' && expr.exprKind.value.constantKind.case === 'nullValue';
 }
 
 function within(trail: Trail | undefined, step: Step): Trail | undefined {

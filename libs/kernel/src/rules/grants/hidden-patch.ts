@@ -17,6 +17,7 @@ import { StepMeter } from '../../model/step-meter';
 import { OutOfWork, WorkBudget } from '../../model/work-budget';
 import { KeySpellings } from '../resources/key-spellings';
 import { matchesBeneath } from '../resources/pattern';
+import { withGrantsAsAt } from './before-moves';
 import { Rights } from './rights';
 import type { Rule } from './rule';
 import type { Holder } from './rule-index';
@@ -35,14 +36,15 @@ export function isDeniedIn(state: WorkspaceState, reader: Principal, tree: strin
  * decides, less the grants that its routing found it `clearOf`.
  */
 export function isHiddenFrom(
-  state: WorkspaceState,
+  today: WorkspaceState,
   reader: Principal,
   submitted: Submitted,
   time: string,
   clearOf: readonly number[] = [],
 ): boolean {
   const { position, data } = submitted;
-  if (data.tree === undefined || !isDeniedIn(state, reader, data.tree, time)) return false;
+  if (data.tree === undefined || !isDeniedIn(today, reader, data.tree, time)) return false;
+  const state = withGrantsAsAt(today, reader, data.tree, position, time);
   if (state.undecided.has(position) || position >= state.size) {
     const found =
       denialsInTree(state, reader, submitted, time) ?? denialsInText(state, reader, submitted, time);
@@ -58,7 +60,8 @@ export function isHiddenIn(
   { state, principal, time }: TreeReader,
 ): boolean {
   if (!isDeniedIn(state, principal, submitted.data.tree ?? '', time)) return false;
-  return denialsInTree(state, principal, submitted, time, tree)?.length !== 0;
+  const then = withGrantsAsAt(state, principal, submitted.data.tree ?? '', submitted.position, time);
+  return denialsInTree(then, principal, submitted, time, tree)?.length !== 0;
 }
 
 export function hiddenPatchRefusal(proposal: number, reader: string): Refusal {

@@ -13,6 +13,7 @@ import {
 import { readsEverything } from '../../model/permissions';
 import type { Principal, Tree, WorkspaceState } from '../../model/state';
 import { StepMeter } from '../../model/step-meter';
+import { withGrantsAsAt } from './before-moves';
 import { Rights } from './rights';
 import { TreeAccess } from './tree-access';
 
@@ -36,8 +37,8 @@ export function readTree(
   if (!tree) return undefined;
   const node = nodeAt(tree.value, path);
   if (readsEverything(principal)) return { version: tree.version, value: node };
-  const rights = new Rights(state, principal, time);
-  if (!rights.hasAnyOn(name)) return undefined;
+  if (!new Rights(state, principal, time).hasAnyOn(name)) return undefined;
+  const rights = new Rights(withGrantsAsAt(state, principal, name, tree.version, time), principal, time);
   const visible = new VisibleTree(rights, name, tree.value, state.limits.expressionSteps);
   return { version: tree.version, value: visible.shown(node, path) };
 }
@@ -88,11 +89,11 @@ export class VisibleTree {
 /** Whether the reader's grants allow all that is at and beneath each path. */
 export function mayReadAll(
   name: string,
-  { value }: Tree,
+  { value, version }: Tree,
   paths: Path[],
   { principal, state, time }: TreeReader,
 ): boolean {
-  const rights = new Rights(state, principal, time);
+  const rights = new Rights(withGrantsAsAt(state, principal, name, version, time), principal, time);
   const meter = new StepMeter(state.limits.expressionSteps);
   const access = new TreeAccess(rights, name, value, value, () => meter);
   return rights.hasAnyOn(name) && paths.every((path) => access.unreadable(path).length === 0);
