@@ -83,7 +83,7 @@ async function setUp(stage: Stage) {
       { id: 'reader', roles: ['MONITOR'], source: 'invoice', family: 'a-model', publicKey },
       { id: 'watchdog', roles: ['OBSERVER'] },
     ],
-    trees: { books: { vendors: { acme: { iban: 'XX01', contact: PERSON } }, invoices: {}, drafts: {} } },
+    trees: { books: { vendors: { acme: { iban: 'XX01', contact: PERSON } }, invoices: {}, letters: {} } },
     grants: [
       { to: 'group:finance', access: ['CALL'], resource: 'tool:*' },
       { to: 'payer', access: ['READ', 'ADD', 'REPLACE', 'REMOVE'], resource: 'tree:books' },
@@ -109,6 +109,7 @@ async function setUp(stage: Stage) {
     setMode(principal: "intern", mode: SHADOW, reason: "Rollout") { id }
     setRuntime(principal: "intern", runtime: "v1") { id }
     endGrant(id: "${grant.id}", reason: "Not needed") { id }
+    moveNode(tree: "books", from: "/letters", to: "/drafts", reason: "A clearer name") { plan }
     freezeTree(tree: "books", reason: "Year end") { frozen }
     thawTree(tree: "books", reason: "The books are closed") { frozen }
   }`);

@@ -101,6 +101,7 @@ describeEachStore('under change control', (kind) =>
     await together('createTree', { name: 'other', value: {} });
     await alone('freezeTree', { tree: 'board' });
     await together('thawTree', { tree: 'board' });
+    await together('moveNode', { tree: 'board', from: '/tasks', to: '/work' });
     //TREES
 
     await together('setMode', { principal, mode: 'SHADOW' });

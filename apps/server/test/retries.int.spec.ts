@@ -115,6 +115,8 @@ describeEachStore('a retry', (kind) => {
       'grant(input: { to: "intern", access: [CALL], resource: "tool:x", reason: "r" })',
     );
     await send(admin, 'createTree(name: "notes", value: { a: 1 })');
+    await admin.grant({ to: 'intern', access: ['READ'], resource: 'tree:notes/a' });
+    await send(admin, 'moveNode(tree: "notes", from: "/a", to: "/b", reason: "r")');
     await send(admin, 'freezeTree(tree: "notes", reason: "r")');
     await send(admin, 'thawTree(tree: "notes", reason: "r")');
     await send(admin, 'setPolicy(document: {}, reason: "r")');

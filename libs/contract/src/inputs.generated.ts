@@ -113,6 +113,7 @@ export interface MutationInputs {
   keepWhatIf: { incident: string; whatIf: types.WhatIf; reason: string; expectedSummary?: string | null };
   label: { proposal: string; truth: types.Truth; unit?: string | null; expectedVersion?: number | null };
   liftHalt: { reason: string; expectedVersion?: number | null };
+  moveNode: { tree: string; from: string; to: string; reason: string; dryRun?: boolean | null; expectedPlan?: string | null };
   noop: {  };
   noteIncident: { incident: string; text: string };
   openIncident: { input: types.IncidentInput };

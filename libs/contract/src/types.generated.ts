@@ -34,6 +34,7 @@ export type ManifestChangeAction = "ADD" | "UPDATE" | "END";
 export type ManifestDriftKind = "MISSING" | "CHANGED" | "UNLISTED";
 export type MaturityStatus = "IMMATURE" | "MATURE" | "DEGRADED";
 export type BadLabelPart = "HELD_BACK" | "COUNTED" | "DEGRADED_IT";
+export type MovedRuleKind = "GRANT" | "SCHEMA" | "INVARIANT" | "TIER" | "BUDGET";
 export type Severity = "CRITICAL" | "HIGH" | "MEDIUM" | "LOW";
 export type FindingSource = "OBSERVER" | "TRACE" | "LABEL";
 export type PolicyChangeAction = "REMOVED" | "CHANGED" | "ADDED";
@@ -970,6 +971,7 @@ export interface Grant {
     expiresAt?: Nullable<DateTime>;
     grantedBy: string;
     grantedAt: DateTime;
+    replaces?: Nullable<string>;
     grantedByName?: Nullable<string>;
 }
 
@@ -1298,6 +1300,28 @@ export interface MaturityChange {
     cause: Position;
     labels: Count;
     bad: Count;
+}
+
+export interface NodeMove {
+    tree: string;
+    from: string;
+    to: string;
+    difference: TreeDifference;
+    moved: MovedRule[];
+    staleProposals: string[];
+    disturbedAttempts: string[];
+    notes: string[];
+    plan: string;
+    position?: Nullable<Position>;
+}
+
+export interface MovedRule {
+    kind: MovedRuleKind;
+    name: string;
+    from: string;
+    to: string;
+    grant?: Nullable<string>;
+    newGrant?: Nullable<string>;
 }
 
 export interface Finding {

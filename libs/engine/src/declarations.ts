@@ -18,6 +18,7 @@ export * from './gate/proposals/proposals.declarations';
 export * from './gate/sessions/session-writes.declarations';
 export * from './gate/conversations/sessions.declarations';
 export * from './gate/trees/changes/tree-changes.declarations';
+export * from './gate/trees/moves.declarations';
 export * from './gate/trees/tree-rules.declarations';
 export * from './gate/trees/freezes.declarations';
 export * from './gate/trees/trees.declarations';

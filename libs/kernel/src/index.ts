@@ -62,6 +62,7 @@ export {
 export { freezeOf, type Freeze } from './model/freezes';
 export { moveIn, pathBefore, type Move, type PastMove } from './model/moves';
 export { planMove, type MovePlan } from './concepts/moves/moves';
+export { movedGrants } from './concepts/moves/moved-grants';
 export { stepsOfMove } from './concepts/moves/followers';
 export { withGrantsAsAt } from './rules/grants/before-moves';
 export { requireFreeze } from './concepts/trees/freezes';

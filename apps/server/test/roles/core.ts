@@ -46,6 +46,7 @@ export const MUTATIONS: Fields = {
   setMode: [OPERATORS, '(principal: "nobody", mode: SHADOW, reason: "r") { id }'],
   setRuntime: [PROPOSERS, '(principal: "SELF", runtime: "r") { id }'],
   createTree: [OPERATORS, '(name: "t", value: 1) { name }'],
+  moveNode: [OPERATORS, '(tree: "t", from: "/a", to: "/b", reason: "r") { plan }'],
   freezeTree: [OPERATORS, '(tree: "t", reason: "r", dryRun: true) { frozen }'],
   thawTree: [OPERATORS, '(tree: "t", reason: "r", dryRun: true) { frozen }'],
   setPolicy: [OPERATORS, '(document: {}, reason: "r") { version }'],

@@ -51,8 +51,13 @@ export class PendingBook {
     for (const id of this.closings.dueBy(time)) this.replace(id, undefined);
   }
 
+  /** Those that a write at the paths would make stale. */
+  touching(tree: string, paths: Path[]): number[] {
+    return this.touched.along(tree, paths);
+  }
+
   noteWrite(tree: string, paths: Path[], position: number): void {
-    for (const id of this.touched.along(tree, paths)) {
+    for (const id of this.touching(tree, paths)) {
       this.put(withWait(this.byId.get(id) as PendingProposal, { changedAt: position, touches: undefined }));
     }
   }

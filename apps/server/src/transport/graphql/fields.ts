@@ -137,7 +137,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
   ],
   PrincipalConnection: page(['REVIEWER', 'OBSERVER']),
   Grant: [
-    ['id version to effect access resource when message expiresAt grantedBy grantedAt', ANYONE],
+    ['id version to effect access resource when message expiresAt grantedBy grantedAt replaces', ANYONE],
     ['grantedByName', ['REVIEWER'], OWN_NAME],
   ],
   GrantConnection: page(ANYONE),

@@ -21,7 +21,9 @@ export async function findUnusedGrants(
   const pace = caller.workspace.pacer.begin();
   // A DENY that nothing has run into is doing its job.
   for (const grant of inForce.filter(({ id, effect }) => id >= from && effect === 'ALLOW')) {
-    if (unused.length > wanted || (since !== undefined && grant.grantedAt >= since)) break;
+    if (unused.length > wanted) break;
+    // One that went with a moved node is older than its id says.
+    if (since !== undefined && grant.grantedAt >= since) continue;
     const used = await lastUsedAt(caller.workspace, grant.id, size);
     if (used === undefined || used < (since ?? ''))
       unused.push({

@@ -14,7 +14,7 @@ import {
   subjectInWords,
   type Namer,
 } from './phrases';
-import { patchTold, revertInWords, waiverInWords } from './tree-orders';
+import { moveInWords, patchTold, revertInWords, waiverInWords } from './tree-orders';
 import { counted, inWords, listed, minuteOf, patchInWords, readable, shorten } from './words';
 
 export interface Context {
@@ -132,15 +132,19 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   PatchesReverted: (data, { actor, who }) => `${actor} undid ${revertInWords(data, who)}`,
   TreeRepaired: ({ tree, waived }, { actor, said }) =>
     `${actor} repaired the tree ${tree}${waiverInWords(waived)}${patchTold(said('patch'))}`,
-  NodeMoved: ({ tree }, { actor, said }) =>
-    `${actor} moved a node of the tree ${tree}${patchTold(said('patch'))}`,
-  PolicySet: (_, { actor, isByServer }) =>
-    isByServer
-      ? `${actor} switched change control off, for whoever started the server`
-      : `${actor} saved the policy`,
+  NodeMoved: ({ tree }, { actor, said }) => `${actor} moved ${moveInWords(tree, said('patch'))}`,
+  PolicySet({ moved }, { actor, isByServer }) {
+    if (isByServer) return `${actor} switched change control off, for whoever started the server`;
+    return moved
+      ? `${actor} moved the policy's rules on ${moved.from} to ${moved.to}, in the tree ${moved.tree}`
+      : `${actor} saved the policy`;
+  },
   TreeFrozen: ({ tree }, { actor }) => `${actor} froze the tree ${tree}`,
   TreeThawed: ({ tree }, { actor }) => `${actor} thawed the tree ${tree}`,
-  GrantIssued: (terms, { actor, who }) => `${actor} ${grantInWords(terms, who)}`,
+  GrantIssued: (terms, { actor, who }) =>
+    terms.replaces === undefined
+      ? `${actor} ${grantInWords(terms, who)}`
+      : `${actor} moved grant ${terms.replaces} with its node, and so ${grantInWords(terms, who)}`,
   GrantEnded: (data, { actor, grant }) => `${actor} ended ${grant(data.grant)}`,
   GrantsForfeited: ({ principal, grants }, { actor, who }) =>
     `${actor} ended ${counted(grants.length, 'grant')} of ${who(principal)}, who was revoked`,

@@ -1,6 +1,6 @@
 import type { DataOf } from '@docket/events';
 import type { Namer } from './phrases';
-import { listed, patchInWords } from './words';
+import { listed, patchInWords, shorten } from './words';
 
 const PROPOSALS_TOLD = 5;
 
@@ -21,6 +21,13 @@ export function patchesInWords(count: number): string {
 
 export function waiverInWords(waived: readonly string[] = []): string {
   return waived.length === 0 ? '' : `, waiving the invariant${waived.length > 1 ? 's' : ''} ${listed(waived)}`;
+}
+
+/** The places are content, which may be kept from the reader. */
+export function moveInWords(tree: string, patch: unknown): string {
+  const [{ from, path } = {}] = Array.isArray(patch) ? (patch as { from?: string; path?: string }[]) : [];
+  const node = from === undefined || path === undefined ? 'a node' : `${shorten(from, 200)} to ${shorten(path, 200)}`;
+  return `${node} in the tree ${tree}`;
 }
 
 /** Nothing where the content is kept from the reader. */

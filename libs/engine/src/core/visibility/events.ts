@@ -77,7 +77,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   PolicySet: ENVELOPE_ONLY,
   TreeFrozen: observed('tree'),
   TreeThawed: observed('tree', 'freeze'),
-  GrantIssued: observed('to', 'effect', 'access', 'resource', 'when', 'message', 'expiresAt'),
+  GrantIssued: observed('to', 'effect', 'access', 'resource', 'when', 'message', 'expiresAt', 'replaces', 'firstGranted'),
   GrantEnded: observed('grant'),
   GrantsForfeited: observed('principal', 'grants'),
   AccessReviewStarted: ENVELOPE_ONLY,

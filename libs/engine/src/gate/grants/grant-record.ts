@@ -5,7 +5,7 @@ import { lastUseOfGrant, searchActs } from '@docket/views';
 import { nameOf } from '../../core/reading/names';
 import type { Caller } from '../../core/workspaces/caller';
 import type { Workspace } from '../../core/workspaces/workspaces';
-import { grantView } from './grant-view';
+import { grantView, loadGrants } from './grant-view';
 
 export async function readGrantRecord(caller: Caller, id: number): Promise<GrantRecord | undefined> {
   const { workspace } = caller;
@@ -37,15 +37,18 @@ export async function readGrantRecord(caller: Caller, id: number): Promise<Grant
   };
 }
 
-/** The views must have reached `size`. */
+/** A grant that went with a moved node counts the uses of the one that it replaces. The views must have reached `size`. */
 export async function lastUsedAt(
-  { name, ledger, views }: Workspace,
+  workspace: Workspace,
   grant: number,
   size: number,
 ): Promise<string | undefined> {
+  const { name, ledger, views } = workspace;
   const used = await lastUseOfGrant(views, { workspace: name, size, grant });
   const [last] = used === undefined ? [] : await ledger.history.readAt([used]);
-  return last && decodeLeaf(last).time;
+  if (last) return decodeLeaf(last).time;
+  const [{ replaces } = {}] = await loadGrants(workspace, [grant]);
+  return replaces ? lastUsedAt(workspace, Number(replaces), size) : undefined;
 }
 
 /** The position of the event that ended or forfeited a grant, as a list of one or none. The views must have reached `size`. */

@@ -5,7 +5,7 @@ import { withoutNulls } from '../../core/reading/inputs';
 import type { Workspace } from '../../core/workspaces/workspaces';
 
 export function grantView(grant: Grant): GrantView {
-  return { ...grant, id: String(grant.id), version: grant.id };
+  return { ...grant, id: String(grant.id), version: grant.id, replaces: grant.replaces?.toString() };
 }
 
 export function termsOf(input: GrantInput): GrantTerms {

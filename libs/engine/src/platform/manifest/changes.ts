@@ -78,7 +78,10 @@ export function describeChange(
     case 'TreeCreated':
       return change('ADD', `tree ${data.name}`);
     case 'GrantIssued':
-      return change('ADD', `grant ${describeTerms(data)}`);
+      return change(
+        'ADD',
+        `grant ${describeTerms(data)}${data.replaces === undefined ? '' : `, in place of grant ${data.replaces}`}`,
+      );
     case 'GrantEnded': {
       const grant = before.grants.get(data.grant);
       return change('END', `grant ${data.grant}${grant ? `: ${describeTerms(grant)}` : ''}`);

@@ -2,6 +2,7 @@ import type { ManifestChangeAction } from '@docket/contract';
 import { WORKSPACE_SUBJECT, type InputType, type Payload } from '@docket/events';
 import { periodInWords, type WorkspaceState } from '@docket/kernel';
 import { patchTold, revertInWords, waiverInWords } from '../../core/sentences/tree-orders';
+import { moveInWords } from '../../core/sentences/tree-orders';
 
 type Line = [action: ManifestChangeAction, summary: string];
 
@@ -33,6 +34,8 @@ export function describeOrder({ type, data, content }: Payload<InputType>, befor
       return ['END', `disable the key of ${data.principal}`];
     case 'CardRemoved':
       return ['END', `remove the card of ${data.agent}, and all its limits`];
+    case 'NodeMoved':
+      return ['UPDATE', `move ${moveInWords(data.tree, content.patch)}`];
     case 'RetentionSet': {
       const [from, to] = [before.retention?.days, data.days].map((days) =>
         days ? `${days} days` : 'for ever',

@@ -22,8 +22,8 @@ interface Naming {
   resource: string;
 }
 
-export function oldPlacesIn(state: WorkspaceState, { grants = [], policy }: Manifest, time: string): OldPlace[] {
-  return state.moves.size === 0 ? [] : [...ofGrants(state, grants, time), ...ofPolicy(state, policy)];
+export function oldPlacesIn(state: WorkspaceState, { grants, policy }: Manifest, time: string): OldPlace[] {
+  return state.moves.size === 0 ? [] : [...ofGrants(state, grants ?? [], time), ...ofPolicy(state, policy)];
 }
 
 /** Refuses a manifest that would leave a moved node without its rules, and gives notes on the rest. */
