@@ -14,6 +14,8 @@ describeConsole('acting in the console', (app) => {
   describe.each(readdirSync(TABLES).map((file) => basename(file, '.ts')))('the dialogs of %s:', (table) => {
     const { cases } = jest.requireActual<{ cases: DialogCase[] }>(join(TABLES, table));
     test.each(cases)('$name acts once, on what was read', (row) => harness.run(row));
+    for (const row of cases.filter(({ needsApproval }) => needsApproval))
+      test(`${row.name} asks for approval under change control`, () => harness.request(row));
   });
 
   test('no dialog or mutation of the console is without a row', () =>

@@ -16,6 +16,8 @@ export class ApiError extends Error {
     readonly issues: Issue[] = [],
     /** The caller's, if that is why it was refused. */
     readonly ownStanding?: string,
+    /** Change control refused it, and it can be requested. */
+    readonly needsApproval = false,
   ) {
     super(message);
   }
@@ -23,7 +25,10 @@ export class ApiError extends Error {
 
 interface Answer {
   data?: unknown;
-  errors?: { message: string; extensions?: { code?: string; issues?: Issue[]; ownStanding?: string } }[];
+  errors?: {
+    message: string;
+    extensions?: { code?: string; issues?: Issue[]; ownStanding?: string; request?: object };
+  }[];
 }
 
 interface RequestOptions {
@@ -87,7 +92,8 @@ async function dataOf(response: Response, token: string): Promise<unknown> {
   if (error) {
     const code = error.extensions?.code ?? 'UNAVAILABLE';
     if (code === 'UNAUTHENTICATED') onRefused(token, error.message);
-    throw new ApiError(code, error.message, error.extensions?.issues, error.extensions?.ownStanding);
+    const { issues, ownStanding, request: toRequest } = error.extensions ?? {};
+    throw new ApiError(code, error.message, issues, ownStanding, toRequest !== undefined);
   }
   if (!data) throw new ApiError('UNREACHABLE', `The server gave no usable answer (HTTP ${response.status}).`);
   return data;

@@ -8,6 +8,8 @@ interface IssuedKey {
   id: string;
   workspace: string;
   key: string;
+  /** The requested change that it waits for. */
+  change?: string;
 }
 
 /** A key that can be shown only once. It stays, above any page or none, until the person puts it away. */
@@ -20,7 +22,7 @@ export function IssuedKeyDialog(): ReactNode {
   return issued && <KeyDialog key={issued.key} issued={issued} />;
 }
 
-function KeyDialog({ issued: { id, workspace, key } }: { issued: IssuedKey }): ReactNode {
+function KeyDialog({ issued: { id, workspace, key, change } }: { issued: IssuedKey }): ReactNode {
   const [isCopied, setCopied] = useState(false);
   const [isWarned, setWarned] = useState(false);
   const putAway = (): void => issuedKey.set(undefined);
@@ -39,7 +41,8 @@ function KeyDialog({ issued: { id, workspace, key } }: { issued: IssuedKey }): R
         </Modal.Header>
         <Modal.Body className="stack">
           <p>
-            It works in the workspace <strong>{workspace}</strong>. Copy it now, because Docket cannot show it
+            It works in the workspace <strong>{workspace}</strong>
+            {change && ` once change ${change} is approved`}. Copy it now, because Docket cannot show it
             again.
           </p>
           <div

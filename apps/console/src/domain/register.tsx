@@ -77,6 +77,7 @@ function registerDialog(workspace: string): Dialog {
     id: 'register',
     title: 'Register',
     description: 'It gets a key, which is shown once.',
+    needsApproval: true,
     confirm: 'Register',
     reason: false,
     initial: {

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useChangeControl } from '../api/change-control';
 import { graphql } from '../api/graphql';
 import { useApi } from '../api/hooks';
 import { count } from '../ui';
@@ -13,9 +14,17 @@ export const WAITING = graphql(`
 export function WaitingCount(): ReactNode {
   const { data } = useApi(WAITING, {});
   const waiting = data ? data.reviewQueue.totalCount + data.labelQueue.totalCount : 0;
+  return <Count waiting={waiting} title="Waiting for a review or a label" />;
+}
+
+export function WaitingChanges(): ReactNode {
+  return <Count waiting={useChangeControl().data?.changeControl.pending ?? 0} title="Waiting for approval" />;
+}
+
+function Count({ waiting, title }: { waiting: number; title: string }): ReactNode {
   return (
     waiting > 0 && (
-      <span className="waiting" title="Waiting for a review or a label">
+      <span className="waiting" title={title}>
         {count(waiting)}
       </span>
     )

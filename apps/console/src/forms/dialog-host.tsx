@@ -2,11 +2,13 @@ import { Alert, Button, Modal, Progress, Textarea } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
 import { notifyManager } from '@tanstack/react-query';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { useLocation } from 'react-router';
+import { useLocation, useNavigate } from 'react-router';
 import { cache, erasuresSeen } from '../api/cache';
 import { ApiError } from '../api/request';
+import { issuedKey } from '../domain/issued-key';
 import { useSession } from '../session/session';
 import { useStore } from '../store';
+import { ApprovalNotice, isRefusedAlone, requestApproval, useIsAsking, type FiledRequest } from './approval';
 import { begin, buttonsShown, editedNames, isSame, openDialog, type OpenDialog } from './dialog';
 import { DialogBoundary } from './dialog-boundary';
 import { ownerOf, warnBeforeLeaving } from './drafts';
@@ -90,6 +92,10 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
     validate: dialog.validate,
     onChange: (values) => (open.values = values),
   });
+  const isAsking = useIsAsking(open, form.values);
+  const confirm = isAsking ? 'Ask for approval' : dialog.confirm;
+  const reasonLabel = dialog.reason === false && !isAsking ? undefined : dialog.reason || 'Reason';
+  const navigate = useNavigate();
   const [isAskingToLeave, setAskingToLeave] = useState(false);
   const [placedError, setPlacedError] = useState<Error>();
   const [restart, setRestart] = useState<'under way' | 'unanswered' | 'impossible'>();
@@ -129,14 +135,26 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
     if (obstacle) return;
     const values = { ...typed, reason: (typed.reason as string).trim() };
     confirmButton.current?.focus();
-    const answer = await submission.run((...tools) => dialog.submit(values, ...tools), dialog.patienceMs);
+    const answer = await submission.run(
+      (send, onProgress) =>
+        isAsking ? requestApproval(dialog, values, send) : dialog.submit(values, send, onProgress),
+      dialog.patienceMs,
+    );
     // Even a failure may have changed something.
     const refreshing = refreshPage();
     if (!answer) return;
     await caughtUp(refreshing, REFRESH_MS);
     if (openDialog.get() !== open) return;
     close(open);
-    dialog.onDone?.(answer.result, values);
+    if (isAsking) showRequest(answer.result as FiledRequest);
+    else dialog.onDone?.(answer.result, values);
+  }
+
+  function showRequest({ id, keys: [issued] }: FiledRequest): void {
+    if (issued)
+      issuedKey.set({ id: issued.principal, workspace: workspace.name, key: issued.key, change: id });
+    dialog.onRequested?.();
+    void navigate(`/changes/${id}`);
   }
 
   function leave(): void {
@@ -188,12 +206,12 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
             {dialog.description && !isErased && (
               <div className="dialog-description muted">{dialog.description}</div>
             )}
+            {!open.approval.wasRefused && <ApprovalNotice open={open} />}
             <fieldset className="dialog-fields stack" disabled={isPending || isInDoubt}>
               {!isErased && dialog.fields?.(form)}
-              {dialog.reason !== false && (
-                <ReasonField form={form} label={dialog.reason ?? 'Reason'} isFirst={!dialog.fields} />
-              )}
+              {reasonLabel && <ReasonField form={form} label={reasonLabel} isFirst={!dialog.fields} />}
             </fieldset>
+            {open.approval.wasRefused && <ApprovalNotice open={open} />}
             {open.displaced && <StartedAgain displaced={open.displaced} />}
             {isErased && !isPending && !isInDoubt && (
               <Alert color="yellow" title="Some content was erased after this opened">
@@ -203,8 +221,8 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
             {error && isInDoubt && (
               <Alert color="yellow" title="It is not known whether this was done">
                 <p className="prose">
-                  {error.message} Press “{dialog.confirm}” again: it sends the very same request, which acts
-                  only once. {dialog.adviceInDoubt}
+                  {error.message} Press “{confirm}” again: it sends the very same request, which acts only
+                  once. {dialog.adviceInDoubt}
                 </p>
               </Alert>
             )}
@@ -214,12 +232,16 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
                 {startAgainButton}
               </Alert>
             )}
-            {error && !isInDoubt && !obstacle && error !== placedError && (
-              <Alert color="red" className="failure" title={isConflict ? undefined : 'This was not done'}>
-                <p className="prose">{error.message}</p>
-                {isConflict && !isErased && startAgainButton}
-              </Alert>
-            )}
+            {error &&
+              !isInDoubt &&
+              !obstacle &&
+              error !== placedError &&
+              !(isAsking && isRefusedAlone(error)) && (
+                <Alert color="red" className="failure" title={isConflict ? undefined : 'This was not done'}>
+                  <p className="prose">{error.message}</p>
+                  {isConflict && !isErased && startAgainButton}
+                </Alert>
+              )}
             {progress !== undefined && (
               <div>
                 <Progress value={progress * 100} aria-label="Progress" />
@@ -250,17 +272,18 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
                 <Button variant="default" disabled={isBusy} onClick={leave}>
                   {progress === undefined ? 'Cancel' : 'Leave it running'}
                 </Button>
-                {/* It is never disabled, which would drop the focus. */}
+                {/* It is never disabled, which would drop the focus. With a key, no double click spans its two meanings. */}
                 <Button
+                  key={confirm}
                   ref={confirmButton}
                   type="submit"
-                  color={dialog.danger ? 'red' : undefined}
+                  color={dialog.danger && !isAsking ? 'red' : undefined}
                   aria-busy={isPending}
                   aria-disabled={obstacle ? true : undefined}
                   data-disabled={obstacle ? true : undefined}
-                  data-autofocus={(!dialog.fields && dialog.reason === false) || undefined}
+                  data-autofocus={(!dialog.fields && !reasonLabel) || undefined}
                 >
-                  {dialog.confirm}
+                  {confirm}
                 </Button>
               </div>
             )}

@@ -22,6 +22,11 @@ export interface Dialog<V extends Values = Values, Result = unknown> {
   useObstacle?: () => ReactNode;
   /** The words on the button that does it. */
   confirm: string;
+  /**
+   * Whether change control, if it is on, keeps one person from doing this. The dialog then offers to ask for approval
+   * of its first mutation. Without this it offers that only once it has been refused.
+   */
+  needsApproval?: boolean | 'unless own stop' | ((values: V) => boolean);
   danger?: boolean;
   size?: 'md' | 'lg' | 'xl';
   /** The label of the text that goes on the record, or false if the act takes none. */
@@ -44,6 +49,8 @@ export interface Dialog<V extends Values = Values, Result = unknown> {
   adviceInDoubt?: ReactNode;
   /** Called once the dialog has closed, unless the person left before the answer. */
   onDone?: (result: Result, values: WithReason<V>) => unknown;
+  /** Called in its place if approval was asked for. */
+  onRequested?: () => unknown;
   /** Before starting again, fetches what the dialog rests on, if that does not follow the ledger. */
   refresh?: () => Promise<unknown>;
 }
@@ -64,6 +71,7 @@ export interface OpenDialog {
   /** The dialog as its page would describe it now, if the page still offers it. */
   describeAgain: () => Dialog | undefined;
   submission: Submission;
+  approval: { isControlled: boolean; wasRefused: boolean; isAsking: boolean };
   initial: Values;
   values: Values;
   /** What the person had typed into fields that someone else then changed. */
@@ -83,6 +91,7 @@ export function begin(
     serial: ++opened,
     dialog: described,
     submission: new Submission(),
+    approval: { isControlled: false, wasRefused: false, isAsking: false },
     initial,
     values: initial,
   };

@@ -83,7 +83,7 @@ export class Submission {
       const isStillInDoubt =
         isUnfollowed ||
         UNKNOWN_OUTCOMES.includes(code) ||
-        (isInDoubt === true && REFUSALS_AT_THE_DOOR.includes(code));
+        (isInDoubt === true && REFUSALS_AT_THE_DOOR.includes(code) && !(error as ApiError).needsApproval);
       // The step that was refused is free to change. Those before it are done, and keep their keys.
       if (!isStillInDoubt && error instanceof ApiError) this.steps.length = Math.max(sent - 1, 0);
       this.state.set({ error, isInDoubt: isStillInDoubt });

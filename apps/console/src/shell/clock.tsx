@@ -22,6 +22,7 @@ function correctClockDialog(): Dialog {
     id: 'correct clock',
     title: "Is the server's clock right?",
     description: <Consequences />,
+    needsApproval: true,
     confirm: 'Accept this clock',
     danger: true,
     submit: ({ reason }, send) => send(CORRECT, { reason }),

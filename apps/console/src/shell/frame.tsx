@@ -9,7 +9,7 @@ import { Banners } from './banners';
 import { HaltButton } from './halt';
 import { OwnWorkspace } from './own-workspace';
 import { SECTIONS } from './sections';
-import { WaitingCount } from '../domain/waiting-count';
+import { WaitingChanges, WaitingCount } from '../domain/waiting-count';
 
 export function Frame({ lostSinceMs, children }: { lostSinceMs?: number; children: ReactNode }): ReactNode {
   const { workspace, can } = useSession();
@@ -48,6 +48,7 @@ export function Frame({ lostSinceMs, children }: { lostSinceMs?: number; childre
             <Icon size={16} aria-hidden />
             {name}
             {path === '/review' && <WaitingCount />}
+            {path === '/changes' && <WaitingChanges />}
           </NavLink>
         ))}
       </nav>

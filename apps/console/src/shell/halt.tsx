@@ -53,6 +53,7 @@ function liftDialog(version: number): Dialog {
         <p>Agents can act again at once. Those that are suspended stay suspended.</p>
       </div>
     ),
+    needsApproval: 'unless own stop',
     confirm: 'Lift halt',
     danger: true,
     submit: ({ reason }, send) => send(LIFT, { reason, version }),

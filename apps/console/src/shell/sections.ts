@@ -2,6 +2,7 @@ import {
   Bot,
   FileText,
   Gauge,
+  GitPullRequest,
   History,
   Inbox,
   KeyRound,
@@ -82,6 +83,13 @@ export const SECTIONS: Section[] = [
     icon: UserCheck,
     needs: 'readQueues',
     Page: lazyPart('pages/access-reviews/page.tsx', () => import('../pages/access-reviews/page')),
+  },
+  {
+    path: '/changes',
+    name: 'Changes',
+    icon: GitPullRequest,
+    needs: 'investigate',
+    Page: lazyPart('pages/changes/page.tsx', () => import('../pages/changes/page')),
   },
   {
     path: '/budgets',

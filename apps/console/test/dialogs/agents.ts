@@ -32,6 +32,7 @@ function keyWorksAs(id: string) {
 export const cases = [
   dialogCase({
     name: 'Register',
+    needsApproval: true,
     setUp: async () => ({ path: '/agents' }),
     open: 'Register',
     fill: (dialog) => dialog.getByLabel('Id', { exact: true }).fill('payer'),
@@ -41,6 +42,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Edit',
+    needsApproval: true,
     setUp: payer(),
     open: 'Edit',
     fill: (dialog) =>
@@ -82,6 +84,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Put in shadow mode',
+    needsApproval: true,
     setUp: payer(),
     open: 'Put in shadow mode',
     meanwhile: (colleague) => setMode(colleague, 'SHADOW').then(() => setMode(colleague, 'ENFORCE')),
@@ -97,6 +100,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Replace key',
+    needsApproval: true,
     setUp: payer(),
     open: 'Replace key',
     meanwhile: replaceKey,
@@ -131,6 +135,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Set a card, from the example',
+    needsApproval: true,
     setUp: payer(),
     open: 'Set a card',
     async fill(dialog) {
@@ -143,6 +148,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Remove card',
+    needsApproval: true,
     setUp: payer((admin) => setCard(admin)),
     open: 'Remove card',
     meanwhile: (colleague) => setCard(colleague, { forbidden_actions: ['wire'] }),

@@ -170,6 +170,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Release a hold',
+    needsApproval: true,
     setUp: withIncident(HOLD),
     open: 'Release hold',
     async meanwhile(colleague, { id }) {
@@ -209,6 +210,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Erase',
+    needsApproval: true,
     async setUp(admin) {
       await admin.createTree('first', { by: 'Mara Quill' });
       return { path: '/reports/erasure' };
@@ -221,6 +223,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Set retention',
+    needsApproval: true,
     setUp: async () => ({ path: '/reports/retention' }),
     open: afterDryRun('Days to keep content', '200', 'Set period'),
     meanwhile: (colleague) => setRetention(colleague, 3650),
@@ -229,6 +232,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Turn retention off',
+    needsApproval: true,
     async setUp(admin) {
       await setRetention(admin, 200);
       return { path: '/reports/retention' };

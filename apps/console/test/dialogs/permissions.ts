@@ -10,6 +10,7 @@ async function grant(api: Api, resource: string): Promise<string> {
 export const cases = [
   dialogCase({
     name: 'New grant, until the end of a day',
+    needsApproval: true,
     async setUp(admin) {
       await admin.register('payer');
       return { path: '/permissions/grants' };
@@ -43,6 +44,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'New tree',
+    needsApproval: true,
     setUp: async () => ({ path: '/permissions/grants' }),
     open: 'New tree',
     async fill(dialog) {
@@ -54,6 +56,7 @@ export const cases = [
   }),
   dialogCase({
     name: 'Save the policy',
+    needsApproval: true,
     setUp: async () => ({ path: '/permissions/policy' }),
     async open(page) {
       for (const name of ['Write a policy', 'Add a tier', 'Preview and save']) await press(page, name);

@@ -4,13 +4,15 @@ import { join } from 'node:path';
 import { eventually, type Api } from '@test/api';
 import { ADMIN_KEY } from '@test/process';
 import type { Locator, Page, Request, Route } from 'playwright-core';
-import { expectAccessible, press, RECORDS_NOTHING, seeText, type Console } from './console';
+import { expectAccessible, press, RECORDS_NOTHING, seeText, takeKey, type Console } from './console';
 
 interface Stage {
   /** Where the dialog is opened. */
   path: string;
   /** To act in another workspace than the empty one that was given. */
   admin?: Api;
+  /** Where change control keeps the harness from registering one. */
+  colleague?: Api;
 }
 
 export interface DialogCase<S extends Stage = any> {
@@ -29,6 +31,8 @@ export interface DialogCase<S extends Stage = any> {
   isForeseen?: boolean;
   /** After the conflict the act no longer applies, so that there is no starting again. */
   isThenGone?: boolean;
+  /** Change control keeps one person from doing it, so it is also run as a request. */
+  needsApproval?: boolean;
   /** The type of the event that it records once, or else a count that it raises by one. */
   effect: string | ((admin: Api, stage: S) => Promise<number>);
   /** Anything more to expect, once it has acted. */
@@ -68,6 +72,33 @@ export class DialogHarness {
     this.isPageSpoilt = false;
   }
 
+  /** Under change control it says so beforehand, files a request, and acts once that is approved. */
+  async request(row: DialogCase) {
+    if (this.isPageSpoilt) await this.openPage();
+    this.isPageSpoilt = true;
+    let colleague!: Api;
+    const { stage, admin } = await this.begin(row, async (admin) => {
+      colleague = await admin.register('colleague', ['ADMIN']);
+      await admin.register('spare', ['OPERATOR']);
+      const policy = await admin.ask('{ policy { document } }');
+      await admin.setPolicy({ ...policy?.document, changeControl: { people: 2 } });
+    });
+    const before = await this.count(row, stage, admin);
+    await seeText(this.dialog, 'This needs approval');
+    await press(this.dialog, 'Ask for approval');
+    await this.page.waitForURL(/changes\/\d+/, { waitUntil: 'commit' });
+    expect(await this.count(row, stage, admin)).toBe(before);
+
+    const id = /changes\/(\d+)/.exec(this.page.url())![1];
+    const { newKeys } = await colleague.ask(
+      `mutation { approveChange(id: "${id}", reason: "Agreed") { newKeys } }`,
+    );
+    expect(await this.count(row, stage, admin)).toBe(before + 1);
+    if (newKeys.length > 0)
+      expect(await admin.withKey(await takeKey(this.page)).ask('{ me { id } }')).toEqual({ id: newKeys[0] });
+    this.isPageSpoilt = false;
+  }
+
   /** The dialogs and mutations in the console's source that have not been through it. */
   uncovered() {
     const titles = [...this.titles];
@@ -99,11 +130,12 @@ export class DialogHarness {
     this.page.on('dialog', (warning) => void warning.accept());
   }
 
-  private async begin(row: DialogCase) {
+  private async begin(row: DialogCase, prepare?: (admin: Api) => Promise<void>) {
     const { page, app } = this;
     const fresh = await app.as(ADMIN_KEY).newWorkspace();
     const stage = await row.setUp(fresh, app.admin);
     const admin: Api = stage.admin ?? fresh;
+    await prepare?.(admin);
     const { name } = await admin.ask('{ workspace { name } }');
     const address = `${admin.url}${stage.path}#key=${encodeURIComponent(admin.key!)}`;
     if (page.url().startsWith(admin.url)) {
@@ -136,9 +168,10 @@ export class DialogHarness {
     await this.quiet();
     const [shownAtFirst, typedAtFirst] = [await shown(), await typed()];
     const colleague =
-      admin === this.app.admin
+      stage.colleague ??
+      (admin === this.app.admin
         ? (this.demoColleague ??= await admin.register('colleague', ['ADMIN']))
-        : await admin.register('colleague', ['ADMIN']);
+        : await admin.register('colleague', ['ADMIN']));
     await row.meanwhile(colleague, stage);
 
     if (row.isForeseen) await seeText(dialog, row.conflict!);

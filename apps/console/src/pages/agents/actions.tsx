@@ -68,16 +68,18 @@ function resumeDialog({ id, version, standing }: Principal, who: string): Dialog
     id: `resume ${id}`,
     title: `Resume ${who}?`,
     description: `${who} can act again ${standing === 'HALTED' ? 'once the halt is lifted' : 'at once'}, under the same grants as before.`,
+    needsApproval: 'unless own stop',
     confirm: 'Resume',
     submit: ({ reason }, send) => send(RESUME, { id, reason, version }),
   });
 }
 
-function revokeDialog({ id }: Principal, who: string): Dialog {
+function revokeDialog({ id, roles }: Principal, who: string): Dialog {
   return dialog({
     id: `revoke ${id}`,
     title: `Revoke ${who}?`,
     description: `The grants of ${who} end, and so does all access. This cannot be undone, and the id cannot be used again.`,
+    needsApproval: !roles.includes('AGENT'),
     confirm: 'Revoke for good',
     danger: true,
     submit: ({ reason }, send) => send(REVOKE, { id, reason }),
@@ -109,6 +111,7 @@ function shadowDialog({ id, version }: Principal): Dialog {
     title: `Put ${id} in shadow mode?`,
     description:
       'Its tool calls can run even when they are denied, unless it is halted, suspended or revoked. Changes to trees stay enforced.',
+    needsApproval: true,
     confirm: 'Put in shadow mode',
     danger: true,
     submit: ({ reason }, send) => send(SET_MODE, { id, mode: 'SHADOW', reason, version }),
@@ -130,6 +133,7 @@ function editDialog({ id, version, ...held }: Principal): Dialog {
   return dialog({
     id: `edit principal ${id}`,
     title: `Edit ${id}`,
+    needsApproval: true,
     confirm: 'Save',
     initial: { roles: held.roles, groups: held.groups },
     fields: (form) => <MembershipFields form={form} isStaff={isStaff} />,

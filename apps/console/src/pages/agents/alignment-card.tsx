@@ -93,6 +93,7 @@ function setCardDialog(
     title: `Set the card of ${agent}`,
     description:
       'From then on it may call only the tools that the card lists, within its triggers and its limit on value.',
+    needsApproval: true,
     confirm: 'Set card',
     size: 'lg',
     quotesContent: Boolean(held),
@@ -133,6 +134,7 @@ function removeCardDialog(agent: string, version: number): Dialog {
     id: `remove card of ${agent}`,
     title: `Remove the card of ${agent}?`,
     description: 'It is then bound by its grants alone.',
+    needsApproval: true,
     confirm: 'Remove card',
     danger: true,
     submit: ({ reason }, send) => send(REMOVE, { agent, reason, version }),

@@ -47,6 +47,7 @@ function replaceDialog({ id, version }: Principal, workspace: string): Dialog {
     id: `replace key of ${id}`,
     title: `Replace the key of ${id}?`,
     description: 'The old key stops working at once. The new one is shown once.',
+    needsApproval: true,
     confirm: 'Replace key',
     danger: true,
     reason: false,
@@ -67,6 +68,7 @@ function replaceOwnDialog({ id, version }: Principal, workspace: string, key: st
         <Snippet text={key} label="the key" />
       </div>
     ),
+    needsApproval: true,
     confirm: 'Replace key',
     danger: true,
     reason: false,
@@ -76,12 +78,13 @@ function replaceOwnDialog({ id, version }: Principal, workspace: string, key: st
   });
 }
 
-function disableDialog({ id }: Principal): Dialog {
+function disableDialog({ id, roles }: Principal): Dialog {
   return dialog({
     id: `disable key of ${id}`,
     title: `Disable the key of ${id}?`,
     description:
       'Whatever is sent with it is refused, and no longer recorded. Its grants, and any proposals that are waiting, stay as they are.',
+    needsApproval: !roles.includes('AGENT'),
     confirm: 'Disable key',
     danger: true,
     submit: ({ reason }, send) => send(DISABLE, { id, reason }),

@@ -70,6 +70,7 @@ export function releaseDialog({ id, version }: Incident): Dialog {
     id: `release incident ${id}`,
     title: `Release the legal hold of incident ${id}?`,
     description: 'Erasure and retention go on, unless another incident holds them.',
+    needsApproval: true,
     confirm: 'Release hold',
     danger: true,
     submit: ({ reason }, send) => send(RELEASE, { id, reason, version }),

@@ -22,6 +22,7 @@ export function adoptDialog(
     id: `adopt ${name} for ${tier}`,
     title: `Adopt a rule for ${clip(tier)}`,
     description: `The tier will require ${chosen.requires}. ${chosen.heldOut ? `${HELD_OUT} ` : ''}${chosen.findings.map(({ message }) => message).join(' ')}`,
+    needsApproval: true,
     confirm: 'Adopt rule',
     danger: chosen.verdict === 'PASSES_BAD',
     size: 'xl',

@@ -16,6 +16,7 @@ export function endGrantDialog(grant: Grant, holder: string): Dialog {
     id: `end grant ${id}`,
     title: `End grant ${id}`,
     description: effect === 'DENY' && 'This grant forbids something, so ending it may allow more.',
+    needsApproval: effect === 'DENY',
     confirm: 'End grant',
     size: 'xl',
     danger: true,

@@ -14,6 +14,7 @@ const DAYS: Record<string, number> = { 'The last day': 1, 'The last 7 days': 7, 
 
 interface PreviewProps {
   whatIf: Schema<'WhatIf'>;
+  title?: string;
   /** The rules that it changes, if they are known before the preview is. */
   changes?: PolicyChange[];
   /** Tells whether it has shown the refusal beside the fields. */
@@ -21,7 +22,12 @@ interface PreviewProps {
 }
 
 /** What saving a change would do: past proposals are decided under today's rules, with it and without it. */
-export function FlipPreview({ whatIf, changes = [], onRefused }: PreviewProps): ReactNode {
+export function FlipPreview({
+  whatIf,
+  title = 'What this would change',
+  changes = [],
+  onRefused,
+}: PreviewProps): ReactNode {
   const [period, setPeriod] = useState('The last 30 days');
   const [progress, setProgress] = useState<number>();
   const [placedError, setPlacedError] = useState<Error>();
@@ -46,7 +52,7 @@ export function FlipPreview({ whatIf, changes = [], onRefused }: PreviewProps): 
   return (
     <section className="flips" aria-label="Preview">
       <div className="flips-header">
-        <h3>What this would change</h3>
+        <h3>{title}</h3>
         <NativeSelect
           aria-label="Past decisions to try it on"
           size="xs"

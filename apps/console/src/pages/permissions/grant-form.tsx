@@ -73,6 +73,7 @@ function grantDialog(place: Place | undefined, onGiven: (id: string) => unknown)
     id: 'new grant',
     title: 'New grant',
     description: 'All but the reason is kept for ever, so keep personal details out.',
+    needsApproval: ({ effect }) => effect === 'ALLOW',
     confirm: 'Give grant',
     size: 'xl',
     initial,

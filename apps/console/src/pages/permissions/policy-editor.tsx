@@ -61,6 +61,7 @@ export function PolicyEditor({ policy, draft, onDraft }: EditorProps): ReactNode
       title: 'Save the policy',
       description:
         'It holds from the next proposal on, and past decisions stay as they are. If someone else saves first, this is refused and your draft is kept.',
+      needsApproval: true,
       confirm: 'Save policy',
       size: 'xl',
       danger: checked?.changes.some(({ action }) => action === 'REMOVED'),
@@ -68,6 +69,7 @@ export function PolicyEditor({ policy, draft, onDraft }: EditorProps): ReactNode
       submit: ({ reason }, send) =>
         send(SET_POLICY, { document: read.document, reason, expectedVersion: base?.version ?? 0 }),
       onDone: () => onDraft(undefined),
+      onRequested: () => onDraft(undefined),
     });
 
   function addExample(kind: RuleKind, tree: string): void {

@@ -18,6 +18,7 @@ export function NewTreeButton(): ReactNode {
       title: 'New tree',
       description:
         'A JSON document that agents share. From then on it changes only by proposal, and it cannot be removed.',
+      needsApproval: true,
       confirm: 'Create tree',
       reason: false,
       size: 'lg',

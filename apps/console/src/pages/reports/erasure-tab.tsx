@@ -64,6 +64,7 @@ export function ErasureTab(): ReactNode {
       id: `erase ${fingerprint}`,
       title: tried.secrets ? 'Erase stored secrets' : `Erase ${plural(tried.texts.length, 'text')}`,
       description: `This rewrites just what the dry run showed: ${plural(placeCount, 'place')} in ${plural(events, 'event')}. It cannot be undone. Running jobs end, and stored exports are deleted.`,
+      needsApproval: true,
       confirm: 'Erase for ever',
       danger: true,
       patienceMs: PATIENCE_MS,
@@ -109,7 +110,7 @@ export function ErasureTab(): ReactNode {
               name="texts"
               label="Texts to erase"
               placeholder={'A name\nAn email address'}
-              description="One to a line. Each is found as whole words, however it is encoded, cased or accented. The texts are never recorded."
+              description="One to a line. Each is found as whole words, however it is encoded, cased or accented. The texts are never recorded, except that a request for approval holds them until it is decided."
               autoComplete="off"
               spellCheck={false}
               check={(typed) => textsIn(typed).length === 0 && 'Write at least one name, address or number.'}

@@ -109,6 +109,7 @@ function setDialog(inForce: InForce, days: number, onDone: () => void): Dialog {
     id: 'set retention',
     title: `Keep content for ${plural(days, 'day')}?`,
     description: `${presently(inForce)} Older content is first dropped a day from now, and cannot be brought back.`,
+    needsApproval: true,
     confirm: 'Set period',
     danger: true,
     submit: ({ reason }, send) => send(SET, { days, reason, version: inForce.workspace.version }),
@@ -121,6 +122,7 @@ function turnOffDialog(inForce: InForce): Dialog {
     id: 'turn off retention',
     title: 'Keep all content from now on?',
     description: presently(inForce),
+    needsApproval: true,
     confirm: 'Turn off',
     submit: ({ reason }, send) => send(SET, { reason, version: inForce.workspace.version }),
   });

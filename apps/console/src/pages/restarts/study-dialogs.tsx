@@ -46,6 +46,7 @@ export function registerDialog(): Dialog {
     title: 'Register a study',
     description:
       'The question is fixed before any of its runs is seen, and cannot be changed. Its verdicts then drive restarts, and replace those of any earlier study of the same question.',
+    needsApproval: true,
     confirm: 'Register',
     reason: false,
     size: 'lg',
@@ -128,6 +129,7 @@ export function cancelDialog({ name, cancellingWithdraws: withdrawn }: OpenStudy
     id: `cancel study ${name}`,
     title: `Cancel the study ${name}?`,
     description: `It enrols no more attempts and never gives a verdict. Its outcomes so far stay on record, with your name and reason. ${effect}`,
+    needsApproval: true,
     confirm: 'Cancel the study',
     danger: true,
     submit: ({ reason }, send) => send(CANCEL, { name, reason, expectedWithdrawals: withdrawn.length }),

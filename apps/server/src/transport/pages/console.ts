@@ -7,7 +7,7 @@ const BUILD = join(__dirname, '../../../../../console');
 
 /** Named one by one, so that a mistyped API path is still a 404 and never a page. */
 const SECTIONS =
-  'decisions sessions budgets incidents review agents activity trees permissions access-reviews monitors restarts reports callback'.split(
+  'decisions sessions budgets incidents review agents activity trees permissions changes access-reviews monitors restarts reports callback'.split(
     ' ',
   );
 

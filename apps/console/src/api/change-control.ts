@@ -1,0 +1,15 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useSession } from '../session/session';
+import { graphql, type ResultOf } from './graphql';
+import { useApi } from './hooks';
+
+const CHANGE_CONTROL = graphql(
+  `query ChangeControl { changeControl { enabled people signedIn approvers pending } }`,
+);
+
+export type ChangeControl = ResultOf<typeof CHANGE_CONTROL>['changeControl'];
+
+/** It has no answer for the roles that can neither ask for a change nor read one. */
+export function useChangeControl(): UseQueryResult<ResultOf<typeof CHANGE_CONTROL>> {
+  return useApi(CHANGE_CONTROL, {}, { enabled: useSession().can('investigate') });
+}
