@@ -65,7 +65,7 @@ export { planMove, type MovePlan } from './concepts/moves/moves';
 export { movedGrants } from './concepts/moves/moved-grants';
 export { stepsOfMove } from './concepts/moves/followers';
 export { withGrantsAsAt } from './rules/grants/before-moves';
-export { requireFreeze } from './concepts/trees/freezes';
+export { requireFreeze } from './concepts/freezes/freezes';
 export { monitorsOf } from './concepts/tiers/monitors';
 export { isSignedBy, judgmentText } from './concepts/principals/signature';
 export { budgetsSection } from './gate/stages/budgets';

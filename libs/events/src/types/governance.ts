@@ -21,7 +21,7 @@ export const governanceEvents = {
     {
       document: json,
       expectedVersion: position.optional(),
-      /** Set if it only takes rules along with a node. Maturity and budgets then go on as they were. */
+      /** Set if it only takes rules along with a node. Maturity then goes on as it was. */
       moved: z.strictObject({ tree: id, from: z.string(), to: z.string() }).optional(),
     },
     withReason,

@@ -24,7 +24,7 @@ import { waiting } from './proposals/waiting';
 import { memory } from './sessions/memory';
 import { sessions } from './sessions/sessions';
 import { standing } from './standing/standing';
-import { freezes } from './trees/freezes';
+import { freezes } from './freezes/freezes';
 import { treeOrders } from './trees/orders';
 import { trees } from './trees/trees';
 import { adoption } from './upgrade/adoption';

@@ -74,12 +74,10 @@ export class BudgetBook {
     return shares < SHARE_LIMITS.inAll;
   }
 
-  /** A budget keeps its shares for as long as it keeps its name and its definition, or only follows a moved node. */
-  setTerms(budgets: readonly BudgetTerms[], isMove = false): void {
-    const kept = (terms: BudgetTerms, isShadow: boolean): BudgetAccount | undefined =>
-      isMove ? this.byName.get(terms.name)?.[isShadow ? 1 : 0] : this.accountOf(terms, isShadow);
+  /** A budget keeps its shares for as long as it keeps its name and its definition. */
+  setTerms(budgets: readonly BudgetTerms[]): void {
     const renewed = (terms: BudgetTerms, isShadow: boolean): BudgetAccount =>
-      Object.assign(kept(terms, isShadow) ?? new BudgetAccount(terms), { terms });
+      Object.assign(this.accountOf(terms, isShadow) ?? new BudgetAccount(terms), { terms });
     this.byName = new Map(
       budgets.map((terms) => [terms.name, [renewed(terms, false), renewed(terms, true)]]),
     );

@@ -4,6 +4,7 @@ import {
   id,
   Refusal,
   refusingAt,
+  type DataOf,
   type GrantTerms,
   type LedgerEvent,
 } from '@docket/events';
@@ -18,19 +19,14 @@ import { noteReadGrant } from '../../rules/grants/read-versions';
 import { refusalOfTerms } from '../../rules/grants/rule';
 import { WILDCARD } from '../../rules/resources/pattern';
 import { parseResource, type Resource } from '../../rules/resources/resource';
-import { checkReplacement } from '../moves/followers';
 import { checkMemoriesOf, mayReadSession } from '../sessions/memory-names';
 
 export const grants: Decider<'GrantIssued' | 'GrantEnded'> = {
   allow: { GrantIssued: ['OPERATOR'], GrantEnded: ['OPERATOR'] },
   decide: {
     GrantIssued(state, { time, data }) {
-      // Its group may have emptied, or its holder have become an operator, since it was given.
       if (data.replaces === undefined && !data.firstGranted) checkGrant(state, data, time);
-      else {
-        checkReplacement(state, data);
-        checkTerms(data);
-      }
+      else checkReplacement(state, data);
       if (!state.formerRules && mayReadSession(data)) checkMemoriesOf(data, policyOf(state));
       return [];
     },
@@ -92,6 +88,16 @@ export function checkGrant(state: WorkspaceState, terms: GrantTerms, time: strin
   if (!state.formerRules?.ignoresReadDenials) checkDenyCanHide(state, terms);
   if (!isInForce(terms, Calendar.of(state).dateOf(time)))
     throw badInputAt(['expiresAt'], 'that time has already passed');
+}
+
+/** For a grant that goes with a moved node. It is not checked as a new one, since its group may have emptied. */
+function checkReplacement({ grants }: WorkspaceState, data: DataOf<'GrantIssued'>): void {
+  const kept = ({ to, effect, access, when, message, expiresAt }: GrantTerms, by?: string, at?: string): string =>
+    JSON.stringify([to, effect, access, when, message, expiresAt, by, at]);
+  const old = grants.get(data.replaces ?? -1);
+  if (!old || kept(old, old.grantedBy, old.grantedAt) !== kept(data, data.firstGranted?.by, data.firstGranted?.at))
+    throw new Refusal('BAD_INPUT', 'A moved grant must differ from the one that it replaces only in its place.');
+  checkTerms(data);
 }
 
 /** Checks all that does not depend on the workspace. */

@@ -4,7 +4,6 @@ import { formatPointer, jsonEqual, parsePointer } from '@docket/json';
 import type { Grant } from '../../model/grant-book';
 import type { Move } from '../../model/moves';
 import type { WorkspaceState } from '../../model/state';
-import { identifyTerms } from '../manifest/comparing';
 import type { MovedGrant } from './moved-grants';
 import { movedPolicy, type MovedPolicy } from './moved-policy';
 
@@ -32,16 +31,6 @@ export function stepsOfMove(
   if (policy.rules.length > 0)
     steps.push({ type: 'PolicySet', data: { document: policy.document, moved: { tree, from, to } }, content });
   return steps;
-}
-
-export function checkReplacement({ grants }: WorkspaceState, data: DataOf<'GrantIssued'>): void {
-  const old = grants.get(data.replaces ?? -1);
-  const isSame =
-    old &&
-    identifyTerms({ ...old, resource: data.resource }) === identifyTerms(data) &&
-    old.grantedBy === data.firstGranted?.by &&
-    old.grantedAt === data.firstGranted.at;
-  if (!isSame) throw new Refusal('BAD_INPUT', 'A moved grant must differ from the one that it replaces only in its place.');
 }
 
 export function checkMovedPolicy(state: WorkspaceState, { document, moved }: DataOf<'PolicySet'>): void {

@@ -22,7 +22,7 @@ export const spending: Decider<never> = {
   evolve: {
     PolicySet(state, { data }) {
       const { budgets = [] } = data.document as PolicyDocument;
-      state.budgets.setTerms(budgets.map(budgetTermsOf), data.moved !== undefined);
+      state.budgets.setTerms(budgets.map(budgetTermsOf));
     },
     BudgetSpent: (state, event) => state.budgets.spend(event, event.time),
     ProposalDecided(state, event) {

@@ -106,7 +106,7 @@ export class Spending {
   feed(event: LedgerEvent): void {
     const { book, state, own } = this;
     if (event.type === 'PolicySet' && !own && !this.isLeadingIn)
-      this.setTerms(budgetsIn(event.data.document).map(budgetTermsOf), event.data.moved !== undefined);
+      this.setTerms(budgetsIn(event.data.document).map(budgetTermsOf));
     if (book.size === 0 || !('proposal' in event.data) || event.data.proposal === undefined) return;
     const tab = this.tabs.get(event.data.proposal);
     if (tab) return this.note(tab, event);
@@ -129,10 +129,10 @@ export class Spending {
   }
 
   /** A share that was recorded under another definition counts no more. */
-  private setTerms(terms: BudgetTerms[], isMove = false): void {
-    const kept = terms.filter((each) => isMove || this.book.accountOf(each, false)).map(({ name }) => name);
+  private setTerms(terms: BudgetTerms[]): void {
+    const kept = terms.filter((each) => this.book.accountOf(each, false)).map(({ name }) => name);
     for (const tab of this.tabs.values()) tab.recorded = tab.recorded.filter(([name]) => kept.includes(name));
-    this.book.setTerms(terms, isMove);
+    this.book.setTerms(terms);
   }
 
   private findUncounted(): void {
