@@ -126,7 +126,7 @@ export function VerdictCell({ row, isOpen, isReviewing, children }: VerdictCellP
   };
   const obstacle = hasReviewer
     ? isReviewing && !mayDecide && 'Your own access: someone else decides.'
-    : 'Nobody but its holder could review it.';
+    : 'Every reviewer holds it, so none may decide.';
   return (
     <div className="access-row-cell">
       {badges[status]}
