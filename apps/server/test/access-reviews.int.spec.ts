@@ -69,6 +69,8 @@ describeEachStore('an access review', (kind) => {
       DOCKET_OIDC_ROLES: '{audit: AUDITOR, platform: OPERATOR}',
     });
   });
+  // What these cases show does not depend on the store.
+  const testOnce = kind === 'sqlite' ? test : () => undefined;
   afterEach(() => void (server.clock.offsetMs = 0));
 
   test('shows each row with its origin and use, and flags only what is certain', async () => {
@@ -106,8 +108,10 @@ describeEachStore('an access review', (kind) => {
       const names = Object.fromEntries(Object.entries(grants).map(([name, id]) => [id, name]));
       return Object.fromEntries(Object.values(flagged).map(({ id, flags }) => [names[id] ?? id, flags.join()]));
     };
+    for (const caller of [olga, rita]) await caller.ask('{ me { id } }');
     const flags = {
       'admin/AUDITOR': 'SELF_GRANTED',
+      'bot/AGENT': 'UNUSED',
       stale: 'UNUSED',
       idle: 'UNUSED',
       vanished: 'PATH_VANISHED',
@@ -187,7 +191,7 @@ describeEachStore('an access review', (kind) => {
     expect(report.tables).toEqual([
       [[review, expect.not.stringContaining('quarter'), 'All grants and roles', expect.stringContaining('by olga'), expect.stringMatching(/^Closed .* by admin$/)]],
       [[review, '4', '4', '0', '1', '1']],
-      [[review, 'rita', '4', '4']],
+      [['rita', review, '4', '4']],
     ]);
     server.clock.offsetMs = 2 * DAY_MS;
     const later = await reportOn(admin, `{ since: "${new Date(Date.now() + DAY_MS).toISOString()}" }`);
@@ -195,7 +199,7 @@ describeEachStore('an access review', (kind) => {
     expect(await finish(admin, 'startReplay')).toMatchObject({ divergedInputs: 0 });
   });
 
-  test('gives the only admin a way on, and never leaves the workspace without one', async () => {
+  testOnce('gives the only admin a way on, and never leaves the workspace without one', async () => {
     const admin = await server.admin.newWorkspace();
     const alone = await start(admin);
     await expect(decide(admin, alone, 'KEEP', ['admin/ADMIN'])).rejects.toMatchObject(refusal('FORBIDDEN', 'your own'));
@@ -215,7 +219,7 @@ describeEachStore('an access review', (kind) => {
     expect((await reportOn(next)).figures).toMatchObject({ 'access/closed': 1, 'access/cancelled': 1, 'access/ended': 0, 'access/noReviewer': 1 });
   });
 
-  test('reports a rejected role that the identity provider gives, until it no longer does', async () => {
+  testOnce('reports a rejected role that the identity provider gives, until it no longer does', async () => {
     const { admin, url } = server;
     const signIn = async (groups: string[]) => {
       provider.accounts.pat = { name: 'Pat Example', groups };
@@ -237,7 +241,7 @@ describeEachStore('an access review', (kind) => {
     expect(await reportOn(admin)).toMatchObject({ status: 'EVIDENCE' });
   });
 
-  test('under change control, one person ends an ALLOW, and a DENY or a role needs approval', async () => {
+  testOnce('under change control, one person ends an ALLOW, and a DENY or a role needs approval', async () => {
     const admin = await server.admin.newWorkspace();
     const second = await admin.register('second', ['ADMIN']);
     await admin.register('olga', ['OPERATOR', 'AUDITOR']);

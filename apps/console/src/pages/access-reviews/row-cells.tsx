@@ -47,7 +47,7 @@ export function AccessCell({ row, unusedDays }: { row: Row; unusedDays: number }
   const { id, grant, flags, lastUsedAt } = row;
   const words = {
     SELF_GRANTED: 'Self-granted',
-    UNUSED: lastUsedAt ? `Unused for over ${plural(unusedDays, 'day')}` : 'Never used',
+    UNUSED: lastUsedAt || !grant ? `Unused for over ${plural(unusedDays, 'day')}` : 'Never used',
     PATH_VANISHED: 'Nothing is at this path',
   };
   return (
@@ -101,7 +101,10 @@ export function GivenCell({ row: { reason, givenBy, givenAt } }: { row: Row }): 
 export function UseCell({ row: { lastUsedAt, useCaveat } }: { row: Row }): ReactNode {
   return (
     <div className="access-row-cell">
-      {lastUsedAt ? <Time value={lastUsedAt} /> : useCaveat ? 'Not known' : 'Never'}
+      <span>
+<span className="access-row-label">Last use: </span>
+{lastUsedAt ? <Time value={lastUsedAt} /> : useCaveat ? 'Not known' : 'Never'}
+</span>
       {useCaveat && <span className="muted small">{useCaveat}</span>}
     </div>
   );

@@ -32,7 +32,7 @@ export function verdictDialog({ review, version, verdict, rows, me, onDone }: Ve
     title: `${isEnd ? 'End' : 'Keep'} ${what}?`,
     description: (
       <div className="stack">
-        <p>{isEnd ? 'It ends when the review closes.' : 'You confirm that this access is still needed.'}</p>
+        <p>{isEnd ? 'This access ends when the review closes.' : 'You confirm that this access is still needed.'}</p>
         <ul className="access-notes">
           {rows.map((row) => (
             <li key={row.id}>

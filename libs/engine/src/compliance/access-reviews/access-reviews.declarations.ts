@@ -4,10 +4,12 @@ import { requireOpenReview, type WorkspaceState } from '@docket/kernel';
 import { command, query, rolesFor } from '../../core/bus/declare';
 import { MAY_DOWNLOAD, whileAllowed, type Download } from '../../core/reading/downloads';
 import { withoutNulls } from '../../core/reading/inputs';
+import { checkNames, holderFilter } from '../../core/reading/known-names';
+import { KeyUses } from '../../core/sign-in/key-uses';
 import type { Caller } from '../../core/workspaces/caller';
 import { record, recordAndRead } from '../../core/writing/record-input';
 import { closeReview, closingPlanner } from './close-review';
-import { everyRow, listRows } from './list-rows';
+import { RowListing } from './row-listing';
 import { endIn, explainOnReview, findStart, requireStart } from './review-record';
 import { endedView, listReviews, loadReview, openView, progressOf, type Progress } from './review-view';
 import { rowsAsCsv } from './rows-file';
@@ -27,22 +29,26 @@ export const AccessReviewQuery = query('accessReview', {
 
 export const AccessRowsQuery = query('accessRows', {
   roles: READERS,
-  async run(caller, { review, where, ...page }): Promise<AccessRowConnection> {
-    return listRows(caller, await requireStart(caller.workspace, review), where ?? {}, page);
+  inject: [KeyUses],
+  async run(caller, { review, where, ...page }, keyUses): Promise<AccessRowConnection> {
+    const start = await requireStart(caller.workspace, review);
+    await checkNames(caller, holderFilter(where?.holder ?? undefined));
+    return new RowListing(caller, start, keyUses, where ?? {}).page(page);
   },
 });
 
 /** Under a name such as 412.csv. */
 export const AccessReviewFileQuery = query('accessReviewFile', {
   roles: MAY_DOWNLOAD,
-  async run(caller, { name }: { name: string }): Promise<Download> {
+  inject: [KeyUses],
+  async run(caller, { name }: { name: string }, keyUses): Promise<Download> {
     if (!name.endsWith('.csv'))
       throw new Refusal('BAD_INPUT', "The name must be an access review's id, and end in .csv.");
     const start = await requireStart(caller.workspace, name.slice(0, -'.csv'.length));
     return {
       mediaType: 'text/csv; charset=utf-8',
       name: `${caller.workspace.name}-access-review-${name}`,
-      chunks: whileAllowed(caller, rowsAsCsv(await loadReview(caller, start), everyRow(caller, start))),
+      chunks: whileAllowed(caller, rowsAsCsv(await loadReview(caller, start), new RowListing(caller, start, keyUses).rows())),
     };
   },
 });

@@ -7,6 +7,7 @@ import {
   isPerson,
   parseResource,
   readsEverything,
+  roleRowId,
   RowStatuses,
   VanishedPaths,
   type AccessRow,
@@ -25,8 +26,7 @@ export interface RowFacts extends Pick<RowView, 'status' | 'mayDecide' | 'hasRev
   verdict?: RowVerdict;
   owner?: string;
   members?: string[];
-  /** While it is in force. */
-  grant?: Grant;
+  roleCount: number;
   hasVanished: boolean;
   /** Whether a proposal that is still waiting could rest on it. */
   isAwaited: boolean;
@@ -66,7 +66,7 @@ export class RowReader {
       owner: state.principals.get(row.holder)?.owner,
       members: members?.slice(0, MEMBERS_SHOWN),
       memberCount: members?.length,
-      grant,
+      roleCount: state.principals.get(row.holder)?.roles.length ?? 0,
       hasVanished: grant !== undefined && this.mayKnowOfPath(grant) && this.paths.has(grant),
       isAwaited: grant !== undefined && this.isAwaited(grant, members ?? [row.holder]),
       ifEnded: this.isOpen && statuses.isHeld(row) ? this.ifEnded(row) : undefined,
@@ -103,7 +103,7 @@ export class RowReader {
     const principal = this.state.principals.get(holder);
     if (!principal) return undefined;
     const isLast = principal.roles.every((other) => {
-      const row = this.review.row(`${holder}/${other}`);
+      const row = this.review.row(roleRowId({ principal: holder, role: other }));
       return other === role || (row !== undefined && this.statuses.statusOf(row) === 'TO_END');
     });
     if (isLast) return 'With no role left, its holder is revoked for good.';

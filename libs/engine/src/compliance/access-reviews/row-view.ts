@@ -1,6 +1,8 @@
 import type { AccessDecision, AccessFlag, AccessRow as RowView } from '@docket/contract';
 import { requireEvent } from '@docket/events';
 import { secondsAfter, type RowVerdict } from '@docket/kernel';
+import { minuteOf } from '../../core/sentences/words';
+import type { LastUses } from '../../core/sign-in/key-uses';
 import type { Caller } from '../../core/workspaces/caller';
 import { partiesFor, type PartyOf } from './parties';
 import { readEvents, unlessDropped, type Start } from './review-record';
@@ -8,6 +10,8 @@ import type { RowFacts } from './row-facts';
 import type { GrantHistory, Origin, RowHistory } from './row-history';
 
 const DAY_SECONDS = 86_400;
+
+type Use = Pick<RowView, 'lastUsedAt' | 'useCaveat'> & { isUnused: boolean };
 
 /** Puts the rows of one page together, as they stood at `time`. */
 export class RowViews {
@@ -20,6 +24,8 @@ export class RowViews {
     private readonly start: Start,
     private readonly history: RowHistory,
     private readonly time: string,
+    /** Not for a review that has ended, since they are only known as they are now. */
+    private readonly keyUses: LastUses | undefined,
   ) {
     this.partyOf = partiesFor(caller);
   }
@@ -29,10 +35,10 @@ export class RowViews {
     const { row, status, verdict, owner, members, memberCount, mayDecide, hasReviewer, ifEnded } = facts;
     const past: Origin & Partial<GrantHistory> =
       row.kind === 'ROLE' ? await history.ofRole(row, this.start.position) : await history.ofGrant(row);
-    const useCaveat = this.caveatOn(facts, past);
+    const { isUnused, ...use } = row.kind === 'ROLE' ? this.useOfRole(facts, past) : this.useOfGrant(facts, past);
     const flags: Record<AccessFlag, boolean> = {
       SELF_GRANTED: row.kind !== 'DENY' && past.givenBy !== undefined && facts.isOwn(past.givenBy),
-      UNUSED: row.kind === 'ALLOW' && useCaveat === undefined && this.isLongAgo(past.lastUsedAt),
+      UNUSED: isUnused,
       PATH_VANISHED: facts.hasVanished,
     };
     return {
@@ -45,7 +51,7 @@ export class RowViews {
       members: members?.map(partyOf),
       memberCount,
       givenBy: past.givenBy === undefined ? undefined : partyOf(past.givenBy),
-      useCaveat,
+      ...use,
       flags: (Object.keys(flags) as AccessFlag[]).filter((flag) => flags[flag]),
       status,
       decision: verdict && (await this.decisionOf(verdict)),
@@ -55,18 +61,34 @@ export class RowViews {
     };
   }
 
-  private caveatOn({ row, isAwaited }: RowFacts, { grant }: Partial<GrantHistory>): string | undefined {
-    if (row.kind === 'ROLE') return 'Docket does not record which role a request used.';
-    if (!this.history.hasViews) return 'The views are behind the ledger, so its use is not known.';
-    if (grant?.access.includes('READ')) return 'Reads are not recorded, so it may be in use.';
-    return isAwaited && row.kind === 'ALLOW' ? 'A proposal that may rest on it is waiting.' : undefined;
+  private useOfGrant(facts: RowFacts, { grant, lastUsedAt }: Partial<GrantHistory>): Use {
+    const isAllow = facts.row.kind === 'ALLOW';
+    const [useCaveat] = [
+      !this.history.hasViews && 'The views are behind the ledger, so its use is not known.',
+      grant?.access.includes('READ') === true && 'Reads are not recorded, so it may be in use.',
+      isAllow && facts.isAwaited && 'A proposal that may rest on it is waiting.',
+    ].filter((caveat) => caveat !== false);
+    const isIdle = lastUsedAt === undefined || this.isLongAgo(lastUsedAt);
+    // A DENY that nothing has run into is doing its job.
+    return { lastUsedAt, useCaveat, isUnused: isAllow && useCaveat === undefined && isIdle };
   }
 
-  private isLongAgo(usedAt: string | undefined): boolean {
-    if (usedAt === undefined) return true;
+  /** A role is unused only if its holder is known to have made no request for the whole period. */
+  private useOfRole({ row, roleCount }: RowFacts, { givenAt }: Origin): Use {
+    if (!this.keyUses) return { useCaveat: 'Requests are no part of the record.', isUnused: false };
+    const { knownSince } = this.keyUses;
+    const lastUsedAt = this.keyUses.of(row.holder);
+    const isUnused = [givenAt, lastUsedAt ?? knownSince].every((time) => time && this.isLongAgo(time));
+    if (lastUsedAt !== undefined)
+      return { lastUsedAt, useCaveat: roleCount > 1 ? 'In any of their roles.' : undefined, isUnused };
+    const isKnownThroughout = givenAt !== undefined && knownSince <= givenAt;
+    return { useCaveat: isKnownThroughout ? undefined : `No request since ${minuteOf(knownSince)}.`, isUnused };
+  }
+
+  private isLongAgo(time: string): boolean {
     const { calendar } = this.caller.workspace.ledger;
     const limit = secondsAfter(calendar.dateOf(this.time), -this.start.data.unusedDays * DAY_SECONDS);
-    return calendar.dateOf(usedAt) < limit;
+    return calendar.dateOf(time) < limit;
   }
 
   private decisionOf({ position, reviewer, verdict }: RowVerdict): Promise<AccessDecision> {

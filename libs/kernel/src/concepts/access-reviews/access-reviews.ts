@@ -157,7 +157,7 @@ function refuseIfUndecided({ undecided, noReviewer }: AccessCounts): void {
       : ` Nobody may decide ${figure(noReviewer)}, since nobody reviews their own access: register another reviewer for that.`;
   throw new Refusal(
     'CONFLICT',
-    `${figure(undecided)} ${undecided === 1 ? 'row is' : 'rows are'} undecided.${nobody} With leaveUndecided the review closes all the same, and records such rows as not reviewed.`,
+    `${figure(undecided)} ${undecided === 1 ? 'row is' : 'rows are'} undecided.${nobody} With leaveUndecided (--leave-undecided) the review closes all the same, and records such rows as not reviewed.`,
   );
 }
 

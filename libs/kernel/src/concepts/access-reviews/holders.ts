@@ -1,5 +1,6 @@
 import { GROUP_PREFIX } from '@docket/events';
 import type { AccessRow } from '../../model/access-review-book';
+import { keyStatusOf } from '../../model/keys';
 import { personOf } from '../../model/owners';
 import { hasRole } from '../../model/permissions';
 import type { Principal, WorkspaceState } from '../../model/state';
@@ -14,10 +15,11 @@ export class RowHolders {
   private readonly reviewingPeople = new Set<string>();
   private readonly peopleByHolder = new Map<string, Set<string>>();
 
-  constructor(private readonly state: WorkspaceState) {
+  constructor(private readonly state: WorkspaceState, time: string) {
     for (const principal of state.principals.values()) {
       if (principal.ownStanding === 'REVOKED') continue;
-      if (canReview(principal)) this.reviewingPeople.add(personOf(state, principal.id));
+      const key = keyStatusOf(state, principal, time);
+      if (canReview(principal) && key !== 'DISABLED' && key !== 'EXPIRED') this.reviewingPeople.add(personOf(state, principal.id));
       for (const group of new Set(principal.groups.map((name) => name.toLowerCase()))) {
         const members = this.byGroup.get(group) ?? [];
         members.push(principal);
@@ -58,6 +60,5 @@ export class RowHolders {
 }
 
 export function canReview(principal: Principal): boolean {
-  const isAble = principal.ownStanding === 'ACTIVE' && principal.keyDisabledAt === undefined;
-  return isAble && REVIEWING_ROLES.some((role) => hasRole(principal, role));
+  return principal.ownStanding === 'ACTIVE' && REVIEWING_ROLES.some((role) => hasRole(principal, role));
 }

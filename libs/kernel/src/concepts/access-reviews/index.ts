@@ -5,6 +5,7 @@ export type {
   RoleRow,
   RowVerdict,
 } from '../../model/access-review-book';
+export { roleRowId } from '../../model/access-review-book';
 export { MAX_OPEN_REVIEWS, MAX_REJECTED_ROWS, MAX_REVIEW_ROWS, requireOpenReview } from './access-reviews';
 export { endingsOf, type RoleEnding } from './endings';
 export { canReview } from './holders';

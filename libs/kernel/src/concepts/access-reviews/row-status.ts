@@ -24,7 +24,7 @@ export class RowStatuses {
     private readonly state: WorkspaceState,
     private readonly time: string,
   ) {
-    this.holders = new RowHolders(state);
+    this.holders = new RowHolders(state, time);
   }
 
   grantInForce(row: GrantRow): Grant | undefined {

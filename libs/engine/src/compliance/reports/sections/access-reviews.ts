@@ -33,7 +33,7 @@ export async function accessReviews(the: Composer): Promise<ReportSection[]> {
     {
       key: 'access',
       title: 'Access reviews',
-      text: `${closed.value > 0 ? 'The totals are of completed reviews.' : await noneCompleted(the)} ${PURPOSE}`,
+      text: closed.value > 0 ? `${PURPOSE} The totals count completed reviews only.` : `${await noneCompleted(the)} ${PURPOSE}`,
       figures: [closed, ...rest.filter(({ value }) => value > 0)],
       charts: [],
       tables: [
@@ -94,12 +94,12 @@ function reviewersTable(the: Composer, ids: number[]): ReportTable[] {
     the
       .namesUnder(`access/each/${id}/by`)
       .map((principal) => [
-        String(id),
         whoIs(the.caller, principal),
+        String(id),
         ...['kept', 'rejected'].map((name) =>
           the.figure(`access/each/${id}/by/${principal}/${name}`, `Access review ${id}: ${name} by ${principal}`),
         ),
       ]),
   );
-  return table('Who took part', ['Review', 'Reviewer', 'Kept', 'Rejected'], rows);
+  return table('Who took part', ['Reviewer', 'Review', 'Kept', 'Rejected'], rows);
 }
