@@ -85,11 +85,12 @@ describeEachStore('an access review', (kind) => {
     await admin.ask('mutation { updatePrincipal(principal: "admin", roles: [ADMIN, AUDITOR], reason: "Mine") { id } }');
     await admin.createTree('plan', { tasks: {} });
     await admin.createTree('vault', {});
-    await admin.setPolicy({ tiers: [{ name: 'slow', match: ['tool:slow'], review: 'always', reviewDeadlineSeconds: 400_000 }] });
+    await admin.setPolicy({ tiers: [{ name: 'slow', match: ['tool:slow', 'tool:late'], review: 'always', reviewDeadlineSeconds: 400_000 }] });
     const grants = {
       used: await give(admin, 'group:team', 'tool:search', { reason: 'They search' }),
       stale: await give(admin, 'worker', 'tool:old'),
       idle: await give(admin, 'worker', 'tool:idle'),
+      usedAfterReview: await give(admin, 'worker', 'tool:late'),
       waiting: await give(admin, 'worker', 'tool:slow'),
       reading: await give(admin, 'worker', 'tree:plan/tasks', { access: ['READ', 'ADD'] }),
       denial: await give(olga, 'group:staff', 'tool:rm', { effect: 'DENY' }),
@@ -102,6 +103,9 @@ describeEachStore('an access review', (kind) => {
     server.clock.offsetMs = 3 * DAY_MS;
     const review = await start(admin, 'unusedDays: 2');
     for (const tool of ['search', 'slow']) await worker.propose({ tool });
+
+    const { id: reviewed } = await worker.propose({ tool: 'late' });
+    await admin.ask(`mutation { review(proposal: ${reviewed}, approve: true, reason: "r") { id } }`);
 
     const flagsSeenBy = async (reader: Api) => {
       const flagged = await rowsOf(reader, review, '{ flagged: true }');
@@ -197,6 +201,27 @@ describeEachStore('an access review', (kind) => {
     const later = await reportOn(admin, `{ since: "${new Date(Date.now() + DAY_MS).toISOString()}" }`);
     expect(later).toMatchObject({ status: 'NO_EVIDENCE', tables: [], text: expect.stringContaining('The last one closed at') });
     expect(await finish(admin, 'startReplay')).toMatchObject({ divergedInputs: 0 });
+  });
+
+  testOnce('follows a grant whose node moves, and ends it under its new id', async () => {
+    const admin = await server.admin.newWorkspace();
+    const worker = await admin.register('worker');
+    const olga = await admin.register('olga', ['OPERATOR']);
+    await admin.createTree('plan', { a: { n: 0 } });
+    const grant = await give(admin, 'worker', 'tree:plan/a', { reason: 'It counts' });
+    const write = (path: string) => worker.propose({ tree: 'plan', patch: [{ op: 'replace', path, value: path }] });
+    const move = (from: string, to: string) =>
+      olga.ask(`mutation { moveNode(tree: "plan", from: "${from}", to: "${to}", reason: "r") { plan } }`);
+    await write('/a/n');
+    const review = await start(admin, 'kinds: [ALLOW]');
+    await move('/a', '/b');
+    await decide(olga, review, 'END', [grant]);
+    await move('/b', '/c');
+    expect(Object.values(await rowsOf(admin, review))).toMatchObject([
+      { id: grant, grant: { resource: 'tree:plan/c' }, givenBy: { id: 'admin' }, reason: 'It counts', flags: [], status: 'TO_END' },
+    ]);
+    expect((await close(admin, review, '')).notes).toEqual(['1 ALLOW grant ends.']);
+    expect(await write('/c/n')).toMatchObject({ code: 'FORBIDDEN' });
   });
 
   testOnce('gives the only admin a way on, and never leaves the workspace without one', async () => {

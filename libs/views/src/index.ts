@@ -28,7 +28,7 @@ export type { ProposalRow } from './proposal-rows';
 export type { Queries } from './queries';
 export { countedBadLabels } from './bad-label-rows';
 export { kindsInUse, labelledItems } from './verdict-rows';
-export { lastUseOfGrant } from './grant-use';
+export { lastUseOfGrant, lastUsesOfGrants } from './grant-use';
 export { ViewsDatabase } from './views-database';
 export { isSessionEvent, type SessionEvent, type SessionRow } from './session-rows';
 export { matchingSessions, sessionByKey, sessionsAround, stepsOfSession } from './session-search';

@@ -18,6 +18,7 @@ export interface ActivityFlags
 const DEFAULT_LIMIT = 50;
 const PAGE_SIZE = 100;
 const CAPTIONS: Record<string, string> = {
+  AccessReviewStarted: 'Title',
   IncidentOpened: 'Title',
   IncidentNoted: 'Note',
   IncidentClosed: 'Resolution',

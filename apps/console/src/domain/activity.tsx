@@ -22,6 +22,7 @@ type Act = ResultOf<typeof ACTIVITY>['activity']['nodes'][number];
 export type ActKind = Act['kind'];
 
 const CAPTIONS: Record<string, string> = {
+  AccessReviewStarted: 'Title',
   IncidentOpened: 'Title',
   IncidentNoted: 'Note',
   IncidentClosed: 'Resolution',

@@ -1,10 +1,13 @@
 // Finds the events that began and ended a review.
-import { decodeEvent, findEvent, Refusal, requireEvent, type LedgerEvent } from '@docket/events';
+import { decodeEvent, findEvent, Refusal, requireEvent, type Envelope, type LedgerEvent } from '@docket/events';
 import { searchActs } from '@docket/views';
 import { toPosition } from '../../core/reading/paging';
 import { explainRefusal } from '../../core/sentences/conflicts';
+import { shorten } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import type { Workspace } from '../../core/workspaces/workspaces';
+
+const REASON_LENGTH = 4000;
 
 export type Start = LedgerEvent<'AccessReviewStarted'>;
 
@@ -70,7 +73,7 @@ function isOpen({ workspace }: Caller, { position }: Start): Promise<boolean> {
   return workspace.ledger.read((state) => state.accessReviews.get(position) !== undefined);
 }
 
-/** A field of content, unless retention has dropped it. */
-export function unlessDropped<T>({ erased }: LedgerEvent, words: T): T | undefined {
-  return erased === 'dropped' ? undefined : words;
+/** Unless retention has dropped it. A page holds hundreds, so a long one is cut. Activity has the whole. */
+export function reasonIn({ erased, content }: Envelope & { content: { reason: string } }): string | undefined {
+  return erased === 'dropped' ? undefined : shorten(content.reason, REASON_LENGTH);
 }

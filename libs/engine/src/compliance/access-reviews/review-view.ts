@@ -11,7 +11,7 @@ import { searchActs } from '@docket/views';
 import { pageSize, positionRange, toPage, type Page, type PageArgs } from '../../core/reading/paging';
 import { seesAllContent, type Caller } from '../../core/workspaces/caller';
 import { partiesFor } from './parties';
-import { readEnd, readEvents, unlessDropped, type End, type Start } from './review-record';
+import { readEnd, readEvents, reasonIn, type End, type Start } from './review-record';
 
 /** What the state says of an open review. */
 export interface Progress extends AccessTally {
@@ -27,15 +27,12 @@ export function progressOf(
   time: string,
 ): Progress {
   const statuses = new RowStatuses(state, time);
-  const waiting = (canReview(principal) ? review.rows() : []).filter(
-    (row) => !statuses.holders.isOwn(row, principal.id) && statuses.statusOf(row) === 'UNDECIDED',
-  );
-  return {
-    ...statuses.tally(review),
-    version: review.version,
-    waitingForMe: waiting.length,
-    givenSince: countGivenSince(state, review, time),
-  };
+  const isReviewer = canReview(principal);
+  let waitingForMe = 0;
+  const tally = statuses.tally(review, (row) => {
+    if (isReviewer && !statuses.holders.isOwn(row, principal.id)) waitingForMe++;
+  });
+  return { ...tally, version: review.version, waitingForMe, givenSince: countGivenSince(state, review, time) };
 }
 
 export function openView(caller: Caller, start: Start, progress: Progress): AccessReview {
@@ -45,7 +42,7 @@ export function openView(caller: Caller, start: Start, progress: Progress): Acce
   return {
     id: String(start.position),
     version,
-    title: unlessDropped(start, start.content.title),
+    title: start.erased === 'dropped' ? undefined : start.content.title,
     status: 'OPEN',
     holders,
     resource,
@@ -66,7 +63,7 @@ export function endedView(caller: Caller, start: Start, { input, counted }: End)
     status: input.type === 'AccessReviewClosed' ? 'CLOSED' : 'CANCELLED',
     endedAt: input.time,
     endedBy: partiesFor(caller)(input.actor),
-    endReason: unlessDropped(input, input.content.reason),
+    endReason: reasonIn(input),
   };
 }
 

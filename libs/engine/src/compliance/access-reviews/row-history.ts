@@ -1,12 +1,12 @@
 // Where a row came from, and when it was last used.
 import type { Grant as GrantView } from '@docket/contract';
-import { requireEvent, type LedgerEvent } from '@docket/events';
-import { grantFrom, type GrantRow, type RoleRow } from '@docket/kernel';
-import { matchingActs } from '@docket/views';
+import { decodeLeaf, type LedgerEvent } from '@docket/events';
+import { grantFrom, type RoleRow } from '@docket/kernel';
+import { lastUsesOfGrants, matchingActs } from '@docket/views';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { lastUsedAt } from '../../gate/grants/grant-record';
 import { grantView } from '../../gate/grants/grant-view';
-import { readEvents, unlessDropped } from './review-record';
+import { readEvents, reasonIn } from './review-record';
 
 const PROFILES = ['PrincipalRegistered', 'PrincipalUpdated', 'PersonIdentified'] as const;
 
@@ -37,16 +37,27 @@ export class RowHistory {
     return new RowHistory(workspace, size, hasViews);
   }
 
-  async ofGrant({ grant: id }: GrantRow): Promise<GrantHistory> {
-    const issue = requireEvent(await readEvents(this.workspace, [id]), 'GrantIssued');
-    const grant = grantView(grantFrom(issue));
-    return {
-      grant,
-      givenBy: grant.grantedBy,
-      givenAt: grant.grantedAt,
-      reason: unlessDropped(issue, issue.content.reason),
-      lastUsedAt: this.hasViews ? await lastUsedAt(this.workspace, id, this.size) : undefined,
-    };
+  /** By the grants' ids. */
+  async ofGrants(ids: number[]): Promise<Map<number, GrantHistory>> {
+    const { workspace, size, hasViews } = this;
+    const uses = hasViews ? await this.usesOf(ids) : undefined;
+    const histories = new Map<number, GrantHistory>();
+    for (const part of await workspace.ledger.history.inParts(ids)) {
+      for (const issue of (await readEvents(workspace, part)) as LedgerEvent<'GrantIssued'>[]) {
+        const grant = grantView(grantFrom(issue));
+        const { replaces } = issue.data;
+        histories.set(issue.position, {
+          grant,
+          givenBy: grant.grantedBy,
+          givenAt: grant.grantedAt,
+          reason: reasonIn(issue),
+          lastUsedAt:
+            uses?.get(issue.position) ??
+            (hasViews && replaces !== undefined ? await lastUsedAt(workspace, replaces, size) : undefined),
+        });
+      }
+    }
+    return histories;
   }
 
   /** The event since which the holder has had the role without a break. `before` is the review's start. */
@@ -64,10 +75,19 @@ export class RowHistory {
         origin = {
           givenBy: event.type === 'PersonIdentified' ? undefined : event.actor,
           givenAt: event.time,
-          reason: event.type === 'PrincipalUpdated' ? unlessDropped(event, event.content.reason) : undefined,
+          reason: event.type === 'PrincipalUpdated' ? reasonIn(event) : undefined,
         };
       }
     }
     return origin;
+  }
+
+  private async usesOf(grants: number[]): Promise<Map<number, string | undefined>> {
+    const { name: workspace, ledger, views } = this.workspace;
+    const uses = await lastUsesOfGrants(views, { workspace, size: this.size, grants });
+    const times = new Map<number, string>();
+    for (const part of await ledger.history.inParts([...new Set(uses.values())]))
+      for (const stored of await ledger.history.readAt(part)) times.set(stored.position, decodeLeaf(stored).time);
+    return new Map([...uses].map(([grant, position]) => [grant, times.get(position)]));
   }
 }

@@ -62,8 +62,10 @@ export class RowListing {
           ? await this.keyUses.read(caller.workspace, holders).catch(() => undefined)
           : undefined;
       const views = new RowViews(caller, start, await RowHistory.upTo(caller.workspace, size), time, uses);
-      for (const { index, facts } of found) {
-        yield { index, view: await views.of(facts) };
+      let at = 0;
+      for await (const view of views.of(found.map(({ facts }) => facts))) {
+        const { index } = found[at++] as Look['found'][number];
+        yield { index, view };
         from = index + 1;
       }
       isLast = found.length < perLook;

@@ -1,11 +1,11 @@
 import type { AccessDecision, AccessFlag, AccessRow as RowView } from '@docket/contract';
-import { requireEvent } from '@docket/events';
+import { Refusal, requireEvent } from '@docket/events';
 import { secondsAfter, type RowVerdict } from '@docket/kernel';
 import { minuteOf } from '../../core/sentences/words';
 import type { LastUses } from '../../core/sign-in/key-uses';
 import type { Caller } from '../../core/workspaces/caller';
 import { partiesFor, type PartyOf } from './parties';
-import { readEvents, unlessDropped, type Start } from './review-record';
+import { readEvents, reasonIn, type Start } from './review-record';
 import type { RowFacts } from './row-facts';
 import type { GrantHistory, Origin, RowHistory } from './row-history';
 
@@ -30,11 +30,19 @@ export class RowViews {
     this.partyOf = partiesFor(caller);
   }
 
-  async of(facts: RowFacts): Promise<RowView> {
-    const { partyOf, history } = this;
+  async *of(rows: RowFacts[]): AsyncGenerator<RowView> {
+    const grants = await this.history.ofGrants(rows.flatMap(({ row }) => (row.kind === 'ROLE' ? [] : row.grant)));
+    for (const facts of rows) {
+      const { row } = facts;
+      const past = row.kind === 'ROLE' ? await this.history.ofRole(row, this.start.position) : grants.get(row.grant);
+      if (!past) throw new Refusal('UNAVAILABLE', `The event that issued grant ${row.id} cannot be read.`);
+      yield this.viewOf(facts, past);
+    }
+  }
+
+  private async viewOf(facts: RowFacts, past: Origin & Partial<GrantHistory>): Promise<RowView> {
+    const { partyOf } = this;
     const { row, status, verdict, owner, members, memberCount, mayDecide, hasReviewer, ifEnded } = facts;
-    const past: Origin & Partial<GrantHistory> =
-      row.kind === 'ROLE' ? await history.ofRole(row, this.start.position) : await history.ofGrant(row);
     const { isUnused, ...use } = row.kind === 'ROLE' ? this.useOfRole(facts, past) : this.useOfGrant(facts, past);
     const flags: Record<AccessFlag, boolean> = {
       SELF_GRANTED: row.kind !== 'DENY' && past.givenBy !== undefined && facts.isOwn(past.givenBy),
@@ -96,7 +104,7 @@ export class RowViews {
       this.decisions.get(position) ??
       readEvents(this.caller.workspace, [position]).then((events) => {
         const event = requireEvent(events, 'AccessDecided');
-        const reason = unlessDropped(event, event.content.reason);
+        const reason = reasonIn(event);
         return { position, time: event.time, reviewer: this.partyOf(reviewer), verdict, reason };
       });
     this.decisions.set(position, decision);

@@ -89,8 +89,7 @@ export const accessReviews: Decider<
       for (const row of rows.flatMap((id) => review.row(id) ?? [])) review.put({ ...row, decision });
       review.version = position;
     },
-    GrantIssued(state, { position, data }) {
-      const { replaces } = data as { replaces?: number };
+    GrantIssued(state, { position, data: { replaces } }) {
       if (replaces === undefined) return;
       for (const review of state.accessReviews.open()) {
         const row = review.rowOfGrant(replaces);

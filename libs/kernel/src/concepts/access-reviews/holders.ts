@@ -14,6 +14,7 @@ export class RowHolders {
   private readonly byGroup = new Map<string, Principal[]>();
   private readonly reviewingPeople = new Set<string>();
   private readonly peopleByHolder = new Map<string, Set<string>>();
+  private readonly peopleByDeniedHolder = new Map<string, Set<string>>();
 
   constructor(private readonly state: WorkspaceState, time: string) {
     for (const principal of state.principals.values()) {
@@ -49,11 +50,11 @@ export class RowHolders {
   }
 
   private peopleHolding(row: Held): Set<string> {
-    const key = `${row.kind} ${row.holder}`;
-    let people = this.peopleByHolder.get(key);
+    const known = row.kind === 'DENY' ? this.peopleByDeniedHolder : this.peopleByHolder;
+    let people = known.get(row.holder);
     if (!people) {
       const ids = this.membersOf(row)?.map(({ id }) => id) ?? [row.holder];
-      this.peopleByHolder.set(key, (people = new Set(ids.map((id) => personOf(this.state, id)))));
+      known.set(row.holder, (people = new Set(ids.map((id) => personOf(this.state, id)))));
     }
     return people;
   }

@@ -52,13 +52,14 @@ export class RowStatuses {
     return verdict === 'END' ? 'TO_END' : 'KEPT';
   }
 
-  tally(review: OpenAccessReview): AccessTally {
+  tally(review: OpenAccessReview, onUndecided?: (row: AccessRow) => void): AccessTally {
     const counts = { undecided: 0, kept: 0, toEnd: 0, ended: 0, gone: 0, noReviewer: 0, keptByGiver: 0 };
     const reviewers = new Map<string, AccessTally['reviewers'][number]>();
     const rolesLeft: AccessTally['rolesLeft'] = [];
     for (const row of review.rows()) {
       const status = this.statusOf(row);
       counts[COUNTED_AS[status]]++;
+      if (status === 'UNDECIDED') onUndecided?.(row);
       if (status === 'UNDECIDED' && !this.holders.hasReviewer(row)) counts.noReviewer++;
       if (status === 'TO_END' && row.kind === 'ROLE') rolesLeft.push({ principal: row.holder, role: row.role });
       const decision = this.verdictOn(row);
