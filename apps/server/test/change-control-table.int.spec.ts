@@ -14,6 +14,7 @@ const DAILY_WORK = `
   startAttempt checkAttempt raiseAlarm endAttempt importAttempt
   openIncident scopeIncident noteIncident assessIncident closeIncident reopenIncident keepWhatIf
   recordNotification correctNotification withdrawNotification
+  startAccessReview decideAccess cancelAccessReview
   startReport startReplay startExport cancelJob rebuildViews noop
   requestChange approveChange rejectChange`;
 
@@ -103,6 +104,12 @@ describeEachStore('under change control', (kind) =>
     await together('thawTree', { tree: 'board' });
     await together('moveNode', { tree: 'board', from: '/tasks', to: '/work' });
     //TREES
+
+    const resource = 'tool:rm';
+    const review = await admin.ask(`mutation { startAccessReview(title: "t", resource: "${resource}", kinds: [DENY]) { id } }`);
+    const rows = (await admin.all(`accessRows(review: ${review.id},`, 'id')).map(({ id }) => id);
+    await admin.ask(`mutation { decideAccess(review: ${review.id}, rows: [${rows.join()}], verdict: END, reason: "r") { id } }`);
+    await together('closeAccessReview', { id: review.id });
 
     await together('setMode', { principal, mode: 'SHADOW' });
     await alone('setMode', { principal, mode: 'ENFORCE' });
