@@ -113,6 +113,12 @@ async function setUp(stage: Stage) {
     freezeTree(tree: "books", reason: "Year end") { frozen }
     thawTree(tree: "books", reason: "The books are closed") { frozen }
   }`);
+  const scribe = await admin.agentWith('scribe', ['ADD', 'tree:books/drafts']);
+  const scribble = await scribe.propose({ tree: 'books', patch: [{ op: 'add', path: '/drafts/x', value: 1 }] });
+  await admin.ask(`mutation {
+    revertPatches(tree: "books", proposals: ["${scribble.id}"], reason: "A scribble") { position }
+    repairTree(tree: "books", patch: [{ op: "add", path: "/year", value: 2026 }], reason: "Missing") { position }
+  }`);
   const startReview = async (): Promise<string> =>
     (await admin.ask('mutation { startAccessReview(title: "Trainees", holders: ["intern"]) { id } }')).id;
   const unneeded = await admin.grant({ to: 'intern', access: ['CALL'], resource: 'tool:fax' });

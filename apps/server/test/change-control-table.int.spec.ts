@@ -102,8 +102,10 @@ describeEachStore('under change control', (kind) =>
     await together('createTree', { name: 'other', value: {} });
     await alone('freezeTree', { tree: 'board' });
     await together('thawTree', { tree: 'board' });
+    const junk = await bot.propose({ tree: 'board', patch: [{ op: 'add', path: '/tasks/junk', value: 1 }] });
+    await together('revertPatches', { tree: 'board', proposals: [junk.id] });
+    await together('repairTree', { tree: 'board', patch: [{ op: 'add', path: '/done', value: [] }] });
     await together('moveNode', { tree: 'board', from: '/tasks', to: '/work' });
-    //TREES
 
     const resource = 'tool:rm';
     const review = await admin.ask(`mutation { startAccessReview(title: "t", resource: "${resource}", kinds: [DENY]) { id } }`);

@@ -119,6 +119,10 @@ describeEachStore('a retry', (kind) => {
     await send(admin, 'moveNode(tree: "notes", from: "/a", to: "/b", reason: "r")');
     await send(admin, 'freezeTree(tree: "notes", reason: "r")');
     await send(admin, 'thawTree(tree: "notes", reason: "r")');
+    await send(admin, 'repairTree(tree: "notes", patch: $json, reason: "r")', [{ op: 'remove', path: '/a' }]);
+    const scribe = await admin.agentWith('scribe', ['ADD', 'tree:notes']);
+    const noted = await scribe.propose({ tree: 'notes', patch: [{ op: 'add', path: '/b', value: 2 }] });
+    await send(admin, `revertPatches(tree: "notes", proposals: [${noted.id}], reason: "r")`);
     await send(admin, 'setPolicy(document: {}, reason: "r")');
     await send(admin, APPLY, RULES);
     expect(await send(admin, APPLY, RULES)).toMatchObject({ changes: [], notes: [expect.any(String)] });

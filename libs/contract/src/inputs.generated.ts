@@ -66,6 +66,7 @@ export interface QueryInputs {
   transitions: { where?: types.TransitionFilter | null; first?: number | null; after?: string | null };
   tree: { name: string; path?: string | null; at?: types.At | null };
   treeChanges: { tree: string; path?: string | null; after?: number | null; waitMs?: number | null };
+  treeHistory: { tree: string; path?: string | null; first?: number | null; after?: string | null };
   treeMembers: { name: string; path?: string | null; at?: types.At | null; first?: number | null; after?: string | null };
   treeNames: { at?: types.At | null };
   treeNode: { name: string; path?: string | null };
@@ -132,11 +133,13 @@ export interface MutationInputs {
   removeCard: { agent: string; reason: string; expectedCard?: number | null; expectedVersion?: number | null };
   removeWebhook: { name: string; reason: string };
   reopenIncident: { incident: string; reason: string; expectedVersion?: number | null };
+  repairTree: { tree: string; patch: Json; waive?: string[] | null; reason: string; dryRun?: boolean | null; expectedPlan?: string | null };
   reportFinding: { input: types.FindingInput };
   reportOutcome: { proposal: string; outcome: types.Outcome; detail?: Json | null; result?: Json | null; resultCut?: boolean | null };
   requestChange: { manifest?: Json | null; prune?: boolean | null; command?: string | null; arguments?: Json | null; reason: string };
   restartAttempt: { attempt: string; calls: number; kind?: types.RestartKind | null; monitorCalls?: number | null; reason?: string | null; costUsd?: number | null };
   resume: { principal: string; reason: string; expectedVersion?: number | null };
+  revertPatches: { tree: string; proposals?: string[] | null; agent?: string | null; since?: string | null; until?: string | null; waive?: string[] | null; reason: string; dryRun?: boolean | null; expectedPlan?: string | null };
   review: { proposal: string; approve: boolean; reason: string };
   revoke: { principal: string; reason: string };
   rotateKey: { principal: string; overlapSeconds?: number | null; keyExpiresAt?: string | null; expectedVersion?: number | null; newKey?: string | null };

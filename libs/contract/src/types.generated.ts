@@ -46,7 +46,7 @@ export type Stage = "STANDING" | "SHAPE" | "SESSION" | "CARD" | "FREEZE" | "GRAN
 export type DenialCode = "REVOKED" | "HALTED" | "SUSPENDED" | "MALFORMED" | "FORBIDDEN" | "CONFLICT" | "SCHEMA" | "INVARIANT" | "BUDGET" | "MONITORS" | "REVIEW" | "DEADLINE" | "WITHDRAWN" | "ERROR";
 export type Outcome = "SUCCEEDED" | "FAILED" | "UNKNOWN";
 export type Approver = "MONITORS" | "REVIEW" | "CONFIRMATION";
-export type LastChangeKind = "PROPOSAL" | "RESTART" | "TREE_CREATED";
+export type LastChangeKind = "PROPOSAL" | "RESTART" | "TREE_CREATED" | "REVERT" | "REPAIR" | "MOVE";
 export type Baseline = "RECORDED" | "TODAY";
 export type ChartKind = "COLUMNS" | "BARS";
 export type EvidenceStatus = "EVIDENCE" | "GAP" | "NO_EVIDENCE";
@@ -629,6 +629,7 @@ export interface Proposal {
     conversation?: Nullable<Session>;
     earlierSteps?: Nullable<SessionStepConnection>;
     remembered: MemoryWrite[];
+    revertedBy?: Nullable<RevertMark>;
 }
 
 export interface Budget {
@@ -1915,6 +1916,63 @@ export interface TreeInvariant {
     at: string;
     message?: Nullable<string>;
     expr?: Nullable<string>;
+}
+
+export interface Revert {
+    tree: string;
+    reverted: string[];
+    alreadyReverted: string[];
+    conflicts: RevertConflict[];
+    conflictCount: Count;
+    waived: string[];
+    difference: TreeDifference;
+    notes: string[];
+    plan: string;
+    position?: Nullable<Position>;
+}
+
+export interface RevertConflict {
+    path: string;
+    proposal: string;
+    kind: LastChangeKind;
+    changedBy: string;
+    changedByName?: Nullable<string>;
+    changedIn?: Nullable<string>;
+    position: Position;
+}
+
+export interface RevertMark {
+    position: Position;
+    time: DateTime;
+    by: string;
+    byName?: Nullable<string>;
+    inPart: boolean;
+}
+
+export interface Repair {
+    tree: string;
+    waived: string[];
+    difference: TreeDifference;
+    plan: string;
+    position?: Nullable<Position>;
+}
+
+export interface TreeRevision {
+    position: Position;
+    time: DateTime;
+    kind: LastChangeKind;
+    changedBy: string;
+    changedByName?: Nullable<string>;
+    proposal?: Nullable<Proposal>;
+    reason?: Nullable<string>;
+    path: string;
+    changes: TreeChange[];
+    changeCount: Count;
+}
+
+export interface TreeRevisionConnection {
+    nodes: TreeRevision[];
+    pageInfo: PageInfo;
 }
 
 export interface TreeMember {

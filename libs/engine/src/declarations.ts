@@ -21,6 +21,7 @@ export * from './gate/trees/changes/tree-changes.declarations';
 export * from './gate/trees/moves.declarations';
 export * from './gate/trees/tree-rules.declarations';
 export * from './gate/trees/freezes.declarations';
+export * from './gate/trees/orders/orders.declarations';
 export * from './gate/trees/trees.declarations';
 export * from './oversight/attempts/attempts.declarations';
 export * from './oversight/observer/cards.declarations';

@@ -101,3 +101,6 @@ export { approversOf, countedFor, refuseTooFewPeople, termsOfChange } from './co
 export { withoutChangeControl } from './concepts/policy/policy';
 export { isAdministrative, mayNeedApproval } from './concepts/changes/alone';
 export { changeControlIn } from './rules/policy/change-control';
+export { treeWriteBy, type TreeWrite, type Writer } from './concepts/trees/tree-write';
+export { UndoLog, type Conflict, type Undo } from './undo/undo-log';
+export type { Restoration } from './undo/undoing';

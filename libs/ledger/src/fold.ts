@@ -12,11 +12,13 @@ import {
   leftOutTree,
   patchAppliedBy,
   RULES_VERSION,
+  treeWriteBy,
   type WorkspaceState,
 } from '@docket/kernel';
 import { hashLeaf, MerkleFrontier } from '@docket/proof';
 import { SavedTrees } from './saved-trees';
 import { TreeJournal } from './tree-journal';
+import type { TreeTap } from './tree-tap';
 
 /** The kernel's state and the Merkle tree, after the same events. */
 export class Fold {
@@ -26,6 +28,7 @@ export class Fold {
   isSaving = false;
   readonly savedTrees = new SavedTrees();
   journal = new TreeJournal();
+  readonly taps = new Set<TreeTap>();
 
   constructor(
     /** The id of the latest erasure that its content reflects, or 0. */
@@ -77,6 +80,10 @@ export class Fold {
     if (before) savedTrees.beforePatch(applied.tree, before, applied.patch);
     if (before) this.journal.notePatch(applied.tree, event, before, applied.patch);
     else if (event.type === 'TreeCreated') this.journal.noteCreation(event);
+    for (const tap of this.taps) {
+      const write = tap.tree === applied?.tree && treeWriteBy(state, event);
+      if (write) tap.note(write, JSON.stringify(write.patch).length);
+    }
     evolve(state, event);
     const after = before && state.trees.get(applied.tree);
     if (after && after !== before) savedTrees.afterPatch(applied.tree, after, applied.patch);

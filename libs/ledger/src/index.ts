@@ -21,3 +21,4 @@ export * from './kurrent';
 export { moveToPostgres, type Moved } from './move/move';
 export { MoveError } from './move/move-error';
 export { grantServerRole } from './stores/server-role';
+export type { TreeTap } from './tree-tap';

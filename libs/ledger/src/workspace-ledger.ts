@@ -28,6 +28,7 @@ import type { Signer } from './signer';
 import { Snapshots } from './snapshots';
 import type { WorkspaceStore } from './store';
 import type { TreeJournal } from './tree-journal';
+import { TreeTap } from './tree-tap';
 import type { Steps, Write } from './write';
 
 const SCRUB_RETRY_MS = 4000;
@@ -173,6 +174,13 @@ export class WorkspaceLedger {
   /** As far as the state is folded. A reload starts an empty one. */
   get treeJournal(): TreeJournal {
     return this.head.fold.journal;
+  }
+
+  /** Call inside `read`. It takes the writes that come after that state. */
+  tapTree(name: string): TreeTap {
+    const { head } = this;
+    const { fold } = head;
+    return new TreeTap(name, fold.taps, () => head.fold === fold);
   }
 
   /** For comparing something with what is stored. What is recorded is redacted without being asked. */

@@ -13,10 +13,12 @@ export { matchingEvents, searchEvents } from './event-search';
 export { JobStore, UNFINISHED, type JobKey, type JobRow } from './job-store';
 export { Projector } from './projector';
 export {
+  decidedBetween,
   knownTools,
   lastDecided,
   matchingProposals,
   matchesOpenly,
+  proposalsAt,
   searchProposals,
   type ProposalCriteria,
   type ProposalSearch,

@@ -3,12 +3,12 @@ import { bearsOn, type Resource } from '@docket/kernel';
 import { joined, keepMeeting, type Condition, type Sql } from './condition';
 import { everFiledUnder } from './late-terms';
 import { digestOf, liesAlong, placeOf, termsAlong, type Place } from './places';
-import { latestLabel, proposals, reviewersOf, type ProposalRow } from './proposal-rows';
+import { latestLabel, proposalAsOf, proposals, reviewersOf, type ProposalRow } from './proposal-rows';
 import type { Queries } from './queries';
 import { searchTextOf } from './search-text';
 import { termOf } from './term-facts';
 import { filedUnder, terms } from './terms';
-import { candidateRows, equal, firstOf, type Clause, type Search } from './walk';
+import { candidateRows, equal, firstOf, rowsAt, type Clause, type Search } from './walk';
 import { naming, worded, type SoughtWords } from './word-search';
 
 /** Past these, a `*` in the name of a tool or a tree is matched row by row. */
@@ -108,6 +108,32 @@ export async function lastDecided(
       if ((row.decided ?? 0) > (latest.decided ?? 0)) latest = row;
   }
   return latest;
+}
+
+/** The matching proposals that were decided from `from` and before `to`, whenever they were submitted. In no order. */
+export async function* decidedBetween(
+  database: Queries,
+  search: ProposalSearch & { status: 'APPROVED' | 'DENIED' },
+): AsyncGenerator<ProposalRow[]> {
+  const within = { ...search, size: search.to };
+  yield* matchingProposals(database, within);
+  const earlier = { ...within, from: 0, to: search.from };
+  const late: Condition = {
+    clauses: [[decidedLateFrom(search.from)]],
+    holds: ({ decided }) => (decided ?? 0) >= search.from,
+  };
+  yield* rowsMeeting(database, [late, ...(await conditionsOf(database, earlier))], earlier);
+}
+
+/** As they stood when the ledger had this size. A position that is no proposal is left out. */
+export async function proposalsAt(
+  database: Queries,
+  { workspace, size }: { workspace: string; size: number },
+  positions: number[],
+): Promise<ProposalRow[]> {
+  const range = { workspace, from: 0, to: size, newestFirst: false };
+  const rows = await rowsAt(database, proposals, positions.filter((position) => position < size), range);
+  return rows.map((row) => proposalAsOf(row, size));
 }
 
 /** In the order of how rare a match usually is, since a search stops looking at the first clause that runs out. */

@@ -73,6 +73,9 @@ export async function whoChanged(place: string, flags: QuestionFlags): Promise<v
       PROPOSAL: `proposal ${proposal?.id}${proposal?.reference ? ` (${proposal.reference})` : ''}`,
       RESTART: 'a clean restart of its attempt',
       TREE_CREATED: 'creating the tree',
+      REVERT: 'undoing patches',
+      REPAIR: 'a repair',
+      MOVE: 'moving a node',
     };
     return [
       `${place} was last changed by ${who(changedBy, changedByName)} on ${showTime(time)}, at position ${position}.`,

@@ -47,6 +47,8 @@ export const MUTATIONS: Fields = {
   setRuntime: [PROPOSERS, '(principal: "SELF", runtime: "r") { id }'],
   createTree: [OPERATORS, '(name: "t", value: 1) { name }'],
   moveNode: [OPERATORS, '(tree: "t", from: "/a", to: "/b", reason: "r") { plan }'],
+  revertPatches: [OPERATORS, '(tree: "t", proposals: ["1"], reason: "r", dryRun: true) { plan }'],
+  repairTree: [OPERATORS, '(tree: "t", patch: [], reason: "r", dryRun: true) { plan }'],
   freezeTree: [OPERATORS, '(tree: "t", reason: "r", dryRun: true) { frozen }'],
   thawTree: [OPERATORS, '(tree: "t", reason: "r", dryRun: true) { frozen }'],
   setPolicy: [OPERATORS, '(document: {}, reason: "r") { version }'],

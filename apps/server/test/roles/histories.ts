@@ -4,6 +4,7 @@ export const QUERIES: Fields = {
   activity: [HISTORIANS, '{ totalCount }'],
   job: [HISTORIANS, '(id: "none") { id }'],
   proposalCounts: [HISTORIANS, '{ total }'],
+  treeHistory: [HISTORIANS, '(tree: "t") { nodes { changedBy } }'],
   lastChange: [HISTORIANS, '(tree: "t") { changedBy }'],
   whoCould: [HISTORIANS, '(resource: "tool:x") { nodes { access } }'],
   wouldPass: [HISTORIANS, '(input: { tool: "x" }) { status }'],

@@ -184,7 +184,7 @@ function LastChange({ tree, path, at }: { tree: string; path: string; at: Moment
           {change ? (
             <>
               {
-                { PROPOSAL: 'Changed by', RESTART: 'Put back by a restart of', TREE_CREATED: 'Created by' }[
+                { PROPOSAL: 'Changed by', RESTART: 'Put back by a restart of', TREE_CREATED: 'Created by', REVERT: 'Undone by', REPAIR: 'Repaired by', MOVE: 'Moved by' }[
                   change.kind
                 ]
               }{' '}

@@ -34,6 +34,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
     ['events', PROPOSAL_READERS, 'As under Events'],
     ['explanation', ['REVIEWER', 'AGENT'], DENIED_IN_TREE],
     ['reasons', ['REVIEWER', 'AGENT']],
+    ['revertedBy', NOBODY_ELSE],
     ['requestId', ['REVIEWER', 'AGENT'], UNDER_DENY],
     [
       'allowedBy deniedBy schema invariant card attempt claimed outcome review reviews',

@@ -5,10 +5,12 @@ export class Selection {
   readonly positions: number[] = [];
   /** The proposals among them that belong to a session. */
   readonly inSessions: number[] = [];
+  /** The trees to which those proposals are patches. */
+  readonly trees = new Set<string>();
   private readonly proposals = new Set<number>();
   /** The scope's agents, and those whose proposals it has taken in. */
   private readonly involved: Set<string>;
-  private readonly isOfEveryone: boolean;
+  readonly isOfEveryone: boolean;
   private readonly isOnResources: boolean;
   private restoration: LedgerEvent | undefined;
 
@@ -76,6 +78,7 @@ export class Selection {
     if (data.drill || !isOnResource || (agents.length > 0 && !agents.includes(data.agent))) return false;
     this.proposals.add(position);
     if (data.sessionKey !== undefined) this.inSessions.push(position);
+    if (data.tree !== undefined) this.trees.add(data.tree);
     this.involved.add(data.agent);
     return true;
   }

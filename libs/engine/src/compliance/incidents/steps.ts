@@ -1,5 +1,6 @@
-import { sessionKeyOf, startsOf, type IncidentScope } from '@docket/events';
+import { sessionKeyOf, startsOf, TREE_ORDERS, type IncidentScope } from '@docket/events';
 import { Calendar, hasPeriod } from '@docket/kernel';
+import { matchingActs } from '@docket/views';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { conversationsAround, wholeSessions } from './conversations';
 import type { IncidentRecord } from './incident-view';
@@ -7,6 +8,7 @@ import { inOrder, leafOf, readInPages } from './leaves';
 import { Selection } from './selection';
 
 const SCANS_KEPT = 4;
+const ORDERS = [...TREE_ORDERS, 'TreeFrozen', 'TreeThawed'];
 
 interface Scan {
   selection: Selection;
@@ -48,12 +50,16 @@ export async function findSteps(
     .concat(await wholeSessions(reading, scope.sessions ?? []));
   const aftermath = await aftermathOf(workspace, positions, size);
   const isSeen = (position: number): boolean => position < size;
-  const inScope = inOrder([
-    ...cited,
-    ...positions,
-    ...aftermath,
-    ...(period?.positions.filter(isSeen) ?? []),
+  const found = inOrder([...cited, ...positions, ...aftermath, ...(period?.positions.filter(isSeen) ?? [])]);
+  const trees = new Set([
+    ...scope.trees,
+    ...(period?.trees ?? []),
+    ...named.flatMap(({ type, data }) => (type === 'ProposalSubmitted' ? (data.tree ?? []) : [])),
   ]);
+  const since = period && scope.since ? await workspace.ledger.history.sizeBefore(scope.since, size) : 0;
+  // Past the scope's `until` too, since putting things right comes after what went wrong.
+  const range = { from: Math.min(period ? since : size, found[0] ?? size), to: Math.min(size, reading.end) };
+  const inScope = inOrder(found.concat(await ordersOn(workspace, period?.isOfEveryone ? 'all' : trees, range)));
   const inSessions = named
     .flatMap((event) => (event.type === 'ProposalSubmitted' && sessionKeyOf(event) ? event.position : []))
     .concat(period?.inSessions.filter(isSeen) ?? []);
@@ -61,6 +67,21 @@ export async function findSteps(
     inScope,
     all: async () => inOrder(inScope.concat(await conversationsAround(reading, inSessions))),
   };
+}
+
+async function ordersOn(
+  { name, views, projector }: Workspace,
+  trees: Set<string> | 'all',
+  range: { from: number; to: number },
+): Promise<number[]> {
+  const subjects = trees === 'all' ? [undefined] : [...trees].map((tree) => `tree:${tree}`);
+  if (subjects.length > 0) await projector.reach(range.to);
+  const found: number[] = [];
+  for (const subject of subjects) {
+    const search = { workspace: name, subject, types: ORDERS, ...range, newestFirst: false };
+    for await (const positions of matchingActs(views, search)) found.push(...positions);
+  }
+  return found;
 }
 
 /** The findings and stops that these events brought at once. They name no proposal, and so are in no events. */

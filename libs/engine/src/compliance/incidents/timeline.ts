@@ -1,5 +1,5 @@
 import type { Redecision, TimelineStep, TimelineStepConnection } from '@docket/contract';
-import { decodeEvent, Refusal, storedSize, type LedgerEvent, type StoredEvent } from '@docket/events';
+import { decodeEvent, isTreeOrder, Refusal, storedSize, type LedgerEvent, type StoredEvent } from '@docket/events';
 import { parsePointer, type Json, type Path } from '@docket/json';
 import {
   evolve,
@@ -180,7 +180,8 @@ class TimelineWalk {
 
   /** The tree that an event concerns, and the patch that it applies there. */
   private async treeOf(event: LedgerEvent): Promise<{ name?: string; patch?: Json }> {
-    if (event.type === 'ScopeRestored') return { name: event.data.tree, patch: event.content.patch };
+    if (event.type === 'ScopeRestored' || isTreeOrder(event))
+      return { name: event.data.tree, patch: event.content.patch };
     const [submitted] =
       'proposal' in event.data
         ? (await this.caller.workspace.ledger.history.readAt([event.data.proposal])).map(decodeEvent)

@@ -1,6 +1,5 @@
 import type { TreeStep, TreeValue } from '@docket/contract';
 import {
-  cloneJson,
   differences,
   formatPointer,
   nodeAt,
@@ -10,9 +9,10 @@ import {
   type Path,
 } from '@docket/json';
 import type { WorkspaceState } from '@docket/kernel';
+import { MAX_CHANGE_BYTES, shownValue } from '../../core/reading/tree-values';
 
 const MAX_CHANGES = 100;
-const MAX_BYTES = { whole: 64 * 1024, change: 4 * 1024 };
+const MAX_BYTES = { whole: 64 * 1024, change: MAX_CHANGE_BYTES };
 
 /**
  * Looks at a tree before a step, and gives a function that completes the picture once the step is folded.
@@ -26,11 +26,11 @@ export function watchTree(
 ): () => TreeStep {
   const look = (at: Path, maxBytes: number): TreeValue => {
     const tree = state.trees.get(name);
-    const node = nodeAt(tree?.value, at);
-    const isWhole = at.length === 0 && tree !== undefined;
-    const tooLarge = isWhole ? tree.bytes > maxBytes : node !== undefined && bytesLeft(node, maxBytes) < 0;
-    const value = node === undefined || tooLarge ? null : cloneJson(node);
-    return { exists: node !== undefined, value, tooLarge, version: tree?.version };
+    const isTooLarge = at.length === 0 && tree !== undefined && tree.bytes > maxBytes;
+    const shown = isTooLarge
+      ? { exists: true, value: null, tooLarge: true }
+      : shownValue(nodeAt(tree?.value, at), at.length === 0 ? Infinity : maxBytes);
+    return { ...shown, version: tree?.version };
   };
   const changed = changedPaths(state.trees.get(name)?.value, patch);
   const changes = changed.slice(0, MAX_CHANGES).map((at) => ({ at, before: look(at, MAX_BYTES.change) }));
@@ -53,19 +53,4 @@ function changedPaths(value: Json | undefined, patch: Json | undefined): Path[] 
   const patcher = new Patcher(value);
   for (const operation of parsePatch(patch)) patcher.apply(operation);
   return differences(value, patcher.root).map(({ path }) => path);
-}
-
-/** About what remains of a budget after the value; it stops reading once that is below zero. */
-function bytesLeft(value: Json, budget: number): number {
-  if (typeof value !== 'object' || value === null) return budget - String(value).length - 3;
-  let left = budget - 2;
-  for (const [key, child] of Array.isArray(value) ? value.entries() : entriesOf(value)) {
-    left = bytesLeft(child, left - (typeof key === 'string' ? key.length + 3 : 0));
-    if (left < 0) break;
-  }
-  return left;
-}
-
-function* entriesOf(object: Record<string, Json>): Generator<[string, Json]> {
-  for (const key of Object.keys(object)) yield [key, object[key] as Json];
 }

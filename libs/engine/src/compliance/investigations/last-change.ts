@@ -1,5 +1,5 @@
 import type { At, LastChange } from '@docket/contract';
-import { decodeEvent, Refusal, skimEvent } from '@docket/events';
+import { decodeEvent, Refusal, TREE_ORDERS } from '@docket/events';
 import { kindOfChange } from '@docket/json';
 import { bearsOn, parseResource } from '@docket/kernel';
 import { lastDecided, matchingEvents } from '@docket/views';
@@ -12,7 +12,7 @@ import { loadProposals, type ProposalView } from '../../gate/proposals/proposal-
 import { exposedPlace, ValueWatch, type SeenChange, type TreePlace } from './value-watch';
 
 /** Reaching a past state folds about this much anyway, so after one miss a whole stretch is watched. */
-const STRETCH_EVENTS = 10_000;
+export const STRETCH_EVENTS = 10_000;
 
 export type LastChangeView = Omit<LastChange, 'proposal'> & { proposal?: ProposalView };
 
@@ -74,7 +74,7 @@ async function find(
 }
 
 /** The last event before `size` that may have changed the place. */
-async function lastWrite(
+export async function lastWrite(
   { name: workspace, ledger, views }: Workspace,
   place: TreePlace,
   size: number,
@@ -88,13 +88,12 @@ async function lastWrite(
     to: size,
     newestFirst: true,
     limit: 1,
-    types: ['TreeCreated', 'ScopeRestored'],
+    types: ['TreeCreated', 'ScopeRestored', ...TREE_ORDERS],
   };
   for await (const positions of matchingEvents(views, others)) {
     for (const position of positions) {
-      const [event] = (await ledger.history.readAt([position])).map(skimEvent);
-      if (event?.type === 'TreeCreated' && event.data.name === place.tree) return position;
-      if (event?.type === 'ScopeRestored' && event.data.tree === place.tree) return position;
+      const { tree, name = tree } = (await ledger.history.leafAt(position)).data;
+      if (name === place.tree) return position;
     }
   }
   return patched;
@@ -103,7 +102,7 @@ async function lastWrite(
 async function viewOf(
   caller: Caller,
   place: TreePlace,
-  { event, by, before, after }: SeenChange,
+  { event, kind, by, before, after }: SeenChange,
 ): Promise<LastChangeView> {
   const { type, position, time, data } = event;
   const isPatch = type === 'ProposalDecided' || type === 'ScopeRestored';
@@ -114,7 +113,7 @@ async function viewOf(
   return {
     position,
     time,
-    kind: type === 'ProposalDecided' ? 'PROPOSAL' : isPatch ? 'RESTART' : 'TREE_CREATED',
+    kind,
     changedBy: by,
     changedByName: nameOf(caller, by),
     proposal: type === 'ProposalDecided' ? (await loadProposals(caller, [data.proposal]))[0] : undefined,

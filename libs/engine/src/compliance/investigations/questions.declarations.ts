@@ -3,7 +3,7 @@ import { Refusal, refusingAt } from '@docket/events';
 import { parsePointer } from '@docket/json';
 import { parseResource, submission, type Resource } from '@docket/kernel';
 import { query } from '../../core/bus/declare';
-import { withoutNulls } from '../../core/reading/inputs';
+import { readPath, withoutNulls } from '../../core/reading/inputs';
 import { pageSize, toPage, toPosition, type Page } from '../../core/reading/paging';
 import { readState } from '../../core/reading/read-state';
 import { grantView } from '../../gate/grants/grant-view';
@@ -12,6 +12,7 @@ import { noSuchAttempt } from '../../gate/proposals/propose';
 import { accessHolders } from './access-holders';
 import { forecast } from './forecast';
 import { findLastChange, type LastChangeView } from './last-change';
+import { readNodeHistory, type Revision } from './node-history';
 import { findUnusedGrants } from './unused-grants';
 
 export const LastChangeQuery = query('lastChange', {
@@ -20,6 +21,13 @@ export const LastChangeQuery = query('lastChange', {
     const path = parsePointer(pointer ?? '');
     if (!path) throw new Refusal('BAD_INPUT', '"path" must be a JSON Pointer, such as /invoices/7.');
     return findLastChange(caller, { tree, path }, at);
+  },
+});
+
+export const TreeHistoryQuery = query('treeHistory', {
+  roles: ['OPERATOR', 'AUDITOR'],
+  run(caller, args): Promise<Page<Revision>> {
+    return readNodeHistory(caller, { tree: args.tree, path: readPath(args.path) }, args);
   },
 });
 

@@ -1,6 +1,7 @@
+import type { LastChangeKind } from '@docket/contract';
 import type { LedgerEvent } from '@docket/events';
 import { cloneJson, jsonEqual, nodeAt, parsePatch, type Json, type Path } from '@docket/json';
-import { evolve, type WorkspaceState } from '@docket/kernel';
+import { evolve, treeWriteBy, type WorkspaceState } from '@docket/kernel';
 
 export interface TreePlace {
   tree: string;
@@ -9,7 +10,8 @@ export interface TreePlace {
 
 export interface SeenChange {
   event: LedgerEvent;
-  /** The proposer, the restarted agent or the tree's creator. */
+  kind: LastChangeKind;
+  /** The proposer, the restarted agent, the tree's creator or the operator who gave the order. */
   by: string;
   before: Json | undefined;
   after: Json | undefined;
@@ -20,6 +22,16 @@ export function exposedPlace({ trees }: WorkspaceState, { tree, path }: TreePlac
   const root = trees.get(tree)?.value;
   const index = path.findIndex((_, depth) => Array.isArray(nodeAt(root, path.slice(0, depth))));
   return { tree, path: index === -1 ? path : path.slice(0, index) };
+}
+
+/** Ask before the event is folded. A tree's creation has no patch. */
+export function writeBy(
+  state: WorkspaceState,
+  event: LedgerEvent,
+): { tree: string; kind: LastChangeKind; by: string; patch?: Json } | undefined {
+  if (event.type === 'TreeCreated') return { tree: event.data.name, kind: 'TREE_CREATED', by: event.actor };
+  const write = treeWriteBy(state, event);
+  return write && { tree: write.tree, patch: write.patch, ...write.writer };
 }
 
 /** Folds events into a past state, and notes the last one to change one value. */
@@ -36,22 +48,14 @@ export class ValueWatch {
 
   feed(event: LedgerEvent): void {
     const { state, target } = this;
-    const write = this.writeBy(event);
+    const write = writeBy(state, event);
     evolve(state, event);
     if (!write || state.trees.get(target.tree)?.version !== event.position || !this.mayReach(write.patch))
       return;
     const after = this.copy();
     if (jsonEqual(this.value, after)) return;
-    this.last = { event, by: write.by, before: this.value, after };
+    this.last = { event, kind: write.kind, by: write.by, before: this.value, after };
     this.value = after;
-  }
-
-  /** Asked before the event is folded, while the state still holds its proposal or its attempt. */
-  private writeBy({ type, actor, data }: LedgerEvent): { by: string; patch?: Json } | undefined {
-    if (type === 'TreeCreated') return { by: actor };
-    if (type === 'ScopeRestored') return { by: this.state.attempts.get(data.attempt)?.agent ?? actor };
-    const submitted = type === 'ProposalDecided' ? this.state.undecided.get(data.proposal) : undefined;
-    return submitted && { by: submitted.data.agent, patch: submitted.content.patch };
   }
 
   /** Saves comparing a large value after every patch elsewhere in its tree. */

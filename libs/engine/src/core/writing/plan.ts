@@ -10,6 +10,8 @@ export interface Plan {
   notes?: string[];
   /** What it would do to a tree: the first places, and how many there are. */
   difference?: { changes: TreeChange[]; changeCount: number };
+  /** A digest of all that it rests on, where the difference may not show all. */
+  digest?: string;
 }
 
 /** Changes nothing, and throws a `Refusal` where the command would. */

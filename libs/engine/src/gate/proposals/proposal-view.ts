@@ -1,9 +1,10 @@
-import type { BudgetShare, Grant, Judgment, Label, MemoryWrite, Proposal, Review } from '@docket/contract';
+import type { BudgetShare, Grant, Judgment, Label, MemoryWrite, Proposal, Review , RevertMark } from '@docket/contract';
 import { findEvent, labelIn, labelOf, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
 import { lastDeadline, recordsResultOf, type Preview } from '@docket/kernel';
 import { hashLeaf } from '@docket/proof';
 import { eventView, type EventView } from '../../core/reading/event-view';
 import type { Caller } from '../../core/workspaces/caller';
+import { revertMarkOf } from '../../core/reading/reverts';
 import { loadGrants } from '../grants/grant-view';
 import { differenceOf } from './difference';
 import { budgetSharesIn, memoryWritesIn } from './effects-view';
@@ -24,13 +25,14 @@ const VERSIONED = new Set(['ProposalSubmitted', 'ProposalDecided', 'ProposalLabe
 /** GraphQL calls a function only if its field is asked for. */
 export interface ProposalView extends Omit<
   Proposal,
-  'allowedBy' | 'deniedBy' | 'difference' | 'events' | 'leafHash' | 'remembered' | 'budgets'
+  'allowedBy' | 'deniedBy' | 'difference' | 'events' | 'leafHash' | 'remembered' | 'budgets' | 'revertedBy'
 > {
   remembered: () => MemoryWrite[];
   budgets: () => BudgetShare[];
   allowedBy: () => Promise<Grant[]>;
   deniedBy: () => Promise<Grant[]>;
   difference: () => Promise<Preview | undefined>;
+  revertedBy: () => Promise<RevertMark | undefined> | undefined;
   events: () => EventView[];
   leafHash: () => Promise<string | undefined>;
 }
@@ -103,6 +105,7 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     tree: data.tree ?? content.tree,
     patch: content.patch,
     difference: () => differenceOf(proposalEvents, caller),
+    revertedBy: () => (data.tree === undefined ? undefined : revertMarkOf(caller, data.tree, position)),
     baseVersion: data.baseVersion,
     tool: data.tool ?? content.tool,
     args: content.args,

@@ -24,7 +24,7 @@ export interface Shown {
 /** `kept` is what the request keeps of its command's arguments. */
 export function* show(
   workspace: Workspace,
-  { steps: planned, difference }: Plan,
+  { steps: planned, difference, digest: restsOn }: Plan,
   kept: Json | undefined,
   state: WorkspaceState,
   time: string,
@@ -38,6 +38,7 @@ export function* show(
       state.origin,
       kept,
       difference,
+      restsOn,
       isPruning && [state.grants.inForce(time).map(({ id }) => id), state.policy?.version],
       planned.length === 0 && state.retention,
     ] as Json),

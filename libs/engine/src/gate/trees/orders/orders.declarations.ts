@@ -1,0 +1,19 @@
+import type { Repair, Revert } from '@docket/contract';
+import { command, rolesFor } from '../../../core/bus/declare';
+import { giveOrder, receiptFor } from './give-order';
+import { repairPlanner } from './repair';
+import { PreparedRevert, revertPatches } from './revert';
+
+export const RevertPatchesCommand = command('revertPatches', {
+  roles: rolesFor('PatchesReverted'),
+  receipt: receiptFor<Revert>,
+  plan: async (caller, args) => (await PreparedRevert.of(caller, args)).planner,
+  run: revertPatches,
+});
+
+export const RepairTreeCommand = command('repairTree', {
+  roles: rolesFor('TreeRepaired'),
+  receipt: receiptFor<Repair>,
+  plan: repairPlanner,
+  run: (caller, args): Promise<Repair> => giveOrder(caller, 'repairTree', args, repairPlanner(caller, args)),
+});

@@ -1,0 +1,194 @@
+// A revert is worked out from history while others go on writing. The write itself only catches up with them.
+import type { Revert, RevertConflict } from '@docket/contract';
+import { checkPayload, Refusal, type Payload } from '@docket/events';
+import { formatPointer } from '@docket/json';
+import {
+  requirePrincipal,
+  requireTree,
+  tryOrder,
+  type Conflict,
+  type Undo,
+  type UndoLog,
+  type WorkspaceState,
+} from '@docket/kernel';
+import { runSteps, type Steps, type TreeTap } from '@docket/ledger';
+import { nameOf } from '../../../core/reading/names';
+import { patchesInWords } from '../../../core/sentences/tree-orders';
+import { counted } from '../../../core/sentences/words';
+import type { Caller } from '../../../core/workspaces/caller';
+import { giveOrder, summarize, type OrderPlan, type OrderPlanner } from './give-order';
+import { PastWrites, reachOf } from './past-writes';
+import { selectProposals, type RevertArgs } from './revert-selection';
+
+const MAX_CONFLICTS = 1000;
+/** What the log may hold, in trees of the largest size. */
+const MAX_KEPT_TREES = 8;
+const MAX_TRIES = 3;
+
+/** What the preparation read is out of date, and cannot be brought up to date. */
+class Overtaken extends Refusal {
+  constructor() {
+    super(
+      'UNAVAILABLE',
+      'Nothing was undone: an erasure, another revert or a flood of patches came while this one was worked out. Try again, or freeze the tree first.',
+    );
+  }
+}
+
+export async function revertPatches(caller: Caller, args: RevertArgs): Promise<Revert> {
+  for (let tries = 1; ; tries++) {
+    let revert: PreparedRevert | undefined;
+    try {
+      revert = await PreparedRevert.of(caller, args);
+      return await giveOrder(caller, 'revertPatches', args, revert.planner);
+    } catch (error) {
+      if (!(error instanceof Overtaken) || tries === MAX_TRIES) throw error;
+    } finally {
+      revert?.close();
+    }
+  }
+}
+
+export class PreparedRevert {
+  private source: { log: UndoLog; tap: TreeTap } | undefined;
+  private backlog: Steps<void>[] = [];
+  private latest: { revision: number; plan: OrderPlan<Revert> } | undefined;
+
+  /** `proposals` are those that are left to undo. */
+  private constructor(
+    private readonly caller: Caller,
+    private readonly args: RevertArgs,
+    private readonly proposals: Set<number>,
+    private readonly alreadyReverted: number[],
+  ) {}
+
+  static async of(caller: Caller, args: RevertArgs): Promise<PreparedRevert> {
+    const { workspace, principal } = caller;
+    const { ledger, pastReads, limits } = workspace;
+    const { size, erasure } = await ledger.read((state, time) => {
+      refuseUnfitOrder(state, time, principal.id, args);
+      return { size: state.size, erasure: ledger.lastErasure };
+    }, principal.id);
+    const selected = await selectProposals(workspace, args, size);
+    const { undone } = await reachOf(workspace, args.tree, selected, size, size);
+    const left = new Set([...selected].filter((id) => !undone.has(id)));
+    const already = [...selected].filter((id) => undone.has(id)).sort((a, b) => a - b);
+    const revert = new PreparedRevert(caller, args, left, already);
+    if (left.size === 0) return revert;
+
+    const reach = await reachOf(workspace, args.tree, left, size, size);
+    try {
+      await pastReads.run(principal.id, async () => {
+        const past = await PastWrites.begin(workspace, args.tree, reach, MAX_KEPT_TREES * limits.treeBytes);
+        await revert.follow(past, size, erasure);
+      });
+      return revert;
+    } catch (error) {
+      revert.close();
+      // Old content and new do not fit together.
+      throw (await ledger.read(() => ledger.lastErasure)) === erasure ? error : new Overtaken();
+    }
+  }
+
+  readonly planner: OrderPlanner<Revert> = () => this.plan();
+
+  close(): void {
+    this.source?.tap.close();
+  }
+
+  private async follow(past: PastWrites, size: number, erasure: number): Promise<void> {
+    const { workspace, whenGone } = this.caller;
+    const { ledger } = workspace;
+    const pace = workspace.pacer.begin();
+    const pause = (): Promise<void> => {
+      if (whenGone?.().aborted) throw new Refusal('UNAVAILABLE', 'Nothing was undone, as its sender has gone.');
+      return pace();
+    };
+    await past.follow(size, pause);
+    if ([...this.proposals].some((id) => !past.log.holds(id)))
+      throw new Refusal('UNAVAILABLE', 'The views do not match the ledger. Rebuild them.');
+    const tapped = await ledger.read((state) => {
+      if (ledger.lastErasure !== erasure) throw new Overtaken();
+      this.source = { log: past.log, tap: ledger.tapTree(this.args.tree) };
+      return state.size;
+    });
+    const { reverts } = past.log;
+    await past.follow(tapped, pause);
+    if (past.log.reverts !== reverts) throw new Overtaken();
+    await runSteps(this.plan());
+    // Takes in what came meanwhile, so that little is left for the write.
+    await runSteps(this.plan());
+  }
+
+  private *plan(): Steps<OrderPlan<Revert>> {
+    const { log, tap } = this.source ?? {};
+    const writes = tap ? tap.take() : [];
+    if (!writes || writes.some(({ writer }) => writer.kind === 'REVERT')) {
+      this.close();
+      throw new Overtaken();
+    }
+    for (const write of writes) if (log) this.backlog.push(log.add(write));
+    // Not `yield*`, since the rest must be left to run if these steps are given up.
+    for (const steps of this.backlog) while (!steps.next().done) yield;
+    this.backlog = [];
+    const revision = log?.revision ?? 0;
+    if (this.latest?.revision !== revision)
+      this.latest = { revision, plan: yield* this.describe(log ? yield* log.plan(this.proposals) : NOTHING) };
+    return this.latest.plan;
+  }
+
+  private *describe({ reverted, conflicted, conflicts, restorations, patch }: Undo): Steps<OrderPlan<Revert>> {
+    const { tree, reason, agent } = this.args;
+    const waived = [...new Set(this.args.waive)];
+    const data = { tree, reverted, conflicted, agent: agent ?? undefined, waived: waived.length > 0 ? waived : undefined };
+    const { difference, digest } = yield* summarize(restorations, data);
+    const notes = this.notesOn(reverted.length, conflicts.length);
+    const result: Revert = {
+      tree,
+      reverted: reverted.map(String),
+      alreadyReverted: this.alreadyReverted.map(String),
+      conflicts: conflicts.slice(0, MAX_CONFLICTS).map((conflict) => conflictView(this.caller, conflict)),
+      conflictCount: conflicts.length,
+      waived,
+      difference,
+      notes,
+      plan: digest,
+    };
+    const step: Payload<'PatchesReverted'> = { type: 'PatchesReverted', data, content: { reason, patch } };
+    return { steps: reverted.length > 0 ? [step] : [], notes, difference, digest, result };
+  }
+
+  private notesOn(reverted: number, conflicts: number): string[] {
+    const already = this.alreadyReverted.length;
+    return [
+      reverted === 0 && 'There is nothing to undo.',
+      already + this.proposals.size === 0 && `No patch of ${this.args.agent} took effect in this tree in that time.`,
+      already > 0 && `An earlier revert has already undone ${patchesInWords(already)}.`,
+      conflicts > 0 && `Someone else has changed ${counted(conflicts, 'place')} since, and what they wrote stays.`,
+    ].filter((note) => note !== false);
+  }
+}
+
+const NOTHING: Undo = { reverted: [], conflicted: [], conflicts: [], restorations: [], patch: [] };
+
+/** Before any history is read, and even if there turns out to be nothing to undo. */
+function refuseUnfitOrder(state: WorkspaceState, time: string, actor: string, args: RevertArgs): void {
+  const { tree, reason, agent, waive } = args;
+  requireTree(state, tree);
+  if (typeof agent === 'string') requirePrincipal(state, agent);
+  const data = { tree, waived: waive ?? undefined };
+  const empty = checkPayload<Payload<'TreeRepaired'>>({ type: 'TreeRepaired', data, content: { reason, patch: [] } });
+  tryOrder(state, { ...empty, actor, time });
+}
+
+function conflictView(caller: Caller, { proposal, path, by }: Conflict): RevertConflict {
+  return {
+    path: formatPointer(path),
+    proposal: String(proposal),
+    kind: by.kind,
+    changedBy: by.by,
+    changedByName: nameOf(caller, by.by),
+    changedIn: by.proposal?.toString(),
+    position: by.position,
+  };
+}
