@@ -13,7 +13,7 @@ export const RevertPatchesCommand = command('revertPatches', {
 
 export const RepairTreeCommand = command('repairTree', {
   roles: rolesFor('TreeRepaired'),
-  receipt: receiptFor<Repair>,
+  receipt: (args) => receiptFor<Repair>(args),
   plan: repairPlanner,
   run: (caller, args): Promise<Repair> => giveOrder(caller, 'repairTree', args, repairPlanner(caller, args)),
 });
