@@ -34,6 +34,12 @@ groups:
         annotations:
           summary: '{{ $labels.workspace }} is halted.'
 
+      - alert: DocketKeysExpiring
+        expr: max by (workspace) (docket_keys_expiring) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: 'A key of {{ $labels.workspace }} expires soon. "docket key list" names it.'
+
       - alert: DocketStorageFailing
         expr: sum by (instance, task) (increase(docket_failures_total{task!="kurrentdb"}[2m])) > 0
         for: 3m

@@ -138,6 +138,9 @@ async function setUp(stage: Stage) {
   );
   const { key } = await admin.ask('mutation { rotateKey(principal: "auditor") { key } }');
   await stage.as('payer').propose({ tool: 'search', args: { for: key } });
+  await admin.ask(
+    'mutation { rotateKey(principal: "auditor", overlapSeconds: 60, keyExpiresAt: "2999-01-01T00:00:00Z") { key } }',
+  );
   await stage.as('payer').propose({ tool: 'search', args: { for: 'early' } });
   await admin.ask('mutation { disableKey(principal: "auditor", reason: "It was seen") { id } }');
   await admin.newWorkspace('other');

@@ -14,6 +14,7 @@ import { addChangeCommands } from './usage/changes';
 import { addComplianceCommands } from './usage/compliance';
 import { addEvidenceCommands } from './usage/evidence';
 import { addHistoryCommands } from './usage/histories';
+import { addKeyCommands } from './usage/keys';
 import { addAdministrative, addReporting } from './usage/reporting';
 import { addStatisticsCommands } from './usage/statistics';
 import { addStorageCommands } from './usage/storage';
@@ -146,6 +147,7 @@ export function buildProgram(version: string): Command {
     .action(async (principal: string, flags: RequestFlags) =>
       (await import('./commands/standing.js')).disableKey(principal, flags),
     );
+  addKeyCommands(program);
   addWebhookCommands(program);
   addStorageCommands(program);
   addAgentCommands(program);

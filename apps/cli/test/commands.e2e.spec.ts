@@ -178,6 +178,24 @@ test('the standing commands do what they say', async () => {
   });
 });
 
+test('the key commands replace a key with an overlap, and list it with its owner and use', async () => {
+  const old = await admin.register('agent');
+  const rotated = await json('key', 'rotate', 'agent', '--overlap', '15m', '--expires', '2999-01-31');
+  expect(rotated.principal.keyExpiresAt).toBe('2999-02-01T00:00:00.000Z');
+  await old.ask('{ me { id } }');
+  expect((await docket('key', 'set', 'agent', '--owner', 'admin', '--reason', 'r')).stdout).toMatch(
+    /^agent is owned by admin, and its key expires on 2999-02-01/,
+  );
+  const { stdout } = await docket('key', 'list', '--owner', 'admin');
+  expect(stdout).toMatch(/^ +Principal.*\n +agent +admin +0 minutes +never +2999-02-01.*\n\nThe old key of agent .* last used on/);
+  expect(await docket('key', 'rotate', 'agent', '--overlap', '15')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('with its unit'),
+  });
+  const own = await json('key', 'rotate', 'admin');
+  expect(await admin.withKey(own.key).ask('{ me { id } }')).toEqual({ id: 'admin' });
+});
+
 test("replay goes through a ledger longer than one request's limit", async () => {
   const decisions = [];
   for (let n = 0; n < 12; n++) decisions.push(await admin.propose({ tool: 'x' }));

@@ -11,7 +11,7 @@ export type * from './types/access-reviews';
 export type { StudyCell, StudyDesign } from './types/attempts';
 export type { GrantTerms } from './types/governance';
 export { PERSON_ROLES, type PersonRole } from './types/people';
-export type { Profile } from './types/principals';
+export { MAX_OVERLAP_SECONDS, type Profile } from './types/principals';
 export type { DecisionBasis, RuleReason } from './types/proposals';
 export type { MemoryWrite, Share } from './types/sessions';
 export type { KernelLimits } from './types/workspace';

@@ -16,18 +16,21 @@ interface Options {
   enabled?: boolean;
   /** Keeps the last answer on the screen while one for new variables loads. */
   keepPrevious?: boolean;
+  /** Asks again this often, for what changes with no event. */
+  everyMs?: number;
 }
 
 export function useApi<Result, Variables>(
   document: TadaDocumentNode<Result, Variables>,
   variables: NoInfer<Variables>,
-  { live = true, enabled = true, keepPrevious = false }: Options = {},
+  { live = true, enabled = true, keepPrevious = false, everyMs }: Options = {},
 ): UseQueryResult<Result> {
   return useQuery<Result>({
     queryKey: [textOf(document), variables],
     queryFn: ({ signal }) => request(document, variables, { signal }),
     meta: { live },
     enabled,
+    refetchInterval: everyMs,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
 }
@@ -41,11 +44,13 @@ export function useAllPages<Node, Variables extends { after?: string | null }>(
   document: TadaDocumentNode<Paged<Node>, Variables>,
   variables: NoInfer<Variables>,
   enabled = true,
+  everyMs?: number,
 ): UseQueryResult<Node[]> {
   return useQuery({
     queryKey: [textOf(document), variables],
     meta: { live: true },
     enabled,
+    refetchInterval: everyMs,
     async queryFn({ signal }) {
       const all: Node[] = [];
       for (let after: string | null = null; ;) {

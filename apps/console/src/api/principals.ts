@@ -5,7 +5,7 @@ import { useAllPages } from './hooks';
 const PRINCIPALS = graphql(`
   query AllPrincipals($after: String) {
     page: principals(first: 500, after: $after) {
-      nodes { id name email roles groups standing ownStanding mode runtime source family keyExposedAt keyDisabledAt }
+      nodes { id name email roles groups standing ownStanding mode runtime source family keyExposedAt keyStatus owner ownerName ownerStanding }
       pageInfo { hasNextPage endCursor }
     }
   }

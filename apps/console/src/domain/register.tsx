@@ -2,11 +2,12 @@ import type { ButtonProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { graphql, type Schema } from '../api/graphql';
 import { dialog, DialogButton, type Dialog } from '../forms/dialog';
-import { ChoicesField, ListField, RadioField, TextField } from '../forms/fields';
+import { ChoicesField, ListField, RadioField, SelectField, TextField } from '../forms/fields';
 import type { Form, Problem } from '../forms/form';
 import { useSession } from '../session/session';
 import { words } from '../ui';
 import { issuedKey } from './issued-key';
+import { expiriesFromNow, LIFETIMES, OwnerField } from './key-terms';
 
 const REGISTER = graphql(
   `mutation RegisterPrincipal($input: RegisterInput!) { register(input: $input) { key principal { id } } }`,
@@ -73,6 +74,7 @@ export function RegisterButton({
 }
 
 function registerDialog(workspace: string): Dialog {
+  const expiryOf = expiriesFromNow();
   return dialog({
     id: 'register',
     title: 'Register',
@@ -88,6 +90,8 @@ function registerDialog(workspace: string): Dialog {
       family: '',
       roles: [] as Role[],
       groups: [] as string[],
+      owner: '',
+      keyExpiresAt: 'never',
     },
     fields: (form) => (
       <>
@@ -129,17 +133,21 @@ function registerDialog(workspace: string): Dialog {
           </>
         )}
         <MembershipFields form={form} isStaff={form.values.kind === 'STAFF'} />
+        <OwnerField form={form} />
+        <SelectField form={form} name="keyExpiresAt" label="Its key expires" options={LIFETIMES} />
       </>
     ),
     uniqueField: 'id',
     adviceInDoubt: 'That also brings its key.',
-    submit({ kind, id, roles, groups, runtime, source, family }, send) {
+    submit({ kind, id, roles, groups, runtime, source, family, owner, keyExpiresAt }, send) {
       const given = (text: string, forKind: typeof kind): string | undefined =>
         (kind === forKind && text.trim()) || undefined;
       const input = {
         id: id.trim(),
         roles: kind === 'STAFF' ? roles : [kind],
         groups,
+        owner: owner || undefined,
+        keyExpiresAt: expiryOf(keyExpiresAt),
         runtime: given(runtime, 'AGENT'),
         source: given(source, 'MONITOR'),
         family: given(family, 'MONITOR'),

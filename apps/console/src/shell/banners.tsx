@@ -5,7 +5,7 @@ import { Time } from '../ui';
 import { titleAlarm } from '../ui/page';
 import { Banner } from '../domain/banner';
 import { CorrectClockButton } from './clock';
-import { ExposedKeysBanner } from './exposed-keys';
+import { ExpiringKeysBanner, ExposedKeysBanner } from './key-banners';
 import { HaltCause } from './halt-cause';
 import { RuleChangesBanner } from '../domain/rule-changes';
 
@@ -56,6 +56,7 @@ export function Banners({ lostSinceMs }: { lostSinceMs?: number }): ReactNode {
         </Banner>
       )}
       <ExposedKeysBanner />
+      <ExpiringKeysBanner />
       <RuleChangesBanner />
     </>
   );

@@ -35,10 +35,16 @@ export const cases = [
     needsApproval: true,
     setUp: async () => ({ path: '/agents' }),
     open: 'Register',
-    fill: (dialog) => dialog.getByLabel('Id', { exact: true }).fill('payer'),
+    async fill(dialog) {
+      await dialog.getByLabel('Id', { exact: true }).fill('payer');
+      await dialog.getByLabel('Owner').selectOption('admin');
+    },
     meanwhile: (colleague) => colleague.register('another'),
     effect: 'PrincipalRegistered',
-    after: keyWorksAs('payer'),
+    async after(page, admin) {
+      await keyWorksAs('payer')(page, admin);
+      expect(await admin.ask('{ principal(id: "payer") { owner } }')).toEqual({ owner: 'admin' });
+    },
   }),
   dialogCase({
     name: 'Edit',
@@ -107,6 +113,23 @@ export const cases = [
     conflict: /colleague/,
     effect: 'KeyRotated',
     after: keyWorksAs('payer'),
+  }),
+  dialogCase({
+    name: 'Replace key, with an overlap and an expiry',
+    setUp: async (admin) => ({ path: '/agents/payer', old: await admin.register('payer') }),
+    open: 'Replace key',
+    async fill(dialog) {
+      await dialog.getByLabel('The old key stops working').selectOption('In an hour');
+      await dialog.getByLabel('The new key expires').selectOption('In 90 days');
+    },
+    meanwhile: (colleague) => colleague.register('another'),
+    effect: 'KeyRotated',
+    async after(page, admin, { old }) {
+      await keyWorksAs('payer')(page, admin);
+      const { keyIssuedAt, keyExpiresAt } = await old.ask('{ me { keyIssuedAt keyExpiresAt } }');
+      expect(Math.round((Date.parse(keyExpiresAt) - Date.parse(keyIssuedAt)) / 86_400_000)).toBe(90);
+      await page.getByText('Works until').waitFor();
+    },
   }),
   dialogCase({
     name: 'Replace your own key',

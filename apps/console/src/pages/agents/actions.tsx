@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
 import { graphql, type ResultOf } from '../../api/graphql';
+import { OwnerField } from '../../domain/key-terms';
 import { MembershipFields } from '../../domain/register';
 import { useNames } from '../../domain/who';
 import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
+import { TimeField } from '../../forms/time-field';
 
 export const PRINCIPAL = graphql(`
   query OnePrincipal($id: ID!) {
-    principal(id: $id) { id version name email roles groups standing ownStanding mode runtime source family publicKey keyExposedAt keyDisabledAt }
+    principal(id: $id) { id version name email roles groups standing ownStanding mode runtime source family publicKey keyExposedAt keyDisabledAt
+      owner ownerName ownerStanding keyStatus keyIssuedAt keyExpiresAt previousKeyWorksUntil }
   }
 `);
 const SUSPEND = graphql(
@@ -22,8 +25,8 @@ const SET_MODE = graphql(
   `mutation SetMode($id: ID!, $mode: Mode!, $reason: String!, $version: Position!) { setMode(principal: $id, mode: $mode, reason: $reason, expectedVersion: $version) { mode } }`,
 );
 const UPDATE = graphql(`
-  mutation UpdatePrincipal($id: ID!, $roles: [Role!], $groups: [ID!], $reason: String!, $version: Position!) {
-    updatePrincipal(principal: $id, roles: $roles, groups: $groups, reason: $reason, expectedVersion: $version) { id }
+  mutation UpdatePrincipal($id: ID!, $roles: [Role!], $groups: [ID!], $owner: ID, $keyExpiresAt: DateTime, $reason: String!, $version: Position!) {
+    updatePrincipal(principal: $id, roles: $roles, groups: $groups, owner: $owner, keyExpiresAt: $keyExpiresAt, reason: $reason, expectedVersion: $version) { id }
   }
 `);
 
@@ -130,14 +133,28 @@ export function EditButton({ principal }: Props): ReactNode {
 
 function editDialog({ id, version, ...held }: Principal): Dialog {
   const isStaff = !held.roles.some((role) => role === 'AGENT' || role === 'MONITOR');
+  const terms = { owner: held.owner ?? '', keyExpiresAt: held.keyExpiresAt ?? '' };
   return dialog({
     id: `edit principal ${id}`,
     title: `Edit ${id}`,
     needsApproval: true,
     confirm: 'Save',
-    initial: { roles: held.roles, groups: held.groups },
-    fields: (form) => <MembershipFields form={form} isStaff={isStaff} />,
-    submit: ({ roles, groups, reason }, send) =>
-      send(UPDATE, { id, roles: isStaff ? roles : undefined, groups, reason, version }),
+    initial: { roles: held.roles, groups: held.groups, ...terms },
+    fields: (form) => (
+      <>
+        <MembershipFields form={form} isStaff={isStaff} />
+        <OwnerField form={form} of={id} />
+        {held.keyStatus !== 'EXPIRED' && (
+          <TimeField form={form} name="keyExpiresAt" label="Its key expires" optional dayMeans="end" />
+        )}
+      </>
+    ),
+    submit({ roles, groups, reason, ...values }, send) {
+      // Null clears one, and what was not edited is left out.
+      const edited = (name: keyof typeof terms): string | null | undefined =>
+        values[name] === terms[name] ? undefined : values[name] || null;
+      const changes = { owner: edited('owner'), keyExpiresAt: edited('keyExpiresAt') };
+      return send(UPDATE, { id, roles: isStaff ? roles : undefined, groups, ...changes, reason, version });
+    },
   });
 }

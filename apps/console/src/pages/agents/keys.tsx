@@ -3,18 +3,31 @@ import type { ReactNode } from 'react';
 import { graphql } from '../../api/graphql';
 import { replaceOwnKey } from '../../credentials/credential';
 import { issuedKey } from '../../domain/issued-key';
+import { expiriesFromNow, LIFETIMES } from '../../domain/key-terms';
 import { dialog, DialogButton, useDialog, type Dialog } from '../../forms/dialog';
+import { SelectField } from '../../forms/fields';
+import type { Form } from '../../forms/form';
 import { randomText } from '../../forms/submission';
 import { useSession } from '../../session/session';
-import { Snippet } from '../../ui';
+import { Snippet, Time } from '../../ui';
 import type { Principal } from './actions';
 
 const REPLACE = graphql(
-  `mutation ReplaceKey($id: ID!, $version: Position!, $newKey: String) { rotateKey(principal: $id, expectedVersion: $version, newKey: $newKey) { key } }`,
+  `mutation ReplaceKey($id: ID!, $version: Position!, $newKey: String, $overlapSeconds: Int, $keyExpiresAt: DateTime) { rotateKey(principal: $id, expectedVersion: $version, newKey: $newKey, overlapSeconds: $overlapSeconds, keyExpiresAt: $keyExpiresAt) { key } }`,
 );
 const DISABLE = graphql(
   `mutation DisableKey($id: ID!, $reason: String!) { disableKey(principal: $id, reason: $reason) { id } }`,
 );
+
+const OVERLAPS = [
+  { value: '0', label: 'At once' },
+  { value: '300', label: 'In 5 minutes' },
+  { value: '3600', label: 'In an hour' },
+  { value: '86400', label: 'In a day' },
+];
+const AS_BEFORE = { value: 'same', label: 'When the old one would have' };
+
+type Terms = { overlapSeconds: string; keyExpiresAt: string };
 
 /** A person who signs in through the identity provider has no key. */
 export function KeyButtons({ principal }: { principal: Principal }): ReactNode {
@@ -42,29 +55,77 @@ export function KeyButtons({ principal }: { principal: Principal }): ReactNode {
   );
 }
 
-function replaceDialog({ id, version }: Principal, workspace: string): Dialog {
+/** What both dialogs ask, and the arguments that come of it. */
+function termsFor(principal: Principal): {
+  initial: Terms;
+  fields: (form: Form<Terms & { reason: string }>) => ReactNode;
+  argumentsOf: (terms: Terms) => { overlapSeconds: number; keyExpiresAt?: string | null };
+} {
+  const { keyExpiresAt: expiry, keyStatus, keyExposedAt, previousKeyWorksUntil } = principal;
+  const expiryOf = expiriesFromNow();
+  const mayOverlap = !keyExposedAt && keyStatus !== 'EXPIRED' && keyStatus !== 'DISABLED';
+  // A key that is replaced for its expiry would otherwise get the same one, unnoticed.
+  const mustChoose = keyStatus === 'EXPIRED' || keyStatus === 'EXPIRING';
+  return {
+    initial: { overlapSeconds: '0', keyExpiresAt: mustChoose ? '' : expiry ? AS_BEFORE.value : 'never' },
+    fields: (form) => (
+      <>
+        {mayOverlap && (
+          <SelectField
+            form={form}
+            name="overlapSeconds"
+            label="The old key stops working"
+            description="Leave time to roll the new one out, unless someone else may have the old one."
+            options={OVERLAPS}
+          />
+        )}
+        {keyExposedAt && <p>The old key was exposed, so it stops working at once.</p>}
+        {previousKeyWorksUntil && <p>The key before it still works, and stops at once.</p>}
+        <SelectField
+          form={form}
+          name="keyExpiresAt"
+          label="The new key expires"
+          description={expiry && <>The old one: <Time value={expiry} /></>}
+          options={expiry && keyStatus !== 'EXPIRED' ? [AS_BEFORE, ...LIFETIMES] : LIFETIMES}
+        />
+      </>
+    ),
+    argumentsOf: ({ overlapSeconds, keyExpiresAt }) => ({
+      overlapSeconds: Number(overlapSeconds),
+      keyExpiresAt:
+        keyExpiresAt === AS_BEFORE.value ? undefined : (expiryOf(keyExpiresAt) ?? (expiry ? null : undefined)),
+    }),
+  };
+}
+
+function replaceDialog(principal: Principal, workspace: string): Dialog {
+  const { id, version } = principal;
+  const { argumentsOf, ...form } = termsFor(principal);
   return dialog({
     id: `replace key of ${id}`,
     title: `Replace the key of ${id}?`,
-    description: 'The old key stops working at once. The new one is shown once.',
+    description: 'The new key is shown once.',
     needsApproval: true,
     confirm: 'Replace key',
     danger: true,
     reason: false,
     adviceInDoubt: 'That also brings the new key.',
-    submit: (_, send) => send(REPLACE, { id, version }),
+    ...form,
+    submit: (terms, send) => send(REPLACE, { id, version, ...argumentsOf(terms) }),
     onDone: ({ rotateKey: { key } }) => issuedKey.set({ id, workspace, key }),
   });
 }
 
 /** Once the old key is gone, nobody could ask for a lost answer again. So the new key is made here, and shown first. */
-function replaceOwnDialog({ id, version }: Principal, workspace: string, key: string): Dialog {
+function replaceOwnDialog(principal: Principal, workspace: string, key: string): Dialog {
+  const { id, version } = principal;
+  const { argumentsOf, ...form } = termsFor(principal);
   return dialog({
     id: 'replace own key',
     title: 'Replace your own key?',
     description: (
       <div className="stack issued-key">
-        <p>This will be your key. Store it before you go on, because the old one stops working at once.</p>
+        <p>This will be your key. Store it before you go on.</p>
         <Snippet text={key} label="the key" />
       </div>
     ),
@@ -73,7 +134,8 @@ function replaceOwnDialog({ id, version }: Principal, workspace: string, key: st
     danger: true,
     reason: false,
     adviceInDoubt: 'Keep both keys until then.',
-    submit: (_, send) => replaceOwnKey(key, () => send(REPLACE, { id, version, newKey: key })),
+    ...form,
+    submit: (terms, send) => replaceOwnKey(key, () => send(REPLACE, { id, version, newKey: key, ...argumentsOf(terms) })),
     onDone: () => issuedKey.set({ id, workspace, key }),
   });
 }

@@ -7,7 +7,6 @@ import { Standing } from '../../domain/standing';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
 import {
-  Badge,
   Card,
   clip,
   DataTable,
@@ -22,6 +21,8 @@ import {
   words,
   type Column,
 } from '../../ui';
+import { useKeyColumns } from './key-columns';
+import { KeyBadges, Owner } from './key-facts';
 import { MATURITIES, MaturityInBrief } from './maturity';
 
 const PAGE = 50;
@@ -29,6 +30,7 @@ const KINDS = [
   { value: 'agents', label: 'Agents' },
   { value: 'monitors', label: 'Monitors' },
   { value: 'staff', label: 'Staff and observers' },
+  { value: 'keys', label: 'Keys' },
 ];
 
 function kindOf({ roles }: PrincipalRow): string {
@@ -63,6 +65,7 @@ export function AgentList(): ReactNode {
       { header: 'Model family', secondary: true, cell: ({ family }) => clip(family ?? '', 40) },
     ],
     staff: [{ header: 'Roles', cell: ({ roles }) => roles.map(words).join(', ') }],
+    keys: useKeyColumns(kind === 'keys' && can('investigate')),
   };
   return (
     <Page
@@ -74,7 +77,7 @@ export function AgentList(): ReactNode {
         <SegmentedControl
           size="xs"
           aria-label="Kind"
-          data={KINDS}
+          data={KINDS.filter(({ value }) => value !== 'keys' || can('investigate'))}
           value={kind}
           onChange={(value) => setUrl({ kind: value })}
         />
@@ -90,7 +93,7 @@ export function AgentList(): ReactNode {
           {(all) => {
             const found = all.filter(
               (each) =>
-                kindOf(each) === kind &&
+                (kind === 'keys' ? each.keyStatus !== null : kindOf(each) === kind) &&
                 `${each.id} ${each.name ?? ''}`.toLowerCase().includes(sought.trim().toLowerCase()),
             );
             const start = Number(paging.after ?? 0);
@@ -105,14 +108,13 @@ export function AgentList(): ReactNode {
                     { header: 'Name', cell: ({ id, name }) => <Who id={id} name={name} /> },
                     {
                       header: 'Status',
-                      cell: ({ standing, ownStanding, keyExposedAt, keyDisabledAt }) => (
+                      cell: (row) => (
                         <>
-                          <Standing of={{ standing, ownStanding }} />{' '}
-                          {keyExposedAt && <Badge tone="warn">Key exposed</Badge>}
-                          {keyDisabledAt && <Badge tone="warn">Key disabled</Badge>}
+                          <Standing of={row} /> <KeyBadges of={row} />
                         </>
                       ),
                     },
+                    { header: 'Owner', secondary: true, cell: (row) => row.owner && <Owner of={row} /> },
                     ...(columns[kind] ?? []),
                   ]}
                   empty={

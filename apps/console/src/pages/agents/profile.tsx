@@ -10,7 +10,6 @@ import { Standing } from '../../domain/standing';
 import { useNames } from '../../domain/who';
 import { useSession } from '../../session/session';
 import {
-  Badge,
   Card,
   clip,
   Columns,
@@ -27,7 +26,7 @@ import { AlignmentCard } from './alignment-card';
 import { Findings, StandingHistory } from './history';
 import { MaturityCard } from './maturity';
 import { EditButton, ModeButton, PRINCIPAL, StandingButtons } from './actions';
-import { KeyButtons } from './keys';
+import { KeyBadges, KeyCard, Owner } from './key-facts';
 
 const LATEST = graphql(
   `query ProposalsOfAgent($agent: ID!) { proposals(where: { agent: $agent }, order: NEWEST_FIRST, first: 5) { nodes { ...ProposalRow } } }`,
@@ -53,8 +52,7 @@ export function Profile(): ReactNode {
       </Page>
     );
   }
-  const { name, roles, groups, mode, runtime, source, family, publicKey, keyExposedAt, keyDisabledAt } =
-    principal;
+  const { name, roles, groups, mode, runtime, source, family, publicKey } = principal;
   const isRevoked = principal.ownStanding === 'REVOKED';
   const isAgent = roles.includes('AGENT');
   return (
@@ -64,7 +62,7 @@ export function Profile(): ReactNode {
       back={BACK}
       badges={
         <>
-          <Standing of={principal} /> {keyDisabledAt && <Badge tone="warn">Key disabled</Badge>}
+          <Standing of={principal} /> <KeyBadges of={principal} />
         </>
       }
       actions={can('operate') && <StandingButtons principal={principal} />}
@@ -89,6 +87,7 @@ export function Profile(): ReactNode {
                 Email: principal.email && clip(principal.email),
                 Roles: roles.map(words).join(', '),
                 Groups: groups.length > 0 && groups.join(', '),
+                Owner: principal.keyStatus && <Owner of={principal} />,
                 Mode:
                   isAgent &&
                   (mode === 'SHADOW'
@@ -97,17 +96,6 @@ export function Profile(): ReactNode {
                 Runtime: runtime && clip(runtime),
                 Source: source && clip(source),
                 'Model family': family && clip(family),
-                Key: keyDisabledAt ? (
-                  <>
-                    Disabled <Time value={keyDisabledAt} />
-                  </>
-                ) : (
-                  keyExposedAt && (
-                    <>
-                      Exposed <Time value={keyExposedAt} />. Replace it.
-                    </>
-                  )
-                ),
                 'Public key': publicKey && <code>{publicKey}</code>,
               }}
             />
@@ -115,10 +103,10 @@ export function Profile(): ReactNode {
               <div className="row">
                 {isAgent && !isRevoked && <ModeButton principal={principal} />}
                 {can('administer') && !isRevoked && <EditButton principal={principal} />}
-                {can('administer') && <KeyButtons principal={principal} />}
               </div>
             )}
           </Card>
+          <KeyCard principal={principal} />
           {can('readEvents') && !can('investigate') && <StandingHistory subject={id} />}
           {can('readEvents') && <Findings subject={id} />}
           <ActivityCard subject={id} />

@@ -27,6 +27,7 @@ const TITLES: Record<string, string> = {
   ProposalConfirmed: "The user's answer",
   Remembered: 'Remembered in the session',
   KeyRotated: 'Key replaced',
+  KeyOverlapEnded: 'Old key stopped',
   PolicySet: 'Policy saved',
   IncidentRaised: 'Incident opened',
   IncidentScoped: 'Scope changed',
