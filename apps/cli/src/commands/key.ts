@@ -128,7 +128,7 @@ function readExpiry(text: string | undefined): string | null | undefined {
   if (text === undefined) return undefined;
   if (text === 'never') return null;
   const seconds = secondsIn(text);
-  if (seconds !== undefined) return new Date(Date.now() + seconds * 1000).toISOString();
+  if (seconds !== undefined) return new Date((Math.ceil(Date.now() / 1000) + seconds) * 1000).toISOString();
   try {
     return readDayOrTime('--expires', text, 'end');
   } catch {

@@ -4,7 +4,7 @@ import { SelectField } from '../forms/fields';
 import type { Form } from '../forms/form';
 import { useNames } from './who';
 
-const DAY_MS = 86_400_000;
+const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
 
 /** Each value is a number of days. */
 export const LIFETIMES = [
@@ -17,7 +17,7 @@ export const LIFETIMES = [
 
 /** Counts from when it is called, so that a second try sends the same time. Null is never. */
 export function expiriesFromNow(): (lifetime: string) => string | null {
-  const nowMs = Date.now();
+  const nowMs = Math.ceil(Date.now() / MINUTE_MS) * MINUTE_MS;
   return (lifetime) => (lifetime === 'never' ? null : new Date(nowMs + Number(lifetime) * DAY_MS).toISOString());
 }
 

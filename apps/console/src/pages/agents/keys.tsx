@@ -80,7 +80,7 @@ function termsFor(principal: Principal): {
           />
         )}
         {keyExposedAt && <p>The old key was exposed, so it stops working at once.</p>}
-        {previousKeyWorksUntil && <p>The key before it still works, and stops at once.</p>}
+        {previousKeyWorksUntil && <p>An even older key is still in its overlap, and stops at once.</p>}
         <SelectField
           form={form}
           name="keyExpiresAt"
