@@ -18,6 +18,7 @@ import { addKeyCommands } from './usage/keys';
 import { addAdministrative, addReporting } from './usage/reporting';
 import { addStatisticsCommands } from './usage/statistics';
 import { addStorageCommands } from './usage/storage';
+import { addGrantCommands, addTreeCommands } from './usage/trees';
 import { addWebhookCommands } from './usage/webhooks';
 
 const STANDING_COMMANDS: [usage: string, mutation: StandingCommand, description: string][] = [
@@ -103,6 +104,8 @@ export function buildProgram(version: string): Command {
     );
 
   addChangeCommands(program);
+  addTreeCommands(program);
+  addGrantCommands(program);
   addHistoryCommands(program);
   addComplianceCommands(program);
   addAccessReviewCommands(program);

@@ -13,7 +13,7 @@ import {
   showValue,
   who,
 } from '../histories/describe';
-import { oneOf, readDocumentFile, readMoment, showMoment } from '../histories/flags';
+import { oneOf, readDocumentFile, readMoment, readPlace, showMoment } from '../histories/flags';
 import { count, report, type ReportFlags } from '../output';
 import { allPages, PAGE_INFO, type Page } from '../pages';
 import { readDayOrTime, showTime } from '../times';
@@ -51,9 +51,7 @@ const UNUSED_GRANTS = `query ($since: DateTime, $after: String) {
 const APPROVERS = { MONITORS: 'monitors', REVIEW: 'a review', CONFIRMATION: "the user's confirmation" };
 
 export async function whoChanged(place: string, flags: QuestionFlags): Promise<void> {
-  const [, tree, path] = /^(?:tree:)?([^/:]+)(\/.*)?$/s.exec(place) ?? [];
-  if (tree === undefined)
-    throw new UsageError('Name one place in a tree, such as tree:books/vendors/acme/iban.');
+  const { tree, path } = readPlace(place);
   const at = readMoment('--at', flags.at, 'end');
   const { lastChange } = await connect().request<{ lastChange: LastChange | null }>(LAST_CHANGE, {
     tree,

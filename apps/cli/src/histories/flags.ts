@@ -24,6 +24,14 @@ export function showMoment(at: At | undefined): string {
   return at.time ? `at ${showTime(at.time)}` : `at position ${at.position}`;
 }
 
+/** A tree's name and then a JSON Pointer, with or without `tree:` before them. */
+export function readPlace(place: string): { tree: string; path?: string } {
+  const [, tree, path] = /^(?:tree:)?([^/:]+)(\/.*)?$/s.exec(place) ?? [];
+  if (tree === undefined)
+    throw new UsageError('Name one place in a tree, such as tree:books/vendors/acme/iban.');
+  return { tree, path };
+}
+
 export function readLimit(flag: string, text: string | undefined, otherwise: number = 50): number {
   if (!/^[1-9]\d*$/.test(text ?? '1')) throw new UsageError(`${flag} takes a whole number, 1 or more.`);
   return Number(text ?? otherwise);
