@@ -26,7 +26,6 @@ export class TreeJournal {
   private entries: JournalEntry[] = [];
   /** For each watched tree, the position after which no change is missing. */
   private readonly starts = new Map<string, number>();
-  private readonly latest = new Map<string, number>();
 
   constructor(private readonly maxBytes: number = LIVE_BYTES) {}
 
@@ -37,14 +36,8 @@ export class TreeJournal {
 
   forget(tree: string): void {
     if (!this.starts.delete(tree)) return;
-    this.latest.delete(tree);
     this.entries = this.entries.filter((entry) => entry.tree !== tree);
     this.bytes = this.entries.reduce((sum, { bytes }) => sum + bytes, 0);
-  }
-
-  /** It moves with each change to a watched tree. */
-  latestOf(tree: string): number | undefined {
-    return this.latest.get(tree) ?? this.starts.get(tree);
   }
 
   /** Undefined if it does not reach back so far. */
@@ -82,7 +75,6 @@ export class TreeJournal {
       return this.watch(tree, position);
     }
     this.entries.push({ tree, position, time, versionBefore, edits: edits.map(copyOf), bytes });
-    this.latest.set(tree, position);
     this.bytes += bytes;
     if (this.bytes > this.maxBytes) this.dropOldest();
   }

@@ -35,7 +35,7 @@ export class TreePlayback {
     this.scope = rights.scopeOf(path);
     this.before = this.after = value;
     for (const entry of entries.toReversed()) {
-      for (const { path: at, before } of this.editsInScope(entry)) {
+      for (const { path: at, before } of editsWithin(this.scope, entry)) {
         this.before = withValueAt(this.before, at, before);
         this.after = withValueAt(this.after, at, before);
       }
@@ -56,7 +56,7 @@ export class TreePlayback {
   /** Takes the next entry. Undefined if the reader sees nothing of it. */
   step(entry: JournalEntry): Update | undefined {
     const { rights, path } = this;
-    const edits = this.editsInScope(entry);
+    const edits = editsWithin(this.scope, entry);
     if (edits.length === 0) return undefined;
     for (const edit of edits) this.after = withValueAt(this.after, edit.path, edit.after);
     const seen = this.fewer(rights.editsAt(path, this.before, this.after, edits));
@@ -75,8 +75,9 @@ export class TreePlayback {
     for (const { path } of edits) while (!startsWithPath(path, shared)) shared = shared.slice(0, -1);
     return [{ path: shared, before: null, after: this.rights.view(this.after, shared) }];
   }
+}
 
-  private editsInScope({ edits }: JournalEntry): Edit[] {
-    return edits.filter(({ path }) => startsWithPath(path, this.scope) || startsWithPath(this.scope, path));
-  }
+/** Those at, above or beneath a place. */
+export function editsWithin(scope: Path, { edits }: JournalEntry): Edit[] {
+  return edits.filter(({ path }) => startsWithPath(path, scope) || startsWithPath(scope, path));
 }

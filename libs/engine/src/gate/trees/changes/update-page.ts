@@ -3,7 +3,7 @@ import { jsonEqual, type Path } from '@docket/json';
 import { viewVersionOf, type ReadRights, type TreeReader } from '@docket/kernel';
 import type { TreeStretch, WorkspaceLedger } from '@docket/ledger';
 import { memoryOf } from '../../../core/admission/memory-of';
-import { TreePlayback, type Update } from './tree-playback';
+import { editsWithin, TreePlayback, type Update } from './tree-playback';
 
 const PAGE_BYTES = 64 * 1024;
 const SLICE_MS = 4;
@@ -29,7 +29,10 @@ export interface UpdatePage {
   isInDoubt: boolean;
   /** Whether the reader's rights may no longer be those that the page was made under. */
   mayHaveOtherRights: () => boolean;
-  /** Whether another page could hold anything. Both are cheap, and look at a state that may not be committed. */
+  /**
+   * Whether another page could hold anything. If not, it moves the cursor past what has changed elsewhere in the tree.
+   * Both are cheap, and look at a state that may not be committed.
+   */
   isOutdated: () => boolean;
 }
 
@@ -73,13 +76,14 @@ export function pageOf(reading: Reading, cursor: Cursor, stretch: TreeStretch): 
     break;
   }
   const isPartial = reached < version;
+  const next = { position: isPartial ? reached : present, rights: { fingerprint, time: reader.time } };
   return {
     updates,
-    cursor: { position: isPartial ? reached : present, rights: { fingerprint, time: reader.time } },
+    cursor: next,
     bytes,
     isPartial,
     isInDoubt: isInDoubt && updates[0]?.reset === true,
-    ...checksOf(reading),
+    ...checksOf(reading, next),
   };
 }
 
@@ -102,12 +106,15 @@ function mayChangeWithTime({ rights, path, reader }: Reading): boolean {
 }
 
 /** They hold on to no tree, which a reload must be free to drop. */
-function checksOf(reading: Reading): Pick<UpdatePage, 'mayHaveOtherRights' | 'isOutdated'> {
+function checksOf(
+  reading: Reading,
+  cursor: UpdatePage['cursor'],
+): Pick<UpdatePage, 'mayHaveOtherRights' | 'isOutdated'> {
   const { ledger, name, path, rights, hasExpired } = reading;
   const { principal } = reading.reader;
   const { grants, lastErasure } = reading.reader.state;
   const [journal, { changes }, lapse] = [ledger.treeJournal, grants, rights.nextLapseAt(path)];
-  const latest = journal.latestOf(name);
+  const scope = rights.scopeOf(path);
   const checkAtMs = rights.readsTimeAt(path) ? performance.now() + TIME_CHECK_MS : Infinity;
   const mayHaveOtherRights = (): boolean => {
     const state = ledger.unsettledState;
@@ -122,8 +129,11 @@ function checksOf(reading: Reading): Pick<UpdatePage, 'mayHaveOtherRights' | 'is
       performance.now() >= checkAtMs
     );
   };
-  return {
-    mayHaveOtherRights,
-    isOutdated: () => mayHaveOtherRights() || journal.latestOf(name) !== latest,
+  const isOutdated = (): boolean => {
+    const entries = mayHaveOtherRights() ? undefined : journal.since(name, cursor.position);
+    if (!entries || entries.some((entry) => editsWithin(scope, entry).length > 0)) return true;
+    cursor.position = entries.findLast(({ position }) => position < ledger.size)?.position ?? cursor.position;
+    return false;
   };
+  return { mayHaveOtherRights, isOutdated };
 }
