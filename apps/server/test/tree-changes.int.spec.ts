@@ -1,5 +1,6 @@
 import { Api, eventually, refusal } from '@test/api';
 import { built } from '@test/built';
+import { KEYS } from '@test/naive-patch';
 import { Dice, seedRanges } from '@test/seeds';
 import { serve, type TestServer } from '@test/server';
 import { describeWithPostgres } from '@test/stores';
@@ -52,6 +53,8 @@ async function setUp(value: unknown, allowed: string[] = [''], operator = admin)
 }
 
 const endGrant = (id: string) => admin.ask(`mutation { endGrant(id: "${id}", reason: "r") { id } }`);
+const move = (tree: string, from: string, to: string) =>
+  admin.ask(`mutation { moveNode(tree: "${tree}", from: "${from}", to: "${to}", reason: "r") { position } }`);
 const patchesOf = (updates: any[]) => updates.map(({ patch }) => patch);
 const whole = (value: unknown) => [{ op: 'add', path: '', value }];
 const copyOf = (value: unknown, updates: any[]) =>
@@ -175,6 +178,32 @@ test('a scope that a restart puts back is a change, and an erasure gives the cop
   await feed.close();
 });
 
+test('a moved node takes its DENY along, in the past too, and a hidden move gives nothing', async () => {
+  const tree = await setUp({ old: { open: 1, shut: 'SECRET' }, vault: { a: 'SECRET' } });
+  for (const at of ['/old/shut', '/vault']) await tree.grant('DENY', at);
+  await tree.put('/old/open', 2);
+  const start = await tree.read();
+  const feed = tree.follow(`after: ${start.version}`);
+  await move(tree.name, '/vault/a', '/vault/b');
+  await tree.put('/old/open', 3);
+  await eventually(() => expect(patchesOf(feed.received)).toEqual([[{ op: 'replace', path: '/old/open', value: 3 }]]));
+  await tree.put('/old/shut', 'SECRET too');
+  await move(tree.name, '/old', '/new');
+  await tree.put('/new/shut', 'SECRET still');
+  await tree.put('/new/open', 4);
+  await eventually(() => expect(copyOf(start.value, feed.received)).toEqual({ new: { open: 4 } }));
+  const { nodes } = await tree.poll('after: 0');
+  expect(patchesOf(nodes).slice(-2)).toEqual([
+    [
+      { op: 'add', path: '/new', value: { open: 3 } },
+      { op: 'remove', path: '/old' },
+    ],
+    [{ op: 'replace', path: '/new/open', value: 4 }],
+  ]);
+  expect(JSON.stringify([feed.received, nodes])).not.toMatch(/SECRET|shut|vault/);
+  await feed.close();
+});
+
 test('a poll waits through what is hidden for a change, and between polls nothing is read from the store', async () => {
   const tree = await setUp({ a: 1, b: 2 }, ['/a']);
   const pastReads = jest.spyOn(History.prototype, 'changesOf');
@@ -223,7 +252,7 @@ test('bad input is refused with its cause, and a tree with no grant looks like n
 });
 
 test.each(seedRanges(2, 6))(
-  'while patches and grants come and go, a copy that is kept up ends as the tree reads now: seeds %d to %d',
+  'while patches, moves and grants come and go, a copy that is kept up ends as the tree reads now: seeds %d to %d',
   async (from, to) => {
     for (let seed = from; seed <= to; seed++) {
       const dice = new Dice(seed);
@@ -235,7 +264,9 @@ test.each(seedRanges(2, 6))(
       for (let step = 0; step < 14; step++) {
         if (dice.chance(0.25))
           grants.push((await admin.grant({ to: tree.name, ...randomReadGrant(dice, tree.name) })).id);
-        else if (dice.chance(0.15) && grants.length > 0) await endGrant(grants.shift()!);
+        else if (dice.chance(0.15) && grants.length > 0) await endGrant(grants.shift()!).catch(() => 'It has moved.');
+        else if (dice.chance(0.25))
+          await move(tree.name, `/${dice.pick(KEYS)}${randomPointer(dice, 1)}`, `/${dice.pick(KEYS)}`).catch(() => 'Many are refused.');
         else
           await admin.propose({
             tree: tree.name,

@@ -9,6 +9,7 @@ import {
   type Path,
 } from '@docket/json';
 import { readsEverything } from '../../model/permissions';
+import { withGrantsAsAt } from './before-moves';
 import { Rights } from './rights';
 import type { Rule } from './rule';
 import { VisibleTree, type TreeReader } from './visible';
@@ -35,7 +36,8 @@ export class ReadRights {
   /** While this stays the same, so does what they show of a given tree at the path, unless they read the time. */
   fingerprintAt(path: Path): string {
     if (!this.rights) return 'all';
-    return JSON.stringify([this.reader.principal.groups, this.rulesAlong(path).map(({ grant }) => grant.id)]);
+    const terms = this.rulesAlong(path).map(({ grant, pattern }) => JSON.stringify([grant.effect, pattern, grant.when]));
+    return JSON.stringify(this.reader.principal.groups) + [...new Set(terms)].sort().join();
   }
 
   readsTimeAt(path: Path): boolean {
@@ -47,6 +49,13 @@ export class ReadRights {
     return this.rulesAlong(path)
       .flatMap(({ grant }) => grant.lapsesAt ?? grant.expiresAt ?? [])
       .sort()[0];
+  }
+
+  /** As they apply to what the tree held at a position. This same object, unless a node has been moved since. */
+  asAt(position: number): ReadRights {
+    const { state, principal, time } = this.reader;
+    const then = this.rights ? withGrantsAsAt(state, principal, this.name, position, time) : state;
+    return then === state ? this : new ReadRights(this.name, { ...this.reader, state: then });
   }
 
   /** The same reader, with the same grants, at another time. */

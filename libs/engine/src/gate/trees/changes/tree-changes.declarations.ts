@@ -67,8 +67,8 @@ function followed(caller: Caller, { permission }: Declaration, args: Args): Foll
 function* whileAllowed(page: UpdatePage): Generator<Update, Cursor> {
   for (const update of page.updates) {
     yield update;
-    if (update !== page.updates.at(-1) && page.mayHaveOtherRights())
-      return { ...page.cursor, position: update.position };
+    if (update !== page.updates.at(-1) && !update.reset && page.mayHaveOtherRights())
+      return { position: update.position };
   }
   return page.cursor;
 }

@@ -1,6 +1,7 @@
 // Turns what events did to a tree into what one reader is told.
 import type { TreeUpdate } from '@docket/contract';
 import {
+  editsBetween,
   formatPointer,
   JsonText,
   patchOfEdits,
@@ -27,12 +28,15 @@ export class TreePlayback {
   private readonly scope: Path;
 
   constructor(
-    private readonly rights: ReadRights,
+    private rights: ReadRights,
     private readonly path: Path,
     value: Json | undefined,
     entries: JournalEntry[],
+    /** The first move among the entries, with the rights from then on. It can be played no further than that. */
+    private readonly move?: { position: number; rights: ReadRights },
   ) {
-    this.scope = rights.scopeOf(path);
+    const [scope, later = scope] = [rights.scopeOf(path), move?.rights.scopeOf(path)];
+    this.scope = later.length < scope.length ? later : scope;
     this.before = this.after = value;
     for (const entry of entries.toReversed()) {
       for (const { path: at, before } of editsWithin(this.scope, entry)) {
@@ -55,11 +59,17 @@ export class TreePlayback {
 
   /** Takes the next entry. Undefined if the reader sees nothing of it. */
   step(entry: JournalEntry): Update | undefined {
-    const { rights, path } = this;
+    const { rights, path, move } = this;
     const edits = editsWithin(this.scope, entry);
-    if (edits.length === 0) return undefined;
+    if (entry.position === move?.position) this.rights = move.rights;
+    const hasOtherRights = this.rights !== rights && this.rights.fingerprintAt(path) !== rights.fingerprintAt(path);
+    if (edits.length === 0 && !hasOtherRights) return undefined;
     for (const edit of edits) this.after = withValueAt(this.after, edit.path, edit.after);
-    const seen = this.fewer(rights.editsAt(path, this.before, this.after, edits));
+    const seen = this.fewer(
+      hasOtherRights
+        ? editsBetween(rights.view(this.before, path), this.view(), path)
+        : rights.editsAt(path, this.before, this.after, edits),
+    );
     for (const edit of edits) this.before = withValueAt(this.before, edit.path, edit.after);
     if (seen.length === 0) return undefined;
     const patch = patchOfEdits(seen.map((edit) => ({ ...edit, path: edit.path.slice(path.length) })));

@@ -1,4 +1,5 @@
 // A page of updates. Before them comes a reset, if the reader's copy may not be what its rights of today would show.
+import { hash } from 'node:crypto';
 import { jsonEqual, type Path } from '@docket/json';
 import { viewVersionOf, type ReadRights, type TreeReader } from '@docket/kernel';
 import type { TreeStretch, WorkspaceLedger } from '@docket/ledger';
@@ -54,13 +55,18 @@ export function pageOf(reading: Reading, cursor: Cursor, stretch: TreeStretch): 
   const present = Math.max(version, viewVersion, cursor.position ?? 0);
   const after = cursor.position ?? present;
   const entries = stretch.entries.filter(({ position }) => position > after);
-  const playback = new TreePlayback(rights, path, stretch.tree?.value, entries);
-  const fingerprint = `${reader.state.lastErasure} ${rights.fingerprintAt(path)}`;
+  const rightsThen = rights.asAt(after);
+  const moved = reader.state.moves.get(name)?.find(({ position }) => position > after)?.position;
+  const move = moved === undefined ? undefined : { position: moved, rights: rights.asAt(moved) };
+  const playback = new TreePlayback(rightsThen, path, stretch.tree?.value, entries, move);
+  const fingerprintOf = (shown: ReadRights): string =>
+    hash('sha256', `${reader.state.lastErasure} ${shown.fingerprintAt(path)}`);
 
   const versionThen = entries[0] ? entries[0].versionBefore : stretch.tree?.version;
   const isStale = cursor.rights
-    ? cursor.rights.fingerprint !== fingerprint || hasChangedWithTime(reading, playback, cursor.rights.time)
-    : viewVersion > after;
+    ? cursor.rights.fingerprint !== fingerprintOf(rightsThen) ||
+      hasChangedWithTime(rightsThen, path, playback, cursor.rights.time)
+    : viewVersion > after || (move !== undefined && fingerprintOf(rightsThen) !== fingerprintOf(rights));
   const isInDoubt = !isStale && !cursor.rights && cursor.position !== undefined && mayChangeWithTime(reading);
   const updates: Update[] = [];
   if ((isStale || isInDoubt) && versionThen !== undefined)
@@ -71,11 +77,13 @@ export function pageOf(reading: Reading, cursor: Cursor, stretch: TreeStretch): 
     const update = playback.step(entry);
     if (update) updates.push(update);
     if (update) bytes += memoryOf(update);
-    if (entry === entries.at(-1) || (bytes < PAGE_BYTES && performance.now() < stopAtMs)) continue;
+    const hasRoom = entry.position !== moved && bytes < PAGE_BYTES && performance.now() < stopAtMs;
+    if (hasRoom || entry === entries.at(-1)) continue;
     reached = entry.position;
     break;
   }
   const isPartial = reached < version;
+  const fingerprint = fingerprintOf(rights.asAt(reached));
   const next = { position: isPartial ? reached : present, rights: { fingerprint, time: reader.time } };
   return {
     updates,
@@ -93,7 +101,7 @@ export function joined(first: UpdatePage, second: UpdatePage): UpdatePage {
   return { ...second, updates, bytes: first.bytes + second.bytes, isInDoubt: first.isInDoubt };
 }
 
-function hasChangedWithTime({ rights, path }: Reading, playback: TreePlayback, since: string): boolean {
+function hasChangedWithTime(rights: ReadRights, path: Path, playback: TreePlayback, since: string): boolean {
   if (!rights.readsTimeAt(path)) return false;
   const [then, now] = [playback.view(rights.atTime(since)), playback.view()];
   return then === undefined || now === undefined ? then !== now : !jsonEqual(then, now);
