@@ -178,6 +178,23 @@ test('a scope that a restart puts back is a change, and an erasure gives the cop
   await feed.close();
 });
 
+test("an operator's revert and repair are changes like any other", async () => {
+  const tree = await setUp({ a: 1, b: 2 }, ['/a']);
+  const feed = tree.follow(`after: ${tree.version}`);
+  const proposal = (await tree.patch({ op: 'replace', path: '', value: { a: 3, b: 4 } })) - 1;
+  const order = (name: string, args: string) =>
+    admin.ask(`mutation { ${name}(tree: "${tree.name}", ${args}, reason: "r") { position } }`);
+  await order('revertPatches', `proposals: ["${proposal}"]`);
+  await order('repairTree', 'patch: [{ op: "remove", path: "/b" }]');
+  await order('repairTree', 'patch: [{ op: "add", path: "/a", value: 5 }]');
+  await eventually(() =>
+    expect(patchesOf(feed.received)).toEqual(
+      [3, 1, 5].map((value) => [{ op: 'replace', path: '/a', value }]),
+    ),
+  );
+  await feed.close();
+});
+
 test('a moved node takes its DENY along, in the past too, and a hidden move gives nothing', async () => {
   const tree = await setUp({ old: { open: 1, shut: 'SECRET' }, vault: { a: 'SECRET' } });
   for (const at of ['/old/shut', '/vault']) await tree.grant('DENY', at);
@@ -186,7 +203,9 @@ test('a moved node takes its DENY along, in the past too, and a hidden move give
   const feed = tree.follow(`after: ${start.version}`);
   await move(tree.name, '/vault/a', '/vault/b');
   await tree.put('/old/open', 3);
-  await eventually(() => expect(patchesOf(feed.received)).toEqual([[{ op: 'replace', path: '/old/open', value: 3 }]]));
+  await eventually(() =>
+    expect(patchesOf(feed.received)).toEqual([[{ op: 'replace', path: '/old/open', value: 3 }]]),
+  );
   await tree.put('/old/shut', 'SECRET too');
   await move(tree.name, '/old', '/new');
   await tree.put('/new/shut', 'SECRET still');
@@ -264,9 +283,12 @@ test.each(seedRanges(2, 6))(
       for (let step = 0; step < 14; step++) {
         if (dice.chance(0.25))
           grants.push((await admin.grant({ to: tree.name, ...randomReadGrant(dice, tree.name) })).id);
-        else if (dice.chance(0.15) && grants.length > 0) await endGrant(grants.shift()!).catch(() => 'It has moved.');
+        else if (dice.chance(0.15) && grants.length > 0)
+          await endGrant(grants.shift()!).catch(() => 'It has moved.');
         else if (dice.chance(0.25))
-          await move(tree.name, `/${dice.pick(KEYS)}${randomPointer(dice, 1)}`, `/${dice.pick(KEYS)}`).catch(() => 'Many are refused.');
+          await move(tree.name, `/${dice.pick(KEYS)}${randomPointer(dice, 1)}`, `/${dice.pick(KEYS)}`).catch(
+            () => 'Many are refused.',
+          );
         else
           await admin.propose({
             tree: tree.name,

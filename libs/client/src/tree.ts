@@ -136,7 +136,7 @@ export class DocketTree {
         }
         after = page.position;
         if (updates.length > 0) yield watched(updates);
-        else await pause(POLL_PAUSE_MS, signal);
+        else if (page.nodes.length === 0) await pause(POLL_PAUSE_MS, signal);
       }
     } catch (error) {
       if (!signal?.aborted) throw error;

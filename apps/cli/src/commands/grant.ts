@@ -1,5 +1,5 @@
 import type { Grant } from '@docket/client';
-import { accesses } from '@docket/events';
+import { access as accesses } from '@docket/events';
 import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { describeGrant, GRANT } from '../histories/describe';

@@ -99,13 +99,11 @@ export async function diff(place: string, flags: DiffFlags): Promise<void> {
   });
   const edits = editsBetween(valueOf(before), valueOf(after));
   const prefix = readPlace(place).path ?? '';
-  const changes = edits
-    .slice(0, limit)
-    .map((edit) => ({
-      path: prefix + formatPointer(edit.path),
-      before: side(edit.before),
-      after: side(edit.after),
-    }));
+  const changes = edits.slice(0, limit).map((edit) => ({
+    path: prefix + formatPointer(edit.path),
+    before: side(edit.before),
+    after: side(edit.after),
+  }));
   const difference = { changes, changeCount: edits.length };
   report(
     flags,

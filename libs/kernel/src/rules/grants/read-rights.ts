@@ -36,7 +36,9 @@ export class ReadRights {
   /** While this stays the same, so does what they show of a given tree at the path, unless they read the time. */
   fingerprintAt(path: Path): string {
     if (!this.rights) return 'all';
-    const terms = this.rulesAlong(path).map(({ grant, pattern }) => JSON.stringify([grant.effect, pattern, grant.when]));
+    const terms = this.rulesAlong(path).map(({ grant, pattern }) =>
+      JSON.stringify([grant.effect, pattern, grant.when]),
+    );
     return JSON.stringify(this.reader.principal.groups) + [...new Set(terms)].sort().join();
   }
 

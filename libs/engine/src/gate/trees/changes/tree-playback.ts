@@ -62,7 +62,8 @@ export class TreePlayback {
     const { rights, path, move } = this;
     const edits = editsWithin(this.scope, entry);
     if (entry.position === move?.position) this.rights = move.rights;
-    const hasOtherRights = this.rights !== rights && this.rights.fingerprintAt(path) !== rights.fingerprintAt(path);
+    const hasOtherRights =
+      this.rights !== rights && this.rights.fingerprintAt(path) !== rights.fingerprintAt(path);
     if (edits.length === 0 && !hasOtherRights) return undefined;
     for (const edit of edits) this.after = withValueAt(this.after, edit.path, edit.after);
     const seen = this.fewer(
