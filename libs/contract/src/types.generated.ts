@@ -110,6 +110,12 @@ export interface At {
     time?: Nullable<DateTime>;
 }
 
+export interface PersonInput {
+    texts?: Nullable<string[]>;
+    onBehalfOf?: Nullable<string[]>;
+    records?: Nullable<string[]>;
+}
+
 export interface GrantInput {
     to: string;
     effect?: Nullable<Effect>;

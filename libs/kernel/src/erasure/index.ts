@@ -8,3 +8,13 @@ export { Spellings } from './spellings';
 export type { ErasureState } from '../model/erasure';
 export { TextRewriter } from './text-rewriter';
 export { ErasedShares } from './erased-shares';
+export {
+  readPerson,
+  resourceOf,
+  type GivenPerson,
+  type PersonInput,
+  type TreePlace,
+} from './person/given-person';
+export type { FoundRecord, Person } from './person/person';
+export { PersonScan, type Sighting } from './person/person-scan';
+export { PersonSurvey } from './person/person-survey';

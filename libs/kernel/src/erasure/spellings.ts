@@ -12,13 +12,24 @@ const TOKENS = new RegExp(TOKEN, 'g');
 /** Finds a person's texts however they are written, and gives each spelling its own random token. */
 export class Spellings {
   private readonly finder: TextFinder;
-  private readonly tokens: Tokens;
+  readonly tokens: Tokens;
   private readonly remembered = new Map<string, Search>();
 
-  /** `draw` gives random bytes. */
-  constructor(texts: readonly string[], draw: (count: number) => Uint8Array) {
-    this.finder = new TextFinder(texts);
-    this.tokens = new Tokens(draw, (token) => this.finder.search(token).finds.length > 0);
+  /** `draw` gives random bytes. `found` are values that Docket came upon, beside the texts that it was given. */
+  constructor(
+    private readonly texts: readonly string[],
+    private readonly draw: (count: number) => Uint8Array,
+    private readonly found?: readonly string[],
+    tokens?: Tokens,
+  ) {
+    this.finder = new TextFinder(texts, found);
+    this.tokens = tokens ?? new Tokens(draw, (token) => this.finder.search(token).finds.length > 0);
+  }
+
+  /** Finds these values too, and gives the same tokens. */
+  with(values: readonly string[]): Spellings {
+    if (values.length === 0) return this;
+    return new Spellings(this.texts, this.draw, [...(this.found ?? []), ...values], this.tokens);
   }
 
   /** `isCut` says that Docket cut the string short, so that it may end within a text. */

@@ -14,6 +14,11 @@ export class Tokens {
     private readonly isErased: (token: string) => boolean,
   ) {}
 
+  /** The token that a spelling has been given, if any. */
+  given(spelling: string): string | undefined {
+    return this.bySpelling.get(spelling);
+  }
+
   of(spelling: string): string {
     let token = this.bySpelling.get(spelling);
     for (let prefix = PREFIX; token === undefined; prefix = '') {

@@ -18,26 +18,36 @@ const MAILBOX = /^([^<>]+)<([^\s<>]+@[^\s<>]+\.[a-z]{2,})$/;
 export function readTexts(texts: readonly string[]): Pattern[][] {
   if (texts.length === 0) throw badInputAt(['texts'], 'give at least one.');
   if (texts.length > MAX_TEXTS) throw new Refusal('TOO_LARGE', `texts: the limit is ${MAX_TEXTS} at a time.`);
-  return texts.map((text, index) => {
-    if (text.length > MAX_CHARACTERS || text.normalize('NFKD').length > 3 * MAX_CHARACTERS)
-      throw new Refusal('TOO_LARGE', `the limit is ${MAX_CHARACTERS} characters.`).within(['texts', index]);
-    // It may have been copied in its encoded form, from a URL or a log.
-    const [readings = []] = decodings(new DecodedText(text));
-    const [written = '', ...decoded] = readings.map((reading) =>
-      fold(reading).text.replace(/\s+/g, ' ').trim(),
-    );
-    const isQuoted = /^['"].*['"][,;]?$/.test(written);
-    const shortfall = shortfallOf(unwrap(written), isQuoted);
-    if (shortfall) throw badInputAt(['texts', index], `${shortfall}.`);
-    const forms = [written, ...decoded]
-      .map((form) =>
-        unwrap(form.includes('@') ? form : form.replace(/(?<=[\p{L}\d)])\+(?=[\p{L}\d])/gu, ' ')),
-      )
-      .flatMap((form) => MAILBOX.exec(form)?.slice(1).map(unwrap) ?? form);
-    return [...new Set(forms)]
-      .filter((form) => !shortfallOf(form, isQuoted))
-      .map((form) => phonePattern(form) ?? wordPattern(form));
-  });
+  return texts.map(readText);
+}
+
+/** For a value that Docket came upon. One that cannot be searched for has none. */
+export function readFound(value: string): Pattern[] {
+  try {
+    return readText(value, 0);
+  } catch (error) {
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
+}
+
+function readText(text: string, index: number): Pattern[] {
+  if (text.length > MAX_CHARACTERS || text.normalize('NFKD').length > 3 * MAX_CHARACTERS)
+    throw new Refusal('TOO_LARGE', `the limit is ${MAX_CHARACTERS} characters.`).within(['texts', index]);
+  // It may have been copied in its encoded form, from a URL or a log.
+  const [readings = []] = decodings(new DecodedText(text));
+  const [written = '', ...decoded] = readings.map((reading) =>
+    fold(reading).text.replace(/\s+/g, ' ').trim(),
+  );
+  const isQuoted = /^['"].*['"][,;]?$/.test(written);
+  const shortfall = shortfallOf(unwrap(written), isQuoted);
+  if (shortfall) throw badInputAt(['texts', index], `${shortfall}.`);
+  const forms = [written, ...decoded]
+    .map((form) => unwrap(form.includes('@') ? form : form.replace(/(?<=[\p{L}\d)])\+(?=[\p{L}\d])/gu, ' ')))
+    .flatMap((form) => MAILBOX.exec(form)?.slice(1).map(unwrap) ?? form);
+  return [...new Set(forms)]
+    .filter((form) => !shortfallOf(form, isQuoted))
+    .map((form) => phonePattern(form) ?? wordPattern(form));
 }
 
 function unwrap(text: string): string {

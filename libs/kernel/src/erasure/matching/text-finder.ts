@@ -3,10 +3,11 @@ import { DecodedText } from './decoded-text';
 import { BROKEN_END, decodings } from './decoders';
 import { joinOverlapping, type Find } from './finds';
 import { fold } from './folding';
-import { readTexts } from './given-text';
+import { readFound, readTexts } from './given-text';
 import type { Pattern } from './pattern';
 
 const MAX_BLOB_DEPTH = 3;
+const GROUP_SIZE = 32;
 
 interface Matcher {
   text: number;
@@ -25,21 +26,30 @@ export interface Search {
 /** Finds texts in a string: it decodes the string, folds each reading, and maps what matches back. */
 export class TextFinder {
   private readonly matchers: Matcher[];
+  /** Each matches if one of its matchers does, so that most strings need only these few. */
+  private readonly groups: { any: RegExp; matchers: Matcher[] }[] = [];
 
-  constructor(texts: readonly string[]) {
-    this.matchers = readTexts(texts).flatMap((patterns, text) =>
+  /** `found` are values that Docket came upon. Their indexes follow those of the texts, of which there may then be none. */
+  constructor(texts: readonly string[], found?: readonly string[]) {
+    const given = found && texts.length === 0 ? [] : readTexts(texts);
+    this.matchers = [...given, ...(found ?? []).map(readFound)].flatMap((patterns, text) =>
       patterns.map((pattern) => {
         const { pieces, minPieces } = pattern;
         const cut = pieces.map((piece, index) => (index < minPieces ? piece : `(?:$|${piece})`));
         return { text, pattern, whole: new RegExp(pieces.join(''), 'g'), cut: new RegExp(cut.join(''), 'g') };
       }),
     );
+    for (let from = 0; from < this.matchers.length; from += GROUP_SIZE) {
+      const matchers = this.matchers.slice(from, from + GROUP_SIZE);
+      this.groups.push({ any: new RegExp(matchers.map(({ whole }) => whole.source).join('|')), matchers });
+    }
   }
 
   /** `isCut` says that the string is the start of a longer one. The finds are in order, and none overlaps. */
   search(string: string, isCut: boolean = false, depth: number = 0): Search {
     const finds: Find[] = [];
     const spared: Find[] = [];
+    if (this.matchers.length === 0) return { finds, spared };
     const searched = new Set<string>();
     const matched = new Map<DecodedText, Verdict[]>();
     const inBlob = (text: string, isLast: boolean): Find[] =>
@@ -63,7 +73,10 @@ export class TextFinder {
   private match(reading: DecodedText, isCut: boolean): Verdict[] {
     const verdicts: Verdict[] = [];
     for (const folded of (isCut ? [reading, reading.through(BROKEN_END)] : [reading]).map(fold)) {
-      for (const { text, pattern, whole, cut } of this.matchers) {
+      const matchers = this.groups.flatMap((group) =>
+        isCut || group.any.test(folded.text) ? group.matchers : [],
+      );
+      for (const { text, pattern, whole, cut } of matchers) {
         const expression = isCut ? cut : whole;
         expression.lastIndex = 0;
         for (let match; (match = expression.exec(folded.text));) {
