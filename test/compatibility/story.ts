@@ -114,7 +114,10 @@ async function setUp(stage: Stage) {
     thawTree(tree: "books", reason: "The books are closed") { frozen }
   }`);
   const scribe = await admin.agentWith('scribe', ['ADD', 'tree:books/drafts']);
-  const scribble = await scribe.propose({ tree: 'books', patch: [{ op: 'add', path: '/drafts/x', value: 1 }] });
+  const scribble = await scribe.propose({
+    tree: 'books',
+    patch: [{ op: 'add', path: '/drafts/x', value: 1 }],
+  });
   await admin.ask(`mutation {
     revertPatches(tree: "books", proposals: ["${scribble.id}"], reason: "A scribble") { position }
     repairTree(tree: "books", patch: [{ op: "add", path: "/year", value: 2026 }], reason: "Missing") { position }

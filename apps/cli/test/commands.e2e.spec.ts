@@ -187,7 +187,9 @@ test('the key commands replace a key with an overlap, and list it with its owner
     /^agent is owned by admin, and its key expires on 2999-02-01/,
   );
   const { stdout } = await docket('key', 'list', '--owner', 'admin');
-  expect(stdout).toMatch(/^ +Principal.*\n +agent +admin +0 minutes +never +2999-02-01.*\n\nThe old key of agent .* last used on/);
+  expect(stdout).toMatch(
+    /^ +Principal.*\n +agent +admin +0 minutes +never +2999-02-01.*\n\nThe old key of agent .* last used on/,
+  );
   expect(await docket('key', 'rotate', 'agent', '--overlap', '15')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('with its unit'),

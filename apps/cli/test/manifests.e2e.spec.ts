@@ -114,6 +114,16 @@ test("apply --check tells drift from a failure, with an auditor's key", async ()
   expect((await check(url)).status).toBe(2);
 });
 
+test('apply --check says that a listed agent is revoked, and finds no drift in that', async () => {
+  await admin.register('gone');
+  await admin.order('revoke', 'gone');
+  const path = file('gone.yaml', 'grants: [{ to: gone, access: [CALL], resource: "tool:x" }]');
+  expect(await runDocket(['apply', path, '--check'], environmentOf(admin))).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Note: gone is REVOKED'),
+  });
+});
+
 test('schema prints the file that the package has', async () => {
   expect((await runDocket(['schema'])).stdout).toBe(readFileSync('manifest.schema.json', 'utf8'));
 });

@@ -37,7 +37,9 @@ describe('a key that expires', () => {
     const auditor = await register('auditor', { roles: ['AUDITOR'], keyExpiresAt });
     const name = (await admin.ask('{ workspace { name } }')).name;
     const gauge = async (kind: string) =>
-      new RegExp(`docket_keys_${kind}{workspace="${name}"} (\\d+)`).exec((await server.admin.get('/metrics')).text)![1];
+      new RegExp(`docket_keys_${kind}{workspace="${name}"} (\\d+)`).exec(
+        (await server.admin.get('/metrics')).text,
+      )![1];
     expect((await view('agent')).keyStatus).toBe('WORKING');
 
     pass(77 * DAY);
@@ -60,8 +62,14 @@ describe('a key that expires', () => {
     for (const asked of [me(agent), agent.propose({ tool: 'x' }), agent.ask('mutation { noop }')])
       await expect(asked).rejects.toMatchObject(expired);
     const call = await agent.v1('POST', '/calls', { tool: 'x' });
-    expect([call.status, JSON.stringify(call.body)]).toEqual([401, expect.stringContaining('That key expired')]);
-    expect(await auditor.get('/evidence')).toMatchObject({ status: 401, text: expect.stringContaining('expired') });
+    expect([call.status, JSON.stringify(call.body)]).toEqual([
+      401,
+      expect.stringContaining('That key expired'),
+    ]);
+    expect(await auditor.get('/evidence')).toMatchObject({
+      status: 401,
+      text: expect.stringContaining('expired'),
+    });
     expect(await firstFromSubscription(auditor, 'subscription { events { position } }')).toEqual(expired);
     expect(await admin.size()).toBe(last + 1);
     expect([await gauge('expiring'), await gauge('expired')]).toEqual(['0', '2']);
@@ -102,12 +110,17 @@ describe('an overlap', () => {
     const during = await view('auditor');
     expect(Date.parse(during.previousKeyWorksUntil) - Date.parse(during.keyIssuedAt)).toBe(HOUR);
     // The open subscription is the only use of it.
-    expect(Date.parse(during.use.previousKeyLastAt) - Date.parse(during.keyIssuedAt)).toBeGreaterThanOrEqual(HOUR / 2);
+    expect(Date.parse(during.use.previousKeyLastAt) - Date.parse(during.keyIssuedAt)).toBeGreaterThanOrEqual(
+      HOUR / 2,
+    );
     expect(during.use.keyLastAt).toBeNull();
     expect([await me(old), await me(fresh)]).toEqual([{ id: 'auditor' }, { id: 'auditor' }]);
 
     pass(HOUR / 2);
-    const replaced = refusal('UNAUTHENTICATED', `has been replaced, and stopped working at ${during.previousKeyWorksUntil}`);
+    const replaced = refusal(
+      'UNAUTHENTICATED',
+      `has been replaced, and stopped working at ${during.previousKeyWorksUntil}`,
+    );
     await expect(me(old)).rejects.toMatchObject(replaced);
     await eventually(() => expect(feed.end).toEqual(replaced));
     expect(await view('auditor', fresh)).toMatchObject({ previousKeyWorksUntil: null, keyStatus: 'WORKING' });
@@ -126,7 +139,9 @@ describe('an overlap', () => {
     await end(old, fresh);
     await expect(old.propose({ tool: 'x' })).rejects.toMatchObject(refusal('UNAUTHENTICATED'));
     expect((await admin.ask('{ workspace { exposedKeys } }')).exposedKeys).toEqual([]);
-    expect(await admin.ask('{ replay { differences { nodes { __typename } } } }')).toEqual({ differences: { nodes: [] } });
+    expect(await admin.ask('{ replay { differences { nodes { __typename } } } }')).toEqual({
+      differences: { nodes: [] },
+    });
   });
 
   test('is not given to an exposed key, and the ledger says so', async () => {
@@ -140,10 +155,12 @@ describe('an overlap', () => {
     );
   });
 
-  test("lets an admin retry the replacement of their own key, and get the same one", async () => {
+  test('lets an admin retry the replacement of their own key, and get the same one', async () => {
     const query = 'mutation { rotateKey(principal: "admin", overlapSeconds: 60) { key } }';
     expect(await admin.ask(query, {}, 'once')).toEqual(await admin.ask(query, {}, 'once'));
-    await expect(rotate('admin', 'overlapSeconds: 86401')).rejects.toMatchObject(refusal('BAD_INPUT', 'a day'));
+    await expect(rotate('admin', 'overlapSeconds: 86401')).rejects.toMatchObject(
+      refusal('BAD_INPUT', 'a day'),
+    );
   });
 });
 
@@ -151,13 +168,20 @@ test('an owner is set, shown once revoked, and cleared', async () => {
   await register('ann', { roles: ['OPERATOR'] });
   await register('agent', { owner: 'ann' });
   const update = (terms: string) =>
-    admin.ask(`mutation { updatePrincipal(principal: "agent", reason: "test", ${terms}) { owner ownerStanding } }`);
+    admin.ask(
+      `mutation { updatePrincipal(principal: "agent", reason: "test", ${terms}) { owner ownerStanding } }`,
+    );
   await admin.order('revoke', 'ann');
   expect(await update('groups: ["team"]')).toEqual({ owner: 'ann', ownerStanding: 'REVOKED' });
   expect(await update('owner: null')).toEqual({ owner: null, ownerStanding: null });
-  const { nodes } = await admin.ask('{ activity(first: 1) { nodes { sentence changes { what before after } } } }');
+  const { nodes } = await admin.ask(
+    '{ activity(first: 1) { nodes { sentence changes { what before after } } } }',
+  );
   expect(nodes).toEqual([
-    { sentence: "admin set agent's owner to nobody.", changes: [{ what: 'Owner', before: 'ann', after: null }] },
+    {
+      sentence: "admin set agent's owner to nobody.",
+      changes: [{ what: 'Owner', before: 'ann', after: null }],
+    },
   ]);
 });
 

@@ -123,7 +123,10 @@ describeEachStore('sessions and budgets', (kind) => {
     for (const session of ['s', 'later', 'ended']) await restored.at(server.url).call(session, 'read_mail');
     await restored.at(server.url).end('ended');
 
-    for (const [fresh, closings] of [['new', 3], ['newer', 4]] as const) {
+    for (const [fresh, closings] of [
+      ['new', 3],
+      ['newer', 4],
+    ] as const) {
       await server.stop();
       backups.pop()!();
       desk = restored.at((server = await serve(first.storage)).url);

@@ -101,7 +101,6 @@ describe('drift', () => {
     [support({ groups: ['vip'] }), /^CHANGED principal support: groups/, false],
     [support({ card: card() }), /^CHANGED principal support: card/, false],
     [() => apply({ principals: [{ id: 'ana', roles: ['ADMIN'] }] }), /^CHANGED principal ana: roles/, true],
-    [() => admin.order('revoke', 'ben'), /^CHANGED principal ben: standing is "REVOKED"/, true],
     [() => admin.register('cy', ['REVIEWER'], ['leads']), /^UNLISTED principal cy/, false],
   ])('is found (%#)', async (change, line, isFoundInPart) => {
     await change();
@@ -117,6 +116,22 @@ describe('drift', () => {
     const reordered = { ...policy, tiers: [...policy.tiers].reverse(), ruleMonitors: [] };
     expect(await driftFrom([{ ...MANIFEST, trees: { shop: { a: 1 } }, policy: reordered }])).toEqual([]);
     expect(await admin.size()).toBe(size);
+  });
+
+  test('is not a revoked agent, which apply, its tests and a what-if all pass over', async () => {
+    await admin.order('revoke', 'support');
+    expect(await driftFrom([MANIFEST])).toEqual([]);
+    const principals = [{ id: 'support', roles: ['AGENT'], mode: 'SHADOW' }];
+    const grants = [{ to: 'support', access: ['CALL'], resource: 'tool:ping' }];
+    const manifest = { principals, grants, trees: { more: 1 } };
+    const whatIf = 'query ($manifest: JSON) { replay(whatIf: { manifest: $manifest }) { diverged } }';
+    expect(await admin.ask(whatIf, { manifest })).toEqual({ diverged: 0 });
+    const applied = await admin.ask(
+      'mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "test") { changes { type } notes } }',
+      { manifest: { ...manifest, tests: [{ name: 'runs', steps: [{ call: 'ping', expect: 'APPROVED' }] }] } },
+    );
+    expect(applied.changes).toEqual([{ type: 'TreeCreated' }]);
+    expect(applied.notes).toContain('grants[0] is not issued, since support is REVOKED.');
   });
 
   test('takes several files together, and one alone for the whole', async () => {

@@ -145,6 +145,7 @@ describe('with a marker in everything', () => {
       'session.position': Object.values(proposals),
       'budgets.name': ['null'],
       'drift.manifests': ['[{}]'],
+      requestIds: ['["MK_request"]'],
       'policyChanges.document': ['{}'],
       name: quoted('books', 'notes'),
       tree: quoted('books'),

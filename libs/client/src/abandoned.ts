@@ -12,7 +12,8 @@ const NEVER_BEGAN = { ran: false, error: 'Its executor never heard that it could
 
 /** Few, since the server loads each whole, and a proposal can be large. */
 const PER_QUERY = 20;
-const FIND = 'query ($ids: [String!]!) { proposalsByRequest(requestIds: $ids) { id status claimed outcome } }';
+const FIND =
+  'query ($ids: [String!]!) { proposalsByRequest(requestIds: $ids) { id status claimed outcome } }';
 
 export class Abandoned {
   private readonly requestIds = new Set<string>();
@@ -42,7 +43,7 @@ export class Abandoned {
 
   /** It looks them up and does not propose again, which might record what never arrived. */
   readonly settle = async (): Promise<void> => {
-    for (const rest = [...this.requestIds]; rest.length > 0; ) {
+    for (const rest = [...this.requestIds]; rest.length > 0;) {
       const ids = rest.splice(0, PER_QUERY);
       for (const { id, status, claimed, outcome } of await this.find(ids)) {
         if (status === 'PENDING') await this.connection.request(WITHDRAW, { id }).catch(unlessDecided);

@@ -224,9 +224,13 @@ describe('confirmation', () => {
     const [{ id }] = await proposalsOf(agent, 'id');
     const inputs = Array(100).fill({ tool: 'other' });
     for (let sent = 0; sent < 500; sent += inputs.length)
-      await agent.ask('mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { repeated } }', { inputs });
+      await agent.ask('mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { repeated } }', {
+        inputs,
+      });
     await docket.permit('other', {});
-    await eventually(async () => expect((await agent.ask(`{ proposal(id: "${id}") { outcome } }`)).outcome).toBe('FAILED'));
+    await eventually(async () =>
+      expect((await agent.ask(`{ proposal(id: "${id}") { outcome } }`)).outcome).toBe('FAILED'),
+    );
   });
 
   test.each([

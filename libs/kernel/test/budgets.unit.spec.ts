@@ -275,29 +275,41 @@ describe('an erased key', () => {
     Object.assign(talk.state, state, { sealBucket });
   }
 
-  test.each([NAME, `${NAME} ${'x'.repeat(200)}`])('keeps counting, under no digest that can be guessed (%#)', (id) => {
-    const talk = withBudget({ per: 'args.id' });
-    refund(talk, 700, { id });
-    refund(talk.wait(25 * HOUR), 600, { id });
-    const [bucket] = bucketsIn(talk.events);
-    erase(talk);
-    const stored = JSON.stringify(talk.events) + serializeState(talk.state);
-    for (const trace of ['Quilla', String(bucket)]) expect(stored).not.toContain(trace);
+  test.each([NAME, `${NAME} ${'x'.repeat(200)}`])(
+    'keeps counting, under no digest that can be guessed (%#)',
+    (id) => {
+      const talk = withBudget({ per: 'args.id' });
+      refund(talk, 700, { id });
+      refund(talk.wait(25 * HOUR), 600, { id });
+      const [bucket] = bucketsIn(talk.events);
+      erase(talk);
+      const stored = JSON.stringify(talk.events) + serializeState(talk.state);
+      for (const trace of ['Quilla', String(bucket)]) expect(stored).not.toContain(trace);
 
-    expect(refund(talk, 1000, { id: 'another' })).toBe('APPROVED');
-    expect([401, 300, 101].map((amount) => refund(talk, amount, { id }))).toEqual(['BUDGET', 'APPROVED', 'BUDGET']);
-    expect(spendingOf(talk.state, 'daily', false, talk.time).map(({ spent }) => spent)).toEqual([1000, 900]);
-    // The two that were erased, and the two denials that rest on them.
-    expect(talk.replay()).toMatchObject({ matched: 2, erased: 4, diverged: 0, divergedInputs: 0 });
+      expect(refund(talk, 1000, { id: 'another' })).toBe('APPROVED');
+      expect([401, 300, 101].map((amount) => refund(talk, amount, { id }))).toEqual([
+        'BUDGET',
+        'APPROVED',
+        'BUDGET',
+      ]);
+      expect(spendingOf(talk.state, 'daily', false, talk.time).map(({ spent }) => spent)).toEqual([
+        1000, 900,
+      ]);
+      // The two that were erased, and the two denials that rest on them.
+      expect(talk.replay()).toMatchObject({ matched: 2, erased: 4, diverged: 0, divergedInputs: 0 });
 
-    erase(talk);
-    expect(JSON.stringify(talk.events)).not.toContain(String(bucket));
-    expect([101, 100].map((amount) => refund(talk, amount, { id }))).toEqual(['BUDGET', 'APPROVED']);
-    expect(refund(talk.wait(24 * HOUR), 1000, { id })).toBe('APPROVED');
-  });
+      erase(talk);
+      expect(JSON.stringify(talk.events)).not.toContain(String(bucket));
+      expect([101, 100].map((amount) => refund(talk, amount, { id }))).toEqual(['BUDGET', 'APPROVED']);
+      expect(refund(talk.wait(24 * HOUR), 1000, { id })).toBe('APPROVED');
+    },
+  );
 
   test('puts its excess in a tier, and holds it there', () => {
-    const talk = withBudget({ per: 'args.id', over: 'excess' }, { tiers: [{ name: 'excess', review: 'always' }] });
+    const talk = withBudget(
+      { per: 'args.id', over: 'excess' },
+      { tiers: [{ name: 'excess', review: 'always' }] },
+    );
     refund(talk, 600, { id: NAME });
     erase(talk);
     const over = talk.ask('refund', { amount: 600, id: NAME });
@@ -312,7 +324,9 @@ describe('an erased key', () => {
     erase(talk);
     const { position } = talk.events[talk.ask('refund', { amount: 900, id: 'another' })];
     const forged = talk.events.map((event) =>
-      event.position === position ? { ...event, content: { ...event.content, args: { amount: 2000, id: 'another' } } } : event,
+      event.position === position
+        ? { ...event, content: { ...event.content, args: { amount: 2000, id: 'another' } } }
+        : event,
     );
     expect(talk.replay(forged)).toMatchObject({ diverged: 1 });
     delete talk.state.sealBucket;

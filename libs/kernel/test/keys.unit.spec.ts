@@ -1,6 +1,14 @@
 import { hash } from 'node:crypto';
 import { refusingAt } from '@docket/events';
-import { DEFAULT_GATE_LIMITS, endOfOverlap, findDrift, keyStatusOf, personOf, planManifest, runTests } from '../src';
+import {
+  DEFAULT_GATE_LIMITS,
+  endOfOverlap,
+  findDrift,
+  keyStatusOf,
+  personOf,
+  planManifest,
+  runTests,
+} from '../src';
 import { Gate } from './gate';
 import { finish, tested } from './scratch';
 
@@ -21,7 +29,11 @@ class Roster extends Gate {
   }
 
   rotate(principal: string, terms: object = {}) {
-    return this.record('admin', 'KeyRotated', { principal, keyHash: hash('sha256', `${this.state.size}`), ...terms });
+    return this.record('admin', 'KeyRotated', {
+      principal,
+      keyHash: hash('sha256', `${this.state.size}`),
+      ...terms,
+    });
   }
 
   status(id: string) {
@@ -29,7 +41,12 @@ class Roster extends Gate {
   }
 
   apply(manifest: unknown) {
-    const options = { time: this.time, ...REASON, prune: false, keyHashFor: (id: string) => hash('sha256', id) };
+    const options = {
+      time: this.time,
+      ...REASON,
+      prune: false,
+      keyHashFor: (id: string) => hash('sha256', id),
+    };
     const plan = finish(planManifest(this.state, manifest, options));
     for (const { place, payload } of plan.steps)
       refusingAt(place, () => this.record('admin', payload.type, payload.data, payload.content));
@@ -37,13 +54,18 @@ class Roster extends Gate {
   }
 
   drift(manifest: unknown) {
-    return finish(findDrift(this.state, [manifest], { time: this.time, isPartial: false, asStored: (value) => value }));
+    return finish(
+      findDrift(this.state, [manifest], { time: this.time, isPartial: false, asStored: (value) => value }),
+    );
   }
 }
 
 describe('an owner', () => {
   const staffed = () => {
-    const gate = new Roster().register('ann', ['OPERATOR']).register('ci', ['OPERATOR']).register('gone', ['AUDITOR']);
+    const gate = new Roster()
+      .register('ann', ['OPERATOR'])
+      .register('ci', ['OPERATOR'])
+      .register('gone', ['AUDITOR']);
     gate.update('ci', { owner: 'ann' });
     gate.update('ann', { owner: 'admin' });
     gate.order('REVOKE', 'gone');
@@ -117,7 +139,12 @@ describe('an expiry', () => {
     gate.update('agent', { keyExpiresAt: gate.after(100 * DAY) });
     gate.timeMs += 365 * DAY;
     expect(gate.status('agent')).toBe('EXPIRED');
-    gate.record('admin', 'ClockCorrected', { offsetMs: 365 * DAY, firstPosition: 0, reissued: [], lapsed: [] }, REASON);
+    gate.record(
+      'admin',
+      'ClockCorrected',
+      { offsetMs: 365 * DAY, firstPosition: 0, reissued: [], lapsed: [] },
+      REASON,
+    );
     expect(gate.status('agent')).toBe('WORKING');
     gate.timeMs += 100 * DAY;
     expect(gate.status('agent')).toBe('EXPIRED');
@@ -126,7 +153,9 @@ describe('an expiry', () => {
   test('never leaves the workspace without an admin', () => {
     const gate = new Roster();
     const terms = { keyExpiresAt: gate.after(DAY) };
-    expect(() => gate.rotate('admin', terms)).toThrow('admin is the last active admin, so its key must not expire');
+    expect(() => gate.rotate('admin', terms)).toThrow(
+      'admin is the last active admin, so its key must not expire',
+    );
     gate.register('second', ['ADMIN']).rotate('second', terms);
     for (const attempt of [() => gate.update('admin', terms), () => gate.order('SUSPEND', 'admin', 'second')])
       expect(attempt).toThrow('the last active admin with a key that never expires');
@@ -134,7 +163,8 @@ describe('an expiry', () => {
 
   test('counts for nobody toward the people that change control needs, and nor does an owned key', () => {
     const gate = new Roster().register('ann', ['OPERATOR']);
-    const control = () => gate.record('admin', 'PolicySet', { document: { changeControl: { people: 2 } } }, REASON);
+    const control = () =>
+      gate.record('admin', 'PolicySet', { document: { changeControl: { people: 2 } } }, REASON);
     gate.update('ann', { keyExpiresAt: gate.after(DAY) });
     expect(control).toThrow('there would be only 1');
     gate.update('ann', { keyExpiresAt: null });
@@ -147,7 +177,9 @@ describe('an expiry', () => {
 
   test('in a manifest is applied, unless it is out of date or would revive a key', () => {
     const gate = new Roster();
-    const listing = (keyExpiresAt: string) => ({ principals: [{ id: 'bot', roles: ['AGENT'], keyExpiresAt }] });
+    const listing = (keyExpiresAt: string) => ({
+      principals: [{ id: 'bot', roles: ['AGENT'], keyExpiresAt }],
+    });
     const first = listing('2026-01-02T01:00:00+01:00');
     gate.apply(first);
     expect([gate.get('bot').keyExpiresAt, gate.drift(first)]).toEqual([gate.after(DAY), []]);
@@ -157,7 +189,10 @@ describe('an expiry', () => {
     expect(gate.apply(first)).toEqual({ types: [], notes: [expect.stringContaining('has passed')] });
     expect(gate.apply(listing(gate.after(2 * DAY))).types).toEqual(['PrincipalUpdated']);
     gate.timeMs += 2 * DAY;
-    expect(gate.apply(listing(gate.after(DAY)))).toEqual({ types: [], notes: [expect.stringContaining('stays expired')] });
+    expect(gate.apply(listing(gate.after(DAY)))).toEqual({
+      types: [],
+      notes: [expect.stringContaining('stays expired')],
+    });
   });
 });
 
@@ -179,7 +214,15 @@ describe('a manifest that lists someone who is revoked', () => {
         ...tiers,
       ],
     },
-    tests: [{ name: 'works', steps: [{ call: 'read', expect: 'APPROVED' }, { call: 'wipe', expect: 'FORBIDDEN' }] }],
+    tests: [
+      {
+        name: 'works',
+        steps: [
+          { call: 'read', expect: 'APPROVED' },
+          { call: 'wipe', expect: 'FORBIDDEN' },
+        ],
+      },
+    ],
   });
   const revoked = () => {
     const gate = new Roster();

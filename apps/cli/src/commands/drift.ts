@@ -1,13 +1,15 @@
-import { DocketError, type ManifestDrift } from '@docket/client';
+import { DocketError, type ManifestDrift, type Principal } from '@docket/client';
 import { connect } from '../connect';
 import { CheckNotMade, EXIT, UsageError } from '../failure';
 import { placeIn, readManifests, type ManifestFile } from '../manifest-file';
 import { count, report } from '../output';
+import { allPages, PAGE_INFO, type Page } from '../pages';
 import type { ApplyFlags } from './apply';
 
 const DRIFT = `query ($manifests: [JSON!]!, $partial: Boolean) {
   drift(manifests: $manifests, partial: $partial) { kind summary manifest path }
 }`;
+const STANDINGS = `query ($after: String) { principals(first: 500, after: $after) { nodes { id ownStanding } ${PAGE_INFO} } }`;
 
 type Path = (string | number)[];
 
@@ -21,9 +23,13 @@ export async function checkDrift(file: string, flags: ApplyFlags): Promise<void>
     return { kind, summary, file: source?.file, line: source?.lineOf(path as Path) };
   });
   const names = manifests.map((each) => each.file).join(' and ');
-  report(flags, { drifted: drift.length > 0, drift }, () => {
+  const revoked = await revokedIn(manifests);
+  const notes = revoked.map(
+    (id) => `Note: ${id} is REVOKED, which is final, so what is listed of it is no drift.`,
+  );
+  report(flags, { drifted: drift.length > 0, drift, revoked }, () => {
     if (drift.length === 0)
-      return [`The workspace ${flags.partial ? 'has all that is in' : 'matches'} ${names}.`];
+      return [`The workspace ${flags.partial ? 'has all that is in' : 'matches'} ${names}.`, ...notes];
     const lines = drift.map(
       ({ kind, summary, file, line }) =>
         `${kind.toLowerCase().padEnd(9)} ${summary}${file === undefined ? '' : ` (${file}, line ${line})`}`,
@@ -31,7 +37,7 @@ export async function checkDrift(file: string, flags: ApplyFlags): Promise<void>
     lines.push('', `The workspace has drifted from ${names}: ${count(drift.length, 'difference')}.`);
     if (!flags.partial && drift.some(({ kind }) => kind === 'UNLISTED'))
       lines.push('If other files hold what is unlisted, name each with --with, or add --partial.');
-    return lines;
+    return [...lines, ...notes];
   });
   if (drift.length > 0) process.exitCode = EXIT.checkFailed;
 }
@@ -42,6 +48,26 @@ async function askDrift(manifests: ManifestFile[], { partial }: ApplyFlags): Pro
     return (await connect().request<{ drift: ManifestDrift[] }>(DRIFT, variables)).drift;
   } catch (error) {
     throw new CheckNotMade(error instanceof DocketError ? located(error, manifests) : error);
+  }
+}
+
+/** Call once the server has accepted the manifests, so that their shape is known. */
+async function revokedIn(manifests: ManifestFile[]): Promise<string[]> {
+  const listed = new Set(
+    manifests.flatMap(({ value }) => {
+      const { principals, grants } = value as { principals?: { id: string }[]; grants?: { to: string }[] };
+      return [...(principals ?? []).map(({ id }) => id), ...(grants ?? []).map(({ to }) => to)];
+    }),
+  );
+  try {
+    const client = connect();
+    const all = await allPages(
+      async (after) =>
+        (await client.request<{ principals: Page<Principal> }>(STANDINGS, { after })).principals,
+    );
+    return all.flatMap(({ id, ownStanding }) => (ownStanding === 'REVOKED' && listed.has(id) ? id : []));
+  } catch (error) {
+    throw new CheckNotMade(error);
   }
 }
 

@@ -69,7 +69,11 @@ export async function list(id: string | undefined, flags: ListFlags): Promise<vo
 }
 
 export async function rotate(principal: string, flags: RotateFlags): Promise<void> {
-  const args = { principal, overlapSeconds: readOverlap(flags.overlap), keyExpiresAt: readExpiry(flags.expires) };
+  const args = {
+    principal,
+    overlapSeconds: readOverlap(flags.overlap),
+    keyExpiresAt: readExpiry(flags.expires),
+  };
   if (flags.request) return requestCommand('rotateKey', args, flags);
   const client = connect();
   const newKey = await drawIfOwn(client, principal);
@@ -77,8 +81,10 @@ export async function rotate(principal: string, flags: RotateFlags): Promise<voi
     .request<{ rotateKey: Registration }>(ROTATE, { ...args, newKey })
     .catch((error: unknown) => {
       // A retry after a lost answer is refused, since the old key has gone.
-      const isInDoubt = !(error instanceof DocketError) || ['UNAVAILABLE', 'UNAUTHENTICATED'].includes(error.code);
-      if (newKey !== undefined && isInDoubt) warn(`If your old key no longer works, this is the new one: ${newKey}`);
+      const isInDoubt =
+        !(error instanceof DocketError) || ['UNAVAILABLE', 'UNAUTHENTICATED'].includes(error.code);
+      if (newKey !== undefined && isInDoubt)
+        warn(`If your old key no longer works, this is the new one: ${newKey}`);
       throw error;
     });
   const { previousKeyWorksUntil: until } = rotateKey.principal;
@@ -94,7 +100,11 @@ export async function rotate(principal: string, flags: RotateFlags): Promise<voi
 export async function set(principal: string, flags: SetFlags): Promise<void> {
   if (flags.owner === undefined && flags.expires === undefined)
     throw new UsageError('Say what to change: --owner, --no-owner or --expires.');
-  const args = { principal, owner: flags.owner === false ? null : flags.owner, keyExpiresAt: readExpiry(flags.expires) };
+  const args = {
+    principal,
+    owner: flags.owner === false ? null : flags.owner,
+    keyExpiresAt: readExpiry(flags.expires),
+  };
   if (flags.request) return requestCommand('updatePrincipal', args, flags);
   const { updatePrincipal: updated } = await connect().request<{ updatePrincipal: Principal }>(SET, {
     ...args,
@@ -120,7 +130,9 @@ function secondsIn(text: string): number | undefined {
 function readOverlap(text = '0s'): number {
   const seconds = secondsIn(text);
   if (seconds === undefined || seconds > MAX_OVERLAP_SECONDS)
-    throw new UsageError('--overlap takes a length of time with its unit, such as 90s, 15m or 2h, and a day at most.');
+    throw new UsageError(
+      '--overlap takes a length of time with its unit, such as 90s, 15m or 2h, and a day at most.',
+    );
   return seconds;
 }
 
@@ -161,7 +173,11 @@ function describeUse({ use, keyIssuedAt }: Principal): string {
 
 function notesOn({ keyStatus, keyExposedAt, ownStanding }: Principal): string[] {
   const status = { WORKING: '', EXPIRING: 'expires soon', EXPIRED: 'expired', DISABLED: 'disabled' };
-  const notes = [status[keyStatus ?? 'WORKING'], keyExposedAt ? 'exposed' : '', ownStanding === 'REVOKED' ? 'revoked' : ''];
+  const notes = [
+    status[keyStatus ?? 'WORKING'],
+    keyExposedAt ? 'exposed' : '',
+    ownStanding === 'REVOKED' ? 'revoked' : '',
+  ];
   return notes.filter(Boolean);
 }
 
@@ -169,6 +185,8 @@ function describeOverlap({ id, previousKeyWorksUntil: until, keyIssuedAt, use }:
   if (!until) return [];
   const last = use?.previousKeyLastAt;
   const used =
-    last && last > (keyIssuedAt ?? '') ? `was last used on ${showTime(last)}` : 'has not been used since it was replaced';
+    last && last > (keyIssuedAt ?? '')
+      ? `was last used on ${showTime(last)}`
+      : 'has not been used since it was replaced';
   return [`The old key of ${id} works until ${showTime(until)}${use ? `, and ${used}` : ''}.`];
 }

@@ -18,13 +18,22 @@ export const LIFETIMES = [
 /** Counts from when it is called, so that a second try sends the same time. Null is never. */
 export function expiriesFromNow(): (lifetime: string) => string | null {
   const nowMs = Math.ceil(Date.now() / MINUTE_MS) * MINUTE_MS;
-  return (lifetime) => (lifetime === 'never' ? null : new Date(nowMs + Number(lifetime) * DAY_MS).toISOString());
+  return (lifetime) =>
+    lifetime === 'never' ? null : new Date(nowMs + Number(lifetime) * DAY_MS).toISOString();
 }
 
-export function OwnerField<V extends { owner: string }>({ form, of }: { form: Form<V>; of?: string }): ReactNode {
+export function OwnerField<V extends { owner: string }>({
+  form,
+  of,
+}: {
+  form: Form<V>;
+  of?: string;
+}): ReactNode {
   const nameOf = useNames();
   const candidates = (usePrincipals().data ?? [])
-    .filter(({ id, roles, ownStanding }) => id !== of && !roles.includes('AGENT') && ownStanding !== 'REVOKED')
+    .filter(
+      ({ id, roles, ownStanding }) => id !== of && !roles.includes('AGENT') && ownStanding !== 'REVOKED',
+    )
     .map(({ id }) => id);
   // The present one stays in the list, even if it could not be chosen today.
   const ids = [...new Set([...candidates, form.values.owner])].filter(Boolean);

@@ -29,7 +29,11 @@ export function ExpiringKeysBanner(): ReactNode {
   if (ids.length === 0) return null;
   const isOne = ids.length === 1;
   return (
-    <Banner tone="warn" icon={KeyRound} title={isOne ? 'A key expires soon.' : `${ids.length} keys expire soon.`}>
+    <Banner
+      tone="warn"
+      icon={KeyRound}
+      title={isOne ? 'A key expires soon.' : `${ids.length} keys expire soon.`}
+    >
       {isOne ? 'It' : 'Each'} will be refused, unless an admin replaces it first: <Holders ids={ids} />.
     </Banner>
   );

@@ -33,9 +33,11 @@ export class ErasedShares {
           ? share.bucket !== 0 && this.rewrittenProposals.has(proposal)
           : !jsonEqual(share.per, stored[index]?.per);
       if (!isErased) return share;
-      const hasLapsed = event.position < this.size && proposal < (this.earliestProposals.get(budget) ?? Infinity);
+      const hasLapsed =
+        event.position < this.size && proposal < (this.earliestProposals.get(budget) ?? Infinity);
       // What stands in its place now is no secret.
-      if (hasLapsed && share.per !== undefined) return { ...share, bucket: bucketOf(this.salt, budget, share.per) };
+      if (hasLapsed && share.per !== undefined)
+        return { ...share, bucket: bucketOf(this.salt, budget, share.per) };
       return isSealed(share.bucket) ? share : { ...share, bucket: this.sealed(share.bucket) };
     });
     return jsonEqual(shares, stored) ? rewritten : { shares };

@@ -15,11 +15,16 @@ export function ownerOfKey(state: WorkspaceState, key: string): Principal | unde
 }
 
 /** What to record of a secret that was seen, if it is a key that has not been flagged yet, or is in its overlap. */
-export function exposureOf(state: WorkspaceState, key: string, time: string): DataOf<'KeyExposed'> | undefined {
+export function exposureOf(
+  state: WorkspaceState,
+  key: string,
+  time: string,
+): DataOf<'KeyExposed'> | undefined {
   const keyHash = hashKey(state.keySalt, key);
   const owner = unrevokedHolderOf(state, keyHash);
   if (!owner) return undefined;
-  if (owner.keyHash === keyHash) return owner.keyExposedAt === undefined ? { principal: owner.id } : undefined;
+  if (owner.keyHash === keyHash)
+    return owner.keyExposedAt === undefined ? { principal: owner.id } : undefined;
   return endOfOverlap(state, owner, time) === undefined ? undefined : { principal: owner.id, previous: true };
 }
 

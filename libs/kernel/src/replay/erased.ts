@@ -1,5 +1,12 @@
 // Which differences an erasure can account for.
-import { isTreeOrder, sessionKeyOf, type DenialCode, type Envelope, type Input, type Payload } from '@docket/events';
+import {
+  isTreeOrder,
+  sessionKeyOf,
+  type DenialCode,
+  type Envelope,
+  type Input,
+  type Payload,
+} from '@docket/events';
 import type { PolicyDocument } from '../gate/policy';
 import type { WorkspaceState } from '../model/state';
 
@@ -75,7 +82,10 @@ export function restsOnSealedShares({ budgets, policy }: WorkspaceState, { type,
   const sealed = budgets.withSealedShares();
   if (sealed.length === 0) return false;
   if (type === 'ProposalDecided' && data.code === 'BUDGET') return sealed.includes(data.rule ?? '');
-  const tiers = type === 'ProposalRouted' ? data.tiers.map(({ name }) => name) : [data.stage === 'TIERS' && data.rule];
+  const tiers =
+    type === 'ProposalRouted' ? data.tiers.map(({ name }) => name) : [data.stage === 'TIERS' && data.rule];
   const { budgets: written = [] } = (policy?.document ?? {}) as PolicyDocument;
-  return written.some(({ name, over }) => over !== undefined && sealed.includes(name) && tiers.includes(over));
+  return written.some(
+    ({ name, over }) => over !== undefined && sealed.includes(name) && tiers.includes(over),
+  );
 }

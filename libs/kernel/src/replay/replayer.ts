@@ -74,7 +74,11 @@ export class Replayer {
     if (isInput(event)) {
       this.compare();
       // A what-if needs the recorded rules only to tell a flip from the work of an erasure.
-      const isNeeded = !this.whatIf || this.state.erasedTrees.length > 0 || this.state.budgets.withSealedShares().length > 0 || readsErased(this.state, event);
+      const isNeeded =
+        !this.whatIf ||
+        this.state.erasedTrees.length > 0 ||
+        this.state.budgets.withSealedShares().length > 0 ||
+        readsErased(this.state, event);
       if (isNeeded) this.open = new ReplayedCommand(this.state, event, isTruthful);
     } else if (this.open && this.open.input.position === event.cause) {
       this.open.add(event);

@@ -19,21 +19,32 @@ type Use = NonNullable<ResultOf<typeof USE>['principal']>['use'];
 
 const STATUSES = { EXPIRING: 'Key expires soon', EXPIRED: 'Key expired', DISABLED: 'Key disabled' };
 
-export function KeyBadges({ of }: { of: Pick<PrincipalRow, 'keyStatus' | 'keyExposedAt' | 'ownStanding'> }): ReactNode {
+export function KeyBadges({
+  of,
+}: {
+  of: Pick<PrincipalRow, 'keyStatus' | 'keyExposedAt' | 'ownStanding'>;
+}): ReactNode {
   const { keyStatus, keyExposedAt, ownStanding } = of;
-  const isShown = keyStatus && keyStatus !== 'WORKING' && (ownStanding !== 'REVOKED' || keyStatus === 'DISABLED');
+  const isShown =
+    keyStatus && keyStatus !== 'WORKING' && (ownStanding !== 'REVOKED' || keyStatus === 'DISABLED');
   return (
     <>
-      {keyExposedAt && <Badge tone="warn">Key exposed</Badge>} {isShown && <Badge tone="warn">{STATUSES[keyStatus]}</Badge>}
+      {keyExposedAt && <Badge tone="warn">Key exposed</Badge>}{' '}
+      {isShown && <Badge tone="warn">{STATUSES[keyStatus]}</Badge>}
     </>
   );
 }
 
-export function Owner({ of }: { of: Pick<PrincipalRow, 'owner' | 'ownerName' | 'ownerStanding'> }): ReactNode {
+export function Owner({
+  of,
+}: {
+  of: Pick<PrincipalRow, 'owner' | 'ownerName' | 'ownerStanding'>;
+}): ReactNode {
   if (!of.owner) return <span className="muted">Nobody</span>;
   return (
     <>
-      <Who id={of.owner} name={of.ownerName} /> {of.ownerStanding === 'REVOKED' && <Badge tone="warn">Owner revoked</Badge>}
+      <Who id={of.owner} name={of.ownerName} />{' '}
+      {of.ownerStanding === 'REVOKED' && <Badge tone="warn">Owner revoked</Badge>}
     </>
   );
 }
@@ -55,7 +66,8 @@ export function LastUse({ use, issuedAt }: { use: Use; issuedAt: string }): Reac
 }
 
 export function KeyCard({ principal }: { principal: Principal }): ReactNode {
-  const { id, keyStatus, keyIssuedAt, keyExpiresAt, keyExposedAt, keyDisabledAt, previousKeyWorksUntil } = principal;
+  const { id, keyStatus, keyIssuedAt, keyExpiresAt, keyExposedAt, keyDisabledAt, previousKeyWorksUntil } =
+    principal;
   const { can } = useSession();
   const { data } = useApi(USE, { id }, { enabled: can('investigate'), everyMs: USE_REFRESH_MS });
   const use = data?.principal?.use ?? null;
@@ -68,7 +80,8 @@ export function KeyCard({ principal }: { principal: Principal }): ReactNode {
       )
     );
   }
-  const oldUse = use?.previousKeyLastAt && use.previousKeyLastAt > keyIssuedAt ? use.previousKeyLastAt : undefined;
+  const oldUse =
+    use?.previousKeyLastAt && use.previousKeyLastAt > keyIssuedAt ? use.previousKeyLastAt : undefined;
   return (
     <Card title="Key">
       <Facts
@@ -76,7 +89,11 @@ export function KeyCard({ principal }: { principal: Principal }): ReactNode {
           Issued: <Time value={keyIssuedAt} />,
           Age: data && ageOf(keyIssuedAt, data.clock.ledgerTime),
           'Last used': use && <LastUse use={use} issuedAt={keyIssuedAt} />,
-          [keyStatus === 'EXPIRED' ? 'Expired' : 'Expires']: keyExpiresAt ? <Time value={keyExpiresAt} /> : 'Never',
+          [keyStatus === 'EXPIRED' ? 'Expired' : 'Expires']: keyExpiresAt ? (
+            <Time value={keyExpiresAt} />
+          ) : (
+            'Never'
+          ),
           Disabled: keyDisabledAt && <Time value={keyDisabledAt} />,
           Exposed: keyExposedAt && (
             <>

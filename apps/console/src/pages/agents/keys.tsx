@@ -85,7 +85,13 @@ function termsFor(principal: Principal): {
           form={form}
           name="keyExpiresAt"
           label="The new key expires"
-          description={expiry && <>The old one: <Time value={expiry} /></>}
+          description={
+            expiry && (
+              <>
+                The old one: <Time value={expiry} />
+              </>
+            )
+          }
           options={expiry && keyStatus !== 'EXPIRED' ? [AS_BEFORE, ...LIFETIMES] : LIFETIMES}
         />
       </>
@@ -93,7 +99,9 @@ function termsFor(principal: Principal): {
     argumentsOf: ({ overlapSeconds, keyExpiresAt }) => ({
       overlapSeconds: Number(overlapSeconds),
       keyExpiresAt:
-        keyExpiresAt === AS_BEFORE.value ? undefined : (expiryOf(keyExpiresAt) ?? (expiry ? null : undefined)),
+        keyExpiresAt === AS_BEFORE.value
+          ? undefined
+          : (expiryOf(keyExpiresAt) ?? (expiry ? null : undefined)),
     }),
   };
 }
@@ -135,7 +143,8 @@ function replaceOwnDialog(principal: Principal, workspace: string, key: string):
     reason: false,
     adviceInDoubt: 'Keep both keys until then.',
     ...form,
-    submit: (terms, send) => replaceOwnKey(key, () => send(REPLACE, { id, version, newKey: key, ...argumentsOf(terms) })),
+    submit: (terms, send) =>
+      replaceOwnKey(key, () => send(REPLACE, { id, version, newKey: key, ...argumentsOf(terms) })),
     onDone: () => issuedKey.set({ id, workspace, key }),
   });
 }

@@ -35,6 +35,7 @@ export function warningsOf({ name, ledger }: Workspace): Warning[] {
   const ids = keysThatAre(state, 'EXPIRING', ledger.time);
   const first = state.principals.get(ids[0] ?? '')?.keyExpiresAt;
   if (first === undefined) return [];
-  const warning = ids.length === 1 ? `a key expires at ${first}` : `${ids.length} keys expire soon, the first at ${first}`;
+  const warning =
+    ids.length === 1 ? `a key expires at ${first}` : `${ids.length} keys expire soon, the first at ${first}`;
   return [{ workspace: name, kind: 'keys', warning: `${warning}; see "docket key list"` }];
 }

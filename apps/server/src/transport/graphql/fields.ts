@@ -134,6 +134,8 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
       ANYONE,
     ],
     ['owner ownerStanding keyStatus keyIssuedAt keyExpiresAt previousKeyWorksUntil', ANYONE],
+    // When an agent last asked would tell a monitor which proposals are drills.
+    ['use', NOBODY_ELSE],
     ['name email ownerName', ['REVIEWER'], OWN_NAME],
   ],
   PrincipalConnection: page(['REVIEWER', 'OBSERVER']),

@@ -51,7 +51,13 @@ export class KeyUses implements OnApplicationBootstrap, OnApplicationShutdown {
     const name = keyHash || `${workspace.name}/${principal.id}`;
     const [use, usedMs] = [this.unsaved.get(name), Math.floor(this.settings.nowMs())];
     if (use) use.usedMs = usedMs;
-    else this.unsaved.set(name, { workspace: workspace.name, principal: principal.id, keyId: idOf(keyHash), usedMs });
+    else
+      this.unsaved.set(name, {
+        workspace: workspace.name,
+        principal: principal.id,
+        keyId: idOf(keyHash),
+        usedMs,
+      });
   }
 
   /** A subscription uses its key for as long as it is open. Gives the function to call when it ends. */
@@ -116,7 +122,10 @@ export class KeyUses implements OnApplicationBootstrap, OnApplicationShutdown {
     try {
       for (const { workspace } of uses) {
         if (this.begun.has(workspace)) continue;
-        await this.store.saveFirst({ workspace, principal: BEGINNING, keyId: '', usedMs: this.startedMs }, horizonMs);
+        await this.store.saveFirst(
+          { workspace, principal: BEGINNING, keyId: '', usedMs: this.startedMs },
+          horizonMs,
+        );
         this.begun.add(workspace);
       }
       await this.store.saveLatest(uses, horizonMs);

@@ -1,7 +1,11 @@
 import type { Principal } from '@docket/contract';
 import { endOfOverlap, keyStatusOf, standingOf, versionOf, type WorkspaceState } from '@docket/kernel';
 
-export function principalView(state: WorkspaceState, id: string, time: string = state.time): Principal | null {
+export function principalView(
+  state: WorkspaceState,
+  id: string,
+  time: string = state.time,
+): Principal | null {
   const principal = state.principals.get(id);
   if (!principal) return null;
   const { roles, groups, owner, ownStanding, mode, runtime, family, source, publicKey } = principal;

@@ -49,7 +49,12 @@ export const PrincipalsQuery = query('principals', {
     const size = pageSize(args, caller.workspace.limits);
     return readState(caller, args.at, (then) => {
       const ids = [...then.state.principals.keys()].filter((id) => id > (args.after ?? '')).sort();
-      const views = principalsWithUse(caller.workspace, then, ids.slice(0, size + 1), args.at ? undefined : uses);
+      const views = principalsWithUse(
+        caller.workspace,
+        then,
+        ids.slice(0, size + 1),
+        args.at ? undefined : uses,
+      );
       return toPage(views, size, ({ id }) => id);
     });
   },

@@ -9,7 +9,8 @@ const MAX_REQUESTS = 100;
 
 /** As a retry would find them, however old, but recording nothing where there is none. */
 export async function proposalsByRequest(caller: Caller, requestIds: string[]): Promise<ProposalView[]> {
-  if (requestIds.length > MAX_REQUESTS) throw badInputAt(['requestIds'], `can have ${MAX_REQUESTS} entries at most`);
+  if (requestIds.length > MAX_REQUESTS)
+    throw badInputAt(['requestIds'], `can have ${MAX_REQUESTS} entries at most`);
   const { history } = caller.workspace.ledger;
   const lookups = requestIds.map((id) => requestLookup(requestKeyOf(caller, id) ?? ''));
   const positions = [...(await history.firstPositions(lookups, caller.size)).values()].sort((a, b) => a - b);

@@ -133,7 +133,11 @@ function claimKeyIn(
   return claimKeyOf(caller, claimId);
 }
 
-export function requestKeyOf(caller: Caller, requestId: string | undefined, standIn?: StandIn): string | undefined {
+export function requestKeyOf(
+  caller: Caller,
+  requestId: string | undefined,
+  standIn?: StandIn,
+): string | undefined {
   if (requestId === undefined) return headerKey(caller);
   if (requestId === '') throw new Refusal('BAD_INPUT', 'A requestId cannot be empty.');
   const scope = standIn?.imported ? ['import', standIn.agent] : ['request', caller.principal.id];

@@ -87,7 +87,10 @@ export class LostSessions implements OnApplicationBootstrap, OnModuleDestroy {
         run(batch) {
           for (const { sessionKey: key, agent } of lost) {
             if (batch.recall(closedSessionLookup(key))) continue;
-            batch.record(SERVER_ACTOR, closingOf(batch.state.sessions.get(key) ?? { agent, key }, 'RESTORED'));
+            batch.record(
+              SERVER_ACTOR,
+              closingOf(batch.state.sessions.get(key) ?? { agent, key }, 'RESTORED'),
+            );
           }
         },
       });

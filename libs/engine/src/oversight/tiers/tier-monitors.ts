@@ -1,4 +1,11 @@
-import { keyStatusOf, monitorsOf, policyOf, type Principal, type Tier, type WorkspaceState } from '@docket/kernel';
+import {
+  keyStatusOf,
+  monitorsOf,
+  policyOf,
+  type Principal,
+  type Tier,
+  type WorkspaceState,
+} from '@docket/kernel';
 import type { Monitor, Unavailability } from '@docket/stats';
 
 /** A tier's monitors, with the cause if one of them could not judge a proposal now. A rule monitor always can. */
@@ -10,7 +17,11 @@ export function monitorsAsTheyStand(state: WorkspaceState, tier: Tier, time: str
   );
 }
 
-function unavailabilityOf(state: WorkspaceState, principal: Principal | undefined, time: string): Unavailability | undefined {
+function unavailabilityOf(
+  state: WorkspaceState,
+  principal: Principal | undefined,
+  time: string,
+): Unavailability | undefined {
   if (principal?.ownStanding === 'REVOKED') return 'REVOKED';
   if (!principal?.roles.includes('MONITOR')) return 'NOT_A_MONITOR';
   if (principal.ownStanding === 'SUSPENDED') return 'SUSPENDED';

@@ -1,6 +1,13 @@
 // Which changes a reader may be told of. Even a bare signal has a time, which could give away a drill or a label.
 import { catalogue, type EventType } from '@docket/events';
-import { endOfOverlap, hasRole, keyStatusOf, readsEverything, type Principal, type WorkspaceState } from '@docket/kernel';
+import {
+  endOfOverlap,
+  hasRole,
+  keyStatusOf,
+  readsEverything,
+  type Principal,
+  type WorkspaceState,
+} from '@docket/kernel';
 import { TOPICS } from '../../core/reading/topics';
 import { readsAll, readsEvent } from '../../core/visibility/readers';
 import { openTo } from '../../gate/proposals/visibility';
@@ -57,7 +64,11 @@ export function countsFor(
   for (const each of readsEverything(principal) ? state.principals.values() : [principal]) {
     if (each.keyExpiresAt === undefined && !each.previousKey) continue;
     const status = keyStatusOf(state, each, time);
-    counts.push(...[status === 'EXPIRING', status === 'EXPIRED', endOfOverlap(state, each, time) !== undefined].map(Number));
+    counts.push(
+      ...[status === 'EXPIRING', status === 'EXPIRED', endOfOverlap(state, each, time) !== undefined].map(
+        Number,
+      ),
+    );
   }
   if (hasRole(principal, 'MONITOR')) {
     // It learns of a decision only once it can no longer judge.

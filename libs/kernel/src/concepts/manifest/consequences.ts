@@ -50,8 +50,12 @@ export function revokedInPolicy(state: WorkspaceState, document: Json): string[]
   const { lease } = policy.observer;
   return [
     ...[...policy.tiers.values()].flatMap(({ name, monitors, reviewers }) => [
-      ...revoked(monitors).map((id) => `The tier ${name} lists the monitor ${id}, which is REVOKED and approves nothing.`),
-      ...revoked(reviewers?.from).map((id) => `The tier ${name} lists the reviewer ${id}, who is REVOKED and approves nothing.`),
+      ...revoked(monitors).map(
+        (id) => `The tier ${name} lists the monitor ${id}, which is REVOKED and approves nothing.`,
+      ),
+      ...revoked(reviewers?.from).map(
+        (id) => `The tier ${name} lists the reviewer ${id}, who is REVOKED and approves nothing.`,
+      ),
     ]),
     ...revoked(lease && [lease.observer]).map(
       (id) => `The lease is held by ${id}, which is REVOKED and sends no heartbeat, so it will run out.`,
@@ -126,10 +130,7 @@ function freshStarts(current: Json | undefined, policy: CompiledPolicy): string[
   return [
     ...budgets
       .filter((old) => differs(policy.budgets.get(old.name), budgetTermsOf(old).definition))
-      .map(
-        ({ name }) =>
-          `The budget ${name} starts again from nothing, since its "sum" or "per" changes.`,
-      ),
+      .map(({ name }) => `The budget ${name} starts again from nothing, since its "sum" or "per" changes.`),
     ...remember
       .filter((old) => differs(policy.remember.get(old.name), memoryDefinitionOf(old)))
       .map(

@@ -25,8 +25,7 @@ interface Source {
 export type Drift = Partial<Source> & {
   /** If that is because its node was moved: what the manifest should say. */
   moved?: string;
-} &
-  (
+} & (
     | { thing: 'grant'; listed?: GrantTerms; found?: Grant }
     | { thing: 'rule' | 'principal' | 'tree'; name: string; listed?: Json; found?: Json }
   );
@@ -62,7 +61,10 @@ export function* findDrift(
     ...driftOfPolicy(state, manifests, options),
   ];
   const oldPlaces = manifests.map(
-    (each) => new Map(oldPlacesIn(state, each, options.time).map(({ place, problem }) => [formatPlace(place), problem])),
+    (each) =>
+      new Map(
+        oldPlacesIn(state, each, options.time).map(({ place, problem }) => [formatPlace(place), problem]),
+      ),
   );
   return drift.map((each) => {
     const moved = oldPlaces[each.manifest ?? -1]?.get(formatPlace(each.path ?? []));
@@ -195,7 +197,9 @@ function* driftOfGrants(
   }
   const today = Calendar.of(state).dateOf(time);
   const missing = [...listed].flatMap(([identity, { item, ...source }]): Drift[] =>
-    held.has(identity) || !isInForce(item, today) || isRevoked(state, item.to) ? [] : [{ thing: 'grant', listed: item, ...source }],
+    held.has(identity) || !isInForce(item, today) || isRevoked(state, item.to)
+      ? []
+      : [{ thing: 'grant', listed: item, ...source }],
   );
   return [...missing, ...unlisted];
 }

@@ -27,7 +27,9 @@ export function* planPrincipals(
     const { id, mode, runtime, card, ...profile } = declared;
     const add = (payload: Payload<InputType>): number => steps.push({ place, payload });
     if (isRevoked(state, id)) {
-      notes.push(`${id} is REVOKED, which is final, so its entry is passed over. Take it out of the manifest.`);
+      notes.push(
+        `${id} is REVOKED, which is final, so its entry is passed over. Take it out of the manifest.`,
+      );
       continue;
     }
     const current = state.principals.get(id);
@@ -114,11 +116,15 @@ function whatStays(
   if (groups === undefined && current.groups.length > 0)
     notes.push(`${id} stays in ${current.groups.join(', ')}, since "groups" is left out.`);
   if (current.owner !== undefined && (owner === undefined || owner === current.owner)) {
-    if (isRevoked(state, current.owner)) notes.push(`${current.owner}, who owns ${id}, is REVOKED. Name another owner.`);
-    else if (owner === undefined) notes.push(`${id} stays owned by ${current.owner}, since "owner" is left out.`);
+    if (isRevoked(state, current.owner))
+      notes.push(`${current.owner}, who owns ${id}, is REVOKED. Name another owner.`);
+    else if (owner === undefined)
+      notes.push(`${id} stays owned by ${current.owner}, since "owner" is left out.`);
   }
   if (keyExpiresAt === undefined && current.keyExpiresAt !== undefined)
-    notes.push(`The key of ${id} keeps its expiry at ${current.keyExpiresAt}, since "keyExpiresAt" is left out.`);
+    notes.push(
+      `The key of ${id} keeps its expiry at ${current.keyExpiresAt}, since "keyExpiresAt" is left out.`,
+    );
   if (mode === undefined && current.mode === 'SHADOW')
     notes.push(`${id} stays in SHADOW mode, where denied calls still run, since "mode" is left out.`);
   if (card === undefined && state.cards.get(id)?.terms)

@@ -35,7 +35,12 @@ export function* planManifest(
   const sessionGrants = yield* planGrants(plan, state, manifest.grants, options);
   planPolicy(plan, state, manifest.policy, sessionGrants, options);
   const oldPlaces = oldPlacesIn(state, manifest, options.time);
-  plan.notes.unshift(...checkOldPlaces(oldPlaces, plan.steps.map(({ payload }) => payload)));
+  plan.notes.unshift(
+    ...checkOldPlaces(
+      oldPlaces,
+      plan.steps.map(({ payload }) => payload),
+    ),
+  );
   // After the policy, since the memories that they name may be new. The grants below them keep their places.
   const first = plan.steps.findIndex(
     ({ payload }) => payload.type === 'GrantIssued' && mayReadSession(payload.data),

@@ -81,7 +81,10 @@ export const principals: Decider<'PrincipalRegistered' | 'PrincipalUpdated' | 'M
     PrincipalUpdated(state, { data }) {
       const principal = requirePrincipal(state, data.principal);
       const { owner, keyExpiresAt } = withTerms(principal, data);
-      updatePrincipal(state, data.principal, { ...profileOf({ ...principal, ...data, owner }), keyExpiresAt });
+      updatePrincipal(state, data.principal, {
+        ...profileOf({ ...principal, ...data, owner }),
+        keyExpiresAt,
+      });
     },
     ModeSet: (state, { data }) => updatePrincipal(state, data.principal, { mode: data.mode }),
     RuntimeSet: (state, { data }) => updatePrincipal(state, data.principal, { runtime: data.runtime }),

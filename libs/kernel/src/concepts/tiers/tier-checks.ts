@@ -62,7 +62,12 @@ function checkReviewers(
     );
 }
 
-export function checkCanBeMet(state: WorkspaceState, rule: ApprovalRule, monitors: Monitor[], excusesRevoked = false): void {
+export function checkCanBeMet(
+  state: WorkspaceState,
+  rule: ApprovalRule,
+  monitors: Monitor[],
+  excusesRevoked = false,
+): void {
   const ids = monitors.map(({ id }) => id);
   const revoked = excusesRevoked ? [] : ids.filter((id) => isRevoked(state, id));
   if (meetsRule(rule, monitors, new Set(ids.filter((id) => !revoked.includes(id))))) return;

@@ -159,7 +159,12 @@ function checkBudget(context: GateContext, budget: Budget, { position, data }: S
 }
 
 /** What the same key spent before it was erased. */
-function spentUnderSeal(context: GateContext, budget: Budget, account: BudgetAccount, bucket: number): Decimal {
+function spentUnderSeal(
+  context: GateContext,
+  budget: Budget,
+  account: BudgetAccount,
+  bucket: number,
+): Decimal {
   if (!account.hasSealedShares) return ZERO;
   const { sealBucket } = context.state;
   if (!sealBucket) throw unknown(budget, 'counts an erased key, which cannot be recognised here');

@@ -36,7 +36,8 @@ export function checkObserverRules(state: WorkspaceState, { lease }: ObserverRul
   if (!holder) throw refuse(`there is no principal ${lease.observer}; register it first`);
   if (!holder.roles.includes('OBSERVER')) throw refuse(`${holder.id} is not an OBSERVER`);
   // One that holds the lease already must not keep the rest of the policy from being changed.
-  if (holder.ownStanding === 'REVOKED' && holder.id !== rulesInForce(state).lease?.observer) throw refuse(`${holder.id} is REVOKED, and can send no heartbeat`);
+  if (holder.ownStanding === 'REVOKED' && holder.id !== rulesInForce(state).lease?.observer)
+    throw refuse(`${holder.id} is REVOKED, and can send no heartbeat`);
 }
 
 /** They were checked when the policy was set, so a fold need not compile it. */
