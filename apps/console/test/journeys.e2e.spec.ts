@@ -118,6 +118,7 @@ describeConsole('the console, on the demo', (app) => {
       'Decisions',
       expect.stringMatching(/^Review/),
       'Agents',
+      'Access reviews',
     ]);
 
     await page.keyboard.press('j');

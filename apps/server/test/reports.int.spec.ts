@@ -41,7 +41,7 @@ describeEachStore('reports', (kind) => {
     await admin.ask('mutation { setMode(principal: "payer", mode: SHADOW, reason: "r") { id } }');
     await admin.setPolicy({ tiers: [{ name: 't', match: ['tool:pay'], review: 'always' }] });
     const report = await issue(admin);
-    expect(Object.values(report.statuses)).toEqual(Array(11).fill('NO_EVIDENCE'));
+    expect(Object.values(report.statuses)).toEqual(Array(12).fill('NO_EVIDENCE'));
     expect(JSON.stringify(report)).not.toMatch(/complian/i);
   });
 

@@ -15,6 +15,7 @@ import {
   REVIEW_FIELDS,
   ROW_FIELDS,
 } from '../access-reviews/describe';
+import { requestCommand } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { oneLine } from '../histories/describe';
@@ -48,6 +49,7 @@ export interface DecideFlags extends ReasonFlags {
 }
 
 export interface CloseFlags extends ReasonFlags {
+  request?: true;
   leaveUndecided?: true;
   dryRun?: true;
   expect?: string;
@@ -141,6 +143,7 @@ export async function decide(id: string, rows: string[], verdict: AccessVerdict,
 
 export async function close(id: string, flags: CloseFlags): Promise<void> {
   const { reason, leaveUndecided, dryRun, expect: expectedPlan } = flags;
+  if (flags.request) return requestCommand('closeAccessReview', { id, leaveUndecided, expectedPlan }, flags);
   const { closing } = await connect().request<{ closing: AccessClosing }>(
     `mutation ($id: ID!, $reason: String!, $leaveUndecided: Boolean, $dryRun: Boolean, $expectedPlan: String) {
       closing: closeAccessReview(id: $id, reason: $reason, leaveUndecided: $leaveUndecided, dryRun: $dryRun, expectedPlan: $expectedPlan) {
@@ -155,7 +158,7 @@ export async function close(id: string, flags: CloseFlags): Promise<void> {
     ...notes.map((note) => `  ${oneLine(note)}`),
     `${describeCounts({ ...review, status: 'CLOSED' })}.`,
     ...(dryRun ? [`To close it exactly so, add: --expect ${plan}`] : []),
-    ...(needsApproval ? ['Under change control this needs approval.'] : []),
+    ...(needsApproval ? ['Under change control this needs approval: add --request.'] : []),
   ]);
 }
 

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { CloseFlags, DecideFlags, ReasonFlags, ShowFlags, StartFlags } from '../commands/access-review';
 import type { ReportFlags } from '../output';
-import { addReporting } from './reporting';
+import { addAdministrative, addReporting } from './reporting';
 
 type Reviews = typeof import('../commands/access-review');
 const reviews = (): Promise<Reviews> => import('../commands/access-review.js');
@@ -48,7 +48,7 @@ export function addAccessReviewCommands(program: Command): void {
         (await reviews()).decide(id, rows, verdict, flags),
       );
   }
-  add('close <id>', 'End what was rejected, and close the review')
+  addAdministrative(parent, 'close <id>', 'End what was rejected, and close the review')
     .requiredOption('--reason <text>', 'why, for the record')
     .option('--leave-undecided', 'close although some rows have no verdict, and record them as not reviewed')
     .option('--dry-run', 'say what would end, and change nothing')

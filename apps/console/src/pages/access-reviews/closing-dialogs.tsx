@@ -1,7 +1,6 @@
-import { Alert } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useId, type ReactNode } from 'react';
-import { graphql } from '../../api/graphql';
+import { graphql, type ResultOf } from '../../api/graphql';
 import { request } from '../../api/request';
 import { dialog, type Dialog } from '../../forms/dialog';
 import { CheckboxField } from '../../forms/fields';
@@ -24,8 +23,10 @@ const CANCEL = graphql(`
   mutation CancelAccessReview($id: ID!, $reason: String!) { cancelAccessReview(id: $id, reason: $reason) { id } }
 `);
 
+type Closing = ResultOf<typeof PREVIEW>['closeAccessReview'];
+
 export function closeDialog({ id, counts: { undecided } }: Review): Dialog {
-  let expectedPlan: string | undefined;
+  let shown: Closing | undefined;
   return dialog({
     id: `close access review ${id}`,
     title: 'Close this access review?',
@@ -34,10 +35,15 @@ export function closeDialog({ id, counts: { undecided } }: Review): Dialog {
     confirm: 'Close review',
     danger: true,
     size: 'lg',
+    needsApproval: () => shown?.needsApproval === true,
     initial: { leaveUndecided: false },
     fields: (form) => (
       <>
-        <Preview id={id} onShown={(plan) => (expectedPlan = plan)} />
+        <Preview id={id} onShown={(closing) => {
+ shown = closing;
+ // Draws the dialog again, whose button may now ask for approval.
+ form.setValues({});
+}} />
         {undecided > 0 && (
           <CheckboxField form={form} name="leaveUndecided" label="Close with rows that are not reviewed" />
         )}
@@ -46,19 +52,19 @@ export function closeDialog({ id, counts: { undecided } }: Review): Dialog {
     validate: ({ leaveUndecided }) => ({
       leaveUndecided:
         undecided > 0 && !leaveUndecided && `Tick this, or go back and have ${plural(undecided, 'more row')} decided.`,
-      reason: expectedPlan === undefined && 'This cannot be sent until the dialog shows what closing does.',
+      reason: !shown && 'This cannot be sent until the dialog shows what closing does.',
     }),
-    submit: ({ reason, leaveUndecided }, send) => send(CLOSE, { id, reason, leaveUndecided, expectedPlan }),
+    submit: ({ reason, leaveUndecided }, send) => send(CLOSE, { id, reason, leaveUndecided, expectedPlan: shown?.plan }),
   });
 }
 
 /** Asked once for each opening of the dialog, so that what is confirmed is what was read. */
-function Preview({ id, onShown }: { id: string; onShown: (plan: string) => void }): ReactNode {
+function Preview({ id, onShown }: { id: string; onShown: (closing: Closing) => void }): ReactNode {
   const { data, error, refetch } = useQuery({
     queryKey: ['closing an access review', id, useId()],
     async queryFn({ signal }) {
       const { closeAccessReview } = await request(PREVIEW, { id }, { signal });
-      onShown(closeAccessReview.plan);
+      onShown(closeAccessReview);
       return closeAccessReview;
     },
     staleTime: Infinity,
@@ -67,20 +73,13 @@ function Preview({ id, onShown }: { id: string; onShown: (plan: string) => void 
   if (error) return <Failure title="It cannot be closed yet" error={error} onRetry={() => void refetch()} />;
   if (!data) return <Loading rows={2} />;
   return (
-    <>
-      <ul className="access-notes" aria-label="What closing does">
+<ul className="access-notes" aria-label="What closing does">
         {data.notes.map((note, index) => (
           <li key={index}>
             <Prose text={note} />
           </li>
         ))}
       </ul>
-      {data.needsApproval && (
-        <Alert color="blue" title="This needs approval">
-          Under change control, one person cannot take a role away or end a grant that denies.
-        </Alert>
-      )}
-    </>
   );
 }
 

@@ -39,7 +39,7 @@ export function ReportList(): ReactNode {
                   }
                 >
                   A report counts decisions, stops, reviews and incidents, and sets them beside the clauses of
-                  the EU AI Act, ISO/IEC 42001 and the NIST AI RMF.
+                  the EU AI Act, ISO/IEC 42001 and 27001, and the NIST AI RMF.
                 </Empty>
               }
               columns={[
