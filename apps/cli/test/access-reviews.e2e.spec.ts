@@ -17,7 +17,9 @@ test('an access review goes from its start to a file for an auditor', async () =
   const { id } = JSON.parse((await docket(admin, 'start', 'Spring', '--holder', 'payer', '--json')).stdout);
   await docket(rita, 'keep', id, grant, 'payer/AGENT', '--reason', 'Needed');
   const { stdout: shown } = await docket(admin, 'show', id, '--flagged');
-  expect(shown).toMatch(/ALLOW CALL on tool:pay to payer\n +Status +Kept\n +Flags +unused\n.*\n +Reason +A pilot +Status/);
+  expect(shown).toMatch(
+    /ALLOW CALL on tool:pay to payer\n +Status +Kept\n +Flags +unused\n.*\n +Reason +A pilot +Status/,
+  );
   expect(shown).not.toContain('payer/AGENT');
   const version = /Version +(\d+)/.exec(shown)![1]!;
   await docket(admin, 'end', id, grant, '--reason', 'Over', '--overrule', version);

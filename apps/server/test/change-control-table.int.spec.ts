@@ -108,9 +108,13 @@ describeEachStore('under change control', (kind) =>
     await together('moveNode', { tree: 'board', from: '/tasks', to: '/work' });
 
     const resource = 'tool:rm';
-    const review = await admin.ask(`mutation { startAccessReview(title: "t", resource: "${resource}", kinds: [DENY]) { id } }`);
+    const review = await admin.ask(
+      `mutation { startAccessReview(title: "t", resource: "${resource}", kinds: [DENY]) { id } }`,
+    );
     const rows = (await admin.all(`accessRows(review: ${review.id},`, 'id')).map(({ id }) => id);
-    await admin.ask(`mutation { decideAccess(review: ${review.id}, rows: [${rows.join()}], verdict: END, reason: "r") { id } }`);
+    await admin.ask(
+      `mutation { decideAccess(review: ${review.id}, rows: [${rows.join()}], verdict: END, reason: "r") { id } }`,
+    );
     await together('closeAccessReview', { id: review.id });
 
     await together('setMode', { principal, mode: 'SHADOW' });

@@ -119,9 +119,14 @@ describeEachStore('a retry', (kind) => {
     await send(admin, 'moveNode(tree: "notes", from: "/a", to: "/b", reason: "r")');
     await send(admin, 'freezeTree(tree: "notes", reason: "r")');
     await send(admin, 'thawTree(tree: "notes", reason: "r")');
-    await send(admin, 'repairTree(tree: "notes", patch: $json, reason: "r")', [{ op: 'add', path: '/year', value: 1 }]);
+    await send(admin, 'repairTree(tree: "notes", patch: $json, reason: "r")', [
+      { op: 'add', path: '/year', value: 1 },
+    ]);
     const scribe = await admin.agentWith('scribe', ['ADD', 'tree:notes']);
-    const noted = await scribe.propose({ tree: 'notes', patch: [{ op: 'add', path: '/scribble', value: 2 }] });
+    const noted = await scribe.propose({
+      tree: 'notes',
+      patch: [{ op: 'add', path: '/scribble', value: 2 }],
+    });
     await send(admin, `revertPatches(tree: "notes", proposals: [${noted.id}], reason: "r")`);
     await send(admin, 'setPolicy(document: {}, reason: "r")');
     await send(admin, APPLY, RULES);

@@ -117,7 +117,11 @@ test("a reviewer overrules another's verdict only once they have seen it", () =>
 test('a review closes only once what it rejected has ended, and counts every row', () => {
   const gate = new Reviewing();
   const expiresAt = new Date(gate.timeMs + 1000).toISOString();
-  const [kept, rejected, expiring] = [gate.give('agent'), gate.give('agent'), gate.give('agent', 'ALLOW', 'tool:a', { expiresAt })];
+  const [kept, rejected, expiring] = [
+    gate.give('agent'),
+    gate.give('agent'),
+    gate.give('agent', 'ALLOW', 'tool:a', { expiresAt }),
+  ];
   gate.give('agent');
   gate.start({ kinds: ['ALLOW'] });
   gate.give('agent');
@@ -128,7 +132,15 @@ test('a review closes only once what it rejected has ended, and counts every row
   gate.record('admin', 'GrantEnded', { grant: Number(rejected) }, WHY);
   expect(() => gate.close(false)).toThrow('1 row is undecided');
   expect(() => gate.close(true, gate.review)).toThrow('a verdict has been given since');
-  expect(gate.close().counts).toEqual({ kept: 1, ended: 1, gone: 1, undecided: 1, toEnd: 0, noReviewer: 0, keptByGiver: 1 });
+  expect(gate.close().counts).toEqual({
+    kept: 1,
+    ended: 1,
+    gone: 1,
+    undecided: 1,
+    toEnd: 0,
+    noReviewer: 0,
+    keptByGiver: 1,
+  });
   expect(gate.state.accessReviews.all()).toEqual([]);
   expect(divergences(gate.events)).toBe(0);
 });
@@ -140,7 +152,8 @@ test('replay catches a verdict on their own row, even once its reason is erased,
   const snapshot = serializeState(gate.state);
   const verdict = gate.decide('bob', 'KEEP', [row]);
   gate.close();
-  const forged = (change: object) => gate.events.map((event) => (event === verdict ? { ...event, ...change } : event));
+  const forged = (change: object) =>
+    gate.events.map((event) => (event === verdict ? { ...event, ...change } : event));
   expect(divergences(gate.events, deserializeState(snapshot))).toBe(0);
   const alone = (events: any[]) => divergences(events.slice(0, verdict.position + 1));
   expect(alone(forged({ actor: 'ann' }))).toBe(1);

@@ -64,7 +64,10 @@ async function latestFiled(
   );
   return new Map(
     rows.flatMap(({ term, block, bits, late }) => {
-      const positions = [...positionsIn({ position: block ?? 0, bits: bits ?? 0 }), ...(late === null ? [] : [late])];
+      const positions = [
+        ...positionsIn({ position: block ?? 0, bits: bits ?? 0 }),
+        ...(late === null ? [] : [late]),
+      ];
       return positions.length === 0 ? [] : [[grantByTerm.get(term) as number, Math.max(...positions)]];
     }),
   );

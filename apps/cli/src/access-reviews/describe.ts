@@ -35,7 +35,9 @@ export function describeCounts({ status, counts }: AccessReview): string {
     [counts.gone, 'gone meanwhile'],
     [counts.undecided, status === 'OPEN' ? 'undecided' : 'not reviewed'],
   ];
-  const told = parts.filter(([rows]) => rows > 0).map(([rows, words]) => `${rows.toLocaleString('en-US')} ${words}`);
+  const told = parts
+    .filter(([rows]) => rows > 0)
+    .map(([rows, words]) => `${rows.toLocaleString('en-US')} ${words}`);
   return `${count(counts.rows, 'row')}: ${told.join(', ')}`;
 }
 
@@ -47,17 +49,27 @@ export function describeReview(review: AccessReview): string[] {
     ...fields([
       ['Rows', describeCounts(review)],
       ['For you', waitingForMe > 0 && `${count(waitingForMe, 'row')} to decide`],
-      ['No reviewer', counts.noReviewer > 0 && `${count(counts.noReviewer, 'row')}, since nobody reviews their own access`],
+      [
+        'No reviewer',
+        counts.noReviewer > 0 && `${count(counts.noReviewer, 'row')}, since nobody reviews their own access`,
+      ],
       ['Given since', Boolean(givenSince) && `${givenSince} more in its scope, with no row`],
       [
         'Covers',
-        kinds.join(', ') + (holders.length > 0 ? ` of ${holders.join(', ')}` : '') + (resource ? ` on ${resource}` : ''),
+        kinds.join(', ') +
+          (holders.length > 0 ? ` of ${holders.join(', ')}` : '') +
+          (resource ? ` on ${resource}` : ''),
       ],
       ['Started', `on ${showTime(review.startedAt)} by ${named(review.startedBy)}`],
-      [status === 'CLOSED' ? 'Closed' : 'Cancelled', endedAt && endedBy && `on ${showTime(endedAt)} by ${named(endedBy)}`],
+      [
+        status === 'CLOSED' ? 'Closed' : 'Cancelled',
+        endedAt && endedBy && `on ${showTime(endedAt)} by ${named(endedBy)}`,
+      ],
       [
         'Reviewers',
-        review.reviewers.map(({ reviewer, kept, rejected }) => `${named(reviewer)} kept ${kept} and rejected ${rejected}`),
+        review.reviewers.map(
+          ({ reviewer, kept, rejected }) => `${named(reviewer)} kept ${kept} and rejected ${rejected}`,
+        ),
       ],
       ['Version', isOpen && String(review.version)],
     ]),
@@ -65,7 +77,8 @@ export function describeReview(review: AccessReview): string[] {
 }
 
 export function describeRow(row: AccessRow, isOpen: boolean): string[] {
-  const { id, role, grant, holder, owner, members, memberCount, givenBy, givenAt, decision, lastUsedAt } = row;
+  const { id, role, grant, holder, owner, members, memberCount, givenBy, givenAt, decision, lastUsedAt } =
+    row;
   const terms = grant
     ? `${grant.effect} ${grant.access.join(', ')} on ${grant.resource} to ${named(holder)}` +
       (grant.when ? ` when ${grant.when}` : '') +
@@ -80,8 +93,14 @@ export function describeRow(row: AccessRow, isOpen: boolean): string[] {
       ['Status', describeStatus(row, isOpen)],
       ['Flags', row.flags.map((flag) => FLAGS[flag]).join(', ')],
       ['Owner', owner && named(owner)],
-      ['Members', members && (members.map(named).join(', ') || 'none') + (unlisted > 0 ? ` and ${unlisted} more` : '')],
-      ['Given', givenAt && `on ${showTime(givenAt)} by ${givenBy ? named(givenBy) : 'the identity provider'}`],
+      [
+        'Members',
+        members && (members.map(named).join(', ') || 'none') + (unlisted > 0 ? ` and ${unlisted} more` : ''),
+      ],
+      [
+        'Given',
+        givenAt && `on ${showTime(givenAt)} by ${givenBy ? named(givenBy) : 'the identity provider'}`,
+      ],
       ['Reason', row.reason],
       ['Last use', `${use}. ${row.useCaveat ?? ''}`.trim()],
       ['Moved', grant && grant.id !== id && `It is now grant ${grant.id}.`],

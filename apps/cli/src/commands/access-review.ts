@@ -120,12 +120,19 @@ export async function show(id: string, flags: ShowFlags): Promise<void> {
   );
   report(flags, { ...review, rows, hasMore }, () => [
     ...describeReview(review),
-    ...(rows.length === 0 ? ['', 'No row matches.'] : rows.flatMap((row) => describeRow(row, review.status === 'OPEN'))),
+    ...(rows.length === 0
+      ? ['', 'No row matches.']
+      : rows.flatMap((row) => describeRow(row, review.status === 'OPEN'))),
     ...(hasMore ? ['', 'More match: raise --limit, or write all with --out.'] : []),
   ]);
 }
 
-export async function decide(id: string, rows: string[], verdict: AccessVerdict, flags: DecideFlags): Promise<void> {
+export async function decide(
+  id: string,
+  rows: string[],
+  verdict: AccessVerdict,
+  flags: DecideFlags,
+): Promise<void> {
   const { review } = await connect().request<{ review: AccessReview }>(
     `mutation ($id: ID!, $rows: [ID!]!, $verdict: AccessVerdict!, $reason: String!, $version: Position) {
       review: decideAccess(review: $id, rows: $rows, verdict: $verdict, reason: $reason, expectedVersion: $version) {

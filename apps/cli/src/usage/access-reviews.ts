@@ -14,7 +14,9 @@ const VERDICTS = [
 ] as const;
 
 export function addAccessReviewCommands(program: Command): void {
-  const parent = program.command('access-review').description('Check who has access, and end what is not needed');
+  const parent = program
+    .command('access-review')
+    .description('Check who has access, and end what is not needed');
   const add = (usage: string, description: string): Command => addReporting(parent, usage, description);
 
   add('start <title>', 'List the grants and roles that are held now, for reviewers to keep or end')

@@ -56,7 +56,8 @@ export const cases = [
     name: 'Cancel an access review',
     setUp: startReview,
     open: 'Cancel review',
-    meanwhile: (colleague, { id }) => colleague.ask(`mutation { cancelAccessReview(id: ${id}, reason: "First") { id } }`),
+    meanwhile: (colleague, { id }) =>
+      colleague.ask(`mutation { cancelAccessReview(id: ${id}, reason: "First") { id } }`),
     conflict: /colleague cancelled/,
     isThenGone: true,
     effect: 'AccessReviewCancelled',

@@ -96,7 +96,11 @@ export async function plantMarkers() {
     await admin.grant({ to, access: ['READ'], resource: 'tree:notes' });
   const undone = await propose(other, put('/drafts/undone', 'MK_tree'));
   await act(admin, 'revertPatches', `tree: "books" proposals: [${undone}] ${reason}`);
-  await act(admin, 'repairTree', `tree: "books" patch: ${literal(put('/vault/spare', 'MK_tree').patch)} ${reason}`);
+  await act(
+    admin,
+    'repairTree',
+    `tree: "books" patch: ${literal(put('/vault/spare', 'MK_tree').patch)} ${reason}`,
+  );
   const spare = await admin.grant({ to: 'other', access: ['CALL'], resource: 'tool:MK_others_grant' });
   await act(admin, 'setPolicy', `document: ${literal(POLICY)} ${reason}`);
 

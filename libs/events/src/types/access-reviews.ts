@@ -41,7 +41,10 @@ export const accessReviewEvents = {
       title: z.string().regex(/\S/, 'must not be empty').max(200, 'must be 200 characters at most'),
     }),
   ),
-  AccessRowsListed: conclusion({ accessReview, grants: z.array(position), roles: z.array(heldRole) }, noContent),
+  AccessRowsListed: conclusion(
+    { accessReview, grants: z.array(position), roles: z.array(heldRole) },
+    noContent,
+  ),
   /** A row is named by its grant's id, or as `PRINCIPAL/ROLE`. */
   AccessDecided: input(
     {
@@ -56,7 +59,10 @@ export const accessReviewEvents = {
     withReason,
   ),
   /** It follows the inputs that end what was rejected, in their commit. */
-  AccessReviewClosed: input({ accessReview, expectedVersion: position, leaveUndecided: z.boolean() }, withReason),
+  AccessReviewClosed: input(
+    { accessReview, expectedVersion: position, leaveUndecided: z.boolean() },
+    withReason,
+  ),
   AccessReviewCancelled: input({ accessReview }, withReason),
   /** How the rows stood when the review was closed or cancelled. */
   AccessReviewCounted: conclusion(

@@ -90,9 +90,9 @@ export class AccessReviewBook {
 
   all(): StoredReview[] {
     return this.open().map((review) => {
- const { id, scope, version } = review;
- return { id, scope, version, rows: review.rows() };
- });
+      const { id, scope, version } = review;
+      return { id, scope, version, rows: review.rows() };
+    });
   }
 
   open(): OpenAccessReview[] {

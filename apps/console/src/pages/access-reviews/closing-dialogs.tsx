@@ -39,11 +39,14 @@ export function closeDialog({ id, counts: { undecided } }: Review): Dialog {
     initial: { leaveUndecided: false },
     fields: (form) => (
       <>
-        <Preview id={id} onShown={(closing) => {
- shown = closing;
- // Draws the dialog again, whose button may now ask for approval.
- form.setValues({});
-}} />
+        <Preview
+          id={id}
+          onShown={(closing) => {
+            shown = closing;
+            // Draws the dialog again, whose button may now ask for approval.
+            form.setValues({});
+          }}
+        />
         {undecided > 0 && (
           <CheckboxField form={form} name="leaveUndecided" label="Close with rows that are not reviewed" />
         )}
@@ -51,10 +54,13 @@ export function closeDialog({ id, counts: { undecided } }: Review): Dialog {
     ),
     validate: ({ leaveUndecided }) => ({
       leaveUndecided:
-        undecided > 0 && !leaveUndecided && `Tick this, or go back and have ${plural(undecided, 'more row')} decided.`,
+        undecided > 0 &&
+        !leaveUndecided &&
+        `Tick this, or go back and have ${plural(undecided, 'more row')} decided.`,
       reason: !shown && 'This cannot be sent until the dialog shows what closing does.',
     }),
-    submit: ({ reason, leaveUndecided }, send) => send(CLOSE, { id, reason, leaveUndecided, expectedPlan: shown?.plan }),
+    submit: ({ reason, leaveUndecided }, send) =>
+      send(CLOSE, { id, reason, leaveUndecided, expectedPlan: shown?.plan }),
   });
 }
 
@@ -73,13 +79,13 @@ function Preview({ id, onShown }: { id: string; onShown: (closing: Closing) => v
   if (error) return <Failure title="It cannot be closed yet" error={error} onRetry={() => void refetch()} />;
   if (!data) return <Loading rows={2} />;
   return (
-<ul className="access-notes" aria-label="What closing does">
-        {data.notes.map((note, index) => (
-          <li key={index}>
-            <Prose text={note} />
-          </li>
-        ))}
-      </ul>
+    <ul className="access-notes" aria-label="What closing does">
+      {data.notes.map((note, index) => (
+        <li key={index}>
+          <Prose text={note} />
+        </li>
+      ))}
+    </ul>
   );
 }
 

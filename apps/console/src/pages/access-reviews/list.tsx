@@ -53,12 +53,18 @@ export function ReviewList(): ReactNode {
                   { header: 'Status', cell: ({ status }) => <Status value={status} /> },
                   { header: 'Rows', cell: countsInWords },
                   { header: 'Started', secondary: true, cell: ({ startedAt }) => <Time value={startedAt} /> },
-                  { header: 'Ended', secondary: true, cell: ({ endedAt }) => endedAt && <Time value={endedAt} /> },
+                  {
+                    header: 'Ended',
+                    secondary: true,
+                    cell: ({ endedAt }) => endedAt && <Time value={endedAt} />,
+                  },
                 ]}
                 empty={
-                  <Empty title={can('investigate') ? 'Access has never been reviewed' : 'No access review is open'}>
-                    An operator starts a review. Reviewers then keep or end each grant and role, and reports cite
-                    the result.
+                  <Empty
+                    title={can('investigate') ? 'Access has never been reviewed' : 'No access review is open'}
+                  >
+                    An operator starts a review. Reviewers then keep or end each grant and role, and reports
+                    cite the result.
                   </Empty>
                 }
               />

@@ -56,7 +56,9 @@ function ShownReview({ review, endReason }: { review: Review; endReason?: string
       badges={<Status value={status} />}
       actions={
         <>
-          {can('investigate') && <DownloadButton path={`/exports/access-reviews/${id}.csv`}>Export CSV</DownloadButton>}
+          {can('investigate') && (
+            <DownloadButton path={`/exports/access-reviews/${id}.csv`}>Export CSV</DownloadButton>
+          )}
           {isOpen && can('operate') && (
             <>
               <DialogButton dialog={() => cancelDialog(review)}>Cancel review</DialogButton>
@@ -72,7 +74,9 @@ function ShownReview({ review, endReason }: { review: Review; endReason?: string
       {(isOpen || can('investigate')) && <Rows review={review} />}
       <Card
         title="Record"
-        actions={can('investigate') && <Link to={activityPath({ subject: `access-review:${id}` })}>Every act</Link>}
+        actions={
+          can('investigate') && <Link to={activityPath({ subject: `access-review:${id}` })}>Every act</Link>
+        }
       >
         <Facts
           items={{

@@ -30,7 +30,9 @@ export function HolderCell({ row: { holder, owner, members, memberCount } }: { r
           Owned by <PartyName party={owner} />
         </span>
       )}
-      {names && names.length <= MEMBERS_AT_ONCE && <span className="muted small">{names.length > 0 ? names : 'No members'}</span>}
+      {names && names.length <= MEMBERS_AT_ONCE && (
+        <span className="muted small">{names.length > 0 ? names : 'No members'}</span>
+      )}
       {names && names.length > MEMBERS_AT_ONCE && (
         <details className="muted small">
           <summary>{plural(memberCount ?? 0, 'member')}</summary>
@@ -63,7 +65,11 @@ export function AccessCell({ row, unusedDays }: { row: Row; unusedDays: number }
       </span>
       {grant && (
         <span className="muted small">
-          {can('investigate') ? <Link to={`/permissions/grants/${grant.id}`}>Grant {grant.id}</Link> : `Grant ${grant.id}`}
+          {can('investigate') ? (
+            <Link to={`/permissions/grants/${grant.id}`}>Grant {grant.id}</Link>
+          ) : (
+            `Grant ${grant.id}`
+          )}
           {grant.id !== id && `, which was ${id} before its node moved`}
           {grant.expiresAt && (
             <>
@@ -88,7 +94,11 @@ export function AccessCell({ row, unusedDays }: { row: Row; unusedDays: number }
 export function GivenCell({ row: { reason, givenBy, givenAt } }: { row: Row }): ReactNode {
   return (
     <div className="access-row-cell">
-      {reason ? <Prose text={reason} limit={REASON_LENGTH} /> : <span className="muted">No reason on record</span>}
+      {reason ? (
+        <Prose text={reason} limit={REASON_LENGTH} />
+      ) : (
+        <span className="muted">No reason on record</span>
+      )}
       {givenAt && (
         <span className="muted small">
           {givenBy ? <PartyName party={givenBy} /> : 'The identity provider'}, <Time value={givenAt} />
@@ -102,9 +112,9 @@ export function UseCell({ row: { lastUsedAt, useCaveat } }: { row: Row }): React
   return (
     <div className="access-row-cell">
       <span>
-<span className="access-row-label">Last use: </span>
-{lastUsedAt ? <Time value={lastUsedAt} /> : useCaveat ? 'Not known' : 'Never'}
-</span>
+        <span className="access-row-label">Last use: </span>
+        {lastUsedAt ? <Time value={lastUsedAt} /> : useCaveat ? 'Not known' : 'Never'}
+      </span>
       {useCaveat && <span className="muted small">{useCaveat}</span>}
     </div>
   );
@@ -121,7 +131,9 @@ interface VerdictCellProps {
 export function VerdictCell({ row, isOpen, isReviewing, children }: VerdictCellProps): ReactNode {
   const { status, decision, mayDecide, hasReviewer } = row;
   const badges = {
-    UNDECIDED: !mayDecide && <Badge tone={isOpen ? 'neutral' : 'warn'}>{isOpen ? 'Undecided' : 'Not reviewed'}</Badge>,
+    UNDECIDED: !mayDecide && (
+      <Badge tone={isOpen ? 'neutral' : 'warn'}>{isOpen ? 'Undecided' : 'Not reviewed'}</Badge>
+    ),
     KEPT: <Badge tone="good">Kept</Badge>,
     TO_END: <Badge tone="bad">{isOpen ? 'Ends at closing' : 'Rejected, still held'}</Badge>,
     ENDED: <Badge tone="bad">Ended</Badge>,

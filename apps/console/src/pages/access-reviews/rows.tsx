@@ -9,15 +9,31 @@ import { ROWS, type Review, type Row } from './queries';
 import { AccessCell, GivenCell, HolderCell, UseCell, VerdictCell } from './row-cells';
 import { rowName, verdictDialog } from './verdict-dialog';
 
-const VIEWS: Record<string, { label: string; where: Schema<'AccessRowFilter'>; whenEmpty: string }> = {
-  all: { label: 'All', where: {}, whenEmpty: 'No more rows' },
-  mine: { label: 'For me', where: { statuses: ['UNDECIDED'], mine: true }, whenEmpty: 'No row waits for you' },
-  undecided: { label: 'No verdict', where: { statuses: ['UNDECIDED'] }, whenEmpty: 'No row is without a verdict' },
+interface View {
+  label: string;
+  where: Schema<'AccessRowFilter'>;
+  whenEmpty: string;
+}
+
+const ALL: View = { label: 'All', where: {}, whenEmpty: 'No more rows' };
+const VIEWS: Record<string, View> = {
+  all: ALL,
+  mine: {
+    label: 'For me',
+    where: { statuses: ['UNDECIDED'], mine: true },
+    whenEmpty: 'No row waits for you',
+  },
+  undecided: {
+    label: 'No verdict',
+    where: { statuses: ['UNDECIDED'] },
+    whenEmpty: 'No row is without a verdict',
+  },
   flagged: { label: 'Flagged', where: { flagged: true }, whenEmpty: 'No row is flagged' },
   rejected: { label: 'Rejected', where: { statuses: ['TO_END', 'ENDED'] }, whenEmpty: 'No row was rejected' },
 };
 
-const isDecidable = ({ mayDecide, status }: Row): boolean => mayDecide && status !== 'GONE' && status !== 'ENDED';
+const isDecidable = ({ mayDecide, status }: Row): boolean =>
+  mayDecide && status !== 'GONE' && status !== 'ENDED';
 
 export function Rows({ review }: { review: Review }): ReactNode {
   const { can, me } = useSession();
@@ -25,7 +41,7 @@ export function Rows({ review }: { review: Review }): ReactNode {
   const isReviewing = isOpen && (can('review') || can('operate'));
   const views = Object.entries(VIEWS).filter(([name]) => name !== 'mine' || isReviewing);
   const [chosen, choose] = useUrlState('rows');
-  const [view, { where, whenEmpty }] = views.find(([name]) => name === chosen.rows) ?? (views[0] as (typeof views)[0]);
+  const [view, { where, whenEmpty }] = views.find(([name]) => name === chosen.rows) ?? ['all', ALL];
   const paging = usePaging('access rows', view);
   // The status is part of the key, so that the rows are read once more when the review ends.
   const variables = { review: review.id, where, after: paging.after, status: review.status };
@@ -51,7 +67,9 @@ export function Rows({ review }: { review: Review }): ReactNode {
         <Checkbox
           aria-label={`Select ${rowName(row)}`}
           checked={ticked.includes(row.id)}
-          onChange={({ target }) => setTicked(target.checked ? [...ticked, row.id] : ticked.filter((id) => id !== row.id))}
+          onChange={({ target }) =>
+            setTicked(target.checked ? [...ticked, row.id] : ticked.filter((id) => id !== row.id))
+          }
         />
       ),
   };
@@ -69,12 +87,24 @@ export function Rows({ review }: { review: Review }): ReactNode {
           {isDecidable(row) && (
             <div className="row tight access-row-buttons">
               {row.status !== 'KEPT' && (
-                <Button variant="default" size="compact-sm" aria-haspopup="dialog" aria-label={`Keep ${rowName(row)}`} onClick={() => decide('KEEP', [row.id])}>
+                <Button
+                  variant="default"
+                  size="compact-sm"
+                  aria-haspopup="dialog"
+                  aria-label={`Keep ${rowName(row)}`}
+                  onClick={() => decide('KEEP', [row.id])}
+                >
                   Keep
                 </Button>
               )}
               {row.status !== 'TO_END' && (
-                <Button variant="default" size="compact-sm" aria-haspopup="dialog" aria-label={`End ${rowName(row)}`} onClick={() => decide('END', [row.id])}>
+                <Button
+                  variant="default"
+                  size="compact-sm"
+                  aria-haspopup="dialog"
+                  aria-label={`End ${rowName(row)}`}
+                  onClick={() => decide('END', [row.id])}
+                >
                   End
                 </Button>
               )}
@@ -108,10 +138,22 @@ export function Rows({ review }: { review: Review }): ReactNode {
             >
               {selected.length > 0 ? 'Clear selection' : 'Select the undecided'}
             </Button>
-            <Button variant="default" size="xs" aria-haspopup="dialog" disabled={selected.length === 0} onClick={() => decide('KEEP', selected)}>
+            <Button
+              variant="default"
+              size="xs"
+              aria-haspopup="dialog"
+              disabled={selected.length === 0}
+              onClick={() => decide('KEEP', selected)}
+            >
               Keep selected
             </Button>
-            <Button variant="default" size="xs" aria-haspopup="dialog" disabled={selected.length === 0} onClick={() => decide('END', selected)}>
+            <Button
+              variant="default"
+              size="xs"
+              aria-haspopup="dialog"
+              disabled={selected.length === 0}
+              onClick={() => decide('END', selected)}
+            >
               End selected
             </Button>
           </div>
@@ -121,7 +163,13 @@ export function Rows({ review }: { review: Review }): ReactNode {
         <Loaded query={query}>
           {({ accessRows: { nodes, pageInfo } }) => (
             <div className="access-rows">
-              <DataTable label="Grants and roles" rows={nodes} rowKey={({ id }) => id} columns={columns} empty={<Empty title={whenEmpty} />} />
+              <DataTable
+                label="Grants and roles"
+                rows={nodes}
+                rowKey={({ id }) => id}
+                columns={columns}
+                empty={<Empty title={whenEmpty} />}
+              />
               <Pager paging={paging} pageInfo={pageInfo} />
             </div>
           )}

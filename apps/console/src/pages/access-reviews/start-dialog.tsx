@@ -20,7 +20,9 @@ const KINDS: Record<Schema<'AccessRowKind'>, string> = {
 export function StartReviewButton(): ReactNode {
   const navigate = useNavigate();
   const principals = usePrincipals().data ?? [];
-  const holders = new Set(principals.flatMap(({ id, groups }) => [id, ...groups.map((name) => `group:${name}`)]));
+  const holders = new Set(
+    principals.flatMap(({ id, groups }) => [id, ...groups.map((name) => `group:${name}`)]),
+  );
   const describe = (): Dialog =>
     dialog({
       id: 'start an access review',
@@ -38,7 +40,14 @@ export function StartReviewButton(): ReactNode {
       },
       fields: (form) => (
         <>
-          <TextField form={form} name="title" label="Title" placeholder="First quarter" maxLength={200} data-autofocus />
+          <TextField
+            form={form}
+            name="title"
+            label="Title"
+            placeholder="First quarter"
+            maxLength={200}
+            data-autofocus
+          />
           <ChoicesField form={form} name="kinds" label="What to review" options={KINDS} />
           <ListField
             form={form}
@@ -55,7 +64,14 @@ export function StartReviewButton(): ReactNode {
             description="A tool or a part of a tree, such as tool:pay or tree:plan/tasks."
             optional
           />
-          <NumberField form={form} name="unusedDays" label="Days without use before a grant is flagged" whole min={1} max={3650} />
+          <NumberField
+            form={form}
+            name="unusedDays"
+            label="Days without use before a grant is flagged"
+            whole
+            min={1}
+            max={3650}
+          />
         </>
       ),
       submit: ({ title, kinds, holders: chosen, resource, unusedDays }, send) =>

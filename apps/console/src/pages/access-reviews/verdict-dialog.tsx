@@ -32,12 +32,22 @@ export function verdictDialog({ review, version, verdict, rows, me, onDone }: Ve
     title: `${isEnd ? 'End' : 'Keep'} ${what}?`,
     description: (
       <div className="stack">
-        <p>{isEnd ? 'This access ends when the review closes.' : 'You confirm that this access is still needed.'}</p>
+        <p>
+          {isEnd
+            ? 'This access ends when the review closes.'
+            : 'You confirm that this access is still needed.'}
+        </p>
         <ul className="access-notes">
           {rows.map((row) => (
             <li key={row.id}>
               <bdi>{clip(holderInWords(row.holder), 140)}</bdi> {rightInWords(row).toLowerCase()}
-              {row.grant && <> <code>{clip(row.grant.resource, 300)}</code></>}. <strong>{warningsOn(row, isEnd, me)}</strong>
+              {row.grant && (
+                <>
+                  {' '}
+                  <code>{clip(row.grant.resource, 300)}</code>
+                </>
+              )}
+              . <strong>{warningsOn(row, isEnd, me)}</strong>
             </li>
           ))}
         </ul>
@@ -47,7 +57,8 @@ export function verdictDialog({ review, version, verdict, rows, me, onDone }: Ve
     confirm: isEnd ? 'End at closing' : 'Keep',
     danger: isEnd,
     size: 'lg',
-    submit: ({ reason }, send) => send(DECIDE, { review, rows: rows.map(({ id }) => id), verdict, reason, version }),
+    submit: ({ reason }, send) =>
+      send(DECIDE, { review, rows: rows.map(({ id }) => id), verdict, reason, version }),
     onDone,
   });
 }

@@ -22,7 +22,9 @@ export function rightInWords({ kind, role, grant }: Row): string {
 
 export function scopeInWords({ kinds, holders, resource }: Review): string {
   const hasGrants = kinds.includes('ALLOW') && kinds.includes('DENY');
-  const what = hasGrants ? ['grants', ...(kinds.includes('ROLE') ? ['roles'] : [])] : kinds.map((kind) => KINDS[kind]);
+  const what = hasGrants
+    ? ['grants', ...(kinds.includes('ROLE') ? ['roles'] : [])]
+    : kinds.map((kind) => KINDS[kind]);
   return `All ${listed(what)}${holders.length > 0 ? ` of ${listed(holders)}` : ''}${resource ? ` on ${resource}` : ''}`;
 }
 
@@ -46,19 +48,26 @@ export function answerOn(review: Review, mayClose: boolean): string[] {
   const { rows, undecided, noReviewer, toEnd, keptByGiver } = counts;
   const verb = (rowCount: number, one: string, many: string): string => (rowCount === 1 ? one : many);
   if (status === 'CANCELLED')
-    return ['This review was cancelled, and ended nothing.', `Of ${plural(rows, 'row')}: ${countsInWords(review)}.`];
+    return [
+      'This review was cancelled, and ended nothing.',
+      `Of ${plural(rows, 'row')}: ${countsInWords(review)}.`,
+    ];
   if (status === 'CLOSED')
     return [
       `Closed with ${countsInWords(review)}.`,
-      noReviewer > 0 && `Nobody could review ${plural(noReviewer, 'row')}, since nobody reviews their own access.`,
+      noReviewer > 0 &&
+        `Nobody could review ${plural(noReviewer, 'row')}, since nobody reviews their own access.`,
       toEnd > 0 && `${plural(toEnd, 'rejected role')} had to be taken away at the identity provider.`,
-      keptByGiver > 0 && `${plural(keptByGiver, 'grant')} ${verb(keptByGiver, 'was', 'were')} kept by whoever gave ${verb(keptByGiver, 'it', 'them')}.`,
+      keptByGiver > 0 &&
+        `${plural(keptByGiver, 'grant')} ${verb(keptByGiver, 'was', 'were')} kept by whoever gave ${verb(keptByGiver, 'it', 'them')}.`,
     ].filter((text) => text !== false);
 
   const forOthers = undecided - noReviewer - waitingForMe;
   let lead = `Every row that can be decided has its verdict. ${mayClose ? 'Close the review' : 'An operator now closes the review'}${toEnd > 0 ? ` to end ${plural(toEnd, 'row')}` : ''}.`;
-  if (forOthers > 0) lead = `${plural(forOthers, 'row')} ${verb(forOthers, 'waits', 'wait')} for a verdict from someone else.`;
-  if (waitingForMe > 0) lead = `${plural(waitingForMe, 'row')} ${verb(waitingForMe, 'waits', 'wait')} for your verdict.`;
+  if (forOthers > 0)
+    lead = `${plural(forOthers, 'row')} ${verb(forOthers, 'waits', 'wait')} for a verdict from someone else.`;
+  if (waitingForMe > 0)
+    lead = `${plural(waitingForMe, 'row')} ${verb(waitingForMe, 'waits', 'wait')} for your verdict.`;
   return [
     lead,
     `Of ${plural(rows, 'row')}: ${countsInWords(review)}. Nothing ends until the review closes.`,

@@ -48,7 +48,10 @@ export const AccessReviewFileQuery = query('accessReviewFile', {
     return {
       mediaType: 'text/csv; charset=utf-8',
       name: `${caller.workspace.name}-access-review-${name}`,
-      chunks: whileAllowed(caller, rowsAsCsv(await loadReview(caller, start), new RowListing(caller, start, keyUses).rows())),
+      chunks: whileAllowed(
+        caller,
+        rowsAsCsv(await loadReview(caller, start), new RowListing(caller, start, keyUses).rows()),
+      ),
     };
   },
 });

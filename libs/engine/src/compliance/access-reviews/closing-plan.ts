@@ -24,7 +24,7 @@ export interface ClosingOrder {
   leaveUndecided: boolean;
 }
 
-/** Names are content, so the notes have ids, which `who` may put into words. */
+/** `who` names a principal in the notes. */
 export function planClosing(
   state: WorkspaceState,
   time: string,
@@ -52,7 +52,7 @@ export function planClosing(
   const notes = [
     ...notesOnGrants(grants),
     ...roles.slice(0, HOLDERS_NAMED).map((ending) => noteOnRoles(ending, who)),
-    ...(roles.length > HOLDERS_NAMED ? [`So do ${counted(roles.length - HOLDERS_NAMED, 'other holder')}.`] : []),
+    ...noteOnOthers(roles.slice(HOLDERS_NAMED)),
   ];
   return { steps, notes: notes.length > 0 ? notes : ['No access ends.'] };
 }
@@ -60,7 +60,8 @@ export function planClosing(
 /** What stays although nobody kept it. */
 export function notesOnRest({ counts: { undecided } }: AccessTally, givenSince: number): string[] {
   return [
-    undecided > 0 && `${counted(undecided, 'row')} ${undecided === 1 ? 'stays' : 'stay'} in force, recorded as not reviewed.`,
+    undecided > 0 &&
+      `${counted(undecided, 'row')} ${undecided === 1 ? 'stays' : 'stay'} in force, recorded as not reviewed.`,
     givenSince > 0 &&
       `${givenSince === 1 ? 'One grant or role that was' : `${givenSince.toLocaleString('en')} grants or roles that were`} given since the start had no row, and ${givenSince === 1 ? 'stays' : 'stay'} in force.`,
   ].filter((note) => note !== false);
@@ -80,7 +81,10 @@ function checkRolesCanEnd(state: WorkspaceState, actor: string, endings: RoleEnd
     );
   const own = carriedOut.find(({ principal }) => principal.id === actor);
   if (own && !hasRole({ roles: own.remaining }, 'OPERATOR'))
-    throw new Refusal('FORBIDDEN', 'Closing takes away the role that you need for it. Someone else must close this review.');
+    throw new Refusal(
+      'FORBIDDEN',
+      'Closing takes away the role that you need for it. Someone else must close this review.',
+    );
   const update = carriedOut.find(({ way }) => way === 'UPDATE');
   if (update && !hasRole(requirePrincipal(state, actor), 'ADMIN'))
     throw new Refusal(
@@ -89,7 +93,10 @@ function checkRolesCanEnd(state: WorkspaceState, actor: string, endings: RoleEnd
     );
 }
 
-function stepFor({ principal, remaining, way }: RoleEnding, content: { reason: string }): Payload<InputType>[] {
+function stepFor(
+  { principal, remaining, way }: RoleEnding,
+  content: { reason: string },
+): Payload<InputType>[] {
   if (way === 'PROVIDER') return [];
   if (way === 'REVOKE')
     return [{ type: 'TransitionOrdered', data: { action: 'REVOKE', subject: principal.id }, content }];
@@ -108,10 +115,21 @@ function notesOnGrants(grants: Grant[]): string[] {
 }
 
 function noteOnRoles({ principal, rejected, way }: RoleEnding, who: (id: string) => string): string {
-  const [name, roles] = [who(principal.id), `the role${rejected.length > 1 ? 's' : ''} ${listed(rejected.map(inWords))}`];
+  const [name, roles] = [
+    who(principal.id),
+    `the role${rejected.length > 1 ? 's' : ''} ${listed(rejected.map(inWords))}`,
+  ];
   return {
     UPDATE: `${name} loses ${roles}.`,
     REVOKE: `${name} loses ${roles} and has no other, so is revoked for good.`,
     PROVIDER: `${name} still has ${roles}, which only the identity provider can take away. Do that there. Reports show a gap until Docket sees it.`,
   }[way];
+}
+
+function noteOnOthers(endings: RoleEnding[]): string[] {
+  if (endings.length === 0) return [];
+  const count = (way: RoleEnding['way']): number => endings.filter((each) => each.way === way).length;
+  return [
+    `Of ${counted(endings.length, 'more holder')} of rejected roles, those who lose some: ${count('UPDATE')}; revoked for good: ${count('REVOKE')}; left to the identity provider: ${count('PROVIDER')}.`,
+  ];
 }

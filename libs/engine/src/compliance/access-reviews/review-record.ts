@@ -1,5 +1,12 @@
 // Finds the events that began and ended a review.
-import { decodeEvent, findEvent, Refusal, requireEvent, type Envelope, type LedgerEvent } from '@docket/events';
+import {
+  decodeEvent,
+  findEvent,
+  Refusal,
+  requireEvent,
+  type Envelope,
+  type LedgerEvent,
+} from '@docket/events';
 import { searchActs } from '@docket/views';
 import { toPosition } from '../../core/reading/paging';
 import { explainRefusal } from '../../core/sentences/conflicts';
@@ -22,12 +29,16 @@ export async function readEvents({ ledger }: Workspace, positions: number[]): Pr
 
 export async function findStart(workspace: Workspace, id: string): Promise<Start | undefined> {
   const position = toPosition(id);
-  return findEvent(await readEvents(workspace, position === undefined ? [] : [position]), 'AccessReviewStarted');
+  return findEvent(
+    await readEvents(workspace, position === undefined ? [] : [position]),
+    'AccessReviewStarted',
+  );
 }
 
 export async function requireStart(workspace: Workspace, id: string): Promise<Start> {
   const start = await findStart(workspace, id);
-  if (!start) throw new Refusal('NOT_FOUND', `There is no access review ${JSON.stringify(id.slice(0, 100))}.`);
+  if (!start)
+    throw new Refusal('NOT_FOUND', `There is no access review ${JSON.stringify(id.slice(0, 100))}.`);
   return start;
 }
 
@@ -74,6 +85,9 @@ function isOpen({ workspace }: Caller, { position }: Start): Promise<boolean> {
 }
 
 /** Unless retention has dropped it. A page holds hundreds, so a long one is cut. Activity has the whole. */
-export function reasonIn({ erased, content }: Envelope & { content: { reason: string } }): string | undefined {
+export function reasonIn({
+  erased,
+  content,
+}: Envelope & { content: { reason: string } }): string | undefined {
   return erased === 'dropped' ? undefined : shorten(content.reason, REASON_LENGTH);
 }

@@ -32,7 +32,12 @@ export function progressOf(
   const tally = statuses.tally(review, (row) => {
     if (isReviewer && !statuses.holders.isOwn(row, principal.id)) waitingForMe++;
   });
-  return { ...tally, version: review.version, waitingForMe, givenSince: countGivenSince(state, review, time) };
+  return {
+    ...tally,
+    version: review.version,
+    waitingForMe,
+    givenSince: countGivenSince(state, review, time),
+  };
 }
 
 export function openView(caller: Caller, start: Start, progress: Progress): AccessReview {

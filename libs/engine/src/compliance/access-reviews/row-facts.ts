@@ -21,7 +21,10 @@ import {
 
 const MEMBERS_SHOWN = 100;
 
-export interface RowFacts extends Pick<RowView, 'status' | 'mayDecide' | 'hasReviewer' | 'ifEnded' | 'memberCount'> {
+export interface RowFacts extends Pick<
+  RowView,
+  'status' | 'mayDecide' | 'hasReviewer' | 'ifEnded' | 'memberCount'
+> {
   row: AccessRow;
   verdict?: RowVerdict;
   owner?: string;

@@ -67,7 +67,9 @@ export class RowHistory {
     const search = { workspace, subject: holder, types: PROFILES, from: 0, to: before, newestFirst: true };
     let origin: Origin = {};
     for await (const positions of matchingActs(views, search)) {
-      const events = (await readEvents(this.workspace, positions)) as LedgerEvent<(typeof PROFILES)[number]>[];
+      const events = (await readEvents(this.workspace, positions)) as LedgerEvent<
+        (typeof PROFILES)[number]
+      >[];
       for (const event of events.reverse()) {
         const roles: readonly string[] | undefined = event.data.roles;
         if (roles === undefined) continue;
@@ -87,7 +89,8 @@ export class RowHistory {
     const uses = await lastUsesOfGrants(views, { workspace, size: this.size, grants });
     const times = new Map<number, string>();
     for (const part of await ledger.history.inParts([...new Set(uses.values())]))
-      for (const stored of await ledger.history.readAt(part)) times.set(stored.position, decodeLeaf(stored).time);
+      for (const stored of await ledger.history.readAt(part))
+        times.set(stored.position, decodeLeaf(stored).time);
     return new Map([...uses].map(([grant, position]) => [grant, times.get(position)]));
   }
 }

@@ -51,9 +51,12 @@ export class RowListing {
     return paced(this.caller, this.viewsFrom(firstIndex, perLook));
   }
 
-  private async *viewsFrom(firstIndex: number, perLook: number): AsyncGenerator<{ index: number; view: RowView }> {
+  private async *viewsFrom(
+    firstIndex: number,
+    perLook: number,
+  ): AsyncGenerator<{ index: number; view: RowView }> {
     const { caller, start } = this;
-    for (let from = firstIndex, isLast = false; !isLast; ) {
+    for (let from = firstIndex, isLast = false; !isLast;) {
       const { found, isOpen, size, time } = await this.look(from, perLook);
       const holders = found.flatMap(({ facts: { row } }) => (row.kind === 'ROLE' ? row.holder : []));
       // Rows can be judged without it.

@@ -31,10 +31,13 @@ export class RowViews {
   }
 
   async *of(rows: RowFacts[]): AsyncGenerator<RowView> {
-    const grants = await this.history.ofGrants(rows.flatMap(({ row }) => (row.kind === 'ROLE' ? [] : row.grant)));
+    const grants = await this.history.ofGrants(
+      rows.flatMap(({ row }) => (row.kind === 'ROLE' ? [] : row.grant)),
+    );
     for (const facts of rows) {
       const { row } = facts;
-      const past = row.kind === 'ROLE' ? await this.history.ofRole(row, this.start.position) : grants.get(row.grant);
+      const past =
+        row.kind === 'ROLE' ? await this.history.ofRole(row, this.start.position) : grants.get(row.grant);
       if (!past) throw new Refusal('UNAVAILABLE', `The event that issued grant ${row.id} cannot be read.`);
       yield this.viewOf(facts, past);
     }
@@ -43,7 +46,8 @@ export class RowViews {
   private async viewOf(facts: RowFacts, past: Origin & Partial<GrantHistory>): Promise<RowView> {
     const { partyOf } = this;
     const { row, status, verdict, owner, members, memberCount, mayDecide, hasReviewer, ifEnded } = facts;
-    const { isUnused, ...use } = row.kind === 'ROLE' ? this.useOfRole(facts, past) : this.useOfGrant(facts, past);
+    const { isUnused, ...use } =
+      row.kind === 'ROLE' ? this.useOfRole(facts, past) : this.useOfGrant(facts, past);
     const flags: Record<AccessFlag, boolean> = {
       SELF_GRANTED: row.kind !== 'DENY' && past.givenBy !== undefined && facts.isOwn(past.givenBy),
       UNUSED: isUnused,
@@ -83,14 +87,17 @@ export class RowViews {
 
   /** A role is unused only if its holder is known to have made no request for the whole period. */
   private useOfRole({ row, roleCount }: RowFacts, { givenAt }: Origin): Use {
-    if (!this.keyUses) return { useCaveat: 'Requests are no part of the record.', isUnused: false };
+    if (!this.keyUses) return { useCaveat: 'The ledger does not keep it.', isUnused: false };
     const { knownSince } = this.keyUses;
     const lastUsedAt = this.keyUses.of(row.holder);
     const isUnused = [givenAt, lastUsedAt ?? knownSince].every((time) => time && this.isLongAgo(time));
     if (lastUsedAt !== undefined)
       return { lastUsedAt, useCaveat: roleCount > 1 ? 'In any of their roles.' : undefined, isUnused };
     const isKnownThroughout = givenAt !== undefined && knownSince <= givenAt;
-    return { useCaveat: isKnownThroughout ? undefined : `No request since ${minuteOf(knownSince)}.`, isUnused };
+    return {
+      useCaveat: isKnownThroughout ? undefined : `No request since ${minuteOf(knownSince)}.`,
+      isUnused,
+    };
   }
 
   private isLongAgo(time: string): boolean {

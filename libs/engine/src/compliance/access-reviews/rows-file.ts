@@ -25,7 +25,8 @@ const COLUMNS: Record<string, (row: AccessRow, review: AccessReview) => Cell> = 
   lastUsedAt: ({ lastUsedAt }) => lastUsedAt,
   useCaveat: ({ useCaveat }) => useCaveat,
   flags: ({ flags }) => flags.join(', '),
-  status: ({ status }, review) => (status === 'UNDECIDED' && review.status !== 'OPEN' ? 'NOT_REVIEWED' : status),
+  status: ({ status }, review) =>
+    status === 'UNDECIDED' && review.status !== 'OPEN' ? 'NOT_REVIEWED' : status,
   hasReviewer: ({ hasReviewer }) => hasReviewer,
   verdict: ({ decision }) => decision?.verdict,
   reviewer: ({ decision }) => nameOf(decision?.reviewer),
@@ -39,5 +40,6 @@ export async function* rowsAsCsv(
   rows: AsyncIterable<{ view: AccessRow }>,
 ): AsyncGenerator<string> {
   yield CSV_START + csvLine(Object.keys(COLUMNS));
-  for await (const { view } of rows) yield csvLine(Object.values(COLUMNS).map((cellOf) => cellOf(view, review)));
+  for await (const { view } of rows)
+    yield csvLine(Object.values(COLUMNS).map((cellOf) => cellOf(view, review)));
 }

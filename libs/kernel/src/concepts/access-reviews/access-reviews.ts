@@ -62,7 +62,10 @@ export const accessReviews: Decider<
       const statuses = new RowStatuses(state, time);
       const { grants, roles } = endingsOf(state, review, statuses);
       if (grants.length > 0 || roles.some(({ way }) => way !== 'PROVIDER'))
-        throw new Refusal('CONFLICT', `Access review ${review.id} cannot close while what it rejected is held.`);
+        throw new Refusal(
+          'CONFLICT',
+          `Access review ${review.id} cannot close while what it rejected is held.`,
+        );
       const tally = statuses.tally(review);
       if (!data.leaveUndecided) refuseIfUndecided(tally.counts);
       return [counted(review, tally)];
@@ -132,7 +135,10 @@ function checkNothingUnseen(rows: AccessRow[], { actor, data }: LedgerEvent<'Acc
   );
   const [first] = unseen;
   if (!first) return;
-  const which = unseen.length === 1 ? `the row ${first.id}` : `${figure(unseen.length)} of those rows, such as ${first.id}`;
+  const which =
+    unseen.length === 1
+      ? `the row ${first.id}`
+      : `${figure(unseen.length)} of those rows, such as ${first.id}`;
   throw new Refusal('CONFLICT', `Nothing was done, because someone else has decided ${which}.`, {
     changes: [...new Set(unseen.map(({ position }) => position))].slice(0, CONFLICTS_TOLD),
   });

@@ -26,7 +26,8 @@ export function endingsOf(
   const rejectedRoles = new Map<string, Role[]>();
   for (const row of review.rows()) {
     if (row.decision?.verdict !== 'END' || statuses.statusOf(row) !== 'TO_END') continue;
-    if (row.kind === 'ROLE') rejectedRoles.set(row.holder, [...(rejectedRoles.get(row.holder) ?? []), row.role]);
+    if (row.kind === 'ROLE')
+      rejectedRoles.set(row.holder, [...(rejectedRoles.get(row.holder) ?? []), row.role]);
     else grants.push(statuses.grantInForce(row) as Grant);
   }
   const roles = [...rejectedRoles].map(([id, rejected]): RoleEnding => {

@@ -16,11 +16,15 @@ export class RowHolders {
   private readonly peopleByHolder = new Map<string, Set<string>>();
   private readonly peopleByDeniedHolder = new Map<string, Set<string>>();
 
-  constructor(private readonly state: WorkspaceState, time: string) {
+  constructor(
+    private readonly state: WorkspaceState,
+    time: string,
+  ) {
     for (const principal of state.principals.values()) {
       if (principal.ownStanding === 'REVOKED') continue;
       const key = keyStatusOf(state, principal, time);
-      if (canReview(principal) && key !== 'DISABLED' && key !== 'EXPIRED') this.reviewingPeople.add(personOf(state, principal.id));
+      if (canReview(principal) && key !== 'DISABLED' && key !== 'EXPIRED')
+        this.reviewingPeople.add(personOf(state, principal.id));
       for (const group of new Set(principal.groups.map((name) => name.toLowerCase()))) {
         const members = this.byGroup.get(group) ?? [];
         members.push(principal);
@@ -45,7 +49,8 @@ export class RowHolders {
   hasReviewer(row: Held): boolean {
     const holding = this.peopleHolding(row);
     return (
-      this.reviewingPeople.size > holding.size || [...this.reviewingPeople].some((person) => !holding.has(person))
+      this.reviewingPeople.size > holding.size ||
+      [...this.reviewingPeople].some((person) => !holding.has(person))
     );
   }
 

@@ -35,7 +35,9 @@ export class RowStatuses {
   isHeld(row: AccessRow): boolean {
     if (row.kind !== 'ROLE') return this.grantInForce(row) !== undefined;
     const principal = this.state.principals.get(row.holder);
-    return principal !== undefined && principal.ownStanding !== 'REVOKED' && principal.roles.includes(row.role);
+    return (
+      principal !== undefined && principal.ownStanding !== 'REVOKED' && principal.roles.includes(row.role)
+    );
   }
 
   /** A verdict in the holder's favour counts for nothing while its reviewer holds the row, as after joining its group. */
@@ -61,7 +63,8 @@ export class RowStatuses {
       counts[COUNTED_AS[status]]++;
       if (status === 'UNDECIDED') onUndecided?.(row);
       if (status === 'UNDECIDED' && !this.holders.hasReviewer(row)) counts.noReviewer++;
-      if (status === 'TO_END' && row.kind === 'ROLE') rolesLeft.push({ principal: row.holder, role: row.role });
+      if (status === 'TO_END' && row.kind === 'ROLE')
+        rolesLeft.push({ principal: row.holder, role: row.role });
       const decision = this.verdictOn(row);
       if (!decision) continue;
       const { reviewer: principal, verdict } = decision;

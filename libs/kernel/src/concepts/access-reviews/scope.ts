@@ -17,13 +17,18 @@ export function accessInScope(state: WorkspaceState, scope: AccessScope, time: s
       ? holder
       : granteesOf(refusingAt(['holders', index], () => requirePrincipal(state, holder))),
   );
-  const grants = [...state.grants.heldBy(holders.length > 0 ? [...new Set(grantees)] : undefined, time)].filter(
+  const grants = [
+    ...state.grants.heldBy(holders.length > 0 ? [...new Set(grantees)] : undefined, time),
+  ].filter(
     (grant) =>
-      grant.id > after && kinds.includes(grant.effect) &&
+      grant.id > after &&
+      kinds.includes(grant.effect) &&
       (!resource || placesOf(grant).some((place) => resourcesOverlap(resource, place))),
   );
   const roles = (kinds.includes('ROLE') ? [...state.principals.values()] : [])
-    .filter(({ id, ownStanding }) => ownStanding !== 'REVOKED' && (holders.length === 0 || holders.includes(id)))
+    .filter(
+      ({ id, ownStanding }) => ownStanding !== 'REVOKED' && (holders.length === 0 || holders.includes(id)),
+    )
     .flatMap(({ id, roles: held }) => [...new Set(held)].map((role) => ({ principal: id, role })));
   return { grants: grants.map(({ id }) => id), roles };
 }

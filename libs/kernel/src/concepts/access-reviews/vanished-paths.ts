@@ -34,7 +34,9 @@ export class VanishedPaths {
 
   private leadsSomewhere(node: Json, [segment, ...rest]: Path, isFolded: boolean): boolean {
     if (segment === undefined) return true;
-    return this.childrenAt(node, segment, isFolded).some((child) => this.leadsSomewhere(child, rest, isFolded));
+    return this.childrenAt(node, segment, isFolded).some((child) =>
+      this.leadsSomewhere(child, rest, isFolded),
+    );
   }
 
   private childrenAt(node: Json, segment: string, isFolded: boolean): Json[] {

@@ -18,7 +18,8 @@ export function countAccessReviews({ pin, state, tally }: Count): Counter {
   function followRoles({ type, data }: LedgerEvent): void {
     if (type === 'PersonIdentified') {
       const left = rolesLeft.get(data.principal);
-      for (const role of left?.keys() ?? []) if (!data.roles.some((held) => held === role)) left?.delete(role);
+      for (const role of left?.keys() ?? [])
+        if (!data.roles.some((held) => held === role)) left?.delete(role);
     } else if (type === 'ObserverTransitioned' && data.to === 'REVOKED') {
       rolesLeft.delete(data.subject);
     } else if (type === 'AccessDecided') {
@@ -30,13 +31,20 @@ export function countAccessReviews({ pin, state, tally }: Count): Counter {
   }
 
   function noteClosing({ position, data }: LedgerEvent<'AccessReviewCounted'>): void {
-    for (const [principal = '', role = ''] of [...(keptRoles.get(data.accessReview) ?? [])].map((id) => id.split('/')))
+    for (const [principal = '', role = ''] of [...(keptRoles.get(data.accessReview) ?? [])].map((id) =>
+      id.split('/'),
+    ))
       rolesLeft.get(principal)?.delete(role);
     for (const { principal, role } of data.rolesLeft)
       rolesLeft.set(principal, (rolesLeft.get(principal) ?? new Map<string, number>()).set(role, position));
   }
 
-  function countReview(id: number, status: Status, position: number, { counts, reviewers }: AccessTally): void {
+  function countReview(
+    id: number,
+    status: Status,
+    position: number,
+    { counts, reviewers }: AccessTally,
+  ): void {
     tally.list('access/all', id);
     tally.count(`access/${status}`, position);
     if (status === 'closed')

@@ -33,14 +33,19 @@ export async function accessReviews(the: Composer): Promise<ReportSection[]> {
     {
       key: 'access',
       title: 'Access reviews',
-      text: closed.value > 0 ? `${PURPOSE} The totals count completed reviews only.` : `${await noneCompleted(the)} ${PURPOSE}`,
+      text:
+        closed.value > 0
+          ? `${PURPOSE} The totals count completed reviews only.`
+          : `${await noneCompleted(the)} ${PURPOSE}`,
       figures: [closed, ...rest.filter(({ value }) => value > 0)],
       charts: [],
       tables: [
         ...table(
           'Each review',
           ['Review', 'Title', 'Covers', 'Started', 'Outcome'],
-          await the.rowsOf(all, 5, (start) => describeReview(the, start as LedgerEvent<'AccessReviewStarted'>)),
+          await the.rowsOf(all, 5, (start) =>
+            describeReview(the, start as LedgerEvent<'AccessReviewStarted'>),
+          ),
           leftOut(all),
         ),
         ...table(
@@ -62,7 +67,10 @@ export async function accessReviews(the: Composer): Promise<ReportSection[]> {
 async function noneCompleted(the: Composer): Promise<string> {
   const none = 'No access review was completed in this period';
   if (!the.has('access/lastBefore')) return `${none}, or before it.`;
-  const [position = 0] = the.figure('access/lastBefore', 'The last access review before the period').firstEvents;
+  const [position = 0] = the.figure(
+    'access/lastBefore',
+    'The last access review before the period',
+  ).firstEvents;
   const { time } = await the.caller.workspace.ledger.history.leafAt(position);
   return `${none}. The last one closed at ${minuteOf(time)}.`;
 }
@@ -82,7 +90,10 @@ async function describeReview(the: Composer, start: LedgerEvent<'AccessReviewSta
   const status = ['closed', 'cancelled'].find((each) => the.has(`access/each/${id}/${each}`));
   let outcome = 'Still open';
   if (status !== undefined) {
-    const [counted = 0] = the.figure(`access/each/${id}/${status}`, `Access review ${id}: ${status}`).firstEvents;
+    const [counted = 0] = the.figure(
+      `access/each/${id}/${status}`,
+      `Access review ${id}: ${status}`,
+    ).firstEvents;
     const ending = await the.eventAt(counted - 1);
     outcome = `${status === 'closed' ? 'Closed' : 'Cancelled'} ${act(ending)}`;
   }
@@ -97,7 +108,10 @@ function reviewersTable(the: Composer, ids: number[]): ReportTable[] {
         whoIs(the.caller, principal),
         String(id),
         ...['kept', 'rejected'].map((name) =>
-          the.figure(`access/each/${id}/by/${principal}/${name}`, `Access review ${id}: ${name} by ${principal}`),
+          the.figure(
+            `access/each/${id}/by/${principal}/${name}`,
+            `Access review ${id}: ${name} by ${principal}`,
+          ),
         ),
       ]),
   );
