@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { card } from '@test/aap';
+import { ALLOW, controlled, request } from '@test/changes';
 import { ADMIN_KEY } from '@test/process';
 import type { Route } from 'playwright-core';
 import { describeConsole, expectAccessible, PHONE, press, seeText } from './support/console';
@@ -60,6 +61,30 @@ describeConsole('acting in the console', (app) => {
     await page.getByRole('link', { name: 'payer' }).click();
     await press(page, 'Suspend');
     expect(await reason.inputValue()).toBe('');
+  });
+
+  test('under change control a request is counted and shows its flips, and a DENY waits for nobody', async () => {
+    const { admin, ana, bot } = await controlled(await app.as(ADMIN_KEY).newWorkspace());
+    await bot.propose({ tool: 'pay' });
+    await request(ana, { manifest: { grants: [ALLOW] } });
+    const page = await app.open('/changes', { key: admin.key });
+    await seeText(page, 'a change needs 2 people', 'You can approve it');
+    expect(await page.getByTitle('Waiting for approval').innerText()).toBe('1');
+    await expectAccessible(page);
+    await page.getByRole('link', { name: /^Add grant ALLOW CALL on tool:pay/ }).click();
+    await seeText(page.getByRole('list', { name: 'Decisions that would change' }), 'bot, calling pay');
+    await expectAccessible(page);
+
+    await page.getByRole('link', { name: 'Permissions' }).click();
+    await press(page, 'New grant');
+    await seeText(page, 'This needs approval');
+    await page.getByLabel('To', { exact: true }).fill('bot');
+    await page.getByLabel('Effect').selectOption('DENY');
+    await page.getByLabel('Tool or part of a tree').fill('tool:read');
+    await page.getByLabel('Reason').fill('At once');
+    await press(page, 'Give grant');
+    await page.waitForURL(/grants\/\d+/);
+    expect(await bot.propose({ tool: 'read' })).toMatchObject({ status: 'DENIED' });
   });
 
   test('a Halt that hangs gives advice, and its late answer closes no other dialog', async () => {

@@ -11,6 +11,7 @@ export const REQUEST = `${HEADLINE} changes { action type summary } notes differ
 
 export type ShownRequest = Omit<ChangeRequest, 'flips'> & { flips?: Replayed };
 
+const MAX_DOCUMENT_LENGTH = 2000;
 const SIGNS: Record<ManifestChange['action'], string> = { ADD: '+', UPDATE: '~', END: '-' };
 /** These could flip a decision, though a replay cannot take them into account. */
 const NOT_REPLAYED = ['PrincipalUpdated', 'ModeSet', 'RuntimeSet', 'CardSet', 'CardRemoved'];
@@ -69,12 +70,19 @@ export function describeRequest(request: ShownRequest): string[] {
       ['Not for you', request.cannotApprove],
     ]),
     '',
-    ...(changes.length > 0 ? changes.map(describeStep) : ['Retention has dropped its steps.']),
+    ...(changes.length > 0 ? changes.flatMap((change, index) => [describeStep(change), ...describeDocument(request.steps?.[index])]) : ['Retention has dropped its steps.']),
     ...(difference ? describeTreeChanges(difference).map((line) => `    ${oneLine(line)}`) : []),
     ...(texts ?? []).map((text) => `    ${JSON.stringify(text)}`),
     ...notes.map((note) => `! ${oneLine(note)}`),
     ...(status === 'PENDING' && !request.stale ? describeFlips(changes, request.flips) : []),
   ];
+}
+
+/** A step's line leaves out a new tree's value, and most of a card. */
+function describeDocument(step: unknown): string[] {
+  const { type, content = {} } = (step ?? {}) as { type?: string; content?: Record<string, unknown> };
+  const field = { TreeCreated: 'value', CardSet: 'card' }[type ?? ''];
+  return field ? [`    ${oneLine(JSON.stringify(content[field] ?? null), MAX_DOCUMENT_LENGTH)}`] : [];
 }
 
 function describeVoice({ by, name, at, reason }: ChangeVoice, remark = ''): string {

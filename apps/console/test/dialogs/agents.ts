@@ -48,7 +48,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Edit',
-    needsApproval: true,
     setUp: payer(),
     open: 'Edit',
     fill: (dialog) =>
@@ -90,7 +89,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Put in shadow mode',
-    needsApproval: true,
     setUp: payer(),
     open: 'Put in shadow mode',
     meanwhile: (colleague) => setMode(colleague, 'SHADOW').then(() => setMode(colleague, 'ENFORCE')),
@@ -106,7 +104,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Replace key',
-    needsApproval: true,
     setUp: payer(),
     open: 'Replace key',
     meanwhile: replaceKey,
@@ -158,7 +155,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Set a card, from the example',
-    needsApproval: true,
     setUp: payer(),
     open: 'Set a card',
     async fill(dialog) {
@@ -171,7 +167,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Remove card',
-    needsApproval: true,
     setUp: payer((admin) => setCard(admin)),
     open: 'Remove card',
     meanwhile: (colleague) => setCard(colleague, { forbidden_actions: ['wire'] }),

@@ -170,7 +170,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Release a hold',
-    needsApproval: true,
     setUp: withIncident(HOLD),
     open: 'Release hold',
     async meanwhile(colleague, { id }) {
@@ -223,7 +222,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Set retention',
-    needsApproval: true,
     setUp: async () => ({ path: '/reports/retention' }),
     open: afterDryRun('Days to keep content', '200', 'Set period'),
     meanwhile: (colleague) => setRetention(colleague, 3650),
@@ -232,7 +230,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Turn retention off',
-    needsApproval: true,
     async setUp(admin) {
       await setRetention(admin, 200);
       return { path: '/reports/retention' };

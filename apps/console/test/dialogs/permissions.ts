@@ -44,7 +44,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'New tree',
-    needsApproval: true,
     setUp: async () => ({ path: '/permissions/grants' }),
     open: 'New tree',
     async fill(dialog) {
@@ -56,7 +55,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Save the policy',
-    needsApproval: true,
     setUp: async () => ({ path: '/permissions/policy' }),
     async open(page) {
       for (const name of ['Write a policy', 'Add a tier', 'Preview and save']) await press(page, name);

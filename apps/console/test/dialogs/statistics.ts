@@ -44,7 +44,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Adopt rule',
-    needsApproval: true,
     setUp: withDrills,
     open: 'Preview this rule',
     meanwhile: (colleague) => colleague.setPolicy({ tiers: [{ ...TIER, deadlineSeconds: 99 }] }),
@@ -58,7 +57,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Register a study',
-    needsApproval: true,
     setUp: async () => ({ path: '/restarts' }),
     open: 'Register a study',
     async fill(dialog) {
@@ -83,7 +81,6 @@ export const cases = [
   }),
   dialogCase({
     name: 'Cancel study',
-    needsApproval: true,
     async setUp(admin) {
       await registerMonitor(admin, 'a');
       await mutate(admin, TRIAL);

@@ -31,7 +31,7 @@ export interface DialogCase<S extends Stage = any> {
   isForeseen?: boolean;
   /** After the conflict the act no longer applies, so that there is no starting again. */
   isThenGone?: boolean;
-  /** Change control keeps one person from doing it, so it is also run as a request. */
+  /** It is also run as a request under change control. All dialogs ask by the same code, so few rows need this. */
   needsApproval?: boolean;
   /** The type of the event that it records once, or else a count that it raises by one. */
   effect: string | ((admin: Api, stage: S) => Promise<number>);

@@ -61,6 +61,7 @@ function State({ control }: { control: ChangeControl }): ReactNode {
               {approvers.length > APPROVERS_SHOWN &&
                 `, and ${count(approvers.length - APPROVERS_SHOWN)} more`}
               {approvers.length === 0 && 'Nobody'}
+{!enabled && approvers.length < people && '. Register a second admin or operator first.'}
             </>
           ),
           'Who counts':

@@ -62,6 +62,9 @@ function Findings({ texts }: { texts: string[] }): ReactNode {
   }
   return (
     <>
+      {!secrets && (
+        <p className="muted">These counts include this request, which holds the texts until it is decided.</p>
+      )}
       {!secrets && <ErasureTexts found={found.texts} typed={texts} />}
       <ErasurePlaces title="Would be erased" places={found.places} total={found.placeCount} />
       {found.keptCount > 0 && (

@@ -52,17 +52,17 @@ function Standing({ request }: { request: Request }): ReactNode {
 
 function Details({ request }: { request: Request }): ReactNode {
   const { id, status, stale, cannotApprove, newKeys, requested, webhookSecret, changes } = request;
-  const { can } = useSession();
+  const { me, can } = useSession();
   const isWaiting = status === 'PENDING';
   return (
     <>
       {stale ? (
-        <Alert color="yellow" role="note" title="This request is stale">
+        <Alert color="yellow" role="note">
           <Prose text={stale} />
         </Alert>
       ) : (
         cannotApprove && (
-          <Alert color="blue" role="note" title="You cannot approve this">
+          <Alert color="blue" role="note" title={requested.by === me.id ? 'Your request is filed' : 'You cannot approve this'}>
             <Prose text={can('operate') ? cannotApprove : 'Only an admin or an operator can.'} />
           </Alert>
         )
@@ -84,13 +84,10 @@ function Details({ request }: { request: Request }): ReactNode {
           {newKeys.length > 0 && (
             <Card title={newKeys.length === 1 ? 'A new key' : `${plural(newKeys.length, 'new key')}`}>
               <p>
-                <Who id={requested.by} name={requested.name} /> holds the key of{' '}
+                <Who id={requested.by} name={requested.name} /> {isWaiting ? 'holds' : 'was given'} the new key of{' '}
                 <Prose text={newKeys.join(', ')} />
-                {isWaiting
-                  ? ', and can act under that name once this is applied.'
-                  : status === 'APPLIED'
-                    ? ', as it was made for this change.'
-                    : ', which never worked.'}
+                {isWaiting && ', and can act under that name once this is applied'}
+                {!isWaiting && status !== 'APPLIED' && ', which never worked'}.
               </p>
             </Card>
           )}

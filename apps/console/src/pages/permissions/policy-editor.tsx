@@ -2,6 +2,7 @@ import { Button, NativeSelect } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { useChangeControl } from '../../api/change-control';
 import { graphql, type ResultOf } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { ApiError, request } from '../../api/request';
@@ -38,6 +39,7 @@ interface Checked {
 
 export function PolicyEditor({ policy, draft, onDraft }: EditorProps): ReactNode {
   const { base } = draft;
+  const isControlled = useChangeControl().data?.changeControl.enabled;
   const input = useRef<HTMLTextAreaElement>(null);
   const [text] = useDebouncedValue(draft.text, 400);
   const read = useMemo(() => readPolicyText(text), [text]);
@@ -82,7 +84,7 @@ export function PolicyEditor({ policy, draft, onDraft }: EditorProps): ReactNode
     <Columns layout="wide-narrow">
       <Card
         title="Edit the policy"
-        description="YAML or JSON. Comments are not kept."
+        description={`YAML or JSON. Comments are not kept.${isControlled ? ' Change control is on, so saving needs approval.' : ''}`}
         actions={
           <>
             <DiscardButton
