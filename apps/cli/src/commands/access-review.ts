@@ -15,6 +15,7 @@ import {
   REVIEW_FIELDS,
   ROW_FIELDS,
 } from '../access-reviews/describe';
+import { requestCommand } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { oneLine } from '../histories/describe';
@@ -48,6 +49,7 @@ export interface DecideFlags extends ReasonFlags {
 }
 
 export interface CloseFlags extends ReasonFlags {
+  request?: true;
   leaveUndecided?: true;
   dryRun?: true;
   expect?: string;
@@ -118,12 +120,19 @@ export async function show(id: string, flags: ShowFlags): Promise<void> {
   );
   report(flags, { ...review, rows, hasMore }, () => [
     ...describeReview(review),
-    ...(rows.length === 0 ? ['', 'No row matches.'] : rows.flatMap((row) => describeRow(row, review.status === 'OPEN'))),
+    ...(rows.length === 0
+      ? ['', 'No row matches.']
+      : rows.flatMap((row) => describeRow(row, review.status === 'OPEN'))),
     ...(hasMore ? ['', 'More match: raise --limit, or write all with --out.'] : []),
   ]);
 }
 
-export async function decide(id: string, rows: string[], verdict: AccessVerdict, flags: DecideFlags): Promise<void> {
+export async function decide(
+  id: string,
+  rows: string[],
+  verdict: AccessVerdict,
+  flags: DecideFlags,
+): Promise<void> {
   const { review } = await connect().request<{ review: AccessReview }>(
     `mutation ($id: ID!, $rows: [ID!]!, $verdict: AccessVerdict!, $reason: String!, $version: Position) {
       review: decideAccess(review: $id, rows: $rows, verdict: $verdict, reason: $reason, expectedVersion: $version) {
@@ -141,6 +150,7 @@ export async function decide(id: string, rows: string[], verdict: AccessVerdict,
 
 export async function close(id: string, flags: CloseFlags): Promise<void> {
   const { reason, leaveUndecided, dryRun, expect: expectedPlan } = flags;
+  if (flags.request) return requestCommand('closeAccessReview', { id, leaveUndecided, expectedPlan }, flags);
   const { closing } = await connect().request<{ closing: AccessClosing }>(
     `mutation ($id: ID!, $reason: String!, $leaveUndecided: Boolean, $dryRun: Boolean, $expectedPlan: String) {
       closing: closeAccessReview(id: $id, reason: $reason, leaveUndecided: $leaveUndecided, dryRun: $dryRun, expectedPlan: $expectedPlan) {
@@ -155,7 +165,7 @@ export async function close(id: string, flags: CloseFlags): Promise<void> {
     ...notes.map((note) => `  ${oneLine(note)}`),
     `${describeCounts({ ...review, status: 'CLOSED' })}.`,
     ...(dryRun ? [`To close it exactly so, add: --expect ${plan}`] : []),
-    ...(needsApproval ? ['Under change control this needs approval.'] : []),
+    ...(needsApproval ? ['Under change control this needs approval: add --request.'] : []),
   ]);
 }
 

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { CloseFlags, DecideFlags, ReasonFlags, ShowFlags, StartFlags } from '../commands/access-review';
 import type { ReportFlags } from '../output';
-import { addReporting } from './reporting';
+import { addAdministrative, addReporting } from './reporting';
 
 type Reviews = typeof import('../commands/access-review');
 const reviews = (): Promise<Reviews> => import('../commands/access-review.js');
@@ -14,7 +14,9 @@ const VERDICTS = [
 ] as const;
 
 export function addAccessReviewCommands(program: Command): void {
-  const parent = program.command('access-review').description('Check who has access, and end what is not needed');
+  const parent = program
+    .command('access-review')
+    .description('Check who has access, and end what is not needed');
   const add = (usage: string, description: string): Command => addReporting(parent, usage, description);
 
   add('start <title>', 'List the grants and roles that are held now, for reviewers to keep or end')
@@ -48,7 +50,7 @@ export function addAccessReviewCommands(program: Command): void {
         (await reviews()).decide(id, rows, verdict, flags),
       );
   }
-  add('close <id>', 'End what was rejected, and close the review')
+  addAdministrative(parent, 'close <id>', 'End what was rejected, and close the review')
     .requiredOption('--reason <text>', 'why, for the record')
     .option('--leave-undecided', 'close although some rows have no verdict, and record them as not reviewed')
     .option('--dry-run', 'say what would end, and change nothing')
