@@ -29,7 +29,7 @@ test("the compliance page takes the demo's wrong payment to verified evidence, a
       /amount <= 5000[^]*atLeast: ?2[^]*erp-check said BAD/,
       /legal hold[^]*15 days[^]*"open" -> "paid"[^]*agrees at (\d+) of \1 steps/,
       /4 labelled BAD, 0 labelled GOOD[^]*now DENIED.*INV-2001/,
-      /In time[^]*a gap in 3,.*\n {2}Gap. Tiers with too few cases.*\n {2}Gap. Approved, then labelled BAD: 1\n/,
+      /In time[^]*Pay 4,800 to cloud[^]*case number is CASE-1[^]*attention:\n.*found to be bad.*\n.*too few cases.*\n.*a gap in 3,/,
       /Verified/,
       /Would erase[^]*Erased/,
       /It is in no file[^]*Verified[^]* 0 diverged, [1-9]\d* erased/,
@@ -37,6 +37,7 @@ test("the compliance page takes the demo's wrong payment to verified evidence, a
   );
   const read = (name: string) => readFileSync(join(folder, name), 'latin1');
   expect(read('incident.pdf')).toMatch(/^%PDF-/);
+  expect(read('incident.pdf').match(/\/Type \/Page\b/g)).toHaveLength(3);
   expect(read('excerpt.jsonl')).toMatch(/GrantIssued[^]*PolicySet[^]*simulated\.sender[^]*ReportIssued/);
   expect(read('evidence.jsonl')).not.toContain('simulated.sender');
 }, 300_000);

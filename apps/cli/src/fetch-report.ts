@@ -4,13 +4,14 @@ const REPORT = `query ($id: ID!) {
   report(id: $id) {
     id draft title workspace issuedAt issuedBy issuedByName since until incident
     checkpoint { size note verifierKey }
+    summary attention { text figure } mappingNotes events { position sentence }
     highlights { ...figure }
     sections {
       key title text figures { ...figure }
       charts { title kind series points { label figures { ...figure } } }
       tables { title note columns rows { text figure } }
     }
-    mapping { framework clause asks status evidence { ...figure } gaps { ...figure } }
+    mapping { framework clause asks status note evidence { ...figure } gaps { ...figure } }
     figures { ...figure eventCount firstEvents }
   }
 }

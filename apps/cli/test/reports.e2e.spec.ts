@@ -19,6 +19,9 @@ const at = (name: string) => join(folder, name);
 const docket = (...args: string[]) => runDocket(args, { DOCKET_URL: admin.url, DOCKET_KEY: admin.key! });
 const reportIn = (name: string) => JSON.parse(readFileSync(at(name), 'utf8'));
 
+const deadLinks = (page: string) =>
+  [...page.matchAll(/href="#([^"]*)"/g)].filter(([, id]) => !page.includes(`id="${id}"`));
+
 beforeAll(async () => {
   ({ admin, storage } = await serve('sqlite'));
   await admin.createTree('books', { iban: 'old' });
@@ -69,9 +72,18 @@ test("on the page, people's text stays text and each link leads somewhere", () =
   const page = readFileSync(at('r.html'), 'utf8');
   expect(page).not.toMatch(/<script|\u202e/);
   expect(page).toContain('[U+0000][U+202E]gnp.exe [U+D800]');
-  const links = [...page.matchAll(/href="#([^"]*)"/g)].map(([, id]) => id);
-  expect(links).toContain('decisions/approved');
-  expect(links.filter((id) => !page.includes(`id="${id}"`))).toEqual([]);
+  expect(deadLinks(page)).toEqual([]);
+});
+
+test("on a period's page, a figure leads to its events in sentences", async () => {
+  await docket('report', '--out', at('period.html'));
+  const page = readFileSync(at('period.html'), 'utf8');
+  expect(page).toMatch(
+    /href="#decisions\/approved"[^]*id="decisions\/approved".*\n.*\d+: Docket approved payer/,
+  );
+  expect(page).toMatch(/What happened[^]*What needs attention[^]*2 December 2027[^]*<nav>/);
+  expect(page).not.toMatch(/<script|Restart verdicts/);
+  expect(deadLinks(page)).toEqual([]);
 });
 
 const hasPoppler = spawnSync('pdftotext', ['-v']).status === 0;
@@ -97,7 +109,7 @@ test('made again it is the same, and a figure leads to its events', async () => 
     files: [],
   });
   expect((await docket('figure', id, 'decisions/approved')).stdout).toMatch(
-    /ProposalDecided[^]*1 event behind/,
+    /UTC {2}Docket approved payer's patch on books[^]*1 event behind/,
   );
 });
 

@@ -47,9 +47,9 @@ async function finish(api: Api, mutation: string) {
 async function reportOn(api: Api, input = '{}') {
   const { report } = await finish(api, `startReport(input: ${input})`);
   const { sections, mapping, figures } = await api.ask(`{ report(id: "${report}") {
-    sections { key text tables { rows { text } } } mapping { clause status gaps { key } } figures { key value } } }`);
-  const { text, tables } = sections.find(({ key }: any) => key === 'access');
-  const { status, gaps } = mapping.find(({ clause }: any) => clause === 'A.5.18');
+    sections { key text tables { rows { text } } } mapping { clause status note gaps { key } } figures { key value } } }`);
+  const { status, note, gaps } = mapping.find(({ clause }: any) => clause === 'A.5.18');
+  const { text = note, tables = [] } = sections.find(({ key }: any) => key === 'access') ?? {};
   return {
     text,
     tables: tables.map(({ rows }: any) => rows.map((row: any[]) => row.map((cell) => cell.text))),

@@ -135,7 +135,7 @@ describeEachStore('reports', (kind) => {
       const overTime = report.figures.filter(({ key }: any) => key.startsWith('decisions/at/'));
       expect(overTime.reduce((sum: number, { value }: any) => sum + value, 0)).toBe(9);
       expect(report.statuses).toMatchObject({
-        'Article 19': 'EVIDENCE',
+        'Article 19': 'NO_EVIDENCE',
         'Article 72': 'GAP',
         'MANAGE 2.4': 'EVIDENCE',
       });

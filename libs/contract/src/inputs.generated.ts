@@ -83,7 +83,7 @@ export interface MutationInputs {
   apply: { manifest: Json; reason: string; dryRun?: boolean | null; prune?: boolean | null; expectedPlan?: string | null };
   applyRetention: { dryRun?: boolean | null; days?: number | null };
   approveChange: { id: string; reason: string };
-  assessIncident: { incident: string; seriousness: types.Seriousness; awareAt?: string | null; reason: string; expectedVersion?: number | null };
+  assessIncident: { incident: string; seriousness: types.Seriousness; awareAt?: string | null; role?: types.ActRole | null; reason: string; expectedVersion?: number | null };
   cancelAccessReview: { id: string; reason: string };
   cancelJob: { id: string };
   cancelStudy: { name: string; reason: string; expectedWithdrawals?: number | null };

@@ -21,6 +21,8 @@ export type Access = "READ" | "ADD" | "REPLACE" | "REMOVE" | "CALL";
 export type GrantStatus = "IN_FORCE" | "EXPIRED" | "ENDED" | "FORFEITED";
 export type ContentState = "NONE" | "ORIGINAL" | "ERASED" | "HIDDEN";
 export type IncidentStatus = "OPEN" | "CLOSED";
+export type ActRole = "PROVIDER" | "DEPLOYER";
+export type OwedNotification = "COMPLETE_REPORT" | "PROVIDER";
 export type Seriousness = "NOT_SERIOUS" | "SERIOUS" | "DEATH" | "WIDESPREAD" | "CRITICAL_INFRASTRUCTURE";
 export type NotificationStatus = "NOT_ASSESSED" | "NOT_REQUIRED" | "DUE" | "OVERDUE" | "IN_TIME" | "LATE";
 export type Recipient = "AUTHORITY" | "PROVIDER" | "OTHER";
@@ -1105,6 +1107,8 @@ export interface Incident {
     dueAt?: Nullable<DateTime>;
     notifiedAt?: Nullable<DateTime>;
     notificationStatus: NotificationStatus;
+    role?: Nullable<ActRole>;
+    owedNotifications: OwedNotification[];
     notifications: Notification[];
     notes: IncidentNote[];
     whatIfs: KeptWhatIf[];
@@ -1577,10 +1581,24 @@ export interface Report {
     until?: Nullable<DateTime>;
     incident?: Nullable<string>;
     checkpoint: Checkpoint;
+    summary: string[];
+    attention: AttentionItem[];
     highlights: Figure[];
     sections: ReportSection[];
     mapping: ClauseMapping[];
+    mappingNotes: string[];
     figures: Figure[];
+    events: ReportEvent[];
+}
+
+export interface AttentionItem {
+    text: string;
+    figure?: Nullable<string>;
+}
+
+export interface ReportEvent {
+    position: Position;
+    sentence: string;
 }
 
 export interface ReportConnection {
@@ -1635,6 +1653,7 @@ export interface ClauseMapping {
     clause: string;
     asks: string;
     status: EvidenceStatus;
+    note?: Nullable<string>;
     evidence: Figure[];
     gaps: Figure[];
 }

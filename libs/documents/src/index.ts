@@ -1,5 +1,5 @@
 export * from './markup';
 export * from './report/draw';
-export { damageIn, describeFigure, summarize } from './report/outline';
+export { damageIn, summarize } from './report/outline';
 export { codeOf } from './report/visible';
 export * from './show-time';

@@ -38,6 +38,7 @@ export interface ListFlags extends ReportFlags {
 export interface AssessFlags extends ReasonFlags {
   as: string;
   aware?: string;
+  role?: string;
 }
 
 export interface NotifyFlags extends ReportFlags {
@@ -81,6 +82,7 @@ export function assess(id: string, flags: AssessFlags): Promise<void> {
     ...withReason(id, flags),
     seriousness: ['Seriousness!', toEnum(flags.as)],
     awareAt: ['DateTime', readDayOrTime('--aware', flags.aware, 'start')],
+    role: ['ActRole', flags.role && toEnum(flags.role)],
   });
 }
 

@@ -4,7 +4,6 @@ import type { Event, Report } from '@docket/client';
 import {
   codeOf,
   damageIn,
-  describeFigure,
   drawReport,
   isReportFormat,
   summarize,
@@ -57,13 +56,16 @@ export async function issue(flags: IssueFlags): Promise<void> {
   const made = await fetchReport(client, counted.report);
   for (const { file, format } of files) await saveFile(file, [await draw(made, format)]);
 
-  const { id, title, checkpoint, highlights, mapping } = made;
-  const gaps = mapping.flatMap(({ gaps }) => gaps.map(describeFigure));
-  report(flags, { id, title, files: out, checkpoint, highlights, mapping, differences, revised }, () => [
+  const { id, title, checkpoint, summary, attention, highlights, mapping } = made;
+  const result = { id, title, files: out, checkpoint, summary, attention, highlights, mapping };
+  report(flags, { ...result, differences, revised }, () => [
     `${input.again === undefined && !made.draft ? 'Issued report' : 'Report'} ${id}: ${title}`,
     ...damageIn(made),
+    '',
+    ...summary,
+    '',
+    ...(attention.length > 0 ? ['What needs attention:', ...attention.map(({ text }) => `  - ${text}`)] : []),
     summarize(mapping),
-    ...[...new Set(gaps)].map((gap) => `  Gap. ${gap}`),
     ...(input.again === undefined ? [] : describeRecount(counted)),
     out.length > 0 ? `Wrote ${out.join(', ')}.` : `To save it: docket report --again ${id} --out FILE`,
   ]);
@@ -90,7 +92,7 @@ export async function list(flags: ReportFlags): Promise<void> {
 export async function figure(id: string, key: string, flags: ReportFlags): Promise<void> {
   const client = connect();
   const query = `query ($id: ID!, $key: String!, $after: String) {
-    page: figureEvents(report: $id, figure: $key, first: 500, after: $after) { nodes { position time type actor data sentence } ${PAGE_INFO} }
+    page: figureEvents(report: $id, figure: $key, first: 500, after: $after) { nodes { position time type actor data sentence reason } ${PAGE_INFO} }
   }`;
   const load = async (after: string | null): Promise<Page<Event>> =>
     (await client.request<{ page: Page<Event> }>(query, { id, key, after }, { timeoutMs: 0 })).page;
@@ -103,8 +105,9 @@ export async function figure(id: string, key: string, flags: ReportFlags): Promi
   print([`${count(total, 'event')} behind ${key}.`]);
 }
 
-function describeEvent({ position, time, type, sentence }: Event): string {
-  return `${String(position).padStart(7)}  ${showTime(time)}  ${type}: ${oneLine(sentence, 400)}`;
+function describeEvent({ position, time, sentence, reason }: Event): string {
+  const words = reason ? ` “${oneLine(reason, 200)}”` : '';
+  return `${String(position).padStart(7)}  ${showTime(time)}  ${oneLine(sentence, 400)}${words}`;
 }
 
 function describeRecount({ differences = [], revised = [] }: Counted): string[] {

@@ -5,11 +5,17 @@ export type ShownIncident = Omit<Incident, 'events' | 'positions' | 'timeline'>;
 
 export const INCIDENT_FIELDS = `id title summary status openedAt openedBy openedByName transitionPosition legalHold closedAt resolution
   scope { proposals sessions agents trees tools since until }
-  seriousness awareAt deadlineDays dueAt notifiedAt notificationStatus
+  seriousness awareAt deadlineDays dueAt notifiedAt notificationStatus role owedNotifications
   notifications { position name recipient notifiedAt complete reference recordedBy withdrawn
     corrections { position time by byName change reason } }
   whatIfs { position time keptBy keptByName reason question summary notes }
   notes { position time author authorName text }`;
+
+const OWED = {
+  COMPLETE_REPORT: 'A complete report to the authority, since the last was incomplete',
+  PROVIDER:
+    "A notification to the system's provider. If you are the provider, assess it with --role provider",
+};
 
 export function headline({ id, title, status, legalHold }: ShownIncident): string {
   return `Incident ${id} (${status.toLowerCase()}${legalHold ? ', under a legal hold' : ''}): ${title.replaceAll('\n', ' ')}`;
@@ -52,6 +58,8 @@ export function describeIncident(incident: ShownIncident): string[] {
     ['Scope', describeScope(incident.scope)],
     ['Assessed', seriousness && `${seriousness}; aware since ${showTime(awareAt ?? '')}`],
     ['Deadline', describeDeadline(incident)],
+    ['Role', incident.role?.toLowerCase()],
+    ...incident.owedNotifications.map((owed): [string, string] => ['OWED', OWED[owed]]),
     ...incident.notifications.map((each): [string, string] => [
       each.withdrawn ? 'Withdrawn' : 'Notified',
       describeNotification(each),

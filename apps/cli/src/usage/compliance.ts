@@ -73,6 +73,12 @@ function addIncidentCommands(parent: Command): void {
         .makeOptionMandatory(),
     )
     .option('--aware <time>', 'when you became aware of it (default: as given before, or its opening)')
+    .addOption(
+      new Option(
+        '--role <role>',
+        'what you are to the AI system (default: as given before, or deployer)',
+      ).choices(['provider', 'deployer']),
+    )
     .requiredOption('--reason <text>', 'why, for the record')
     .action(async (id: string, flags: AssessFlags) => (await incidents()).assess(id, flags));
   add('notified <id>', 'Record that you told someone; Docket itself sends nothing')

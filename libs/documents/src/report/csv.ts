@@ -5,7 +5,7 @@ import { groundsOf, NOTICE } from './outline';
 /** The sections that say what no figure does. */
 const TOLD_IN_WORDS = ['correctedSince', 'notifications', 'whatIfs'];
 
-/** A row for each fact about the report, each figure, each clause, and each row of those sections. */
+/** A row for each fact about the report, each figure, each clause, each paragraph of the first page and of the notes, and each row of those sections. */
 export function reportCsv(report: Report): string {
   const { id, title, workspace, issuedAt, issuedBy, since, until, incident, checkpoint } = report;
   const facts = {
@@ -41,6 +41,9 @@ export function reportCsv(report: Report): string {
       '',
       '',
     ]),
+    ...report.summary.map((text) => ['summary', '', '', '', text, '', '']),
+    ...report.attention.map(({ text, figure }) => ['attention', figure, '', '', text, '', '']),
+    ...report.mappingNotes.map((text) => ['note', '', '', '', text, '', '']),
     ...report.sections
       .filter(({ key }) => TOLD_IN_WORDS.includes(key))
       .flatMap(({ key, tables }) => tables.flatMap((table) => rowsOf(key, table))),

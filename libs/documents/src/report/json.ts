@@ -9,18 +9,22 @@ export function reportJson(report: Report): string {
     notice: NOTICE,
     ...{ id, draft, title, workspace, issuedAt, issuedBy, issuedByName, since, until, incident },
     checkpoint: { size, note, verifierKey },
+    summary: report.summary,
+    attention: report.attention.map(({ text, figure }) => ({ text, figure })),
     highlights: report.highlights.map(brief),
     sections: report.sections.map(section),
-    mapping: report.mapping.map(({ framework, clause, asks, status, evidence, gaps }) => ({
-      ...{ framework, clause, asks, status },
+    mapping: report.mapping.map(({ framework, clause, asks, status, note, evidence, gaps }) => ({
+      ...{ framework, clause, asks, status, note },
       evidence: evidence.map(brief),
       gaps: gaps.map(brief),
     })),
+    mappingNotes: report.mappingNotes,
     figures: report.figures.map((figure) => ({
       ...brief(figure),
       eventCount: figure.eventCount,
       firstEvents: figure.firstEvents,
     })),
+    events: report.events.map(({ position, sentence }) => ({ position, sentence })),
   };
   return `${JSON.stringify(file, (_, value: unknown) => value ?? null, 2)}\n`;
 }

@@ -4,33 +4,13 @@ import type {
   EvidenceStatus,
   Figure,
   Report,
-  ReportCell,
+  ReportChart,
   ReportSection,
 } from '@docket/contract';
 import { showTime } from '../show-time';
-import { sceneOf, type Scene } from './scene';
-
-export interface Cell extends ReportCell {
-  status?: EvidenceStatus;
-  /** The key of the figure whose links lead here. */
-  anchor?: string;
-}
-
-export interface Table {
-  kind: 'table';
-  title?: string;
-  note?: string | null;
-  columns: string[];
-  rows: Cell[][];
-  isSmall?: boolean;
-}
-
-export type Block =
-  | { kind: 'cover'; above: string; title: string; below: string }
-  | { kind: 'heading' | 'paragraph'; text: string }
-  | { kind: 'figures'; figures: Figure[]; isLarge?: boolean }
-  | { kind: 'chart'; title: string; scene: Scene }
-  | Table;
+import type { Block, Table } from './blocks';
+import { figureIndex } from './figure-index';
+import { sceneOf } from './scene';
 
 export const STATUSES: Record<EvidenceStatus, { words: string; color: string }> = {
   EVIDENCE: { words: 'records found', color: '#17775a' },
@@ -43,6 +23,7 @@ export const NOTICE =
 
 export function outline(report: Report): Block[] {
   const { id, title, workspace, issuedAt, issuedBy, issuedByName, checkpoint, mapping } = report;
+  const isOnIncident = typeof report.incident === 'string';
   return [
     {
       kind: 'cover',
@@ -51,24 +32,28 @@ export function outline(report: Report): Block[] {
       below: `${report.draft ? 'A draft, made' : 'Issued'} ${showTime(issuedAt)} by ${issuedByName ?? issuedBy}, and pinned to the checkpoint of ${checkpoint.size.toLocaleString('en-US')} events.`,
     },
     ...damageIn(report).flatMap((text): Block[] => [
-      { kind: 'heading', text: 'The ledger fails its check' },
+      { kind: 'lead', text: 'The ledger fails its check' },
       { kind: 'paragraph', text },
     ]),
-    { kind: 'figures', figures: report.highlights, isLarge: true },
-    { kind: 'paragraph', text: `${summarize(mapping)} ${NOTICE}` },
-    ...report.sections.flatMap(blocksOf),
+    ...(isOnIncident ? [] : [{ kind: 'figures', figures: report.highlights, isLarge: true } as const]),
+    { kind: 'lead', text: 'What happened' },
+    ...report.summary.map((text): Block => ({ kind: 'paragraph', text })),
+    { kind: 'lead', text: 'What needs attention' },
+    report.attention.length > 0
+      ? { kind: 'list', items: report.attention }
+      : { kind: 'paragraph', text: 'Nothing in the ledger shows a gap.' },
+    { kind: 'note', text: `${summarize(mapping)} ${NOTICE}` },
+    ...(isOnIncident ? [] : report.mappingNotes.slice(0, 1)).map((text): Block => ({ kind: 'note', text })),
+    { kind: 'contents', turnsPage: !isOnIncident },
+    ...report.sections.flatMap((section) => blocksOf(section, isOnIncident)),
     { kind: 'heading', text: 'Laws and standards' },
     {
-      kind: 'paragraph',
-      text: 'Each clause is put in our own words. "Records found" means that the ledger holds records that bear on it, "gap" that it holds something to explain or mend, and "nothing recorded" that it holds nothing either way.',
+      kind: 'note',
+      text: 'Each clause is put in our own words. "Records found" means that the ledger holds records that bear on it, "gap" that it holds something to explain or mend, and "nothing recorded" that it shows nothing either way.',
     },
-    clauseTable(mapping),
-    { kind: 'heading', text: 'From each figure to its events' },
-    {
-      kind: 'paragraph',
-      text: `Each event has a number, which is its position in the ledger. "docket figure ${id} KEY" lists all the events behind a figure, and "docket report --again ${id} --out FILE" counts every figure again and compares. Figures with no event are left out below, as are the columns of the chart over time, whose keys are in the CSV.`,
-    },
-    figureIndex(report),
+    isOnIncident ? shortClauseTable(mapping) : clauseTable(mapping),
+    { kind: 'note', text: report.mappingNotes.join(' ') },
+    ...figureIndex(report),
   ];
 }
 
@@ -85,23 +70,57 @@ export function summarize(mapping: ClauseMapping[]): string {
   return `Of ${mapping.length} clauses of laws and standards, it finds records for ${count('EVIDENCE')}, a gap in ${count('GAP')}, and nothing recorded for ${count('NO_EVIDENCE')}.`;
 }
 
-export function describeFigure({ label, text }: Figure): string {
+function describeFigure({ label, text }: Figure): string {
   return `${label}: ${text}`;
 }
 
-export function groundsOf({ gaps, evidence }: ClauseMapping): string {
-  const lines = [...gaps.map((gap) => `Gap. ${describeFigure(gap)}`), ...evidence.map(describeFigure)];
-  return lines.join('\n') || 'Nothing here bears on it.';
+export function groundsOf(clause: ClauseMapping): string {
+  return [...figuresOf(clause), clause.note].filter(Boolean).join('\n') || 'Nothing here bears on it.';
 }
 
-function blocksOf({ title, text, figures, charts, tables }: ReportSection): Block[] {
+function figuresOf({ gaps, evidence }: ClauseMapping): string[] {
+  return [...gaps.map((gap) => `Gap. ${describeFigure(gap)}`), ...evidence.map(describeFigure)];
+}
+
+/** `isTight` is for an incident's report, whose sections are small. */
+function blocksOf({ key, title, text, figures, charts, tables }: ReportSection, isTight: boolean): Block[] {
+  const isCaption = isTight && tables.length > 0 && key !== 'correctedSince' && key !== 'incident';
+  const isAlone =
+    isTight && tables.length === 1 && figures.length + charts.length === 0 && key !== 'conversation';
   return [
     { kind: 'heading', text: title },
-    ...text.split('\n\n').map((part): Block => ({ kind: 'paragraph', text: part })),
+    ...text.split('\n\n').map((part): Block => ({ kind: isCaption ? 'note' : 'paragraph', text: part })),
     ...(figures.length > 0 ? [{ kind: 'figures', figures } as const] : []),
-    ...charts.map((chart): Block => ({ kind: 'chart', title: chart.title, scene: sceneOf(chart) })),
-    ...tables.map((table): Block => ({ kind: 'table', ...table })),
+    ...charts.map((chart): Block => ({
+      kind: 'chart',
+      title: chart.title,
+      scene: sceneOf(withoutEmptyBars(chart)),
+    })),
+    ...tables.map((table): Block => ({ kind: 'table', ...table, ...(isAlone && { title: undefined }) })),
   ];
+}
+
+function withoutEmptyBars(chart: ReportChart): ReportChart {
+  if (chart.kind !== 'BARS') return chart;
+  return { ...chart, points: chart.points.filter(({ figures }) => figures.some(({ value }) => value > 0)) };
+}
+
+/** What a clause asks and its grounds share a cell, and run on. */
+function shortClauseTable(mapping: ClauseMapping[]): Table {
+  const rows = mapping.map((each) => {
+    const grounds = [...figuresOf(each).map((line) => `${line}.`), each.note].join(' ');
+    return [
+      { text: `${each.framework}, ${each.clause}` },
+      { text: STATUSES[each.status].words, status: each.status },
+      { text: `${each.asks}\n${grounds}`.trim() },
+    ];
+  });
+  return {
+    kind: 'table',
+    columns: ['Clause', 'Result', 'What it asks, and the grounds'],
+    rows,
+    isSmall: true,
+  };
 }
 
 function clauseTable(mapping: ClauseMapping[]): Table {
@@ -112,31 +131,4 @@ function clauseTable(mapping: ClauseMapping[]): Table {
     { text: groundsOf(each) },
   ]);
   return { kind: 'table', columns: ['Clause', 'What it asks', 'Result', 'Grounds'], rows };
-}
-
-function figureIndex({ figures }: Report): Table {
-  const rows = figures
-    .filter(({ key, eventCount }) => eventCount > 0 && !key.startsWith('decisions/at/'))
-    .map(({ key, label, text, eventCount, firstEvents }) => {
-      const named = firstEvents.slice(0, 3);
-      const more =
-        eventCount > named.length ? ` and ${(eventCount - named.length).toLocaleString('en-US')} more` : '';
-      return [
-        { text: label, anchor: key },
-        { text, figure: key },
-        { text: key },
-        { text: `${named.join(', ')}${more}` },
-      ];
-    });
-  return { kind: 'table', columns: ['Figure', 'Value', 'Key', 'Events'], rows, isSmall: true };
-}
-
-/** The keys of the figures that can be linked to. */
-export function anchorsIn(blocks: Block[]): Set<string> {
-  const cells = blocks.flatMap((block) => (block.kind === 'table' ? block.rows.flat() : []));
-  return new Set(cells.flatMap(({ anchor }) => anchor ?? []));
-}
-
-export function holdsFigures({ rows }: Table, column: number): boolean {
-  return rows.some((row) => typeof row[column]?.figure === 'string');
 }

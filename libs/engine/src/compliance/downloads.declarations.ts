@@ -94,6 +94,9 @@ async function inFull(view: ReportView): Promise<Report> {
   return {
     ...view,
     title: await view.title(),
+    summary: await view.summary(),
+    attention: await view.attention(),
+    events: await view.events(),
     highlights: await view.highlights(),
     sections: await view.sections(),
     mapping: await view.mapping(),

@@ -18,6 +18,9 @@ export type IncidentScope = z.infer<typeof scope>;
 const seriousness = z.enum(['NOT_SERIOUS', 'SERIOUS', 'DEATH', 'WIDESPREAD', 'CRITICAL_INFRASTRUCTURE']);
 export type Seriousness = z.infer<typeof seriousness>;
 
+/** What the organisation is to the AI system, under the EU AI Act. */
+const role = z.enum(['PROVIDER', 'DEPLOYER']);
+
 const recipient = z.enum(['AUTHORITY', 'PROVIDER', 'OTHER']);
 export type Recipient = z.infer<typeof recipient>;
 
@@ -62,7 +65,10 @@ export const incidentEvents = {
   IncidentNoted: input({ incident }, z.strictObject({ text: words })),
   LegalHoldPlaced: input({ incident }, withReason),
   LegalHoldReleased: input({ incident }, withReason),
-  IncidentAssessed: input({ incident, seriousness, awareAt: time.optional(), history }, withReason),
+  IncidentAssessed: input(
+    { incident, seriousness, awareAt: time.optional(), role: role.optional(), history },
+    withReason,
+  ),
   NotificationDeadlineSet: conclusion(
     { incident, awareAt: time, days: z.int().positive().optional(), dueAt: time.optional() },
     noContent,

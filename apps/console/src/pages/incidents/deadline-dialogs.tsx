@@ -10,8 +10,8 @@ import { timeZone } from '../../ui/time';
 import type { Incident } from './incident-query';
 
 const ASSESS = graphql(`
-  mutation AssessIncident($id: ID!, $seriousness: Seriousness!, $awareAt: DateTime, $reason: String!, $version: Position) {
-    assessIncident(incident: $id, seriousness: $seriousness, awareAt: $awareAt, reason: $reason, expectedVersion: $version) { id }
+  mutation AssessIncident($id: ID!, $seriousness: Seriousness!, $awareAt: DateTime, $role: ActRole, $reason: String!, $version: Position) {
+    assessIncident(incident: $id, seriousness: $seriousness, awareAt: $awareAt, role: $role, reason: $reason, expectedVersion: $version) { id }
   }
 `);
 const NOTIFY = graphql(`
@@ -42,12 +42,16 @@ export const RECIPIENTS: Record<Schema<'Recipient'>, string> = {
   PROVIDER: 'The provider of the AI system',
   OTHER: 'Someone else',
 };
+export const ROLES: Record<Schema<'ActRole'>, string> = {
+  DEPLOYER: "The deployer: we use someone else's system",
+  PROVIDER: 'The provider: the system is our own',
+};
 const EXTENTS = { complete: 'A complete report', incomplete: 'A first, incomplete report' };
 
 export type Notification = Incident['notifications'][number];
 type Told = Record<'name' | 'recipient' | 'notifiedAt' | 'extent' | 'reference', string>;
 
-export function assessDialog({ id, version, seriousness, awareAt, openedAt }: Incident): Dialog {
+export function assessDialog({ id, version, seriousness, awareAt, role, openedAt }: Incident): Dialog {
   return dialog({
     id: `assess incident ${id}`,
     title: `How serious is incident ${id}?`,
@@ -58,7 +62,7 @@ export function assessDialog({ id, version, seriousness, awareAt, openedAt }: In
       </>
     ),
     confirm: 'Assess',
-    initial: { seriousness: seriousness ?? '', awareAt: awareAt ?? '' },
+    initial: { seriousness: seriousness ?? '', awareAt: awareAt ?? '', role: role ?? '' },
     fields: (form) => (
       <>
         <SelectField
@@ -75,10 +79,24 @@ export function assessDialog({ id, version, seriousness, awareAt, openedAt }: In
           description="The days are counted from this."
           dayMeans="start"
         />
+        <SelectField
+          form={form}
+          name="role"
+          label="Your role under the Act"
+          description="Unless you are the provider, a serious incident must be told to the provider too."
+          options={ROLES}
+          optional={!role}
+        />
       </>
     ),
     submit: (values, send) =>
-      send(ASSESS, { ...values, seriousness: values.seriousness as Schema<'Seriousness'>, id, version }),
+      send(ASSESS, {
+        ...values,
+        seriousness: values.seriousness as Schema<'Seriousness'>,
+        role: (values.role || undefined) as Schema<'ActRole'> | undefined,
+        id,
+        version,
+      }),
   });
 }
 

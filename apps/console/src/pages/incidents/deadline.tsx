@@ -7,6 +7,7 @@ import {
   correctDialog,
   notifyDialog,
   RECIPIENTS,
+  ROLES,
   SERIOUSNESS,
   withdrawDialog,
   type Notification,
@@ -22,8 +23,13 @@ const ANSWERS: Record<Incident['notificationStatus'], string> = {
   LATE: 'An authority was told after the deadline.',
 };
 
+const OWED: Record<Incident['owedNotifications'][number], string> = {
+  COMPLETE_REPORT: 'The last report to an authority was incomplete, so a complete one must follow.',
+  PROVIDER: "The system's provider has not been told. If you are the provider, say so in the assessment.",
+};
+
 export function Deadline({ incident }: { incident: Incident }): ReactNode {
-  const { notificationStatus, notifications, seriousness, awareAt, dueAt } = incident;
+  const { notificationStatus, notifications, seriousness, awareAt, dueAt, role } = incident;
   return (
     <Card
       title="Notifying the authority"
@@ -32,10 +38,16 @@ export function Deadline({ incident }: { incident: Incident }): ReactNode {
       <p>
         <Status value={notificationStatus} /> {ANSWERS[notificationStatus]}
       </p>
+      {incident.owedNotifications.map((owed) => (
+        <p key={owed}>
+          <Badge tone="warn">Owed</Badge> {OWED[owed]}
+        </p>
+      ))}
       {seriousness && (
         <Facts
           items={{
             Seriousness: SERIOUSNESS[seriousness],
+            'Your role': role && ROLES[role],
             'Aware since': awareAt && <Time value={awareAt} />,
             Deadline: dueAt && <Time value={dueAt} />,
           }}

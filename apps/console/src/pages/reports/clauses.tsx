@@ -20,7 +20,8 @@ export function ClauseSummary({ mapping }: { mapping: Report['mapping'] }): Reac
   );
 }
 
-export function Clauses({ mapping, onTrace }: { mapping: Report['mapping']; onTrace: Trace }): ReactNode {
+export function Clauses({ report, onTrace }: { report: Report; onTrace: Trace }): ReactNode {
+  const { mapping, mappingNotes } = report;
   const ground = (figure: Figure, isGap: boolean): ReactNode => (
     <div key={`${figure.key} ${isGap}`}>
       {isGap && <strong>Gap. </strong>}
@@ -56,16 +57,22 @@ export function Clauses({ mapping, onTrace }: { mapping: Report['mapping']; onTr
             },
             {
               header: 'Result',
-              cell: ({ status, gaps, evidence }) => (
+              cell: ({ status, gaps, evidence, note }) => (
                 <>
                   {RESULTS[status]}
                   {gaps.map((figure) => ground(figure, true))}
                   {evidence.map((figure) => ground(figure, false))}
+                  {note && <div className="muted">{note}</div>}
                 </>
               ),
             },
           ]}
         />
+        {mappingNotes.map((text) => (
+          <p key={text} className="muted small report-text">
+            {text}
+          </p>
+        ))}
       </div>
     </Card>
   );

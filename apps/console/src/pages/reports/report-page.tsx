@@ -11,6 +11,7 @@ import { Card, clip, Empty, Failure, Loaded, Page, plural, Prose, Time } from '.
 import { Clauses, ClauseSummary } from './clauses';
 import { countReport, type Recounted } from './counting';
 import { FigureEvents } from './figure-events';
+import { Attention, Summary } from './first-page';
 import { REPORT, type Figure, type Report } from './report';
 import { Figures, ReportSection } from './report-section';
 
@@ -110,6 +111,8 @@ function ReportView({ report }: { report: Report }): ReactNode {
           <Prose text={sections.find(({ key }) => key === 'integrity')?.text ?? ''} />
         </Alert>
       )}
+      <Summary report={report} />
+      <Attention report={report} onTrace={trace} />
       <Card>
         <Figures figures={highlights} isLarge onTrace={trace} />
         <ClauseSummary mapping={mapping} />
@@ -131,7 +134,7 @@ function ReportView({ report }: { report: Report }): ReactNode {
         </div>
       ))}
       <div id="clauses">
-        <Clauses mapping={mapping} onTrace={trace} />
+        <Clauses report={report} onTrace={trace} />
       </div>
       {traced && <FigureEvents report={id} figure={traced} onClose={() => trace(undefined)} />}
     </Page>

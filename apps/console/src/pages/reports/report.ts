@@ -10,6 +10,7 @@ export const REPORT = graphql(
     report(id: $id) {
       id draft title issuedAt issuedBy issuedByName incident
       checkpoint { size }
+      summary attention { text figure } mappingNotes
       highlights { ...ShownFigure }
       sections {
         key title text
@@ -17,7 +18,7 @@ export const REPORT = graphql(
         charts { title kind series points { label figures { value } } }
         tables { title note columns rows { text figure } }
       }
-      mapping { framework clause asks status evidence { ...ShownFigure } gaps { ...ShownFigure } }
+      mapping { framework clause asks status note evidence { ...ShownFigure } gaps { ...ShownFigure } }
     }
   }
 `,

@@ -1,20 +1,22 @@
 import { buffer } from 'node:stream/consumers';
-import type { Figure, Report } from '@docket/contract';
-import { anchorsIn, outline, type Block } from '../outline';
+import type { AttentionItem, Figure, Report } from '@docket/contract';
+import { anchorsIn, type Block } from '../blocks';
+import { outline, STATUSES } from '../outline';
 import { SCENE_FONT_SIZE, SCENE_WIDTH, type Scene } from '../scene';
 import { INK, leadingOf, PAGE, Sheet } from './sheet';
 import { drawTable } from './table';
 import type { Style } from './typesetter';
 
 const STYLES = {
-  title: { size: 20, color: INK.text, isBold: true },
-  heading: { size: 13, color: INK.text, isBold: true },
+  title: { size: 18, color: INK.text, isBold: true },
+  heading: { size: 12, color: INK.text, isBold: true },
   caption: { size: 9, color: INK.text, isBold: true },
   body: { size: 9.25, color: INK.body },
   note: { size: 7.75, color: INK.muted },
 } satisfies Record<string, Style>;
 
 const TILES_ACROSS = 6;
+const INDENT = 12;
 const SCALE = PAGE.width / SCENE_WIDTH;
 
 /** `missing` holds the characters that no font has. */
@@ -43,34 +45,59 @@ function draw(sheet: Sheet, block: Block): void {
       sheet.y += 2;
       return sheet.write(block.below, { ...STYLES.body, color: INK.muted });
     case 'heading':
-      sheet.y += 22;
-      if (!sheet.makeRoom(140)) {
-        sheet.rule();
-        sheet.y += 14;
-      }
+      if (sheet.y > PAGE.top) sheet.y += 14;
+      sheet.makeRoom(90);
       sheet.doc.outline.addItem(block.text);
       return sheet.write(block.text, STYLES.heading);
+    case 'lead':
+      sheet.y += 10;
+      sheet.makeRoom(50);
+      sheet.doc.outline.addItem(block.text);
+      return sheet.write(block.text, STYLES.heading);
+    case 'contents':
+      if (block.turnsPage) sheet.makeRoom(Infinity);
+      return;
+    case 'list':
+      return block.items.forEach((item) => drawItem(sheet, item));
+    case 'note':
+      sheet.y += 4;
+      return sheet.write(block.text, STYLES.note);
     case 'paragraph':
-      sheet.y += 3;
+      sheet.y += 4;
       return sheet.write(block.text, STYLES.body);
     case 'figures':
-      return drawFigures(sheet, block.figures, block.isLarge === true);
+      for (let from = 0; from < block.figures.length; from += TILES_ACROSS)
+        drawFigures(sheet, block.figures.slice(from, from + TILES_ACROSS), block.isLarge === true);
+      return;
     case 'chart':
       drawCaption(sheet, block.title, block.scene.height * SCALE);
       return drawScene(sheet, block.scene);
     case 'table':
-      drawCaption(sheet, block.title, block.title === undefined ? 45 : 70);
+      drawCaption(sheet, block.title, block.title === undefined ? 30 : 50);
       drawTable(sheet, block);
-      sheet.y += 4;
-      if (block.note) sheet.write(block.note, STYLES.note);
+      if (block.note) draw(sheet, { kind: 'note', text: block.note });
+  }
+}
+
+function drawItem(sheet: Sheet, { text, figure }: AttentionItem): void {
+  const [left, width] = [PAGE.left + INDENT, PAGE.width - INDENT];
+  const lines = sheet.type.set(text, STYLES.body, width);
+  const height = lines.length * leadingOf(STYLES.body);
+  sheet.y += 3;
+  sheet.makeRoom(height);
+  sheet.doc.circle(PAGE.left + 3, sheet.y + 7, 1.8).fill(STATUSES.GAP.color);
+  sheet.link(figure, left, sheet.y, width, height);
+  for (const line of lines) {
+    sheet.place(line, STYLES.body, left, width, sheet.y);
+    sheet.y += leadingOf(STYLES.body);
   }
 }
 
 function drawCaption(sheet: Sheet, title: string | undefined, heightBelow: number): void {
-  sheet.y += 12;
-  sheet.makeRoom(leadingOf(STYLES.caption) + 4 + heightBelow);
+  sheet.y += title === undefined ? 2 : 8;
+  sheet.makeRoom(leadingOf(STYLES.caption) + 2 + heightBelow);
   if (title !== undefined) sheet.write(title, STYLES.caption);
-  sheet.y += 4;
+  sheet.y += 2;
 }
 
 function drawFigures(sheet: Sheet, figures: Figure[], isLarge: boolean): void {

@@ -2,11 +2,11 @@ import PDFDocument from 'pdfkit';
 import { Typesetter, type Line, type Style } from './typesetter';
 
 /** A4, in points. */
-export const PAGE = { left: 54, width: 487, top: 56, bottom: 780 };
+export const PAGE = { left: 54, width: 487, top: 50, bottom: 786 };
 export const INK = { text: '#1f2630', body: '#3c4655', muted: '#566070', rule: '#dfe4ea', panel: '#f3f6fa' };
 
 export function leadingOf({ size }: Style): number {
-  return 1.45 * size;
+  return 1.38 * size;
 }
 
 /** The pages of a PDF, and how far down the last one is filled. */

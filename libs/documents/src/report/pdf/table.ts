@@ -1,17 +1,19 @@
-import { holdsFigures, STATUSES, type Cell, type Table } from '../outline';
+import { hasHeadings, holdsFigures, type Cell, type Table } from '../blocks';
+import { STATUSES } from '../outline';
 import { INK, leadingOf, PAGE, type Sheet } from './sheet';
 import type { Style } from './typesetter';
 
 const GAP = 11;
+const FIRST_COLUMN_SHARE = 0.3;
 /** A row of more lines than this may be parted between pages. */
 const LINES_KEPT_TOGETHER = 12;
 /** Enough of a cell to tell that it must wrap. */
 const MEASURED_LENGTH = 200;
 
 export function drawTable(sheet: Sheet, table: Table): void {
-  const body: Style = { size: table.isSmall ? 7 : 8.25, color: INK.text };
+  const body: Style = { size: table.isSmall ? 7 : 8, color: INK.text };
   const head: Style = { ...body, color: INK.muted, isBold: true };
-  const padding = table.isSmall ? 2 : 3.5;
+  const padding = table.isSmall ? 2 : 2.5;
   const headings = table.columns.map((text): Cell => ({ text }));
   const styleOf = (row: Cell[], { status }: Cell): Style => {
     if (row === headings) return head;
@@ -27,6 +29,7 @@ export function drawTable(sheet: Sheet, table: Table): void {
         natural[column] = Math.max(natural[column] ?? 0, width + 1);
     });
   }
+  if (table.isLastWide) natural[0] = Math.min(natural[0] ?? 0, PAGE.width * FIRST_COLUMN_SHARE);
   const isNumeric = headings.map((_, column) => holdsFigures(table, column));
   const widths = fit(natural, PAGE.width - GAP * (natural.length - 1), isNumeric);
 
@@ -39,13 +42,14 @@ export function drawTable(sheet: Sheet, table: Table): void {
     });
     const lineCount = Math.max(...cells.map(({ lines }) => lines.length));
     const keep = (lines: number): void => {
-      if (sheet.makeRoom(lines * leadingOf(body) + 2 * padding) && row !== headings) drawRow(headings);
+      if (sheet.makeRoom(lines * leadingOf(body) + 2 * padding) && row !== headings && hasHeadings(table))
+        drawRow(headings);
     };
     keep(lineCount > LINES_KEPT_TOGETHER ? 3 : lineCount);
     sheet.y += padding;
-    for (const { figure, anchor, left, width } of cells) {
+    for (const { figure, leadsTo, anchor, left, width } of cells) {
       if (anchor) sheet.doc.addNamedDestination(anchor, 'XYZ', 0, sheet.y, 0);
-      sheet.link(figure, left, sheet.y, width, leadingOf(body));
+      sheet.link(figure ?? leadsTo, left, sheet.y, width, leadingOf(body));
     }
     for (let index = 0; index < lineCount; index++) {
       if (lineCount > LINES_KEPT_TOGETHER) keep(1);
@@ -58,7 +62,7 @@ export function drawTable(sheet: Sheet, table: Table): void {
     sheet.rule();
   }
 
-  for (const row of [headings, ...table.rows]) drawRow(row);
+  for (const row of hasHeadings(table) ? [headings, ...table.rows] : table.rows) drawRow(row);
 }
 
 /** Narrow columns get what they need and wide ones share the rest. Any room left goes to the widest of text. */

@@ -1,8 +1,8 @@
 import type { TimelineStepKind } from '@docket/contract';
 import { WORKSPACE_SUBJECT, type LedgerEvent } from '@docket/events';
-import { eventView } from '../../core/reading/event-view';
+import { eventView, type EventView } from '../../core/reading/event-view';
 import { causeInWords } from '../../core/sentences/phrases';
-import { reasonOf, sentenceOn } from '../../core/sentences/tell';
+import { reasonOf, sentenceOn, tell } from '../../core/sentences/tell';
 import { shorten } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 
@@ -18,7 +18,10 @@ const TYPES_OF_KIND: [TimelineStepKind, RegExp][] = [
   ['EXECUTION', /^(CallClaimed|OutcomeReported|Remembered)/],
   ['TRANSITION', /^(TransitionOrdered|ObserverTransitioned|Finding|LeaseExpired|CardExpired)/],
   ['RESTART', /Restart|^ScopeRestored/],
-  ['GOVERNANCE', /^(Change|Grant|Policy|Principal|Key|Mode|Runtime|Card|Maturity|Demotion|Tree|PatchesReverted|NodeMoved)/],
+  [
+    'GOVERNANCE',
+    /^(Change|Grant|Policy|Principal|Key|Mode|Runtime|Card|Maturity|Demotion|Tree|PatchesReverted|NodeMoved)/,
+  ],
 ];
 
 export function kindOf({ type }: LedgerEvent): TimelineStepKind {
@@ -33,7 +36,16 @@ export function describeTransition(subject: string, change: string, trigger: str
 /** The event's sentence, with the words that were given for it. It quotes content. */
 export function describeEvent(event: LedgerEvent, caller: Caller): string {
   const view = eventView(event, caller);
-  const sentence = sentenceOn(caller, view);
+  return withWords(sentenceOn(caller, view), event, view, caller);
+}
+
+/** The same for an event that stands alone, and so must say which proposal or grant it concerns. */
+export async function describeInFull(event: LedgerEvent, caller: Caller): Promise<string> {
+  const view = eventView(event, caller);
+  return withWords(await tell(caller, view), event, view, caller);
+}
+
+function withWords(sentence: string, event: LedgerEvent, view: EventView, caller: Caller): string {
   if (event.erased === 'dropped') return `${sentence} Retention has dropped its content.`;
   const reason = reasonOf(caller, view);
   return reason === undefined ? sentence : `${sentence} “${shorten(reason, QUOTED_LENGTH)}”`;

@@ -1,4 +1,11 @@
-import type { Incident, KeptWhatIf, NotificationStatus, PatchGroup } from '@docket/contract';
+import type {
+  ActRole,
+  Incident,
+  KeptWhatIf,
+  NotificationStatus,
+  OwedNotification,
+  PatchGroup,
+} from '@docket/contract';
 import { findEvent, Refusal, type EventType, type IncidentScope, type LedgerEvent } from '@docket/events';
 import { Calendar, incidentVersion, statusAfter, type IncidentStatus } from '@docket/kernel';
 import type { EventView } from '../../core/reading/event-view';
@@ -8,7 +15,7 @@ import { wordsOf } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { describeTransition } from './describe-event';
-import { notificationsIn } from './notifications';
+import { notificationsIn, owedNotifications } from './notifications';
 
 type Opening = LedgerEvent<'IncidentOpened' | 'IncidentRaised'>;
 
@@ -60,6 +67,15 @@ export class IncidentRecord {
     return closing && closing.position > (this.latest('IncidentReopened')?.position ?? 0)
       ? closing
       : undefined;
+  }
+
+  get role(): ActRole | undefined {
+    return this.all('IncidentAssessed').findLast(({ data }) => data.role)?.data.role;
+  }
+
+  get owedNotifications(): OwedNotification[] {
+    if (this.status.dueAt === undefined) return [];
+    return owedNotifications({ role: this.role, notifications: notificationsIn(this.events, this.calendar) });
   }
 
   latest<T extends EventType>(type: T): LedgerEvent<T> | undefined {
@@ -115,6 +131,8 @@ export function incidentFacts(incidentRecord: IncidentRecord, now: string, calle
     dueAt: status.dueAt,
     notifiedAt: status.notifiedAt,
     notificationStatus: notificationStatus(status, calendar.dateOf(now)),
+    role: incidentRecord.role,
+    owedNotifications: incidentRecord.owedNotifications,
     notifications: notificationsIn(incidentRecord.events, calendar, caller),
     notes: incidentRecord.all('IncidentNoted').map((event) => ({
       position: event.position,

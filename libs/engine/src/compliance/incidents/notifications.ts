@@ -1,4 +1,4 @@
-import type { Notification, NotificationCorrection } from '@docket/contract';
+import type { Incident, Notification, NotificationCorrection, OwedNotification } from '@docket/contract';
 import type { LedgerEvent } from '@docket/events';
 import type { Calendar } from '@docket/kernel';
 import { nameOf } from '../../core/reading/names';
@@ -16,7 +16,7 @@ const PARTS: Record<string, (notification: Notification) => string> = {
 };
 
 /** The notifications among an incident's events, as their corrections leave them. */
-export function notificationsIn(events: LedgerEvent[], calendar: Calendar, caller: Caller): Notification[] {
+export function notificationsIn(events: LedgerEvent[], calendar: Calendar, caller?: Caller): Notification[] {
   const all = new Map<number, Notification>();
   for (const event of events) {
     if (event.type === 'IncidentNotified') all.set(event.position, recorded(event, calendar));
@@ -29,13 +29,29 @@ export function notificationsIn(events: LedgerEvent[], calendar: Calendar, calle
       position: event.position,
       time: event.time,
       by: event.actor,
-      byName: nameOf(caller, event.actor),
+      byName: caller && nameOf(caller, event.actor),
       change: changeBetween(before, after),
       reason: event.content.reason,
     };
     all.set(before.position, { ...after, corrections: [...before.corrections, correction] });
   }
   return [...all.values()];
+}
+
+/** It reads only what leaves hold, so no erasure changes the answer. */
+export function owedNotifications(serious: Pick<Incident, 'role' | 'notifications'>): OwedNotification[] {
+  const owed: OwedNotification[] = [];
+  if (sentTo('AUTHORITY', serious.notifications).at(-1)?.complete === false) owed.push('COMPLETE_REPORT');
+  if (serious.role !== 'PROVIDER' && sentTo('PROVIDER', serious.notifications).length === 0)
+    owed.push('PROVIDER');
+  return owed;
+}
+
+/** Those that count, in the order in which they were sent. Of two at the same time, the complete one is the later. */
+export function sentTo(recipient: Notification['recipient'], all: Notification[]): Notification[] {
+  return all
+    .filter((each) => each.recipient === recipient && !each.withdrawn)
+    .sort((a, b) => a.notifiedAt.localeCompare(b.notifiedAt) || Number(a.complete) - Number(b.complete));
 }
 
 function recorded(

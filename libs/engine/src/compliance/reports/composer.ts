@@ -1,9 +1,10 @@
-import type { ChartKind, Figure, ReportCell, ReportChart, ReportTable } from '@docket/contract';
+import type { ChartKind, Figure, ReportCell, ReportChart, ReportEvent, ReportTable } from '@docket/contract';
 import { decodeEvent, UnreadableEventError, type LedgerEvent } from '@docket/events';
 import { getOwn } from '@docket/json';
 import type { Caller } from '../../core/workspaces/caller';
-import { describeEvent } from '../incidents/describe-event';
-import { secondOf } from '../../core/sentences/words';
+import { describeInFull } from '../incidents/describe-event';
+import { secondOf, shorten } from '../../core/sentences/words';
+import { proposedInBrief } from './action';
 import type { MadeReport } from './made-reports';
 
 const DURATIONS: [ms: number, unit: string][] = [
@@ -12,6 +13,9 @@ const DURATIONS: [ms: number, unit: string][] = [
   [60_000, 'min'],
   [1000, 's'],
 ];
+
+/** Of the events behind figures: how many of each are told, how many in all, and at what length. */
+const TOLD = { each: 3, all: 1000, length: 300 };
 
 type Cell = string | Figure;
 
@@ -38,6 +42,10 @@ export class Composer {
 
   has(key: string): boolean {
     return Object.hasOwn(this.report.data.figures, key);
+  }
+
+  valueOf(key: string): number {
+    return getOwn(this.report.data.figures, key)?.value ?? 0;
   }
 
   /** The distinct segments that come next in the recorded keys. */
@@ -82,11 +90,42 @@ export class Composer {
     return decodeEvent(stored);
   }
 
+  /** In brief. */
+  async describeAt(position: number): Promise<string> {
+    try {
+      const event = await this.eventAt(position);
+      if (event.type === 'ProposalSubmitted') return `${proposedInBrief(this.caller, event)}.`;
+      // What a customer said, or a tool returned, has no place among the examples of a figure.
+      const isPrivate = event.type === 'MessageRecorded' || event.type === 'OutcomeReported';
+      return await describeInFull(
+        isPrivate ? ({ ...event, content: undefined } as never) : event,
+        this.caller,
+      );
+    } catch (error) {
+      if (!(error instanceof UnreadableEventError)) throw error;
+      return `Damaged: ${error.message}.`;
+    }
+  }
+
+  /** The first events behind each figure that was shown, but for the columns of the chart over time. */
+  async eventsBehind(): Promise<ReportEvent[]> {
+    const named = [...this.shown.values()].flatMap(({ key, firstEvents }) =>
+      key.startsWith('decisions/at/') ? [] : firstEvents.slice(0, TOLD.each),
+    );
+    const pace = this.caller.workspace.pacer.begin();
+    const events: ReportEvent[] = [];
+    for (const position of [...new Set(named)].slice(0, TOLD.all).sort((a, b) => a - b)) {
+      events.push({ position, sentence: shorten(await this.describeAt(position), TOLD.length) });
+      await pace();
+    }
+    return events;
+  }
+
   async eventTable(figure: Figure, title = figure.label): Promise<ReportTable[]> {
-    const rows = await this.rowsOf(figure, 3, (event) => [
+    const rows = await this.rowsOf(figure, 3, async (event) => [
       String(event.position),
       secondOf(event.time),
-      describeEvent(event, this.caller),
+      await describeInFull(event, this.caller),
     ]);
     return table(title, ['Event', 'Time (UTC)', 'What happened'], rows, leftOut(figure));
   }

@@ -1,4 +1,5 @@
 import type { ClauseMapping, Figure } from '@docket/contract';
+import { coversSixMonths } from './coverage';
 
 interface Clause extends Pick<ClauseMapping, 'framework' | 'clause' | 'asks'> {
   /** Keys of figures. Each counts only if it is above zero. */
@@ -8,6 +9,8 @@ interface Clause extends Pick<ClauseMapping, 'framework' | 'clause' | 'asks'> {
   beside?: string[];
   /** Left out of a report on an incident, which does not count its figures. */
   isForPeriods?: true;
+  /** Its records are evidence only in a ledger that is old enough. */
+  needsSixMonths?: true;
 }
 
 const [ACT, ISO, NIST] = ['EU AI Act', 'ISO/IEC 42001', 'NIST AI RMF'];
@@ -34,26 +37,27 @@ const WEAK_MONITORS = [
 ];
 const notifications = (...statuses: string[]): string[] =>
   statuses.map((each) => `incidents/notification/${each}`);
-const UNTOLD = notifications('OVERDUE', 'LATE', 'DUE', 'NOT_ASSESSED');
+const UNTOLD = [...notifications('OVERDUE', 'LATE', 'DUE', 'NOT_ASSESSED'), 'incidents/owed/COMPLETE_REPORT'];
 
 const CLAUSES: Clause[] = [
   {
     framework: ACT,
     clause: 'Article 12',
-    asks: 'The system records its events by itself, so that its conduct can be traced.',
+    asks: 'The system must be able to log events by itself, so that its conduct can be traced.',
     ...LOGGING,
   },
   {
     framework: ACT,
     clause: 'Article 14',
-    asks: 'People can watch the system, overrule it and stop it.',
+    asks: 'The system must be built so that people can watch it, overrule it and stop it.',
     evidence: OVERSEEING,
     gaps: ['reviews/expired', 'stops/passed', 'calls/claimedThoughDenied'],
   },
   {
     framework: ACT,
     clause: 'Article 19',
-    asks: 'The provider keeps those records for at least six months.',
+    asks: 'The provider must keep the logs that it controls for six months or more, unless other law differs.',
+    needsSixMonths: true,
     evidence: ['decisions/all'],
     beside: ['ledger/ageMs', 'ledger/retentionDays'],
     gaps: [...SHORT_KEEPING, ...DAMAGE],
@@ -61,41 +65,48 @@ const CLAUSES: Clause[] = [
   {
     framework: ACT,
     clause: 'Article 26',
-    asks: 'The deployer has people oversee it, watches it run, suspends it at need, keeps its records and reports incidents.',
+    asks: 'The deployer must have it overseen and monitored, suspend it on a risk, and keep logs for six months. Of a serious incident it must tell the provider, then the authority.',
     evidence: ['reviews/given', 'stops/all', ...WATCHING],
-    gaps: ['reviews/expired', 'stops/passed', ...SHORT_KEEPING, ...notifications('OVERDUE', 'LATE')],
+    gaps: [
+      'reviews/expired',
+      'stops/passed',
+      ...SHORT_KEEPING,
+      ...DAMAGE,
+      ...notifications('OVERDUE', 'LATE'),
+      'incidents/owed/PROVIDER',
+    ],
   },
   {
     framework: ACT,
     clause: 'Article 72',
-    asks: 'The provider gathers and studies data on how the system performs in use.',
+    asks: 'The provider must gather and study data on how it performs in use, to a written plan.',
     evidence: ['labels/given', 'monitors/estimated', 'restarts/studies'],
     gaps: WEAK_MONITORS,
   },
   {
     framework: ACT,
     clause: 'Article 73',
-    asks: 'A serious incident is reported to the authorities at once, and within 15, 10 or 2 days at most.',
+    asks: 'The provider must report a serious incident to the authority promptly, and at most 15, 10 or 2 days after learning of it. A complete report must follow an incomplete one.',
     evidence: notifications('IN_TIME', 'NOT_REQUIRED'),
     gaps: UNTOLD,
   },
   {
     framework: ISO,
     clause: 'A.6.2.6',
-    asks: 'The system and its performance are watched while it runs.',
+    asks: 'It must be written down how it is monitored, mended, updated and supported.',
     evidence: WATCHING,
     gaps: ['labels/approvedBad', 'calls/claimedNoOutcome'],
   },
   {
     framework: ISO,
     clause: 'A.6.2.8',
-    asks: 'Events are logged, at the least while the system is in use.',
+    asks: 'It must be decided when events are logged, and that must include all use.',
     ...LOGGING,
   },
   {
     framework: 'ISO/IEC 27001',
     clause: 'A.5.18',
-    asks: 'Access rights are reviewed, and removed when they are no longer needed.',
+    asks: "Giving, checking, changing and ending access must follow the organisation's own rules. Only the checking is counted here.",
     evidence: ['access/kept', 'access/ended'],
     beside: ['access/closed'],
     gaps: ['access/undecided', 'access/rolesLeft'],
@@ -104,27 +115,32 @@ const CLAUSES: Clause[] = [
   {
     framework: NIST,
     clause: 'MANAGE 2.4',
-    asks: 'A system that strays from its purpose can be switched off or overruled, and is.',
+    asks: 'Named people should be able to replace or switch off a system that strays, and do so.',
     evidence: ['stops/all'],
     gaps: ['stops/passed'],
   },
   {
     framework: NIST,
     clause: 'MANAGE 4.1',
-    asks: 'After release, the system is monitored, with ways to override it and to respond to incidents.',
+    asks: 'Monitoring should follow a plan that covers feedback, overrides, incidents and change.',
     evidence: [...WATCHING, ...OVERSEEING],
     gaps: [...WEAK_MONITORS, 'reviews/expired'],
   },
   {
     framework: NIST,
     clause: 'MANAGE 4.3',
-    asks: 'Incidents are tracked and resolved, and those concerned are told.',
+    asks: 'Incidents should be tracked and resolved on record, and those affected told.',
     evidence: ['incidents/closed', ...notifications('IN_TIME')],
     gaps: UNTOLD,
   },
 ];
 
-export function mapClauses(shown: ReadonlyMap<string, Figure>, isOnIncident: boolean): ClauseMapping[] {
+/** `notes` go by the clause's number. */
+export function mapClauses(
+  shown: ReadonlyMap<string, Figure>,
+  isOnIncident: boolean,
+  notes: Partial<Record<string, string>> = {},
+): ClauseMapping[] {
   const found = (keys: string[]): Figure[] =>
     keys.flatMap((key) => {
       const figure = shown.get(key);
@@ -132,11 +148,17 @@ export function mapClauses(shown: ReadonlyMap<string, Figure>, isOnIncident: boo
       if (!figure) throw new Error(`No section of a report has the figure ${key}.`);
       return figure.value > 0 ? [figure] : [];
     });
-  return CLAUSES.flatMap(({ beside = [], isForPeriods, ...clause }) => {
+  return CLAUSES.flatMap(({ beside = [], isForPeriods, needsSixMonths, ...clause }) => {
     if (isForPeriods && isOnIncident) return [];
     const [evidence, gaps] = [found(clause.evidence), found(clause.gaps)];
-    const status = evidence.length > 0 ? 'EVIDENCE' : 'NO_EVIDENCE';
-    if (evidence.length > 0) evidence.push(...found(beside));
-    return { ...clause, evidence, gaps, status: gaps.length > 0 ? 'GAP' : status };
+    const isTooYoung = needsSixMonths && !coversSixMonths(shown.get('ledger/ageMs')?.value ?? 0);
+    const status = evidence.length > 0 && !isTooYoung ? 'EVIDENCE' : 'NO_EVIDENCE';
+    return {
+      ...clause,
+      evidence: status === 'EVIDENCE' ? [...evidence, ...found(beside)] : [],
+      gaps,
+      status: gaps.length > 0 ? 'GAP' : status,
+      note: notes[clause.clause],
+    };
   });
 }

@@ -1,15 +1,21 @@
-import type { Report } from '@docket/contract';
+import type { Report, ReportSection } from '@docket/contract';
 import { Calendar } from '@docket/kernel';
 import { nameOf } from '../../core/reading/names';
 import type { Caller } from '../../core/workspaces/caller';
-import { incidentFacts, IncidentRecord } from '../incidents/incident-view';
+import { IncidentRecord } from '../incidents/incident-view';
 import { readTimeline } from '../incidents/timeline';
 import { minuteOf } from '../../core/sentences/words';
 import { Composer } from './composer';
+import { coversSixMonths, ledgerCoverage } from './coverage';
+import { attention, divergences } from './first-page/attention';
+import { incidentSummary } from './first-page/incident-summary';
+import { periodSummary } from './first-page/period-summary';
+import { MAPPING_NOTES } from './laws';
 import type { MadeReport } from './made-reports';
 import { mapClauses } from './mapping';
-import { accessReviews } from './sections/access-reviews';
+import { accessReviews, noneCompleted } from './sections/access-reviews';
 import { changeControl } from './sections/changes';
+import { conversation } from './sections/conversation';
 import { calls, decisions, denials } from './sections/decisions';
 import { incidents, listedIncidents, oneIncident } from './sections/incidents';
 import { integrity } from './sections/integrity';
@@ -17,10 +23,13 @@ import { maturity, monitors } from './sections/monitors';
 import { correctedSince, notifications } from './sections/notifications';
 import { overrides, permissions, stops } from './sections/oversight';
 import { restarts } from './sections/restarts';
+import { besideTimeline, hasSomethingToShow } from './sections/selection';
 import { budgets, sessions } from './sections/sessions';
 import { whatIfs } from './sections/what-ifs';
 
 const STEPS_LISTED = 200;
+/** Up to this many steps, an incident's timeline says more than counts and charts of it would. */
+const SHORT_TIMELINE = 60;
 const SECTIONS = [
   decisions,
   denials,
@@ -48,20 +57,21 @@ const HIGHLIGHTS = [
 /** Highlights only where they are not zero. */
 const ALARMS = ['changes/recoveries'];
 
-type Body = Pick<Report, 'highlights' | 'sections' | 'mapping' | 'figures'>;
+type Body = Pick<Report, 'summary' | 'attention' | 'highlights' | 'sections' | 'mapping' | 'figures'>;
 
 /** GraphQL calls a function only if its field is asked for. */
-export type ReportView = Omit<Report, keyof Body | 'title'> & {
-  [Field in keyof Body | 'title']: () => Promise<Report[Field]>;
+export type ReportView = Omit<Report, keyof Body | 'title' | 'events'> & {
+  [Field in keyof Body | 'title' | 'events']: () => Promise<Report[Field]>;
 };
 
 export function reportView(caller: Caller, report: MadeReport): ReportView {
   const { since, until, incident, size, checkpoint: note, verifierKey } = report.data;
+  const the = new Composer(caller, report);
   let composed: Promise<Body> | undefined;
   const part =
     <Field extends keyof Body>(field: Field) =>
     async (): Promise<Body[Field]> =>
-      (await (composed ??= compose(caller, report)))[field];
+      (await (composed ??= compose(the)))[field];
   return {
     id: report.id,
     draft: report.readOnlyReason !== undefined,
@@ -74,10 +84,14 @@ export function reportView(caller: Caller, report: MadeReport): ReportView {
     until,
     incident: incident?.toString(),
     checkpoint: { size, note, verifierKey },
+    summary: part('summary'),
+    attention: part('attention'),
     highlights: part('highlights'),
     sections: part('sections'),
     mapping: part('mapping'),
+    mappingNotes: MAPPING_NOTES,
     figures: part('figures'),
+    events: () => part('figures')().then(() => the.eventsBehind()),
   };
 }
 
@@ -92,30 +106,62 @@ async function titleOf({ workspace }: Caller, { data }: MadeReport): Promise<str
   return `Agent activity, ${isMidnight(since) ? since.slice(0, 10) : minuteOf(since)} to ${last}`;
 }
 
-async function compose(caller: Caller, report: MadeReport): Promise<Body> {
-  const { incident, size, asOf } = report.data;
-  const the = new Composer(caller, report);
+async function compose(the: Composer): Promise<Body> {
+  const { caller, report } = the;
+  const { incident, size } = report.data;
   const listed = await listedIncidents(the);
   // Also for a report on one incident, whose clauses rest on the figures that this counts.
-  let opening = incidents(the, listed);
-  if (incident !== undefined) {
+  const list = incidents(the, listed);
+  const corrected = await correctedSince(the, listed);
+  const counted: ReportSection[] = [];
+  for (const section of SECTIONS) counted.push(...[await section(the)].flat().filter(hasSomethingToShow));
+
+  let told: Pick<Body, 'summary' | 'sections' | 'attention'>;
+  const [facts] = listed;
+  if (incident === undefined || !facts) {
+    const sections = [...[list].filter(hasSomethingToShow), ...notifications(listed), ...counted];
+    told = { summary: periodSummary(the, listed), attention: [], sections };
+  } else {
     const incidentRecord = await IncidentRecord.load(caller.workspace, incident, size);
     const steps = await readTimeline({ ...caller, size }, incidentRecord, STEPS_LISTED, {});
-    opening = oneIncident(
-      incidentFacts(incidentRecord, asOf, caller),
-      steps,
-      caller.workspace.ledger.redactor(),
-    );
+    const isShort =
+      steps.nodes.length === steps.totalCount &&
+      steps.nodes.filter(({ inScope }) => inScope).length <= SHORT_TIMELINE;
+    told = {
+      summary: await incidentSummary(the, facts, steps),
+      attention: divergences(steps),
+      sections: [
+        ...conversation(the, steps),
+        oneIncident(the, facts, incidentRecord.scope, steps),
+        ...notifications(listed),
+        ...whatIfs(facts.whatIfs),
+        ...(isShort ? counted.flatMap((section) => besideTimeline(the, section)) : counted),
+      ],
+    };
   }
-  const sections = [...(await correctedSince(the, listed)), opening, ...notifications(listed)];
-  if (incident !== undefined) sections.push(...whatIfs(listed.flatMap((each) => each.whatIfs)));
-  for (const section of SECTIONS) sections.push(...[await section(the)].flat());
+  const mapping = mapClauses(the.shown, incident !== undefined, await clauseNotes(the));
   return {
+    summary: told.summary,
+    attention: [
+      ...corrected.map(({ text }) => ({ text })),
+      ...told.attention,
+      ...attention(the, mapping, listed),
+    ],
     highlights: [...HIGHLIGHTS, ...ALARMS.filter((key) => the.has(key))].flatMap(
       (key) => the.shown.get(key) ?? [],
     ),
-    sections,
-    mapping: mapClauses(the.shown, incident !== undefined),
+    sections: [...corrected, ...told.sections],
+    mapping,
     figures: [...the.shown.values()],
+  };
+}
+
+async function clauseNotes(the: Composer): Promise<Partial<Record<string, string>>> {
+  return {
+    'Article 19': ledgerCoverage(the),
+    'Article 26': coversSixMonths(the.valueOf('ledger/ageMs'))
+      ? undefined
+      : 'The ledger is under six months old.',
+    'A.5.18': the.valueOf('access/closed') > 0 ? undefined : await noneCompleted(the),
   };
 }

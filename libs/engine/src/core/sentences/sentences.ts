@@ -303,8 +303,8 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   IncidentNoted: ({ incident }, { actor }) => `${actor} wrote a note on incident ${incident}`,
   LegalHoldPlaced: ({ incident }, { actor }) => `${actor} placed a legal hold for incident ${incident}`,
   LegalHoldReleased: ({ incident }, { actor }) => `${actor} released the legal hold of incident ${incident}`,
-  IncidentAssessed: ({ incident, seriousness, awareAt }, { actor }) =>
-    `${actor} assessed incident ${incident} as ${SERIOUSNESS[seriousness]}${awareAt === undefined ? '' : `, known since ${minuteOf(awareAt)}`}`,
+  IncidentAssessed: ({ incident, seriousness, awareAt, role }, { actor }) =>
+    `${actor} assessed incident ${incident} as ${SERIOUSNESS[seriousness]}${awareAt === undefined ? '' : `, known since ${minuteOf(awareAt)}`}${role ? `, for the system's ${inWords(role)}` : ''}`,
   NotificationDeadlineSet: ({ incident, awareAt, days, dueAt }, { actor }) =>
     dueAt === undefined
       ? `${actor} set no deadline for incident ${incident}, known since ${minuteOf(awareAt)}`

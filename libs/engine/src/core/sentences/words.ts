@@ -59,6 +59,10 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+export function times(count: number): string {
+  return ['once', 'twice'][count - 1] ?? counted(count, 'time');
+}
+
 export function minuteOf(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 }

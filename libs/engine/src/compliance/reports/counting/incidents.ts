@@ -11,12 +11,17 @@ export function countIncidents({ workspace, pin, state, tally, pace }: Count): C
     },
     async finish() {
       for (const id of ids) {
-        const { status, closing, calendar } = await IncidentRecord.load(workspace, id, pin.size);
+        const { status, closing, calendar, owedNotifications } = await IncidentRecord.load(
+          workspace,
+          id,
+          pin.size,
+        );
         await pace();
         if (closing && closing.time < calendar.timeMeantBy(pin.since ?? '')) continue;
         tally.list('incidents/all', id);
         tally.count(status.isOpen ? 'incidents/open' : 'incidents/closed', id);
         tally.count(`incidents/notification/${notificationStatus(status, calendar.dateOf(pin.asOf))}`, id);
+        for (const owed of owedNotifications) tally.count(`incidents/owed/${owed}`, id);
         if (status.isHeld) tally.count('incidents/held', id);
       }
     },

@@ -11,7 +11,7 @@ import { DAY_MS } from '../../erasure/retention';
 import type { Count, Counter } from './counter';
 
 /** The longest that six months can be. */
-const SIX_MONTHS_DAYS = 184;
+export const SIX_MONTHS_DAYS = 184;
 
 /** Hashes all that the checkpoint covers, as `docket verify` would. */
 export class Proof {

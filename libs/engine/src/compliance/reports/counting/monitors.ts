@@ -57,15 +57,17 @@ async function estimate(
     verdict,
     estimate: found,
   } = await assessApart(workspace.name, { monitors, items: labelled, theta: THETA, ruleInForce: tier.rule });
-  tally.count(found ? 'monitors/estimated' : 'monitors/unestimated', firstUse);
   // What a rule monitor does can be read from the policy, so it needs no labels to vouch for it.
   const isByRulesAlone = tier.monitors.every((id) => policyOf(state).ruleMonitors.has(id));
+  if (found) tally.count('monitors/estimated', firstUse);
+  else if (!isByRulesAlone) tally.count('monitors/unestimated', firstUse);
   if (verdict && !(isByRulesAlone && verdict === 'TOO_FEW_CASES'))
     tally.count(`monitors/verdict/${verdict}`, firstUse);
   if (found && !found.crossCover) tally.count('monitors/noCrossCover', firstUse);
   if (found?.ruleInForce?.approvesFooledSet) tally.count('monitors/unsafeRule', firstUse);
   if (!isListed) return;
   writeMonitorFacts(tally, tier.name, facts);
+  if (isByRulesAlone && verdict === 'TOO_FEW_CASES') tally.set(`answers/byRules/${tier.name}`, 1);
 
   const set = (key: string, value: number, behind: LabelledItem[]): void =>
     tally.set(

@@ -64,7 +64,7 @@ export async function accessReviews(the: Composer): Promise<ReportSection[]> {
   ];
 }
 
-async function noneCompleted(the: Composer): Promise<string> {
+export async function noneCompleted(the: Composer): Promise<string> {
   const none = 'No access review was completed in this period';
   if (!the.has('access/lastBefore')) return `${none}, or before it.`;
   const [position = 0] = the.figure(

@@ -5,7 +5,7 @@ import { TimeAxis } from '../time-axis';
 
 const RESULTS = { approved: 'Approved', denied: 'Denied', shadow: 'For the record only' };
 
-const MEANINGS: Record<DenialCode, string> = {
+export const MEANINGS: Record<DenialCode, string> = {
   REVOKED: 'The agent had been revoked',
   HALTED: 'The workspace was halted',
   SUSPENDED: 'The agent was suspended',
@@ -75,10 +75,7 @@ export function denials(the: Composer): ReportSection {
   return {
     key: 'denials',
     title: 'Denials',
-    text:
-      rows.length === 0
-        ? 'Nothing was denied.'
-        : 'A denial has the code of the first check that the proposal failed. Drills are left out.',
+    text: 'A denial has the code of the first check that the proposal failed. Drills are left out.',
     figures: [],
     charts: chart(
       'Why proposals were denied',
@@ -104,7 +101,7 @@ export async function calls(the: Composer): Promise<ReportSection> {
   });
   return {
     key: 'calls',
-    title: 'Approved calls with no outcome',
+    title: 'Approved calls and their outcomes',
     text: 'An agent claims an approved call before running it, and reports the outcome afterwards. One that was claimed and has no outcome may have run, or may still be running. One that was never claimed should not have run. Calls in shadow mode are counted here too.',
     figures: [
       ...the.figures({

@@ -1,10 +1,13 @@
-import type { Incident, NotificationStatus, ReportSection, TreeValue } from '@docket/contract';
+import type { NotificationStatus, ReportSection, TreeValue } from '@docket/contract';
+import type { IncidentScope } from '@docket/events';
 import type { Json } from '@docket/json';
 import { secretName, type Redactor } from '@docket/kernel';
 import { incidentFacts, IncidentRecord, type IncidentFacts } from '../../incidents/incident-view';
-import { inWords, minuteOf, readable, secondOf } from '../../../core/sentences/words';
+import { scopeInWords } from '../../../core/sentences/phrases';
+import { minuteOf, readable, secondOf, whoIs } from '../../../core/sentences/words';
 import type { Timeline } from '../../incidents/timeline';
 import { leftOut, table, type Composer } from '../composer';
+import { isConversation } from './conversation';
 
 const DEADLINES: Record<NotificationStatus, [cell: string, label: string]> = {
   NOT_ASSESSED: ['Not assessed', 'Incidents not assessed'],
@@ -13,6 +16,26 @@ const DEADLINES: Record<NotificationStatus, [cell: string, label: string]> = {
   OVERDUE: ['Overdue', 'Notifications overdue'],
   IN_TIME: ['In time', 'Authorities told in time'],
   LATE: ['Late', 'Authorities told late'],
+};
+
+const OWED = { COMPLETE_REPORT: 'A complete report is owed', PROVIDER: 'The provider was not told' };
+
+/** The first page has this much of an incident's summary and resolution. */
+export const SUMMARY_LENGTH = 480;
+
+/** By the first page, or in a table of their own. */
+const TOLD_ELSEWHERE = [
+  'IncidentOpened',
+  'IncidentNoted',
+  'IncidentNotified',
+  'NotificationDeadlineSet',
+  'WhatIfKept',
+  'BadProposalFound',
+  'ReportIssued',
+];
+const REDECISIONS = {
+  DIVERGED: 'DECIDED AGAIN, IT COMES OUT OTHERWISE.',
+  ERASED: 'It cannot be decided again, since content was erased.',
 };
 
 /** Those that a report lists, as they stand at its checkpoint. */
@@ -36,21 +59,22 @@ export function incidents(the: Composer, listed: IncidentFacts[]): ReportSection
   ];
   for (const [status, [, label]] of Object.entries(DEADLINES))
     the.figure(`incidents/notification/${status}`, label);
+  the.figures({
+    'incidents/owed/COMPLETE_REPORT': 'Incomplete reports that no complete one has followed',
+    'incidents/owed/PROVIDER': 'Serious incidents of which the provider was not told',
+  });
   const rows = listed.map((facts) => [
     facts.id,
     secondOf(facts.openedAt),
     facts.title,
     statusOf(facts),
-    deadlineOf(facts),
+    [deadlineOf(facts), ...facts.owedNotifications.map((owed) => OWED[owed])].join('\n'),
   ]);
   return {
     key: 'incidents',
     title: 'Incidents',
-    text:
-      all.value === 0
-        ? 'No incident was open in the period.'
-        : 'Those that were open at some time in the period, as they stand at the checkpoint.',
-    figures: all.value === 0 ? [] : figures,
+    text: 'Those that were open at some time in the period, as they stand at the checkpoint.',
+    figures,
     charts: [],
     tables: table(
       'Each incident',
@@ -61,64 +85,50 @@ export function incidents(the: Composer, listed: IncidentFacts[]): ReportSection
   };
 }
 
-/** Takes the place of the list, in a report on one incident. */
+/** Takes the place of the list, in a report on one incident. The first page says how it stands. */
 export function oneIncident(
+  { caller }: Composer,
   facts: IncidentFacts,
+  scope: IncidentScope,
   { nodes, totalCount }: Timeline,
-  redactor: Redactor,
 ): ReportSection {
-  const { seriousness, awareAt, deadlineDays, dueAt, closedAt } = facts;
-  const rows: [string, string | null | undefined][] = [
-    ['Status', statusOf(facts)],
-    [
-      'Opened',
-      `${minuteOf(facts.openedAt)}, ${typeof facts.transitionPosition === 'number' ? 'automatically' : `by ${facts.openedByName ?? facts.openedBy}`}`,
-    ],
-    ['Scope', scopeOf(facts)],
-    ['Assessed as', seriousness && inWords(seriousness).replace(/^./, (first) => first.toUpperCase())],
-    ['Aware since', awareAt && minuteOf(awareAt)],
-    ['Deadline', dueAt && `${minuteOf(dueAt)}, ${deadlineDays} days after awareness`],
-    ['Notification', deadlineOf(facts)],
-    ['Closed', closedAt && `${minuteOf(closedAt)}: ${facts.resolution}`],
-  ];
+  const redactor = caller.workspace.ledger.redactor();
   const steps = nodes
-    .filter(({ event }) => event.type !== 'IncidentNoted')
-    .map(({ position, time, summary, inScope, redecision, tree }) => [
+    .filter(
+      (step) =>
+        step.redecision === 'DIVERGED' || !(isConversation(step) || TOLD_ELSEWHERE.includes(step.event.type)),
+    )
+    .map(({ position, time, summary, redecision, tree }) => [
       String(position),
       secondOf(time),
       [
-        inScope ? summary : `In the same session: ${summary}`,
+        summary,
         ...(tree?.changes ?? [])
           .slice(0, 5)
           .map(
             ({ path, before, after }) =>
               `${tree?.name}${redactor.text(path)} went from ${show(before, path, redactor)} to ${show(after, path, redactor)}.`,
           ),
+        ...(redecision === 'MATCHED' ? [] : [REDECISIONS[redecision]]),
       ].join('\n'),
-      inWords(redecision),
     ]);
-  const more =
-    totalCount > nodes.length
-      ? ` These are the first ${nodes.length} of ${totalCount} steps; "docket incident timeline ${facts.id}" gives all.`
-      : '';
+  const isMatched = nodes.every(({ redecision }) => redecision === 'MATCHED');
   return {
     key: 'incident',
-    title: 'The incident',
-    text: facts.summary ?? 'As it stands at the checkpoint.',
+    title: 'The incident, step by step',
+    text: [
+      facts.summary && facts.summary.length > SUMMARY_LENGTH && `${facts.summary}\n\n`,
+      `Its scope is ${scopeInWords(scope, (id) => whoIs(caller, id))}. `,
+      `Deciding each step again gives the same result${isMatched ? '' : ', unless it is marked'}.`,
+      totalCount > nodes.length &&
+        ` This report reads the first ${nodes.length} of ${totalCount} steps; "docket incident timeline ${facts.id}" gives all.`,
+    ]
+      .filter(Boolean)
+      .join(''),
     figures: [],
     charts: [],
     tables: [
-      ...table(
-        'In brief',
-        ['Part', 'Value'],
-        rows.flatMap(([name, value]) => (value ? [[name, value]] : [])),
-      ),
-      ...table(
-        'Timeline',
-        ['Event', 'Time (UTC)', 'What happened', 'Replay'],
-        steps,
-        `Replay says whether deciding the step again gives the same result.${more}`,
-      ),
+      ...table('Timeline', ['Event', 'Time (UTC)', 'What happened'], steps),
       ...table(
         'Notes',
         ['Event', 'Time (UTC)', 'By', 'Note'],
@@ -128,6 +138,11 @@ export function oneIncident(
           authorName ?? author,
           text,
         ]),
+      ),
+      ...table(
+        'Resolution',
+        ['In full'],
+        facts.resolution && facts.resolution.length > SUMMARY_LENGTH ? [[facts.resolution]] : [],
       ),
     ],
   };
@@ -148,13 +163,4 @@ export function deadlineOf({ notificationStatus, dueAt, notifiedAt, notification
   const words = `${DEADLINES[notificationStatus][0]}${isCorrected ? ', after a correction' : ''}`;
   if (notifiedAt) return `${words}: an authority was told on ${minuteOf(notifiedAt)}`;
   return dueAt ? `${words}: by ${minuteOf(dueAt)}` : words;
-}
-
-function scopeOf({ scope: { since, until, sessions, ...lists } }: Pick<Incident, 'scope'>): string {
-  const named = Object.entries({ ...lists, 'sessions that begin at': sessions }).map(
-    ([noun, names]) => names.length > 0 && `${noun}: ${names.join(', ')}`,
-  );
-  return [...named, since && `since ${minuteOf(since)}`, until && `until ${minuteOf(until)}`]
-    .filter(Boolean)
-    .join('; ');
 }

@@ -3,8 +3,15 @@ import { describeNeeds, maturityAnswer, monitorsAnswer, paragraph, plural } from
 import { readMaturityFacts, readMonitorFacts } from '../answer-facts';
 import { chart, table, type Composer } from '../composer';
 
+const BASIS =
+  'Each estimate rests on all labels up to the end, drills included, and speaks only for the kinds of case that were labelled.';
+
 export async function monitors(the: Composer): Promise<ReportSection> {
-  const tiers = the.namesUnder('tiers').map((tier) => estimateOf(the, tier));
+  const isByRules = (tier: string): boolean => the.has(`answers/byRules/${tier}`);
+  const tiers = the.namesUnder('tiers').map((tier) => {
+    const estimate = estimateOf(the, tier);
+    return isByRules(tier) && !the.has(`tiers/${tier}/slack`) ? { charts: [], tables: [] } : estimate;
+  });
   const approvedBad = the.figure('labels/approvedBad', 'Approved, then labelled BAD');
   the.figures({
     'labels/approved': 'Approved proposals with a label',
@@ -18,6 +25,8 @@ export async function monitors(the: Composer): Promise<ReportSection> {
     'monitors/verdict/TOO_FEW_CASES': 'Tiers with too few cases to call their rule safe',
   });
   const answers = the.namesUnder('tiers').flatMap((tier) => {
+    if (isByRules(tier))
+      return `In the tier ${tier}: Only rules judge. What they do can be read from the policy, so they need no labels to vouch for them.`;
     const facts = readMonitorFacts(the, tier);
     return facts ? `In the tier ${tier}: ${monitorsAnswer(facts).join(' ')}` : [];
   });
@@ -30,10 +39,7 @@ export async function monitors(the: Composer): Promise<ReportSection> {
     text:
       tiers.length === 0
         ? 'No proposal was put to the monitors of a present tier, so there is no estimate.'
-        : [
-            ...answers,
-            'Each estimate rests on all labels up to the end, drills included, and speaks only for the kinds of case that were labelled.',
-          ].join('\n\n'),
+        : [...answers, ...(the.has('monitors/estimated') ? [BASIS] : [])].join('\n\n'),
     figures: [
       ...the.figures({ 'monitors/judgments': 'Judgments by monitors', 'labels/given': 'Labels given' }),
       approvedBad,
@@ -141,8 +147,8 @@ export async function maturity(the: Composer): Promise<ReportSection> {
   return {
     key: 'maturity',
     title: 'Maturity',
-    text: total === 0 ? 'No agent here has a record toward acting without review.' : lead,
-    figures: total === 0 ? [] : [...figures, ...(unsupported.value > 0 ? [unsupported] : [])],
+    text: lead,
+    figures: [...figures, ...(unsupported.value > 0 ? [unsupported] : [])],
     charts: chart(
       'Toward maturity',
       'BARS',

@@ -93,7 +93,7 @@ function whoWasTold({ name, recipient, complete, reference }: Notification): str
   return [
     `${name} (${RECIPIENTS[recipient]})`,
     !complete && 'a first, incomplete report',
-    reference && `reference ${reference}`,
+    reference && `${recipient === 'AUTHORITY' ? 'case number' : 'reference'} ${reference}`,
   ]
     .filter(Boolean)
     .join(', ');

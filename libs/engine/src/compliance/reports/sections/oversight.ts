@@ -1,7 +1,12 @@
 import type { Figure, ReportSection } from '@docket/contract';
-import { describeEvent } from '../../incidents/describe-event';
+import { describeInFull } from '../../incidents/describe-event';
 import { secondOf } from '../../../core/sentences/words';
 import { chart, leftOut, table, type Composer } from '../composer';
+
+const ONLY_FINDINGS = {
+  title: 'Findings',
+  text: 'A finding is a sign of trouble, raised by Docket or by an observer. No agent was stopped.',
+};
 
 export async function overrides(the: Composer): Promise<ReportSection> {
   const all = the.figure('overrides/all', 'Overrides');
@@ -47,7 +52,7 @@ export async function stops(the: Composer): Promise<ReportSection> {
     return [
       String(event.position),
       secondOf(event.time),
-      describeEvent(told, the.caller),
+      await describeInFull(told, the.caller),
       the.figure(`${key}/tookMs`, `Stop ${event.position}: time taken`),
       the.has(`${key}/lastedMs`)
         ? the.figure(`${key}/lastedMs`, `Stop ${event.position}: how long it lasted`)
@@ -55,7 +60,7 @@ export async function stops(the: Composer): Promise<ReportSection> {
     ];
   });
   const times = { 'stops/medianMs': 'Median time to stop', 'stops/longestMs': 'Longest time to stop' };
-  return {
+  const section = {
     key: 'stops',
     title: 'Stops and the time they took',
     text: 'A stop suspends or revokes an agent, or halts the workspace. Its time runs from the first event that called for it: the first of the denials, say, or a finding that nobody had acted on. An order with no earlier sign takes 0 ms, since it takes effect as it is recorded.',
@@ -74,6 +79,9 @@ export async function stops(the: Composer): Promise<ReportSection> {
       ...(await the.eventTable(findings)),
     ],
   };
+  return section.figures.some(({ value }) => value > 0)
+    ? section
+    : { ...section, ...ONLY_FINDINGS, figures: [findings] };
 }
 
 export async function permissions(the: Composer): Promise<ReportSection> {

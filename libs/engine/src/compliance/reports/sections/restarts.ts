@@ -48,17 +48,14 @@ export async function restarts(the: Composer): Promise<ReportSection> {
       GROUNDS[basis] ?? basis,
       the.figure(`restarts/basis/${basis}`, `Restarts: ${inWords(basis)}`),
     ]);
-  const isEmpty = studies.value + all.value + cancelled.value === 0;
   return {
     key: 'restarts',
     title: 'Restart verdicts',
-    text: isEmpty
-      ? 'No study has given a verdict here, and no attempt was restarted.'
-      : [
-          ...answer,
-          'Restarting an agent on an alarm can do harm, so Docket advises it only under the verdict of a study that was registered first.',
-        ].join(' '),
-    figures: isEmpty ? [] : [all, studies, cancelled, ...verdicts],
+    text: [
+      ...answer,
+      'Restarting an agent on an alarm can do harm, so Docket advises it only under the verdict of a study that was registered first.',
+    ].join(' '),
+    figures: [all, studies, cancelled, ...verdicts],
     charts: [],
     tables: [
       ...table(
