@@ -34,7 +34,7 @@ const MARKERS_OF = {
 };
 const ONLY_FOR_AUDITS =
   'email import incident incident_scope name others_card reason study subject tree webhook webhook_path ' +
-  'bucket lone_message lone_session memory';
+  'bucket lone_message lone_session memory requested';
 
 const markersIn = (text: string) => [...new Set(text.match(/(?<=MK_)\w+/g))].sort();
 

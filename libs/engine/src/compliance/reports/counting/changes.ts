@@ -43,7 +43,7 @@ export function countChanges({ pin, state, tally }: Count): Counter {
         [control, setAt] = [changeControlIn(data.document), [position]];
     },
     finish() {
-      tally.set('changes/people', control?.people ?? 1, control ? setAt : []);
+      tally.set('changes/people', control?.people ?? 0, control ? setAt : []);
       if (control?.signedIn) tally.set('changes/signedIn', 1, setAt);
     },
   };
