@@ -23,7 +23,7 @@ export class ErasedShares {
     if (event.type === 'ProposalSubmitted' && rewritten) this.rewrittenProposals.add(event.position);
     if (event.type !== 'BudgetSpent' && event.type !== 'CallClaimed') return rewritten;
     const { proposal, budgets = [] } = event.data;
-    const stored = event.content?.shares as Share[] | undefined;
+    const stored = event.content?.shares;
     if (!stored) return rewritten;
     const shares = ((rewritten as { shares: Share[] } | undefined)?.shares ?? stored).map((share, index) => {
       const budget = budgets[index] ?? '';

@@ -9,7 +9,7 @@ import { PROPOSAL_ROW, ProposalTable } from '../../domain/proposal';
 import { Standing } from '../../domain/standing';
 import { useNames } from '../../domain/who';
 import { useSession } from '../../session/session';
-import { Card, clip, Columns, Empty, Facts, Loaded, Page, Pager, Time, usePaging, words } from '../../ui';
+import { Card, clip, Columns, Empty, Facts, Loaded, Page, Pager, usePaging, words } from '../../ui';
 import { AlignmentCard } from './alignment-card';
 import { Findings, StandingHistory } from './history';
 import { MaturityCard } from './maturity';
