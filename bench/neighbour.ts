@@ -1,4 +1,4 @@
-// Another workspace's calls, one after another. They have a thread of their own, since making a load would delay them too.
+// Someone else's calls, one after another. They have a thread of their own, since making a load would delay them too.
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
@@ -9,6 +9,8 @@ const WARM_UP_CALLS = 20;
 interface Calls {
   agent: Target;
   call: object;
+  /** Where it is sent, if not to `/v1/calls`. */
+  path?: string;
   pauseMs: number;
 }
 
@@ -40,9 +42,9 @@ export async function timed({ url, key }: Target, path: string, body: string, wo
   return answer.includes(word) ? Math.round(performance.now() - startedMs) : NaN;
 }
 
-async function keepCalling({ agent, call, pauseMs }: Calls): Promise<void> {
+async function keepCalling({ agent, call, path = '/v1/calls', pauseMs }: Calls): Promise<void> {
   const body = JSON.stringify(call);
-  const send = (): Promise<number> => timed(agent, '/v1/calls', body, 'APPROVED');
+  const send = (): Promise<number> => timed(agent, path, body, 'APPROVED');
   for (let count = 0; count < WARM_UP_CALLS; count++) await send();
   let isOver = false;
   parentPort?.once('message', () => (isOver = true)).postMessage('ready');

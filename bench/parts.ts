@@ -12,6 +12,7 @@ import { median, medianLoad, medianRatio } from './load';
 import { measurePending } from './pending';
 import { measureManySessions, measureRemembering, type ManySessions } from './sessions';
 import { measureSize } from './size';
+import { measureUndo } from './undo';
 
 export type Aim = { atLeast: number } | { atMost: number };
 
@@ -140,6 +141,10 @@ export const PARTS: Record<string, Part> = {
       );
       return { figures, ratios: { wildcardGrantsToNone, subscriptionsToNone } };
     },
+  },
+  undo: {
+    onEachStore: true,
+    measure: async ({ folder, databaseUrl }) => ({ figures: await measureUndo(folder, databaseUrl), ratios: {} }),
   },
   growth: {
     onEachStore: true,

@@ -104,3 +104,4 @@ export { changeControlIn } from './rules/policy/change-control';
 export { treeWriteBy, type TreeWrite, type Writer } from './concepts/trees/tree-write';
 export { UndoLog, type Conflict, type Undo } from './undo/undo-log';
 export type { Restoration } from './undo/undoing';
+export { RevertAudit } from './replay/revert-audit';

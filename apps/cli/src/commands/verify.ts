@@ -1,10 +1,11 @@
-import { decodeEvent, UnreadableEventError } from '@docket/events';
+import { catalogue, decodeEvent, UnreadableEventError } from '@docket/events';
 import { FileError, readText } from '@docket/formats';
-import { emptyState, Replayer, type ReplayDifference, type ReplayTally } from '@docket/kernel';
+import { emptyState, Replayer, RevertAudit, type ReplayDifference, type ReplayTally } from '@docket/kernel';
 import {
   parseVerifierKey,
   peekCheckpoint,
   ProofError,
+  type EvidenceLine,
   type VerifiedEvidence,
   type VerifyOptions,
 } from '@docket/proof';
@@ -37,10 +38,16 @@ export async function verify(file: string, flags: VerifyFlags): Promise<void> {
   };
   try {
     const audit = new JudgmentAudit();
-    const evidence = await withFile(file, () => verifyEvidenceFile(file, options, (line) => audit.add(line)));
+    const reverts = new RevertAudit();
+    const evidence = await withFile(file, () =>
+      verifyEvidenceFile(file, options, (line) => {
+        audit.add(line);
+        if (flags.replay) noteRevert(reverts, line);
+      }),
+    );
     const verified = { ...evidence, judgments: audit.tally };
     // Only now, since replay runs the file's own expressions under the file's own limits.
-    const replay = flags.replay ? await replayFile(file, options) : undefined;
+    const replay = flags.replay ? await replayFile(file, options, reverts) : undefined;
     const ok = !replay || !hasDiverged(replay);
     report(flags, { ok, ...verified, replay }, () => describe(verified, options, replay));
     if (!ok) process.exitCode = EXIT.checkFailed;
@@ -73,14 +80,23 @@ export async function readKeptCheckpoint(path: string | undefined): Promise<stri
   });
 }
 
-async function replayFile(file: string, options: VerifyOptions): Promise<Replayed> {
-  const replayer = new Replayer(emptyState());
+/** The replay itself reports one that is malformed. */
+function noteRevert(reverts: RevertAudit, { position, fields: { type, data } }: EvidenceLine): void {
+  const revert = type === 'PatchesReverted' ? catalogue[type].data.safeParse(data).data : undefined;
+  if (revert) reverts.expect(position, revert);
+}
+
+async function replayFile(file: string, options: VerifyOptions, reverts: RevertAudit): Promise<Replayed> {
+  const state = emptyState();
+  const replayer = new Replayer(state);
   await verifyEvidenceFile(file, options, (line) => {
     // The first reading has shown that an erasure accounts for whatever is not original.
     const erasure =
       line.alteredHash === undefined ? undefined : { position: Infinity, contentHash: line.alteredHash };
     try {
-      replayer.feed(decodeEvent({ ...line, erasure }));
+      const event = decodeEvent({ ...line, erasure });
+      reverts.feed(state, event);
+      replayer.feed(event);
     } catch (error) {
       const cause =
         error instanceof UnreadableEventError ? error.message : 'it does not fit the events before it';
@@ -88,6 +104,7 @@ async function replayFile(file: string, options: VerifyOptions): Promise<Replaye
     }
   });
   replayer.finish();
+  replayer.tally.divergedInputs += reverts.misfits;
   return { ...replayer.tally, differences: replayer.differences.slice(0, DIFFERENCES_SHOWN) };
 }
 

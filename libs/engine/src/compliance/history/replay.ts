@@ -16,6 +16,7 @@ import type { Caller } from '../../core/workspaces/caller';
 import { FlipCounter, labelled, type FlipFigures, type LabelledDifference } from './flips';
 import { incidentRange } from './incident-range';
 import { treesToReplay } from './replayed-trees';
+import { countFalseReverts } from './revert-check';
 import { readWhatIf, type Question } from './what-if';
 import { answerTo, type Answer } from './what-if-answer';
 
@@ -143,6 +144,7 @@ export class ReplayRun {
     const trees = await treesToReplay(caller.workspace.ledger, { from, to, whatIf }, () => pause(0));
     const replayer = new Replayer(await history.stateAt(from, trees), whatIf);
     const flips = new FlipCounter(unsettledState.policy?.version);
+    const reverts = new Map<string, number[]>();
     let done = 0;
     const give = async function* (found: ReplayDifference[]): AsyncGenerator<LabelledDifference[]> {
       for await (const part of labelled(caller, found, whatIf !== undefined)) {
@@ -152,13 +154,19 @@ export class ReplayRun {
       }
     };
     for await (const page of history.scan(from, to)) {
-      for (const stored of page) replayer.feed(decodeEvent(stored));
+      for (const event of page.map(decodeEvent)) {
+        replayer.feed(event);
+        if (event.type === 'PatchesReverted' && !whatIf)
+          reverts.set(event.data.tree, [...(reverts.get(event.data.tree) ?? []), event.position]);
+      }
       await pause((done += page.length));
       yield* give(replayer.takeSettled());
     }
     replayer.finish();
     yield* give(replayer.differences);
     const { tally, coverage } = replayer;
+    for (const [tree, positions] of reverts)
+      tally.divergedInputs += await countFalseReverts(caller.workspace, tree, positions, () => pause(done));
     const unknown = tally.decisions - tally.matched - tally.diverged - tally.erased;
     // A preview has today's policy on both sides.
     const figures = { ...tally, unknown, ...flips.figures(), ...(whatIf?.today && { earlierPolicy: 0 }) };

@@ -18,6 +18,7 @@ import { correctedSince, notifications } from './sections/notifications';
 import { overrides, permissions, stops } from './sections/oversight';
 import { restarts } from './sections/restarts';
 import { budgets, sessions } from './sections/sessions';
+import { treeOrders } from './sections/tree-orders';
 import { whatIfs } from './sections/what-ifs';
 
 const STEPS_LISTED = 200;
@@ -28,6 +29,7 @@ const SECTIONS = [
   sessions,
   overrides,
   stops,
+  treeOrders,
   permissions,
   accessReviews,
   changeControl,
@@ -46,7 +48,7 @@ const HIGHLIGHTS = [
   'calls/noOutcome',
 ];
 /** Highlights only where they are not zero. */
-const ALARMS = ['changes/recoveries'];
+const ALARMS = ['changes/recoveries', 'trees/waivers'];
 
 type Body = Pick<Report, 'highlights' | 'sections' | 'mapping' | 'figures'>;
 

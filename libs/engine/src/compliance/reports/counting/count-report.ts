@@ -13,6 +13,7 @@ import { countOversight } from './oversight';
 import { countRestarts } from './restarts';
 import { countSessions } from './sessions';
 import { countStops } from './stops';
+import { countTreeOrders } from './tree-orders';
 
 const COUNTERS = [
   countDecisions,
@@ -20,6 +21,7 @@ const COUNTERS = [
   countOversight,
   countAccessReviews,
   countChanges,
+  countTreeOrders,
   countSessions,
   countStops,
   countMonitors,

@@ -52,6 +52,11 @@ export class PastWrites {
     return new PastWrites(workspace, tree, Object.assign(state, { onlyTrees: new Set<string>() }), log);
   }
 
+  /** Whether an erasure has changed any of the tree's writes so far. */
+  get isErased(): boolean {
+    return this.state.erasedTrees.includes(this.tree);
+  }
+
   async follow(size: number, pause: () => Promise<void>): Promise<void> {
     const { state, log } = this;
     for await (const page of this.workspace.ledger.history.scan(state.size, size)) {
