@@ -64,6 +64,25 @@ const leafSchema = z.strictObject({
 });
 export type Leaf = z.infer<typeof leafSchema>;
 
+type EncodedContent = Pick<StoredEvent, 'content' | 'salt'> & { contentHash?: string };
+
+const encodedAhead = new WeakMap<object, EncodedContent>();
+
+/** For large content, so that recording it is brief. It must be as JSON would read it back, and never change. */
+export function encodeAhead(content: JsonObject, newSalt: () => Buffer): void {
+  encodedAhead.set(content, encodeContent(content, newSalt));
+}
+
+function encodeContent(value: object | undefined, newSalt: () => Buffer): EncodedContent {
+  if (value === undefined) return {};
+  const ready = encodedAhead.get(value);
+  // No two events share a salt.
+  if (ready && encodedAhead.delete(value)) return ready;
+  // JSON.stringify escapes NUL and lone surrogates, so any store can hold the text.
+  const [content, salt] = [JSON.stringify(value), newSalt()];
+  return { content, salt, contentHash: hashContent(salt, content) };
+}
+
 /**
  * Checks a payload, and gives it exactly as it will be read back. Deciding on that copy is what
  * makes a live decision and its replay see the same thing.
@@ -72,7 +91,7 @@ export function normalizePayload<P extends Payload>({ type, data, content }: P):
   const copy =
     content === undefined
       ? { type, data: roundTrip(data) }
-      : { type, data: roundTrip(data), content: roundTrip(content) };
+      : { type, data: roundTrip(data), content: encodedAhead.has(content) ? content : roundTrip(content) };
   return checkPayload(copy as P);
 }
 
@@ -86,10 +105,7 @@ export function checkPayload<P extends Payload>(payload: P): P {
 
 export function encodeEvent(workspace: string, event: LedgerEvent, newSalt: () => Buffer): StoredEvent {
   const { position, time, type, actor, cause, data } = event;
-  // JSON.stringify escapes NUL and lone surrogates, so any store can hold the text.
-  const content = event.content === undefined ? undefined : JSON.stringify(event.content);
-  const salt = content === undefined ? undefined : newSalt();
-  const contentHash = salt && hashContent(salt, content ?? '');
+  const { content, salt, contentHash } = encodeContent(event.content, newSalt);
   const leaf = JSON.stringify({
     v: ENVELOPE_VERSION,
     workspace,

@@ -49,7 +49,8 @@ export { isActiveAdmin, thingOf, TRIGGERS } from './concepts/standing/standing';
 export { periodInWords, secondsAfter } from './model/time';
 export { isLeftOut, leftOutTree, TreeLeftOutError } from './model/left-out-trees';
 export { patchAppliedBy, requireTree } from './concepts/trees/trees';
-export { tryOrder, type Trial } from './concepts/trees/order-trial';
+export { tryOrder } from './concepts/trees/order-trial';
+export { Clearance } from './concepts/trees/clearance';
 export {
   emptyState,
   flattenState,
@@ -103,5 +104,4 @@ export { isAdministrative, mayNeedApproval } from './concepts/changes/alone';
 export { changeControlIn } from './rules/policy/change-control';
 export { treeWriteBy, type TreeWrite, type Writer } from './concepts/trees/tree-write';
 export { UndoLog, type Conflict, type Undo } from './undo/undo-log';
-export type { Restoration } from './undo/undoing';
 export { RevertAudit } from './replay/revert-audit';

@@ -82,7 +82,7 @@ export class Fold {
     else if (event.type === 'TreeCreated') this.journal.noteCreation(event);
     for (const tap of this.taps) {
       const write = tap.tree === applied?.tree && treeWriteBy(state, event);
-      if (write) tap.note(write, JSON.stringify(write.patch).length);
+      if (write) tap.note(write);
     }
     evolve(state, event);
     const after = before && state.trees.get(applied.tree);

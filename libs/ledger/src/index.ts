@@ -22,3 +22,4 @@ export { moveToPostgres, type Moved } from './move/move';
 export { MoveError } from './move/move-error';
 export { grantServerRole } from './stores/server-role';
 export type { TreeTap } from './tree-tap';
+export { randomSalt } from './salts';

@@ -22,9 +22,11 @@ export class TreeTap {
     open.add(this);
   }
 
-  note(write: TreeWrite, bytes: number): void {
+  /** A revert ends it, since whoever follows the tree must then know what that one undid. */
+  note(write: TreeWrite): void {
+    if (write.writer.kind === 'REVERT') return this.close();
     this.writes.push(write);
-    this.bytes += bytes;
+    this.bytes += JSON.stringify(write.patch).length;
     if (this.writes.length > MAX_WRITES || this.bytes > MAX_BYTES) this.close();
   }
 

@@ -28,8 +28,12 @@ export function refuseLargerTreeThan(limit: number, bytes: number): void {
 }
 
 /** An array or an object takes some 60 bytes of memory, and as little as 2 of text. */
+export function containerLimit(treeBytes: number): number {
+  return Math.max(MIN_CONTAINERS, Math.floor(treeBytes / TREE_BYTES_PER_CONTAINER));
+}
+
 export function refuseMoreContainers(treeBytes: number, containers: number): void {
-  const limit = Math.max(MIN_CONTAINERS, Math.floor(treeBytes / TREE_BYTES_PER_CONTAINER));
+  const limit = containerLimit(treeBytes);
   if (containers > limit) {
     throw new Refusal(
       'TOO_LARGE',

@@ -1,6 +1,6 @@
 /** Counts the steps that expressions take, so that their cost is bounded without a clock. */
 export class StepMeter {
-  private used = 0;
+  used = 0;
 
   constructor(readonly limit: number) {}
 

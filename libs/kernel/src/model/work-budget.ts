@@ -8,7 +8,7 @@ export class OutOfWork extends Refusal {}
 /** A decision is never interrupted, so its work is bounded: in steps, since replay must agree. */
 export class WorkBudget implements WorkMeter {
   readonly limit: number;
-  private spent = 0;
+  spent = 0;
 
   /** It grows with the tree size limit, so that a patch can still go through a whole tree. */
   constructor(treeBytes: number) {

@@ -1,5 +1,6 @@
 // Undoes edits on an overlay of a traced tree, newest first, and says what patch has the same effect.
 import { canonicalJson, jsonEqual, type Json, type Path } from '@docket/json';
+import type { Footprint } from '../concepts/trees/clearance';
 import type { Writer } from '../concepts/trees/tree-write';
 import {
   Slot,
@@ -17,8 +18,7 @@ import {
 export type Work<T> = Generator<void, T, void>;
 
 /** One operation of the patch that undoes. A missing value means that nothing is there. */
-export interface Restoration {
-  path: Path;
+export interface Restoration extends Footprint {
   before: Json | undefined;
   after: Json | undefined;
 }
@@ -157,7 +157,8 @@ export class Undoing {
     yield;
     if (this.holding(slot) !== node) {
       const [before, after] = [valueIn(slot), valueIn(slot, this.holding)];
-      if (!jsonEqual(before, after)) found.push({ path, before, after });
+      const isElement = slot.parent?.elements !== undefined;
+      if (!jsonEqual(before, after)) found.push({ path, before, after, shifts: isElement && (before === undefined || after === undefined) });
       return;
     }
     const slots = node && inner.get(node);

@@ -17,47 +17,101 @@ import { checkInvariants, type Invariant } from '../../gate/stages/invariants';
 import { applyWithinLimits } from '../../gate/stages/patch';
 import { checkSchemas } from '../../gate/stages/schemas';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
+import { StepMeter } from '../../model/step-meter';
+import { WorkBudget } from '../../model/work-budget';
 import { requireTree } from './trees';
 
-/** A revert stands for many patches, so it may take this many times the expression steps of one. */
-const REVERT_STEPS = 16;
+/** A revert stands for many patches, so it may take this many times the steps and the work of one. */
+const REVERT_ALLOWANCE = 16;
+
+export type Order = Omit<TreeOrder, 'position'>;
 
 /** What an order does to its tree. It shares values with the tree, so it holds only until that changes. */
 export interface Trial {
   before: Json;
   after: JsonNode;
   changes: Difference[];
+  /** One for each invariant that it breaks and does not waive. */
+  broken: Issue[];
+  /** The larger share that it took, of the limits on expression steps and on work. */
+  effort: number;
+  /** The most by which the tree had grown after any operation. */
+  growth: { bytes: number; containers: number };
 }
 
 /** Throws a `Refusal` if the order may not be carried out. */
-export function tryOrder(state: WorkspaceState, order: Omit<TreeOrder, 'position'>): Trial {
+export function tryOrder(state: WorkspaceState, order: Order): Trial {
+  const trial = trialOf(state, order);
+  refuseBroken(trial.broken, order);
+  return trial;
+}
+
+/** As `tryOrder`, but it does not refuse for an invariant. */
+export function trialOf(state: WorkspaceState, order: Order): Trial {
   const { type, actor, time, data, content } = order;
-  const { waived = [], secrets } = data as { waived?: string[]; secrets?: string[] };
+  const { secrets } = data as { secrets?: string[] };
   const tree = requireTree(state, data.tree);
   const policy = policyOf(state);
-  const invariants = policy.trees.get(data.tree)?.invariants ?? [];
-  refuseUnknownInvariants(data.tree, waived, invariants);
+  const invariants = invariantsFor(state, order);
 
   const action = { kind: 'patch' as const, tree: data.tree, operations: operationsOf(content.patch), secrets };
   const request = { agent: requirePrincipal(state, actor), time, proposal: { ...action, written: content.patch } };
-  const expressionSteps = state.limits.expressionSteps * (type === 'PatchesReverted' ? REVERT_STEPS : 1);
-  const context = new GateContext({ ...state, limits: { ...state.limits, expressionSteps } }, request, policy);
+  const context = new GateContext(state, request, policy);
+  if (type === 'PatchesReverted') {
+    const meter = new StepMeter(REVERT_ALLOWANCE * context.meter.limit);
+    Object.assign(context, { meter, work: new WorkBudget(REVERT_ALLOWANCE * context.work.limit) });
+  }
   const patch = (context.patch = new PatchContext(action, context));
+  const { patcher } = patch.view;
+  const growth = { bytes: 0, containers: 0 };
   action.operations.forEach((operation, index) => {
     try {
-      applyWithinLimits(state, tree, patch.view.patcher, operation);
+      applyWithinLimits(state, tree, patcher, operation);
     } catch (error) {
       if (!(error instanceof PatchConflictError)) throw error;
       const message = `Operation ${index} (${operation.op}) does not apply: ${error.message}.`;
       throw new Refusal('CONFLICT', message, { issues: [{ path: ['patch', index], message }] });
     }
+    growth.bytes = Math.max(growth.bytes, patcher.growthBytes);
+    growth.containers = Math.max(growth.containers, patcher.growthContainers);
   });
-  patch.changes = differences(tree.value, patch.view.after, context.work);
+  patch.changes = differences(tree.value, patcher.root, context.work);
 
   const unmet = denialOf(() => checkSchemas(context, policy));
   if (unmet !== undefined) throw new Refusal('CONFLICT', `Nothing was changed. ${unmet} A schema cannot be waived.`);
-  refuseBroken(context, data.tree, invariants, waived);
-  return { before: tree.value, after: patch.view.after, changes: patch.changes };
+  const broken = invariants.flatMap((invariant): Issue[] => {
+    const trees = new Map([[data.tree, { invariants: [invariant] }]]);
+    const message = denialOf(() => checkInvariants(context, { trees }));
+    return message === undefined ? [] : [{ path: ['waive', invariant.name], message }];
+  });
+  const { meter, work } = context;
+  const effort = Math.max(meter.used / meter.limit, work.spent / work.limit);
+  return { before: tree.value, after: patcher.root, changes: patch.changes, broken, effort, growth };
+}
+
+/** Those that the order does not waive. It may waive only what there is. */
+export function invariantsFor(state: WorkspaceState, { data }: Pick<Order, 'data'>): Invariant[] {
+  const waived = waivedBy(data);
+  const invariants = policyOf(state).trees.get(data.tree)?.invariants ?? [];
+  const names = invariants.map(({ name }) => name);
+  const index = waived.findIndex((name) => !names.includes(name));
+  if (index === -1) return invariants.filter(({ name }) => !waived.includes(name));
+  const known = names.length === 0 ? 'It has none.' : `It has ${names.join(', ')}.`;
+  throw badInputAt(['waive', index], `the tree ${data.tree} has no invariant ${JSON.stringify(waived[index])}. ${known}`);
+}
+
+/** It names all that are broken, so that the operator decides on them at once. */
+export function refuseBroken(issues: Issue[], { data }: Pick<Order, 'data'>): void {
+  if (issues.length === 0) return;
+  const names = JSON.stringify([...waivedBy(data), ...issues.map(({ path }) => path[1])]);
+  const problems = issues.map(({ message }) => message).join(' ');
+  throw new Refusal('CONFLICT', `Nothing was changed. ${problems} To go ahead all the same, give waive: ${names}.`, {
+    issues,
+  });
+}
+
+export function waivedBy(data: Order['data']): string[] {
+  return (data as { waived?: string[] }).waived ?? [];
 }
 
 function operationsOf(patch: Json): Operation[] {
@@ -66,30 +120,6 @@ function operationsOf(patch: Json): Operation[] {
   } catch (error) {
     throw error instanceof MalformedPatchError ? badInputAt(['patch'], error.message) : error;
   }
-}
-
-function refuseUnknownInvariants(tree: string, waived: string[], invariants: Invariant[]): void {
-  const names = invariants.map(({ name }) => name);
-  const index = waived.findIndex((name) => !names.includes(name));
-  if (index === -1) return;
-  const known = names.length === 0 ? 'It has none.' : `It has ${names.join(', ')}.`;
-  throw badInputAt(['waive', index], `the tree ${tree} has no invariant ${JSON.stringify(waived[index])}. ${known}`);
-}
-
-/** It names all that are broken, so that the operator decides on them at once. */
-function refuseBroken(context: GateContext, tree: string, invariants: Invariant[], waived: string[]): void {
-  const issues = invariants.flatMap((invariant): Issue[] => {
-    if (waived.includes(invariant.name)) return [];
-    const trees = new Map([[tree, { invariants: [invariant] }]]);
-    const message = denialOf(() => checkInvariants(context, { trees }));
-    return message === undefined ? [] : [{ path: ['waive', invariant.name], message }];
-  });
-  if (issues.length === 0) return;
-  const names = JSON.stringify([...waived, ...issues.map(({ path }) => path[1])]);
-  const problems = issues.map(({ message }) => message).join(' ');
-  throw new Refusal('CONFLICT', `Nothing was changed. ${problems} To go ahead all the same, give waive: ${names}.`, {
-    issues,
-  });
 }
 
 function denialOf(check: () => void): string | undefined {

@@ -2,6 +2,7 @@ import type { TreeOrder } from '@docket/events';
 import { parsePatch } from '@docket/json';
 import type { Decider } from '../../model/decider';
 import type { WorkspaceState } from '../../model/state';
+import { isCleared } from './clearance';
 import { tryOrder } from './order-trial';
 import { applyApprovedPatch } from './trees';
 
@@ -16,7 +17,7 @@ export const treeOrders: Decider<'PatchesReverted' | 'TreeRepaired'> = {
 };
 
 function check(state: WorkspaceState, order: TreeOrder): [] {
-  tryOrder(state, order);
+  if (!isCleared(state, order)) tryOrder(state, order);
   return [];
 }
 

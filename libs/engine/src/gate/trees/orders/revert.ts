@@ -1,8 +1,9 @@
 // A revert is worked out from history while others go on writing. The write itself only catches up with them.
 import type { Revert, RevertConflict } from '@docket/contract';
-import { checkPayload, Refusal, type Payload } from '@docket/events';
+import { checkPayload, encodeAhead, Refusal, type Payload } from '@docket/events';
 import { formatPointer } from '@docket/json';
 import {
+  Clearance,
   requirePrincipal,
   requireTree,
   tryOrder,
@@ -11,7 +12,7 @@ import {
   type UndoLog,
   type WorkspaceState,
 } from '@docket/kernel';
-import { runSteps, type Steps, type TreeTap } from '@docket/ledger';
+import { randomSalt, runSteps, type Steps, type TreeTap } from '@docket/ledger';
 import { nameOf } from '../../../core/reading/names';
 import { patchesInWords } from '../../../core/sentences/tree-orders';
 import { counted } from '../../../core/sentences/words';
@@ -24,6 +25,8 @@ const MAX_CONFLICTS = 1000;
 /** What the log may hold, in trees of the largest size. */
 const MAX_KEPT_TREES = 8;
 const MAX_TRIES = 3;
+/** How many operations are checked in one look at the state. */
+const CHECKED_AT_ONCE = 250;
 
 /** What the preparation read is out of date, and cannot be brought up to date. */
 class Overtaken extends Refusal {
@@ -52,7 +55,7 @@ export async function revertPatches(caller: Caller, args: RevertArgs): Promise<R
 export class PreparedRevert {
   private source: { log: UndoLog; tap: TreeTap } | undefined;
   private backlog: Steps<void>[] = [];
-  private latest: { revision: number; plan: OrderPlan<Revert> } | undefined;
+  private latest: { revision: number; plan: OrderPlan<Revert>; clearance?: Clearance } | undefined;
 
   /** `proposals` are those that are left to undo. */
   private constructor(
@@ -81,6 +84,7 @@ export class PreparedRevert {
       await pastReads.run(principal.id, async () => {
         const past = await PastWrites.begin(workspace, args.tree, reach, MAX_KEPT_TREES * limits.treeBytes);
         await revert.follow(past, size, erasure);
+        await revert.settle();
       });
       return revert;
     } catch (error) {
@@ -90,7 +94,7 @@ export class PreparedRevert {
     }
   }
 
-  readonly planner: OrderPlanner<Revert> = () => this.plan();
+  readonly planner: OrderPlanner<Revert> = (state, time) => this.finish(state, time);
 
   close(): void {
     this.source?.tap.close();
@@ -115,26 +119,56 @@ export class PreparedRevert {
     const { reverts } = past.log;
     await past.follow(tapped, pause);
     if (past.log.reverts !== reverts) throw new Overtaken();
-    await runSteps(this.plan());
-    // Takes in what came meanwhile, so that little is left for the write.
-    await runSteps(this.plan());
   }
 
-  private *plan(): Steps<OrderPlan<Revert>> {
-    const { log, tap } = this.source ?? {};
-    const writes = tap ? tap.take() : [];
-    if (!writes || writes.some(({ writer }) => writer.kind === 'REVERT')) {
-      this.close();
-      throw new Overtaken();
+  /** Plans and checks until little is left for the write, or until it is plain that others keep changing the plan. */
+  private async settle(): Promise<void> {
+    const { workspace, principal } = this.caller;
+    const { ledger } = workspace;
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      const { revision, clearance } = await runSteps(this.plan(ledger.unsettledState));
+      const checkSome = (state: WorkspaceState, time: string): boolean => {
+        Array.from(this.catchUp());
+        const isCurrent = this.source?.log.revision === revision;
+        if (isCurrent) clearance?.check(state, principal.id, time, CHECKED_AT_ONCE);
+        return isCurrent;
+      };
+      // Others may write to the checked parts faster than they are checked again.
+      for (let looks = 1 + (2 * (clearance?.uncheckedParts ?? 0)) / CHECKED_AT_ONCE; ; looks--) {
+        if (!(await ledger.read(checkSome, principal.id))) break;
+        if (looks <= 0 || !clearance?.uncheckedParts) return;
+      }
     }
-    for (const write of writes) if (log) this.backlog.push(log.add(write));
+  }
+
+  private *finish(state: WorkspaceState, time: string): Steps<OrderPlan<Revert>> {
+    const { plan, clearance } = yield* this.plan(state);
+    clearance?.grant(state, this.caller.principal.id, time);
+    return plan;
+  }
+
+  private *plan(state: WorkspaceState): Steps<NonNullable<PreparedRevert['latest']>> {
+    yield* this.catchUp();
+    const log = this.source?.log;
+    const revision = log?.revision ?? 0;
+    if (this.latest?.revision === revision) return this.latest;
+    const undo = log ? yield* log.plan(this.proposals) : NOTHING;
+    const plan = yield* this.describe(undo);
+    const step = plan.steps[0] as Payload<'PatchesReverted'> | undefined;
+    return (this.latest = { revision, plan, clearance: step && (yield* Clearance.of(state, step, undo.restorations)) });
+  }
+
+  private *catchUp(): Steps<void> {
+    if (!this.source) return;
+    const writes = this.source.tap.take();
+    if (!writes) throw new Overtaken();
+    for (const write of writes) {
+      this.backlog.push(this.source.log.add(write));
+      this.latest?.clearance?.noteWrite(write.patch);
+    }
     // Not `yield*`, since the rest must be left to run if these steps are given up.
     for (const steps of this.backlog) while (!steps.next().done) yield;
     this.backlog = [];
-    const revision = log?.revision ?? 0;
-    if (this.latest?.revision !== revision)
-      this.latest = { revision, plan: yield* this.describe(log ? yield* log.plan(this.proposals) : NOTHING) };
-    return this.latest.plan;
   }
 
   private *describe({ reverted, conflicted, conflicts, restorations, patch }: Undo): Steps<OrderPlan<Revert>> {
@@ -155,6 +189,7 @@ export class PreparedRevert {
       plan: digest,
     };
     const step: Payload<'PatchesReverted'> = { type: 'PatchesReverted', data, content: { reason, patch } };
+    encodeAhead(step.content, randomSalt);
     return { steps: reverted.length > 0 ? [step] : [], notes, difference, digest, result };
   }
 
