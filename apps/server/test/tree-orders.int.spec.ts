@@ -2,6 +2,7 @@ import { refusal, type Api } from '@test/api';
 import { copiesOf } from '@test/disk';
 import { serve, type TestServer } from '@test/server';
 import { describeEachStore } from '@test/stores';
+import { reportSection } from '@test/tiers';
 
 const DAY_MS = 86_400_000;
 const LONG_AGO = '2020-01-01T00:00:00Z';
@@ -126,6 +127,11 @@ describeEachStore("an operator's order", (kind) => {
       ['TreeRepaired', ['rises']],
     ]);
     expect([(await admin.treeValue('work')).count, await replay(admin)]).toEqual([-1, SOUND]);
+    const { tables } = await reportSection(admin, 'treeOrders');
+    expect(tables[0].rows.map((row: any[]) => row.slice(2).map(({ text }) => text))).toEqual([
+      [expect.stringMatching(/^admin undid 1 patch .* It did this: set \/count to 0\.$/), 'Gone bad', 'rises'],
+      [expect.stringMatching(/^admin repaired the tree work.*set \/count to -1/), 'By hand', 'rises'],
+    ]);
   });
 
   test('refuses what is no approved patch to the tree, and changes nothing', async () => {

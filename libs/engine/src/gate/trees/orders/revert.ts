@@ -125,6 +125,7 @@ export class PreparedRevert {
   private async settle(): Promise<void> {
     const { workspace, principal } = this.caller;
     const { ledger } = workspace;
+    const pace = workspace.pacer.begin();
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const { revision, clearance } = await runSteps(this.plan(ledger.unsettledState));
       const checkSome = (state: WorkspaceState, time: string): boolean => {
@@ -135,7 +136,10 @@ export class PreparedRevert {
       };
       // Others may write to the checked parts faster than they are checked again.
       for (let looks = 1 + (2 * (clearance?.uncheckedParts ?? 0)) / CHECKED_AT_ONCE; ; looks--) {
-        if (!(await ledger.read(checkSome, principal.id))) break;
+        const isCurrent = await ledger.read(checkSome, principal.id);
+        // Or else a call that waited for this look would wait for the write too.
+        await pace();
+        if (!isCurrent) break;
         if (looks <= 0 || !clearance?.uncheckedParts) return;
       }
     }
