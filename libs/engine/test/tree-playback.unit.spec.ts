@@ -71,7 +71,7 @@ test.each(seedRanges(300, 1000))(
 );
 
 test('a long array that shifts is sent whole', () => {
-  const list = Array.from({ length: 2000 }, (_, index) => index);
+  const list = Array.from({ length: 21_000 }, (_, index) => index);
   const shift = () => [{ op: 'remove', path: '/list/0' }];
   const { updates } = play(new Gate().allow('READ', ''), 'agent', '', { list }, [shift]);
   expect(updates).toEqual([[1, [{ op: 'replace', path: '/list', value: list.slice(1) }]]]);

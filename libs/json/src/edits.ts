@@ -39,9 +39,11 @@ export function patchOfEdits(edits: Edit[]): JsonObject[] {
 /** Lays one side of an edit over a node, and gives the new root. Drafts are changed, and plain JSON never is. */
 export function withValueAt(
   root: JsonNode | undefined,
-  [key, ...rest]: Path,
+  path: Path,
   value: Json | undefined,
+  depth = 0,
 ): JsonNode | undefined {
+  const key = path[depth];
   if (key === undefined) return value;
   const draft = Array.isArray(root)
     ? new ArrayDraft(root)
@@ -49,7 +51,7 @@ export function withValueAt(
       ? new ObjectDraft(root)
       : root;
   if (!isDraft(draft)) throw new TypeError('An edit lies beneath what is neither an array nor an object.');
-  const child = withValueAt(childOf(draft, key), rest, value);
+  const child = withValueAt(childOf(draft, key), path, value, depth + 1);
   if (draft instanceof ObjectDraft) draft.set(key, child);
   else if (child === undefined) {
     draft.edits.delete(Number(key));

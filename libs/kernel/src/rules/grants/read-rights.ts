@@ -85,10 +85,7 @@ export class ReadRights {
   /** How the view at the path changes between two versions of the tree, which differ by the edits. */
   editsAt(path: Path, before: JsonNode | undefined, after: JsonNode | undefined, edits: Edit[]): Edit[] {
     const { rights } = this;
-    if (rights) {
-      const changed = edits.map((edit) => edit.path);
-      return visibleEdits(this.visible(rights, before), this.visible(rights, after), path, changed);
-    }
+    if (rights) return visibleEdits(this.visible(rights, before), this.visible(rights, after), path, edits);
     return edits.flatMap((edit) => {
       if (startsWithPath(edit.path, path)) return [edit];
       if (!startsWithPath(path, edit.path)) return [];

@@ -1,5 +1,5 @@
 // How a reader's view of a tree differs between two versions. The answer follows from the two views alone, so it tells
-// nothing that two reads would not. The changed paths only say where to look, so the cost follows the change.
+// nothing that two reads would not. The tree's own edits only say where to look, so the cost follows the change.
 import {
   childOf,
   editsBetween,
@@ -15,9 +15,9 @@ import {
 } from '@docket/json';
 import type { VisibleTree } from './visible';
 
-/** The two are seen through the same rights, and differ only at the paths in `changed`. */
-export function visibleEdits(before: VisibleTree, after: VisibleTree, path: Path, changed: Path[]): Edit[] {
-  const along = changed.filter((each) => startsWithPath(each, path) || startsWithPath(path, each));
+/** The two are seen through the same rights, and differ only by `changed`. */
+export function visibleEdits(before: VisibleTree, after: VisibleTree, path: Path, changed: Edit[]): Edit[] {
+  const along = changed.filter((each) => startsWithPath(each.path, path) || startsWithPath(path, each.path));
   return new Comparison(before, after).edits(
     nodeAt(before.root, path),
     nodeAt(after.root, path),
@@ -32,16 +32,20 @@ class Comparison {
     private readonly after: VisibleTree,
   ) {}
 
-  edits(from: JsonNode | undefined, to: JsonNode | undefined, at: Path, changed: Path[]): Edit[] {
+  edits(from: JsonNode | undefined, to: JsonNode | undefined, at: Path, changed: Edit[]): Edit[] {
     const { before, after } = this;
     const whole = (): Edit[] => editsBetween(before.shown(from, at), after.shown(to, at), at);
     if (before.access.readConditions(at) !== after.access.readConditions(at)) return whole();
-    if (changed.length === 0 || before.access.ruleOnNode('READ', at).outcome === 'denied') return [];
+    if (changed.length === 0) return [];
+    const { outcome } = before.access.ruleOnNode('READ', at);
+    const isEven = outcome === 'denied' || !before.mayDifferBeneath(at);
+    if (isEven && outcome !== 'allowed') return [];
     const areAlike = (isArrayNode(from) && isArrayNode(to)) || (isObjectNode(from) && isObjectNode(to));
-    if (!areAlike || changed.some(({ length }) => length <= at.length)) return whole();
+    if (!areAlike || changed.some(({ path }) => path.length <= at.length)) return whole();
+    if (isEven) return changed;
 
-    const edits = [...byKey(changed, at.length)].flatMap(([key, paths]) =>
-      this.edits(childOf(from, key), childOf(to, key), [...at, key], paths),
+    const edits = [...byKey(changed, at.length)].flatMap(([key, beneath]) =>
+      this.edits(childOf(from, key), childOf(to, key), [...at, key], beneath),
     );
     const comesOrGoes = ({ path, before, after }: Edit): boolean =>
       path.length === at.length + 1 && (before === undefined || after === undefined);
@@ -57,13 +61,13 @@ class Comparison {
   }
 }
 
-function byKey(paths: Path[], depth: number): Map<string, Path[]> {
-  const groups = new Map<string, Path[]>();
-  for (const path of paths) {
-    const key = path[depth] ?? '';
+function byKey(edits: Edit[], depth: number): Map<string, Edit[]> {
+  const groups = new Map<string, Edit[]>();
+  for (const edit of edits) {
+    const key = edit.path[depth] ?? '';
     const group = groups.get(key);
-    if (group) group.push(path);
-    else groups.set(key, [path]);
+    if (group) group.push(edit);
+    else groups.set(key, [edit]);
   }
   return groups;
 }

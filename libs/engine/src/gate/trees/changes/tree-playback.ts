@@ -16,7 +16,7 @@ import type { ReadRights } from '@docket/kernel';
 import type { JournalEntry } from '@docket/ledger';
 
 /** Past this, as when a long array shifts, the node that holds them all is sent whole. */
-const MAX_EDITS = 1000;
+const MAX_EDITS = 20_000;
 
 export type Update = Omit<TreeUpdate, 'patch'> & { patch: JsonText };
 
