@@ -245,13 +245,27 @@ test('a long past comes in pages with no gap, and so does a change that is too l
   versions.push(
     await tree.put(
       '/list',
-      Array.from({ length: 20_000 }, (_, n) => n),
+      Array.from({ length: 21_000 }, (_, n) => n),
     ),
   );
   versions.push(await tree.patch({ op: 'remove', path: '/list/0' }), await tree.put('/text', 'end'));
   await eventually(() => expect(feed.received).toHaveLength(15));
   expect(feed.received.map(({ version }) => version)).toEqual(versions);
   expect(JSON.stringify(copyOf({ list: [] }, feed.received))).toBe(JSON.stringify((await tree.read()).value));
+  await feed.close();
+});
+
+test('a change of thousands of places is one update, even while writes go on', async () => {
+  const tasks = (n: number) => ({ ...Array.from({ length: 3000 }, (_, id) => ({ isMine: id % 2 === 0, n })) });
+  const tree = await setUp({ tasks: tasks(0) }, []);
+  await tree.grant('ALLOW', '/tasks/*', { when: 'before.isMine' });
+  const [start, { position }] = [await tree.read(), await tree.poll('')];
+  const feed = tree.follow(`after: ${position}`);
+  const versions = [await tree.put('/tasks', tasks(1)), await tree.put('/tasks/2998/isMine', false)];
+  await eventually(() => expect(feed.received.map(({ version }) => version)).toEqual(versions));
+  expect(feed.received[0].patch).toHaveLength(1500);
+  expect(copyOf(start.value, feed.received)).toEqual((await tree.read()).value);
+  expect((await tree.poll(`after: ${position}`)).nodes[0]).toEqual(feed.received[0]);
   await feed.close();
 });
 

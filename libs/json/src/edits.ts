@@ -1,7 +1,7 @@
 import { differences } from './differences';
 import { ArrayDraft, childOf, isDraft, materialize, nodeAt, ObjectDraft, type JsonNode } from './draft';
 import { formatPointer, type Path } from './pointer';
-import { isJsonObject, type Json, type JsonObject } from './value';
+import { cloneJson, isJsonObject, type Json, type JsonObject } from './value';
 
 /** One place at which two values differ. Arrays are compared by index, so an edit never moves an element. */
 export interface Edit {
@@ -12,14 +12,24 @@ export interface Edit {
 
 /** The deepest such places. Their values are shared with the two that are compared. */
 export function editsBetween(before: Json | undefined, after: JsonNode | undefined, at: Path = []): Edit[] {
-  return differences(before, after).map(({ path }) => {
+  const paths = differences(before, after).map(({ path }) => path);
+  return editsAt(before, after, paths, at);
+}
+
+/** The same, where the places are known. */
+export function editsAt(before: Json | undefined, after: JsonNode | undefined, paths: Path[], at: Path = []): Edit[] {
+  return paths.map((path) => {
     const node = nodeAt(after, path);
     return {
-      path: [...at, ...path],
+      path: at.length === 0 ? path : [...at, ...path],
       before: nodeAt(before, path),
       after: node === undefined ? undefined : materialize(node),
     };
   });
+}
+
+export function copyOfEdit({ path, before, after }: Edit): Edit {
+  return { path, before: before && cloneJson(before), after: after && cloneJson(after) };
 }
 
 /** As a JSON Patch, in an order that follows from the paths alone. Removals come last, from the end of each array. */

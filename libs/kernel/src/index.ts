@@ -48,7 +48,7 @@ export { incidentVersion, lastChanges, versionOf, type Aspect, type Thing } from
 export { isActiveAdmin, thingOf, TRIGGERS } from './concepts/standing/standing';
 export { periodInWords, secondsAfter } from './model/time';
 export { isLeftOut, leftOutTree, TreeLeftOutError } from './model/left-out-trees';
-export { patchAppliedBy, requireTree } from './concepts/trees/trees';
+export { listenToPatches, patchAppliedBy, requireTree } from './concepts/trees/trees';
 export { tryOrder } from './concepts/trees/order-trial';
 export { Clearance } from './concepts/trees/clearance';
 export {

@@ -10,6 +10,7 @@ import {
   evolve,
   isLeftOut,
   leftOutTree,
+  listenToPatches,
   patchAppliedBy,
   RULES_VERSION,
   treeWriteBy,
@@ -38,7 +39,9 @@ export class Fold {
     public lastLeaf?: string,
     /** The size of the last snapshot without its trees, before compression. */
     public snapshotBytes: number = 0,
-  ) {}
+  ) {
+    listenToPatches(state, (...patch) => this.journal.notePatch(...patch));
+  }
 
   get size(): number {
     return this.state.size;
@@ -78,8 +81,7 @@ export class Fold {
     const applied = patchAppliedBy(state, event);
     const before = applied && !isLeftOut(state, applied.tree) && state.trees.get(applied.tree);
     if (before) savedTrees.beforePatch(applied.tree, before, applied.patch);
-    if (before) this.journal.notePatch(applied.tree, event, before, applied.patch);
-    else if (event.type === 'TreeCreated') this.journal.noteCreation(event);
+    this.journal.begin(event);
     for (const tap of this.taps) {
       const write = tap.tree === applied?.tree && treeWriteBy(state, event);
       if (write) tap.note(write);

@@ -1,5 +1,5 @@
 import type { LedgerEvent } from '@docket/events';
-import { cloneJson, editsBetween, measure, parsePatch, Patcher, type Edit, type Json } from '@docket/json';
+import { copyOfEdit, editsAt, editsBetween, measure, type Edit, type Json, type Patcher, type Path } from '@docket/json';
 import type { Tree } from '@docket/kernel';
 
 /** About what an edit takes besides its values. */
@@ -24,6 +24,7 @@ export interface JournalEntry {
 export class TreeJournal {
   bytes = 0;
   private entries: JournalEntry[] = [];
+  private event = { position: 0, time: '' };
   /** For each watched tree, the position after which no change is missing. */
   private readonly starts = new Map<string, number>();
 
@@ -47,36 +48,32 @@ export class TreeJournal {
     return this.entries.slice(first).filter((entry) => entry.tree === tree);
   }
 
-  /** Call before the patch is applied. */
-  notePatch(tree: string, event: LedgerEvent, { value, version }: Tree, patch: Json | undefined): void {
+  /** Call before each event is folded. */
+  begin(event: LedgerEvent): void {
+    this.event = { position: event.position, time: event.time };
+    if (event.type === 'TreeCreated' && this.starts.has(event.data.name))
+      this.note(event.data.name, undefined, editsBetween(undefined, event.content.value));
+  }
+
+  notePatch(tree: string, { value, version }: Tree, patcher: Patcher, changed: Path[]): void {
     if (!this.starts.has(tree)) return;
-    const patcher = new Patcher(value, 'trial');
-    for (const operation of parsePatch(patch)) patcher.apply(operation);
-    this.note(tree, event, version, editsBetween(value, patcher.root));
+    if (patcher.handledBytes + BYTES_PER_EDIT * changed.length > this.maxBytes) this.startAgain(tree);
+    else this.note(tree, version, editsAt(value, patcher.root, changed));
   }
 
-  noteCreation(event: LedgerEvent<'TreeCreated'>): void {
-    this.note(event.data.name, event, undefined, editsBetween(undefined, event.content.value));
-  }
-
-  private note(
-    tree: string,
-    { position, time }: LedgerEvent,
-    versionBefore: number | undefined,
-    edits: Edit[],
-  ): void {
-    if (!this.starts.has(tree) || edits.length === 0) return;
-    const bytes = edits.reduce(
-      (sum, { before, after }) => sum + BYTES_PER_EDIT + sizeOf(before) + sizeOf(after),
-      0,
-    );
-    if (bytes > this.maxBytes) {
-      this.forget(tree);
-      return this.watch(tree, position);
-    }
-    this.entries.push({ tree, position, time, versionBefore, edits: edits.map(copyOf), bytes });
+  private note(tree: string, versionBefore: number | undefined, edits: Edit[]): void {
+    let bytes = 0;
+    for (const { before, after } of edits)
+      if ((bytes += BYTES_PER_EDIT + sizeOf(before) + sizeOf(after)) > this.maxBytes) return this.startAgain(tree);
+    this.entries.push({ tree, ...this.event, versionBefore, edits: edits.map(copyOfEdit), bytes });
     this.bytes += bytes;
     if (this.bytes > this.maxBytes) this.dropOldest();
+  }
+
+  /** After a change that is too large to keep. */
+  private startAgain(tree: string): void {
+    this.forget(tree);
+    this.watch(tree, this.event.position);
   }
 
   /** Many at once, so that it is seldom done. The latest stays. */
@@ -94,8 +91,4 @@ export class TreeJournal {
 
 function sizeOf(value: Json | undefined): number {
   return value === undefined ? 0 : measure(value).bytes;
-}
-
-function copyOf({ path, before, after }: Edit): Edit {
-  return { path, before: before && cloneJson(before), after: after && cloneJson(after) };
 }

@@ -61,6 +61,16 @@ export function patchAppliedBy(
   return data?.tree === undefined || data.drill ? undefined : { tree: data.tree, patch: content?.patch };
 }
 
+/** Is shown a patch that changes a tree, as a draft, just before the tree is edited. */
+export type PatchListener = (name: string, tree: Tree, patcher: Patcher, changed: Path[]) => void;
+
+const listeners = new WeakMap<WorkspaceState, PatchListener>();
+
+/** For this state, and no fork of it. The listener must change nothing. */
+export function listenToPatches(state: WorkspaceState, listener: PatchListener): void {
+  listeners.set(state, listener);
+}
+
 export function applyApprovedPatch(
   state: WorkspaceState,
   name: string,
@@ -75,6 +85,7 @@ export function applyApprovedPatch(
   for (const operation of operations) patcher.apply(operation);
   const changed = differences(tree.value, patcher.root).map(({ path }) => path);
   if (changed.length === 0) return;
+  listeners.get(state)?.(name, tree, patcher, changed);
   noteWriteInScopes(state, name, changed, author, position);
   state.pending.noteWrite(name, changed, position);
   const bytes = tree.bytes + patcher.growthBytes;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '@docket/events';
 import type { Path } from '@docket/json';
 import { ReadRights, readsEverything, type Tree, type TreeReader, type WorkspaceState } from '@docket/kernel';
@@ -10,6 +11,7 @@ import { joined, pageOf, type Cursor, type UpdatePage } from './update-page';
 
 /** Each page of the past begins with a snapshot, so they are long. */
 const PAST_PAGE_BYTES = 1024 * 1024;
+const MAX_REST_MS = 50;
 
 export interface Followed {
   caller: Caller;
@@ -29,9 +31,16 @@ export class TreeFollower {
   pageAfter(cursor: Cursor): Promise<UpdatePage> {
     const load = async (): Promise<UpdatePage> =>
       (await this.read(cursor)) ?? (await this.readPast(cursor)) ?? load();
-    // The ledger serves reads in slices, and those of the past have a queue of their own.
-    const queue = { run: <T>(_: string, task: () => Promise<T>): Promise<T> => task() };
-    return loadWithin(this.followed.caller, load, { sizeOf: ({ bytes }) => bytes, queue });
+    const { caller } = this.followed;
+    // One large change wakes every reader. They take its slices one at a time, and leave the gate as long again.
+    const inTurn = (): Promise<UpdatePage> =>
+      caller.workspace.treeCopies.run(caller.principal.id, async () => {
+        const startedMs = performance.now();
+        const page = await load();
+        await sleep(Math.min(performance.now() - startedMs, MAX_REST_MS));
+        return page;
+      });
+    return loadWithin(caller, cursor.unfinished ? inTurn : load, { sizeOf: ({ bytes }) => bytes, queue: { run: (_, task) => task() } });
   }
 
   /** Gives false if nothing came within the time. */

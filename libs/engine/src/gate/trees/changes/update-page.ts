@@ -4,7 +4,7 @@ import { jsonEqual, type Path } from '@docket/json';
 import { viewVersionOf, type ReadRights, type TreeReader } from '@docket/kernel';
 import type { TreeStretch, WorkspaceLedger } from '@docket/ledger';
 import { memoryOf } from '../../../core/admission/memory-of';
-import { editsWithin, TreePlayback, type Update } from './tree-playback';
+import { editsWithin, TreePlayback, type Unfinished, type Update } from './tree-playback';
 
 const PAGE_BYTES = 64 * 1024;
 const SLICE_MS = 4;
@@ -17,6 +17,8 @@ export interface Cursor {
   position: number | undefined;
   /** The rights that the copy was made under, and when. Not known of a copy that the reader brings along. */
   rights?: { fingerprint: string; time: string };
+  /** Of the next change. */
+  unfinished?: Unfinished;
 }
 
 export interface UpdatePage {
@@ -72,19 +74,20 @@ export function pageOf(reading: Reading, cursor: Cursor, stretch: TreeStretch): 
   if ((isStale || isInDoubt) && versionThen !== undefined)
     updates.push(playback.reset(versionThen === version ? present : after, versionThen));
 
-  let [bytes, reached] = [memoryOf(updates), stretch.tree?.version ?? after];
+  let [bytes, reached, unfinished] = [memoryOf(updates), after, isStale ? undefined : cursor.unfinished];
   for (const entry of entries) {
-    const update = playback.step(entry);
-    if (update) updates.push(update);
-    if (update) bytes += memoryOf(update);
-    const hasRoom = entry.position !== moved && bytes < PAGE_BYTES && performance.now() < stopAtMs;
-    if (hasRoom || entry === entries.at(-1)) continue;
+    const result = playback.step(entry, unfinished);
+    unfinished = result && 'seen' in result ? result : undefined;
+    bytes += unfinished?.addedBytes ?? (result ? memoryOf(result) : 0);
+    if (result && 'seen' in result) break;
+    if (result) updates.push(result);
     reached = entry.position;
-    break;
+    if (reached === moved || bytes >= PAGE_BYTES || performance.now() >= stopAtMs) break;
   }
+  if (reached === (entries.at(-1)?.position ?? after)) reached = Math.max(reached, stretch.tree?.version ?? after);
   const isPartial = reached < version;
   const fingerprint = fingerprintOf(rights.asAt(reached));
-  const next = { position: isPartial ? reached : present, rights: { fingerprint, time: reader.time } };
+  const next = { position: isPartial ? reached : present, rights: { fingerprint, time: reader.time }, unfinished };
   return {
     updates,
     cursor: next,
