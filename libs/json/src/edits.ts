@@ -28,7 +28,10 @@ export function editsAt(before: Json | undefined, after: JsonNode | undefined, p
   });
 }
 
-export function copyOfEdit({ path, before, after }: Edit): Edit {
+/** One that shares no array or object with the values that it came from. */
+export function copyOfEdit(edit: Edit): Edit {
+  const { path, before, after } = edit;
+  if (typeof before !== 'object' && typeof after !== 'object') return edit;
   return { path, before: before && cloneJson(before), after: after && cloneJson(after) };
 }
 

@@ -90,5 +90,6 @@ export class TreeJournal {
 }
 
 function sizeOf(value: Json | undefined): number {
-  return value === undefined ? 0 : measure(value).bytes;
+  if (typeof value === 'string') return value.length;
+  return typeof value === 'object' ? measure(value).bytes : 0;
 }
