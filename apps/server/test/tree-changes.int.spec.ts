@@ -256,7 +256,9 @@ test('a long past comes in pages with no gap, and so does a change that is too l
 });
 
 test('a change of thousands of places is one update, even while writes go on', async () => {
-  const tasks = (n: number) => ({ ...Array.from({ length: 3000 }, (_, id) => ({ isMine: id % 2 === 0, n })) });
+  const tasks = (n: number) => ({
+    ...Array.from({ length: 3000 }, (_, id) => ({ isMine: id % 2 === 0, n })),
+  });
   const tree = await setUp({ tasks: tasks(0) }, []);
   await tree.grant('ALLOW', '/tasks/*', { when: 'before.isMine' });
   const [start, { position }] = [await tree.read(), await tree.poll('')];

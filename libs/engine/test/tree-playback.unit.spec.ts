@@ -1,4 +1,12 @@
-import { commitDraft, differences, editsBetween, parsePatch, parsePointer, Patcher, patchOfEdits } from '@docket/json';
+import {
+  commitDraft,
+  differences,
+  editsBetween,
+  parsePatch,
+  parsePointer,
+  Patcher,
+  patchOfEdits,
+} from '@docket/json';
 import { ReadRights, readTree } from '@docket/kernel';
 import { copy } from '@test/naive-patch';
 import { Dice, seedRanges } from '@test/seeds';
@@ -32,12 +40,14 @@ function play(gate: Gate, who: string, pointer: string, value: any, patches: ((v
     views.push(view());
   });
   const [entries, untouched] = [journal.since('t', 0)!, JSON.stringify(value)];
-  const playbackFrom = (index: number) => new TreePlayback(new ReadRights('t', reader), path, value, entries.slice(index));
+  const playbackFrom = (index: number) =>
+    new TreePlayback(new ReadRights('t', reader), path, value, entries.slice(index));
   let [playback, slices] = [playbackFrom(0), 0];
   const first = playback.reset(0, 0).patch.toJSON() as any[];
   const updates = entries.flatMap((entry, index) => {
     let result = playback.step(entry);
-    for (; result && 'seen' in result; slices++) result = (playback = playbackFrom(index)).step(entry, result);
+    for (; result && 'seen' in result; slices++)
+      result = (playback = playbackFrom(index)).step(entry, result);
     return result ?? [];
   });
   expect(JSON.stringify(value)).toBe(untouched);
@@ -66,9 +76,7 @@ test.each(seedRanges(300, 1000))(
         { a: randomValue(dice, 3), b: randomValue(dice, 3), 0: randomValue(dice, 2) },
         Array(12).fill((value: any) => randomPatch(dice, value)),
       );
-      const wanted = views
-        .slice(1)
-        .map((view, at) => [at + 1, patchOfEdits(editsBetween(views[at], view))]);
+      const wanted = views.slice(1).map((view, at) => [at + 1, patchOfEdits(editsBetween(views[at], view))]);
       expect({ seed, updates }).toEqual({
         seed,
         updates: wanted.filter(([, patch]: any) => patch.length > 0),
@@ -82,24 +90,32 @@ test.each(seedRanges(300, 1000))(
   },
 );
 
-test.each(seedRanges(12, 1000))('a large change gives the same update when it is taken in slices: seeds %d to %d', (from, to) => {
-  let [nowMs, sliced] = [0, 0];
-  const clock = jest.spyOn(performance, 'now').mockImplementation(() => (nowMs += 1000));
-  for (let seed = from; seed <= to; seed++) {
-    const [dice, gate] = [new Dice(seed), new Gate()];
-    for (const effect of ['ALLOW', 'ALLOW', 'DENY']) {
-      const { resource, when } = randomReadGrant(dice, 't/*', effect);
-      gate.grant(effect, 'READ', resource, { when });
+test.each(seedRanges(12, 1000))(
+  'a large change gives the same update when it is taken in slices: seeds %d to %d',
+  (from, to) => {
+    let [nowMs, sliced] = [0, 0];
+    const clock = jest.spyOn(performance, 'now').mockImplementation(() => (nowMs += 1000));
+    for (let seed = from; seed <= to; seed++) {
+      const [dice, gate] = [new Dice(seed), new Gate()];
+      for (const effect of ['ALLOW', 'ALLOW', 'DENY']) {
+        const { resource, when } = randomReadGrant(dice, 't/*', effect);
+        gate.grant(effect, 'READ', resource, { when });
+      }
+      const many = () => Array.from({ length: 120 + dice.below(40) }, () => randomValue(dice, 2));
+      const tree = () => ({ list: many(), map: { ...many() } });
+      const { views, updates, slices } = play(gate, 'agent', '', tree(), [
+        () => [{ op: 'add', path: '', value: tree() }],
+      ]);
+      expect({ seed, patch: updates[0]?.[1] ?? [] }).toEqual({
+        seed,
+        patch: patchOfEdits(editsBetween(views[0], views[1])),
+      });
+      sliced += slices;
     }
-    const many = () => Array.from({ length: 120 + dice.below(40) }, () => randomValue(dice, 2));
-    const tree = () => ({ list: many(), map: { ...many() } });
-    const { views, updates, slices } = play(gate, 'agent', '', tree(), [() => [{ op: 'add', path: '', value: tree() }]]);
-    expect({ seed, patch: updates[0]?.[1] ?? [] }).toEqual({ seed, patch: patchOfEdits(editsBetween(views[0], views[1])) });
-    sliced += slices;
-  }
-  clock.mockRestore();
-  expect(sliced).toBeGreaterThan(to - from);
-});
+    clock.mockRestore();
+    expect(sliced).toBeGreaterThan(to - from);
+  },
+);
 
 test('a long array that shifts is sent whole', () => {
   const list = Array.from({ length: 21_000 }, (_, index) => index);
@@ -110,7 +126,8 @@ test('a long array that shifts is sent whole', () => {
 
 test('a journal that is full forgets the oldest changes, and says so', () => {
   const journal = new TreeJournal(2000);
-  const note = (position: number, value: unknown) => apply(journal, position, {}, [{ op: 'add', path: '/a', value }]);
+  const note = (position: number, value: unknown) =>
+    apply(journal, position, {}, [{ op: 'add', path: '/a', value }]);
   note(1, 1);
   expect([journal.since('t', 0), journal.bytes]).toEqual([undefined, 0]);
   journal.watch('t', 1);

@@ -17,7 +17,12 @@ export function editsBetween(before: Json | undefined, after: JsonNode | undefin
 }
 
 /** The same, where the places are known. */
-export function editsAt(before: Json | undefined, after: JsonNode | undefined, paths: Path[], at: Path = []): Edit[] {
+export function editsAt(
+  before: Json | undefined,
+  after: JsonNode | undefined,
+  paths: Path[],
+  at: Path = [],
+): Edit[] {
   return paths.map((path) => {
     const node = nodeAt(after, path);
     return {

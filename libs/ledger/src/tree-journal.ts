@@ -1,5 +1,14 @@
 import type { LedgerEvent } from '@docket/events';
-import { copyOfEdit, editsAt, editsBetween, measure, type Edit, type Json, type Patcher, type Path } from '@docket/json';
+import {
+  copyOfEdit,
+  editsAt,
+  editsBetween,
+  measure,
+  type Edit,
+  type Json,
+  type Patcher,
+  type Path,
+} from '@docket/json';
 import type { Tree } from '@docket/kernel';
 
 /** About what an edit takes besides its values. */
@@ -64,7 +73,8 @@ export class TreeJournal {
   private note(tree: string, versionBefore: number | undefined, edits: Edit[]): void {
     let bytes = 0;
     for (const { before, after } of edits)
-      if ((bytes += BYTES_PER_EDIT + sizeOf(before) + sizeOf(after)) > this.maxBytes) return this.startAgain(tree);
+      if ((bytes += BYTES_PER_EDIT + sizeOf(before) + sizeOf(after)) > this.maxBytes)
+        return this.startAgain(tree);
     this.entries.push({ tree, ...this.event, versionBefore, edits: edits.map(copyOfEdit), bytes });
     this.bytes += bytes;
     if (this.bytes > this.maxBytes) this.dropOldest();

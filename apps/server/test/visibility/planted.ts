@@ -94,7 +94,7 @@ export async function plantMarkers() {
   await admin.grant({ to: 'agent', access: ['READ', 'REMOVE'], resource: 'tree:books/drafts' });
   for (const to of ['agent', 'monitor', 'reviewer', 'observer'])
     await admin.grant({ to, access: ['READ'], resource: 'tree:notes' });
-  const undone = await propose(other, put('/drafts/undone', 'MK_tree'));
+  const undone = await propose(other, put('/drafts/undone', 'MK_patch'));
   await act(admin, 'revertPatches', `tree: "books" proposals: [${undone}] ${reason}`);
   await act(
     admin,

@@ -45,7 +45,7 @@ export const TreeChangesSubscription: Declared<Args> = subscription('treeChanges
       const follower = new TreeFollower({ ...terms, caller: { ...caller, whenGone: () => signal } }, watches);
       // The present is when the key was checked, so that nothing acknowledged since then is missed.
       let cursor: Cursor = { position: args.after ?? caller.size - 1 };
-      for (let heldBytes = 0; !signal.aborted; ) {
+      for (let heldBytes = 0; !signal.aborted;) {
         const page = await patiently(() => follower.pageAfter(cursor), signal);
         if (page.updates.length > 0) await feeds.takeTurn(caller.workspace);
         cursor = yield* whileAllowed(page);

@@ -40,7 +40,10 @@ export class TreeFollower {
         await sleep(Math.min(performance.now() - startedMs, MAX_REST_MS));
         return page;
       });
-    return loadWithin(caller, cursor.unfinished ? inTurn : load, { sizeOf: ({ bytes }) => bytes, queue: { run: (_, task) => task() } });
+    return loadWithin(caller, cursor.unfinished ? inTurn : load, {
+      sizeOf: ({ bytes }) => bytes,
+      queue: { run: (_, task) => task() },
+    });
   }
 
   /** Gives false if nothing came within the time. */

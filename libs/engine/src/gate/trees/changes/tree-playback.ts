@@ -82,9 +82,11 @@ export class TreePlayback {
     const { rights, path, move } = this;
     const edits = editsWithin(this.scope, entry);
     if (entry.position === move?.position) this.rights = move.rights;
-    const hasOtherRights = this.rights !== rights && this.rights.fingerprintAt(path) !== rights.fingerprintAt(path);
+    const hasOtherRights =
+      this.rights !== rights && this.rights.fingerprintAt(path) !== rights.fingerprintAt(path);
     if (edits.length === 0 && !hasOtherRights) return undefined;
-    if (entry !== this.first) for (const edit of edits) this.after = withValueAt(this.after, edit.path, edit.after);
+    if (entry !== this.first)
+      for (const edit of edits) this.after = withValueAt(this.after, edit.path, edit.after);
     const found = hasOtherRights
       ? editsBetween(this.view(rights), this.rights.view(this.after, path), path)
       : this.compare(edits, begun);
@@ -110,7 +112,8 @@ export class TreePlayback {
     let [start, addedBytes] = [begun?.next ?? 0, 0];
     do {
       let end = start + PART_EDITS;
-      while (end < edits.length && !this.mayPartBetween(edits[end - 1]?.path ?? [], edits[end]?.path ?? [])) end++;
+      while (end < edits.length && !this.mayPartBetween(edits[end - 1]?.path ?? [], edits[end]?.path ?? []))
+        end++;
       for (const edit of compare(edits.slice(start, end))) {
         seen.set(formatPointer(edit.path), copyOfEdit(edit));
         addedBytes += memoryOf(edit);

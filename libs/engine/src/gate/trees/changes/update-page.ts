@@ -84,10 +84,15 @@ export function pageOf(reading: Reading, cursor: Cursor, stretch: TreeStretch): 
     reached = entry.position;
     if (reached === moved || bytes >= PAGE_BYTES || performance.now() >= stopAtMs) break;
   }
-  if (reached === (entries.at(-1)?.position ?? after)) reached = Math.max(reached, stretch.tree?.version ?? after);
+  if (reached === (entries.at(-1)?.position ?? after))
+    reached = Math.max(reached, stretch.tree?.version ?? after);
   const isPartial = reached < version;
   const fingerprint = fingerprintOf(rights.asAt(reached));
-  const next = { position: isPartial ? reached : present, rights: { fingerprint, time: reader.time }, unfinished };
+  const next = {
+    position: isPartial ? reached : present,
+    rights: { fingerprint, time: reader.time },
+    unfinished,
+  };
   return {
     updates,
     cursor: next,
