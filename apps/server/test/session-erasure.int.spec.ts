@@ -42,12 +42,18 @@ describeEachStore('the content of sessions', (kind) => {
       expect(await copiesOf(server.storage, name)).toContainEqual(expect.stringContaining('snapshot')),
     );
 
+    const bucket = String((await desk.events('BudgetSpent'))[0].content.shares[0].bucket);
+    expect((await desk.admin.get('/evidence')).text).toContain(bucket);
+
     await erase(name);
     const touched = Object.keys(ways).length;
     await eventually(async () =>
       expect((await closings()).filter((each) => each.endsWith('ERASED'))).toHaveLength(touched),
     );
     expect(await copiesOf(server.storage, 'Quilla Z')).toEqual([]);
+    // A guess of the name could be tested against that digest.
+    expect(await copiesOf(server.storage, bucket)).toEqual([]);
+    expect((await desk.admin.get('/evidence')).text).not.toContain(bucket);
     for (const session of [...Object.keys(ways), 'ended'])
       expect(await desk.tries(session, 'post')).toBe('ERROR');
     expect(await desk.tries('warned', 'post')).toBe('FORBIDDEN');
