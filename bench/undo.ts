@@ -32,11 +32,20 @@ const MANIFEST = {
   },
 };
 
-/** The operation of each bad patch. */
-const DAMAGE = {
-  fields: (index: number): object => ({ op: 'replace', path: `/tasks/t${index}/state`, value: 'junk' }),
-  elements: (index: number): object => ({ op: 'add', path: '/log/-', value: `junk ${index}` }),
-  records: (index: number): object => ({ op: 'remove', path: `/tasks/t${index}` }),
+interface Damage {
+  /** The operation of each bad patch. */
+  bad: (index: number) => object;
+  /** Where the other agent keeps adding, if not at the end of the log. */
+  goodPath?: string;
+}
+
+const addJunk = (index: number): object => ({ op: 'add', path: '/log/-', value: `junk ${index}` });
+
+const DAMAGE: Record<string, Damage> = {
+  fields: { bad: (index) => ({ op: 'replace', path: `/tasks/t${index}/state`, value: 'junk' }) },
+  elements: { bad: addJunk },
+  shifting: { bad: addJunk, goodPath: '/log/0' },
+  records: { bad: (index) => ({ op: 'remove', path: `/tasks/t${index}` }) },
 };
 
 export interface UndoFigures {
@@ -61,7 +70,7 @@ export async function measureUndo(folder: string, postgresUrl: string | undefine
   return figures;
 }
 
-async function measureOne(url: string, damage: (index: number) => object): Promise<UndoFigures> {
+async function measureOne(url: string, damage: Damage): Promise<UndoFigures> {
   const [other] = (await applyManifest(await createWorkspace(url, 'other'), PAYER)) as [Target];
   const admin = await createWorkspace(url, 'team');
   const [bad, good] = (await applyManifest(admin, MANIFEST)) as [Target, Target];
@@ -70,11 +79,11 @@ async function measureOne(url: string, damage: (index: number) => object): Promi
     path: `/tasks/t${index}`,
     value: { state: 'open', note: `${index} `.padEnd(960, 'x') },
   });
-  const entry = { op: 'add', path: '/log/-', value: 'mine' };
+  const entry = { op: 'add', path: damage.goodPath ?? '/log/-', value: 'mine' };
   for (let start = 0; start < PATCHES; start += RECORDS_AT_ONCE)
     await proposeAll(good, [Array.from({ length: RECORDS_AT_ONCE }, (_, index) => record(start + index))]);
   for (let start = 0; start < PATCHES; start += BATCH_SIZE) {
-    await proposeAll(bad, Array.from({ length: BATCH_SIZE }, (_, index) => [damage(start + index)]));
+    await proposeAll(bad, Array.from({ length: BATCH_SIZE }, (_, index) => [damage.bad(start + index)]));
     await proposeAll(good, [[entry]]);
   }
   await awaitViews(admin);

@@ -38,5 +38,5 @@ export async function startEngine(variables: Record<string, string> = {}) {
       );
   const register = async (admin: Send, id: string, roles = ['AGENT']) =>
     as((await admin('RegisterCommand', { input: { id, roles } })).key);
-  return { admin: as(ADMIN_KEY), as, register };
+  return { admin: as(ADMIN_KEY), as, register, workspaces };
 }

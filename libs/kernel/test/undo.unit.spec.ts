@@ -54,6 +54,19 @@ class Story {
     return this.revert(...this.writes.flatMap(({ writer }) => (writer.by === agent ? writer.position : [])));
   }
 
+  /** What undoing some proposals would do before and after the last write, if the log takes that for harmless. */
+  plansAroundHarmlessWrite(proposals: Set<number>) {
+    const log = new UndoLog(this.values[0], proposals);
+    for (const write of this.writes.slice(0, -1)) finish(log.add(write));
+    const plan = () => {
+      const { conflicts, ...undo } = finish(log.plan(proposals));
+      return { ...undo, conflicts: conflicts.length };
+    };
+    const [{ revision }, before] = [log, plan()];
+    finish(log.add(this.writes.at(-1)));
+    return log.revision === revision ? [before, plan()] : [];
+  }
+
   /** As a replay finds them, with one log from the very start. */
   misfits() {
     return this.logFrom(0, new Set(this.writes.keys())).misfits;
@@ -252,6 +265,24 @@ describe.each(seedRanges(300, 1000))('random histories, for the seeds %d to %d',
       }
     }
     expect(conflicts).toBeGreaterThan(0);
+  });
+
+  test('leave a plan as it is, with each write that the log takes for harmless', () => {
+    let harmless = 0;
+    for (const seed of seeds) {
+      const dice = new Dice(seed);
+      const story = new Story({ a: [0, 1, 2], b: { a: [[0], [1]] }, c: { b: {} } });
+      const write = (by: string) => story.write(by, wildOperation(dice, story.value));
+      const proposals = new Set([write('bad'), write('bad'), write('bad')]);
+      for (let count = 0; count < 6; count++) {
+        const operation = wildOperation(dice, story.value);
+        story.write(operation[0] === 'move' && dice.chance(0.5) ? 'MOVE' : 'good', operation);
+        const [before, after] = story.plansAroundHarmlessWrite(proposals);
+        expect({ seed, plan: after }).toEqual({ seed, plan: before });
+        if (before) harmless++;
+      }
+    }
+    expect(harmless).toBeGreaterThan(0);
   });
 
   test('go back to any earlier tree, and give the same reverts wherever the log begins', () => {

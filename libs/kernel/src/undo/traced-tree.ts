@@ -30,7 +30,7 @@ export interface KeptStep {
 export class Slot {
   node: TracedNode | undefined;
   last: Step | undefined;
-  /** Whether a step was kept here or beneath. */
+  /** Whether a step was kept here or beneath, and has not been written over for good. */
   leadsToKept = false;
   /** In an array: where the elements were that kept steps removed from just before this one. */
   gaps: Gaps | undefined;

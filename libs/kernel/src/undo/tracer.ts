@@ -97,13 +97,13 @@ export class Tracer {
   private move(from: Path, to: Path): void {
     const source = this.slotAt(from);
     if (from.length === to.length && from.every((key, depth) => key === to[depth])) return;
-    const [node, value] = [source.node, valueIn(source) ?? null];
+    const [{ node, leadsToKept }, value] = [source, valueIn(source) ?? null];
     this.inOneEdit(() => {
       this.remove(from);
       const target = this.put(to, value);
       if (this.writer.kind !== 'MOVE' || !node) return;
       [target.node, node.slot] = [node, target];
-      if (source.leadsToKept) markLeadsToKept(target);
+      if (leadsToKept) markLeadsToKept(target);
     });
   }
 
@@ -133,8 +133,9 @@ export class Tracer {
       edit.steps.push((slot.last = { writer, edit, slot, path, before, after, previous }));
       return markLeadsToKept(slot);
     }
-    this.bearsOnKept ||= slot.leadsToKept || (parent?.elements?.hasGaps ?? false) || liesInKept(slot);
-    slot.last = { writer };
+    // Writing again where there is a conflict already changes no plan.
+    this.bearsOnKept ||= slot.leadsToKept || (parent?.elements?.hasGaps ?? false) || (!parent?.changedBy && liesInKept(slot));
+    [slot.last, slot.leadsToKept] = [{ writer }, false];
     if (!parent) return;
     parent.changedBy = writer;
     // Or else keys that come and go would pile up.

@@ -36,7 +36,7 @@ interface KeptPatch {
  * must include all that such a revert names. Then no result depends on how far back the log begins.
  */
 export class UndoLog {
-  /** Rises with each write that may have changed what `plan` gives. */
+  /** Rises with each write that may have changed what `plan` gives, other than who is named in a conflict. */
   revision = 0;
   /** How many it has met. */
   reverts = 0;

@@ -2,12 +2,12 @@ import type { Repair, Revert } from '@docket/contract';
 import { command, rolesFor } from '../../../core/bus/declare';
 import { giveOrder, receiptFor } from './give-order';
 import { repairPlanner } from './repair';
-import { PreparedRevert, revertPatches } from './revert';
+import { revertPatches, revertPlanner } from './revert';
 
 export const RevertPatchesCommand = command('revertPatches', {
   roles: rolesFor('PatchesReverted'),
   receipt: receiptFor<Revert>,
-  plan: async (caller, args) => (await PreparedRevert.of(caller, args)).planner,
+  plan: revertPlanner,
   run: revertPatches,
 });
 

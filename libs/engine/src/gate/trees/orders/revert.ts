@@ -25,6 +25,7 @@ const MAX_CONFLICTS = 1000;
 /** What the log may hold, in trees of the largest size. */
 const MAX_KEPT_TREES = 8;
 const MAX_TRIES = 3;
+const LINGER_MS = 5000;
 /** How many operations are checked in one look at the state. */
 const CHECKED_AT_ONCE = 250;
 
@@ -52,7 +53,16 @@ export async function revertPatches(caller: Caller, args: RevertArgs): Promise<R
   }
 }
 
-export class PreparedRevert {
+/** For a requested change, whose caller does not say when it is done. It may begin its write again. */
+export async function revertPlanner(caller: Caller, args: RevertArgs): Promise<OrderPlanner<Revert>> {
+  const revert = await PreparedRevert.of(caller, args);
+  return function* (state, time) {
+    setTimeout(() => revert.close(), LINGER_MS).unref();
+    return yield* revert.planner(state, time);
+  };
+}
+
+class PreparedRevert {
   private source: { log: UndoLog; tap: TreeTap } | undefined;
   private backlog: Steps<void>[] = [];
   private latest: { revision: number; plan: OrderPlan<Revert>; clearance?: Clearance } | undefined;
