@@ -44,7 +44,11 @@ export async function revertPatches(caller: Caller, args: RevertArgs): Promise<R
     let revert: PreparedRevert | undefined;
     try {
       revert = await PreparedRevert.of(caller, args);
-      return await giveOrder(caller, 'revertPatches', args, revert.planner);
+      const pace = caller.workspace.pacer.begin();
+      const result = await giveOrder(caller, 'revertPatches', args, revert.planner);
+      // A long answer takes a while to write, so the calls that have waited go first.
+      await pace();
+      return result;
     } catch (error) {
       if (!(error instanceof Overtaken) || tries === MAX_TRIES) throw error;
     } finally {
