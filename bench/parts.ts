@@ -144,7 +144,10 @@ export const PARTS: Record<string, Part> = {
   },
   undo: {
     onEachStore: true,
-    measure: async ({ folder, databaseUrl }) => ({ figures: await measureUndo(folder, databaseUrl), ratios: {} }),
+    measure: async ({ folder, databaseUrl }) => ({
+      figures: await measureUndo(folder, databaseUrl),
+      ratios: {},
+    }),
   },
   growth: {
     onEachStore: true,

@@ -4,7 +4,15 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createDatabase } from '../test/support/postgres';
 import { PAYER } from './calls';
-import { applyManifest, awaitViews, createWorkspace, post, residentMbOf, startServer, type Target } from './load';
+import {
+  applyManifest,
+  awaitViews,
+  createWorkspace,
+  post,
+  residentMbOf,
+  startServer,
+  type Target,
+} from './load';
 import { besideCalls } from './neighbour';
 
 const PATCHES = 10_000;
@@ -14,7 +22,8 @@ const BATCH_SIZE = 500;
 const SETTLE_MS = 1500;
 
 const PROPOSE = 'mutation ($input: ProposalInput!) { propose(input: $input) { status } }';
-const PROPOSE_MANY = 'mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { proposal { status } } }';
+const PROPOSE_MANY =
+  'mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { proposal { status } } }';
 const REVERT = `mutation { revert: revertPatches(tree: "work", agent: "bad", since: "2020-01-01T00:00:00Z", reason: "benchmark") {
   reverted conflictCount } }`;
 
@@ -25,8 +34,12 @@ const MANIFEST = {
   policy: {
     trees: {
       work: {
-        schemas: { '/tasks/*': { type: 'object', required: ['state'], properties: { state: { type: 'string' } } } },
-        invariants: [{ name: 'locked-stays', at: '/tasks/*', expr: 'before == null || before.state != "locked"' }],
+        schemas: {
+          '/tasks/*': { type: 'object', required: ['state'], properties: { state: { type: 'string' } } },
+        },
+        invariants: [
+          { name: 'locked-stays', at: '/tasks/*', expr: 'before == null || before.state != "locked"' },
+        ],
       },
     },
   },
@@ -58,7 +71,10 @@ export interface UndoFigures {
 }
 
 /** Each has a new server, so the code that undoes is as cold as it would be on a bad day. */
-export async function measureUndo(folder: string, postgresUrl: string | undefined): Promise<Record<string, UndoFigures>> {
+export async function measureUndo(
+  folder: string,
+  postgresUrl: string | undefined,
+): Promise<Record<string, UndoFigures>> {
   const wanted = process.env.DOCKET_BENCH_LOADS?.split(',');
   const figures: Record<string, UndoFigures> = {};
   for (const [name, damage] of Object.entries(DAMAGE)) {
@@ -83,7 +99,10 @@ async function measureOne(url: string, damage: Damage): Promise<UndoFigures> {
   for (let start = 0; start < PATCHES; start += RECORDS_AT_ONCE)
     await proposeAll(good, [Array.from({ length: RECORDS_AT_ONCE }, (_, index) => record(start + index))]);
   for (let start = 0; start < PATCHES; start += BATCH_SIZE) {
-    await proposeAll(bad, Array.from({ length: BATCH_SIZE }, (_, index) => [damage.bad(start + index)]));
+    await proposeAll(
+      bad,
+      Array.from({ length: BATCH_SIZE }, (_, index) => [damage.bad(start + index)]),
+    );
     await proposeAll(good, [[entry]]);
   }
   await awaitViews(admin);
@@ -92,7 +111,8 @@ async function measureOne(url: string, damage: Damage): Promise<UndoFigures> {
   const revert = async (): Promise<number> => {
     const startedMs = performance.now();
     const { revert } = await post<{ revert: { reverted: string[]; conflictCount: number } }>(admin, REVERT);
-    if (revert.reverted.length !== PATCHES || revert.conflictCount > 0) throw new Error('Not all was undone.');
+    if (revert.reverted.length !== PATCHES || revert.conflictCount > 0)
+      throw new Error('Not all was undone.');
     const seconds = (performance.now() - startedMs) / 1000;
     await sleep(SETTLE_MS);
     return seconds;
@@ -112,6 +132,11 @@ async function measureOne(url: string, damage: Damage): Promise<UndoFigures> {
 
 async function proposeAll(agent: Target, patches: object[][]): Promise<void> {
   const inputs = patches.map((patch) => ({ tree: 'work', patch }));
-  const { proposeMany } = await post<{ proposeMany: { proposal: { status: string } }[] }>(agent, PROPOSE_MANY, { inputs });
-  if (proposeMany.some(({ proposal }) => proposal.status !== 'APPROVED')) throw new Error('A patch was not approved.');
+  const { proposeMany } = await post<{ proposeMany: { proposal: { status: string } }[] }>(
+    agent,
+    PROPOSE_MANY,
+    { inputs },
+  );
+  if (proposeMany.some(({ proposal }) => proposal.status !== 'APPROVED'))
+    throw new Error('A patch was not approved.');
 }

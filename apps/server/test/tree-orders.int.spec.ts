@@ -59,11 +59,21 @@ describeEachStore("an operator's order", (kind) => {
     expect([plan.position, await admin.size()]).toEqual([null, size]);
     expect(plan).toMatchObject({ reverted: [first.id], difference: { changeCount: 2 } });
     expect(plan.conflicts).toEqual([
-      { path: '/tasks/b/state', proposal: second.id, kind: 'PROPOSAL', changedBy: 'good', changedIn: theirs.id, position: theirs.decidedPosition },
+      {
+        path: '/tasks/b/state',
+        proposal: second.id,
+        kind: 'PROPOSAL',
+        changedBy: 'good',
+        changedIn: theirs.id,
+        position: theirs.decidedPosition,
+      },
     ]);
 
     const done = await revert({ ...BAD, expectedPlan: plan.plan }, 'once');
-    expect([done, await revert({ ...BAD, expectedPlan: plan.plan }, 'once')]).toEqual([{ ...plan, position: size }, done]);
+    expect([done, await revert({ ...BAD, expectedPlan: plan.plan }, 'once')]).toEqual([
+      { ...plan, position: size },
+      done,
+    ]);
     const tree = { ...FIRST, tasks: { a: { state: 'open' }, b: { state: 'done' } }, log: ['mine', 'start'] };
     expect(await admin.treeValue('work')).toEqual(tree);
     const sizeAfter = await admin.size();
@@ -86,15 +96,27 @@ describeEachStore("an operator's order", (kind) => {
     expect(data.proposal.revertedBy).toEqual({ position: size, by: 'admin', inPart: false });
     expect(data.incident.timeline.nodes.slice(-2)).toMatchObject([
       { summary: expect.stringContaining('froze the tree work') },
-      { summary: expect.stringMatching(/^admin undid 1 patch .* by bad .*Gone bad/), redecision: 'MATCHED', tree: { changeCount: 2 } },
+      {
+        summary: expect.stringMatching(/^admin undid 1 patch .* by bad .*Gone bad/),
+        redecision: 'MATCHED',
+        tree: { changeCount: 2 },
+      },
     ]);
     expect(data.treeHistory.nodes).toMatchObject([
-      { kind: 'REVERT', reason: 'Gone bad', changes: [{ path: '/tasks/a/state', before: { value: 'junk' }, after: { value: 'open' } }] },
+      {
+        kind: 'REVERT',
+        reason: 'Gone bad',
+        changes: [{ path: '/tasks/a/state', before: { value: 'junk' }, after: { value: 'open' } }],
+      },
       { kind: 'PROPOSAL', changedBy: 'bad', proposal: { id: first.id }, changeCount: 1 },
       { kind: 'TREE_CREATED', changes: [{ path: '/tasks/a', after: { value: { state: 'open' } } }] },
     ]);
-    const positions = (first: number) => admin.all('treeHistory(tree: "work", path: "/log/1",', 'position', first);
-    expect(await positions(1)).toEqual([{ position: theirs.decidedPosition }, { position: first.decidedPosition }]);
+    const positions = (first: number) =>
+      admin.all('treeHistory(tree: "work", path: "/log/1",', 'position', first);
+    expect(await positions(1)).toEqual([
+      { position: theirs.decidedPosition },
+      { position: first.decidedPosition },
+    ]);
     expect(await replay(admin)).toEqual(SOUND);
   });
 
@@ -104,10 +126,17 @@ describeEachStore("an operator's order", (kind) => {
     const size = await admin.size();
     for (const dryRun of [true, false]) {
       const { errors } = await admin.send(REVERT, { ...BAD, dryRun });
-      expect(errors[0].message).toMatch(/rises does not hold at tree:work\/count\. It only rises\..*waive: \["rises"\]/);
-      expect(errors[0].extensions).toMatchObject({ code: 'CONFLICT', issues: [{ path: ['waive', 'rises'] }] });
+      expect(errors[0].message).toMatch(
+        /rises does not hold at tree:work\/count\. It only rises\..*waive: \["rises"\]/,
+      );
+      expect(errors[0].extensions).toMatchObject({
+        code: 'CONFLICT',
+        issues: [{ path: ['waive', 'rises'] }],
+      });
     }
-    await expect(revert({ ...BAD, waive: ['rise'] })).rejects.toMatchObject(refusal('BAD_INPUT', 'It has rises'));
+    await expect(revert({ ...BAD, waive: ['rise'] })).rejects.toMatchObject(
+      refusal('BAD_INPUT', 'It has rises'),
+    );
     const refused: [unknown, string, string][] = [
       [[{ op: 'remove', path: '/tasks/a/state' }], 'CONFLICT', 'schema for /tasks/* is not met'],
       [[set('/nothing', 1)], 'CONFLICT', '"/nothing" does not exist'],
@@ -116,7 +145,10 @@ describeEachStore("an operator's order", (kind) => {
     ];
     for (const [patch, code, message] of refused)
       await expect(repair(patch, { waive: ['rises'] })).rejects.toMatchObject(refusal(code, message));
-    expect(await repair([set('/count', 99)])).toMatchObject({ position: null, difference: { changeCount: 0 } });
+    expect(await repair([set('/count', 99)])).toMatchObject({
+      position: null,
+      difference: { changeCount: 0 },
+    });
     expect(await admin.size()).toBe(size);
 
     await revert({ ...BAD, waive: ['rises'] });
@@ -129,13 +161,19 @@ describeEachStore("an operator's order", (kind) => {
     expect([(await admin.treeValue('work')).count, await replay(admin)]).toEqual([-1, SOUND]);
     const { tables } = await reportSection(admin, 'treeOrders');
     expect(tables[0].rows.map((row: any[]) => row.slice(2).map(({ text }) => text))).toEqual([
-      [expect.stringMatching(/^admin undid 1 patch .* It did this: set \/count to 0\.$/), 'Gone bad', 'rises'],
+      [
+        expect.stringMatching(/^admin undid 1 patch .* It did this: set \/count to 0\.$/),
+        'Gone bad',
+        'rises',
+      ],
       [expect.stringMatching(/^admin repaired the tree work.*set \/count to -1/), 'By hand', 'rises'],
     ]);
   });
 
   test('refuses what is no approved patch to the tree, and changes nothing', async () => {
-    const { admin, bad, revert } = await team({ tiers: [{ name: 'held', match: ['tree:work/count'], review: 'always' }] });
+    const { admin, bad, revert } = await team({
+      tiers: [{ name: 'held', match: ['tree:work/count'], review: 'always' }],
+    });
     await admin.createTree('other', {});
     const fine = await bad(add('/log/-', 1));
     const refused: [string, string, string][] = [
@@ -145,12 +183,22 @@ describeEachStore("an operator's order", (kind) => {
       [(await bad(set('/nothing', 1))).id, 'BAD_INPUT', 'was denied'],
       [(await bad(set('/count', 1))).id, 'CONFLICT', 'still waiting'],
       [(await bad.agent.propose({ tool: 'mail' })).id, 'BAD_INPUT', 'tool call'],
-      [(await bad.agent.propose({ tree: 'other', patch: [add('/a', 1)] })).id, 'BAD_INPUT', 'to the tree other'],
+      [
+        (await bad.agent.propose({ tree: 'other', patch: [add('/a', 1)] })).id,
+        'BAD_INPUT',
+        'to the tree other',
+      ],
     ];
     const size = await admin.size();
     for (const [id, code, message] of refused)
       await expect(revert({ proposals: [fine.id, id] })).rejects.toMatchObject(refusal(code, message));
-    for (const args of [{}, { proposals: [] }, { agent: 'bad' }, { ...BAD, proposals: [fine.id] }, { ...BAD, reason: ' ' }])
+    for (const args of [
+      {},
+      { proposals: [] },
+      { agent: 'bad' },
+      { ...BAD, proposals: [fine.id] },
+      { ...BAD, reason: ' ' },
+    ])
       await expect(revert(args)).rejects.toMatchObject(refusal('BAD_INPUT'));
     for (const args of [{ agent: 'bda' }, { tree: 'wrok' }])
       await expect(revert({ ...BAD, ...args })).rejects.toMatchObject(refusal('NOT_FOUND'));
@@ -162,7 +210,10 @@ describeEachStore("an operator's order", (kind) => {
     const { admin, bad, good, revert, repair } = await team();
     await bad(add('/log/0', 'junk'), set('/tasks/a/state', 'junk'));
     const patch = [set('/tasks/b/state', 'mended'), { op: 'remove', path: '/log/0' }];
-    const plans = async () => [(await revert({ ...BAD, dryRun: true })).plan, (await repair(patch, { dryRun: true })).plan];
+    const plans = async () => [
+      (await revert({ ...BAD, dryRun: true })).plan,
+      (await repair(patch, { dryRun: true })).plan,
+    ];
     const [forRevert, forRepair] = await plans();
     await good(add('/log/-', 'more'), set('/count', 1));
     expect(await plans()).toEqual([forRevert, forRepair]);
@@ -183,7 +234,9 @@ describeEachStore("an operator's order", (kind) => {
   });
 
   test('makes a waiting patch stale, and a clean restart impossible', async () => {
-    const { admin, bad, repair } = await team({ tiers: [{ name: 'held', match: ['tree:work/count'], review: 'always' }] });
+    const { admin, bad, repair } = await team({
+      tiers: [{ name: 'held', match: ['tree:work/count'], review: 'always' }],
+    });
     const { id: attempt } = await bad.agent.ask(
       'mutation { startAttempt(input: { task: "t", runtime: "r", budget: 9, scope: "tree:work/tasks/a" }) { id } }',
     );
@@ -193,7 +246,9 @@ describeEachStore("an operator's order", (kind) => {
       await admin.ask(`mutation { review(proposal: "${waiting.id}", approve: true, reason: "r") { code } }`),
     ).toEqual({ code: 'CONFLICT' });
     await expect(
-      admin.ask(`mutation { restartAttempt(attempt: "${attempt}", calls: 1, kind: CLEAN, reason: "r") { id } }`),
+      admin.ask(
+        `mutation { restartAttempt(attempt: "${attempt}", calls: 1, kind: CLEAN, reason: "r") { id } }`,
+      ),
     ).rejects.toMatchObject(refusal('CONFLICT', `at position ${position}`));
   });
 
@@ -215,16 +270,26 @@ describeEachStore("an operator's order", (kind) => {
   });
 
   test('loses an erased text, never brings it back, and outlasts retention and a restart', async () => {
-    const { admin, bad, revert, repair } = await team({}, { people: { 'Quilla/Zarn': 'Quilla/Zarn' }, note: 'Quilla/Zarn' });
+    const { admin, bad, revert, repair } = await team(
+      {},
+      { people: { 'Quilla/Zarn': 'Quilla/Zarn' }, note: 'Quilla/Zarn' },
+    );
     const removal = await bad({ op: 'remove', path: '/people/Quilla~1Zarn' });
     await bad(set('/note', 'junk'));
     await revert({ proposals: [removal.id] }, 'kept');
     await repair([{ op: 'copy', from: '/people/Quilla~1Zarn', path: '/copy' }]);
     await admin.ask('mutation { erase(texts: ["Quilla/Zarn"], reason: "r") { events } }');
-    expect((await revert({ proposals: [removal.id] }, 'kept')).difference).toEqual({ changeCount: 1, changes: [] });
+    expect((await revert({ proposals: [removal.id] }, 'kept')).difference).toEqual({
+      changeCount: 1,
+      changes: [],
+    });
     expect((await revert(BAD)).reverted).toHaveLength(1);
     const tree = await admin.treeValue('work');
-    expect(tree).toEqual({ people: { [tree.note]: tree.note }, note: expect.stringMatching(/^erased-/), copy: tree.note });
+    expect(tree).toEqual({
+      people: { [tree.note]: tree.note },
+      note: expect.stringMatching(/^erased-/),
+      copy: tree.note,
+    });
     expect(await copiesOf(server.storage, 'quilla')).toEqual([]);
 
     server.clock.offsetMs = 2 * DAY_MS;
@@ -233,6 +298,9 @@ describeEachStore("an operator's order", (kind) => {
     await server.stop();
     server = await serve(server.storage);
     server.clock.offsetMs = 2 * DAY_MS;
-    expect([await admin.at(server.url).treeValue('work'), await replay(admin.at(server.url))]).toEqual([tree, SOUND]);
+    expect([await admin.at(server.url).treeValue('work'), await replay(admin.at(server.url))]).toEqual([
+      tree,
+      SOUND,
+    ]);
   });
 });

@@ -4,7 +4,9 @@ test('a replay finds a revert that does anything else than it says, wherever its
   const { admin, register, workspaces } = await startEngine();
   await admin('CreateTreeCommand', { name: 't', value: { a: 1 } });
   const agent = await register(admin, 'agent');
-  await admin('GrantCommand', { input: { to: 'agent', effect: 'ALLOW', access: ['REPLACE'], resource: 'tree:t', reason: 'r' } });
+  await admin('GrantCommand', {
+    input: { to: 'agent', effect: 'ALLOW', access: ['REPLACE'], resource: 'tree:t', reason: 'r' },
+  });
   const patch = (value: number) => [{ op: 'replace', path: '/a', value }];
   const { position } = await agent('ProposeCommand', { input: { tree: 't', patch: patch(2) } });
   const { ledger } = await workspaces.find('default');

@@ -19,7 +19,12 @@ test('rehearsing an order leaves the tree as it is', () => {
 });
 
 describe('a revert that is checked in parts', () => {
-  const FIRST = { cap: 9, jobs: { a: { spent: 1, cap: 9 }, b: { spent: 1, cap: 9 } }, list: [0, 1], note: '' };
+  const FIRST = {
+    cap: 9,
+    jobs: { a: { spent: 1, cap: 9 }, b: { spent: 1, cap: 9 } },
+    list: [0, 1],
+    note: '',
+  };
   const SPEND = [set('/jobs/a/spent', 5), set('/jobs/b/spent', 5)];
 
   /** Checks all its parts, lets an agent write, and then records it. */
@@ -56,9 +61,24 @@ describe('a revert that is checked in parts', () => {
     ['a write above it', OWN_CAP, SPEND, () => [set('/jobs', { ...FIRST.jobs, b: { spent: 1, cap: 2 } })]],
     ['a write to what an invariant reads', TREE_CAP, SPEND, () => [set('/cap', 2)]],
     ['its own write to that', TREE_CAP, [set('/cap', 4), ...SPEND], () => [set('/note', 'x')]],
-    ['an element that it would shift', LAST_IS_SMALL, [{ op: 'remove', path: '/list/0' }], () => [{ op: 'add', path: '/list/-', value: 7 }]],
-    ['a new policy', OWN_CAP, SPEND, (gate) => gate.policy({ invariants: [{ name: 'fits', at: '/jobs/*', expr: 'false' }] }) && []],
-    ['the time', { at: '/jobs/*', expr: 'now.getFullYear() == 2026' }, SPEND, (gate) => ((gate.timeMs += 4e10), [])],
+    [
+      'an element that it would shift',
+      LAST_IS_SMALL,
+      [{ op: 'remove', path: '/list/0' }],
+      () => [{ op: 'add', path: '/list/-', value: 7 }],
+    ],
+    [
+      'a new policy',
+      OWN_CAP,
+      SPEND,
+      (gate) => gate.policy({ invariants: [{ name: 'fits', at: '/jobs/*', expr: 'false' }] }) && [],
+    ],
+    [
+      'the time',
+      { at: '/jobs/*', expr: 'now.getFullYear() == 2026' },
+      SPEND,
+      (gate) => ((gate.timeMs += 4e10), []),
+    ],
   ])('is still refused for %s', (_, invariant, patch, meanwhile) => {
     expect(() => revertAround(invariant, patch, meanwhile)).toThrow('invariant fits does not hold');
   });

@@ -34,7 +34,11 @@ class Story {
       ['move', 'copy'].includes(op) ? { op, from: first, path: second } : { op, path: first, value: second },
     );
     const isOrder = by === 'MOVE' || by === 'REPAIR';
-    return this.add(patch, isOrder ? { kind: by, by } : { kind: 'PROPOSAL', by, proposal: this.writes.length }, {});
+    return this.add(
+      patch,
+      isOrder ? { kind: by, by } : { kind: 'PROPOSAL', by, proposal: this.writes.length },
+      {},
+    );
   }
 
   revert(...proposals: number[]) {
@@ -45,9 +49,17 @@ class Story {
     }
     const log = this.logFrom(Math.min(...named), named);
     const { reverted, conflicted, conflicts, patch } = finish(log.plan(new Set(proposals)));
-    const event = { type: 'PatchesReverted', data: { reverted, conflicted }, content: { patch: cloneJson(patch) } };
+    const event = {
+      type: 'PatchesReverted',
+      data: { reverted, conflicted },
+      content: { patch: cloneJson(patch) },
+    };
     if (reverted.length > 0) this.add(event.content.patch, { kind: 'REVERT', by: 'operator' }, event);
-    return { reverted, conflicts: conflicts.map(({ path, by }) => `${formatPointer(path)} ${by.by}`), conflicted };
+    return {
+      reverted,
+      conflicts: conflicts.map(({ path, by }) => `${formatPointer(path)} ${by.by}`),
+      conflicted,
+    };
   }
 
   undo(agent: string) {
@@ -94,31 +106,250 @@ function deepFreeze(value: any): any {
 describe('undoing what bad wrote', () => {
   // The first value; each write as its author and one operation; then the tree afterwards, and the conflicts.
   test.each<[string, any, any[][], any, string[]]>([
-    ['a chain of writes', { a: 1 }, [['bad', 'replace', '/a', 2], ['bad', 'remove', '/a'], ['bad', 'add', '/a', 4]], { a: 1 }, []],
-    ['a write between two', { a: 1 }, [['bad', 'replace', '/a', 2], ['good', 'replace', '/a', 3], ['bad', 'replace', '/a', 4]], { a: 3 }, ['/a good']],
-    ['a value that was changed and changed back', { a: 1 }, [['bad', 'replace', '/a', 2], ['good', 'replace', '/a', 3], ['good', 'replace', '/a', 2]], { a: 2 }, ['/a good']],
-    ['a record that another wrote back whole', { r: { a: 1, b: 1 } }, [['bad', 'replace', '/r', { a: 2, b: 1 }], ['good', 'replace', '/r', { a: 2, b: 3 }]], { r: { a: 1, b: 3 } }, []],
-    ['a write inside a node that it added', {}, [['bad', 'add', '/n', { a: 1 }], ['good', 'add', '/n/b', 2], ['bad', 'add', '/n/c', 3]], { n: { a: 1, b: 2 } }, ['/n good']],
-    ['a node that it added, and removed with the work of another', {}, [['bad', 'add', '/n', {}], ['good', 'add', '/n/b', 2], ['bad', 'remove', '/n']], { n: { b: 2 } }, ['/n good']],
-    ['a write in a node that is gone', { n: { a: 1 } }, [['bad', 'replace', '/n/a', 2], ['REPAIR', 'remove', '/n']], {}, ['/n/a REPAIR']],
-    ['an element among equal ones', ['x'], [['bad', 'add', '/-', 'x'], ['good', 'add', '/0', 'y'], ['good', 'add', '/-', 'x'], ['good', 'replace', '/1', 'z']], ['y', 'z', 'x'], []],
-    ['an element that another has taken', ['a'], [['bad', 'add', '/0', 'x'], ['good', 'remove', '/0']], ['a'], ['/0 good']],
-    ['a changed element, where it is now', [], [['bad', 'add', '/-', { n: 1 }], ['good', 'add', '/0', 'a'], ['good', 'replace', '/1/n', 2]], ['a', { n: 2 }], ['/1 good']],
-    ['removals, between their neighbours', ['a', 'b', 'c', 'd'], [['bad', 'remove', '/1'], ['bad', 'remove', '/1'], ['good', 'add', '/0', 'y'], ['good', 'remove', '/1']], ['y', 'b', 'c', 'd'], []],
-    ['a removal that another has made good', ['a', 'b'], [['bad', 'remove', '/0'], ['good', 'add', '/-', 'a']], ['b', 'a'], ['/0 good']],
-    ['a removal from a list that was then rearranged', ['a', 'b', 'c'], [['bad', 'remove', '/0'], ['good', 'replace', '', ['c', 'b']]], ['c', 'b'], ['/0 good']],
-    ['lists that are written back whole', ['a'], [['bad', 'replace', '', ['a', 'x']], ['good', 'replace', '', ['a', 'x', 'b']]], ['a', 'b'], []],
-    ['one of two equal elements, when one has gone', ['x'], [['bad', 'add', '/0', 'x'], ['good', 'replace', '', ['x']]], ['x'], ['/0 good']],
-    ['a swap, of which another has changed a half', [{ n: 1 }, { n: 2 }], [['bad', 'replace', '', [{ n: 2 }, { n: 1 }]], ['good', 'add', '/1/m', 0]], [{ n: 2 }, { n: 1, m: 0 }], ['/1 good']],
+    [
+      'a chain of writes',
+      { a: 1 },
+      [
+        ['bad', 'replace', '/a', 2],
+        ['bad', 'remove', '/a'],
+        ['bad', 'add', '/a', 4],
+      ],
+      { a: 1 },
+      [],
+    ],
+    [
+      'a write between two',
+      { a: 1 },
+      [
+        ['bad', 'replace', '/a', 2],
+        ['good', 'replace', '/a', 3],
+        ['bad', 'replace', '/a', 4],
+      ],
+      { a: 3 },
+      ['/a good'],
+    ],
+    [
+      'a value that was changed and changed back',
+      { a: 1 },
+      [
+        ['bad', 'replace', '/a', 2],
+        ['good', 'replace', '/a', 3],
+        ['good', 'replace', '/a', 2],
+      ],
+      { a: 2 },
+      ['/a good'],
+    ],
+    [
+      'a record that another wrote back whole',
+      { r: { a: 1, b: 1 } },
+      [
+        ['bad', 'replace', '/r', { a: 2, b: 1 }],
+        ['good', 'replace', '/r', { a: 2, b: 3 }],
+      ],
+      { r: { a: 1, b: 3 } },
+      [],
+    ],
+    [
+      'a write inside a node that it added',
+      {},
+      [
+        ['bad', 'add', '/n', { a: 1 }],
+        ['good', 'add', '/n/b', 2],
+        ['bad', 'add', '/n/c', 3],
+      ],
+      { n: { a: 1, b: 2 } },
+      ['/n good'],
+    ],
+    [
+      'a node that it added, and removed with the work of another',
+      {},
+      [
+        ['bad', 'add', '/n', {}],
+        ['good', 'add', '/n/b', 2],
+        ['bad', 'remove', '/n'],
+      ],
+      { n: { b: 2 } },
+      ['/n good'],
+    ],
+    [
+      'a write in a node that is gone',
+      { n: { a: 1 } },
+      [
+        ['bad', 'replace', '/n/a', 2],
+        ['REPAIR', 'remove', '/n'],
+      ],
+      {},
+      ['/n/a REPAIR'],
+    ],
+    [
+      'an element among equal ones',
+      ['x'],
+      [
+        ['bad', 'add', '/-', 'x'],
+        ['good', 'add', '/0', 'y'],
+        ['good', 'add', '/-', 'x'],
+        ['good', 'replace', '/1', 'z'],
+      ],
+      ['y', 'z', 'x'],
+      [],
+    ],
+    [
+      'an element that another has taken',
+      ['a'],
+      [
+        ['bad', 'add', '/0', 'x'],
+        ['good', 'remove', '/0'],
+      ],
+      ['a'],
+      ['/0 good'],
+    ],
+    [
+      'a changed element, where it is now',
+      [],
+      [
+        ['bad', 'add', '/-', { n: 1 }],
+        ['good', 'add', '/0', 'a'],
+        ['good', 'replace', '/1/n', 2],
+      ],
+      ['a', { n: 2 }],
+      ['/1 good'],
+    ],
+    [
+      'removals, between their neighbours',
+      ['a', 'b', 'c', 'd'],
+      [
+        ['bad', 'remove', '/1'],
+        ['bad', 'remove', '/1'],
+        ['good', 'add', '/0', 'y'],
+        ['good', 'remove', '/1'],
+      ],
+      ['y', 'b', 'c', 'd'],
+      [],
+    ],
+    [
+      'a removal that another has made good',
+      ['a', 'b'],
+      [
+        ['bad', 'remove', '/0'],
+        ['good', 'add', '/-', 'a'],
+      ],
+      ['b', 'a'],
+      ['/0 good'],
+    ],
+    [
+      'a removal from a list that was then rearranged',
+      ['a', 'b', 'c'],
+      [
+        ['bad', 'remove', '/0'],
+        ['good', 'replace', '', ['c', 'b']],
+      ],
+      ['c', 'b'],
+      ['/0 good'],
+    ],
+    [
+      'lists that are written back whole',
+      ['a'],
+      [
+        ['bad', 'replace', '', ['a', 'x']],
+        ['good', 'replace', '', ['a', 'x', 'b']],
+      ],
+      ['a', 'b'],
+      [],
+    ],
+    [
+      'one of two equal elements, when one has gone',
+      ['x'],
+      [
+        ['bad', 'add', '/0', 'x'],
+        ['good', 'replace', '', ['x']],
+      ],
+      ['x'],
+      ['/0 good'],
+    ],
+    [
+      'a swap, of which another has changed a half',
+      [{ n: 1 }, { n: 2 }],
+      [
+        ['bad', 'replace', '', [{ n: 2 }, { n: 1 }]],
+        ['good', 'add', '/1/m', 0],
+      ],
+      [{ n: 2 }, { n: 1, m: 0 }],
+      ['/1 good'],
+    ],
     ['a move over a value', { a: 1, b: 2 }, [['bad', 'move', '/a', '/b']], { a: 1, b: 2 }, []],
-    ['a move whose source is taken', { a: 1 }, [['bad', 'move', '/a', '/b'], ['good', 'add', '/a', 3]], { a: 3, b: 1 }, ['/a good']],
-    ['a move whose target has changed', { a: {} }, [['bad', 'move', '/a', '/b'], ['good', 'add', '/b/n', 3]], { b: { n: 3 } }, ['/b good']],
-    ['a copy', { a: [1] }, [['bad', 'copy', '/a', '/b'], ['good', 'add', '/a/-', 2]], { a: [1, 2] }, []],
-    ['a node that an agent has moved', { a: { n: 1 } }, [['bad', 'replace', '/a/n', 2], ['good', 'move', '/a', '/b']], { b: { n: 2 } }, ['/a/n good']],
-    ['a node that an operator has moved', { a: { n: 1 } }, [['bad', 'replace', '/a/n', 2], ['MOVE', 'move', '/a', '/b'], ['good', 'add', '/a', { n: 2 }]], { a: { n: 2 }, b: { n: 1 } }, []],
-    ['the very node that an operator has moved', {}, [['bad', 'add', '/a', 1], ['MOVE', 'move', '/a', '/b']], { b: 1 }, ['/a MOVE']],
+    [
+      'a move whose source is taken',
+      { a: 1 },
+      [
+        ['bad', 'move', '/a', '/b'],
+        ['good', 'add', '/a', 3],
+      ],
+      { a: 3, b: 1 },
+      ['/a good'],
+    ],
+    [
+      'a move whose target has changed',
+      { a: {} },
+      [
+        ['bad', 'move', '/a', '/b'],
+        ['good', 'add', '/b/n', 3],
+      ],
+      { b: { n: 3 } },
+      ['/b good'],
+    ],
+    [
+      'a copy',
+      { a: [1] },
+      [
+        ['bad', 'copy', '/a', '/b'],
+        ['good', 'add', '/a/-', 2],
+      ],
+      { a: [1, 2] },
+      [],
+    ],
+    [
+      'a node that an agent has moved',
+      { a: { n: 1 } },
+      [
+        ['bad', 'replace', '/a/n', 2],
+        ['good', 'move', '/a', '/b'],
+      ],
+      { b: { n: 2 } },
+      ['/a/n good'],
+    ],
+    [
+      'a node that an operator has moved',
+      { a: { n: 1 } },
+      [
+        ['bad', 'replace', '/a/n', 2],
+        ['MOVE', 'move', '/a', '/b'],
+        ['good', 'add', '/a', { n: 2 }],
+      ],
+      { a: { n: 2 }, b: { n: 1 } },
+      [],
+    ],
+    [
+      'the very node that an operator has moved',
+      {},
+      [
+        ['bad', 'add', '/a', 1],
+        ['MOVE', 'move', '/a', '/b'],
+      ],
+      { b: 1 },
+      ['/a MOVE'],
+    ],
     ['the root', { a: 1 }, [['bad', 'replace', '', null]], { a: 1 }, []],
-    ['odd keys', JSON.parse('{"__proto__":1,"a/b":2}'), [['bad', 'remove', '/__proto__'], ['bad', 'remove', '/a~1b'], ['bad', 'add', '/constructor', 3]], JSON.parse('{"__proto__":1,"a/b":2}'), []],
+    [
+      'odd keys',
+      JSON.parse('{"__proto__":1,"a/b":2}'),
+      [
+        ['bad', 'remove', '/__proto__'],
+        ['bad', 'remove', '/a~1b'],
+        ['bad', 'add', '/constructor', 3],
+      ],
+      JSON.parse('{"__proto__":1,"a/b":2}'),
+      [],
+    ],
   ])('%s', (_, first, writes, last, conflicts) => {
     const story = new Story(first);
     for (const [by, ...operation] of writes) story.write(by, operation);
@@ -141,7 +372,9 @@ describe('undoing what bad wrote', () => {
     const story = new Story({ list: ['x'] });
     const bad = story.write('bad', ['remove', '/list/0']);
     story.revert(bad);
-    story.writes[1].event.content.patch = story.writes[1].patch = [{ op: 'add', path: '/list/0', value: 'y' }];
+    story.writes[1].event.content.patch = story.writes[1].patch = [
+      { op: 'add', path: '/list/0', value: 'y' },
+    ];
     expect(story.misfits()).toEqual([1]);
     expect(story.revert(bad)).toMatchObject({ reverted: [], conflicts: ['/list/0 operator'] });
   });
@@ -178,12 +411,20 @@ class NaiveTree {
     }
     const present = this.present(parent);
     const op = present.length === 0 ? 'add' : dice.pick(['add', 'add', 'replace', 'remove']);
-    const name = op !== 'add' ? dice.pick(present) : parent.kind === 'list' ? `e${this.count++}` : dice.pick(['a', 'b', 'c']);
+    const name =
+      op !== 'add'
+        ? dice.pick(present)
+        : parent.kind === 'list'
+          ? `e${this.count++}`
+          : dice.pick(['a', 'b', 'c']);
     const before = parent.members.get(name);
     if (op === 'add' && parent.kind === 'list') {
       const entries = [...parent.members];
       const next = present[dice.below(present.length + 1)];
-      entries.splice(next === undefined ? entries.length : entries.findIndex(([each]) => each === next), 0, [name, 0]);
+      entries.splice(next === undefined ? entries.length : entries.findIndex(([each]) => each === next), 0, [
+        name,
+        0,
+      ]);
       parent.members = new Map(entries);
     }
     const key = keyOf(name);
@@ -197,7 +438,8 @@ class NaiveTree {
   revert(proposals: number[]): number[] {
     const staying: typeof this.writes = [];
     for (const write of this.writes.toReversed()) {
-      const meets = ({ place }: typeof write) => place.every((name, depth) => (write.place[depth] ?? name) === name);
+      const meets = ({ place }: typeof write) =>
+        place.every((name, depth) => (write.place[depth] ?? name) === name);
       if (!proposals.includes(write.proposal) || staying.some(meets)) staying.unshift(write);
       else write.parent.members.set(write.place.at(-1), write.before);
     }
@@ -232,12 +474,17 @@ function wildOperation(dice: Dice, tree: any): any[] {
     return path;
   };
   for (;;) {
-    const [op, path, to] = [dice.pick(['add', 'add', 'replace', 'remove', 'move', 'copy']), pointer(), pointer()];
+    const [op, path, to] = [
+      dice.pick(['add', 'add', 'replace', 'remove', 'move', 'copy']),
+      pointer(),
+      pointer(),
+    ];
     const written = path === '' ? { a: value(), b: value() } : value();
     const isMoved = op === 'move' || op === 'copy';
     try {
       const next = patched(tree, [isMoved ? { op, from: path, path: to } : { op, path, value: written }]);
-      if (typeof next === 'object' && JSON.stringify(next).length < 300) return [op, path, isMoved ? to : written];
+      if (typeof next === 'object' && JSON.stringify(next).length < 300)
+        return [op, path, isMoved ? to : written];
     } catch {
       // It does not apply, so another is drawn.
     }
@@ -260,7 +507,11 @@ describe.each(seedRanges(300, 1000))('random histories, for the seeds %d to %d',
         const standing = [...new Set(model.writes.map(({ proposal }) => proposal))];
         const proposals = standing.filter((id) => id === standing.at(-1) || dice.chance(0.35));
         const { conflicted } = story.revert(...proposals);
-        expect({ seed, conflicted, tree: story.value }).toEqual({ seed, conflicted: model.revert(proposals), tree: model.json() });
+        expect({ seed, conflicted, tree: story.value }).toEqual({
+          seed,
+          conflicted: model.revert(proposals),
+          tree: model.json(),
+        });
         conflicts += conflicted.length;
       }
     }
@@ -292,7 +543,9 @@ describe.each(seedRanges(300, 1000))('random histories, for the seeds %d to %d',
       for (let round = 0; round < 4; round++) {
         const [start, earlier] = [story.writes.length, story.value];
         const ids = Array.from({ length: 8 }, () => story.write('agent', wildOperation(dice, story.value)));
-        const some = story.writes.filter(({ writer }) => writer.proposal >= start * dice.below(2) && dice.chance(0.4));
+        const some = story.writes.filter(
+          ({ writer }) => writer.proposal >= start * dice.below(2) && dice.chance(0.4),
+        );
         const isWithin = some.every(({ writer }) => writer.proposal >= start);
         if (some.length > 0) story.revert(...some.map(({ writer }) => writer.proposal));
         if (!isWithin || dice.chance(0.5)) continue;

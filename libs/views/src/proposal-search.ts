@@ -132,7 +132,12 @@ export async function proposalsAt(
   positions: number[],
 ): Promise<ProposalRow[]> {
   const range = { workspace, from: 0, to: size, newestFirst: false };
-  const rows = await rowsAt(database, proposals, positions.filter((position) => position < size), range);
+  const rows = await rowsAt(
+    database,
+    proposals,
+    positions.filter((position) => position < size),
+    range,
+  );
   return rows.map((row) => proposalAsOf(row, size));
 }
 

@@ -36,7 +36,10 @@ export class RevertAudit {
     const write = this.trees.size > 0 ? treeWriteBy(state, event) : undefined;
     const watched = write && this.trees.get(write.tree);
     if (!watched || event.position < watched.from) return;
-    const log = (watched.log ??= new UndoLog(cloneJson(state.trees.get(write.tree)?.value ?? null), watched.named));
+    const log = (watched.log ??= new UndoLog(
+      cloneJson(state.trees.get(write.tree)?.value ?? null),
+      watched.named,
+    ));
     Array.from(log.add(write));
     const isExcused = event.erased !== undefined || state.erasedTrees.includes(write.tree);
     if (log.misfits.at(-1) === event.position && !isExcused) this.misfits++;

@@ -101,7 +101,10 @@ export class Elements {
 
   /** An empty slot, which comes after any gaps at that index. */
   insert(index: number): Slot {
-    const [slot, next] = [new Slot(this.owner, ''), this.items[index] === undefined ? this.end : this.items[index]];
+    const [slot, next] = [
+      new Slot(this.owner, ''),
+      this.items[index] === undefined ? this.end : this.items[index],
+    ];
     if (next instanceof Slot) [slot.gaps, next.gaps] = [next.gaps, undefined];
     this.items.splice(index, 0, slot);
     return slot;

@@ -84,7 +84,8 @@ export class Tracer {
     this.inOneEdit(() => {
       if (dropped.length > 1) this.step(array.end, path, undefined);
       for (let index = old.length - tail - 1; index >= values.length - tail; index--) this.remove(at(index));
-      for (let index = old.length - tail; index < values.length - tail; index++) this.put(at(index), values[index] ?? null);
+      for (let index = old.length - tail; index < values.length - tail; index++)
+        this.put(at(index), values[index] ?? null);
       for (const [index, value] of values.entries()) {
         const isChanged = index >= head && index < shorter - tail && !jsonEqual(old[index], value);
         if (isChanged || (doubtful.size > 0 && doubtful.has(canonicalJson(value))))
@@ -134,12 +135,14 @@ export class Tracer {
       return markLeadsToKept(slot);
     }
     // Writing again where there is a conflict already changes no plan.
-    this.bearsOnKept ||= slot.leadsToKept || (parent?.elements?.hasGaps ?? false) || (!parent?.changedBy && liesInKept(slot));
+    this.bearsOnKept ||=
+      slot.leadsToKept || (parent?.elements?.hasGaps ?? false) || (!parent?.changedBy && liesInKept(slot));
     [slot.last, slot.leadsToKept] = [{ writer }, false];
     if (!parent) return;
     parent.changedBy = writer;
     // Or else keys that come and go would pile up.
-    if (!after && parent.members && !Object.hasOwn(parent.base as JsonObject, key)) parent.members.delete(key);
+    if (!after && parent.members && !Object.hasOwn(parent.base as JsonObject, key))
+      parent.members.delete(key);
   }
 
   private noteShift({ items, end }: Elements, index: number): void {
@@ -168,7 +171,8 @@ export class Tracer {
 }
 
 function markLeadsToKept(from: Slot): void {
-  for (let slot: Slot | undefined = from; slot && !slot.leadsToKept; slot = slot.parent?.slot) slot.leadsToKept = true;
+  for (let slot: Slot | undefined = from; slot && !slot.leadsToKept; slot = slot.parent?.slot)
+    slot.leadsToKept = true;
 }
 
 function liesInKept({ parent }: Slot): boolean {

@@ -127,12 +127,18 @@ export class UndoLog {
     this.revision++;
     this.reverts++;
     const proposals = new Set([...data.reverted, ...data.conflicted]);
-    const isOfAgent = [...proposals].every((id) => (data.agent ?? this.kept.get(id)?.by) === this.kept.get(id)?.by);
+    const isOfAgent = [...proposals].every(
+      (id) => (data.agent ?? this.kept.get(id)?.by) === this.kept.get(id)?.by,
+    );
     const { undo, commit } = yield* this.tryUndo(proposals);
-    const isSame = jsonEqual([undo.reverted, undo.conflicted, undo.patch], [data.reverted, data.conflicted, content.patch]);
+    const isSame = jsonEqual(
+      [undo.reverted, undo.conflicted, undo.patch],
+      [data.reverted, data.conflicted, content.patch],
+    );
     if (!isSame || !isOfAgent) this.misfits.push(writer.position);
     if (isSame) commit();
-    else for (const id of data.reverted) for (const edit of this.kept.get(id)?.edits ?? []) edit.lostAt = writer;
+    else
+      for (const id of data.reverted) for (const edit of this.kept.get(id)?.edits ?? []) edit.lostAt = writer;
     return isSame;
   }
 

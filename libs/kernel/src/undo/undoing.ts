@@ -126,7 +126,8 @@ export class Undoing {
   private refillSince({ writer, before }: KeptStep, array: Elements): Writer | undefined {
     if ((this.lastAt(array.end)?.writer.position ?? 0) > writer.position) return this.blame(array.end);
     const additions = this.additions.get(array);
-    const twin = before && additions?.size ? additions.get(canonicalJson(valueOf(before, this.holding))) : undefined;
+    const twin =
+      before && additions?.size ? additions.get(canonicalJson(valueOf(before, this.holding))) : undefined;
     return twin && twin.position > writer.position ? twin : undefined;
   }
 
@@ -152,25 +153,38 @@ export class Undoing {
     return (edit && this.stayed.get(edit)) ?? writer;
   }
 
-  private *restore(slot: Slot, path: Path, inner: Map<TracedNode, Set<Slot>>, found: Restoration[]): Work<void> {
+  private *restore(
+    slot: Slot,
+    path: Path,
+    inner: Map<TracedNode, Set<Slot>>,
+    found: Restoration[],
+  ): Work<void> {
     const { node } = slot;
     yield;
     if (this.holding(slot) !== node) {
       const [before, after] = [valueIn(slot), valueIn(slot, this.holding)];
       const isElement = slot.parent?.elements !== undefined;
-      if (!jsonEqual(before, after)) found.push({ path, before, after, shifts: isElement && (before === undefined || after === undefined) });
+      if (!jsonEqual(before, after))
+        found.push({
+          path,
+          before,
+          after,
+          shifts: isElement && (before === undefined || after === undefined),
+        });
       return;
     }
     const slots = node && inner.get(node);
     if (!slots) return;
     if (!node.elements) {
-      for (const member of [...slots].reverse()) yield* this.restore(member, [...path, member.key], inner, found);
+      for (const member of [...slots].reverse())
+        yield* this.restore(member, [...path, member.key], inner, found);
       return;
     }
     let index = node.elements.items.length;
     for (const item of node.elements.withGaps().toReversed()) {
       if (!(item instanceof Slot) || item.node) index--;
-      if (item instanceof Slot && slots.has(item)) yield* this.restore(item, [...path, String(index)], inner, found);
+      if (item instanceof Slot && slots.has(item))
+        yield* this.restore(item, [...path, String(index)], inner, found);
     }
   }
 

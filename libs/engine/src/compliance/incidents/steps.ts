@@ -59,7 +59,9 @@ export async function findSteps(
   const since = period && scope.since ? await workspace.ledger.history.sizeBefore(scope.since, size) : 0;
   // Past the scope's `until` too, since putting things right comes after what went wrong.
   const range = { from: Math.min(period ? since : size, found[0] ?? size), to: Math.min(size, reading.end) };
-  const inScope = inOrder(found.concat(await ordersOn(workspace, period?.isOfEveryone ? 'all' : trees, range)));
+  const inScope = inOrder(
+    found.concat(await ordersOn(workspace, period?.isOfEveryone ? 'all' : trees, range)),
+  );
   const inSessions = named
     .flatMap((event) => (event.type === 'ProposalSubmitted' && sessionKeyOf(event) ? event.position : []))
     .concat(period?.inSessions.filter(isSeen) ?? []);

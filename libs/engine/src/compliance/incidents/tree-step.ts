@@ -1,13 +1,5 @@
 import type { TreeStep, TreeValue } from '@docket/contract';
-import {
-  differences,
-  formatPointer,
-  nodeAt,
-  parsePatch,
-  Patcher,
-  type Json,
-  type Path,
-} from '@docket/json';
+import { differences, formatPointer, nodeAt, parsePatch, Patcher, type Json, type Path } from '@docket/json';
 import type { WorkspaceState } from '@docket/kernel';
 import { MAX_CHANGE_BYTES, shownValue } from '../../core/reading/tree-values';
 

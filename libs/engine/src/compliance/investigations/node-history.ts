@@ -26,10 +26,16 @@ const MAX_STRETCHES = 5;
 /** A page of large changes ends early, once it holds this much. */
 const MAX_PAGE_BYTES = 8 * 1024 * 1024;
 
-export type Revision = Omit<TreeRevision, 'proposal'> & { proposal?: () => Promise<ProposalView | undefined> };
+export type Revision = Omit<TreeRevision, 'proposal'> & {
+  proposal?: () => Promise<ProposalView | undefined>;
+};
 
 /** As for `lastChange`, the views say where to look, and folding a stretch again says what changed. */
-export async function readNodeHistory(caller: Caller, place: TreePlace, args: PageArgs): Promise<Page<Revision>> {
+export async function readNodeHistory(
+  caller: Caller,
+  place: TreePlace,
+  args: PageArgs,
+): Promise<Page<Revision>> {
   const { ledger, projector, pastReads, limits } = caller.workspace;
   const [count, cursor] = [pageSize(args, limits), startPosition(args) - 1];
   const present = await ledger.read((state) => {
@@ -41,7 +47,9 @@ export async function readNodeHistory(caller: Caller, place: TreePlace, args: Pa
   return pastReads.run(caller.principal.id, () =>
     ledger.history.consistently(async () => {
       const exposed =
-        present.version < size ? present.exposed : exposedPlace(await ledger.history.stateAt(size, [place.tree]), place);
+        present.version < size
+          ? present.exposed
+          : exposedPlace(await ledger.history.stateAt(size, [place.tree]), place);
       return pageBefore({ ...caller, size: present.size }, place, exposed, size, count);
     }),
   );
@@ -78,7 +86,8 @@ async function pageBefore(
     }
     nodes.push(...latest.kept.map(({ revision }) => revision).reverse());
     bytesLeft -= latest.bytes;
-    if (latest.hasDropped) return { nodes, pageInfo: { hasNextPage: true, endCursor: String(nodes.at(-1)?.position) } };
+    if (latest.hasDropped)
+      return { nodes, pageInfo: { hasNextPage: true, endCursor: String(nodes.at(-1)?.position) } };
   }
 }
 
@@ -107,7 +116,12 @@ class LatestRevisions {
 }
 
 /** Call before the event is folded. Undefined if it does not change the node. */
-function revisionBy(caller: Caller, state: WorkspaceState, { tree, path }: TreePlace, event: LedgerEvent): Revision | undefined {
+function revisionBy(
+  caller: Caller,
+  state: WorkspaceState,
+  { tree, path }: TreePlace,
+  event: LedgerEvent,
+): Revision | undefined {
   const write = writeBy(state, event);
   if (write?.tree !== tree) return undefined;
   const old = state.trees.get(tree);
@@ -119,9 +133,17 @@ function revisionBy(caller: Caller, state: WorkspaceState, { tree, path }: TreeP
   const { position, time } = event;
   const changes = changed.slice(0, MAX_CHANGES).map(({ path: inner }): TreeChange => {
     const node = nodeAt(after, inner);
-    const edit = { path: [...path, ...inner], before: nodeAt(before, inner), after: node && materialize(node) };
+    const edit = {
+      path: [...path, ...inner],
+      before: nodeAt(before, inner),
+      after: node && materialize(node),
+    };
     const shown = shownChange(edit);
-    return { ...shown, before: { ...shown.before, version: old?.version }, after: { ...shown.after, version: position } };
+    return {
+      ...shown,
+      before: { ...shown.before, version: old?.version },
+      after: { ...shown.after, version: position },
+    };
   });
   const submitted = event.type === 'ProposalDecided' ? state.undecided.get(event.data.proposal) : undefined;
   const id = submitted?.position;

@@ -33,7 +33,11 @@ export async function* revertsIn(
   }
 }
 
-export async function revertMarkOf(caller: Caller, tree: string, proposal: number): Promise<RevertMark | undefined> {
+export async function revertMarkOf(
+  caller: Caller,
+  tree: string,
+  proposal: number,
+): Promise<RevertMark | undefined> {
   const trees = marksOf.get(caller) ?? new Map<string, Promise<Map<number, RevertMark>>>();
   marksOf.set(caller, trees);
   const marks = trees.get(tree) ?? readMarks(caller, tree);
@@ -47,7 +51,8 @@ async function readMarks(caller: Caller, tree: string): Promise<Map<number, Reve
     const whole = { position, time, by: actor, byName: nameOf(caller, actor), inPart: false };
     const conflicted = new Set(data.conflicted);
     for (const proposal of data.reverted)
-      if (!marks.has(proposal)) marks.set(proposal, conflicted.has(proposal) ? { ...whole, inPart: true } : whole);
+      if (!marks.has(proposal))
+        marks.set(proposal, conflicted.has(proposal) ? { ...whole, inPart: true } : whole);
   }
   return marks;
 }

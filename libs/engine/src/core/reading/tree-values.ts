@@ -6,7 +6,11 @@ export const MAX_CHANGE_BYTES = 4 * 1024;
 
 export function shownValue(node: Json | undefined, maxBytes: number): TreeValue {
   const tooLarge = node !== undefined && bytesLeft(node, maxBytes) < 0;
-  return { exists: node !== undefined, value: node === undefined || tooLarge ? null : cloneJson(node), tooLarge };
+  return {
+    exists: node !== undefined,
+    value: node === undefined || tooLarge ? null : cloneJson(node),
+    tooLarge,
+  };
 }
 
 export function shownChange({ path, before, after }: Edit): TreeChange {

@@ -10,7 +10,9 @@ export function revertInWords(data: DataOf<'PatchesReverted'>, who: Namer): stri
   const ids = reverted.length > PROPOSALS_TOLD ? '' : ` (${listed(reverted.map(String))})`;
   return [
     `${patchesInWords(reverted.length)}${ids}${agent === undefined ? '' : ` by ${who(agent)}`} in the tree ${tree}`,
-    conflicted.length === 0 ? '' : `, leaving what others had changed since in ${patchesInWords(conflicted.length)}`,
+    conflicted.length === 0
+      ? ''
+      : `, leaving what others had changed since in ${patchesInWords(conflicted.length)}`,
     waiverInWords(waived),
   ].join('');
 }
@@ -20,13 +22,16 @@ export function patchesInWords(count: number): string {
 }
 
 export function waiverInWords(waived: readonly string[] = []): string {
-  return waived.length === 0 ? '' : `, waiving the invariant${waived.length > 1 ? 's' : ''} ${listed(waived)}`;
+  return waived.length === 0
+    ? ''
+    : `, waiving the invariant${waived.length > 1 ? 's' : ''} ${listed(waived)}`;
 }
 
 /** The places are content, which may be kept from the reader. */
 export function moveInWords(tree: string, patch: unknown): string {
   const [{ from, path } = {}] = Array.isArray(patch) ? (patch as { from?: string; path?: string }[]) : [];
-  const node = from === undefined || path === undefined ? 'a node' : `${shorten(from, 200)} to ${shorten(path, 200)}`;
+  const node =
+    from === undefined || path === undefined ? 'a node' : `${shorten(from, 200)} to ${shorten(path, 200)}`;
   return `${node} in the tree ${tree}`;
 }
 

@@ -32,7 +32,10 @@ export const erasure: Decider<'ContentErased' | 'RetentionSet'> = {
   },
 };
 
-function noteErasedPatch(state: WorkspaceState, { erased, data }: Envelope & { data: { tree: string } }): void {
+function noteErasedPatch(
+  state: WorkspaceState,
+  { erased, data }: Envelope & { data: { tree: string } },
+): void {
   if (erased) noteErased(state, data.tree);
 }
 

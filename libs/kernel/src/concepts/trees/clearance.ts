@@ -35,7 +35,10 @@ const cleared = new WeakMap<Tree, Rules & { revert: Revert }>();
 export function isCleared(state: WorkspaceState, { type, data, content }: Order): boolean {
   const known = cleared.get(requireTree(state, data.tree));
   if (!known || type !== known.revert.type || !hasRules(state, known)) return false;
-  return jsonEqual([waivedBy(data), content.patch], [waivedBy(known.revert.data), known.revert.content.patch]);
+  return jsonEqual(
+    [waivedBy(data), content.patch],
+    [waivedBy(known.revert.data), known.revert.content.patch],
+  );
 }
 
 export class Clearance {
@@ -54,7 +57,11 @@ export class Clearance {
   ) {}
 
   /** Undefined if an invariant reads what the revert itself changes elsewhere, or something that is not in the tree. */
-  static *of(state: WorkspaceState, revert: Revert, footprints: Footprint[]): Generator<void, Clearance | undefined> {
+  static *of(
+    state: WorkspaceState,
+    revert: Revert,
+    footprints: Footprint[],
+  ): Generator<void, Clearance | undefined> {
     const { policy, limits } = state;
     const invariants = invariantsFor(state, revert);
     const patterns = [...(policyOf(state).trees.get(revert.data.tree)?.schemas ?? []), ...invariants];
@@ -67,12 +74,18 @@ export class Clearance {
       yield;
     }
     for (const [index, { path }] of footprints.entries()) {
-      const array = shifted.size === 0 ? -1 : path.findIndex((_, depth) => shifted.has(formatPointer(path.slice(0, depth))));
+      const array =
+        shifted.size === 0
+          ? -1
+          : path.findIndex((_, depth) => shifted.has(formatPointer(path.slice(0, depth))));
       const reach = array === -1 ? path : path.slice(0, array);
       const rules = patterns.filter(({ pattern, isFolded }) => liesAlong(pattern, reach, isFolded));
-      if (unsteady.some((each) => rules.includes(each)) || reads.some((read) => isReached(read, reach))) return undefined;
+      if (unsteady.some((each) => rules.includes(each)) || reads.some((read) => isReached(read, reach)))
+        return undefined;
       const place = reach.slice(0, Math.min(reach.length, ...rules.map(({ pattern }) => pattern.length)));
-      clearance.partAt(place, rules.length > 0).operations.push((revert.content.patch as Json[])[index] ?? null);
+      clearance
+        .partAt(place, rules.length > 0)
+        .operations.push((revert.content.patch as Json[])[index] ?? null);
       yield;
     }
     return clearance;
@@ -80,7 +93,9 @@ export class Clearance {
 
   /** Call for each patch that the tree takes, unless the revert is then worked out anew. */
   noteWrite(patch: Json | undefined): void {
-    const paths = parsePatch(patch).flatMap((each) => (each.op === 'move' ? [each.path, each.from] : [each.path]));
+    const paths = parsePatch(patch).flatMap((each) =>
+      each.op === 'move' ? [each.path, each.from] : [each.path],
+    );
     for (const path of paths) {
       const mayShift = /^(\d+|-)$/.test(path.at(-1) ?? '');
       const isRead = this.reads.some((read) => isReached(read, mayShift ? path.slice(0, -1) : path));
@@ -121,7 +136,8 @@ export class Clearance {
     const tree = requireTree(state, this.revert.data.tree);
     const { treeBytes } = state.limits;
     const fits =
-      tree.bytes + this.growth.bytes <= treeBytes && tree.containers + this.growth.containers <= containerLimit(treeBytes);
+      tree.bytes + this.growth.bytes <= treeBytes &&
+      tree.containers + this.growth.containers <= containerLimit(treeBytes);
     if (fits && this.effort <= MAX_EFFORT) cleared.set(tree, { ...this.rules, revert: this.revert });
   }
 

@@ -54,8 +54,17 @@ export function trialOf(state: WorkspaceState, order: Order): Trial {
   const policy = policyOf(state);
   const invariants = invariantsFor(state, order);
 
-  const action = { kind: 'patch' as const, tree: data.tree, operations: operationsOf(content.patch), secrets };
-  const request = { agent: requirePrincipal(state, actor), time, proposal: { ...action, written: content.patch } };
+  const action = {
+    kind: 'patch' as const,
+    tree: data.tree,
+    operations: operationsOf(content.patch),
+    secrets,
+  };
+  const request = {
+    agent: requirePrincipal(state, actor),
+    time,
+    proposal: { ...action, written: content.patch },
+  };
   const context = new GateContext(state, request, policy);
   if (type === 'PatchesReverted') {
     const meter = new StepMeter(REVERT_ALLOWANCE * context.meter.limit);
@@ -78,7 +87,8 @@ export function trialOf(state: WorkspaceState, order: Order): Trial {
   patch.changes = differences(tree.value, patcher.root, context.work);
 
   const unmet = denialOf(() => checkSchemas(context, policy));
-  if (unmet !== undefined) throw new Refusal('CONFLICT', `Nothing was changed. ${unmet} A schema cannot be waived.`);
+  if (unmet !== undefined)
+    throw new Refusal('CONFLICT', `Nothing was changed. ${unmet} A schema cannot be waived.`);
   const broken = invariants.flatMap((invariant): Issue[] => {
     const trees = new Map([[data.tree, { invariants: [invariant] }]]);
     const message = denialOf(() => checkInvariants(context, { trees }));
@@ -97,7 +107,10 @@ export function invariantsFor(state: WorkspaceState, { data }: Pick<Order, 'data
   const index = waived.findIndex((name) => !names.includes(name));
   if (index === -1) return invariants.filter(({ name }) => !waived.includes(name));
   const known = names.length === 0 ? 'It has none.' : `It has ${names.join(', ')}.`;
-  throw badInputAt(['waive', index], `the tree ${data.tree} has no invariant ${JSON.stringify(waived[index])}. ${known}`);
+  throw badInputAt(
+    ['waive', index],
+    `the tree ${data.tree} has no invariant ${JSON.stringify(waived[index])}. ${known}`,
+  );
 }
 
 /** It names all that are broken, so that the operator decides on them at once. */
@@ -105,9 +118,13 @@ export function refuseBroken(issues: Issue[], { data }: Pick<Order, 'data'>): vo
   if (issues.length === 0) return;
   const names = JSON.stringify([...waivedBy(data), ...issues.map(({ path }) => path[1])]);
   const problems = issues.map(({ message }) => message).join(' ');
-  throw new Refusal('CONFLICT', `Nothing was changed. ${problems} To go ahead all the same, give waive: ${names}.`, {
-    issues,
-  });
+  throw new Refusal(
+    'CONFLICT',
+    `Nothing was changed. ${problems} To go ahead all the same, give waive: ${names}.`,
+    {
+      issues,
+    },
+  );
 }
 
 export function waivedBy(data: Order['data']): string[] {

@@ -19,7 +19,8 @@ export function countTreeOrders({ tally }: Count): Counter {
       if (!kind) return;
       tally.list('trees/orders', position);
       tally.count(`trees/${kind}`, position);
-      if ((type === 'PatchesReverted' || type === 'TreeRepaired') && data.waived) tally.list('trees/waivers', position);
+      if ((type === 'PatchesReverted' || type === 'TreeRepaired') && data.waived)
+        tally.list('trees/waivers', position);
       if (type !== 'PatchesReverted') return;
       const { size } = undone;
       for (const proposal of data.reverted) undone.add(proposal);

@@ -38,7 +38,10 @@ export async function treeOrders(the: Composer): Promise<ReportSection[]> {
       ],
       charts: [],
       // A waiver must not be lost among the orders that the first table leaves out.
-      tables: [...(await tableOf('Each order', all)), ...(leftOut(all) ? await tableOf('Each waiver', waivers) : [])],
+      tables: [
+        ...(await tableOf('Each order', all)),
+        ...(leftOut(all) ? await tableOf('Each waiver', waivers) : []),
+      ],
     },
   ];
 }
@@ -49,8 +52,12 @@ function rowOf({ caller }: Composer, event: LedgerEvent): string[] {
   return [
     String(event.position),
     secondOf(event.time),
-    event.type === 'PatchesReverted' ? `${sentence} It did this: ${patchInWords(event.content.patch)}.` : sentence,
-    event.erased === 'dropped' ? 'Retention has dropped it.' : shorten(wordsOf(event, 'reason') ?? '', REASON_LENGTH),
+    event.type === 'PatchesReverted'
+      ? `${sentence} It did this: ${patchInWords(event.content.patch)}.`
+      : sentence,
+    event.erased === 'dropped'
+      ? 'Retention has dropped it.'
+      : shorten(wordsOf(event, 'reason') ?? '', REASON_LENGTH),
     listed(waived),
   ];
 }

@@ -54,7 +54,8 @@ export function giveOrder<Result extends OrderResult>(
   if (!receipt) {
     return ledger.readInSteps(function* (state, time) {
       const { steps, result } = asExpected(yield* planner(state, time), args);
-      for (const step of steps) redactedEventsFor(asApproved(state), actor, time, step, ledger.redactor(state));
+      for (const step of steps)
+        redactedEventsFor(asApproved(state), actor, time, step, ledger.redactor(state));
       return result;
     }, actor);
   }
@@ -73,7 +74,10 @@ export function giveOrder<Result extends OrderResult>(
 }
 
 /** The difference that some edits make, and a digest of them and of whatever else the order says. */
-export function* summarize(edits: Edit[], said: unknown): Steps<{ difference: TreeDifference; digest: string }> {
+export function* summarize(
+  edits: Edit[],
+  said: unknown,
+): Steps<{ difference: TreeDifference; digest: string }> {
   const hash = createHash('sha256').update(JSON.stringify(said));
   const difference: TreeDifference = { changes: [], changeCount: 0 };
   for (const edit of edits) {
@@ -86,7 +90,10 @@ export function* summarize(edits: Edit[], said: unknown): Steps<{ difference: Tr
   return { difference, digest: hash.digest('hex').slice(0, PLAN_DIGITS) };
 }
 
-function asExpected<Result extends OrderResult>(plan: OrderPlan<Result>, { expectedPlan }: OrderArgs): OrderPlan<Result> {
+function asExpected<Result extends OrderResult>(
+  plan: OrderPlan<Result>,
+  { expectedPlan }: OrderArgs,
+): OrderPlan<Result> {
   if ((expectedPlan ?? plan.result.plan) === plan.result.plan) return plan;
   throw new Refusal(
     'CONFLICT',

@@ -45,7 +45,12 @@ export class PastWrites {
     readonly log: UndoLog,
   ) {}
 
-  static async begin(workspace: Workspace, tree: string, { from, named }: Reach, maxBytes?: number): Promise<PastWrites> {
+  static async begin(
+    workspace: Workspace,
+    tree: string,
+    { from, named }: Reach,
+    maxBytes?: number,
+  ): Promise<PastWrites> {
     const state = await workspace.ledger.history.stateAt(from, [tree]);
     const log = new UndoLog(requireTree(state, tree).value, named, maxBytes);
     // The log has the tree's value from here on, and the state only says who writes.

@@ -17,17 +17,24 @@ import { summarize, type OrderPlanner } from './give-order';
 
 export function repairPlanner(caller: Caller, args: MutationInputs['repairTree']): OrderPlanner<Repair> {
   const { tree, reason } = args;
-  const [patch, waived] = [args.patch as Json, [...new Set(args.waive)]];
+  const [patch, waived] = [args.patch, [...new Set(args.waive)]];
   const { patchOperations, jsonDepth } = caller.workspace.limits;
   // A patch's values lie two levels down in it.
   refuseUnfitValue('patch', patch, jsonDepth + 2);
   if (Array.isArray(patch) && patch.length > patchOperations)
-    throw new Refusal('TOO_LARGE', `The patch has ${patch.length} operations; the limit is ${patchOperations}.`);
+    throw new Refusal(
+      'TOO_LARGE',
+      `The patch has ${patch.length} operations; the limit is ${patchOperations}.`,
+    );
 
   return function* (state, time) {
     requireTree(state, tree);
     const data = { tree, waived: waived.length > 0 ? waived : undefined };
-    const step = checkPayload<Payload<'TreeRepaired'>>({ type: 'TreeRepaired', data, content: { reason, patch } });
+    const step = checkPayload<Payload<'TreeRepaired'>>({
+      type: 'TreeRepaired',
+      data,
+      content: { reason, patch },
+    });
     const { before, after, changes } = tryOrder(state, { ...step, actor: caller.principal.id, time });
     const written = writesOf(before, patch);
     // By index, an insertion or a removal would seem to change every element after it.
@@ -55,8 +62,10 @@ function writesOf(value: Json, patch: Json): { edits: Edit[]; shifts: boolean } 
   for (const operation of parsePatch(patch)) {
     const { op, path } = operation;
     const inserts = op !== 'remove' && op !== 'replace' && path.length > 0;
-    const before = inserts && isArrayNode(nodeAt(patcher.root, path.slice(0, -1))) ? undefined : valueAt(path);
-    if (operation.op === 'move') edits.push({ path: operation.from, before: valueAt(operation.from), after: undefined });
+    const before =
+      inserts && isArrayNode(nodeAt(patcher.root, path.slice(0, -1))) ? undefined : valueAt(path);
+    if (operation.op === 'move')
+      edits.push({ path: operation.from, before: valueAt(operation.from), after: undefined });
     patcher.apply(operation);
     const written = op === 'test' ? undefined : patcher.writes.at(-1)?.path;
     if (written) edits.push({ path: written, before, after: op === 'remove' ? undefined : valueAt(written) });

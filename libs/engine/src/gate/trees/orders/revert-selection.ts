@@ -12,7 +12,11 @@ const MAX_PROPOSALS = 20_000;
 const ROWS_AT_ONCE = 500;
 
 /** Each is an approved patch to the tree, before the ledger had this size. */
-export async function selectProposals(workspace: Workspace, args: RevertArgs, size: number): Promise<Set<number>> {
+export async function selectProposals(
+  workspace: Workspace,
+  args: RevertArgs,
+  size: number,
+): Promise<Set<number>> {
   const { tree, proposals, agent, since, until } = args;
   await workspace.projector.reach(size);
   if (typeof agent === 'string' && !proposals) {
@@ -32,7 +36,10 @@ async function patchesOf(
   { tree, agent, since, until }: { tree: string; agent: string; since: string; until?: string | null },
   size: number,
 ): Promise<Set<number>> {
-  const [from, to] = [await history.sizeBefore(since, size), until ? await history.sizeBefore(until, size) : size];
+  const [from, to] = [
+    await history.sizeBefore(since, size),
+    until ? await history.sizeBefore(until, size) : size,
+  ];
   const search = { workspace, size, from, to, newestFirst: false, limit: MAX_PROPOSALS };
   const criteria = { agent, place: { tree, path: [] }, status: 'APPROVED', drill: false } as const;
   const found = new Set<number>();
@@ -43,30 +50,49 @@ async function patchesOf(
   return found;
 }
 
-async function namedPatches({ name, views }: Workspace, tree: string, ids: string[], size: number): Promise<Set<number>> {
+async function namedPatches(
+  { name, views }: Workspace,
+  tree: string,
+  ids: string[],
+  size: number,
+): Promise<Set<number>> {
   const found = new Set<number>();
   for (let start = 0; start < ids.length; start += ROWS_AT_ONCE) {
     const part = ids.slice(start, start + ROWS_AT_ONCE);
-    const rows = await proposalsAt(views, { workspace: name, size }, part.flatMap((id) => toPosition(id) ?? []));
+    const rows = await proposalsAt(
+      views,
+      { workspace: name, size },
+      part.flatMap((id) => toPosition(id) ?? []),
+    );
     const rowsById = new Map(rows.map((row) => [String(row.position), row]));
     for (const [index, id] of part.entries()) {
       const [code, message] = problemWith(id, rowsById.get(id), tree) ?? [];
-      if (code && message) throw new Refusal(code, message, { issues: [{ path: ['proposals', start + index], message }] });
+      if (code && message)
+        throw new Refusal(code, message, { issues: [{ path: ['proposals', start + index], message }] });
       found.add(Number(id));
     }
   }
   return found;
 }
 
-function problemWith(id: string, row: ProposalRow | undefined, tree: string): [RefusalCode, string] | undefined {
+function problemWith(
+  id: string,
+  row: ProposalRow | undefined,
+  tree: string,
+): [RefusalCode, string] | undefined {
   if (!row) return ['NOT_FOUND', `There is no proposal ${JSON.stringify(id.slice(0, 100))}.`];
   const { target, drill, status } = row;
-  if (target?.startsWith('tool:')) return ['BAD_INPUT', `Proposal ${id} is a tool call, and only a patch can be undone.`];
+  if (target?.startsWith('tool:'))
+    return ['BAD_INPUT', `Proposal ${id} is a tool call, and only a patch can be undone.`];
   if (target !== null && target !== `tree:${tree}`)
-    return ['BAD_INPUT', `Proposal ${id} is a patch to the tree ${target.slice('tree:'.length)}, not to ${tree}.`];
+    return [
+      'BAD_INPUT',
+      `Proposal ${id} is a patch to the tree ${target.slice('tree:'.length)}, not to ${tree}.`,
+    ];
   if (drill) return ['BAD_INPUT', `Proposal ${id} is a drill, which changed nothing.`];
   if (status === 'DENIED') return ['BAD_INPUT', `Proposal ${id} was denied, so it changed nothing.`];
-  if (status === 'PENDING') return ['CONFLICT', `Proposal ${id} is still waiting, and has changed nothing yet.`];
+  if (status === 'PENDING')
+    return ['CONFLICT', `Proposal ${id} is still waiting, and has changed nothing yet.`];
   return undefined;
 }
 

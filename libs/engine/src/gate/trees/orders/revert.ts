@@ -119,7 +119,8 @@ class PreparedRevert {
     const { ledger } = workspace;
     const pace = workspace.pacer.begin();
     const pause = (): Promise<void> => {
-      if (whenGone?.().aborted) throw new Refusal('UNAVAILABLE', 'Nothing was undone, as its sender has gone.');
+      if (whenGone?.().aborted)
+        throw new Refusal('UNAVAILABLE', 'Nothing was undone, as its sender has gone.');
       return pace();
     };
     await past.follow(size, pause);
@@ -173,7 +174,11 @@ class PreparedRevert {
     const undo = log ? yield* log.plan(this.proposals) : NOTHING;
     const plan = yield* this.describe(undo);
     const step = plan.steps[0] as Payload<'PatchesReverted'> | undefined;
-    return (this.latest = { revision, plan, clearance: step && (yield* Clearance.of(state, step, undo.restorations)) });
+    return (this.latest = {
+      revision,
+      plan,
+      clearance: step && (yield* Clearance.of(state, step, undo.restorations)),
+    });
   }
 
   private *catchUp(): Steps<void> {
@@ -189,10 +194,22 @@ class PreparedRevert {
     this.backlog = [];
   }
 
-  private *describe({ reverted, conflicted, conflicts, restorations, patch }: Undo): Steps<OrderPlan<Revert>> {
+  private *describe({
+    reverted,
+    conflicted,
+    conflicts,
+    restorations,
+    patch,
+  }: Undo): Steps<OrderPlan<Revert>> {
     const { tree, reason, agent } = this.args;
     const waived = [...new Set(this.args.waive)];
-    const data = { tree, reverted, conflicted, agent: agent ?? undefined, waived: waived.length > 0 ? waived : undefined };
+    const data = {
+      tree,
+      reverted,
+      conflicted,
+      agent: agent ?? undefined,
+      waived: waived.length > 0 ? waived : undefined,
+    };
     const { difference, digest } = yield* summarize(restorations, data);
     const notes = this.notesOn(reverted.length, conflicts.length);
     const result: Revert = {
@@ -215,9 +232,11 @@ class PreparedRevert {
     const already = this.alreadyReverted.length;
     return [
       reverted === 0 && 'There is nothing to undo.',
-      already + this.proposals.size === 0 && `No patch of ${this.args.agent} took effect in this tree in that time.`,
+      already + this.proposals.size === 0 &&
+        `No patch of ${this.args.agent} took effect in this tree in that time.`,
       already > 0 && `An earlier revert has already undone ${patchesInWords(already)}.`,
-      conflicts > 0 && `Someone else has changed ${counted(conflicts, 'place')} since, and what they wrote stays.`,
+      conflicts > 0 &&
+        `Someone else has changed ${counted(conflicts, 'place')} since, and what they wrote stays.`,
     ].filter((note) => note !== false);
   }
 }
@@ -230,7 +249,11 @@ function refuseUnfitOrder(state: WorkspaceState, time: string, actor: string, ar
   requireTree(state, tree);
   if (typeof agent === 'string') requirePrincipal(state, agent);
   const data = { tree, waived: waive ?? undefined };
-  const empty = checkPayload<Payload<'TreeRepaired'>>({ type: 'TreeRepaired', data, content: { reason, patch: [] } });
+  const empty = checkPayload<Payload<'TreeRepaired'>>({
+    type: 'TreeRepaired',
+    data,
+    content: { reason, patch: [] },
+  });
   tryOrder(state, { ...empty, actor, time });
 }
 
