@@ -57,7 +57,7 @@ export const cases = [
         .fill('mine')
         .then(() => dialog.page().keyboard.press('Enter')),
     meanwhile: (colleague) => setGroups(colleague, 'payer'),
-    conflict: /colleague/,
+    conflict: /colleague set/,
     effect: 'PrincipalUpdated',
     after: async (_, admin) =>
       expect(await admin.ask('{ principal(id: "payer") { groups } }')).toEqual({
