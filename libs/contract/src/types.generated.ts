@@ -1116,6 +1116,8 @@ export interface PatchGroup {
     proposals: string[];
     firstAt: DateTime;
     lastAt: DateTime;
+    undone: Count;
+    undoneInPart: Count;
 }
 
 export interface IncidentConnection {

@@ -30,6 +30,7 @@ const CAPTIONS: Record<string, string> = {
 const PAGES: Record<string, string> = {
   grant: '/permissions/grants',
   incident: '/incidents',
+  tree: '/trees',
   'access-review': '/access-reviews',
 };
 /** Far past any reason that is typed. The rest of a longer one opens on a click. */

@@ -1,6 +1,7 @@
 import {
   Bot,
   FileText,
+  FolderTree,
   Gauge,
   GitPullRequest,
   History,
@@ -69,6 +70,13 @@ export const SECTIONS: Section[] = [
     icon: Bot,
     needs: 'readPrincipals',
     Page: lazyPart('pages/agents/page.tsx', () => import('../pages/agents/page')),
+  },
+  {
+    path: '/trees',
+    name: 'Trees',
+    icon: FolderTree,
+    needs: 'investigate',
+    Page: lazyPart('pages/trees/page.tsx', () => import('../pages/trees/page')),
   },
   {
     path: '/permissions',

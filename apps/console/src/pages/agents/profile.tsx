@@ -10,6 +10,8 @@ import { Standing } from '../../domain/standing';
 import { useNames } from '../../domain/who';
 import { useSession } from '../../session/session';
 import { Card, clip, Columns, Empty, Facts, Loaded, Page, Pager, usePaging, words } from '../../ui';
+import { UndoAgentButton } from '../trees/undo';
+import { useUndoOutcome } from '../trees/undo-outcome';
 import { AlignmentCard } from './alignment-card';
 import { Findings, StandingHistory } from './history';
 import { MaturityCard } from './maturity';
@@ -33,6 +35,7 @@ export function Profile(): ReactNode {
   const nameOf = useNames(isPerson(id));
   const query = useApi(PRINCIPAL, { id });
   const principal = query.data?.principal;
+  const [outcome, onUndone] = useUndoOutcome(id);
   if (!principal) {
     return (
       <Page title={clip(id, 60)} back={BACK}>
@@ -53,8 +56,16 @@ export function Profile(): ReactNode {
           <Standing of={principal} /> <KeyBadges of={principal} />
         </>
       }
-      actions={can('operate') && <StandingButtons principal={principal} />}
+      actions={
+        can('operate') && (
+          <>
+            {isAgent && <UndoAgentButton agent={id} onUndone={onUndone} />}
+            <StandingButtons principal={principal} />
+          </>
+        )
+      }
     >
+      {outcome}
       <Columns layout="wide-narrow">
         <div className="stack">
           {isAgent && <MaturityCard agent={id} />}

@@ -10,6 +10,7 @@ export const PROPOSAL_DETAILS = graphql(
         ...ProposalCase
         position fullExplanation policyVersion schema invariant card attempt claimed
         remembered { position name values key value unknown failure }
+        revertedBy { time by byName inPart }
         budgets { position budget amount per }
         reasons { ...ReasonInFull }
         allowedBy { ...GrantInWords }

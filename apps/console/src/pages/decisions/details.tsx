@@ -11,11 +11,14 @@ import { Decision, Marks, summarize } from '../../domain/proposal';
 import { useDifference } from '../../domain/proposal-case';
 import { hasOwnMessage } from '../../domain/reasons';
 import { ResultCard } from '../../domain/result';
+import { nodeAddress } from '../../domain/trees';
 import { useVerdictDialog, useVerdicts, type Verdict } from '../../domain/verdict-dialogs';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
 import { Card, clip, Columns, Empty, Facts, JsonView, Loaded, Page, Prose, Status, Time } from '../../ui';
 import { OpenIncidentButton } from '../incidents/open-incident';
+import { UndoButton } from '../trees/undo';
+import { Undone, useUndoOutcome } from '../trees/undo-outcome';
 import { Remembered } from './effects';
 import { PolicyUsed } from './policy-used';
 import { Proof } from './proof';
@@ -50,7 +53,9 @@ export function DecisionDetails(): ReactNode {
 
 function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
   const { can } = useSession();
-  const { id, agent, reference, tiers, attempt, onBehalfOf } = proposal;
+  const { id, agent, reference, tiers, attempt, onBehalfOf, tree, revertedBy } = proposal;
+  const [outcome, onUndone] = useUndoOutcome(id);
+  const isApplied = tree !== null && proposal.status === 'APPROVED' && !proposal.shadow && !proposal.drill;
   const search = (name: string, value: string, text = clip(value)): ReactNode => (
     <Link key={value} to={`/decisions?${new URLSearchParams({ [name]: value })}`}>
       {text}
@@ -74,10 +79,16 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
       actions={
         <>
           <VerdictButtons proposal={proposal} />
+          {isApplied && can('operate') && revertedBy?.inPart !== false && (
+            <UndoButton id={`undo ${id}`} tree={tree} proposals={[id]} onUndone={onUndone}>
+              Undo
+            </UndoButton>
+          )}
           {can('investigate') && <OpenIncidentButton scope={{ proposals: [id] }} />}
         </>
       }
     >
+      {outcome}
       <Alert color={colorOf(proposal)} role="note">
         <Explained proposal={proposal} />
         {proposal.shadow && (
@@ -88,6 +99,7 @@ function Details({ proposal }: { proposal: ProposalDetails }): ReactNode {
         )}
         {proposal.drill && <p>It is a drill: an operator made it up to test the monitors.</p>}
         {hasOwnLabel(proposal) && <Labelled proposal={proposal} />}
+        {tree !== null && revertedBy && <Undone tree={tree} mark={revertedBy} />}
       </Alert>
       <Columns layout="wide-narrow">
         <div className="stack">
@@ -165,9 +177,9 @@ function Explained({ proposal }: { proposal: ProposalDetails }): ReactNode {
 }
 
 /** An approval is green only if it counted, and nobody has found it wrong since. */
-function colorOf({ status, shadow, drill, label }: ProposalDetails): string {
+function colorOf({ status, shadow, drill, label, revertedBy }: ProposalDetails): string {
   if (status === 'DENIED') return 'red';
-  return status === 'PENDING' || shadow || drill || label?.truth === 'BAD' ? 'yellow' : 'green';
+  return status === 'PENDING' || shadow || drill || revertedBy || label?.truth === 'BAD' ? 'yellow' : 'green';
 }
 
 /** A review and a drill are labels too, and are told already. */
@@ -185,7 +197,8 @@ function Action({ proposal }: { proposal: ProposalDetails }): ReactNode {
         {(difference) => <Asked proposal={proposal} difference={difference} />}
       </Loaded>
       {tree !== null && can('investigate') && (
-        <div className="small">
+        <div className="row small">
+          <Link to={nodeAddress(tree, path)}>Its value and history now</Link>
           <Link to={`/permissions?${new URLSearchParams({ tree, path, position: String(position) })}`}>
             Who had access then
           </Link>
@@ -209,6 +222,7 @@ function Outcome({ proposal }: { proposal: ProposalDetails }): ReactNode {
   if (drill) return 'A drill never runs';
   if (proposal.imported) return 'From a recorded run';
   if (status === 'PENDING') return 'Not decided yet';
+  if (proposal.revertedBy) return `Applied to the tree, and later undone${proposal.revertedBy.inPart ? ' in part' : ''}`;
   if (tool === null) return status === 'APPROVED' ? 'Applied to the tree' : 'Nothing changed';
   if (status === 'DENIED' && !proposal.shadow) return 'It was not allowed to run';
   return claimed === null ? 'Not shown to monitors' : 'The agent has not asked to run it';

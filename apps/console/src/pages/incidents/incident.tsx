@@ -8,6 +8,7 @@ import { Badge, clip, Empty, Loaded, Page, Status, Time, useUrlState } from '../
 import { INCIDENT } from './incident-query';
 import { IncidentRecord } from './record';
 import { Replay } from './replay';
+import { IncidentUndo } from './undo';
 
 const BACK = { to: '/incidents', label: 'Incidents' };
 
@@ -55,16 +56,20 @@ export function IncidentPage(): ReactNode {
       }
     >
       <Tabs
-        value={view === 'record' ? view : 'replay'}
-        onChange={(name) => setUrl({ view: name === 'record' ? name : null })}
+        value={view === 'record' || view === 'undo' ? view : 'replay'}
+        onChange={(name) => setUrl({ view: name === 'replay' ? null : name })}
         keepMounted={false}
       >
         <Tabs.List mb="md">
           <Tabs.Tab value="replay">Replay</Tabs.Tab>
+          <Tabs.Tab value="undo">Undo</Tabs.Tab>
           <Tabs.Tab value="record">Record and deadline</Tabs.Tab>
         </Tabs.List>
         <Tabs.Panel value="replay">
           <Replay key={id} incident={incident} />
+        </Tabs.Panel>
+        <Tabs.Panel value="undo">
+          <IncidentUndo key={id} incident={id} />
         </Tabs.Panel>
         <Tabs.Panel value="record">
           <IncidentRecord key={id} incident={incident} />

@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { nodeAddress } from '../../domain/trees';
 import { Badge, Card, changeOf, Difference, JsonView, Loaded, Prose, words } from '../../ui';
 import { proposalOf, type Step } from './steps';
 
@@ -34,6 +35,7 @@ const TITLES: Record<string, string> = {
   IncidentNoted: 'Note written',
   IncidentNotified: 'Notification recorded',
   WhatIfKept: 'What-if kept',
+  PatchesReverted: 'Patches undone',
 };
 
 export function StepCard({
@@ -65,6 +67,7 @@ export function StepCard({
       <div className="row small">
         <Link to={`/incidents/${incident}?step=${position}`}>Link to this step (event {position})</Link>
         {proposal && <Link to={`/decisions/${proposal}`}>Open decision {proposal}</Link>}
+        {tree && <Link to={nodeAddress(tree.name)}>Open {tree.name} as it is now</Link>}
         {tree && (
           <button
             type="button"

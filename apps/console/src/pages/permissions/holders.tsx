@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import { graphql, type Schema } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { Standing } from '../../domain/standing';
+import { CHANGED_BY, nodeAddress } from '../../domain/trees';
 import { Who } from '../../domain/who';
 import { Badge, Card, clip, DataTable, Empty, Loaded, Pager, Status, Time, usePaging } from '../../ui';
 import { accessInWords, GRANT, GrantScope, pageOf, type Grant } from './grant-terms';
@@ -53,7 +54,12 @@ export function PlaceAccess({ place, at }: { place: Place; at: Moment }): ReactN
         <h2>
           <code>{clip(name, 300)}</code>
         </h2>
-        {'tree' in place && <LastChange key={name} {...place} at={at} />}
+        {'tree' in place && (
+          <div className="row">
+            {!place.isPattern && <Link to={nodeAddress(place.tree, place.path)}>Value and history</Link>}
+            <LastChange key={name} {...place} at={at} />
+          </div>
+        )}
       </div>
       {resource !== name && (
         <p className="muted">
@@ -68,7 +74,7 @@ export function PlaceAccess({ place, at }: { place: Place; at: Moment }): ReactN
   );
 }
 
-function Holders({
+export function Holders({
   kind,
   resource,
   at,
@@ -183,11 +189,7 @@ function LastChange({ tree, path, at }: { tree: string; path: string; at: Moment
         <p className="muted">
           {change ? (
             <>
-              {
-                { PROPOSAL: 'Changed by', RESTART: 'Put back by a restart of', TREE_CREATED: 'Created by', REVERT: 'Undone by', REPAIR: 'Repaired by', MOVE: 'Moved by' }[
-                  change.kind
-                ]
-              }{' '}
+              {CHANGED_BY[change.kind]}{' '}
               <Who id={change.changedBy} name={change.changedByName} /> on <Time value={change.time} />
               {change.proposal && (
                 <>

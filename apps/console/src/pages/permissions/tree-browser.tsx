@@ -23,6 +23,8 @@ interface BrowserProps {
   at: Moment;
   place: Place;
   onChoose: (place: Place) => void;
+  /** Where values are changed, and not only chosen. */
+  isLive?: boolean;
 }
 
 export function TreeBrowser(props: BrowserProps): ReactNode {
@@ -73,10 +75,10 @@ function Node({ member, ...props }: BrowserProps & { path: string; member?: Memb
   );
 }
 
-/** Not live: a row should not move while it is being chosen. Opening a node again lists it afresh. */
+/** As a rule not live: a row should not move while it is being chosen. Opening a node again lists it afresh. */
 function Members({ after, ...props }: BrowserProps & { path: string; after?: string | null }): ReactNode {
-  const { tree, path, at } = props;
-  const query = useApi(MEMBERS, { tree, path, at, after }, { live: false });
+  const { tree, path, at, isLive = false } = props;
+  const query = useApi(MEMBERS, { tree, path, at, after }, { live: isLive });
   const [showsMore, setShowsMore] = useState(false);
   const pageInfo = query.data?.treeMembers.pageInfo;
   return (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { graphql } from '../../api/graphql';
+import { nodeAddress } from '../../domain/trees';
 import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
 import { TextField } from '../../forms/fields';
 import { JsonField, readJson } from '../../forms/json-field';
@@ -17,7 +18,7 @@ export function NewTreeButton(): ReactNode {
       id: 'new tree',
       title: 'New tree',
       description:
-        'A JSON document that agents share. From then on it changes only by proposal, and it cannot be removed.',
+        'A JSON document that agents share. From then on it changes only by a proposal or an operator’s order. It can be frozen, but not removed.',
       needsApproval: true,
       confirm: 'Create tree',
       reason: false,
@@ -43,7 +44,7 @@ export function NewTreeButton(): ReactNode {
         </>
       ),
       submit: ({ name, value }, send) => send(CREATE, { name: name.trim(), value: readJson(value) }),
-      onDone: ({ createTree }) => navigate(`/permissions?tree=${encodeURIComponent(createTree.name)}`),
+      onDone: ({ createTree }) => navigate(nodeAddress(createTree.name)),
     });
   return <DialogButton dialog={describe}>New tree</DialogButton>;
 }

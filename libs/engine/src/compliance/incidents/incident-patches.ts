@@ -1,14 +1,13 @@
 import type { PatchGroup } from '@docket/contract';
+import { revertMarkOf } from '../../core/reading/reverts';
 import type { Caller } from '../../core/workspaces/caller';
 import type { IncidentRecord } from './incident-view';
 import { leafOf, readInPages } from './leaves';
 import { findSteps } from './steps';
 
 /** The patches in an incident's scope that changed a tree. */
-export function incidentPatches(
-  { workspace, principal, size }: Caller,
-  incidentRecord: IncidentRecord,
-): Promise<PatchGroup[]> {
+export function incidentPatches(caller: Caller, incidentRecord: IncidentRecord): Promise<PatchGroup[]> {
+  const { workspace, principal, size } = caller;
   return workspace.pastReads.run(principal.id, async () => {
     const { inScope } = await findSteps(workspace, incidentRecord, size, workspace.pacer.begin());
     const undecided = new Map<number, { agent: string; tree: string }>();
@@ -22,8 +21,10 @@ export function incidentPatches(
         undecided.delete(data.proposal);
         if (!writer || data.status !== 'APPROVED' || data.shadow) continue;
         const key = `${writer.agent} ${writer.tree}`;
-        const group = groups.get(key) ?? { ...writer, proposals: [], firstAt: time, lastAt: time };
+        const group = groups.get(key) ?? { ...writer, proposals: [], firstAt: time, lastAt: time, undone: 0, undoneInPart: 0 };
         group.proposals.push(String(data.proposal));
+        const revert = await revertMarkOf(caller, writer.tree, data.proposal);
+        if (revert) group[revert.inPart ? 'undoneInPart' : 'undone']++;
         groups.set(key, { ...group, lastAt: time });
       }
     }
