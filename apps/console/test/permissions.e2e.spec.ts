@@ -255,6 +255,41 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     await page.getByRole('region', { name: 'Trial: coin' }).getByText('0 of 200 outcomes').waitFor();
   });
 
+  test('an invariant that blocks an undo can be waived, and an auditor sees it all with no button', async () => {
+    const admin = await app.as(ADMIN_KEY).newWorkspace();
+    await admin.createTree('bills', { 'a/b': 'open', large: 'x'.repeat(70_000) });
+    const final = { name: 'paid-is-final', at: '/*', expr: 'before != "paid"', message: 'Paid is paid.' };
+    await admin.setPolicy({ trees: { bills: { invariants: [final], schemas: { '/*': { type: 'string' } } } } });
+    const payer = await admin.agentWith('payer', ['REPLACE', 'tree:bills']);
+    const { id } = await payer.propose({ tree: 'bills', patch: [{ op: 'replace', path: '/a~1b', value: 'paid' }] });
+
+    const page = await app.open(`/decisions/${id}`, { key: admin.key });
+    const dialog = page.getByRole('dialog');
+    await press(page, 'Undo');
+    await seeText(dialog, 'The invariant paid-is-final does not hold');
+    await dialog.getByLabel('Reason').fill('Never paid');
+    await press(dialog, 'Undo');
+    await seeText(dialog, 'It cannot be confirmed as it stands');
+    await dialog.getByLabel('Waive paid-is-final').check();
+    await seeText(dialog, 'It undoes 1 patch');
+    await confirm(page, 'Never paid', 'Undo');
+    await seeText(page, /Undone by admin/);
+    await page.getByRole('link', { name: 'Its value and history now' }).click();
+
+    const auditor = await admin.register('auditor', ['AUDITOR']);
+    const shared = await app.open(page.url(), { key: auditor.key });
+    await seeText(shared.getByRole('group', { name: 'Value' }), '"open"');
+    await seeText(shared.getByRole('region', { name: 'History' }), 'Put back by admin', 'Changed by payer Undone');
+    await seeText(shared.getByRole('region', { name: 'Who can write' }), 'payer');
+    await seeText(shared.getByRole('region', { name: 'What must hold' }), 'Paid is paid.', '"string"');
+    await expectAccessible(shared);
+    expect(await shared.locator('main [aria-haspopup=dialog], main [type=checkbox]').count()).toBe(0);
+    await shared.getByRole('link', { name: 'The order' }).click();
+    await seeText(shared, 'waiving the invariant paid-is-final');
+    await shared.goto('/trees/bills');
+    await seeText(shared, 'This is too large to show whole');
+  });
+
   test('an operator creates a tree, and runs a drill', async () => {
     const page = await app.open('/permissions');
     await press(page, 'New tree');

@@ -69,12 +69,24 @@ export class Console {
   }
 }
 
-/** One server and one browser for the suite. A test fails if any of its pages had a fault. */
+/** One server with the demo, and one browser, for the suite. */
 export function describeConsole(
   name: string,
   suite: (app: Console) => void,
   variables: () => Promise<Record<string, string>> = async () => ({}),
 ) {
+  describeBrowser(name, (app) => {
+    beforeAll(async () => {
+      app.server = await spawnServer(await demoFolder(), await variables(), { flags: ['--demo'] });
+      app.key = /#key=(\S+)/.exec(app.server.output.stdout)![1]!;
+      app.admin = new Api(app.server.url, app.key);
+    });
+    suite(app);
+  });
+}
+
+/** For a suite that starts its own server. A test fails if any of its pages had a fault. */
+export function describeBrowser(name: string, suite: (app: Console) => void) {
   const canRun = findChromium() !== undefined || process.env.DOCKET_TEST_REQUIRE_BROWSER;
   if (!canRun)
     process.stderr.write(
@@ -84,9 +96,6 @@ export function describeConsole(
     const app = new Console();
     beforeAll(async () => {
       app.browser = await launchChromium();
-      app.server = await spawnServer(await demoFolder(), await variables(), { flags: ['--demo'] });
-      app.key = /#key=(\S+)/.exec(app.server.output.stdout)![1]!;
-      app.admin = new Api(app.server.url, app.key);
     });
     afterEach(async () => {
       for (const context of app.browser.contexts()) if (!app.kept.has(context)) await context.close();

@@ -10,6 +10,7 @@ import { Standing } from '../../domain/standing';
 import { useNames } from '../../domain/who';
 import { useSession } from '../../session/session';
 import { Card, clip, Columns, Empty, Facts, Loaded, Page, Pager, usePaging, words } from '../../ui';
+import { OpenIncidentButton } from '../incidents/open-incident';
 import { UndoAgentButton } from '../trees/undo';
 import { useUndoOutcome } from '../trees/undo-outcome';
 import { AlignmentCard } from './alignment-card';
@@ -57,10 +58,11 @@ export function Profile(): ReactNode {
         </>
       }
       actions={
-        can('operate') && (
+        can('investigate') && (
           <>
-            {isAgent && <UndoAgentButton agent={id} onUndone={onUndone} />}
-            <StandingButtons principal={principal} />
+            {isAgent && <OpenIncidentButton scope={{ agents: [id] }} />}
+            {isAgent && can('operate') && <UndoAgentButton agent={id} onUndone={onUndone} />}
+            {can('operate') && <StandingButtons principal={principal} />}
           </>
         )
       }
