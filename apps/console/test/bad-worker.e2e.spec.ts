@@ -38,7 +38,7 @@ describeBrowser('from the console alone', (app) =>
       expect(await admin.treeValue('takings')).toEqual({ tasks, checks: before.checks });
       await ana.getByRole('tab', { name: 'Replay' }).click();
       await ana.getByRole('slider').press('End');
-      await seeText(ana, /ana .* by worker-3 in the tree takings/);
+      await seeText(ana, 'ana undid 6 patches in the tree takings');
 
       await follow(ana, 'Trees');
       await follow(ana, 'takings');
@@ -47,7 +47,7 @@ describeBrowser('from the console alone', (app) =>
       await dialog.getByLabel('New path').fill('/audits');
       await seeText(dialog.getByRole('table'), 'tree:takings/audits', 'Schema');
       await confirm(ana, 'A clearer name', 'Move');
-      await seeText(ana.getByRole('region', { name: 'Who can write' }), 'checker');
+      await seeText(ana.getByRole('region', { name: 'History' }), 'Moved by ana', 'Changed by checker');
       expect(await admin.treeValue('takings')).toEqual({ tasks, audits: before.checks });
 
       await follow(ana, 'Changes');
@@ -58,10 +58,10 @@ describeBrowser('from the console alone', (app) =>
       await dialog.getByLabel('To', { exact: true }).fill('checker');
       await dialog.getByLabel('Tool or part of a tree').fill('tree:takings/audits');
       await dialog.getByLabel('Remove').check();
-      await confirm(ana, 'To withdraw the checks of undone work', 'Ask for approval');
+      await confirm(ana, 'To withdraw the check of work that was redone', 'Ask for approval');
       await ana.waitForURL(/changes\/\d+/);
       const withdraw = () =>
-        members.checker!.propose({ tree: 'takings', patch: [{ op: 'remove', path: '/audits/bay' }] });
+        members.checker!.propose({ tree: 'takings', patch: [{ op: 'remove', path: '/audits/oak' }] });
       expect(await withdraw()).toMatchObject({ code: 'FORBIDDEN' });
       const ben = await app.open(ana.url(), { key: members.ben!.key });
       await press(ben, 'Approve');

@@ -269,7 +269,7 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     await seeText(dialog, 'The invariant paid-is-final does not hold');
     await dialog.getByLabel('Reason').fill('Never paid');
     await press(dialog, 'Undo');
-    await seeText(dialog, 'It cannot be confirmed as it stands');
+    await seeText(dialog, 'Nothing was sent');
     await dialog.getByLabel('Waive paid-is-final').check();
     await seeText(dialog, 'It undoes 1 patch');
     await confirm(page, 'Never paid', 'Undo');
@@ -280,10 +280,12 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     const shared = await app.open(page.url(), { key: auditor.key });
     await seeText(shared.getByRole('group', { name: 'Value' }), '"open"');
     await seeText(shared.getByRole('region', { name: 'History' }), 'Put back by admin', 'Changed by payer Undone');
-    await seeText(shared.getByRole('region', { name: 'Who can write' }), 'payer');
-    await seeText(shared.getByRole('region', { name: 'What must hold' }), 'Paid is paid.', '"string"');
     await expectAccessible(shared);
     expect(await shared.locator('main [aria-haspopup=dialog], main [type=checkbox]').count()).toBe(0);
+    for (const [name, ...texts] of [['Who can write', 'payer'], ['What must hold', 'Paid is paid.', '"string"'], ['History']]) {
+      await shared.getByRole('tab', { name }).click();
+      await seeText(shared.getByRole('region', { name }), ...texts);
+    }
     await shared.getByRole('link', { name: 'The order' }).click();
     await seeText(shared, 'waiving the invariant paid-is-final');
     await shared.goto('/trees/bills');

@@ -10,9 +10,10 @@ export const CHANGED_BY: Record<Schema<'LastChangeKind'>, string> = {
   MOVE: 'Moved by',
 };
 
-/** The address of a node of a tree, by its JSON Pointer. */
-export function nodeAddress(tree: string, path = ''): string {
-  return `/trees/${encodeURIComponent(tree)}${path && `?${new URLSearchParams({ path })}`}`;
+/** The address of a node of a tree, by its JSON Pointer. `view` is a tab of its page. */
+export function nodeAddress(tree: string, path = '', view = ''): string {
+  const search = String(new URLSearchParams({ ...(path && { path }), ...(view && { view }) }));
+  return `/trees/${encodeURIComponent(tree)}${search && `?${search}`}`;
 }
 
 /** Activity, at the moment of an order on a tree. */

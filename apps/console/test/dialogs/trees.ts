@@ -78,7 +78,10 @@ export const cases = [
     name: "Undo an agent's patches, while the tree changes elsewhere,",
     setUp: (admin) => board(admin, '/agents/bad'),
     open: 'Undo its patches',
-    fill: dryRunShown,
+    async fill(dialog) {
+      await dialog.getByLabel('From', { exact: true }).fill('2020-01-01');
+      await dryRunShown(dialog);
+    },
     meanwhile: (colleague) => repair(colleague, '/notes', 1),
     effect: 'PatchesReverted',
     async after(page, admin) {

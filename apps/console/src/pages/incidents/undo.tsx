@@ -6,7 +6,7 @@ import { usePrincipals } from '../../api/principals';
 import { nodeAddress } from '../../domain/trees';
 import { Who } from '../../domain/who';
 import { useSession } from '../../session/session';
-import { Card, DataTable, Empty, Loaded, Status, Time, type Column } from '../../ui';
+import { Card, count, DataTable, Empty, Loaded, Status, Time, type Column } from '../../ui';
 import { UndoButton } from '../trees/undo';
 import { patches, useUndoOutcome } from '../trees/undo-outcome';
 
@@ -90,5 +90,8 @@ export function IncidentUndo({ incident }: { incident: string }): ReactNode {
 function undoneInWords(all: number, undone: number, inPart: number): string {
   if (undone === all) return 'All undone';
   if (undone + inPart === 0) return 'None undone';
-  return [undone > 0 && `${undone} undone`, inPart > 0 && `${inPart} undone in part`].filter(Boolean).join(', ');
+  const counts = { undone, 'undone in part': inPart, 'not undone': all - undone - inPart };
+  return Object.entries(counts)
+    .flatMap(([state, number]) => (number > 0 ? `${count(number)} ${state}` : []))
+    .join(', ');
 }

@@ -1,5 +1,6 @@
 // An order on a tree is confirmed only beside the dry run of its very terms, and is sent with that dry run's plan.
 import { Alert, Button } from '@mantine/core';
+import { useDidUpdate } from '@mantine/hooks';
 import { useEffect, useLayoutEffect, type ReactNode } from 'react';
 import { ApiError } from '../../api/request';
 import { isSame } from '../../forms/dialog';
@@ -91,14 +92,13 @@ export function Preview<V extends Values, Terms extends object, Answer extends {
   const problem = tried?.answer
     ? objection?.(tried.answer)
     : tried
-      ? 'It cannot be confirmed as it stands.'
+      ? 'Nothing was sent, for the reason above.'
       : UNREAD;
   useLayoutEffect(() => {
     form.checks.set(NAME, () => problem);
     return () => void form.checks.delete(NAME);
   });
-  const { clearFieldError } = form;
-  useEffect(() => clearFieldError(NAME), [clearFieldError, key, tried]);
+  useDidUpdate(() => form.clearFieldError(NAME), [key, tried]);
 
   return (
     <section className="dry-run stack tight" aria-label="Dry run" data-path={NAME} tabIndex={-1}>
@@ -125,14 +125,14 @@ export function Preview<V extends Values, Terms extends object, Answer extends {
 function Refused({ error, onRetry }: { error: Error; onRetry: () => void }): ReactNode {
   const issues = error instanceof ApiError && error.issues.length > 0 ? error.issues : [error];
   return (
-    <Alert color="red" className="failure" title="This cannot be done">
+    <Alert color="red" className="failure" title="This cannot be done as it stands">
       {issues.map(({ message }, index) => (
         <p key={index}>
           <Prose text={message} limit={2000} />
         </p>
       ))}
       <Button variant="default" size="xs" mt="xs" onClick={onRetry}>
-        Try again
+        Check again
       </Button>
     </Alert>
   );

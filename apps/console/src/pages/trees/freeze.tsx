@@ -63,10 +63,14 @@ function freezeDialog(tree: string): Dialog {
   return dialog({
     id: `freeze ${tree}`,
     title: `Freeze ${tree}?`,
-    description: 'Every patch to it is denied until it is thawed. Agents can still read it, and no value changes.',
+    description: (
+      <>
+        <p>Every patch to it is denied until it is thawed. Agents can still read it, and no value changes.</p>
+        <WaitingPatches tree={tree} />
+      </>
+    ),
     confirm: 'Freeze',
     danger: true,
-    fields: () => <WaitingPatches tree={tree} />,
     submit: ({ reason }, send) => send(FREEZE_TREE, { tree, reason, dryRun: false }),
   });
 }

@@ -1,4 +1,4 @@
-import { Checkbox } from '@mantine/core';
+import { Button, Checkbox } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql, type ResultOf } from '../../api/graphql';
@@ -52,24 +52,6 @@ export function NodeHistory({ tree, path }: Place): ReactNode {
       <Card
         title="History"
         description={`Each change at this node or beneath it, the newest first.${mayUndo ? ' Tick patches to undo them.' : ''}`}
-        actions={
-          chosen.length > 0 && (
-            <UndoButton
-              id={`undo ${chosen.join()}`}
-              size="xs"
-              variant="filled"
-              tree={tree}
-              proposals={chosen}
-              onUndone={(revert) => {
-                setChosen([]);
-                onUndone(revert);
-                void query.refetch();
-              }}
-            >
-              Undo {patches(chosen.length)}
-            </UndoButton>
-          )
-        }
         flush
       >
         <Loaded query={query}>
@@ -106,6 +88,27 @@ export function NodeHistory({ tree, path }: Place): ReactNode {
           )}
         </Loaded>
       </Card>
+      {chosen.length > 0 && (
+        <div className="card row chosen-patches">
+          <UndoButton
+            id={`undo ${chosen.join()}`}
+            variant="filled"
+            tree={tree}
+            proposals={chosen}
+            onUndone={(revert) => {
+              setChosen([]);
+              onUndone(revert);
+              void query.refetch();
+            }}
+          >
+            Undo {patches(chosen.length)}
+          </UndoButton>
+          <Button variant="default" onClick={() => setChosen([])}>
+            Clear
+          </Button>
+          <span className="muted small">A patch is undone whole, and not only at this node.</span>
+        </div>
+      )}
     </>
   );
 }

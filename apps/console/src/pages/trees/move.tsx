@@ -94,8 +94,17 @@ function Planned({ move: { moved, notes, difference } }: { move: Move }): ReactN
               </>
             ),
           },
-          { header: 'From', cell: ({ from }) => <code>{clip(from, 300)}</code> },
-          { header: 'To', cell: ({ to }) => <code>{clip(to, 300)}</code> },
+          {
+            header: 'From and to',
+            width: '65%',
+            cell: ({ from, to }) => (
+              <>
+                <code className="muted">{clip(from, 300)}</code>
+                <br />
+                <code>{clip(to, 300)}</code>
+              </>
+            ),
+          },
         ]}
       />
       {notes.map((note, index) => (

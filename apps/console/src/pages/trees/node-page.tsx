@@ -1,4 +1,4 @@
-import { Button, TextInput } from '@mantine/core';
+import { Button, Tabs, TextInput } from '@mantine/core';
 import { Fragment, useState, type FormEvent, type ReactNode } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
 import { formatPointer, parsePointer } from '../../../../../libs/json/src/pointer';
@@ -18,10 +18,12 @@ import { RepairButton } from './repair';
 import { NodeRules } from './rules';
 
 const BACK = { to: '/trees', label: 'Trees' };
+const VIEWS = { history: 'History', writers: 'Who can write', rules: 'What must hold' };
 
 export function NodePage(): ReactNode {
   const { tree = '' } = useParams();
-  const [{ path = '' }] = useUrlState('path');
+  const [{ path = '', view: named = '' }, setUrl] = useUrlState('path', 'view');
+  const view = Object.hasOwn(VIEWS, named) ? named : 'history';
   const { can } = useSession();
   const navigate = useNavigate();
   const isPointer = parsePointer(path) !== undefined;
@@ -36,7 +38,7 @@ export function NodePage(): ReactNode {
   // The browser stays open while another node loads, but the last node's value must not pass for its value.
   const node = query.isPlaceholderData ? undefined : query.data.treeNode;
   const freeze = query.data.frozenTrees.find(({ name }) => name === tree)?.freeze;
-  const choose = (chosen: string): void => void navigate(nodeAddress(tree, chosen));
+  const choose = (chosen: string): void => void navigate(nodeAddress(tree, chosen, named));
   return (
     <Page
       title={tree}
@@ -82,9 +84,24 @@ export function NodePage(): ReactNode {
             >
               <Loaded query={query}>{() => (node ? <Value node={node} /> : <Loading />)}</Loaded>
             </Card>
-            <NodeHistory tree={tree} path={path} />
-            <Holders kind="write" resource={resourceToAsk({ tree, path })} at={undefined} />
-            <NodeRules tree={tree} path={path} />
+            <Tabs value={view} onChange={(name) => setUrl({ view: name === 'history' ? null : name })} keepMounted={false}>
+              <Tabs.List mb="md">
+                {Object.entries(VIEWS).map(([name, label]) => (
+                  <Tabs.Tab key={name} value={name}>
+                    {label}
+                  </Tabs.Tab>
+                ))}
+              </Tabs.List>
+              <Tabs.Panel value="history" className="stack">
+                <NodeHistory tree={tree} path={path} />
+              </Tabs.Panel>
+              <Tabs.Panel value="writers">
+                <Holders kind="write" resource={resourceToAsk({ tree, path })} at={undefined} />
+              </Tabs.Panel>
+              <Tabs.Panel value="rules">
+                <NodeRules tree={tree} path={path} />
+              </Tabs.Panel>
+            </Tabs>
           </div>
         ) : (
           <Card>

@@ -111,7 +111,7 @@ function repairDialog(target: Target): Dialog {
           form={form}
           dryRun={dryRun}
           terms={termsOf(target, form.values)}
-          objection={({ difference }) => difference.changeCount === 0 && 'There is nothing to repair.'}
+          objection={({ difference }) => difference.changeCount === 0 && 'It would change nothing, so it is not sent.'}
         >
           {({ difference }) => <TreeDifference of={difference} />}
         </Preview>

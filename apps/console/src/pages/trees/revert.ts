@@ -11,7 +11,7 @@ export const REVERT = graphql(
         tree: $tree, proposals: $proposals, agent: $agent, since: $since, until: $until, waive: $waive
         reason: $reason, dryRun: $dryRun, expectedPlan: $expectedPlan
       ) {
-        tree plan reverted alreadyReverted conflictCount notes
+        tree plan reverted alreadyReverted conflictCount
         conflicts { path proposal kind changedBy changedByName changedIn }
         difference { changeCount changes { ...ChangeOfTree } }
       }

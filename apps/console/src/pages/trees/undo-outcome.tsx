@@ -16,6 +16,10 @@ export function patches(number: number): string {
   return plural(number, 'patch', 'patches');
 }
 
+export function conflictsInWords(number: number): string {
+  return `${plural(number, 'conflict')}: someone else has written there since, and that stays`;
+}
+
 export function Conflicts({ revert: { tree, conflicts, conflictCount } }: { revert: Revert }): ReactNode {
   const [shown, setShown] = useState(PAGE);
   const left = conflictCount - Math.min(shown, conflicts.length);
@@ -64,14 +68,19 @@ export function useUndoOutcome(subject: string): [notice: ReactNode, onUndone: (
   ];
 }
 
+/** The button that led to it may be far down the page. */
+function showOnce(notice: HTMLElement | null): void {
+  notice?.scrollIntoView({ block: 'center' });
+}
+
 function Outcome({ revert }: { revert: Revert }): ReactNode {
   const { tree, reverted, conflictCount, difference } = revert;
   return (
-    <Alert color={conflictCount > 0 ? 'yellow' : 'green'} title={`Undid ${patches(reverted.length)} in ${tree}`}>
+    <Alert ref={showOnce} color={conflictCount > 0 ? 'yellow' : 'green'} title={`Undid ${patches(reverted.length)} in ${tree}`}>
       <p>
         {plural(difference.changeCount, 'place')} changed.{' '}
         {conflictCount > 0
-          ? `${plural(conflictCount, 'place was left as it is', 'places were left as they are')}, because someone else has written there since. Open one to check it, or to repair it.`
+          ? `${conflictsInWords(conflictCount)}. Open a place to check it, or to repair it.`
           : 'There were no conflicts.'}
       </p>
       {conflictCount > 0 && <Conflicts revert={revert} />}

@@ -7,19 +7,19 @@ import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
 import { SelectField } from '../../forms/fields';
 import type { Form } from '../../forms/form';
 import { TimeField, timeProblem } from '../../forms/time-field';
-import { plural, Prose } from '../../ui';
+import { Time } from '../../ui';
 import { DecisionLinks } from './decision-links';
 import { TreeDifference } from './difference';
 import { AS_DRY_RUN, DryRun, Preview } from './dry-run';
 import { REVERT, type Revert } from './revert';
-import { Conflicts, patches } from './undo-outcome';
+import { Conflicts, conflictsInWords, patches } from './undo-outcome';
 import { Waivers } from './waivers';
 
 const LAST_PATCH = graphql(`
   query LastPatchOfAgent($agent: ID!) {
     treeNames
     proposals(where: { agent: $agent, status: APPROVED, resource: "tree:*", drill: false }, order: NEWEST_FIRST, first: 1) {
-      nodes { tree }
+      nodes { tree time }
     }
   }
 `);
@@ -75,25 +75,35 @@ function chosenDialog({ id, tree, proposals, agent, onUndone }: Chosen): Dialog 
 /** Shown only for an agent that has changed a tree. */
 export function UndoAgentButton({ agent, onUndone }: { agent: string; onUndone: OnUndone }): ReactNode {
   const { treeNames = [], proposals } = useApi(LAST_PATCH, { agent }).data ?? {};
-  const tree = proposals?.nodes[0]?.tree;
+  const last = proposals?.nodes[0];
   return (
-    tree && (
-      <DialogButton dialog={() => agentDialog(agent, tree, treeNames, onUndone)}>Undo its patches</DialogButton>
+    last && (
+      <DialogButton dialog={() => agentDialog(agent, last, treeNames, onUndone)}>Undo its patches</DialogButton>
     )
   );
 }
 
-function agentDialog(agent: string, lastTree: string, trees: string[], onUndone: OnUndone): Dialog {
+function agentDialog(
+  agent: string,
+  last: { tree: string | null; time: string },
+  trees: string[],
+  onUndone: OnUndone,
+): Dialog {
   const dryRun = newDryRun();
-  const initial = { tree: lastTree, since: '', until: '', waive: [] as string[] };
+  const initial = { tree: last.tree ?? '', since: '', until: '', waive: [] as string[] };
   const termsOf = ({ tree, since, until, waive }: typeof initial): Terms | string =>
-    (timeProblem(since) ?? timeProblem(until))
-      ? 'It shows here once the times can be read.'
-      : { tree, agent, since: since || undefined, until: until || undefined, waive };
+    !since || timeProblem(since) || timeProblem(until)
+      ? 'It shows here once you say from when.'
+      : { tree, agent, since, until: until || undefined, waive };
   return dialog({
     id: `undo agent ${agent}`,
     title: `Undo what ${agent} wrote`,
-    description: `${WHAT_STAYS} Its tool calls cannot be undone from here.`,
+    description: (
+      <>
+        {WHAT_STAYS} Its tool calls cannot be undone from here. Its last patch was to {last.tree}, on{' '}
+        <Time value={last.time} />.
+      </>
+    ),
     quotesContent: true,
     needsApproval: true,
     confirm: 'Undo',
@@ -104,7 +114,7 @@ function agentDialog(agent: string, lastTree: string, trees: string[], onUndone:
       <>
         <SelectField form={form} name="tree" label="Tree" options={trees.map((name) => ({ value: name, label: name }))} />
         <div className="fields wide">
-          <TimeField form={form} name="since" label="From" optional dayMeans="start" />
+          <TimeField form={form} name="since" label="From" dayMeans="start" data-autofocus />
           <TimeField form={form} name="until" label="Until" optional dayMeans="end" />
         </div>
         <RevertPreview form={form} dryRun={dryRun} terms={termsOf(form.values)} />
@@ -128,7 +138,7 @@ function RevertPreview<V extends { waive: string[] }>(props: {
 }): ReactNode {
   return (
     <>
-      <Preview {...props} objection={({ reverted }) => reverted.length === 0 && 'There is nothing to undo.'}>
+      <Preview {...props} objection={({ reverted }) => reverted.length === 0 && 'It would change nothing, so it is not sent.'}>
         {(revert) => <Planned revert={revert} />}
       </Preview>
       <Waivers form={props.form} dryRun={props.dryRun} />
@@ -137,29 +147,25 @@ function RevertPreview<V extends { waive: string[] }>(props: {
 }
 
 function Planned({ revert }: { revert: Revert }): ReactNode {
-  const { reverted, alreadyReverted, conflictCount, notes, difference } = revert;
+  const { reverted, alreadyReverted, conflictCount, difference } = revert;
   return (
     <>
       <p>
         {reverted.length === 0 ? (
-          'It undoes nothing.'
+          'There is nothing to undo.'
         ) : (
           <>
             It undoes {patches(reverted.length)}: <DecisionLinks ids={reverted} />.
           </>
-        )}{' '}
-        {alreadyReverted.length > 0 && `It passes over ${patches(alreadyReverted.length)} that an earlier order undid.`}
+        )}
+        {alreadyReverted.length > 0 && ` An earlier order has undone ${patches(alreadyReverted.length)}.`}
+        {reverted.length + alreadyReverted.length + conflictCount === 0 && ' Try another tree, or a longer time.'}
       </p>
-      {notes.map((note, index) => (
-        <p key={index}>
-          <Prose text={note} />
-        </p>
-      ))}
       {conflictCount > 0 && (
         <Alert
           color="yellow"
           role="note"
-          title={`${plural(conflictCount, 'place stays as it is', 'places stay as they are')}, because someone else has written there since`}
+          title={conflictsInWords(conflictCount)}
         >
           <Conflicts revert={revert} />
         </Alert>
