@@ -1,4 +1,5 @@
 import { refusal, type Api } from '@test/api';
+import { request } from '@test/changes';
 import { copiesOf } from '@test/disk';
 import { serve, type TestServer } from '@test/server';
 import { describeEachStore } from '@test/stores';
@@ -259,10 +260,12 @@ describeEachStore("an operator's order", (kind) => {
     await bad(add('/log/0', 'junk'));
     expect((await revert({ ...BAD, dryRun: true })).reverted).toHaveLength(1);
     await expect(revert(BAD)).rejects.toMatchObject(refusal('FORBIDDEN'));
-    const { id } = await admin.ask(
-      'mutation ($args: JSON!) { requestChange(command: "revertPatches", arguments: $args, reason: "r") { id } }',
-      { args: { tree: 'work', ...BAD } },
-    );
+    const ask = (command: string, args: object) =>
+      request(admin, { command, arguments: { tree: 'work', ...args } });
+    const outdated = refusal('CONFLICT', 'no longer the plan');
+    await expect(ask('revertPatches', { ...BAD, expectedPlan: 'old' })).rejects.toMatchObject(outdated);
+    await expect(ask('repairTree', { patch: [set('/count', 1)], expectedPlan: 'old' })).rejects.toMatchObject(outdated);
+    const { id } = await ask('revertPatches', { ...BAD, expectedPlan: (await revert({ ...BAD, dryRun: true })).plan });
     await good(add('/log/-', 'more'));
     expect(await admin.treeValue('work')).toMatchObject({ log: ['junk', 'start', 'more'] });
     await colleague.ask(`mutation { approveChange(id: "${id}", reason: "r") { id } }`);

@@ -70,7 +70,10 @@ async function draftCommand(
   if (declaration.plan) {
     const planner = await declaration.plan(caller, input, ...services);
     // The request holds the reason, and there it is redacted.
-    return { planner, arguments: { ...(input as JsonObject), reason: 'Requested' } };
+    const kept: JsonObject = { ...(input as JsonObject), reason: 'Requested' };
+    // It is checked now. Later the request itself is what was shown, and redaction may have changed the plan.
+    delete kept.expectedPlan;
+    return { planner, arguments: kept };
   }
   if (!declaration.records || !mayNeedApproval(declaration.records))
     throw badInputAt(['command'], `${command} needs no approval. Give it directly`);

@@ -90,6 +90,16 @@ export function* summarize(
   return { difference, digest: hash.digest('hex').slice(0, PLAN_DIGITS) };
 }
 
+/** For a request, which like the order itself must be for what its author saw. */
+export function expecting<Result extends OrderResult>(
+  planner: OrderPlanner<Result>,
+  args: OrderArgs,
+): OrderPlanner<Result> {
+  return function* (state, time) {
+    return asExpected(yield* planner(state, time), args);
+  };
+}
+
 function asExpected<Result extends OrderResult>(
   plan: OrderPlan<Result>,
   { expectedPlan }: OrderArgs,
