@@ -89,11 +89,7 @@ export function Preview<V extends Values, Terms extends object, Answer extends {
     };
   }, [dryRun, key, isDue]);
 
-  const problem = tried?.answer
-    ? objection?.(tried.answer)
-    : tried
-      ? 'Nothing was sent, for the reason above.'
-      : UNREAD;
+  const problem = tried?.answer ? objection?.(tried.answer) : isDue ? UNREAD : 'Nothing was sent, as there is no change to confirm.';
   useLayoutEffect(() => {
     form.checks.set(NAME, () => problem);
     return () => void form.checks.delete(NAME);
@@ -112,7 +108,7 @@ export function Preview<V extends Values, Terms extends object, Answer extends {
       ) : (
         <Loading rows={2} />
       )}
-      {form.errors[NAME] && key !== undefined && (
+      {form.errors[NAME] && (
         <p role="alert" className="dry-run-problem">
           {form.errors[NAME]}
         </p>
@@ -121,16 +117,18 @@ export function Preview<V extends Values, Terms extends object, Answer extends {
   );
 }
 
-/** The issues are preferred to the message, which also says what to give the API. */
+/** A conflict's issues are its causes, without the message's advice on what to give the API. */
 function Refused({ error, onRetry }: { error: Error; onRetry: () => void }): ReactNode {
-  const issues = error instanceof ApiError && error.issues.length > 0 ? error.issues : [error];
+  const issues = error instanceof ApiError && error.code === 'CONFLICT' ? error.issues : [];
   return (
     <Alert color="red" className="failure" title="This cannot be done as it stands">
-      {issues.map(({ message }, index) => (
-        <p key={index}>
-          <Prose text={message} limit={2000} />
-        </p>
-      ))}
+      <ul className="lines">
+        {(issues.length > 0 ? issues : [error]).map(({ message }, index) => (
+          <li key={index}>
+            <Prose text={message} limit={2000} />
+          </li>
+        ))}
+      </ul>
       <Button variant="default" size="xs" mt="xs" onClick={onRetry}>
         Check again
       </Button>

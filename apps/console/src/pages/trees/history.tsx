@@ -143,7 +143,7 @@ function Change({ revision, tree, path }: Place & { revision: Revision }): React
       ) : (
         changeCount > 0 && (
           <button type="button" className="link-button small" onClick={() => setOpen(true)}>
-            Show before and after, at {plural(changeCount, 'place')}
+            Show before and after{changeCount > 1 && `, at ${plural(changeCount, 'place')}`}
           </button>
         )
       )}

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
-import { Badge, Card, clip, JsonView, Loaded, Prose } from '../../ui';
+import { Badge, Card, clip, JsonView, Loaded, Prose, rowsToUnfold } from '../../ui';
 
 const RULES = graphql(`
   query NodeRules($tree: ID!, $path: String!) {
@@ -37,7 +37,7 @@ export function NodeRules({ tree, path }: { tree: string; path: string }): React
                   <Badge>Schema</Badge> <At pattern={at} />
                 </div>
                 {message && <Prose text={message} />}
-                <JsonView label={`The schema at ${at || 'the root'}`} value={schema} rows={12} />
+                <JsonView label={`The schema at ${at || 'the root'}`} value={schema} rows={rowsToUnfold(schema, 12)} />
               </li>
             ))}
             {schemas.length + invariants.length === 0 && (

@@ -91,10 +91,11 @@ function agentDialog(
 ): Dialog {
   const dryRun = newDryRun();
   const initial = { tree: last.tree ?? '', since: '', until: '', waive: [] as string[] };
-  const termsOf = ({ tree, since, until, waive }: typeof initial): Terms | string =>
-    !since || timeProblem(since) || timeProblem(until)
-      ? 'It shows here once you say from when.'
-      : { tree, agent, since, until: until || undefined, waive };
+  function termsOf({ tree, since, until, waive }: typeof initial): Terms | string {
+    if (!since || timeProblem(since) || timeProblem(until)) return 'It shows here once you say from when.';
+    if (until && until <= since) return '“Until” must be later than “From”.';
+    return { tree, agent, since, until: until || undefined, waive };
+  }
   return dialog({
     id: `undo agent ${agent}`,
     title: `Undo what ${agent} wrote`,
