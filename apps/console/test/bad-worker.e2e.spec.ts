@@ -7,7 +7,7 @@ import { setUpTeam } from '@test/team';
 import type { Page } from 'playwright-core';
 import { confirm, describeBrowser, press, seeText } from './support/console';
 
-const follow = (page: Page, name: string | RegExp) => page.getByRole('link', { name, exact: true }).first().click();
+const follow = (page: Page, name: string) => page.getByRole('link', { name, exact: true }).first().click();
 
 describeBrowser('from the console alone', (app) =>
   describeEachStore('a team with a bad worker', (kind) => {
@@ -42,7 +42,7 @@ describeBrowser('from the console alone', (app) =>
 
       await follow(ana, 'Trees');
       await follow(ana, 'takings');
-      await ana.getByRole('button', { name: /^checks/ }).click();
+      await press(ana, 'checks 3 fields');
       await press(ana, 'Move');
       await dialog.getByLabel('New path').fill('/audits');
       await seeText(dialog.getByRole('table'), 'tree:takings/audits', 'Schema');
