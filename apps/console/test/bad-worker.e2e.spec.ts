@@ -79,7 +79,10 @@ describeBrowser('from the console alone', (app) =>
       await follow(ana, 'Access reviews');
       await follow(ana, 'After the incident');
       for (const reviewer of [ben, ana]) {
-        await seeText(reviewer, reviewer === ben ? /rows wait for your verdict/ : '1 row waits for your verdict');
+        await seeText(
+          reviewer,
+          reviewer === ben ? /rows wait for your verdict/ : '1 row waits for your verdict',
+        );
         for (const name of ['Select the undecided', 'Keep selected']) await press(reviewer, name);
         await confirm(reviewer, 'Still needed', 'Keep');
       }
@@ -95,7 +98,14 @@ describeBrowser('from the console alone', (app) =>
       const file = join(scratchFolder(), 'evidence.jsonl');
       await download.saveAs(file);
       const { verifierKey } = await admin.ask('{ checkpoint { verifierKey } }');
-      const { status, stdout } = await runDocket(['verify', file, '--key', verifierKey, '--replay', '--json']);
+      const { status, stdout } = await runDocket([
+        'verify',
+        file,
+        '--key',
+        verifierKey,
+        '--replay',
+        '--json',
+      ]);
       const decisions = (await admin.all('proposals(', 'id')).length;
       expect({ status, ...JSON.parse(stdout).replay }).toMatchObject({
         status: 0,

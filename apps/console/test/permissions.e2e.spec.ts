@@ -259,9 +259,14 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     const admin = await app.as(ADMIN_KEY).newWorkspace();
     await admin.createTree('bills', { 'a/b': 'open', large: 'x'.repeat(70_000) });
     const final = { name: 'paid-is-final', at: '/*', expr: 'before != "paid"', message: 'Paid is paid.' };
-    await admin.setPolicy({ trees: { bills: { invariants: [final], schemas: { '/*': { type: 'string' } } } } });
+    await admin.setPolicy({
+      trees: { bills: { invariants: [final], schemas: { '/*': { type: 'string' } } } },
+    });
     const payer = await admin.agentWith('payer', ['REPLACE', 'tree:bills']);
-    const { id } = await payer.propose({ tree: 'bills', patch: [{ op: 'replace', path: '/a~1b', value: 'paid' }] });
+    const { id } = await payer.propose({
+      tree: 'bills',
+      patch: [{ op: 'replace', path: '/a~1b', value: 'paid' }],
+    });
 
     const page = await app.open(`/decisions/${id}`, { key: admin.key });
     const dialog = page.getByRole('dialog');
@@ -279,10 +284,18 @@ describeConsole('permissions, monitors and restarts in the console', (app) => {
     const auditor = await admin.register('auditor', ['AUDITOR']);
     const shared = await app.open(page.url(), { key: auditor.key });
     await seeText(shared.getByRole('group', { name: 'Value' }), '"open"');
-    await seeText(shared.getByRole('region', { name: 'History' }), 'Put back by admin', 'Changed by payer Undone');
+    await seeText(
+      shared.getByRole('region', { name: 'History' }),
+      'Put back by admin',
+      'Changed by payer Undone',
+    );
     await expectAccessible(shared);
     expect(await shared.locator('main [aria-haspopup=dialog], main [type=checkbox]').count()).toBe(0);
-    for (const [name, ...texts] of [['Who can write', 'payer'], ['What must hold', 'Paid is paid.', '"string"'], ['History']]) {
+    for (const [name, ...texts] of [
+      ['Who can write', 'payer'],
+      ['What must hold', 'Paid is paid.', '"string"'],
+      ['History'],
+    ]) {
       await shared.getByRole('tab', { name }).click();
       await seeText(shared.getByRole('region', { name }), ...texts);
     }

@@ -264,8 +264,13 @@ describeEachStore("an operator's order", (kind) => {
       request(admin, { command, arguments: { tree: 'work', ...args } });
     const outdated = refusal('CONFLICT', 'no longer the plan');
     await expect(ask('revertPatches', { ...BAD, expectedPlan: 'old' })).rejects.toMatchObject(outdated);
-    await expect(ask('repairTree', { patch: [set('/count', 1)], expectedPlan: 'old' })).rejects.toMatchObject(outdated);
-    const { id } = await ask('revertPatches', { ...BAD, expectedPlan: (await revert({ ...BAD, dryRun: true })).plan });
+    await expect(ask('repairTree', { patch: [set('/count', 1)], expectedPlan: 'old' })).rejects.toMatchObject(
+      outdated,
+    );
+    const { id } = await ask('revertPatches', {
+      ...BAD,
+      expectedPlan: (await revert({ ...BAD, dryRun: true })).plan,
+    });
     await good(add('/log/-', 'more'));
     expect(await admin.treeValue('work')).toMatchObject({ log: ['junk', 'start', 'more'] });
     await colleague.ask(`mutation { approveChange(id: "${id}", reason: "r") { id } }`);

@@ -21,7 +21,8 @@ const repair = (api: Api, path: string, value: unknown) =>
   api.ask('mutation ($patch: JSON!) { repairTree(tree: "board", patch: $patch, reason: "First") { plan } }', {
     patch: [{ op: 'replace', path, value }],
   });
-const order = (api: Api, name: string) => api.ask(`mutation { ${name}(tree: "board", reason: "First") { tree } }`);
+const order = (api: Api, name: string) =>
+  api.ask(`mutation { ${name}(tree: "board", reason: "First") { tree } }`);
 const tasksOf = async (admin: Api) => (await admin.treeValue('board')).tasks;
 const dryRunShown = (dialog: Locator) => dialog.locator('.dry-run .difference').waitFor();
 
@@ -56,7 +57,8 @@ export const cases = [
     meanwhile: (colleague) => colleague.grant({ to: 'bad', access: ['ADD'], resource: 'tree:board/tasks' }),
     conflict: 'no longer do just what you read',
     effect: 'NodeMoved',
-    after: (page) => seeText(page.getByRole('region', { name: 'History' }), 'Moved by admin', 'It was then at /tasks'),
+    after: (page) =>
+      seeText(page.getByRole('region', { name: 'History' }), 'Moved by admin', 'It was then at /tasks'),
   }),
   dialogCase({
     name: 'Undo chosen patches',

@@ -222,7 +222,8 @@ function Outcome({ proposal }: { proposal: ProposalDetails }): ReactNode {
   if (drill) return 'A drill never runs';
   if (proposal.imported) return 'From a recorded run';
   if (status === 'PENDING') return 'Not decided yet';
-  if (proposal.revertedBy) return `Applied to the tree, and later undone${proposal.revertedBy.inPart ? ' in part' : ''}`;
+  if (proposal.revertedBy)
+    return `Applied to the tree, and later undone${proposal.revertedBy.inPart ? ' in part' : ''}`;
   if (tool === null) return status === 'APPROVED' ? 'Applied to the tree' : 'Nothing changed';
   if (status === 'DENIED' && !proposal.shadow) return 'It was not allowed to run';
   return claimed === null ? 'Not shown to monitors' : 'The agent has not asked to run it';

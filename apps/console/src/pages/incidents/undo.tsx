@@ -71,7 +71,9 @@ export function IncidentUndo({ incident }: { incident: string }): ReactNode {
                   cell: ({ proposals, undone, undoneInPart }) => (
                     <>
                       {patches(proposals.length)}
-                      <div className="muted small">{undoneInWords(proposals.length, undone, undoneInPart)}</div>
+                      <div className="muted small">
+                        {undoneInWords(proposals.length, undone, undoneInPart)}
+                      </div>
                     </>
                   ),
                 },

@@ -189,8 +189,8 @@ function LastChange({ tree, path, at }: { tree: string; path: string; at: Moment
         <p className="muted">
           {change ? (
             <>
-              {CHANGED_BY[change.kind]}{' '}
-              <Who id={change.changedBy} name={change.changedByName} /> on <Time value={change.time} />
+              {CHANGED_BY[change.kind]} <Who id={change.changedBy} name={change.changedByName} /> on{' '}
+              <Time value={change.time} />
               {change.proposal && (
                 <>
                   , in <Link to={`/decisions/${change.proposal.id}`}>decision {change.proposal.id}</Link>

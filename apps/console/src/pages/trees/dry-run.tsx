@@ -1,7 +1,7 @@
 // An order on a tree is confirmed only beside the dry run of its very terms, and is sent with that dry run's plan.
 import { Alert, Button } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
-import { useEffect, useLayoutEffect, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useState, type ReactNode } from 'react';
 import { ApiError } from '../../api/request';
 import { isSame } from '../../forms/dialog';
 import type { Form, Values } from '../../forms/form';
@@ -13,7 +13,8 @@ const TYPING_PAUSE_MS = 400;
 /** Among the form's checks and errors. */
 const NAME = 'dryRun';
 const UNREAD = 'Read what this would change, and then confirm.';
-const OUTDATED = 'Nothing was done. Someone has changed the tree or its rules, so this would no longer do just what you read.';
+const OUTDATED =
+  'Nothing was done. Someone has changed the tree or its rules, so this would no longer do just what you read.';
 
 interface Tried<Terms, Answer> {
   terms: Terms;
@@ -48,10 +49,14 @@ export class DryRun<Terms, Answer extends { plan: string }> {
   ): Promise<Result> {
     const tried = this.latest.get();
     if (!tried?.answer || !isSame(tried.terms, terms)) throw new Error(UNREAD);
-    return send({ ...tried.terms, reason, dryRun: false, expectedPlan: tried.answer.plan }).catch((error: unknown) => {
-      // The same terms passed their dry run, and the next one shows what is different now.
-      throw error instanceof ApiError && error.code === 'CONFLICT' ? new ApiError('CONFLICT', OUTDATED) : error;
-    });
+    return send({ ...tried.terms, reason, dryRun: false, expectedPlan: tried.answer.plan }).catch(
+      (error: unknown) => {
+        // The same terms passed their dry run, and the next one shows what is different now.
+        throw error instanceof ApiError && error.code === 'CONFLICT'
+          ? new ApiError('CONFLICT', OUTDATED)
+          : error;
+      },
+    );
   }
 }
 
@@ -78,18 +83,23 @@ export function Preview<V extends Values, Terms extends object, Answer extends {
   const latest = useStore(dryRun.latest);
   const tried = latest && isSame(latest.terms, terms) ? latest : undefined;
   const isDue = key !== undefined && !tried;
+  const [firstKey] = useState(key);
+  const pauseMs = key === firstKey ? 0 : TYPING_PAUSE_MS;
   useEffect(() => {
     if (!isDue) return undefined;
     const abort = new AbortController();
-    const isUntouched = !form.isDirty();
-    const timer = setTimeout(() => void dryRun.run(terms as Terms, abort.signal), isUntouched ? 0 : TYPING_PAUSE_MS);
+    const timer = setTimeout(() => void dryRun.run(JSON.parse(key) as Terms, abort.signal), pauseMs);
     return () => {
       clearTimeout(timer);
       abort.abort();
     };
-  }, [dryRun, key, isDue]);
+  }, [dryRun, key, isDue, pauseMs]);
 
-  const problem = tried?.answer ? objection?.(tried.answer) : isDue ? UNREAD : 'Nothing was sent, as there is no change to confirm.';
+  const problem = tried?.answer
+    ? objection?.(tried.answer)
+    : isDue
+      ? UNREAD
+      : 'Nothing was sent, as there is no change to confirm.';
   useLayoutEffect(() => {
     form.checks.set(NAME, () => problem);
     return () => void form.checks.delete(NAME);

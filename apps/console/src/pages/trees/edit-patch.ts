@@ -4,8 +4,7 @@ import { formatPointer, type Path } from '../../../../../libs/json/src/pointer';
 import type { Json } from '../../../../../libs/json/src/value';
 
 export type Operation =
-  | { op: 'add' | 'replace' | 'test'; path: string; value: Json }
-  | { op: 'remove'; path: string };
+  { op: 'add' | 'replace' | 'test'; path: string; value: Json } | { op: 'remove'; path: string };
 
 /**
  * The patch that turns the node at `pointer` from `before` into `after`. It names only what was edited, so what others

@@ -9,7 +9,9 @@ import { Loaded, plural, Prose, Time } from '../../ui';
 import { DecisionLinks } from './decision-links';
 import { AS_DRY_RUN } from './dry-run';
 
-export const FREEZE = graphql(`fragment Freeze on TreeFreeze { frozenAt frozenBy frozenByName reason thawPlan }`);
+export const FREEZE = graphql(
+  `fragment Freeze on TreeFreeze { frozenAt frozenBy frozenByName reason thawPlan }`,
+);
 const FREEZE_TREE = graphql(`
   mutation FreezeTree($tree: ID!, $reason: String!, $dryRun: Boolean!) {
     freezeTree(tree: $tree, reason: $reason, dryRun: $dryRun) { denied }
@@ -107,7 +109,6 @@ function thawDialog(tree: string, freeze: Freeze): Dialog {
     quotesContent: true,
     needsApproval: true,
     confirm: 'Thaw',
-    submit: ({ reason }, send) =>
-      send(THAW_TREE, { tree, reason, expectedPlan: freeze.thawPlan }),
+    submit: ({ reason }, send) => send(THAW_TREE, { tree, reason, expectedPlan: freeze.thawPlan }),
   });
 }

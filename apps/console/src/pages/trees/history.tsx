@@ -58,7 +58,9 @@ export function NodeHistory({ tree, path }: Place): ReactNode {
           {({ treeHistory: { nodes, pageInfo } }) => (
             <>
               {nodes.length === 0 && (
-                <Empty title={pageInfo.hasNextPage ? 'No change in this stretch of the ledger' : 'No changes'}>
+                <Empty
+                  title={pageInfo.hasNextPage ? 'No change in this stretch of the ledger' : 'No changes'}
+                >
                   {pageInfo.hasNextPage && 'Go to the next page to look further back.'}
                 </Empty>
               )}
@@ -115,7 +117,9 @@ export function NodeHistory({ tree, path }: Place): ReactNode {
 
 function Change({ revision, tree, path }: Place & { revision: Revision }): ReactNode {
   const { time, kind, changedBy, changedByName, proposal, reason, changeCount } = revision;
-  const [isOpen, setOpen] = useState(changeCount <= OPEN_PLACES && kind !== 'TREE_CREATED' && kind !== 'MOVE');
+  const [isOpen, setOpen] = useState(
+    changeCount <= OPEN_PLACES && kind !== 'TREE_CREATED' && kind !== 'MOVE',
+  );
   return (
     <div className="stack tight">
       <div>
@@ -124,7 +128,9 @@ function Change({ revision, tree, path }: Place & { revision: Revision }): React
         <div className="row muted small">
           <Time value={time} />
           {proposal && <Link to={`/decisions/${proposal.id}`}>Decision {proposal.id}</Link>}
-          {['REVERT', 'REPAIR', 'MOVE'].includes(kind) && <Link to={orderAddress(tree, time)}>The order</Link>}
+          {['REVERT', 'REPAIR', 'MOVE'].includes(kind) && (
+            <Link to={orderAddress(tree, time)}>The order</Link>
+          )}
           {revision.path !== path && (
             <span>
               It was then at <code>{clip(revision.path, 200)}</code>

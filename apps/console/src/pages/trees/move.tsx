@@ -45,7 +45,9 @@ function moveDialog(tree: string, from: string, onMoved: (to: string) => unknown
     async (terms, signal) => (await request(MOVE, { ...terms, ...AS_DRY_RUN }, { signal })).moveNode,
   );
   const termsOf = (to: string): Terms | string =>
-    to === from || to === '' ? 'It shows here once you give the new path.' : (pointerProblem(to) ?? { tree, from, to });
+    to === from || to === ''
+      ? 'It shows here once you give the new path.'
+      : (pointerProblem(to) ?? { tree, from, to });
   return dialog({
     id: `move ${tree} ${from}`,
     title: `Move ${tree}${clip(from, 80)}`,

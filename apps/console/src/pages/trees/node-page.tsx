@@ -84,7 +84,11 @@ export function NodePage(): ReactNode {
             >
               <Loaded query={query}>{() => (node ? <Value node={node} /> : <Loading />)}</Loaded>
             </Card>
-            <Tabs value={view} onChange={(name) => setUrl({ view: name === 'history' ? null : name })} keepMounted={false}>
+            <Tabs
+              value={view}
+              onChange={(name) => setUrl({ view: name === 'history' ? null : name })}
+              keepMounted={false}
+            >
               <Tabs.List mb="md">
                 {Object.entries(VIEWS).map(([name, label]) => (
                   <Tabs.Tab key={name} value={name}>

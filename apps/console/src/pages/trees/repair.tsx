@@ -111,14 +111,17 @@ function repairDialog(target: Target): Dialog {
           form={form}
           dryRun={dryRun}
           terms={termsOf(target, form.values)}
-          objection={({ difference }) => difference.changeCount === 0 && 'It would change nothing, so it is not sent.'}
+          objection={({ difference }) =>
+            difference.changeCount === 0 && 'It would change nothing, so it is not sent.'
+          }
         >
           {({ difference }) => <TreeDifference of={difference} />}
         </Preview>
         <Waivers form={form} dryRun={dryRun} />
       </>
     ),
-    submit: (values, send) => dryRun.confirm(termsOf(target, values), values.reason, (order) => send(REPAIR, order)),
+    submit: (values, send) =>
+      dryRun.confirm(termsOf(target, values), values.reason, (order) => send(REPAIR, order)),
   });
 }
 
@@ -130,7 +133,11 @@ function termsOf({ tree, path, node }: Target, values: Values): Terms | string {
   const { way, waive } = values;
   const before = valueOf(node);
   if (way === 'remove')
-    return { tree, waive, patch: node.tooLarge ? [{ op: 'remove', path }] : patchOfEdit(path, before, undefined) };
+    return {
+      tree,
+      waive,
+      patch: node.tooLarge ? [{ op: 'remove', path }] : patchOfEdit(path, before, undefined),
+    };
   const text = way === 'edit' ? values.value : values.patch;
   if (text.trim() === '') return 'It shows here as you type.';
   const problem = jsonProblem(text);
@@ -155,8 +162,8 @@ function useOverwritten({ tree, path, node }: Target, dryRun: RepairRun): ReactN
   return (
     failed !== undefined && (
       <p>
-        Someone has changed <code>{clip(textIn(failed, 'path') || 'the tree', 200)}</code>, which you are about
-        to overwrite.
+        Someone has changed <code>{clip(textIn(failed, 'path') || 'the tree', 200)}</code>, which you are
+        about to overwrite.
       </p>
     )
   );

@@ -37,7 +37,11 @@ export function NodeRules({ tree, path }: { tree: string; path: string }): React
                   <Badge>Schema</Badge> <At pattern={at} />
                 </div>
                 {message && <Prose text={message} />}
-                <JsonView label={`The schema at ${at || 'the root'}`} value={schema} rows={rowsToUnfold(schema, 12)} />
+                <JsonView
+                  label={`The schema at ${at || 'the root'}`}
+                  value={schema}
+                  rows={rowsToUnfold(schema, 12)}
+                />
               </li>
             ))}
             {schemas.length + invariants.length === 0 && (

@@ -25,23 +25,25 @@ export function Conflicts({ revert: { tree, conflicts, conflictCount } }: { reve
   const left = conflictCount - Math.min(shown, conflicts.length);
   return (
     <ul className="lines conflicts" aria-label="Conflicts">
-      {conflicts.slice(0, shown).map(({ path, proposal, kind, changedBy, changedByName, changedIn }, index) => (
-        <li key={index}>
-          <Link to={nodeAddress(tree, path)}>
-            <code>{clip(path || '(the whole tree)', 200)}</code>
-          </Link>
-          <div>
-            Written in <Link to={`/decisions/${proposal}`}>decision {proposal}</Link>. Later{' '}
-            {CHANGED_BY[kind].toLowerCase()} <Who id={changedBy} name={changedByName} />
-            {changedIn && (
-              <>
-                , in <Link to={`/decisions/${changedIn}`}>decision {changedIn}</Link>
-              </>
-            )}
-            .
-          </div>
-        </li>
-      ))}
+      {conflicts
+        .slice(0, shown)
+        .map(({ path, proposal, kind, changedBy, changedByName, changedIn }, index) => (
+          <li key={index}>
+            <Link to={nodeAddress(tree, path)}>
+              <code>{clip(path || '(the whole tree)', 200)}</code>
+            </Link>
+            <div>
+              Written in <Link to={`/decisions/${proposal}`}>decision {proposal}</Link>. Later{' '}
+              {CHANGED_BY[kind].toLowerCase()} <Who id={changedBy} name={changedByName} />
+              {changedIn && (
+                <>
+                  , in <Link to={`/decisions/${changedIn}`}>decision {changedIn}</Link>
+                </>
+              )}
+              .
+            </div>
+          </li>
+        ))}
       {left > 0 && (
         <li>
           {shown < conflicts.length ? (
@@ -76,7 +78,11 @@ function showOnce(notice: HTMLElement | null): void {
 function Outcome({ revert }: { revert: Revert }): ReactNode {
   const { tree, reverted, conflictCount, difference } = revert;
   return (
-    <Alert ref={showOnce} color={conflictCount > 0 ? 'yellow' : 'green'} title={`Undid ${patches(reverted.length)} in ${tree}`}>
+    <Alert
+      ref={showOnce}
+      color={conflictCount > 0 ? 'yellow' : 'green'}
+      title={`Undid ${patches(reverted.length)} in ${tree}`}
+    >
       <p>
         {plural(difference.changeCount, 'place')} changed.{' '}
         {conflictCount > 0
@@ -95,7 +101,13 @@ interface Mark {
   inPart: boolean;
 }
 
-export function Undone({ tree, mark: { time, by, byName, inPart } }: { tree: string; mark: Mark }): ReactNode {
+export function Undone({
+  tree,
+  mark: { time, by, byName, inPart },
+}: {
+  tree: string;
+  mark: Mark;
+}): ReactNode {
   return (
     <p>
       Undone{inPart && ' in part'} by <Who id={by} name={byName} /> on <Time value={time} />.{' '}

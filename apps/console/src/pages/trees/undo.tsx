@@ -67,7 +67,8 @@ function chosenDialog({ id, tree, proposals, agent, onUndone }: Chosen): Dialog 
     fields: (form) => (
       <RevertPreview form={form} dryRun={dryRun} terms={{ tree, proposals, waive: form.values.waive }} />
     ),
-    submit: ({ waive, reason }, send) => dryRun.confirm({ tree, proposals, waive }, reason, (order) => send(REVERT, order)),
+    submit: ({ waive, reason }, send) =>
+      dryRun.confirm({ tree, proposals, waive }, reason, (order) => send(REVERT, order)),
     onDone: ({ revertPatches }) => onUndone(revertPatches),
   });
 }
@@ -78,7 +79,9 @@ export function UndoAgentButton({ agent, onUndone }: { agent: string; onUndone: 
   const last = proposals?.nodes[0];
   return (
     last && (
-      <DialogButton dialog={() => agentDialog(agent, last, treeNames, onUndone)}>Undo its patches</DialogButton>
+      <DialogButton dialog={() => agentDialog(agent, last, treeNames, onUndone)}>
+        Undo its patches
+      </DialogButton>
     )
   );
 }
@@ -113,7 +116,12 @@ function agentDialog(
     initial,
     fields: (form) => (
       <>
-        <SelectField form={form} name="tree" label="Tree" options={trees.map((name) => ({ value: name, label: name }))} />
+        <SelectField
+          form={form}
+          name="tree"
+          label="Tree"
+          options={trees.map((name) => ({ value: name, label: name }))}
+        />
         <div className="fields wide">
           <TimeField form={form} name="since" label="From" dayMeans="start" data-autofocus />
           <TimeField form={form} name="until" label="Until" optional dayMeans="end" />
@@ -139,7 +147,10 @@ function RevertPreview<V extends { waive: string[] }>(props: {
 }): ReactNode {
   return (
     <>
-      <Preview {...props} objection={({ reverted }) => reverted.length === 0 && 'It would change nothing, so it is not sent.'}>
+      <Preview
+        {...props}
+        objection={({ reverted }) => reverted.length === 0 && 'It would change nothing, so it is not sent.'}
+      >
         {(revert) => <Planned revert={revert} />}
       </Preview>
       <Waivers form={props.form} dryRun={props.dryRun} />
@@ -160,14 +171,11 @@ function Planned({ revert }: { revert: Revert }): ReactNode {
           </>
         )}
         {alreadyReverted.length > 0 && ` An earlier order has undone ${patches(alreadyReverted.length)}.`}
-        {reverted.length + alreadyReverted.length + conflictCount === 0 && ' Try another tree, or a longer time.'}
+        {reverted.length + alreadyReverted.length + conflictCount === 0 &&
+          ' Try another tree, or a longer time.'}
       </p>
       {conflictCount > 0 && (
-        <Alert
-          color="yellow"
-          role="note"
-          title={conflictsInWords(conflictCount)}
-        >
+        <Alert color="yellow" role="note" title={conflictsInWords(conflictCount)}>
           <Conflicts revert={revert} />
         </Alert>
       )}

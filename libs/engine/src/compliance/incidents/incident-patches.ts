@@ -21,7 +21,14 @@ export function incidentPatches(caller: Caller, incidentRecord: IncidentRecord):
         undecided.delete(data.proposal);
         if (!writer || data.status !== 'APPROVED' || data.shadow) continue;
         const key = `${writer.agent} ${writer.tree}`;
-        const group = groups.get(key) ?? { ...writer, proposals: [], firstAt: time, lastAt: time, undone: 0, undoneInPart: 0 };
+        const group = groups.get(key) ?? {
+          ...writer,
+          proposals: [],
+          firstAt: time,
+          lastAt: time,
+          undone: 0,
+          undoneInPart: 0,
+        };
         group.proposals.push(String(data.proposal));
         const revert = await revertMarkOf(caller, writer.tree, data.proposal);
         if (revert) group[revert.inPart ? 'undoneInPart' : 'undone']++;
