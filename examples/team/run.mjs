@@ -1,7 +1,9 @@
 // Runs the scripted team of agents.mjs on one tree, until all tasks are done. docs/govern/team.md walks through it.
 //   npx docket apply examples/team/manifest.yaml --json > .docket/team.json
 //   node examples/team/run.mjs .docket/team.json
+/* global AbortController */
 import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers';
 import { DeniedError, DocketClient } from 'agent-docket/client';
 import { AGENTS, isFinished } from './agents.mjs';
 

@@ -301,7 +301,7 @@ test.each(seedRanges(2, 6))(
           grants.push((await admin.grant({ to: tree.name, ...randomReadGrant(dice, tree.name) })).id);
         else if (dice.chance(0.15) && grants.length > 0)
           await endGrant(grants.shift()!).catch(() => 'It has moved.');
-        else if (dice.chance(0.25))
+        else if (dice.chance(0.3))
           await move(tree.name, `/${dice.pick(KEYS)}${randomPointer(dice, 1)}`, `/${dice.pick(KEYS)}`).catch(
             () => 'Many are refused.',
           );

@@ -92,11 +92,20 @@ export function checkGrant(state: WorkspaceState, terms: GrantTerms, time: strin
 
 /** For a grant that goes with a moved node. It is not checked as a new one, since its group may have emptied. */
 function checkReplacement({ grants }: WorkspaceState, data: DataOf<'GrantIssued'>): void {
-  const kept = ({ to, effect, access, when, message, expiresAt }: GrantTerms, by?: string, at?: string): string =>
-    JSON.stringify([to, effect, access, when, message, expiresAt, by, at]);
+  const kept = (
+    { to, effect, access, when, message, expiresAt }: GrantTerms,
+    by?: string,
+    at?: string,
+  ): string => JSON.stringify([to, effect, access, when, message, expiresAt, by, at]);
   const old = grants.get(data.replaces ?? -1);
-  if (!old || kept(old, old.grantedBy, old.grantedAt) !== kept(data, data.firstGranted?.by, data.firstGranted?.at))
-    throw new Refusal('BAD_INPUT', 'A moved grant must differ from the one that it replaces only in its place.');
+  if (
+    !old ||
+    kept(old, old.grantedBy, old.grantedAt) !== kept(data, data.firstGranted?.by, data.firstGranted?.at)
+  )
+    throw new Refusal(
+      'BAD_INPUT',
+      'A moved grant must differ from the one that it replaces only in its place.',
+    );
   checkTerms(data);
 }
 

@@ -33,7 +33,7 @@ export function rulesOfTree(
   const isShown = (at: string): boolean =>
     liesAlong(patternOf(at), path, true) && reach?.of(patternOf(at)) !== 'none';
   return {
-    schemas: Object.entries(schemas as Record<string, Json>)
+    schemas: Object.entries(schemas)
       .filter(([at]) => isShown(at))
       .map(([at, schema]) => ({
         at,
