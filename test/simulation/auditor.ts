@@ -10,13 +10,17 @@ const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
 /** Every call has a password that starts so. Its retries may reach a server that has never seen it. */
 export const SECRET_MARK = 'open sesame';
 
+/** The reason of an operator's order, or of a request for one, starts with the id of the client's request. */
+const orderIdOf = ({ type, content }: any) =>
+  /^(Tree(?!Created)|NodeMoved|PatchesReverted|Change)/.test(type) && content?.reason.split(' ')[0];
+
 /** Reads the database's rows as they are, feeds the model, and holds every answer against both. */
 export class Auditor {
   readonly model = new Model();
   readonly events: any[] = [];
   private readonly leafHashes: Buffer[] = [];
   /** By the size of the ledger, which is never between an input and its conclusions. */
-  private readonly moments = new Map<number, { tree: unknown; standings: string[] }>();
+  private readonly moments = new Map<number, { tree: unknown; board?: unknown; standings: string[] }>();
   private readonly requests = new Set<string>();
   private readonly permits = new Map<number, string>();
   /** For each call, the latest size of the ledger at which something stood in the way of its claim. */
@@ -41,7 +45,12 @@ export class Auditor {
       else commands.at(-1)!.push(event);
     }
     for (const command of commands) this.checkCommand(command);
+    assert(!this.model.isMidCommit, 'only a part of a change or of a move is committed');
     return this.events.length;
+  }
+
+  count(what: string) {
+    this.world.count(what);
   }
 
   /** At the moment of the answer, not some time later. */
@@ -151,15 +160,16 @@ export class Auditor {
 
   private checkCommand([input, ...conclusions]: any[]) {
     const { model, requests } = this;
+    const isFirst = !model.isMidCommit;
     const recorded = conclusions
       .filter(({ type }) => type === 'ProposalDecided')
       .map(({ data }) => `${data.proposal} ${data.code ?? data.status}`);
     assert.deepEqual(recorded, model.take(input), `the model decides position ${input.position} otherwise`);
     // The receipt that makes an erasure's retry do nothing is the bus's, which is not simulated.
     const names =
-      input.type === 'ContentErased'
+      input.type === 'ContentErased' || !isFirst
         ? []
-        : [input.data.requestKey, input.content?.requestId, input.content?.text];
+        : [input.data.requestKey, input.content?.requestId, input.content?.text, orderIdOf(input)];
     for (const name of names.filter(Boolean)) {
       assert(!requests.has(name), 'a request is carried out twice');
       requests.add(name);
@@ -176,14 +186,16 @@ export class Auditor {
     for (const call of model.proposals.values())
       if (model.obstacleTo(call, model.nowMs)) this.unclaimableAt.set(call, size);
     for (const { position } of input.data.erased ?? []) this.erased.add(position);
-    this.moments.set(size, {
-      tree: plain(model.tree),
-      standings: AGENTS.map((agent) => model.standingOf(agent)),
-    });
+    const standings = AGENTS.map((agent) => model.standingOf(agent));
+    const board = model.hasBoard ? model.board.tree : undefined;
+    if (!model.isMidCommit) this.moments.set(size, plain({ tree: model.tree, board, standings }));
+    if (input.data.change) this.world.count(`${input.type} by approval`);
+    if (input.data.conflicted?.length > 0) this.world.count('reverts with a conflict');
     if (input.data.reissued?.length > 0) this.world.count('DENYs issued again');
     if (input.data.trigger) this.world.count(input.data.trigger);
     if (input.data.erased) this.world.count(input.content ? 'erasures' : 'sweeps');
     for (const { type, data } of conclusions) {
+      if (data.stage === 'FREEZE') this.world.count(`denials by ${input.type}, for a freeze`);
       if (data.stage === 'SESSION') this.world.count('calls for another person');
       if (type === 'ProposalDecided')
         this.world.count(`${model.proposals.get(data.proposal)!.tool} ${data.code ?? data.status}`);

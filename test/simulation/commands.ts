@@ -4,7 +4,8 @@ import { DEFAULT_LIMITS } from '../../libs/engine/src/core/config/limits';
 import type { WorkspaceLedger } from '../../libs/ledger/src';
 import type { Auditor } from './auditor';
 import { WORKSPACE } from './database';
-import { handlers, signer } from './server';
+import { declaredHandler, handlers, signer } from './server';
+import { besideLedger } from './views';
 
 export interface Request {
   /** May be called again, on any server, for as long as the outcome is unknown. */
@@ -18,15 +19,16 @@ export type Commands = ReturnType<typeof commandsUnder>;
 
 /** `id` is their Idempotency-Key. */
 export function commandsUnder(id: string, dice: Dice, auditor: Auditor, hasLock: boolean) {
-  const command = (handler: keyof typeof handlers, actor: string, fields: object): Request => ({
+  const command = (handler: string, actor: string, fields: object): Request => ({
     async send(ledger) {
       const principal = ledger.unsettledState.principals.get(actor);
       const caller = {
-        workspace: { name: WORKSPACE, ledger, signer, limits: DEFAULT_LIMITS },
+        workspace: { name: WORKSPACE, ledger, signer, limits: DEFAULT_LIMITS, ...besideLedger(ledger) },
         principal,
         retryId: id,
+        size: ledger.size,
       };
-      return handlers[handler](caller, fields);
+      return (handlers[handler as keyof typeof handlers] ?? declaredHandler(handler))(caller, fields);
     },
     check: (answer) => auditor.checkAcknowledged(answer.proposalEvents ?? answer),
     checkRefusal: (refusal) => auditor.checkNotReused(refusal),

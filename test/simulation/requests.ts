@@ -9,7 +9,7 @@ export function drawRequest(dice: Dice, auditor: Auditor, commands: Commands): R
   const { model } = auditor;
   const { id, command, claiming, step, order, lift } = commands;
   const agent = dice.pick(AGENTS);
-  const waiting = dice.pick(model.pending().filter(isPlain).slice(-3));
+  const waiting = dice.pick(model.pending().filter((each) => isPlain(each) && !each.isOnBoard).slice(-3));
   const call = dice.pick([...model.proposals.values()].filter(isApprovedCall).slice(-3));
   if (model.isHalted && dice.chance(0.4)) return lift('LIFT_HALT');
   if (model.standingOf(agent) === 'SUSPENDED' && dice.chance(0.3)) return lift('RESUME', agent);
@@ -78,6 +78,7 @@ export function read(auditor: Auditor): Request {
       ledger.read((state) => ({
         size: state.size,
         tree: structuredClone(state.trees.get('t')!.value),
+        board: structuredClone(state.trees.get('board')?.value),
         standings: AGENTS.map((agent) => standingOf(state, state.principals.get(agent)!)),
       })),
     check: (seen, sizeWhenSent) => auditor.checkRead(sizeWhenSent, seen),

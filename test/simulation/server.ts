@@ -1,6 +1,8 @@
+import './views';
 import { erase } from '../../libs/engine/src/compliance/erasure/erase';
 import { sweep } from '../../libs/engine/src/compliance/erasure/retention';
 import { record } from '../../libs/engine/src/core/writing/record-input';
+import * as declared from '../../libs/engine/src/declarations';
 import { claim } from '../../libs/engine/src/gate/proposals/claim';
 import { confirm } from '../../libs/engine/src/gate/proposals/confirm';
 import { reportOutcome } from '../../libs/engine/src/gate/proposals/outcome';
@@ -16,6 +18,14 @@ import { WORKSPACE, type Database, type Life, type World } from './database';
 import { EPOCH_MS } from './model/model';
 
 export const signer = new Signer(Signer.generatePem());
+
+/** What a requested change looks its command up in. */
+const commandTable = new Map<string, any>(
+  Object.values<any>(declared).map(({ declaration }) => [declaration.name, { declaration, services: [] }]),
+);
+
+export const declaredHandler = (name: string) => (caller: any, input: any) =>
+  commandTable.get(name).declaration.run(caller, input, commandTable);
 
 /** The engine's own commands, which hold the rules for retries. */
 export const handlers = {

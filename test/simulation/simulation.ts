@@ -7,6 +7,7 @@ import { Auditor } from './auditor';
 import { commandsUnder, type Request } from './commands';
 import { Database, type World } from './database';
 import { LEASE_MS } from './model/model';
+import { OrderRequests } from './order-requests';
 import { Policies } from './policy';
 import { checkpoint, drawRequest, read } from './requests';
 import { Server } from './server';
@@ -42,7 +43,7 @@ export async function simulate(seed: number, counts = new Map<string, number>())
     database.sqlite.close();
   }
   // Salts and keys are drawn for real, and change nothing but hashes.
-  const hashes = ['contentHash', 'requestKey', 'claimKey', 'verifierKey', 'sessionKey'];
+  const hashes = ['contentHash', 'requestKey', 'claimKey', 'verifierKey', 'sessionKey', 'basis', 'sealed'];
   return trace
     .update(JSON.stringify(auditor.events, (key, value) => (hashes.includes(key) ? 0 : value)))
     .digest('hex');
@@ -55,6 +56,8 @@ class Run {
   private readonly tools: string[];
   private readonly policies: Policies;
   private readonly sessionRequests: SessionRequests;
+  /** Set if the run has the tree `board`, on which operators give orders. */
+  private readonly orderRequests: OrderRequests | undefined;
   private furthestJumpMs = 0;
   /** Noted where a failed check could not be thrown. */
   readonly failures: unknown[] = [];
@@ -66,9 +69,10 @@ class Run {
     seed: number,
   ) {
     const { dice } = world;
-    // Every third run is all about stops, monitors and trees.
+    // Every third run is all about stops, monitors and trees, and half of those about operators' orders too.
+    this.orderRequests = seed % 6 === 3 ? new OrderRequests(dice, auditor) : undefined;
     this.sessionShare = seed % 3 === 0 ? 0 : dice.pick([0.6, 0.95, 0.95]);
-    this.hasLease = dice.chance(this.sessionShare ? 0.05 : 0.3);
+    this.hasLease = !this.orderRequests && dice.chance(this.sessionShare ? 0.05 : 0.3);
     this.tools = this.sessionShare ? dice.pick(TOOL_SETS) : [];
     this.policies = new Policies(dice, this.hasLease, this.tools);
     this.sessionRequests = new SessionRequests(dice, auditor, this.policies, this.tools);
@@ -79,7 +83,8 @@ class Run {
     const { world, servers } = this;
     const { dice } = world;
     const policy = this.policies.next();
-    await (await this.addServer()).submit({ run: (batch) => createWorkspace(batch, policy, this.tools) });
+    const board = this.orderRequests && { people: dice.pick([undefined, 2, 2, 3]) };
+    await (await this.addServer()).submit({ run: (batch) => createWorkspace(batch, policy, this.tools, board) });
     for (let more = dice.below(3); more > 0; more--) await this.addServer();
 
     world.faultRate = dice.pick(this.sessionShare ? [0.01, 0.03, 0.1] : [0.01, 0.05, 0.15]);
@@ -137,6 +142,8 @@ class Run {
   private draw(id: string) {
     const { auditor, world } = this;
     const commands = this.commandsUnder(id);
+    const { isHalted } = auditor.model;
+    if (this.orderRequests && world.dice.chance(isHalted ? 0.3 : 0.85)) return this.orderRequests.draw(commands);
     const isStopped = auditor.model.standingOf('ann') !== 'ACTIVE';
     return world.dice.chance(this.sessionShare * (isStopped ? 0.5 : 1))
       ? this.sessionRequests.draw(commands)

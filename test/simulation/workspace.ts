@@ -2,7 +2,9 @@
 import { ADOPTION } from '@docket/kernel';
 import type { Batch } from '../../libs/ledger/src';
 import { WORKSPACE } from './database';
-import { AGENTS, EMBARGO_ENDS_MS, LEADS, MONITORS, SHADOW_AGENT } from './model/model';
+import { BAD, FIRST_BOARD } from './model/board';
+import { OPERATORS, OWNERS } from './model/change-control';
+import { AGENTS, EMBARGO_ENDS_MS, LEADS, MONITORS, REVIEW_MS, SHADOW_AGENT } from './model/model';
 import { signer } from './server';
 
 const ROLES = {
@@ -19,7 +21,7 @@ const DENIED_WHEN = {
   account: 'user != "u1"',
 };
 
-export function createWorkspace(batch: Batch, policy: object, tools: string[]) {
+export function createWorkspace(batch: Batch, policy: object, tools: string[], board?: { people?: number }) {
   const record = (actor: string, type: string, data: object, content?: object) =>
     batch.record(actor, { type, data, content } as any);
   const register = (actor: string, id: string, role: string) =>
@@ -27,6 +29,7 @@ export function createWorkspace(batch: Batch, policy: object, tools: string[]) {
       principal: id,
       roles: [role],
       groups: [LEADS.includes(id) ? 'leads' : role.toLowerCase()],
+      owner: OWNERS[id],
       keyHash: String(batch.state.size).padStart(64, '0'),
     });
   const origin = `docket/${WORKSPACE}/0`;
@@ -59,4 +62,24 @@ export function createWorkspace(batch: Batch, policy: object, tools: string[]) {
     if (tools.includes(tool)) grant('DENY', `tool:${tool}`, { when });
   record('admin', 'ModeSet', { principal: SHADOW_AGENT, mode: 'SHADOW' }, reason);
   record('admin', 'RetentionSet', { days: 1 }, reason);
+  if (!board) return;
+
+  for (const id of OPERATORS.slice(1)) register('admin', id, 'OPERATOR');
+  record('admin', 'TreeCreated', { name: 'board' }, { value: FIRST_BOARD });
+  grant('ALLOW', 'tree:board', { access: ['READ'] });
+  for (const name of Object.keys(FIRST_BOARD)) grant('ALLOW', `tree:board/${name}`, { access: ['REPLACE'] });
+  grant('DENY', 'tree:board/south/x', { access: ['REPLACE'], to: 'bob' });
+  // Nothing is there, and it keeps any node from being moved there.
+  grant('DENY', 'tree:board/west/y', { access: ['REPLACE'], to: 'cy' });
+  record('admin', 'PolicySet', { document: withBoard(policy, board.people) }, reason);
+}
+
+function withBoard({ tiers, ...rest }: any, people: number | undefined) {
+  const review = { review: 'always', reviewDeadlineSeconds: REVIEW_MS / 1000 };
+  return {
+    ...rest,
+    tiers: [...tiers, { name: 'board', match: ['tree:board/south/y'], ...review }],
+    trees: { board: { invariants: [{ name: 'sound', at: '/north/x', expr: `!after.startsWith("${BAD}")` }] } },
+    ...(people && { changeControl: { people } }),
+  };
 }

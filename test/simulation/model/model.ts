@@ -1,6 +1,8 @@
 // What the ledger must say, worked out from its inputs alone. It shares no code with the product.
 import assert from 'node:assert/strict';
+import { Board } from './board';
 import { Budgets, CLAIM_MS, type Spender } from './budgets';
+import { ChangeControl } from './change-control';
 import { applies, evaluate, Unknown } from './rules';
 import { Sessions, type Session } from './sessions';
 
@@ -30,6 +32,9 @@ export interface Proposal extends Spender {
   isConfirmed?: boolean;
   deadlineMs?: number;
   ibanThen?: string;
+  isOnBoard?: boolean;
+  /** Whether its place on the board has changed while it waited. */
+  isOvertaken?: boolean;
   /** APPROVED, or the denial's code. */
   outcome?: string;
   decidedMs?: number;
@@ -44,6 +49,14 @@ export class Model {
   readonly proposals = new Map<number, Proposal>();
   readonly tree = { log: [] as string[], count: 0, iban: '' };
   readonly sessions = new Sessions();
+  readonly board = new Board(AGENTS);
+  readonly control = new ChangeControl({
+    isActive: (id) => this.isActive(id),
+    isAgent: (id) => AGENTS.includes(id),
+    basisOf: (step) => this.board.basisOf(step),
+  });
+  hasBoard = false;
+  policy: any;
   isHalted = false;
   /** How far the ledger's time is ahead of the calendar. */
   offsetMs = 0;
@@ -56,6 +69,16 @@ export class Model {
   private hasLease = false;
   private leaseEndsMs = Infinity;
   private decided: string[] = [];
+
+  /** Whether more inputs must follow before anything is committed. */
+  get isMidCommit() {
+    return this.control.isHalfApplied || this.board.isHalfMoved;
+  }
+
+  /** A halt stops no operator. */
+  isActive(id: string) {
+    return (this.standings.get(id) ?? 'ACTIVE') === 'ACTIVE';
+  }
 
   standingOf(agent: string) {
     const own = this.standings.get(agent) ?? 'ACTIVE';
@@ -83,14 +106,17 @@ export class Model {
   take(input: any): string[] {
     assert(Date.parse(input.time) >= this.nowMs, 'time goes backwards');
     this.nowMs = Date.parse(input.time);
-    const isDue = ['DeadlinePassed', 'LeaseExpired', 'SessionClosed'].includes(input.type);
+    const isDue = ['DeadlinePassed', 'LeaseExpired', 'SessionClosed', 'ChangeExpired'].includes(input.type);
     if (!isDue || input.actor !== '$server') {
       assert(!this.sessions.hasOverdue(this.nowMs), 'an input goes before the closing of a session');
       assert(!this.pending().some((each) => this.isOverdue(each)), 'an input goes before a deadline');
       assert(this.isHalted || this.nowMs < this.leaseEndsMs, 'an input goes before the end of the lease');
     }
     this.decided = [];
+    this.control.take(input);
+    this.overtake(this.board.take(input));
     this.inputs[input.type]?.(input, this.proposals.get(input.data.proposal)!);
+    this.control.checkQuorum();
     return this.decided;
   }
 
@@ -100,9 +126,14 @@ export class Model {
       const isLeaseNew = !this.hasLease;
       this.hasLease = document.observer !== undefined;
       if (isLeaseNew) this.renewLease();
+      this.policy = document;
       this.tiers = document.tiers;
       this.sessions.setPolicy(document, this.nowMs);
       this.budgets.setPolicy(document, this.nowMs);
+    },
+    TreeCreated: ({ data }) => void (this.hasBoard ||= data.name === 'board'),
+    TreeFrozen: () => {
+      for (const proposal of this.pending()) if (proposal.isOnBoard) this.decide(proposal, 'CONFLICT');
     },
     GrantIssued: ({ data }) => void (data.when && this.conditionalDenials.push(data)),
     PrincipalUpdated: ({ data }) =>
@@ -127,6 +158,7 @@ export class Model {
       this.proposals.set(proposal.id, proposal);
       proposal.wasStopped = standing !== 'ACTIVE';
       if (standing !== 'ACTIVE') return this.decide(proposal, standing);
+      if (proposal.isOnBoard) return this.submitToBoard(proposal);
       if (proposal.session?.person && proposal.person !== proposal.session.person)
         return this.decide(proposal, 'CONFLICT');
       if (first?.op === 'test' && first.value !== this.tree.count) return this.decide(proposal, 'CONFLICT');
@@ -207,7 +239,18 @@ export class Model {
     assert.equal(content.onBehalfOf, person, 'a call is recorded for the wrong person');
     const { patch, args } = content;
     const call = { agent, tool: data.tool, args, person, session, isShadow: agent === SHADOW_AGENT };
-    return { ...call, id, patch, verdicts: new Map(), tiers: [], approvers: [], ibanThen: this.tree.iban };
+    return { ...call, id, patch, isOnBoard: data.tree === 'board', verdicts: new Map(), tiers: [], approvers: [], ibanThen: this.tree.iban };
+  }
+
+  private submitToBoard(proposal: Proposal) {
+    const outcome = this.board.judge(proposal.agent, proposal.patch![0]);
+    if (outcome !== 'PENDING') return this.decide(proposal, outcome);
+    proposal.tiers = [{ review: 'always' }];
+    proposal.deadlineMs = this.nowMs + REVIEW_MS;
+  }
+
+  private overtake(pointers: string[]) {
+    for (const each of this.pending()) each.isOvertaken ||= each.isOnBoard && pointers.includes(each.patch![0].path);
   }
 
   private noteIn(session: Session | undefined, { position, content }: any) {
@@ -243,6 +286,7 @@ export class Model {
   /** As things now stand, with the answers and the shares that it holds. */
   private recheck(call: Proposal, nowMs: number) {
     if (call.isErased) return 'CONFLICT';
+    if (call.isOnBoard) return this.board.judge(call.agent, call.patch![0], call.isOvertaken).replace('PENDING', 'APPROVED');
     const { denial, tiers } = this.gate(call, nowMs);
     if (denial) return denial;
     const isMet = (tier: any) => (!tier.confirm || call.isConfirmed) && this.hasReviewsFor(tier, call);
@@ -276,7 +320,10 @@ export class Model {
     if (outcome === 'APPROVED') this.budgets.hold(proposal, 'APPROVED', this.nowMs);
     else this.budgets.giveBack(proposal);
     const write = outcome === 'APPROVED' && proposal.patch?.at(-1);
-    if (write?.path === '/log/-') this.tree.log.push(write.value);
+    if (write && proposal.isOnBoard) {
+      this.board.write(write, proposal.id);
+      this.overtake([write.path]);
+    } else if (write?.path === '/log/-') this.tree.log.push(write.value);
     else if (write) Object.assign(this.tree, { [write.path.slice(1)]: write.value });
   }
 
