@@ -74,6 +74,37 @@ describeEachStore('an operator', (kind) => {
     expect(await replayed(admin)).toEqual(CLEAN);
   });
 
+  test("finds a node's last change and its history at the places that it was moved from", async () => {
+    const { admin, olga, worker } = await board();
+    await worker.propose(put('/tasks/a/done', true));
+    await move(olga);
+    await worker.propose(put('/work/todo/a/note', 'x'));
+    await move(olga, { from: '/work/todo/a', to: '/work/todo/b' });
+    const lastChange = async (path: string) => {
+      const found = await admin.ask(`{ lastChange(tree: "board", path: "${path}") { kind changedBy path grants { resource } } }`);
+      return found && `${found.kind} ${found.changedBy} ${found.path} ${found.grants[0]?.resource ?? ''}`.trim();
+    };
+    const paths = ['/work/todo/b/done', '/work/todo/b', '/work/todo/b/pay', '/work/todo/b/none', '/work', '/tasks/a'];
+    expect(await Promise.all(paths.map(lastChange))).toEqual([
+      'PROPOSAL worker /tasks/a/done tree:board/tasks',
+      'PROPOSAL worker /work/todo/a tree:board/work/todo',
+      'TREE_CREATED admin /tasks/a/pay',
+      null,
+      'MOVE olga /work',
+      'MOVE olga /tasks/a',
+    ]);
+    for (const first of [1, 50]) {
+      const history = await admin.all('treeHistory(tree: "board", path: "/work/todo/b",', 'kind path', first);
+      expect(history.map(({ kind, path }) => `${kind} ${path}`)).toEqual([
+        'MOVE /work/todo/b',
+        'PROPOSAL /work/todo/a',
+        'MOVE /work/todo/a',
+        'PROPOSAL /tasks/a',
+        'TREE_CREATED /tasks/a',
+      ]);
+    }
+  });
+
   test('is refused a move with each cause, and nothing changes', async () => {
     const { admin } = await board();
     const { plan } = await move(admin, { dryRun: true });

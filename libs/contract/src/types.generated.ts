@@ -1456,6 +1456,7 @@ export interface ProposalConnection {
 export interface LastChange {
     position: Position;
     time: DateTime;
+    path: string;
     kind: LastChangeKind;
     changedBy: string;
     changedByName?: Nullable<string>;

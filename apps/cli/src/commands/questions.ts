@@ -31,7 +31,7 @@ export interface QuestionFlags extends ReportFlags {
 
 const LAST_CHANGE = `query ($tree: ID!, $path: String, $at: At) {
   lastChange(tree: $tree, path: $path, at: $at) {
-    position time kind changedBy changedByName access before after grants { ${GRANT} } proposal { id reference }
+    position time path kind changedBy changedByName access before after grants { ${GRANT} } proposal { id reference }
   }
 }`;
 const WHO_COULD = `query ($resource: String!, $access: [Access!], $at: At, $after: String) {
@@ -79,6 +79,7 @@ export async function whoChanged(place: string, flags: QuestionFlags): Promise<v
       `${place} was last changed by ${who(changedBy, changedByName)} on ${showTime(time)}, at position ${position}.`,
       ...fields([
         ['Through', how[kind]],
+        ['Then at', lastChange.path === (path ?? '') ? undefined : `${lastChange.path}, from where it was moved`],
         ['From', access === 'ADD' ? '(nothing)' : showValue(before)],
         ['To', access === 'REMOVE' ? '(nothing)' : showValue(after)],
         ['Allowed by', grants.map(describeGrant)],

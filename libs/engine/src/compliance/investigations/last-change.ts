@@ -1,6 +1,6 @@
 import type { At, LastChange } from '@docket/contract';
 import { decodeEvent, Refusal, TREE_ORDERS } from '@docket/events';
-import { kindOfChange } from '@docket/json';
+import { formatPointer, kindOfChange } from '@docket/json';
 import { bearsOn, parseResource } from '@docket/kernel';
 import { lastDecided, matchingEvents } from '@docket/views';
 import { nameOf } from '../../core/reading/names';
@@ -9,6 +9,7 @@ import type { Caller } from '../../core/workspaces/caller';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { loadGrants } from '../../gate/grants/grant-view';
 import { loadProposals, type ProposalView } from '../../gate/proposals/proposal-view';
+import { staysOf, type Stay } from './former-places';
 import { exposedPlace, ValueWatch, type SeenChange, type TreePlace } from './value-watch';
 
 /** Reaching a past state folds about this much anyway, so after one miss a whole stretch is watched. */
@@ -28,22 +29,27 @@ export async function findLastChange(
     const version = state.trees.get(place.tree)?.version;
     if (version === undefined)
       throw new Refusal('NOT_FOUND', `There is no tree ${JSON.stringify(place.tree)}.`);
-    return { size: state.size, version, exposed: exposedPlace(state, place) };
+    const moves = state.moves.get(place.tree) ?? [];
+    return { size: state.size, version, moves, exposed: exposedPlace(state, place) };
   });
   const size = moment ? await ledger.history.sizeAt(moment, caller.size) : present.size;
   // Loading a past state is most of the cost, and a tree that has not changed since needs none.
   const exposed = present.version < size ? present.exposed : undefined;
   await projector.reach(size);
-  const change = await pastReads.run(caller.principal.id, () =>
-    ledger.history.consistently(() => find(caller.workspace, place, size, exposed)),
-  );
-  return change && viewOf({ ...caller, size: present.size }, place, change);
+  for (const stay of staysOf(present.moves, place, size)) {
+    const change = await pastReads.run(caller.principal.id, () =>
+      ledger.history.consistently(() => find(caller.workspace, stay, stay.to === size ? exposed : undefined)),
+    );
+    // The move that brought the value here did not change it.
+    if (change && change.event.position > stay.from)
+      return viewOf({ ...caller, size: present.size }, stay.place, change);
+  }
+  return undefined;
 }
 
 async function find(
   workspace: Workspace,
-  place: TreePlace,
-  size: number,
+  { place, from, to: size }: Stay,
   known?: TreePlace,
 ): Promise<SeenChange | undefined> {
   const { history } = workspace.ledger;
@@ -52,8 +58,8 @@ async function find(
   const pace = workspace.pacer.begin();
   for (let [end, watched] = [size, 0]; ;) {
     const suspect = await lastWrite(workspace, exposed, end);
-    if (suspect === undefined) return undefined;
-    end = watched === 0 ? suspect : Math.max(0, suspect - STRETCH_EVENTS);
+    if (suspect === undefined || suspect <= from) return undefined;
+    end = watched === 0 ? suspect : Math.max(from, suspect - STRETCH_EVENTS);
     const state = await history.stateAt(end, [place.tree]);
     // What is an object later may have been an array then.
     exposed = exposedPlace(state, place);
@@ -62,7 +68,7 @@ async function find(
       for (const stored of page) watch.feed(decodeEvent(stored));
       await pace();
     }
-    if (watch.last || end === 0) return watch.last;
+    if (watch.last || end === from) return watch.last;
     watched += suspect + 1 - end;
     if (watched > replayEvents) {
       throw new Refusal(
@@ -113,6 +119,7 @@ async function viewOf(
   return {
     position,
     time,
+    path: formatPointer(place.path),
     kind,
     changedBy: by,
     changedByName: nameOf(caller, by),

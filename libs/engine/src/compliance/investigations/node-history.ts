@@ -17,6 +17,7 @@ import { shownChange } from '../../core/reading/tree-values';
 import { wordsOf } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import { loadProposals, type ProposalView } from '../../gate/proposals/proposal-view';
+import { staysOf, type Stay } from './former-places';
 import { lastWrite, STRETCH_EVENTS } from './last-change';
 import { exposedPlace, writeBy, type TreePlace } from './value-watch';
 
@@ -40,25 +41,25 @@ export async function readNodeHistory(
   const [count, cursor] = [pageSize(args, limits), startPosition(args) - 1];
   const present = await ledger.read((state) => {
     const { version } = requireTree(state, place.tree);
-    return { size: state.size, version, exposed: exposedPlace(state, place) };
+    const stays = staysOf(state.moves.get(place.tree) ?? [], place, state.size);
+    return { size: state.size, version, stays, exposed: exposedPlace(state, place) };
   });
   const size = cursor < 0 ? present.size : Math.min(cursor, present.size);
   await projector.reach(size);
   return pastReads.run(caller.principal.id, () =>
-    ledger.history.consistently(async () => {
-      const exposed =
-        present.version < size
-          ? present.exposed
-          : exposedPlace(await ledger.history.stateAt(size, [place.tree]), place);
-      return pageBefore({ ...caller, size: present.size }, place, exposed, size, count);
+    ledger.history.consistently(() => {
+      const stays = present.stays.filter(({ from }) => from < size);
+      const exposed = present.version < size ? present.exposed : undefined;
+      return pageBefore({ ...caller, size: present.size }, stays, exposed, size, count);
     }),
   );
 }
 
+/** `stays` are those that began before `size`, newest first. */
 async function pageBefore(
   caller: Caller,
-  place: TreePlace,
-  firstExposed: TreePlace,
+  stays: Stay[],
+  firstExposed: TreePlace | undefined,
   size: number,
   count: number,
 ): Promise<Page<Revision>> {
@@ -68,14 +69,17 @@ async function pageBefore(
   const nodes: Revision[] = [];
   let [exposed, end, bytesLeft] = [firstExposed, size, MAX_PAGE_BYTES];
   for (let stretches = 0; ; stretches++) {
+    const { place, from } = stays.find((stay) => stay.from < end) ?? (stays.at(-1) as Stay);
+    exposed ??= exposedPlace(await history.stateAt(end, [place.tree]), place);
     const suspect = await lastWrite(workspace, exposed, end);
     if (suspect === undefined || stretches === MAX_STRETCHES || nodes.length === count) {
       const hasNextPage = suspect !== undefined;
       return { nodes, pageInfo: { hasNextPage, endCursor: String(hasNextPage ? suspect + 1 : end) } };
     }
-    end = Math.max(0, suspect - STRETCH_EVENTS);
+    // The move that brought the node here is a write, so no suspect is earlier than that.
+    end = Math.max(from, suspect - STRETCH_EVENTS);
     const state = await history.stateAt(end, [place.tree]);
-    exposed = exposedPlace(state, place);
+    exposed = exposedPlace(state, (stays.find((stay) => stay.from < end) ?? { place }).place);
     const latest = new LatestRevisions(count - nodes.length, bytesLeft);
     for await (const page of history.scan(end, suspect + 1)) {
       for (const event of page.map(decodeEvent)) {

@@ -1,12 +1,10 @@
 import { hash } from 'node:crypto';
-import type { MovedRule, NodeMove, TreeValue } from '@docket/contract';
-import { canonicalJson, cloneJson, formatPointer, nodeAt, type Json, type Path } from '@docket/json';
+import type { MovedRule, NodeMove } from '@docket/contract';
+import { canonicalJson, formatPointer, nodeAt, type Json, type Path } from '@docket/json';
 import type { MovePlan, WorkspaceState } from '@docket/kernel';
-import { memoryOf } from '../../core/admission/memory-of';
+import { shownChange } from '../../core/reading/tree-values';
 
-const MAX_VALUE_BYTES = 4096;
 const PLAN_DIGITS = 16;
-const NOTHING: TreeValue = { exists: false, tooLarge: false };
 
 /** As a dry run gives it. `state` is the one before the move. */
 export function moveView(state: WorkspaceState, { move, grants, policy }: MovePlan): NodeMove {
@@ -21,10 +19,10 @@ export function moveView(state: WorkspaceState, { move, grants, policy }: MovePl
     })),
     ...policy.rules,
   ];
-  const value = valueOf(nodeAt(move.root, move.from) as Json);
+  const value = nodeAt(move.root, move.from) as Json;
   const changes = [
-    { path: from, before: value, after: NOTHING },
-    { path: to, before: NOTHING, after: value },
+    shownChange({ path: move.from, before: value, after: undefined }),
+    shownChange({ path: move.to, before: undefined, after: value }),
   ];
   const changed = [move.from, move.to, ...shiftedElements(move)];
   return {
@@ -53,11 +51,6 @@ function notesOn({ move, grants, policy }: MovePlan): string[] {
     ...(array ? [`The later elements of ${array} move up by one.`] : []),
     ...(grants.length + policy.rules.length > 0 ? ['Write the new place in any manifest that lists these rules.'] : []),
   ];
-}
-
-function valueOf(node: Json): TreeValue {
-  const tooLarge = memoryOf(node, MAX_VALUE_BYTES) > MAX_VALUE_BYTES;
-  return { exists: true, value: tooLarge ? undefined : cloneJson(node), tooLarge };
 }
 
 function idsOf(positions: number[]): string[] {
