@@ -116,7 +116,8 @@ describeEachStore('a retry', (kind) => {
     );
     await send(admin, 'createTree(name: "notes", value: { a: 1 })');
     await admin.grant({ to: 'intern', access: ['READ'], resource: 'tree:notes/a' });
-    await send(admin, 'moveNode(tree: "notes", from: "/a", to: "/b", reason: "r")');
+    const { moved } = await send(admin, 'moveNode(tree: "notes", from: "/a", to: "/b", reason: "r")');
+    await admin.ask(`mutation { endGrant(id: "${moved[0].newGrant}", reason: "r") { id } }`);
     await send(admin, 'freezeTree(tree: "notes", reason: "r")');
     await send(admin, 'thawTree(tree: "notes", reason: "r")');
     await send(admin, 'repairTree(tree: "notes", patch: $json, reason: "r")', [

@@ -81,10 +81,10 @@ export async function plantMarkers() {
   await admin.createTree('books', {
     vendors: { acme: { name: 'MK_before' } },
     drafts: {},
-    vault: { code: 'MK_tree' },
+    vault: { code: 'MK_tree', old: 1 },
   });
   await admin.createTree('notes', { shared: 'MK_granted' });
-  await act(admin, 'moveNode', `tree: "books" from: "/vault/code" to: "/vault/MK_tree" ${reason}`);
+  await act(admin, 'moveNode', `tree: "books" from: "/vault/old" to: "/vault/MK_tree" ${reason}`);
   for (const order of ['freezeTree', 'thawTree', 'freezeTree'])
     await act(admin, order, `tree: "notes" ${reason}`);
   for (const to of ['agent', 'other']) {
