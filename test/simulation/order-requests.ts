@@ -34,7 +34,13 @@ export class OrderRequests {
     const change = dice.pick([...model.control.waiting.keys()].slice(-3));
     if (change && dice.chance(0.4)) return this.answer(commands, change);
     if (patch && dice.chance(0.25))
-      return commands.step('reviewer', patch.id, 'ProposalReviewed', { approve: true }, { reason: commands.id });
+      return commands.step(
+        'reviewer',
+        patch.id,
+        'ProposalReviewed',
+        { approve: true },
+        { reason: commands.id },
+      );
     if (dice.chance(0.5)) {
       const request = { ...TREE, requestId: commands.id, patch: this.patch(commands.id) };
       return commands.command('propose', dice.pick(AGENTS), { request });
@@ -48,7 +54,8 @@ export class OrderRequests {
     return {
       ...request,
       check: ({ position }) => {
-        if (EVENTS[command] && position !== undefined) this.auditor.checkRecorded(position, EVENTS[command], { reason });
+        if (EVENTS[command] && position !== undefined)
+          this.auditor.checkRecorded(position, EVENTS[command], { reason });
       },
       checkRefusal: (refusal, ...rest) => {
         request.checkRefusal?.(refusal, ...rest);
@@ -77,7 +84,9 @@ export class OrderRequests {
     const stopped = OPERATORS.find((each) => !model.isActive(each));
     if (board.frozenAt !== undefined && dice.chance(0.7)) return ['thawTree', TREE];
     if (stopped && dice.chance(0.4)) return ['resume', { principal: stopped }];
-    const undone = [...new Set([1, 2, 3].map(() => dice.pick(board.undoable.toSorted((a, b) => a - b).slice(-4))))];
+    const undone = [
+      ...new Set([1, 2, 3].map(() => dice.pick(board.undoable.toSorted((a, b) => a - b).slice(-4)))),
+    ];
     const move: Order = ['moveNode', { ...TREE, from: `/${this.name(true)}`, to: `/${this.name(false)}` }];
     const revert: Order = [
       'revertPatches',
@@ -110,12 +119,18 @@ export class OrderRequests {
 
   private answer({ id, command }: Commands, request: number): Request {
     const [actor, approves] = [this.dice.pick(OPERATORS), this.dice.chance(0.85)];
-    const verdict = command(approves ? 'approveChange' : 'rejectChange', actor, { id: String(request), reason: id });
+    const verdict = command(approves ? 'approveChange' : 'rejectChange', actor, {
+      id: String(request),
+      reason: id,
+    });
     return {
       ...verdict,
       check: ({ approvals, rejection, status }) => {
         const { position } = approves ? approvals.at(-1) : rejection;
-        this.auditor.checkRecorded(position, approves ? 'ChangeApproved' : 'ChangeRejected', { request, reason: id });
+        this.auditor.checkRecorded(position, approves ? 'ChangeApproved' : 'ChangeRejected', {
+          request,
+          reason: id,
+        });
         const isApplied = this.auditor.events[position + 1]?.type === 'ChangeAccepted';
         assert.equal(status === 'APPLIED', isApplied, 'an approval is answered with another status');
       },

@@ -9,7 +9,12 @@ export function drawRequest(dice: Dice, auditor: Auditor, commands: Commands): R
   const { model } = auditor;
   const { id, command, claiming, step, order, lift } = commands;
   const agent = dice.pick(AGENTS);
-  const waiting = dice.pick(model.pending().filter((each) => isPlain(each) && !each.isOnBoard).slice(-3));
+  const waiting = dice.pick(
+    model
+      .pending()
+      .filter((each) => isPlain(each) && !each.isOnBoard)
+      .slice(-3),
+  );
   const call = dice.pick([...model.proposals.values()].filter(isApprovedCall).slice(-3));
   if (model.isHalted && dice.chance(0.4)) return lift('LIFT_HALT');
   if (model.standingOf(agent) === 'SUSPENDED' && dice.chance(0.3)) return lift('RESUME', agent);

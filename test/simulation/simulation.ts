@@ -84,7 +84,9 @@ class Run {
     const { dice } = world;
     const policy = this.policies.next();
     const board = this.orderRequests && { people: dice.pick([undefined, 2, 2, 3]) };
-    await (await this.addServer()).submit({ run: (batch) => createWorkspace(batch, policy, this.tools, board) });
+    await (
+      await this.addServer()
+    ).submit({ run: (batch) => createWorkspace(batch, policy, this.tools, board) });
     for (let more = dice.below(3); more > 0; more--) await this.addServer();
 
     world.faultRate = dice.pick(this.sessionShare ? [0.01, 0.03, 0.1] : [0.01, 0.05, 0.15]);
@@ -143,7 +145,8 @@ class Run {
     const { auditor, world } = this;
     const commands = this.commandsUnder(id);
     const { isHalted } = auditor.model;
-    if (this.orderRequests && world.dice.chance(isHalted ? 0.3 : 0.85)) return this.orderRequests.draw(commands);
+    if (this.orderRequests && world.dice.chance(isHalted ? 0.3 : 0.85))
+      return this.orderRequests.draw(commands);
     const isStopped = auditor.model.standingOf('ann') !== 'ACTIVE';
     return world.dice.chance(this.sessionShare * (isStopped ? 0.5 : 1))
       ? this.sessionRequests.draw(commands)

@@ -79,7 +79,9 @@ function withBoard({ tiers, ...rest }: any, people: number | undefined) {
   return {
     ...rest,
     tiers: [...tiers, { name: 'board', match: ['tree:board/south/y'], ...review }],
-    trees: { board: { invariants: [{ name: 'sound', at: '/north/x', expr: `!after.startsWith("${BAD}")` }] } },
+    trees: {
+      board: { invariants: [{ name: 'sound', at: '/north/x', expr: `!after.startsWith("${BAD}")` }] },
+    },
     ...(people && { changeControl: { people } }),
   };
 }

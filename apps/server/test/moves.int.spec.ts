@@ -24,7 +24,11 @@ describeEachStore('an operator', (kind) => {
     const [olga, worker] = [await admin.register('olga', ['OPERATOR']), await admin.register('worker')];
     const grant = (terms: object) => admin.grant({ to: 'worker', ...terms });
     await grant({ access: ['READ'], resource: 'tree:board' });
-    const allow = await grant({ access: ['ADD', 'REPLACE'], resource: 'tree:board/tasks', reason: 'Its job' });
+    const allow = await grant({
+      access: ['ADD', 'REPLACE'],
+      resource: 'tree:board/tasks',
+      reason: 'Its job',
+    });
     const deny = await grant({ effect: 'DENY', access: ['READ'], resource: 'tree:board/tasks/*/pay' });
     await admin.setPolicy({ tiers: [{ name: 'pay', match: ['tree:board/tasks/*/pay'], review: 'always' }] });
     return { admin, olga, worker, allow, deny };
@@ -43,7 +47,13 @@ describeEachStore('an operator', (kind) => {
       staleProposals: [waiting.id],
       disturbedAttempts: [attempt.id],
       moved: [
-        { kind: 'GRANT', name: 'ALLOW ADD, REPLACE to worker', to: 'tree:board/work/todo', grant: allow.id, newGrant: null },
+        {
+          kind: 'GRANT',
+          name: 'ALLOW ADD, REPLACE to worker',
+          to: 'tree:board/work/todo',
+          grant: allow.id,
+          newGrant: null,
+        },
         { kind: 'GRANT', from: 'tree:board/tasks/*/pay', to: 'tree:board/work/todo/*/pay', grant: deny.id },
         { kind: 'TIER', name: 'pay', to: 'tree:board/work/todo/*/pay' },
       ],
@@ -59,10 +69,17 @@ describeEachStore('an operator', (kind) => {
     const used = await worker.propose(put('/tasks/a/done', true), 'time decidedPosition');
     const { moved, position } = await move(olga, { expectedPlan: dryRun.plan });
     expect(await worker.treeValue('board')).toEqual({ work: { todo: { a: { done: true } } } });
-    const past = await worker.ask(`{ tree(name: "board", at: { position: ${used.decidedPosition} }) { value } }`);
+    const past = await worker.ask(
+      `{ tree(name: "board", at: { position: ${used.decidedPosition} }) { value } }`,
+    );
     expect(past.value).toEqual({ tasks: { a: { done: true } }, work: {} });
+    const { nodes } = await worker.ask('{ treeChanges(tree: "board", after: 0) { nodes { patch } } }');
+    expect(JSON.stringify(nodes)).toContain('done');
+    expect(JSON.stringify(nodes)).not.toContain('pay');
     expect(
-      await admin.ask(`{ grantRecord(id: "${moved[0].newGrant}") { reason lastUsedAt grant { grantedBy grantedAt replaces } } }`),
+      await admin.ask(
+        `{ grantRecord(id: "${moved[0].newGrant}") { reason lastUsedAt grant { grantedBy grantedAt replaces } } }`,
+      ),
     ).toEqual({
       reason: 'Its job',
       lastUsedAt: used.time,
@@ -81,10 +98,21 @@ describeEachStore('an operator', (kind) => {
     await worker.propose(put('/work/todo/a/note', 'x'));
     await move(olga, { from: '/work/todo/a', to: '/work/todo/b' });
     const lastChange = async (path: string) => {
-      const found = await admin.ask(`{ lastChange(tree: "board", path: "${path}") { kind changedBy path grants { resource } } }`);
-      return found && `${found.kind} ${found.changedBy} ${found.path} ${found.grants[0]?.resource ?? ''}`.trim();
+      const found = await admin.ask(
+        `{ lastChange(tree: "board", path: "${path}") { kind changedBy path grants { resource } } }`,
+      );
+      return (
+        found && `${found.kind} ${found.changedBy} ${found.path} ${found.grants[0]?.resource ?? ''}`.trim()
+      );
     };
-    const paths = ['/work/todo/b/done', '/work/todo/b', '/work/todo/b/pay', '/work/todo/b/none', '/work', '/tasks/a'];
+    const paths = [
+      '/work/todo/b/done',
+      '/work/todo/b',
+      '/work/todo/b/pay',
+      '/work/todo/b/none',
+      '/work',
+      '/tasks/a',
+    ];
     expect(await Promise.all(paths.map(lastChange))).toEqual([
       'PROPOSAL worker /tasks/a/done tree:board/tasks',
       'PROPOSAL worker /work/todo/a tree:board/work/todo',
@@ -129,7 +157,10 @@ describeEachStore('an operator', (kind) => {
     const { ana } = await controlled(admin);
     expect((await move(admin, { to: '/todo', dryRun: true })).moved).toHaveLength(1);
     await expect(move(admin, { to: '/todo' })).rejects.toMatchObject({ code: 'FORBIDDEN' });
-    const asked = await request(admin, { command: 'moveNode', arguments: { tree: 'board', from: '/tasks', to: '/todo' } });
+    const asked = await request(admin, {
+      command: 'moveNode',
+      arguments: { tree: 'board', from: '/tasks', to: '/todo' },
+    });
     expect(asked.changes[0].summary).toBe('move /tasks to /todo in the tree board');
     expect((await worker.propose(put('/tasks/a', 1))).status).toBe('APPROVED');
     expect((await approve(ana, asked)).status).toBe('APPLIED');
@@ -142,9 +173,13 @@ describeEachStore('an operator', (kind) => {
   test('freezes a tree, sees what that stops, and thaws it', async () => {
     const { admin, olga, worker } = await board();
     const order = (name: string, more = '') =>
-      olga.ask(`mutation { ${name}(tree: "board", reason: "Year end" ${more}) { frozen denied plan position } }`);
+      olga.ask(
+        `mutation { ${name}(tree: "board", reason: "Year end" ${more}) { frozen denied plan position } }`,
+      );
     const look = (api: Api, at = '') =>
-      api.ask(`{ tree(name: "board" ${at}) { frozen ${api === worker ? '' : 'freeze { frozenBy reason position }'} } }`);
+      api.ask(
+        `{ tree(name: "board" ${at}) { frozen ${api === worker ? '' : 'freeze { frozenBy reason position }'} } }`,
+      );
     const waiting = await worker.propose(put('/tasks/a/pay', 9));
     expect(await order('freezeTree', 'dryRun: true')).toMatchObject({ denied: [waiting.id], position: null });
     expect(await look(worker)).toEqual({ frozen: false });
@@ -152,10 +187,17 @@ describeEachStore('an operator', (kind) => {
     const { denied, position } = await order('freezeTree');
     const frozen = { frozen: true, freeze: { frozenBy: 'olga', reason: 'Year end', position } };
     expect([denied, await look(admin), await look(worker)]).toEqual([[waiting.id], frozen, { frozen: true }]);
-    expect(await worker.propose(put('/tasks/b', 1))).toMatchObject({ code: 'CONFLICT', explanation: expect.stringContaining('frozen') });
+    expect(await worker.propose(put('/tasks/b', 1))).toMatchObject({
+      code: 'CONFLICT',
+      explanation: expect.stringContaining('frozen'),
+    });
     await expect(order('freezeTree')).rejects.toThrow(/already frozen.*olga froze the tree board.*Year end/);
-    const tests = [{ name: 'writes', agent: 'worker', steps: [{ ...put('/tasks/a/done', true), expect: 'APPROVED' }] }];
-    await admin.ask('mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "r") { notes } }', { manifest: { tests } });
+    const tests = [
+      { name: 'writes', agent: 'worker', steps: [{ ...put('/tasks/a/done', true), expect: 'APPROVED' }] },
+    ];
+    await admin.ask('mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "r") { notes } }', {
+      manifest: { tests },
+    });
 
     const { plan } = await order('thawTree', 'dryRun: true');
     await order('thawTree');

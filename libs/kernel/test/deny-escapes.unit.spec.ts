@@ -32,13 +32,49 @@ test.each<Case>([
   ['when the value goes deeper', ['READ', '/users/*/ssn'], [['move', '/users/ann', '/users/bob/ann']]],
   ['when the root is copied', ['READ', '/vault'], [['copy', '', '/out/x']]],
   ['whose condition holds', ['READ', '/docs/*', SECRET], [['copy', '/docs/shut/body', '/out/x']]],
-  ['whose condition sees another node', ['READ', '/docs/*', SECRET], [['copy', '/docs/shut/body', '/docs/open/x']]],
-  ['whose condition depends on who asks', ['READ', '/vault', { when: 'agent.id == "other"' }], [['copy', '/vault', '/out/x']]],
+  [
+    'whose condition sees another node',
+    ['READ', '/docs/*', SECRET],
+    [['copy', '/docs/shut/body', '/docs/open/x']],
+  ],
+  [
+    'whose condition depends on who asks',
+    ['READ', '/vault', { when: 'agent.id == "other"' }],
+    [['copy', '/vault', '/out/x']],
+  ],
   ['whose condition is on later writes', ['REPLACE', '/docs/*', SECRET], [['move', '/docs/open', '/out/x']]],
-  ['that the patch has just turned off', ['READ', '/docs/*', SECRET], [['replace', '/docs/shut/secret', false], ['copy', '/docs/shut', '/out/x']]],
-  ['in two steps', ['READ', '/vault'], [['move', '/vault/key', '/vault/box/key'], ['move', '/vault/box', '/out/x']]],
-  ['after a shift', ['READ', '/list/1'], [['add', '/list/0', 9], ['copy', '/list/2', '/out/x']]],
-  ['after a shift within the source', ['READ', '/list/2'], [['remove', '/list/0'], ['copy', '/list', '/out/x']]],
+  [
+    'that the patch has just turned off',
+    ['READ', '/docs/*', SECRET],
+    [
+      ['replace', '/docs/shut/secret', false],
+      ['copy', '/docs/shut', '/out/x'],
+    ],
+  ],
+  [
+    'in two steps',
+    ['READ', '/vault'],
+    [
+      ['move', '/vault/key', '/vault/box/key'],
+      ['move', '/vault/box', '/out/x'],
+    ],
+  ],
+  [
+    'after a shift',
+    ['READ', '/list/1'],
+    [
+      ['add', '/list/0', 9],
+      ['copy', '/list/2', '/out/x'],
+    ],
+  ],
+  [
+    'after a shift within the source',
+    ['READ', '/list/2'],
+    [
+      ['remove', '/list/0'],
+      ['copy', '/list', '/out/x'],
+    ],
+  ],
   ['to the end of its array', ['READ', '/list/1'], [['copy', '/list/1', '/list/-']]],
 ])('a value cannot leave a DENY %s', (_, deny, operations) => {
   const gate = denying(...deny);
@@ -49,13 +85,28 @@ test.each<Case>([
 test.each<Case>([
   ['within the DENY', [ALL, '/vault'], [['move', '/vault/key', '/vault/box/key']]],
   ['between two matches of it', ['READ', '/users/*/ssn'], [['move', '/users/ann', '/users/eve']]],
-  ['with the node that its condition sees', ['READ', '/docs/*', SECRET], [['move', '/docs/shut', '/docs/new']]],
+  [
+    'with the node that its condition sees',
+    ['READ', '/docs/*', SECRET],
+    [['move', '/docs/shut', '/docs/new']],
+  ],
   ['to the end of an array that it covers', ['READ', '/list/*'], [['copy', '/list/0', '/list/-']]],
   ['into it', [ALL, '/vault'], [['move', '/out', '/vault/out']]],
   ['onto itself', [ALL, '/vault'], [['move', '/vault', '/vault']]],
   ['beside it', ['READ', '/users/*/ssn'], [['move', '/users/bob', '/out/x']]],
-  ['without the denied part', ['READ', '/users/*/ssn'], [['remove', '/users/ann/ssn'], ['copy', '/users/ann', '/out/x']]],
-  ['as a copy, where only writing is denied', ['ADD REPLACE REMOVE', '/vault'], [['copy', '/vault', '/out/x']]],
+  [
+    'without the denied part',
+    ['READ', '/users/*/ssn'],
+    [
+      ['remove', '/users/ann/ssn'],
+      ['copy', '/users/ann', '/out/x'],
+    ],
+  ],
+  [
+    'as a copy, where only writing is denied',
+    ['ADD REPLACE REMOVE', '/vault'],
+    [['copy', '/vault', '/out/x']],
+  ],
   ['as a copy of what is not hidden', ['READ', '/docs/*', SECRET], [['copy', '/docs/open', '/out/x']]],
 ])('a value may go %s', (_, deny, operations) => {
   expect(denying(...deny).patch(...operations).outcome).toBe('APPROVED');
@@ -70,7 +121,7 @@ test('a DENY holds values only while it is in force', () => {
   expect(gate.patch(['copy', '/out', '/y']).outcome).toBe('FORBIDDEN');
 });
 
-test("only operators learn whose DENY it is, and one who could not make the move learns of none", () => {
+test('only operators learn whose DENY it is, and one who could not make the move learns of none', () => {
   const gate = denying('READ', '/users/*/ssn', { message: 'Private' });
   const { explanation, detail, deniedBy, rule, path } = gate.patch(['move', '/users/ann', '/out/x']);
   expect({ explanation, deniedBy, rule, path }).toEqual({

@@ -13,7 +13,11 @@ test('a frozen tree denies every patch, and nothing else, until it is thawed', (
   gate.record('admin', 'TreeCreated', { name: 'u' }, { value: {} });
   freeze(gate);
   gate.setMode('SHADOW');
-  for (const operation of [['replace', '/a', 2], ['test', '/a', 1], ['add', '/ungranted', 1]]) {
+  for (const operation of [
+    ['replace', '/a', 2],
+    ['test', '/a', 1],
+    ['add', '/ungranted', 1],
+  ]) {
     const decision = gate.patch(operation);
     expect(decision).toMatchObject({ outcome: 'CONFLICT', stage: 'FREEZE', shadow: undefined });
     expect(decision.explanation).toMatch(/^The tree t is frozen/);
@@ -29,7 +33,9 @@ test('a frozen tree denies every patch, and nothing else, until it is thawed', (
 test('a freeze denies the patches that wait, and leaves the calls', () => {
   const gate = new Tiered().tier({ review: 'always' });
   const [patch, call] = [gate.write('/x', 2), gate.submit()];
-  expect(freeze(gate).filter(({ type }) => type === 'ProposalDecided')).toMatchObject([{ data: { proposal: patch, code: 'CONFLICT', stage: 'FREEZE' } }]);
+  expect(freeze(gate).filter(({ type }) => type === 'ProposalDecided')).toMatchObject([
+    { data: { proposal: patch, code: 'CONFLICT', stage: 'FREEZE' } },
+  ]);
   expect([...gate.state.undecided.keys()]).toEqual([call]);
   expect(() => gate.review(patch)).toThrow('is not pending');
 });

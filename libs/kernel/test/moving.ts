@@ -4,7 +4,11 @@ import type { Gate } from './gate';
 
 /** Records a move in the tree `t` as the server does, and gives the events. */
 export function move(gate: Gate, from: string, to: string, actor = 'admin') {
-  const plan = planMove(gate.state, { tree: 't', from: parsePointer(from)!, to: parsePointer(to)! }, gate.time);
+  const plan = planMove(
+    gate.state,
+    { tree: 't', from: parsePointer(from)!, to: parsePointer(to)! },
+    gate.time,
+  );
   return stepsOfMove(plan, 'Tidier', () => 'As first given').flatMap(({ type, data, content }) =>
     gate.record(actor, type, data, content),
   );

@@ -87,7 +87,10 @@ test('a denial tells nothing of what the proposer may not read', () => {
 
 test('overwriting a hidden value does not tell whether the guess was right', () => {
   const gate = new Gate({ pin: 7, n: 9 }).allow('REPLACE', '/pin').policy(rules('after < tree.pin', '/n'));
-  expect([7, 8].map((guess) => gate.patch(['replace', '/pin', guess]).outcome)).toEqual(['INVARIANT', 'INVARIANT']);
+  expect([7, 8].map((guess) => gate.patch(['replace', '/pin', guess]).outcome)).toEqual([
+    'INVARIANT',
+    'INVARIANT',
+  ]);
 });
 
 test('only an invariant has it, and it is no name there', () => {

@@ -82,9 +82,12 @@ export class Board {
   /** What a request for this order rests on. */
   basisOf({ type, data, content }: any) {
     if (type === 'TreeThawed') return this.frozenAt;
-    if (type === 'NodeMoved') return this.grants.filter(({ pointer }) => covers(content.patch[0].from, pointer)).map(({ id }) => id);
+    if (type === 'NodeMoved')
+      return this.grants.filter(({ pointer }) => covers(content.patch[0].from, pointer)).map(({ id }) => id);
     if (type === 'TreeRepaired') return this.writes.get(content.patch[0].path)?.at(-1)!.value;
-    return type === 'PatchesReverted' ? data.reverted.filter((id: number) => this.undoable.includes(id)) : undefined;
+    return type === 'PatchesReverted'
+      ? data.reverted.filter((id: number) => this.undoable.includes(id))
+      : undefined;
   }
 
   /** Checks that the input could be recorded, and gives the places that it changes. */
@@ -109,11 +112,19 @@ export class Board {
       this.reviewed = pointerIn(document.tiers.find(({ name }: any) => name === 'board')?.match[0] ?? '');
       this.guarded = document.trees?.board.invariants[0].at ?? '';
     },
-    GrantIssued: ({ position: id, actor, data: { to, effect, access, resource, replaces, firstGranted } }) => {
+    GrantIssued: ({
+      position: id,
+      actor,
+      data: { to, effect, access, resource, replaces, firstGranted },
+    }) => {
       if (!resource.startsWith('tree:board') || !access.includes('REPLACE')) return;
       const giver = firstGranted?.by ?? actor;
       if (replaces !== undefined) {
-        assert.equal(giver, this.grants.find((old) => old.id === replaces)?.giver, 'a moved grant has a new giver');
+        assert.equal(
+          giver,
+          this.grants.find((old) => old.id === replaces)?.giver,
+          'a moved grant has a new giver',
+        );
         this.moving!.ended.add(replaces);
       }
       this.grants.push({ id, to, effect, pointer: pointerIn(resource), giver });
@@ -154,7 +165,10 @@ export class Board {
     },
     NodeMoved: ({ content: { patch } }) => {
       const [{ from, path: to }] = patch;
-      assert(this.writes.has(`${from}/x`) && !this.writes.has(`${to}/x`), 'a move comes from nowhere, or overwrites');
+      assert(
+        this.writes.has(`${from}/x`) && !this.writes.has(`${to}/x`),
+        'a move comes from nowhere, or overwrites',
+      );
       this.moving = { from, to, rights: this.rightsAt(from), ended: new Set() };
       const moved = (pointer: string) => (covers(from, pointer) ? to + pointer.slice(from.length) : pointer);
       this.writes = new Map([...this.writes].map(([pointer, writes]) => [moved(pointer), writes]));
@@ -165,7 +179,9 @@ export class Board {
   private rightsAt(node: string) {
     const thawed = Object.assign(Object.create(this) as Board, { frozenAt: undefined });
     return this.agents.flatMap((agent) =>
-      LEAVES.flatMap((leaf) => ['', BAD].map((value) => thawed.judge(agent, { path: `${node}/${leaf}`, value }))),
+      LEAVES.flatMap((leaf) =>
+        ['', BAD].map((value) => thawed.judge(agent, { path: `${node}/${leaf}`, value })),
+      ),
     );
   }
 }

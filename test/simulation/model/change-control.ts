@@ -6,7 +6,8 @@ export const OPERATORS = ['admin', 'opal', 'otto', 'ci'];
 export const OWNERS: Record<string, string> = { ci: 'opal' };
 const LIFETIME_MS = 14 * 86_400_000;
 
-const WORK = /^(Proposal\w+|JudgmentGiven|CallClaimed|OutcomeReported|HeartbeatSent|RequestAnswered|Change\w+)$/;
+const WORK =
+  /^(Proposal\w+|JudgmentGiven|CallClaimed|OutcomeReported|HeartbeatSent|RequestAnswered|Change\w+)$/;
 
 const personOf = (id: string) => OWNERS[id] ?? id;
 
@@ -81,9 +82,17 @@ export class ChangeControl {
       else this.stops.delete(subject);
     },
     ChangeRequested: (input) =>
-      void this.waiting.set(input.position, { input, people: this.people ?? 2, approvers: [], basis: this.basisOf(input) }),
+      void this.waiting.set(input.position, {
+        input,
+        people: this.people ?? 2,
+        approvers: [],
+        basis: this.basisOf(input),
+      }),
     ChangeApproved: ({ actor, time }, request) => {
-      assert(request && Date.parse(time) < Date.parse(request.input.time) + LIFETIME_MS, 'an approval comes too late');
+      assert(
+        request && Date.parse(time) < Date.parse(request.input.time) + LIFETIME_MS,
+        'an approval comes too late',
+      );
       const { input, approvers, people } = request;
       const before = this.count([input.actor, ...approvers]);
       approvers.push(actor);
@@ -111,7 +120,9 @@ export class ChangeControl {
     return JSON.stringify(
       steps.map((step: any) => {
         if (step.type === 'PolicySet') return this.policyAt;
-        return step.type === 'TransitionOrdered' ? this.stops.get(step.data.subject)?.position : this.around.basisOf(step);
+        return step.type === 'TransitionOrdered'
+          ? this.stops.get(step.data.subject)?.position
+          : this.around.basisOf(step);
       }),
     );
   }

@@ -239,7 +239,16 @@ export class Model {
     assert.equal(content.onBehalfOf, person, 'a call is recorded for the wrong person');
     const { patch, args } = content;
     const call = { agent, tool: data.tool, args, person, session, isShadow: agent === SHADOW_AGENT };
-    return { ...call, id, patch, isOnBoard: data.tree === 'board', verdicts: new Map(), tiers: [], approvers: [], ibanThen: this.tree.iban };
+    return {
+      ...call,
+      id,
+      patch,
+      isOnBoard: data.tree === 'board',
+      verdicts: new Map(),
+      tiers: [],
+      approvers: [],
+      ibanThen: this.tree.iban,
+    };
   }
 
   private submitToBoard(proposal: Proposal) {
@@ -250,7 +259,8 @@ export class Model {
   }
 
   private overtake(pointers: string[]) {
-    for (const each of this.pending()) each.isOvertaken ||= each.isOnBoard && pointers.includes(each.patch![0].path);
+    for (const each of this.pending())
+      each.isOvertaken ||= each.isOnBoard && pointers.includes(each.patch![0].path);
   }
 
   private noteIn(session: Session | undefined, { position, content }: any) {
@@ -286,7 +296,8 @@ export class Model {
   /** As things now stand, with the answers and the shares that it holds. */
   private recheck(call: Proposal, nowMs: number) {
     if (call.isErased) return 'CONFLICT';
-    if (call.isOnBoard) return this.board.judge(call.agent, call.patch![0], call.isOvertaken).replace('PENDING', 'APPROVED');
+    if (call.isOnBoard)
+      return this.board.judge(call.agent, call.patch![0], call.isOvertaken).replace('PENDING', 'APPROVED');
     const { denial, tiers } = this.gate(call, nowMs);
     if (denial) return denial;
     const isMet = (tier: any) => (!tier.confirm || call.isConfirmed) && this.hasReviewsFor(tier, call);

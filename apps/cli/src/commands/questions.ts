@@ -79,7 +79,10 @@ export async function whoChanged(place: string, flags: QuestionFlags): Promise<v
       `${place} was last changed by ${who(changedBy, changedByName)} on ${showTime(time)}, at position ${position}.`,
       ...fields([
         ['Through', how[kind]],
-        ['Then at', lastChange.path === (path ?? '') ? undefined : `${lastChange.path}, from where it was moved`],
+        [
+          'Then at',
+          lastChange.path === (path ?? '') ? undefined : `${lastChange.path}, from where it was moved`,
+        ],
         ['From', access === 'ADD' ? '(nothing)' : showValue(before)],
         ['To', access === 'REMOVE' ? '(nothing)' : showValue(after)],
         ['Allowed by', grants.map(describeGrant)],

@@ -8,7 +8,10 @@ export interface Freeze {
 }
 
 /** Undefined unless the tree is frozen. */
-export function freezeOf({ freezes }: { freezes: ReadonlyMap<string, Freeze> }, tree: string): Freeze | undefined {
+export function freezeOf(
+  { freezes }: { freezes: ReadonlyMap<string, Freeze> },
+  tree: string,
+): Freeze | undefined {
   const freeze = freezes.get(tree);
   return freeze?.thawedAt === undefined ? freeze : undefined;
 }

@@ -22,3 +22,8 @@ export function staysOf(moves: readonly PastMove[], place: TreePlace, size: numb
   }
   return [...stays, { place: { ...place, path }, from: 0, to }];
 }
+
+/** The one that holds the last event before the ledger had this size. */
+export function stayBefore(stays: Stay[], size: number): Stay {
+  return stays.find(({ from }) => from < size || from === 0) as Stay;
+}

@@ -17,7 +17,7 @@ import { shownChange } from '../../core/reading/tree-values';
 import { wordsOf } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import { loadProposals, type ProposalView } from '../../gate/proposals/proposal-view';
-import { staysOf, type Stay } from './former-places';
+import { stayBefore, staysOf, type Stay } from './former-places';
 import { lastWrite, STRETCH_EVENTS } from './last-change';
 import { exposedPlace, writeBy, type TreePlace } from './value-watch';
 
@@ -48,14 +48,12 @@ export async function readNodeHistory(
   await projector.reach(size);
   return pastReads.run(caller.principal.id, () =>
     ledger.history.consistently(() => {
-      const stays = present.stays.filter(({ from }) => from < size);
       const exposed = present.version < size ? present.exposed : undefined;
-      return pageBefore({ ...caller, size: present.size }, stays, exposed, size, count);
+      return pageBefore({ ...caller, size: present.size }, present.stays, exposed, size, count);
     }),
   );
 }
 
-/** `stays` are those that began before `size`, newest first. */
 async function pageBefore(
   caller: Caller,
   stays: Stay[],
@@ -69,7 +67,7 @@ async function pageBefore(
   const nodes: Revision[] = [];
   let [exposed, end, bytesLeft] = [firstExposed, size, MAX_PAGE_BYTES];
   for (let stretches = 0; ; stretches++) {
-    const { place, from } = stays.find((stay) => stay.from < end) ?? (stays.at(-1) as Stay);
+    const { place, from } = stayBefore(stays, end);
     exposed ??= exposedPlace(await history.stateAt(end, [place.tree]), place);
     const suspect = await lastWrite(workspace, exposed, end);
     if (suspect === undefined || stretches === MAX_STRETCHES || nodes.length === count) {
@@ -79,7 +77,7 @@ async function pageBefore(
     // The move that brought the node here is a write, so no suspect is earlier than that.
     end = Math.max(from, suspect - STRETCH_EVENTS);
     const state = await history.stateAt(end, [place.tree]);
-    exposed = exposedPlace(state, (stays.find((stay) => stay.from < end) ?? { place }).place);
+    exposed = exposedPlace(state, stayBefore(stays, end).place);
     const latest = new LatestRevisions(count - nodes.length, bytesLeft);
     for await (const page of history.scan(end, suspect + 1)) {
       for (const event of page.map(decodeEvent)) {

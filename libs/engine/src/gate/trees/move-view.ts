@@ -49,7 +49,9 @@ function notesOn({ move, grants, policy }: MovePlan): string[] {
   const array = move.shifted && `tree:${move.tree}${formatPointer(move.shifted)}`;
   return [
     ...(array ? [`The later elements of ${array} move up by one.`] : []),
-    ...(grants.length + policy.rules.length > 0 ? ['Write the new place in any manifest that lists these rules.'] : []),
+    ...(grants.length + policy.rules.length > 0
+      ? ['Write the new place in any manifest that lists these rules.']
+      : []),
   ];
 }
 

@@ -47,7 +47,8 @@ export const MoveNodeCommand = command('moveNode', {
     const planner = await plannerOf(caller, args);
     if (!args.dryRun) return recordMove(caller, args, planner);
     const { ledger } = caller.workspace;
-    return (await ledger.readInSteps((state, time) => planner(asApproved(state), time), caller.principal.id)).view;
+    return (await ledger.readInSteps((state, time) => planner(asApproved(state), time), caller.principal.id))
+      .view;
   },
 });
 
@@ -85,20 +86,29 @@ function pathOf(args: MoveArgs, field: 'from' | 'to'): Path {
 }
 
 /** Of those that name the node. A reason is content, which the state does not hold. */
-async function reasonsOfGrants({ workspace: { ledger }, principal }: Caller, move: Move): Promise<Map<number, string>> {
+async function reasonsOfGrants(
+  { workspace: { ledger }, principal }: Caller,
+  move: Move,
+): Promise<Map<number, string>> {
   const ids = await ledger.read(
     (state, time) => movedGrants(state, move, time).map(({ grant }) => grant.id),
     principal.id,
   );
   const events = (await ledger.history.readAt(ids)).map(decodeEvent) as LedgerEvent<'GrantIssued'>[];
   return new Map(
-    events.map(({ position, erased, content }) => [position, erased === 'dropped' ? DROPPED_REASON : content.reason]),
+    events.map(({ position, erased, content }) => [
+      position,
+      erased === 'dropped' ? DROPPED_REASON : content.reason,
+    ]),
   );
 }
 
 async function recordMove(caller: Caller, args: MoveArgs, planner: MovePlanner): Promise<NodeMove> {
   // Bound to the arguments, so that the same header with others is a new request, not a false success.
-  const requestKey = headerKey({ ...caller, retryId: caller.retryId && caller.retryId + canonicalJson(args) });
+  const requestKey = headerKey({
+    ...caller,
+    retryId: caller.retryId && caller.retryId + canonicalJson(args),
+  });
   const { inputs, view } = await submitAs<{ inputs: LedgerEvent[]; view?: NodeMove }>(caller, {
     requestKey,
     isLong: true,
@@ -117,7 +127,9 @@ async function recordMove(caller: Caller, args: MoveArgs, planner: MovePlanner):
   });
   const order = requireEvent(inputs, 'NodeMoved');
   const successors = new Map(
-    inputs.flatMap(({ type, data, position }) => (type === 'GrantIssued' ? [[String(data.replaces), String(position)]] : [])),
+    inputs.flatMap(({ type, data, position }) =>
+      type === 'GrantIssued' ? [[String(data.replaces), String(position)]] : [],
+    ),
   );
   const { moved, ...rest } = view ?? (await firstView(caller, order));
   return {

@@ -1,5 +1,12 @@
 // Where a manifest still names the place that a node and its rules have been moved from.
-import { badInputAt, formatPlace, type GrantTerms, type InputType, type Payload, type Place } from '@docket/events';
+import {
+  badInputAt,
+  formatPlace,
+  type GrantTerms,
+  type InputType,
+  type Payload,
+  type Place,
+} from '@docket/events';
 import { isJsonObject, type Json } from '@docket/json';
 import type { WorkspaceState } from '../../model/state';
 import { movedResource } from '../../rules/resources/moved-patterns';
@@ -83,7 +90,12 @@ function namingsIn(document: Json | undefined): Naming[] {
       naming(['trees', tree, 'schemas', at], ['schemas'], at, `tree:${tree}`),
     ),
     ...membersOf(field(section, 'invariants')).flatMap(([index, rule]) =>
-      naming(['trees', tree, 'invariants', index], ['invariants', field(rule, 'name') ?? null], field(rule, 'at'), `tree:${tree}`),
+      naming(
+        ['trees', tree, 'invariants', index],
+        ['invariants', field(rule, 'name') ?? null],
+        field(rule, 'at'),
+        `tree:${tree}`,
+      ),
     ),
   ]);
   return [...matched, ...inTrees];
@@ -91,7 +103,10 @@ function namingsIn(document: Json | undefined): Naming[] {
 
 function followMoves({ moves }: WorkspaceState, resource: string, isRestriction: boolean): string {
   const tree = /^tree:([^/]+)/.exec(resource)?.[1] ?? '';
-  return (moves.get(tree) ?? []).reduce((text, move) => movedResource(text, move, isRestriction) ?? text, resource);
+  return (moves.get(tree) ?? []).reduce(
+    (text, move) => movedResource(text, move, isRestriction) ?? text,
+    resource,
+  );
 }
 
 function hasMoved(from: string, to: string): string {

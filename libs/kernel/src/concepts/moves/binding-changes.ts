@@ -1,7 +1,12 @@
 // The rules of the policy that stay where they are, and would bind a moved node otherwise.
 import { formatPointer, nodeAt, parsePointer, type Json, type Path } from '@docket/json';
 import type { PolicyDocument } from '../../gate/policy';
-import { includesPattern, movedPattern, movedResource, partCovered } from '../../rules/resources/moved-patterns';
+import {
+  includesPattern,
+  movedPattern,
+  movedResource,
+  partCovered,
+} from '../../rules/resources/moved-patterns';
 import { foldName } from '../../rules/resources/names';
 import { liesAlong } from '../../rules/resources/pattern';
 import { bearsOn, inAnySpelling, parseResource } from '../../rules/resources/resource';
@@ -37,7 +42,9 @@ function* ofSchemas(schemas: NonNullable<TreeSection['schemas']>, move: PlacedMo
       const part = partCovered(pattern, node, true);
       if (!part) return [];
       const parent = nodeAt(move.root, node.slice(0, pattern.length));
-      return demandsOn(schema, parent, node.slice(pattern.length)).map((each) => `${formatPointer(part)} ${each}`);
+      return demandsOn(schema, parent, node.slice(pattern.length)).map(
+        (each) => `${formatPointer(part)} ${each}`,
+      );
     };
     const moved = movedPattern(parsePointer(at) ?? [], move, true);
     if (moved && Object.hasOwn(schemas, formatPointer(moved)))
@@ -48,14 +55,19 @@ function* ofSchemas(schemas: NonNullable<TreeSection['schemas']>, move: PlacedMo
   yield* unmatched(demands, move);
 }
 
-function* ofInvariants(invariants: NonNullable<TreeSection['invariants']>, move: PlacedMove): Generator<string> {
+function* ofInvariants(
+  invariants: NonNullable<TreeSection['invariants']>,
+  move: PlacedMove,
+): Generator<string> {
   const demands: Demands<string>[] = [];
   for (const { name, at, expr } of invariants) {
     const [rule, pattern] = [`The invariant ${name}`, patternOf(at)];
     const isMoved = movedPattern(pattern, move, true) !== undefined;
     const reads = readsOf(expr, ['before', 'after', 'tree']);
     const readsNode = reads.some(({ variable }) => variable !== 'tree');
-    const isOnParent = [move.from, move.to].some((node) => pattern.length < node.length && liesAlong(pattern, node, true));
+    const isOnParent = [move.from, move.to].some(
+      (node) => pattern.length < node.length && liesAlong(pattern, node, true),
+    );
     const fromRoot = reads.flatMap((read) => {
       if (read.variable === 'tree') return read;
       return isOnParent ? { ...read, pattern: [...pattern, ...read.pattern] } : [];
@@ -66,7 +78,8 @@ function* ofInvariants(invariants: NonNullable<TreeSection['invariants']>, move:
     };
     if (readsOnePlace(expr, fromRoot, move)) yield reading(rule, expr);
     else if (!isMoved && namesShifted(pattern, move, true)) yield byIndex(rule);
-    else demands.push({ rule, before: demandsAt(move.from), after: demandsAt(isMoved ? move.from : move.to) });
+    else
+      demands.push({ rule, before: demandsAt(move.from), after: demandsAt(isMoved ? move.from : move.to) });
   }
   yield* unmatched(demands, move);
 }
@@ -75,7 +88,12 @@ function* ofInvariants(invariants: NonNullable<TreeSection['invariants']>, move:
 function* ofProposalRules(policy: PolicyDocument, move: PlacedMove): Generator<string> {
   const { tiers = [], budgets = [], ruleMonitors = [] } = policy;
   const rules = [
-    ...tiers.map((tier) => ({ ...tier, rule: `The tier ${tier.name}`, tier: tier.name, sources: [tier.when] })),
+    ...tiers.map((tier) => ({
+      ...tier,
+      rule: `The tier ${tier.name}`,
+      tier: tier.name,
+      sources: [tier.when],
+    })),
     ...budgets.map((budget) => ({
       ...budget,
       rule: `The budget ${budget.name}`,
@@ -108,7 +126,8 @@ function* ofProposalRules(policy: PolicyDocument, move: PlacedMove): Generator<s
 function entryOf(text: string, move: PlacedMove): (Omit<Demands<Path>, 'rule'> & { isShifted: boolean })[] {
   const resource = inAnySpelling(parseResource(text));
   if (resource.kind !== 'tree' || !bearsOn(resource, { tree: move.tree, path: [] })) return [];
-  const partAt = (node: Path): Path[] => [partCovered(resource.pattern, node, true)].filter((part) => part !== undefined);
+  const partAt = (node: Path): Path[] =>
+    [partCovered(resource.pattern, node, true)].filter((part) => part !== undefined);
   const isMoved = movedResource(text, move, true) !== undefined;
   const isShifted = !isMoved && namesShifted(resource.pattern, move, true);
   return [{ before: partAt(move.from), after: partAt(isMoved ? move.from : move.to), isShifted }];
@@ -120,7 +139,10 @@ function* unmatched<Demand>(
   { tree, from, to }: PlacedMove,
   includes: (outer: Demand, inner: Demand) => boolean = Object.is,
 ): Generator<string> {
-  const [allBefore, allAfter] = [demands.flatMap(({ before }) => before), demands.flatMap(({ after }) => after)];
+  const [allBefore, allAfter] = [
+    demands.flatMap(({ before }) => before),
+    demands.flatMap(({ after }) => after),
+  ];
   const lacksOne = (own: Demand[], others: Demand[]): boolean =>
     own.some((demand) => !others.some((other) => includes(other, demand)));
   const [old, now] = [placeName(tree, from), placeName(tree, to)];

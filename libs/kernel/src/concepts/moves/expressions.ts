@@ -29,7 +29,10 @@ export function testsOnePath(source: string, move: PlacedMove): boolean {
   const parts = partsIn(source);
   const readsPaths = wordsIn(parts).some((word) => word === 'path' || word === 'from');
   if (readsPaths && parts.some((part) => TAKING_APART.includes(callIn(part)?.function ?? ''))) return true;
-  const [from, to] = [move.from, move.to].map((path) => formatPointer(path.map(foldName))) as [string, string];
+  const [from, to] = [move.from, move.to].map((path) => formatPointer(path.map(foldName))) as [
+    string,
+    string,
+  ];
   const isInOne = (text: string): boolean => text.includes('/') && from.includes(text) !== to.includes(text);
   return namesKey(parts, move) || parts.some((part) => isInOne(foldName(textIn(part) ?? '')));
 }

@@ -24,18 +24,33 @@ export function stepsOfMove(
     const { id, to, effect, access, when, message, expiresAt, grantedBy: by, grantedAt: at } = grant;
     const terms = { to, effect, access, resource, when, message, expiresAt };
     steps.push(
-      { type: 'GrantIssued', data: { ...terms, replaces: id, firstGranted: { by, at } }, content: { reason: reasonFor(grant) } },
+      {
+        type: 'GrantIssued',
+        data: { ...terms, replaces: id, firstGranted: { by, at } },
+        content: { reason: reasonFor(grant) },
+      },
       { type: 'GrantEnded', data: { grant: id }, content },
     );
   }
   if (policy.rules.length > 0)
-    steps.push({ type: 'PolicySet', data: { document: policy.document, moved: { tree, from, to } }, content });
+    steps.push({
+      type: 'PolicySet',
+      data: { document: policy.document, moved: { tree, from, to } },
+      content,
+    });
   return steps;
 }
 
 export function checkMovedPolicy(state: WorkspaceState, { document, moved }: DataOf<'PolicySet'>): void {
   if (!moved) return;
   const [from, to] = [parsePointer(moved.from), parsePointer(moved.to)];
-  if (!from || !to || !jsonEqual(document, movedPolicy(state.policy?.document, { ...moved, from, to }).document))
-    throw new Refusal('BAD_INPUT', 'A policy that follows a move must differ only in the places that it names.');
+  if (
+    !from ||
+    !to ||
+    !jsonEqual(document, movedPolicy(state.policy?.document, { ...moved, from, to }).document)
+  )
+    throw new Refusal(
+      'BAD_INPUT',
+      'A policy that follows a move must differ only in the places that it names.',
+    );
 }

@@ -67,7 +67,8 @@ export function* accessChanges(state: WorkspaceState, move: PlacedMove, time: st
     } else if (!isSameReach(before, after)) {
       const isLost = before !== undefined && !isMadeUp(bearing, before, 'after');
       const isGained = after !== undefined && !isMadeUp(bearing, after, 'before');
-      if ((isLost || isGained) && before && after) yield `${name} would apply otherwise at ${to} than at ${from}.`;
+      if ((isLost || isGained) && before && after)
+        yield `${name} would apply otherwise at ${to} than at ${from}.`;
       else if (isLost) yield `${name} applies at ${from}, and would not at ${to}.`;
       else if (isGained) yield `${name} does not apply at ${from}, and would at ${to}.`;
     }
@@ -93,22 +94,27 @@ function bearingsOf(grant: Grant, move: PlacedMove): Bearing[] {
 function readsMovedPlace({ grant, pattern, reads }: Bearing, { from, to, shifted }: PlacedMove): boolean {
   const isOnParentOf = (path: Path): boolean =>
     pattern.length < path.length && reachOf(pattern, grant.effect === 'DENY', false, path) !== undefined;
-  const changed = [
-    ...(isOnParentOf(from) ? [shifted ?? from] : []),
-    ...(isOnParentOf(to) ? [to] : []),
-  ];
+  const changed = [...(isOnParentOf(from) ? [shifted ?? from] : []), ...(isOnParentOf(to) ? [to] : [])];
   return changed.some((path) => reads.some((read) => isReached(read, path.slice(pattern.length))));
 }
 
 /** Whether one grant does, for one access, all that another does. */
-function standsFor(other: Grant, its: Reach | undefined, grant: Grant, reach: Reach, access: Access): boolean {
+function standsFor(
+  other: Grant,
+  its: Reach | undefined,
+  grant: Grant,
+  reach: Reach,
+  access: Access,
+): boolean {
   if (!its || !other.access.includes(access) || endOf(other) < endOf(grant)) return false;
   if (other.when === grant.when && isSameReach(its, reach)) return true;
   if (other.when !== undefined) return false;
   // An ALLOW whose condition fails denies, which no other one makes up for.
   if (grant.effect === 'ALLOW') return grant.when === undefined && includesPattern(its.part, reach.part);
   // A DENY of a write also binds a change to a parent of its place, so one on that parent does less.
-  return access === 'READ' ? includesPattern(its.part, reach.part) : formatPointer(its.part) === formatPointer(reach.part);
+  return access === 'READ'
+    ? includesPattern(its.part, reach.part)
+    : formatPointer(its.part) === formatPointer(reach.part);
 }
 
 /** A DENY binds a group in any letter case. */

@@ -26,10 +26,18 @@ export function movedPolicy(current: Json | undefined, move: Move): MovedPolicy 
   const atNewPlace = (kind: MovedRule['kind'], name: string, at: string): string => {
     const pattern = movedPattern(parsePointer(at) ?? [], move, true);
     if (!pattern) return at;
-    rules.push({ kind, name, from: `tree:${move.tree}${at}`, to: `tree:${move.tree}${formatPointer(pattern)}` });
+    rules.push({
+      kind,
+      name,
+      from: `tree:${move.tree}${at}`,
+      to: `tree:${move.tree}${formatPointer(pattern)}`,
+    });
     return formatPointer(pattern);
   };
-  const moveMatch = (kind: MovedRule['kind'], { name, match = [] }: { name: string; match?: string[] }): void =>
+  const moveMatch = (
+    kind: MovedRule['kind'],
+    { name, match = [] }: { name: string; match?: string[] },
+  ): void =>
     match.forEach((from, index) => {
       const to = movedResource(from, move, true);
       if (to === undefined) return;
@@ -40,7 +48,9 @@ export function movedPolicy(current: Json | undefined, move: Move): MovedPolicy 
   const section = Object.hasOwn(trees, move.tree) ? trees[move.tree] : undefined;
   if (section?.schemas) {
     const entries = Object.entries(section.schemas);
-    section.schemas = Object.fromEntries(entries.map(([at, schema]) => [atNewPlace('SCHEMA', at, at), schema]));
+    section.schemas = Object.fromEntries(
+      entries.map(([at, schema]) => [atNewPlace('SCHEMA', at, at), schema]),
+    );
   }
   for (const invariant of section?.invariants ?? [])
     invariant.at = atNewPlace('INVARIANT', invariant.name, invariant.at);

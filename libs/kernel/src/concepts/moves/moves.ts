@@ -72,7 +72,8 @@ function checkMove(state: WorkspaceState, plan: MovePlan, actor: string, time: s
   const work = new WorkBudget(state.limits.treeBytes);
   const patcher = new Patcher(tree.value, 'trial', work);
   applyWithinLimits(state, tree, patcher, { op: 'move', from: move.from, path: move.to });
-  const moved = policy.rules.length === 0 ? state : { ...state, policy: { version: 0, document: policy.document } };
+  const moved =
+    policy.rules.length === 0 ? state : { ...state, policy: { version: 0, document: policy.document } };
   const facts = factsAbout(state, requirePrincipal(state, actor), time);
   refuseFor(move, brokenRules(moved, move, patcher.root, facts, work), '');
 }
@@ -108,6 +109,8 @@ function refuseFor({ tree, from }: Move, found: Iterable<string>, advice: string
   if (causes.length === 0) return;
   const shown = causes.slice(0, MAX_CAUSES);
   const more = causes.length > MAX_CAUSES ? 'There are more.' : '';
-  const message = [`${placeName(tree, from)} was not moved.`, ...shown, more, advice].filter(Boolean).join(' ');
+  const message = [`${placeName(tree, from)} was not moved.`, ...shown, more, advice]
+    .filter(Boolean)
+    .join(' ');
   throw new Refusal('CONFLICT', message, { issues: shown.map((each) => ({ path: ['to'], message: each })) });
 }

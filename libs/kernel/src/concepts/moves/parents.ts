@@ -29,7 +29,8 @@ export function* brokenRules(
         typeof check === 'function'
           ? check(materialize(nodeAt(after, path) ?? null, work), meter, work)
           : { at: '', message: 'cannot be checked, since the schema is no longer valid' };
-      if (violation) yield `${rule} would not be met: ${placeName(move.tree, path)}${violation.at} ${violation.message}.`;
+      if (violation)
+        yield `${rule} would not be met: ${placeName(move.tree, path)}${violation.at} ${violation.message}.`;
     }
   }
   const problemWith = (invariant: Invariant): string[] => {

@@ -49,11 +49,20 @@ function placeInParent(tree: string, root: Json, to: Path): Path {
   const parentPath = to.slice(0, -1);
   const [parent, name] = [nodeAt(root, parentPath), placeName(tree, parentPath)];
   if (parent === undefined)
-    throw refusalAbout('to', 'NOT_FOUND', `There is no ${name} to move it into. Add that first, with a repair.`);
+    throw refusalAbout(
+      'to',
+      'NOT_FOUND',
+      `There is no ${name} to move it into. Add that first, with a repair.`,
+    );
   if (isJsonObject(parent)) return to;
-  if (!Array.isArray(parent)) throw refusalAbout('to', 'CONFLICT', `${name} is neither an object nor an array.`);
+  if (!Array.isArray(parent))
+    throw refusalAbout('to', 'CONFLICT', `${name} is neither an object nor an array.`);
   if (![String(parent.length), '-'].includes(to.at(-1) ?? ''))
-    throw refusalAbout('to', 'BAD_INPUT', `${name} is an array, so a node can only go to its end. Write /- for that.`);
+    throw refusalAbout(
+      'to',
+      'BAD_INPUT',
+      `${name} is an array, so a node can only go to its end. Write /- for that.`,
+    );
   return [...parentPath, String(parent.length)];
 }
 
@@ -68,7 +77,10 @@ export function namesShifted(pattern: Path, { from, shifted }: PlacedMove, isFol
 }
 
 /** Another node that a restriction on either place binds too, since it binds every spelling. */
-export function otherSpelling({ trees }: WorkspaceState, { tree, root, from, to }: PlacedMove): string | undefined {
+export function otherSpelling(
+  { trees }: WorkspaceState,
+  { tree, root, from, to }: PlacedMove,
+): string | undefined {
   const twin = [...trees.keys()].find((name) => name !== tree && foldName(name) === foldName(tree));
   if (twin !== undefined) return placeName(twin, []);
   const other = [from, to]

@@ -74,9 +74,7 @@ export class DenyEscapes {
     return this.denialsAlong(from).flatMap(({ grant, pattern }) => {
       if (op === 'copy' && !grant.access.includes('READ')) return [];
       const matches =
-        pattern.length <= from.length
-          ? [from]
-          : matchesBeneath(pattern, from, was, is, work, spellings);
+        pattern.length <= from.length ? [from] : matchesBeneath(pattern, from, was, is, work, spellings);
       const nodes = matches.filter(
         (node) => op === 'move' || this.mayHide(grant, node.slice(0, pattern.length)),
       );
@@ -100,7 +98,9 @@ export class DenyEscapes {
     const isShiftedIndex = (segment: string, depth: number): boolean =>
       shifted.has(depth) && parseArrayIndex(segment) !== undefined;
     return denials.filter(({ pattern }) => {
-      const asNow = pattern.map((each, depth) => (isShiftedIndex(each, depth) ? (from[depth] ?? each) : each));
+      const asNow = pattern.map((each, depth) =>
+        isShiftedIndex(each, depth) ? (from[depth] ?? each) : each,
+      );
       return liesAlong(asNow, from, true);
     });
   }
