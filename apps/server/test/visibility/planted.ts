@@ -84,7 +84,7 @@ export async function plantMarkers() {
     vault: { code: 'MK_tree', old: 1 },
   });
   await admin.createTree('notes', { shared: 'MK_granted' });
-  await act(admin, 'moveNode', `tree: "books" from: "/vault/old" to: "/vault/MK_tree" ${reason}`);
+  await act(admin, 'moveNode', `tree: "books" from: "/vault/old" to: "/vault/older" ${reason}`);
   for (const order of ['freezeTree', 'thawTree', 'freezeTree'])
     await act(admin, order, `tree: "notes" ${reason}`);
   for (const to of ['agent', 'other']) {
