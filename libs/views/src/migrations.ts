@@ -4,7 +4,7 @@ import { TABLES } from './views';
 import { WORD_INDEX, WORD_INDEX_SCHEMA } from './word-index';
 
 /** Raise this when the rows that an event makes change, and the tables do not. */
-const PROJECTION_VERSION = 3;
+const PROJECTION_VERSION = 4;
 const MIGRATIONS_TABLE = 'view_migrations';
 
 const LAYOUT = JSON.stringify([PROJECTION_VERSION, TABLES.map(({ options }) => options), WORD_INDEX_SCHEMA]);
