@@ -131,7 +131,10 @@ describeEachStore('a retry', (kind) => {
     await send(admin, `revertPatches(tree: "notes", proposals: [${noted.id}], reason: "r")`);
     await send(admin, 'setPolicy(document: {}, reason: "r")');
     await send(admin, APPLY, RULES);
-    expect(await send(admin, APPLY, RULES)).toMatchObject({ changes: [], notes: [expect.any(String)] });
+    expect(await send(admin, APPLY, RULES)).toMatchObject({
+      changes: [],
+      notes: [expect.any(String), expect.stringContaining('to scribe')],
+    });
     const review = await send(admin, 'startAccessReview(title: "t")');
     await send(
       admin,
