@@ -10,7 +10,7 @@ import { createRoot } from 'react-dom/client';
 import { cache } from './api/cache';
 import { takeKeyFromAddress } from './credentials/credential';
 import { shareBetweenTabs } from './credentials/tabs';
-import { IssuedKeyDialog } from './domain/issued-key';
+import { IssuedKeyDialog } from './forms/issued-key';
 import { hasUnsavedWork } from './forms/drafts';
 import { App } from './shell/app';
 import { Router } from './shell/router';

@@ -6,7 +6,7 @@ import { ChoicesField, ListField, RadioField, SelectField, TextField } from '../
 import type { Form, Problem } from '../forms/form';
 import { useSession } from '../session/session';
 import { words } from '../ui';
-import { issuedKey } from './issued-key';
+import { issuedKey } from '../forms/issued-key';
 import { expiriesFromNow, LIFETIMES, OwnerField } from './key-terms';
 
 const REGISTER = graphql(

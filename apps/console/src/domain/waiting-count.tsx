@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useChangeControl } from '../api/change-control';
+import { useChangeControl } from '../session/change-control';
 import { graphql } from '../api/graphql';
 import { useApi } from '../api/hooks';
 import { count } from '../ui';

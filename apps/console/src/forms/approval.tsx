@@ -7,7 +7,7 @@ import {
 } from '@0no-co/graphql.web';
 import { Alert } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useChangeControl } from '../api/change-control';
+import { useChangeControl } from '../session/change-control';
 import { graphql, type ResultOf } from '../api/graphql';
 import { ApiError } from '../api/request';
 import { useStore } from '../store';
@@ -62,15 +62,12 @@ export function useIsAsking(open: OpenDialog, values: Values): boolean {
   const { isPending, isInDoubt, error } = useStore(open.submission.state);
   const { approval, dialog } = open;
   if (isPending || isInDoubt) return approval.isAsking;
-  // Neither is ever taken back: a button that asked must not begin to act.
-  approval.wasRefused ||= isRefusedAlone(error);
-  approval.isControlled ||= isEnabled || approval.wasRefused;
   const { needsApproval } = dialog;
-  const isNeeded =
-    typeof needsApproval === 'function'
-      ? needsApproval(values)
-      : needsApproval === true || approval.wasRefused;
-  return (approval.isAsking = approval.isControlled && isNeeded);
+  const isForeseen = typeof needsApproval === 'function' ? needsApproval(values) : needsApproval === true;
+  // None of these is ever taken back: a button that asked must not begin to act.
+  if (isRefusedAlone(error) && !approval.refusal) approval.refusal = isForeseen ? 'foreseen' : 'unforeseen';
+  approval.isControlled ||= isEnabled || approval.refusal !== undefined;
+  return (approval.isAsking = approval.isControlled && (isForeseen || approval.refusal === 'unforeseen'));
 }
 
 export function isRefusedAlone(error: Error | undefined): boolean {
@@ -83,9 +80,9 @@ export function ApprovalNotice({ open: { dialog, approval } }: { open: OpenDialo
     const others = people === 2 ? 'a colleague approves' : `${people - 1} colleagues approve`;
     return (
       <Alert
-        color={approval.wasRefused ? 'yellow' : 'blue'}
-        role={approval.wasRefused ? 'alert' : 'note'}
-        title={approval.wasRefused ? 'This was not done, because it needs approval' : 'This needs approval'}
+        color={approval.refusal ? 'yellow' : 'blue'}
+        role={approval.refusal ? 'alert' : 'note'}
+        title={approval.refusal ? 'This was not done, because it needs approval' : 'This needs approval'}
       >
         Change control is on. You can ask for it here, and nothing changes until {others} it under Changes.
       </Alert>

@@ -5,7 +5,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { cache, erasuresSeen } from '../api/cache';
 import { ApiError } from '../api/request';
-import { issuedKey } from '../domain/issued-key';
+import { issuedKey } from './issued-key';
 import { useSession } from '../session/session';
 import { useStore } from '../store';
 import { ApprovalNotice, isRefusedAlone, requestApproval, useIsAsking, type FiledRequest } from './approval';
@@ -206,12 +206,12 @@ function ShownDialog({ open }: { open: OpenDialog }): ReactNode {
             {dialog.description && !isErased && (
               <div className="dialog-description muted">{dialog.description}</div>
             )}
-            {!open.approval.wasRefused && <ApprovalNotice open={open} />}
+            {!open.approval.refusal && <ApprovalNotice open={open} />}
             <fieldset className="dialog-fields stack" disabled={isPending || isInDoubt}>
               {!isErased && dialog.fields?.(form)}
               {reasonLabel && <ReasonField form={form} label={reasonLabel} isFirst={!dialog.fields} />}
             </fieldset>
-            {open.approval.wasRefused && <ApprovalNotice open={open} />}
+            {open.approval.refusal && <ApprovalNotice open={open} />}
             {open.displaced && <StartedAgain displaced={open.displaced} />}
             {isErased && !isPending && !isInDoubt && (
               <Alert color="yellow" title="Some content was erased after this opened">

@@ -71,7 +71,7 @@ export interface OpenDialog {
   /** The dialog as its page would describe it now, if the page still offers it. */
   describeAgain: () => Dialog | undefined;
   submission: Submission;
-  approval: { isControlled: boolean; wasRefused: boolean; isAsking: boolean };
+  approval: { isControlled: boolean; isAsking: boolean; refusal?: 'foreseen' | 'unforeseen' };
   initial: Values;
   values: Values;
   /** What the person had typed into fields that someone else then changed. */
@@ -91,7 +91,7 @@ export function begin(
     serial: ++opened,
     dialog: described,
     submission: new Submission(),
-    approval: { isControlled: false, wasRefused: false, isAsking: false },
+    approval: { isControlled: false, isAsking: false },
     initial,
     values: initial,
   };

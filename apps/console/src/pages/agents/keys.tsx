@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { graphql } from '../../api/graphql';
 import { replaceOwnKey } from '../../credentials/credential';
-import { issuedKey } from '../../domain/issued-key';
+import { issuedKey } from '../../forms/issued-key';
 import { expiriesFromNow, LIFETIMES } from '../../domain/key-terms';
 import { dialog, DialogButton, useDialog, type Dialog } from '../../forms/dialog';
 import { SelectField } from '../../forms/fields';

@@ -1,6 +1,6 @@
 // Change control's state, and the dialogs that write it into the policy.
 import { Fragment, type ReactNode } from 'react';
-import { useChangeControl, type ChangeControl } from '../../api/change-control';
+import { useChangeControl, type ChangeControl } from '../../session/change-control';
 import { useApi } from '../../api/hooks';
 import { Who } from '../../domain/who';
 import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
@@ -61,7 +61,7 @@ function State({ control }: { control: ChangeControl }): ReactNode {
               {approvers.length > APPROVERS_SHOWN &&
                 `, and ${count(approvers.length - APPROVERS_SHOWN)} more`}
               {approvers.length === 0 && 'Nobody'}
-{!enabled && approvers.length < people && '. Register a second admin or operator first.'}
+              {!enabled && approvers.length < people && '. Register a second admin or operator first.'}
             </>
           ),
           'Who counts':

@@ -2,7 +2,7 @@ import { Button, NativeSelect } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
-import { useChangeControl } from '../../api/change-control';
+import { useChangeControl } from '../../session/change-control';
 import { graphql, type ResultOf } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
 import { ApiError, request } from '../../api/request';

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useSession } from '../session/session';
-import { graphql, type ResultOf } from './graphql';
-import { useApi } from './hooks';
+import { useSession } from './session';
+import { graphql, type ResultOf } from '../api/graphql';
+import { useApi } from '../api/hooks';
 
 const CHANGE_CONTROL = graphql(
   `query ChangeControl { changeControl { enabled people signedIn approvers pending } }`,

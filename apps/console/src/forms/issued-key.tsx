@@ -1,6 +1,6 @@
 import { Button, Modal } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { warnBeforeLeaving } from '../forms/drafts';
+import { warnBeforeLeaving } from './drafts';
 import { Store, useStore } from '../store';
 import { Snippet } from '../ui';
 
