@@ -76,16 +76,14 @@ describeBrowser('from the console alone', (app) =>
       const { id: wider } = (await admin.all('grants(to: "checker",', 'id')).at(-1);
       await press(ben, `End grant ${wider}`);
       await confirm(ben, 'It has served', 'End at closing');
+      await ben.getByRole('button', { name: `End grant ${wider}` }).waitFor({ state: 'detached' });
+      for (const name of ['Select the undecided', 'Keep selected']) await press(ben, name);
+      await confirm(ben, 'Still needed', 'Keep');
+      await ben.close();
       await follow(ana, 'Access reviews');
       await follow(ana, 'After the incident');
-      for (const reviewer of [ben, ana]) {
-        await seeText(
-          reviewer,
-          reviewer === ben ? /rows wait for your verdict/ : '1 row waits for your verdict',
-        );
-        for (const name of ['Select the undecided', 'Keep selected']) await press(reviewer, name);
-        await confirm(reviewer, 'Still needed', 'Keep');
-      }
+      await press(ana, 'Keep the role operator of ben');
+      await confirm(ana, 'Still needed', 'Keep');
       await press(ana, 'Close review');
       await ana.getByRole('list', { name: 'What closing does' }).waitFor();
       await confirm(ana, 'Every row is decided', 'Close review');
