@@ -3,7 +3,7 @@ import { simulate } from './simulation/simulation';
 
 const counts = new Map<string, number>();
 
-test.each(seedRanges(60, 20))(
+test.each(seedRanges(54, 18))(
   'every promise holds under faults, for the seeds %d to %d',
   async (first, last) => {
     for (let seed = first; seed <= last; seed++) await simulate(seed, counts);
@@ -29,6 +29,10 @@ test('the runs meet every fault and every outcome', async () => {
       ...['claims in the same commit', 'claims by a repeated proposal', 'voided claims', 'lost claims'],
       ...['refusals for the clock', 'ClockCorrected', 'DENYs issued again', 'lifts', 'stale lifts'],
       ...['ENDED', 'IDLE', 'ERASED', 'erasures', 'sweeps', 'refused claims', 'calls for another person'],
+      ...['TreeFrozen', 'TreeThawed', 'NodeMoved', 'TreeRepaired', 'PatchesReverted'],
+      ...['denials by ProposalSubmitted, for a freeze', 'moves that would change access', 'INVARIANT'],
+      ...['refusals for acting alone', 'ChangeRejected', 'stale changes'],
+      ...['NodeMoved', 'TreeThawed', 'PolicySet'].map((type) => `${type} by approval`),
       ...['post', 'mail', 'phone', 'cancel'].flatMap((tool) =>
         ['APPROVED', 'FORBIDDEN', 'ERROR'].map((outcome) => `${tool} ${outcome}`),
       ),

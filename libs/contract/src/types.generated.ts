@@ -1126,6 +1126,8 @@ export interface PatchGroup {
     proposals: string[];
     firstAt: DateTime;
     lastAt: DateTime;
+    undone: Count;
+    undoneInPart: Count;
 }
 
 export interface IncidentConnection {
@@ -1464,6 +1466,7 @@ export interface ProposalConnection {
 export interface LastChange {
     position: Position;
     time: DateTime;
+    path: string;
     kind: LastChangeKind;
     changedBy: string;
     changedByName?: Nullable<string>;

@@ -81,10 +81,10 @@ export async function plantMarkers() {
   await admin.createTree('books', {
     vendors: { acme: { name: 'MK_before' } },
     drafts: {},
-    vault: { code: 'MK_tree' },
+    vault: { code: 'MK_tree', old: 1 },
   });
   await admin.createTree('notes', { shared: 'MK_granted' });
-  await act(admin, 'moveNode', `tree: "books" from: "/vault/code" to: "/vault/MK_tree" ${reason}`);
+  await act(admin, 'moveNode', `tree: "books" from: "/vault/old" to: "/vault/older" ${reason}`);
   for (const order of ['freezeTree', 'thawTree', 'freezeTree'])
     await act(admin, order, `tree: "notes" ${reason}`);
   for (const to of ['agent', 'other']) {
@@ -94,7 +94,7 @@ export async function plantMarkers() {
   await admin.grant({ to: 'agent', access: ['READ', 'REMOVE'], resource: 'tree:books/drafts' });
   for (const to of ['agent', 'monitor', 'reviewer', 'observer'])
     await admin.grant({ to, access: ['READ'], resource: 'tree:notes' });
-  const undone = await propose(other, put('/drafts/undone', 'MK_tree'));
+  const undone = await propose(other, put('/drafts/undone', 'MK_patch'));
   await act(admin, 'revertPatches', `tree: "books" proposals: [${undone}] ${reason}`);
   await act(
     admin,

@@ -30,7 +30,7 @@ export interface KeptStep {
 export class Slot {
   node: TracedNode | undefined;
   last: Step | undefined;
-  /** Whether a step was kept here or beneath. */
+  /** Whether a step was kept here or beneath, and has not been written over for good. */
   leadsToKept = false;
   /** In an array: where the elements were that kept steps removed from just before this one. */
   gaps: Gaps | undefined;
@@ -101,7 +101,10 @@ export class Elements {
 
   /** An empty slot, which comes after any gaps at that index. */
   insert(index: number): Slot {
-    const [slot, next] = [new Slot(this.owner, ''), this.items[index] === undefined ? this.end : this.items[index]];
+    const [slot, next] = [
+      new Slot(this.owner, ''),
+      this.items[index] === undefined ? this.end : this.items[index],
+    ];
     if (next instanceof Slot) [slot.gaps, next.gaps] = [next.gaps, undefined];
     this.items.splice(index, 0, slot);
     return slot;

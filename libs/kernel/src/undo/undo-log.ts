@@ -36,7 +36,7 @@ interface KeptPatch {
  * must include all that such a revert names. Then no result depends on how far back the log begins.
  */
 export class UndoLog {
-  /** Rises with each write that may have changed what `plan` gives. */
+  /** Rises with each write that may have changed what `plan` gives, other than who is named in a conflict. */
   revision = 0;
   /** How many it has met. */
   reverts = 0;
@@ -127,12 +127,18 @@ export class UndoLog {
     this.revision++;
     this.reverts++;
     const proposals = new Set([...data.reverted, ...data.conflicted]);
-    const isOfAgent = [...proposals].every((id) => (data.agent ?? this.kept.get(id)?.by) === this.kept.get(id)?.by);
+    const isOfAgent = [...proposals].every(
+      (id) => (data.agent ?? this.kept.get(id)?.by) === this.kept.get(id)?.by,
+    );
     const { undo, commit } = yield* this.tryUndo(proposals);
-    const isSame = jsonEqual([undo.reverted, undo.conflicted, undo.patch], [data.reverted, data.conflicted, content.patch]);
+    const isSame = jsonEqual(
+      [undo.reverted, undo.conflicted, undo.patch],
+      [data.reverted, data.conflicted, content.patch],
+    );
     if (!isSame || !isOfAgent) this.misfits.push(writer.position);
     if (isSame) commit();
-    else for (const id of data.reverted) for (const edit of this.kept.get(id)?.edits ?? []) edit.lostAt = writer;
+    else
+      for (const id of data.reverted) for (const edit of this.kept.get(id)?.edits ?? []) edit.lostAt = writer;
     return isSame;
   }
 

@@ -1,5 +1,6 @@
 // Undoes edits on an overlay of a traced tree, newest first, and says what patch has the same effect.
 import { canonicalJson, jsonEqual, type Json, type Path } from '@docket/json';
+import type { Footprint } from '../concepts/trees/clearance';
 import type { Writer } from '../concepts/trees/tree-write';
 import {
   Slot,
@@ -17,8 +18,7 @@ import {
 export type Work<T> = Generator<void, T, void>;
 
 /** One operation of the patch that undoes. A missing value means that nothing is there. */
-export interface Restoration {
-  path: Path;
+export interface Restoration extends Footprint {
   before: Json | undefined;
   after: Json | undefined;
 }
@@ -126,7 +126,8 @@ export class Undoing {
   private refillSince({ writer, before }: KeptStep, array: Elements): Writer | undefined {
     if ((this.lastAt(array.end)?.writer.position ?? 0) > writer.position) return this.blame(array.end);
     const additions = this.additions.get(array);
-    const twin = before && additions?.size ? additions.get(canonicalJson(valueOf(before, this.holding))) : undefined;
+    const twin =
+      before && additions?.size ? additions.get(canonicalJson(valueOf(before, this.holding))) : undefined;
     return twin && twin.position > writer.position ? twin : undefined;
   }
 
@@ -152,24 +153,38 @@ export class Undoing {
     return (edit && this.stayed.get(edit)) ?? writer;
   }
 
-  private *restore(slot: Slot, path: Path, inner: Map<TracedNode, Set<Slot>>, found: Restoration[]): Work<void> {
+  private *restore(
+    slot: Slot,
+    path: Path,
+    inner: Map<TracedNode, Set<Slot>>,
+    found: Restoration[],
+  ): Work<void> {
     const { node } = slot;
     yield;
     if (this.holding(slot) !== node) {
       const [before, after] = [valueIn(slot), valueIn(slot, this.holding)];
-      if (!jsonEqual(before, after)) found.push({ path, before, after });
+      const isElement = slot.parent?.elements !== undefined;
+      if (!jsonEqual(before, after))
+        found.push({
+          path,
+          before,
+          after,
+          shifts: isElement && (before === undefined || after === undefined),
+        });
       return;
     }
     const slots = node && inner.get(node);
     if (!slots) return;
     if (!node.elements) {
-      for (const member of [...slots].reverse()) yield* this.restore(member, [...path, member.key], inner, found);
+      for (const member of [...slots].reverse())
+        yield* this.restore(member, [...path, member.key], inner, found);
       return;
     }
     let index = node.elements.items.length;
     for (const item of node.elements.withGaps().toReversed()) {
       if (!(item instanceof Slot) || item.node) index--;
-      if (item instanceof Slot && slots.has(item)) yield* this.restore(item, [...path, String(index)], inner, found);
+      if (item instanceof Slot && slots.has(item))
+        yield* this.restore(item, [...path, String(index)], inner, found);
     }
   }
 

@@ -17,6 +17,7 @@ import { shownChange } from '../../core/reading/tree-values';
 import { wordsOf } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import { loadProposals, type ProposalView } from '../../gate/proposals/proposal-view';
+import { stayBefore, staysOf, type Stay } from './former-places';
 import { lastWrite, STRETCH_EVENTS } from './last-change';
 import { exposedPlace, writeBy, type TreePlace } from './value-watch';
 
@@ -26,31 +27,37 @@ const MAX_STRETCHES = 5;
 /** A page of large changes ends early, once it holds this much. */
 const MAX_PAGE_BYTES = 8 * 1024 * 1024;
 
-export type Revision = Omit<TreeRevision, 'proposal'> & { proposal?: () => Promise<ProposalView | undefined> };
+export type Revision = Omit<TreeRevision, 'proposal'> & {
+  proposal?: () => Promise<ProposalView | undefined>;
+};
 
 /** As for `lastChange`, the views say where to look, and folding a stretch again says what changed. */
-export async function readNodeHistory(caller: Caller, place: TreePlace, args: PageArgs): Promise<Page<Revision>> {
+export async function readNodeHistory(
+  caller: Caller,
+  place: TreePlace,
+  args: PageArgs,
+): Promise<Page<Revision>> {
   const { ledger, projector, pastReads, limits } = caller.workspace;
   const [count, cursor] = [pageSize(args, limits), startPosition(args) - 1];
   const present = await ledger.read((state) => {
     const { version } = requireTree(state, place.tree);
-    return { size: state.size, version, exposed: exposedPlace(state, place) };
+    const stays = staysOf(state.moves.get(place.tree) ?? [], place, state.size);
+    return { size: state.size, version, stays, exposed: exposedPlace(state, place) };
   });
   const size = cursor < 0 ? present.size : Math.min(cursor, present.size);
   await projector.reach(size);
   return pastReads.run(caller.principal.id, () =>
-    ledger.history.consistently(async () => {
-      const exposed =
-        present.version < size ? present.exposed : exposedPlace(await ledger.history.stateAt(size, [place.tree]), place);
-      return pageBefore({ ...caller, size: present.size }, place, exposed, size, count);
+    ledger.history.consistently(() => {
+      const exposed = present.version < size ? present.exposed : undefined;
+      return pageBefore({ ...caller, size: present.size }, present.stays, exposed, size, count);
     }),
   );
 }
 
 async function pageBefore(
   caller: Caller,
-  place: TreePlace,
-  firstExposed: TreePlace,
+  stays: Stay[],
+  firstExposed: TreePlace | undefined,
   size: number,
   count: number,
 ): Promise<Page<Revision>> {
@@ -60,14 +67,17 @@ async function pageBefore(
   const nodes: Revision[] = [];
   let [exposed, end, bytesLeft] = [firstExposed, size, MAX_PAGE_BYTES];
   for (let stretches = 0; ; stretches++) {
+    const { place, from } = stayBefore(stays, end);
+    exposed ??= exposedPlace(await history.stateAt(end, [place.tree]), place);
     const suspect = await lastWrite(workspace, exposed, end);
     if (suspect === undefined || stretches === MAX_STRETCHES || nodes.length === count) {
       const hasNextPage = suspect !== undefined;
       return { nodes, pageInfo: { hasNextPage, endCursor: String(hasNextPage ? suspect + 1 : end) } };
     }
-    end = Math.max(0, suspect - STRETCH_EVENTS);
+    // The move that brought the node here is a write, so no suspect is earlier than that.
+    end = Math.max(from, suspect - STRETCH_EVENTS);
     const state = await history.stateAt(end, [place.tree]);
-    exposed = exposedPlace(state, place);
+    exposed = exposedPlace(state, stayBefore(stays, end).place);
     const latest = new LatestRevisions(count - nodes.length, bytesLeft);
     for await (const page of history.scan(end, suspect + 1)) {
       for (const event of page.map(decodeEvent)) {
@@ -78,7 +88,8 @@ async function pageBefore(
     }
     nodes.push(...latest.kept.map(({ revision }) => revision).reverse());
     bytesLeft -= latest.bytes;
-    if (latest.hasDropped) return { nodes, pageInfo: { hasNextPage: true, endCursor: String(nodes.at(-1)?.position) } };
+    if (latest.hasDropped)
+      return { nodes, pageInfo: { hasNextPage: true, endCursor: String(nodes.at(-1)?.position) } };
   }
 }
 
@@ -107,7 +118,12 @@ class LatestRevisions {
 }
 
 /** Call before the event is folded. Undefined if it does not change the node. */
-function revisionBy(caller: Caller, state: WorkspaceState, { tree, path }: TreePlace, event: LedgerEvent): Revision | undefined {
+function revisionBy(
+  caller: Caller,
+  state: WorkspaceState,
+  { tree, path }: TreePlace,
+  event: LedgerEvent,
+): Revision | undefined {
   const write = writeBy(state, event);
   if (write?.tree !== tree) return undefined;
   const old = state.trees.get(tree);
@@ -119,9 +135,17 @@ function revisionBy(caller: Caller, state: WorkspaceState, { tree, path }: TreeP
   const { position, time } = event;
   const changes = changed.slice(0, MAX_CHANGES).map(({ path: inner }): TreeChange => {
     const node = nodeAt(after, inner);
-    const edit = { path: [...path, ...inner], before: nodeAt(before, inner), after: node && materialize(node) };
+    const edit = {
+      path: [...path, ...inner],
+      before: nodeAt(before, inner),
+      after: node && materialize(node),
+    };
     const shown = shownChange(edit);
-    return { ...shown, before: { ...shown.before, version: old?.version }, after: { ...shown.after, version: position } };
+    return {
+      ...shown,
+      before: { ...shown.before, version: old?.version },
+      after: { ...shown.after, version: position },
+    };
   });
   const submitted = event.type === 'ProposalDecided' ? state.undecided.get(event.data.proposal) : undefined;
   const id = submitted?.position;

@@ -25,6 +25,7 @@ import { overrides, permissions, stops } from './sections/oversight';
 import { restarts } from './sections/restarts';
 import { besideTimeline, hasSomethingToShow } from './sections/selection';
 import { budgets, sessions } from './sections/sessions';
+import { treeOrders } from './sections/tree-orders';
 import { whatIfs } from './sections/what-ifs';
 
 const STEPS_LISTED = 200;
@@ -37,6 +38,7 @@ const SECTIONS = [
   sessions,
   overrides,
   stops,
+  treeOrders,
   permissions,
   accessReviews,
   changeControl,
@@ -55,7 +57,7 @@ const HIGHLIGHTS = [
   'calls/noOutcome',
 ];
 /** Highlights only where they are not zero. */
-const ALARMS = ['changes/recoveries'];
+const ALARMS = ['changes/recoveries', 'trees/waivers'];
 
 type Body = Pick<Report, 'summary' | 'attention' | 'highlights' | 'sections' | 'mapping' | 'figures'>;
 

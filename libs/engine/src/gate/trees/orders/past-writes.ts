@@ -45,11 +45,21 @@ export class PastWrites {
     readonly log: UndoLog,
   ) {}
 
-  static async begin(workspace: Workspace, tree: string, { from, named }: Reach, maxBytes?: number): Promise<PastWrites> {
+  static async begin(
+    workspace: Workspace,
+    tree: string,
+    { from, named }: Reach,
+    maxBytes?: number,
+  ): Promise<PastWrites> {
     const state = await workspace.ledger.history.stateAt(from, [tree]);
     const log = new UndoLog(requireTree(state, tree).value, named, maxBytes);
     // The log has the tree's value from here on, and the state only says who writes.
     return new PastWrites(workspace, tree, Object.assign(state, { onlyTrees: new Set<string>() }), log);
+  }
+
+  /** Whether an erasure has changed any of the tree's writes so far. */
+  get isErased(): boolean {
+    return this.state.erasedTrees.includes(this.tree);
   }
 
   async follow(size: number, pause: () => Promise<void>): Promise<void> {
