@@ -3,6 +3,7 @@ import { measureAdmission } from './admission';
 import { measureAudit } from './audit';
 import { measureCalls, prepareCalls, requireWrk } from './calls';
 import { measureConsoleOnDemo } from './console';
+import { measureErasure } from './erasure';
 import { measureEstimate } from './estimate';
 import { inScratchFolder, LOADS, measureRates, type Effort, type Loaded } from './gate';
 import { measureGrowth, type GrowthPoint } from './growth';
@@ -38,6 +39,7 @@ export const AIMS = {
   longPastTreeToShort: { atMost: 3 },
   longConsoleToDemo: { atMost: 2 },
   duringReplayToAlone: { atLeast: 0.5 },
+  duringErasureToAlone: { atLeast: 0.5 },
   auditToParse: { atMost: 3 },
   estimateToParse: { atMost: 3 },
   hookToEmptyNode: { atMost: 3 },
@@ -166,6 +168,16 @@ export const PARTS: Record<string, Part> = {
         duringReplayToAlone: long.duringReplayPerSecond / long.alonePerSecond,
       };
       return { figures: { short, long, demo }, ratios };
+    },
+  },
+  erasure: {
+    onEachStore: true,
+    async measure({ folder, databaseUrl, effort }) {
+      const figures = await measureErasure(folder, databaseUrl, effort);
+      return {
+        figures,
+        ratios: { duringErasureToAlone: figures.duringErasurePerSecond / figures.gatePerSecond },
+      };
     },
   },
   admission: {

@@ -34,6 +34,19 @@ test('erase --file takes lines as people paste them, and says what became of eac
   expect(stderr).toBe('Warning: nothing matched line 4.\n');
   writeFileSync(file, 'Quilla\n\nZa');
   expect((await docket('erase', '--file', file, '--dry-run')).stderr).toContain('Line 3: needs 4 characters');
+
+  await admin.createTree('shop', {
+    users: { u7: { email: 'tam@example.com' } },
+    orders: { o1: { by: 'u7' } },
+  });
+  await agent.propose({ tool: 'sms', args: {}, onBehalfOf: 'u7' });
+  const person = ['erase', '--on-behalf-of', 'u7', '--record', 'tree:shop/users/u7', '--reason', 'asked'];
+  const unwritable = await docket(...person, '--statement', join(folder, 'missing', 'statement.txt'));
+  expect(unwritable.stderr).toContain('cannot be written (ENOENT). Nothing was erased.');
+  const erased = await docket(...person, '--record', 'tree:shop/users/u8', '--statement', file);
+  expect(erased.stdout).toMatch(/Id 1: 0 sessions, 1 proposal.\n.*Record 1: found.[^]*tree:shop\/orders\/o1/);
+  expect(erased.stderr).toBe('Warning: nothing matched record 2.\n');
+  expect(readFileSync(file, 'utf8')).toMatch(/^Your request for erasure[^]*Every value in 1 record/);
 });
 
 test("a person is erased, and the incident's excerpt and the whole file still verify", async () => {

@@ -1,4 +1,4 @@
-export { DEFAULT_LIMITS, SettingsError, type Settings } from '@docket/engine';
+export { DEFAULT_LIMITS, limitHeapGrowth, SettingsError, type Settings } from '@docket/engine';
 export { migrateDatabase } from './platform/database/migrate';
 export { moveLedger } from './platform/database/move';
 export { openKurrent } from './platform/kurrent/open-kurrent';

@@ -151,6 +151,7 @@ describeEachStore('under change control', (kind) =>
     await alone('placeLegalHold', { incident });
     await together('releaseLegalHold', { incident });
     await together('erase', { texts: ['Bo Tarn'] });
+    await together('startErasure', { onBehalfOf: ['u7'] });
     await together('setRetention', { days: 400 });
     await together('applyRetention');
 

@@ -225,7 +225,14 @@ describeEachStore('a retry', (kind) => {
     await send(admin, 'erase(texts: ["Bo Tarn"], reason: "r")');
     await send(admin, 'rebuildViews');
     const keep = `keepWhatIf(incident: "${id}", whatIf: { policy: {} }, reason: "r")`;
-    for (const call of [keep, 'startReplay', 'startExport(input: { proposals: {} })', 'startReport']) {
+    const erasure = 'startErasure(texts: ["Bo Tarn"], reason: "r")';
+    for (const call of [
+      erasure,
+      keep,
+      'startReplay',
+      'startExport(input: { proposals: {} })',
+      'startReport',
+    ]) {
       const job = await send(admin, call);
       await eventually(async () =>
         expect((await admin.ask(`{ job(id: "${job.id}") { status } }`)).status).toBe('DONE'),

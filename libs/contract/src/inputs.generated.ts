@@ -103,7 +103,7 @@ export interface MutationInputs {
   endAttempt: { attempt: string; success: boolean; calls: number; costUsd?: number | null };
   endGrant: { id: string; reason: string; expectedVersion?: number | null };
   endSession: { session: string };
-  erase: { texts?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null; expectedFingerprint?: string | null };
+  erase: { texts?: string[] | null; onBehalfOf?: string[] | null; records?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null; expectedFingerprint?: string | null };
   freezeTree: { tree: string; reason: string; dryRun?: boolean | null };
   grant: { input: types.GrantInput };
   halt: { reason: string };
@@ -151,6 +151,7 @@ export interface MutationInputs {
   setRuntime: { principal: string; runtime: string };
   startAccessReview: { title: string; holders?: string[] | null; resource?: string | null; kinds?: types.AccessRowKind[] | null; unusedDays?: number | null };
   startAttempt: { input: types.AttemptInput };
+  startErasure: { texts?: string[] | null; onBehalfOf?: string[] | null; records?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null; expectedFingerprint?: string | null };
   startExport: { input: types.ExportInput };
   startReplay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };
   startReport: { input: types.ReportInput };

@@ -28,7 +28,7 @@ export type NotificationStatus = "NOT_ASSESSED" | "NOT_REQUIRED" | "DUE" | "OVER
 export type Recipient = "AUTHORITY" | "PROVIDER" | "OTHER";
 export type TimelineStepKind = "PROPOSAL" | "JUDGMENT" | "DECISION" | "EXECUTION" | "CONVERSATION" | "LABEL" | "TRANSITION" | "RESTART" | "GOVERNANCE" | "INCIDENT" | "OTHER";
 export type Redecision = "MATCHED" | "DIVERGED" | "ERASED";
-export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "KEPT_WHAT_IF";
+export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "KEPT_WHAT_IF" | "ERASURE";
 export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
 export type Verdict = "OK" | "BAD";
 export type JudgmentVerdict = "OK" | "BAD" | "ERROR";
@@ -717,6 +717,9 @@ export interface ChangeRequest {
     notes: string[];
     difference?: Nullable<TreeDifference>;
     texts?: Nullable<string[]>;
+    onBehalfOf?: Nullable<string[]>;
+    records?: Nullable<string[]>;
+    statement?: Nullable<string>;
     newKeys: string[];
     keys: IssuedKey[];
     webhookSecret?: Nullable<string>;
@@ -792,12 +795,39 @@ export interface InclusionProof {
 export interface Erasure {
     events: Count;
     texts: ErasureText[];
+    onBehalfOf: ErasureId[];
+    records: ErasureRecord[];
+    sessions: Count;
+    proposals: Count;
+    distinctive: string[];
+    sharedCount: Count;
+    shared: SharedValue[];
+    relatedCount: Count;
+    related: string[];
     placeCount: Count;
     places: ErasurePlace[];
     keptCount: Count;
     kept: ErasurePlace[];
     warnings: string[];
     fingerprint?: Nullable<string>;
+    statement?: Nullable<string>;
+}
+
+export interface ErasureId {
+    index: number;
+    sessions: Count;
+    proposals: Count;
+}
+
+export interface ErasureRecord {
+    index: number;
+    found: boolean;
+    places: string[];
+}
+
+export interface SharedValue {
+    value: string;
+    place: string;
 }
 
 export interface ErasureText {

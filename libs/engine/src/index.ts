@@ -1,6 +1,7 @@
 export * from './declarations';
 export { replayOfJob } from './compliance/history/replay-view';
 export { incidentsOfProposal } from './compliance/incidents/proposal-incidents';
+export { limitHeapGrowth } from './core/admission/heap';
 export { MemoryBudget, NO_KEY, type Holding, type Owner } from './core/admission/memory-budget';
 export { memoryOf } from './core/admission/memory-of';
 export { TaskQueue } from './core/admission/task-queue';

@@ -7,7 +7,7 @@ import { showTime } from '../times';
 const VOICE = '{ by name at reason position counts }';
 export const HEADLINE = `id status command summary requested ${VOICE} expiresAt people approvalsNeeded decidedAt`;
 export const REQUEST = `${HEADLINE} changes { action type summary } notes difference { ${TREE_CHANGES} }
-  newKeys approvals ${VOICE} rejection ${VOICE}`;
+  statement newKeys approvals ${VOICE} rejection ${VOICE}`;
 
 export type ShownRequest = Omit<ChangeRequest, 'flips'> & { flips?: Replayed };
 
@@ -70,9 +70,17 @@ export function describeRequest(request: ShownRequest): string[] {
       ['Not for you', request.cannotApprove],
     ]),
     '',
-    ...(changes.length > 0 ? changes.flatMap((change, index) => [describeStep(change), ...describeDocument(request.steps?.[index])]) : ['Retention has dropped its steps.']),
+    ...(changes.length > 0
+      ? changes.flatMap((change, index) => [
+          describeStep(change),
+          ...describeDocument(request.steps?.[index]),
+        ])
+      : ['Retention has dropped its steps.']),
     ...(difference ? describeTreeChanges(difference).map((line) => `    ${oneLine(line)}`) : []),
     ...(texts ?? []).map((text) => `    ${JSON.stringify(text)}`),
+    ...(request.onBehalfOf ?? []).map((id) => `    on behalf of ${JSON.stringify(id)}`),
+    ...(request.records ?? []).map((record) => `    the record ${JSON.stringify(record)}`),
+    ...(request.statement ? ['', 'The statement for the person:', '', request.statement] : []),
     ...notes.map((note) => `! ${oneLine(note)}`),
     ...(status === 'PENDING' && !request.stale ? describeFlips(changes, request.flips) : []),
   ];

@@ -53,7 +53,7 @@ export async function list(flags: ListFlags): Promise<void> {
 export async function show(id: string, flags: ShowFlags): Promise<void> {
   const client = connect();
   const { found } = await client.request<{ found: ShownRequest | null }>(
-    `query ($id: ID!) { found: changeRequest(id: $id) { ${REQUEST} steps texts stale cannotApprove webhookSecret } }`,
+    `query ($id: ID!) { found: changeRequest(id: $id) { ${REQUEST} steps texts onBehalfOf records stale cannotApprove webhookSecret } }`,
     { id },
     { timeoutMs: 0 },
   );

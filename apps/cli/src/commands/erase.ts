@@ -1,23 +1,28 @@
+import { open, rm, type FileHandle } from 'node:fs/promises';
 import { DocketError, type Erasure, type ErasurePlace, type ErasureText, type KeptAs } from '@docket/client';
 import { FileError, readText } from '@docket/formats';
 import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { withFile } from '../files';
+import { followJob } from '../follow-job';
 import { count, report, warn } from '../output';
 
 export interface EraseFlags extends RequestFlags {
   file?: string;
+  onBehalfOf?: string[];
+  record?: string[];
+  statement?: string;
   secrets?: boolean;
   dryRun?: boolean;
   expect?: string;
 }
 
-const PLACE = '{ position type path excerpt keptAs }';
-const ERASE = `mutation ($texts: [String!], $secrets: Boolean, $reason: String!, $dryRun: Boolean, $expect: String) {
-  erase(texts: $texts, secrets: $secrets, reason: $reason, dryRun: $dryRun, expectedFingerprint: $expect) {
-    events texts { index placeCount keptCount sparedCount longerWords }
-    placeCount places ${PLACE} keptCount kept ${PLACE} warnings fingerprint } }`;
+const START = `mutation ($texts: [String!], $onBehalfOf: [String!], $records: [String!], $secrets: Boolean,
+    $reason: String!, $dryRun: Boolean, $expectedFingerprint: String) {
+  startErasure(texts: $texts, onBehalfOf: $onBehalfOf, records: $records, secrets: $secrets,
+    reason: $reason, dryRun: $dryRun, expectedFingerprint: $expectedFingerprint) { id } }`;
+const MAX_LISTED = 20;
 
 const WHY_KEPT: Record<KeptAs, string> = {
   DATA: 'in the leaf, which is signed',
@@ -38,42 +43,96 @@ export async function erase(args: string[], flags: EraseFlags): Promise<void> {
     ...args.map((text, index) => ({ text, name: `Text ${index + 1}` })),
     ...(file === undefined ? [] : await withFile(file, () => readLines(file))),
   ];
-  if (secrets === given.length > 0)
-    throw new UsageError('Give either the texts to erase, also by --file FILE, or --secrets.');
-  if (reason === undefined) throw new UsageError('An erasure needs --reason. To look first, add --dry-run.');
-  const texts = given.map(({ text }) => text);
-  const refuse = (error: unknown): never => {
-    throw error instanceof DocketError ? namingText(error, given) : error;
-  };
-  if (flags.request)
-    return requestCommand('erase', { texts, secrets, expectedFingerprint: flags.expect }, flags).catch(
-      refuse,
+  const { onBehalfOf = [], record: records = [] } = flags;
+  if (secrets === given.length + onBehalfOf.length + records.length > 0)
+    throw new UsageError(
+      'Give either the texts to erase, also by --file FILE, or --secrets. A person can also be named by --on-behalf-of and --record.',
     );
-  const { erase: erasure } = await connect()
-    .request<{ erase: Erasure }>(
-      ERASE,
-      { texts, secrets, reason, dryRun, expect: flags.expect },
-      { timeoutMs: 0 },
-    )
-    .catch(refuse);
-  const what = secrets ? 'secrets' : 'texts';
+  if (reason === undefined) throw new UsageError('An erasure needs --reason. To look first, add --dry-run.');
+  if (flags.statement !== undefined && (secrets || flags.request)) {
+    const problem = secrets
+      ? 'is for a person, and not for --secrets.'
+      : 'must wait for the approval. Then docket change show prints it.';
+    throw new UsageError(`--statement ${problem}`);
+  }
+  const order = {
+    texts: given.map(({ text }) => text),
+    onBehalfOf,
+    records,
+    secrets,
+    expectedFingerprint: flags.expect,
+  };
+  const refuse = (error: unknown): never => {
+    throw error instanceof DocketError ? namingInput(error, given) : error;
+  };
+  if (flags.request) return requestCommand('erase', order, flags).catch(refuse);
+
+  const erasure = await withStatement(flags.statement, async () => {
+    const client = connect();
+    const { startErasure } = await client
+      .request<{ startErasure: { id: string } }>(START, { ...order, reason, dryRun })
+      .catch(refuse);
+    return withNulls(
+      (await followJob(client, startErasure.id, dryRun ? 'Searching' : 'Erasing')).result as Erasure,
+    );
+  });
+  const what = secrets ? 'secrets' : onBehalfOf.length + records.length > 0 ? "person's details" : 'texts';
   report(flags, { dryRun, ...erasure }, () => [
     ...describeErased(erasure, what, dryRun),
     ...erasure.texts.flatMap((found) => describeText(found, given[found.index], dryRun)),
+    ...describePerson(erasure, flags),
     ...describeKept(erasure, what),
     ...erasure.warnings.map((warning) => `Warning: ${warning}`),
+    ...(flags.statement === undefined
+      ? []
+      : [`Wrote the ${dryRun ? 'draft of the ' : ''}statement to ${flags.statement}.`]),
     ...(dryRun && erasure.events > 0
       ? [`To erase just these places, add --expect=${erasure.fingerprint}`]
       : []),
   ]);
-  const unmatched = erasure.texts.filter(isUnmatched).map(({ index }) => given[index]?.name.toLowerCase());
+  const unmatched = [
+    ...erasure.texts.filter(isUnmatched).map(({ index }) => given[index]?.name.toLowerCase()),
+    ...erasure.onBehalfOf
+      .filter(({ sessions, proposals }) => sessions + proposals === 0)
+      .map(({ index }) => `id ${index + 1}`),
+    ...erasure.records.filter(({ found }) => !found).map(({ index }) => `record ${index + 1}`),
+  ];
   if (unmatched.length > 0) warn(`Warning: nothing matched ${unmatched.join(', ')}.`);
 }
 
-/** The server knows a text only by its index. */
-function namingText(error: DocketError, given: NamedText[]): DocketError {
-  const { path: [field, index] = [], message } = error.issues[0] ?? {};
-  const name = field === 'texts' && typeof index === 'number' ? given[index]?.name : undefined;
+/** A job's result leaves out what GraphQL gives as null. */
+function withNulls(erasure: Erasure): Erasure {
+  const places = erasure.places.map((place) => ({ ...place, keptAs: null }));
+  return { ...erasure, places, fingerprint: erasure.fingerprint ?? null };
+}
+
+/** The file is made first, since the erasure cannot be run again to get its statement. */
+async function withStatement(path: string | undefined, work: () => Promise<Erasure>): Promise<Erasure> {
+  if (path === undefined) return work();
+  const file: FileHandle = await open(path, 'a').catch((error: NodeJS.ErrnoException) => {
+    throw new UsageError(`--statement: ${path} cannot be written (${error.code}). Nothing was erased.`);
+  });
+  try {
+    const erasure = await work();
+    if ((await file.stat()).isFile()) await file.truncate();
+    await file.writeFile(erasure.statement ?? '');
+    return erasure;
+  } catch (error) {
+    const stats = await file.stat();
+    if (stats.isFile() && stats.size === 0) await rm(path);
+    throw error;
+  } finally {
+    await file.close();
+  }
+}
+
+/** The server knows a text, an id or a record only by its index. */
+function namingInput(error: DocketError, given: NamedText[]): DocketError {
+  const { path: [field = '', index] = [], message } = error.issues[0] ?? {};
+  if (typeof index !== 'number') return error;
+  const name = { texts: given[index]?.name, onBehalfOf: `Id ${index + 1}`, records: `Record ${index + 1}` }[
+    field
+  ];
   return name === undefined ? error : new DocketError(error.code, `${name}: ${message}`);
 }
 
@@ -103,9 +162,55 @@ function describeText(found: ErasureText, given: NamedText | undefined, dryRun: 
   ];
 }
 
+function describePerson(erasure: Erasure, { onBehalfOf = [], record = [], dryRun }: EraseFlags): string[] {
+  const { distinctive, shared, sharedCount, related, relatedCount } = erasure;
+  const named = (name: string, index: number, given: string[]): string =>
+    `  ${name} ${index + 1}${dryRun ? `, ${JSON.stringify(given[index])}` : ''}`;
+  const listed = (heading: string, items: string[], total: number = items.length): string[] =>
+    total === 0
+      ? []
+      : [
+          heading,
+          ...items.slice(0, MAX_LISTED).map((item) => `  ${item}`),
+          ...(total > MAX_LISTED ? [`  and ${total - MAX_LISTED} more, which --json lists`] : []),
+        ];
+  const standing = (index: number, places: string[]): string => {
+    if (!dryRun || places.join() === record[index]) return 'found';
+    return places.length === 0 ? 'found in the past' : `found, and now at ${places.join(' and ')}`;
+  };
+  const byId = erasure.onBehalfOf.reduce((sum, { proposals }) => sum + proposals, 0);
+  return [
+    ...erasure.onBehalfOf.map(
+      ({ index, sessions, proposals }) =>
+        `${named('Id', index, onBehalfOf)}: ${sessions + proposals === 0 ? 'it matched nothing' : `${count(sessions, 'session')}, ${count(proposals, 'proposal')}`}.`,
+    ),
+    ...erasure.records.map(
+      ({ index, found, places }) =>
+        `${named('Record', index, record)}: ${found ? standing(index, places) : 'it matched nothing'}.`,
+    ),
+    ...(erasure.proposals > byId
+      ? [`  On behalf of an id from the records: ${count(erasure.proposals - byId, 'proposal')}.`]
+      : []),
+    ...listed(
+      'These values point to the person alone, and go wherever they stand:',
+      distinctive.map((value) => JSON.stringify(value)),
+    ),
+    ...listed(
+      "These are in other records too, and stay outside the person's. Give any that is only theirs as a text:",
+      shared.map(({ value, place }) => `${JSON.stringify(value)}, also in ${place}`),
+      dryRun ? sharedCount : 0,
+    ),
+    ...listed(
+      `These other records refer to the person. To erase one whole, give it with --record:`,
+      related,
+      relatedCount,
+    ),
+  ];
+}
+
 function describeErased({ events, placeCount, places }: Erasure, what: string, dryRun: boolean): string[] {
   if (events === 0)
-    return [`No content that can be erased holds any ${what === 'texts' ? 'of the texts' : what}.`];
+    return [`No content that can be erased holds any ${what === 'secrets' ? what : `of the ${what}`}.`];
   if (!dryRun) return [`Erased the ${what} from ${count(events, 'event')}.`];
   return [
     ...places.map((place) => `  ${describePlace(place)}`),

@@ -1,6 +1,11 @@
 import { relative } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { readSettings, startServer, type RunningServer, type ServeFlags } from '@docket/server';
+import {
+  limitHeapGrowth,
+  readSettings,
+  startServer,
+  type RunningServer,
+  type ServeFlags,
+} from '@docket/server';
 import { count, print } from '../output';
 import { withSettings } from '../with-settings';
 import { nameRuleChange } from './rule-changes';
@@ -12,8 +17,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const stopRequested = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
   // The ledger holds personal data, whatever the folder's own permissions are.
   process.umask(0o077);
-  // On a large machine, V8 would let the heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=75');
+  limitHeapGrowth();
   const server = await withSettings(() => startServer(readSettings(process.env, flags)));
   print(welcome(server));
   await stopRequested;

@@ -3,7 +3,7 @@ import type { EraseFlags } from '../commands/erase';
 import type { RetentionFlags } from '../commands/retention';
 import type { ExportFlags } from '../commands/export';
 import type { VerifyFlags } from '../commands/verify';
-import { addAdministrative, addReporting } from './reporting';
+import { addAdministrative, addReporting, repeatable } from './reporting';
 
 export function addEvidenceCommands(program: Command): void {
   addReporting(program, 'export', 'Write the ledger, or an excerpt with proofs, as an evidence file')
@@ -22,9 +22,24 @@ export function addEvidenceCommands(program: Command): void {
       (await import('../commands/verify.js')).verify(file, flags),
     );
 
-  addAdministrative(program, 'erase [text...]', 'Replace texts by random tokens in all content, for good')
+  addAdministrative(
+    program,
+    'erase [text...]',
+    "Erase a person's texts, sessions and records from all content, for good",
+  )
     .option('--file <file>', 'read the texts from a file, one to a line, so that no shell history keeps them')
-    .option('--secrets', 'instead of texts, redact the keys and passwords that are stored')
+    .option(
+      '--on-behalf-of <id>',
+      'erase the sessions and calls on behalf of this id; repeat for more',
+      repeatable,
+    )
+    .option(
+      '--record <place>',
+      'erase all that a record ever held, such as tree:shop/users/u7; repeat for more',
+      repeatable,
+    )
+    .option('--statement <file>', 'write a statement for the person, of what went and what stays')
+    .option('--secrets', 'instead of a person, redact the keys and passwords that are stored')
     .option('--reason <text>', 'why, for the record')
     .option('--dry-run', 'show each place and change nothing')
     .option('--expect <fingerprint>', 'erase only if the places are those of the dry run that printed this')

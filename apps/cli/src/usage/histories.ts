@@ -7,13 +7,9 @@ import type { ReplayFlags } from '../commands/replay';
 import type { SearchFlags } from '../commands/search';
 import type { SessionFlags, SessionsFlags } from '../commands/sessions';
 import type { ReportFlags } from '../output';
-import { addReporting } from './reporting';
+import { addReporting, repeatable } from './reporting';
 
 const AT = ['--at <moment>', 'as of this position or time, or the end of this day (default: now)'] as const;
-
-function repeatable(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
 
 export function addHistoryCommands(program: Command): void {
   addReporting(program, 'login', 'Sign in through the identity provider, and print a token for DOCKET_KEY')

@@ -11,3 +11,8 @@ export function addAdministrative(parent: Command, usage: string, description: s
     new Option('--request', 'change nothing yet, and ask colleagues to approve it').conflicts('dryRun'),
   );
 }
+
+/** For an option that may be given several times. */
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

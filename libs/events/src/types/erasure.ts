@@ -13,7 +13,8 @@ export const erasureEvents = {
   /** `olderThan` marks the work of retention, and `requests` that of destroying the texts of erasures never made. */
   ContentErased: input(
     { erased: z.array(entry), olderThan: time.optional(), requests: z.array(position).optional() },
-    withReason.optional(),
+    // One that a colleague's approval carries out keeps its statement, since its author gets no answer.
+    withReason.extend({ statement: z.string().optional() }).optional(),
   ),
   RetentionSet: input(
     {

@@ -34,6 +34,7 @@ import {
   type Place,
   type Scope,
 } from './reads';
+import type { ErasedPlaces } from './person/erased-places';
 import type { Spellings } from './spellings';
 
 export interface AffectedRule {
@@ -41,6 +42,13 @@ export interface AffectedRule {
   problem: string;
   /** Whether it would no longer guard what it guards today. */
   loosens: boolean;
+}
+
+/** What an erasure takes beside the texts that it takes from trees. */
+export interface MoreErased {
+  /** Finds what goes from all other content. */
+  elsewhere?: Spellings;
+  places?: ErasedPlaces;
 }
 
 const NAMES = 'names one of the texts, and will not match its token.';
@@ -54,8 +62,12 @@ export function refuseLoosening(rules: AffectedRule[], { halted }: WorkspaceStat
 }
 
 /** The rules in force that would work otherwise after the erasure. */
-export function rulesAffected(spellings: Spellings, state: WorkspaceState): AffectedRule[] {
-  const survey = new RuleSurvey(spellings, state);
+export function rulesAffected(
+  spellings: Spellings,
+  state: WorkspaceState,
+  more: MoreErased = {},
+): AffectedRule[] {
+  const survey = new RuleSurvey(spellings, state, more.elsewhere ?? spellings, more.places);
   return [
     ...state.grants.inForce(state.time).flatMap((grant) => survey.ofGrant(grant)),
     ...survey.ofPolicy(),
@@ -71,6 +83,8 @@ class RuleSurvey {
   constructor(
     private readonly spellings: Spellings,
     private readonly state: WorkspaceState,
+    private readonly elsewhere: Spellings,
+    private readonly erased: ErasedPlaces | undefined,
   ) {
     this.trees = treesToCome(state);
   }
@@ -82,7 +96,7 @@ class RuleSurvey {
     // An ALLOW on a tool sees only a call's arguments, which still come as they did.
     if (isNamedInCondition)
       return [{ problem: `${rule} ${NAMES}`, loosens: effect === 'DENY' || place !== undefined }];
-    if (place && this.isNamedIn(place.pattern))
+    if (place && this.isNamedIn(place.tree, place.pattern))
       return [{ problem: `${rule} ${NAMES}`, loosens: effect === 'DENY' }];
     return place && when !== undefined ? this.ofCondition(rule, when, place.tree, place.pattern) : [];
   }
@@ -93,7 +107,9 @@ class RuleSurvey {
     const namesText = ({ match = [], when = '' }: { match?: string[]; when?: string }): boolean =>
       match.some((resource) => {
         const place = placeOf(resource);
-        return place !== undefined && (this.isNamedIn(place.pattern) || this.spellings.occurIn(when));
+        return (
+          place !== undefined && (this.isNamedIn(place.tree, place.pattern) || this.spellings.occurIn(when))
+        );
       });
     const rules = [
       ...tiers.filter(namesText).flatMap(({ name }) => loosening(`The tier ${name} ${NAMES}`)),
@@ -103,7 +119,7 @@ class RuleSurvey {
         ...Object.entries(schemas).flatMap(([at, schema]) => this.ofSchema(tree, at, schema)),
         ...invariants.flatMap(({ name, at, expr }) => {
           const [rule, pattern] = [`The invariant ${name} of the tree ${tree}`, parsePointer(at) ?? []];
-          const isNamed = this.isNamedIn(pattern) || this.spellings.occurIn(expr);
+          const isNamed = this.isNamedIn(tree, pattern) || this.spellings.occurIn(expr);
           return isNamed ? loosening(`${rule} ${NAMES}`) : this.ofInvariant(rule, expr, tree, pattern);
         }),
       ]),
@@ -117,7 +133,7 @@ class RuleSurvey {
   /** A card is content, so its rules would lose the text. The gate then denies every call until it is set again. */
   ofCards(): AffectedRule[] {
     return [...this.state.cards]
-      .filter(([, entry]) => cardRuleTexts(entry).some((text) => this.spellings.occurIn(text)))
+      .filter(([, entry]) => cardRuleTexts(entry).some((text) => this.elsewhere.occurIn(text)))
       .flatMap(([agent]) =>
         loosening(`A trigger or limit of the card of ${agent} holds one of the texts, and would lose it.`),
       );
@@ -125,7 +141,7 @@ class RuleSurvey {
 
   ofWebhooks(): AffectedRule[] {
     return [...this.state.webhooks.values()]
-      .filter(({ path }) => this.spellings.occurIn(path))
+      .filter(({ path }) => this.elsewhere.occurIn(path))
       .map(({ name }) => ({
         problem: `The URL of the webhook ${name} holds one of the texts, and will have its token. Register the webhook again.`,
         loosens: false,
@@ -149,35 +165,43 @@ class RuleSurvey {
   }
 
   private ofReading(rule: string, expr: string, scope: Scope): AffectedRule[] {
-    const path = erasedPlaceReadBy(expr, scope, this.spellings);
+    const path = erasedPlaceReadBy(expr, scope, this.spellings, this.erased);
     if (!path) return [];
     const place = formatPointer(
-      path.map((segment) => (this.spellings.occurIn(segment) ? WILDCARD : segment)),
+      (this.erased?.masked(path) ?? path).map((segment) =>
+        this.spellings.occurIn(segment) ? WILDCARD : segment,
+      ),
     );
     return loosening(
-      `${rule} reads tree:${place.slice(1) || WILDCARD}, which holds one of the texts, and will find its token there. A name that is erased from a blocklist no longer blocks.`,
+      `${rule} reads tree:${place.slice(1) || WILDCARD}, which holds ${this.erased ? "something of the person's" : 'one of the texts'}, and will find its token there. A name that is erased from a blocklist no longer blocks.`,
     );
   }
 
   private ofSchema(tree: string, at: string, schema: Json): AffectedRule[] {
     const { spellings } = this;
     const [rule, pattern] = [`The schema for tree:${tree}${at}`, parsePointer(at) ?? []];
-    if (this.isNamedIn(pattern) || isChanged(schema, spellings)) return loosening(`${rule} ${NAMES}`);
-    const [text, nodes] = [JSON.stringify(schema), this.placesAt(tree, pattern).map(({ node }) => node)];
+    if (this.isNamedIn(tree, pattern) || isChanged(schema, spellings)) return loosening(`${rule} ${NAMES}`);
+    const [text, places] = [JSON.stringify(schema), this.placesAt(tree, pattern)];
     const isRenamedWithin = (node: JsonNode): boolean =>
       hasRenamedKey(node, spellings) || membersOf(node).some(isRenamedWithin);
-    if (text.includes('"patternProperties"') && nodes.some(isRenamedWithin))
+    if (
+      text.includes('"patternProperties"') &&
+      places.some(({ node, path }) => isRenamedWithin(node) || this.erased?.hasRenamedKeyWithin(path))
+    )
       return loosening(`${rule} goes by the names of keys, and one of those would become a token.`);
     const { check } =
       policyOf(this.state)
         .trees.get(tree)
         ?.schemas.find((each) => each.at === at) ?? {};
     if (typeof check !== 'function') return [];
-    const isBroken = (node: JsonNode): boolean =>
-      isChanged(node, spellings) &&
-      this.meets(check, materialize(node)) &&
-      !this.meets(check, afterErasure(node, spellings));
-    if (!nodes.some(isBroken)) return [];
+    const isBroken = ({ node, path }: Place): boolean => {
+      const erased = this.erased?.isChanged(path) ? this.erased.after(path) : undefined;
+      if (erased === undefined && !isChanged(node, spellings)) return false;
+      return (
+        this.meets(check, materialize(node)) && !this.meets(check, erased ?? afterErasure(node, spellings))
+      );
+    };
+    if (!places.some(isBroken)) return [];
     const problem = `${rule} does not take the token. A patch there will be denied unless it also replaces the token, or the schema is changed.`;
     return [{ problem, loosens: false }];
   }
@@ -192,8 +216,14 @@ class RuleSurvey {
     }
   }
 
-  private isNamedIn(pattern: Path): boolean {
-    return pattern.some((segment) => this.spellings.occurIn(segment));
+  private isNamedIn(tree: string, pattern: Path): boolean {
+    const { erased } = this;
+    const isRenamed = (depth: number): boolean =>
+      erased !== undefined &&
+      this.placesAt(tree, pattern.slice(0, depth + 1)).some(({ path }) => erased.isRenamed(path));
+    return pattern.some(
+      (segment, depth) => this.spellings.occurIn(segment) || (segment !== WILDCARD && isRenamed(depth)),
+    );
   }
 
   /** In any spelling of the keys, as a DENY, a schema and an invariant match. */

@@ -20,7 +20,8 @@ export class ErasedShares {
 
   /** Call with each event in order, and its rewritten content if it has any. Gives that with the buckets replaced. */
   rewrite(event: LedgerEvent, rewritten: Json | undefined): Json | undefined {
-    if (event.type === 'ProposalSubmitted' && rewritten) this.rewrittenProposals.add(event.position);
+    if (event.type === 'ProposalSubmitted' && rewritten !== undefined)
+      this.rewrittenProposals.add(event.position);
     if (event.type !== 'BudgetSpent' && event.type !== 'CallClaimed') return rewritten;
     const { proposal, budgets = [] } = event.data;
     const stored = event.content?.shares;

@@ -18,3 +18,5 @@ export {
 export type { FoundRecord, Person } from './person/person';
 export { PersonScan, type Sighting } from './person/person-scan';
 export { PersonSurvey } from './person/person-survey';
+export { PersonRewriter } from './person/person-rewriter';
+export { ErasedPlaces } from './person/erased-places';

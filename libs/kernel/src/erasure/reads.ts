@@ -12,20 +12,28 @@ import {
 } from '@docket/json';
 import { bindingIn, expandMacros } from '../rules/expressions/macros';
 import { childrenOf, type Expr } from '../rules/expressions/syntax';
+import type { ErasedPlaces } from './person/erased-places';
 import type { Spellings } from './spellings';
 
 /** A stored value, and where it stands from its tree's name on. */
 export interface Place {
   node: JsonNode;
   path: Path;
+  /** It is one of the keys of what stands there. */
+  isKey?: true;
 }
 
 /** All that each variable might stand for. What comes with a new proposal is not there, as no erasure changes it. */
 export type Scope = Record<string, Place[]>;
 
 /** The first place that the expression reads and the erasure changes, if there is one. */
-export function erasedPlaceReadBy(source: string, scope: Scope, spellings: Spellings): Path | undefined {
-  const trace = new Trace(spellings);
+export function erasedPlaceReadBy(
+  source: string,
+  scope: Scope,
+  spellings: Spellings,
+  erased?: ErasedPlaces,
+): Path | undefined {
+  const trace = new Trace(spellings, erased);
   trace.use(parsed(source), scope);
   return trace.changed?.path;
 }
@@ -69,15 +77,23 @@ export function membersOf(node: JsonNode | undefined): JsonNode[] {
 class Trace {
   changed: Place | undefined;
 
-  constructor(private readonly spellings: Spellings) {}
+  constructor(
+    private readonly spellings: Spellings,
+    private readonly erased: ErasedPlaces | undefined,
+  ) {}
 
   /** The expression's whole value counts. */
   use(expr: Expr | undefined, scope: Scope): void {
-    this.check(this.follow(expr, scope), isChanged);
+    this.check(this.follow(expr, scope), () => 'value');
   }
 
-  private check(places: Place[], differs: typeof isChanged): void {
-    this.changed ??= places.find(({ node }) => differs(node, this.spellings));
+  /** `readOf` says whether a place's whole value counts, or only its keys. */
+  private check(places: Place[], readOf: (node: JsonNode) => 'value' | 'keys'): void {
+    const { spellings, erased } = this;
+    this.changed ??= places.find(({ node, path, isKey }) => {
+      if (readOf(node) === 'keys') return hasRenamedKey(node, spellings) || erased?.hasRenamedKey(path);
+      return isChanged(node, spellings) || (isKey ? erased?.hasRenamedKey(path) : erased?.isChanged(path));
+    });
   }
 
   /** The stored values that the expression might give as they are. Whatever it works out from others uses those. */
@@ -91,7 +107,7 @@ class Trace {
       case 'identExpr':
         return getOwn(scope, kind.value.name) ?? [];
       case 'selectExpr': {
-        const fields = within(this.follow(kind.value.operand, scope), kind.value.field);
+        const fields = this.byName(this.follow(kind.value.operand, scope), kind.value.field);
         return kind.value.testOnly ? [] : fields;
       }
       case 'callExpr':
@@ -101,7 +117,7 @@ class Trace {
           kind.value;
         const ranges = this.follow(iterRange, scope);
         const elements = ranges.flatMap(({ node, path }) => {
-          if (isObjectNode(node)) return keysOf(node).map((key) => ({ node: key, path }));
+          if (isObjectNode(node)) return keysOf(node).map((key): Place => ({ node: key, path, isKey: true }));
           // The first of two variables is a list's index.
           return iterVar2 === '' ? within([{ node, path }]) : [];
         });
@@ -117,14 +133,19 @@ class Trace {
     }
   }
 
+  /** A key that becomes a token is no longer found, even by a test for its presence. */
+  private byName(places: Place[], key: string): Place[] {
+    const members = within(places, key);
+    this.changed ??= members.find(({ path }) => this.erased?.isRenamed(path));
+    return members;
+  }
+
   private call(name: string, operands: Expr[], scope: Scope): Place[] {
     const [left, right] = operands;
     if (name === '_[_]') return this.index(this.follow(left, scope), right, scope);
     if (name === '@in') {
       this.use(left, scope);
-      this.check(this.follow(right, scope), (node, spellings) =>
-        (isObjectNode(node) ? hasRenamedKey : isChanged)(node, spellings),
-      );
+      this.check(this.follow(right, scope), (node) => (isObjectNode(node) ? 'keys' : 'value'));
       return [];
     }
     // An erasure makes nothing null, and leaves each list and map as long as it was.
@@ -140,9 +161,9 @@ class Trace {
   private index(places: Place[], key: Expr | undefined, scope: Scope): Place[] {
     const constant = key && constantOf(key);
     if (constant?.case === 'stringValue' || constant?.case === 'int64Value')
-      return within(places, String(constant.value));
+      return this.byName(places, String(constant.value));
     this.use(key, scope);
-    this.check(places, hasRenamedKey);
+    this.check(places, () => 'keys');
     return within(places);
   }
 }

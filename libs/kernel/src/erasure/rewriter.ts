@@ -10,6 +10,8 @@ export interface Occurrence {
   text: string;
   /** What stands there afterwards, if `text` may not be shown then. */
   rewritten?: string;
+  /** More than a text goes there, so nothing of the place may be shown afterwards. */
+  isHidden?: boolean;
   /** Where in both the find begins. */
   at?: number;
   /** The indexes of the texts that it holds. */

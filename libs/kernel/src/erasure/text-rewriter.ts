@@ -12,6 +12,7 @@ const DIGEST_FIELDS = [
   'requestKey',
   'requestDigest',
   'sessionKey',
+  'claimKey',
   'keyHash',
   'keySalt',
   'leafHash',
@@ -30,8 +31,7 @@ export class TextRewriter implements Rewriter {
   ) {}
 
   rewrite(event: LedgerEvent, state: WorkspaceState): Rewritten {
-    const inLeaf: Occurrence[] = [];
-    this.searchLeaf({ actor: event.actor, data: event.data }, [], inLeaf);
+    const inLeaf = occurrencesInLeaf(this.spellings, event);
     const rewriter = new ContentRewriter(this.spellings, state, event);
     const content = this.shares.rewrite(event, rewriter.rewrite());
     return { content, occurrences: inLeaf.concat(rewriter.occurrences), spared: rewriter.spared };
@@ -40,21 +40,26 @@ export class TextRewriter implements Rewriter {
   clean(text: string): string {
     return this.spellings.replace(text);
   }
+}
 
-  private searchLeaf(value: unknown, path: Path, occurrences: Occurrence[]): void {
+export function occurrencesInLeaf(spellings: Spellings, { actor, data }: LedgerEvent): Occurrence[] {
+  const occurrences: Occurrence[] = [];
+  const search = (value: unknown, path: Path): void => {
     if (typeof value === 'string') {
-      const { finds } = this.spellings.search(value);
+      const { finds } = spellings.search(value);
       if (finds[0])
         occurrences.push({ path, text: value, at: finds[0].start, texts: textsOf(finds), kept: 'DATA' });
     }
     // Only a policy's keys and numbers are someone's own.
     const isPolicy = path[1] === 'document';
-    if (isPolicy && typeof value === 'number') this.searchLeaf(String(value), path, occurrences);
+    if (isPolicy && typeof value === 'number') search(String(value), path);
     if (typeof value !== 'object' || value === null) return;
     for (const [key, item] of Object.entries(value)) {
       if (DIGEST_FIELDS.includes(key)) continue;
-      if (isPolicy && !Array.isArray(value)) this.searchLeaf(key, [...path, key], occurrences);
-      this.searchLeaf(item, [...path, key], occurrences);
+      if (isPolicy && !Array.isArray(value)) search(key, [...path, key]);
+      search(item, [...path, key]);
     }
-  }
+  };
+  search({ actor, data }, []);
+  return occurrences;
 }

@@ -17,6 +17,9 @@ const RELOAD_EVENTS = 500;
 /** Records a `ContentErased` for each list of entries, and nothing after them; or refuses before it records any. */
 export type RecordErasure = (batch: Batch, parts: ErasedEntry[][]) => void;
 
+/** Awaited between slices of the work, with how many events are behind it. It may rest, or throw to give up. */
+export type Pace = (done: number) => Promise<void>;
+
 export interface EraserDependencies {
   ledger: {
     readonly size: number;
@@ -36,6 +39,7 @@ export class Draft {
   constructor(
     private readonly dependencies: EraserDependencies,
     private readonly refold: Refold,
+    private readonly pace: Pace = () => yieldToOthers(),
   ) {}
 
   /** Writes nothing. */
@@ -98,6 +102,9 @@ export class Draft {
 
   private async advance(afterPage: () => Promise<void> | void, stopAtMs: number = Infinity): Promise<void> {
     const { ledger, store, signal } = this.dependencies;
+    // Nothing may rest while it keeps the write lock.
+    const rest = (): Promise<void> =>
+      stopAtMs === Infinity ? this.pace(this.refold.fold.size) : yieldToOthers();
     for await (const page of scan(store, this.refold.fold.size, ledger.size)) {
       signal.throwIfAborted();
       let sliceEndMs = performance.now() + SLICE_MS;
@@ -105,11 +112,12 @@ export class Draft {
         this.refold.add(stored);
         if (performance.now() < sliceEndMs) continue;
         if (performance.now() >= stopAtMs) break;
-        await yieldToOthers();
+        await rest();
         sliceEndMs = performance.now() + SLICE_MS;
       }
       await afterPage();
       if (performance.now() >= stopAtMs) return;
+      if (stopAtMs === Infinity) await rest();
     }
   }
 

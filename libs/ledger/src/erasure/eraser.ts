@@ -1,10 +1,16 @@
 import { Refusal } from '@docket/events';
 import pLimit from 'p-limit';
 import type { CopyPurger } from './copy-purger';
-import { Draft, type RecordErasure, type EraserDependencies } from './draft';
+import { Draft, type Pace, type RecordErasure, type EraserDependencies } from './draft';
 import { Refold, type Rewrite } from './refold';
 
 const MAX_WAITING = 16;
+
+export interface ErasureOptions {
+  /** Runs once no other erasure can come before this one, so that what it reads of the ledger stays as it is. */
+  prepare?: () => Promise<void>;
+  pace?: Pace;
+}
 
 /**
  * Runs a workspace's erasures, one at a time. The texts are needed only until the commit, so a restart
@@ -20,21 +26,28 @@ export class Eraser {
   ) {}
 
   /** Gives how many events it would change, or refuses as `erase` would. It writes nothing. */
-  rehearse(rewrite: Rewrite): Promise<number> {
+  rehearse(rewrite: Rewrite, { prepare, pace }: ErasureOptions = {}): Promise<number> {
     return this.exclusively(async () => {
+      await prepare?.();
       const refold = new Refold(0, rewrite);
-      await new Draft(this.dependencies, refold).rehearse();
+      await new Draft(this.dependencies, refold, pace).rehearse();
       return refold.count;
     });
   }
 
   /** Gives how many events it changed, once their old content is destroyed. */
-  erase({ rewrite, record }: { rewrite: Rewrite; record: RecordErasure }): Promise<number> {
+  erase({
+    rewrite,
+    record,
+    prepare,
+    pace,
+  }: ErasureOptions & { rewrite: Rewrite; record: RecordErasure }): Promise<number> {
     return this.exclusively(async () => {
       await this.tidy();
+      await prepare?.();
       const refold = new Refold(await this.dependencies.store.erasures.begin(), rewrite);
       try {
-        await new Draft(this.dependencies, refold).commit(record);
+        await new Draft(this.dependencies, refold, pace).commit(record);
       } catch (error) {
         // Whatever this leaves undone, the next erasure does.
         await this.tidy().catch(() => undefined);

@@ -13,8 +13,9 @@ import type { Request } from './request-query';
 const REPLAYED = ['PolicySet', 'GrantIssued', 'GrantEnded'];
 const NOT_REPLAYED = ['PrincipalUpdated', 'ModeSet', 'RuntimeSet', 'CardSet', 'CardRemoved'];
 
-export function Effects({ request: { id, command, changes, texts } }: { request: Request }): ReactNode {
-  if (command === 'erase') return <Findings texts={texts ?? []} />;
+export function Effects({ request }: { request: Request }): ReactNode {
+  const { id, command, changes } = request;
+  if (command === 'erase') return <Findings request={request} />;
   const has = (types: string[]): boolean => changes.some(({ type }) => types.includes(type));
   // Past patches name the place from which a node would move, so every one would seem to flip.
   const isReplayed = has(REPLAYED) && command !== 'moveNode';
@@ -34,11 +35,13 @@ export function Effects({ request: { id, command, changes, texts } }: { request:
 }
 
 /** A dry run reads the whole ledger, so it waits to be asked for. */
-function Findings({ texts }: { texts: string[] }): ReactNode {
+function Findings({ request }: { request: Request }): ReactNode {
+  const [texts, onBehalfOf, records] = [request.texts ?? [], request.onBehalfOf ?? [], request.records ?? []];
   const canErase = useSession().can('administer');
-  const secrets = texts.length === 0;
+  const secrets = texts.length + onBehalfOf.length + records.length === 0;
   const dryRun = useTask(
-    async () => (await ask(ERASE, { texts, secrets, reason: 'Dry run', dryRun: true })).erase,
+    async () =>
+      (await ask(ERASE, { texts, onBehalfOf, records, secrets, reason: 'Dry run', dryRun: true })).erase,
   );
   const found = dryRun.data;
   if (!found) {
@@ -65,7 +68,7 @@ function Findings({ texts }: { texts: string[] }): ReactNode {
       {!secrets && (
         <p className="muted">These counts include this request, which holds the texts until it is decided.</p>
       )}
-      {!secrets && <ErasureTexts found={found.texts} typed={texts} />}
+      {texts.length > 0 && <ErasureTexts found={found.texts} typed={texts} />}
       <ErasurePlaces title="Would be erased" places={found.places} total={found.placeCount} />
       {found.keptCount > 0 && (
         <ErasurePlaces title="Would stay" places={found.kept} total={found.keptCount} />

@@ -6,7 +6,7 @@ export const REQUEST = graphql(
   `query RequestedChange($id: ID!) {
     changeRequest(id: $id) {
       id status command summary expiresAt decidedAt people approvalsNeeded stale cannotApprove
-      notes texts newKeys webhookSecret
+      notes texts onBehalfOf records statement newKeys webhookSecret
       changes { action type summary }
       difference { changeCount changes { path before { exists value tooLarge } after { exists value tooLarge } } }
       requested { ...Voice } approvals { ...Voice } rejection { ...Voice }

@@ -15,7 +15,7 @@ const ACTIONS = { ADD: ['good', 'Add'], UPDATE: ['warn', 'Change'], END: ['bad',
 const DOCUMENTS: Partial<Record<string, string>> = { TreeCreated: 'value', CardSet: 'card' };
 
 export function Steps({
-  request: { id, changes, difference, texts, notes },
+  request: { id, changes, difference, texts, onBehalfOf, records, statement, notes },
 }: {
   request: Request;
 }): ReactNode {
@@ -40,14 +40,17 @@ export function Steps({
         </button>
       )}
       {difference && <Difference changes={difference.changes.map(changeOf)} total={difference.changeCount} />}
-      {texts && texts.length > 0 && (
-        <ul className="change-lines" aria-label="Texts to erase">
-          {texts.map((text, index) => (
-            <li key={index} data-removes>
-              <Prose text={text} />
-            </li>
-          ))}
-        </ul>
+      <ToErase label="Texts to erase" lines={texts} />
+      <ToErase
+        label="Ids to erase"
+        lines={onBehalfOf?.map((each) => `All that was done on behalf of ${each}`)}
+      />
+      <ToErase label="Records to erase" lines={records?.map((each) => `All that ${each} ever held`)} />
+      {statement && (
+        <details>
+          <summary>The statement for the person</summary>
+          <Prose text={statement} />
+        </details>
       )}
       {notes.map((note, index) => (
         <p key={index} className="flips-caveat">
@@ -55,6 +58,19 @@ export function Steps({
         </p>
       ))}
     </div>
+  );
+}
+
+function ToErase({ label, lines }: { label: string; lines: string[] | null | undefined }): ReactNode {
+  if (!lines?.length) return null;
+  return (
+    <ul className="change-lines" aria-label={label}>
+      {lines.map((text, index) => (
+        <li key={index} data-removes>
+          <Prose text={text} />
+        </li>
+      ))}
+    </ul>
   );
 }
 

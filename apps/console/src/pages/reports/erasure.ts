@@ -1,8 +1,8 @@
 import { graphql, type ResultOf } from '../../api/graphql';
 
 export const ERASE = graphql(`
-  mutation Erase($texts: [String!]!, $secrets: Boolean!, $reason: String!, $dryRun: Boolean!, $fingerprint: String) {
-    erase(texts: $texts, secrets: $secrets, reason: $reason, dryRun: $dryRun, expectedFingerprint: $fingerprint) {
+  mutation Erase($texts: [String!]!, $onBehalfOf: [String!], $records: [String!], $secrets: Boolean!, $reason: String!, $dryRun: Boolean!, $fingerprint: String) {
+    erase(texts: $texts, onBehalfOf: $onBehalfOf, records: $records, secrets: $secrets, reason: $reason, dryRun: $dryRun, expectedFingerprint: $fingerprint) {
       events placeCount keptCount warnings fingerprint
       texts { index placeCount keptCount sparedCount longerWords }
       places { position type path excerpt keptAs }

@@ -1,121 +1,197 @@
-import { randomBytes } from 'node:crypto';
 import type { Erasure } from '@docket/contract';
-import { parseOrRefuse, reason as reasonSchema, Refusal, refusingAt } from '@docket/events';
-import {
-  ErasedShares,
-  ownerOfKey,
-  refuseLoosening,
-  refuseUnderLegalHold,
-  rulesAffected,
-  SecretRewriter,
-  Spellings,
-  TextRewriter,
-  type Rewriter,
-} from '@docket/kernel';
+import { parseOrRefuse, reason as reasonSchema, Refusal, refusingAt, type ErasedEntry } from '@docket/events';
+import { Calendar, readPerson, refuseUnderLegalHold, type PersonInput } from '@docket/kernel';
 import type { Json } from '@docket/json';
 import type { Batch, Rewrite } from '@docket/ledger';
+import { withTightHeap } from '../../core/admission/heap';
+import type { JobView } from '../../core/jobs/job-view';
+import type { Jobs } from '../../core/jobs/jobs';
+import type { RunningJob } from '../../core/jobs/running-job';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
-import { Workspaces } from '../../core/workspaces/workspaces';
+import type { Workspaces } from '../../core/workspaces/workspaces';
 import { headerKey, requestKeyFor, reusedKey, submitAs } from '../../core/writing/retries';
 import { Findings } from './findings';
 import { withoutTexts } from './requested-texts';
+import { statementOf, type Occasion } from './statement';
+import { personTarget, secretsTarget, type Target } from './targets';
 
-export interface EraseArgs {
-  texts?: string[] | null;
+export interface EraseArgs extends PersonInput {
   secrets?: boolean | null;
   reason: string;
   dryRun?: boolean | null;
   expectedFingerprint?: string | null;
 }
 
-interface Order {
-  caller: Caller;
-  args: EraseArgs;
+/** Of a job's progress, the share that goes to finding what is the person's. */
+const SURVEY_SHARE = 0.25;
+
+export async function erase(caller: Caller, args: EraseArgs, workspaces: Workspaces): Promise<Erasure> {
+  await checkArguments(caller, args);
+  return withTightHeap(() => new ErasureRun(caller, args, workspaces).run());
 }
 
-export function erase(caller: Caller, args: EraseArgs, workspaces: Workspaces): Promise<Erasure> {
-  const order = { caller, args };
-  const { texts, secrets, reason } = order.args;
-  refusingAt('reason', () => parseOrRefuse(reasonSchema, reason));
-  if (!secrets) return eraseTexts(order, texts ?? []);
-  if (texts?.length) throw new Refusal('BAD_INPUT', 'Erase either texts or secrets, one after the other.');
-  return eraseSecrets(workspaces, order);
-}
-
-async function eraseTexts(order: Order, texts: string[]): Promise<Erasure> {
-  const spellings = new Spellings(texts, randomBytes);
-  const { warnings, shares } = await order.caller.workspace.ledger.read((state) => {
-    refuseUnderLegalHold(state);
-    const rules = rulesAffected(spellings, state);
-    if (!order.args.dryRun) refuseLoosening(rules, state);
-    const remedy = state.halted ? ' Mend it before you lift the halt.' : ' So this erasure needs a halt.';
-    return {
-      warnings: rules.map(({ problem, loosens }) => (loosens ? problem + remedy : problem)),
-      shares: new ErasedShares(state),
-    };
-  });
-  // The rules and the trees may have changed while the ledger was searched.
-  const beforeCommit = ({ state }: Batch): void => refuseLoosening(rulesAffected(spellings, state), state);
-  return { ...(await run(order, new TextRewriter(spellings, shares), beforeCommit)), warnings };
-}
-
-/** It leaves trees and patches as they are, and so loosens no rule. */
-async function eraseSecrets(workspaces: Workspaces, order: Order): Promise<Erasure> {
-  const { ledger } = order.caller.workspace;
-  const rewriter = new SecretRewriter(ledger.redactor());
-  const erasure = await run(order, rewriter, (batch) => batch.noteSecrets(rewriter.secrets));
-  // Also those that stay in a tree, and those of other workspaces.
-  if (!order.args.dryRun) await workspaces.flagKeys(rewriter.secrets);
-  const owners = await ledger.read(
-    (state) => new Set(rewriter.secrets.flatMap((each) => ownerOfKey(state, each)?.id ?? [])),
-  );
-  return {
-    ...erasure,
-    warnings: [...owners].map((id) => `The key of ${id} was stored in the ledger, and must be replaced.`),
-  };
-}
-
-async function run(
-  { caller, args: { texts, reason, dryRun, expectedFingerprint } }: Order,
-  rewriter: Rewriter,
-  beforeCommit: (batch: Batch) => void,
-): Promise<Omit<Erasure, 'warnings'>> {
-  const { eraser } = caller.workspace.ledger;
-  const requestKey = dryRun ? undefined : headerKey(caller);
-  const erasedEarlier = await check(caller, requestKey);
-  const findings = new Findings(rewriter, texts?.length ?? 0, dryRun === true);
-  const { found } = findings;
-  const rewrite: Rewrite = (event, ...rest) => {
-    const content = findings.rewrite(event, ...rest);
-    return event.position === caller.change ? withoutTexts(content ?? (event.content as Json)) : content;
-  };
-  // Keyed, so that it tells nothing of the texts.
-  const fingerprint = (): string =>
-    requestKeyFor(caller.workspace, 'erasure', findings.digest(), ...(texts ?? []));
-  if (dryRun) return { events: await eraser.rehearse(rewrite), ...found, fingerprint: fingerprint() };
-  const events = await eraser.erase({
-    rewrite,
-    record(batch, parts) {
-      const { id } = currentPrincipal(batch.state, caller);
-      if (typeof expectedFingerprint === 'string' && expectedFingerprint !== fingerprint()) {
-        throw new Refusal(
-          'CONFLICT',
-          `Nothing was erased: it would no longer erase just what the dry run showed. The places now number ${found.placeCount}. ${caller.accept ? 'The change is stale, and must be requested again' : 'Do the dry run again, and read it'}.`,
-        );
-      }
-      beforeCommit(batch);
-      caller.accept?.(batch, (text) => rewriter.clean(text));
-      const content = { reason: rewriter.clean(reason) };
-      for (const erased of parts)
-        batch.record(id, {
-          type: 'ContentErased',
-          data: { erased, requestKey, change: caller.change },
-          content,
-        });
+/** What names the person is kept in this server's memory alone. */
+export async function startErasure(
+  caller: Caller,
+  args: EraseArgs,
+  workspaces: Workspaces,
+  jobs: Jobs,
+): Promise<JobView> {
+  const request = { kind: 'ERASURE', asked: args } as const;
+  // Before the check, since the trees may have changed.
+  const earlier = await jobs.startedEarlier(caller, request);
+  if (earlier) return earlier;
+  await checkArguments(caller, args);
+  return jobs.start(caller, {
+    ...request,
+    size: caller.size,
+    async run(job) {
+      // The token was good when the job was asked for, and the work may outlast it.
+      const run = new ErasureRun({ ...caller, hasExpired: undefined }, args, workspaces, job);
+      const erasure = await withTightHeap(() => run.run());
+      if (!args.dryRun)
+        job.lasting = { result: withoutContent(erasure), erasure: caller.workspace.ledger.lastErasure };
+      return erasure;
     },
   });
-  if (erasedEarlier + events === 0) await eraser.purgeCopies();
-  return { events: erasedEarlier + events, ...found };
+}
+
+/** What may still be told of an erasure after a later one. */
+export function withoutContent(erasure: Erasure): Erasure {
+  return { ...erasure, places: [], kept: [], related: [], warnings: [] };
+}
+
+async function checkArguments({ workspace }: Caller, args: EraseArgs): Promise<void> {
+  refusingAt('reason', () => parseOrRefuse(reasonSchema, args.reason));
+  if (!args.secrets) return void (await workspace.ledger.read((state) => readPerson(args, state)));
+  if (args.texts?.length || args.onBehalfOf?.length || args.records?.length)
+    throw new Refusal('BAD_INPUT', 'Erase either texts or secrets, one after the other.');
+}
+
+class ErasureRun {
+  private readonly isDryRun: boolean;
+  private readonly rest: () => Promise<void>;
+  /** These are known once no other erasure can come first. */
+  private target!: Target;
+  private findings!: Findings;
+  private surveyed = 0;
+  private occasion: Occasion | undefined;
+
+  constructor(
+    private readonly caller: Caller,
+    private readonly args: EraseArgs,
+    private readonly workspaces: Workspaces,
+    private readonly job?: RunningJob,
+  ) {
+    this.isDryRun = args.dryRun === true;
+    this.rest = job ? (): Promise<void> => job.pace() : caller.workspace.pacer.begin();
+  }
+
+  async run(): Promise<Erasure> {
+    const { caller, prepare, pace, rewrite } = this;
+    const { ledger } = caller.workspace;
+    const requestKey = this.isDryRun ? undefined : headerKey(caller);
+    const erasedEarlier = await check(caller, requestKey);
+    if (this.isDryRun) {
+      const events = await ledger.eraser.rehearse(rewrite, { prepare, pace });
+      return { ...(await this.result(events, {})), fingerprint: this.fingerprint() };
+    }
+    const events = await ledger.eraser.erase({
+      prepare,
+      pace,
+      rewrite,
+      record: (batch, parts) => this.record(batch, parts, requestKey),
+    });
+    if (erasedEarlier + events === 0) await ledger.eraser.purgeCopies();
+    const date = await ledger.read((state, now) => Calendar.of(state).dateOf(now));
+    return this.result(erasedEarlier + events, this.occasion ?? { date });
+  }
+
+  private readonly prepare = async (): Promise<void> => {
+    const { args, isDryRun } = this;
+    const { workspace } = this.caller;
+    this.target = args.secrets
+      ? secretsTarget(workspace, isDryRun, this.workspaces)
+      : await personTarget(workspace, args, isDryRun, {
+          pace: async () => {
+            workspace.ledger.eraser.refuseIfStopping();
+            await this.rest();
+          },
+          progress: (done, total) => this.report((this.surveyed = (SURVEY_SHARE * done) / total)),
+        });
+    this.findings = new Findings(this.target.rewriter, args.texts?.length ?? 0, isDryRun);
+  };
+
+  private readonly pace = (done: number): Promise<void> => {
+    this.report(this.surveyed + ((1 - this.surveyed) * done) / this.caller.workspace.ledger.size);
+    return this.rest();
+  };
+
+  private readonly rewrite: Rewrite = (event, ...rest) => {
+    const content = this.findings.rewrite(event, ...rest);
+    return event.position === this.caller.change ? withoutTexts(content ?? (event.content as Json)) : content;
+  };
+
+  /** It never goes back, and it stops short of the end, since the old content is then still to be destroyed. */
+  private report(share: number): void {
+    const { job, caller } = this;
+    job?.progress(Math.max(job.done, Math.floor(Math.min(share, 0.99) * caller.size)), caller.size);
+  }
+
+  private record(batch: Batch, parts: ErasedEntry[][], requestKey: string | undefined): void {
+    const { caller, args, target, findings } = this;
+    const { id } = currentPrincipal(batch.state, caller);
+    if (typeof args.expectedFingerprint === 'string' && args.expectedFingerprint !== this.fingerprint()) {
+      throw new Refusal(
+        'CONFLICT',
+        `Nothing was erased: it would no longer erase just what the dry run showed. The places now number ${findings.found.placeCount}. ${caller.accept ? 'The change is stale, and must be requested again' : 'Do the dry run again, and read it'}.`,
+      );
+    }
+    target.beforeCommit(batch, findings.erasedState);
+    this.job?.commit();
+    const clean = (text: string): string => target.rewriter.clean(text);
+    caller.accept?.(batch, clean);
+    this.occasion = { date: Calendar.of(batch.state).dateOf(batch.time), position: batch.state.size };
+    const statement = caller.accept && this.statement(parts.flat().length, this.occasion);
+    for (const [index, erased] of parts.entries())
+      batch.record(id, {
+        type: 'ContentErased',
+        data: { erased, requestKey, change: caller.change },
+        content: { reason: clean(args.reason), statement: index === 0 ? statement : undefined },
+      });
+  }
+
+  /** Keyed, so that it tells nothing of the person. */
+  private fingerprint(): string {
+    const { texts, onBehalfOf, records } = this.args;
+    const others =
+      onBehalfOf?.length || records?.length ? [JSON.stringify([onBehalfOf ?? [], records ?? []])] : [];
+    return requestKeyFor(
+      this.caller.workspace,
+      'erasure',
+      this.findings.digest(),
+      ...(texts ?? []),
+      ...others,
+    );
+  }
+
+  private statement(events: number, occasion: Occasion): string | undefined {
+    return this.args.secrets
+      ? undefined
+      : statementOf({ events, ...this.findings.found, ...this.target.summary }, occasion);
+  }
+
+  private async result(events: number, occasion: Occasion): Promise<Erasure> {
+    const { target, findings } = this;
+    const warnings = await target.finish(findings.erasedState);
+    return {
+      events,
+      ...findings.found,
+      ...target.summary,
+      warnings,
+      statement: this.statement(events, occasion),
+    };
+  }
 }
 
 /**

@@ -1,11 +1,12 @@
-import type { Erasure, InclusionProof, Retention, RetentionSweep } from '@docket/contract';
+import type { InclusionProof, Retention, RetentionSweep } from '@docket/contract';
 import { Refusal } from '@docket/events';
 import { hashLeaf } from '@docket/proof';
 import { command, query, rolesFor } from '../../core/bus/declare';
+import { Jobs } from '../../core/jobs/jobs';
 import { withoutNulls } from '../../core/reading/inputs';
 import { Workspaces } from '../../core/workspaces/workspaces';
 import { recordAndRead } from '../../core/writing/record-input';
-import { erase } from './erase';
+import { erase, startErasure, withoutContent } from './erase';
 import { retentionView, sweep } from './retention';
 
 export const InclusionProofQuery = query('inclusionProof', {
@@ -39,12 +40,15 @@ export const RetentionQuery = query('retention', {
 
 export const EraseCommand = command('erase', {
   roles: rolesFor('ContentErased'),
-  receipt: (args) =>
-    args.dryRun
-      ? undefined
-      : { args, withoutContent: (first: Erasure) => ({ ...first, places: [], kept: [], warnings: [] }) },
+  receipt: (args) => (args.dryRun ? undefined : { args, withoutContent }),
   inject: [Workspaces],
   run: erase,
+});
+
+export const StartErasureCommand = command('startErasure', {
+  roles: rolesFor('ContentErased'),
+  inject: [Workspaces, Jobs],
+  run: startErasure,
 });
 
 export const SetRetentionCommand = command('setRetention', {

@@ -6,9 +6,9 @@ import type { Workspace } from '../../core/workspaces/workspaces';
 
 export interface Pacing {
   /** Awaited after each page of work. */
-  pace?(): Promise<void>;
+  pace?: () => Promise<void>;
   /** Counts each reading of the ledger from 0. Most people need one. */
-  progress?(done: number, total: number): void;
+  progress?: (done: number, total: number) => void;
 }
 
 /** Reads the ledger for what is a person's. Hand the result to a `PersonScan`, to learn it of each event. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Erasure, ErasureText } from '@docket/contract';
 import type { LedgerEvent } from '@docket/events';
 import { formatPointer } from '@docket/json';
-import type { Occurrence, Rewriter } from '@docket/kernel';
+import type { Occurrence, Rewriter, WorkspaceState } from '@docket/kernel';
 import type { Rewrite } from '@docket/ledger';
 
 const MAX_PLACES_SHOWN = 10_000;
@@ -11,9 +11,13 @@ const MAX_WORDS_SHOWN = 10;
 const CONTEXT_CHARACTERS = 30;
 const EXCERPT_CHARACTERS = 120;
 
+export type Found = Pick<Erasure, 'texts' | 'placeCount' | 'places' | 'keptCount' | 'kept'>;
+
 /** Runs a rewriter over events, and keeps count of what it finds. */
 export class Findings {
-  readonly found: Omit<Erasure, 'events' | 'warnings'>;
+  readonly found: Found;
+  /** The fold of what has been rewritten so far. */
+  erasedState: WorkspaceState | undefined;
   private readonly erasable = createHash('sha256');
 
   constructor(
@@ -38,6 +42,7 @@ export class Findings {
   }
 
   readonly rewrite: Rewrite = (event, state) => {
+    this.erasedState = state;
     const { content, occurrences, spared = [] } = this.rewriter.rewrite(event, state);
     for (const occurrence of occurrences) this.note(event, occurrence);
     for (const { text, word } of spared) this.noteSpared(this.found.texts[text], word);
@@ -51,7 +56,7 @@ export class Findings {
 
   private note(
     { position, type }: LedgerEvent,
-    { path, text, rewritten = text, at = 0, texts = [], kept: keptAs }: Occurrence,
+    { path, text, rewritten = text, at = 0, texts = [], kept: keptAs, isHidden }: Occurrence,
   ): void {
     const { found, rewriter, isDryRun } = this;
     for (const counts of [found, ...texts.flatMap((index) => found.texts[index] ?? [])])
@@ -62,12 +67,13 @@ export class Findings {
     const places = keptAs ? found.kept : found.places;
     if (places.length >= MAX_PLACES_SHOWN) return;
     // What has just been erased is not repeated; what stays is shown as it stays.
-    const segments = isDryRun || path[0] !== 'content' ? path : path.map((each) => rewriter.clean(each));
+    const shown = isHidden ? path.slice(0, 2) : path;
+    const segments = isDryRun || path[0] !== 'content' ? path : shown.map((each) => rewriter.clean(each));
     places.push({
       position,
       type,
       path: formatPointer(segments),
-      excerpt: around(isDryRun ? text : rewritten, at),
+      excerpt: isDryRun ? around(text, at) : isHidden ? '' : around(rewritten, at),
       keptAs,
     });
   }

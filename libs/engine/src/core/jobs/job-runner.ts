@@ -78,6 +78,12 @@ export class JobRunner implements OnModuleInit, OnModuleDestroy {
       job.isStopped ||= job.key.workspace === workspace && job.key.id === id;
   }
 
+  isCommitted({ workspace, id }: JobKey): boolean {
+    return [...this.running.keys()].some(
+      ({ key, isCommitted }) => isCommitted && key.workspace === workspace && key.id === id,
+    );
+  }
+
   /** Ends an unfinished job without a result. */
   async end(key: JobKey, change: Partial<JobRow>): Promise<void> {
     if (!(await this.store.updateUnfinished(key, change))) return;
@@ -115,7 +121,11 @@ export class JobRunner implements OnModuleInit, OnModuleDestroy {
       if (job.isStopped) throw new JobStopped();
       const result = await work(job);
       job.done = job.total ?? job.done;
-      await this.report(job, ending('DONE', this.settings.nowMs(), { result, file: job.file }));
+      const done = ending('DONE', this.settings.nowMs(), { result, file: job.file, lasting: job.lasting });
+      // Another server may have taken a cancellation that came too late.
+      await (job.isCommitted
+        ? this.store.overwrite(job.key, { ...done, done: job.done, total: job.total })
+        : this.report(job, done));
     } catch (failure) {
       // The row of a job that was cancelled or purged already says so, and stays as it is.
       const { code, message } = failure instanceof JobStopped ? SERVER_STOPPED : this.refusals.of(failure);

@@ -1,6 +1,6 @@
 import type { Job, Refusal } from '@docket/contract';
 import { UNFINISHED, type JobRow } from '@docket/views';
-import type { JobFile } from './running-job';
+import type { JobFile, Lasting } from './running-job';
 
 export type JobView = Omit<Job, 'replay'>;
 
@@ -8,6 +8,11 @@ interface Outcome {
   result?: unknown;
   file?: JobFile;
   error?: Refusal;
+  lasting?: Lasting;
+}
+
+export function outcomeOf(row: JobRow): Outcome {
+  return JSON.parse(row.outcome ?? '{}') as Outcome;
 }
 
 export function ending(status: JobRow['status'], atMs: number, outcome: Outcome = {}): Partial<JobRow> {
@@ -16,7 +21,7 @@ export function ending(status: JobRow['status'], atMs: number, outcome: Outcome 
 
 export function jobView(row: JobRow): JobView {
   const { id, status, done, total } = row;
-  const { result, file, error } = JSON.parse(row.outcome ?? '{}') as Outcome;
+  const { result, file, error } = outcomeOf(row);
   return {
     id,
     kind: row.kind as Job['kind'],

@@ -6,14 +6,16 @@ import { hasRole } from '@docket/kernel';
 import { UNFINISHED, type JobKey, type JobRow } from '@docket/views';
 import { Settings } from '../config/settings';
 import type { Caller } from '../workspaces/caller';
-import { Workspaces } from '../workspaces/workspaces';
+import { Workspaces, type Workspace } from '../workspaces/workspaces';
 import { headerKey } from '../writing/retries';
 import { JobRunner, type JobWork } from './job-runner';
-import { ending, jobView, type JobView } from './job-view';
+import { ending, jobView, outcomeOf, type JobView } from './job-view';
 
 const ID = /^[\w-]{24}$/;
 const QUEUED = { status: 'QUEUED', done: 0, total: null, outcome: null } as const;
 const ERASED = { code: 'CONFLICT', message: 'An erasure has purged this job. Start it again.' };
+/** These take turns at the ledger, so one that is unfinished holds nothing that another has erased. */
+const ERASING: readonly string[] = ['ERASURE'];
 
 export interface JobRequest {
   kind: JobView['kind'];
@@ -35,7 +37,7 @@ export class Jobs implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.workspaces.onErasure(({ name }) => this.purge(name));
+    this.workspaces.onErasure((workspace) => this.purge(workspace));
   }
 
   /** What an earlier try, with the same Idempotency-Key and arguments, was told. */
@@ -101,15 +103,13 @@ export class Jobs implements OnModuleInit {
     return (await this.runner.tidy(workspace.name)).map(jobView);
   }
 
-  /** A job that has already ended stays as it is. */
+  /** A job that has already ended stays as it is, and so does an erasure that has taken effect. */
   async cancel(caller: Caller, id: string): Promise<JobView> {
     const { startedBy } = await this.require(caller, id);
     if (startedBy !== caller.principal.id && !hasRole(caller.principal, 'ADMIN'))
       throw new Refusal('FORBIDDEN', `Only ${startedBy}, who started this job, or an ADMIN may cancel it.`);
-    await this.runner.end(
-      { workspace: caller.workspace.name, id },
-      ending('CANCELLED', this.settings.nowMs()),
-    );
+    const key = { workspace: caller.workspace.name, id };
+    if (!this.runner.isCommitted(key)) await this.runner.end(key, ending('CANCELLED', this.settings.nowMs()));
     return this.require(caller, id);
   }
 
@@ -122,11 +122,19 @@ export class Jobs implements OnModuleInit {
   }
 
   /** For an erasure: stops the workspace's jobs on every server, and deletes all results and files. */
-  private async purge(workspace: string): Promise<void> {
+  private async purge({ name: workspace, ledger }: Workspace): Promise<void> {
     const { store } = this.runner;
-    for (const { id } of await store.list(workspace)) {
-      this.runner.stop({ workspace, id });
-      await store.overwrite({ workspace, id }, ending('FAILED', this.settings.nowMs(), { error: ERASED }));
+    for (const row of await store.list(workspace)) {
+      if (ERASING.includes(row.kind) && UNFINISHED.includes(row.status)) continue;
+      const [key, { lasting }] = [{ workspace, id: row.id }, outcomeOf(row)];
+      if (lasting && lasting.erasure >= ledger.lastErasure) continue;
+      this.runner.stop(key);
+      await store.overwrite(
+        key,
+        lasting
+          ? ending('DONE', row.updated_ms, { result: lasting.result, lasting })
+          : ending('FAILED', this.settings.nowMs(), { error: ERASED }),
+      );
     }
   }
 

@@ -9,6 +9,12 @@ export interface JobFile {
   bytes: number;
 }
 
+export interface Lasting {
+  result: unknown;
+  /** The ledger's `lastErasure` as the job ends. Its whole result is kept until that changes. */
+  erasure: number;
+}
+
 /** Thrown inside the work of a job that has been cancelled or purged. */
 export class JobStopped extends Error {}
 
@@ -18,6 +24,10 @@ export class RunningJob {
   total: number | null = null;
   file: JobFile | undefined;
   isStopped = false;
+  /** It has erased something, so it can no longer be cancelled. */
+  isCommitted = false;
+  /** Of a job that erases: the part of its result that quotes no content, and so outlasts a later erasure. */
+  lasting: Lasting | undefined;
 
   constructor(
     readonly key: JobKey,
@@ -30,6 +40,12 @@ export class RunningJob {
   async pace(): Promise<void> {
     await this.rest();
     if (this.isStopped) throw new JobStopped();
+  }
+
+  /** Call just before what cannot be undone. It throws if the job has been stopped. */
+  commit(): void {
+    if (this.isStopped && !this.isCommitted) throw new JobStopped();
+    this.isCommitted = true;
   }
 
   progress(done: number, total: number): void {

@@ -40,6 +40,8 @@ export async function draftChange(caller: Caller, args: ChangeArgs, commands: Co
     throw badInputAt(['arguments', 'dryRun'], 'a dry run needs no approval. Make it directly');
   if (command === 'apply')
     return draftChange(caller, { manifest: input.manifest, prune: input.prune === true, reason }, commands);
+  // The last approval carries it out, and answers when it is done.
+  if (command === 'startErasure') return draftChange(caller, { ...args, command: 'erase' }, commands);
   return { command, ...(await draftCommand(caller, command, input, commands)) };
 }
 

@@ -1,5 +1,5 @@
-import type { ChangeRequest, ChangeVoice } from '@docket/contract';
-import { findEvent, Refusal, type LedgerEvent } from '@docket/events';
+import type { ChangeRequest, ChangeVoice, PersonInput } from '@docket/contract';
+import { decodeEvent, findEvent, Refusal, type LedgerEvent } from '@docket/events';
 import {
   countedFor,
   expiryOf,
@@ -48,7 +48,24 @@ export async function loadRequest(
   const hasMoved =
     input && last.position + 1 < size && ['ChangeRequested', 'ChangeApproved'].includes(last.type);
   const then = hasMoved ? waitingView(await stateAfter(caller.workspace, input), position, caller) : now;
-  return { ...requestView(caller, all[0], events, then), ...outlook(caller, now && all[0], commands) };
+  const statement = await statementAfter(caller, findEvent(events, 'ChangeAccepted'));
+  return {
+    ...requestView(caller, all[0], events, then),
+    statement,
+    ...outlook(caller, now && all[0], commands),
+  };
+}
+
+/** An erasure is recorded right after its acceptance. */
+async function statementAfter(
+  { workspace }: Caller,
+  accepted: LedgerEvent<'ChangeAccepted'> | undefined,
+): Promise<string | undefined> {
+  if (accepted?.data.command !== 'erase') return undefined;
+  const next = accepted.position + 1;
+  for await (const page of workspace.ledger.history.scan(next, Math.min(next + 1, workspace.ledger.size)))
+    return findEvent(page.map(decodeEvent), 'ContentErased')?.content?.statement;
+  return undefined;
 }
 
 /** As things stand now, for a request that still waits. */
@@ -94,12 +111,14 @@ function requestView(
   request: Request,
   events: LedgerEvent[],
   waiting: Waiting | undefined,
-): Omit<RequestView, 'stale' | 'flips'> {
+): Omit<RequestView, 'stale' | 'flips' | 'statement'> {
   const { position, data, content } = request;
   const { calendar } = caller.workspace.ledger;
   const [accepted, rejected] = [findEvent(events, 'ChangeAccepted'), findEvent(events, 'ChangeRejected')];
   const ending = accepted ?? rejected ?? findEvent(events, 'ChangeExpired');
   const counted = waiting?.counted ?? accepted?.data.people ?? [];
+  const person =
+    waiting && data.command === 'erase' ? (content.arguments as PersonInput | undefined) : undefined;
   const voice = (
     event: LedgerEvent<'ChangeRequested' | 'ChangeApproved' | 'ChangeRejected'>,
   ): ChangeVoice => ({
@@ -122,7 +141,9 @@ function requestView(
     steps: stepsOf(request).map((step) => ({ ...step, data: { ...step.data, keyHash: undefined } })),
     notes: content.notes,
     difference: content.difference as ChangeRequest['difference'],
-    texts: waiting && (content.arguments as { texts?: string[] } | undefined)?.texts,
+    texts: person?.texts,
+    onBehalfOf: person?.onBehalfOf,
+    records: person?.records,
     newKeys: data.newKeys,
     keys: [],
     webhookSecret: accepted && webhookSecretOf(caller, accepted),

@@ -33,20 +33,23 @@ export interface Stepless {
 export const STEPLESS: Partial<Record<string, Stepless>> = {
   erase: {
     async outline(caller, input: EraseArgs, workspaces: Workspaces) {
-      const { texts, secrets, expectedFingerprint } = input;
+      const { texts, onBehalfOf, records, secrets, expectedFingerprint } = input;
       const found = await erase(caller, { ...input, dryRun: true }, workspaces);
       if ((expectedFingerprint ?? found.fingerprint) !== found.fingerprint)
         throw new Refusal(
           'CONFLICT',
           'It would no longer erase just what the dry run showed. Do that again.',
         );
-      const what = secrets ? 'secrets' : counted(texts?.length ?? 0, 'text');
+      const named = Object.entries({ text: texts, id: onBehalfOf, record: records }).flatMap(
+        ([noun, list]) => (list?.length ? counted(list.length, noun) : []),
+      );
+      const what = secrets ? 'secrets' : named.join(' and ');
       const summary = `erase ${what} from ${counted(found.placeCount, 'place')} in ${counted(found.events, 'event')}`;
       const staying = `${counted(found.keptCount, 'place')} cannot be erased, and would stay.`;
       return {
         changes: [{ action: 'END', type: 'ContentErased', summary }],
         notes: [...(found.keptCount > 0 ? [staying] : []), ...found.warnings],
-        arguments: { texts, secrets, expectedFingerprint: found.fingerprint } as Json,
+        arguments: { texts, onBehalfOf, records, secrets, expectedFingerprint: found.fingerprint } as Json,
         permits: 'ContentErased',
       };
     },

@@ -3,6 +3,7 @@ import {
   isArrayNode,
   materialize,
   nodeAt,
+  parseArrayIndex,
   PatchConflictError,
   startsWithPath,
   type Json,
@@ -55,7 +56,9 @@ export function shifted(path: Path, element: Path, by: number): Path {
 }
 
 export function leadsThroughArray(root: JsonNode | undefined, path: Path): boolean {
-  return path.some((_, depth) => isArrayNode(nodeAt(root, path.slice(0, depth))));
+  return path.some(
+    (key, depth) => parseArrayIndex(key) !== undefined && isArrayNode(nodeAt(root, path.slice(0, depth))),
+  );
 }
 
 export function valueAt(root: JsonNode | undefined, path: Path = []): Json | undefined {

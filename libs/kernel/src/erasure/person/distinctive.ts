@@ -12,7 +12,7 @@ const DATE_OR_AMOUNT =
 const WRITTEN_DATE =
   /^\d\d?\S{0,2}[ -](?:\p{L}+[ .,-]+){1,3}\d{4}$|^\p{L}+\.? \d\d?\p{L}{0,2},? \d{4}$|^\p{L}+ \d{4}$/u;
 /** A house's number, before or after the name of its street. */
-const STREET = /^\d\S*,? \p{L}.* \S|^\p{L}\S*(?: \S+){0,4} \d\S*$/u;
+const STREET = /^\d\S*,? \p{L}|^\p{L}\S*(?: \S+){0,4} \d\S*$/u;
 const CONTACT_FIELD = /mail|phone|mobile|^tel$|^cell$/i;
 
 export function isEmail(text: string): boolean {

@@ -1,6 +1,6 @@
 // Finds out what is a person's. One reading of the ledger is enough, unless a record has moved or an id turns up in it.
 import type { LedgerEvent } from '@docket/events';
-import { nodeAt, parseArrayIndex, type Json } from '@docket/json';
+import { nodeAt, parseArrayIndex, startsWithPath, type Json } from '@docket/json';
 import type { WorkspaceState } from '../../model/state';
 import { TextFinder } from '../matching/text-finder';
 import { Spellings } from '../spellings';
@@ -11,7 +11,7 @@ import { resourceOf, type GivenPerson, type TreePlace } from './given-person';
 import { OtherRecords } from './other-records';
 import type { FoundRecord, Person, Whereabouts } from './person';
 import { PersonScan, type TracedPatch } from './person-scan';
-import { DisplacementLog } from './record-origins';
+import { DisplacementLog, Removals } from './record-origins';
 import { RecordValues } from './record-values';
 import { SessionOwners } from './session-owners';
 
@@ -31,6 +31,7 @@ export class PersonSurvey {
   /** All for whom an agent has acted, up to a bound. */
   private readonly people = new Set<string>();
   private readonly logs = new Map<string, DisplacementLog>();
+  private readonly removals = new Removals();
   private readonly scan: PersonScan;
   private wasMovedInto = false;
   private size = 0;
@@ -44,7 +45,7 @@ export class PersonSurvey {
       this.logs.set(tree, new DisplacementLog());
     this.scan = new PersonScan(
       { ...known, sessions: this.sessions },
-      { foldsAllTrees: !seeksOrigins, listenerOf: (tree) => this.logs.get(tree)?.note },
+      { foldsAllTrees: !seeksOrigins, listenerOf: (tree) => (this.logs.get(tree) ?? this.removals).note },
     );
   }
 
@@ -132,10 +133,12 @@ export class PersonSurvey {
   }
 
   private noteWrite(
-    { operation, atTarget, values, isFromOutside }: TracedOperation,
+    { operation, target, atTarget, values, isFromOutside }: TracedOperation,
     { tree }: TracedPatch,
   ): void {
     this.wasMovedInto ||= isFromOutside && operation?.op === 'move';
+    const isWhole = atTarget.some(({ path }) => startsWithPath(path, target));
+    this.wasMovedInto ||= isWhole && operation?.op === 'add' && this.removals.mayHave(operation.value);
     for (const { record, path, value } of values) {
       this.found.add(record);
       const keyAt = (depth: number): string[] =>

@@ -17,6 +17,21 @@ interface Trail extends Track {
   isAsGiven?: true;
 }
 
+/** Tells, in little memory, whether a value that is added may have been removed before. */
+export class Removals {
+  private readonly digests = new Set<number>();
+
+  readonly note: DisplacementListener = (_, { taken, put, old }) => {
+    const digest = taken && !put ? digestOf(valueAt(old)) : undefined;
+    if (digest) this.digests.add(shortened(digest));
+  };
+
+  mayHave(value: Json): boolean {
+    const digest = this.digests.size > 0 ? digestOf(value) : undefined;
+    return digest !== undefined && this.digests.has(shortened(digest));
+  }
+}
+
 /** Keeps the paths of one tree's writes, and none of their values. */
 export class DisplacementLog {
   /** As JSON, which takes a fifth of the memory. */
@@ -117,8 +132,12 @@ function carriedBack({ record, kind, path }: Trail, to: Path, from: Path): Trail
   return { record, kind: kind === 'part' ? 'part' : 'record', path: [...from, ...path.slice(to.length)] };
 }
 
-/** A lone string or number that comes again is no sign that it is the same one. */
+/** A value or two that come again are no sign that it is the same record. */
 function digestOf(value: Json | undefined): string | undefined {
-  const isRecord = typeof value === 'object' && value !== null && Object.keys(value).length > 0;
-  return isRecord ? hash('sha256', canonicalJson(value), 'base64') : undefined;
+  const isRecord = typeof value === 'object' && value !== null && Object.keys(value).length > 1;
+  return isRecord ? hash('sha256', canonicalJson(value)) : undefined;
+}
+
+function shortened(digest: string): number {
+  return parseInt(digest.slice(0, 7), 16);
 }
