@@ -5,8 +5,8 @@ import { applyLoad, ledgerSize, median, metricOf, post, residentMbOf, startServe
 import { idOf, Shop } from './shop';
 
 const SAMPLE_EVERY_MS = 250;
-const START = `mutation ($onBehalfOf: [String!], $records: [String!], $dryRun: Boolean) {
-  startErasure(onBehalfOf: $onBehalfOf, records: $records, dryRun: $dryRun, reason: "benchmark") { id } }`;
+const START = `mutation ($onBehalfOf: [String!], $records: [String!]) {
+  startErasure(onBehalfOf: $onBehalfOf, records: $records, reason: "benchmark") { id } }`;
 const JOB = 'query ($id: ID!) { job(id: $id) { endedAt result error { message } } }';
 
 interface Run {
@@ -19,7 +19,6 @@ interface Run {
 
 export interface ErasureFigures {
   events: number;
-  dryRun: Run;
   alone: Run;
   besideGate: Run;
   /** The medians of the rounds before and after that erasure, and the mean of those during it. */
@@ -47,27 +46,28 @@ export async function measureErasure(
 
 export async function measureErasureIn(shop: Shop, roundSeconds: number): Promise<ErasureFigures> {
   const events = await ledgerSize(shop.admin);
-  const [dryRun, alone] = [await erase(shop, 7, true), await erase(shop, 7, false)];
+  const alone = await erase(shop, 7);
+  console.error(JSON.stringify({ alone }));
   const round = async (): Promise<number> => (await applyLoad(roundSeconds, () => shop.decide())).perSecond;
   // The first only warms up.
   const rates = [await round(), await round(), await round(), await round()].slice(1);
   const during: number[] = [];
   let isDone = false;
-  const erasing = erase(shop, 8, false).finally(() => (isDone = true));
+  const erasing = erase(shop, 8).finally(() => (isDone = true));
   const loading = (async () => {
     while (!isDone) during.push(await round());
   })();
   const [besideGate] = await Promise.all([erasing, loading]);
   rates.push(await round(), await round(), await round());
   const duringErasurePerSecond = during.reduce((sum, rate) => sum + rate, 0) / during.length;
-  return { events, dryRun, alone, besideGate, gatePerSecond: median(rates), duringErasurePerSecond };
+  return { events, alone, besideGate, gatePerSecond: median(rates), duringErasurePerSecond };
 }
 
-async function erase({ admin }: Shop, customer: number, dryRun: boolean): Promise<Run> {
+async function erase({ admin }: Shop, customer: number): Promise<Run> {
   const processorSeconds = (): Promise<number> => metricOf(admin.url, 'process_cpu_seconds_total');
   const [startedMs, usedBefore] = [performance.now(), await processorSeconds()];
   const person = { onBehalfOf: [idOf(customer)], records: [`tree:shop/users/${idOf(customer)}`] };
-  const { startErasure } = await post<{ startErasure: { id: string } }>(admin, START, { ...person, dryRun });
+  const { startErasure } = await post<{ startErasure: { id: string } }>(admin, START, person);
   let [peakMb, isDone] = [0, false];
   const sampling = (async () => {
     for (; !isDone; await sleep(SAMPLE_EVERY_MS)) peakMb = Math.max(peakMb, await residentMbOf(admin.url));

@@ -319,6 +319,17 @@ describe('erasing a record', () => {
     expect(person.marks.sort()).toEqual(['card_5727330', 'quilla@example.com']);
   });
 
+  test('takes the calls on behalf of an address that she once had, and not those of her doctor', () => {
+    const gate = shop().allow('CALL', 'tool:*');
+    for (const onBehalfOf of ['third@example.com', 'doctor_4471', 'u3'])
+      gate.propose({ tool: 'ask', args: {}, onBehalfOf });
+    gate.patch(['replace', '/users/u3/email', 'new@example.com'], ['add', '/users/u3/doctor', 'doctor_4471']);
+    const { events, person } = erase(gate, ['/users/u3']);
+    const calls = events.filter(({ data }) => data.tool);
+    expect(calls.map(({ content }) => content.onBehalfOf)).toEqual([undefined, 'doctor_4471', 'u3']);
+    expect(person.doubtfulIds).toEqual(['doctor_4471', 'u3']);
+  });
+
   test('reaches one that was removed, the notes on a patch to it, and a patch that is malformed', () => {
     const gate = shop();
     const patch = [{ op: 'replace', path: '/users/u3/born', value: 'secret-a', was: 'secret-b' }];

@@ -35,6 +35,7 @@ export interface EraserDependencies {
 /** One erasure until it takes effect: its content and snapshots are staged out of sight, beside the gate. */
 export class Draft {
   private reloadEvents = RELOAD_EVENTS;
+  private mayRest = true;
 
   constructor(
     private readonly dependencies: EraserDependencies,
@@ -52,9 +53,13 @@ export class Draft {
     const { ledger, snapshots } = this.dependencies;
     const { fold } = this.refold;
     const lag = (): number => ledger.size - fold.size;
-    for (let lastLag = Infinity; lag() < lastLag / 2;) {
-      lastLag = lag();
-      await this.advance(() => this.stage());
+    // It rests for as long as it gains on the gate even so.
+    for (const gain of [0.75, 0.5]) {
+      for (let lastLag = Infinity; lag() < lastLag * gain;) {
+        lastLag = lag();
+        await this.advance(() => this.stage());
+      }
+      this.mayRest = false;
     }
     for (let isAtHead = true; ;) {
       if (isAtHead && this.isFarFromSnapshot()) {
@@ -102,9 +107,7 @@ export class Draft {
 
   private async advance(afterPage: () => Promise<void> | void, stopAtMs: number = Infinity): Promise<void> {
     const { ledger, store, signal } = this.dependencies;
-    // Nothing may rest while it keeps the write lock.
-    const rest = (): Promise<void> =>
-      stopAtMs === Infinity ? this.pace(this.refold.fold.size) : yieldToOthers();
+    const rest = (): Promise<void> => (this.mayRest ? this.pace(this.refold.fold.size) : yieldToOthers());
     for await (const page of scan(store, this.refold.fold.size, ledger.size)) {
       signal.throwIfAborted();
       let sliceEndMs = performance.now() + SLICE_MS;
@@ -117,7 +120,7 @@ export class Draft {
       }
       await afterPage();
       if (performance.now() >= stopAtMs) return;
-      if (stopAtMs === Infinity) await rest();
+      if (this.mayRest) await rest();
     }
   }
 

@@ -24,6 +24,8 @@ export interface EraseArgs extends PersonInput {
 
 /** Of a job's progress, the share that goes to finding what is the person's. */
 const SURVEY_SHARE = 0.25;
+/** Less than other long work rests, since an erasure must overtake the gate in order to end. */
+const REST_PER_WORK = 1.5;
 
 export async function erase(caller: Caller, args: EraseArgs, workspaces: Workspaces): Promise<Erasure> {
   await checkArguments(caller, args);
@@ -84,7 +86,8 @@ class ErasureRun {
     private readonly job?: RunningJob,
   ) {
     this.isDryRun = args.dryRun === true;
-    this.rest = job ? (): Promise<void> => job.pace() : caller.workspace.pacer.begin();
+    const rest = caller.workspace.pacer.begin(REST_PER_WORK);
+    this.rest = job ? (): Promise<void> => job.pace(rest) : rest;
   }
 
   async run(): Promise<Erasure> {

@@ -126,8 +126,7 @@ function summaryOf(person: Person, isDryRun: boolean): PersonSummary {
   };
 }
 
-function doubtsAbout({ given, activity, records, plainIds }: Person): string[] {
-  const plain = records.findIndex(({ path }) => plainIds.includes(path.at(-1) ?? ''));
+function doubtsAbout({ given, activity, records, doubtfulIds }: Person): string[] {
   return [
     ...given.onBehalfOf.flatMap((id, index) =>
       activity.has(id)
@@ -137,10 +136,10 @@ function doubtsAbout({ given, activity, records, plainIds }: Person): string[] {
     ...records.flatMap(({ isFound }, index) =>
       isFound ? [] : `Record ${index + 1} matched nothing: no value has stood there.`,
     ),
-    ...(plain === -1
+    ...(doubtfulIds.length === 0
       ? []
       : [
-          `Agents have acted on behalf of an id that is also the key of record ${plain + 1}. If that is the same person, give it as onBehalfOf too.`,
+          "Agents have acted on behalf of an id that is a record's key or one of its values. If that is the same person, give it as onBehalfOf too.",
         ]),
   ];
 }

@@ -15,7 +15,7 @@ export class Pacer {
   constructor(private readonly countEvents: () => number) {}
 
   /** Gives a function to await after each small piece of one task. */
-  begin(): () => Promise<void> {
+  begin(restPerWork: number = REST_PER_WORK): () => Promise<void> {
     // Time in which the thread was idle was taken from nobody.
     const activeMs = (): number => performance.eventLoopUtilization().active;
     let resumedAtMs = activeMs();
@@ -24,7 +24,7 @@ export class Pacer {
       const workedMs = Math.min(activeMs() - resumedAtMs, MAX_SLICE_MS);
       if (workedMs < SLICE_MS) return;
       if (this.isGateBusy(nowMs)) {
-        this.restUntilMs = Math.max(this.restUntilMs + workedMs, nowMs) + REST_PER_WORK * workedMs;
+        this.restUntilMs = Math.max(this.restUntilMs + workedMs, nowMs) + restPerWork * workedMs;
         await sleep(this.restUntilMs - nowMs);
       } else await yieldToOthers();
       resumedAtMs = activeMs();

@@ -127,7 +127,8 @@ export class Jobs implements OnModuleInit {
     for (const row of await store.list(workspace)) {
       if (ERASING.includes(row.kind) && UNFINISHED.includes(row.status)) continue;
       const [key, { lasting }] = [{ workspace, id: row.id }, outcomeOf(row)];
-      if (lasting && lasting.erasure >= ledger.lastErasure) continue;
+      // Through a read, since the state may not have been loaded again yet.
+      if (lasting && lasting.erasure >= (await ledger.read(() => ledger.lastErasure))) continue;
       this.runner.stop(key);
       await store.overwrite(
         key,

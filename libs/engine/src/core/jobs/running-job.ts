@@ -37,8 +37,8 @@ export class RunningJob {
   ) {}
 
   /** Call after each page of work. It makes way for the gate, and throws once the job is stopped. */
-  async pace(): Promise<void> {
-    await this.rest();
+  async pace(rest: () => Promise<void> = this.rest): Promise<void> {
+    await rest();
     if (this.isStopped) throw new JobStopped();
   }
 

@@ -73,7 +73,7 @@ export class FollowedTree {
   ) {}
 
   get tracks(): readonly Track[] {
-    return this.tracksIn(this.value, this.moving);
+    return tracksIn(this.value, this.keys, this.moving);
   }
 
   /** What a patch would do to the records. `position` is that of the event that holds it. */
@@ -97,16 +97,17 @@ export class FollowedTree {
     let { moving } = this;
     const entries = Array.isArray(patch) ? patch : [patch ?? null];
     const traced = entries.map((entry, index) => {
-      const before = this.tracksIn(patcher.root, moving);
       const operation = operationIn(entry);
+      const keys = operation ? this.keys.filter(({ path }) => isAlong(path, operation)) : this.keys;
+      const before = tracksIn(patcher.root, keys, moving);
       if (!operation) return tracedMalformed(entry, before);
       const applied =
         isApplied || patcher.handledBytes <= MAX_HANDLED_BYTES ? displace(patcher, operation) : undefined;
       const origin = originOf(position, index);
       if (applied && isApplied) this.listener?.(origin, applied, patcher.root);
-      if (applied)
+      if (applied && (before.length > 0 || this.origins.has(origin)))
         moving = distinct([...follow(before, applied, patcher.root), ...(this.origins.get(origin) ?? [])]);
-      const atTarget = applied?.put ? this.tracksIn(patcher.root, moving) : before;
+      const atTarget = applied?.put ? tracksIn(patcher.root, keys, moving) : before;
       const target = applied?.put?.path ?? operation.path;
       const written = (path: Path): Json | undefined => {
         if ('value' in operation) return nodeAt(operation.value, path.slice(target.length));
@@ -122,11 +123,22 @@ export class FollowedTree {
     });
     return { traced, moving };
   }
+}
 
-  /** An index names the element that has it now, and not each that ever had it. */
-  private tracksIn(root: JsonNode | undefined, moving: readonly Track[]): readonly Track[] {
-    return [...this.keys.filter(({ path }) => !leadsThroughArray(root, path)), ...moving];
-  }
+/** An index names the element that has it now, and not each that ever had it. */
+function tracksIn(
+  root: JsonNode | undefined,
+  keys: readonly Track[],
+  moving: readonly Track[],
+): readonly Track[] {
+  return keys.length === 0
+    ? moving
+    : [...keys.filter(({ path }) => !leadsThroughArray(root, path)), ...moving];
+}
+
+function isAlong(place: Path, operation: Operation): boolean {
+  const meets = (path: Path): boolean => startsWithPath(path, place) || startsWithPath(place, path);
+  return meets(operation.path) || ('from' in operation && meets(operation.from));
 }
 
 export function trackOver(tracks: readonly Track[], path: Path): Track | undefined {

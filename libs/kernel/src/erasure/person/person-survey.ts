@@ -102,8 +102,11 @@ export class PersonSurvey {
     const unshared = [...values.distinctive.keys()].filter((value) => !others.shared.has(value));
     const searchedIds = given.onBehalfOf.filter((id) => isDistinctive(id) && !values.distinctive.has(id));
     const inOthersIds = yield* this.foundInOthersIds([...unshared, ...searchedIds]);
-    const marks = unshared.filter((value) => !inOthersIds.has(value));
-    const onBehalfOf = new Set([...given.onBehalfOf, ...marks]);
+    const isOwnId = (value: string): boolean => values.isOwnId(value) || given.onBehalfOf.includes(value);
+    const marks = unshared.filter(
+      (value) => !inOthersIds.has(value) && (isOwnId(value) || !this.people.has(value)),
+    );
+    const onBehalfOf = new Set([...given.onBehalfOf, ...marks.filter(isOwnId)]);
     const mayHaveActed = (id: string): boolean =>
       this.people.has(id) || this.people.size >= MAX_PEOPLE_REMEMBERED;
     const isMisjudged = (id: string): boolean =>
@@ -125,7 +128,9 @@ export class PersonSurvey {
       sharedMarks: [...others.shared].map(([value, place]) => ({ value, place })),
       related: others.related,
       relatedCount: others.relatedCount,
-      plainIds: [...values.recordKeys].filter((key) => this.people.has(key) && !onBehalfOf.has(key)),
+      doubtfulIds: [...this.people].filter(
+        (id) => !onBehalfOf.has(id) && (values.isRecordKey(id) || values.has(id)),
+      ),
       inTrees,
       spellings: inTrees.with(searchedIds.filter((id) => !inOthersIds.has(id))),
       values,
@@ -139,20 +144,17 @@ export class PersonSurvey {
     this.wasMovedInto ||= isFromOutside && operation?.op === 'move';
     const isWhole = atTarget.some(({ path }) => startsWithPath(path, target));
     this.wasMovedInto ||= isWhole && operation?.op === 'add' && this.removals.mayHave(operation.value);
+    const root = this.scan.trees.get(tree)?.value;
     for (const { record, path, value } of values) {
       this.found.add(record);
-      const keyAt = (depth: number): string[] =>
-        leadsThroughArrayAt(this.scan.trees.get(tree)?.value, path, depth)
-          ? []
-          : path.slice(depth, depth + 1);
-      for (const track of atTarget.filter(
-        (each) => each.record === record && each.path.every((key, at) => key === path[at]),
-      )) {
-        if (track.kind !== 'part' && track.path.length > 0)
-          for (const key of keyAt(track.path.length - 1)) this.values.addRecordKey(key);
-        for (const key of path.slice(track.path.length)) this.values.addKey(key);
-      }
-      this.values.add(path.findLast((key) => key !== '-' && parseArrayIndex(key) === undefined) ?? '', value);
+      const { kind, path: place } = atTarget.find(
+        (each) => each.record === record && startsWithPath(path, each.path),
+      ) as Track;
+      const key = place.at(-1);
+      if (kind !== 'part' && key !== undefined && !Array.isArray(nodeAt(root, place.slice(0, -1))))
+        this.values.addRecordKey(key);
+      for (const inner of path.slice(place.length)) this.values.addKey(inner);
+      this.values.add(path.findLast((each) => parseArrayIndex(each) === undefined) ?? '', value);
     }
   }
 
@@ -211,9 +213,4 @@ export class PersonSurvey {
     this.activity.set(person, counts);
     return counts;
   }
-}
-
-/** Whether the segment at that depth is an index. */
-function leadsThroughArrayAt(root: Json | undefined, path: readonly string[], depth: number): boolean {
-  return Array.isArray(nodeAt(root, path.slice(0, depth)));
 }

@@ -6,7 +6,7 @@ import type { GivenPerson, TreePlace } from './given-person';
 /** What it takes to tell, in one reading of the ledger, which events and places are a person's. */
 export interface Whereabouts {
   given: GivenPerson;
-  /** The ids under which agents act for the person: those given, and those among `marks`. */
+  /** The ids under which agents act for the person: those given, and those among `marks` that name them. */
   onBehalfOf: ReadonlySet<string>;
   /** By `sessionKey`. */
   sessions: ReadonlySet<string>;
@@ -40,8 +40,8 @@ export interface Person extends Whereabouts {
   /** The other records that hold one of the person's ids, as resources. */
   related: string[];
   relatedCount: number;
-  /** Keys of records under which agents also act for someone, and which are too plain to be taken for this person. */
-  plainIds: string[];
+  /** Ids under which agents act, and which stand in the records, but may be someone else's. */
+  doubtfulIds: string[];
   /** Finds the texts and the marks. */
   inTrees: Spellings;
   /** Finds those, and distinctive ids. */

@@ -6,6 +6,8 @@ import type { KnownValues } from './person';
 /** Each is searched for in every string of the ledger. */
 const MAX_DISTINCTIVE = 2000;
 
+const ID_FIELD = /^(?:u?u?id|(?:user|customer|client|account|member|patient)_?id)$/i;
+
 /** What makes a distinctive value the person's: it is their record's key, a way to reach them, or just in their record. */
 export type Claim = 'key' | 'contact' | 'value';
 const CLAIMS: Claim[] = ['value', 'contact', 'key'];
@@ -51,6 +53,12 @@ export class RecordValues implements KnownValues {
 
   hasField(key: string, value: Json): boolean {
     return this.keysByValue.get(value)?.has(key) ?? false;
+  }
+
+  /** Whether it names the person, where another id in their record may be their doctor's. */
+  isOwnId(value: string): boolean {
+    const keys = [...(this.keysByValue.get(value) ?? [])];
+    return this.recordKeys.has(value) || keys.some((key) => ID_FIELD.test(key) || isContactField(key));
   }
 
   isShared(value: Json): boolean {
