@@ -87,8 +87,8 @@ async function undone(
     const hasChanged = nodes.some(({ inScope, tree }) => inScope && tree?.changes.length);
     if (!hasChanged || nodes.length < totalCount) return '';
     return status === 'OPEN'
-      ? 'No operator has undone or repaired the changes to data.'
-      : 'No operator undid or repaired the changes to data before the incident was closed.';
+      ? 'No operator has undone or repaired anything.'
+      : 'No operator undid or repaired anything before the incident was closed.';
   }
   const told = [];
   for (const position of orders.slice(0, TOLD)) told.push(brief(await the.describeAt(position)));

@@ -5,7 +5,7 @@ import { chart, leftOut, table, type Composer } from '../composer';
 
 const ONLY_FINDINGS = {
   title: 'Findings',
-  text: 'A finding is a sign of trouble, raised by Docket or by an observer. No agent was stopped.',
+  text: 'A finding is a sign of trouble, raised by Docket or by an observer. None led to a stop in this time.',
 };
 
 export async function overrides(the: Composer): Promise<ReportSection> {
