@@ -48,9 +48,11 @@ describe.each(Release.all())('what $version stored', (release) => {
 
       test('counts its reports again with no difference, and lists the events behind their figures', async () => {
         const { nodes } = await server.admin.ask(
-          '{ reports(first: 1) { nodes { id figures { key eventCount } } } }',
+          '{ reports(first: 1) { nodes { id summary events { sentence } figures { key eventCount } } } }',
         );
-        const [{ id, figures }] = nodes;
+        const [{ id, summary, events, figures }] = nodes;
+        expect(summary).toContainEqual(expect.stringMatching(/^Docket decided \d+ proposals/));
+        expect(events).toContainEqual({ sentence: expect.stringMatching(/^Docket approved/) });
         const job = await server.admin.ask(`mutation { startReport(input: { again: "${id}" }) { id } }`);
         await eventually(async () => {
           const { result } = await server.admin.ask(`{ job(id: "${job.id}") { result } }`);

@@ -253,4 +253,15 @@ describe('a wrong refund', () => {
     await admin.ask('mutation { erase(texts: ["Mara Quill"], reason: "r") { events } }');
     for (const { id } of reports) expect(JSON.stringify(await read(admin, id))).not.toContain('Quill');
   });
+
+  test('once retention has dropped the words, the first page does not claim that there were none', async () => {
+    await admin.ask(`mutation {
+      closeIncident(${incident}, resolution: "r") { id } setRetention(days: 1, reason: "r") { days }
+    }`);
+    server.clock.offsetMs += 2 * DAY_MS;
+    await admin.ask('mutation { applyRetention { events } }');
+    const text = (await issue(admin, incident)).summary.join(' ');
+    expect(text).toMatch(/An authority was told .* any case number have been erased/);
+    expect(text).not.toMatch(/“”|undefined|AZ-42/);
+  });
 });

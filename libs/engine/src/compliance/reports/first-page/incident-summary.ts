@@ -120,8 +120,11 @@ function authority({ notifications, notificationStatus }: IncidentFacts): string
   if (!first) return undefined;
   const timeliness = { IN_TIME: ', in time', LATE: ', which was late' }[notificationStatus as string] ?? '';
   const numbers = [...new Set(all.flatMap(({ reference }) => reference || []))].slice(0, TOLD);
+  const told = `was told on ${minuteOf(first.notifiedAt)}${timeliness}.`;
+  if (first.name === '[erased]' && numbers.length === 0)
+    return `An authority ${told} Its name and any case number have been erased.`;
   return paragraph(
-    `“${brief(first.name)}” was told on ${minuteOf(first.notifiedAt)}${timeliness}.`,
+    `“${brief(first.name)}” ${told}`,
     numbers.length === 0
       ? 'No case number is recorded.'
       : `The case number${numbers.length > 1 ? 's are' : ' is'} ${numbers.map((each) => brief(each)).join(', ')}.`,

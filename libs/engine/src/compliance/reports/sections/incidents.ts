@@ -27,7 +27,6 @@ export const SUMMARY_LENGTH = 480;
 const TOLD_ELSEWHERE = [
   'IncidentOpened',
   'IncidentNoted',
-  'IncidentNotified',
   'NotificationDeadlineSet',
   'WhatIfKept',
   'BadProposalFound',

@@ -3,7 +3,7 @@ import type { ReportSection } from '@docket/contract';
 import type { Composer } from '../composer';
 
 /** What a timeline tells event by event. */
-const REPEATING = ['decisions', 'denials', 'sessions', 'overrides', 'stops', 'treeOrders', 'calls'];
+const REPEATING = ['decisions', 'denials', 'sessions', 'overrides', 'treeOrders', 'calls'];
 const NOTABLE_CHANGES = ['changes/applied', 'changes/declined', 'changes/weakened', 'changes/recoveries'];
 
 export function hasSomethingToShow({ figures, charts, tables }: ReportSection): boolean {
@@ -16,6 +16,11 @@ export function besideTimeline(the: Composer, section: ReportSection): ReportSec
   if (REPEATING.includes(key)) return [];
   if (key === 'changeControl')
     return figures.some((each) => NOTABLE_CHANGES.includes(each.key) && each.value > 0) ? [section] : [];
+  // Only its first table, which times each stop.
+  if (key === 'stops')
+    return the.valueOf('stops/all') > 0
+      ? [{ ...section, figures: [], charts: [], tables: section.tables.slice(0, 1) }]
+      : [];
   if (key === 'permissions') return [{ ...section, title: 'What the decisions rested on', figures: [] }];
   if (key === 'monitors')
     return the.namesUnder('tiers').length > 0 ? [{ ...section, figures: [], charts: [], tables: [] }] : [];
