@@ -116,7 +116,6 @@ function settingsIn(caller: Caller, { type, data }: LedgerEvent): Settings {
     case 'IncidentAssessed':
       return {
         Assessment: SERIOUSNESS[data.seriousness],
-        Role: data.role?.toLowerCase(),
         'Known since': data.awareAt && minuteOf(data.awareAt),
       };
     default:

@@ -118,7 +118,7 @@ export function oneIncident(
     text: [
       facts.summary && facts.summary.length > SUMMARY_LENGTH && `${facts.summary}\n\n`,
       `Its scope is ${scopeInWords(scope, (id) => whoIs(caller, id))}. `,
-      `Deciding each step again gives the same result${isMatched ? '' : ', unless it is marked'}.`,
+      `Deciding each of these steps again gives the same result${isMatched ? '' : ', unless it is marked'}.`,
       totalCount > nodes.length &&
         ` This report reads the first ${nodes.length} of ${totalCount} steps; "docket incident timeline ${facts.id}" gives all.`,
     ]
