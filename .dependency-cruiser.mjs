@@ -4,7 +4,7 @@ const LAYERS = {
   stats: [],
   proof: ['json'],
   events: ['json', 'proof'],
-  kernel: ['json', 'stats', 'events'],
+  kernel: ['json', 'stats', 'proof', 'events'],
   ledger: ['json', 'proof', 'events', 'kernel'],
   views: ['json', 'stats', 'proof', 'events', 'kernel', 'ledger'],
   formats: ['json', 'stats', 'events'],
@@ -27,7 +27,8 @@ const LAYERS = {
 
 /** The parts of a folder, from the bottom. Each imports only those before it. */
 const PARTS = {
-  'libs/kernel/src': 'model/ rules/ gate/ concepts/ kernel.ts undo/ erasure/ redaction/ replay/ testing/ editing/',
+  'libs/kernel/src':
+    'model/ rules/ gate/ concepts/ kernel.ts undo/ erasure/ redaction/ replay/ testing/ editing/',
   'libs/engine/src': 'core/ gate/ oversight/ compliance/ platform/',
   'libs/engine/src/core':
     'config/ visibility/ admission/ workspaces/ sign-in/ reading/ sentences/ writing/ bus/ jobs/',
@@ -36,6 +37,9 @@ const PARTS = {
 /** So that the console reads JSON and a policy, finds differences and works out a gain as the server does. An index would bring in Node. */
 const SHARED_WITH_CONSOLE =
   '^libs/(formats/src/yaml|json/src/(differences|draft|parse|pointer|summary|unsafe-number|unseen|value)|stats/src/gain)\\.ts$';
+
+/** So that the verifier's page reads a file as the command does. The index would bring in the file system. */
+const SHARED_WITH_VERIFIER = '^libs/formats/src/(decoding|lines)\\.ts$';
 
 /** The SDK's published declarations know no aliases, so they name this by its path. */
 const SDK_TYPES = '^libs/contract/src/types\\.generated\\.ts$';
@@ -94,7 +98,10 @@ export default {
       name: 'packages-meet-at-their-index',
       severity: 'error',
       from: { path: '^((?:apps|libs)/[^/]+)/src' },
-      to: { path: '^(apps|libs)/', pathNot: ['^$1/', '/src/index\\.ts$', SHARED_WITH_CONSOLE, SDK_TYPES] },
+      to: {
+        path: '^(apps|libs)/',
+        pathNot: ['^$1/', '/src/index\\.ts$', SHARED_WITH_CONSOLE, SHARED_WITH_VERIFIER, SDK_TYPES],
+      },
     },
     {
       name: 'only-replay-reaches-earlier-rules',

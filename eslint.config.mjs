@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
 
-const SOURCE = ['{apps,libs}/*/src/**/*.{ts,tsx}', 'bench/**/*.ts'];
+const SOURCE = ['{apps,libs}/*/src/**/*.{ts,tsx}', 'apps/verifier/page/*.ts', 'bench/**/*.ts'];
 const PURE = ['libs/{json,stats,events,kernel,proof}/src/**/*.ts'];
 const IMPURITY = 'The kernel and what it rests on read no clock and draw no lots: pass it in an input.';
 

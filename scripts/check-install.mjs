@@ -114,6 +114,8 @@ async function check(how, project) {
     }
     assert.ok(url, 'docket serve ended before it served');
     await checkPages(url);
+    run(project, docket, 'verifier', '--out', 'verify.html');
+    assert.equal(readFileSync(join(project, 'verify.html'), 'utf8'), await fetchText(`${url}/verify.html`));
     checkSdk(project, url, readFileSync(join(project, '.docket/admin.key'), 'utf8').trim());
   } finally {
     server.kill();

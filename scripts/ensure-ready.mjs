@@ -11,6 +11,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const BUILD_STAMP = 'dist/.sources';
 const CONSOLE = join('apps', 'console');
 const VITE_CONFIG = join(CONSOLE, 'vite.config.mjs');
+const VERIFIER_PAGE = join('apps', 'verifier', 'page');
 /** Written for the type checker, and no input of the build. */
 const CONSOLE_TYPES = join(CONSOLE, 'src', 'api', 'schema.generated.ts');
 const GRAPHIQL_ASSETS = [
@@ -67,6 +68,7 @@ function build(sources) {
   ]);
   run('Bundling the hook', process.execPath, ['scripts/bundle-hook.mjs']);
   run('Bundling the quantiles', process.execPath, ['scripts/bundle-quantiles.mjs']);
+  run('Bundling the verifier', process.execPath, ['scripts/bundle-verifier.mjs']);
   run('Building the console', process.execPath, [
     'node_modules/vite/bin/vite.js',
     'build',
@@ -99,6 +101,7 @@ if (!isInstalled()) {
 const sources = sourceFiles();
 const digest = digestOf([
   ...sources,
+  ...readdirSync(VERIFIER_PAGE).map((file) => join(VERIFIER_PAGE, file)),
   VITE_CONFIG,
   'package-lock.json',
   'tsconfig.json',

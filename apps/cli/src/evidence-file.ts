@@ -1,7 +1,7 @@
 import { readLines, TextError } from '@docket/formats';
 import {
-  EvidenceVerifier,
   ProofError,
+  verifyEvidenceLines,
   type EvidenceLine,
   type VerifiedEvidence,
   type VerifyOptions,
@@ -13,24 +13,9 @@ export async function verifyEvidenceFile(
   options: VerifyOptions,
   onEntry?: (entry: EvidenceLine) => void,
 ): Promise<VerifiedEvidence> {
-  let verifier: EvidenceVerifier | undefined;
-  let lineNumber = 0;
   try {
-    for await (const lines of readLines(path)) {
-      for (const { number, text } of lines) {
-        lineNumber = number;
-        if (!verifier) {
-          verifier = new EvidenceVerifier(text, options);
-          continue;
-        }
-        const entry = verifier.add(text);
-        onEntry?.(entry);
-      }
-    }
+    return await verifyEvidenceLines(readLines(path), options, { onEntry });
   } catch (error) {
-    if (error instanceof TextError) throw new ProofError(error.message);
-    throw error instanceof ProofError ? new ProofError(`line ${lineNumber}: ${error.message}`) : error;
+    throw error instanceof TextError ? new ProofError(error.message) : error;
   }
-  if (!verifier) throw new ProofError('it is empty');
-  return verifier.finish();
 }

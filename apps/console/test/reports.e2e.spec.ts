@@ -189,6 +189,11 @@ describeConsole('reports in the console', (app) => {
 
     await page.getByRole('tab', { name: 'Evidence' }).click();
     await expectAccessible(page);
+    const verifier = await downloaded(page, () =>
+      page.getByRole('link', { name: 'download the verifier' }).click(),
+    );
+    expect(verifier.name).toBe('verify.html');
+    expect(readFileSync(verifier.path, 'utf8')).toBe(readFileSync('dist/verify.html', 'utf8'));
     const evidence = await downloadEvidence(page);
     expect([evidence.includes(ADDRESS), evidence.includes('Simulated Paper')]).toEqual([false, true]);
   });

@@ -1,6 +1,11 @@
-import { streamText, TextError } from './text';
+import { TextError } from './decoding';
 
 const MAX_LINE_LENGTH = 256 * 1024 * 1024;
+
+export interface Line {
+  number: number;
+  text: string;
+}
 
 /**
  * The lines that each piece completes, split at line feeds alone. `readline` cannot do this: it has no bound on
@@ -23,9 +28,9 @@ export async function* splitLines(
 }
 
 /** A file's lines under any line ends, in runs, without the blank ones. */
-export async function* readLines(path: string): AsyncGenerator<{ number: number; text: string }[]> {
+export async function* numberLines(pieces: AsyncIterable<string>): AsyncGenerator<Line[]> {
   let count = 0;
-  for await (const lines of splitLines(withLineFeeds(streamText(path))))
+  for await (const lines of splitLines(withLineFeeds(pieces)))
     yield lines.map((text) => ({ number: ++count, text })).filter(({ text }) => /[^ \t]/.test(text));
 }
 

@@ -1,17 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { TextDecoder } from 'node:util';
 import { JsonSyntaxError, parseStrictJson } from '@docket/json';
+import { decodePieces, decodeText, FileError } from './decoding';
+import { numberLines, type Line } from './lines';
 
-/** Something is wrong with a person's file. The message gives the cause, without the file's name. */
-export class FileError extends Error {}
-
-/** The file opens, but cannot be read as text. */
-export class TextError extends FileError {}
-
-const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
-const NOT_TEXT =
-  'it is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8 (a workbook as CSV), or unpack it if it is an archive';
+export { FileError, TextError } from './decoding';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -26,14 +19,12 @@ const CAUSES: Record<string, string> = {
 export function toFileError(error: unknown): FileError {
   if (error instanceof FileError) return error;
   const { code = '', message } = error as NodeJS.ErrnoException;
-  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return new TextError(NOT_TEXT);
   return new FileError(CAUSES[code] ?? message);
 }
 
 export async function readText(path: string): Promise<string> {
   try {
-    const bytes = await readFile(path);
-    return decode(decoderFor(bytes), bytes, false);
+    return decodeText(await readFile(path));
   } catch (error) {
     throw toFileError(error);
   }
@@ -41,28 +32,15 @@ export async function readText(path: string): Promise<string> {
 
 /** The text of a file of any size, in pieces. */
 export async function* streamText(path: string): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
   try {
-    for await (const bytes of createReadStream(path) as AsyncIterable<Buffer>)
-      yield decode((decoder ??= decoderFor(bytes)), bytes, true);
-    if (decoder) yield decode(decoder, undefined, false);
+    yield* decodePieces(createReadStream(path));
   } catch (error) {
     throw toFileError(error);
   }
 }
 
-function decoderFor(start: Buffer): TextDecoder {
-  return new TextDecoder(ENCODING_BY_MARK[start.toString('hex', 0, 2)], { fatal: true });
-}
-
-function decode(decoder: TextDecoder, bytes: Buffer | undefined, stream: boolean): string {
-  const text = decoder.decode(bytes, { stream });
-  // UTF-16 with no mark can be valid UTF-8, with a NUL beside each letter.
-  if (text.includes('\0'))
-    throw new TextError(
-      'it holds a NUL character, as UTF-16 with no byte-order mark does; save it as UTF-8, with no NULs',
-    );
-  return text;
+export function readLines(path: string): AsyncGenerator<Line[]> {
+  return numberLines(streamText(path));
 }
 
 export function parseJsonFile(text: string): unknown {

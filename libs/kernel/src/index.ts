@@ -68,7 +68,6 @@ export { stepsOfMove } from './concepts/moves/followers';
 export { withGrantsAsAt } from './rules/grants/before-moves';
 export { requireFreeze } from './concepts/freezes/freezes';
 export { monitorsOf } from './concepts/tiers/monitors';
-export { isSignedBy, judgmentText } from './concepts/principals/signature';
 export { budgetsSection } from './gate/stages/budgets';
 export { tiersSection, type Tier } from './gate/stages/tiers';
 export { ADOPTION } from './concepts/upgrade/adoption';

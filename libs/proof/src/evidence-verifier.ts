@@ -7,6 +7,8 @@ import { hashLeaf, MerkleFrontier } from './merkle';
 import { verifyInclusion } from './merkle-proofs';
 import type { VerifierKey } from './note';
 
+export const EXCERPT_HINT = ' (an excerpt needs --excerpt)';
+
 export interface VerifyOptions {
   key: VerifierKey;
   /** Accept a file that holds only some leaves, each with its inclusion proof. */
@@ -101,7 +103,7 @@ export class EvidenceVerifier {
       throw new ProofError('its leaf has no position');
     }
     if (position < expected || (position > expected && !this.options.excerpt)) {
-      const hint = position > expected ? ' (an excerpt needs --excerpt)' : '';
+      const hint = position > expected ? EXCERPT_HINT : '';
       throw new ProofError(`position ${position} stands where ${expected} should${hint}`);
     }
     if (position >= this.checkpoint.size)

@@ -1,9 +1,13 @@
 export * from './checkpoint';
 export * from './content';
 export * from './evidence';
+export * from './evidence-lines';
 export * from './evidence-verifier';
+export * from './judgment-audit';
+export * from './judgment-signature';
 export * from './merkle';
 export * from './merkle-proofs';
 export * from './note';
+export * from './pasted';
 export * from './proof-shape';
 export { ProofError } from './encoding';

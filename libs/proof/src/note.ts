@@ -1,5 +1,5 @@
 // C2SP signed notes (c2sp.org/signed-note), with Ed25519 keys.
-import { createHash, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
+import { createPublicKey, hash, sign, verify, type KeyObject } from 'node:crypto';
 import { decodeBase64, ProofError } from './encoding';
 
 const ED25519 = 0x01;
@@ -81,5 +81,6 @@ function encodePublicKey(key: KeyObject): Buffer {
 }
 
 function keyId(name: string, encodedKey: Buffer): Buffer {
-  return createHash('sha256').update(`${name}\n`).update(encodedKey).digest().subarray(0, KEY_ID_BYTES);
+  const named = Buffer.concat([Buffer.from(`${name}\n`), encodedKey]);
+  return hash('sha256', named, 'buffer').subarray(0, KEY_ID_BYTES);
 }

@@ -2,17 +2,19 @@ import { catalogue, decodeEvent, UnreadableEventError } from '@docket/events';
 import { FileError, readText } from '@docket/formats';
 import { emptyState, Replayer, RevertAudit, type ReplayDifference, type ReplayTally } from '@docket/kernel';
 import {
-  parseVerifierKey,
+  JudgmentAudit,
   peekCheckpoint,
   ProofError,
+  readPastedKey,
+  readSavedCheckpoint,
   type EvidenceLine,
+  type JudgmentTally,
   type VerifiedEvidence,
   type VerifyOptions,
 } from '@docket/proof';
 import { verifyEvidenceFile } from '../evidence-file';
 import { EXIT, UsageError } from '../failure';
 import { withFile } from '../files';
-import { JudgmentAudit, type JudgmentTally } from '../judgment-audit';
 import { count, report, type ReportFlags } from '../output';
 import { describeReplay, hasDiverged } from './replay-summary';
 
@@ -60,7 +62,7 @@ export async function verify(file: string, flags: VerifyFlags): Promise<void> {
 
 export function readKey(text: string): VerifyOptions['key'] {
   try {
-    return parseVerifierKey(text);
+    return readPastedKey(text);
   } catch (error) {
     throw error instanceof ProofError ? new UsageError(`--key: ${error.message}.`) : error;
   }
@@ -69,14 +71,11 @@ export function readKey(text: string): VerifyOptions['key'] {
 export async function readKeptCheckpoint(path: string | undefined): Promise<string | undefined> {
   if (path === undefined) return undefined;
   return withFile(path, async () => {
-    // Editors and shells change line ends; a note has none but single newlines.
-    const note = `${(await readText(path)).replace(/[ \t]*\r?\n/g, '\n').trim()}\n`;
     try {
-      peekCheckpoint(note);
+      return readSavedCheckpoint(await readText(path));
     } catch (error) {
-      throw error instanceof ProofError ? new FileError(`it is no checkpoint: ${error.message}`) : error;
+      throw error instanceof ProofError ? new FileError(error.message) : error;
     }
-    return note;
   });
 }
 

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { EraseFlags } from '../commands/erase';
 import type { RetentionFlags } from '../commands/retention';
 import type { ExportFlags } from '../commands/export';
+import type { VerifierFlags } from '../commands/verifier';
 import type { VerifyFlags } from '../commands/verify';
 import { addAdministrative, addReporting, repeatable } from './reporting';
 
@@ -21,6 +22,10 @@ export function addEvidenceCommands(program: Command): void {
     .action(async (file: string, flags: VerifyFlags) =>
       (await import('../commands/verify.js')).verify(file, flags),
     );
+
+  addReporting(program, 'verifier', 'Write one HTML file that checks evidence in a browser, offline')
+    .requiredOption('--out <file>', 'the file to write, such as verify.html')
+    .action(async (flags: VerifierFlags) => (await import('../commands/verifier.js')).writeVerifier(flags));
 
   addAdministrative(
     program,

@@ -31,6 +31,14 @@ function nameOf({ incident, proposal, positions }: EvidenceSubject): string {
   return positions ? 'events' : 'ledger';
 }
 
+export function VerifierLink(): ReactNode {
+  return (
+    <a href="/verify.html" download>
+      download the verifier
+    </a>
+  );
+}
+
 export function HowToCheck({ file: { name, command } }: { file: EvidenceFile }): ReactNode {
   return (
     <div className="stack tight">
@@ -39,6 +47,10 @@ export function HowToCheck({ file: { name, command } }: { file: EvidenceFile }):
         was saved. It needs the <code>docket</code> command, and no server or account.
       </p>
       <Snippet label="the command" text={command} />
+      <p>
+        Or check it in a browser, with nothing to install: <VerifierLink />, open it, and paste the command as
+        the key.
+      </p>
       <p className="muted small">
         The key in this command is public. Send it to whoever checks by another route than the file: a key
         that arrives with a file proves nothing about who made it.

@@ -1,6 +1,5 @@
 import { isJsonObject } from '@docket/json';
-import { readLines } from '../lines';
-import { FileError, parseJsonFile, readText, streamText } from '../text';
+import { FileError, parseJsonFile, readLines, readText, streamText } from '../text';
 import type { TableSpec } from './columns';
 import { readDelimited } from './delimited';
 import { listIn, recordReader } from './records';

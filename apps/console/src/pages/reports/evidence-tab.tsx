@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { save } from '../../api/download';
 import { graphql } from '../../api/graphql';
 import { useApi, useTask } from '../../api/hooks';
-import { HowToCheck, saveEvidence, type EvidenceSubject } from '../../domain/evidence';
+import { HowToCheck, saveEvidence, VerifierLink, type EvidenceSubject } from '../../domain/evidence';
 import { NumberField, SelectField, TextField } from '../../forms/fields';
 import { CheckedForm, useFields } from '../../forms/form';
 import { Card, Columns, Failure, Loaded, plural, Snippet } from '../../ui';
@@ -43,6 +43,10 @@ export function EvidenceTab(): ReactNode {
                   Download checkpoint
                 </Button>
               </div>
+              <p>
+                For someone who does not have Docket, <VerifierLink />. It is one page that checks an evidence
+                file in a browser, offline.
+              </p>
             </>
           )}
         </Loaded>

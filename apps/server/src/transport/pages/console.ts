@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { verifierPage } from '@docket/documents';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { signInOrigins } from './sign-in-origins';
@@ -49,5 +50,12 @@ export async function serveConsole(fastify: FastifyInstance, issuer: string | un
         .sendFile('index.html', BUILD, { cacheControl: false });
     for (const path of ['/', ...SECTIONS.flatMap((name) => [`/${name}`, `/${name}/*`])])
       scope.get(path, page);
+    // To be saved, and opened from disk. It holds nothing of any workspace.
+    scope.get('/verify.html', async (_, reply) =>
+      reply
+        .headers({ 'content-disposition': 'attachment; filename="verify.html"', 'cache-control': 'no-store' })
+        .type('text/html; charset=utf-8')
+        .send(await verifierPage()),
+    );
   });
 }

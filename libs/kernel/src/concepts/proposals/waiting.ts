@@ -1,5 +1,6 @@
 // The inputs that a pending proposal waits for.
 import { Refusal, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
+import { isSignedBy, judgmentText } from '@docket/proof';
 import { Denial } from '../../gate/context/denial';
 import type { Decider } from '../../model/decider';
 import {
@@ -13,7 +14,6 @@ import {
 } from '../../model/pending-proposal';
 import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { hiddenPatchRefusal, isHiddenFrom } from '../../rules/grants/hidden-patch';
-import { isSignedBy, judgmentText } from '../principals/signature';
 import { reviewerRefusal, withReview } from '../tiers/reviewers';
 import { advance } from './advance';
 import { denial } from './decision';

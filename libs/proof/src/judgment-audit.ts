@@ -1,6 +1,8 @@
 import { isJsonObject, type JsonObject } from '@docket/json';
-import { isSignedBy, judgmentText } from '@docket/kernel';
-import { HASH_BYTES, ProofError, type EvidenceLine } from '@docket/proof';
+import { ProofError } from './encoding';
+import type { EvidenceLine } from './evidence-verifier';
+import { isSignedBy, judgmentText } from './judgment-signature';
+import { HASH_BYTES } from './merkle';
 
 const CHUNK_HASHES = 256;
 
@@ -20,8 +22,16 @@ export class JudgmentAudit {
   private readonly proposals = new LeafHashes();
   private lines = 0;
 
-  add({ position, leafHash, fields: { type, actor, data } }: EvidenceLine): void {
-    const isAllShown = position === this.lines++;
+  /** A line on which it throws has changed nothing, and may be added again. */
+  add(line: EvidenceLine): void {
+    this.note(line, line.position === this.lines);
+    this.lines++;
+  }
+
+  private note(
+    { position, leafHash, fields: { type, actor, data } }: EvidenceLine,
+    isAllShown: boolean,
+  ): void {
     if (!isJsonObject(data)) return;
     if (type === 'ProposalSubmitted') this.proposals.add(position, leafHash);
     // Decided at once, so it was put to no monitor. Most proposals are, which keeps the memory flat.
