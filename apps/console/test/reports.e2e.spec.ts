@@ -197,4 +197,27 @@ describeConsole('reports in the console', (app) => {
     const evidence = await downloadEvidence(page);
     expect([evidence.includes(ADDRESS), evidence.includes('Simulated Paper')]).toEqual([false, true]);
   });
+
+  test('a person is erased by their record and their orders, and gets a statement', async () => {
+    const shop = { users: { u7: { born: '1985-03-14' } }, orders: { o1: { by: 'u7', total: 5 } } };
+    await app.admin.createTree('shop', shop);
+    const page = await app.open('/reports/erasure');
+    const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+    await page.getByLabel('Their records').fill('tree:shops/users/u7');
+    await press('Dry run');
+    await seeText(page, 'there is no such tree');
+    await page.getByLabel('Their records').fill('tree:shop/users/u7');
+    await page.getByLabel('Their ids').fill('u77');
+    await press('Dry run');
+    await page.getByRole('row', { name: 'u77 Matched nothing' }).waitFor();
+    await press('Add to the records');
+    await press('Dry run');
+    await page.getByRole('row', { name: 'tree:shop/orders/o1 Found' }).waitFor();
+    await press('Erase');
+    await page.getByLabel('Reason').fill('Request 15');
+    await press('Erase for ever');
+    await seeText(page, 'Every value in 2 records about you');
+    await expectAccessible(page);
+    expect(JSON.stringify(await app.admin.treeValue('shop'))).not.toMatch(/1985|:5/);
+  });
 });

@@ -45,20 +45,13 @@ export class Eraser {
     return this.exclusively(async () => {
       await this.tidy();
       await prepare?.();
-      const refold = new Refold(await this.dependencies.store.erasures.begin(), rewrite);
-      try {
-        await new Draft(this.dependencies, refold, pace).commit(record);
-      } catch (error) {
-        // Whatever this leaves undone, the next erasure does.
-        await this.tidy().catch(() => undefined);
-        throw error;
-      }
+      const count = await this.commit(rewrite, record, pace);
       await this.tidy().catch((cause: unknown) => {
         const problem =
           'The erasure is recorded, but old copies may remain; see the log. The server keeps trying.';
         throw new Refusal('UNAVAILABLE', problem, { cause });
       });
-      return refold.count;
+      return count;
     });
   }
 
@@ -83,6 +76,19 @@ export class Eraser {
 
   idle(): Promise<void> {
     return this.oneAtATime(() => undefined);
+  }
+
+  /** By itself, so that the second fold is garbage by the time that the state is loaded again. */
+  private async commit(rewrite: Rewrite, record: RecordErasure, pace: Pace | undefined): Promise<number> {
+    const refold = new Refold(await this.dependencies.store.erasures.begin(), rewrite);
+    try {
+      await new Draft(this.dependencies, refold, pace).commit(record);
+      return refold.count;
+    } catch (error) {
+      // Whatever this leaves undone, the next erasure does.
+      await this.tidy().catch(() => undefined);
+      throw error;
+    }
   }
 
   private async tidy(): Promise<void> {

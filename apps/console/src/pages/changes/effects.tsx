@@ -2,11 +2,11 @@
 import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useTask } from '../../api/hooks';
-import { request as ask } from '../../api/request';
 import { useSession } from '../../session/session';
 import { Card, Failure } from '../../ui';
 import { FlipPreview } from '../permissions/flips';
-import { ERASE } from '../reports/erasure';
+import { tryErasure } from '../reports/erasure';
+import { ErasureNames } from '../reports/erasure-person';
 import { ErasurePlaces, ErasureTexts } from '../reports/erasure-places';
 import type { Request } from './request-query';
 
@@ -39,10 +39,8 @@ function Findings({ request }: { request: Request }): ReactNode {
   const [texts, onBehalfOf, records] = [request.texts ?? [], request.onBehalfOf ?? [], request.records ?? []];
   const canErase = useSession().can('administer');
   const secrets = texts.length + onBehalfOf.length + records.length === 0;
-  const dryRun = useTask(
-    async () =>
-      (await ask(ERASE, { texts, onBehalfOf, records, secrets, reason: 'Dry run', dryRun: true })).erase,
-  );
+  const asked = { texts, onBehalfOf, records, secrets };
+  const dryRun = useTask(() => tryErasure(asked));
   const found = dryRun.data;
   if (!found) {
     return (
@@ -68,6 +66,7 @@ function Findings({ request }: { request: Request }): ReactNode {
       {!secrets && (
         <p className="muted">These counts include this request, which holds the texts until it is decided.</p>
       )}
+      <ErasureNames found={found} asked={asked} />
       {texts.length > 0 && <ErasureTexts found={found.texts} typed={texts} />}
       <ErasurePlaces title="Would be erased" places={found.places} total={found.placeCount} />
       {found.keptCount > 0 && (

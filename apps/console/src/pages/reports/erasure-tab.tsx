@@ -1,29 +1,30 @@
-import { Alert, Button } from '@mantine/core';
+import { Alert, Button, Progress } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi, useTask } from '../../api/hooks';
-import { request } from '../../api/request';
 import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
 import { CheckboxField, LongTextField } from '../../forms/fields';
 import { CheckedForm, showIssues, useFields } from '../../forms/form';
 import { Card, clip, Empty, Failure, plural, Prose } from '../../ui';
-import { ERASE, type Erasure } from './erasure';
+import { awaitErasure, START_ERASURE, tryErasure, type Asked, type Erasure } from './erasure';
+import { ErasureElsewhere, ErasureNames, ErasureStatement } from './erasure-person';
 import { ErasurePlaces, ErasureTexts } from './erasure-places';
 
 const HOLDS = graphql(`
   query LegalHolds { incidents(where: { legalHold: true }, first: 10) { nodes { id title } } }
 `);
 
-/** An erasure reads the whole ledger. */
-const PATIENCE_MS = 30 * 60_000;
+/** The job cannot be asked about while the views' file is rewritten. */
+const PATIENCE_MS = 5 * 60_000;
 
-interface Asked {
-  texts: string[];
-  secrets: boolean;
+interface Typed {
+  texts: string;
+  onBehalfOf: string;
+  records: string;
 }
 
-function textsIn(typed: string): string[] {
+function linesIn(typed: string): string[] {
   return typed
     .split('\n')
     .map((line) => line.trim())
@@ -34,12 +35,10 @@ function textsIn(typed: string): string[] {
 export function ErasureTab(): ReactNode {
   const [done, setDone] = useState<Erasure>();
   const holds = useApi(HOLDS, {}).data?.incidents.nodes ?? [];
-  const dryRun = useTask(async (asked: Asked) => ({
-    asked,
-    found: (await request(ERASE, { ...asked, reason: 'Dry run', dryRun: true })).erase,
-  }));
+  const [progress, setProgress] = useState(0);
+  const dryRun = useTask(async (asked: Asked) => ({ asked, found: await tryErasure(asked, setProgress) }));
   const form = useFields({
-    initial: { texts: '', secrets: false },
+    initial: { texts: '', onBehalfOf: '', records: '', secrets: false },
     // Only what was tried can be erased.
     onChange() {
       dryRun.reset();
@@ -50,10 +49,16 @@ export function ErasureTab(): ReactNode {
   const { secrets } = form.values;
   const result = found ?? done;
 
-  function tryOut({ texts }: { texts: string }): void {
+  function tryOut({ texts, onBehalfOf, records }: Typed): void {
     if (dryRun.isPending) return;
+    const given = (typed: string): string[] => (secrets ? [] : linesIn(typed));
+    if (!secrets && linesIn([texts, onBehalfOf, records].join('\n')).length === 0)
+      return form.setErrors({
+        texts: 'Write at least one name, address or number, or give an id or a record.',
+      });
+    setProgress(0);
     dryRun.mutate(
-      { texts: secrets ? [] : textsIn(texts), secrets },
+      { texts: given(texts), onBehalfOf: given(onBehalfOf), records: given(records), secrets },
       { onError: (error) => showIssues(form, error) },
     );
   }
@@ -62,18 +67,19 @@ export function ErasureTab(): ReactNode {
     return dialog({
       // So that starting again cannot lead to places that nobody has read.
       id: `erase ${fingerprint}`,
-      title: tried.secrets ? 'Erase stored secrets' : `Erase ${plural(tried.texts.length, 'text')}`,
+      title: tried.secrets ? 'Erase stored secrets' : 'Erase this person',
       description: `This rewrites just what the dry run showed: ${plural(placeCount, 'place')} in ${plural(events, 'event')}. It cannot be undone. Running jobs end, and stored exports are deleted.`,
       needsApproval: true,
       confirm: 'Erase for ever',
       danger: true,
       patienceMs: PATIENCE_MS,
-      submit: ({ reason }, send) => send(ERASE, { ...tried, reason, dryRun: false, fingerprint }),
+      submit: async ({ reason }, send, onProgress) =>
+        awaitErasure(await send(START_ERASURE, { ...tried, reason, dryRun: false, fingerprint }), onProgress),
       refresh: () => dryRun.mutateAsync(tried),
-      onDone({ erase }) {
-        form.setFieldValue('texts', '');
+      onDone(erasure) {
+        for (const field of ['texts', 'onBehalfOf', 'records'] as const) form.setFieldValue(field, '');
         dryRun.reset();
-        setDone(erase);
+        setDone(erasure);
       },
     });
   }
@@ -94,6 +100,7 @@ export function ErasureTab(): ReactNode {
           Backups and files that were downloaded are outside Docket, and still hold what was erased.
         </Alert>
       )}
+      {done?.statement && <ErasureStatement statement={done.statement} />}
       {result?.warnings.map((warning, index) => (
         <Alert key={index} color="yellow">
           <Prose text={warning} />
@@ -101,20 +108,43 @@ export function ErasureTab(): ReactNode {
       ))}
       <Card
         title="Erase a person"
-        description="Each text is replaced by a random placeholder wherever it stands, past and present. Evidence files still pass their check afterwards."
+        description="Name them in any of three ways. What is theirs goes from the past and the present. None of what you write is recorded, except that a request for approval holds it until it is decided. Evidence files still pass their check afterwards."
       >
         <CheckedForm form={form} onSubmit={tryOut}>
           {!secrets && (
-            <LongTextField
-              form={form}
-              name="texts"
-              label="Texts to erase"
-              placeholder={'A name\nAn email address'}
-              description="One to a line. Each is found as whole words, however it is encoded, cased or accented. The texts are never recorded, except that a request for approval holds them until it is decided."
-              autoComplete="off"
-              spellCheck={false}
-              check={(typed) => textsIn(typed).length === 0 && 'Write at least one name, address or number.'}
-            />
+            <>
+              <LongTextField
+                form={form}
+                name="onBehalfOf"
+                label="Their ids"
+                optional
+                rows={1}
+                description="One to a line, exactly as agents give it. The sessions and calls on their behalf lose their content."
+                autoComplete="off"
+                spellCheck={false}
+              />
+              <LongTextField
+                form={form}
+                name="records"
+                label="Their records"
+                optional
+                rows={2}
+                placeholder="tree:shop/users/u7"
+                description="One to a line. Every value that the record ever held is erased."
+                autoComplete="off"
+                spellCheck={false}
+              />
+              <LongTextField
+                form={form}
+                name="texts"
+                label="Texts to erase"
+                optional
+                placeholder={'A name\nAn email address'}
+                description="One to a line. Each is found as whole words, however it is encoded, cased or accented, and whoever it refers to."
+                autoComplete="off"
+                spellCheck={false}
+              />
+            </>
           )}
           <CheckboxField
             form={form}
@@ -122,7 +152,8 @@ export function ErasureTab(): ReactNode {
             label="Erase stored secrets instead"
             description="Keys, tokens and passwords that were recorded before Docket would have masked them."
           />
-          {!form.errors.texts && <Failure error={dryRun.error} />}
+          {Object.keys(form.errors).length === 0 && <Failure error={dryRun.error} />}
+          {dryRun.isPending && progress > 0 && <Progress value={progress * 100} aria-label="Progress" />}
           <div className="row">
             <Button type="submit" variant={found ? 'default' : 'filled'} loading={dryRun.isPending}>
               Dry run
@@ -144,12 +175,21 @@ export function ErasureTab(): ReactNode {
           </div>
         </CheckedForm>
       </Card>
-      {result && !secrets && <ErasureTexts found={result.texts} typed={asked?.texts} />}
+      {result && <ErasureNames found={result} asked={asked} />}
+      {result && result.texts.length > 0 && <ErasureTexts found={result.texts} typed={asked?.texts} />}
+      {result && (
+        <ErasureElsewhere
+          found={result}
+          onAdd={
+            asked && ((more): void => form.setFieldValue('records', [...asked.records, ...more].join('\n')))
+          }
+        />
+      )}
       {found &&
         (found.placeCount === 0 ? (
           <Card>
             <Empty title="Nothing would be erased">
-              {secrets ? 'No content holds a secret.' : 'No content holds these texts. Try other spellings.'}
+              {secrets ? 'No content holds a secret.' : 'Nothing matched. Try other spellings.'}
             </Empty>
           </Card>
         ) : (

@@ -24,8 +24,8 @@ export interface EraseArgs extends PersonInput {
 
 /** Of a job's progress, the share that goes to finding what is the person's. */
 const SURVEY_SHARE = 0.25;
-/** Less than other long work rests, since an erasure must overtake the gate in order to end. */
-const REST_PER_WORK = 1.5;
+/** It must overtake the gate in order to end, and each page that it reads has already waited its turn behind the gate. */
+const REST_PER_WORK = 0.25;
 
 export async function erase(caller: Caller, args: EraseArgs, workspaces: Workspaces): Promise<Erasure> {
   await checkArguments(caller, args);
@@ -151,6 +151,8 @@ class ErasureRun {
       );
     }
     target.beforeCommit(batch, findings.erasedState);
+    // The state is about to be loaded again, and memory should not hold a third one.
+    findings.erasedState = undefined;
     this.job?.commit();
     const clean = (text: string): string => target.rewriter.clean(text);
     caller.accept?.(batch, clean);

@@ -69,7 +69,7 @@ export class PersonRewriter implements Rewriter {
     const hasContent = event.content !== undefined && event.erased !== 'dropped';
     const erased = hasContent ? this.erase(event, state, sighting, texts) : undefined;
     if (event.type === 'ProposalDecided') this.undecided.delete(event.data.proposal);
-    const isChanged = erased !== undefined && !jsonEqual(erased, texts.content ?? (event.content as Json));
+    const isChanged = erased !== undefined && !jsonEqual(erased, texts.content ?? event.content);
     const inContent = isChanged ? this.occurrencesIn(event, sighting, texts, erased) : texts.occurrences;
     return {
       content: this.shares.rewrite(event, isChanged ? erased : texts.content),
@@ -216,7 +216,7 @@ export class PersonRewriter implements Rewriter {
     if (isMovedRule && event.time === this.order?.time && event.content.reason === this.order.content.reason)
       content = { reason: ERASED };
     if (texts.holdsMarks) {
-      content = { ...(content ?? (event.content as JsonObject)) };
+      content = { ...(content ?? event.content) };
       for (const field of JSON_FIELDS) {
         const value = content[field];
         if (value === undefined) continue;

@@ -58,7 +58,7 @@ export function withoutValuesRead(
   const erased = reasons.map((reason) =>
     reason.values === undefined ? reason : { ...reason, values: erase(reason.values) },
   );
-  return jsonEqual(erased as Json, reasons) ? undefined : { explanation: ERASED, reasons: erased as Json };
+  return jsonEqual(erased, reasons) ? undefined : { explanation: ERASED, reasons: erased as Json };
 }
 
 /** A request shows its approvers what it would do to a tree, in several forms. Its steps' digest is of their leaves. */
