@@ -137,7 +137,9 @@ test('any mutation can be requested, and a stale request says so and can be reje
   );
   await approve(other.id);
 
-  expect((await docket(colleague, 'change', 'show', id)).stdout).toMatch(/^ {2}Stale .*books[^]*\+ tree books\n {4}{"total":1}/m);
+  expect((await docket(colleague, 'change', 'show', id)).stdout).toMatch(
+    /^ {2}Stale .*books[^]*\+ tree books\n {4}{"total":1}/m,
+  );
   expect((await docket(colleague, 'change', 'approve', id, '--reason', 'Late')).status).toBe(1);
   expect((await docket(colleague, 'change', 'reject', id, '--reason', 'Stale')).stdout).toContain(
     'was rejected',

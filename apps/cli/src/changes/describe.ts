@@ -70,7 +70,12 @@ export function describeRequest(request: ShownRequest): string[] {
       ['Not for you', request.cannotApprove],
     ]),
     '',
-    ...(changes.length > 0 ? changes.flatMap((change, index) => [describeStep(change), ...describeDocument(request.steps?.[index])]) : ['Retention has dropped its steps.']),
+    ...(changes.length > 0
+      ? changes.flatMap((change, index) => [
+          describeStep(change),
+          ...describeDocument(request.steps?.[index]),
+        ])
+      : ['Retention has dropped its steps.']),
     ...(difference ? describeTreeChanges(difference).map((line) => `    ${oneLine(line)}`) : []),
     ...(texts ?? []).map((text) => `    ${JSON.stringify(text)}`),
     ...notes.map((note) => `! ${oneLine(note)}`),

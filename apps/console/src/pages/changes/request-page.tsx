@@ -62,7 +62,11 @@ function Details({ request }: { request: Request }): ReactNode {
         </Alert>
       ) : (
         cannotApprove && (
-          <Alert color="blue" role="note" title={requested.by === me.id ? 'Your request is filed' : 'You cannot approve this'}>
+          <Alert
+            color="blue"
+            role="note"
+            title={requested.by === me.id ? 'Your request is filed' : 'You cannot approve this'}
+          >
             <Prose text={can('operate') ? cannotApprove : 'Only an admin or an operator can.'} />
           </Alert>
         )
@@ -84,8 +88,8 @@ function Details({ request }: { request: Request }): ReactNode {
           {newKeys.length > 0 && (
             <Card title={newKeys.length === 1 ? 'A new key' : `${plural(newKeys.length, 'new key')}`}>
               <p>
-                <Who id={requested.by} name={requested.name} /> {isWaiting ? 'holds' : 'was given'} the new key of{' '}
-                <Prose text={newKeys.join(', ')} />
+                <Who id={requested.by} name={requested.name} /> {isWaiting ? 'holds' : 'was given'} the new
+                key of <Prose text={newKeys.join(', ')} />
                 {isWaiting && ', and can act under that name once this is applied'}
                 {!isWaiting && status !== 'APPLIED' && ', which never worked'}.
               </p>
