@@ -56,8 +56,11 @@ describeEachStore('incidents', (kind) => {
     await payer.propose({ tree: 'books', patch: [{ op: 'remove', path: '/a' }] });
     await payer.propose({ tool: 'pay', args: {} });
     const patchesOf = async (scope: object) =>
-      (await admin.ask(`{ incident(id: "${(await open(admin, scope)).id}") { patches { agent tree proposals } } }`))
-        .patches;
+      (
+        await admin.ask(
+          `{ incident(id: "${(await open(admin, scope)).id}") { patches { agent tree proposals } } }`,
+        )
+      ).patches;
     const payers = { agent: 'payer', tree: 'books', proposals: [first.id, second.id] };
     expect(await patchesOf({ agents: ['payer'] })).toEqual([payers]);
     expect(await patchesOf({ trees: ['books'], proposals: [note.id] })).toEqual([

@@ -59,7 +59,9 @@ test('a frozen tree is listed, with the plan that thaws it, until it is thawed',
   await admin.ask('mutation { freezeTree(tree: "t", reason: "Retired") { frozen } }');
   const [listed, ...others] = await frozen();
   expect([listed.name, listed.freeze.reason, others]).toEqual(['t', 'Retired', []]);
-  await admin.ask(`mutation { thawTree(tree: "t", reason: "r", expectedPlan: "${listed.freeze.thawPlan}") { frozen } }`);
+  await admin.ask(
+    `mutation { thawTree(tree: "t", reason: "r", expectedPlan: "${listed.freeze.thawPlan}") { frozen } }`,
+  );
   expect(await frozen()).toEqual([]);
 });
 

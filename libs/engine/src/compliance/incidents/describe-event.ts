@@ -18,7 +18,10 @@ const TYPES_OF_KIND: [TimelineStepKind, RegExp][] = [
   ['EXECUTION', /^(CallClaimed|OutcomeReported|Remembered)/],
   ['TRANSITION', /^(TransitionOrdered|ObserverTransitioned|Finding|LeaseExpired|CardExpired)/],
   ['RESTART', /Restart|^ScopeRestored/],
-  ['GOVERNANCE', /^(Change|Grant|Policy|Principal|Key|Mode|Runtime|Card|Maturity|Demotion|Tree|PatchesReverted|NodeMoved)/],
+  [
+    'GOVERNANCE',
+    /^(Change|Grant|Policy|Principal|Key|Mode|Runtime|Card|Maturity|Demotion|Tree|PatchesReverted|NodeMoved)/,
+  ],
 ];
 
 export function kindOf({ type }: LedgerEvent): TimelineStepKind {

@@ -1,5 +1,12 @@
 import type { Redecision, TimelineStep, TimelineStepConnection } from '@docket/contract';
-import { decodeEvent, isTreeOrder, Refusal, storedSize, type LedgerEvent, type StoredEvent } from '@docket/events';
+import {
+  decodeEvent,
+  isTreeOrder,
+  Refusal,
+  storedSize,
+  type LedgerEvent,
+  type StoredEvent,
+} from '@docket/events';
 import { parsePointer, type Json, type Path } from '@docket/json';
 import {
   evolve,
