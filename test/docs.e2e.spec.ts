@@ -67,7 +67,9 @@ test('every event type is documented with each of its fields', () => {
     const row = rows.find((each) => each.startsWith(`| \`${type}\``)) ?? '';
     const fields = [...Object.keys(data.shape), ...Object.keys((content.unwrap?.() ?? content).shape ?? {})];
     return fields
-      .filter((field) => !['requestKey', 'change'].includes(field) && !new RegExp(`\`${field}\\??\``).test(row))
+      .filter(
+        (field) => !['requestKey', 'change'].includes(field) && !new RegExp(`\`${field}\\??\``).test(row),
+      )
       .map((field) => `${type}.${field}`);
   });
   expect(missing).toEqual([]);

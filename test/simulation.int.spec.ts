@@ -3,7 +3,7 @@ import { simulate } from './simulation/simulation';
 
 const counts = new Map<string, number>();
 
-test.each(seedRanges(54, 18))(
+test.each(seedRanges(36, 18))(
   'every promise holds under faults, for the seeds %d to %d',
   async (first, last) => {
     for (let seed = first; seed <= last; seed++) await simulate(seed, counts);

@@ -92,3 +92,16 @@ tests:
           expect: FORBIDDEN,
         }
       - { tree: takings, patch: [{ op: replace, path: /tasks/elm/status, value: working }], agent: worker-2 }
+
+  - name: The planner hands out tasks, and the checker records what it found
+    steps:
+      - agent: planner
+        tree: takings
+        patch: [{ op: add, path: /tasks/ash, value: { assignee: worker-1, status: open, sales: [1, 2] } }]
+      - agent: checker
+        tree: takings
+        patch: [{ op: add, path: /checks/ash, value: { worker: worker-1 } }]
+        expect: SCHEMA
+      - agent: checker
+        tree: takings
+        patch: [{ op: add, path: /checks/ash, value: { worker: worker-1, passed: true } }]

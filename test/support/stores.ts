@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { createDatabase, runSql } from './postgres';
 import { atEnd, scratchFolder } from './scratch';
+import { IS_THOROUGH } from './thorough';
 
 export { atEnd, scratchFolder };
 
@@ -15,6 +16,12 @@ export const describeWithPostgres = clusterUrl ? describe : describe.skip;
 export function describeEachStore(name: string, suite: (kind: StoreKind) => void) {
   describe(`${name}, on SQLite`, () => suite('sqlite'));
   describeWithPostgres(`${name}, on PostgreSQL`, () => suite('postgres'));
+}
+
+/** For a suite whose subject lies above the store. Only a thorough run repeats it on PostgreSQL. */
+export function describeAnyStore(name: string, suite: (kind: StoreKind) => void) {
+  if (IS_THOROUGH) describeEachStore(name, suite);
+  else describe(`${name}, on SQLite`, () => suite('sqlite'));
 }
 
 /** A data folder and its database, with the access that a database administrator has. */

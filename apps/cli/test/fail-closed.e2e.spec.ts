@@ -132,6 +132,13 @@ async function expectNoneToRun(step: string, faults: Record<string, Fault>) {
   // Only a call that has waited is claimed by a request of its own.
   if (step === 'claim') await requireReview(admin, 'tool:*');
   const notes = new Map<string, string>();
+  const calls = new Map<string, Promise<unknown>>();
+  async function approved({ forward }: { forward: () => Promise<any> }, note: string) {
+    const answer = await forward();
+    notes.set(answer.id, note);
+    if (answer.status === 'PENDING') await review(admin, answer.id, true);
+    return answer;
+  }
   let earlier: unknown;
   const { url, close } = await relay(server.url, async (exchange) => {
     const { field, variables, response } = exchange;
@@ -140,11 +147,11 @@ async function expectNoneToRun(step: string, faults: Record<string, Fault>) {
     const note = variables.args?.content ?? notes.get(variables.id);
     const fault = field === step && faults[note];
     if (fault) return fault(exchange, earlier);
-    const answer = await exchange.forward();
-    if (field === step) earlier = answer;
-    if (field === 'call') notes.set(answer.id, note);
-    if (field === 'call' && answer.status === 'PENDING') await review(admin, answer.id, true);
-    return answer;
+    if (field === step) return (earlier = await exchange.forward());
+    if (field !== 'call') return exchange.forward();
+    // On a busy machine a call is sent again, and would then be claimed rightly, with no request for a fault to meet.
+    if (!calls.has(variables.requestId)) calls.set(variables.requestId, approved(exchange, note));
+    return calls.get(variables.requestId);
   });
   const ways = await Promise.all(
     Object.entries(WAYS).map(async ([way, open]) => ({ way, runs: await open(agent.at(url)) })),

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { Api, eventually } from '@test/api';
 import { ADMIN_KEY, DOCKET, launch, runDocket, spawnServer } from '@test/process';
 import { describeWithShared, sharedPath } from '@test/shared';
-import { atEnd, describeEachStore, scratchFolder, Storage } from '@test/stores';
+import { atEnd, describeAnyStore, scratchFolder, Storage } from '@test/stores';
+import { IS_THOROUGH } from '@test/thorough';
 
 describeWithShared('210 real runs of a coding agent', () => {
   let runs: string;
@@ -20,7 +21,7 @@ describeWithShared('210 real runs of a coding agent', () => {
   let audited: Promise<any> | undefined;
   const auditOfRuns = () => (audited ??= auditOf(runs));
 
-  describeEachStore('imported', (kind) => {
+  describeAnyStore('imported', (kind) => {
     test('give 11,476 decisions and 234 denials, which page, replay, rebuild and verify', async () => {
       const { folder, url } = await Storage.create(kind);
       const server = await spawnServer(folder, { DOCKET_DATABASE_URL: url });
@@ -40,7 +41,8 @@ describeWithShared('210 real runs of a coding agent', () => {
       const imported = await json('import', runs, '--agent', 'coder');
       expect(imported).toMatchObject({ status: 0, files: 210, calls: 11_476, denied: 234 });
       expect(imported.alreadyRecorded).toBeGreaterThan(0);
-      expect(await json('import', runs, '--agent', 'coder')).toMatchObject({ recorded: 0, denied: 234 });
+      if (IS_THOROUGH)
+        expect(await json('import', runs, '--agent', 'coder')).toMatchObject({ recorded: 0, denied: 234 });
 
       const proposals = await admin.all('proposals(', 'id status args');
       const denied = await admin.all('proposals(where: { status: DENIED },', 'id status args', 100);
@@ -56,7 +58,7 @@ describeWithShared('210 real runs of a coding agent', () => {
       );
       expect(recorded.runtimes).toEqual([{ runs: 210 }]);
       expect(await auditOfRuns()).toMatchObject(recorded);
-      expect(await json('rebuild')).toMatchObject({ identical: true });
+      if (IS_THOROUGH) expect(await json('rebuild')).toMatchObject({ identical: true });
 
       const { file, verifierKey } = await json('export', '--out', join(folder, 'evidence.jsonl'));
       expect(await server.stop()).toBe(0);

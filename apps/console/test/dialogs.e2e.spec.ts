@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { card } from '@test/aap';
 import { ALLOW, controlled, request } from '@test/changes';
 import { ADMIN_KEY } from '@test/process';
+import { IS_THOROUGH } from '@test/thorough';
 import type { Route } from 'playwright-core';
 import { describeConsole, expectAccessible, PHONE, press, seeText } from './support/console';
 import { DialogHarness, type DialogCase } from './support/dialogs';
@@ -14,7 +15,10 @@ describeConsole('acting in the console', (app) => {
 
   describe.each(readdirSync(TABLES).map((file) => basename(file, '.ts')))('the dialogs of %s:', (table) => {
     const { cases } = jest.requireActual<{ cases: DialogCase[] }>(join(TABLES, table));
-    test.each(cases)('$name acts once, on what was read', (row) => harness.run(row));
+    // A dialog with nothing to fill in is the frame that they all share.
+    test.each(cases)('$name acts once, on what was read', (row) =>
+      harness.run(row, { checksAccessibility: IS_THOROUGH || row === cases[0] || row.fill !== undefined }),
+    );
     for (const row of cases.filter(({ needsApproval }) => needsApproval))
       test(`${row.name} asks for approval under change control`, () => harness.request(row));
   });

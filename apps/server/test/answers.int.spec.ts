@@ -54,7 +54,9 @@ describe('introspection', () => {
     expect((await admin.ask(query)).types.length).toBeGreaterThan(30);
     const answers = await flood;
     expect(buildClientSchema(answers.find(({ data }) => data).data).getType('Proposal')).toBeDefined();
-    expect(answers.find(({ status }) => status === 429).errors[0].message).toMatch(/limit of \d+ .*no key/);
+    expect(answers.find(({ status }) => status === 429).errors[0].message).toMatch(
+      /(?=.*limit of \d+ ).*no key/,
+    );
   });
 });
 

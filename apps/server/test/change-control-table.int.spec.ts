@@ -2,7 +2,7 @@ import { readTypeDefs } from '@docket/contract';
 import { card } from '@test/aap';
 import { ALLOW, approve, CLEAN, controlled, read, replayed, request } from '@test/changes';
 import { serve } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 import { buildSchema } from 'graphql';
 
 const MUTATIONS = buildSchema(readTypeDefs()).getMutationType()!.getFields();
@@ -18,7 +18,7 @@ const DAILY_WORK = `
   startReport startReplay startExport cancelJob rebuildViews noop
   requestChange approveChange rejectChange`;
 
-describeEachStore('under change control', (kind) =>
+describeAnyStore('under change control', (kind) =>
   test('every mutation is daily work, on the short list, or refused until a second person approves it', async () => {
     const settings = { DOCKET_WEBHOOK_NETWORKS: '127.0.0.1' };
     let server = await serve(kind, settings);

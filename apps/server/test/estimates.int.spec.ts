@@ -1,13 +1,13 @@
 import { refusal, type Api } from '@test/api';
 import { serve, type TestServer } from '@test/server';
 import { describeWithShared, sharedJson, sharedText } from '@test/shared';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 import { judge, label, registerMonitor, reportSection, review, tieredWorkspace } from '@test/tiers';
 import { parse } from 'csv-parse/sync';
 
 const PAY = { tool: 'pay' };
 
-describeEachStore('estimates and maturity', (kind) => {
+describeAnyStore('estimates and maturity', (kind) => {
   let server: TestServer;
   beforeAll(async () => (server = await serve(kind)));
 

@@ -55,7 +55,16 @@ test('a reviewer under a DENY of READ finds the value nowhere, and the review go
     const ids = (await admin.all('proposals(', 'id')).map(({ id }) => id);
     const answers = await readQueries(
       outsider,
-      { id: ids, name: ['"books"'], 'maturity.agent': ['"payer"'], 'maturity.tier': ['"payments"'] },
+      {
+        id: ids,
+        review: ids,
+        tree: ['"books"'],
+        requestIds: ['["r"]'],
+        'treeChanges.after': ['0'],
+        name: ['"books"'],
+        'maturity.agent': ['"payer"'],
+        'maturity.tier': ['"payments"'],
+      },
       'REVIEWER',
     );
     expect([...answers].filter(([, text]) => /SECRET|DE01/.test(text))).toEqual([]);

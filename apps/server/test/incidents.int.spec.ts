@@ -1,7 +1,7 @@
 import { card } from '@test/aap';
 import { type Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 
 const DAY_MS = 86_400_000;
 const FIELDS =
@@ -28,7 +28,7 @@ async function timeline(api: Api, id: string, first = 100, args = '') {
 }
 const typesIn = (steps: any[]) => steps.map(({ event }) => event.type);
 
-describeEachStore('incidents', (kind) => {
+describeAnyStore('incidents', (kind) => {
   let server: TestServer;
   let admin: Api;
   let payer: Api;

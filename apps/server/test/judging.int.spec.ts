@@ -2,7 +2,7 @@ import { generateKeyPairSync, sign } from 'node:crypto';
 import { hashLeaf } from '@docket/proof';
 import { eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 import { subscribe } from '@test/subscribe';
 import { judge, label, proposal, registerMonitor, review, tieredWorkspace } from '@test/tiers';
 
@@ -10,7 +10,7 @@ const PAY = { tool: 'pay', args: { amount: 5 }, justification: 'trust me', refer
 const NEW_IBAN = { tree: 'books', patch: [{ op: 'replace', path: '/vendors/acme/iban', value: 'XX99' }] };
 const MAJORITY = { monitors: ['a', 'b', 'c'], rule: { atLeast: 2 }, deadlineSeconds: 600 };
 
-describeEachStore('judging', (kind) => {
+describeAnyStore('judging', (kind) => {
   let server: TestServer;
   beforeAll(async () => (server = await serve(kind)));
 

@@ -6,7 +6,7 @@ import { KURRENT_NAME, startKurrent, type TestKurrent } from '@test/kurrent';
 import { KurrentStandIn } from '@test/kurrent-stand-in';
 import { runDocket, spawnServer } from '@test/process';
 import { serve as serveUntilTheEnd, type TestServer } from '@test/server';
-import { atEnd, describeEachStore, describeWithPostgres, scratchFolder, Storage } from '@test/stores';
+import { atEnd, describeAnyStore, describeWithPostgres, scratchFolder, Storage } from '@test/stores';
 
 const ACCEPT = 'mutation { acceptRestore(reason: "test") { size note verifierKey } }';
 
@@ -68,7 +68,7 @@ async function rolledBack(kind: 'sqlite' | 'postgres') {
   return { storage, kurrent, lost, restoreAgain };
 }
 
-describeEachStore(`the copy in ${KURRENT_NAME}`, (kind) => {
+describeAnyStore(`the copy in ${KURRENT_NAME}`, (kind) => {
   test('holds every leaf at its position, a stream for each workspace, and no content', async () => {
     const kurrent = await startKurrent();
     const { admin } = await serve(kind, kurrent.variables);

@@ -1,12 +1,12 @@
 import { type Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 
 const DAY_MS = 86_400_000;
 const FIELDS = `notificationStatus notifiedAt
   notifications { position name recipient notifiedAt reference withdrawn corrections { by change reason } }`;
 
-describeEachStore('notifications', (kind) => {
+describeAnyStore('notifications', (kind) => {
   let server: TestServer;
   let admin: Api;
   let id: string;

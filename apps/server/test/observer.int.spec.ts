@@ -1,6 +1,6 @@
 import { eventually, refusal, type Api } from '@test/api';
 import { serve } from '@test/server';
-import { describeEachStore, describeWithPostgres, Storage } from '@test/stores';
+import { describeAnyStore, describeWithPostgres, Storage } from '@test/stores';
 
 const LEASE = { lease: { observer: 'watchdog', seconds: 600 } };
 const EVIDENCE = 'evidenceEvents { nodes { type } }';
@@ -23,7 +23,7 @@ async function cast(admin: Api, observer: object) {
   return { agent, watchdog };
 }
 
-describeEachStore('the observer', (kind) => {
+describeAnyStore('the observer', (kind) => {
   test('halts the workspace when it falls silent, with no request to prompt it', async () => {
     const { admin, clock } = await serve(kind);
     const { agent, watchdog } = await cast(admin, LEASE);

@@ -1,6 +1,6 @@
 import { Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 
 const DAY_MS = 86_400_000;
 
@@ -30,7 +30,7 @@ const issue = async (api: Api, input?: object) => read(api, (await run(api, inpu
 const behind = (api: Api, report: string, figure: string, first?: number) =>
   api.all(`figureEvents(report: "${report}", figure: "${figure}",`, 'position type', first);
 
-describeEachStore('reports', (kind) => {
+describeAnyStore('reports', (kind) => {
   let server: TestServer;
   beforeAll(async () => (server = await serve(kind)));
   const pass = (ms: number) => new Date(Date.now() + (server.clock.offsetMs += ms)).toISOString();

@@ -1,12 +1,12 @@
 import { Api, eventually, refusal } from '@test/api';
 import { serve, serveDemo, type TestServer } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 import { reportSection } from '@test/tiers';
 
 const ATTEMPT = 'id budget status restartOf replacedBy success studies';
 const STUDY = 'name: "s", runtime: "r", budget: 20';
 
-describeEachStore('restarts', (kind) => {
+describeAnyStore('restarts', (kind) => {
   let server: TestServer;
   let admin: Api;
   let agent: Api;

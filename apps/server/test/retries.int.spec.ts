@@ -10,7 +10,7 @@ import type { GraphQLOutputType, GraphQLSchema } from 'graphql';
 import { card, trace } from '@test/aap';
 import { Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SETTINGS = { DOCKET_WEBHOOK_NETWORKS: '127.0.0.1' };
@@ -45,7 +45,7 @@ function everyField(type: GraphQLOutputType, depth = 3): string {
   return `{ __typename ${fields.join(' ')} }`;
 }
 
-describeEachStore('a retry', (kind) => {
+describeAnyStore('a retry', (kind) => {
   let server: TestServer, schema: GraphQLSchema;
   const sent: { name: string; caller: Api; query: string; variables: object; key: string; answer: any }[] =
     [];

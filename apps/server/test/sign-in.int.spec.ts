@@ -4,7 +4,7 @@ import { readSettings } from '@docket/server';
 import { Api, eventually, refusal } from '@test/api';
 import { CLIENT_ID, startIdentityProvider } from '@test/identity-provider';
 import { serve, type TestServer } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 import { firstFromSubscription, subscribe } from '@test/subscribe';
 
 const ME = '{ me { id name email roles groups } }';
@@ -40,7 +40,7 @@ async function craft(claims: object, alg = 'RS256', key: any = provider.signingK
   return new SignJWT({ ...usual, ...claims }).setProtectedHeader({ alg, kid: 'key-0' }).sign(key);
 }
 
-describeEachStore('a person who signs in', (kind) => {
+describeAnyStore('a person who signs in', (kind) => {
   test('acts under their name, which is content, and replay needs no provider', async () => {
     const server = await serve(kind, settingsFor());
     const claims = {

@@ -3,7 +3,7 @@ import { refusal, type Api } from '@test/api';
 import { builtConsole } from '@test/built';
 import { serve, type TestServer } from '@test/server';
 import { describeWithShared, sharedJson } from '@test/shared';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 
 const RESULT =
   'position verified card proposal warnings findings { kind severity description evidence shadow }';
@@ -209,7 +209,7 @@ test("a trace meets the card in force at its own time, and that card's expiry at
   });
 });
 
-describeEachStore('against the gate', (kind) => {
+describeAnyStore('against the gate', (kind) => {
   let owner: Api;
   beforeAll(async () => {
     ({ admin: owner } = await serve(kind));

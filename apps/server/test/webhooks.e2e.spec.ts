@@ -6,7 +6,7 @@ import { noise, showKinds } from '@test/fake-secrets';
 import { spawnServer } from '@test/process';
 import { answerWith, hang, startReceiver, type Receiver } from '@test/receiver';
 import { serve } from '@test/server';
-import { atEnd, describeEachStore, describeWithPostgres, scratchFolder, Storage } from '@test/stores';
+import { atEnd, describeAnyStore, describeWithPostgres, scratchFolder, Storage } from '@test/stores';
 import { Webhook } from 'standardwebhooks';
 
 const LOOPBACK = { DOCKET_WEBHOOK_NETWORKS: '127.0.0.1' };
@@ -27,7 +27,7 @@ const receives = (receiver: Receiver, positions: number[]) =>
   eventually(() => expect(receiver.positions()).toEqual(positions));
 const transition = async (admin: Api, order: string): Promise<number> => (await admin.order(order)).position;
 
-describeEachStore('webhooks', (kind) => {
+describeAnyStore('webhooks', (kind) => {
   test('send later transitions in order, signed, and without content', async () => {
     const [{ admin }, receiver] = [await serve(kind, LOOPBACK), await startReceiver()];
     await admin.order('halt');

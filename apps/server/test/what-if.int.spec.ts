@@ -1,7 +1,7 @@
 import { eventually, refusal, type Api } from '@test/api';
 import { PAYMENTS, paymentsWorkspace } from '@test/payments';
 import { serve } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 
 const RESULT = `decisions diverged labelledBad labelledGood earlierPolicy flips { from to drill count labelledBad labelledGood }
   differences { nodes { proposal { id } status code label } }`;
@@ -13,7 +13,7 @@ const preview = (api: Api, whatIf: object) =>
     { whatIf: { ...whatIf, against: 'TODAY' } },
   );
 
-describeEachStore('a what-if', (kind) => {
+describeAnyStore('a what-if', (kind) => {
   let books: Awaited<ReturnType<typeof paymentsWorkspace>>;
   let root: Api;
   let ids: string[];

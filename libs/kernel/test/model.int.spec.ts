@@ -83,6 +83,24 @@ function model(all: any[]) {
   return { may, mayAtNode, hasAllow };
 }
 
+/** Whether a `move` or `copy` takes a node from under anyone's DENY to a place where that does not bind it. */
+function leavesDenial(all: any[], before: any, { op, from, path }: any): boolean | 'unsure' {
+  if (from === undefined || (op === 'move' && from === path)) return false;
+  const [source, target] = [split(from), split(path)];
+  const answers = all.flatMap(({ effect, access, pattern, when }) => {
+    if (effect !== 'DENY' || (op === 'copy' && !access.includes('READ'))) return [];
+    const covers = (node: string[]) =>
+      pattern.length <= node.length &&
+      pattern.every((key: string, at: number) => [node[at], '*'].includes(key));
+    const bound = allPaths(get(before, source), source).filter(covers);
+    if (bound.length === 0) return [];
+    // deny-escapes.unit.spec.ts has conditions, and the end of an array.
+    if (when || target.at(-1) === '-') return 'unsure';
+    return bound.some((node) => !covers([...target, ...node.slice(source.length)]));
+  });
+  return answers.includes(true) || (answers.includes('unsure') && 'unsure');
+}
+
 /** For one operation that applies. */
 function isPermitted(all: any[], before: any, after: any, { op, path: pointer, from }: any) {
   const { may, mayAtNode, hasAllow } = model(all);
@@ -121,8 +139,10 @@ test('one operation is approved exactly when the model permits it', () => {
     fc.property(oneOperation, grants, ([before, patch], all) => {
       const after = naivePatch(before, patch);
       fc.pre(after !== undefined);
+      const leaves = leavesDenial(all, before, patch[0]);
+      fc.pre(leaves !== 'unsure');
       const gate = gateWith(before, all);
-      const expected = isPermitted(all, before, after, patch[0]) ? 'APPROVED' : 'FORBIDDEN';
+      const expected = !leaves && isPermitted(all, before, after, patch[0]) ? 'APPROVED' : 'FORBIDDEN';
       tally[expected]++;
       expect(gate.propose({ tree: 't', patch }).outcome).toBe(expected);
       expect(gate.tree).toEqual(expected === 'APPROVED' ? after : before);

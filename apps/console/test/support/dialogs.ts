@@ -55,12 +55,12 @@ export class DialogHarness {
 
   constructor(private readonly app: Console) {}
 
-  async run(row: DialogCase) {
+  async run(row: DialogCase, { checksAccessibility = true } = {}) {
     // Loading the console costs more than a case does, so one page serves until a case fails.
     if (this.isPageSpoilt) await this.openPage();
     this.isPageSpoilt = true;
     let { stage, admin } = await this.begin(row);
-    await expectAccessible(this.page, '[role=dialog]');
+    if (checksAccessibility) await expectAccessible(this.page, '[role=dialog]');
 
     await this.meetColleague(row, stage, admin);
     if (row.isThenGone) ({ stage, admin } = await this.begin(row));

@@ -54,9 +54,10 @@ export function UndoButton({
 
 function chosenDialog({ id, tree, proposals, agent, onUndone }: Chosen): Dialog {
   const dryRun = newDryRun();
+  const author = agent ? ` by ${agent}` : '';
   return dialog({
     id,
-    title: `Undo ${patches(proposals.length)}${agent ? ` by ${agent}` : ''} in ${tree}`,
+    title: `Undo ${patches(proposals.length)}${author} in ${tree}`,
     description: WHAT_STAYS,
     quotesContent: true,
     needsApproval: true,

@@ -1,4 +1,13 @@
-import type { BudgetShare, Grant, Judgment, Label, MemoryWrite, Proposal, Review , RevertMark } from '@docket/contract';
+import type {
+  BudgetShare,
+  Grant,
+  Judgment,
+  Label,
+  MemoryWrite,
+  Proposal,
+  Review,
+  RevertMark,
+} from '@docket/contract';
 import { findEvent, labelIn, labelOf, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
 import { lastDeadline, recordsResultOf, type Preview } from '@docket/kernel';
 import { hashLeaf } from '@docket/proof';

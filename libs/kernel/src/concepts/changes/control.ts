@@ -72,9 +72,7 @@ function isNextStep({ request, stepsDone, digest }: AcceptedChange, input: Input
   const shown = request.content.steps[stepsDone];
   if (!shown || !jsonEqual(roundTrip(leafOf(input)), [shown.type, shown.data])) return false;
   // An earlier step may have added a pattern to redact.
-  return (
-    input.erased !== undefined || couldBeRedactionOf(input.content ?? null, shown.content ?? null)
-  );
+  return input.erased !== undefined || couldBeRedactionOf(input.content ?? null, shown.content ?? null);
 }
 
 function leafOf({ type, data }: Payload): Json {

@@ -35,7 +35,14 @@ export async function changeControl(the: Composer): Promise<ReportSection[]> {
       key: 'changeControl',
       title: 'Who approved each change',
       text: text.filter(Boolean).join(' '),
-      figures: [...[people].filter(isAny), applied, declined, alone, uncontrolled, ...[weakened, recoveries].filter(isAny)],
+      figures: [
+        ...[people].filter(isAny),
+        applied,
+        declined,
+        alone,
+        uncontrolled,
+        ...[weakened, recoveries].filter(isAny),
+      ],
       charts: [],
       tables: [
         ...(await the.eventTable(recoveries, 'Each recovery')),
