@@ -9,11 +9,14 @@ const grant = (resource = 'tool:pay') => ({
 });
 
 class Controlled extends Gate {
-  constructor(changeControl: object = { people: 2 }, prepare: (gate: Gate) => unknown = () => undefined) {
+  constructor(
+    changeControl: object = { people: 2 },
+    prepare: (gate: Gate) => unknown = () => undefined,
+    observer: object = { findings: { critical: 'HALT', high: 'SUSPEND' } },
+  ) {
     super();
     this.register('ana', ['OPERATOR']).register('ben', ['OPERATOR']).register('eye', ['OBSERVER']);
     prepare(this);
-    const observer = { findings: { critical: 'HALT', high: 'SUSPEND' } };
     this.record('admin', 'PolicySet', { document: { changeControl, observer } }, REASON);
   }
 
@@ -172,6 +175,38 @@ test('a halt is no longer its orderer’s to lift once a finding would have made
   gate.order('HALT', undefined, 'ana');
   gate.find('agent', 'CRITICAL');
   expect(() => gate.order('LIFT_HALT', undefined, 'ana')).toThrow('needs 2 people');
+});
+
+describe('one person cannot hold a rule off by making a stop and lifting it', () => {
+  const watched = (observer: object) => new Controlled(undefined, undefined, observer);
+
+  test('the lease runs on, and starts again only with an approved lift', () => {
+    const gate = watched({ lease: { observer: 'eye', seconds: 30 } });
+    const expire = () => gate.record('$server', 'LeaseExpired', { observer: 'eye' });
+    const lift = { action: 'LIFT_HALT', subject: '$workspace' };
+    gate.timeMs += 20_000;
+    gate.order('HALT', undefined, 'ana');
+    gate.order('LIFT_HALT', undefined, 'ana');
+    gate.timeMs += 10_000;
+    expire();
+    expect(() => gate.order('LIFT_HALT', undefined, 'ana')).toThrow('needs 2 people');
+
+    const steps = [{ type: 'TransitionOrdered', data: lift, content: REASON }];
+    const change = gate.request('ana', steps);
+    gate.approve('ben', change);
+    gate.record('ana', 'TransitionOrdered', { ...lift, change }, REASON);
+    gate.timeMs += 29_000;
+    expect(expire).toThrow('has not run out');
+  });
+
+  test('the count of denials runs on', () => {
+    const gate = watched({ denials: { count: 2, withinSeconds: 60, then: 'SUSPEND' } });
+    gate.call('pay');
+    gate.order('SUSPEND', 'agent', 'ana');
+    gate.order('RESUME', 'agent', 'ana');
+    gate.call('pay');
+    expect(gate.state.principals.get('agent')!.ownStanding).toBe('SUSPENDED');
+  });
 });
 
 test('a rule does not stop the last people who could lift its stop', () => {

@@ -1,4 +1,7 @@
+import type { Envelope } from '@docket/events';
+import { policyOf } from '../../gate/policy';
 import type { Decider } from '../../model/decider';
+import type { WorkspaceState } from '../../model/state';
 import { countAfresh, dropUnusedStrikes } from '../standing/strikes';
 import { cards, expiredCards } from './cards';
 import { stopsForDenials } from './denials';
@@ -24,9 +27,22 @@ export const observer: Decider<Inputs> = {
       dropUnusedStrikes(state);
       followPolicy(state, event);
     },
+    // Under change control an order starts the rules afresh only if it was approved. Otherwise one person could
+    // keep them from ever firing, by making a stop and lifting it again.
+    TransitionOrdered(state, event) {
+      const { action, subject, change } = event.data;
+      if (policyOf(state).changeControl && (change !== undefined || action === 'REVOKE'))
+        startAfresh(state, event, subject, action === 'LIFT_HALT');
+    },
     ObserverTransitioned(state, event) {
-      countAfresh(state, event.data.subject);
-      if (event.data.from === 'HALTED') renewLease(state, event);
+      const { subject, from, trigger } = event.data;
+      if (trigger !== 'operator' || !policyOf(state).changeControl)
+        startAfresh(state, event, subject, from === 'HALTED');
     },
   },
 };
+
+function startAfresh(state: WorkspaceState, event: Envelope, subject: string, endsHalt: boolean): void {
+  countAfresh(state, subject);
+  if (endsHalt) renewLease(state, event);
+}
