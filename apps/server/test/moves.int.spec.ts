@@ -191,6 +191,9 @@ describeEachStore('an operator', (kind) => {
       code: 'CONFLICT',
       explanation: expect.stringContaining('frozen'),
     });
+    await expect(
+      admin.ask(`mutation { review(proposal: "${waiting.id}", approve: true, reason: "r") { status } }`),
+    ).rejects.toThrow('because the tree was frozen');
     await expect(order('freezeTree')).rejects.toThrow(/already frozen.*olga froze the tree board.*Year end/);
     const tests = [
       { name: 'writes', agent: 'worker', steps: [{ ...put('/tasks/a/done', true), expect: 'APPROVED' }] },

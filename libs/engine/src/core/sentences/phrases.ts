@@ -36,6 +36,7 @@ const CAUSES: Record<string, string> = {
 
 const CONFLICTS: Partial<Record<Stage, string>> = {
   SESSION: 'its session is for someone else',
+  FREEZE: 'the tree was frozen',
   TIERS: 'a tier had come to ask more',
   REVIEW: 'a review of it no longer counted',
 };
