@@ -63,7 +63,9 @@ describe('on a small tree', () => {
       '- { op: replace, path: /total, value: 0 }\r\n- { op: add, path: "/a\\nb", value: "x\\u202e" }\r\n';
     writeFileSync(file, Buffer.from(`\ufeff${patch}`, 'utf16le'));
     const repair = `tree repair books ${file} --reason r`;
-    expect(await docket(repair)).toMatchObject(failure(1, 'add --waive grows'));
+    expect(await docket(repair)).toMatchObject(
+      failure(1, 'tree:books/total. To go ahead all the same, add --waive grows'),
+    );
     const { plan, position } = await json(`${repair} --waive grows --dry-run`);
     expect([position, await admin.treeValue('books')]).toEqual([null, { total: 1, note: 'a' }]);
     expect((await docket(`${repair} --waive grows --expect ${plan}`)).stdout).toContain(

@@ -186,9 +186,11 @@ function withWaivers(error: unknown): never {
   const flags = [...names].map(
     (name) => `--waive ${/^[\w.-]+$/.test(`${name}`) ? name : JSON.stringify(name)}`,
   );
+  // The server's own message ends by naming the API's argument.
+  const problems = error.issues.map(({ message }) => message).join(' ');
   throw new DocketError(
     error.code,
-    `${error.message} To go ahead all the same, add ${flags.join(' ')}`,
+    `Nothing was changed. ${problems} To go ahead all the same, add ${flags.join(' ')}`,
     error.issues,
   );
 }
