@@ -31,6 +31,14 @@ async function rotate(id: string, terms = '', by = admin) {
 }
 
 describe('a key that expires', () => {
+  test('is then no longer listed among those who can approve a change', async () => {
+    await register('olga', { roles: ['OPERATOR'], keyExpiresAt: inFuture(HOUR) });
+    const approvers = async () => (await admin.ask('{ changeControl { approvers } }')).approvers;
+    expect(await approvers()).toEqual(['admin', 'olga']);
+    pass(HOUR);
+    expect(await approvers()).toEqual(['admin']);
+  });
+
   test('warns ahead, and is then refused on every path with the cause', async () => {
     const keyExpiresAt = inFuture(90 * DAY);
     const agent = await register('agent', { keyExpiresAt });

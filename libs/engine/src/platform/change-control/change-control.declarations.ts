@@ -1,5 +1,5 @@
 import type { ChangeControl } from '@docket/contract';
-import { approversOf, policyOf, termsOfChange } from '@docket/kernel';
+import { approversOf, keyStatusOf, policyOf, termsOfChange } from '@docket/kernel';
 import { matchingEvents } from '@docket/views';
 import { CommandTable } from '../../core/bus/command-table';
 import { command, query } from '../../core/bus/declare';
@@ -15,12 +15,14 @@ const MAX_PAGE_STEPS = 20_000;
 export const ChangeControlQuery = query('changeControl', {
   roles: ['OPERATOR', 'AUDITOR'],
   run(caller): Promise<ChangeControl> {
-    return caller.workspace.ledger.read((state) => {
+    return caller.workspace.ledger.read((state, time) => {
       const terms = termsOfChange(state);
       return {
         enabled: policyOf(state).changeControl !== undefined,
         ...terms,
-        approvers: approversOf(state, terms.signedIn).map(({ id }) => id),
+        approvers: approversOf(state, terms.signedIn)
+          .filter((each) => keyStatusOf(state, each, time) !== 'EXPIRED')
+          .map(({ id }) => id),
         pending: state.changes.size,
       };
     });
