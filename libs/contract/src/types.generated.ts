@@ -1518,6 +1518,7 @@ export interface Replay {
     ambiguousTimeZone: Count;
     divergedInputs: Count;
     unapprovedInputs: Count;
+    firstDivergedInputs: Position[];
     failed: Count;
     failures: RuleFailure[];
     policyChanges: PolicyChange[];

@@ -11,8 +11,7 @@ import {
 import { measure, slotBytes, type Measure } from './measure';
 import type { Operation } from './patch';
 import { formatPointer, parseArrayIndex, startsWithPath, type Path } from './pointer';
-import { roundTrip } from './round-trip';
-import { isJsonObject, jsonEqual, type Json } from './value';
+import { cloneJson, isJsonObject, jsonEqual, type Json } from './value';
 import { UNMETERED, WORK, type WorkMeter } from './work';
 
 /** The patch is well formed but does not fit the document. The message holds no value. */
@@ -90,7 +89,7 @@ export class Patcher {
 
   private put(path: Path, source: Json, inserts: boolean): void {
     // A private copy: committing edits in place, so nothing may be shared with the patch or a sibling.
-    const value = this.purpose === 'commit' ? (roundTrip(source) as Json) : source;
+    const value = this.purpose === 'commit' ? cloneJson(source) : source;
     this.place(path, value, this.measure(source), inserts);
   }
 

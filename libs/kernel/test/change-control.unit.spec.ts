@@ -53,6 +53,7 @@ class Controlled extends Gate {
     for (const event of this.events) replayer.feed(event);
     replayer.finish();
     expect(replayer.tally.divergedInputs).toBeGreaterThanOrEqual(replayer.tally.unapprovedInputs);
+    expect(replayer.tally.firstDivergedInputs).toHaveLength(replayer.tally.divergedInputs);
     return replayer.tally.unapprovedInputs;
   }
 }

@@ -95,7 +95,7 @@ test('an audit finds a revert that does anything else than it says', () => {
       audit.feed(state, event);
       evolve(state, event);
     }
-    return audit.misfits;
+    return audit.misfits.length;
   };
   expect(misfitsOf((bad) => revertOf([set('/a', 1)], { reverted: [bad], agent: 'agent' }))).toBe(0);
   expect([

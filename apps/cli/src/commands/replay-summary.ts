@@ -22,6 +22,10 @@ export function describeReplay(tally: ReplayTally): string {
   const notes: [number, string][] = [
     [divergedInputs, `${count(divergedInputs, 'other input')} diverged.`],
     [
+      divergedInputs,
+      `See ${divergedInputs === 1 ? 'the event' : 'the events'} at ${tally.firstDivergedInputs.join(', ')}.`,
+    ],
+    [
       unapprovedInputs,
       `${count(unapprovedInputs, 'input')} lacked the approvals that change control asks for.`,
     ],

@@ -104,7 +104,7 @@ async function replayFile(file: string, options: VerifyOptions, reverts: RevertA
     }
   });
   replayer.finish();
-  replayer.tally.divergedInputs += reverts.misfits;
+  replayer.noteDivergedInputs(reverts.misfits);
   return { ...replayer.tally, differences: replayer.differences.slice(0, DIFFERENCES_SHOWN) };
 }
 

@@ -20,6 +20,7 @@ const ARGUMENTS = [
 ];
 export const RESULT = `{
   decisions matched diverged erased unknown otherRules earlierRules ambiguousTimeZone divergedInputs unapprovedInputs
+  firstDivergedInputs
   labelledBad labelledGood earlierPolicy lastPosition summary notes failed
   failures { count explanation proposal } policyChanges { action rule decisions }
   flips { from to drill count labelledBad labelledGood }

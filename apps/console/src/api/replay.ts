@@ -15,7 +15,7 @@ const PAGE = graphql(`
 const FINDINGS = graphql(
   `
   fragment ReplayFindings on Replay {
-    decisions matched diverged erased divergedInputs unapprovedInputs labelledBad labelledGood lastPosition
+    decisions matched diverged erased divergedInputs unapprovedInputs firstDivergedInputs labelledBad labelledGood lastPosition
     earlierRules ambiguousTimeZone summary notes failed
     failures { count explanation proposal }
     policyChanges { action rule decisions }

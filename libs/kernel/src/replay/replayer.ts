@@ -27,7 +27,11 @@ export interface ReplayTally {
   divergedInputs: number;
   /** Among those: the inputs that lack the approvals which change control asked for. */
   unapprovedInputs: number;
+  /** The positions of the first of the diverged inputs. */
+  firstDivergedInputs: number[];
 }
+
+const INPUTS_NAMED = 20;
 
 type Decided = LedgerEvent<'ProposalDecided'>;
 
@@ -46,6 +50,7 @@ export class Replayer {
     ambiguousTimeZone: 0,
     divergedInputs: 0,
     unapprovedInputs: 0,
+    firstDivergedInputs: [],
   };
   /** In ledger order, once finished, and without those that were taken. */
   readonly differences: ReplayDifference[] = [];
@@ -83,7 +88,7 @@ export class Replayer {
     } else if (this.open && this.open.input.position === event.cause) {
       this.open.add(event);
     } else if (!this.whatIf) {
-      this.tally.divergedInputs++;
+      this.noteDivergedInputs([event.position]);
     }
     if (event.type === 'ProposalDecided') this.noteDecision(event);
     this.whatIf?.feed(event);
@@ -95,6 +100,15 @@ export class Replayer {
     this.compare();
     this.whatIf?.finish();
     this.differences.sort((a, b) => a.proposal - b.proposal);
+  }
+
+  /** Also for what an audit beside the replay finds. */
+  noteDivergedInputs(positions: readonly number[]): void {
+    const { tally } = this;
+    tally.divergedInputs += positions.length;
+    tally.firstDivergedInputs = [...tally.firstDivergedInputs, ...positions]
+      .sort((a, b) => a - b)
+      .slice(0, INPUTS_NAMED);
   }
 
   /** Takes out the differences that no later one can precede, so that a long replay need not hold them all. */
@@ -157,7 +171,7 @@ export class Replayer {
     if (likeness === 'ambiguous') this.tally.ambiguousTimeZone += decisions.length;
     if (open.isUnapproved) this.tally.unapprovedInputs++;
     if (open.isUnapproved || (!isSame && !differences.some(Boolean) && !open.isTouched))
-      this.tally.divergedInputs++;
+      this.noteDivergedInputs([open.input.position]);
   }
 
   /** Gives false for a decision that rests on erased content. */

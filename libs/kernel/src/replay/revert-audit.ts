@@ -17,8 +17,8 @@ interface Watched {
  * keeps only the patches that will be undone.
  */
 export class RevertAudit {
-  /** How many undid anything else than they say. In a tree that an erasure has changed, none counts. */
-  misfits = 0;
+  /** The positions of those that undid anything else than they say. In a tree that an erasure has changed, none counts. */
+  readonly misfits: number[] = [];
   private readonly trees = new Map<string, Watched>();
 
   expect(position: number, { tree, reverted, conflicted }: DataOf<'PatchesReverted'>): void {
@@ -42,7 +42,7 @@ export class RevertAudit {
     ));
     Array.from(log.add(write));
     const isExcused = event.erased !== undefined || state.erasedTrees.includes(write.tree);
-    if (log.misfits.at(-1) === event.position && !isExcused) this.misfits++;
+    if (log.misfits.at(-1) === event.position && !isExcused) this.misfits.push(event.position);
     if (event.position === watched.to) this.trees.delete(write.tree);
   }
 }

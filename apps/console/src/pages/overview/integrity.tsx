@@ -97,6 +97,7 @@ function Replayed({ findings }: { findings: ReplayFindings }): ReactNode {
     diverged,
     divergedInputs,
     unapprovedInputs,
+    firstDivergedInputs,
     erased,
     earlierRules,
     ambiguousTimeZone,
@@ -118,7 +119,12 @@ function Replayed({ findings }: { findings: ReplayFindings }): ReactNode {
           accepted.
         </div>
       )}
-      {divergedInputs > 0 && <div>{plural(divergedInputs, 'other event')} came out differently.</div>}
+      {divergedInputs > 0 && (
+        <div>
+          {plural(divergedInputs, 'other event')} came out differently, beginning with event{' '}
+          {firstDivergedInputs[0]}.
+        </div>
+      )}
       {unapprovedInputs > 0 && (
         <div>{plural(unapprovedInputs, 'change')} lacked the approvals that change control asks for.</div>
       )}

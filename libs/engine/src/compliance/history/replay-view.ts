@@ -46,6 +46,7 @@ export function replayOfJob(
     policyChanges: [],
     unknown: 0,
     unapprovedInputs: 0,
+    firstDivergedInputs: [],
     failed: 0,
     failures: [],
     ...(result as object),

@@ -16,7 +16,7 @@ import type { Caller } from '../../core/workspaces/caller';
 import { FlipCounter, labelled, type FlipFigures, type LabelledDifference } from './flips';
 import { incidentRange } from './incident-range';
 import { treesToReplay } from './replayed-trees';
-import { countFalseReverts } from './revert-check';
+import { falseReverts } from './revert-check';
 import { readWhatIf, type Question } from './what-if';
 import { answerTo, type Answer } from './what-if-answer';
 
@@ -166,7 +166,7 @@ export class ReplayRun {
     yield* give(replayer.differences);
     const { tally, coverage } = replayer;
     for (const [tree, positions] of reverts)
-      tally.divergedInputs += await countFalseReverts(caller.workspace, tree, positions, () => pause(done));
+      replayer.noteDivergedInputs(await falseReverts(caller.workspace, tree, positions, () => pause(done)));
     const unknown = tally.decisions - tally.matched - tally.diverged - tally.erased;
     // A preview has today's policy on both sides.
     const figures = { ...tally, unknown, ...flips.figures(), ...(whatIf?.today && { earlierPolicy: 0 }) };

@@ -3,13 +3,13 @@ import { Refusal } from '@docket/events';
 import type { Workspace } from '../../core/workspaces/workspaces';
 import { PastWrites, reachOf } from '../../gate/trees/orders/past-writes';
 
-/** Works out again the reverts at these positions of one tree, in their order, and counts those that differ. */
-export async function countFalseReverts(
+/** Works out again the reverts at these positions of one tree, in their order, and gives those that differ. */
+export async function falseReverts(
   workspace: Workspace,
   tree: string,
   positions: number[],
   pause: () => Promise<void>,
-): Promise<number> {
+): Promise<number[]> {
   const [first, size] = [positions[0] ?? 0, (positions.at(-1) ?? 0) + 1];
   const reach = await reachOf(workspace, tree, [], first, size);
   const past = await PastWrites.begin(workspace, tree, reach).catch((error: unknown) => {
@@ -17,7 +17,7 @@ export async function countFalseReverts(
     throw error;
   });
   // One of them names something from before the tree was there.
-  if (!past) return 1;
+  if (!past) return [first];
   await past.follow(size, pause);
-  return past.isErased ? 0 : past.log.misfits.filter((position) => position >= first).length;
+  return past.isErased ? [] : past.log.misfits.filter((position) => position >= first);
 }
