@@ -1558,6 +1558,7 @@ export interface Replay {
     ambiguousTimeZone: Count;
     divergedInputs: Count;
     unapprovedInputs: Count;
+    firstDivergedInputs: Position[];
     failed: Count;
     failures: RuleFailure[];
     policyChanges: PolicyChange[];
