@@ -28,7 +28,7 @@ const LAYERS = {
 /** The parts of a folder, from the bottom. Each imports only those before it. */
 const PARTS = {
   'libs/kernel/src':
-    'model/ rules/ gate/ concepts/ kernel.ts undo/ erasure/ redaction/ replay/ testing/ editing/',
+    'model/ rules/ gate/ concepts/ kernel.ts undo/ holds/ erasure/ redaction/ replay/ testing/ editing/',
   'libs/engine/src': 'core/ gate/ oversight/ compliance/ platform/',
   'libs/engine/src/core':
     'config/ visibility/ admission/ workspaces/ sign-in/ reading/ sentences/ writing/ bus/ jobs/',

@@ -70,15 +70,10 @@ test("a person is erased, and the incident's excerpt and the whole file still ve
   const names = join(folder, 'names.txt');
   writeFileSync(names, '\uFEFFquilla zarn \r\n\r\n');
   await admin.ask(`mutation { placeLegalHold(incident: "${incident.id}", reason: "sued") { id } }`);
-  for (const args of [
-    ['erase', '--file', names, '--reason', 'r'],
-    ['retention', '--days', '9', '--dry-run'],
-  ]) {
-    expect(await docket(...args)).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining(`legal hold of incident ${incident.id}`),
-    });
-  }
+  expect((await docket('erase', '--file', names, '--reason', 'r')).stdout).toMatch(
+    new RegExp(`\\(under a legal hold\\)\nThe legal hold of incident ${incident.id} keeps 1 event whole`),
+  );
+  expect((await docket('retention', '--days', '9', '--dry-run')).stdout).toContain('Would drop the content of 0');
   await admin.ask(`mutation { releaseLegalHold(incident: "${incident.id}", reason: "settled") { id } }`);
   expect((await docket('erase', '--file', names, '--dry-run')).stdout).toContain(
     `${id} ProposalSubmitted /content/args/to: "Quilla Zarn"`,

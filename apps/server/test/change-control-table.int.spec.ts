@@ -154,6 +154,7 @@ describeAnyStore('under change control', (kind) =>
     await together('startErasure', { onBehalfOf: ['u7'] });
     await together('setRetention', { days: 400 });
     await together('applyRetention');
+    await together('startRetention');
 
     const works = ({ keys }: any) => admin.withKey(keys[0].key).ask('{ me { id } }');
     expect(await works(await together('createWorkspace', { name: 'other' }))).toEqual({ id: 'admin' });

@@ -1,3 +1,4 @@
+import { emptyState, evolve, HeldEvents, Outlines } from '@docket/kernel';
 import { card } from '@test/aap';
 import { type Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
@@ -289,7 +290,7 @@ describeAnyStore('incidents', (kind) => {
       expect((await admin.get(`/evidence?proposal=${other}`)).status).toBe(404);
   });
 
-  test("a proposal's incidents are just those whose timelines hold it", async () => {
+  test("a proposal's incidents are just those whose timelines hold it, and a legal hold covers every step", async () => {
     await admin.setPolicy({ observer: { denials: { count: 2, withinSeconds: 86_400, then: 'SUSPEND' } } });
     const other = await admin.agentWith('other', ['CALL', 'tool:pay']);
     const made = [await payer.propose({ tool: 'pay' }), await other.propose({ tool: 'steal' })];
@@ -319,6 +320,18 @@ describeAnyStore('incidents', (kind) => {
       const { incidents } = await admin.ask(`{ proposal(id: "${id}") { incidents { nodes { id } } } }`);
       expect(incidents.nodes).toEqual(holding.map((each: any) => ({ id: each.id })));
       expect(holding).not.toEqual([]);
+    }
+    const outlines = new Outlines();
+    for (const line of (await admin.get('/evidence')).text.trim().split('\n').slice(1))
+      outlines.add(JSON.parse(JSON.parse(line).leaf));
+    for (const { id, steps } of all) {
+      await act(admin, 'placeLegalHold', id);
+      const state = emptyState();
+      for (const event of await admin.all('events(', 'position time actor cause type data content'))
+        evolve(state, { ...event, cause: event.cause ?? undefined });
+      const held = HeldEvents.in(state, outlines);
+      expect(steps.filter(({ position }: any) => held.incidentOf(position) === undefined)).toEqual([]);
+      await act(admin, 'releaseLegalHold', id);
     }
     expect(await payer.ask(`{ proposal(id: "${made[0].id}") { incidents { nodes { id } } } }`)).toEqual({
       incidents: null,

@@ -228,6 +228,7 @@ describeAnyStore('a retry', (kind) => {
     const erasure = 'startErasure(texts: ["Bo Tarn"], reason: "r")';
     for (const call of [
       erasure,
+      'startRetention',
       keep,
       'startReplay',
       'startExport(input: { proposals: {} })',

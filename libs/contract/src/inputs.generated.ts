@@ -155,6 +155,7 @@ export interface MutationInputs {
   startExport: { input: types.ExportInput };
   startReplay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };
   startReport: { input: types.ReportInput };
+  startRetention: { dryRun?: boolean | null; days?: number | null };
   submitTrace: { trace: Json; agent?: string | null; proposal?: string | null };
   suspend: { principal: string; reason: string };
   thawTree: { tree: string; reason: string; dryRun?: boolean | null; expectedPlan?: string | null };

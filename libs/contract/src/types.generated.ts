@@ -13,7 +13,7 @@ export type AttemptStatus = "OPEN" | "ENDED" | "RESTARTED" | "TIMED_OUT";
 export type Controller = "NONE" | "STUDY" | "TRIAL" | "VERDICT" | "OPERATOR";
 export type ChangeStatus = "PENDING" | "APPLIED" | "REJECTED" | "EXPIRED";
 export type Order = "OLDEST_FIRST" | "NEWEST_FIRST";
-export type KeptAs = "DATA" | "NUMBER" | "SYNTAX" | "STATE";
+export type KeptAs = "DATA" | "NUMBER" | "SYNTAX" | "STATE" | "HELD";
 export type RuleVerdict = "CANNOT_BE_MET" | "PASSES_BAD" | "BLOCKS_GOOD" | "AWAITING_JUDGMENTS" | "TOO_FEW_CASES" | "SAFE_AND_LIVE";
 export type Unavailability = "REVOKED" | "SUSPENDED" | "KEY_DISABLED" | "KEY_EXPIRED" | "NOT_A_MONITOR";
 export type Effect = "ALLOW" | "DENY";
@@ -28,7 +28,7 @@ export type NotificationStatus = "NOT_ASSESSED" | "NOT_REQUIRED" | "DUE" | "OVER
 export type Recipient = "AUTHORITY" | "PROVIDER" | "OTHER";
 export type TimelineStepKind = "PROPOSAL" | "JUDGMENT" | "DECISION" | "EXECUTION" | "CONVERSATION" | "LABEL" | "TRANSITION" | "RESTART" | "GOVERNANCE" | "INCIDENT" | "OTHER";
 export type Redecision = "MATCHED" | "DIVERGED" | "ERASED";
-export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "KEPT_WHAT_IF" | "ERASURE";
+export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "KEPT_WHAT_IF" | "ERASURE" | "RETENTION";
 export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
 export type Verdict = "OK" | "BAD";
 export type JudgmentVerdict = "OK" | "BAD" | "ERROR";
@@ -808,9 +808,15 @@ export interface Erasure {
     places: ErasurePlace[];
     keptCount: Count;
     kept: ErasurePlace[];
+    held: HeldContent[];
     warnings: string[];
     fingerprint?: Nullable<string>;
     statement?: Nullable<string>;
+}
+
+export interface HeldContent {
+    incident: string;
+    events: Count;
 }
 
 export interface ErasureId {
@@ -849,6 +855,7 @@ export interface ErasurePlace {
 export interface Retention {
     days: number;
     setAt: DateTime;
+    holds: string[];
     warning?: Nullable<string>;
 }
 
@@ -856,6 +863,7 @@ export interface RetentionSweep {
     events: Count;
     olderThan: DateTime;
     types: DroppedType[];
+    held: HeldContent[];
     warning?: Nullable<string>;
 }
 
@@ -1131,6 +1139,7 @@ export interface Incident {
     transitionPosition?: Nullable<Position>;
     scope: IncidentScope;
     legalHold: boolean;
+    holdsWorkspace: boolean;
     seriousness?: Nullable<Seriousness>;
     awareAt?: Nullable<DateTime>;
     deadlineDays?: Nullable<number>;

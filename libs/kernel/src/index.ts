@@ -79,6 +79,7 @@ export * from './concepts/observer';
 export type { Webhook } from './model/webhooks';
 export * from './concepts/incidents';
 export * from './erasure';
+export * from './holds';
 export * from './redaction';
 export { placesOf } from './rules/grants/rule';
 export { granteesOf } from './rules/grants/rule-index';

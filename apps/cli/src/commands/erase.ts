@@ -29,6 +29,7 @@ const WHY_KEPT: Record<KeptAs, string> = {
   NUMBER: 'a number that may be an amount or a count',
   SYNTAX: "an array's index, or across the segments of a path",
   STATE: 'in a tree or a patch',
+  HELD: 'under a legal hold',
 };
 
 /** One of the texts, and how to point to it without repeating it. */
@@ -82,6 +83,10 @@ export async function erase(args: string[], flags: EraseFlags): Promise<void> {
     ...erasure.texts.flatMap((found) => describeText(found, given[found.index], dryRun)),
     ...describePerson(erasure, flags),
     ...describeKept(erasure, what),
+    ...erasure.held.map(
+      ({ incident, events }) =>
+        `The legal hold of incident ${incident} keeps ${count(events, 'event')} whole. Erase again once it is released.`,
+    ),
     ...erasure.warnings.map((warning) => `Warning: ${warning}`),
     ...(flags.statement === undefined
       ? []

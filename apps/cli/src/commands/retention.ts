@@ -2,6 +2,7 @@ import type { DocketClient, Retention, RetentionSweep } from '@docket/client';
 import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
+import { followJob } from '../follow-job';
 import { count, report } from '../output';
 
 export interface RetentionFlags extends RequestFlags {
@@ -11,7 +12,7 @@ export interface RetentionFlags extends RequestFlags {
   dryRun?: boolean;
 }
 
-const FIELDS = '{ days setAt warning }';
+const FIELDS = '{ days setAt holds warning }';
 
 export async function retention(flags: RetentionFlags): Promise<void> {
   const { off, now, dryRun = false } = flags;
@@ -47,6 +48,7 @@ export async function retention(flags: RetentionFlags): Promise<void> {
     period
       ? `Content is kept for ${count(period.days, 'day')}.`
       : 'Retention is off: content is kept for ever.',
+    ...(period && !swept ? period.holds.map((id) => `What the legal hold of incident ${id} covers is kept for longer.`) : []),
     ...(isChange && period && !swept
       ? ['The daily sweep starts in a day. To see what it will drop, add --dry-run.']
       : []),
@@ -60,18 +62,19 @@ async function sweep(
   dryRun: boolean,
   days: number | undefined,
 ): Promise<RetentionSweep> {
-  const { applyRetention } = await client.request<{ applyRetention: RetentionSweep }>(
-    `mutation ($dryRun: Boolean, $days: Int) {
-      applyRetention(dryRun: $dryRun, days: $days) { events olderThan types { type events } warning } }`,
+  const { startRetention } = await client.request<{ startRetention: { id: string } }>(
+    'mutation ($dryRun: Boolean, $days: Int) { startRetention(dryRun: $dryRun, days: $days) { id } }',
     { dryRun, days },
-    { timeoutMs: 0 },
   );
-  return applyRetention;
+  const { result } = await followJob(client, startRetention.id, dryRun ? 'Searching' : 'Dropping');
+  // A job's result leaves out what GraphQL gives as null.
+  return { ...(result as RetentionSweep), warning: (result as RetentionSweep).warning ?? null };
 }
 
-function describeSweep({ events, olderThan, types }: RetentionSweep, dryRun: boolean): string[] {
+function describeSweep({ events, olderThan, types, held }: RetentionSweep, dryRun: boolean): string[] {
   return [
     `${dryRun ? 'Would drop' : 'Dropped'} the content of ${count(events, 'event')} from before ${olderThan}.`,
     ...types.map((each) => `  ${each.type}: ${each.events.toLocaleString('en-US')}`),
+    ...held.map((each) => `The legal hold of incident ${each.incident} keeps back ${count(each.events, 'event')}.`),
   ];
 }

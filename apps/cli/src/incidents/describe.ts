@@ -3,7 +3,7 @@ import { showTime } from '../times';
 
 export type ShownIncident = Omit<Incident, 'events' | 'positions' | 'timeline'>;
 
-export const INCIDENT_FIELDS = `id title summary status openedAt openedBy openedByName transitionPosition legalHold closedAt resolution
+export const INCIDENT_FIELDS = `id title summary status openedAt openedBy openedByName transitionPosition legalHold holdsWorkspace closedAt resolution
   scope { proposals sessions agents trees tools since until }
   seriousness awareAt deadlineDays dueAt notifiedAt notificationStatus role owedNotifications
   notifications { position name recipient notifiedAt complete reference recordedBy withdrawn
@@ -17,8 +17,9 @@ const OWED = {
     "A notification to the system's provider. If you are the provider, assess it with --role provider",
 };
 
-export function headline({ id, title, status, legalHold }: ShownIncident): string {
-  return `Incident ${id} (${status.toLowerCase()}${legalHold ? ', under a legal hold' : ''}): ${title.replaceAll('\n', ' ')}`;
+export function headline({ id, title, status, legalHold, holdsWorkspace }: ShownIncident): string {
+  const hold = `, under a legal hold${holdsWorkspace ? ' on the whole workspace' : ''}`;
+  return `Incident ${id} (${status.toLowerCase()}${legalHold ? hold : ''}): ${title.replaceAll('\n', ' ')}`;
 }
 
 export function describeDeadline({

@@ -18,7 +18,7 @@ const incidents = (): Promise<Incidents> => import('../commands/incident.js');
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const ORDERS = [
-  ['hold', 'placeLegalHold', 'Place a legal hold, which stops all erasure and retention'],
+  ['hold', 'placeLegalHold', 'Place a legal hold, which keeps erasure and retention from its events'],
   ['release', 'releaseLegalHold', "Release the incident's legal hold"],
   ['reopen', 'reopenIncident', 'Open a closed incident again'],
 ] as const;

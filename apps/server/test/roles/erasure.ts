@@ -10,4 +10,5 @@ export const MUTATIONS: Fields = {
   startErasure: ['ADMIN', '(texts: ["nobody at all"], reason: "r", dryRun: true) { id }'],
   setRetention: ['ADMIN', '(reason: "r") { days }'],
   applyRetention: ['ADMIN', '(dryRun: true, days: 400) { events }'],
+  startRetention: ['ADMIN', '(dryRun: true, days: 400) { id }'],
 };

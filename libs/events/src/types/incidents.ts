@@ -63,7 +63,8 @@ export const incidentEvents = {
   ),
   IncidentScoped: input({ incident, scope }, withReason),
   IncidentNoted: input({ incident }, z.strictObject({ text: words })),
-  LegalHoldPlaced: input({ incident }, withReason),
+  /** Without `scoped`, as release 0.1.0 recorded it, it covers the whole workspace. */
+  LegalHoldPlaced: input({ incident, scoped: z.literal(true).optional() }, withReason),
   LegalHoldReleased: input({ incident }, withReason),
   IncidentAssessed: input(
     { incident, seriousness, awareAt: time.optional(), role: role.optional(), history },

@@ -17,7 +17,7 @@ export interface Occurrence {
   /** The indexes of the texts that it holds. */
   texts?: number[];
   /** Why it stays, if it does. */
-  kept?: 'DATA' | 'NUMBER' | 'SYNTAX' | 'STATE';
+  kept?: 'DATA' | 'NUMBER' | 'SYNTAX' | 'STATE' | 'HELD';
 }
 
 /** A longer word, address or number that holds one of the texts, and is taken for someone else's. */

@@ -17,6 +17,8 @@ export interface IncidentStatus {
   /** The position of its closing, while it is closed. */
   readonly closing?: number;
   readonly isHeld: boolean;
+  /** Each scope that it has had under its hold. A hold with none covers the whole workspace. */
+  readonly heldScopes?: readonly IncidentScope[];
   readonly notes: number;
   /** Those that were not withdrawn. */
   readonly notifications: readonly Notification[];

@@ -5,6 +5,7 @@ import type { WorkspaceState } from '../model/state';
 import { CallAudit } from './call-audit';
 import { ReplayedCommand } from './command';
 import { isStop, readsErased } from './erased';
+import { HoldAudit } from './hold-audit';
 import { LabelAudit } from './label-audit';
 import type { ReplayDifference } from './outcome';
 import { SessionAudit } from './session-audit';
@@ -55,7 +56,7 @@ export class Replayer {
   /** In ledger order, once finished, and without those that were taken. */
   readonly differences: ReplayDifference[] = [];
   private readonly whatIf: WhatIfRun | undefined;
-  private readonly audits: (CallAudit | LabelAudit | SessionAudit)[];
+  private readonly audits: (CallAudit | HoldAudit | LabelAudit | SessionAudit)[];
   /** Proposals that are not counted yet, and whose decision depends on erased content. */
   private readonly erased = new Set<number>();
   private open: ReplayedCommand | undefined;
@@ -65,7 +66,7 @@ export class Replayer {
     whatIf?: WhatIf,
   ) {
     state.sealBucket = (): undefined => undefined;
-    this.audits = whatIf ? [] : [new CallAudit(state), new LabelAudit(state), new SessionAudit(state)];
+    this.audits = whatIf ? [] : [new CallAudit(state), new HoldAudit(state), new LabelAudit(state), new SessionAudit(state)];
     this.whatIf = whatIf && new WhatIfRun(state, whatIf, (then, difference) => this.count(then, difference));
   }
 

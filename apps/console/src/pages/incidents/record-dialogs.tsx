@@ -59,7 +59,7 @@ export function holdDialog({ id, version }: Incident): Dialog {
   return dialog({
     id: `hold incident ${id}`,
     title: `Place a legal hold for incident ${id}?`,
-    description: 'Nothing in the workspace can be erased or dropped until it is released.',
+    description: 'The events in its scope, their sessions and its own record cannot be erased or dropped until it is released. All else still can.',
     confirm: 'Place hold',
     submit: ({ reason }, send) => send(HOLD, { id, reason, version }),
   });
@@ -69,7 +69,7 @@ export function releaseDialog({ id, version }: Incident): Dialog {
   return dialog({
     id: `release incident ${id}`,
     title: `Release the legal hold of incident ${id}?`,
-    description: 'Erasure and retention go on, unless another incident holds them.',
+    description: 'What it covers can then be erased or dropped, unless another hold covers it too.',
     needsApproval: true,
     confirm: 'Release hold',
     danger: true,

@@ -17,7 +17,7 @@ import {
 } from './record-dialogs';
 
 export function IncidentRecord({ incident }: { incident: Incident }): ReactNode {
-  const { summary, resolution, closedAt, notes, scope, legalHold } = incident;
+  const { summary, resolution, closedAt, notes, scope, legalHold, holdsWorkspace } = incident;
   const button = (label: string, describe: (incident: Incident) => Dialog): ReactNode => (
     <DialogButton size="xs" dialog={() => describe(incident)}>
       {label}
@@ -102,9 +102,11 @@ export function IncidentRecord({ incident }: { incident: Incident }): ReactNode 
           actions={legalHold ? button('Release hold', releaseDialog) : button('Place hold', holdDialog)}
         >
           <p className="muted">
-            {legalHold
-              ? 'Nothing in the workspace can be erased or dropped while this hold stands.'
-              : 'This incident has none. A hold stops all erasure and retention in the workspace.'}
+            {holdsWorkspace
+              ? 'Release 0.1.0 placed this hold, so nothing in the workspace can be erased or dropped while it stands.'
+              : legalHold
+                ? 'The events of this incident and their sessions cannot be erased or dropped while this hold stands. Narrowing the scope frees none of them.'
+                : 'This incident has none. A hold keeps its events and their sessions from erasure and retention.'}
           </p>
         </Card>
       </div>

@@ -9,6 +9,7 @@ const KEPT_AS = {
   NUMBER: "It is a fraction or a short number, which may be anyone's amount or count.",
   SYNTAX: 'It is part of the way that a place in a tree is written, such as a number in a list.',
   STATE: 'It is in a tree or a patch, which are stored as they were sent.',
+  HELD: 'Its event is under a legal hold.',
 };
 
 /** `typed` is absent once the texts are erased, and each then goes by its number. */

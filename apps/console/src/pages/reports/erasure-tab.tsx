@@ -12,7 +12,7 @@ import { ErasureElsewhere, ErasureNames, ErasureStatement } from './erasure-pers
 import { ErasurePlaces, ErasureTexts } from './erasure-places';
 
 const HOLDS = graphql(`
-  query LegalHolds { incidents(where: { legalHold: true }, first: 10) { nodes { id title } } }
+  query LegalHolds { incidents(where: { legalHold: true }, first: 10) { nodes { id title holdsWorkspace } } }
 `);
 
 /** The job cannot be asked about while the views' file is rewritten. */
@@ -86,8 +86,8 @@ export function ErasureTab(): ReactNode {
 
   return (
     <>
-      {holds.map(({ id, title }) => (
-        <Alert key={id} color="yellow" title="Nothing can be erased under a legal hold">
+      {holds.map(({ id, title, holdsWorkspace }) => (
+        <Alert key={id} color="yellow" title={holdsWorkspace ? 'Nothing can be erased under this legal hold' : 'What a legal hold covers is not erased'}>
           <Link to={`/incidents/${id}`}>Incident {id}</Link> has one: {clip(title)}
         </Alert>
       ))}
@@ -101,6 +101,11 @@ export function ErasureTab(): ReactNode {
         </Alert>
       )}
       {done?.statement && <ErasureStatement statement={done.statement} />}
+      {result?.held.map(({ incident, events }) => (
+        <Alert key={incident} color="yellow">
+          The legal hold of <Link to={`/incidents/${incident}`}>incident {incident}</Link> keeps {plural(events, 'event')} whole. Erase again once it is released.
+        </Alert>
+      ))}
       {result?.warnings.map((warning, index) => (
         <Alert key={index} color="yellow">
           <Prose text={warning} />
@@ -162,7 +167,7 @@ export function ErasureTab(): ReactNode {
               <DialogButton
                 variant="filled"
                 color="red"
-                disabled={holds.length > 0}
+                disabled={holds.some(({ holdsWorkspace }) => holdsWorkspace)}
                 dialog={() => eraseDialog(asked, found)}
               >
                 Erase
@@ -189,7 +194,7 @@ export function ErasureTab(): ReactNode {
         (found.placeCount === 0 ? (
           <Card>
             <Empty title="Nothing would be erased">
-              {secrets ? 'No content holds a secret.' : 'Nothing matched. Try other spellings.'}
+              {found.held.length > 0 ? 'All that was found is under a legal hold.' : secrets ? 'No content holds a secret.' : 'Nothing matched. Try other spellings.'}
             </Empty>
           </Card>
         ) : (

@@ -50,6 +50,7 @@ export interface Erasure {
   places: Place[];
   keptCount: number;
   kept: Place[];
+  held: { incident: string; events: number }[];
   warnings: string[];
   fingerprint?: string;
   statement?: string;

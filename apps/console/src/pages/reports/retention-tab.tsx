@@ -1,5 +1,6 @@
 import { Alert, Button } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import { graphql, type ResultOf } from '../../api/graphql';
 import { useApi, useTask } from '../../api/hooks';
 import { request } from '../../api/request';
@@ -9,10 +10,10 @@ import { CheckedForm, useFields } from '../../forms/form';
 import { Card, count, DataTable, Empty, Failure, Loaded, plural, Time, words } from '../../ui';
 
 const RETENTION = graphql(
-  `query RetentionInForce { retention { days setAt warning } workspace { version } }`,
+  `query RetentionInForce { retention { days setAt holds warning } workspace { version } }`,
 );
 const TRY = graphql(`
-  mutation TryRetention($days: Int!) { applyRetention(dryRun: true, days: $days) { events olderThan warning types { type events } } }
+  mutation TryRetention($days: Int!) { applyRetention(dryRun: true, days: $days) { events olderThan warning types { type events } held { incident events } } }
 `);
 const SET = graphql(
   `mutation SetRetention($days: Int, $reason: String!, $version: Position) { setRetention(days: $days, reason: $reason, expectedVersion: $version) { days } }`,
@@ -94,6 +95,11 @@ function Period({ inForce }: { inForce: InForce }): ReactNode {
         </DialogButton>
       </div>
       {retention.warning && <Alert color="yellow">{retention.warning}</Alert>}
+      {retention.holds.map((id) => (
+        <Alert key={id} color="yellow">
+          What the legal hold of <Link to={`/incidents/${id}`}>incident {id}</Link> covers is kept for longer.
+        </Alert>
+      ))}
     </>
   );
 }
@@ -132,6 +138,11 @@ function Sweep({ sweep }: { sweep: ResultOf<typeof TRY>['applyRetention'] }): Re
   return (
     <>
       {sweep.warning && <Alert color="yellow">{sweep.warning}</Alert>}
+      {sweep.held.map(({ incident, events }) => (
+        <Alert key={incident} color="yellow">
+          The legal hold of <Link to={`/incidents/${incident}`}>incident {incident}</Link> keeps back {plural(events, 'event')}.
+        </Alert>
+      ))}
       <Card
         title={`Today it would drop the content of ${plural(sweep.events, 'event')}`}
         description={

@@ -1,6 +1,6 @@
 import type { Erasure } from '@docket/contract';
 import { parseOrRefuse, reason as reasonSchema, Refusal, refusingAt, type ErasedEntry } from '@docket/events';
-import { Calendar, readPerson, refuseUnderLegalHold, type PersonInput } from '@docket/kernel';
+import { Calendar, readPerson, refuseUnderWorkspaceHold, type PersonInput } from '@docket/kernel';
 import type { Json } from '@docket/json';
 import type { Batch, Rewrite } from '@docket/ledger';
 import { withTightHeap } from '../../core/admission/heap';
@@ -11,6 +11,7 @@ import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import type { Workspaces } from '../../core/workspaces/workspaces';
 import { headerKey, requestKeyFor, reusedKey, submitAs } from '../../core/writing/retries';
 import { Findings } from './findings';
+import { Holds } from './holds';
 import { withoutTexts } from './requested-texts';
 import { statementOf, type Occasion } from './statement';
 import { personTarget, secretsTarget, type Target } from './targets';
@@ -75,6 +76,7 @@ class ErasureRun {
   private readonly rest: () => Promise<void>;
   /** These are known once no other erasure can come first. */
   private target!: Target;
+  private holds!: Holds;
   private findings!: Findings;
   private surveyed = 0;
   private occasion: Occasion | undefined;
@@ -113,16 +115,18 @@ class ErasureRun {
   private readonly prepare = async (): Promise<void> => {
     const { args, isDryRun } = this;
     const { workspace } = this.caller;
+    const pace = (): Promise<void> => {
+      workspace.ledger.eraser.refuseIfStopping();
+      return this.rest();
+    };
+    this.holds = await Holds.survey(workspace.ledger, pace);
     this.target = args.secrets
       ? secretsTarget(workspace, isDryRun, this.workspaces)
       : await personTarget(workspace, args, isDryRun, {
-          pace: async () => {
-            workspace.ledger.eraser.refuseIfStopping();
-            await this.rest();
-          },
+          pace,
           progress: (done, total) => this.report((this.surveyed = (SURVEY_SHARE * done) / total)),
         });
-    this.findings = new Findings(this.target.rewriter, args.texts?.length ?? 0, isDryRun);
+    this.findings = new Findings(this.target, this.holds, args.texts?.length ?? 0, isDryRun, this.caller.change);
   };
 
   private readonly pace = (done: number): Promise<void> => {
@@ -144,6 +148,7 @@ class ErasureRun {
   private record(batch: Batch, parts: ErasedEntry[][], requestKey: string | undefined): void {
     const { caller, args, target, findings } = this;
     const { id } = currentPrincipal(batch.state, caller);
+    this.holds.check(batch.state, { erased: parts.flat(), change: caller.change });
     if (typeof args.expectedFingerprint === 'string' && args.expectedFingerprint !== this.fingerprint()) {
       throw new Refusal(
         'CONFLICT',
@@ -181,9 +186,10 @@ class ErasureRun {
   }
 
   private statement(events: number, occasion: Occasion): string | undefined {
-    return this.args.secrets
-      ? undefined
-      : statementOf({ events, ...this.findings.found, ...this.target.summary }, occasion);
+    if (this.args.secrets) return undefined;
+    const { found, heldPlaces } = this.findings;
+    const keptCount = found.keptCount - heldPlaces;
+    return statementOf({ events, ...found, keptCount, ...this.target.summary, held: this.holds.content }, occasion);
   }
 
   private async result(events: number, occasion: Occasion): Promise<Erasure> {
@@ -193,6 +199,7 @@ class ErasureRun {
       events,
       ...findings.found,
       ...target.summary,
+      held: this.holds.content,
       warnings,
       statement: this.statement(events, occasion),
     };
@@ -207,7 +214,7 @@ function check(caller: Caller, requestKey: string | undefined): Promise<number> 
   return submitAs(caller, {
     requestKey,
     run({ state }, earlier = []) {
-      refuseUnderLegalHold(state);
+      refuseUnderWorkspaceHold(state);
       const erasures = earlier.filter((event) => event.type === 'ContentErased');
       if (earlier.length > 0 && erasures.length === 0) throw reusedKey();
       return erasures.reduce((sum, { data }) => sum + data.erased.length, 0);

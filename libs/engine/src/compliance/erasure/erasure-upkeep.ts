@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { legalHolds } from '@docket/kernel';
+import { holdsOnWorkspace } from '@docket/kernel';
 import { DataFolder } from '../../core/config/data-folder';
 import { Log } from '../../core/config/log';
 import { Settings } from '../../core/config/settings';
@@ -81,7 +81,7 @@ export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
     const waitMs = (this.nextSweepMs.get(name) ?? 0) - nowMs;
     // A longer wait than any that is ever set means that the clock has come back.
     if (waitMs > 0 && waitMs <= DAY_MS) return;
-    if (ledger.fault || ledger.clock.problem || legalHolds(ledger.unsettledState).length > 0) return;
+    if (ledger.fault || ledger.clock.problem || holdsOnWorkspace(ledger.unsettledState).length > 0) return;
     try {
       const { events } = await sweep(workspace, { asOf: await this.settledDate.of(ledger, nowMs) });
       this.nextSweepMs.set(name, nowMs + DAY_MS);

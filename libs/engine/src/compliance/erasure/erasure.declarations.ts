@@ -1,5 +1,4 @@
-import type { InclusionProof, Retention, RetentionSweep } from '@docket/contract';
-import { Refusal } from '@docket/events';
+import type { InclusionProof, Retention } from '@docket/contract';
 import { hashLeaf } from '@docket/proof';
 import { command, query, rolesFor } from '../../core/bus/declare';
 import { Jobs } from '../../core/jobs/jobs';
@@ -7,7 +6,7 @@ import { withoutNulls } from '../../core/reading/inputs';
 import { Workspaces } from '../../core/workspaces/workspaces';
 import { recordAndRead } from '../../core/writing/record-input';
 import { erase, startErasure, withoutContent } from './erase';
-import { retentionView, sweep } from './retention';
+import { applyRetention, retentionView, startRetention } from './retention';
 
 export const InclusionProofQuery = query('inclusionProof', {
   roles: ['OPERATOR', 'AUDITOR'],
@@ -67,12 +66,11 @@ export const SetRetentionCommand = command('setRetention', {
 export const ApplyRetentionCommand = command('applyRetention', {
   roles: rolesFor('ContentErased'),
   receipt: ({ dryRun }) => (dryRun ? undefined : { args: {} }),
-  run(caller, args): Promise<RetentionSweep> {
-    const { dryRun, days } = withoutNulls(args);
-    if (days !== undefined && !dryRun) {
-      throw new Refusal('BAD_INPUT', 'days: only a dry run takes it. Set the period with setRetention.');
-    }
-    if (days !== undefined && days < 1) throw new Refusal('BAD_INPUT', 'days: must be 1 or more.');
-    return sweep(caller.workspace, { caller, dryRun, days });
-  },
+  run: applyRetention,
+});
+
+export const StartRetentionCommand = command('startRetention', {
+  roles: rolesFor('ContentErased'),
+  inject: [Jobs],
+  run: startRetention,
 });

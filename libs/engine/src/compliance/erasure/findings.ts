@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import type { Erasure, ErasureText } from '@docket/contract';
 import type { LedgerEvent } from '@docket/events';
 import { formatPointer } from '@docket/json';
-import type { Occurrence, Rewriter, WorkspaceState } from '@docket/kernel';
+import { HeldPatches, type Occurrence, type Rewriter, type WorkspaceState } from '@docket/kernel';
 import type { Rewrite } from '@docket/ledger';
+import type { Holds } from './holds';
+import type { Target } from './targets';
 
 const MAX_PLACES_SHOWN = 10_000;
 const ABOUT_CHANGES: readonly string[] = ['ChangeRequested', 'ChangeApproved', 'ChangeRejected'];
@@ -18,13 +20,21 @@ export class Findings {
   readonly found: Found;
   /** The fold of what has been rewritten so far. */
   erasedState: WorkspaceState | undefined;
+  /** Of the places that stay, those under a legal hold. */
+  heldPlaces = 0;
   private readonly erasable = createHash('sha256');
+  private readonly patches = new HeldPatches();
+  private readonly rewriter: Rewriter;
 
+  /** `request` is the position of the request for this erasure, which no hold keeps. */
   constructor(
-    private readonly rewriter: Rewriter,
+    private readonly target: Target,
+    private readonly holds: Holds,
     texts: number,
     private readonly isDryRun: boolean,
+    private readonly request?: number,
   ) {
+    this.rewriter = target.rewriter;
     const nothingOf = (index: number): ErasureText => ({
       index,
       placeCount: 0,
@@ -44,14 +54,28 @@ export class Findings {
   readonly rewrite: Rewrite = (event, state) => {
     this.erasedState = state;
     const { content, occurrences, spared = [] } = this.rewriter.rewrite(event, state);
-    for (const occurrence of occurrences) this.note(event, occurrence);
+    const { holds } = this;
+    holds.follow(event);
+    const incident = event.position === this.request ? undefined : holds.incidentOf(event.position);
+    if (holds.isAny) this.patches.see(event, state, content, incident);
+    for (const occurrence of occurrences)
+      this.note(event, incident === undefined ? occurrence : this.asHeld(occurrence));
     for (const { text, word } of spared) this.noteSpared(this.found.texts[text], word);
-    return content;
+    if (incident === undefined) return content;
+    this.target.noteHeld?.(event);
+    if (content !== undefined) holds.count(incident);
+    return undefined;
   };
 
   /** Of the places to be erased so far. Those that stay are left out, since an id gains one with each event. */
   digest(): string {
     return this.erasable.copy().digest('hex');
+  }
+
+  private asHeld(occurrence: Occurrence): Occurrence {
+    if (occurrence.kept) return occurrence;
+    this.heldPlaces++;
+    return { ...occurrence, kept: 'HELD', isHidden: true };
   }
 
   private note(

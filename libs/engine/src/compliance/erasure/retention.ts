@@ -1,22 +1,31 @@
 import type { Retention, RetentionSweep } from '@docket/contract';
-import { decodeEvent, Refusal, SERVER_ACTOR } from '@docket/events';
+import { decodeEvent, Refusal, SERVER_ACTOR, type ErasedEntry } from '@docket/events';
 import {
   Calendar,
   inUseIn,
-  refuseUnderLegalHold,
+  legalHolds,
+  refuseUnderWorkspaceHold,
   RetentionSurvey,
   type InUse,
   type WorkspaceState,
 } from '@docket/kernel';
-import type { Rewrite, WorkspaceLedger } from '@docket/ledger';
+import type { Batch, Rewrite, WorkspaceLedger } from '@docket/ledger';
+import { withTightHeap } from '../../core/admission/heap';
+import type { JobView } from '../../core/jobs/job-view';
+import type { Jobs } from '../../core/jobs/jobs';
+import type { RunningJob } from '../../core/jobs/running-job';
+import { withoutNulls } from '../../core/reading/inputs';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { readOnlyRefusal, type Workspace } from '../../core/workspaces/workspaces';
+import { Holds } from './holds';
 
 export const DAY_MS = 24 * 60 * 60 * 1000;
 /** The longest that six months can be. */
 const SIX_MONTHS_DAYS = 184;
 /** Bounds the one commit that names them all. */
 const PASS_EVENTS = 100_000;
+/** Of a job's progress, the share that goes to finding what can be dropped. */
+const SURVEY_SHARE = 0.2;
 
 export interface SweepRequest {
   /** Without one, it is the server's own daily sweep. */
@@ -25,88 +34,175 @@ export interface SweepRequest {
   days?: number;
   /** The date that the period is counted back from, if not today's. */
   asOf?: string;
+  job?: RunningJob;
 }
 
-export function retentionView({ retention }: WorkspaceState): Retention | null {
-  return retention ? { ...retention, warning: warningFor(retention.days) } : null;
+interface Terms {
+  days: number;
+  olderThan: string;
 }
 
-/** Drops the content that is older than the retention period, and that the state does not depend on. */
+export interface RetentionArgs {
+  dryRun?: boolean | null;
+  days?: number | null;
+}
+
+export function retentionView(state: WorkspaceState): Retention | null {
+  const { retention } = state;
+  if (!retention) return null;
+  const holds = legalHolds(state).map(({ incident }) => String(incident));
+  return { ...retention, holds, warning: warningFor(retention.days) };
+}
+
+export function applyRetention(caller: Caller, args: RetentionArgs): Promise<RetentionSweep> {
+  return sweep(caller.workspace, requestOf(caller, args));
+}
+
+export async function startRetention(caller: Caller, args: RetentionArgs, jobs: Jobs): Promise<JobView> {
+  const { workspace } = caller;
+  const asked = { kind: 'RETENTION', asked: args } as const;
+  const earlier = await jobs.startedEarlier(caller, asked);
+  if (earlier) return earlier;
+  // The token was good when the job was asked for, and the work may outlast it.
+  const request = requestOf({ ...caller, hasExpired: undefined }, args);
+  await readTerms(workspace, request);
+  return jobs.start(caller, {
+    ...asked,
+    size: caller.size,
+    async run(job) {
+      const result = await sweep(workspace, { ...request, job });
+      if (!request.dryRun) job.lasting = { result, erasure: workspace.ledger.lastErasure };
+      return result;
+    },
+  });
+}
+
+/** Drops the content that is older than the retention period, that the state does not depend on, and that no hold covers. */
 export async function sweep(workspace: Workspace, request: SweepRequest): Promise<RetentionSweep> {
+  const terms = await readTerms(workspace, request);
+  return withTightHeap(() => new Sweep(workspace, request, terms).run());
+}
+
+class Sweep {
+  private readonly ledger: WorkspaceLedger;
+  private readonly rest: () => Promise<void>;
+  private readonly counts = new Map<string, number>();
+
+  constructor(
+    workspace: Workspace,
+    private readonly request: SweepRequest,
+    private readonly terms: Terms & { inUse: InUse },
+  ) {
+    const { job } = request;
+    this.ledger = workspace.ledger;
+    this.rest = job ? (): Promise<void> => job.pace() : workspace.pacer.begin();
+  }
+
+  async run(): Promise<RetentionSweep> {
+    const { ledger, request, terms } = this;
+    const old = await this.survey(await ledger.history.sizeBeforeDate(terms.olderThan, ledger.size));
+    const holds = await Holds.survey(ledger, () => this.pace(SURVEY_SHARE));
+    const positions = old.filter((position) => {
+      const incident = holds.incidentOf(position);
+      if (incident !== undefined) holds.count(incident);
+      return incident === undefined;
+    });
+    const passEvents = request.dryRun ? Infinity : PASS_EVENTS;
+    const passes = positions.length === 0 ? 0 : Math.max(1, Math.ceil(positions.length / passEvents));
+    let events = 0;
+    for (let pass = 0; pass < passes; pass++) {
+      const part = positions.splice(0, passEvents);
+      const rewrite = this.dropping(part, holds);
+      const pace = (done: number): Promise<void> =>
+        this.pace(SURVEY_SHARE + ((1 - SURVEY_SHARE) * (pass + done / ledger.size)) / passes);
+      events += await (request.dryRun
+        ? ledger.eraser.rehearse(rewrite, { pace })
+        : ledger.eraser.erase({ rewrite, pace, record: (batch, parts) => this.record(batch, parts, holds) }));
+    }
+    const types = [...this.counts].map(([type, count]) => ({ type, events: count }));
+    return { events, olderThan: terms.olderThan, types, held: holds.content, warning: warningFor(terms.days) };
+  }
+
+  private survey(size: number): Promise<number[]> {
+    const { history } = this.ledger;
+    return history.consistently(async () => {
+      const surveyed = new RetentionSurvey(this.terms.inUse);
+      for await (const page of history.scan(0, size)) {
+        for (const stored of page) surveyed.feed(decodeEvent(stored));
+        await this.pace((SURVEY_SHARE * (page.at(-1)?.position ?? 0)) / size);
+      }
+      return surveyed.finish();
+    });
+  }
+
+  private dropping(part: number[], holds: Holds): Rewrite {
+    const wanted = new Set(part);
+    return (event) => {
+      holds.follow(event);
+      const { position, type, erased } = event;
+      // Another server may have been quicker.
+      if (!wanted.has(position) || erased === 'dropped') return undefined;
+      this.counts.set(type, (this.counts.get(type) ?? 0) + 1);
+      return null;
+    };
+  }
+
+  private record(batch: Batch, parts: ErasedEntry[][], holds: Holds): void {
+    const { request } = this;
+    const { days, olderThan, inUse } = this.terms;
+    const last = parts.at(-1)?.at(-1)?.position ?? 0;
+    if (
+      termsOf(batch.state, batch.time, request).days !== days ||
+      [...batch.state.incidents].some(([id, { isOpen }]) => isOpen && id <= last && !inUse.incidents.has(id))
+    )
+      throw new Refusal('CONFLICT', 'The retention period or an old incident changed meanwhile. Try again.');
+    holds.check(batch.state, { erased: parts.flat() });
+    const actor = request.caller ? currentPrincipal(batch.state, request.caller).id : SERVER_ACTOR;
+    request.job?.commit();
+    for (const erased of parts) batch.record(actor, { type: 'ContentErased', data: { erased, olderThan } });
+  }
+
+  /** Progress never goes back, and stops short of the end, since the old content is then still to be destroyed. */
+  private pace(share: number): Promise<void> {
+    const { job, caller } = this.request;
+    const total = caller?.size ?? 0;
+    job?.progress(Math.max(job.done, Math.floor(Math.min(share, 0.99) * total)), total);
+    this.ledger.eraser.refuseIfStopping();
+    return this.rest();
+  }
+}
+
+function requestOf(caller: Caller, args: RetentionArgs): SweepRequest {
+  const { dryRun, days } = withoutNulls(args);
+  if (days !== undefined && !dryRun)
+    throw new Refusal('BAD_INPUT', 'days: only a dry run takes it. Set the period with setRetention.');
+  if (days !== undefined && days < 1) throw new Refusal('BAD_INPUT', 'days: must be 1 or more.');
+  return { caller, dryRun, days };
+}
+
+async function readTerms(workspace: Workspace, request: SweepRequest): Promise<Terms & { inUse: InUse }> {
   const { ledger } = workspace;
   const readOnly = readOnlyRefusal(workspace);
   if (readOnly) throw readOnly;
   // The ledger's time lies in the future then, so content would go too early.
   const { problem } = ledger.clock;
   if (problem !== undefined) throw new Refusal('UNAVAILABLE', `Retention must wait: ${problem}.`);
-  const { days, olderThan, inUse } = await ledger.read((state, now) => ({
-    ...termsOf(state, now, request),
-    inUse: inUseIn(state),
-  }));
-  const positions = await survey(ledger, await ledger.history.sizeBeforeDate(olderThan, ledger.size), inUse);
-
-  const counts = new Map<string, number>();
-  const dropping = (part: number[]): Rewrite => {
-    const wanted = new Set(part);
-    return ({ position, type, erased }) => {
-      // Another server may have been quicker.
-      if (!wanted.has(position) || erased === 'dropped') return undefined;
-      counts.set(type, (counts.get(type) ?? 0) + 1);
-      return null;
-    };
-  };
-  let events = 0;
-  if (request.dryRun && positions.length > 0) events = await ledger.eraser.rehearse(dropping(positions));
-  for (let from = 0; !request.dryRun && from < positions.length; from += PASS_EVENTS) {
-    events += await ledger.eraser.erase({
-      rewrite: dropping(positions.slice(from, from + PASS_EVENTS)),
-      record(batch, parts) {
-        const now = termsOf(batch.state, batch.time, request);
-        if (
-          now.days !== days ||
-          [...batch.state.incidents].some(
-            ([id, { isOpen }]) => isOpen && id <= (positions.at(-1) ?? 0) && !inUse.incidents.has(id),
-          )
-        ) {
-          throw new Refusal(
-            'CONFLICT',
-            'The retention period or an old incident changed meanwhile. Try again.',
-          );
-        }
-        const actor = request.caller ? currentPrincipal(batch.state, request.caller).id : SERVER_ACTOR;
-        for (const erased of parts)
-          batch.record(actor, { type: 'ContentErased', data: { erased, olderThan } });
-      },
-    });
-  }
-  const types = [...counts].map(([type, count]) => ({ type, events: count }));
-  return { events, olderThan, types, warning: warningFor(days) };
+  return ledger.read((state, now) => ({ ...termsOf(state, now, request), inUse: inUseIn(state) }));
 }
 
 function termsOf(
   state: WorkspaceState,
   now: string,
   request: SweepRequest,
-): { days: number; olderThan: string } {
+): Terms {
   const days = request.days ?? state.retention?.days;
   if (days === undefined) throw new Refusal('CONFLICT', 'Retention is off. Set a period first.');
-  refuseUnderLegalHold(state);
+  refuseUnderWorkspaceHold(state);
   const asOf = request.asOf ?? Calendar.of(state).dateOf(now);
   return {
     days,
     olderThan: new Date(Math.max(0, Date.parse(asOf) - days * DAY_MS)).toISOString(),
   };
-}
-
-function survey(ledger: WorkspaceLedger, size: number, inUse: InUse): Promise<number[]> {
-  return ledger.history.consistently(async () => {
-    const surveyed = new RetentionSurvey(inUse);
-    for await (const page of ledger.history.scan(0, size)) {
-      ledger.eraser.refuseIfStopping();
-      for (const stored of page) surveyed.feed(decodeEvent(stored));
-    }
-    return surveyed.finish();
-  });
 }
 
 function warningFor(days: number): string | undefined {

@@ -20,7 +20,7 @@ export function statementOf(erasure: Counts, { date, position }: Occasion): stri
     `${when} searched the log in which we record what our AI agents do, and the data that it keeps for them.`,
     erasure.events === 0
       ? 'We found nothing about you that could be erased.'
-      : list('What we erased', erased(erasure)),
+      : list(`What we erased${erasure.held.length > 0 ? ', apart from what is under a legal hold' : ''}`, erased(erasure)),
     list('What stays, and why', staying(erasure)),
     list('What we did not search', unsearched(erasure)),
     ...(position === undefined
@@ -49,8 +49,12 @@ function erased({ events, sessions, proposals, records, texts }: Counts): (strin
   ];
 }
 
-function staying({ keptCount, proposals, records, relatedCount, sharedCount }: Counts): (string | false)[] {
+function staying({ held, keptCount, proposals, records, relatedCount, sharedCount }: Counts): (string | false)[] {
   return [
+    ...held.map(
+      ({ incident, events }) =>
+        `${entries(events)} with data about you, and whatever ${events === 1 ? 'it' : 'they'} wrote into our records, under the legal hold of our incident ${incident}. We must keep that whole as evidence while the hold stands. You can ask us again once it is released.`,
+    ),
     'The outline of each entry: when it was made, by which agent or member of staff, what kind of action it was, and whether it was allowed. The outlines are signed, so that an auditor can tell that the log has not been tampered with.',
     records.length > 0 &&
       'The empty form of your records: where they were filed, how many items they had, and the names of the fields that most records have.',
@@ -67,12 +71,13 @@ function staying({ keptCount, proposals, records, relatedCount, sharedCount }: C
   ];
 }
 
-function unsearched({ texts, records, sessions, proposals }: Counts): (string | false)[] {
+function unsearched({ texts, records, sessions, proposals, onBehalfOf }: Counts): (string | false)[] {
   return [
     texts.length === 0 &&
       "Your name, where someone wrote it outside your own records and conversations. It may be anyone's.",
     records.length === 0 && 'Any record about you as a whole, since none was named.',
     sessions + proposals === 0 &&
+      onBehalfOf.every((id) => id.sessions + id.proposals === 0) &&
       'Conversations with you as a whole, since none was found under your identifier.',
     "Details that may be anyone's, such as a town, where they stand apart from your records and conversations.",
     'Images, and files that are compressed or encrypted, outside your own records and conversations.',

@@ -1,5 +1,6 @@
 // What one erasure takes out of the ledger: a person, or secrets.
 import type { Erasure } from '@docket/contract';
+import { sessionKeyOf, type LedgerEvent } from '@docket/events';
 import {
   ErasedPlaces,
   ErasedShares,
@@ -23,11 +24,13 @@ import type { Found } from './findings';
 
 const MAX_SHARED_SHOWN = 100;
 
-export type PersonSummary = Omit<Erasure, keyof Found | 'events' | 'warnings' | 'fingerprint' | 'statement'>;
+export type PersonSummary = Omit<Erasure, keyof Found | 'events' | 'held' | 'warnings' | 'fingerprint' | 'statement'>;
 
 export interface Target {
   rewriter: Rewriter;
   summary: PersonSummary;
+  /** Takes an event that stays under a legal hold out of `summary`. */
+  noteHeld?(event: LedgerEvent): void;
   /** `erased` is the state as the erasure will leave it. */
   beforeCommit(batch: Batch, erased: WorkspaceState | undefined): void;
   /** Gives the warnings. */
@@ -71,9 +74,20 @@ export async function personTarget(
     warnings = rules.map(({ problem, loosens }) => (loosens ? problem + remedy : problem));
     return rules;
   };
+  const summary = summaryOf(person, isDryRun);
+  const heldSessions = new Set<string>();
   return {
     rewriter: whole ?? new TextRewriter(inTrees, shares),
-    summary: summaryOf(person, isDryRun),
+    summary,
+    noteHeld(event) {
+      if (event.position >= person.size) return;
+      const key = sessionKeyOf(event) ?? '';
+      if (person.sessions.has(key)) summary.sessions = person.sessions.size - heldSessions.add(key).size;
+      if (event.type !== 'ProposalSubmitted') return;
+      const { onBehalfOf } = event.content;
+      if (onBehalfOf === undefined ? person.sessions.has(key) : person.onBehalfOf.has(onBehalfOf))
+        summary.proposals = Math.max(0, summary.proposals - 1);
+    },
     beforeCommit: ({ state }, erased) => refuseLoosening(checkRules(state, erased), state),
     async finish(erased) {
       if (!warnings) await ledger.read((state) => checkRules(state, erased));

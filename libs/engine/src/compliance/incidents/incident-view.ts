@@ -125,6 +125,7 @@ export function incidentFacts(incidentRecord: IncidentRecord, now: string, calle
     transitionPosition: opening.type === 'IncidentRaised' ? opening.data.transition : undefined,
     scope: { ...scope, proposals: scope.proposals.map(String), sessions: scope.sessions ?? [] },
     legalHold: status.isHeld,
+    holdsWorkspace: status.isHeld && !status.heldScopes,
     seriousness: incidentRecord.latest('IncidentAssessed')?.data.seriousness,
     awareAt: status.awareAt,
     deadlineDays: incidentRecord.latest('NotificationDeadlineSet')?.data.days,

@@ -78,7 +78,8 @@ export const NoteIncidentCommand = command('noteIncident', {
 export const PlaceLegalHoldCommand = command('placeLegalHold', {
   records: 'LegalHoldPlaced',
   run(caller, { incident, reason, expectedVersion }): Answer {
-    return act(caller, { type: 'LegalHoldPlaced', data: on(incident), content: { reason } }, expectedVersion);
+    const data = { ...on(incident), scoped: true as const };
+    return act(caller, { type: 'LegalHoldPlaced', data, content: { reason } }, expectedVersion);
   },
 });
 

@@ -17,6 +17,7 @@ import { accessReviews, noneCompleted } from './sections/access-reviews';
 import { changeControl } from './sections/changes';
 import { conversation } from './sections/conversation';
 import { calls, decisions, denials } from './sections/decisions';
+import { holds } from './sections/holds';
 import { incidents, listedIncidents, oneIncident } from './sections/incidents';
 import { integrity } from './sections/integrity';
 import { maturity, monitors } from './sections/monitors';
@@ -46,6 +47,7 @@ const SECTIONS = [
   monitors,
   maturity,
   restarts,
+  holds,
   integrity,
 ];
 const HIGHLIGHTS = [

@@ -15,7 +15,7 @@ const ID = /^[\w-]{24}$/;
 const QUEUED = { status: 'QUEUED', done: 0, total: null, outcome: null } as const;
 const ERASED = { code: 'CONFLICT', message: 'An erasure has purged this job. Start it again.' };
 /** These take turns at the ledger, so one that is unfinished holds nothing that another has erased. */
-const ERASING: readonly string[] = ['ERASURE'];
+const ERASING: readonly string[] = ['ERASURE', 'RETENTION'];
 
 export interface JobRequest {
   kind: JobView['kind'];

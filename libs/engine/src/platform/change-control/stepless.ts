@@ -1,5 +1,5 @@
 // The commands whose work is not a list of inputs that can be fixed beforehand.
-import type { ManifestChange } from '@docket/contract';
+import type { HeldContent, ManifestChange } from '@docket/contract';
 import { Refusal, type DataOf } from '@docket/events';
 import type { Json } from '@docket/json';
 import { erase, type EraseArgs } from '../../compliance/erasure/erase';
@@ -48,7 +48,7 @@ export const STEPLESS: Partial<Record<string, Stepless>> = {
       const staying = `${counted(found.keptCount, 'place')} cannot be erased, and would stay.`;
       return {
         changes: [{ action: 'END', type: 'ContentErased', summary }],
-        notes: [...(found.keptCount > 0 ? [staying] : []), ...found.warnings],
+        notes: [...(found.keptCount > 0 ? [staying] : []), ...found.held.map(heldNote), ...found.warnings],
         arguments: { texts, onBehalfOf, records, secrets, expectedFingerprint: found.fingerprint } as Json,
         permits: 'ContentErased',
       };
@@ -57,11 +57,11 @@ export const STEPLESS: Partial<Record<string, Stepless>> = {
   },
   applyRetention: {
     async outline(caller) {
-      const { events, olderThan } = await sweep(caller.workspace, { caller, dryRun: true });
+      const { events, olderThan, held } = await sweep(caller.workspace, { caller, dryRun: true });
       const summary = `drop the content of ${counted(events, 'event')} from before ${olderThan}, as retention would within a day`;
       const days = caller.workspace.ledger.unsettledState.retention?.days ?? 0;
       const asOf = new Date(Date.parse(olderThan) + days * DAY_MS).toISOString();
-      return { changes: [{ action: 'END', type: 'ContentErased', summary }], arguments: { asOf } };
+      return { changes: [{ action: 'END', type: 'ContentErased', summary }], notes: held.map(heldNote), arguments: { asOf } };
     },
     afterApproval: ({ workspace }, { asOf }: Kept<{ asOf: string }>) => sweep(workspace, { asOf }),
   },
@@ -98,3 +98,7 @@ export const STEPLESS: Partial<Record<string, Stepless>> = {
     },
   },
 };
+
+function heldNote({ incident, events }: HeldContent): string {
+  return `The legal hold of incident ${incident} keeps ${counted(events, 'event')} whole.`;
+}

@@ -1,14 +1,14 @@
-import { Refusal, SERVER_ACTOR, type Envelope } from '@docket/events';
+import { SERVER_ACTOR, type Envelope } from '@docket/events';
 import type { Decider } from '../../model/decider';
 import type { WorkspaceState } from '../../model/state';
-import { legalHolds } from '../incidents/legal-holds';
+import { checkErasable } from '../incidents/legal-holds';
 
 /** The state needs no rewriting here: after an erasure it is folded again, from the new content. */
 export const erasure: Decider<'ContentErased' | 'RetentionSet'> = {
   allow: { ContentErased: ['ADMIN', SERVER_ACTOR], RetentionSet: ['ADMIN'] },
   decide: {
-    ContentErased(state) {
-      refuseUnderLegalHold(state);
+    ContentErased(state, { data }) {
+      checkErasable(state, data);
       return [];
     },
     RetentionSet: () => [],
@@ -41,11 +41,4 @@ function noteErasedPatch(
 
 function noteErased(state: WorkspaceState, tree: string): void {
   if (!state.erasedTrees.includes(tree)) state.erasedTrees = [...state.erasedTrees, tree];
-}
-
-export function refuseUnderLegalHold(state: WorkspaceState): void {
-  const holds = legalHolds(state);
-  if (holds.length === 0) return;
-  const incidents = `${holds.length === 1 ? 'incident' : 'incidents'} ${holds.join(', ')}`;
-  throw new Refusal('CONFLICT', `Nothing can be erased under the legal hold of ${incidents}.`);
 }

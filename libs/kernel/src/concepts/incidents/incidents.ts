@@ -8,6 +8,7 @@ import {
 } from '../../model/calendar';
 import type { Decider } from '../../model/decider';
 import { emptyIncidentState, type IncidentState, type IncidentStatus } from '../../model/incidents';
+import { checkHeldScopes, withHeldScope } from './legal-holds';
 import { notifications } from './notifications';
 import { checkScope, scopeOfTransition } from './scope';
 import { HANDLERS, lastChange, refuseIf, requireOpen, statusOf, update } from './status';
@@ -36,7 +37,7 @@ export const incidents: Decider<keyof typeof allow> = {
       return [];
     },
     IncidentScoped(state, { data }) {
-      requireOpen(state, data.incident);
+      checkHeldScopes(data.incident, requireOpen(state, data.incident), data.scope);
       checkScope(state, data.scope);
       return [];
     },
@@ -98,13 +99,15 @@ export const incidents: Decider<keyof typeof allow> = {
   evolve: {
     IncidentOpened: begin,
     IncidentRaised: begin,
-    IncidentScoped: (state, { data: { incident, scope } }) => update(state, incident, { scope }),
+    IncidentScoped: (state, { data: { incident, scope } }) => 
+      update(state, incident, { scope, heldScopes: withHeldScope(statusOf(state, incident), scope) }),
     IncidentNoted: (state, { data: { incident } }) =>
       update(state, incident, { notes: statusOf(state, incident).notes + 1 }),
     WhatIfKept: (state, { data: { incident } }) =>
       update(state, incident, { whatIfs: statusOf(state, incident).whatIfs + 1 }),
-    LegalHoldPlaced: (state, { data }) => update(state, data.incident, { isHeld: true }),
-    LegalHoldReleased: (state, { data }) => update(state, data.incident, { isHeld: false }),
+    LegalHoldPlaced: (state, { data: { incident, scoped } }) =>
+      update(state, incident, { isHeld: true, heldScopes: scoped && [statusOf(state, incident).scope] }),
+    LegalHoldReleased: (state, { data }) => update(state, data.incident, { isHeld: false, heldScopes: undefined }),
     IncidentClosed: (state, { position, data }) =>
       update(state, data.incident, { isOpen: false, closing: position }),
     IncidentReopened: (state, { data }) => update(state, data.incident, { isOpen: true, closing: undefined }),

@@ -5,6 +5,7 @@ import { countChanges } from './changes';
 import type { Count } from './counter';
 import { countDecisions } from './decisions';
 import { countFollowUps } from './follow-ups';
+import { countHolds } from './holds';
 import { countIncidents } from './incidents';
 import { countIntegrity, Proof } from './integrity';
 import { countMaturity } from './maturity';
@@ -28,6 +29,7 @@ const COUNTERS = [
   countMaturity,
   countRestarts,
   countIncidents,
+  countHolds,
   countIntegrity,
 ];
 

@@ -41,7 +41,7 @@ const WORDINGS: Record<string, Wording> = {
     `Retention dropped the content of ${many('event')} before six months had passed`,
   'ledger/shortRetention': () => 'Retention was set to keep content for less than six months',
   'holds/retentionPaused': ({ many }) =>
-    `Retention is paused by ${many('legal hold')}, so some content stays past its time`,
+    `Under ${many('legal hold')}, some content is kept past the retention period`,
   'monitors/verdict/CANNOT_BE_MET': ({ many }) =>
     `In ${many('tier')}, the rule needs a monitor that cannot answer`,
   'monitors/verdict/PASSES_BAD': ({ many }) => `In ${many('tier')}, the monitors let known bad cases through`,

@@ -1,0 +1,3 @@
+export { HeldEvents } from './held-events';
+export { HeldPatches } from './held-patches';
+export { Outlines } from './outlines';
