@@ -4,6 +4,7 @@ import { measureAudit } from './audit';
 import { measureCalls, prepareCalls, requireWrk } from './calls';
 import { measureConsoleOnDemo } from './console';
 import { measureErasure } from './erasure';
+import { measureRetention } from './retention';
 import { measureEstimate } from './estimate';
 import { inScratchFolder, LOADS, measureRates, type Effort, type Loaded } from './gate';
 import { measureGrowth, type GrowthPoint } from './growth';
@@ -40,6 +41,7 @@ export const AIMS = {
   longConsoleToDemo: { atMost: 2 },
   duringReplayToAlone: { atLeast: 0.5 },
   duringErasureToAlone: { atLeast: 0.5 },
+  duringRetentionToAlone: { atLeast: 0.5 },
   auditToParse: { atMost: 3 },
   estimateToParse: { atMost: 3 },
   hookToEmptyNode: { atMost: 3 },
@@ -168,6 +170,16 @@ export const PARTS: Record<string, Part> = {
         duringReplayToAlone: long.duringReplayPerSecond / long.alonePerSecond,
       };
       return { figures: { short, long, demo }, ratios };
+    },
+  },
+  retention: {
+    onEachStore: true,
+    async measure({ folder, databaseUrl, effort }) {
+      const figures = await measureRetention(folder, databaseUrl, effort);
+      return {
+        figures,
+        ratios: { duringRetentionToAlone: figures.duringSweepPerSecond / figures.gatePerSecond },
+      };
     },
   },
   erasure: {

@@ -863,6 +863,7 @@ export interface RetentionSweep {
     events: Count;
     olderThan: DateTime;
     types: DroppedType[];
+    spaceWarning?: Nullable<string>;
     held: HeldContent[];
     warning?: Nullable<string>;
 }

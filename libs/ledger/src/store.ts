@@ -113,6 +113,8 @@ export interface WorkspaceStore extends LedgerReader {
   watch(listener: (mayHaveChanged: boolean) => void): () => void;
   /** Does nothing if a larger one is already there, or if the ledger is shorter than `size`. */
   saveCheckpoint(size: number, note: string): Promise<void>;
+  /** Gives back the space of destroyed content, in all workspaces. A database that reuses it by itself has no need. */
+  shrink?: (pace: () => Promise<void>) => Promise<void>;
 }
 
 export interface LedgerStore {

@@ -53,6 +53,7 @@ export async function retention(flags: RetentionFlags): Promise<void> {
       ? ['The daily sweep starts in a day. To see what it will drop, add --dry-run.']
       : []),
     ...(swept ? describeSweep(swept, dryRun) : []),
+    ...(swept?.spaceWarning ? [`Warning: ${swept.spaceWarning}`] : []),
     ...(warning ? [`Warning: ${warning}`] : []),
   ]);
 }
@@ -68,7 +69,8 @@ async function sweep(
   );
   const { result } = await followJob(client, startRetention.id, dryRun ? 'Searching' : 'Dropping');
   // A job's result leaves out what GraphQL gives as null.
-  return { ...(result as RetentionSweep), warning: (result as RetentionSweep).warning ?? null };
+  const swept = result as RetentionSweep;
+  return { ...swept, warning: swept.warning ?? null, spaceWarning: swept.spaceWarning ?? null };
 }
 
 function describeSweep({ events, olderThan, types, held }: RetentionSweep, dryRun: boolean): string[] {

@@ -60,6 +60,12 @@ export class Eraser {
     return this.exclusively(() => this.copies.purge([]));
   }
 
+  /** It takes a turn among the erasures, since one would make it start again. */
+  async shrink(pace: () => Promise<void>): Promise<void> {
+    const { shrink } = this.dependencies.store;
+    if (shrink) await this.exclusively(() => shrink(pace));
+  }
+
   /** Follows another server's erasure, and finishes any that took effect and was then cut short. */
   async keepUp(): Promise<void> {
     const { lastErasure } = this.dependencies.ledger;

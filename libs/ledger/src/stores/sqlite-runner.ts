@@ -18,6 +18,12 @@ export type Request =
   | { kind: 'empty-log' }
   | { kind: 'close' };
 
+/** For a `SqliteRewrite`. `step` and `verify` give a row once they are done. */
+export interface RewriteRequest {
+  kind: 'rewrite';
+  action: 'begin' | 'step' | 'verify' | 'finish' | 'abandon';
+}
+
 export type SqliteConnection = <Row>(request: Request) => Promise<Row[]>;
 
 export function runnerOn(database: Sqlite.Database): (request: Request) => unknown[] {

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import type { SqliteConnection } from './sqlite-runner';
+import type { Request, RewriteRequest } from './sqlite-runner';
 import type { Answer } from './sqlite-worker';
 
 /** The driver's objects die young, and a thread's default room for them is 48 MB. */
@@ -24,7 +24,7 @@ export class SqliteThread {
     private readonly pragmas: string[],
   ) {}
 
-  readonly ask: SqliteConnection = async (request) => {
+  readonly ask = async <Row>(request: Request | RewriteRequest): Promise<Row[]> => {
     if (this.closing) throw new Error('the database is closed');
     const { worker, callers } = (this.running ??= this.start());
     worker.postMessage(request);

@@ -37,6 +37,7 @@ export class SqliteWorkspace extends SqlReader implements WorkspaceStore, Ledger
     private readonly ask: SqliteConnection,
     private readonly probe: SqliteConnection,
     private readonly watcher: Watcher,
+    readonly shrink: WorkspaceStore['shrink'],
   ) {
     super((sql, ...values) => ask({ kind: 'query', sql, values: numbered([name, ...values]) }), SQLITE);
     // One process has the file, so there is no other server to wait for.

@@ -1,6 +1,10 @@
+import { rmSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import Sqlite from 'better-sqlite3';
+import pLimit from 'p-limit';
 import type { LedgerStore, WorkspaceStore } from '../store';
-import { runnerOn, type SqliteConnection } from './sqlite-runner';
+import { copyPathOf, INTERRUPTED } from './sqlite-rewrite';
+import { runnerOn, type RewriteRequest, type SqliteConnection } from './sqlite-runner';
 import { SqliteThread } from './sqlite-thread';
 import { SqliteWorkspace } from './sqlite-workspace';
 import { Watcher, type ReadTips } from './watcher';
@@ -18,23 +22,36 @@ const PRAGMAS = [
   'secure_delete = ON',
 ];
 
+/** An erasure in another workspace sends a rewrite back to its start. */
+const REWRITE_TRIES = 3;
+/** So many steps of a rewrite are flushed at once, lest a commit's own flush wait behind them all. */
+const STEPS_PER_FLUSH = 25;
+
 const SELECT_TIPS = `
   SELECT workspace, (
     SELECT position || substr(leaf, 1, 200) FROM ledger_events
     WHERE workspace = first.workspace ORDER BY position DESC LIMIT 1) AS mark
   FROM ledger_events first WHERE position = 0`;
 
+interface Prober {
+  database: Sqlite.Database;
+  run: ReturnType<typeof runnerOn>;
+}
+
 export class SqliteStore implements LedgerStore {
   private readonly thread: SqliteThread;
   /** On this thread, for probes of an index. They take less time than a message, and must not wait for a commit. */
-  private readonly prober: Sqlite.Database;
-  private readonly probe: SqliteConnection;
+  private prober: Prober | undefined;
+  /** While a rewrite takes the file's place. */
+  private swapping: Promise<unknown> | undefined;
+  private isClosed = false;
+  private readonly oneRewrite = pLimit(1);
   private readonly watcher = new Watcher((known) => this.readTips(known));
 
-  constructor(file: string) {
-    this.prober = new Sqlite(file, { readonly: true });
-    const run = runnerOn(this.prober);
-    this.probe = (request) => new Promise((resolve) => resolve(run(request) as never[]));
+  constructor(private readonly file: string) {
+    this.prober = this.openProber();
+    // What a crash left of a rewrite holds content, which no erasure would find.
+    rmSync(copyPathOf(file), { force: true });
     this.thread = new SqliteThread(file, PRAGMAS);
   }
 
@@ -45,13 +62,66 @@ export class SqliteStore implements LedgerStore {
   }
 
   workspace(name: string): WorkspaceStore {
-    return new SqliteWorkspace(name, this.thread.ask, this.probe, this.watcher);
+    return new SqliteWorkspace(name, this.thread.ask, this.probe, this.watcher, (pace) => this.oneRewrite(() => this.shrink(pace)));
   }
 
   close(): Promise<void> {
     // First, since only the last connection clears the write-ahead log, and only if it may write.
-    this.prober.close();
+    this.isClosed = true;
+    this.closeProber();
     return this.thread.close();
+  }
+
+  private readonly probe: SqliteConnection = async (request) => {
+    while (this.swapping) await this.swapping;
+    if (this.isClosed) throw new Error('the database is closed');
+    return (this.prober ??= this.openProber()).run(request) as never[];
+  };
+
+  private openProber(): Prober {
+    const database = new Sqlite(this.file, { readonly: true });
+    return { database, run: runnerOn(database) };
+  }
+
+  private closeProber(): void {
+    this.prober?.database.close();
+    this.prober = undefined;
+  }
+
+  private async shrink(pace: () => Promise<void>): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.rewrite(pace);
+      } catch (error) {
+        await this.askRewrite('abandon');
+        if ((error as Error).message !== INTERRUPTED || tries === REWRITE_TRIES) throw error;
+      }
+    }
+  }
+
+  private async rewrite(pace: () => Promise<void>): Promise<void> {
+    await this.askRewrite('begin');
+    const copy = await open(copyPathOf(this.file), 'r+');
+    try {
+      for (let steps = 1; !(await this.askRewrite('step')); steps++) {
+        if (steps % STEPS_PER_FLUSH === 0) await copy.datasync();
+        await pace();
+      }
+      while (!(await this.askRewrite('verify'))) await pace();
+      await copy.datasync();
+    } finally {
+      // Before the file is the ledger, since closing a file drops the whole process's locks on it.
+      await copy.close();
+    }
+    while (!(await this.askRewrite('step')));
+    this.closeProber();
+    const finishing = this.askRewrite('finish');
+    this.swapping = finishing.catch(() => undefined).then(() => (this.swapping = undefined));
+    await finishing;
+  }
+
+  private async askRewrite(action: RewriteRequest['action']): Promise<boolean> {
+    return (await this.thread.ask({ kind: 'rewrite', action })).length > 0;
   }
 
   /** No other server has the file, but another program may change it. */

@@ -13,7 +13,7 @@ import type { Batch, Rewrite, WorkspaceLedger } from '@docket/ledger';
 import { withTightHeap } from '../../core/admission/heap';
 import type { JobView } from '../../core/jobs/job-view';
 import type { Jobs } from '../../core/jobs/jobs';
-import type { RunningJob } from '../../core/jobs/running-job';
+import { JobStopped, type RunningJob } from '../../core/jobs/running-job';
 import { withoutNulls } from '../../core/reading/inputs';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { readOnlyRefusal, type Workspace } from '../../core/workspaces/workspaces';
@@ -119,8 +119,23 @@ class Sweep {
         ? ledger.eraser.rehearse(rewrite, { pace })
         : ledger.eraser.erase({ rewrite, pace, record: (batch, parts) => this.record(batch, parts, holds) }));
     }
+    // One that someone asks for also makes up for an earlier one that could not.
+    const spaceWarning = !request.dryRun && (events > 0 || request.caller) ? await this.shrink() : undefined;
     const types = [...this.counts].map(([type, count]) => ({ type, events: count }));
-    return { events, olderThan: terms.olderThan, types, held: holds.content, warning: warningFor(terms.days) };
+    return { events, olderThan: terms.olderThan, types, held: holds.content, warning: warningFor(terms.days), spaceWarning };
+  }
+
+  /** The content is gone either way, so a failure is only told. */
+  private async shrink(): Promise<string | undefined> {
+    try {
+      await this.ledger.eraser.shrink(() => this.pace(1));
+      return undefined;
+    } catch (error) {
+      if (error instanceof JobStopped) throw error;
+      const { message, code, syscall } = error as NodeJS.ErrnoException;
+      // The system's message names the server's folder.
+      return `The ledger's file could not be made smaller: ${syscall ? code : message}. Sweep again to free the space.`;
+    }
   }
 
   private survey(size: number): Promise<number[]> {
