@@ -51,16 +51,25 @@ export async function measureRetention(
   }
 }
 
-export async function measureRetentionIn(shop: Shop, roundSeconds: number, folder?: string): Promise<RetentionFigures> {
+export async function measureRetentionIn(
+  shop: Shop,
+  roundSeconds: number,
+  folder?: string,
+): Promise<RetentionFigures> {
   const { admin } = shop;
   const sizes = (): number[] =>
-    folder === undefined ? [] : ['ledger.db', 'views.db'].map((name) => statSync(join(folder, name)).size / 1e6);
+    folder === undefined
+      ? []
+      : ['ledger.db', 'views.db'].map((name) => statSync(join(folder, name)).size / 1e6);
   const round = async (): Promise<number> => (await applyLoad(roundSeconds, () => shop.decide())).perSecond;
   // The first only warms up.
   const rates = [await round(), await round(), await round(), await round()].slice(1);
   await post(admin, 'mutation { setRetention(days: 1, reason: "benchmark") { days } }');
   const [events, before, startedMs] = [await ledgerSize(admin), sizes(), performance.now()];
-  const { startRetention } = await post<{ startRetention: { id: string } }>(admin, 'mutation { startRetention { id } }');
+  const { startRetention } = await post<{ startRetention: { id: string } }>(
+    admin,
+    'mutation { startRetention { id } }',
+  );
 
   let [peakMb, isDone] = [0, false];
   const watch = async (): Promise<Job> => {

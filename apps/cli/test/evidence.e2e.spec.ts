@@ -73,7 +73,9 @@ test("a person is erased, and the incident's excerpt and the whole file still ve
   expect((await docket('erase', '--file', names, '--reason', 'r')).stdout).toMatch(
     new RegExp(`\\(under a legal hold\\)\nThe legal hold of incident ${incident.id} keeps 1 event whole`),
   );
-  expect((await docket('retention', '--days', '9', '--dry-run')).stdout).toContain('Would drop the content of 0');
+  expect((await docket('retention', '--days', '9', '--dry-run')).stdout).toContain(
+    'Would drop the content of 0',
+  );
   await admin.ask(`mutation { releaseLegalHold(incident: "${incident.id}", reason: "settled") { id } }`);
   expect((await docket('erase', '--file', names, '--dry-run')).stdout).toContain(
     `${id} ProposalSubmitted /content/args/to: "Quilla Zarn"`,

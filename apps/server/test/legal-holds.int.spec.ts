@@ -20,7 +20,9 @@ describeEachStore('legal holds', (kind) => {
   const act = (mutation: string, id: string) =>
     admin.ask(`mutation { ${mutation}(incident: "${id}", reason: "r") { id } }`);
   async function hold(scope: string): Promise<string> {
-    const { id } = await admin.ask(`mutation { openIncident(input: { title: "Sued", scope: ${scope} }) { id } }`);
+    const { id } = await admin.ask(
+      `mutation { openIncident(input: { title: "Sued", scope: ${scope} }) { id } }`,
+    );
     await act('placeLegalHold', id);
     return id;
   }
@@ -33,8 +35,7 @@ describeEachStore('legal holds', (kind) => {
     });
   }
   const patch = (...operations: object[]) => desk.agent.propose({ tree: 'shop', patch: operations });
-  const contents = async () =>
-    JSON.stringify(await admin.all('events(', 'content', 100));
+  const contents = async () => JSON.stringify(await admin.all('events(', 'content', 100));
   const tree = async () => (await admin.ask('{ tree(name: "shop") { value } }')).value;
 
   beforeAll(async () => void (server = await serve(kind)));
@@ -56,7 +57,9 @@ describeEachStore('legal holds', (kind) => {
     await desk.call('chat', 'look_up', { note: 'free-argument' }, { onBehalfOf: 'u7' });
     const other = await desk.call(undefined, 'look_up');
     const incident = await hold(`{ proposals: ["${call.id}"] }`);
-    await admin.ask(`mutation { noteIncident(incident: "${incident}", text: "quilla@example.com wrote") { id } }`);
+    await admin.ask(
+      `mutation { noteIncident(incident: "${incident}", text: "quilla@example.com wrote") { id } }`,
+    );
     await admin.ask(
       `mutation { scopeIncident(incident: "${incident}", scope: { proposals: ["${other.id}"] }, reason: "r") { id } }`,
     );
@@ -67,7 +70,9 @@ describeEachStore('legal holds', (kind) => {
     expect(erased).toMatchObject({ sessions: 1, proposals: 1, held: [{ incident, events: 4 }] });
     expect(dryRun.held).toEqual(erased.held);
     expect(erased.kept).toContainEqual({ position: Number(call.id), keptAs: 'HELD', excerpt: '' });
-    expect(erased.statement).toMatch(new RegExp(`in 1 conversation[^]*4 entries .* of our incident ${incident}\\.`));
+    expect(erased.statement).toMatch(
+      new RegExp(`in 1 conversation[^]*4 entries .* of our incident ${incident}\\.`),
+    );
     const left = await contents();
     expect(left).toMatch(/held-before.*quilla@example.com.*held-after.*quilla@example.com wrote/);
     expect(left).not.toMatch(/free-|Quilla Zarn/);
@@ -79,7 +84,9 @@ describeEachStore('legal holds', (kind) => {
 
   test('a hold that is placed while an erasure runs stops it, or else comes after it', async () => {
     const call = await desk.call(undefined, 'look_up', { to: 'Ida Kestrel' });
-    const { id } = await admin.ask(`mutation { openIncident(input: { title: "Sued", scope: { tools: ["look_up"] } }) { id } }`);
+    const { id } = await admin.ask(
+      `mutation { openIncident(input: { title: "Sued", scope: { tools: ["look_up"] } }) { id } }`,
+    );
     const erasing = erase({ texts: ['Ida Kestrel'] }).catch((error) => error);
     await act('placeLegalHold', id);
     const outcome = await erasing;
@@ -92,7 +99,10 @@ describeEachStore('legal holds', (kind) => {
   test('a held patch keeps what it wrote, while the same text goes from the rest of the tree', async () => {
     const { id } = await patch({ op: 'add', path: '/complaint', value: { 'Quilla Zarn': 'Quilla Zarn' } });
     const incident = await hold(`{ proposals: ["${id}"] }`);
-    expect(await erase({ texts: ['Quilla Zarn'] })).toMatchObject({ events: 1, held: [{ incident, events: 1 }] });
+    expect(await erase({ texts: ['Quilla Zarn'] })).toMatchObject({
+      events: 1,
+      held: [{ incident, events: 1 }],
+    });
     expect(await tree()).toMatchObject({
       complaint: { 'Quilla Zarn': 'Quilla Zarn' },
       users: { u7: { name: expect.stringMatching(/^erased-/) } },
@@ -101,9 +111,20 @@ describeEachStore('legal holds', (kind) => {
 
   test.each([
     ['names a key', [{ op: 'add', path: '/notes/Tam Ovell', value: 2 }], []],
-    ['needs a key or a value', [{ op: 'test', path: '/users/u8/name', value: 'Bo Tarn' }, { op: 'add', path: '/a', value: 1 }], []],
+    [
+      'needs a key or a value',
+      [
+        { op: 'test', path: '/users/u8/name', value: 'Bo Tarn' },
+        { op: 'add', path: '/a', value: 1 },
+      ],
+      [],
+    ],
     ['copies a value', [{ op: 'copy', from: '/users/u8/name', path: '/payee' }], []],
-    ['writes what the patch', [{ op: 'add', path: '/Bo Tarn', value: 1 }], [{ op: 'add', path: '/Bo Tarn', value: 2 }]],
+    [
+      'writes what the patch',
+      [{ op: 'add', path: '/Bo Tarn', value: 1 }],
+      [{ op: 'add', path: '/Bo Tarn', value: 2 }],
+    ],
   ])('it is refused if a held patch %s that would be erased', async (problem, held, later) => {
     const { id, status } = await patch(...held);
     expect(status).toBe('APPROVED');
@@ -155,7 +176,9 @@ describeEachStore('legal holds', (kind) => {
     expect((await resultOf('startRetention')).held).toEqual([{ incident, events: expect.any(Number) }]);
     expect(await contents()).toMatch(/zq-held-message.*zq-held-call/);
     expect(await copiesOf(server.storage, 'zq-dropped')).toEqual([]);
-    expect(await attention()).toContain('Under 1 legal hold, some content is kept past the retention period.');
+    expect(await attention()).toContain(
+      'Under 1 legal hold, some content is kept past the retention period.',
+    );
 
     await act('releaseLegalHold', incident);
     await admin.ask('mutation { applyRetention { events } }');

@@ -16,7 +16,12 @@ class Court extends Gate {
   }
 
   hold(scope: object, data: object = { scoped: true }): number {
-    const [{ position }] = this.record('admin', 'IncidentOpened', { scope: { ...NOTHING, ...scope } }, { title: 't' });
+    const [{ position }] = this.record(
+      'admin',
+      'IncidentOpened',
+      { scope: { ...NOTHING, ...scope } },
+      { title: 't' },
+    );
     this.record('admin', 'LegalHoldPlaced', { incident: position, ...data }, REASON);
     return position;
   }
@@ -78,7 +83,9 @@ test('the kernel refuses to erase an event that a hold names, and a replay finds
     replayer.finish();
     return replayer.tally.divergedInputs;
   };
-  expect(() => court.drop(named)).toThrow(`position ${named} is under the legal hold of incident ${incident}`);
+  expect(() => court.drop(named)).toThrow(
+    `position ${named} is under the legal hold of incident ${incident}`,
+  );
   court.drop(free);
   expect(diverged()).toBe(0);
   court.drop(inScope);

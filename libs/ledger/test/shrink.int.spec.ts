@@ -26,7 +26,10 @@ function append(count: number, erasure?: { id: number; position: number }) {
 
 async function erase(positions: number[]) {
   const id = await store.erasures.begin();
-  await store.erasures.stage(id, positions.map((position) => ({ position, part: 0 })));
+  await store.erasures.stage(
+    id,
+    positions.map((position) => ({ position, part: 0 })),
+  );
   await append(1, { id, position: size });
   await store.erasures.destroySuperseded(id);
   await store.erasures.markPurged(id);
@@ -51,7 +54,8 @@ beforeEach(async () => {
 afterEach(() => ledger.close());
 
 test('the file shrinks, and keeps its schema and all that is written meanwhile', async () => {
-  const schema = () => reading(file, (each) => each.prepare('SELECT name, sql FROM sqlite_schema ORDER BY 1').all());
+  const schema = () =>
+    reading(file, (each) => each.prepare('SELECT name, sql FROM sqlite_schema ORDER BY 1').all());
   const [before, defined] = [statSync(file), schema()];
   let isDone = false;
   const writing = (async () => {
@@ -82,7 +86,10 @@ test('the file shrinks, and keeps its schema and all that is written meanwhile',
     ]),
   ).toEqual(['ok', 'wal', size, [size]]);
   await erase([2000, size - 1]);
-  expect([...filesHolding(dirname(file), 'text-2000-'), ...filesHolding(dirname(file), `text-${size - 2}-`)]).toEqual([]);
+  expect([
+    ...filesHolding(dirname(file), 'text-2000-'),
+    ...filesHolding(dirname(file), `text-${size - 2}-`),
+  ]).toEqual([]);
 });
 
 test('an erasure meanwhile leaves nothing in the copy, which starts again', async () => {

@@ -48,7 +48,9 @@ export async function retention(flags: RetentionFlags): Promise<void> {
     period
       ? `Content is kept for ${count(period.days, 'day')}.`
       : 'Retention is off: content is kept for ever.',
-    ...(period && !swept ? period.holds.map((id) => `What the legal hold of incident ${id} covers is kept for longer.`) : []),
+    ...(period && !swept
+      ? period.holds.map((id) => `What the legal hold of incident ${id} covers is kept for longer.`)
+      : []),
     ...(isChange && period && !swept
       ? ['The daily sweep starts in a day. To see what it will drop, add --dry-run.']
       : []),
@@ -77,6 +79,8 @@ function describeSweep({ events, olderThan, types, held }: RetentionSweep, dryRu
   return [
     `${dryRun ? 'Would drop' : 'Dropped'} the content of ${count(events, 'event')} from before ${olderThan}.`,
     ...types.map((each) => `  ${each.type}: ${each.events.toLocaleString('en-US')}`),
-    ...held.map((each) => `The legal hold of incident ${each.incident} keeps back ${count(each.events, 'event')}.`),
+    ...held.map(
+      (each) => `The legal hold of incident ${each.incident} keeps back ${count(each.events, 'event')}.`,
+    ),
   ];
 }

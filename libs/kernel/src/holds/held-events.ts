@@ -27,7 +27,8 @@ export class HeldEvents {
       for (const scope of scopes) {
         const held = new HeldScope(incident, scope, closing, outlines, calendar);
         this.scopes.push(held);
-        for (const position of [incident, ...scope.proposals, ...(scope.sessions ?? [])]) this.hold(position, held);
+        for (const position of [incident, ...scope.proposals, ...(scope.sessions ?? [])])
+          this.hold(position, held);
         for (const position of evidence) this.hold(outlines.rootOf(position), held);
       }
     }
@@ -44,10 +45,15 @@ export class HeldEvents {
     const { outlines, events, sessions } = this;
     this.catchUp();
     const incident =
-      events.get(position) || events.get(outlines.rootOf(position)) || sessions.get(outlines.sessionOf(position));
+      events.get(position) ||
+      events.get(outlines.rootOf(position)) ||
+      sessions.get(outlines.sessionOf(position));
     if (incident > 0) return incident;
     const isOrder = outlines.subjectOf(position).kind === 'order';
-    return (isOrder ? this.scopes.find((scope) => scope.takesOrder(position))?.incident : undefined) ?? this.onWorkspace;
+    return (
+      (isOrder ? this.scopes.find((scope) => scope.takesOrder(position))?.incident : undefined) ??
+      this.onWorkspace
+    );
   }
 
   /** The first event of an erasure that is held. The request for that very erasure is not, since it holds the texts. */

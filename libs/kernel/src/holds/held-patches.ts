@@ -53,7 +53,8 @@ export class HeldPatches {
       if (held) this.spare(data.name, held, renamedKeys(event.content.value, content.value));
       else this.rewrittenTrees.add(data.name);
     }
-    const isRewritten = content?.patch !== undefined && !jsonEqual(content.patch, (event.content as JsonObject).patch);
+    const isRewritten =
+      content?.patch !== undefined && !jsonEqual(content.patch, (event.content as JsonObject).patch);
     if (!held && isRewritten && 'tree' in data) this.rewrittenTrees.add(data.tree ?? '');
     if (type === 'ProposalSubmitted' && held && data.tree !== undefined) this.undecided.set(position, held);
     if (type === 'ProposalDecided') {
@@ -99,7 +100,12 @@ export class HeldPatches {
   }
 }
 
-function checkBuildingOn({ last, keys }: Spared, tree: Json, patch: Json | undefined, position: number): void {
+function checkBuildingOn(
+  { last, keys }: Spared,
+  tree: Json,
+  patch: Json | undefined,
+  position: number,
+): void {
   const problem = `writes what the patch at position ${position} builds on, and that one would be erased`;
   const applies = tryToApply(tree, patch, (operation) => {
     const held = [...operation.path, ...fromOf(operation)].map((segment) => keys.get(segment)).find(Boolean);

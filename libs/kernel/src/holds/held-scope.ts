@@ -44,7 +44,10 @@ export class HeldScope {
   /** Whether its period takes in an event. Call with each in order. */
   takes(position: number): boolean {
     const timeMs = this.outlines.timeMsOf(position);
-    if (timeMs < this.sinceMs || (this.untilMs === undefined ? position >= this.closing : timeMs >= this.untilMs))
+    if (
+      timeMs < this.sinceMs ||
+      (this.untilMs === undefined ? position >= this.closing : timeMs >= this.untilMs)
+    )
       return false;
     const { agents, trees, tools } = this.scope;
     const { kind, party, tree = '', tool = '' } = this.outlines.subjectOf(position);
@@ -60,7 +63,8 @@ export class HeldScope {
 
   /** Past `until` too, since putting a tree right comes after what went wrong. */
   takesOrder(position: number): boolean {
-    const hasBegun = position >= this.first || (this.hasPeriod && this.outlines.timeMsOf(position) >= this.sinceMs);
+    const hasBegun =
+      position >= this.first || (this.hasPeriod && this.outlines.timeMsOf(position) >= this.sinceMs);
     const { tree } = this.outlines.subjectOf(position);
     return hasBegun && position < this.closing && (this.isOfEveryone || this.trees.has(tree));
   }

@@ -78,7 +78,9 @@ function parentOf({ type, position, cause, data }: LedgerEvent): number {
   if (type === 'IncidentRaised') return position;
   const { proposal, approval, incident, request } = data as Record<string, number | undefined>;
   // A receipt is no part of the request that it answers.
-  return proposal ?? approval ?? incident ?? (type === 'RequestAnswered' ? position : request) ?? cause ?? position;
+  return (
+    proposal ?? approval ?? incident ?? (type === 'RequestAnswered' ? position : request) ?? cause ?? position
+  );
 }
 
 function subjectOf(event: LedgerEvent): Subject {
@@ -87,7 +89,9 @@ function subjectOf(event: LedgerEvent): Subject {
   if ('proposal' in data) return FOLLOWER;
   switch (type) {
     case 'ProposalSubmitted':
-      return data.drill ? FOLLOWER : { kind: 'proposal', party: data.agent, tree: data.tree, tool: data.tool };
+      return data.drill
+        ? FOLLOWER
+        : { kind: 'proposal', party: data.agent, tree: data.tree, tool: data.tool };
     case 'MessageRecorded':
       return { kind: 'talk', party: actor };
     case 'SessionClosed':

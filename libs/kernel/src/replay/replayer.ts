@@ -66,7 +66,9 @@ export class Replayer {
     whatIf?: WhatIf,
   ) {
     state.sealBucket = (): undefined => undefined;
-    this.audits = whatIf ? [] : [new CallAudit(state), new HoldAudit(state), new LabelAudit(state), new SessionAudit(state)];
+    this.audits = whatIf
+      ? []
+      : [new CallAudit(state), new HoldAudit(state), new LabelAudit(state), new SessionAudit(state)];
     this.whatIf = whatIf && new WhatIfRun(state, whatIf, (then, difference) => this.count(then, difference));
   }
 

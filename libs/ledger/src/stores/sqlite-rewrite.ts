@@ -1,4 +1,13 @@
-import { closeSync, fsyncSync, openSync, realpathSync, renameSync, rmSync, statfsSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  fsyncSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { TableCopy } from './sqlite-table-copy';
@@ -39,7 +48,12 @@ export class SqliteRewrite {
     this.define("type <> 'trigger'");
     database.prepare('ATTACH ? AS copy').run(path);
     // A copy that fails is thrown away, so it needs no journal on disk.
-    for (const pragma of ['journal_mode = MEMORY', 'synchronous = OFF', 'secure_delete = ON', 'locking_mode = EXCLUSIVE'])
+    for (const pragma of [
+      'journal_mode = MEMORY',
+      'synchronous = OFF',
+      'secure_delete = ON',
+      'locking_mode = EXCLUSIVE',
+    ])
       database.pragma(`copy.${pragma}`);
     database.pragma('temp_store = MEMORY');
     database.function('interrupt_rewrite', () => void (this.isInterrupted = true));
@@ -76,7 +90,8 @@ export class SqliteRewrite {
     // Only the file's one connection can leave WAL mode. No log is then left that could be taken for the copy's.
     database.pragma('busy_timeout = 0');
     try {
-      if (database.pragma('main.journal_mode = DELETE', { simple: true }) !== 'delete') throw new Error('still in WAL mode');
+      if (database.pragma('main.journal_mode = DELETE', { simple: true }) !== 'delete')
+        throw new Error('still in WAL mode');
       database.exec('BEGIN EXCLUSIVE');
     } catch (cause) {
       throw new Error('another program has it open', { cause });

@@ -26,7 +26,9 @@ export class TableCopy {
     this.keys = isKeyed ? primary.map((column) => `"${column.name}"`) : ['rowid'];
     const names = [...(isKeyed ? [] : ['rowid']), ...columns.map((column) => `"${column.name}"`)];
     const values = names.map((column) =>
-      this.hasContent && ['"salt"', '"content"'].includes(column) ? `iif(${IS_DESTROYED}, NULL, ${column})` : column,
+      this.hasContent && ['"salt"', '"content"'].includes(column)
+        ? `iif(${IS_DESTROYED}, NULL, ${column})`
+        : column,
     );
     this.insert = `INSERT ${this.hasContent ? '' : 'OR REPLACE'} INTO copy."${name}" (${names.join()})
                    SELECT ${values.join()} FROM main."${name}"`;
@@ -49,14 +51,18 @@ export class TableCopy {
   }
 
   verify(): void {
-    const [there, here] = ['main', 'copy'].map((file) => this.row(`SELECT count(*) FROM ${file}."${this.name}"`)?.[0]);
+    const [there, here] = ['main', 'copy'].map(
+      (file) => this.row(`SELECT count(*) FROM ${file}."${this.name}"`)?.[0],
+    );
     if (there !== here) throw new Error(`the copy of ${this.name} has another number of rows`);
     this.isVerified = true;
   }
 
   private walk(): number {
     const order = this.keys.join();
-    const last = this.row(`SELECT ${order} FROM copy."${this.name}" ORDER BY ${this.keys.join(' DESC, ')} DESC LIMIT 1`);
+    const last = this.row(
+      `SELECT ${order} FROM copy."${this.name}" ORDER BY ${this.keys.join(' DESC, ')} DESC LIMIT 1`,
+    );
     const where = last ? `WHERE ${this.keyIs('>')}` : '';
     return this.run(`${this.insert} ${where} ORDER BY ${order} LIMIT ${ROWS_AT_ONCE}`, last ?? []);
   }
@@ -68,8 +74,12 @@ export class TableCopy {
     for (const [change, rows] of Object.entries(CHANGES)) {
       if (hasContent && change === 'INSERT') continue;
       const values = rows.map((row) => `(${keys.map((key) => `${row}.${key}`).join()})`);
-      const action = hasContent ? 'SELECT interrupt_rewrite()' : `INSERT INTO "changed_${name}" VALUES ${values.join()}`;
-      database.exec(`CREATE TEMP TRIGGER "${change}_${name}" AFTER ${change} ON main."${name}" BEGIN ${action}; END`);
+      const action = hasContent
+        ? 'SELECT interrupt_rewrite()'
+        : `INSERT INTO "changed_${name}" VALUES ${values.join()}`;
+      database.exec(
+        `CREATE TEMP TRIGGER "${change}_${name}" AFTER ${change} ON main."${name}" BEGIN ${action}; END`,
+      );
     }
   }
 

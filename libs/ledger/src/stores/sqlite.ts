@@ -62,7 +62,9 @@ export class SqliteStore implements LedgerStore {
   }
 
   workspace(name: string): WorkspaceStore {
-    return new SqliteWorkspace(name, this.thread.ask, this.probe, this.watcher, (pace) => this.oneRewrite(() => this.shrink(pace)));
+    return new SqliteWorkspace(name, this.thread.ask, this.probe, this.watcher, (pace) =>
+      this.oneRewrite(() => this.shrink(pace)),
+    );
   }
 
   close(): Promise<void> {

@@ -59,7 +59,8 @@ export function holdDialog({ id, version }: Incident): Dialog {
   return dialog({
     id: `hold incident ${id}`,
     title: `Place a legal hold for incident ${id}?`,
-    description: 'The events in its scope, their sessions and its own record cannot be erased or dropped until it is released. All else still can.',
+    description:
+      'The events in its scope, their sessions and its own record cannot be erased or dropped until it is released. All else still can.',
     confirm: 'Place hold',
     submit: ({ reason }, send) => send(HOLD, { id, reason, version }),
   });

@@ -140,7 +140,8 @@ function Sweep({ sweep }: { sweep: ResultOf<typeof TRY>['applyRetention'] }): Re
       {sweep.warning && <Alert color="yellow">{sweep.warning}</Alert>}
       {sweep.held.map(({ incident, events }) => (
         <Alert key={incident} color="yellow">
-          The legal hold of <Link to={`/incidents/${incident}`}>incident {incident}</Link> keeps back {plural(events, 'event')}.
+          The legal hold of <Link to={`/incidents/${incident}`}>incident {incident}</Link> keeps back{' '}
+          {plural(events, 'event')}.
         </Alert>
       ))}
       <Card

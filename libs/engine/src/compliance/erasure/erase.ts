@@ -126,7 +126,13 @@ class ErasureRun {
           pace,
           progress: (done, total) => this.report((this.surveyed = (SURVEY_SHARE * done) / total)),
         });
-    this.findings = new Findings(this.target, this.holds, args.texts?.length ?? 0, isDryRun, this.caller.change);
+    this.findings = new Findings(
+      this.target,
+      this.holds,
+      args.texts?.length ?? 0,
+      isDryRun,
+      this.caller.change,
+    );
   };
 
   private readonly pace = (done: number): Promise<void> => {
@@ -189,7 +195,10 @@ class ErasureRun {
     if (this.args.secrets) return undefined;
     const { found, heldPlaces } = this.findings;
     const keptCount = found.keptCount - heldPlaces;
-    return statementOf({ events, ...found, keptCount, ...this.target.summary, held: this.holds.content }, occasion);
+    return statementOf(
+      { events, ...found, keptCount, ...this.target.summary, held: this.holds.content },
+      occasion,
+    );
   }
 
   private async result(events: number, occasion: Occasion): Promise<Erasure> {

@@ -83,7 +83,9 @@ export class ErasureUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
     if (waitMs > 0 && waitMs <= DAY_MS) return;
     if (ledger.fault || ledger.clock.problem || holdsOnWorkspace(ledger.unsettledState).length > 0) return;
     try {
-      const { events, spaceWarning } = await sweep(workspace, { asOf: await this.settledDate.of(ledger, nowMs) });
+      const { events, spaceWarning } = await sweep(workspace, {
+        asOf: await this.settledDate.of(ledger, nowMs),
+      });
       this.nextSweepMs.set(name, nowMs + DAY_MS);
       if (events > 0) this.log.write('info', 'retention dropped content', { workspace: name, events });
       if (spaceWarning) this.log.write('warn', spaceWarning, { workspace: name });

@@ -39,7 +39,9 @@ export class Holds {
 
   /** What has been counted, by incident. */
   get content(): HeldContent[] {
-    return [...this.counts].sort(([a], [b]) => a - b).map(([id, events]) => ({ incident: String(id), events }));
+    return [...this.counts]
+      .sort(([a], [b]) => a - b)
+      .map(([id, events]) => ({ incident: String(id), events }));
   }
 
   get isAny(): boolean {

@@ -33,7 +33,8 @@ export async function destroyRequestedTexts(workspace: Workspace): Promise<void>
     rewrite(event) {
       holds.follow(event);
       const { position } = event;
-      if (!due.includes(position) || !ledger.unsettledState.textsToDestroy.includes(position)) return undefined;
+      if (!due.includes(position) || !ledger.unsettledState.textsToDestroy.includes(position))
+        return undefined;
       return event.erased === 'dropped' ? null : withoutTexts(event.content as Json);
     },
     record(batch, parts) {

@@ -122,7 +122,14 @@ class Sweep {
     // One that someone asks for also makes up for an earlier one that could not.
     const spaceWarning = !request.dryRun && (events > 0 || request.caller) ? await this.shrink() : undefined;
     const types = [...this.counts].map(([type, count]) => ({ type, events: count }));
-    return { events, olderThan: terms.olderThan, types, held: holds.content, warning: warningFor(terms.days), spaceWarning };
+    return {
+      events,
+      olderThan: terms.olderThan,
+      types,
+      held: holds.content,
+      warning: warningFor(terms.days),
+      spaceWarning,
+    };
   }
 
   /** The content is gone either way, so a failure is only told. */
@@ -205,11 +212,7 @@ async function readTerms(workspace: Workspace, request: SweepRequest): Promise<T
   return ledger.read((state, now) => ({ ...termsOf(state, now, request), inUse: inUseIn(state) }));
 }
 
-function termsOf(
-  state: WorkspaceState,
-  now: string,
-  request: SweepRequest,
-): Terms {
+function termsOf(state: WorkspaceState, now: string, request: SweepRequest): Terms {
   const days = request.days ?? state.retention?.days;
   if (days === undefined) throw new Refusal('CONFLICT', 'Retention is off. Set a period first.');
   refuseUnderWorkspaceHold(state);

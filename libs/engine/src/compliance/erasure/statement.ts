@@ -20,7 +20,10 @@ export function statementOf(erasure: Counts, { date, position }: Occasion): stri
     `${when} searched the log in which we record what our AI agents do, and the data that it keeps for them.`,
     erasure.events === 0
       ? 'We found nothing about you that could be erased.'
-      : list(`What we erased${erasure.held.length > 0 ? ', apart from what is under a legal hold' : ''}`, erased(erasure)),
+      : list(
+          `What we erased${erasure.held.length > 0 ? ', apart from what is under a legal hold' : ''}`,
+          erased(erasure),
+        ),
     list('What stays, and why', staying(erasure)),
     list('What we did not search', unsearched(erasure)),
     ...(position === undefined
@@ -49,7 +52,14 @@ function erased({ events, sessions, proposals, records, texts }: Counts): (strin
   ];
 }
 
-function staying({ held, keptCount, proposals, records, relatedCount, sharedCount }: Counts): (string | false)[] {
+function staying({
+  held,
+  keptCount,
+  proposals,
+  records,
+  relatedCount,
+  sharedCount,
+}: Counts): (string | false)[] {
   return [
     ...held.map(
       ({ incident, events }) =>

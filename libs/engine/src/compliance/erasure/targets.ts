@@ -24,7 +24,10 @@ import type { Found } from './findings';
 
 const MAX_SHARED_SHOWN = 100;
 
-export type PersonSummary = Omit<Erasure, keyof Found | 'events' | 'held' | 'warnings' | 'fingerprint' | 'statement'>;
+export type PersonSummary = Omit<
+  Erasure,
+  keyof Found | 'events' | 'held' | 'warnings' | 'fingerprint' | 'statement'
+>;
 
 export interface Target {
   rewriter: Rewriter;

@@ -42,7 +42,8 @@ export async function draftChange(caller: Caller, args: ChangeArgs, commands: Co
     return draftChange(caller, { manifest: input.manifest, prune: input.prune === true, reason }, commands);
   // The last approval carries it out, and answers when it is done.
   if (command === 'startErasure') return draftChange(caller, { ...args, command: 'erase' }, commands);
-  if (command === 'startRetention') return draftChange(caller, { ...args, command: 'applyRetention' }, commands);
+  if (command === 'startRetention')
+    return draftChange(caller, { ...args, command: 'applyRetention' }, commands);
   return { command, ...(await draftCommand(caller, command, input, commands)) };
 }
 

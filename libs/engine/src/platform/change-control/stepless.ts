@@ -61,7 +61,11 @@ export const STEPLESS: Partial<Record<string, Stepless>> = {
       const summary = `drop the content of ${counted(events, 'event')} from before ${olderThan}, as retention would within a day`;
       const days = caller.workspace.ledger.unsettledState.retention?.days ?? 0;
       const asOf = new Date(Date.parse(olderThan) + days * DAY_MS).toISOString();
-      return { changes: [{ action: 'END', type: 'ContentErased', summary }], notes: held.map(heldNote), arguments: { asOf } };
+      return {
+        changes: [{ action: 'END', type: 'ContentErased', summary }],
+        notes: held.map(heldNote),
+        arguments: { asOf },
+      };
     },
     afterApproval: ({ workspace }, { asOf }: Kept<{ asOf: string }>) => sweep(workspace, { asOf }),
   },

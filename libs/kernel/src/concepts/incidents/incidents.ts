@@ -99,7 +99,7 @@ export const incidents: Decider<keyof typeof allow> = {
   evolve: {
     IncidentOpened: begin,
     IncidentRaised: begin,
-    IncidentScoped: (state, { data: { incident, scope } }) => 
+    IncidentScoped: (state, { data: { incident, scope } }) =>
       update(state, incident, { scope, heldScopes: withHeldScope(statusOf(state, incident), scope) }),
     IncidentNoted: (state, { data: { incident } }) =>
       update(state, incident, { notes: statusOf(state, incident).notes + 1 }),
@@ -107,7 +107,8 @@ export const incidents: Decider<keyof typeof allow> = {
       update(state, incident, { whatIfs: statusOf(state, incident).whatIfs + 1 }),
     LegalHoldPlaced: (state, { data: { incident, scoped } }) =>
       update(state, incident, { isHeld: true, heldScopes: scoped && [statusOf(state, incident).scope] }),
-    LegalHoldReleased: (state, { data }) => update(state, data.incident, { isHeld: false, heldScopes: undefined }),
+    LegalHoldReleased: (state, { data }) =>
+      update(state, data.incident, { isHeld: false, heldScopes: undefined }),
     IncidentClosed: (state, { position, data }) =>
       update(state, data.incident, { isOpen: false, closing: position }),
     IncidentReopened: (state, { data }) => update(state, data.incident, { isOpen: true, closing: undefined }),

@@ -41,12 +41,18 @@ export function checkErasable(state: IncidentState, { erased }: DataOf<'ContentE
     const positions = new Set([incident, ...evidence, ...named]);
     const held = erased.find(({ position }) => positions.has(position));
     if (!held) continue;
-    throw new Refusal('CONFLICT', `The event at position ${held.position} is under the legal hold of incident ${incident}.`);
+    throw new Refusal(
+      'CONFLICT',
+      `The event at position ${held.position} is under the legal hold of incident ${incident}.`,
+    );
   }
 }
 
 /** A change of scope takes one person and a release may take two, so a hold never lets go of a scope. */
-export function withHeldScope({ heldScopes }: IncidentStatus, scope: IncidentScope): IncidentStatus['heldScopes'] {
+export function withHeldScope(
+  { heldScopes }: IncidentStatus,
+  scope: IncidentScope,
+): IncidentStatus['heldScopes'] {
   const isKnown = heldScopes?.some((each) => JSON.stringify(each) === JSON.stringify(scope));
   return heldScopes && !isKnown ? [...heldScopes, scope] : heldScopes;
 }

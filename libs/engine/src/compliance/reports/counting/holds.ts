@@ -21,7 +21,10 @@ export function countHolds({ workspace, pin, tally, pace }: Count): Counter {
       const { ledger } = workspace;
       const calendar = Calendar.of(ledger.unsettledState, pin.size);
       const cutOffMs = Math.max(0, Date.parse(calendar.dateOf(pin.asOf)) - days * DAY_MS);
-      const old = await ledger.history.sizeBefore(calendar.timeOf(new Date(cutOffMs).toISOString()), pin.size);
+      const old = await ledger.history.sizeBefore(
+        calendar.timeOf(new Date(cutOffMs).toISOString()),
+        pin.size,
+      );
       if (old === 0) return;
       const outlines = await readOutlines(ledger, pin.size, pace);
       for (const [incident, position] of placedAt) {
