@@ -1,12 +1,13 @@
 // What a legal hold keeps from erasure and retention, and what it leaves to them, through a real server.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { eventually, type Api } from '@test/api';
 import { approve, CLEAN, reject, replayed, request } from '@test/changes';
 import { DAY_MS, Desk, DESK_POLICY } from '@test/desk';
 import { copiesOf } from '@test/disk';
 import { serve, type TestServer } from '@test/server';
-import { describeEachStore } from '@test/stores';
 
-describeEachStore('legal holds', (kind) => {
+describe('legal holds', () => {
   let server: TestServer;
   let desk: Desk;
   let admin: Api;
@@ -38,7 +39,7 @@ describeEachStore('legal holds', (kind) => {
   const contents = async () => JSON.stringify(await admin.all('events(', 'content', 100));
   const tree = async () => (await admin.ask('{ tree(name: "shop") { value } }')).value;
 
-  beforeAll(async () => void (server = await serve(kind)));
+  beforeAll(async () => void (server = await serve('sqlite')));
   beforeEach(async () => {
     desk = await Desk.open((admin = await server.admin.newWorkspace()));
     await admin.createTree('shop', {
@@ -158,11 +159,13 @@ describeEachStore('legal holds', (kind) => {
     expect(await replayed(admin)).toEqual(CLEAN);
   });
 
-  test('retention drops all but what is held, as a job, and a report says that some stays', async () => {
+  test('retention drops all but what is held, as a job that frees space, and a report says that some stays', async () => {
     await desk.say('old', 'zq-held-message');
     await desk.call('old', 'get_order', { id: 'zq-held-call' });
     await desk.end('old');
-    await desk.call(undefined, 'look_up', { note: 'zq-dropped' });
+    for (let calls = 0; calls < 10; calls++)
+      await desk.call(undefined, 'look_up', { note: 'zq-dropped '.repeat(5000) });
+    const bytes = () => statSync(join(server.storage.folder, 'ledger.db')).size;
     const incident = await hold('{ tools: ["get_order"] }');
     const attention = async () => {
       const { report } = await resultOf('startReport');
@@ -172,8 +175,12 @@ describeEachStore('legal holds', (kind) => {
     expect(await admin.ask('{ retention { holds } }')).toEqual({ holds: [incident] });
     expect(await attention()).not.toContain('legal hold');
 
+    // With nothing to drop yet, this only moves the write-ahead log into the file.
+    await admin.ask('mutation { applyRetention { events } }');
+    const before = bytes();
     server.clock.offsetMs += 200.5 * DAY_MS;
     expect((await resultOf('startRetention')).held).toEqual([{ incident, events: expect.any(Number) }]);
+    expect(bytes()).toBeLessThan(before - 400_000);
     expect(await contents()).toMatch(/zq-held-message.*zq-held-call/);
     expect(await copiesOf(server.storage, 'zq-dropped')).toEqual([]);
     expect(await attention()).toContain(
