@@ -87,7 +87,15 @@ export function ErasureTab(): ReactNode {
   return (
     <>
       {holds.map(({ id, title, holdsWorkspace }) => (
-        <Alert key={id} color="yellow" title={holdsWorkspace ? 'Nothing can be erased under this legal hold' : 'What a legal hold covers is not erased'}>
+        <Alert
+          key={id}
+          color="yellow"
+          title={
+            holdsWorkspace
+              ? 'Nothing can be erased under this legal hold'
+              : 'What a legal hold covers is not erased'
+          }
+        >
           <Link to={`/incidents/${id}`}>Incident {id}</Link> has one: {clip(title)}
         </Alert>
       ))}
@@ -103,7 +111,8 @@ export function ErasureTab(): ReactNode {
       {done?.statement && <ErasureStatement statement={done.statement} />}
       {result?.held.map(({ incident, events }) => (
         <Alert key={incident} color="yellow">
-          The legal hold of <Link to={`/incidents/${incident}`}>incident {incident}</Link> keeps {plural(events, 'event')} whole. Erase again once it is released.
+          The legal hold of <Link to={`/incidents/${incident}`}>incident {incident}</Link> keeps{' '}
+          {plural(events, 'event')} whole. Erase again once it is released.
         </Alert>
       ))}
       {result?.warnings.map((warning, index) => (
@@ -194,7 +203,11 @@ export function ErasureTab(): ReactNode {
         (found.placeCount === 0 ? (
           <Card>
             <Empty title="Nothing would be erased">
-              {found.held.length > 0 ? 'All that was found is under a legal hold.' : secrets ? 'No content holds a secret.' : 'Nothing matched. Try other spellings.'}
+              {found.held.length > 0
+                ? 'All that was found is under a legal hold.'
+                : secrets
+                  ? 'No content holds a secret.'
+                  : 'Nothing matched. Try other spellings.'}
             </Empty>
           </Card>
         ) : (

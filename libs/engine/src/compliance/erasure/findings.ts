@@ -5,7 +5,6 @@ import { formatPointer } from '@docket/json';
 import { HeldPatches, type Occurrence, type Rewriter, type WorkspaceState } from '@docket/kernel';
 import type { Rewrite } from '@docket/ledger';
 import type { Holds } from './holds';
-import type { Target } from './targets';
 
 const MAX_PLACES_SHOWN = 10_000;
 const ABOUT_CHANGES: readonly string[] = ['ChangeRequested', 'ChangeApproved', 'ChangeRejected'];
@@ -28,7 +27,7 @@ export class Findings {
 
   /** `request` is the position of the request for this erasure, which no hold keeps. */
   constructor(
-    private readonly target: Target,
+    private readonly target: { rewriter: Rewriter; noteHeld?(event: LedgerEvent): void },
     private readonly holds: Holds,
     texts: number,
     private readonly isDryRun: boolean,
