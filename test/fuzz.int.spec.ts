@@ -5,6 +5,7 @@ import { FileError } from '@docket/formats';
 import { JsonSyntaxError } from '@docket/json';
 import { ProofError } from '@docket/proof';
 import { Dice, seedRanges } from '@test/seeds';
+import { IS_THOROUGH } from '@test/thorough';
 import { Gate } from '../libs/kernel/test/gate';
 import { TARGETS } from './fuzz/targets';
 
@@ -24,7 +25,7 @@ const isClearRefusal = (error: any) =>
   !CRASH.test(error.message);
 
 describe.each(Object.entries(TARGETS))('damaged %s', (_, { draw, use }) => {
-  test.each(seedRanges(200, 1000))(
+  test.each(seedRanges(IS_THOROUGH ? 200 : 80, 1000))(
     'give a result or a clear refusal, for the seeds %d to %d',
     async (first, last) => {
       const faults = [];

@@ -1,7 +1,23 @@
 import { basename } from 'node:path';
 import Sequencer from '@jest/test-sequencer';
 
-const LONG = ['kurrentdb', 'real-runs', 'dialogs', 'journeys', 'simulation', 'durability', 'compliance'];
+const LONG = [
+  'kurrentdb',
+  'real-runs',
+  'dialogs',
+  'journeys',
+  'simulation',
+  'durability',
+  'compliance',
+  'recovery',
+  'erasure',
+  'permissions',
+  'estimates',
+  'limits',
+  'bad-worker',
+  'visibility',
+  'commands',
+];
 
 /** On a new machine Jest goes by a file's size, and a long one that starts last leaves a core idle. */
 export default class extends Sequencer {

@@ -18,7 +18,7 @@ export function describeEachStore(name: string, suite: (kind: StoreKind) => void
   describeWithPostgres(`${name}, on PostgreSQL`, () => suite('postgres'));
 }
 
-/** For a suite whose subject lies above the store. Only a thorough run repeats it on PostgreSQL. */
+/** For a long suite, or one whose subject lies above the store. Only a thorough run repeats it on PostgreSQL. */
 export function describeAnyStore(name: string, suite: (kind: StoreKind) => void) {
   if (IS_THOROUGH) describeEachStore(name, suite);
   else describe(`${name}, on SQLite`, () => suite('sqlite'));

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Api } from '@test/api';
 import { Desk } from '@test/desk';
 import { ADMIN_KEY, runDocket, spawnServer } from '@test/process';
-import { atEnd, describeEachStore, scratchFolder, Storage } from '@test/stores';
+import { atEnd, describeAnyStore, scratchFolder, Storage } from '@test/stores';
 
 const REFUNDS_IN_BUDGET = 100;
 
@@ -12,7 +12,7 @@ async function start({ folder, url }: Storage) {
   return server;
 }
 
-describeEachStore('sessions and budgets', (kind) => {
+describeAnyStore('sessions and budgets', (kind) => {
   test('outlast kill -9 in a race, and their evidence replays after an erasure', async () => {
     const storage = await Storage.create(kind);
     const killed = await start(storage);

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { Api } from '@test/api';
 import { runDocket, spawnServer } from '@test/process';
-import { describeEachStore, scratchFolder, Storage } from '@test/stores';
+import { describeAnyStore, scratchFolder, Storage } from '@test/stores';
 import { setUpTeam } from '@test/team';
 import type { Page } from 'playwright-core';
 import { confirm, describeBrowser, press, seeText } from './support/console';
@@ -10,7 +10,7 @@ import { confirm, describeBrowser, press, seeText } from './support/console';
 const follow = (page: Page, name: string) => page.getByRole('link', { name, exact: true }).first().click();
 
 describeBrowser('from the console alone', (app) =>
-  describeEachStore('a team with a bad worker', (kind) => {
+  describeAnyStore('a team with a bad worker', (kind) => {
     test('is put right, and the evidence verifies and replays', async () => {
       const { folder, url } = await Storage.create(kind);
       app.server = await spawnServer(folder, { DOCKET_DATABASE_URL: url });

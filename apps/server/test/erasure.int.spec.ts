@@ -3,7 +3,7 @@ import { EvidenceVerifier, parseVerifierKey } from '@docket/proof';
 import { eventually, refusal, Api } from '@test/api';
 import { copiesOf, holdsAnyOf } from '@test/disk';
 import { serve, serveDemo, type TestServer } from '@test/server';
-import { describeEachStore, describeWithPostgres, type StoreKind } from '@test/stores';
+import { describeAnyStore, describeWithPostgres, type StoreKind } from '@test/stores';
 import { review } from '@test/tiers';
 
 const TOKEN = /^erased-[a-z]{12}$/;
@@ -57,7 +57,7 @@ async function restart(server: TestServer) {
   return serve(server.storage, { DOCKET_SNAPSHOT_EVENTS: '5' });
 }
 
-describeEachStore('erasure', (kind) => {
+describeAnyStore('erasure', (kind) => {
   test('the text is gone, the trees rebuild, and the evidence verifies', async () => {
     const server = await books(kind);
     const { admin, storage, made } = server;

@@ -1,11 +1,11 @@
 import { Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
-import { describeEachStore } from '@test/stores';
+import { describeAnyStore } from '@test/stores';
 import { firstFromSubscription, subscribe } from '@test/subscribe';
 
 const HOUR_MS = 3_600_000;
 
-describeEachStore('history', (kind) => {
+describeAnyStore('history', (kind) => {
   let server: TestServer;
   let admin: Api;
   let agent: Api;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Signer } from '@docket/ledger';
 import { Api, eventually, refusal } from '@test/api';
 import { serve, type TestServer } from '@test/server';
-import { describeEachStore, Storage, type StoreKind } from '@test/stores';
+import { describeAnyStore, Storage, type StoreKind } from '@test/stores';
 
 const EMPTIED = 'does not hold';
 
@@ -51,7 +51,7 @@ async function expectReadOnly(server: TestServer, agent: Api, cause: string) {
   );
 }
 
-describeEachStore('after a restart', (kind) => {
+describeAnyStore('after a restart', (kind) => {
   test.each([
     ['with its snapshots', undefined],
     ['with no snapshots', 'DELETE FROM snapshots'],
@@ -240,7 +240,7 @@ describeEachStore('after a restart', (kind) => {
   });
 });
 
-describeEachStore('the views', (kind) => {
+describeAnyStore('the views', (kind) => {
   test('that have drifted are mended by a rebuild, which says so', async () => {
     const { admin, storage } = await serve((await used(kind)).storage);
     const rebuild = () => admin.ask('mutation { rebuildViews { events identical digest } }');

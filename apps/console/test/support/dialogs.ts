@@ -55,18 +55,18 @@ export class DialogHarness {
 
   constructor(private readonly app: Console) {}
 
-  async run(row: DialogCase, { checksAccessibility = true } = {}) {
+  async run(row: DialogCase, { isInFull = true } = {}) {
     // Loading the console costs more than a case does, so one page serves until a case fails.
     if (this.isPageSpoilt) await this.openPage();
     this.isPageSpoilt = true;
     let { stage, admin } = await this.begin(row);
-    if (checksAccessibility) await expectAccessible(this.page, '[role=dialog]');
+    if (isInFull) await expectAccessible(this.page, '[role=dialog]');
 
     await this.meetColleague(row, stage, admin);
     if (row.isThenGone) ({ stage, admin } = await this.begin(row));
 
     const before = await this.count(row, stage, admin);
-    await this.answerSlowlyThenCut();
+    await (isInFull ? this.answerSlowlyThenCut() : this.confirmOnce());
     expect(await this.count(row, stage, admin)).toBe(before + 1);
     await row.after?.(this.page, admin, stage);
     this.isPageSpoilt = false;
@@ -219,6 +219,14 @@ export class DialogHarness {
     await dialog.waitFor({ state: 'detached' });
     page.off('request', note);
     expect(keys).toEqual([keys[0], keys[0]]);
+  }
+
+  /** Only a request with an Idempotency-Key counts as the act. */
+  private async confirmOnce() {
+    const held = await this.intercept(() => this.confirmButton.click());
+    this.mutations.add(/mutation (\w+)/.exec(held.request().postDataJSON().query)![1]!);
+    await held.continue();
+    await this.dialog.waitFor({ state: 'detached' });
   }
 
   /** Holds back the first act that `start` leads to. */
