@@ -25,7 +25,7 @@ const isClearRefusal = (error: any) =>
   !CRASH.test(error.message);
 
 describe.each(Object.entries(TARGETS))('damaged %s', (_, { draw, use }) => {
-  test.each(seedRanges(IS_THOROUGH ? 200 : 80, 1000))(
+  test.each(seedRanges(IS_THOROUGH ? 200 : 110, 1000))(
     'give a result or a clear refusal, for the seeds %d to %d',
     async (first, last) => {
       const faults = [];
