@@ -43,6 +43,16 @@ async function setUp(value: unknown, allowed: string[] = [''], operator = admin)
       operator.grant({ to: name, effect, access: ['READ'], resource: `tree:${name}${at}`, ...more }),
     follow: (args: string, api = reader) => subscribe(api, `subscription { ${call(args)} ${UPDATE} }`),
     poll: (args: string, api = reader) => api.ask(`{ ${call(args)} { position nodes ${UPDATE} } }`),
+    /** Every page, since one ends when its slice of time does. */
+    async since(position: number, path = '') {
+      const nodes = [];
+      for (let last; last !== position;) {
+        const page = await this.poll(`path: "${path}", after: ${(last = position)}`);
+        nodes.push(...page.nodes);
+        position = page.position;
+      }
+      return { position, nodes };
+    },
     async read(path = '') {
       const { exists, value, version } = await reader.ask(
         `{ tree(name: "${name}", path: "${path}") { exists value version } }`,
@@ -81,7 +91,7 @@ test('a reader hears the effect of each patch on what it may read, and of nothin
     { paths: ['/tasks'], patch: [{ op: 'remove', path: '' }] },
   ]);
   expect(JSON.stringify(feed.received)).not.toMatch(/SECRET|vault|hidden/);
-  expect((await tree.poll(`path: "/tasks", after: ${tree.version}`)).nodes).toEqual(feed.received);
+  expect((await tree.since(tree.version, '/tasks')).nodes).toEqual(feed.received);
   await feed.close();
 });
 
@@ -123,7 +133,7 @@ test('a reader that was away while its rights changed gets its copy anew, once, 
   await tree.put('/b', 'SECRET');
   await tree.put('/a', 3);
   await tree.grant('DENY', '/b');
-  const page = await tree.poll(`after: ${tree.version}`);
+  const page = await tree.since(tree.version);
   expect(page.nodes).toMatchObject([
     { reset: true, position: tree.version, version: tree.version, patch: whole({ a: 1 }) },
     { reset: false, patch: [{ op: 'replace', path: '/a', value: 3 }] },
@@ -174,7 +184,7 @@ test('a scope that a restart puts back is a change, and an erasure gives the cop
     expect(value.name).not.toContain('Quilla');
     expect(copyOf({ draft: 'first', name: 'Quilla Zarn' }, feed.received)).toEqual(value);
   });
-  expect(JSON.stringify(await tree.poll('after: 0'))).not.toContain('Quilla');
+  expect(JSON.stringify(await tree.since(0))).not.toContain('Quilla');
   await feed.close();
 });
 
@@ -211,7 +221,7 @@ test('a moved node takes its DENY along, in the past too, and a hidden move give
   await tree.put('/new/shut', 'SECRET still');
   await tree.put('/new/open', 4);
   await eventually(() => expect(copyOf(start.value, feed.received)).toEqual({ new: { open: 4 } }));
-  const { nodes } = await tree.poll('after: 0');
+  const { nodes } = await tree.since(0);
   expect(patchesOf(nodes).slice(-2)).toEqual([
     [
       { op: 'add', path: '/new', value: { open: 3 } },
@@ -232,7 +242,7 @@ test('a poll waits through what is hidden for a change, and between polls nothin
   const position = await tree.put('/a', 4);
   expect(await waiting).toMatchObject({ position, nodes: [{ position }] });
   const later = [await tree.put('/a', 5), await tree.put('/a', 6)];
-  expect((await tree.poll(`after: ${position}`)).nodes.map(({ version }: any) => version)).toEqual(later);
+  expect((await tree.since(position)).nodes.map(({ version }: any) => version)).toEqual(later);
   expect(pastReads).not.toHaveBeenCalled();
 });
 
@@ -311,10 +321,8 @@ test.each(seedRanges(2, 6))(
             patch: randomPatch(dice, await admin.treeValue(tree.name)),
           });
         if (dice.chance(0.6)) continue;
-        for (let last; last !== polled.position;) {
-          const page = await tree.poll(`path: "${path}", after: ${(last = polled.position)}`);
-          Object.assign(polled, { value: copyOf(polled.value, page.nodes), position: page.position });
-        }
+        const { nodes, position } = await tree.since(polled.position, path);
+        Object.assign(polled, { value: copyOf(polled.value, nodes), position });
         expect({ seed, value: polled.value }).toEqual({ seed, value: (await tree.read(path)).value });
       }
       const { value } = await tree.read(path);
