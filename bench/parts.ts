@@ -3,8 +3,6 @@ import { measureAdmission } from './admission';
 import { measureAudit } from './audit';
 import { measureCalls, prepareCalls, requireWrk } from './calls';
 import { measureConsoleOnDemo } from './console';
-import { measureErasure } from './erasure';
-import { measureRetention } from './retention';
 import { measureEstimate } from './estimate';
 import { inScratchFolder, LOADS, measureRates, type Effort, type Loaded } from './gate';
 import { measureGrowth, type GrowthPoint } from './growth';
@@ -13,6 +11,7 @@ import { measureHook } from './hook';
 import { median, medianLoad, medianRatio } from './load';
 import { measurePending } from './pending';
 import { measureManySessions, measureRemembering, type ManySessions } from './sessions';
+import { ERASURE, measureShopJob, RETENTION, type ShopJob } from './shop-jobs';
 import { measureSize } from './size';
 import { measureUndo } from './undo';
 
@@ -61,6 +60,16 @@ export interface Part {
   /** Runs before any part is measured, and throws if a program is missing. */
   prepare?(): void;
   measure(setting: Setting): Promise<{ figures: object; ratios: Ratios }>;
+}
+
+function besideGate(job: ShopJob, ratio: keyof Ratios): Part {
+  return {
+    onEachStore: true,
+    async measure({ folder, databaseUrl, effort }) {
+      const figures = await measureShopJob(job, folder, databaseUrl, effort);
+      return { figures, ratios: { [ratio]: figures.duringJobPerSecond / figures.gatePerSecond } };
+    },
+  };
 }
 
 export const PARTS: Record<string, Part> = {
@@ -172,26 +181,8 @@ export const PARTS: Record<string, Part> = {
       return { figures: { short, long, demo }, ratios };
     },
   },
-  retention: {
-    onEachStore: true,
-    async measure({ folder, databaseUrl, effort }) {
-      const figures = await measureRetention(folder, databaseUrl, effort);
-      return {
-        figures,
-        ratios: { duringRetentionToAlone: figures.duringSweepPerSecond / figures.gatePerSecond },
-      };
-    },
-  },
-  erasure: {
-    onEachStore: true,
-    async measure({ folder, databaseUrl, effort }) {
-      const figures = await measureErasure(folder, databaseUrl, effort);
-      return {
-        figures,
-        ratios: { duringErasureToAlone: figures.duringErasurePerSecond / figures.gatePerSecond },
-      };
-    },
-  },
+  erasure: besideGate(ERASURE, 'duringErasureToAlone'),
+  retention: besideGate(RETENTION, 'duringRetentionToAlone'),
   admission: {
     measure: async ({ folder }) => ({ figures: await measureAdmission(folder), ratios: {} }),
   },

@@ -242,6 +242,48 @@ describe('a requested erasure', () => {
     ).toEqual([]);
   });
 
+  test('runs as a job for an approver who does not wait, and so does a sweep', async () => {
+    const { own, admin, ana, bot, evidence } = await withText();
+    const start = ({ id }: { id: string }, key?: string) =>
+      ana.ask(
+        `mutation { approveChange(id: "${id}", reason: "Fine", wait: false) { status job { id kind } } }`,
+        {},
+        key,
+      );
+    const ended = ({ job }: any) =>
+      eventually(async () => {
+        const found = await ana.ask(
+          `{ job(id: "${job.id}") { status endedAt done total result error { message } } }`,
+        );
+        expect(found.endedAt).not.toBeNull();
+        return found;
+      });
+
+    const stale = await request(admin, erasure);
+    await bot.propose({ tool: 'read', args: { again: TEXT } });
+    expect((await ended(await start(stale))).error.message).toContain('Nothing was erased');
+    expect(await read(admin, stale)).toMatchObject({ status: 'PENDING', approvals: [] });
+    await reject(ana, stale);
+
+    const asked = await request(admin, erasure);
+    const started = await start(asked, 'once');
+    const job = await ended(started);
+    expect(job).toMatchObject({ status: 'DONE', done: job.total, result: { events: 3 } });
+    expect(JSON.stringify(job) + (await evidence())).not.toMatch(/Zephyrine|Never Stored/);
+    expect(await start(asked, 'once')).toEqual({
+      status: 'APPLIED',
+      job: { ...started.job, kind: 'ERASURE' },
+    });
+
+    const period = await request(admin, { command: 'setRetention', arguments: { days: 1 } });
+    expect(await start(period)).toEqual({ status: 'APPLIED', job: null });
+    own.clock.offsetMs = 1.5 * 86_400_000;
+    const swept = await start(await request(admin, { command: 'startRetention' }));
+    expect(swept).toMatchObject({ status: 'APPLIED', job: { kind: 'RETENTION' } });
+    expect(await ended(swept)).toMatchObject({ status: 'DONE', result: { olderThan: expect.any(String) } });
+    expect(await replayed(admin)).toEqual(CLEAN);
+  });
+
   test('is stale once it would erase more; and its texts go when it is rejected or expires', async () => {
     const { own, admin, ana, bot, evidence } = await withText();
     const asked = await request(admin, erasure);

@@ -82,7 +82,7 @@ export interface MutationInputs {
   acceptRestore: { reason: string };
   apply: { manifest: Json; reason: string; dryRun?: boolean | null; prune?: boolean | null; expectedPlan?: string | null };
   applyRetention: { dryRun?: boolean | null; days?: number | null };
-  approveChange: { id: string; reason: string };
+  approveChange: { id: string; reason: string; wait?: boolean | null };
   assessIncident: { incident: string; seriousness: types.Seriousness; awareAt?: string | null; role?: types.ActRole | null; reason: string; expectedVersion?: number | null };
   cancelAccessReview: { id: string; reason: string };
   cancelJob: { id: string };

@@ -720,6 +720,7 @@ export interface ChangeRequest {
     onBehalfOf?: Nullable<string[]>;
     records?: Nullable<string[]>;
     statement?: Nullable<string>;
+    job?: Nullable<Job>;
     newKeys: string[];
     keys: IssuedKey[];
     webhookSecret?: Nullable<string>;

@@ -33,10 +33,13 @@ export function erasedOf({ erasure }: StoredEvent): Erased {
   return erasure && (erasure.contentHash === null ? 'dropped' : 'replaced');
 }
 
+const droppable = new Map<EventType, boolean>();
+
 /** Whether an event of this type can still be read once its content is gone. */
 export function canBeDropped(type: EventType): boolean {
   const { content }: EventDefinition = catalogue[type];
-  return content.safeParse(standInFor(content)).success;
+  if (!droppable.has(type)) droppable.set(type, content.safeParse(standInFor(content)).success);
+  return droppable.get(type) === true;
 }
 
 /** About how many bytes an event takes, for bounding batches and pages. */

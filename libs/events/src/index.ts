@@ -4,6 +4,7 @@ export * from './fields';
 export * from './fits';
 export * from './issues';
 export * from './labels';
+export * from './last-deadline';
 export * from './reasons';
 export * from './refusal';
 export * from './starts';

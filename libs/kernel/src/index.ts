@@ -72,7 +72,7 @@ export { budgetsSection } from './gate/stages/budgets';
 export { tiersSection, type Tier } from './gate/stages/tiers';
 export { ADOPTION } from './concepts/upgrade/adoption';
 export { ruleChanges, type RuleChange } from './concepts/upgrade/rule-changes';
-export { isInReview, lastDeadline, type PendingProposal } from './model/pending-proposal';
+export { isInReview, type PendingProposal } from './model/pending-proposal';
 export { previewOf, type Preview } from './concepts/proposals/preview';
 export * from './concepts/access-reviews';
 export * from './concepts/observer';

@@ -70,9 +70,11 @@ export class Fold {
     this.sinceSnapshot.bytes += storedSize(stored);
   }
 
-  /** For a fold that is about to be replaced, so that memory never holds its trees and their successors too. */
-  dropTrees(): void {
+  /** For a fold that is about to be replaced, so that memory never holds the bulk of it and of its successor too. */
+  dropBulk(): void {
     const { trees } = this.state;
+    const { sessions, budgets } = emptyState();
+    Object.assign(this.state, { sessions, budgets });
     for (const name of trees.keys()) trees.set(name, leftOutTree(name));
   }
 

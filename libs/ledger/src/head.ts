@@ -91,7 +91,7 @@ export class Head {
 
   private async reload(reader: LedgerReader): Promise<void> {
     this.isDiscarded = true;
-    this.fold.dropTrees();
+    this.fold.dropBulk();
     const anchors = await this.checkpointer.anchors(reader);
     this.faultTip = await reader.tip();
     const { fold, fault } = await recover(reader, this.snapshots, this.signer, anchors);

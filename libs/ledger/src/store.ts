@@ -33,11 +33,13 @@ export interface Replacement {
 
 /**
  * An erasure is staged out of sight, takes effect in the one commit that appends its events, and is
- * then purged: the old content is destroyed. All but `latest` are for use inside `exclusively`.
+ * then purged: the old content is destroyed. All but the first two are for use inside `exclusively`.
  */
 export interface ErasureStore {
   /** The last one that took effect. Ids grow from 1. */
   latest(): Promise<{ id: number; isPurged: boolean } | undefined>;
+  /** The id of the last that is purged, as all before it are; or 0. */
+  latestPurged(): Promise<number>;
   /** Waits until no other server is erasing in this workspace. */
   exclusively<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T>;
   begin(): Promise<number>;
@@ -46,7 +48,7 @@ export interface ErasureStore {
   discardStaged(): Promise<void>;
   /** Of the erasures after `afterId` that took effect, in order. */
   positions(afterId: number): Promise<number[]>;
-  /** Destroys the content and the snapshots that it superseded. */
+  /** Destroys the content and the snapshots that it superseded, with any before it that are not yet purged. */
   destroySuperseded(id: number): Promise<void>;
   /** Clears the database's own copies of what was destroyed, as far as a client can, and notes the end. */
   markPurged(id: number): Promise<void>;

@@ -348,6 +348,62 @@ describeEachStore('an erasure', (kind) => {
     expect([await value(), await real.erasures.latest()]).toEqual(['token', { id: 2, isPurged: true }]);
   });
 
+  describe('that drops content in several commits', () => {
+    /** Five calls are denied, and it drops their arguments two at a time. */
+    async function withCalls(options: object = {}) {
+      const purged: number[] = [];
+      const opened = await open(kind, {
+        purgeCopies: async (all: number[]) => purged.push(...all),
+        ...options,
+      });
+      const { ledger } = opened;
+      const call = {
+        type: 'ProposalSubmitted',
+        data: { agent: 'admin', tool: 't' },
+        content: { args: { a: 1 } },
+      } as const;
+      const submit = (count: number) =>
+        ledger.submit({
+          run: (batch) => Array.from({ length: count }, () => batch.record('admin', call)[0]!.position),
+        });
+      const calls = await submit(5);
+      const seen: number[] = [];
+      const dropping = {
+        perCommit: 2,
+        survey: async () => calls.length,
+        rewrite: ({ position }: any) => (seen.push(position), calls.includes(position) ? null : undefined),
+        record: plan().record,
+      };
+      const left = async () =>
+        (await ledger.history.readAt(calls)).map(({ content }) => content !== undefined);
+      return { ...opened, submit, calls, seen, dropping, left, purged };
+    }
+
+    test('folds the ledger once, and purges them all', async () => {
+      const { ledger, real, calls, seen, dropping, left, purged } = await withCalls();
+      expect(await ledger.eraser.drop(dropping)).toBe(5);
+      expect(seen).toEqual([...seen.keys()]);
+      expect(await left()).toEqual([false, false, false, false, false]);
+      expect([purged, await real.erasures.latest()]).toEqual([calls, { id: 3, isPurged: true }]);
+    });
+
+    test('keeps what it has done if one fails, with a snapshot to start from', async () => {
+      const { ledger, real, submit, calls, dropping, left, purged } = await withCalls();
+      await submit(1001);
+      let commits = 0;
+      const record = (batch: any, parts: any[]) => {
+        if (++commits === 3) throw new Error('refused');
+        dropping.record(batch, parts);
+      };
+      await expect(ledger.eraser.drop({ ...dropping, record })).rejects.toThrow('refused');
+      expect(await left()).toEqual([false, false, false, false, true]);
+      expect([purged, await real.erasures.latestPurged()]).toEqual([calls.slice(0, 4), 2]);
+      const snapshots = await Promise.all([0, 1, 2, 3].map((id) => real.snapshots.find(id, ledger.size)));
+      expect(snapshots.map(Boolean)).toEqual([false, false, true, false]);
+      expect(await ledger.read(() => [ledger.lastErasure, ledger.fault])).toEqual([2, undefined]);
+    });
+  });
+
   test('is refused if history would no longer fold', async () => {
     const { create, ledger } = await open(kind);
     await create('a');

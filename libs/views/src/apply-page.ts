@@ -5,11 +5,7 @@ import { insertRows, positionsBetween } from './table';
 import { cursors, VIEWS } from './views';
 
 /** Within a transaction: moves the cursor with its rows, and only from where the page begins. Says whether it did. */
-export async function applyPage(
-  manager: EntityManager,
-  workspace: string,
-  page: StoredEvent[],
-): Promise<boolean> {
+async function applyPage(manager: EntityManager, workspace: string, page: StoredEvent[]): Promise<boolean> {
   const [first, last] = [page[0], page.at(-1)];
   if (!first || !last) return false;
   const next = { size: last.position + 1, last_leaf_hash: hashLeaf(last.leaf).toString('hex') };
@@ -25,3 +21,15 @@ export async function applyPage(
   }
   return true;
 }
+
+/** Within a transaction: makes again whatever the rows took from the content of these events. */
+async function purgePage(manager: EntityManager, workspace: string, page: StoredEvent[]): Promise<boolean> {
+  // Changes nothing, but takes the lock that another server's step or purge needs.
+  await manager.increment(cursors, { workspace }, 'size', 0);
+  const events = page.map(skimEvent);
+  for (const view of VIEWS) await view.purge?.(manager, workspace, events);
+  return true;
+}
+
+export const PAGE_TASKS = { apply: applyPage, purge: purgePage };
+export type PageTask = keyof typeof PAGE_TASKS;

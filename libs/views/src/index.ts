@@ -29,7 +29,7 @@ export { foldText, SEARCHED_LENGTH } from './search-text';
 export type { ProposalRow } from './proposal-rows';
 export type { Queries } from './queries';
 export { countedBadLabels } from './bad-label-rows';
-export { kindsInUse, labelledItems } from './verdict-rows';
+export { kindsInUse, labelledItems } from './verdict-search';
 export { lastUseOfGrant, lastUsesOfGrants } from './grant-use';
 export { ViewsDatabase } from './views-database';
 export { isSessionEvent, type SessionEvent, type SessionRow } from './session-rows';

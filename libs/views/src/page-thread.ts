@@ -1,11 +1,13 @@
 import type { StoredEvent } from '@docket/events';
 import { Piscina } from 'piscina';
 import type { DataSourceOptions } from 'typeorm';
+import type { PageTask } from './apply-page';
 
 /** By column, which crosses between threads faster than an object for each event. No view needs the salts. */
 interface Page {
+  task: PageTask;
   workspace: string;
-  from: number;
+  positions: number[];
   leaves: string[];
   contents: StoredEvent['content'][];
   erasures: StoredEvent['erasure'][];
@@ -44,10 +46,11 @@ export class PageThread {
     return this.isReady;
   }
 
-  async apply(workspace: string, events: StoredEvent[]): Promise<boolean> {
+  async run(task: PageTask, workspace: string, events: StoredEvent[]): Promise<boolean> {
     const page = {
+      task,
       workspace,
-      from: events[0]?.position ?? 0,
+      positions: events.map(({ position }) => position),
       leaves: events.map(({ leaf }) => leaf),
       contents: events.map(({ content }) => content),
       erasures: events.map(({ erasure }) => erasure),

@@ -1,7 +1,8 @@
 // The whole of a worker thread: it applies pages to the views, on a connection of its own.
+// Nothing that it imports may import the kernel, which would take 25 MB more.
 import { workerData } from 'piscina';
 import { DataSource, type DataSourceOptions } from 'typeorm';
-import { applyPage } from './apply-page';
+import { PAGE_TASKS } from './apply-page';
 import type { PageRequest } from './page-thread';
 import { limitCache } from './queries';
 import { TABLES } from './views';
@@ -13,14 +14,14 @@ export default async function serve(request: PageRequest): Promise<boolean> {
     if (!source.isInitialized) await limitCache(await source.initialize());
     if (request === 'close') await source.destroy();
     if (typeof request === 'string') return true;
-    const { workspace, from, leaves, contents, erasures } = request;
+    const { task, workspace, positions, leaves, contents, erasures } = request;
     const page = leaves.map((leaf, n) => ({
-      position: from + n,
+      position: positions[n] as number,
       leaf,
       content: contents[n],
       erasure: erasures[n],
     }));
-    return await source.transaction((manager) => applyPage(manager, workspace, page));
+    return await source.transaction((manager) => PAGE_TASKS[task](manager, workspace, page));
   } catch (error) {
     // TypeORM's own holds the statement's values, and would lose its message on the way.
     throw new Error((error as Error).message);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
-import { Refusal, skimEvent, UnreadableEventError, type StoredEvent } from '@docket/events';
+import { Refusal, UnreadableEventError, type StoredEvent } from '@docket/events';
 import type { WorkspaceLedger } from '@docket/ledger';
 import { hashLeaf } from '@docket/proof';
 import pLimit from 'p-limit';
@@ -79,12 +79,7 @@ export class Projector {
     const { workspace, database, ledger } = this;
     for (let at = 0; at < positions.length; at += PURGE_EVENTS) {
       await this.oneAtATime(async () => {
-        const events = (await ledger.history.readAt(positions.slice(at, at + PURGE_EVENTS))).map(skimEvent);
-        await database.transaction(async (manager) => {
-          // Changes nothing, but takes the lock that another server's step or purge needs.
-          await manager.increment(cursors, { workspace }, 'size', 0);
-          for (const view of VIEWS) await view.purge?.(manager, workspace, events);
-        });
+        await database.purge(workspace, await ledger.history.readAt(positions.slice(at, at + PURGE_EVENTS)));
         await yieldToOthers();
       });
     }

@@ -5,7 +5,15 @@ import type { EntityManager } from 'typeorm';
 import { placesIn, PLACE_PREFIX, termsOfPlace } from './places';
 import type { Queries } from './queries';
 import { positionsIn } from './stride';
-import { defineTable, insertRows, isStorable, type PlacedRow, type View } from './table';
+import {
+  defineTable,
+  insertRows,
+  isOnPostgres,
+  isStorable,
+  runSql,
+  type PlacedRow,
+  type View,
+} from './table';
 import { factsOf, isLate, subjectOf, termOf } from './term-facts';
 import type { Clause } from './walk';
 
@@ -76,15 +84,13 @@ export const termsView: View<TermRow> = {
 async function forgetPlaces(manager: EntityManager, workspace: string, events: LedgerEvent[]): Promise<void> {
   const blocks = new Blocks(workspace);
   for (const { position } of events) blocks.add(position, PLACE_PREFIX);
+  // SQLite's planner would scan all of the workspace's terms for each block.
+  const table = isOnPostgres(manager) ? 'view_terms' : 'view_terms INDEXED BY view_terms_by_position';
+  const inBlock = `workspace = ? AND position = ? AND term LIKE '${PLACE_PREFIX}%'`;
   for (const { position, bits } of blocks.rows) {
-    await manager
-      .createQueryBuilder()
-      .update(terms)
-      .set({ bits: () => `bits & ${2 ** BLOCK - 1 - bits}` })
-      .where({ workspace, position })
-      .andWhere(`term LIKE '${PLACE_PREFIX}%'`)
-      .execute();
-    await manager.delete(terms, { workspace, position, bits: 0 });
+    const values = [2 ** BLOCK - 1 - bits, workspace, position];
+    await runSql(manager, `DELETE FROM ${table} WHERE bits & ? = 0 AND ${inBlock}`, values);
+    await runSql(manager, `UPDATE ${table} SET bits = bits & ? WHERE ${inBlock}`, values);
   }
 }
 

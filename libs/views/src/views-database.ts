@@ -3,7 +3,7 @@ import type { StoredEvent } from '@docket/events';
 import { changingSchema, connectAndMigrate, type Database } from '@docket/ledger';
 import pLimit from 'p-limit';
 import type { DataSource } from 'typeorm';
-import { applyPage } from './apply-page';
+import { PAGE_TASKS, type PageTask } from './apply-page';
 import { TABLE_NAMES, VIEWS_SCHEMA } from './migrations';
 import { PageThread } from './page-thread';
 import { limitCache, Queries } from './queries';
@@ -45,8 +45,12 @@ export class ViewsDatabase extends Queries {
 
   /** Says whether the cursor was where the page begins, and so has moved. */
   apply(workspace: string, page: StoredEvent[]): Promise<boolean> {
-    if (this.thread.wants(page)) return this.withConnection(() => this.thread.apply(workspace, page));
-    return this.transaction((manager) => applyPage(manager, workspace, page));
+    return this.write('apply', workspace, page);
+  }
+
+  /** For events whose content an erasure has changed. */
+  async purge(workspace: string, page: StoredEvent[]): Promise<void> {
+    await this.write('purge', workspace, page);
   }
 
   override async close(): Promise<void> {
@@ -64,6 +68,11 @@ export class ViewsDatabase extends Queries {
   /** Runs `compact` on the tables while nothing else uses SQLite's file, so that what was deleted is gone. */
   compact(compact: (database: Database, tables: string[]) => Promise<void>): Promise<void> {
     return this.withConnection(() => compact(this.database, TABLE_NAMES));
+  }
+
+  private write(task: PageTask, workspace: string, page: StoredEvent[]): Promise<boolean> {
+    if (this.thread.wants(page)) return this.withConnection(() => this.thread.run(task, workspace, page));
+    return this.transaction((manager) => PAGE_TASKS[task](manager, workspace, page));
   }
 
   private async replaceUnlessWhole(): Promise<void> {

@@ -1,8 +1,9 @@
-import type { ChangeControl } from '@docket/client';
+import type { ChangeControl, DocketClient } from '@docket/client';
 import { describeHeadline, describeRequest, HEADLINE, REQUEST, type ShownRequest } from '../changes/describe';
 import { flipsOf, requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
+import { followJob } from '../follow-job';
 import { readDocumentFile, readInline, readLimit } from '../histories/flags';
 import { report, type ReportFlags } from '../output';
 import { firstItems, PAGE_INFO, type Page } from '../pages';
@@ -72,11 +73,15 @@ export async function decide(
   id: string,
   flags: VerdictFlags,
 ): Promise<void> {
-  const { decided } = await connect().request<{ decided: ShownRequest }>(
-    `mutation ($id: ID!, $reason: String!) { decided: ${mutation}(id: $id, reason: $reason) { ${REQUEST} } }`,
+  const client = connect();
+  const call = `${mutation}(id: $id, reason: $reason${mutation === 'approveChange' ? ', wait: false' : ''})`;
+  const answer = await client.request<{ decided: ShownRequest & { job: { id: string } | null } }>(
+    `mutation ($id: ID!, $reason: String!) { decided: ${call} { ${REQUEST} job { id } } }`,
     { id, reason: flags.reason },
     { timeoutMs: 0 },
   );
+  const { job, ...answered } = answer.decided;
+  const decided = job ? await carriedOut(client, id, job.id) : answered;
   report(flags, decided, () => describeHeadline(decided));
 }
 
@@ -86,6 +91,12 @@ export async function request(command: string, flags: CommandFlags): Promise<voi
       ? readInline('--args', flags.args ?? '{}', '{ principal: payer }')
       : (await readDocumentFile(flags.file)).value;
   await requestCommand(command, args, flags);
+}
+
+async function carriedOut(client: DocketClient, id: string, job: string): Promise<ShownRequest> {
+  await followJob(client, job, 'Carrying it out');
+  const query = `query ($id: ID!) { found: changeRequest(id: $id) { ${REQUEST} } }`;
+  return (await client.request<{ found: ShownRequest }>(query, { id })).found;
 }
 
 function describeControl({ enabled, people, signedIn, approvers }: ChangeControl): string {

@@ -1,6 +1,7 @@
+import { lastDeadline } from '@docket/events';
 import type { Path } from '@docket/json';
 import { GroupIndex } from './group-index';
-import { lastDeadline, silentMonitors, withWait, type PendingProposal, type Wait } from './pending-proposal';
+import { silentMonitors, withWait, type PendingProposal, type Wait } from './pending-proposal';
 import { PlaceIndex } from './place-index';
 import { Timetable } from './timetable';
 

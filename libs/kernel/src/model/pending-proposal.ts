@@ -71,11 +71,3 @@ export function withWait(pending: PendingProposal, change: Partial<Wait>): Pendi
 export function silentMonitors({ invited, verdicts }: PendingProposal): string[] {
   return invited.filter((id) => !verdicts.some(({ monitor }) => monitor === id));
 }
-
-/** The last deadline of the tiers that asked any of the monitors. */
-export function lastDeadline(tiers: readonly TierDemand[], monitors: readonly string[]): string | undefined {
-  return tiers
-    .flatMap(({ judging }) => (judging?.monitors.some((id) => monitors.includes(id)) ? judging.deadline : []))
-    .sort()
-    .at(-1);
-}

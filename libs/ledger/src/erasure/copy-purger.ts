@@ -16,8 +16,7 @@ export class CopyPurger {
     erasures: ErasureStore,
     purge: (positions: number[]) => Promise<void>,
   ): Promise<CopyPurger> {
-    const { id, isPurged } = (await erasures.latest()) ?? { id: 0, isPurged: true };
-    return new CopyPurger(erasures, purge, isPurged ? id : id - 1);
+    return new CopyPurger(erasures, purge, await erasures.latestPurged());
   }
 
   reach(id: number): Promise<void> {

@@ -1,24 +1,34 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { ErasedEntry } from '@docket/events';
 import type { Batch } from '../batch';
+import { Fold } from '../fold';
 import { scan } from '../scan';
 import type { Write } from '../write';
 import type { Snapshots } from '../snapshots';
 import type { WorkspaceStore } from '../store';
-import type { Refold } from './refold';
+import type { Instalment, Refold } from './refold';
 
 /** The longest that an erasure keeps the write lock in order to catch up with the gate. */
 const CATCH_UP_MS = 100;
+/** So few can be folded within that time. */
+const NEAR_EVENTS = 1000;
 /** Searching large events is slow work, so it stops this often to let the gate run. */
 const SLICE_MS = 10;
 /** How many events every server may have to fold again after the commit, with the gate waiting. */
-const RELOAD_EVENTS = 500;
+const RELOAD_EVENTS = 2000;
+/**
+ * How many events it must fold for each that the gate adds, or it might never end. Below the first figure it stops
+ * resting, and below the second it works under the write lock, a little at a time.
+ */
+const GAIN = { toRest: 2.5, toLeaveLock: 2 };
+/** What the gate may add before that is asked. */
+const HEAD_START_EVENTS = 10_000;
 
 /** Records a `ContentErased` for each list of entries, and nothing after them; or refuses before it records any. */
 export type RecordErasure = (batch: Batch, parts: ErasedEntry[][]) => void;
 
-/** Awaited between slices of the work, with how many events are behind it. It may rest, or throw to give up. */
-export type Pace = (done: number) => Promise<void>;
+/** Awaited between slices of the work, with how many events are behind it. It throws to give up. */
+export type Pace = (done: number, mayRest: boolean) => Promise<void>;
 
 export interface EraserDependencies {
   ledger: {
@@ -32,95 +42,133 @@ export interface EraserDependencies {
   signal: AbortSignal;
 }
 
+interface Stretch {
+  afterPage: () => Promise<void> | void;
+  mayRest: () => boolean;
+  mustStop?: () => boolean;
+}
+
 /** One erasure until it takes effect: its content and snapshots are staged out of sight, beside the gate. */
 export class Draft {
-  private reloadEvents = RELOAD_EVENTS;
-  private mayRest = true;
+  private readonly sizeAtStart: number;
 
   constructor(
     private readonly dependencies: EraserDependencies,
     private readonly refold: Refold,
     private readonly pace: Pace = () => yieldToOthers(),
-  ) {}
+  ) {
+    this.sizeAtStart = dependencies.ledger.size;
+  }
 
   /** Writes nothing. */
   rehearse(): Promise<void> {
-    return this.advance(() => void this.refold.unstaged.splice(0));
+    return this.advance({
+      afterPage: () => this.refold.instalments.forEach(({ unstaged }) => unstaged.splice(0)),
+      mayRest: () => true,
+    });
   }
 
   /** Commits nothing if no content changes. */
   async commit(record: RecordErasure): Promise<void> {
-    const { ledger, snapshots } = this.dependencies;
-    const { fold } = this.refold;
-    const lag = (): number => ledger.size - fold.size;
-    // It rests for as long as it gains on the gate even so.
-    for (const gain of [0.75, 0.5]) {
-      for (let lastLag = Infinity; lag() < lastLag * gain;) {
-        lastLag = lag();
-        await this.advance(() => this.stage());
-      }
-      this.mayRest = false;
-    }
-    for (let isAtHead = true; ;) {
-      if (isAtHead && this.isFarFromSnapshot()) {
-        await snapshots.save(fold);
+    for (const instalment of this.refold.instalments) await this.commitInstalment(instalment, record);
+  }
+
+  private async commitInstalment(instalment: Instalment, record: RecordErasure): Promise<void> {
+    const { refold, dependencies } = this;
+    const { fold } = refold;
+    let [reloadEvents, savedSize] = [RELOAD_EVENTS, 0];
+    const isFarFromSnapshot = (): boolean =>
+      refold.count > 0 &&
+      (instalment.id === fold.erasure ? fold.sinceSnapshot.events : fold.size - savedSize) > reloadEvents;
+    for (;;) {
+      await this.catchUp();
+      if (isFarFromSnapshot()) {
+        await this.saveUnder(instalment.id);
+        savedSize = fold.size;
         // So that no load can put off the end for ever.
-        this.reloadEvents *= 2;
+        reloadEvents *= 2;
+        await this.catchUp();
       }
       // A snapshot is used only under a checkpoint.
-      if (isAtHead) await ledger.checkpoint();
-      const result = await this.tryToCommit(record);
-      if (result === 'done') return;
-      isAtHead = result === 'unready';
-      await this.stage();
+      await dependencies.ledger.checkpoint();
+      const isDone = await this.underLock((batch) => {
+        if (fold.size + batch.stored.length < batch.state.size) return false;
+        // What deadlines have just added to this batch.
+        for (const stored of batch.stored) refold.add(stored);
+        if (instalment.unstaged.length > 0 || isFarFromSnapshot()) return false;
+        if (refold.count === 0) return true;
+        if (instalment.parts.length === 0) throw new Error('Fewer events were dropped than were found.');
+        record(batch, instalment.parts);
+        batch.erasure = { id: instalment.id, position: batch.state.size - instalment.parts.length };
+        return true;
+      });
+      if (isDone) return void instalment.parts.splice(0);
     }
   }
 
-  /** The gate has gone on meanwhile. Only under the write lock can the refold be sure to reach the head. */
-  private async tryToCommit(record: RecordErasure): Promise<'behind' | 'unready' | 'done'> {
-    const { refold } = this;
+  /** An earlier instalment gets this one snapshot. Only content that the state does not depend on goes in several. */
+  private saveUnder(erasure: number): Promise<void> {
+    const { fold } = this.refold;
+    const saved = erasure === fold.erasure ? fold : new Fold(erasure, fold.state, fold.tree, fold.lastLeaf);
+    return this.dependencies.snapshots.save(saved);
+  }
+
+  /** Comes so near to the head that little is left to do under the write lock. */
+  private async catchUp(): Promise<void> {
+    const { ledger } = this.dependencies;
+    do {
+      if (!this.gains(GAIN.toLeaveLock)) await this.underLock(() => undefined);
+      await this.stage();
+      await this.advance({
+        afterPage: () => this.stage(),
+        mayRest: () => this.gains(GAIN.toRest),
+        mustStop: () => !this.gains(GAIN.toLeaveLock),
+      });
+    } while (ledger.size - this.refold.fold.size > NEAR_EVENTS);
+  }
+
+  private gains(factor: number): boolean {
+    const added = this.dependencies.ledger.size - this.sizeAtStart;
+    return this.refold.fold.size >= factor * (added - HEAD_START_EVENTS);
+  }
+
+  /** Only under the write lock can the refold be sure to gain on the gate, or to reach the head. */
+  private underLock<T>(run: (batch: Batch) => T): Promise<T> {
     let failure: { error: unknown } | undefined;
     return this.dependencies.ledger.submit({
-      // A failure here is this write's alone, and no fault of the store.
-      prepare: () =>
-        this.advance(() => this.flush(), performance.now() + CATCH_UP_MS).catch(
-          (error: unknown) => void (failure = { error }),
-        ),
-      run: (batch) => {
+      prepare: () => {
+        const stopAtMs = performance.now() + CATCH_UP_MS;
+        return this.advance({
+          afterPage: () => this.flush(),
+          mayRest: () => false,
+          mustStop: () => performance.now() >= stopAtMs,
+          // A failure here is this write's alone, and no fault of the store.
+        }).catch((error: unknown) => void (failure = { error }));
+      },
+      run(batch) {
         if (failure) throw failure.error;
-        if (refold.fold.size + batch.stored.length < batch.state.size) return 'behind';
-        // What deadlines have just added to this batch.
-        for (const stored of batch.stored) refold.add(stored);
-        if (refold.unstaged.length > 0 || this.isFarFromSnapshot()) return 'unready';
-        if (refold.count > 0) {
-          record(batch, refold.parts);
-          batch.erasure = { id: refold.fold.erasure, position: batch.state.size - refold.parts.length };
-        }
-        return 'done';
+        return run(batch);
       },
     });
   }
 
-  private isFarFromSnapshot(): boolean {
-    return this.refold.count > 0 && this.refold.fold.sinceSnapshot.events > this.reloadEvents;
-  }
-
-  private async advance(afterPage: () => Promise<void> | void, stopAtMs: number = Infinity): Promise<void> {
+  private async advance({ afterPage, mayRest, mustStop = (): boolean => false }: Stretch): Promise<void> {
     const { ledger, store, signal } = this.dependencies;
-    const rest = (): Promise<void> => (this.mayRest ? this.pace(this.refold.fold.size) : yieldToOthers());
-    for await (const page of scan(store, this.refold.fold.size, ledger.size)) {
+    const { refold } = this;
+    if (mustStop()) return;
+    for await (const page of scan(store, refold.fold.size, ledger.size)) {
       signal.throwIfAborted();
       let sliceEndMs = performance.now() + SLICE_MS;
       for (const stored of page) {
-        this.refold.add(stored);
+        refold.add(stored);
         if (performance.now() < sliceEndMs) continue;
-        if (performance.now() >= stopAtMs) break;
-        await rest();
+        if (mustStop()) break;
+        await this.pace(refold.fold.size, mayRest());
         sliceEndMs = performance.now() + SLICE_MS;
       }
       await afterPage();
-      if (performance.now() >= stopAtMs) return;
-      if (this.mayRest) await rest();
+      await this.pace(refold.fold.size, mayRest());
+      if (refold.fold.size <= (page.at(-1)?.position ?? 0) || mustStop()) return;
     }
   }
 
@@ -131,8 +179,8 @@ export class Draft {
     if (snapshots.isDue(this.refold.fold)) await snapshots.save(this.refold.fold);
   }
 
-  private flush(): Promise<void> {
-    const { fold, unstaged } = this.refold;
-    return this.dependencies.store.erasures.stage(fold.erasure, unstaged.splice(0));
+  private async flush(): Promise<void> {
+    for (const { id, unstaged } of this.refold.instalments)
+      await this.dependencies.store.erasures.stage(id, unstaged.splice(0));
   }
 }

@@ -5,11 +5,24 @@ import { Draft, type Pace, type RecordErasure, type EraserDependencies } from '.
 import { Refold, type Rewrite } from './refold';
 
 const MAX_WAITING = 16;
+/** Bounds the commit that names them, for which the gate waits. */
+const DROPPED_PER_COMMIT = 50_000;
 
 export interface ErasureOptions {
   /** Runs once no other erasure can come before this one, so that what it reads of the ledger stays as it is. */
   prepare?: () => Promise<void>;
   pace?: Pace;
+}
+
+export interface Erasing extends ErasureOptions {
+  rewrite: Rewrite;
+  record: RecordErasure;
+}
+
+export interface Dropping extends Omit<Erasing, 'prepare'> {
+  /** Runs when `prepare` would. Gives how many events `rewrite` will drop, on none of which the state may depend. */
+  survey: () => Promise<number>;
+  perCommit?: number;
 }
 
 /**
@@ -29,29 +42,25 @@ export class Eraser {
   rehearse(rewrite: Rewrite, { prepare, pace }: ErasureOptions = {}): Promise<number> {
     return this.exclusively(async () => {
       await prepare?.();
-      const refold = new Refold(0, rewrite);
+      const refold = new Refold([0], rewrite);
       await new Draft(this.dependencies, refold, pace).rehearse();
       return refold.count;
     });
   }
 
   /** Gives how many events it changed, once their old content is destroyed. */
-  erase({
-    rewrite,
-    record,
-    prepare,
-    pace,
-  }: ErasureOptions & { rewrite: Rewrite; record: RecordErasure }): Promise<number> {
-    return this.exclusively(async () => {
-      await this.tidy();
+  erase({ prepare, ...erasing }: Erasing): Promise<number> {
+    return this.thenPurge(async () => {
       await prepare?.();
-      const count = await this.commit(rewrite, record, pace);
-      await this.tidy().catch((cause: unknown) => {
-        const problem =
-          'The erasure is recorded, but old copies may remain; see the log. The server keeps trying.';
-        throw new Refusal('UNAVAILABLE', problem, { cause });
-      });
-      return count;
+      return this.commit(erasing, 1);
+    });
+  }
+
+  /** Like `erase`, but in as many commits as it takes, after one fold. A failure midway keeps the earlier ones. */
+  drop({ survey, perCommit = DROPPED_PER_COMMIT, ...erasing }: Dropping): Promise<number> {
+    return this.thenPurge(async () => {
+      const commits = Math.ceil((await survey()) / perCommit);
+      return commits === 0 ? 0 : this.commit(erasing, commits, perCommit);
     });
   }
 
@@ -70,8 +79,10 @@ export class Eraser {
   async keepUp(): Promise<void> {
     const { lastErasure } = this.dependencies.ledger;
     if (lastErasure === this.followed) return;
-    const latest = await this.dependencies.store.erasures.latest();
-    if (latest && !latest.isPurged) await this.exclusively(() => this.tidy());
+    const { erasures } = this.dependencies.store;
+    if ((await erasures.latest())?.isPurged === false) await this.exclusively(() => this.tidy());
+    // Asked again, since more may have taken effect during that wait.
+    const latest = await erasures.latest();
     if (latest) await this.copies.reach(latest.id);
     this.followed = lastErasure;
   }
@@ -84,9 +95,24 @@ export class Eraser {
     return this.oneAtATime(() => undefined);
   }
 
+  private thenPurge(commit: () => Promise<number>): Promise<number> {
+    return this.exclusively(async () => {
+      await this.tidy();
+      const count = await commit();
+      await this.tidy().catch((cause: unknown) => {
+        const problem =
+          'The erasure is recorded, but old copies may remain; see the log. The server keeps trying.';
+        throw new Refusal('UNAVAILABLE', problem, { cause });
+      });
+      return count;
+    });
+  }
+
   /** By itself, so that the second fold is garbage by the time that the state is loaded again. */
-  private async commit(rewrite: Rewrite, record: RecordErasure, pace: Pace | undefined): Promise<number> {
-    const refold = new Refold(await this.dependencies.store.erasures.begin(), rewrite);
+  private async commit({ rewrite, record, pace }: Erasing, commits: number, each?: number): Promise<number> {
+    const ids = [];
+    while (ids.length < commits) ids.push(await this.dependencies.store.erasures.begin());
+    const refold = new Refold(ids, rewrite, each);
     try {
       await new Draft(this.dependencies, refold, pace).commit(record);
       return refold.count;

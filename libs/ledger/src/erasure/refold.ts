@@ -19,20 +19,30 @@ const PART_ENTRIES = 1000;
 /** Gives an event's new content: null to drop it, undefined to leave it. `state` is the rewritten past. */
 export type Rewrite = (event: LedgerEvent, state: WorkspaceState, stored: StoredEvent) => Json | undefined;
 
+/** What takes effect in one commit, as an erasure of its own. */
+export interface Instalment {
+  readonly id: number;
+  /** The entries of each `ContentErased` to come. */
+  readonly parts: ErasedEntry[][];
+  /** For the caller to take away. */
+  readonly unstaged: Replacement[];
+}
+
 /** Folds history as it would be after an erasure, which shows that it still can be folded. */
 export class Refold {
+  /** As the last instalment will leave it. */
   readonly fold: Fold;
-  /** The entries of each `ContentErased` to come. */
-  readonly parts: ErasedEntry[][] = [];
-  /** For the caller to take away. */
-  readonly unstaged: Replacement[] = [];
+  readonly instalments: Instalment[];
   count = 0;
 
+  /** Each of the `erasures` but the last takes `eventsEach` of the changed events, in their order. */
   constructor(
-    erasure: number,
+    erasures: number[],
     private readonly rewrite: Rewrite,
+    private readonly eventsEach: number = Infinity,
   ) {
-    this.fold = new Fold(erasure);
+    this.instalments = erasures.map((id) => ({ id, parts: [], unstaged: [] }));
+    this.fold = new Fold(erasures.at(-1));
   }
 
   add(original: StoredEvent): void {
@@ -48,9 +58,11 @@ export class Refold {
   private replace({ position, leaf }: StoredEvent, value: Json): StoredEvent {
     const sealed = value === null ? undefined : { salt: randomSalt(), content: JSON.stringify(value) };
     const contentHash = sealed ? hashContent(sealed.salt, sealed.content) : null;
-    const part = Math.floor(this.count++ / PART_ENTRIES);
-    (this.parts[part] ??= []).push({ position, contentHash });
-    this.unstaged.push({ position, part, ...sealed });
+    const index = Math.min(Math.floor(this.count++ / this.eventsEach), this.instalments.length - 1);
+    const { parts, unstaged } = this.instalments[index] as Instalment;
+    if ((parts.at(-1)?.length ?? PART_ENTRIES) === PART_ENTRIES) parts.push([]);
+    parts.at(-1)?.push({ position, contentHash });
+    unstaged.push({ position, part: parts.length - 1, ...sealed });
     // Where the erasure will stand is not known yet, and no fold depends on it.
     return { position, leaf, ...sealed, erasure: { position: Infinity, contentHash } };
   }

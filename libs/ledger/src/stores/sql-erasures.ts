@@ -10,6 +10,8 @@ const STEP_ROWS = 200;
 export const TAKE_EFFECT = `UPDATE ledger_erasures SET position = $3, status = 'committed'
   WHERE workspace = $1 AND id = $2 AND status = 'staged' RETURNING id`;
 
+const IS_UNPURGED = "workspace = $1 AND id <= $2 AND status = 'committed'";
+
 export const NO_LONGER_STAGED = 'the erasure is no longer staged';
 
 export class SqlErasures implements ErasureStore {
@@ -26,6 +28,11 @@ export class SqlErasures implements ErasureStore {
                  WHERE workspace = $1 AND position IS NOT NULL ORDER BY id DESC LIMIT 1`;
     const [row] = await this.query<{ id: number; status: string }>(sql);
     return row && { id: row.id, isPurged: row.status === 'purged' };
+  }
+
+  async latestPurged(): Promise<number> {
+    const sql = "SELECT MAX(id) AS id FROM ledger_erasures WHERE workspace = $1 AND status = 'purged'";
+    return (await this.query<{ id: number | null }>(sql))[0]?.id ?? 0;
   }
 
   async begin(): Promise<number> {
@@ -55,7 +62,10 @@ export class SqlErasures implements ErasureStore {
         this.change(this.dialect.destroy('ledger_replacements', where), step, id),
       );
       await this.deleteSnapshots('erasure = $2', id);
-      await this.mark(id, 'discarded');
+      await this.change(
+        "UPDATE ledger_erasures SET status = 'discarded' WHERE workspace = $1 AND id = $2",
+        id,
+      );
     }
   }
 
@@ -69,20 +79,23 @@ export class SqlErasures implements ErasureStore {
 
   async destroySuperseded(id: number): Promise<void> {
     const where = `workspace = $1 AND position ${this.dialect.among('$2')}`;
-    await inSteps(await this.positionsOf(id), async (step) => {
-      await this.change(this.dialect.destroy('ledger_events', where), step);
-      await this.change(this.dialect.destroy('ledger_replacements', `${where} AND erasure < $3`), step, id);
-    });
+    const sql = `SELECT id FROM ledger_erasures WHERE ${IS_UNPURGED} ORDER BY id`;
+    for (const { id: each } of await this.query<{ id: number }>(sql, id)) {
+      await inSteps(await this.positionsOf(each), async (step) => {
+        await this.change(this.dialect.destroy('ledger_events', where), step);
+        await this.change(
+          this.dialect.destroy('ledger_replacements', `${where} AND erasure < $3`),
+          step,
+          each,
+        );
+      });
+    }
     await this.deleteSnapshots('erasure < $2', id);
   }
 
   async markPurged(id: number): Promise<void> {
     await this.clearCopies();
-    await this.mark(id, 'purged');
-  }
-
-  private async mark(id: number, status: string): Promise<void> {
-    await this.change('UPDATE ledger_erasures SET status = $3 WHERE workspace = $1 AND id = $2', id, status);
+    await this.change(`UPDATE ledger_erasures SET status = 'purged' WHERE ${IS_UNPURGED}`, id);
   }
 
   private async positionsOf(id: number): Promise<number[]> {

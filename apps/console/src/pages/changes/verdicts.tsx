@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { graphql } from '../../api/graphql';
 import { useApi } from '../../api/hooks';
+import { awaitJob } from '../../api/jobs';
 import { useNames } from '../../domain/who';
 import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
 import { useSession } from '../../session/session';
@@ -10,14 +11,12 @@ import { REQUEST, type Request } from './request-query';
 import { Steps } from './steps';
 
 const APPROVE = graphql(
-  `mutation ApproveChange($id: ID!, $reason: String!) { approveChange(id: $id, reason: $reason) { status } }`,
+  `mutation ApproveChange($id: ID!, $reason: String!) { approveChange(id: $id, reason: $reason, wait: false) { status job { id } } }`,
 );
 const REJECT = graphql(
   `mutation RejectChange($id: ID!, $reason: String!) { rejectChange(id: $id, reason: $reason) { status } }`,
 );
 
-/** The last approval of an erasure reads the whole ledger. */
-const ERASURE_PATIENCE_MS = 30 * 60_000;
 const PATIENCE_MS = 60_000;
 
 export function VerdictButtons({ request }: { request: Request }): ReactNode {
@@ -61,8 +60,11 @@ function approveDialog(request: Request, author: string): Dialog {
     confirm: 'Approve',
     danger: command === 'erase',
     size: 'xl',
-    patienceMs: command === 'erase' ? ERASURE_PATIENCE_MS : PATIENCE_MS,
-    submit: ({ reason }, send) => send(APPROVE, { id, reason }),
+    patienceMs: PATIENCE_MS,
+    async submit({ reason }, send, onProgress) {
+      const { job } = (await send(APPROVE, { id, reason })).approveChange;
+      if (job) await awaitJob(job.id, ({ done, total }) => onProgress(total ? done / total : 0));
+    },
   });
 }
 

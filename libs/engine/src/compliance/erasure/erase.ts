@@ -10,6 +10,7 @@ import type { RunningJob } from '../../core/jobs/running-job';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import type { Workspaces } from '../../core/workspaces/workspaces';
 import { headerKey, requestKeyFor, reusedKey, submitAs } from '../../core/writing/retries';
+import { ErasurePace } from './erasure-pace';
 import { Findings } from './findings';
 import { Holds } from './holds';
 import { withoutTexts } from './requested-texts';
@@ -25,12 +26,18 @@ export interface EraseArgs extends PersonInput {
 
 /** Of a job's progress, the share that goes to finding what is the person's. */
 const SURVEY_SHARE = 0.25;
-/** It must overtake the gate in order to end, and each page that it reads has already waited its turn behind the gate. */
-const REST_PER_WORK = 0.25;
 
-export async function erase(caller: Caller, args: EraseArgs, workspaces: Workspaces): Promise<Erasure> {
+export async function erase(
+  caller: Caller,
+  args: EraseArgs,
+  workspaces: Workspaces,
+  job?: RunningJob,
+): Promise<Erasure> {
   await checkArguments(caller, args);
-  return withTightHeap(() => new ErasureRun(caller, args, workspaces).run());
+  const erasure = await withTightHeap(() => new ErasureRun(caller, args, workspaces, job).run());
+  if (job && !args.dryRun)
+    job.lasting = { result: withoutContent(erasure), erasure: caller.workspace.ledger.lastErasure };
+  return erasure;
 }
 
 /** What names the person is kept in this server's memory alone. */
@@ -48,14 +55,8 @@ export async function startErasure(
   return jobs.start(caller, {
     ...request,
     size: caller.size,
-    async run(job) {
-      // The token was good when the job was asked for, and the work may outlast it.
-      const run = new ErasureRun({ ...caller, hasExpired: undefined }, args, workspaces, job);
-      const erasure = await withTightHeap(() => run.run());
-      if (!args.dryRun)
-        job.lasting = { result: withoutContent(erasure), erasure: caller.workspace.ledger.lastErasure };
-      return erasure;
-    },
+    // The token was good when the job was asked for, and the work may outlast it.
+    run: (job) => erase({ ...caller, hasExpired: undefined }, args, workspaces, job),
   });
 }
 
@@ -73,7 +74,7 @@ async function checkArguments({ workspace }: Caller, args: EraseArgs): Promise<v
 
 class ErasureRun {
   private readonly isDryRun: boolean;
-  private readonly rest: () => Promise<void>;
+  private readonly pacing: ErasurePace;
   /** These are known once no other erasure can come first. */
   private target!: Target;
   private holds!: Holds;
@@ -88,8 +89,7 @@ class ErasureRun {
     private readonly job?: RunningJob,
   ) {
     this.isDryRun = args.dryRun === true;
-    const rest = caller.workspace.pacer.begin(REST_PER_WORK);
-    this.rest = job ? (): Promise<void> => job.pace(rest) : rest;
+    this.pacing = new ErasurePace(caller.workspace, job);
   }
 
   async run(): Promise<Erasure> {
@@ -115,16 +115,13 @@ class ErasureRun {
   private readonly prepare = async (): Promise<void> => {
     const { args, isDryRun } = this;
     const { workspace } = this.caller;
-    const pace = (): Promise<void> => {
-      workspace.ledger.eraser.refuseIfStopping();
-      return this.rest();
-    };
+    const pace = (): Promise<void> => this.pacing.at(this.surveyed);
     this.holds = await Holds.survey(workspace.ledger, pace);
     this.target = args.secrets
       ? secretsTarget(workspace, isDryRun, this.workspaces)
       : await personTarget(workspace, args, isDryRun, {
           pace,
-          progress: (done, total) => this.report((this.surveyed = (SURVEY_SHARE * done) / total)),
+          progress: (done, total) => void (this.surveyed = (SURVEY_SHARE * done) / total),
         });
     this.findings = new Findings(
       this.target,
@@ -135,21 +132,13 @@ class ErasureRun {
     );
   };
 
-  private readonly pace = (done: number): Promise<void> => {
-    this.report(this.surveyed + ((1 - this.surveyed) * done) / this.caller.workspace.ledger.size);
-    return this.rest();
-  };
+  private readonly pace = (done: number, mayRest: boolean): Promise<void> =>
+    this.pacing.at(this.surveyed + ((1 - this.surveyed) * done) / this.caller.workspace.ledger.size, mayRest);
 
   private readonly rewrite: Rewrite = (event, ...rest) => {
     const content = this.findings.rewrite(event, ...rest);
     return event.position === this.caller.change ? withoutTexts(content ?? (event.content as Json)) : content;
   };
-
-  /** It never goes back, and it stops short of the end, since the old content is then still to be destroyed. */
-  private report(share: number): void {
-    const { job, caller } = this;
-    job?.progress(Math.max(job.done, Math.floor(Math.min(share, 0.99) * caller.size)), caller.size);
-  }
 
   private record(batch: Batch, parts: ErasedEntry[][], requestKey: string | undefined): void {
     const { caller, args, target, findings } = this;

@@ -17,15 +17,16 @@ import { JobStopped, type RunningJob } from '../../core/jobs/running-job';
 import { withoutNulls } from '../../core/reading/inputs';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
 import { readOnlyRefusal, type Workspace } from '../../core/workspaces/workspaces';
+import { ErasurePace } from './erasure-pace';
 import { Holds } from './holds';
 
 export const DAY_MS = 24 * 60 * 60 * 1000;
 /** The longest that six months can be. */
 const SIX_MONTHS_DAYS = 184;
-/** Bounds the one commit that names them all. */
-const PASS_EVENTS = 100_000;
 /** Of a job's progress, the share that goes to finding what can be dropped. */
-const SURVEY_SHARE = 0.2;
+const SURVEY_SHARE = 0.3;
+/** And the share that is behind it once the ledger is folded again. The rest goes to destroying and shrinking. */
+const FOLDED_SHARE = 0.8;
 
 export interface SweepRequest {
   /** Without one, it is the server's own daily sweep. */
@@ -69,56 +70,43 @@ export async function startRetention(caller: Caller, args: RetentionArgs, jobs: 
   return jobs.start(caller, {
     ...asked,
     size: caller.size,
-    async run(job) {
-      const result = await sweep(workspace, { ...request, job });
-      if (!request.dryRun) job.lasting = { result, erasure: workspace.ledger.lastErasure };
-      return result;
-    },
+    run: (job) => sweep(workspace, { ...request, job }),
   });
 }
 
 /** Drops the content that is older than the retention period, that the state does not depend on, and that no hold covers. */
 export async function sweep(workspace: Workspace, request: SweepRequest): Promise<RetentionSweep> {
   const terms = await readTerms(workspace, request);
-  return withTightHeap(() => new Sweep(workspace, request, terms).run());
+  const result = await withTightHeap(() => new Sweep(workspace, request, terms).run());
+  if (request.job && !request.dryRun) request.job.lasting = { result, erasure: workspace.ledger.lastErasure };
+  return result;
 }
 
 class Sweep {
   private readonly ledger: WorkspaceLedger;
-  private readonly rest: () => Promise<void>;
+  private readonly pace: ErasurePace;
   private readonly counts = new Map<string, number>();
+  /** These are known once no other erasure can come first. */
+  private holds!: Holds;
+  private positions: number[] = [];
+  private next = 0;
 
   constructor(
     workspace: Workspace,
     private readonly request: SweepRequest,
     private readonly terms: Terms & { inUse: InUse },
   ) {
-    const { job } = request;
     this.ledger = workspace.ledger;
-    this.rest = job ? (): Promise<void> => job.pace() : workspace.pacer.begin();
+    this.pace = new ErasurePace(workspace, request.job);
   }
 
   async run(): Promise<RetentionSweep> {
-    const { ledger, request, terms } = this;
-    const old = await this.survey(await ledger.history.sizeBeforeDate(terms.olderThan, ledger.size));
-    const holds = await Holds.survey(ledger, () => this.pace(SURVEY_SHARE));
-    const positions = old.filter((position) => {
-      const incident = holds.incidentOf(position);
-      if (incident !== undefined) holds.count(incident);
-      return incident === undefined;
-    });
-    const passEvents = request.dryRun ? Infinity : PASS_EVENTS;
-    const passes = positions.length === 0 ? 0 : Math.max(1, Math.ceil(positions.length / passEvents));
-    let events = 0;
-    for (let pass = 0; pass < passes; pass++) {
-      const part = positions.splice(0, passEvents);
-      const rewrite = this.dropping(part, holds);
-      const pace = (done: number): Promise<void> =>
-        this.pace(SURVEY_SHARE + ((1 - SURVEY_SHARE) * (pass + done / ledger.size)) / passes);
-      events += await (request.dryRun
-        ? ledger.eraser.rehearse(rewrite, { pace })
-        : ledger.eraser.erase({ rewrite, pace, record: (batch, parts) => this.record(batch, parts, holds) }));
-    }
+    const { ledger, request, terms, survey, rewrite } = this;
+    const pace = (done: number, mayRest: boolean): Promise<void> =>
+      this.pace.at(SURVEY_SHARE + ((FOLDED_SHARE - SURVEY_SHARE) * done) / ledger.size, mayRest);
+    const events = await (request.dryRun
+      ? this.rehearse(pace)
+      : ledger.eraser.drop({ survey, rewrite, pace, record: (batch, parts) => this.record(batch, parts) }));
     // One that someone asks for also makes up for an earlier one that could not.
     const spaceWarning = !request.dryRun && (events > 0 || request.caller) ? await this.shrink() : undefined;
     const types = [...this.counts].map(([type, count]) => ({ type, events: count }));
@@ -126,7 +114,7 @@ class Sweep {
       events,
       olderThan: terms.olderThan,
       types,
-      held: holds.content,
+      held: this.holds.content,
       warning: warningFor(terms.days),
       spaceWarning,
     };
@@ -135,7 +123,7 @@ class Sweep {
   /** The content is gone either way, so a failure is only told. */
   private async shrink(): Promise<string | undefined> {
     try {
-      await this.ledger.eraser.shrink(() => this.pace(1));
+      await this.ledger.eraser.shrink(() => this.pace.at(1));
       return undefined;
     } catch (error) {
       if (error instanceof JobStopped) throw error;
@@ -145,34 +133,49 @@ class Sweep {
     }
   }
 
-  private survey(size: number): Promise<number[]> {
-    const { history } = this.ledger;
-    return history.consistently(async () => {
-      const surveyed = new RetentionSurvey(this.terms.inUse);
-      for await (const page of history.scan(0, size)) {
-        for (const stored of page) surveyed.feed(decodeEvent(stored));
-        await this.pace((SURVEY_SHARE * (page.at(-1)?.position ?? 0)) / size);
-      }
-      return surveyed.finish();
+  private async rehearse(pace: (done: number, mayRest: boolean) => Promise<void>): Promise<number> {
+    const { history, eraser } = this.ledger;
+    return (await history.consistently(this.survey)) === 0 ? 0 : eraser.rehearse(this.rewrite, { pace });
+  }
+
+  private readonly survey = async (): Promise<number> => {
+    const old = await this.findOld();
+    const holds = (this.holds = await Holds.survey(this.ledger, () => this.pace.at(SURVEY_SHARE)));
+    this.positions = old.filter((position) => {
+      const incident = holds.incidentOf(position);
+      if (incident !== undefined) holds.count(incident);
+      return incident === undefined;
     });
+    return this.positions.length;
+  };
+
+  private async findOld(): Promise<number[]> {
+    const { history } = this.ledger;
+    const size = await history.sizeBeforeDate(this.terms.olderThan, this.ledger.size);
+    const surveyed = new RetentionSurvey(this.terms.inUse);
+    for await (const page of history.scan(0, size)) {
+      for (const stored of page) surveyed.feed(decodeEvent(stored));
+      await this.pace.at((SURVEY_SHARE * (page.at(-1)?.position ?? 0)) / size);
+    }
+    return surveyed.finish();
   }
 
-  private dropping(part: number[], holds: Holds): Rewrite {
-    const wanted = new Set(part);
-    return (event) => {
-      holds.follow(event);
-      const { position, type, erased } = event;
-      // Another server may have been quicker.
-      if (!wanted.has(position) || erased === 'dropped') return undefined;
-      this.counts.set(type, (this.counts.get(type) ?? 0) + 1);
-      return null;
-    };
-  }
+  private readonly rewrite: Rewrite = (event) => {
+    this.holds.follow(event);
+    const { position, type, erased } = event;
+    if (position !== this.positions[this.next]) return undefined;
+    this.next++;
+    // An erasure may come between a dry run's survey and its fold.
+    if (erased === 'dropped') return undefined;
+    this.counts.set(type, (this.counts.get(type) ?? 0) + 1);
+    return null;
+  };
 
-  private record(batch: Batch, parts: ErasedEntry[][], holds: Holds): void {
-    const { request } = this;
+  private record(batch: Batch, parts: ErasedEntry[][]): void {
+    const { request, holds } = this;
     const { days, olderThan, inUse } = this.terms;
-    const last = parts.at(-1)?.at(-1)?.position ?? 0;
+    // Of the whole sweep, since the state that each commit leaves is that of the last.
+    const last = this.positions.at(-1) ?? 0;
     if (
       termsOf(batch.state, batch.time, request).days !== days ||
       [...batch.state.incidents].some(([id, { isOpen }]) => isOpen && id <= last && !inUse.incidents.has(id))
@@ -182,15 +185,6 @@ class Sweep {
     const actor = request.caller ? currentPrincipal(batch.state, request.caller).id : SERVER_ACTOR;
     request.job?.commit();
     for (const erased of parts) batch.record(actor, { type: 'ContentErased', data: { erased, olderThan } });
-  }
-
-  /** Progress never goes back, and stops short of the end, since the old content is then still to be destroyed. */
-  private pace(share: number): Promise<void> {
-    const { job, caller } = this.request;
-    const total = caller?.size ?? 0;
-    job?.progress(Math.max(job.done, Math.floor(Math.min(share, 0.99) * total)), total);
-    this.ledger.eraser.refuseIfStopping();
-    return this.rest();
   }
 }
 

@@ -8,8 +8,16 @@ import type {
   Review,
   RevertMark,
 } from '@docket/contract';
-import { findEvent, labelIn, labelOf, reasonsOf, requireEvent, type LedgerEvent } from '@docket/events';
-import { lastDeadline, recordsResultOf, type Preview } from '@docket/kernel';
+import {
+  findEvent,
+  labelIn,
+  labelOf,
+  lastDeadline,
+  reasonsOf,
+  requireEvent,
+  type LedgerEvent,
+} from '@docket/events';
+import { recordsResultOf, type Preview } from '@docket/kernel';
 import { hashLeaf } from '@docket/proof';
 import { eventView, type EventView } from '../../core/reading/event-view';
 import type { Caller } from '../../core/workspaces/caller';

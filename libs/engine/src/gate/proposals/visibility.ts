@@ -1,5 +1,5 @@
 // How much of a proposal a reader may see.
-import { findEvent, requireEvent, type LedgerEvent, type ReasonDetail } from '@docket/events';
+import { findEvent, lastDeadline, requireEvent, type LedgerEvent, type ReasonDetail } from '@docket/events';
 import {
   granteesOf,
   hasRole,
@@ -7,7 +7,6 @@ import {
   isDeniedIn,
   isHeldBy,
   isHiddenFrom,
-  lastDeadline,
   readsEverything,
   type WorkspaceState,
 } from '@docket/kernel';

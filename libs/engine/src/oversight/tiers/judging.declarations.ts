@@ -1,6 +1,5 @@
 import type { Judgment } from '@docket/contract';
-import { findEvent, Refusal, type LedgerEvent } from '@docket/events';
-import { lastDeadline } from '@docket/kernel';
+import { findEvent, lastDeadline, Refusal, type LedgerEvent } from '@docket/events';
 import { command, query, subscription } from '../../core/bus/declare';
 import { Feeds } from '../../core/reading/feeds';
 import { withoutNulls } from '../../core/reading/inputs';

@@ -3,6 +3,7 @@ import { approversOf, keyStatusOf, policyOf, termsOfChange } from '@docket/kerne
 import { matchingEvents } from '@docket/views';
 import { CommandTable } from '../../core/bus/command-table';
 import { command, query } from '../../core/bus/declare';
+import { Jobs } from '../../core/jobs/jobs';
 import { pageSize, positionRange, toPosition, type Page } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 import { approveChange, rejectChange } from './decide-change';
@@ -67,7 +68,7 @@ export const RequestChangeCommand = command('requestChange', {
 export const ApproveChangeCommand = command('approveChange', {
   records: 'ChangeApproved',
   trustsKnownKey: false,
-  inject: [CommandTable],
+  inject: [CommandTable, Jobs],
   run: approveChange,
 });
 

@@ -4,6 +4,10 @@ import { authorize, decide, type WorkspaceState } from '@docket/kernel';
 import type { Batch, Steps } from '@docket/ledger';
 import { destroyRequestedTexts } from '../../compliance/erasure/requested-texts';
 import type { CommandTable } from '../../core/bus/command-table';
+import type { JobWork } from '../../core/jobs/job-runner';
+import type { JobView } from '../../core/jobs/job-view';
+import type { Jobs } from '../../core/jobs/jobs';
+import type { RunningJob } from '../../core/jobs/running-job';
 import { toPosition } from '../../core/reading/paging';
 import { explainRefusal } from '../../core/sentences/conflicts';
 import { currentPrincipal, type Caller } from '../../core/workspaces/caller';
@@ -21,17 +25,31 @@ interface Verdict {
   reason: string;
 }
 
+interface Approved {
+  /** The approval as it was recorded, unless a job is still to record it. */
+  input?: LedgerEvent;
+  job?: JobView;
+}
+
+/** With `jobs`, the approver does not wait for long work. */
+interface Approving {
+  commands: CommandTable;
+  jobs?: Jobs;
+}
+
 export async function approveChange(
   caller: Caller,
-  { id, reason }: Verdict,
+  { id, reason, wait }: Verdict & { wait?: boolean | null },
   commands: CommandTable,
+  jobs: Jobs,
 ): Promise<RequestView> {
   const position = positionOf(id);
   const approval: Approval = { type: 'ChangeApproved', data: { request: position }, content: { reason } };
-  const input = await approve(caller, approval, commands).catch((error: unknown) =>
+  const approving = { commands, jobs: wait === false ? jobs : undefined };
+  const { input, job } = await approve(caller, approval, approving).catch((error: unknown) =>
     explain(caller, position, error),
   );
-  return (await loadRequest(caller, position, commands, input)) as RequestView;
+  return { ...((await loadRequest(caller, position, commands, input)) as RequestView), job };
 }
 
 export async function rejectChange(
@@ -50,8 +68,7 @@ export async function rejectChange(
   return (await loadRequest(caller, request, commands, input)) as RequestView;
 }
 
-/** Gives the approval as it was recorded. */
-async function approve(caller: Caller, approval: Approval, commands: CommandTable): Promise<LedgerEvent> {
+async function approve(caller: Caller, approval: Approval, { commands, jobs }: Approving): Promise<Approved> {
   const requestKey = headerKey(caller);
   const recordApproval = (batch: Batch, content = approval.content): LedgerEvent[] =>
     batch.record(caller.principal.id, withRequestKey({ ...approval, content }, requestKey));
@@ -63,23 +80,33 @@ async function approve(caller: Caller, approval: Approval, commands: CommandTabl
         ? { first: checkSameInput(batch, earlier, approval) }
         : { isLast: isLastApproval(batch, caller, approval), request: requestIn(batch.state, approval) },
   });
-  if (looked.first) return looked.first;
+  if (looked.first) return { input: looked.first, job: await jobOfRetry(caller, approval, jobs) };
   const { request, isLast } = looked;
   const { command } = request.data;
   const checkFreshness = await prepareFreshnessCheck(caller, request, commands);
   const [author, stepless] = [authorOf(caller, request), STEPLESS[command]];
   const services = commands.get(command)?.services ?? [];
   const kept = { ...(request.content.arguments as object), reason: request.content.reason };
+  const kind = jobs && stepless?.jobKind;
+  const carryOut = async (work: (job?: RunningJob) => unknown): Promise<JobView | undefined> => {
+    if (!kind) return void (await work());
+    const run: JobWork = (job) =>
+      Promise.resolve(work(job)).catch((error: unknown) => explain(caller, request.position, error));
+    return jobs.start(caller, { kind, asked: approval, size: caller.size, run });
+  };
 
   if (isLast && stepless?.withApproval) {
+    // The token was good when a job was asked for, and the work may outlast it.
+    const approver = kind ? { ...caller, hasExpired: undefined } : caller;
     let recorded: LedgerEvent[] = [];
     const accept: Caller['accept'] = (batch, clean = (text): string => text) => {
-      if (!isLastApproval(batch, caller, approval)) throw overtaken(request);
+      if (!isLastApproval(batch, approver, approval)) throw overtaken(request);
       Array.from(checkFreshness(batch.state, batch.time));
       recorded = recordApproval(batch, { reason: clean(approval.content.reason) });
     };
-    await stepless.withApproval({ ...author, change: request.position, accept }, kept, ...services);
-    return recorded[0] as LedgerEvent;
+    const accepting = { ...author, change: request.position, accept };
+    const job = await carryOut((job) => stepless.withApproval?.({ ...accepting, job }, kept, ...services));
+    return { input: recorded[0], job };
   }
 
   const { input, isAccepted } = await submitAs(caller, {
@@ -91,8 +118,19 @@ async function approve(caller: Caller, approval: Approval, commands: CommandTabl
       return yield* recordWithSteps(batch, request, checkFreshness, recordApproval);
     },
   });
-  if (isAccepted) await stepless?.afterApproval?.(author, kept, ...services);
-  return input;
+  if (!isAccepted) return { input };
+  return {
+    input,
+    job: await carryOut((job) => stepless?.afterApproval?.({ ...author, job }, kept, ...services)),
+  };
+}
+
+async function jobOfRetry(caller: Caller, approval: Approval, jobs?: Jobs): Promise<JobView | undefined> {
+  for (const kind of Object.values(STEPLESS).flatMap((each) => each?.jobKind ?? [])) {
+    const job = await jobs?.startedEarlier(caller, { kind, asked: approval });
+    if (job) return job;
+  }
+  return undefined;
 }
 
 function* recordWithSteps(

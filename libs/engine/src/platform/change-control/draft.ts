@@ -40,7 +40,7 @@ export async function draftChange(caller: Caller, args: ChangeArgs, commands: Co
     throw badInputAt(['arguments', 'dryRun'], 'a dry run needs no approval. Make it directly');
   if (command === 'apply')
     return draftChange(caller, { manifest: input.manifest, prune: input.prune === true, reason }, commands);
-  // The last approval carries it out, and answers when it is done.
+  // The last approver says whether it runs as a job.
   if (command === 'startErasure') return draftChange(caller, { ...args, command: 'erase' }, commands);
   if (command === 'startRetention')
     return draftChange(caller, { ...args, command: 'applyRetention' }, commands);

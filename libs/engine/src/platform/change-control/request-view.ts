@@ -11,6 +11,7 @@ import {
 import { latestFlips } from '../../compliance/history/latest-flips';
 import type { ReplayView } from '../../compliance/history/replay-view';
 import type { CommandTable } from '../../core/bus/command-table';
+import type { JobView } from '../../core/jobs/job-view';
 import { nameOf } from '../../core/reading/names';
 import { explainRefusal } from '../../core/sentences/conflicts';
 import { summaryOfRequest } from '../../core/sentences/requests';
@@ -21,8 +22,9 @@ import { prepareFreshnessCheck, stepsOf } from './staleness';
 
 type Request = LedgerEvent<'ChangeRequested'>;
 
-export interface RequestView extends Omit<ChangeRequest, 'flips' | 'stale'> {
+export interface RequestView extends Omit<ChangeRequest, 'flips' | 'stale' | 'job'> {
   position: number;
+  job?: JobView;
   flips: () => Promise<ReplayView | undefined>;
   stale: () => Promise<string | undefined>;
 }

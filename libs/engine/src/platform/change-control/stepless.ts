@@ -5,6 +5,8 @@ import type { Json } from '@docket/json';
 import { erase, type EraseArgs } from '../../compliance/erasure/erase';
 import { DAY_MS, sweep } from '../../compliance/erasure/retention';
 import { FIRST_ADMIN } from '../../core/config/keys';
+import type { JobView } from '../../core/jobs/job-view';
+import type { RunningJob } from '../../core/jobs/running-job';
 import { counted } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import type { Workspaces } from '../../core/workspaces/workspaces';
@@ -22,16 +24,22 @@ export interface Outline {
 
 type Kept<Arguments> = Arguments & { reason: string };
 
+/** Who asked for the change, and the job that carries it out if the last approver does not wait. */
+export type Author = Caller & { job?: RunningJob };
+
 export interface Stepless {
+  /** Of a command that is long enough to run as a job. */
+  jobKind?: JobView['kind'];
   outline(caller: Caller, input: object, ...services: unknown[]): Promise<Partial<Outline>>;
   /** Gives the command, which records the last approval in its own commit through `author.accept`. */
-  withApproval?(author: Caller, kept: Kept<object>, ...services: unknown[]): Promise<unknown>;
+  withApproval?(author: Author, kept: Kept<object>, ...services: unknown[]): Promise<unknown>;
   /** Or else does its work, outside this ledger or in the server's name, once that approval is recorded. */
-  afterApproval?(author: Caller, kept: Kept<object>, ...services: unknown[]): Promise<unknown>;
+  afterApproval?(author: Author, kept: Kept<object>, ...services: unknown[]): Promise<unknown>;
 }
 
 export const STEPLESS: Partial<Record<string, Stepless>> = {
   erase: {
+    jobKind: 'ERASURE',
     async outline(caller, input: EraseArgs, workspaces: Workspaces) {
       const { texts, onBehalfOf, records, secrets, expectedFingerprint } = input;
       const found = await erase(caller, { ...input, dryRun: true }, workspaces);
@@ -53,9 +61,10 @@ export const STEPLESS: Partial<Record<string, Stepless>> = {
         permits: 'ContentErased',
       };
     },
-    withApproval: (author, kept, workspaces: Workspaces) => erase(author, kept, workspaces),
+    withApproval: ({ job, ...author }, kept, workspaces: Workspaces) => erase(author, kept, workspaces, job),
   },
   applyRetention: {
+    jobKind: 'RETENTION',
     async outline(caller) {
       const { events, olderThan, held } = await sweep(caller.workspace, { caller, dryRun: true });
       const summary = `drop the content of ${counted(events, 'event')} from before ${olderThan}, as retention would within a day`;
@@ -67,7 +76,7 @@ export const STEPLESS: Partial<Record<string, Stepless>> = {
         arguments: { asOf },
       };
     },
-    afterApproval: ({ workspace }, { asOf }: Kept<{ asOf: string }>) => sweep(workspace, { asOf }),
+    afterApproval: ({ workspace, job }, { asOf }: Kept<{ asOf: string }>) => sweep(workspace, { asOf, job }),
   },
   correctClock: {
     outline({ workspace: { ledger } }) {

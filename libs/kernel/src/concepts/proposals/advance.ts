@@ -1,12 +1,11 @@
 // What follows once a pending proposal has been routed, judged, reviewed or confirmed, or its time is up.
-import type { Conclusion, LedgerEvent } from '@docket/events';
+import { lastDeadline, type Conclusion, type LedgerEvent } from '@docket/events';
 import { Denial, inRulesWords, plainly } from '../../gate/context/denial';
 import { policyOf } from '../../gate/policy';
 import {
   confirmDeadline,
   isInReview,
   isPutToReview,
-  lastDeadline,
   silentMonitors,
   type PendingProposal,
   type Submitted,

@@ -1,9 +1,8 @@
-import type { LedgerEvent } from '@docket/events';
+import { lastDeadline, type LedgerEvent } from '@docket/events';
 import type { Evolve } from '../../model/decider';
 import {
   confirmDeadline,
   isInReview,
-  lastDeadline,
   silentMonitors,
   withVerdict,
   withWait,

@@ -1,12 +1,11 @@
 // The inputs that a pending proposal waits for.
-import { Refusal, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
+import { lastDeadline, Refusal, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
 import { isSignedBy, judgmentText } from '@docket/proof';
 import { Denial } from '../../gate/context/denial';
 import type { Decider } from '../../model/decider';
 import {
   confirmDeadline,
   isInReview,
-  lastDeadline,
   silentMonitors,
   withVerdict,
   type PendingProposal,

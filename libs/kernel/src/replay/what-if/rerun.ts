@@ -1,4 +1,5 @@
 import {
+  lastDeadline,
   Refusal,
   type Conclusion,
   type DenialCode,
@@ -16,7 +17,6 @@ import { reviewerRefusal, withReview } from '../../concepts/tiers/reviewers';
 import {
   confirmDeadline,
   isInReview,
-  lastDeadline,
   silentMonitors,
   withVerdict,
   withWait,
