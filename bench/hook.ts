@@ -25,7 +25,7 @@ export async function measureHook(folder: string, rounds: number): Promise<HookT
       SET_UP,
     );
     // Nothing is inherited: a setting such as NODE_EXTRA_CA_CERTS slows every start, and would flatter the ratio.
-    const env = { DOCKET_URL: server.url, DOCKET_KEY: register.key };
+    const env = { DOCKET_URL: server.url, DOCKET_KEY: register.key, HOME: folder };
     const timeMs = (args: string[], input: object): number => {
       const startedMs = performance.now();
       const { status, stderr } = spawnSync(process.execPath, args, { env, input: JSON.stringify(input) });
@@ -33,7 +33,13 @@ export async function measureHook(folder: string, rounds: number): Promise<HookT
       return performance.now() - startedMs;
     };
     const samples = Array.from({ length: WARM_UP_ROUNDS + rounds }, (): HookTimes => {
-      const call = { tool_name: 'Bash', tool_input: { command: 'npm test' }, tool_use_id: randomUUID() };
+      const call = {
+        session_id: 's',
+        cwd: folder,
+        tool_name: 'Bash',
+        tool_input: { command: 'npm test' },
+        tool_use_id: randomUUID(),
+      };
       const hook = [DOCKET, 'hook', 'claude-code'];
       return {
         emptyNodeMs: timeMs(['-e', '0'], call),

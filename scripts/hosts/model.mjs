@@ -8,7 +8,13 @@ const unnamed = (data) => `data: ${JSON.stringify(data)}\n\n`;
 
 function anthropic({ id, tool, args, text }) {
   const usage = { input_tokens: 1, output_tokens: 1 };
-  const message = { id: `msg_${crypto.randomUUID()}`, type: 'message', role: 'assistant', content: [], usage };
+  const message = {
+    id: `msg_${crypto.randomUUID()}`,
+    type: 'message',
+    role: 'assistant',
+    content: [],
+    usage,
+  };
   const [block, delta] = tool
     ? [
         { type: 'tool_use', id, name: tool, input: {} },
@@ -42,7 +48,8 @@ function responses({ id, tool, args, text }) {
 
 function completions({ id, tool, args, text }) {
   const call = { index: 0, id, type: 'function', function: { name: tool, arguments: JSON.stringify(args) } };
-  const chunk = (choice) => unnamed({ id, object: 'chat.completion.chunk', choices: [{ index: 0, ...choice }] });
+  const chunk = (choice) =>
+    unnamed({ id, object: 'chat.completion.chunk', choices: [{ index: 0, ...choice }] });
   return [
     chunk({ delta: { role: 'assistant', ...(tool ? { tool_calls: [call] } : { content: text }) } }),
     chunk({ delta: {}, finish_reason: tool ? 'tool_calls' : 'stop' }),

@@ -14,7 +14,11 @@ const LIMIT_MS = 120_000;
 const LAUNCH = {
   'claude-code': ({ home, project }, url) => ({
     program: 'claude/node_modules/.bin/claude',
-    env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_AUTH_TOKEN: KEY, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+    env: {
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_AUTH_TOKEN: KEY,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    },
     files: {
       [join(home, '.claude.json')]: {
         hasCompletedOnboarding: true,

@@ -20,7 +20,16 @@ const POLICY = {
     },
   },
   remember: [{ name: 'orders', match: ['tool:get_order'], key: 'args.id', value: 'result' }],
-  budgets: [{ name: 'once', match: ['tool:cancel'], max: 1, per: 'args.id', withinSeconds: 2_592_000 }],
+  budgets: [
+    {
+      name: 'once',
+      match: ['tool:cancel'],
+      max: 1,
+      per: 'args.id',
+      withinSeconds: 2_592_000,
+      counts: 'succeeded',
+    },
+  ],
   ruleMonitors: [{ id: 'small', source: 'rule', expr: 'args.amount < 1000' }],
   tiers: [
     { name: 'payments', match: ['tool:pay'], monitors: ['reader', 'small'], deadlineSeconds: 600 },
@@ -231,6 +240,11 @@ async function converse(stage: Stage) {
   const [lookUp, outcome] = [(await call('get_order')).id, 'outcome: SUCCEEDED, result: { status: "open" }'];
   await payer.ask(
     `mutation { claim(proposal: "${lookUp}") { id } reportOutcome(proposal: "${lookUp}", ${outcome}) { id } }`,
+  );
+  const { id: declined } = await call('cancel');
+  await payer.ask(
+    `mutation { delegateConfirmation(proposal: "${declined}") { id } claim(proposal: "${declined}") { id }
+      reportOutcome(proposal: "${declined}", outcome: FAILED, confirmed: false) { id } }`,
   );
   const { id } = await call('cancel');
   await payer.ask(

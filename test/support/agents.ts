@@ -7,14 +7,17 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { eventually, type Api } from './api';
 import { DOCKET } from './process';
-import { atEnd } from './stores';
+import { atEnd, scratchFolder } from './stores';
 
 export const FILESYSTEM_SERVER = [
   process.execPath,
   resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js'),
 ];
 
+let hookNotes: string | undefined;
+
 export const environmentOf = ({ url, key }: Api) => ({
+  XDG_STATE_HOME: (hookNotes ??= scratchFolder()),
   PATH: process.env.PATH!,
   DOCKET_URL: url,
   DOCKET_KEY: key!,

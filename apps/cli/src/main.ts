@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-import { claudeCodeHook } from './agents/hook';
+import { hook, isHostName } from './agents/hook';
 
 const [command, target, ...flags] = process.argv.slice(2);
 
 // The hook runs before every tool call of an agent, so it does not wait for the other commands to load.
-if (command === 'hook' && target === 'claude-code' && !flags.includes('--help') && !flags.includes('-h')) {
-  void claudeCodeHook(flags);
+if (command === 'hook' && isHostName(target) && !flags.includes('--help') && !flags.includes('-h')) {
+  void hook(target, flags);
 } else {
   // An MCP server that we start must find its environment as it was.
   if (command !== 'mcp') {

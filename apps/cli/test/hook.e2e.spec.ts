@@ -1,12 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { hookInput, pendingOf, proposalsOf, requireReview, runHook, startDocket } from '@test/agents';
 import { Api } from '@test/api';
 import { DOCKET } from '@test/process';
 import { relay } from '@test/relay';
 import { serve } from '@test/server';
-import { scratchFolder } from '@test/stores';
 import { review } from '@test/tiers';
 
 const SILENT = { status: 0, stdout: '', stderr: '' };
@@ -28,10 +26,10 @@ test('an approval is silent, is claimed once, and gets its outcome', async () =>
   expect(await runHook(agent, `\uFEFF${JSON.stringify(input, null, 2).replaceAll('\n', '\r\n')}`)).toEqual(
     SILENT,
   );
-  expect(await runHook(agent, input)).toEqual(blocked('already been claimed'));
+  expect(await runHook(agent, input)).toEqual(SILENT);
   expect([await runHook(agent, after), await runHook(agent, after)]).toEqual([SILENT, SILENT]);
-  expect(await proposalsOf(agent, 'requestId tool args outcome')).toEqual([
-    { requestId: input.tool_use_id, tool: 'Bash', args: input.tool_input, outcome: 'SUCCEEDED' },
+  expect(await proposalsOf(agent, 'reference tool args outcome')).toEqual([
+    { reference: input.tool_use_id, tool: 'Bash', args: input.tool_input, outcome: 'SUCCEEDED' },
   ]);
   expect(await lastDetail()).toEqual({ session: 'session-1' });
 });
@@ -131,8 +129,7 @@ test('a result is sent only where it is remembered, and one that was lost is sen
     if (field !== 'outcome') return forward();
     return isDeaf ? {} : (sent.push(variables.result), forward());
   });
-  const transcript_path = join(scratchFolder(), 'transcript.jsonl');
-  const hook = (input: object) => runHook(agent.at(url), { ...input, transcript_path });
+  const hook = (input: object) => runHook(agent.at(url), input);
   const after = { hook_event_name: 'PostToolUse', tool_response: { host: 'example.org' } };
   const [bash, fetch] = [hookInput(), hookInput({ tool_name: 'WebFetch' })];
 
@@ -143,11 +140,10 @@ test('a result is sent only where it is remembered, and one that was lost is sen
   ]);
   isDeaf = true;
   expect(await hook({ ...fetch, ...after })).toEqual(blocked('did not record'));
-  expect(await hook(hookInput())).toEqual(blocked('An earlier result'));
+  expect(await hook(hookInput())).toEqual(blocked('is not yet recorded'));
   isDeaf = false;
   expect(await hook(hookInput())).toEqual(blocked('(FORBIDDEN)'));
   expect(sent).toEqual([undefined, { host: 'example.org' }]);
-  expect(readdirSync(`${transcript_path}.docket`)).toEqual([]);
   expect(await proposalsOf(agent, 'session')).toEqual(Array(3).fill({ session: 'session-1' }));
 });
 
@@ -166,10 +162,58 @@ test('messages are sent only if the policy asks, and a failure never keeps Claud
   expect(await runHook(stranger, reply)).toEqual({ ...blocked('did not record this message'), status: 1 });
 });
 
-test("a call that needs the user's confirmation is withdrawn at once", async () => {
-  await admin.setPolicy({ tiers: [{ name: 'asked', match: ['tool:Bash'], confirm: true }] });
-  expect(await runHook(agent, hookInput())).toEqual(blocked("needs the user's confirmation"));
-  expect(await proposalsOf(agent, 'code')).toEqual([{ code: 'WITHDRAWN' }]);
+test('two hooks share one call, and an id that is used again is a new one', async () => {
+  await admin.setPolicy({ record: { messages: true } });
+  const twice = async (input: object) =>
+    expect(await Promise.all([runHook(agent, input), runHook(agent, input)])).toEqual([SILENT, SILENT]);
+  const call = hookInput({ tool_use_id: 'call_0' });
+  await twice({ session_id: 'session-1', hook_event_name: 'UserPromptSubmit', prompt: 'List them' });
+  await twice(call);
+  await twice({ ...call, hook_event_name: 'PostToolUse' });
+  await runHook(agent, call);
+  await runHook(agent, { ...call, cwd: '/home/user/src' });
+  await runHook(agent, { ...call, agent_id: 'helper' });
+  await twice({ session_id: 'session-1', hook_event_name: 'Stop' });
+  await runHook(agent, call);
+  const outcomes = ['SUCCEEDED', 'UNKNOWN', 'UNKNOWN', null, null];
+  expect(await proposalsOf(agent, 'claimed outcome context')).toMatchObject(
+    outcomes.map((outcome) => ({ claimed: true, outcome, context: { root: '/home/user' } })),
+  );
+  expect(await admin.all('events(where: { types: ["MessageRecorded"] },', 'position')).toHaveLength(1);
+});
+
+describe('under confirm', () => {
+  const ASKS = { status: 0, stdout: expect.stringContaining('"permissionDecision":"ask"'), stderr: '' };
+  const answers = () => proposalsOf(agent, 'claimed outcome confirmationDelegated confirmation { approved }');
+  const asked = { claimed: true, confirmationDelegated: true, confirmation: null };
+
+  test('the host is told to ask once the review is in, and only the outcome is a yes', async () => {
+    await admin.setPolicy({
+      tiers: [{ name: 'asked', match: ['tool:Bash'], confirm: true, review: 'always' }],
+    });
+    const call = hookInput();
+    const both = Promise.all([runHook(agent, call), runHook(agent, call)]);
+    await review(admin, await pendingOf(agent), true);
+    expect(await both).toEqual([ASKS, ASKS]);
+    expect(await runHook(agent, { ...call, permission_mode: 'dontAsk' })).toEqual(blocked('confirmation'));
+    expect(await answers()).toEqual([{ ...asked, outcome: null }]);
+    await runHook(agent, { ...call, hook_event_name: 'PostToolUseFailure', error: 'Exit code 1' });
+    expect(await answers()).toEqual([{ ...asked, outcome: 'FAILED', confirmation: { approved: true } }]);
+  });
+
+  test('a call that was changed, or never heard of again, is not confirmed', async () => {
+    await admin.setPolicy({ tiers: [{ name: 'asked', match: ['tool:Bash'], confirm: true }] });
+    const [changed, refused] = [hookInput({ prompt_id: '1' }), hookInput({ prompt_id: '1' })];
+    expect([await runHook(agent, changed), await runHook(agent, refused)]).toEqual([ASKS, ASKS]);
+    await runHook(agent, { ...changed, hook_event_name: 'PostToolUse', tool_input: { command: 'pwd' } });
+    const bypassing = hookInput({ prompt_id: '2', permission_mode: 'bypassPermissions' });
+    expect(await runHook(agent, bypassing)).toEqual(blocked('the mode bypassPermissions'));
+    expect(await answers()).toEqual([
+      { ...asked, outcome: 'SUCCEEDED' },
+      { ...asked, outcome: 'UNKNOWN' },
+      { claimed: false, confirmationDelegated: false, confirmation: null, outcome: null },
+    ]);
+  });
 });
 
 test('its start-up loads no package', () => {

@@ -48,6 +48,10 @@ test.each<[Partial<Progress>, object]>([
     { review: 'waiting', confirmation: 'waiting' },
   ],
   [
+    { ...BOTH, status: 'APPROVED', done: ['review'], isDelegated: true },
+    { review: 'passed', confirmation: 'delegated' },
+  ],
+  [
     { ...BOTH, status: 'PENDING', done: ['confirmation'] },
     { review: 'waiting', confirmation: 'passed' },
   ],

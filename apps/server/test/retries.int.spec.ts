@@ -169,6 +169,10 @@ describeAnyStore('a retry', (kind) => {
     await send(payer, 'recordMessage(session: "chat", role: USER, text: "Cancel it")');
     const { id: cancel } = await payer.propose({ tool: 'cancel', session: 'chat' });
     await send(payer, `confirm(proposal: "${cancel}", approve: true)`);
+    await send(
+      payer,
+      `delegateConfirmation(proposal: "${(await payer.propose({ tool: 'cancel', session: 'chat' })).id}")`,
+    );
     await send(payer, 'endSession(session: "chat")');
     const { id: refund } = await payer.propose({ tool: 'refund' });
     await send(admin, `review(proposal: "${refund}", approve: true, reason: "r")`);

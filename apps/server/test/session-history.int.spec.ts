@@ -297,6 +297,41 @@ describe('history with sessions and budgets', () => {
     });
   });
 
+  test('a call that a host was told to ask about reads as confirmed only by its outcome', async () => {
+    const { admin, agent, ask, run, open, replay, report } = await desk(server.admin);
+    await run('look', { id: 1 }, {});
+    const ids: string[] = [];
+    for (const ending of ['SUCCEEDED, confirmed: true', 'FAILED, confirmed: false', 'SUCCEEDED', undefined]) {
+      const id = await ask('cancel', { id: 1 });
+      await agent.ask(`mutation { delegateConfirmation(proposal: "${id}") { id } }`);
+      await agent.claim(id);
+      if (ending) await agent.ask(`mutation { reportOutcome(proposal: "${id}", outcome: ${ending}) { id } }`);
+      ids.push(id);
+    }
+    expect(await report()).toMatchObject({
+      'confirmations/delegated': 4,
+      'confirmations/yes': 1,
+      'confirmations/no': 1,
+      'confirmations/unheard': 1,
+    });
+    const rows = (await admin.get('/exports/proposals.jsonl')).text
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(rows.filter((row) => row.confirmationDelegated).map(({ confirmed }) => confirmed ?? null)).toEqual(
+      [true, false, null, null],
+    );
+    const steps = await timeline(admin, (await open({ proposals: [ids[2]] })).id);
+    expect(steps.filter(({ inScope }) => inScope).map(({ summary }) => summary)).toEqual(
+      expect.arrayContaining([
+        `support left it to its host to ask the user about proposal ${ids[2]}.`,
+        expect.stringContaining('on condition that the host gets a yes from the user'),
+        `support reported that proposal ${ids[2]} succeeded, with no answer from its user.`,
+      ]),
+    );
+    expect(await replay({})).toMatchObject({ decisions: 5, matched: 5 });
+  });
+
   test('reports, exports, estimates and metrics tell the user from a reviewer, and a failure from a verdict', async () => {
     const { admin, ask, run, say, confirm, review, report } = await desk(server.admin);
     await say('I am Wilhelmina', 'erased');

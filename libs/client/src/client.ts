@@ -10,7 +10,7 @@ import {
 import { runAttempt, type AttemptSummary, type Harness } from './attempt';
 import { Connection, type ClientOptions, type RequestOptions } from './connection';
 import type { Decision } from './decision';
-import { Gate, type CallOptions, type Tool } from './gate';
+import { Gate, type CallOptions, type PermitOptions, type Tool } from './gate';
 import { guardEach, type Guarded, type GuardedTools, type Tools } from './guarded';
 import { runMonitor, type Judge, type MonitorOptions } from './monitor';
 import { Outboxes } from './outbox';
@@ -65,8 +65,8 @@ export class DocketClient {
   }
 
   /** The first half of `guard`, for a tool that runs elsewhere. If this returns, run it once, and `reportOutcome`. */
-  permit(tool: string, args: unknown, options: CallOptions = {}): Promise<Decision> {
-    return this.gate.permit(tool, args, options);
+  permit(tool: string, args: unknown, options: CallOptions & PermitOptions = {}): Promise<Decision> {
+    return this.gate.permit(tool, args, options, options);
   }
 
   /** Records how a claimed call ended. */

@@ -11,6 +11,7 @@ export type Decision = Pick<
   | 'explanation'
   | 'reasons'
   | 'awaits'
+  | 'confirmationDelegated'
   | 'recordsResult'
   | 'shadow'
   | 'deadline'
@@ -52,7 +53,19 @@ export function readDecision(
   if (!isSameRequest || id !== (expected.id ?? id)) throw misfit(what);
   const { reasons = [], awaits = [], recordsResult = false } = answer ?? {};
   if (!Array.isArray(reasons) || !Array.isArray(awaits)) throw misfit(what);
-  return { id, requestId, status, code, explanation, reasons, awaits, recordsResult, shadow, deadline };
+  const decision = {
+    id,
+    requestId,
+    status,
+    code,
+    explanation,
+    reasons,
+    awaits,
+    recordsResult,
+    shadow,
+    deadline,
+  };
+  return answer?.confirmationDelegated ? { ...decision, confirmationDelegated: true } : decision;
 }
 
 function isEchoOf(input: ProposalInput, answer: Partial<Proposal>): boolean {

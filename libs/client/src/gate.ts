@@ -21,6 +21,17 @@ export interface CallOptions
     GuardOptions,
     Pick<ProposalInput, 'requestId' | 'justification' | 'reference' | 'attempt'> {}
 
+/** For a hook, whose every run is a process of its own. */
+export interface PermitOptions {
+  /** With the same `requestId`, those who give the same id share one claim. They must run the tool once between them. */
+  claimId?: string;
+  /**
+   * Under `confirm`, claims the call once nobody else is awaited. If the decision then has `confirmationDelegated`,
+   * the tool may run only after the user's yes, which `reportOutcome` records.
+   */
+  delegateConfirmation?: boolean;
+}
+
 export interface CallContext {
   /** DENIED only in shadow mode. */
   decision: Decision;
@@ -68,11 +79,15 @@ export class Gate {
   }
 
   /** Proposes, waits and claims. If it returns, the call may run, once. */
-  async permit(tool: string, args: unknown, options: CallOptions): Promise<Decision> {
+  async permit(
+    tool: string,
+    args: unknown,
+    options: CallOptions,
+    { claimId = randomUUID(), delegateConfirmation: delegates }: PermitOptions = {},
+  ): Promise<Decision> {
     refuseMisspeltRequestId(options);
     const { requestId, justification, reference, attempt, session, onBehalfOf, context, signal } = options;
     // Its retries share the claimId, and no other executor has it.
-    const claimId = randomUUID();
     const given = {
       tool,
       args,
@@ -86,11 +101,13 @@ export class Gate {
       context,
     };
     const decision = await this.submit(given, options, (submission) =>
-      this.proposeAndClaim(submission),
+      this.proposeAndClaim(Object.assign(submission, { delegates })),
     ).catch((error: unknown) => {
       signal?.throwIfAborted();
       throw error;
     });
+    if (decision.confirmationDelegated && !delegates)
+      throw new DocketError('UNCONFIRMED', `Proposal ${decision.id} was left to a host to ask the user.`);
     if (signal?.aborted) {
       const detail = { ran: false, error: 'It was aborted before it began.' };
       await this.reportOrWarn(decision, 'FAILED', { detail, session, signal });
@@ -175,14 +192,18 @@ export class Gate {
     signal?: AbortSignal,
   ): Promise<Decision> {
     const { id, status } = decision;
-    if (status !== 'APPROVED') throw new DeniedError(decision);
+    if (status === 'DENIED') throw new DeniedError(decision);
+    // It is still pending only if it waits for its user alone, and the host is to ask.
+    const isDelegating = status === 'PENDING';
+    const path = `${pathOfCall(id)}/${isDelegating ? 'delegate' : 'claim'}`;
     const body = JSON.stringify({ claimId: input.claimId });
-    const send = (): Promise<Answer> =>
-      this.connection.send({ method: 'POST', path: `${pathOfCall(id)}/claim`, body }, { signal });
+    const send = (): Promise<Answer> => this.connection.send({ method: 'POST', path, body }, { signal });
     const answer = await (outbox?.ask(send, signal) ?? send());
     const claimed = readDecision(answer, decision, `the claim of proposal ${id}`);
-    if (claimed.status !== status || claimed.shadow !== decision.shadow)
-      throw misfit(`the claim of proposal ${id}`);
+    const fits = isDelegating
+      ? claimed.status === 'DENIED' || (claimed.status === 'APPROVED' && claimed.confirmationDelegated)
+      : claimed.status === status && claimed.confirmationDelegated === decision.confirmationDelegated;
+    if (!fits || claimed.shadow !== decision.shadow) throw misfit(`the claim of proposal ${id}`);
     return requireClaim(claimed, answer);
   }
 

@@ -5,7 +5,7 @@ export { DocketClient } from './client';
 export type { ClientOptions, RequestOptions } from './connection';
 export { DeniedError, type Decision } from './decision';
 export { DocketError, type ChangeToRequest, type Issue } from './errors';
-export type { CallContext, CallOptions, Tool } from './gate';
+export type { CallContext, CallOptions, PermitOptions, Tool } from './gate';
 export type { Guarded, GuardedTools } from './guarded';
 export type { Opinion } from './judgment';
 export type { ChatMessage, Speaker } from './messages';

@@ -40,6 +40,8 @@ export interface Submission {
   connection: Connection;
   input: ProposalInput;
   options: WaitOptions;
+  /** Whether a call that waits only for its user is given back as it is, for its host to ask. */
+  delegates?: boolean;
   outbox?: Outbox;
   /** Aborts if that session is ended. */
   ended?: AbortSignal;
@@ -70,6 +72,7 @@ export class PendingProposal {
 
   private async confirm(signal: AbortSignal): Promise<Decision> {
     const { onConfirm } = this.submission.options;
+    if (this.submission.delegates) return this.awaitOthers(signal);
     if (!onConfirm)
       throw new DocketError('UNCONFIRMED', `${this.withdrawal()}: there is no onConfirm to ask with.`);
     // The user should not be asked about something that a monitor then refuses.
@@ -87,6 +90,11 @@ export class PendingProposal {
     if (!first && decision.status !== 'DENIED')
       throw new DocketError('UNCONFIRMED', `The user said no to proposal ${decision.id}.`);
     return decision.status === 'PENDING' ? this.poll(signal) : decision;
+  }
+
+  private async awaitOthers(signal: AbortSignal): Promise<Decision> {
+    const isUsersTurn = ({ awaits }: Decision): boolean => awaits.join() === 'CONFIRMATION';
+    return isUsersTurn(this.first) ? this.first : this.poll(signal, MONITORS_POLL_MS, isUsersTurn);
   }
 
   private async askUser(

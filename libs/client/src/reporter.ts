@@ -16,6 +16,8 @@ export interface ReportOptions {
   detail?: unknown;
   /** What the tool returned. It is sent only if the policy asks for it. */
   result?: unknown;
+  /** What the user said when the host asked, for a call whose confirmation was delegated. */
+  confirmed?: boolean;
   /** The call's session, whose later calls then wait for this report. */
   session?: string;
   signal?: AbortSignal;
@@ -24,6 +26,7 @@ export interface ReportOptions {
 interface Report extends Partial<SentResult> {
   outcome: Outcome;
   detail?: unknown;
+  confirmed?: boolean;
 }
 
 /** Records how claimed calls ended. */
@@ -37,15 +40,15 @@ export class Reporter {
   report(
     call: ClaimedCall,
     outcome: Outcome,
-    { detail, result, session, signal }: ReportOptions,
+    { detail, result, confirmed, session, signal }: ReportOptions,
   ): Promise<void> {
     const { id, recordsResult } = typeof call === 'string' ? { id: call, recordsResult: undefined } : call;
     // Copied now, since the caller may change it before a retry.
     const sent = result === undefined || recordsResult === false ? undefined : resultToSend(result);
     const deliver = async (signal?: AbortSignal): Promise<void> =>
       sent && (recordsResult ?? (await this.recordsResult(id, signal)))
-        ? this.sendWithResult(id, { outcome, detail }, sent, signal)
-        : this.send(id, { outcome, detail }, signal);
+        ? this.sendWithResult(id, { outcome, detail, confirmed }, sent, signal)
+        : this.send(id, { outcome, detail, confirmed }, signal);
     if (!session) return deliver(signal);
     return this.outboxes.use(session, (outbox) => outbox.deliver(deliver, signal));
   }

@@ -73,6 +73,12 @@ export const outcomeBody = z.strictObject({
     .boolean()
     .nullish()
     .describe('Whether the result is only the start of what the tool returned.'),
+  confirmed: z
+    .boolean()
+    .nullish()
+    .describe(
+      'What the user said when the host asked, if known. Only for a call with confirmationDelegated.',
+    ),
 });
 
 /** A call that waited would hold up the rest of its batch. */
@@ -119,6 +125,9 @@ export const call = z.object({
     .array(z.string())
     .describe('What a pending call still waits for: MONITORS, REVIEW or CONFIRMATION.'),
   recordsResult: z.boolean().describe('Whether the policy asks for the result with its outcome.'),
+  confirmationDelegated: z
+    .boolean()
+    .describe('Whether it was approved on condition that its host asks the user. It is not their yes.'),
   claimed: z
     .boolean()
     .describe("Whether it is claimed under this request's claimId. The tool runs only if this is true."),

@@ -97,6 +97,7 @@ export interface MutationInputs {
   createTree: { name: string; value: Json };
   createWorkspace: { name: string };
   decideAccess: { review: string; rows: string[]; verdict: types.AccessVerdict; reason: string; expectedVersion?: number | null };
+  delegateConfirmation: { proposal: string };
   demote: { agent: string; tier: string; reason: string; expectedVersion?: number | null };
   disableKey: { principal: string; reason: string };
   drill: { agent: string; input: types.ProposalInput; truth: types.Truth; unit?: string | null };
@@ -135,7 +136,7 @@ export interface MutationInputs {
   reopenIncident: { incident: string; reason: string; expectedVersion?: number | null };
   repairTree: { tree: string; patch: Json; waive?: string[] | null; reason: string; dryRun?: boolean | null; expectedPlan?: string | null };
   reportFinding: { input: types.FindingInput };
-  reportOutcome: { proposal: string; outcome: types.Outcome; detail?: Json | null; result?: Json | null; resultCut?: boolean | null };
+  reportOutcome: { proposal: string; outcome: types.Outcome; detail?: Json | null; result?: Json | null; resultCut?: boolean | null; confirmed?: boolean | null };
   requestChange: { manifest?: Json | null; prune?: boolean | null; command?: string | null; arguments?: Json | null; reason: string };
   restartAttempt: { attempt: string; calls: number; kind?: types.RestartKind | null; monitorCalls?: number | null; reason?: string | null; costUsd?: number | null };
   resume: { principal: string; reason: string; expectedVersion?: number | null };

@@ -86,6 +86,13 @@ export function describeHttpApi(): object {
           },
         ),
       },
+      '/v1/calls/{id}/delegate': {
+        post: operation(
+          'delegateCall',
+          'Claims a call that waits only for its user, and records that the host is told to ask them. It is safe to repeat.',
+          { parameters: [ID, IDEMPOTENCY_KEY], body: 'ClaimBody' },
+        ),
+      },
       '/v1/calls/{id}/outcome': {
         post: operation('reportOutcome', 'Records how a claimed call ended. It is safe to repeat.', {
           parameters: [ID, IDEMPOTENCY_KEY],

@@ -625,6 +625,7 @@ export interface Proposal {
     result?: Nullable<JSON>;
     resultCut: boolean;
     confirmation?: Nullable<Confirmation>;
+    confirmationDelegated?: Nullable<boolean>;
     claimed?: Nullable<boolean>;
     outcome?: Nullable<Outcome>;
     judgments: Judgment[];

@@ -8,6 +8,7 @@ export * from './last-deadline';
 export * from './reasons';
 export * from './refusal';
 export * from './starts';
+export * from './users-answer';
 export type * from './types/access-reviews';
 export type { StudyCell, StudyDesign } from './types/attempts';
 export type { GrantTerms } from './types/governance';

@@ -54,6 +54,49 @@ describe('a tier with a condition', () => {
   });
 });
 
+describe('a confirmation that is left to the host', () => {
+  const delegate = (talk: Conversation, proposal: number, actor = 'agent') => {
+    talk.record(actor, 'ConfirmationDelegated', { proposal });
+    return talk.answer(proposal);
+  };
+
+  test('comes last, approves, and is not the yes, which only the outcome can hold', () => {
+    const talk = withTiers({ confirm: true, review: 'always' });
+    const id = talk.ask('refund');
+    expect(() => delegate(talk, id)).toThrow('still waits for its monitors or its review');
+    talk.review(id, 'clerk');
+    expect(() => delegate(talk, id, 'admin')).toThrow("proposer's key");
+    expect(delegate(talk, id)).toBe('APPROVED');
+    const { delegation, confirmation } = talk.decision(id);
+    expect([delegation, confirmation]).toEqual([
+      talk.eventsOf(id).find(({ type }) => type === 'ConfirmationDelegated')!.position,
+      undefined,
+    ]);
+    expect(() => talk.confirm(id)).toThrow('not pending');
+    talk.claim(id);
+    expect(() => talk.report(id, undefined, 'SUCCEEDED', false)).toThrow('its outcome is FAILED');
+    expect(talk.report(id, undefined, 'SUCCEEDED', true)[0].data).toMatchObject({ confirmed: true });
+  });
+
+  test('needs a call that waits for its user, and so does an answer in an outcome', () => {
+    const talk = withTiers({ confirm: true, review: 'always' });
+    const confirmed = talk.ask('refund');
+    talk.confirm(confirmed);
+    expect(() => delegate(talk, confirmed)).toThrow('does not wait for its user');
+    talk.review(confirmed, 'clerk');
+    talk.claim(confirmed);
+    expect(() => talk.report(confirmed, undefined, 'SUCCEEDED', true)).toThrow('No host was told to ask');
+  });
+
+  test('is denied if the rules have become stricter', () => {
+    const talk = withTiers({ confirm: true });
+    const id = talk.ask('refund');
+    talk.setPolicy({ tiers: [{ ...TIER, confirm: true, review: 'always' }] });
+    expect(delegate(talk, id)).toBe('CONFLICT');
+    expect(talk.decision(id).delegation).toBeUndefined();
+  });
+});
+
 describe('confirmation', () => {
   test("waits for the agent's key, and for no other", () => {
     const talk = withTiers({ confirm: true }).register('other', ['AGENT']);

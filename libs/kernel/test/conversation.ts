@@ -86,11 +86,11 @@ export class Conversation extends Gate {
     return this.send(events[0].actor, withSharesTaken(claim, checkStillApproved(state, events, time)));
   }
 
-  report(proposal: number, result?: any, outcome: any = 'SUCCEEDED') {
+  report(proposal: number, result?: any, outcome: any = 'SUCCEEDED', confirmed?: boolean) {
     const events = this.eventsOf(proposal);
     return this.send(
       events[0].actor,
-      outcomeOf(this.state, proposal, events, { outcome, result }, (value) => value),
+      outcomeOf(this.state, proposal, events, { outcome, result, confirmed }, (value) => value),
     );
   }
 

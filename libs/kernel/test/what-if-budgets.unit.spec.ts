@@ -285,6 +285,19 @@ describe('confirmation and several reviews in a what-if', () => {
     expect(explanations(gate, { confirm: true })).toEqual([]);
   });
 
+  test('a question that was left to the host stands for the user, and for no reviewer', () => {
+    const gate = staffed({ confirm: true });
+    const proposal = gate.ask('pay');
+    gate.wait(100).record('agent', 'ConfirmationDelegated', { proposal });
+    expect(explanations(gate, { confirm: true })).toEqual([]);
+    expect(explanations(gate, { confirm: true, review: 'always' })).toEqual([
+      expect.stringContaining('need a review'),
+    ]);
+    expect(flips(gate, { policy: tier({ confirm: true, reviewDeadlineSeconds: 60 }) })).toEqual([
+      [proposal, 'DEADLINE'],
+    ]);
+  });
+
   test("the second reviewer's no and the user's count only where they are asked", () => {
     const gate = staffed({ ...reviewedBy('group:leads', 2), confirm: true });
     const [rejected, refused] = [gate.ask('pay'), gate.ask('pay')];

@@ -129,6 +129,7 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
   ReviewRequested: WORK,
   ProposalReviewed: WORK,
   ProposalConfirmed: WORK,
+  ConfirmationDelegated: WORK,
   ProposalWithdrawn: WORK,
   DeadlinePassed: WORK,
   ProposalDecided: WORK,

@@ -1,5 +1,5 @@
 // What the hook and the MCP proxy share. The hook's start-up loads this, so it imports nothing heavy.
-import { DeniedError, DocketError, shortenError, type DocketClient } from '@docket/client';
+import { DeniedError, DocketError, shortenError, DocketClient } from '@docket/client';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { warn } from '../output';
@@ -9,8 +9,17 @@ const ANSWER_TIMEOUT_MS = 5000;
 const MAX_TIMEOUT_SECONDS = 7 * 86_400;
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
 
+const AGENT_OPTIONS = {
+  timeoutMs: ANSWER_TIMEOUT_MS,
+  onWarning: ({ message }: Error): void => warn(`docket: ${message}`),
+};
+
 export function connectAgent(): DocketClient {
-  return connect({ timeoutMs: ANSWER_TIMEOUT_MS, onWarning: ({ message }) => warn(`docket: ${message}`) });
+  return connect(AGENT_OPTIONS);
+}
+
+export function connectAgentWith(url: string, key: string): DocketClient {
+  return new DocketClient({ url, key, ...AGENT_OPTIONS });
 }
 
 export function readTimeoutMs(text: string): number {

@@ -1,104 +1,72 @@
-// Each run of the hook is a process of its own. So a success that could not be reported is kept beside the
-// transcript, which holds the same text, and the session's next run reports it before anything else.
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+// An outcome is noted before it is sent. Whatever could not be recorded, the session's next run sends first,
+// since a rule that remembers must not decide without it.
 import { DocketError, type DocketClient, type Outcome, type Proposal } from '@docket/client';
-import { couldBeRedactionOf, stringifyExact, type Json } from '@docket/json';
-import { UsageError } from '../failure';
 import { describeError, excerpt } from './calls';
-import { readInput, type CallEvent } from './hook-input';
+import type { Notes } from './hook-notes';
 
-const FIND = `query ($id: String!) {
-  proposals(where: { reference: $id }) { nodes { id requestId claimed outcome args recordsResult } }
+export interface OwedOutcome {
+  atMs: number;
+  report: { outcome: Outcome; detail: Record<string, unknown>; result?: unknown; confirmed?: true };
+}
+
+const FIND = `query ($ids: [String!]!) {
+  proposalsByRequest(requestIds: $ids) { id status claimed outcome recordsResult }
 }`;
+const WITHDRAW = 'mutation ($id: ID!) { withdraw(proposal: $id) { id } }';
 
-class NotClaimed extends UsageError {}
+export function owe(
+  notes: Notes,
+  requestId: string,
+  session: string | undefined,
+  report: OwedOutcome['report'],
+): void {
+  const detail = { ...report.detail, session: excerpt(session) };
+  notes.add<OwedOutcome>('owed', requestId, { atMs: Date.now(), report: { ...report, detail } });
+}
 
-export async function recordEnding(
+/** Throws unless all that this session owes is now on record. */
+export async function sendOwed(client: DocketClient, notes: Notes, signal: AbortSignal): Promise<void> {
+  const owed = notes.all<OwedOutcome>('owed').sort(([, a], [, b]) => a.atMs - b.atMs);
+  for (const [requestId, { report }] of owed) {
+    try {
+      await send(client, requestId, report, signal);
+    } catch (error) {
+      // Another run was first, with another outcome.
+      if (!hasCode(error, 'CONFLICT'))
+        throw new Error(
+          `An outcome, kept in ${notes.pathOf('owed', requestId)}, is not yet recorded. ${describeError(error)}`,
+          { cause: error },
+        );
+    }
+    notes.remove('owed', requestId);
+  }
+}
+
+/** It looks the call up and does not propose again, which might record what never arrived. */
+async function send(
   client: DocketClient,
-  call: CallEvent,
+  requestId: string,
+  { outcome, ...report }: OwedOutcome['report'],
   signal: AbortSignal,
 ): Promise<void> {
-  try {
-    await catchUp(client, call, signal);
-    await report(client, call, signal);
-  } catch (error) {
-    // Only a success adds to a session's memory.
-    if (call.event === 'PostToolUse' && !isFinal(error)) keep(call);
-    throw error;
-  }
-}
-
-/** Throws unless every success of this session that was kept is now on record. */
-export async function catchUp(client: DocketClient, call: CallEvent, signal: AbortSignal): Promise<void> {
-  const folder = folderOf(call);
-  if (folder === undefined || !existsSync(folder)) return;
-  for (const name of readdirSync(folder).sort()) {
-    if (!name.endsWith('.json')) continue;
-    const file = join(folder, name);
-    try {
-      await report(client, readInput(readFileSync(file)) as CallEvent, signal);
-    } catch (error) {
-      // A run beside this one may have reported it, and removed the file.
-      if (!isFinal(error) && existsSync(file))
-        throw new Error(`An earlier result, kept in ${file}, is not yet recorded. ${describeError(error)}`, {
-          cause: error,
-        });
-    }
-    rmSync(file, { force: true });
-  }
-}
-
-function keep(call: CallEvent): void {
-  const folder = folderOf(call);
-  if (folder === undefined) return;
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const path = join(folder, `${Date.now()}-${randomUUID()}`);
-  writeFileSync(path, stringifyExact(call.all), { mode: 0o600 });
-  renameSync(path, `${path}.json`);
-}
-
-function folderOf({ all: { transcript_path: path } }: CallEvent): string | undefined {
-  return typeof path === 'string' && isAbsolute(path) ? `${path}.docket` : undefined;
-}
-
-function isFinal(error: unknown): boolean {
-  return (
-    error instanceof NotClaimed ||
-    (error instanceof DocketError && ['CONFLICT', 'NOT_FOUND'].includes(error.code))
-  );
-}
-
-/** It searches and does not propose again, which would record a proposal for a call that never asked. */
-async function report(client: DocketClient, call: CallEvent, signal: AbortSignal): Promise<void> {
-  const { id, args, session } = call;
-  const { outcome, detail, result } = endingOf(call);
-  const { proposals } = await client.request<{ proposals?: { nodes?: Proposal[] } }>(
+  const { proposalsByRequest: found } = await client.request<{ proposalsByRequest?: Proposal[] }>(
     FIND,
-    { id },
+    { ids: [requestId] },
     { signal },
   );
-  if (!Array.isArray(proposals?.nodes))
+  if (!Array.isArray(found))
     throw new DocketError('UNAVAILABLE', 'The answer to the search does not fit the request.');
-  const proposal = proposals.nodes.find(
-    ({ requestId, claimed }) => claimed && couldBeRedactionOf(requestId ?? null, id),
-  );
-  if (!proposal) throw new NotClaimed('It has no claimed proposal. Is the PreToolUse hook set up too?');
-  if (proposal.outcome === outcome) return;
-  // Another hook, or the user, can change the input after the gate has seen it.
-  const changedArgs = JSON.parse(JSON.stringify(args)) as Json;
-  const isChanged = !couldBeRedactionOf(proposal.args as Json, changedArgs);
-  await client.reportOutcome(proposal, outcome, {
-    detail: { ...detail, session: excerpt(session), changedArgs: isChanged ? changedArgs : undefined },
-    result,
-    signal,
+  const [proposal] = found;
+  if (proposal?.status === 'PENDING') await client.request(WITHDRAW, { id: proposal.id }, { signal });
+  if (!proposal?.claimed || proposal.outcome) return;
+  await client.reportOutcome(proposal, outcome, { ...report, signal }).catch((error: unknown) => {
+    // Arguments that Docket cannot take must not hold the outcome, and so the session, back for good.
+    if (!hasCode(error, 'TOO_LARGE', 'BAD_INPUT') || !report.detail.changedArgs) throw error;
+    const detail = { ...report.detail, changedArgs: '[Too large]' };
+    return client.reportOutcome(proposal, outcome, { ...report, detail, signal });
   });
 }
 
-function endingOf({ event, all }: CallEvent): { outcome: Outcome; detail?: object; result?: unknown } {
-  if (event === 'PostToolUse') return { outcome: 'SUCCEEDED', result: all.tool_response };
-  if (event === 'PermissionDenied')
-    return { outcome: 'FAILED', detail: { ran: false, error: excerpt(all.reason) } };
-  return { outcome: all.is_interrupt === true ? 'UNKNOWN' : 'FAILED', detail: { error: excerpt(all.error) } };
+function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof DocketError && codes.includes(error.code);
 }

@@ -1,64 +1,141 @@
-// Claude Code runs a tool unless its hook exits with 2, so for a call every way out of here but one gives 2.
-// It never ends a session, since Claude Code can resume one under the same id.
+// A host runs a tool unless its hook says no in just the right way, so for a call every way out of here but one does.
+// It never ends a session, since a host can resume one under the same id.
+import { readFileSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { parseArgs } from 'node:util';
-import type { DocketClient, Recording } from '@docket/client';
+import { ownKey, serverUrl } from '../connect';
 import { UsageError } from '../failure';
 import { warn } from '../output';
-import { abortAfter, connectAgent, describeBlock, describeError, onStopSignal, readTimeoutMs } from './calls';
-import { badInput, readInput, type MessageEvent } from './hook-input';
-import { catchUp, recordEnding } from './hook-outcomes';
+import { connectAgentWith, describeBlock, describeError, onStopSignal, readTimeoutMs } from './calls';
+import { clearCall, closeAbandoned, endCall } from './hook-calls';
+import { contextOf } from './hook-context';
+import { recordMessage } from './hook-messages';
+import { Notes } from './hook-notes';
+import { sendOwed } from './hook-outcomes';
+import { HOST_NAMES, HOSTS, type EventKind, type Host, type HostName } from './hosts';
+import { isCopilots } from './hosts/copilot';
+import type { HookEvent } from './hosts/host';
+import { parseInput } from './hosts/input';
 
-const BLOCK = 2;
-/** After a reply, 2 would make Claude go on, and on. */
-const WARN = 1;
-/** Under the 60 seconds in the settings that we give: a hook that Claude Code times out blocks nothing. */
-export const DEFAULT_HOOK_TIMEOUT = '50';
+const [WARN, BLOCK] = [1, 2];
+/** After its timeout, how long the hook may take to withdraw a call. */
+const GRACE_MS = 4000;
 
-const RECORDING = '{ recording { messages } }';
-const RECORD = `mutation ($session: ID!, $role: MessageRole!, $text: String!) {
-  recordMessage(session: $session, role: $role, text: $text) { position }
-}`;
+const text = { type: 'string' } as const;
+const FLAGS = { timeout: text, url: text, 'key-file': text, root: text };
+type Flags = Partial<Record<keyof typeof FLAGS, string>>;
 
-/** `flags` is what follows `hook claude-code` on the command line. It never throws. */
-export async function claudeCodeHook(flags: string[]): Promise<void> {
-  process.exitCode = BLOCK;
-  let describe = describeBlock;
-  process.on('uncaughtException', (error) => {
+const CONSEQUENCES: Record<Exclude<EventKind, 'call'>, string> = {
+  ending: 'Docket did not record how this call ended. That is no reason to run it again.',
+  prompt: 'Docket did not record this message.',
+  'turn-end': 'Docket did not record this message, or the end of this turn.',
+  'session-end': 'Docket did not record the end of this run.',
+};
+
+export function isHostName(name: string | undefined): name is HostName {
+  return HOST_NAMES.some((each) => each === name);
+}
+
+/** `args` is what follows `hook HOST` on the command line. It never throws. */
+export function hook(name: HostName, args: string[]): Promise<void> {
+  return new HookRun(HOSTS[name]).run(args);
+}
+
+class HookRun {
+  /** Until the input says otherwise, it may be a call. */
+  private kind: EventKind = 'call';
+  private hasFailed = false;
+  private readonly stop = new AbortController();
+  private timers: NodeJS.Timeout[] = [];
+
+  constructor(private host: Host) {}
+
+  async run(args: string[]): Promise<void> {
+    process.exitCode = BLOCK;
+    process.on('uncaughtException', (error) => this.exitWith(error));
+    onStopSignal((signal) => this.stop.abort(new Error(`The hook was stopped by ${signal}.`)));
     try {
-      warn(describe(error));
+      const { values: flags } = parseArgs({ args, options: FLAGS });
+      this.setDeadline(flags);
+      const input = parseInput(await readStdin(this.stop.signal));
+      if (this.host.name === 'claude-code' && isCopilots(input)) {
+        this.host = HOSTS.copilot;
+        this.setDeadline(flags);
+      }
+      const event = this.host.read(input);
+      this.kind = event.kind;
+      await this.handle(event, flags);
+      // With no "allow" on standard output, which would skip the user's own prompt.
+      process.exitCode = 0;
+    } catch (error) {
+      this.fail(error);
     } finally {
-      process.exit(process.exitCode === WARN ? WARN : BLOCK);
+      this.timers.forEach(clearTimeout);
     }
-  });
-  const stop = new AbortController();
-  onStopSignal((signal) => stop.abort(new Error(`The hook was stopped by ${signal}.`)));
-  let timer: NodeJS.Timeout | undefined;
+  }
+
+  private async handle(event: HookEvent, flags: Flags): Promise<void> {
+    const { host } = this;
+    const { signal } = this.stop;
+    const [url, key] = [serverUrl(flags.url), keyIn(flags['key-file'])];
+    const client = connectAgentWith(url, key);
+    const notes = new Notes(key, event.session);
+    const context = contextOf(host, notes, event, flags);
+    if (event.kind === 'ending') endCall(notes, event);
+    else closeAbandoned(notes, event);
+    await sendOwed(client, notes, signal);
+    if (event.kind === 'ending') return;
+    if (event.kind !== 'call') return recordMessage(client, notes, event, signal);
+    const { id, confirmationDelegated } = await clearCall(client, notes, event, { context, signal });
+    if (!confirmationDelegated) return;
+    if (!host.ask) throw new Error("It needs the user's confirmation, which this host cannot ask for.");
+    answer(host.ask(`Docket's policy needs your confirmation for this call (proposal ${id}).`));
+  }
+
+  /** From the start of the process, as the host counts. */
+  private setDeadline({ timeout }: Flags): void {
+    const timeoutMs = readTimeoutMs(timeout ?? String(this.host.defaultTimeoutSeconds));
+    const late = new Error(`No decision came within ${timeoutMs / 1000} seconds.`);
+    const leftMs = timeoutMs - process.uptime() * 1000;
+    this.timers.forEach(clearTimeout);
+    this.timers = [
+      setTimeout(() => this.stop.abort(late), Math.max(0, leftMs)),
+      setTimeout(() => this.exitWith(late), Math.max(0, leftMs) + GRACE_MS),
+    ];
+  }
+
+  private fail(error: unknown): void {
+    const { host, kind } = this;
+    process.exitCode = host.blocksAt.includes(kind) ? BLOCK : WARN;
+    // Two answers on standard output would read as none.
+    if (this.hasFailed) return;
+    this.hasFailed = true;
+    const reason = kind === 'call' ? describeBlock(error) : `${CONSEQUENCES[kind]} ${describeError(error)}`;
+    warn(reason);
+    if (kind === 'call' && host.deny) answer(host.deny(reason));
+  }
+
+  private exitWith(error: unknown): never {
+    try {
+      this.fail(error);
+    } finally {
+      process.exit();
+    }
+  }
+}
+
+function answer(output: object): void {
+  process.stdout.write(`${JSON.stringify(output)}\n`);
+}
+
+function keyIn(file: string | undefined): string {
+  if (file === undefined) return ownKey();
   try {
-    const { values } = parseArgs({ args: flags, options: { timeout: { type: 'string' } } });
-    timer = abortAfter(readTimeoutMs(values.timeout ?? DEFAULT_HOOK_TIMEOUT), stop);
-    const input = readInput(await readStdin(stop.signal));
-    const { signal } = stop;
-    if (!('tool' in input)) {
-      if (input.event === 'Stop') process.exitCode = WARN;
-      describe = (error) => `Docket did not record this message. ${describeError(error)}`;
-      await recordMessage(connectAgent(), input, signal);
-    } else if (input.event === 'PreToolUse') {
-      const { tool, args, id, session } = input;
-      const client = connectAgent();
-      await catchUp(client, input, signal);
-      await client.permit(tool, args, { requestId: id, reference: id, session, signal });
-    } else {
-      describe = (error) =>
-        `Docket did not record how this call ended. That is no reason to run it again. ${describeError(error)}`;
-      await recordEnding(connectAgent(), input, signal);
-    }
-    // With nothing on standard output: an explicit "allow" would skip the user's own prompt.
-    process.exitCode = 0;
+    const key = readFileSync(file, 'utf8').trim();
+    if (!/^\P{Cc}+$/u.test(key)) throw new Error('It must hold a key, on one line.');
+    return key;
   } catch (error) {
-    warn(describe(error));
-  } finally {
-    clearTimeout(timer);
+    throw new UsageError(`The hook's key cannot be read from ${file}. ${describeError(error)}`);
   }
 }
 
@@ -70,20 +147,4 @@ async function readStdin(signal: AbortSignal): Promise<Buffer> {
     throw signal.aborted ? new UsageError("The hook's input never ended.") : error;
   }
   return Buffer.concat(chunks);
-}
-
-/** Not through a session object, which would leave a failure for a retry that this process will not see. */
-async function recordMessage(
-  client: DocketClient,
-  { event, all }: MessageEvent,
-  signal: AbortSignal,
-): Promise<void> {
-  const { session_id: session, prompt, last_assistant_message: reply } = all;
-  const [role, text] = event === 'Stop' ? ['ASSISTANT', reply ?? ''] : ['USER', prompt];
-  if (typeof session !== 'string' || typeof text !== 'string')
-    throw badInput("needs a session_id and the message's text");
-  if (text === '') return;
-  const { recording } = await client.request<{ recording: Recording }>(RECORDING, {}, { signal });
-  if (recording.messages)
-    await client.request(RECORD, { session, role, text: text.toWellFormed() }, { signal });
 }

@@ -27,7 +27,7 @@ const PROPOSAL = `query ($id: ID!) {
   proposal(id: $id) {
     id time agent status code explanation fullExplanation decidedPosition policyVersion shadow wouldWait imported drill tiers deadline
     reasons { stage rule path message values } tree patch hidden tool args justification reference claimed outcome
-    session onBehalfOf context result resultCut awaits confirmation { position time approved }
+    session onBehalfOf context result resultCut awaits confirmationDelegated confirmation { position time approved }
     remembered { name values key value unknown failure } budgets { budget amount per shadow }
     difference { applies stale ${TREE_CHANGES} }
     allowedBy { ${GRANT} } deniedBy { ${GRANT} }
@@ -104,8 +104,11 @@ function describe(proposal: Proposal): string[] {
       ],
       [
         'The user',
-        confirmation &&
-          `${confirmation.approved ? 'confirmed' : 'refused'} it on ${showTime(confirmation.time)}`,
+        confirmation
+          ? `${confirmation.approved ? 'confirmed' : 'refused'} it on ${showTime(confirmation.time)}`
+          : proposal.confirmationDelegated
+            ? 'has no answer on record; the host was told to ask'
+            : undefined,
       ],
       [
         'Budgets',

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { claudeCodeHook, DEFAULT_HOOK_TIMEOUT } from '../agents/hook';
+import { hook } from '../agents/hook';
+import { HOSTS } from '../agents/hosts';
 import type { McpFlags } from '../commands/mcp';
 
 export function addAgentCommands(program: Command): void {
@@ -14,11 +15,20 @@ export function addAgentCommands(program: Command): void {
     );
 
   // main.ts takes a shorter way to the same function.
-  program
-    .command('hook')
-    .description("Gate an agent's tool calls from its own hooks")
-    .command('claude-code')
-    .description("Handle one of Claude Code's events from standard input; exit status 2 blocks the call")
-    .option('--timeout <seconds>', 'block a call that is not decided by then', DEFAULT_HOOK_TIMEOUT)
-    .action(({ timeout }: { timeout: string }) => claudeCodeHook([`--timeout=${timeout}`]));
+  const hooks = program.command('hook').description("Gate a coding agent's tool calls from its own hooks");
+  for (const { name, title, defaultTimeoutSeconds } of Object.values(HOSTS))
+    hooks
+      .command(name)
+      .description(`Handle one of ${title}'s events from standard input; exit status 2 blocks the call`)
+      .option(
+        '--timeout <seconds>',
+        `block a call that is not decided by then (default: ${defaultTimeoutSeconds})`,
+      )
+      .option('--url <address>', 'the server, in place of DOCKET_URL')
+      .option('--key-file <path>', "a file that holds the agent's key, in place of DOCKET_KEY")
+      .option(
+        '--root <folder>',
+        "the project's folder (default: as the host says, or where the session began)",
+      )
+      .action(() => hook(name, process.argv.slice(process.argv.indexOf(name) + 1)));
 }

@@ -45,7 +45,25 @@ export function Approvals({ proposal }: { proposal: Case }): ReactNode {
   );
 }
 
-export function UsersAnswer({ proposal: { confirmation, awaits } }: { proposal: Case }): ReactNode {
+export function UsersAnswer({ proposal }: { proposal: Case }): ReactNode {
+  const { confirmation, confirmationDelegated, awaits, outcome } = proposal;
+  if (confirmationDelegated) {
+    return (
+      <p>
+        The agent's software was told to ask the user.{' '}
+        {confirmation ? (
+          <>
+            It reported their {confirmation.approved ? 'yes' : 'no'} on <Time value={confirmation.time} />,
+            with the call's outcome.
+          </>
+        ) : outcome ? (
+          'The call was closed with no answer from them.'
+        ) : (
+          'It has reported no answer yet.'
+        )}
+      </p>
+    );
+  }
   if (!confirmation) return awaits.includes('CONFIRMATION') && <p>The user has not answered yet.</p>;
   return (
     <p>

@@ -65,14 +65,16 @@ export function Decided({
   );
   const [wasRejected, wasRefused] = [
     reviews.some(({ approved }) => !approved),
-    confirmation?.approved === false,
+    code !== null && confirmation?.approved === false,
   ];
+  const ifUserAgrees = proposal.confirmationDelegated && ', on condition that the user said yes when asked.';
   if (reviews.length === 0 && !wasRefused) {
     return (
       <p>
         {code ? 'Denied' : proposal.wouldWait ? 'Passed at the first checks' : 'Approved'} by Docket
         {when}
-        {why ?? (confirmation ? ', once the user had confirmed it.' : ', with no reviewer.')}
+        {why ??
+          (ifUserAgrees || (confirmation ? ', once the user had confirmed it.' : ', with no reviewer.'))}
       </p>
     );
   }

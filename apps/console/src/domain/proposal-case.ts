@@ -15,6 +15,7 @@ export const CASE = graphql(
       reviews { position time reviewer approved reason }
       reviewProgress { mayApprove mayReject tiers { tier from count approvedBy } }
       confirmation { time approved }
+      confirmationDelegated
       conversation { position }
       label { time labelledBy truth unit }
       events { time type actor actorName contentState }

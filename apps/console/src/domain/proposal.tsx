@@ -10,7 +10,7 @@ export { summarize };
 export const PROPOSAL_ROW = graphql(`
   fragment ProposalRow on Proposal {
     id time agent status code tool args tree patch hidden reference shadow wouldWait drill imported
-    confirmation { approved }
+    confirmationDelegated confirmation { approved }
   }
 `);
 
@@ -57,12 +57,15 @@ export function Decision({ proposal }: { proposal: Pick<ProposalRow, 'status' | 
 export function Marks({
   proposal,
 }: {
-  proposal: Pick<ProposalRow, 'shadow' | 'drill' | 'imported'>;
+  proposal: Pick<ProposalRow, 'shadow' | 'drill' | 'imported' | 'confirmationDelegated' | 'confirmation'>;
 }): ReactNode {
   return (
     <>
       {proposal.shadow && <Badge tone="info">{proposal.imported ? 'Imported' : 'Shadow'}</Badge>}
       {proposal.drill && <Badge tone="info">Drill</Badge>}
+      {proposal.confirmationDelegated && !proposal.confirmation?.approved && (
+        <Badge tone="warn">Not confirmed</Badge>
+      )}
     </>
   );
 }

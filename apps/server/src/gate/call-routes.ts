@@ -8,6 +8,7 @@ import {
   CallQuery,
   ClaimCallCommand,
   ConfirmCallCommand,
+  DelegateCallCommand,
   EndSessionCommand,
   ProposeCallCommand,
   RecordingQuery,
@@ -58,6 +59,9 @@ export async function serveCalls(fastify: FastifyInstance, app: INestApplication
     );
     v1.post<Named>('/calls/:id/confirm', ({ params: { id }, body }, reply) =>
       commands.execute(new ConfirmCallCommand(senderOf(reply), { id, ...readBody(confirmBody, body) })),
+    );
+    v1.post<Named>('/calls/:id/delegate', ({ params: { id }, body }, reply) =>
+      commands.execute(new DelegateCallCommand(senderOf(reply), { id, ...readBody(claimBody, body) })),
     );
     v1.post<Named>('/calls/:id/outcome', ({ params: { id }, body }, reply) =>
       commands.execute(new ReportCallCommand(senderOf(reply), { id, ...readBody(outcomeBody, body) })),

@@ -10,4 +10,5 @@ export const MUTATIONS: Fields = {
   recordMessage: [PROPOSERS, '(session: "s", role: USER, text: "t") { position }'],
   endSession: [PROPOSERS, '(session: "s") { position }'],
   confirm: [PROPOSERS, '(proposal: "0", approve: true) { id }'],
+  delegateConfirmation: [PROPOSERS, '(proposal: "0") { id }'],
 };

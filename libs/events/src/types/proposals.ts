@@ -39,6 +39,8 @@ const basis = z.strictObject({
   /** The one that settled it, if there were several. */
   review: position.optional(),
   confirmation: position.optional(),
+  /** In place of a confirmation: the call may run only if the host gets the user's yes. */
+  delegation: position.optional(),
   /** On a shadow approval that monitors or a person would otherwise have had to give. */
   wouldWait: z.literal(true).optional(),
 });
@@ -58,6 +60,7 @@ const history = z.strictObject({
   code: denialCode.optional(),
   /** Absent while it is pending. */
   decidedAt: time.optional(),
+  delegated: z.literal(true).optional(),
   claimed: z.boolean(),
   reported: z.boolean(),
 });
@@ -131,6 +134,8 @@ export const proposalEvents = {
       history,
       /** The result is only the start of what the tool returned, as text. */
       resultCut: z.literal(true).optional(),
+      /** What the user said when the host asked, after a delegation. */
+      confirmed: z.boolean().optional(),
     },
     z
       .strictObject({

@@ -81,6 +81,8 @@ export const tierEvents = {
   ProposalReviewed: input({ proposal: position, approve: z.boolean() }, withReason),
   /** The user's word, as the agent's harness reports it. */
   ProposalConfirmed: input({ proposal: position, approve: z.boolean() }, noContent),
+  /** The harness will have its host ask the user, and cannot wait for the answer. It is no yes. */
+  ConfirmationDelegated: input({ proposal: position }, noContent),
   ProposalWithdrawn: input({ proposal: position }, noContent),
   DeadlinePassed: input({ proposal: position }, noContent),
 

@@ -39,6 +39,8 @@ export interface PendingProposal {
   readonly isReviewed?: true;
   /** The position of the user's yes. */
   readonly confirmation?: number;
+  /** The position at which asking the user was left to the host. */
+  readonly delegation?: number;
   readonly wait?: Wait;
 }
 
@@ -55,8 +57,10 @@ export function isInReview({ wait, isReviewed }: PendingProposal): boolean {
 export function confirmDeadline({
   tiers,
   confirmation,
-}: Pick<PendingProposal, 'tiers' | 'confirmation'>): string | undefined {
-  return confirmation === undefined ? tiers.flatMap(({ confirmBy }) => confirmBy ?? []).sort()[0] : undefined;
+  delegation,
+}: Pick<PendingProposal, 'tiers' | 'confirmation' | 'delegation'>): string | undefined {
+  if ((confirmation ?? delegation) !== undefined) return undefined;
+  return tiers.flatMap(({ confirmBy }) => confirmBy ?? []).sort()[0];
 }
 
 export function withVerdict(pending: PendingProposal, verdict: MonitorVerdict): PendingProposal {

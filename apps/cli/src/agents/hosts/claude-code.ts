@@ -91,7 +91,12 @@ function endingOf(input: Input, { tool, args }: Call): Ending {
   if (tool.startsWith('mcp__')) return succeeded(response);
   const { backgroundTaskId, status, interrupted } = isJsonObject(response) ? response : ({} as Input);
   // A command that outlasts its timeout is moved to the background unasked.
-  if (args.run_in_background === true || backgroundTaskId || status === 'async_launched' || tool === 'Monitor')
+  if (
+    args.run_in_background === true ||
+    backgroundTaskId ||
+    status === 'async_launched' ||
+    tool === 'Monitor'
+  )
     return launched();
   return interrupted === true
     ? { outcome: 'UNKNOWN', detail: { error: 'It was interrupted.' }, hasRun: true }

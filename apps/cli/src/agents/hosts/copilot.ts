@@ -1,7 +1,17 @@
 // Copilot CLI has two forms of input: its own, and one in Claude Code's style for hooks that were written for that.
 import { isJsonObject, parseStrictJson } from '@docket/json';
 import type { Call, Ending, EventKind, Host, Input, Origin } from './host';
-import { badInput, exited, failed, kindIn, launched, promptIn, requireText, succeeded, textIn } from './input';
+import {
+  badInput,
+  exited,
+  failed,
+  kindIn,
+  launched,
+  promptIn,
+  requireText,
+  succeeded,
+  textIn,
+} from './input';
 import { claudeCode } from './claude-code';
 
 /** Its own form does not name the event, so each is known by a field. */

@@ -18,7 +18,7 @@ export function hookCommand(host: Host, event: string, command: string): string 
   if (kind !== 'call' && kind !== 'prompt') return kind === 'ending' ? command : `${command} || exit 1`;
   if (!host.needsReason) return `${command} || exit 2`;
   // Through sh, since Codex runs hooks in the user's own shell, which may be fish.
-  return `${command} || sh -c 'echo "Blocked by the Docket hook." >&2; exit 2'`;
+  return `${command} || /bin/sh -c 'echo "Blocked by the Docket hook." >&2; exit 2'`;
 }
 
 /** A call of the host's shell tool, as the hook would get it. */

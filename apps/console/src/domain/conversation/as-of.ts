@@ -6,14 +6,22 @@ export function stepAsOf(step: Step, position: number): Step {
   if (!proposal) return step;
   const has = (type: string): boolean =>
     proposal.events.some((event) => event.type === type && event.position <= position);
-  const undecided = { status: 'PENDING' as const, code: null, explanation: null, wouldWait: false };
+  const undecided = {
+    status: 'PENDING' as const,
+    code: null,
+    explanation: null,
+    wouldWait: false,
+    confirmationDelegated: false,
+  };
   return {
     ...step,
     proposal: {
       ...proposal,
       ...(!has('ProposalDecided') && undecided),
       awaits: [],
-      confirmation: has('ProposalConfirmed') ? proposal.confirmation : null,
+      confirmation: has(proposal.confirmationDelegated ? 'OutcomeReported' : 'ProposalConfirmed')
+        ? proposal.confirmation
+        : null,
       claimed: has('CallClaimed'),
       outcome: has('OutcomeReported') ? proposal.outcome : null,
       events: proposal.events.filter((event) => event.position <= position),

@@ -122,7 +122,10 @@ function courseOf(call: Call): string {
   const { status, awaits, confirmation, claimed, outcome, tool, events } = call;
   const approvals = events.filter(({ type }) => type === 'ProposalReviewed').length;
   return [
+    call.confirmationDelegated && "The agent's software was told to ask the user.",
     confirmation?.approved && 'The user said yes.',
+    call.confirmationDelegated && confirmation?.approved === false && 'The user said no.',
+    call.confirmationDelegated && !confirmation && 'No answer is on record.',
     status === 'APPROVED' && approvals > 0 && `${plural(approvals, 'reviewer')} approved it.`,
     awaits.length > 0 && `It waits for ${awaitedInWords(call)}.`,
     outcome ? OUTCOMES[outcome] : claimed && 'The agent set out to run it, and has not reported back.',

@@ -32,6 +32,7 @@ export function progressOf(proposal: ProposalDetails): Progress {
     status,
     deniedAt,
     wouldWait,
+    isDelegated: proposal.confirmationDelegated === true,
     isPatch: proposal.tree !== null,
     hasSession: proposal.session !== null && proposal.onBehalfOf !== null,
     tookShare: proposal.budgets.length > 0,
@@ -43,7 +44,10 @@ export function progressOf(proposal: ProposalDetails): Progress {
         awaits.includes('REVIEW') ||
         (mayAskPeople && (demanded('reviewSeconds') || (areDemandsHidden && !isPending))),
       confirmation:
-        confirmation !== null || awaits.includes('CONFIRMATION') || (mayAskPeople && demanded('confirmBy')),
+        confirmation !== null ||
+        proposal.confirmationDelegated === true ||
+        awaits.includes('CONFIRMATION') ||
+        (mayAskPeople && demanded('confirmBy')),
     }),
     done: waitsWhere({
       monitors: isPending

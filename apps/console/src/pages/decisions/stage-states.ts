@@ -16,7 +16,8 @@ const ORDER = [
 ] as const;
 
 export type StageName = (typeof ORDER)[number];
-export type StageState = 'passed' | 'failed' | 'waiting' | 'unneeded' | 'unreached' | 'unknown' | 'skipped';
+export type StageState =
+  'passed' | 'failed' | 'waiting' | 'unneeded' | 'unreached' | 'unknown' | 'skipped' | 'delegated';
 
 /** The stages that take time. Reviewers come after monitors, and the user may answer at any point. */
 const WAITS = ['monitors', 'review', 'confirmation'] as const;
@@ -35,6 +36,8 @@ export interface Progress {
   done: Wait[];
   /** A shadow call is approved without what its tiers ask for. */
   wouldWait?: boolean;
+  /** So is a call whose host was told to ask the user, who may never have said yes. */
+  isDelegated?: boolean;
 }
 
 const SHOWN_UNDER: Record<Exclude<Reason['stage'], 'WITHDRAWAL'>, StageName> = {
@@ -80,11 +83,12 @@ export function stageStates(progress: Progress): [StageName, StageState][] {
 
 function stateOfWait(
   name: Wait,
-  { status, needed, done, wouldWait }: Progress,
+  { status, needed, done, wouldWait, isDelegated }: Progress,
   stop?: StageName,
 ): StageState {
   if (!needed.includes(name)) return 'unneeded';
   if (wouldWait) return 'skipped';
+  if (name === 'confirmation' && isDelegated && !done.includes(name)) return 'delegated';
   if (status === 'APPROVED' || done.includes(name)) return 'passed';
   const isBehindMonitors = name === 'review' && needed.includes('monitors') && !done.includes('monitors');
   if (isBehindMonitors && stop !== 'commit') return 'unreached';

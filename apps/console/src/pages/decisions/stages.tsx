@@ -43,6 +43,7 @@ const LOOKS: Record<StageState, [LucideIcon, Tone, string]> = {
   unneeded: [CircleMinus, 'neutral', 'Not needed'],
   unreached: [CircleDashed, 'neutral', 'Not reached'],
   skipped: [Clock, 'warn', 'Would have waited here, outside shadow mode'],
+  delegated: [CircleHelp, 'warn', 'Not confirmed'],
   unknown: [CircleHelp, 'neutral', 'Not finished when it was denied'],
 };
 

@@ -26,6 +26,7 @@ const TITLES: Record<string, string> = {
   CallClaimed: 'Call about to run',
   MessageRecorded: 'Message',
   ProposalConfirmed: "The user's answer",
+  ConfirmationDelegated: 'Left to the host to ask',
   Remembered: 'Remembered in the session',
   KeyRotated: 'Key replaced',
   KeyOverlapEnded: 'Old key stopped',

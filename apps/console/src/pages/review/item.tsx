@@ -84,9 +84,9 @@ function ItemCard({ proposal, kind, deadline, onDone }: ItemProps & { proposal: 
         items={{
           'Acting for': onBehalfOf !== null && <Prose text={onBehalfOf} limit={200} />,
           Reviewers: hasApprovalsToTell(proposal) && <Approvals proposal={proposal} />,
-          "User's answer": (confirmation !== null || awaits.includes('CONFIRMATION')) && (
-            <UsersAnswer proposal={proposal} />
-          ),
+          "User's answer": (confirmation !== null ||
+            proposal.confirmationDelegated ||
+            awaits.includes('CONFIRMATION')) && <UsersAnswer proposal={proposal} />,
           'Risk tier': tiers.length > 0 && tiers.join(', '),
           Reference: reference && <Prose text={reference} limit={300} />,
           Monitors: judgments.length > 0 && <Judgments judgments={judgments} />,

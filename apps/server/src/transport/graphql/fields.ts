@@ -40,7 +40,7 @@ export const FIELDS: Record<string, readonly FieldRow[]> = {
       'allowedBy deniedBy schema invariant card attempt claimed outcome review reviews',
       ['REVIEWER', 'AGENT'],
     ],
-    ['awaits confirmation result', ['REVIEWER', 'AGENT']],
+    ['awaits confirmation confirmationDelegated result', ['REVIEWER', 'AGENT']],
     ['recordsResult resultCut', ['REVIEWER', 'AGENT', 'MONITOR'], 'Always false to a monitor'],
     ['conversation', ['REVIEWER', 'AGENT'], UNDER_DENY],
     [

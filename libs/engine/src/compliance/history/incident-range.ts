@@ -10,6 +10,7 @@ const DECIDING = [
   'JudgmentGiven',
   'ProposalReviewed',
   'ProposalConfirmed',
+  'ConfirmationDelegated',
   'DeadlinePassed',
 ];
 

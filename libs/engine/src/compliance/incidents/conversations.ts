@@ -10,6 +10,7 @@ const STEPS_PER_READ = 100;
 const TELLING: readonly EventType[] = [
   'ProposalSubmitted',
   'ProposalConfirmed',
+  'ConfirmationDelegated',
   'ProposalDecided',
   'OutcomeReported',
 ];

@@ -11,7 +11,7 @@ const QUOTED_LENGTH = 600;
 const TYPES_OF_KIND: [TimelineStepKind, RegExp][] = [
   ['INCIDENT', /^(Incident|LegalHold|Notification|WhatIf|Report)/],
   ['DECISION', /^(ProposalDecided|DeadlinePassed|BudgetSpent)/],
-  ['CONVERSATION', /^(MessageRecorded|ProposalConfirmed|SessionClosed)/],
+  ['CONVERSATION', /^(MessageRecorded|ProposalConfirmed|ConfirmationDelegated|SessionClosed)/],
   ['JUDGMENT', /^(JudgmentGiven|RuleJudged|ReviewRequested|ProposalReviewed)/],
   ['LABEL', /^(ProposalLabelled|BadProposalFound|LabelCounted|SampleDrawn)/],
   ['PROPOSAL', /^Proposal/],

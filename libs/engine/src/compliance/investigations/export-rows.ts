@@ -3,6 +3,7 @@ import {
   labelOf,
   reasonsOf,
   requireEvent,
+  usersAnswerIn,
   type LedgerEvent,
   type StoredEvent,
 } from '@docket/events';
@@ -47,6 +48,7 @@ export const PROPOSAL_COLUMNS = [
   'confirmed',
   'stage',
   'rule',
+  'confirmationDelegated',
 ] as const;
 
 export const EVENT_COLUMNS = [
@@ -104,7 +106,8 @@ export function proposalRow(
     onBehalfOf: content.onBehalfOf,
     context: content.context,
     reviewers: reviewer && [...new Set(reviewers)],
-    confirmed: findEvent(proposalEvents, 'ProposalConfirmed')?.data.approve,
+    confirmed: usersAnswerIn(proposalEvents)?.approved,
+    confirmationDelegated: findEvent(proposalEvents, 'ProposalDecided')?.data.delegation !== undefined,
     stage: reason?.stage,
     rule: reason?.rule,
   };

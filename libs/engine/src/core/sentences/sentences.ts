@@ -186,6 +186,8 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     `${actor} ${data.approve ? 'approved' : 'rejected'} ${proposal(data.proposal)} in review`,
   ProposalConfirmed: (data, { actor, proposal }) =>
     `${actor} reported that its user said ${data.approve ? 'yes' : 'no'} to ${proposal(data.proposal)}`,
+  ConfirmationDelegated: (data, { actor, proposal }) =>
+    `${actor} left it to its host to ask the user about ${proposal(data.proposal)}`,
   ProposalWithdrawn: (data, { actor, proposal }) => `${actor} withdrew ${proposal(data.proposal)}`,
   DeadlinePassed: (data, { actor, proposal }) =>
     `${actor} stopped waiting on ${proposal(data.proposal)}, as its deadline had passed`,
@@ -198,6 +200,7 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
       code ? `, because ${denialInWords(code, data)}` : '',
       grants.length === 0 ? '' : `, under grant${grants.length > 1 ? 's' : ''} ${listed(grants.map(String))}`,
       wouldWait ? '; outside shadow mode it would have waited for monitors or a person' : '',
+      data.delegation === undefined ? '' : ', on condition that the host gets a yes from the user',
     ].join('');
   },
   CallClaimed: (data, { actor, proposal }) => `${actor} claimed ${proposal(data.proposal)}, to run it`,
@@ -205,7 +208,9 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     const outcome = data.outcome === 'UNKNOWN' ? 'had an unknown outcome' : inWords(data.outcome);
     const result = said('result');
     const returned = result === undefined ? '' : `, and returned ${readable(result)}`;
-    return `${actor} reported that ${proposal(data.proposal)} ${outcome}${returned}`;
+    const answer = data.confirmed === undefined ? 'no answer' : `a ${data.confirmed ? 'yes' : 'no'}`;
+    const asked = data.history.delegated ? `, with ${answer} from its user` : '';
+    return `${actor} reported that ${proposal(data.proposal)} ${outcome}${asked}${returned}`;
   },
   Remembered({ proposal: id, names, unknown = [] }, { actor, proposal }) {
     const kept = names.filter((name) => !unknown.includes(name));

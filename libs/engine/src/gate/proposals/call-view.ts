@@ -20,6 +20,7 @@ export function callView({ proposalEvents, claimed, refusal }: ClaimResult, call
     ),
     awaits: awaitsOf(proposalEvents, caller),
     recordsResult: recordsResultOf(caller.workspace.ledger.unsettledState, data.tool ?? ''),
+    confirmationDelegated: decided?.data.delegation !== undefined,
     claimed,
     claimRefusal: refusal ? { code: refusal.code, message: refusal.message } : null,
     shadow: decided?.data.shadow ?? false,

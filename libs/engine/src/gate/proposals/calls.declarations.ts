@@ -12,7 +12,7 @@ import type { Caller } from '../../core/workspaces/caller';
 import { awaitDecision } from './await-proposal';
 import { callView, isCall } from './call-view';
 import { claim, claimAfterwards, claimKeyOf, isClaimable, ownProposalAt } from './claim';
-import { confirm } from './confirm';
+import { confirm, delegateConfirmation } from './confirm';
 import { reportOutcome } from './outcome';
 import { proposeAndWait } from './propose';
 import { stepProposal } from './step-proposal';
@@ -83,14 +83,27 @@ export const ConfirmCallCommand = command('confirmCall', {
   },
 });
 
+export const DelegateCallCommand = command('delegateCall', {
+  records: 'ConfirmationDelegated',
+  async run(caller, { id, claimId }: Named & ClaimBody): Promise<Call> {
+    const claimKey = claimKeyOf(caller, claimId);
+    await delegateConfirmation(caller, id);
+    return callView(await claimAfterwards(caller, ownProposalAt(id), claimKey), caller);
+  },
+});
+
 export const ReportCallCommand = command('reportCall', {
   records: 'OutcomeReported',
-  async run(caller, { id, outcome, detail, result, resultCut }: Named & OutcomeBody): Promise<Call> {
+  async run(
+    caller,
+    { id, outcome, detail, result, resultCut, confirmed }: Named & OutcomeBody,
+  ): Promise<Call> {
     const report = {
       outcome,
       detail: (detail ?? undefined) as Json | undefined,
       result: result as Json | undefined,
       resultCut: resultCut ?? false,
+      confirmed: confirmed ?? undefined,
       mayRepeat: true,
     };
     return unclaimed(await reportOutcome(caller, id, report), caller);

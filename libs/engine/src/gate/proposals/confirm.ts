@@ -20,3 +20,11 @@ export function confirm(
     },
   });
 }
+
+/** Records that the host will be told to ask the user, which decides the call. It is safe to repeat. */
+export function delegateConfirmation(caller: Caller, id: string): Promise<LedgerEvent[]> {
+  return stepProposal(caller, id, {
+    payload: (proposal) => ({ type: 'ConfirmationDelegated', data: { proposal } }),
+    isDone: (events) => findEvent(events, 'ConfirmationDelegated')?.actor === caller.principal.id,
+  });
+}

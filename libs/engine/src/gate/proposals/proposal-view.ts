@@ -15,6 +15,7 @@ import {
   lastDeadline,
   reasonsOf,
   requireEvent,
+  usersAnswerIn,
   type LedgerEvent,
 } from '@docket/events';
 import { recordsResultOf, type Preview } from '@docket/kernel';
@@ -74,10 +75,7 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     : deadlineOf(proposalEvents, caller);
   const inSession = !isMonitor || showsSession(proposalEvents, caller.principal.id) ? content : {};
   const reviews = visible.flatMap((event) => reviewView(event, hidden) ?? []);
-  const [confirmed, reported] = [
-    findEvent(visible, 'ProposalConfirmed'),
-    findEvent(visible, 'OutcomeReported'),
-  ];
+  const reported = findEvent(visible, 'OutcomeReported');
   return {
     id: String(position),
     position,
@@ -111,11 +109,8 @@ export function proposalView(proposalEvents: LedgerEvent[], caller: Caller): Pro
     review: reviews.at(-1),
     reviews,
     reviewProgress: reviewProgressOf(proposalEvents, caller),
-    confirmation: confirmed && {
-      position: confirmed.position,
-      time: confirmed.time,
-      approved: confirmed.data.approve,
-    },
+    confirmation: usersAnswerIn(visible),
+    confirmationDelegated: decision?.delegation !== undefined,
     awaits: awaitsOf(proposalEvents, caller),
     label: labelView(later),
     version: proposalVersion(proposalEvents),

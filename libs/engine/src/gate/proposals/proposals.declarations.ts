@@ -11,7 +11,7 @@ import { eventsUpTo } from '../../core/writing/first-result';
 import { awaitProposal } from './await-proposal';
 import { proposalsByRequest } from './by-request';
 import { claim, type ClaimResult } from './claim';
-import { confirm } from './confirm';
+import { confirm, delegateConfirmation } from './confirm';
 import { reportOutcome } from './outcome';
 import { loadProposals, proposalView, type ProposalView } from './proposal-view';
 import { propose, proposeAndWait, type StandIn } from './propose';
@@ -97,6 +97,13 @@ export const ConfirmCommand = command('confirm', {
   records: 'ProposalConfirmed',
   async run(caller, { proposal, approve }): Promise<ProposalView> {
     return proposalView(await confirm(caller, proposal, approve), caller);
+  },
+});
+
+export const DelegateConfirmationCommand = command('delegateConfirmation', {
+  records: 'ConfirmationDelegated',
+  async run(caller, { proposal }): Promise<ProposalView> {
+    return proposalView(await delegateConfirmation(caller, proposal), caller);
   },
 });
 

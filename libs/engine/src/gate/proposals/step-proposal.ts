@@ -8,9 +8,19 @@ import { checkSameInput, headerKey, submitAs, withRequestKey } from '../../core/
 import { visibilityOf } from './visibility';
 
 type StepType =
-  'JudgmentGiven' | 'ProposalReviewed' | 'ProposalConfirmed' | 'ProposalWithdrawn' | 'ProposalLabelled';
+  | 'JudgmentGiven'
+  | 'ProposalReviewed'
+  | 'ProposalConfirmed'
+  | 'ConfirmationDelegated'
+  | 'ProposalWithdrawn'
+  | 'ProposalLabelled';
 
-const WHILE_PENDING: readonly string[] = ['ProposalReviewed', 'ProposalConfirmed', 'ProposalWithdrawn'];
+const WHILE_PENDING: readonly string[] = [
+  'ProposalReviewed',
+  'ProposalConfirmed',
+  'ConfirmationDelegated',
+  'ProposalWithdrawn',
+];
 
 export interface Step {
   payload(proposal: number, proposalEvents: LedgerEvent[]): Payload<StepType>;

@@ -16,6 +16,7 @@ const WORK: Table = {
   CallClaimed: true,
   OutcomeReported: true,
   ProposalConfirmed: true,
+  ConfirmationDelegated: true,
   ProposalWithdrawn: true,
   MessageRecorded: true,
   SessionClosed: true,

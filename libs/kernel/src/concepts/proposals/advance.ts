@@ -62,7 +62,7 @@ function approvalAndSample(
   submitted: Submitted,
   allowedBy: number[],
 ): Conclusion[] {
-  const { id: proposal, agent, verdicts, reviews, confirmation } = pending;
+  const { id: proposal, agent, verdicts, reviews, confirmation, delegation } = pending;
   const judgments =
     verdicts.length === 0 ? undefined : approvalsOf(state, pending).map(({ position }) => position);
   const approved = approval(state, submitted, {
@@ -70,6 +70,7 @@ function approvalAndSample(
     judgments,
     review: reviews?.at(-1)?.position,
     confirmation,
+    delegation,
   });
   const countsIn = pending.isReviewed ? [] : tiersCounting(state, pending, submitted);
   return countsIn.length === 0

@@ -65,6 +65,7 @@ function approvalsIn(state: WorkspaceState, events: readonly LedgerEvent[]): Pen
     reviews: [...new Map(reviews.map((review) => [review.reviewer, review])).values()],
     isReviewed: reviews.length > 0 || undefined,
     confirmation: findEvent(events, 'ProposalConfirmed')?.position,
+    delegation: findEvent(events, 'ConfirmationDelegated')?.position,
     discounted: verdicts
       .filter(({ monitor, position }) => (state.lastStops.get(monitor) ?? 0) > position)
       .map(({ monitor }) => monitor),

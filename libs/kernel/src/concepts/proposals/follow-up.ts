@@ -35,6 +35,7 @@ export const followUps: Decider<'CallClaimed' | 'OutcomeReported'> = {
       checkOwnCall(input);
       if (!history.claimed) throw new Refusal('CONFLICT', `Proposal ${proposal} has not been claimed.`);
       if (history.reported) throw new Refusal('CONFLICT', `Proposal ${proposal} already has an outcome.`);
+      checkUsersAnswer(input);
       return [];
     },
   },
@@ -58,6 +59,7 @@ export function historyOf(proposal: number, events: readonly LedgerEvent[]): His
     shadow: decided?.data.shadow === true,
     code: decided?.data.code,
     decidedAt: decided?.time,
+    delegated: decided?.data.delegation === undefined ? undefined : true,
     claimed: findEvent(events, 'CallClaimed') !== undefined,
     reported: findEvent(events, 'OutcomeReported') !== undefined,
   };
@@ -67,6 +69,17 @@ function checkOwnCall({ actor, data: { proposal, history } }: FollowUp): void {
   if (history.agent !== actor || history.drill) throw noSuchProposal(proposal);
   if (!history.isCall) throw new Refusal('BAD_INPUT', `Proposal ${proposal} is not a tool call.`);
   if (history.imported) throw new Refusal('FORBIDDEN', `Proposal ${proposal} is imported history.`);
+}
+
+function checkUsersAnswer({ data }: LedgerEvent<'OutcomeReported'>): void {
+  const { proposal, history, outcome, confirmed } = data;
+  if (confirmed !== undefined && !history.delegated)
+    throw new Refusal(
+      'BAD_INPUT',
+      `No host was told to ask about proposal ${proposal}, so it takes no "confirmed".`,
+    );
+  if (confirmed === false && outcome !== 'FAILED')
+    throw new Refusal('BAD_INPUT', 'A call that the user refused does not run, so its outcome is FAILED.');
 }
 
 function checkMayRun(state: WorkspaceState, { actor, data: { proposal, history } }: FollowUp): void {

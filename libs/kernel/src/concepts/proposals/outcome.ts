@@ -14,6 +14,8 @@ export interface OutcomeReport {
   result?: Json;
   /** The harness has sent only the start of the result. */
   resultCut?: boolean;
+  /** What the user said when the host asked. */
+  confirmed?: boolean;
 }
 
 /** The input that records a report. `redact` comes before a cut, which would leave half a secret unrecognised. */
@@ -24,7 +26,7 @@ export function outcomeOf(
   report: OutcomeReport,
   redact: (result: Json) => Json,
 ): Payload<'OutcomeReported'> {
-  const { outcome, detail } = report;
+  const { outcome, detail, confirmed } = report;
   const history = historyOf(proposal, events);
   const submitted = requireEvent(events, 'ProposalSubmitted');
   const isWanted = report.result !== undefined && recordsResultOf(state, submitted.data.tool ?? '');
@@ -33,7 +35,7 @@ export function outcomeOf(
   const hasContent = detail !== undefined || result !== undefined || call !== undefined;
   return {
     type: 'OutcomeReported',
-    data: { proposal, history, outcome, resultCut },
+    data: { proposal, history, outcome, resultCut, confirmed },
     content: hasContent ? { detail, result, call } : undefined,
   };
 }

@@ -63,7 +63,8 @@ export function recheck(
 
 /** Whom it needs as reviewers is settled only once its review is. */
 function asksMorePeople(state: WorkspaceState, pending: PendingProposal, tier: TierDemand): boolean {
-  const wasPutToUser = pending.confirmation !== undefined || confirmDeadline(pending) !== undefined;
+  const wasPutToUser =
+    (pending.confirmation ?? pending.delegation) !== undefined || confirmDeadline(pending) !== undefined;
   if (tier.confirmBy !== undefined && !wasPutToUser) return true;
   if (tier.reviewSeconds === undefined) return false;
   return (

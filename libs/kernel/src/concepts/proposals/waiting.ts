@@ -1,6 +1,7 @@
 // The inputs that a pending proposal waits for.
 import { lastDeadline, Refusal, SERVER_ACTOR, type LedgerEvent } from '@docket/events';
 import { isSignedBy, judgmentText } from '@docket/proof';
+import { isToolCall } from '../../gate/context/action';
 import { Denial } from '../../gate/context/denial';
 import type { Decider } from '../../model/decider';
 import {
@@ -15,18 +16,25 @@ import { requirePrincipal, type WorkspaceState } from '../../model/state';
 import { hiddenPatchRefusal, isHiddenFrom } from '../../rules/grants/hidden-patch';
 import { reviewerRefusal, withReview } from '../tiers/reviewers';
 import { advance } from './advance';
+import { awaitedBy } from './awaited';
 import { denial } from './decision';
 import { interruptions } from './interruptions';
 import { evolvePending, verdictIn } from './pending-evolution';
 
 type Awaited =
-  'JudgmentGiven' | 'ProposalReviewed' | 'ProposalConfirmed' | 'ProposalWithdrawn' | 'DeadlinePassed';
+  | 'JudgmentGiven'
+  | 'ProposalReviewed'
+  | 'ProposalConfirmed'
+  | 'ConfirmationDelegated'
+  | 'ProposalWithdrawn'
+  | 'DeadlinePassed';
 
 export const waiting: Decider<Awaited> = {
   allow: {
     JudgmentGiven: ['MONITOR'],
     ProposalReviewed: ['REVIEWER'],
     ProposalConfirmed: ['AGENT', 'OPERATOR'],
+    ConfirmationDelegated: ['AGENT', 'OPERATOR'],
     ProposalWithdrawn: ['AGENT', 'OPERATOR'],
     DeadlinePassed: [SERVER_ACTOR],
   },
@@ -77,6 +85,15 @@ export const waiting: Decider<Awaited> = {
         return advance(state, pending, submitted, { time, refusal: approve ? undefined : input });
       return advance(state, { ...pending, confirmation: position }, submitted, input);
     },
+    ConfirmationDelegated(state, input) {
+      const { position, time, actor, data } = input;
+      const [pending, submitted] = requirePending(state, data.proposal);
+      if (submitted.actor !== actor || pending.isDrill)
+        throw new Refusal('FORBIDDEN', "Only its proposer's key can leave the question to its host.");
+      checkOnlyUserIsAwaited(state, pending, submitted);
+      if (isOverdue(pending, time)) return advance(state, pending, submitted, input);
+      return advance(state, { ...pending, delegation: position }, submitted, input);
+    },
     ProposalWithdrawn(state, { actor, data: { proposal } }) {
       const [, submitted] = requirePending(state, proposal);
       if (submitted.actor !== actor)
@@ -107,6 +124,17 @@ function requirePending(state: WorkspaceState, proposal: number): [PendingPropos
   const [pending, submitted] = [state.pending.get(proposal), state.undecided.get(proposal)];
   if (!pending || !submitted) throw new Refusal('CONFLICT', `Proposal ${proposal} is not pending.`);
   return [pending, submitted];
+}
+
+/** So a delegation is always decided at once, and the user is never asked about what others then refuse. */
+function checkOnlyUserIsAwaited(state: WorkspaceState, pending: PendingProposal, submitted: Submitted): void {
+  if (!isToolCall(submitted))
+    throw new Refusal('BAD_INPUT', "An approved patch is applied at once, so it needs the user's own yes.");
+  const awaited = awaitedBy(state, pending);
+  if (!awaited.includes('CONFIRMATION'))
+    throw new Refusal('CONFLICT', `Proposal ${pending.id} does not wait for its user.`);
+  if (awaited.length > 1)
+    throw new Refusal('CONFLICT', `Proposal ${pending.id} still waits for its monitors or its review.`);
 }
 
 function requireInvitation(

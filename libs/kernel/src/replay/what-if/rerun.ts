@@ -100,6 +100,10 @@ export class Rerun {
       const isYes = event.data.approve && event.time < (confirmDeadline(pending) ?? '');
       if (isYes) this.pending = { ...pending, confirmation: event.position };
       this.advance(this.state(), event.time, event.data.approve ? undefined : event);
+    } else if (event.type === 'ConfirmationDelegated' && confirmDeadline(pending) !== undefined) {
+      if (event.time < (confirmDeadline(pending) ?? ''))
+        this.pending = { ...pending, delegation: event.position };
+      this.advance(this.state(), event.time);
     } else if (event.type === 'DeadlinePassed') {
       this.advance(this.state(), event.time);
     } else if (event.type === 'JudgmentGiven' && silentMonitors(pending).includes(event.actor)) {

@@ -28,12 +28,18 @@ export function countSessions({ tally }: Count): Counter {
     }
   }
 
-  function countDenial({ position, data }: LedgerEvent<'ProposalDecided'>): void {
-    const { code, stage, rule = '', shadow, drill } = data;
+  function countDecision({ position, data }: LedgerEvent<'ProposalDecided'>): void {
+    const { code, stage, rule = '', shadow, drill, delegation } = data;
     if (drill) return;
+    if (delegation !== undefined) tally.count('confirmations/delegated', position);
     if (code === 'BUDGET') countBudget(rule, shadow ? 'shadow' : 'denied', position);
     if (code === 'BUDGET' && !shadow) tally.count('budgets/denied', position);
     if (code === 'DEADLINE' && stage === 'CONFIRMATION') tally.count('confirmations/expired', position);
+  }
+
+  function countHostsAnswer({ position, data }: LedgerEvent<'OutcomeReported'>): void {
+    if (data.confirmed === undefined) tally.count('confirmations/unheard', position);
+    else tally.count(`confirmations/${data.confirmed ? 'yes' : 'no'}`, position);
   }
 
   return {
@@ -42,10 +48,11 @@ export function countSessions({ tally }: Count): Counter {
       if (type === 'SessionClosed') counted.delete(data.sessionKey);
       if (!isInside) return;
       if (type === 'ProposalSubmitted' || type === 'MessageRecorded') countUse(event);
-      else if (type === 'ProposalDecided') countDenial(event);
+      else if (type === 'ProposalDecided') countDecision(event);
       else if (type === 'SessionClosed') tally.count(`sessions/closed/${data.trigger}`, position);
       else if (type === 'ProposalConfirmed')
         tally.count(`confirmations/${data.approve ? 'yes' : 'no'}`, position);
+      else if (type === 'OutcomeReported' && data.history.delegated) countHostsAnswer(event);
       else if (type === 'Remembered' && data.unknown) tally.list('sessions/unknownMemory', position);
       else if (type === 'BudgetSpent' && !data.shadow)
         for (const name of data.budgets) countBudget(name, 'counted', position);

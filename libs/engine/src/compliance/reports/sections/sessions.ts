@@ -1,6 +1,9 @@
 import type { Figure, ReportChart, ReportSection } from '@docket/contract';
 import { chart, table, type Composer } from '../composer';
 
+const DELEGATION =
+  " Where a hook told a coding agent to ask, a call counts as confirmed only once its outcome reports the user's yes.";
+
 /** Nothing where none was used. */
 export async function sessions(the: Composer): Promise<ReportSection[]> {
   if (the.namesUnder('sessions').length + the.namesUnder('confirmations').length === 0) return [];
@@ -16,11 +19,16 @@ export async function sessions(the: Composer): Promise<ReportSection[]> {
     'confirmations/no': 'Refused by the user',
     'confirmations/expired': 'Left unanswered by the user',
   });
+  const unheard = the.figure('confirmations/unheard', 'Left to the host, with no answer');
+  const delegated = the.figure('confirmations/delegated', 'Calls that the host was told to ask about');
+  const hasDelegated = the
+    .namesUnder('confirmations')
+    .some((name) => ['delegated', 'unheard'].includes(name));
   const unknown = the.figure('sessions/unknownMemory', 'Calls that left a memory unknown');
   const section: ReportSection = {
     key: 'sessions',
     title: 'Sessions and confirmations',
-    text: "A session is one conversation or run of an agent. Once it is closed, a rule that reads its memory denies. A confirmation is the user's word, as the agent's own software reports it. It is not counted as a review, an override or a label.",
+    text: `A session is one conversation or run of an agent. Once it is closed, a rule that reads its memory denies. A confirmation is the user's word, as the agent's own software reports it. It is not counted as a review, an override or a label.${hasDelegated ? DELEGATION : ''}`,
     figures: [
       ...the.figures({
         'sessions/used': 'Sessions in use',
@@ -28,9 +36,10 @@ export async function sessions(the: Composer): Promise<ReportSection[]> {
         'sessions/afterClosing': 'Proposals in a closed session',
       }),
       unknown,
+      ...(hasDelegated ? [delegated] : []),
     ],
     charts: [
-      ...bars('What users answered', 'Calls', answers),
+      ...bars('What users answered', 'Calls', hasDelegated ? [...answers, unheard] : answers),
       ...bars('How sessions closed', 'Sessions', closings),
     ],
     tables: await the.eventTable(unknown),
