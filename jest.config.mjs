@@ -6,6 +6,7 @@ const anyTier = {
   moduleNameMapper: {
     '^@docket/server$': '<rootDir>/test/support/built-server.ts',
     '^@docket/(.*)$': '<rootDir>/libs/$1/src',
+    '^unbash$': '<rootDir>/test/support/unbash.cjs',
     '^@test/(.*)$': '<rootDir>/test/support/$1',
   },
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/.bench'],

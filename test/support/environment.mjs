@@ -20,6 +20,8 @@ export default class extends TestEnvironment {
     super(config, context);
     // In a sandbox, each use of a global calls into Node. A constant of the same name does not.
     runInContext(`const { ${BUILT_INS} } = globalThis;`, this.context);
+    // Node can require an ES module, and Jest cannot.
+    this.global.requireOutside = createRequire(import.meta.url);
     // Loads built code outside the sandbox: once for all the files of a worker, and at full speed.
     this.global.requireBuilt = config.projectConfig.testEnvironmentOptions.hasBuild
       ? createRequire(new URL('../../dist/', import.meta.url))

@@ -24,6 +24,8 @@ export { findDrift, type Drift } from './concepts/manifest/drift';
 export { planManifest } from './concepts/manifest/manifest';
 export type { ManifestPlan } from './concepts/manifest/manifest-plan';
 export { refuseUnfitManifest } from './concepts/manifest/manifest-format';
+export { grantsOfPack } from './concepts/manifest/packs';
+export { suggestion } from './model/suggestion';
 export { policyChanges, rulesOfPolicy, type PolicyChange } from './concepts/manifest/manifest-policy';
 export { labelHistoryOf, requireTier } from './concepts/maturity/maturity';
 export type { MaturityTrack } from './model/maturity-book';

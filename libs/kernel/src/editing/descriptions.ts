@@ -142,6 +142,12 @@ export const DESCRIPTIONS: Partial<Record<string, string>> = {
     expiresAt: 'When it ends, such as 2027-01-31T17:00:00Z.',
     reason: 'Why it is given, for the record.',
   }),
+  ...under('packs', 'Ready-made sets of rules, which become ordinary grants.', {
+    use: "The pack's name.",
+    to: 'A principal, or a group such as group:coders.',
+    version: 'Which version of it. By default, the latest that the server has.',
+    without: 'The names of its rules that are left out, such as writing-outside.',
+  }),
   ...under('policy', 'The rules besides grants.', POLICY),
   tests: 'Conversations, and the answers that they must get. "docket test" and "docket apply" run them.',
   'tests.steps': 'What happens, in order. A list among them stands for its steps.',

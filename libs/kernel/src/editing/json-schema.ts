@@ -2,6 +2,7 @@
 import { isJsonObject, type Json, type JsonObject } from '@docket/json';
 import { z } from 'zod';
 import { manifestSchema } from '../concepts/manifest/manifest-format';
+import { PACK_NAMES, packUse } from '../concepts/manifest/packs';
 import { policyDocument } from '../gate/policy';
 import { tiersSection } from '../gate/stages/tiers';
 import { observerSection } from '../rules/policy/observer-rules';
@@ -18,7 +19,8 @@ export function manifestJsonSchema(): JsonObject {
   });
   const steps: z.ZodType = z.array(z.union([...Object.values(STEP_FORMS), z.lazy(() => steps)])).min(1);
   const tests = z.array(testForm.extend({ steps })).max(TEST_LIMITS.tests);
-  const whole = manifestSchema.extend({ policy: policy.optional(), tests: tests.nullish() });
+  const packs = z.array(packUse.extend({ use: z.enum(PACK_NAMES) })).nullish();
+  const whole = manifestSchema.extend({ packs, policy: policy.optional(), tests: tests.nullish() });
   const schema = z.toJSONSchema(whole, {
     target: 'draft-7',
     io: 'input',

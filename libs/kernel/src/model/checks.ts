@@ -7,6 +7,8 @@ export interface ConditionFailure {
   problem: string;
   /** The evaluator's own words, which may quote the data. */
   detail?: string;
+  /** For the proposer, in place of the rule's text, if the fault is the proposal's. */
+  advice?: string;
 }
 
 export type Bindings = Record<string, JsonNode | undefined>;

@@ -1,6 +1,8 @@
 /** Counts the steps that expressions take, so that their cost is bounded without a clock. */
 export class StepMeter {
   used = 0;
+  /** What has been worked out, and paid for, by what it was worked out from. */
+  results: Map<unknown, unknown> | undefined;
 
   constructor(readonly limit: number) {}
 

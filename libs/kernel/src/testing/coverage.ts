@@ -43,9 +43,10 @@ export class RuleCoverage {
     }
   }
 
-  /** Among the manifest's own rules. No step reads a tree, so grants of READ alone are left out. */
+  /** Among the manifest's own rules, and not its packs'. No step reads a tree, so grants of READ alone are left out. */
   unreached({ listed, manifest }: RulesUnderTest): UnreachedRule[] {
     const grants = [...listed.values()]
+      .filter(({ place }) => place[0] !== 'packs')
       .filter(({ grant }) => !this.grants.has(grant.id) && grant.access.some((each) => each !== 'READ'))
       .sort((a, b) => Number(a.place[1]) - Number(b.place[1]))
       .map(({ grant: { effect, resource, to }, place }) => ({

@@ -9,7 +9,7 @@ import {
   type Place,
 } from '@docket/events';
 import { identifyTerms } from '../concepts/manifest/comparing';
-import { readManifest, type Manifest } from '../concepts/manifest/manifest-format';
+import { placeOfGrant, readManifest, type Manifest } from '../concepts/manifest/manifest-format';
 import { evolve } from '../kernel';
 import { Calendar } from '../model/calendar';
 import { GrantBook, isInForce, type Grant } from '../model/grant-book';
@@ -124,7 +124,8 @@ export class RulesUnderTest {
     const unmatched = new Map<string, { terms: GrantTerms; place: Place }>();
     for (const [index, terms] of (this.manifest.grants ?? []).entries()) {
       const identity = identifyTerms(terms);
-      if (!unmatched.has(identity)) unmatched.set(identity, { terms, place: ['grants', index] });
+      if (!unmatched.has(identity))
+        unmatched.set(identity, { terms, place: placeOfGrant(this.manifest, index) });
       yield;
     }
     for (const stored of this.state.grants.inForce(time)) {

@@ -22,6 +22,7 @@ import {
   isHeldBy,
   parseResource,
   planManifest,
+  suggestion,
   policyChanges,
   readWhatIfRules,
   refuseUnfitValue,
@@ -37,7 +38,7 @@ import type { Steps } from '@docket/ledger';
 import { matchingEvents } from '@docket/views';
 import type { Limits } from '../../core/config/limits';
 import { withoutNulls } from '../../core/reading/inputs';
-import { proposedTools, suggestion, unknownName } from '../../core/reading/known-names';
+import { proposedTools, unknownName } from '../../core/reading/known-names';
 import { toPosition } from '../../core/reading/paging';
 import type { StateAtTime } from '../../core/reading/read-state';
 import type { Caller } from '../../core/workspaces/caller';

@@ -1,9 +1,9 @@
 import type { IncidentScopeInput } from '@docket/contract';
 import { Refusal, refusalAbout, type DataOf, type IncidentScope } from '@docket/events';
-import { bearsOn, hasPeriod } from '@docket/kernel';
+import { bearsOn, hasPeriod, suggestion } from '@docket/kernel';
 import { sessionsAround } from '@docket/views';
 import { withoutNulls } from '../../core/reading/inputs';
-import { proposedTools, suggestion } from '../../core/reading/known-names';
+import { proposedTools } from '../../core/reading/known-names';
 import { toPosition } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 import { inOrder, leafOf } from './leaves';

@@ -9,14 +9,13 @@ import {
   SERVER_ACTOR,
   WORKSPACE_SUBJECT,
 } from '@docket/events';
-import { parseResource, policyOf, TRIGGERS } from '@docket/kernel';
+import { parseResource, policyOf, suggestion, TRIGGERS } from '@docket/kernel';
 import { knownTools, searchProposals, type ProposalCriteria } from '@docket/views';
-import { closest, distance } from 'fastest-levenshtein';
 import { readsAll } from '../visibility/readers';
 import { seesAllContent, seesAllProposals, type Caller } from '../workspaces/caller';
 import { toPosition } from './paging';
 
-/** No name is longer, and the distance between two texts takes quadratic time. */
+/** No name is longer. */
 const MAX_NAME_LENGTH = 256;
 
 type Field =
@@ -27,15 +26,6 @@ export type NamingFilter = Partial<Record<Field, string | null>> & { types?: str
 export function unknownName(kind: string, name: string, known: Iterable<string>): Refusal {
   const given = name.slice(0, MAX_NAME_LENGTH);
   return new Refusal('NOT_FOUND', `There is no ${kind} ${JSON.stringify(given)}.${suggestion(given, known)}`);
-}
-
-export function suggestion(name: string, known: Iterable<string>): string {
-  const spellings = new Map([...known].map((each) => [each.toLowerCase(), each]));
-  if (spellings.size === 0) return '';
-  const typed = name.slice(0, MAX_NAME_LENGTH).toLowerCase();
-  const nearest = closest(typed, [...spellings.keys()]);
-  const isNear = distance(typed, nearest) <= Math.max(2, typed.length / 3);
-  return isNear ? ` Did you mean ${JSON.stringify(spellings.get(nearest))}?` : '';
 }
 
 /** Checks only the kinds of name that the caller may list, so that a refusal gives nothing away. */

@@ -11,7 +11,7 @@ import { checkTerms } from '../grants/grants';
 import { hasCard } from '../observer/cards';
 import { checkMemoriesOf, mayReadSession } from '../sessions/memory-names';
 import { changedFields, identifyTarget, identifyTerms } from './comparing';
-import { readManifest, type DeclaredPrincipal, type Manifest } from './manifest-format';
+import { placeOfGrant, readManifest, type DeclaredPrincipal, type Manifest } from './manifest-format';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 import { oldPlacesIn } from './old-places';
 
@@ -87,7 +87,11 @@ function listedIn<Item>(
   entriesOf: (manifest: Manifest) => Iterable<[string | number, Item]> | undefined,
 ): (Source & { item: Item })[] {
   return manifests.flatMap((each, manifest) =>
-    Array.from(entriesOf(each) ?? [], ([step, item]) => ({ manifest, path: [section, step], item })),
+    Array.from(entriesOf(each) ?? [], ([step, item]) => ({
+      manifest,
+      path: section === 'grants' ? placeOfGrant(each, Number(step)) : [section, step],
+      item,
+    })),
   );
 }
 
@@ -98,13 +102,14 @@ function* checkRules(
   { isPartial }: DriftOptions,
 ): Generator<void> {
   let document = isPartial ? state.policy?.document : undefined;
-  for (const [index, { policy, grants }] of manifests.entries()) {
+  for (const [index, manifest] of manifests.entries()) {
+    const { policy, grants } = manifest;
     if (policy !== undefined) document = inManifest(index, () => mergePolicy(document, policy));
     const rules = inManifest(index, () => refusingAt('policy', () => compileNewPolicy(document ?? {})));
     for (const [number, terms] of (grants ?? []).entries()) {
       yield;
       inManifest(index, () =>
-        refusingAt(['grants', number], () => {
+        refusingAt(placeOfGrant(manifest, number), () => {
           checkTerms(terms);
           if (mayReadSession(terms)) checkMemoriesOf(terms, rules);
         }),

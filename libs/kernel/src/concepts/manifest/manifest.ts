@@ -13,7 +13,7 @@ import { mayReadSession } from '../sessions/memory-names';
 import { identifyTarget, identifyTerms } from './comparing';
 import { reviewPolicy, revokedInPolicy, type GrantAfter, type PrincipalAfter } from './consequences';
 import { GrantOrder } from './grant-order';
-import { readManifest, type Manifest } from './manifest-format';
+import { placeOfGrant, readManifest, type Manifest } from './manifest-format';
 import type { ManifestOptions, ManifestPlan } from './manifest-plan';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
 import { planPrincipals } from './manifest-principals';
@@ -32,7 +32,7 @@ export function* planManifest(
   yield* planPrincipals(plan, state, manifest.principals ?? [], options);
   // The document's own trees, since zod's copy would drop one named `__proto__` without a word.
   yield* planTrees(plan, state, (document as Manifest).trees ?? {});
-  const sessionGrants = yield* planGrants(plan, state, manifest.grants, options);
+  const sessionGrants = yield* planGrants(plan, state, manifest, options);
   planPolicy(plan, state, manifest.policy, sessionGrants, options);
   const oldPlaces = oldPlacesIn(state, manifest, options.time);
   plan.notes.unshift(
@@ -83,9 +83,10 @@ function* planTrees(
 function* planGrants(
   { steps, notes }: ManifestPlan,
   state: WorkspaceState,
-  grants: Manifest['grants'],
+  manifest: Manifest,
   options: ManifestOptions,
 ): Generator<void, GrantAfter[]> {
+  const { grants } = manifest;
   if (!grants) {
     if (options.prune) notes.push('The manifest has no list of grants, so none is pruned.');
     return state.grants
@@ -110,7 +111,7 @@ function* planGrants(
   const allowed = new Set<string>();
   for (const [index, { reason = options.reason, ...terms }] of grants.entries()) {
     yield;
-    const [place, identity] = [['grants', index], identifyTerms(terms)];
+    const [place, identity] = [placeOfGrant(manifest, index), identifyTerms(terms)];
     if (isRevoked(state, terms.to)) {
       checkUnissued(terms, place);
       notes.push(`${formatPlace(place)} is not issued, since ${terms.to} is REVOKED.`);

@@ -86,7 +86,8 @@ export function denyByRuling(
           `The condition of ${describeGrant(ruling.grant)} ${describeFailure(ruling.failure, withDetail)}, ` +
           `so ${what} is denied.`,
       );
-      return new Denial('GRANTS', 'ERROR', wording, byGrant(ruling.grant));
+      const shown = ruling.failure.advice ?? wording.shown;
+      return new Denial('GRANTS', 'ERROR', { ...wording, shown }, byGrant(ruling.grant));
     }
     case 'ungranted': {
       const { unmet } = ruling;

@@ -19,9 +19,11 @@ import { matchesPattern, SEARCH_METHODS } from './letter-case';
 import { lowerMacros, MACRO_FUNCTIONS } from './macros';
 import { checkMembers, MEMBERS } from './members';
 import { LIBRARY, LOOP_FUNCTIONS, metered, meterLoops, withMeter } from './metering';
+import { PATH_FUNCTIONS } from './paths';
 import { Reading, withReading } from './reading';
 import { freeNamesIn, substitute } from './scopes';
 import { SESSION_FUNCTIONS } from './session';
+import { SHELL_FUNCTIONS } from './shell';
 import { STRINGS } from './strings';
 import { callOf, countNodes, identOf, intOf, type Expr } from './syntax';
 import { TIMES } from './time';
@@ -61,6 +63,8 @@ export const environment: CelEnv = celEnv({
     ...MACRO_FUNCTIONS,
     ...ADDED_FUNCTIONS,
     ...SESSION_FUNCTIONS,
+    ...SHELL_FUNCTIONS,
+    ...PATH_FUNCTIONS,
   ],
 });
 

@@ -49,10 +49,12 @@ function isBoundIn(root: Expr, name: string): boolean {
 }
 
 function failureOf(reading: Reading, error: Error | undefined, problem = 'failed'): ConditionFailure {
-  if (reading.problem !== undefined) return { problem: reading.problem };
+  const { advice } = reading;
+  if (reading.problem !== undefined) return { problem: reading.problem, ...(advice && { advice }) };
   if (reading.meter.isExhausted) return outOfSteps(reading.meter);
   const detail = error?.message ?? '';
-  return reading.misses?.has(detail) ? { problem: detail } : { problem, detail };
+  const miss = reading.misses?.get(detail);
+  return miss === undefined ? { problem, detail } : { problem: miss };
 }
 
 export function outOfSteps({ limit }: StepMeter): ConditionFailure {

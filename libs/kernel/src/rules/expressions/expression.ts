@@ -6,6 +6,7 @@ import { parseAndExpand } from './expansion';
 import type { Kind } from './kinds';
 import { parseAndLint } from './lint';
 import { Reading, type Purpose } from './reading';
+import { readsFolders } from './record-kinds';
 import { freeNamesIn } from './scopes';
 import { memoriesUsedIn, sessionMemberIn } from './session';
 import { callIn, partsOf, refusingBadExpression, type Expr } from './syntax';
@@ -71,5 +72,6 @@ function handlesAmounts(expr: Expr, { variables = [] }: ExpressionTraits): boole
 
 function traitsOf(expr: Expr, known: string[]): ExpressionTraits {
   const named = [...freeNamesIn(expr), ...(partsOf(expr).some(sessionMemberIn) ? ['session'] : [])];
+  if (partsOf(expr).some(readsFolders)) named.push('context');
   return { variables: known.filter((name) => named.includes(name)), memories: memoriesUsedIn(expr) };
 }

@@ -1,11 +1,12 @@
 // Works out what type each part of an expression has, as far as that can be known without the data.
 import type { CelFunc, CelType } from '@bufbuild/cel';
 import { environment } from './environment';
+import { fieldKindOf, isRecordKind, itemKindOf, kindOfRecordCall } from './record-kinds';
 import { SESSION_GET } from './session';
 import { callIn, childrenOf, ExpressionError, textIn, type Call, type Expr } from './syntax';
 import { TIMESTAMP } from './time';
 
-/** The name of a CEL type; or `json`, for a value from a tree or from arguments; or `agent`; or `unknown`. */
+/** The name of a CEL type; or `json`, for a value from a tree or from arguments; or `agent`; or a record's name, or `list<…>` of one; or `unknown`. */
 export type Kind = string;
 export type Kinds = (expr: Expr | undefined) => Kind;
 type Scope = ReadonlyMap<string, Kind>;
@@ -34,7 +35,7 @@ const AGENT_MEMBERS = new Map([
 export function inferKinds(root: Expr, variables: readonly string[], facts: readonly string[]): Kinds {
   const kinds = new Map<Expr | undefined, Kind>();
   const infer = (expr: Expr, scope: Scope): Kind => {
-    const kind = kindOf(expr, scope, infer);
+    const kind = kindOf(expr, scope, infer, kinds);
     kinds.set(expr, kind);
     return kind;
   };
@@ -46,18 +47,25 @@ export function inferKinds(root: Expr, variables: readonly string[], facts: read
 
 export function mayBe(kind: Kind, type: string): boolean {
   if (kind === 'agent') return type === 'map';
+  if (itemKindOf(kind)) return type === 'list';
   return kind === type || kind === 'unknown' || (kind === 'json' && JSON_TYPES.includes(type));
 }
 
 export function describeKind(kind: Kind): string {
   if (kind === 'json') return 'a JSON value';
   if (kind === 'unknown') return 'a value';
+  if (itemKindOf(kind)) return `a list of ${itemKindOf(kind)}s`;
   return kind === 'int' || kind === 'agent'
     ? `an ${kind}`
     : `a ${kind.replace('google.protobuf.', '').toLowerCase()}`;
 }
 
-function kindOf(expr: Expr, scope: Scope, infer: (expr: Expr, scope: Scope) => Kind): Kind {
+function kindOf(
+  expr: Expr,
+  scope: Scope,
+  infer: (expr: Expr, scope: Scope) => Kind,
+  known: ReadonlyMap<Expr | undefined, Kind>,
+): Kind {
   const { exprKind: node } = expr;
   if (node.case === 'identExpr') return kindOfName(node.value.name, scope);
   if (node.case === 'constExpr') return LITERALS[node.value.constantKind.case ?? ''] ?? 'unknown';
@@ -65,9 +73,14 @@ function kindOf(expr: Expr, scope: Scope, infer: (expr: Expr, scope: Scope) => K
     const [range, start, ...body] = childrenOf(expr) as [Expr, Expr, ...Expr[]];
     const { iterVar, iterVar2, accuVar } = node.value;
     const [rangeKind, inner] = [infer(range, scope), new Map(scope)];
-    if (iterVar2 !== '') inner.set(iterVar, rangeKind === 'list' ? 'int' : 'unknown');
+    if (isRecordKind(rangeKind))
+      throw new ExpressionError(`a ${rangeKind} is no list. Loop over one of its fields`);
+    if (iterVar2 !== '')
+      inner.set(iterVar, rangeKind === 'list' || itemKindOf(rangeKind) ? 'int' : 'unknown');
     inner.set(iterVar2 || iterVar, memberKind(rangeKind)).set(accuVar, infer(start, scope));
-    return body.map((part) => infer(part, inner)).at(-1) ?? 'unknown';
+    const result = body.map((part) => infer(part, inner)).at(-1) ?? 'unknown';
+    const item = known.get(itemAddedBy(node.value.loopStep)) ?? '';
+    return result === 'list' && isRecordKind(item) ? `list<${item}>` : result;
   }
   const kinds = childrenOf(expr).map((child) => infer(child, scope));
   if (node.case === 'callExpr') return kindOfCall(node.value, kinds);
@@ -81,6 +94,14 @@ function kindOf(expr: Expr, scope: Scope, infer: (expr: Expr, scope: Scope) => K
   if (kinds.some((kind, index) => index % 2 === 0 && kind === 'double'))
     throw new ExpressionError("a map's key cannot be a double");
   return 'map';
+}
+
+/** What a step of `filter`, `map` or `transformList` adds to the result. */
+function itemAddedBy(step: Expr | undefined): Expr | undefined {
+  const { function: name, args: [, second] = [] } = callIn(step) ?? {};
+  if (name === '_?_:_') return itemAddedBy(second);
+  if (name === '_+_' && second?.exprKind.case === 'listExpr') return childrenOf(second)[0];
+  return name === '@append' ? second : undefined;
 }
 
 function kindOfName(name: string, scope: Scope): Kind {
@@ -97,7 +118,11 @@ function memberKind(container: Kind | undefined, key?: string): Kind {
     if (!kind) throw new ExpressionError(`there is no agent.${key}: an agent has id and groups`);
     return kind;
   }
-  return container === 'json' ? 'json' : 'unknown';
+  if (container && isRecordKind(container) && key !== undefined) return fieldKindOf(container, key);
+  const item = itemKindOf(container);
+  if (item && key !== undefined)
+    throw new ExpressionError(`a list has no field "${key}". Use exists() or all()`);
+  return item ?? (container === 'json' ? 'json' : 'unknown');
 }
 
 function kindOfCall(call: Call, kinds: Kind[]): Kind {
@@ -109,11 +134,16 @@ function kindOfCall(call: Call, kinds: Kind[]): Kind {
     requireBooleans(kinds.slice(0, 1));
     return kinds[1] === kinds[2] ? (kinds[1] ?? 'unknown') : 'unknown';
   }
-  const fitting = overloadsOf(call).filter(({ target, arguments: rest }) =>
+  const overloads = overloadsOf(call);
+  const ofRecord = kindOfRecordCall(name, kinds);
+  if (ofRecord && name !== 'path' && name !== 'url') return ofRecord;
+  const fitting = overloads.filter(({ target, arguments: rest }) =>
     (target ? [target, ...rest] : rest).every((type, index) => accepts(type, kinds[index] ?? 'unknown')),
   );
   const [result, ...others] = new Set(fitting.map((overload) => overload.result.name));
   if (result === undefined) throw new ExpressionError(describeMisfit(name, kinds));
+  if (ofRecord) return ofRecord;
+  if (name === '_+_' && itemKindOf(kinds[0]) && kinds[0] === kinds[1]) return kinds[0] as Kind;
   if (name === 'json' || name === SESSION_GET) return 'json';
   if (others.length === 0 && result !== 'dyn') return result;
   return ARITHMETIC.includes(name) && kinds.every((kind) => kind === 'json') ? 'json' : 'unknown';

@@ -27,7 +27,7 @@ function textsComparedWith(name: string, root: Expr): string[] {
 }
 
 /** The texts that are looked for in a list, with `in` or with a loop. */
-function textsSoughtIn(isList: (expr: Expr | undefined) => boolean, root: Expr): string[] {
+export function textsSoughtIn(isList: (expr: Expr | undefined) => boolean, root: Expr): string[] {
   return partsOf(root).flatMap((expr) => {
     const { case: kind, value: node } = expr.exprKind;
     if (kind === 'comprehensionExpr' && isList(node.iterRange))

@@ -7,8 +7,10 @@ import { parseAndExpand } from './expansion';
 import { describeKind, inferKinds, JSON_TYPES, mayBe, TYPE_NAMES, type Kind, type Kinds } from './kinds';
 import { SEARCHES } from './letter-case';
 import { checkLiterals, checkPastedCharacters } from './literals';
+import { checkCommands } from './lint-commands';
 import { checkUsesOfVariables } from './lint-variables';
 import { compilePattern } from './patterns';
+import { itemKindOf, readsFolders } from './record-kinds';
 import { freeNamesIn, namesBoundIn } from './scopes';
 import { sessionMemberIn } from './session';
 import {
@@ -57,6 +59,7 @@ export function parseAndLint(
   checkLiterals(source, parsed);
   for (const call of partsOf(parsed.expr).map(callIn)) if (call) checkCall(call, kindOf);
   checkUsesOfVariables(parsed.expr, variables, facts);
+  checkCommands(parsed.expr, kindOf);
   // Parsed anew, since planning rewrites them.
   if (constantsIn(parsed.expr, variables).length > 0)
     checkConstants(parseAndExpand(source, facts).expr, variables);
@@ -68,6 +71,7 @@ function requireVerdict(kind: Kind): void {
 }
 
 export function familyOf(kind: Kind): string {
+  if (itemKindOf(kind)) return 'list';
   return NUMBERS.includes(kind) ? 'double' : kind;
 }
 
@@ -138,7 +142,8 @@ function constantsIn(expr: Expr, variables: readonly string[]): Expr[] {
   const { case: kind } = expr.exprKind;
   if (kind === 'constExpr' || kind === 'identExpr') return [];
   const isType = (name: string): boolean => TYPE_NAMES.includes(name) && !variables.includes(name);
-  const isConstant = freeNamesIn(expr).every(isType) && !partsOf(expr).some(sessionMemberIn);
+  const readsFacts = partsOf(expr).some((part) => sessionMemberIn(part) ?? readsFolders(part));
+  const isConstant = freeNamesIn(expr).every(isType) && !readsFacts;
   if (kind !== 'listExpr' && isConstant) return [expr];
   return childrenOf(expr).flatMap((child, index) =>
     constantsIn(child, [...variables, ...namesBoundIn(expr, index)]),

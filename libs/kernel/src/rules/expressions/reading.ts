@@ -44,8 +44,10 @@ export class Reading {
   isAmbiguousBeyondReports = false;
   /** Why it has no answer. Unlike an error of CEL's own, no `||` or `&&` can absorb this. */
   problem: string | undefined;
-  /** The messages of ordinary errors that are safe to show to anyone. */
-  misses: Set<string> | undefined;
+  /** What the proposer can do about that problem, if it lies in the proposal. */
+  advice: string | undefined;
+  /** What is safe to show to anyone of ordinary errors, by their messages. */
+  misses: Map<string, string> | undefined;
   private dataReader: DataReader | undefined;
   private reportReader: ReportReader | undefined;
   private argumentReader: ArgumentReader | undefined;
@@ -87,8 +89,12 @@ export class Reading {
 
   /** An ordinary error, which the rest of the expression may make up for. */
   miss(problem: string): never {
-    (this.misses ??= new Set()).add(problem);
+    this.explain(problem, problem);
     throw new Error(problem);
+  }
+
+  explain(message: string, problem: string): void {
+    (this.misses ??= new Map()).set(message, problem);
   }
 }
 
