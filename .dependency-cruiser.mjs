@@ -56,6 +56,12 @@ export default {
       from: { path: '^(apps|libs)/[^/]+/src' },
       to: { circular: true },
     },
+    {
+      name: "the views' thread does without the kernel, which would cost it 25 MB",
+      severity: 'error',
+      from: { path: '^libs/views/src/page-worker' },
+      to: { path: '^libs/(kernel|stats)/', reachable: true },
+    },
     ...Object.entries(PARTS).flatMap(([folder, list]) =>
       list.split(' ').map((part, index, parts) => ({
         name: `${folder}/${part} imports only downward`,

@@ -25,8 +25,6 @@ import type { TreeTap } from './tree-tap';
 export class Fold {
   /** What a restart would have to fold again. */
   sinceSnapshot = { events: 0, bytes: 0 };
-  /** Whether a snapshot of it is being written. */
-  isSaving = false;
   readonly savedTrees = new SavedTrees();
   journal = new TreeJournal();
   readonly taps = new Set<TreeTap>();

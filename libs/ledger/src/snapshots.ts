@@ -42,6 +42,8 @@ type TreeEntry = Omit<TreeToSave, 'lines'>;
 export class Snapshots {
   /** The sizes of those that were passed over, by erasure. The next snapshot prunes them. */
   private readonly unusable = new Map<number, Set<number>>();
+  /** How many are being written. Each holds a copy of its state, so no second one is due meanwhile. */
+  private saving = 0;
 
   constructor(
     private readonly store: WorkspaceStore,
@@ -50,9 +52,11 @@ export class Snapshots {
   ) {}
 
   /** Never before the ledger has grown by twice what each snapshot repeats, so the cost per event is bounded. */
-  isDue({ sinceSnapshot: { events, bytes }, snapshotBytes, isSaving }: Fold): boolean {
+  isDue({ sinceSnapshot: { events, bytes }, snapshotBytes }: Fold): boolean {
     return (
-      !isSaving && (events >= this.everyEvents || bytes >= LARGE_TAIL_BYTES) && bytes >= 2 * snapshotBytes
+      this.saving === 0 &&
+      (events >= this.everyEvents || bytes >= LARGE_TAIL_BYTES) &&
+      bytes >= 2 * snapshotBytes
     );
   }
 
@@ -64,7 +68,7 @@ export class Snapshots {
     const trees = savedTrees.take(fold.state.trees);
     const flat = flattenState({ ...fold.state, trees: new Map() });
     fold.sinceSnapshot = { events: 0, bytes: 0 };
-    fold.isSaving = true;
+    this.saving++;
     try {
       if (!(await this.areKept(erasure, earlierParts))) {
         // So the next is due at once, and stores every tree whole.
@@ -91,7 +95,7 @@ export class Snapshots {
       savedTrees.forgetAll();
       throw error;
     } finally {
-      fold.isSaving = false;
+      this.saving--;
     }
   }
 

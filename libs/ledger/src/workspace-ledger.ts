@@ -15,7 +15,7 @@ import type { CheckpointVault } from './checkpoint-vault';
 import { Checkpointer, type SignedCheckpoint } from './checkpointer';
 import { readClock, type ClockReading } from './clock';
 import { Deadlines } from './deadlines';
-import { CopyPurger } from './erasure/copy-purger';
+import { CopyPurger, type PurgeCopies } from './erasure/copy-purger';
 import { Eraser } from './erasure/eraser';
 import { Evidence } from './evidence';
 import { Head } from './head';
@@ -58,7 +58,7 @@ export interface LedgerOptions {
   /** Keys to redact that have no prefix to be known by. */
   freeFormKeys?: string[];
   /** Purges whatever copies content outside the ledger, for the positions that an erasure changed. */
-  purgeCopies?: (positions: number[]) => Promise<void>;
+  purgeCopies?: PurgeCopies;
 }
 
 /** One workspace's ledger, as one server runs it. */

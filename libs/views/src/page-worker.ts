@@ -1,5 +1,4 @@
 // The whole of a worker thread: it applies pages to the views, on a connection of its own.
-// Nothing that it imports may import the kernel, which would take 25 MB more.
 import { workerData } from 'piscina';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { PAGE_TASKS } from './apply-page';

@@ -75,9 +75,10 @@ export class Projector {
   }
 
   /** Makes again whatever the rows took from the content at these positions, once an erasure has changed it. */
-  async purge(positions: number[]): Promise<void> {
+  async purge(positions: number[], progress?: (share: number) => void): Promise<void> {
     const { workspace, database, ledger } = this;
     for (let at = 0; at < positions.length; at += PURGE_EVENTS) {
+      progress?.(at / positions.length);
       await this.oneAtATime(async () => {
         await database.purge(workspace, await ledger.history.readAt(positions.slice(at, at + PURGE_EVENTS)));
         await yieldToOthers();

@@ -139,7 +139,7 @@ async function rewrite(
   change: (rows: ProposalRow[]) => ProposalRow[],
 ): Promise<void> {
   if (positions.length === 0) return;
-  const where = { workspace, position: In(positions) };
+  const where = { workspace, position: In(positions.map(String)) };
   const rows = await manager.findBy(proposals, where);
   await manager.delete(proposals, where);
   await insertRows(manager, proposals, change(rows));

@@ -7,6 +7,7 @@ import { TextFinder, type Search } from './matching/text-finder';
 
 /** Keys and ids come up again and again. */
 const REMEMBERED = { length: 64, count: 20_000 };
+const NOTHING: Search = { finds: [], spared: [] };
 const TOKENS = new RegExp(TOKEN, 'g');
 
 /** Finds a person's texts however they are written, and gives each spelling its own random token. */
@@ -65,7 +66,7 @@ export class Spellings {
 
   private searchAfresh(string: string, isCut: boolean): Search {
     const { finds, spared } = this.finder.search(string, isCut);
-    if (finds.length + spared.length === 0) return { finds, spared };
+    if (finds.length + spared.length === 0) return NOTHING;
     // What an earlier erasure or a redaction put in is Docket's word, and a part of it is nobody's text.
     const tokens = [...string.matchAll(TOKENS)].map(({ 0: { length }, index }) => ({
       start: index,

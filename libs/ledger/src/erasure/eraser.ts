@@ -1,6 +1,6 @@
 import { Refusal } from '@docket/events';
 import pLimit from 'p-limit';
-import type { CopyPurger } from './copy-purger';
+import type { CopyPurger, Progress } from './copy-purger';
 import { Draft, type Pace, type RecordErasure, type EraserDependencies } from './draft';
 import { Refold, type Rewrite } from './refold';
 
@@ -23,6 +23,7 @@ export interface Dropping extends Omit<Erasing, 'prepare'> {
   /** Runs when `prepare` would. Gives how many events `rewrite` will drop, on none of which the state may depend. */
   survey: () => Promise<number>;
   perCommit?: number;
+  purgeProgress?: Progress;
 }
 
 /**
@@ -57,11 +58,11 @@ export class Eraser {
   }
 
   /** Like `erase`, but in as many commits as it takes, after one fold. A failure midway keeps the earlier ones. */
-  drop({ survey, perCommit = DROPPED_PER_COMMIT, ...erasing }: Dropping): Promise<number> {
+  drop({ survey, purgeProgress, perCommit = DROPPED_PER_COMMIT, ...erasing }: Dropping): Promise<number> {
     return this.thenPurge(async () => {
       const commits = Math.ceil((await survey()) / perCommit);
       return commits === 0 ? 0 : this.commit(erasing, commits, perCommit);
-    });
+    }, purgeProgress);
   }
 
   /** For a text that no event holds: it may still stand in a request that a job has kept. */
@@ -95,11 +96,11 @@ export class Eraser {
     return this.oneAtATime(() => undefined);
   }
 
-  private thenPurge(commit: () => Promise<number>): Promise<number> {
+  private thenPurge(commit: () => Promise<number>, progress?: Progress): Promise<number> {
     return this.exclusively(async () => {
       await this.tidy();
       const count = await commit();
-      await this.tidy().catch((cause: unknown) => {
+      await this.tidy(progress).catch((cause: unknown) => {
         const problem =
           'The erasure is recorded, but old copies may remain; see the log. The server keeps trying.';
         throw new Refusal('UNAVAILABLE', problem, { cause });
@@ -123,13 +124,13 @@ export class Eraser {
     }
   }
 
-  private async tidy(): Promise<void> {
+  private async tidy(progress?: Progress): Promise<void> {
     const { erasures } = this.dependencies.store;
     await erasures.discardStaged();
     const latest = await erasures.latest();
     if (!latest || latest.isPurged) return;
     await erasures.destroySuperseded(latest.id);
-    await this.copies.reach(latest.id);
+    await this.copies.reach(latest.id, progress);
     await erasures.markPurged(latest.id);
   }
 

@@ -18,7 +18,7 @@ export async function compactDatabase(database: Database, tables: string[]): Pro
 }
 
 async function rewriteFile(file: string): Promise<void> {
-  const thread = new SqliteThread(file, []);
+  const thread = new SqliteThread(file, ['cache_size = -2000']);
   const run = (sql: string): Promise<{ busy: number }[]> => thread.ask({ kind: 'query', sql, values: [] });
   try {
     await run('VACUUM');

@@ -52,6 +52,7 @@ export class SqliteRewrite {
       'journal_mode = MEMORY',
       'synchronous = OFF',
       'secure_delete = ON',
+      'cache_size = -2000',
       'locking_mode = EXCLUSIVE',
     ])
       database.pragma(`copy.${pragma}`);

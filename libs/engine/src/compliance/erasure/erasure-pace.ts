@@ -18,11 +18,17 @@ export class ErasurePace {
     this.total = workspace.ledger.size;
   }
 
-  /** Progress never goes back, and stops short of the end, since the old content is then still to be destroyed. */
-  at(share: number, mayRest: boolean = true): Promise<void> {
+  /** Progress never goes back, and only the job's end completes it. */
+  report(share: number): void {
     const { job, total } = this;
-    this.workspace.ledger.eraser.refuseIfStopping();
     job?.progress(Math.max(job.done, Math.floor(Math.min(share, 0.99) * total)), total);
+  }
+
+  /** Throws if the job or the server has been stopped. */
+  at(share: number, mayRest: boolean = true): Promise<void> {
+    const { job } = this;
+    this.workspace.ledger.eraser.refuseIfStopping();
+    this.report(share);
     const pause = mayRest ? this.rest : (): Promise<void> => yieldToOthers();
     return job ? job.pace(pause) : pause();
   }

@@ -23,10 +23,8 @@ import { Holds } from './holds';
 export const DAY_MS = 24 * 60 * 60 * 1000;
 /** The longest that six months can be. */
 const SIX_MONTHS_DAYS = 184;
-/** Of a job's progress, the share that goes to finding what can be dropped. */
-const SURVEY_SHARE = 0.3;
-/** And the share that is behind it once the ledger is folded again. The rest goes to destroying and shrinking. */
-const FOLDED_SHARE = 0.8;
+/** The shares of a job's progress that go to finding what can be dropped, folding without it, and purging its copies. */
+const [SURVEY_SHARE, FOLD_SHARE, PURGE_SHARE] = [0.25, 0.4, 0.3];
 
 export interface SweepRequest {
   /** Without one, it is the server's own daily sweep. */
@@ -103,10 +101,16 @@ class Sweep {
   async run(): Promise<RetentionSweep> {
     const { ledger, request, terms, survey, rewrite } = this;
     const pace = (done: number, mayRest: boolean): Promise<void> =>
-      this.pace.at(SURVEY_SHARE + ((FOLDED_SHARE - SURVEY_SHARE) * done) / ledger.size, mayRest);
+      this.pace.at(SURVEY_SHARE + (FOLD_SHARE * done) / ledger.size, mayRest);
     const events = await (request.dryRun
       ? this.rehearse(pace)
-      : ledger.eraser.drop({ survey, rewrite, pace, record: (batch, parts) => this.record(batch, parts) }));
+      : ledger.eraser.drop({
+          survey,
+          rewrite,
+          pace,
+          purgeProgress: (share) => this.pace.report(SURVEY_SHARE + FOLD_SHARE + PURGE_SHARE * share),
+          record: (batch, parts) => this.record(batch, parts),
+        }));
     // One that someone asks for also makes up for an earlier one that could not.
     const spaceWarning = !request.dryRun && (events > 0 || request.caller) ? await this.shrink() : undefined;
     const types = [...this.counts].map(([type, count]) => ({ type, events: count }));

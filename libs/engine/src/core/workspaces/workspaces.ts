@@ -245,7 +245,7 @@ export class Workspaces {
       },
       snapshotEveryEvents: settings.snapshotEveryEvents,
       freeFormKeys: settings.adminKey === undefined ? [] : [settings.adminKey],
-      purgeCopies: (positions) => this.purgeCopies(workspace, positions),
+      purgeCopies: (...purge) => this.purgeCopies(workspace, ...purge),
     });
     const workspace: Workspace = {
       name,
@@ -276,8 +276,12 @@ export class Workspaces {
     if (workspace) for (const changed of this.changeSets) changed.add(workspace);
   }
 
-  private async purgeCopies(workspace: Workspace, positions: number[]): Promise<void> {
-    await workspace.projector.purge(positions);
+  private async purgeCopies(
+    workspace: Workspace,
+    positions: number[],
+    progress?: (share: number) => void,
+  ): Promise<void> {
+    await workspace.projector.purge(positions, progress);
     for (const hook of this.erasureHooks) await hook(workspace, positions);
     await this.views.compact(compactDatabase);
   }
