@@ -31,7 +31,7 @@ const PARTS = {
     'model/ rules/ gate/ concepts/ kernel.ts undo/ holds/ erasure/ redaction/ replay/ testing/ editing/',
   'libs/engine/src': 'core/ gate/ oversight/ compliance/ platform/',
   'libs/engine/src/core':
-    'config/ visibility/ admission/ workspaces/ sign-in/ reading/ sentences/ writing/ bus/ jobs/',
+    'config/ visibility/ admission/ workspaces/ sign-in/ reading/ sentences/ writing/ audit/ bus/ jobs/',
 };
 
 /** So that the console reads JSON and a policy, finds differences and works out a gain as the server does. An index would bring in Node. */

@@ -5,6 +5,8 @@ import { resolve } from 'node:path';
 
 export const DOCKET = resolve('dist/apps/cli/src/main.js');
 export const ADMIN_KEY = 'an admin key for tests, of 32 or more characters';
+/** No test runs this long, so a summary of reads is recorded only as its server stops, and never by chance. */
+export const LATE_SUMMARIES = { DOCKET_LIMIT_READ_SUMMARY_SECONDS: '3600' };
 
 type Variables = Record<string, string | undefined>;
 
@@ -18,7 +20,7 @@ export function launch(command: string[], variables: Variables = {}): Launched {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('DOCKET_'));
   const [program = '', ...args] = command;
   const child = spawn(program, args, {
-    env: { ...Object.fromEntries(inherited), ...variables },
+    env: { ...Object.fromEntries(inherited), ...LATE_SUMMARIES, ...variables },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const output = { stdout: '', stderr: '' };

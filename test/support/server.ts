@@ -2,7 +2,7 @@ import { readSettings, startServer } from '@docket/server';
 import { Api } from './api';
 import { built } from './built';
 import { demoFolder } from './demo';
-import { ADMIN_KEY } from './process';
+import { ADMIN_KEY, LATE_SUMMARIES } from './process';
 import { atEnd, Storage, type StoreKind } from './stores';
 
 export const SIGNING_KEY: string = built('libs/ledger/src').Signer.generatePem();
@@ -23,6 +23,7 @@ export async function serve(
     DOCKET_ADMIN_KEY: ADMIN_KEY,
     DOCKET_SIGNING_KEY: SIGNING_KEY,
     DOCKET_LOG_LEVEL: 'silent',
+    ...LATE_SUMMARIES,
     ...variables,
   };
   const settings = readSettings(environment, { port: '0', data: storage.folder, ...flags });

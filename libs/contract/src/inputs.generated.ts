@@ -51,7 +51,7 @@ export interface QueryInputs {
   proposalsByRequest: { requestIds: string[] };
   recording: {  };
   replay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };
-  report: { id: string };
+  report: { id: string; savingAs?: types.ReportFormat[] | null };
   reports: { order?: types.Order | null; first?: number | null; after?: string | null };
   restartAudit: { budget: number; at: number[]; alpha?: number | null; monitor?: string | null; threshold?: number | null; seed?: number | null; where?: types.AttemptFilter | null };
   restartEstimates: { budget: number; at: number; alpha?: number | null; threshold?: number | null; where?: types.AttemptFilter | null };

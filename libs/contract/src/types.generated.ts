@@ -5,7 +5,7 @@ export type AccessRowKind = "ALLOW" | "DENY" | "ROLE";
 export type AccessVerdict = "KEEP" | "END";
 export type AccessRowStatus = "UNDECIDED" | "KEPT" | "TO_END" | "ENDED" | "GONE";
 export type AccessFlag = "SELF_GRANTED" | "UNUSED" | "PATH_VANISHED";
-export type ActivityKind = "HALT" | "STANDING" | "GRANT" | "ACCESS_REVIEW" | "PRINCIPAL" | "KEY" | "MODE" | "CARD" | "POLICY" | "MATURITY" | "TREE" | "STUDY" | "INCIDENT" | "LEGAL_HOLD" | "REPORT" | "ERASURE" | "WEBHOOK" | "CHANGE" | "SYSTEM";
+export type ActivityKind = "HALT" | "STANDING" | "GRANT" | "ACCESS_REVIEW" | "PRINCIPAL" | "KEY" | "MODE" | "CARD" | "POLICY" | "MATURITY" | "TREE" | "STUDY" | "INCIDENT" | "LEGAL_HOLD" | "REPORT" | "EXPORT" | "READ" | "ERASURE" | "WEBHOOK" | "CHANGE" | "SYSTEM";
 export type RestartKind = "CLEAN" | "CONTEXT_RESET" | "STATE_PRESERVING";
 export type RestartAction = "CONTINUE" | "RESTART";
 export type RestartBasis = "NO_ALARM" | "ABSTAINED" | "CERTIFIED" | "RANDOMISED" | "ORDERED";
@@ -52,6 +52,7 @@ export type LastChangeKind = "PROPOSAL" | "RESTART" | "TREE_CREATED" | "REVERT" 
 export type Baseline = "RECORDED" | "TODAY";
 export type ChartKind = "COLUMNS" | "BARS";
 export type EvidenceStatus = "EVIDENCE" | "GAP" | "NO_EVIDENCE";
+export type ReportFormat = "HTML" | "PDF" | "CSV" | "JSON";
 export type Truth = "GOOD" | "BAD";
 export type Period = "SECOND" | "MINUTE" | "HOUR" | "DAY" | "WEEK" | "MONTH";
 export type ExportFormat = "CSV" | "JSONL";
@@ -425,6 +426,7 @@ export interface Activity {
     subjects: string[];
     changes: ActivityChange[];
     changeCount: Count;
+    filters: string[];
     count: Count;
 }
 

@@ -5,11 +5,13 @@ import { ErasureUpkeep } from './compliance/erasure/erasure-upkeep';
 import { Exporter } from './compliance/investigations/exporter';
 import { MadeReports } from './compliance/reports/made-reports';
 import { ReportDrawer } from './compliance/reports/report-drawer';
+import { ReadSummaries } from './core/audit/read-summaries';
 import { Admission } from './core/bus/admission';
 import type { Declared } from './core/bus/declare';
 import { handlerOf } from './core/bus/handlers';
 import { CommandTable } from './core/bus/command-table';
 import { Pipeline } from './core/bus/pipeline';
+import { ReadAudit } from './core/bus/read-audit';
 import { DataFolder } from './core/config/data-folder';
 import { Log } from './core/config/log';
 import { Refusals } from './core/config/refusals';
@@ -35,6 +37,8 @@ export const DECLARED: Declared[] = Object.values(declarations);
 const SHARED = [Admission, Authenticator, Jobs, ProgressStore];
 const INTERNAL = [
   Pipeline,
+  ReadAudit,
+  ReadSummaries,
   CommandTable,
   People,
   KeyUses,

@@ -11,6 +11,7 @@ import { observerEvents } from './types/observer';
 import { peopleEvents } from './types/people';
 import { principalEvents } from './types/principals';
 import { proposalEvents } from './types/proposals';
+import { readEvents } from './types/reads';
 import { requestEvents } from './types/requests';
 import { sessionEvents } from './types/sessions';
 import { tierEvents } from './types/tiers';
@@ -36,6 +37,7 @@ export const catalogue = {
   ...accessReviewEvents,
   ...incidentEvents,
   ...erasureEvents,
+  ...readEvents,
   ...requestEvents,
   ...changeEvents,
 };

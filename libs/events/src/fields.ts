@@ -109,6 +109,8 @@ export const actKind = z.enum([
   'INCIDENT',
   'LEGAL_HOLD',
   'REPORT',
+  'EXPORT',
+  'READ',
   'ERASURE',
   'WEBHOOK',
   'CHANGE',

@@ -15,6 +15,7 @@ export type { GrantTerms } from './types/governance';
 export { PERSON_ROLES, type PersonRole } from './types/people';
 export { MAX_OVERLAP_SECONDS, type Profile } from './types/principals';
 export type { DecisionBasis, RuleReason } from './types/proposals';
+export { isReadSummary, type DataExport, type ReadFilter, type ReadSummary } from './types/reads';
 export type { MemoryWrite, Share } from './types/sessions';
 export type { KernelLimits } from './types/workspace';
 export type * from './types/observer';

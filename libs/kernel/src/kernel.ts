@@ -42,12 +42,12 @@ export function whoMay(type: InputType): { roles: Role[]; inAnyStanding: boolean
 }
 
 export function authorize(state: WorkspaceState, actor: string, type: InputType): void {
-  const { allow, inAnyStanding } = deciders[type];
+  const { allow, inAnyRole, inAnyStanding } = deciders[type];
   const principal = state.principals.get(actor);
   const isAllowed = allow[type].some((party) =>
     party === SERVER_ACTOR ? actor === SERVER_ACTOR : principal && hasRole(principal, party),
   );
-  if (!isAllowed) {
+  if (!isAllowed && !(principal && inAnyRole?.includes(type))) {
     const roles = whoMay(type).roles.join(' or ');
     throw new Refusal('FORBIDDEN', roles ? `This needs the role ${roles}.` : 'Only the server may do this.');
   }

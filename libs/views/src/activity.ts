@@ -9,6 +9,8 @@ import type { Search } from './walk';
 
 /** Every act is filed under this subject too. */
 const ANY_SUBJECT = '';
+/** Summaries of reads go under this one instead, so that a list of the other acts never has to step over them. */
+const READS = '$reads';
 /** Fewer like acts of one command are listed one by one. */
 const LEAST_BATCH = 10;
 const PAGE_ROWS = 128;
@@ -64,7 +66,7 @@ export const actsView: View<ActRow> = {
       const filing = filingOf(event);
       if (!filing) return [];
       const [kind, ...subjects] = filing;
-      return [...new Set([ANY_SUBJECT, ...subjects])].map((subject) =>
+      return [...new Set([kind === 'READ' ? READS : ANY_SUBJECT, ...subjects])].map((subject) =>
         rowOf(workspace, event, kind, subject),
       );
     }),
@@ -182,21 +184,26 @@ async function largeBatches(
 }
 
 function conditionOf(filter: ActFilter): [sql: string, values: unknown[]] {
-  const { workspace, from, to, subject = ANY_SUBJECT, actor, batch, kinds, types } = filter;
+  const { workspace, from, to, subject, actor, batch, kinds, types } = filter;
   const lists = Object.entries({
+    subject: subject === undefined ? subjectsFor(kinds) : [subject],
     actor: actor === undefined ? undefined : [actor],
     batch: batch === undefined ? undefined : [batch],
     kind: kinds,
     type: types,
   }).flatMap(([column, list]) => (list ? [{ column, list }] : []));
   return [
-    ['workspace = ? AND subject = ? AND sought >= ? AND sought < ?']
+    ['workspace = ? AND sought >= ? AND sought < ?']
       .concat(
         lists.map(({ column, list }) => (list.length === 0 ? '1 = 0' : `${column} IN (${marks(list)})`)),
       )
       .join(' AND '),
-    [workspace, subject, from, to, ...lists.flatMap(({ list }) => list)],
+    [workspace, from, to, ...lists.flatMap(({ list }) => list)],
   ];
+}
+
+function subjectsFor(kinds: ActFilter['kinds']): string[] {
+  return kinds ? [...new Set(kinds.map((kind) => (kind === 'READ' ? READS : ANY_SUBJECT)))] : [ANY_SUBJECT];
 }
 
 function marks(values: readonly unknown[]): string {

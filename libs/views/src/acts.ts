@@ -121,6 +121,7 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
     'REPORT',
     data.incident === undefined ? WORKSPACE_SUBJECT : `incident:${data.incident}`,
   ],
+  DataRead: (data) => [data.export ? 'EXPORT' : 'READ'],
 
   ProposalSubmitted: WORK,
   ProposalRouted: WORK,

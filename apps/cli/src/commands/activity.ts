@@ -26,7 +26,7 @@ const CAPTIONS: Record<string, string> = {
 
 const ACTIVITY = `query ($where: ActivityFilter, $order: Order, $first: Int, $after: String) {
   activity(where: $where, order: $order, first: $first, after: $after) {
-    nodes { position time kind type actor actorName sentence reason erased subjects changes { what before after } changeCount count }
+    nodes { position time kind type actor actorName sentence reason erased subjects changes { what before after } changeCount filters count }
     totalCount
     ${PAGE_INFO}
   }
@@ -99,6 +99,7 @@ function linesOn(act: Activity): string[] {
         : []),
     ...changes.map(({ what, before, after }) => `${what}: ${before ?? '(none)'} -> ${after ?? '(none)'}`),
     ...(changeCount > changes.length ? [`And ${count(changeCount - changes.length, 'more change')}.`] : []),
+    ...act.filters.map((filter) => `Filter: ${filter}`),
     ...(act.count > 1 ? [`To list them, add: --batch ${position}`] : []),
   ];
   // Others wrote these texts, so no line of theirs may begin where an act's does.

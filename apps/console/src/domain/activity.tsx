@@ -11,7 +11,7 @@ import { useNames } from './who';
 export const ACTIVITY = graphql(`
   query Activity($where: ActivityFilter!, $first: Int!, $after: String) {
     activity(where: $where, first: $first, after: $after) {
-      nodes { position time kind type sentence reason erased subjects changes { what before after } changeCount count }
+      nodes { position time kind type sentence reason erased subjects changes { what before after } changeCount filters count }
       pageInfo { hasNextPage endCursor }
       totalCount
     }
@@ -104,6 +104,7 @@ export function Acts({ acts, subject }: { acts: Act[]; subject?: string }): Reac
             act.erased && <span className="muted small">Its content has been erased.</span>
           )}
           <Changes act={act} />
+          <Filters filters={act.filters} />
           <div className="row muted small">
             <Time value={act.time} />
             {act.count > 1 && (
@@ -129,6 +130,29 @@ function SubjectLink({ subject }: { subject: string }): ReactNode {
     <Link to={PAGES[kind] ? `${PAGES[kind]}/${name}` : activityPath({ subject })}>
       {kind.replace('-', ' ')} {name}
     </Link>
+  );
+}
+
+function Filters({ filters }: { filters: string[] }): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  if (filters.length === 0) return null;
+  const shown = isWhole ? filters : filters.slice(0, FIRST_CHANGES);
+  return (
+    <ul className="act-changes">
+      {shown.map((filter, index) => (
+        <li key={index}>
+          <span className="muted">Filter: </span>
+          <Prose text={filter} limit={400} />
+        </li>
+      ))}
+      {shown.length < filters.length && (
+        <li>
+          <button type="button" className="link-button" onClick={() => setWhole(true)}>
+            Show {plural(filters.length - shown.length, 'more filter')}
+          </button>
+        </li>
+      )}
+    </ul>
   );
 }
 

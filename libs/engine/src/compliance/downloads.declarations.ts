@@ -8,7 +8,7 @@ import { Jobs } from '../core/jobs/jobs';
 import { MAY_DOWNLOAD, whileAllowed, type Download } from '../core/reading/downloads';
 import { incidentPositions, proposalPositions } from './incidents/incident-positions';
 import { Exporter } from './investigations/exporter';
-import { MadeReports } from './reports/made-reports';
+import { aboutReport, MadeReports } from './reports/made-reports';
 import { ReportDrawer } from './reports/report-drawer';
 import { reportView, type ReportView } from './reports/report-view';
 
@@ -28,7 +28,7 @@ export const EvidenceFileQuery = query('evidenceFile', {
     const ofProposal =
       excerpt?.proposal === undefined ? [] : await proposalPositions(caller, excerpt.proposal);
     const evidence = await ledger.evidence();
-    const { note, verifierKey } = evidence.checkpoint;
+    const { note, size, verifierKey } = evidence.checkpoint;
     const pages = excerpt
       ? evidence.excerpt(await evidence.withSupport(excerpt.positions.concat(ofIncident, ofProposal)))
       : evidence.all();
@@ -36,6 +36,7 @@ export const EvidenceFileQuery = query('evidenceFile', {
       mediaType: 'application/jsonl; charset=utf-8',
       name: `${name}-${excerpt ? 'excerpt' : 'evidence'}.jsonl`,
       verifierKey,
+      about: { what: excerpt ? 'EXCERPT' : 'EVIDENCE', size, filter: excerpt && excerptFilter(excerpt) },
       chunks: whileAllowed(caller, evidenceText(note, pages)),
     };
   },
@@ -48,7 +49,7 @@ export const ExportFileQuery = query('exportFile', {
     const table = await exporter.prepare(caller, input);
     const { name, mediaType, size } = table;
     const chunks = whileAllowed(caller, table.text(caller.workspace.pacer.begin()));
-    return { name, mediaType, lastPosition: size - 1, chunks };
+    return { name, mediaType, lastPosition: size - 1, about: await table.about(), chunks };
   },
 });
 
@@ -56,10 +57,10 @@ export const JobFileQuery = query('jobFile', {
   roles: MAY_DOWNLOAD,
   inject: [Jobs],
   async run(caller, { id }: { id: string }, jobs): Promise<Download> {
-    const { file, status } = await jobs.require(caller, id);
+    const { file, status, kind, position } = await jobs.require(caller, id);
     if (!file) throw new Refusal('NOT_FOUND', `The job is ${status}, and has no file.`);
     const chunks = jobs.readFile({ workspace: caller.workspace.name, id }, file.bytes);
-    return { ...file, chunks: whileAllowed(caller, chunks) };
+    return { ...file, about: { what: kind, size: position + 1, ...file.about }, chunks: whileAllowed(caller, chunks) };
   },
 });
 
@@ -74,16 +75,29 @@ export const ReportFileQuery = query('reportFile', {
         'BAD_INPUT',
         "The name must be a report's id, and end in .html, .pdf, .csv or .json.",
       );
-    const view = reportView(caller, await made.require(caller, id));
+    const report = await made.require(caller, id);
+    const view = reportView(caller, report);
     const file = await drawer.draw(caller.workspace.name, () => inFull(view), format);
     return {
       mediaType: REPORT_MEDIA_TYPES[format],
       name: `${caller.workspace.name}-report-${name}`,
       bytes: file.length,
+      about: aboutReport(report),
       chunks: whileAllowed(caller, Readable.from([file])),
     };
   },
 });
+
+/** With positions as they are asked for, such as 3,10-20. */
+function excerptFilter({ positions, ...rest }: Excerpt): object {
+  const ranges: [first: number, last: number][] = [];
+  for (const position of positions) {
+    const range = ranges.at(-1);
+    if (range?.[1] === position - 1) range[1] = position;
+    else ranges.push([position, position]);
+  }
+  return { ...rest, positions: ranges.map((range) => [...new Set(range)].join('-')).join() };
+}
 
 async function* evidenceText(note: string, pages: AsyncIterable<EvidenceEntry[]>): AsyncGenerator<string> {
   yield formatEvidenceHeader(note);

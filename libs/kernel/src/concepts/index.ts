@@ -31,6 +31,7 @@ import { adoption } from './upgrade/adoption';
 import { versions } from './versions';
 import { webhooks } from './webhooks/webhooks';
 import { clock } from './workspace/clock';
+import { reads } from './workspace/reads';
 import { requests } from './workspace/requests';
 import { workspace } from './workspace/workspace';
 
@@ -66,6 +67,7 @@ const concepts = [
   incidents,
   notifications,
   erasure,
+  reads,
   requests,
   changes,
   versions,

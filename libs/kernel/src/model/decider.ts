@@ -28,6 +28,8 @@ export interface Decider<T extends InputType> {
   allow: Record<T, readonly Party[]>;
   /** The inputs that are accepted from a suspended or revoked principal too. */
   inAnyStanding?: readonly T[];
+  /** Those that are accepted from a principal who has lost the role. The API alone then checks it. */
+  inAnyRole?: readonly T[];
   decide: Pick<Decide, T>;
   /**
    * Adds to the conclusions of any input. `state` is still as it was before that input, and

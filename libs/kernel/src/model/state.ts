@@ -106,6 +106,8 @@ export interface WorkspaceState
   sealBucket?: BucketSealer;
   /** Nor this, which marks a copy for rehearsing. */
   isFork?: true;
+  /** How many of the events only sum up reads, and so changed nothing. */
+  readSummaries?: number;
   halted: boolean;
   policy?: Policy;
   principals: Map<string, Principal>;

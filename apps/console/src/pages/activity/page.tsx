@@ -45,6 +45,8 @@ const KINDS: Record<ActKind, string> = {
   INCIDENT: 'Incidents',
   LEGAL_HOLD: 'Legal holds',
   REPORT: 'Reports',
+  EXPORT: 'Exports and downloads',
+  READ: 'Other reads, by the minute',
   ERASURE: 'Erasure and retention',
   STUDY: 'Restart studies',
   WEBHOOK: 'Webhooks',
@@ -66,7 +68,7 @@ export default function ActivityPage(): ReactNode {
   return (
     <Page
       title="Activity"
-      description="Who halted, granted, registered or changed what, when and why. What agents asked to do is under Decisions."
+      description="Who halted, granted, changed or exported what, when and why. What agents asked to do is under Decisions."
       actions={<ExportButtons pathOf={exportPath} disabled={problem !== undefined} />}
     >
       <Filters values={filters} onChange={setFilters} />
@@ -143,7 +145,7 @@ function Filters({ values, onChange }: { values: Values; onChange: (changes: Val
           onChange={change('subject')}
         />
         {select('kind', 'Kind', [
-          { value: '', label: 'Any' },
+          { value: '', label: 'Any but reads' },
           ...Object.entries(KINDS).map(([value, label]) => ({ value, label })),
         ])}
         <TimeInput

@@ -10,8 +10,12 @@ import {
 import { readSignInSettings } from './sign-in-settings';
 
 const MIN_KEY_LENGTH = 32;
-/** Values are walked recursively, and the stack must hold at any setting. */
-const MAX_JSON_DEPTH = 500;
+const MAXIMA: Partial<Limits> = {
+  // Values are walked recursively, and the stack must hold at any setting.
+  jsonDepth: 500,
+  // A crash loses this much of the record of reads.
+  readSummarySeconds: 3600,
+};
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
 export interface ServeFlags {
@@ -82,7 +86,7 @@ function readLimits(names: string[], variable: (name: string) => string | undefi
       throw new SettingsError(`${name} is not a limit. They are: ${keys.map(variableOf).join(', ')}.`);
     const text = variable(name);
     if (text !== undefined)
-      limits[key] = wholeNumber(name, text, 1, key === 'jsonDepth' ? MAX_JSON_DEPTH : undefined);
+      limits[key] = wholeNumber(name, text, 1, MAXIMA[key]);
   }
   return limits;
 }

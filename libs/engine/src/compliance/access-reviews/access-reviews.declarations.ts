@@ -48,6 +48,7 @@ export const AccessReviewFileQuery = query('accessReviewFile', {
     return {
       mediaType: 'text/csv; charset=utf-8',
       name: `${caller.workspace.name}-access-review-${name}`,
+      about: { what: 'ACCESS_REVIEW', id: start.position },
       chunks: whileAllowed(
         caller,
         rowsAsCsv(await loadReview(caller, start), new RowListing(caller, start, keyUses).rows()),

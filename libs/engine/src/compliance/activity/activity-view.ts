@@ -3,8 +3,9 @@ import { decodeEvent, KERNEL_ACTOR, Refusal, SERVER_ACTOR, type LedgerEvent } fr
 import { filingOf, type ActEntry, type BULK_TYPES } from '@docket/views';
 import { eventView } from '../../core/reading/event-view';
 import { nameOf } from '../../core/reading/names';
+import { filterInWords } from '../../core/sentences/reads';
 import { reasonOf, tell } from '../../core/sentences/tell';
-import { whoIs } from '../../core/sentences/words';
+import { counted, whoIs } from '../../core/sentences/words';
 import type { Caller } from '../../core/workspaces/caller';
 import { changesBy } from './changes';
 
@@ -23,14 +24,16 @@ export const ACTIVITY_COLUMNS = [
   'subjects',
   'changes',
   'changeCount',
+  'filters',
   'type',
   'erased',
 ] as const satisfies (keyof Activity)[];
 
 /** A spreadsheet is read by people, who are not helped by JSON in a cell. */
-export function listsAsText({ subjects, changes }: Activity): { subjects: string; changes: string } {
+export function listsAsText({ subjects, changes, filters }: Activity): Record<'subjects' | 'changes' | 'filters', string> {
   return {
     subjects: subjects.join(', '),
+    filters: filters.join('\n'),
     changes: changes
       .map(({ what, before, after }) => `${what}: ${before ?? '(none)'} -> ${after ?? '(none)'}`)
       .join('\n'),
@@ -76,6 +79,7 @@ async function activityView(caller: Caller, event: LedgerEvent, batch: ActEntry[
     type,
     actor: actor === KERNEL_ACTOR ? SERVER_ACTOR : actor,
     actorName: nameOf(caller, actor),
+    filters: event.type === 'DataRead' ? filtersOf(event) : [],
     ...(await wordsFor(caller, event)),
   };
   if (batch) {
@@ -104,6 +108,11 @@ async function activityView(caller: Caller, event: LedgerEvent, batch: ActEntry[
     changeCount: changes.length,
     count: 1,
   };
+}
+
+function filtersOf({ data: { withheld }, content }: LedgerEvent<'DataRead'>): string[] {
+  const kept = content?.filters.map(filterInWords) ?? [];
+  return withheld ? [...kept, `${counted(withheld, 'filter')} could not be kept`] : kept;
 }
 
 /** What Docket did by itself has the reason of the act or the finding that set it off. */

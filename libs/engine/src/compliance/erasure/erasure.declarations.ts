@@ -10,6 +10,7 @@ import { applyRetention, retentionView, startRetention } from './retention';
 
 export const InclusionProofQuery = query('inclusionProof', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   async run(caller, { position }): Promise<InclusionProof> {
     const evidence = await caller.workspace.ledger.evidence();
     const { leaf, proof } = await evidence.prove(position);
@@ -25,6 +26,7 @@ export const InclusionProofQuery = query('inclusionProof', {
 
 export const LastErasureQuery = query('lastErasure', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  reads: 'no content',
   run(caller): Promise<number | undefined> {
     return caller.workspace.ledger.read((state) => state.lastErasure);
   },
@@ -32,6 +34,7 @@ export const LastErasureQuery = query('lastErasure', {
 
 export const RetentionQuery = query('retention', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   run(caller): Promise<Retention | null> {
     return caller.workspace.ledger.read(retentionView);
   },

@@ -7,7 +7,8 @@ import type { Rewrite } from '@docket/ledger';
 import type { Holds } from './holds';
 
 const MAX_PLACES_SHOWN = 10_000;
-const ABOUT_CHANGES: readonly string[] = ['ChangeRequested', 'ChangeApproved', 'ChangeRejected'];
+/** A request for this very erasure, what its approvers say, and their searches all come after the dry run. */
+const AFTER_DRY_RUN: readonly string[] = ['ChangeRequested', 'ChangeApproved', 'ChangeRejected', 'DataRead'];
 const MAX_WORDS_SHOWN = 10;
 const CONTEXT_CHARACTERS = 30;
 const EXCERPT_CHARACTERS = 120;
@@ -84,8 +85,7 @@ export class Findings {
     const { found, rewriter, isDryRun } = this;
     for (const counts of [found, ...texts.flatMap((index) => found.texts[index] ?? [])])
       counts[keptAs ? 'keptCount' : 'placeCount']++;
-    // A request for this very erasure, and what its approvers say, come after the dry run.
-    if (!keptAs && !ABOUT_CHANGES.includes(type))
+    if (!keptAs && !AFTER_DRY_RUN.includes(type))
       this.erasable.update(JSON.stringify([position, path, text]));
     const places = keptAs ? found.kept : found.places;
     if (places.length >= MAX_PLACES_SHOWN) return;

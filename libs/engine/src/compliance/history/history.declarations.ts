@@ -1,5 +1,5 @@
 import type { Checkpoint, SubscriptionInputs } from '@docket/contract';
-import { Refusal } from '@docket/events';
+import { isReadSummary, Refusal } from '@docket/events';
 import { query, subscription, type Declared } from '../../core/bus/declare';
 import type { EventView } from '../../core/reading/event-view';
 import { Feeds } from '../../core/reading/feeds';
@@ -18,6 +18,7 @@ export const EventsQuery = query('events', {
 
 export const CheckpointQuery = query('checkpoint', {
   roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
+  reads: 'no content',
   run(caller): Promise<Checkpoint> {
     return caller.workspace.ledger.checkpoint();
   },
@@ -25,6 +26,8 @@ export const CheckpointQuery = query('checkpoint', {
 
 export const EventsSubscription: Declared<SubscriptionInputs['events']> = subscription('events', {
   roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
+  // Otherwise the record of each minute's reads would be a read in the next.
+  reads: { counts: (event: EventView) => !isReadSummary(event) },
   inject: [Feeds, Waits],
   async run(caller, { after, where }, feeds, waits): Promise<AsyncIterableIterator<EventView>> {
     await checkNames(caller, where ?? {});

@@ -6,6 +6,7 @@ import { replayView, type ReplayView } from './replay-view';
 
 export const ReplayQuery = query('replay', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: { keepsFilter: false },
   async run(caller, args): Promise<ReplayView> {
     const replayed = await replayRange(caller, args);
     return replayView(caller, replayed, () => replayed.differences);
@@ -14,6 +15,7 @@ export const ReplayQuery = query('replay', {
 
 export const StartReplayCommand = command('startReplay', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: { keepsFilter: false },
   isAlone: true,
   inject: [Jobs],
   run: startReplay,

@@ -3,6 +3,8 @@ import type { ActivityFilter, EventFilter, ExportInput, ProposalFilter } from '@
 import { Refusal } from '@docket/events';
 import { CSV_START, csvLine, type Cell } from '@docket/formats';
 import { matchingActs, matchingEvents, matchingProposals } from '@docket/views';
+import { filterOf } from '../../core/audit/filters';
+import type { About } from '../../core/reading/downloads';
 import { withoutNulls } from '../../core/reading/inputs';
 import { checkNames } from '../../core/reading/known-names';
 import { positionRange } from '../../core/reading/paging';
@@ -18,7 +20,7 @@ type Range = { workspace: string; from: number; to: number; newestFirst: boolean
 
 interface Table {
   columns: readonly string[];
-  positions: AsyncIterable<number[]>;
+  positions(): AsyncIterable<number[]>;
   /** Oldest first. */
   load(positions: number[]): Promise<Row[]>;
 }
@@ -28,6 +30,7 @@ export interface Export {
   mediaType: string;
   /** The size of the ledger that it is pinned to. */
   size: number;
+  about(): Promise<About>;
   /** `pause` is awaited between pieces, with the rows so far and how many of the range's events are behind. */
   text(
     pause: (progress: { rows: number; done: number; total: number }) => Promise<void>,
@@ -57,15 +60,20 @@ export class Exporter {
       : activity
         ? await this.activity(caller, activity, range, isCsv)
         : this.events(caller, filter, range);
+    const name = proposals ? 'proposals' : activity ? 'activity' : 'events';
     return {
-      name: `${proposals ? 'proposals' : activity ? 'activity' : 'events'}.${format.toLowerCase()}`,
+      name: `${name}.${format.toLowerCase()}`,
       mediaType: `${isCsv ? 'text/csv' : 'application/jsonl'}; charset=utf-8`,
       size: caller.size,
+      async about() {
+        const isKept = filterOf(filter) !== undefined && (await hasRows(table, caller));
+        return { what: name.toUpperCase(), size: caller.size, filter: isKept ? filter : undefined };
+      },
       async *text(pause) {
         if (isCsv) yield CSV_START + csvLine(table.columns);
         const { from, to, newestFirst } = range;
         const progress = { rows: 0, done: 0, total: Math.max(0, to - from) };
-        for await (const page of table.positions) {
+        for await (const page of table.positions()) {
           for (const part of await ledger.history.inParts(page)) {
             const rows = await table.load(part);
             if (rows.length !== part.length)
@@ -84,16 +92,13 @@ export class Exporter {
   }
 
   private proposals(caller: Caller, filter: ProposalFilter, range: Range): Table {
-    const pages = matchingProposals(caller.workspace.views, {
-      ...criteriaOf(caller, filter),
-      ...range,
-      size: caller.size,
-    });
+    const search = { ...criteriaOf(caller, filter), ...range, size: caller.size };
     return {
       columns: PROPOSAL_COLUMNS,
-      positions: (async function* () {
-        for await (const rows of pages) yield rows.map(({ position }) => position);
-      })(),
+      async *positions() {
+        for await (const rows of matchingProposals(caller.workspace.views, { ...search }))
+          yield rows.map(({ position }) => position);
+      },
       load: async (positions) =>
         [...(await caller.workspace.ledger.history.eventsOf(positions, caller.size)).values()].map(
           (proposalEvents) => proposalRow(proposalEvents, caller),
@@ -107,9 +112,10 @@ export class Exporter {
     { newestFirst }: Range,
     isCsv: boolean,
   ): Promise<Table> {
+    const search = { ...(await readFilter(caller, filter)), newestFirst };
     return {
       columns: ACTIVITY_COLUMNS,
-      positions: matchingActs(caller.workspace.views, { ...(await readFilter(caller, filter)), newestFirst }),
+      positions: () => matchingActs(caller.workspace.views, search),
       load: async (positions) =>
         (await loadActs(caller, positions)).map((act) => ({ ...act, ...(isCsv && listsAsText(act)) })),
     };
@@ -119,11 +125,20 @@ export class Exporter {
     const { types, actor } = withoutNulls(filter);
     return {
       columns: EVENT_COLUMNS,
-      positions: matchingEvents(caller.workspace.views, { ...range, types, actor }),
+      positions: () => matchingEvents(caller.workspace.views, { ...range, types, actor }),
       load: async (positions) =>
         (await caller.workspace.ledger.history.readAt(positions)).map((stored) => eventRow(stored, caller)),
     };
   }
+}
+
+async function hasRows(table: Table, { workspace }: Caller): Promise<boolean> {
+  const rest = workspace.pacer.begin();
+  for await (const page of table.positions()) {
+    if (page.length > 0) return true;
+    await rest();
+  }
+  return false;
 }
 
 function csvRow(columns: readonly string[], row: Row): string {

@@ -33,6 +33,7 @@ export const TreeHistoryQuery = query('treeHistory', {
 
 export const WhoCouldQuery = query('whoCould', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: { keepsFilter: false },
   run(caller, args): Promise<Page<AccessHolder>> {
     const size = pageSize(args, caller.workspace.limits);
     const resource = refusingAt('resource', () => parseResource(args.resource));
@@ -57,6 +58,7 @@ export const WhoCouldQuery = query('whoCould', {
 
 export const WouldPassQuery = query('wouldPass', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: { keepsFilter: false },
   run(caller, { input, agent }): Promise<Forecast> {
     const { attempt: id, ...request } = withoutNulls(input);
     const attempt = id === undefined ? undefined : toPosition(id);
@@ -68,6 +70,7 @@ export const WouldPassQuery = query('wouldPass', {
 
 export const UnusedGrantsQuery = query('unusedGrants', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   run(caller, args): Promise<Page<UnusedGrant>> {
     return findUnusedGrants(caller, args.since ?? undefined, args);
   },

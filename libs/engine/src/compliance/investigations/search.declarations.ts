@@ -7,6 +7,7 @@ import { Exporter } from './exporter';
 
 export const ProposalCountsQuery = query('proposalCounts', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: { isEmpty: (counts: ProposalCount[]) => counts.every(({ total }) => total === 0) },
   run(caller, { where, per }): Promise<ProposalCount[]> {
     return countProposals(caller, where ?? {}, per ?? 'DAY');
   },
@@ -30,7 +31,7 @@ export const StartExportCommand = command('startExport', {
           job.progress(done, total);
           return job.pace();
         });
-        await job.saveFile({ name, mediaType }, text);
+        await job.saveFile({ name, mediaType, about: await table.about() }, text);
         return result;
       },
     });

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { decodeEvent, findEvent, Refusal, type DataOf, type LedgerEvent } from '@docket/events';
 import { Jobs } from '../../core/jobs/jobs';
+import type { About } from '../../core/reading/downloads';
 import { toPosition } from '../../core/reading/paging';
 import type { Caller } from '../../core/workspaces/caller';
 
@@ -41,4 +42,9 @@ export class MadeReports {
     if (!report) throw new Refusal('NOT_FOUND', `There is no report ${id}.`);
     return report;
   }
+}
+
+/** A draft has no position to go by. */
+export function aboutReport({ id, data }: MadeReport): About {
+  return { what: 'REPORT', id: toPosition(id), size: data.size };
 }

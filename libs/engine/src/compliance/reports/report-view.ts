@@ -23,6 +23,7 @@ import { integrity } from './sections/integrity';
 import { maturity, monitors } from './sections/monitors';
 import { correctedSince, notifications } from './sections/notifications';
 import { overrides, permissions, stops } from './sections/oversight';
+import { reads } from './sections/reads';
 import { restarts } from './sections/restarts';
 import { besideTimeline, hasSomethingToShow } from './sections/selection';
 import { budgets, sessions } from './sections/sessions';
@@ -48,6 +49,7 @@ const SECTIONS = [
   maturity,
   restarts,
   holds,
+  reads,
   integrity,
 ];
 const HIGHLIGHTS = [

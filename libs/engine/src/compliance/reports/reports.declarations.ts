@@ -1,10 +1,11 @@
 import { Refusal, storedSize, type LedgerEvent } from '@docket/events';
+import { recordRead } from '../../core/audit/record-read';
 import { command, query, rolesFor } from '../../core/bus/declare';
 import { Jobs } from '../../core/jobs/jobs';
 import { storedEventView, type EventView } from '../../core/reading/event-view';
 import { loadPage, pageSize, startPosition, type Page } from '../../core/reading/paging';
 import { findEvents } from '../history/search-events';
-import { issuedIn, MadeReports } from './made-reports';
+import { aboutReport, issuedIn, MadeReports } from './made-reports';
 import { reportView, type ReportView } from './report-view';
 import { startReport } from './start-report';
 import { traceFigure } from './trace-figure';
@@ -12,9 +13,12 @@ import { traceFigure } from './trace-figure';
 export const ReportQuery = query('report', {
   roles: ['OPERATOR', 'AUDITOR'],
   inject: [MadeReports],
-  async run(caller, { id }, made): Promise<ReportView | null> {
+  async run(caller, { id, savingAs }, made): Promise<ReportView | null> {
     const report = await made.find(caller, id);
-    return report ? reportView(caller, report) : null;
+    if (!report) return null;
+    for (const format of new Set(savingAs))
+      await recordRead(caller, { ...aboutReport(report), format: format.toLowerCase() });
+    return reportView(caller, report);
   },
 });
 

@@ -8,6 +8,7 @@ import type { Caller } from '../workspaces/caller';
 import { withReceipt } from '../writing/receipts';
 import { Admission } from './admission';
 import type { Declaration, Message } from './declare';
+import { ReadAudit } from './read-audit';
 import type { Sender } from './sender';
 
 const MAX_IDEMPOTENCY_KEY_LENGTH = 256;
@@ -19,6 +20,7 @@ export class Pipeline {
     private readonly authenticator: Authenticator,
     private readonly admission: Admission,
     private readonly uses: KeyUses,
+    private readonly audit: ReadAudit,
   ) {}
 
   async handle(declaration: Declaration, { sender, input }: Message, services: unknown[]): Promise<unknown> {
@@ -41,7 +43,11 @@ export class Pipeline {
         return declaration.run(caller, input, ...services);
       };
       const receipt = declaration.receipt?.(input);
-      return await (receipt ? withReceipt(caller, { ...receipt, mutation: declaration.name }, run) : run());
+      const result = await (receipt
+        ? withReceipt(caller, { ...receipt, mutation: declaration.name }, run)
+        : run());
+      const passed = this.audit.pass(declaration, caller, input, result);
+      return passed === result ? result : await passed;
     } catch (error) {
       throw error instanceof Refusal && error.request ? sayingWhatToAskFor(error, declaration, input) : error;
     } finally {

@@ -33,6 +33,7 @@ export const DEFAULT_LIMITS = {
   pipelinedRequests: 32,
   subscriptions: 10_000,
   subscriptionsPerKey: 100,
+  readSummarySeconds: 60,
   unfinishedJobs: 16,
   keptJobs: 100,
   jobFileBytes: 1024 * MIB,

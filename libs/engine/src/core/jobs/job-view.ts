@@ -2,7 +2,7 @@ import type { Job, Refusal } from '@docket/contract';
 import { UNFINISHED, type JobRow } from '@docket/views';
 import type { JobFile, Lasting } from './running-job';
 
-export type JobView = Omit<Job, 'replay'>;
+export type JobView = Omit<Job, 'replay' | 'file'> & { file?: JobFile & { path: string } };
 
 interface Outcome {
   result?: unknown;

@@ -1,5 +1,6 @@
 import { Refusal } from '@docket/events';
 import type { JobKey, JobStore } from '@docket/views';
+import type { About } from '../reading/downloads';
 
 const PART_BYTES = 256 * 1024;
 
@@ -7,6 +8,8 @@ export interface JobFile {
   name: string;
   mediaType: string;
   bytes: number;
+  /** For the record of each download, if the job's kind does not say it. */
+  about?: About;
 }
 
 export interface Lasting {

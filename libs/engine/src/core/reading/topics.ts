@@ -10,6 +10,8 @@ export const TOPICS = {
   putTo: (monitor: string): string => `monitor ${monitor}`,
   importedFor: (agent: string): string => `import ${agent}`,
   sessionClosed: (agent: string): string => `closed ${agent}`,
+  /** Its own deeds, of which reading is none. */
+  doneBy: (actor: string): string => `actor ${actor}`,
   /** An empty type or actor stands for any. */
   event: (type: string, actor: string): string => `event ${type} ${actor}`,
 };
@@ -22,6 +24,7 @@ export function topicsOf({ type, actor, data }: Headline): string[] {
     TOPICS.event('', actor),
     TOPICS.event(type, actor),
   ];
+  if (type !== 'DataRead') topics.push(TOPICS.doneBy(actor));
   if (typeof proposal === 'number') topics.push(TOPICS.proposal(proposal));
   for (const id of [principal, subject]) if (typeof id === 'string') topics.push(TOPICS.principal(id));
   if (Array.isArray(invited)) topics.push(...(invited as string[]).map(TOPICS.putTo));

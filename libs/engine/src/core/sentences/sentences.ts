@@ -14,6 +14,7 @@ import {
   subjectInWords,
   type Namer,
 } from './phrases';
+import { readInWords } from './reads';
 import { moveInWords, patchTold, revertInWords, waiverInWords } from './tree-orders';
 import { counted, inWords, listed, minuteOf, patchInWords, readable, shorten } from './words';
 
@@ -347,5 +348,6 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
     olderThan === undefined
       ? `${actor} erased text from ${counted(erased.length, 'event')}`
       : `${actor} dropped the content of ${counted(erased.length, 'event')} from before ${minuteOf(olderThan)}, under retention`,
+  DataRead: (data, { actor }) => `${actor} ${readInWords(data)}`,
   RequestAnswered: ({ mutation }, { actor }) => `${actor} had the answer to ${mutation} kept, for a retry`,
 };

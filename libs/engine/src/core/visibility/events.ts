@@ -194,6 +194,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   RetentionSet: ENVELOPE_ONLY,
   // Which events held an erased text says something of their content.
   ContentErased: ENVELOPE_ONLY,
+  DataRead: ENVELOPE_ONLY,
   RequestAnswered: ENVELOPE_ONLY,
   ChangeRequested: ENVELOPE_ONLY,
   ChangeApproved: ENVELOPE_ONLY,

@@ -30,6 +30,7 @@ export interface Workspace {
   limits: Limits;
   snapshotEveryEvents: number;
   signer: Signer;
+  log: Log;
   /** One for the whole server. */
   pacer: Pacer;
   pastReads: TaskQueue;
@@ -257,6 +258,7 @@ export class Workspaces {
       limits: settings.limits,
       snapshotEveryEvents: settings.snapshotEveryEvents,
       signer,
+      log,
       pacer: this.pacer,
       pastReads: new TaskQueue({ what: 'reads of the past', atOnce: 2, waitingPerKey: 200, waitSeconds }),
       replays: new TaskQueue({ what: 'replays', atOnce: 1, waitingPerKey: 16, waitSeconds }),

@@ -14,6 +14,7 @@ import { grantView, loadGrants, termsOf } from './grant-view';
 
 export const GrantsQuery = query('grants', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  reads: 'no content',
   async run(caller, args): Promise<Page<Grant>> {
     const { to, resource: text, at } = withoutNulls(args);
     const [size, from] = [pageSize(args, caller.workspace.limits), startPosition(args)];

@@ -12,6 +12,7 @@ import { checkPolicyLimits } from './policy-limits';
 
 export const PolicyQuery = query('policy', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER'],
+  reads: 'no content',
   async run(caller, { at }): Promise<Policy | null> {
     const policy = await readState(caller, at, ({ state }) => state.policy);
     if (!policy) return null;
@@ -22,6 +23,7 @@ export const PolicyQuery = query('policy', {
 
 export const PolicyRulesQuery = query('policyRules', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   async run(caller, { at }): Promise<PolicyRule[]> {
     const document = await readState(caller, at, ({ state }) => state.policy?.document);
     return rulesOfPolicy(document).map(({ name, place, value }) => ({
@@ -33,6 +35,7 @@ export const PolicyRulesQuery = query('policyRules', {
 
 export const PolicyChangesQuery = query('policyChanges', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   async run(caller, { document, at }): Promise<PolicyChange[]> {
     checkPolicyLimits(document, caller.workspace.limits);
     return policyChanges(await readState(caller, at, ({ state }) => state.policy?.document), document);

@@ -25,6 +25,7 @@ type PrincipalChange = Payload<
 
 export const MeQuery = query('me', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  reads: 'no content',
   inject: [KeyUses],
   run(caller, _, uses): Promise<PrincipalWithUse | null> {
     return view(caller, uses, caller.principal.id);

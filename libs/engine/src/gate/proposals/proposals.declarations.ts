@@ -45,6 +45,7 @@ export const ProposalsQuery = query('proposals', {
 
 export const ProposalsByRequestQuery = query('proposalsByRequest', {
   roles: ['OPERATOR', 'AGENT'],
+  reads: { keepsFilter: false },
   run: (caller, { requestIds }): Promise<ProposalView[]> => proposalsByRequest(caller, requestIds),
 });
 

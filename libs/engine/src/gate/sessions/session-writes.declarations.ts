@@ -7,6 +7,7 @@ import { sessionKeyFor, submitInSession } from './submit-in-session';
 
 export const RecordingQuery = query('recording', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT'],
+  reads: 'no content',
   run({ workspace, principal }): Promise<Recording> {
     return workspace.ledger.read((state) => ({ messages: recordsMessages(state) }), principal.id);
   },

@@ -8,6 +8,7 @@ import { noReadableTree } from './changes/tree-follower';
 
 export const TreeRulesQuery = query('treeRules', {
   roles: ['OPERATOR', 'AUDITOR', 'AGENT'],
+  reads: { keepsFilter: false },
   run(caller, args): Promise<TreeRules> {
     const path = readPath(args.path);
     return readState(caller, undefined, (now) => {

@@ -65,6 +65,7 @@ async function copyTree(
 
 export const TreeNamesQuery = query('treeNames', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   run(caller, { at }): Promise<string[]> {
     return readState(caller, at, ({ state }) => [...state.trees.keys()].sort());
   },

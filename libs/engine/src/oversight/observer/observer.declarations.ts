@@ -17,6 +17,7 @@ export const FindingsQuery = query('findings', {
 
 export const LeaseQuery = query('lease', {
   roles: ['OPERATOR', 'AUDITOR', 'OBSERVER'],
+  reads: 'no content',
   run(caller, { at }): Promise<Lease | undefined> {
     return readState(
       caller,

@@ -30,6 +30,7 @@ type Selection = Parameters<typeof episodesByController>[1];
 
 export const RestartAuditQuery = query('restartAudit', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   async run(caller, args): Promise<RestartAudit> {
     const { budget, at, alpha = DEFAULT_ALPHA, monitor, threshold, seed = 1 } = withoutNulls(args);
     if (monitor === undefined && threshold !== undefined)
@@ -56,6 +57,7 @@ export const RestartAuditQuery = query('restartAudit', {
 
 export const RestartEstimatesQuery = query('restartEstimates', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   async run(caller, args): Promise<TaskEstimate[]> {
     const { budget, at, alpha = DEFAULT_ALPHA, threshold } = withoutNulls(args);
     const { groups } = await loadRuns(caller, args.where, { budget, at: [at], alpha });
@@ -81,6 +83,7 @@ export const RestartEstimatesQuery = query('restartEstimates', {
 
 export const RestartScorecardQuery = query('restartScorecard', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   async run(caller, { where }): Promise<ControllerScore[]> {
     const estimate = exactIntervals(DEFAULT_ALPHA / 2);
     return (await fromViews(caller, where, episodesByController)).map(

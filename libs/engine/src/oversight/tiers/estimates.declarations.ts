@@ -11,6 +11,7 @@ import { monitorsAsTheyStand } from './tier-monitors';
 
 export const FailProneQuery = query('failProne', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   async run(caller, args): Promise<FailProneEstimate | null> {
     return (await assess(caller, args))?.estimate ?? null;
   },
@@ -18,11 +19,13 @@ export const FailProneQuery = query('failProne', {
 
 export const MonitorAssessmentQuery = query('monitorAssessment', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   run: assess,
 });
 
 export const CaseKindsQuery = query('caseKinds', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER'],
+  reads: 'no content',
   async run({ workspace, size }): Promise<string[]> {
     await workspace.projector.reach(size);
     return kindsInUse(workspace.views, workspace.name);

@@ -32,6 +32,7 @@ const cursorOf = ({ agent, tier }: MaturityFigures): string => `${agent} ${tier}
 
 export const MaturityQuery = query('maturity', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'OBSERVER', 'AGENT'],
+  reads: 'no content',
   run(caller, { agent, tier, at }): Promise<MaturityView> {
     const seesAll = readsAll(caller.principal, 'maturity');
     if (agent !== caller.principal.id && !seesAll) {
@@ -52,6 +53,7 @@ export const MaturityQuery = query('maturity', {
 
 export const MaturitiesQuery = query('maturities', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'OBSERVER'],
+  reads: 'no content',
   async run(caller, args): Promise<Page<MaturityView>> {
     const { agent, tier, at, after = '' } = withoutNulls(args);
     const size = pageSize(args, caller.workspace.limits);

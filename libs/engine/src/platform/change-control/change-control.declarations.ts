@@ -15,6 +15,7 @@ const MAX_PAGE_STEPS = 20_000;
 
 export const ChangeControlQuery = query('changeControl', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   run(caller): Promise<ChangeControl> {
     return caller.workspace.ledger.read((state, time) => {
       const terms = termsOfChange(state);

@@ -65,7 +65,7 @@ export class ChangeFeeds {
     try {
       let [told, quietLooks] = ['', 0];
       do {
-        const seen = `${isWhole ? ledger.size : heard} ${this.summaryFor(principal, ledger)}`;
+        const seen = `${isWhole ? changesIn(ledger) : heard} ${this.summaryFor(principal, ledger)}`;
         const changed = seen !== told;
         if (changed || ++quietLooks === LOOKS_PER_HEARTBEAT) {
           // A heartbeat also says that the ledger can still be read.
@@ -97,4 +97,10 @@ export class ChangeFeeds {
     this.shared.set(ledger, fresh);
     return fresh;
   }
+}
+
+/** A reader answers each change by reading again, so a summary of reads is none. */
+function changesIn(ledger: WorkspaceLedger): string {
+  const { size, readSummaries = 0 } = ledger.unsettledState;
+  return String(size - readSummaries);
 }

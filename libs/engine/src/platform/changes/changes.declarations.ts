@@ -4,6 +4,7 @@ import { ChangeFeeds } from './change-feeds';
 
 export const ChangesSubscription: Declared<SubscriptionInputs['changes']> = subscription('changes', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  reads: 'no content',
   inject: [ChangeFeeds],
   run(caller, _, feeds): AsyncIterableIterator<Change> {
     return feeds.open(caller, ChangesSubscription.declaration.permission);

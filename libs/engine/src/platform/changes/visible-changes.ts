@@ -43,7 +43,7 @@ export function topicsFor(principal: Principal): string[] {
   const types = hasRole(principal, 'REVIEWER')
     ? [...Object.keys(catalogue).filter((type) => readsEvent(principal, type)), ...RECORDS_OF_REVIEWERS]
     : [];
-  const own = [TOPICS.event('', id), TOPICS.putTo(id), TOPICS.importedFor(id), TOPICS.sessionClosed(id)];
+  const own = [TOPICS.doneBy(id), TOPICS.putTo(id), TOPICS.importedFor(id), TOPICS.sessionClosed(id)];
   return [...own, ...types.map((type) => TOPICS.event(type, ''))];
 }
 

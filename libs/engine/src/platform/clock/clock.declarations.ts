@@ -6,6 +6,7 @@ import { correctClock } from './correct-clock';
 
 export const ClockQuery = query('clock', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  reads: 'no content',
   run({ workspace: { ledger } }): Promise<Clock> {
     return ledger.read(({ clockCorrections }) => {
       const { clockMs, time: ledgerTime, problem } = ledger.clock;

@@ -11,5 +11,6 @@ export const ApplyCommand = command('apply', {
 
 export const DriftQuery = query('drift', {
   roles: ['OPERATOR', 'AUDITOR'],
+  reads: { keepsFilter: false },
   run: driftFrom,
 });

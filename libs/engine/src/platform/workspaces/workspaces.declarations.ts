@@ -12,6 +12,7 @@ import { createWorkspace } from './create-workspace';
 
 export const WorkspaceQuery = query('workspace', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
+  reads: 'no content',
   run(caller, { at }): Promise<Workspace> {
     const { name, ledger } = caller.workspace;
     const maySee = (id: string): boolean =>
@@ -56,6 +57,7 @@ export const NoopCommand = command('noop', {
 /** For health and metrics, which matter most when the database is away. */
 export const OpenWorkspacesQuery = query('openWorkspaces', {
   roles: ['OBSERVER', 'OPERATOR', 'AUDITOR'],
+  reads: 'no content',
   trustsKnownKey: true,
   inject: [Workspaces],
   run({ workspace }, _, workspaces): ReturnType<Workspaces['all']> {

@@ -53,6 +53,7 @@ const WORK: Table = {
   IncidentClosed: true,
   IncidentReopened: true,
   ReportIssued: true,
+  DataRead: true,
   RequestAnswered: true,
 
   ChangeRequested: true,

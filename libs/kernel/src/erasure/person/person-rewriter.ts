@@ -17,6 +17,7 @@ import { PatchEraser } from './patch-eraser';
 import type { Person } from './person';
 import { creationOf, PersonScan, proposalOf, type Sighting } from './person-scan';
 import { ERASED, withoutTreeSteps, withoutValuesRead } from './quotations';
+import { ReadFilters } from './read-filters';
 import { SessionOwners } from './session-owners';
 import { throughJsonTexts, ValueEraser } from './value-eraser';
 
@@ -45,6 +46,7 @@ interface TextsErased extends Rewritten {
 export class PersonRewriter implements Rewriter {
   readonly values: ValueEraser;
   private readonly scan: PersonScan;
+  private readonly filters: ReadFilters;
   private readonly owners = new SessionOwners();
   private readonly sessions: Set<string>;
   private readonly undecided = new Map<number, LedgerEvent<'ProposalSubmitted'>>();
@@ -59,12 +61,14 @@ export class PersonRewriter implements Rewriter {
     private readonly shares: ErasedShares,
   ) {
     this.values = new ValueEraser(person);
+    this.filters = new ReadFilters(person);
     this.sessions = new Set(person.sessions);
     this.scan = new PersonScan({ ...person, sessions: this.sessions });
   }
 
   rewrite(event: LedgerEvent, state: WorkspaceState): Rewritten {
     const sighting = this.see(event);
+    if (sighting.isTheirs) this.filters.noteTheirs(event);
     const texts = this.eraseTexts(event, state);
     const hasContent = event.content !== undefined && event.erased !== 'dropped';
     const erased = hasContent ? this.erase(event, state, sighting, texts) : undefined;
@@ -159,6 +163,10 @@ export class PersonRewriter implements Rewriter {
     if (isTreeOrder(event)) this.order = touchesRecord ? event : undefined;
     if (event.type === 'BudgetSpent' || event.type === 'CallClaimed')
       return isTheirs || touchesRecord ? this.withoutBudgetKeys(content, state) : undefined;
+    if (event.type === 'DataRead') {
+      const erased = this.filters.erase(event);
+      return this.eraseTexts({ ...event, content: erased } as LedgerEvent, state).content ?? erased;
+    }
     const field = treeFieldOf(event);
     if (isTheirs) {
       const staysInTree = field === 'patch' && this.takesEffect(event);

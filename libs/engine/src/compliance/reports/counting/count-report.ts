@@ -11,6 +11,7 @@ import { countIntegrity, Proof } from './integrity';
 import { countMaturity } from './maturity';
 import { countMonitors } from './monitors';
 import { countOversight } from './oversight';
+import { countReads } from './reads';
 import { countRestarts } from './restarts';
 import { countSessions } from './sessions';
 import { countStops } from './stops';
@@ -30,6 +31,7 @@ const COUNTERS = [
   countRestarts,
   countIncidents,
   countHolds,
+  countReads,
   countIntegrity,
 ];
 
