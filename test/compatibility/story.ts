@@ -355,6 +355,7 @@ async function signIn({ provider, server }: Stage) {
 
 /** Retention drops only what came before the first day passed, so most decisions can still be replayed. */
 async function erase({ admin }: Stage) {
+  await admin.get('/exports/proposals.csv?agent=payer');
   await admin.ask(`mutation { erase(texts: ["${PERSON}"], reason: "Asked") { events } }`);
   await admin.ask(
     'mutation { setRetention(days: 3, reason: "Records policy") { days } applyRetention { events } }',

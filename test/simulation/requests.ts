@@ -1,4 +1,5 @@
 // What the clients ask for. They look at the model only to find something worth asking.
+import assert from 'node:assert';
 import { standingOf } from '@docket/kernel';
 import type { Dice } from '@test/seeds';
 import { SECRET_MARK, type Auditor } from './auditor';
@@ -30,6 +31,7 @@ export function drawRequest(dice: Dice, auditor: Auditor, commands: Commands): R
   }
   if (dice.chance(0.12)) return read(auditor);
   if (dice.chance(0.05)) return checkpoint(auditor);
+  if (dice.chance(0.02)) return download(auditor, commands);
   if (waiting && dice.chance(0.5)) {
     if (dice.chance(0.08)) return step(waiting.agent, waiting.id, 'ProposalWithdrawn', {});
     const isGood = dice.chance(0.6);
@@ -87,6 +89,14 @@ export function read(auditor: Auditor): Request {
         standings: AGENTS.map((agent) => standingOf(state, state.principals.get(agent)!)),
       })),
     check: (seen, sizeWhenSent) => auditor.checkRead(sizeWhenSent, seen),
+  };
+}
+
+/** Whatever was let out is on record. */
+function download(auditor: Auditor, { id, command }: Commands): Request {
+  return {
+    ...command('download', 'admin', { what: id }),
+    check: () => assert(auditor.events.some(({ data }) => data.export?.what === id), 'an export is not recorded'),
   };
 }
 

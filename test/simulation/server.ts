@@ -1,6 +1,7 @@
 import './views';
 import { erase } from '../../libs/engine/src/compliance/erasure/erase';
 import { sweep } from '../../libs/engine/src/compliance/erasure/retention';
+import { recordRead } from '../../libs/engine/src/core/audit/record-read';
 import { record } from '../../libs/engine/src/core/writing/record-input';
 import * as declared from '../../libs/engine/src/declarations';
 import { claim } from '../../libs/engine/src/gate/proposals/claim';
@@ -42,6 +43,7 @@ export const handlers = {
   endSession: EndSessionCommand.declaration.run,
   erase: (caller: any, args: any) => erase(caller, args, undefined as any),
   sweep: (caller: any) => sweep(caller.workspace, { caller }),
+  download: recordRead,
   correctClock: (caller: any, { reason }: any) => correctClock(caller, reason),
   record: (caller: any, { payload, expectedVersion }: any) =>
     record({ ...caller, isUrgent: payload.type === 'TransitionOrdered' }, payload, expectedVersion),

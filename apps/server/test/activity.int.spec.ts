@@ -142,7 +142,8 @@ describeEachStore('activity', (kind) => {
       columns: true,
       bom: true,
     });
-    expect(rows).toHaveLength(await total(admin, mine));
+    // Its own export is recorded after the file is cut.
+    expect(rows).toHaveLength((await total(admin, mine)) - 1);
     expect(rows.find(({ kind }) => kind === 'GRANT')).toMatchObject({
       sentence: 'admin allowed a0 to call t0.',
       reason: "'=Launch",

@@ -186,8 +186,15 @@ describe('legal holds', () => {
     expect(await attention()).toContain(
       'Under 1 legal hold, some content is kept past the retention period.',
     );
+    const [{ id }] = (await admin.ask('{ reports(order: NEWEST_FIRST, first: 1) { nodes { id } } }')).nodes;
+    const { text: page } = await admin.get(`/exports/reports/${id}.html`);
+    expect(page).toMatch(/What needs attention[^]*some content is kept past the retention period[^]*<h2[^>]*>Legal holds/);
+    expect(await admin.all(`figureEvents(report: "${id}", figure: "holds/retentionPaused",`, 'type')).toEqual([
+      { type: 'LegalHoldPlaced' },
+    ]);
 
     await act('releaseLegalHold', incident);
+    expect(await attention()).not.toContain('legal hold');
     await admin.ask('mutation { applyRetention { events } }');
     expect(await copiesOf(server.storage, 'zq-held')).toEqual([]);
   });

@@ -200,7 +200,8 @@ describeEachStore('searching', (kind) => {
     expect(await lines('/exports/events.jsonl?types=ProposalReviewed,RestoreAccepted')).toMatchObject([
       { actor: 'checker', content: { reason: 'Called the vendor' } },
     ]);
-    expect(await lines('/exports/events.jsonl')).toHaveLength(await admin.size());
+    const size = await admin.size();
+    expect(await lines('/exports/events.jsonl')).toHaveLength(size);
 
     const { id } = await auditor.ask(
       'mutation { startExport(input: { proposals: {}, order: NEWEST_FIRST }) { id } }',

@@ -7,7 +7,7 @@ export const OWNERS: Record<string, string> = { ci: 'opal' };
 const LIFETIME_MS = 14 * 86_400_000;
 
 const WORK =
-  /^(Proposal\w+|JudgmentGiven|CallClaimed|OutcomeReported|HeartbeatSent|RequestAnswered|Change\w+)$/;
+  /^(Proposal\w+|JudgmentGiven|CallClaimed|OutcomeReported|HeartbeatSent|DataRead|RequestAnswered|Change\w+)$/;
 
 const personOf = (id: string) => OWNERS[id] ?? id;
 

@@ -266,6 +266,7 @@ export async function plantMarkers() {
     `input: { name: "MK_webhook" url: "${receiver.url}/MK_webhook_path" types: [MaturityChanged] ${reason} }`,
   );
   await act(admin, 'removeWebhook', `name: "MK_webhook" ${reason}`);
+  await admin.get('/exports/proposals.csv?text=MK_others_args');
   await admin.createTree('scrap', { who: 'Quilla Zarn' });
   await admin.ask(
     `mutation { erase(texts: ["Quilla Zarn"] ${reason}) { events } setRetention(days: 4000 ${reason}) { days } }`,

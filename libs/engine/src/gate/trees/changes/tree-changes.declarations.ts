@@ -19,6 +19,8 @@ type Args = SubscriptionInputs['treeChanges'];
 
 export const TreeChangesQuery: Declared<QueryInputs['treeChanges']> = query('treeChanges', {
   roles: ROLES,
+  // An erasure sends a reset even for a path that it took away.
+  reads: { isEmpty: ({ nodes }: { nodes: Update[] }) => nodes.every(({ reset }) => reset) },
   inject: [TreeWatches],
   async run(caller, args, watches): Promise<{ nodes: Update[]; position: number }> {
     const endMs = performance.now() + checkWait(args.waitMs);
@@ -38,6 +40,7 @@ export const TreeChangesQuery: Declared<QueryInputs['treeChanges']> = query('tre
 
 export const TreeChangesSubscription: Declared<Args> = subscription('treeChanges', {
   roles: ROLES,
+  reads: { isEmpty: ({ reset }: Update) => reset },
   inject: [TreeWatches, Feeds],
   run(caller, args, watches, feeds): AsyncIterableIterator<Update> {
     const terms = followed(caller, TreeChangesSubscription.declaration, args);
