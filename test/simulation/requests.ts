@@ -96,7 +96,11 @@ export function read(auditor: Auditor): Request {
 function download(auditor: Auditor, { id, command }: Commands): Request {
   return {
     ...command('download', 'admin', { what: id }),
-    check: () => assert(auditor.events.some(({ data }) => data.export?.what === id), 'an export is not recorded'),
+    check: () =>
+      assert(
+        auditor.events.some(({ data }) => data.export?.what === id),
+        'an export is not recorded',
+      ),
   };
 }
 

@@ -20,7 +20,11 @@ fragment figure on Figure { key label value text }`;
 /** The server records each of the formats as an export. */
 export async function fetchReport(client: DocketClient, id: string, formats: string[]): Promise<Report> {
   const savingAs = formats.map((format) => format.toUpperCase());
-  const { report } = await client.request<{ report: Report | null }>(REPORT, { id, savingAs }, { timeoutMs: 0 });
+  const { report } = await client.request<{ report: Report | null }>(
+    REPORT,
+    { id, savingAs },
+    { timeoutMs: 0 },
+  );
   if (!report) throw new DocketError('NOT_FOUND', `There is no report ${id}.`);
   return report;
 }

@@ -86,6 +86,12 @@ test("on a period's page, a figure leads to its events in sentences", async () =
   expect(deadLinks(page)).toEqual([]);
 });
 
+test('each file that the command writes is recorded as an export', async () => {
+  const { stdout } = await docket('activity', '--kind', 'export');
+  for (const format of ['HTML', 'PDF', 'CSV', 'JSON'])
+    expect(stdout).toContain(`admin exported report ${reportIn('r.json').id} (${format}).`);
+});
+
 const hasPoppler = spawnSync('pdftotext', ['-v']).status === 0;
 (hasPoppler ? test : test.skip)(
   'the PDF reads back in each script, and names a character that no font has',

@@ -49,11 +49,16 @@ describeWithPostgres('moving a ledger to PostgreSQL', () => {
       inputs: Array(600).fill({ tool: 'ok' }),
     });
     for (const text of ['Secret', 'Hidden']) await erase(before.admin, text);
+    // Looking adds events, which change the checkpoint and a proof's last hash.
+    const eventsOf = async (api: Api) =>
+      (await api.get('/evidence')).text
+        .split('\n')
+        .filter((line, at) => at > 0 && !line.includes('DataRead'));
     const observe = async (admin: Api) => [
-      (await admin.get('/evidence')).text,
-      (await other.at(admin.url).get('/evidence')).text,
+      await eventsOf(admin),
+      await eventsOf(other.at(admin.url)),
       await admin.treeValue('people'),
-      await admin.ask('{ inclusionProof(position: 700) { leaf proof checkpoint { note } } }'),
+      (await admin.ask('{ inclusionProof(position: 700) { proof } }')).proof.slice(0, -1),
     ];
     const seen = await observe(before.admin);
     const kept = await before.admin.ask('{ checkpoint { size note verifierKey } }');
@@ -67,8 +72,8 @@ describeWithPostgres('moving a ledger to PostgreSQL', () => {
       {
         wasThere: false,
         workspaces: [
-          { name: 'default', events: kept.size },
-          { name: 'other', events: 3 },
+          { name: 'default', events: kept.size + 1 },
+          { name: 'other', events: 4 },
         ],
       },
     ]);

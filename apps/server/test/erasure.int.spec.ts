@@ -413,20 +413,22 @@ describeAnyStore('erasure', (kind) => {
       inputs: Array(160).fill({ tool: 'mail' }),
     });
     const size = await admin.size();
+    const ask = (position: number) =>
+      admin.ask(`{ inclusionProof(position: ${position}) { leaf proof checkpoint { size } } }`);
+    await expect(ask(size)).rejects.toMatchObject(refusal('NOT_FOUND', 'lies ahead'));
+    const proved = await ask(70);
     expect(await storage.sql('SELECT middle FROM ledger_subtrees')).toHaveLength(5 + 2 + 1);
     const excerpt = await verified(admin, `?positions=1-${size - 1}`);
     expect(excerpt).toMatchObject({ events: size - 1, complete: false });
     const { leaf, proof } = JSON.parse(excerpt.text.split('\n')[70]!);
-    const ask = (position: number) =>
-      admin.ask(`{ inclusionProof(position: ${position}) { leaf proof checkpoint { size } } }`);
-    expect(await ask(70)).toEqual({ leaf, proof, checkpoint: { size } });
-    await expect(ask(size)).rejects.toMatchObject(refusal('NOT_FOUND', 'lies ahead'));
+    expect(proved).toEqual({ leaf, proof, checkpoint: { size } });
+    const afterExport = await ask(70);
 
     await storage.sql('UPDATE ledger_subtrees SET middle = middle + 1000 WHERE middle = 32');
     await storage.sql('UPDATE ledger_subtrees SET middle = 32 WHERE middle = 96');
     await expect(ask(70)).rejects.toMatchObject(refusal('UNAVAILABLE', 'cannot be proved'));
     await storage.sql('DELETE FROM ledger_subtrees');
-    expect((await ask(70)).proof).toEqual(proof);
+    expect(await ask(70)).toEqual(afterExport);
   });
 });
 

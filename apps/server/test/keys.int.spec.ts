@@ -205,7 +205,8 @@ test('a last use counts reads, adds no event, and outlasts a restart and a rebui
   await first.stop();
 
   const second = await serve(first.storage);
-  expect(await second.admin.size()).toBe(size);
+  // The admin's reads, and none of the agent's.
+  expect(await second.admin.size()).toBe(size + 1);
   await second.admin.ask('mutation { rebuildViews { __typename } }');
   expect((await view('agent', second.admin)).use).toEqual(use);
   await second.stop();

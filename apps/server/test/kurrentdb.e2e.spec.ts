@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { KurrentConnection, Signer } from '@docket/ledger';
 import { Api, eventually, refusal } from '@test/api';
+import { rootOf } from '@test/evidence';
 import { KURRENT_NAME, startKurrent, type TestKurrent } from '@test/kurrent';
 import { KurrentStandIn } from '@test/kurrent-stand-in';
 import { runDocket, spawnServer } from '@test/process';
@@ -24,8 +25,14 @@ const leavesOf = async (admin: Api): Promise<string[]> =>
     .split('\n')
     .slice(1)
     .map((line) => JSON.parse(line).leaf);
+/** By the checkpoint's root, since each download of the leaves would add one. */
 const isCopied = (admin: Api, kurrent: TestKurrent, stream?: string) =>
-  eventually(async () => expect(await kurrent.leaves(stream)).toEqual(await leavesOf(admin)));
+  eventually(async () => {
+    const leaves = (await kurrent.leaves(stream)) as string[];
+    const [, size, root] = (await checkpointOf(admin)).note.split('\n');
+    expect(leaves).toHaveLength(Number(size));
+    expect(rootOf(leaves).toString('base64')).toBe(root);
+  });
 const metric = async (admin: Api, name: string) =>
   Number(
     new RegExp(`^docket_${name}\\{workspace="default"\\} (\\S+)`, 'm').exec(
@@ -62,7 +69,7 @@ async function rolledBack(kind: 'sqlite' | 'postgres') {
   const { admin, stop } = await serve(storage, kurrent.variables);
   await admin.agentWith('lost', ['CALL', 'tool:ok']);
   await isCopied(admin, kurrent);
-  const lost = { checkpoint: await checkpointOf(admin), leaves: await leavesOf(admin) };
+  const lost = { checkpoint: await checkpointOf(admin), leaves: await kurrent.leaves() };
   await stop();
   restore();
   return { storage, kurrent, lost, restoreAgain };
@@ -205,7 +212,7 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
     const unwatched = await serve(storage);
     await unwatched.admin.agentWith('agent', ['CALL', 'tool:ok']);
     await unwatched.admin.register('last');
-    const [leaves, kept] = [await leavesOf(unwatched.admin), await checkpointOf(unwatched.admin)];
+    const [kept, leaves] = [await checkpointOf(unwatched.admin), await leavesOf(unwatched.admin)];
     await unwatched.stop();
     const failsFor = async (cause: string, checkpoint = kept) =>
       expect(await check(kurrent, checkpoint)).toMatchObject({
@@ -303,8 +310,8 @@ describe(`the copy in ${KURRENT_NAME}`, () => {
     ]);
     const { stream, position } = JSON.parse(records[6]!.body as string);
     const joined = Buffer.concat((await kurrent.leaves(stream)) as Buffer[]).toString();
-    expect(joined === (await leavesOf(admin))[position]).toBe(true);
     expect((await check(kurrent, await checkpointOf(admin))).status).toBe(0);
+    expect(joined === (await leavesOf(admin))[position]).toBe(true);
   });
 });
 

@@ -188,10 +188,10 @@ describe('legal holds', () => {
     );
     const [{ id }] = (await admin.ask('{ reports(order: NEWEST_FIRST, first: 1) { nodes { id } } }')).nodes;
     const { text: page } = await admin.get(`/exports/reports/${id}.html`);
-    expect(page).toMatch(/What needs attention[^]*some content is kept past the retention period[^]*<h2[^>]*>Legal holds/);
-    expect(await admin.all(`figureEvents(report: "${id}", figure: "holds/retentionPaused",`, 'type')).toEqual([
-      { type: 'LegalHoldPlaced' },
-    ]);
+    expect(page).toMatch(/What needs attention[^]*some content is kept past the retention period[^]*<nav>/);
+    expect(await admin.all(`figureEvents(report: "${id}", figure: "holds/retentionPaused",`, 'type')).toEqual(
+      [{ type: 'LegalHoldPlaced' }],
+    );
 
     await act('releaseLegalHold', incident);
     expect(await attention()).not.toContain('legal hold');

@@ -88,11 +88,15 @@ describeAnyStore('who read it', (kind) => {
       'agent "agent", status "APPROVED"',
       'text "tarn"',
     ]);
-    expect(await acts('kinds: [READ]')).toMatchObject([{ kind: 'READ', sentence: 'ada looked at report once.' }]);
+    expect(await acts('kinds: [READ]')).toMatchObject([
+      { kind: 'READ', sentence: 'ada looked at report once.' },
+    ]);
     expect(await acts('kinds: [READ, EXPORT]')).toHaveLength(exported.length + 1);
 
     const later = (await finished(admin, 'startReport')).result.report;
-    const { sections } = await admin.ask(`{ report(id: "${later}") { sections { key tables { rows { text } } } } }`);
+    const { sections } = await admin.ask(
+      `{ report(id: "${later}") { sections { key tables { rows { text } } } } }`,
+    );
     const [what, byPerson] = sections
       .find(({ key }: any) => key === 'reads')
       .tables.map(({ rows }: any) => rows.map((row: any[]) => row.map(({ text }) => text)));
@@ -100,7 +104,9 @@ describeAnyStore('who read it', (kind) => {
       exported.map((each) => `ada: ${each}`.toLowerCase()),
     );
     expect(byPerson[0]).toEqual(['ada', '9', '1']);
-    expect((await finished(admin, `startReport(input: { again: "${later}" })`)).result.differences).toEqual([]);
+    expect((await finished(admin, `startReport(input: { again: "${later}" })`)).result.differences).toEqual(
+      [],
+    );
   });
 
   test('one person can export under a halt and change control, and it all replays', async () => {
@@ -122,19 +128,31 @@ describeAnyStore('who read it', (kind) => {
     await eventually(() => expect(feed.received).toHaveLength(2));
     // The second heartbeat from now comes from a look that was taken after both summaries.
     const heard = consoles.map(({ received }) => received.length + 2);
-    await eventually(() => expect(consoles.every(({ received }, at) => received.length >= heard[at]!)).toBe(true));
+    await eventually(() =>
+      expect(consoles.every(({ received }, at) => received.length >= heard[at]!)).toBe(true),
+    );
     await Promise.all([feed, ...consoles].map(({ close }) => close()));
 
     for (const { received } of consoles) expect(received.filter(({ changed }) => changed)).toHaveLength(1);
-    expect(feed.received.map(({ type, actor }) => `${type} ${actor}`).sort()).toEqual(['DataRead ada', 'DataRead rev']);
+    expect(feed.received.map(({ type, actor }) => `${type} ${actor}`).sort()).toEqual([
+      'DataRead ada',
+      'DataRead rev',
+    ]);
   });
 
   test('an erasure by record and id takes the terms that name her, and a read does not make its dry run stale', async () => {
     const { admin, ada } = await shop(server);
     const { fingerprint } = await erase(admin, { ...HER, dryRun: true });
-    const hers = [`text: "${EMAIL}"`, 'search: "Quilla"', 'onBehalfOf: "u7"', 'session: "her-chat" agent: "agent"'];
-    for (const where of [...hers, 'text: "Tarn"', 'onBehalfOf: "u8"']) expect(await search(ada, where)).toHaveLength(1);
-    for (const key of ['quilla_zarn', 'u8']) await ada.ask(`{ tree(name: "shop", path: "/users/${key}") { value } }`);
+    const hers = [
+      `text: "${EMAIL}"`,
+      'search: "Quilla"',
+      'onBehalfOf: "u7"',
+      'session: "her-chat" agent: "agent"',
+    ];
+    for (const where of [...hers, 'text: "Tarn"', 'onBehalfOf: "u8"'])
+      expect(await search(ada, where)).toHaveLength(1);
+    for (const key of ['quilla_zarn', 'u8'])
+      await ada.ask(`{ tree(name: "shop", path: "/users/${key}") { value } }`);
     await eventually(async () => expect(await filtersBy(admin, 'ada')).toHaveLength(8));
 
     await erase(admin, { ...HER, fingerprint });

@@ -136,8 +136,10 @@ describeAnyStore('after a restart', (kind) => {
     await increment(agent.at(second.url), 2);
     await second.admin.order('revoke', 'agent');
     await second.admin.all('proposals(', 'id');
-    const abandoned = await second.admin.ask('{ checkpoint { note verifierKey } }');
+    const { verifierKey } = await second.admin.ask('{ checkpoint { verifierKey } }');
     await second.stop();
+    const note = readFileSync(join(storage.folder, 'checkpoints/default.checkpoint'), 'utf8');
+    const abandoned = { note, verifierKey };
     restore();
 
     const restored = await serve(storage);
@@ -155,7 +157,7 @@ describeAnyStore('after a restart', (kind) => {
       { data: { abandonedCheckpoint: abandoned.note } },
     ]);
     expect((await agent.at(again.url).propose({ tool: 'ok' })).code).toBe('HALTED');
-    expect((await again.admin.all('proposals(', 'id')).map(({ id }) => id)).toEqual(['7', '9', '14']);
+    expect((await again.admin.all('proposals(', 'id')).map(({ id }) => id)).toEqual(['7', '9', '15']);
     expect(await again.admin.all('incidents(', 'title legalHold')).toEqual([
       { title: 'The workspace was stopped after a restore from backup', legalHold: false },
     ]);
@@ -292,7 +294,7 @@ test('the demo is seeded once, apart from the default workspace, and replays', a
       { diverged: 0 },
       3,
     ]);
-    sizes.push(await demo.size());
+    sizes.push((await demo.all('events(', 'type')).filter(({ type }) => type !== 'DataRead').length);
     await server.stop();
   }
   expect(sizes[1]).toBe(sizes[0]);

@@ -234,7 +234,7 @@ describe('with a marker in everything', () => {
 
   test('an observer gets every event, and is told which fields are kept from it', async () => {
     const events = await world.readers.OBSERVER.all('events(', 'type data hiddenFields');
-    expect(events).toHaveLength(size);
+    expect(events).toHaveLength(await world.readers.ADMIN.size());
     expect(events).toContainEqual({
       type: 'PolicySet',
       data: {},

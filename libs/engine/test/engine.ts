@@ -12,7 +12,10 @@ export type Send = (declared: string, input?: object) => Promise<any>;
 
 /** The engine on SQLite with no adapter in front, so that a test decides what arrives in one turn of the event loop. */
 export async function startEngine(variables: Record<string, string> = {}) {
-  const settings = readSettings({ DOCKET_ADMIN_KEY: ADMIN_KEY, ...LATE_SUMMARIES, ...variables }, { data: scratchFolder() });
+  const settings = readSettings(
+    { DOCKET_ADMIN_KEY: ADMIN_KEY, ...LATE_SUMMARIES, ...variables },
+    { data: scratchFolder() },
+  );
   const folder = await engine.DataFolder.open(settings);
   const metrics = { countBatch() {}, countFailure() {} };
   const dependencies = {

@@ -49,7 +49,8 @@ test('every query and subscription is recorded, but for those that are listed as
   const { events, audit, as } = setUp();
   const reads = DECLARATIONS.filter(({ kind }) => kind !== 'command');
   for (const role of ['AUDITOR', 'AGENT', 'MONITOR', 'OBSERVER'])
-    for (const declaration of reads) audit.pass(declaration, as(role, role), {}, Object.assign([], { nodes: [] }));
+    for (const declaration of reads)
+      audit.pass(declaration, as(role, role), {}, Object.assign([], { nodes: [] }));
   await jest.advanceTimersByTimeAsync(MINUTE_MS);
   expect(events.map(({ actor }) => actor)).toEqual(['AUDITOR']);
   const recorded = events[0].data.summary.queries.map(({ name }: any) => name);
@@ -60,7 +61,9 @@ test('every query and subscription is recorded, but for those that are listed as
 test('a file is recorded as an export, whatever its declaration says', async () => {
   const { events, read, as } = setUp();
   await read(as('ada'), 'me', {}, { name: 'Quilla Zarn.zip', chunks: [] });
-  expect(events).toEqual([{ actor: 'ada', type: 'DataRead', data: { export: { what: 'me', format: 'zip' } } }]);
+  expect(events).toEqual([
+    { actor: 'ada', type: 'DataRead', data: { export: { what: 'me', format: 'zip' } } },
+  ]);
 });
 
 test('a console that reads all day adds 1,440 events, which count every read, and none once it is closed', async () => {

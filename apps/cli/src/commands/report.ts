@@ -53,7 +53,11 @@ export async function issue(flags: IssueFlags): Promise<void> {
   );
   const counted = (await followJob(client, startReport.id, 'Making the report')).result as Counted;
   const { differences, revised } = counted;
-  const made = await fetchReport(client, counted.report, files.map(({ format }) => format));
+  const made = await fetchReport(
+    client,
+    counted.report,
+    files.map(({ format }) => format),
+  );
   for (const { file, format } of files) await saveFile(file, [await draw(made, format)]);
 
   const { id, title, checkpoint, summary, attention, highlights, mapping } = made;

@@ -60,7 +60,11 @@ export const JobFileQuery = query('jobFile', {
     const { file, status, kind, position } = await jobs.require(caller, id);
     if (!file) throw new Refusal('NOT_FOUND', `The job is ${status}, and has no file.`);
     const chunks = jobs.readFile({ workspace: caller.workspace.name, id }, file.bytes);
-    return { ...file, about: { what: kind, size: position + 1, ...file.about }, chunks: whileAllowed(caller, chunks) };
+    return {
+      ...file,
+      about: { what: kind, size: position + 1, ...file.about },
+      chunks: whileAllowed(caller, chunks),
+    };
   },
 });
 

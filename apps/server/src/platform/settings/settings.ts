@@ -85,8 +85,7 @@ function readLimits(names: string[], variable: (name: string) => string | undefi
     if (!key)
       throw new SettingsError(`${name} is not a limit. They are: ${keys.map(variableOf).join(', ')}.`);
     const text = variable(name);
-    if (text !== undefined)
-      limits[key] = wholeNumber(name, text, 1, MAXIMA[key]);
+    if (text !== undefined) limits[key] = wholeNumber(name, text, 1, MAXIMA[key]);
   }
   return limits;
 }

@@ -30,7 +30,11 @@ export const ACTIVITY_COLUMNS = [
 ] as const satisfies (keyof Activity)[];
 
 /** A spreadsheet is read by people, who are not helped by JSON in a cell. */
-export function listsAsText({ subjects, changes, filters }: Activity): Record<'subjects' | 'changes' | 'filters', string> {
+export function listsAsText({
+  subjects,
+  changes,
+  filters,
+}: Activity): Record<'subjects' | 'changes' | 'filters', string> {
   return {
     subjects: subjects.join(', '),
     filters: filters.join('\n'),

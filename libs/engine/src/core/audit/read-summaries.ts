@@ -71,9 +71,7 @@ export class ReadSummaries implements OnApplicationShutdown {
   private readonly writing = new Map<Pending, Promise<void>>();
   private isStopping = false;
 
-  constructor(
-    private readonly settings: Settings,
-  ) {}
+  constructor(private readonly settings: Settings) {}
 
   note({ workspace, principal, size }: Caller, query: string, where?: ReadFilter['where']): void {
     const pending = this.pendingOf(workspace, principal.id);

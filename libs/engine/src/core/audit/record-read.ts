@@ -34,7 +34,8 @@ export async function recordRead(
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'UNAVAILABLE') throw error;
     if (ledger.fault) return logRead(workspace, principal.id, data);
-    const problem = 'Nothing was sent, because the export could not be recorded in the ledger. Retry shortly.';
+    const problem =
+      'Nothing was sent, because the export could not be recorded in the ledger. Retry shortly.';
     throw new Refusal('UNAVAILABLE', problem, { cause: error });
   }
 }

@@ -15,19 +15,19 @@ type Services<Tokens extends readonly Token[]> = {
   [Index in keyof Tokens]: Tokens[Index] extends Abstract<infer Service> ? Service : never;
 };
 
-/** How a person's read goes into their summary. `Given` is the result, or an item of a subscription. */
-export interface ReadTerms<Given> {
+/** How a person's read goes into their summary. `given` is the result, or an item of a subscription. */
+export interface ReadTerms {
   /** False if the arguments are a draft or a question, which may hold what the ledger does not. */
   keepsFilter?: boolean;
   /** Whether it found nothing, if null, an empty list or an empty page does not say so. */
-  isEmpty?: (given: Given) => boolean;
+  isEmpty?: (given: never) => boolean;
   /** Whether an item of a subscription counts as a read. */
-  counts?: (given: Given) => boolean;
+  counts?: (given: never) => boolean;
 }
 
 interface Terms<Input, Result, Tokens extends readonly Token[]> {
   /** A query, a subscription or a dry run is recorded as a read of content, unless this says otherwise. */
-  reads?: 'no content' | ReadTerms<NoInfer<Result extends AsyncIterableIterator<infer Item> ? Item : Result>>;
+  reads?: 'no content' | ReadTerms;
   /** ADMIN includes OPERATOR, AUDITOR and REVIEWER. */
   roles?: readonly Role[];
   /** Takes a key that this server already knows without catching up with the ledger first. */

@@ -10,9 +10,7 @@ import type { Declaration, ReadTerms } from './declare';
 /** The pipeline's last step, which records who was given what. A declaration that says nothing is recorded. */
 @Injectable()
 export class ReadAudit {
-  constructor(
-    private readonly summaries: ReadSummaries,
-  ) {}
+  constructor(private readonly summaries: ReadSummaries) {}
 
   /** Gives the result, once it may be handed over. */
   pass(declaration: Declaration, caller: Caller, input: unknown, result: unknown): unknown {
@@ -26,18 +24,21 @@ export class ReadAudit {
     const { keepsFilter = true, isEmpty = isNothing, counts } = terms;
     const filter = keepsFilter ? filterOf(input as object) : undefined;
     const note = (given: unknown): void =>
-      this.summaries.note(caller, name, isEmpty(given) ? undefined : filter);
+      this.summaries.note(caller, name, isEmpty(given as never) ? undefined : filter);
     if (kind !== 'subscription') {
       note(result);
       return result;
     }
     this.summaries.note(caller, name);
-    return watched(result as AsyncIterableIterator<unknown>, (item) => (counts?.(item) ?? true) && note(item));
+    return watched(
+      result as AsyncIterableIterator<unknown>,
+      (item) => (counts?.(item as never) ?? true) && note(item),
+    );
   }
 }
 
 /** Undefined if it is no read of content. */
-function readTermsOf({ kind, reads }: Declaration, input: unknown): ReadTerms<unknown> | undefined {
+function readTermsOf({ kind, reads }: Declaration, input: unknown): ReadTerms | undefined {
   if (reads === 'no content') return undefined;
   if (reads || kind !== 'command') return reads ?? {};
   // A dry run shows content and records nothing. Its arguments are an order, such as whom to erase.

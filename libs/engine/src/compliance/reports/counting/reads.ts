@@ -27,7 +27,9 @@ export function countReads({ pin, tally }: Count): Counter {
     finish() {
       const ranked = [...readers]
         .map((reader) => keysOf(reader))
-        .sort((a, b) => tally.valueOf(b[0]) - tally.valueOf(a[0]) || tally.valueOf(b[1]) - tally.valueOf(a[1]));
+        .sort(
+          (a, b) => tally.valueOf(b[0]) - tally.valueOf(a[0]) || tally.valueOf(b[1]) - tally.valueOf(a[1]),
+        );
       for (const key of ranked.slice(MAX_READERS).flat()) tally.drop(key);
     },
   };
