@@ -146,6 +146,7 @@ describe('with a marker in everything', () => {
       'budgets.name': ['null'],
       'drift.manifests': ['[{}]'],
       requestIds: ['["MK_request"]'],
+      'callableTools.names': ['["pay"]'],
       'policyChanges.document': ['{}'],
       name: quoted('books', 'notes'),
       tree: quoted('books'),

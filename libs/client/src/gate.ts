@@ -19,7 +19,10 @@ export interface CallOptions
   extends
     WaitOptions,
     GuardOptions,
-    Pick<ProposalInput, 'requestId' | 'justification' | 'reference' | 'attempt'> {}
+    Pick<ProposalInput, 'requestId' | 'justification' | 'reference' | 'attempt'> {
+  /** Awaited between the approval of a call that has waited and its claim. If it throws, nothing is claimed. */
+  beforeClaim?: () => Promise<unknown>;
+}
 
 /** For a hook, whose every run is a process of its own. */
 export interface PermitOptions {
@@ -170,6 +173,7 @@ export class Gate {
       this.abandoned.settleInBackground();
       if (first.status !== 'PENDING') return requireClaim(first, answer);
       const decided = await this.awaitDecision(submission, first);
+      if (decided.status === 'APPROVED') await options.beforeClaim?.();
       options.signal?.throwIfAborted();
       submission.isInDoubt = true;
       return this.claim(submission, decided, late);

@@ -12,6 +12,7 @@ export interface QueryInputs {
   attempt: { id: string };
   attempts: { where?: types.AttemptFilter | null; first?: number | null; after?: string | null };
   budgets: { name?: string | null; at?: types.At | null };
+  callableTools: { names: string[] };
   card: { agent: string; at?: types.At | null };
   caseKinds: {  };
   changeControl: {  };

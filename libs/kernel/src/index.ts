@@ -16,6 +16,7 @@ export { checkGrant, grantFrom } from './concepts/grants/grants';
 export { hiddenPatchRefusal, isDeniedIn, isHiddenFrom } from './rules/grants/hidden-patch';
 export { bearsOn, covers, parseResource, resourcesOverlap, type Resource } from './rules/resources/resource';
 export { readTree, type TreeReader } from './rules/grants/visible';
+export { callableTools } from './rules/grants/callable-tools';
 export { ReadRights } from './rules/grants/read-rights';
 export { rulesOfTree } from './concepts/trees/tree-rules';
 export { viewVersionOf } from './rules/grants/read-versions';

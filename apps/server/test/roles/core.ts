@@ -15,6 +15,7 @@ export const QUERIES: Fields = {
   treeMembers: [HISTORIANS, '(name: "t") { nodes { key } }'],
   grants: [ANYONE, '{ nodes { id } }'],
   policy: [`${HISTORIANS} REVIEWER`, '{ version }'],
+  callableTools: ['AGENT', '(names: ["x"])'],
   grantRecord: [HISTORIANS, '(id: "0") { status }'],
   policyRules: [HISTORIANS, '{ title }'],
   policyChanges: [HISTORIANS, '(document: {}) { rule }'],

@@ -1,16 +1,20 @@
 import type { Grant, GrantRecord } from '@docket/contract';
 import { Refusal, refusingAt, requireEvent } from '@docket/events';
-import { placesOf, granteesOf, grantFrom, isHeldBy, parseResource, resourcesOverlap } from '@docket/kernel';
+import { callableTools, placesOf, granteesOf, grantFrom, isHeldBy, parseResource, resourcesOverlap } from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
 import { withoutNulls } from '../../core/reading/inputs';
 import { checkNames, holderFilter } from '../../core/reading/known-names';
 import { pageSize, startPosition, toPage, toPosition, type Page } from '../../core/reading/paging';
 import { readState } from '../../core/reading/read-state';
 import { readsAll } from '../../core/visibility/readers';
+import { currentPrincipal } from '../../core/workspaces/caller';
 import { record } from '../../core/writing/record-input';
 import { explainEnded } from './ended-grant';
 import { readGrantRecord } from './grant-record';
 import { grantView, loadGrants, termsOf } from './grant-view';
+
+const MAX_TOOLS = 200;
+const MAX_TOOL_NAME = 256;
 
 export const GrantsQuery = query('grants', {
   roles: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR', 'OBSERVER'],
@@ -30,6 +34,18 @@ export const GrantsQuery = query('grants', {
       }
       return toPage(views, size, ({ id }) => id);
     });
+  },
+});
+
+export const CallableToolsQuery = query('callableTools', {
+  roles: ['AGENT'],
+  async run(caller, { names }): Promise<string[]> {
+    if (names.length > MAX_TOOLS) throw new Refusal('TOO_LARGE', `Ask about ${MAX_TOOLS} tools at most.`);
+    // A character is up to two units. A longer name can never be called, and would be slow to match.
+    const fitting = names.filter(({ length }) => length <= 2 * MAX_TOOL_NAME);
+    return readState(caller, undefined, ({ state, time }) =>
+      callableTools(state, currentPrincipal(state, caller), time, fitting),
+    );
   },
 });
 
