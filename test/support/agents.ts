@@ -24,8 +24,8 @@ export const environmentOf = ({ url, key }: Api) => ({
 });
 
 /** The command, with its input left open. */
-export function startDocket(agent: Api, args: string[]) {
-  const child = spawn(process.execPath, [DOCKET, ...args], { env: environmentOf(agent) });
+export function startDocket(agent: Api, args: string[], env: object = {}) {
+  const child = spawn(process.execPath, [DOCKET, ...args], { env: { ...environmentOf(agent), ...env } });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));

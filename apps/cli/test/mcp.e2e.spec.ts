@@ -52,7 +52,9 @@ test.each([
   await allow('tool:fs.write_file');
   await allow('tool:fs.read_*');
   const client: any = await connect(['--prefix', 'fs.', '--', ...FILESYSTEM_SERVER, folder]);
-  expect((await client.listTools()).tools.map(({ name }: any) => name)).toContain('move_file');
+  const offered = (await client.listTools()).tools.map(({ name }: any) => name);
+  expect(offered.filter((name: string) => !name.startsWith('read_'))).toEqual(['write_file']);
+  expect(offered).toContain('read_text_file');
 
   const content = 'naïve ✓\r\n'.repeat(20_000);
   await client.callTool({ name: 'write_file', arguments: { path, content } });

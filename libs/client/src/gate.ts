@@ -104,7 +104,7 @@ export class Gate {
       context,
     };
     const decision = await this.submit(given, options, (submission) =>
-      this.proposeAndClaim(Object.assign(submission, { delegates })),
+      this.proposeAndClaim(Object.assign(submission, { delegates }), options),
     ).catch((error: unknown) => {
       signal?.throwIfAborted();
       throw error;
@@ -158,8 +158,8 @@ export class Gate {
     );
   }
 
-  private proposeAndClaim(submission: Submission): Promise<Decision> {
-    const { input, options, outbox } = submission;
+  private proposeAndClaim(submission: Submission, options: CallOptions): Promise<Decision> {
+    const { input, outbox } = submission;
     return withGrace(options.signal, ABORT_GRACE_MS, async (late) => {
       // It asks for no wait, since a call can be withdrawn only once its id is known.
       const send = (isWithholding: boolean): Promise<unknown> => {

@@ -2,11 +2,10 @@ import { Option, type Command } from 'commander';
 import type { CloseFlags, DecideFlags, ReasonFlags, ShowFlags, StartFlags } from '../commands/access-review';
 import type { ReportFlags } from '../output';
 import { addAdministrative, addReporting } from './reporting';
+import { collect } from './collect';
 
 type Reviews = typeof import('../commands/access-review');
 const reviews = (): Promise<Reviews> => import('../commands/access-review.js');
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const VERDICTS = [
   ['keep', 'KEEP', 'Say that these rows are still needed'],

@@ -11,11 +11,10 @@ import type { IssueFlags } from '../commands/report';
 import type { TimelineFlags } from '../commands/timeline';
 import type { ReportFlags } from '../output';
 import { addAdministrative, addReporting } from './reporting';
+import { collect } from './collect';
 
 type Incidents = typeof import('../commands/incident');
 const incidents = (): Promise<Incidents> => import('../commands/incident.js');
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const ORDERS = [
   ['hold', 'placeLegalHold', 'Place a legal hold, which keeps erasure and retention from its events'],

@@ -5,10 +5,10 @@ import {
   parseStrictJson,
   stringifyExact,
   UnsafeNumber,
+  type Json,
   type JsonObject,
 } from '@docket/json';
 import { describeError } from '../calls';
-import { writeLine } from './lines';
 
 export const RPC = {
   parseError: -32700,
@@ -16,8 +16,14 @@ export const RPC = {
   noMethod: -32601,
   invalidParams: -32602,
   internal: -32603,
+  headerMismatch: -32020,
+  missingCapability: -32021,
+  unsupportedRevision: -32022,
 };
 export const CALL = 'tools/call';
+export const CANCELLED = 'notifications/cancelled';
+export const LISTEN = 'subscriptions/listen';
+export const SUBSCRIPTION_KEY = 'io.modelcontextprotocol/subscriptionId';
 const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
 
 export interface Message {
@@ -27,7 +33,10 @@ export interface Message {
   /** Absent in a response, and in a batch. */
   method?: string;
   params: JsonObject;
-  isBatch: boolean;
+  /** In a response. */
+  result?: Json;
+  /** The members, if it is a batch. */
+  batch?: JsonObject[];
 }
 
 export class RpcError extends Error {
@@ -63,15 +72,20 @@ export function readMessage(line: Buffer): Message | Refused | undefined {
   const members: unknown[] = Array.isArray(value) ? value : [value];
   const problem = members.map((member) => findProblem(member, Array.isArray(value))).find(Boolean);
   if (problem) return refuse(value, new RpcError(RPC.invalidRequest, problem));
-  const { id, method, params } = isJsonObject(value) ? value : ({} as JsonObject);
+  const { id, method, params, result } = isJsonObject(value) ? value : ({} as JsonObject);
   return {
-    // In valid JSON a carriage return is only white space, but some servers end a line at it.
-    text: text.replaceAll('\r', ''),
+    // In valid JSON a line break is only white space, but a server would end the message at it.
+    text: oneLine(text),
     id,
     method: method as string | undefined,
     params: isJsonObject(params) ? params : {},
-    isBatch: Array.isArray(value),
+    result,
+    batch: Array.isArray(value) ? (value as JsonObject[]) : undefined,
   };
+}
+
+export function oneLine(json: string): string {
+  return json.replace(/[\r\n]/g, '');
 }
 
 function findProblem(message: unknown, inBatch: boolean): string | undefined {
@@ -108,7 +122,7 @@ function fold(name: string): string {
     .replace(/[^a-z]/g, '');
 }
 
-function isId(id: unknown): boolean {
+export function isId(id: unknown): boolean {
   return typeof id === 'string' || typeof id === 'number' || id instanceof UnsafeNumber;
 }
 
@@ -129,34 +143,42 @@ function refuse(value: unknown, error: RpcError): Refused {
   return { error, ids: requests.map(({ id }) => id).filter(isId), isBatch };
 }
 
+/** An id beyond 2^53-1 may come back rounded, so it is matched as a double. */
+export function keyOf(id: unknown): string {
+  return JSON.stringify(JSON.parse(stringifyExact(id)));
+}
+
+export function isRequest({ id, method }: Message): boolean {
+  return id !== undefined && method !== undefined;
+}
+
+/** What lies at a path of keys, if anything does. */
+export function memberAt(value: unknown, ...path: string[]): Json | undefined {
+  for (const key of path) value = isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  return value as Json | undefined;
+}
+
 /** The revision that a request names. Before 2026-07-28 only the handshake named one. */
-export function revisionOf({ params: { _meta } }: Message): unknown {
-  return isJsonObject(_meta) ? _meta[VERSION_KEY] : undefined;
+export function revisionOf({ params }: Message): Json | undefined {
+  return memberAt(params, '_meta', VERSION_KEY);
 }
 
-export function sendResult(request: Message, result: object): Promise<void> {
-  const resultType = revisionOf(request) === undefined ? undefined : 'complete';
-  return send({ jsonrpc: '2.0', id: request.id, result: { ...result, resultType } });
-}
-
-export function sendError(id: unknown, error: RpcError): Promise<void> {
-  return send(errorResponse(id, error));
-}
-
-export function sendRefusal({ error, ids, isBatch }: Refused): Promise<void> {
-  return isBatch && ids.length > 0
-    ? send(ids.map((id) => errorResponse(id, error)))
-    : sendError(ids[0], error);
+export function progressTokenOf({ params }: Message): Json | undefined {
+  return memberAt(params, '_meta', 'progressToken');
 }
 
 export function toolResult(text: string, isError: boolean): object {
   return { content: [{ type: 'text', text }], isError };
 }
 
-function errorResponse(id: unknown, { code, message, data }: RpcError): object {
+export function errorResponse(id: unknown, { code, message, data }: RpcError): object {
   return { jsonrpc: '2.0', id, error: { code, message, data } };
 }
 
-function send(message: object): Promise<void> {
-  return writeLine(process.stdout, stringifyExact(message));
+export function refusalResponse({ error, ids, isBatch }: Refused): object {
+  return isBatch && ids.length > 0 ? ids.map((id) => errorResponse(id, error)) : errorResponse(ids[0], error);
+}
+
+export function reusedId(): RpcError {
+  return new RpcError(RPC.invalidRequest, 'That id belongs to a call that has not been answered.');
 }

@@ -1,8 +1,8 @@
 import type { Decision, DocketSession, Outcome } from '@docket/client';
-import { isJsonObject, stringifyExact, type Json, type JsonObject } from '@docket/json';
+import { isJsonObject, type Json, type JsonObject } from '@docket/json';
 import { warn } from '../../output';
 import { describeError, excerpt } from '../calls';
-import { parseLoosely, type Message } from './messages';
+import { CANCELLED, keyOf, type Message } from './messages';
 
 /** Tasks whose end nobody asks for would otherwise be kept for ever. */
 const MAX_OPEN_TASKS = 10_000;
@@ -37,7 +37,7 @@ export class Outcomes {
   }
 
   fromClient({ id, method, params: { requestId, taskId } }: Message): void {
-    if (method === 'notifications/cancelled') {
+    if (method === CANCELLED) {
       this.questions.delete(keyOf(requestId));
       void this.end(this.calls, keyOf(requestId), unknown('The client cancelled it while it ran.'));
     } else if (
@@ -50,11 +50,19 @@ export class Outcomes {
     }
   }
 
-  /** Gives the report that the line sets off, if any. */
-  fromServer(line: Buffer): Promise<void> | undefined {
-    if (this.calls.size + this.tasks.size + this.questions.size === 0) return undefined;
-    const message = parseLoosely(line.toString());
-    if (!isJsonObject(message)) return undefined;
+  /** For a call that was claimed, and then not passed on. */
+  neverRan(proposal: Decision, error: string): Promise<void> {
+    return this.report(proposal, notRun(error));
+  }
+
+  /** For a request to which the server will give no answer. A task may still be asked about again. */
+  lose(id: unknown, error: string, mayHaveRun: boolean): Promise<void> | undefined {
+    this.questions.delete(keyOf(id));
+    return this.end(this.calls, keyOf(id), mayHaveRun ? unknown(error) : notRun(error));
+  }
+
+  /** Gives the report that the message sets off, if any. */
+  fromServer(message: JsonObject): Promise<void> | undefined {
     const { id, method, params, result } = message;
     if (typeof method === 'string')
       return method.startsWith('notifications/tasks') ? this.seeTask(params) : undefined;
@@ -81,7 +89,7 @@ export class Outcomes {
   async close(): Promise<void> {
     for (const open of [this.calls, this.tasks])
       for (const key of open.keys())
-        void this.end(open, key, unknown('The MCP server ended before it gave a result.'));
+        void this.end(open, key, unknown('The MCP server or its connection ended before it gave a result.'));
     await Promise.all(this.reports);
   }
 
@@ -95,14 +103,13 @@ export class Outcomes {
     return status === 'completed' && result ? this.end(this.tasks, taskId, endingOf({ result })) : undefined;
   }
 
-  private end(
-    open: Map<string, Decision>,
-    key: string,
-    { outcome, detail, result }: Ending,
-  ): Promise<void> | undefined {
+  private end(open: Map<string, Decision>, key: string, ending: Ending): Promise<void> | undefined {
     const proposal = open.get(key);
-    if (proposal === undefined) return undefined;
     open.delete(key);
+    return proposal && this.report(proposal, ending);
+  }
+
+  private report(proposal: Decision, { outcome, detail, result }: Ending): Promise<void> {
     const report = this.session()
       .reportOutcome(proposal, outcome, { detail, result })
       .catch((error: unknown) =>
@@ -112,11 +119,6 @@ export class Outcomes {
     this.reports.add(report);
     return report;
   }
-}
-
-/** An id beyond 2^53-1 may come back rounded, so it is matched as a double. */
-function keyOf(id: unknown): string {
-  return JSON.stringify(JSON.parse(stringifyExact(id)));
 }
 
 function endingOf({ result, error }: JsonObject): Ending {
@@ -132,6 +134,10 @@ function endingOf({ result, error }: JsonObject): Ending {
 
 function failed(text: unknown): Ending {
   return { outcome: 'FAILED', detail: { error: excerpt(text) } };
+}
+
+function notRun(error: string): Ending {
+  return { outcome: 'FAILED', detail: { ran: false, error: excerpt(error) } };
 }
 
 function unknown(error: string): Ending {

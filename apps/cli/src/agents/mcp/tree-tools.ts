@@ -8,7 +8,7 @@ import {
 } from '@docket/client';
 import { z } from 'zod';
 import { describeError } from '../calls';
-import type { CallOptions } from './client-side';
+import type { CallOptions } from './waiting-call';
 
 const READ =
   'query ($tree: ID!, $path: String) { tree(name: $tree, path: $path) { name version exists value } }';
