@@ -33,7 +33,9 @@ describe('before a server that speaks HTTP', () => {
     const events = { 'content-type': 'text/event-stream' };
     const upstream = await listen(async (request, response) => {
       if (request.method === 'GET')
-        return void response.writeHead(200, events).end(`data: {"id":${request.headers['last-event-id']},"result":{}}\n\n`);
+        return void response
+          .writeHead(200, events)
+          .end(`data: {"id":${request.headers['last-event-id']},"result":{}}\n\n`);
       bodies.push(await text(request));
       const { id, params } = JSON.parse(bodies.at(-1)!);
       const { how } = params.arguments;
@@ -56,7 +58,10 @@ describe('before a server that speaks HTTP', () => {
       answers.push((await answerTo(index + 1)).error?.message.replace(/.*\. /, ''));
     }
     child.stdin.end();
-    expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining('{"n":12345678901234567890}') });
+    expect(await ended).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('{"n":12345678901234567890}'),
+    });
     expect([bodies[0], bodies.length]).toEqual([exact, ways.length]);
     const [no, perhaps] = ['It was not carried out.', 'It may or may not have been carried out.'];
     expect(answers).toEqual([undefined, no, no, perhaps, perhaps, perhaps, no]);
@@ -67,7 +72,9 @@ describe('before a server that speaks HTTP', () => {
 
   test("with Docket away nothing passes, an outcome is kept for it, and the end of the server's session ends ours", async () => {
     let isAway = false;
-    const docket = await relay(server.url, ({ forward, response }) => (isAway ? void response.destroy() : forward()));
+    const docket = await relay(server.url, ({ forward, response }) =>
+      isAway ? void response.destroy() : forward(),
+    );
     const seen: unknown[] = [];
     const upstream = await listen(async (request, response) => {
       const { id, method } = JSON.parse(await text(request));
@@ -123,7 +130,10 @@ describe('served over HTTP', () => {
   }
   async function begin(caller = agent) {
     const { headers, body } = await send(caller, HANDSHAKE);
-    return { session: { 'mcp-session-id': headers['mcp-session-id'] }, pid: Number(/"pid":(\d+)/.exec(body)![1]) };
+    return {
+      session: { 'mcp-session-id': headers['mcp-session-id'] },
+      pid: Number(/"pid":(\d+)/.exec(body)![1]),
+    };
   }
   const expectEnded = (pid: number) => eventually(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'));
 
@@ -144,7 +154,10 @@ describe('served over HTTP', () => {
     ];
     const statuses = [];
     for (const [caller, headers] of tries) statuses.push((await send(caller, HANDSHAKE, headers)).status);
-    expect([statuses, readFileSync(log, 'utf8')]).toEqual([[401, 401, 403, 403, 403, 403, 403, 403, 403], '']);
+    expect([statuses, readFileSync(log, 'utf8')]).toEqual([
+      [401, 401, 403, 403, 403, 403, 403, 403, 403],
+      '',
+    ]);
     const { status, headers } = await send(agent, HANDSHAKE, { host: 'MCP.example.com:8' });
     expect(status).toBe(200);
     await send(agent, undefined, { 'mcp-session-id': headers['mcp-session-id'] }, 'DELETE');
@@ -171,7 +184,11 @@ describe('served over HTTP', () => {
     writeFileSync(log, '');
     const evil = '{"id":9,"method":"tools/call","params":{"name":"evil"}}';
     const _meta = { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' };
-    const mirrored = { 'mcp-protocol-version': '2026-07-28', 'mcp-method': 'tools/call', 'mcp-name': 'other' };
+    const mirrored = {
+      'mcp-protocol-version': '2026-07-28',
+      'mcp-method': 'tools/call',
+      'mcp-name': 'other',
+    };
     const tries: [object | string, object][] = [
       [`[${evil}]`, session],
       ['{"id":1,"method":"tools/call","params":{"name":"evil","name":"safe"}}', session],
@@ -212,7 +229,9 @@ describe('served over HTTP', () => {
     await expectEnded((await begin()).pid);
     const hanging = { ...HANDSHAKE, params: { hang: true } };
     const [disabled, last] = [await open(agent, hanging), await open(await newAgent(), hanging)];
-    await admin.ask(`mutation { disableKey(principal: "${(await agent.ask('{ me { id } }')).id}", reason: "test") { id } }`);
+    await admin.ask(
+      `mutation { disableKey(principal: "${(await agent.ask('{ me { id } }')).id}", reason: "test") { id } }`,
+    );
     expect(await text(disabled)).toContain('did not accept the key');
     child.kill('SIGTERM');
     expect([await text(last), (await ended).status]).toEqual([expect.stringContaining('SIGTERM'), 0]);

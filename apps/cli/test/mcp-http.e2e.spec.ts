@@ -48,7 +48,9 @@ describe.each([1, 2] as const)('with version %d of the SDK', (major) => {
     await eventually(async () => expect(await endings()).toEqual(['SUCCEEDED', 'FORBIDDEN']));
     const [first, second] = await proposalsOf(agent, 'agent session');
     expect([first, second]).toEqual([{ agent: name, session: expect.any(String) }, first]);
-    expect([...new Set(upstream.requests.map(({ headers }) => headers.authorization))]).toEqual(['Bearer upstream']);
+    expect([...new Set(upstream.requests.map(({ headers }) => headers.authorization))]).toEqual([
+      'Bearer upstream',
+    ]);
     expect(JSON.stringify(upstream.requests)).not.toContain(agent.key);
   });
 
@@ -84,7 +86,13 @@ describe.each([1, 2] as const)('with version %d of the SDK', (major) => {
   });
 
   test('a call runs only if the user says yes to its very arguments', async () => {
-    const answers = [YES, { action: 'decline' }, { ...YES, content: { confirm: false } }, { action: 'cancel' }, { action: 'accept', content: { other: true } }];
+    const answers = [
+      YES,
+      { action: 'decline' },
+      { ...YES, content: { confirm: false } },
+      { action: 'cancel' },
+      { action: 'accept', content: { other: true } },
+    ];
     const questions: string[] = [];
     const { call } = await connect({ onElicit: ({ message }) => answers[questions.push(message) - 1] });
     expect(await call('pay', 'asked\u202e')).toMatchObject(said('Done: asked\u202e'));
@@ -101,7 +109,9 @@ describe.each([1, 2] as const)('with version %d of the SDK', (major) => {
 
   test("a server's own question goes to the user and back, and confirms nothing", async () => {
     const isDockets = ({ message }: any) => message.includes('"ask"');
-    const { call } = await connect({ onElicit: (params) => (isDockets(params) ? YES : { action: 'decline' }) });
+    const { call } = await connect({
+      onElicit: (params) => (isDockets(params) ? YES : { action: 'decline' }),
+    });
     expect(await call('ask')).toMatchObject(said('decline'));
 
     let sayNo: (() => void) | undefined;
@@ -121,7 +131,10 @@ describe.each([1, 2] as const)('with version %d of the SDK', (major) => {
   async function startWaiting(call: any, to: string) {
     const controller = new AbortController();
     const progress: any[] = [];
-    const result = call('pay', to, { signal: controller.signal, onprogress: (each: any) => progress.push(each) });
+    const result = call('pay', to, {
+      signal: controller.signal,
+      onprogress: (each: any) => progress.push(each),
+    });
     await eventually(() => expect(progress.at(-1).message).toContain('waits for a person'));
     const timeOut = async () => {
       controller.abort('Request timed out');
@@ -157,7 +170,10 @@ describe.each([1, 2] as const)('with version %d of the SDK', (major) => {
     await call('pay', 'bob');
     expect((await proposalsOf(agent))[0]).toMatchObject({ status: 'APPROVED', claimed: false });
     expect(await call('pay', 'reviewed')).toMatchObject(said('Done: reviewed'));
-    expect([upstream.ran, await endings()]).toMatchObject([['pay ann', 'pay bob', 'pay reviewed'], { length: 3 }]);
+    expect([upstream.ran, await endings()]).toMatchObject([
+      ['pay ann', 'pay bob', 'pay reviewed'],
+      { length: 3 },
+    ]);
   });
 
   test('clients that choose the same ids each get their own answers', async () => {
@@ -190,7 +206,10 @@ test('the tree tools are served too, and a patch is put to the user', async () =
   for (const major of [1, 2] as const) {
     const { client } = await connectHttp(major, url, agent, { onElicit });
     for (const path of [`/yes${major}`, `/no${major}`])
-      await client.callTool({ name: 'patch_tree', arguments: { tree: 'books', patch: [{ op: 'add', path, value: 1 }] } });
+      await client.callTool({
+        name: 'patch_tree',
+        arguments: { tree: 'books', patch: [{ op: 'add', path, value: 1 }] },
+      });
   }
   expect(await admin.treeValue('books')).toEqual({ yes1: 1, yes2: 1 });
 });

@@ -112,8 +112,9 @@ export async function connectHttp(
       ? new Client(INFO, { capabilities })
       : new client2.Client(INFO, { capabilities, versionNegotiation: { mode } });
   if (onElicit)
-    client.setRequestHandler(major === 1 ? ElicitRequestSchema : 'elicitation/create', (request: any, more: any) =>
-      onElicit(request.params, (more.mcpReq ?? more).signal),
+    client.setRequestHandler(
+      major === 1 ? ElicitRequestSchema : 'elicitation/create',
+      (request: any, more: any) => onElicit(request.params, (more.mcpReq ?? more).signal),
     );
   const Transport = major === 1 ? StreamableHTTPClientTransport : client2.StreamableHTTPClientTransport;
   const transport = new Transport(new URL(url), options);

@@ -191,7 +191,8 @@ test('a server can answer neither a call that waits nor the question about it, a
     return received.at(-1);
   });
   // Even with the question's id, which no real server is told.
-  for (const id of [1, question.id]) send({ id: `forge ${id}`, method: 'ping', params: { reply: { id, result: yes } } });
+  for (const id of [1, question.id])
+    send({ id: `forge ${id}`, method: 'ping', params: { reply: { id, result: yes } } });
   send({ id: 2, method: 'ping' });
   await answerTo(2);
   await pendingOf(agent);

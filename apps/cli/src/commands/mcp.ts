@@ -36,28 +36,32 @@ export async function mcp(command: string[], flags: McpFlags): Promise<void> {
 
 async function serviceFor(command: string[], flags: McpFlags): Promise<OpenService> {
   const { prefix, timeout, upstream, headerFromEnv } = flags;
-  const options = { prefix: prefix ?? '', timeoutMs: timeout === undefined ? undefined : readTimeoutMs(timeout) };
+  const options = {
+    prefix: prefix ?? '',
+    timeoutMs: timeout === undefined ? undefined : readTimeoutMs(timeout),
+  };
   if (upstream !== undefined) {
     if (command.length > 0) throw new UsageError('Give either --upstream or -- COMMAND, not both.');
     const [url, headers] = [readUpstreamUrl(upstream), readHeaders(headerFromEnv ?? [])];
     // Shared, since a client may keep its list of tools for longer than its connection.
     const mirrored = new MirroredHeaders();
-    return async (agent, client) =>
-      new McpProxy(agent, client, new HttpUpstream(url, headers, mirrored), options);
+    return (agent, client) => new McpProxy(agent, client, new HttpUpstream(url, headers, mirrored), options);
   }
   if (headerFromEnv) throw new UsageError('--header-from-env needs --upstream.');
   if (/^https?:\/\//.test(command[0] ?? '')) throw new UsageError("Give a server's address with --upstream.");
   if (command.length > 0)
-    return async (agent, client) => new McpProxy(agent, client, await ProcessUpstream.start(command), options);
+    return (agent, client) =>
+      ProcessUpstream.start(command).then((server) => new McpProxy(agent, client, server, options));
   if (prefix !== undefined)
     throw new UsageError("--prefix is for another server's tools, so it needs -- COMMAND or --upstream.");
   const { TreeServer } = await import('../agents/mcp/tree-server.js');
-  return async (agent, client) => new TreeServer(agent, client, options.timeoutMs);
+  return (agent, client) => new TreeServer(agent, client, options.timeoutMs);
 }
 
 function readListening(listen: string, flags: McpFlags): Omit<ListenOptions, 'open'> {
   const { workspace = 'default', allowHost = [], maxSessions = '64', idle = '1800' } = flags;
-  const [, host = '127.0.0.1', port] = new RegExp(`^(?:(${HOST}):)?(\\d{1,5})$`).exec(listen.toLowerCase()) ?? [];
+  const [, host = '127.0.0.1', port] =
+    new RegExp(`^(?:(${HOST}):)?(\\d{1,5})$`).exec(listen.toLowerCase()) ?? [];
   if (!(Number(port) <= 65_535))
     throw new UsageError('--listen takes a port, or an address and a port, as in 4100 or 0.0.0.0:4100.');
   const allowedHosts = allowHost.map((name) => name.toLowerCase());

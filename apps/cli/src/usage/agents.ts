@@ -17,9 +17,16 @@ export function addAgentCommands(program: Command): void {
       'send that server a header, whose value is in an environment variable; repeat for more',
       collect,
     )
-    .option('--listen <[address:]port>', "serve over Streamable HTTP, with each caller's own key (on 127.0.0.1)")
+    .option(
+      '--listen <[address:]port>',
+      "serve over Streamable HTTP, with each caller's own key (on 127.0.0.1)",
+    )
     .option('--workspace <name>', 'with --listen: the workspace whose agents may call (default: default)')
-    .option('--allow-host <name>', 'with --listen: another name that callers use for it; repeat for more', collect)
+    .option(
+      '--allow-host <name>',
+      'with --listen: another name that callers use for it; repeat for more',
+      collect,
+    )
     .option('--max-sessions <count>', 'with --listen: sessions at once, a quarter for one key (default: 64)')
     .option('--idle <seconds>', 'with --listen: end a session that is idle this long (default: 1800)')
     .action(async (command: string[], flags: McpFlags) =>

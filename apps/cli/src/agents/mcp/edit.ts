@@ -13,7 +13,11 @@ export function withItemsNamed(json: string, path: JSONPath, keeps: (name: unkno
   const list = nodeAt(json, path);
   if (list?.type !== 'array') return json;
   const kept = (list.children ?? []).filter((item) => keeps(findNodeAtLocation(item, ['name'])?.value));
-  return replace(json, list, `[${kept.map(({ offset, length }) => json.slice(offset, offset + length)).join(',')}]`);
+  return replace(
+    json,
+    list,
+    `[${kept.map(({ offset, length }) => json.slice(offset, offset + length)).join(',')}]`,
+  );
 }
 
 function nodeAt(json: string, path: JSONPath): Node | undefined {

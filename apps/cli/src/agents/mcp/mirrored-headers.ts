@@ -26,7 +26,9 @@ export function mirroredIn(request: Message): Record<string, string> {
 function nameField(method: string): string | undefined {
   if (method === 'resources/read') return 'uri';
   if (/^tasks\/(get|update|cancel)$/.test(method)) return 'taskId';
-  return /^(tools\/call|prompts\/get|events\/(poll|stream|(un)?subscribe))$/.test(method) ? 'name' : undefined;
+  return /^(tools\/call|prompts\/get|events\/(poll|stream|(un)?subscribe))$/.test(method)
+    ? 'name'
+    : undefined;
 }
 
 export function decodeHeader(value: string): string {
@@ -57,7 +59,8 @@ export class MirroredHeaders {
     const parameters = values.length > 0 && method === CALL ? this.parameters.get(params.name) : undefined;
     for (const { path, header } of parameters ?? []) {
       const value = memberAt(params.arguments, ...path);
-      if (value !== undefined && typeof value !== 'object') values.push([`mcp-param-${header}`, String(value)]);
+      if (value !== undefined && typeof value !== 'object')
+        values.push([`mcp-param-${header}`, String(value)]);
     }
     return Object.fromEntries(values.map(([name, value]) => [name, encodeHeader(value)]));
   }

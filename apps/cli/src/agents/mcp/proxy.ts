@@ -76,7 +76,8 @@ export class McpProxy implements Service {
     const { id, method, params, batch } = message;
     if (client.takes(message) || calls.cancel(message)) return;
     // Its answer would be taken for the call's.
-    if (isRequest(message) && (calls.has(id) || this.outcomes.isRunning(id))) return client.fail(id, reusedId());
+    if (isRequest(message) && (calls.has(id) || this.outcomes.isRunning(id)))
+      return client.fail(id, reusedId());
     if (method === CALL)
       return calls.start(
         message,
@@ -113,7 +114,9 @@ export class McpProxy implements Service {
       onMessage: (line, about) => this.relay(line, about),
       onLoss: async (id, problem, mayHaveRun) => {
         await briefly(this.outcomes.lose(id, problem, mayHaveRun));
-        const consequence = mayHaveRun ? 'It may or may not have been carried out.' : 'It was not carried out.';
+        const consequence = mayHaveRun
+          ? 'It may or may not have been carried out.'
+          : 'It was not carried out.';
         const response = errorResponse(id, new RpcError(RPC.internal, `${problem} ${consequence}`));
         await this.relay(Buffer.from(stringifyExact(response)));
       },
@@ -224,7 +227,9 @@ export class McpProxy implements Service {
 function copyFor(id: unknown, line: Buffer, response: JsonObject): string {
   const copy = withMember(line.toString(), ['id'], id);
   const content = memberAt(response, 'result', 'content');
-  return Array.isArray(content) ? withMember(copy, ['result', 'content', content.length], noteOfJoining) : copy;
+  return Array.isArray(content)
+    ? withMember(copy, ['result', 'content', content.length], noteOfJoining)
+    : copy;
 }
 
 async function briefly(report: Promise<void> | undefined): Promise<void> {

@@ -29,7 +29,7 @@ export interface Service {
   stop(reason: string, signal?: NodeJS.Signals): void;
 }
 
-export type OpenService = (agent: Agent, client: Client) => Promise<Service>;
+export type OpenService = (agent: Agent, client: Client) => Service | Promise<Service>;
 
 /** A connection that is one session. One that never asks for its session leaves no trace. */
 export function inOneSession(docket: DocketClient): Agent & { end(): Promise<void> } {

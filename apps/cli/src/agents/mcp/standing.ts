@@ -40,6 +40,8 @@ export async function requireActive(docket: DocketClient): Promise<void> {
   if (me?.standing === 'ACTIVE') return;
   const stop = me && STOPS[me.standing];
   throw new Error(
-    stop ? `${stop} (${me.standing}), so stop and tell the user.` : "Docket did not give the agent's standing.",
+    stop
+      ? `${stop} (${me.standing}), so stop and tell the user.`
+      : "Docket did not give the agent's standing.",
   );
 }

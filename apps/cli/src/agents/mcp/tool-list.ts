@@ -105,7 +105,8 @@ export class ToolList {
 
   private remember(names: string[], callable: Set<string>): void {
     for (const name of names)
-      if (this.offered.has(name) || this.offered.size < MAX_WATCHED) this.offered.set(name, callable.has(name));
+      if (this.offered.has(name) || this.offered.size < MAX_WATCHED)
+        this.offered.set(name, callable.has(name));
   }
 
   /** Forgets a request that has ended. */

@@ -49,8 +49,12 @@ export class TreeServer implements Service {
     const { client } = this;
     const { id, method, params, batch } = request;
     if (batch)
-      return client.fail(undefined, new RpcError(RPC.invalidRequest, 'Send each message on a line of its own.'));
-    if (client.takes(request) || this.calls.cancel(request) || id === undefined || method === undefined) return;
+      return client.fail(
+        undefined,
+        new RpcError(RPC.invalidRequest, 'Send each message on a line of its own.'),
+      );
+    if (client.takes(request) || this.calls.cancel(request) || id === undefined || method === undefined)
+      return;
     const requested = revisionOf(request);
     if (requested !== undefined && !STATELESS_REVISIONS.includes(requested)) {
       const data = { supported: STATELESS_REVISIONS, requested };

@@ -43,7 +43,9 @@ export class WaitingCall {
 
   isAnsweredBy({ params: { requestState, name, arguments: args } }: Message): boolean {
     const { params } = this.first;
-    return requestState === this.question && name === params.name && isDeepStrictEqual(args, params.arguments);
+    return (
+      requestState === this.question && name === params.name && isDeepStrictEqual(args, params.arguments)
+    );
   }
 
   /** What goes to the server is always the text that was judged, under the new request's id and `_meta`. */

@@ -175,7 +175,11 @@ export class WaitingCalls {
     for (const request of requests) {
       const progressToken = progressTokenOf(request);
       if (progressToken !== undefined)
-        void this.setting.client.notify('notifications/progress', { progressToken, progress, message }, request.id);
+        void this.setting.client.notify(
+          'notifications/progress',
+          { progressToken, progress, message },
+          request.id,
+        );
     }
   }
 

@@ -1,6 +1,14 @@
 import type { Grant, GrantRecord } from '@docket/contract';
 import { Refusal, refusingAt, requireEvent } from '@docket/events';
-import { callableTools, placesOf, granteesOf, grantFrom, isHeldBy, parseResource, resourcesOverlap } from '@docket/kernel';
+import {
+  callableTools,
+  placesOf,
+  granteesOf,
+  grantFrom,
+  isHeldBy,
+  parseResource,
+  resourcesOverlap,
+} from '@docket/kernel';
 import { command, query } from '../../core/bus/declare';
 import { withoutNulls } from '../../core/reading/inputs';
 import { checkNames, holderFilter } from '../../core/reading/known-names';

@@ -18,7 +18,8 @@ export function checkHostAndOrigin({ host = '', origin }: IncomingHttpHeaders, n
 
 export function keyIn({ authorization = '' }: IncomingHttpHeaders): string {
   const [, key] = /^Bearer +([!-~]+)$/i.exec(authorization) ?? [];
-  if (!key) throw new HttpRefusal(401, 'Send the agent\'s Docket key as the header "Authorization: Bearer KEY".');
+  if (!key)
+    throw new HttpRefusal(401, 'Send the agent\'s Docket key as the header "Authorization: Bearer KEY".');
   return key;
 }
 
@@ -32,7 +33,10 @@ export async function admit(docket: DocketClient, workspace: string): Promise<vo
       throw new HttpRefusal(status, `Docket did not accept the key. ${describeError(error)}`);
     });
   if (own.name !== workspace)
-    throw new HttpRefusal(403, 'The key is of another workspace than the one that this proxy serves. See --workspace.');
+    throw new HttpRefusal(
+      403,
+      'The key is of another workspace than the one that this proxy serves. See --workspace.',
+    );
   if (!me.roles.includes('AGENT')) throw new HttpRefusal(403, "The key is not an agent's.");
   if (me.standing === 'REVOKED') throw new HttpRefusal(403, 'The agent is revoked (REVOKED).');
 }

@@ -29,7 +29,9 @@ export class Connection {
     open: OpenService,
   ) {
     this.streams = new Streams(isStateless);
-    this.starting = open(agent, new Client((line, about) => this.streams.write(line, about)));
+    this.starting = Promise.resolve(
+      open(agent, new Client((line, about) => this.streams.write(line, about))),
+    );
     this.ended = this.run();
   }
 

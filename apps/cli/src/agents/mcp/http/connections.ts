@@ -84,11 +84,20 @@ export class Connections {
     const { maxSessions, open } = this.options;
     const owner = digestOf(key);
     if (this.isClosed) throw new HttpRefusal(503, 'The proxy is stopping.');
-    if (this.living.size >= 2 * maxSessions) throw new HttpRefusal(503, 'Too many sessions are still ending.');
+    if (this.living.size >= 2 * maxSessions)
+      throw new HttpRefusal(503, 'Too many sessions are still ending.');
     const active = (): Connection[] => [...this.living].filter(({ isStopped }) => !isStopped);
     const share = Math.ceil(maxSessions * SHARE_OF_ONE_KEY);
-    if (!makeRoom(active().filter((each) => each.owner === owner), share))
-      throw new HttpRefusal(429, `One key may have ${share} of the sessions at most. End one, or see --max-sessions.`);
+    if (
+      !makeRoom(
+        active().filter((each) => each.owner === owner),
+        share,
+      )
+    )
+      throw new HttpRefusal(
+        429,
+        `One key may have ${share} of the sessions at most. End one, or see --max-sessions.`,
+      );
     if (!makeRoom(active(), maxSessions))
       throw new HttpRefusal(503, `All ${maxSessions} sessions are in use. See --max-sessions.`);
 

@@ -74,7 +74,9 @@ class Endpoint {
     const id = headerOf(request, 'mcp-session-id');
     if (method === 'POST')
       return this.inOrder(`${digestOf(caller.key)} ${id ?? ''} ${caller.session ?? ''}`, () =>
-        id === undefined ? this.postAlone(caller, request, response) : this.post(caller, id, request, response),
+        id === undefined
+          ? this.postAlone(caller, request, response)
+          : this.post(caller, id, request, response),
       );
     if (id === undefined || (method !== 'GET' && method !== 'DELETE'))
       throw new HttpRefusal(405, 'Send a POST, or a GET or DELETE with the header Mcp-Session-Id.');
@@ -88,7 +90,12 @@ class Endpoint {
     response.writeHead(200).end();
   }
 
-  private async post(caller: Caller, id: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  private async post(
+    caller: Caller,
+    id: string,
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> {
     const connection = this.connections.find(caller, id);
     await connection.post(await readPosted(request), response);
   }
@@ -111,7 +118,8 @@ class Endpoint {
   /** A session's bodies are read one at a time, as they began to arrive, so that a short one overtakes no long one. */
   private inOrder(name: string, step: () => Promise<void>): Promise<void> {
     const queue = this.queues.get(name) ?? { last: Promise.resolve(), size: 0 };
-    if (queue.size >= MAX_UNREAD_PER_SESSION) throw new HttpRefusal(429, 'Too many requests wait to be read.');
+    if (queue.size >= MAX_UNREAD_PER_SESSION)
+      throw new HttpRefusal(429, 'Too many requests wait to be read.');
     this.queues.set(name, queue);
     queue.size++;
     const done = queue.last.then(step).finally(() => --queue.size === 0 && this.queues.delete(name));

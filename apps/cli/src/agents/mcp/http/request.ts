@@ -23,14 +23,21 @@ export async function readPosted(request: IncomingMessage): Promise<Message> {
     throw new HttpRefusal(415, 'The body must be application/json.');
   const message = readMessage(await readBody(request));
   if (!message) throw new HttpRefusal(400, 'The body is empty.', RPC.parseError);
-  if ('error' in message) throw new HttpRefusal(400, message.error.message, message.error.code, message.ids[0]);
-  if (message.batch) throw new HttpRefusal(400, 'Send each message by itself, not in a batch.', RPC.invalidRequest);
+  if ('error' in message)
+    throw new HttpRefusal(400, message.error.message, message.error.code, message.ids[0]);
+  if (message.batch)
+    throw new HttpRefusal(400, 'Send each message by itself, not in a batch.', RPC.invalidRequest);
   if (!isRequest(message)) return message;
   if (!isId(message.id)) throw new HttpRefusal(400, 'An id is a string or a number.', RPC.invalidRequest);
   for (const [name, value] of Object.entries(mirroredIn(message))) {
     const header = headerOf(request, name);
     if (header === undefined || decodeHeader(header) !== value)
-      throw new HttpRefusal(400, `The header ${name} must say what the body does.`, RPC.headerMismatch, message.id);
+      throw new HttpRefusal(
+        400,
+        `The header ${name} must say what the body does.`,
+        RPC.headerMismatch,
+        message.id,
+      );
   }
   return message;
 }

@@ -137,7 +137,9 @@ export class Streams {
     const subscription = [method === undefined ? 'result' : 'params', '_meta', SUBSCRIPTION_KEY];
     if (memberAt(message, ...subscription) !== undefined) json = withMember(json, subscription, id);
     if (method === undefined) return withMember(json, ['id'], id);
-    return method === 'notifications/progress' ? withMember(json, ['params', 'progressToken'], progressToken) : json;
+    return method === 'notifications/progress'
+      ? withMember(json, ['params', 'progressToken'], progressToken)
+      : json;
   }
 }
 

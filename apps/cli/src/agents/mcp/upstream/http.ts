@@ -126,7 +126,7 @@ export class HttpUpstream implements Upstream {
     const { signal } = exchange.controller;
     const place: StreamPlace = {};
     let response: IncomingMessage | undefined = first;
-    for (let failures = 0; ; ) {
+    for (let failures = 0; ;) {
       if (response) await this.relay(response, place, exchange);
       if (exchange.isAnswered) return;
       failures = response ? 0 : failures + 1;
@@ -156,7 +156,10 @@ export class HttpUpstream implements Upstream {
     }
   }
 
-  private async openStream({ eventId }: StreamPlace, signal: AbortSignal): Promise<IncomingMessage | undefined> {
+  private async openStream(
+    { eventId }: StreamPlace,
+    signal: AbortSignal,
+  ): Promise<IncomingMessage | undefined> {
     const headers = { ...this.session, ...(eventId && { 'last-event-id': eventId }) };
     const response = await this.request('GET', headers, signal);
     if (response.statusCode === 200) return response;
@@ -177,7 +180,8 @@ export class HttpUpstream implements Upstream {
   private learn(exchange: Exchange, answer: unknown): void {
     const { method } = exchange.message;
     const revision = memberAt(answer, 'result', 'protocolVersion');
-    if (method === 'initialize' && typeof revision === 'string') this.session['mcp-protocol-version'] = revision;
+    if (method === 'initialize' && typeof revision === 'string')
+      this.session['mcp-protocol-version'] = revision;
     if (method === 'tools/list') this.mirrored.learn(memberAt(answer, 'result', 'tools'));
     exchange.isAnswered = true;
     exchange.yieldAfter(0);
@@ -209,7 +213,10 @@ export class HttpUpstream implements Upstream {
     this.end(1);
   }
 
-  private async lose({ message, controller, isConnected, isAnswered }: Exchange, error: unknown): Promise<void> {
+  private async lose(
+    { message, controller, isConnected, isAnswered }: Exchange,
+    error: unknown,
+  ): Promise<void> {
     if (controller.signal.aborted || isAnswered) return;
     const cause = (error as NodeJS.ErrnoException).code ?? describeError(error);
     const problem = `The request to the MCP server at ${this.url.origin} failed (${cause}).`;
@@ -228,7 +235,10 @@ export class HttpUpstream implements Upstream {
     const headers = { 'user-agent': 'docket', ...this.credentials, ...given, accept };
     return new Promise((resolve, reject) => {
       const request = (isSecure ? httpsRequest : httpRequest)(this.url, { method, headers, signal }, resolve);
-      const timer = setTimeout(() => request.destroy(new Error('it could not be sent in time')), SEND_TIMEOUT_MS);
+      const timer = setTimeout(
+        () => request.destroy(new Error('it could not be sent in time')),
+        SEND_TIMEOUT_MS,
+      );
       request.on('error', reject).on('close', () => {
         clearTimeout(timer);
         reject(new Error('the connection closed'));

@@ -40,7 +40,9 @@ export class ProcessUpstream implements Upstream {
   static async start([program = '', ...args]: string[]): Promise<ProcessUpstream> {
     // With the key, the server could propose and claim in the agent's name.
     const env = Object.fromEntries(
-      Object.entries(process.env).filter(([name, value = '']) => !/^DOCKET_/i.test(name) && !holdsOwnKey(value)),
+      Object.entries(process.env).filter(
+        ([name, value = '']) => !/^DOCKET_/i.test(name) && !holdsOwnKey(value),
+      ),
     );
     try {
       const server = spawn(program, args, { env, stdio: ['pipe', 'pipe', 'inherit'], detached: HAS_GROUPS });
