@@ -176,7 +176,7 @@ describe('served over HTTP', () => {
     await expectEnded(pid);
     expect((await send(agent, call(2), session)).status).toBe(404);
     expect(await proposalsOf(agent, 'outcome')).toEqual([{ outcome: 'UNKNOWN' }]);
-    expect(await agent.all('sessions(', 'open')).toEqual([{ open: false }]);
+    await eventually(async () => expect(await agent.all('sessions(', 'open')).toEqual([{ open: false }]));
   });
 
   test('a body holds one message, read as strictly as a line', async () => {
