@@ -1,8 +1,10 @@
 import { hash, randomBytes } from 'node:crypto';
 import { decodeEvent, encodeEvent } from '@docket/events';
+import { FrozenJson, SliceJoiner, type Json } from '@docket/json';
 import {
   checkStillApproved,
   deserializeState,
+  flattenState,
   emptyState,
   evolve,
   inUseIn,
@@ -356,6 +358,17 @@ test('a snapshot keeps the order of the keys, which is not that of their shares'
   talk.ask('refund', { amount: 1, to: 'approved' });
   const snapshot = serializeState(talk.state);
   expect(serializeState(deserializeState(snapshot))).toBe(snapshot);
+});
+
+test('a state that stays still is written alike, with no copy of its sessions', () => {
+  const talk = withBudget({ per: 'args.to' });
+  talk.run('refund', { amount: 1, to: 'claimed' });
+  const [copied, lazy] = [false, true].map((staysStill) => flattenState(talk.state, staysStill));
+  expect(copied!.sessions).toHaveLength(1);
+  expect(JSON.stringify(lazy)).toBe(JSON.stringify(copied));
+  const joined = new SliceJoiner();
+  for (const line of new FrozenJson(lazy as Json).slices()) joined.add(JSON.parse(line));
+  expect(joined.value).toEqual(JSON.parse(JSON.stringify(copied)));
 });
 
 describe('the memory of a budget', () => {

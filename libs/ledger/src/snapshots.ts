@@ -60,13 +60,13 @@ export class Snapshots {
     );
   }
 
-  /** Of the fold as it is at the call, which must be committed. The caller may go on adding to it. */
-  async save(fold: Fold): Promise<void> {
+  /** Of the fold as it is at the call, which must be committed. The caller may go on adding to it, unless it `staysStill`. */
+  async save(fold: Fold, { staysStill = false }: { staysStill?: boolean } = {}): Promise<void> {
     const { size, erasure, lastLeaf = '', savedTrees, sinceSnapshot } = fold;
     const subtrees = fold.tree.subtrees.map((node) => node.toString('base64'));
     const earlierParts = savedTrees.parts();
     const trees = savedTrees.take(fold.state.trees);
-    const flat = flattenState({ ...fold.state, trees: new Map() });
+    const flat = flattenState({ ...fold.state, trees: new Map() }, staysStill);
     fold.sinceSnapshot = { events: 0, bytes: 0 };
     this.saving++;
     try {

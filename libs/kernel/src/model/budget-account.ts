@@ -9,6 +9,9 @@ const SLICES = 1000;
 /** Takes the shares whose content retention has dropped. No digest is negative, and a sealed one is lower still. */
 const UNKNOWN_BUCKET = -1;
 const ZERO = decimalOf(0);
+/** The amount of every share of a budget that counts calls, so they all have this one. */
+const ONE = decimalOf(1);
+const ONE_AS_TEXT = '1e0';
 
 /** Gives the bucket under which an erased key goes on counting. It takes a secret, so no guess can be tested. */
 export type BucketSealer = (bucket: number) => number | undefined;
@@ -173,7 +176,7 @@ export class BudgetAccount {
 
   /** It starts as pending. Without a share, all that is known is that there was one. */
   add(proposal: number, share: Share | undefined, nowMs: number): void {
-    const amount = decimalOf(share?.amount ?? 0);
+    const amount = share?.amount === 1 ? ONE : decimalOf(share?.amount ?? 0);
     const bucket = this.fill(share?.bucket ?? UNKNOWN_BUCKET, share?.per, amount);
     const held: Held = {
       proposal,
@@ -280,12 +283,15 @@ function emptyBucket(id: number, per: Json | undefined): Bucket {
 }
 
 /** Without trailing zeros, so that equal amounts are written alike however they came about. */
-function toText({ digits, exponent }: Decimal): string {
+function toText(amount: Decimal): string {
+  if (amount === ONE) return ONE_AS_TEXT;
+  const { digits, exponent } = amount;
   const [whole, short] = [String(digits), String(digits).replace(/0+$/, '')];
   return short === '' ? '0e0' : `${short}e${exponent + whole.length - short.length}`;
 }
 
 function fromText(text: string): Decimal {
+  if (text === ONE_AS_TEXT) return ONE;
   const [digits = '', exponent] = text.split('e');
   return { digits: BigInt(digits), exponent: Number(exponent) };
 }

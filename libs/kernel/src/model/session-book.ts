@@ -44,6 +44,16 @@ export class SessionBook {
     return Array.from(this.whole.byIdleness, ({ session }) => flattenSession(session));
   }
 
+  /** Like `all`, but it copies a session only when that is read. So the book must not change meanwhile. */
+  allLazily(): readonly FlatSession[] {
+    const sessions = Array.from(this.whole.byIdleness, ({ session }) => session);
+    const get = (_: unknown, key: string | symbol): unknown => {
+      const session = typeof key === 'string' ? sessions[Number(key)] : undefined;
+      return session ? flattenSession(session) : Reflect.get(sessions, key);
+    };
+    return new Proxy(sessions, { get }) as unknown as FlatSession[];
+  }
+
   keys(): Iterable<string> {
     return this.byKey.keys();
   }

@@ -177,11 +177,12 @@ function itemsOf(collection: unknown): unknown[] {
   return collection instanceof Map ? [...collection] : (collection as { all(): unknown[] }).all();
 }
 
-/** The state with each collection as a list. */
-export function flattenState(state: WorkspaceState): Record<string, unknown> {
+/** The state with each collection as a list. One that stays still while this is read needs no copy of its sessions. */
+export function flattenState(state: WorkspaceState, staysStill: boolean = false): Record<string, unknown> {
   const flat: Record<string, unknown> = { ...state };
   delete flat.sealBucket;
-  for (const { field } of COLLECTIONS) flat[field] = itemsOf(flat[field]);
+  for (const { field } of COLLECTIONS)
+    flat[field] = staysStill && field === 'sessions' ? state.sessions.allLazily() : itemsOf(flat[field]);
   return flat;
 }
 

@@ -110,7 +110,7 @@ export class Draft {
   private saveUnder(erasure: number): Promise<void> {
     const { fold } = this.refold;
     const saved = erasure === fold.erasure ? fold : new Fold(erasure, fold.state, fold.tree, fold.lastLeaf);
-    return this.dependencies.snapshots.save(saved);
+    return this.dependencies.snapshots.save(saved, { staysStill: true });
   }
 
   /** Comes so near to the head that little is left to do under the write lock. */
@@ -174,9 +174,9 @@ export class Draft {
 
   /** The old snapshots will go, so reads of the past need new ones all along the way. */
   private async stage(): Promise<void> {
-    const { snapshots } = this.dependencies;
+    const [{ snapshots }, { fold }] = [this.dependencies, this.refold];
     await this.flush();
-    if (snapshots.isDue(this.refold.fold)) await snapshots.save(this.refold.fold);
+    if (snapshots.isDue(fold)) await this.saveUnder(fold.erasure);
   }
 
   private async flush(): Promise<void> {

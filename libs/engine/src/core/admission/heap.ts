@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 
 /** By how many percent the heap may outgrow what is live. On a large machine, V8 would let it grow to four times that. */
-const GROWTH = { usual: 75, tight: 15 };
+const GROWTH = { usual: 75, tight: 5 };
 
 let tightWorks = 0;
 
