@@ -9,5 +9,9 @@ buildSync({
   packages: 'external',
   platform: 'node',
   target: 'node20',
+  // Otherwise they become calls, which stay in the bundle and run at its start even where nothing uses them.
+  supported: { 'regexp-unicode-property-escapes': true },
+  minifyWhitespace: true,
+  minifySyntax: true,
   sourcemap: true,
 });

@@ -1,12 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { hookInput, pendingOf, proposalsOf, requireReview, runHook, startDocket } from '@test/agents';
 import { Api } from '@test/api';
 import { DOCKET } from '@test/process';
 import { relay } from '@test/relay';
 import { serve } from '@test/server';
+import { scratchFolder } from '@test/stores';
 import { review } from '@test/tiers';
+import { hookCommand, HOSTS, isBlocked, sampleCall } from '../src/agents/hosts';
 
+const RECORDINGS = 'apps/cli/test/fixtures/hosts';
 const SILENT = { status: 0, stdout: '', stderr: '' };
 const blocked = (reason: string) => ({ status: 2, stdout: '', stderr: expect.stringContaining(reason) });
 
@@ -104,7 +108,7 @@ test('it waits for a review, and withdraws on a timeout or a signal', async () =
   await review(admin, await pendingOf(agent), true);
   expect(await approved).toEqual(SILENT);
 
-  expect(await runHook(agent, hookInput(), ['--timeout', '2'])).toEqual(blocked('within 2 seconds'));
+  expect(await runHook(agent, hookInput(), ['--timeout', '4'])).toEqual(blocked('within 4 seconds'));
 
   const { child, ended } = startDocket(agent, ['hook', 'claude-code']);
   child.stdin.end(JSON.stringify(hookInput()));
@@ -215,6 +219,76 @@ describe('under confirm', () => {
     ]);
   });
 });
+
+// Real hosts sent these, against a scripted model. scripts/try-hosts.mjs records them.
+test.each(readdirSync(RECORDINGS).filter((name) => name.endsWith('.jsonl')))(
+  '%s plays as it was recorded',
+  async (name) => {
+    const lines = readFileSync(join(RECORDINGS, name), 'utf8').trim().split('\n');
+    const [{ calls, messages, transcript = [] }, ...events] = lines.map((line) => JSON.parse(line));
+    const manifest = JSON.parse(readFileSync(join(RECORDINGS, 'manifest.json'), 'utf8'));
+    const { keys } = await admin.ask(
+      'mutation ($manifest: JSON!) { apply(manifest: $manifest, reason: "r") { keys { key } } }',
+      { manifest },
+    );
+    const coder = new Api(agent.url, keys[0].key);
+    const folder = scratchFolder();
+    const [keyFile, transcript_path] = [join(folder, 'key'), join(folder, 'transcript')];
+    writeFileSync(keyFile, `${coder.key}\n`);
+    writeFileSync(transcript_path, transcript.map((entry: object) => JSON.stringify(entry)).join('\n'));
+    const host = name === 'copilot.pasted.jsonl' ? 'claude-code' : name.split('.')[0]!;
+
+    for (const { status, attended, input } of events) {
+      const args = ['hook', host, '--url', coder.url, '--key-file', keyFile];
+      const { child, ended } = startDocket(new Api('nowhere', 'unused'), args, {
+        CLAUDE_CODE_SESSION_ATTENDED: attended,
+      });
+      child.stdin.end(JSON.stringify({ ...input, transcript_path }));
+      const output = await ended;
+      expect(output).toMatchObject({
+        status,
+        stderr: status === 0 ? '' : expect.stringContaining('not run'),
+      });
+      if (status === 2 && name.startsWith('copilot'))
+        expect(JSON.parse(output.stdout)).toEqual({
+          permissionDecision: 'deny',
+          permissionDecisionReason: output.stderr.trim(),
+        });
+    }
+    expect(await proposalsOf(coder, 'tool code outcome confirmation { approved } context')).toMatchObject(
+      calls.map((call: object) => ({
+        ...call,
+        context: { root: '/srv/app', keyFile },
+      })),
+    );
+    const said = await admin.all('events(where: { types: ["MessageRecorded"] },', 'data content');
+    expect(said.map(({ data, content }) => `${data.role}: ${content.text}`)).toEqual(messages);
+  },
+);
+
+test.each(Object.values(HOSTS))(
+  'for $title a missing key, a missing command and a killed one all block',
+  async (host) => {
+    const { child, ended } = startDocket(agent, [
+      'hook',
+      host.name,
+      '--key-file',
+      join(scratchFolder(), 'none'),
+    ]);
+    child.stdin.end(
+      JSON.stringify(sampleCall(host, { command: 'ls', session: 's', id: '1', cwd: '/srv/app' })),
+    );
+    expect(await ended).toMatchObject({ status: 2, stderr: expect.stringContaining('key cannot be read') });
+    const event = Object.keys(host.events).find((each) => host.events[each] === 'call')!;
+    for (const command of ['docket 2>/dev/null', "/bin/sh -c 'kill -9 $$' 2>/dev/null"]) {
+      const output = spawnSync('/bin/sh', ['-c', hookCommand(host, event, command)], {
+        env: { PATH: '/nonexistent' },
+        encoding: 'utf8',
+      });
+      expect(isBlocked(host, output)).toBe(true);
+    }
+  },
+);
 
 test('its start-up loads no package', () => {
   const list =

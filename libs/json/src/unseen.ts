@@ -5,10 +5,7 @@ const { raw } = String;
 const DRAWN = raw`[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u{110bd}\u{110cd}]`;
 /** The empty Braille cell, the place of a missing object, and the null notehead. */
 const BLANK = raw`\u2800\ufffc\u{1d159}`;
-const UNSEEN = new RegExp(
-  raw`(?![ \t\n]|${DRAWN})[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\p{NChar}${BLANK}]`,
-  'gu',
-);
+const UNSEEN = raw`(?![ \t\n]|${DRAWN})[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{DI}\p{NChar}${BLANK}]`;
 
 const lettersOf = (scripts: string): string =>
   raw`(?:(?=\p{L})[${scripts.replace(/(\w+) ?/g, raw`\p{sc=$1}`)}])`;
@@ -32,8 +29,7 @@ const tags = (text: string): string =>
 const FLAG = raw`\u{1f3f4}(?:${['gbeng', 'gbsct', 'gbwls'].map(tags).join('|')})\u{e007f}`;
 
 /** Where such a character is a part of ordinary writing. Each excuses one character, so a run of them is marked. */
-const IN_PLACE = new RegExp(
-  [
+const IN_PLACE = [
     raw`\r\n`,
     // Persian and its like: it parts letters that would join, or gives a last letter its joining form.
     raw`(?<=${JOINS_NEXT})(?:\u200c${CURSIVE}|\u200d(?![\p{L}\p{DI}]))`,
@@ -48,9 +44,10 @@ const IN_PLACE = new RegExp(
     raw`(?<=[0-9#*])\ufe0f\u20e3`,
     raw`(?<=${PICTURE}[\p{Emoji_Modifier}\ufe0f]?)\u200d${PICTURE}`,
     raw`(?<=(?=${FLAG})\u{1f3f4}${TAG}{0,5})${TAG}`,
-  ].join('|'),
-  'uy',
-);
+].join('|');
+
+/** Made when first needed, since that takes milliseconds, which the hook would pay at every call. */
+let unseen: RegExp | undefined, inPlace: RegExp | undefined;
 
 /** As in U+00AD. */
 export function codePointOf(char: string): string {
@@ -60,9 +57,11 @@ export function codePointOf(char: string): string {
 /** Puts a mark for each unseen character that is out of place, in as much of the text as `length` allows. */
 export function markUnseen(text: string, mark: (char: string) => string, length = text.length): string {
   const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
-  return text.slice(0, splitsPair ? length - 1 : length).replace(UNSEEN, (char, index: number) => {
-    IN_PLACE.lastIndex = index;
-    return IN_PLACE.test(text) ? char : mark(char);
+  unseen ??= new RegExp(UNSEEN, 'gu');
+  return text.slice(0, splitsPair ? length - 1 : length).replace(unseen, (char, index: number) => {
+    inPlace ??= new RegExp(IN_PLACE, 'uy');
+    inPlace.lastIndex = index;
+    return inPlace.test(text) ? char : mark(char);
   });
 }
 

@@ -14,10 +14,8 @@ export function contextOf(
   const named = flags.root ?? (host.rootVariable && process.env[host.rootVariable]);
   // The agent can move `cwd`, so only that of the session's first event counts.
   const found = named || cwd === undefined ? undefined : notes.add('.', 'root', projectAround(cwd, home));
-  const guarded = [flags['key-file'], process.env.DOCKET_DATA, notes.base].flatMap((path) =>
-    path ? resolve(path) : [],
-  );
-  return { host: host.name, cwd, root: named ? resolve(named) : found, home, guarded };
+  const keyFile = flags['key-file'] && resolve(flags['key-file']);
+  return { host: host.name, cwd, root: named ? resolve(named) : found, home, keyFile };
 }
 
 /** A repository of the whole home folder is no project. */

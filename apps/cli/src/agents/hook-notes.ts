@@ -25,16 +25,15 @@ type Shelf = (typeof SHELVES)[number] | '.';
 const KEEP_MS = 30 * 86_400_000;
 
 export class Notes {
-  /** Of all sessions. */
-  readonly base = folderOfAll();
   private readonly folder: string;
 
   constructor(
     private readonly key: string,
     session: string | undefined,
   ) {
-    this.folder = join(this.base, this.digest(session));
-    if (!existsSync(this.folder)) sweep(this.base);
+    const all = folderOfAll();
+    this.folder = join(all, this.digest(session));
+    if (!existsSync(this.folder)) sweep(all);
     for (const shelf of SHELVES) mkdirSync(this.pathOf(shelf, ''), { recursive: true, mode: 0o700 });
   }
 

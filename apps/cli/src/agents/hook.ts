@@ -1,7 +1,6 @@
 // A host runs a tool unless its hook says no in just the right way, so for a call every way out of here but one does.
 // It never ends a session, since a host can resume one under the same id.
 import { readFileSync } from 'node:fs';
-import { addAbortSignal } from 'node:stream';
 import { parseArgs } from 'node:util';
 import { ownKey, serverUrl } from '../connect';
 import { UsageError } from '../failure';
@@ -139,12 +138,17 @@ function keyIn(file: string | undefined): string {
   }
 }
 
-async function readStdin(signal: AbortSignal): Promise<Buffer> {
+/** With plain listeners, which start sooner than a stream's iterator. */
+function readStdin(signal: AbortSignal): Promise<Buffer> {
   const chunks: Buffer[] = [];
-  try {
-    for await (const chunk of addAbortSignal(signal, process.stdin)) chunks.push(chunk as Buffer);
-  } catch (error) {
-    throw signal.aborted ? new UsageError("The hook's input never ended.") : error;
-  }
-  return Buffer.concat(chunks);
+  return new Promise((resolve, reject) => {
+    process.stdin
+      .on('data', (chunk: Buffer) => chunks.push(chunk))
+      .on('end', () => resolve(Buffer.concat(chunks)))
+      .on('error', reject);
+    signal.addEventListener('abort', () => {
+      process.stdin.destroy();
+      reject(new UsageError("The hook's input never ended."));
+    });
+  });
 }

@@ -65,10 +65,9 @@ export const claudeCode: Host = {
   }),
 };
 
-/** It also submits prompts of its own: a background task's report, or a wake-up that the model wrote. */
-function isTyped({ source = 'user', prompt }: Input): boolean {
-  const isNotice = typeof prompt === 'string' && prompt.trimStart().startsWith('<task-notification>');
-  return (source === 'user' || source === 'sdk') && !isNotice;
+/** Another source is, for one, a wake-up that the model wrote for itself. */
+function isTyped({ source = 'user' }: Input): boolean {
+  return source === 'user' || source === 'sdk';
 }
 
 function whyNoPrompt({ permission_mode: mode }: Input): string | undefined {

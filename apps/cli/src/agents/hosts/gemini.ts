@@ -1,5 +1,5 @@
 import { isJsonObject } from '@docket/json';
-import type { Call, Ending, Host, Input } from './host';
+import type { Call, Ending, Host, Input, Message } from './host';
 import {
   callIn,
   exited,
@@ -39,7 +39,7 @@ export const gemini: Host = {
   read(input) {
     const kind = kindIn(input, EVENTS);
     const origin = { ...originIn(input), time: textIn(input, 'timestamp') };
-    if (kind === 'prompt') return { ...origin, kind, message: promptIn(input, origin) };
+    if (kind === 'prompt') return { ...origin, kind, message: withoutFiles(promptIn(input, origin)) };
     if (kind === 'turn-end') return { ...origin, kind, message: replyIn(input, 'prompt_response', origin) };
     if (kind === 'session-end') return { ...origin, kind };
     const call = callIn(input);
@@ -57,6 +57,11 @@ export const gemini: Host = {
     tool_input: { command },
   }),
 };
+
+/** It appends the files that a prompt mentions with "@", and their text is not the user's word. */
+function withoutFiles({ role, text }: Message): Message {
+  return { role, text: text.split('\n--- Content from referenced files ---', 1).join() };
+}
 
 function endingOf({ tool_response: response }: Input, { tool, args }: Call): Ending {
   const { error, llmContent: text } = isJsonObject(response) ? response : ({} as Input);

@@ -15,7 +15,8 @@ export const TIMEOUT_MARGIN_SECONDS = 10;
 /** The line for an event in a host's settings. It ends as the hook would even if Node is missing or is killed. */
 export function hookCommand(host: Host, event: string, command: string): string {
   const kind = host.events[event];
-  if (kind !== 'call' && kind !== 'prompt') return kind === 'ending' ? command : `${command} || exit 1`;
+  if (!host.blocksAt.some((each) => each === kind)) return `${command} || exit 1`;
+  if (kind === 'ending') return command;
   if (!host.needsReason) return `${command} || exit 2`;
   // Through sh, since Codex runs hooks in the user's own shell, which may be fish.
   return `${command} || /bin/sh -c 'echo "Blocked by the Docket hook." >&2; exit 2'`;

@@ -55,10 +55,14 @@ export function callIn(input: Input, id?: string): Call {
   return { tool, args: input.tool_input, id };
 }
 
-/** What a subagent is told was written by a model, and must not pass for the user's word. */
-export function promptIn(input: Input, { subagent }: Origin, isUsers = true): Message {
-  if (typeof input.prompt !== 'string') throw badInput('needs a prompt');
-  return { role: isUsers && subagent === undefined ? 'USER' : 'SYSTEM', text: input.prompt };
+/** Hosts also submit prompts of their own, such as a background command's report, in tags like these. */
+const NOTICE = /^\s*<[a-z]+[_-](notification|reminder|message)[\s>]/;
+
+/** What a model or a tool wrote must not pass for the user's word, and a subagent's task is a model's. */
+export function promptIn(input: Input, { subagent }: Origin, isTyped = true): Message {
+  const { prompt: text } = input;
+  if (typeof text !== 'string') throw badInput('needs a prompt');
+  return { role: isTyped && subagent === undefined && !NOTICE.test(text) ? 'USER' : 'SYSTEM', text };
 }
 
 export function replyIn(input: Input, field: string, { subagent }: Origin): Message | undefined {
