@@ -114,6 +114,14 @@ async function failures(host, place, docket) {
   assert.deepEqual(madeIn(place.project), ['nothing']);
 }
 
+async function lostPrompt(host, place, docket) {
+  installHook(host, place, 'home', hookOf(host, docket));
+  await docket.stop();
+  const { requests } = await runHost(host, place, [SHELLS[host]('touch made')]);
+  assert.equal(requests.length > 0, host === 'copilot');
+  assert.deepEqual(madeIn(place.project), []);
+}
+
 async function traps(host, place) {
   const hook = script(
     join(place.folder, 'hook'),
@@ -184,7 +192,7 @@ const askingIn = (mode) => async (host, place, docket) => {
   );
 };
 
-const COMMON = { work, 'same-id': sameId, failures, traps };
+const COMMON = { work, 'same-id': sameId, failures, 'lost-prompt': lostPrompt, traps };
 
 export const TRIALS = {
   'claude-code': {

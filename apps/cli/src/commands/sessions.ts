@@ -8,7 +8,7 @@ import {
 } from '@docket/client';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
-import { describeOutcome, describeResult, fields, oneLine, showValue } from '../histories/describe';
+import { describeOutcome, describeResult, describeUsersAnswer, fields, oneLine, showValue } from '../histories/describe';
 import { readLimit } from '../histories/flags';
 import { count, report, type ReportFlags } from '../output';
 import { firstItems, PAGE_INFO } from '../pages';
@@ -53,7 +53,7 @@ const STEPS = `query ($position: Position, $first: Int, $after: String) {
     steps(order: NEWEST_FIRST, first: $first, after: $after) {
       nodes {
         position time kind erased role text tool args tree patch hidden status code explanation outcome result resultCut
-        proposal { shadow wouldWait }
+        proposal { shadow wouldWait confirmationDelegated confirmation { time approved } }
       }
       ${PAGE_INFO}
     }
@@ -156,6 +156,7 @@ function describeStep(step: SessionStep): string[] {
     ...fields([
       ['Proposed', action.trimEnd()],
       ['Why denied', step.explanation],
+      ['The user', proposal && describeUsersAnswer(proposal)],
       ['Outcome', step.outcome],
       ['Result', describeResult(step)],
       ['Note', step.erased && 'Some of its content has been erased.'],

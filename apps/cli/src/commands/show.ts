@@ -12,7 +12,7 @@ import {
   describeGrant,
   describeOutcome,
   describeReason,
-  describeResult,
+  describeResult, describeUsersAnswer,
   fields,
   GRANT,
   showValue,
@@ -51,7 +51,7 @@ export async function show(id: string, flags: ReportFlags): Promise<void> {
 }
 
 function describe(proposal: Proposal): string[] {
-  const { id, time, tree, tool, confirmation, label, events, policyVersion, decidedPosition, deadline } =
+  const { id, time, tree, tool, label, events, policyVersion, decidedPosition, deadline } =
     proposal;
   const named = (actor: string): string =>
     who(actor, events.find((event) => event.actor === actor)?.actorName);
@@ -102,14 +102,7 @@ function describe(proposal: Proposal): string[] {
             `${approved ? 'approved' : 'refused'} by ${named(reviewer)}${reason && `: ${reason}`}`,
         ),
       ],
-      [
-        'The user',
-        confirmation
-          ? `${confirmation.approved ? 'confirmed' : 'refused'} it on ${showTime(confirmation.time)}`
-          : proposal.confirmationDelegated
-            ? 'has no answer on record; the host was told to ask'
-            : undefined,
-      ],
+      ['The user', describeUsersAnswer(proposal)],
       [
         'Budgets',
         proposal.budgets.map(

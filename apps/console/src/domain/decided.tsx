@@ -67,7 +67,7 @@ export function Decided({
     reviews.some(({ approved }) => !approved),
     code !== null && confirmation?.approved === false,
   ];
-  const ifUserAgrees = proposal.confirmationDelegated && ', on condition that the user said yes when asked.';
+  const ifUserAgrees = proposal.confirmationDelegated && ', on condition of a yes from the user.';
   if (reviews.length === 0 && !wasRefused) {
     return (
       <p>
