@@ -1,4 +1,5 @@
 // A model that says what it is told to, in the wire formats of Anthropic, OpenAI and Google.
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
@@ -9,7 +10,7 @@ const unnamed = (data) => `data: ${JSON.stringify(data)}\n\n`;
 function anthropic({ id, tool, args, text }) {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const message = {
-    id: `msg_${crypto.randomUUID()}`,
+    id: `msg_${randomUUID()}`,
     type: 'message',
     role: 'assistant',
     content: [],
@@ -38,7 +39,7 @@ function responses({ id, tool, args, text }) {
   let item = { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text }] };
   if (typeof args === 'string') item = { type: 'custom_tool_call', call_id: id, name: tool, input: args };
   else if (tool) item = { type: 'function_call', call_id: id, name: tool, arguments: JSON.stringify(args) };
-  const response = { id: `resp_${crypto.randomUUID()}` };
+  const response = { id: `resp_${randomUUID()}` };
   return [
     named('response.created', { response }),
     named('response.output_item.done', { output_index: 0, item }),

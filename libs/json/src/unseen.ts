@@ -30,20 +30,20 @@ const FLAG = raw`\u{1f3f4}(?:${['gbeng', 'gbsct', 'gbwls'].map(tags).join('|')})
 
 /** Where such a character is a part of ordinary writing. Each excuses one character, so a run of them is marked. */
 const IN_PLACE = [
-    raw`\r\n`,
-    // Persian and its like: it parts letters that would join, or gives a last letter its joining form.
-    raw`(?<=${JOINS_NEXT})(?:\u200c${CURSIVE}|\u200d(?![\p{L}\p{DI}]))`,
-    // Indic scripts: it chooses the form of a conjunct or of a vowel sign.
-    raw`(?<=${INDIC}${MARKS}${VIRAMA})[\u200c\u200d]`,
-    raw`(?<=${INDIC}${MARKS})[\u200c\u200d](?=\p{M})[\u0900-\u0dff]`,
-    raw`(?<=${MONGOLIAN})${MONGOLIAN_VARIANT}`,
-    raw`(?<=${MONGOLIAN}${MONGOLIAN_VARIANT}?)[\u180e\u202f]${MONGOLIAN}`,
-    raw`(?<=\p{Unified_Ideograph})[\ufe00-\ufe02\u{e0100}-\u{e011f}]`,
-    raw`(?<=${CJK}|[\u3001-\u303f\u30fc\uff01-\uff60])\u3000(?!\s)`,
-    raw`(?<=${PICTURE})[\ufe0e\ufe0f]`,
-    raw`(?<=[0-9#*])\ufe0f\u20e3`,
-    raw`(?<=${PICTURE}[\p{Emoji_Modifier}\ufe0f]?)\u200d${PICTURE}`,
-    raw`(?<=(?=${FLAG})\u{1f3f4}${TAG}{0,5})${TAG}`,
+  raw`\r\n`,
+  // Persian and its like: it parts letters that would join, or gives a last letter its joining form.
+  raw`(?<=${JOINS_NEXT})(?:\u200c${CURSIVE}|\u200d(?![\p{L}\p{DI}]))`,
+  // Indic scripts: it chooses the form of a conjunct or of a vowel sign.
+  raw`(?<=${INDIC}${MARKS}${VIRAMA})[\u200c\u200d]`,
+  raw`(?<=${INDIC}${MARKS})[\u200c\u200d](?=\p{M})[\u0900-\u0dff]`,
+  raw`(?<=${MONGOLIAN})${MONGOLIAN_VARIANT}`,
+  raw`(?<=${MONGOLIAN}${MONGOLIAN_VARIANT}?)[\u180e\u202f]${MONGOLIAN}`,
+  raw`(?<=\p{Unified_Ideograph})[\ufe00-\ufe02\u{e0100}-\u{e011f}]`,
+  raw`(?<=${CJK}|[\u3001-\u303f\u30fc\uff01-\uff60])\u3000(?!\s)`,
+  raw`(?<=${PICTURE})[\ufe0e\ufe0f]`,
+  raw`(?<=[0-9#*])\ufe0f\u20e3`,
+  raw`(?<=${PICTURE}[\p{Emoji_Modifier}\ufe0f]?)\u200d${PICTURE}`,
+  raw`(?<=(?=${FLAG})\u{1f3f4}${TAG}{0,5})${TAG}`,
 ].join('|');
 
 /** Made when first needed, since that takes milliseconds, which the hook would pay at every call. */

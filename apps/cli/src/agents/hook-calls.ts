@@ -2,7 +2,6 @@
 // Until its outcome or the end of the turn, the same session, id and input is the same call, however many hooks see it.
 import { randomUUID } from 'node:crypto';
 import { DocketError, type Decision, type DocketClient } from '@docket/client';
-import type { Json } from '@docket/json';
 import { UsageError } from '../failure';
 import type { Notes } from './hook-notes';
 import { owe, type OwedOutcome } from './hook-outcomes';
@@ -76,7 +75,7 @@ export function endCall(notes: Notes, event: EventOf<'ending'>): void {
   const { outcome, detail, result, hasRun } = ending;
   owe(notes, requestId, session, {
     outcome,
-    detail: { ...detail, changedArgs: same ? undefined : (call.args as Json) },
+    detail: { ...detail, changedArgs: same ? undefined : call.args },
     result,
     // A yes to other arguments is no yes to these.
     confirmed: (isDelegated && hasRun && same !== undefined) || undefined,

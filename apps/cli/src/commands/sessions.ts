@@ -8,7 +8,14 @@ import {
 } from '@docket/client';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
-import { describeOutcome, describeResult, describeUsersAnswer, fields, oneLine, showValue } from '../histories/describe';
+import {
+  describeOutcome,
+  describeResult,
+  describeUsersAnswer,
+  fields,
+  oneLine,
+  showValue,
+} from '../histories/describe';
 import { readLimit } from '../histories/flags';
 import { count, report, type ReportFlags } from '../output';
 import { firstItems, PAGE_INFO } from '../pages';

@@ -12,7 +12,8 @@ import {
   describeGrant,
   describeOutcome,
   describeReason,
-  describeResult, describeUsersAnswer,
+  describeResult,
+  describeUsersAnswer,
   fields,
   GRANT,
   showValue,
@@ -51,8 +52,7 @@ export async function show(id: string, flags: ReportFlags): Promise<void> {
 }
 
 function describe(proposal: Proposal): string[] {
-  const { id, time, tree, tool, label, events, policyVersion, decidedPosition, deadline } =
-    proposal;
+  const { id, time, tree, tool, label, events, policyVersion, decidedPosition, deadline } = proposal;
   const named = (actor: string): string =>
     who(actor, events.find((event) => event.actor === actor)?.actorName);
   const decided = events.find(({ position }) => position === decidedPosition);

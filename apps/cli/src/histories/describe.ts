@@ -95,7 +95,11 @@ export function describeTreeChanges({ changes, changeCount }: TreeDifference): s
   ];
 }
 
-export function describeUsersAnswer({ confirmation, confirmationDelegated }: Pick<Proposal, 'confirmation' | 'confirmationDelegated'>): string | undefined {
-  if (confirmation) return `${confirmation.approved ? 'confirmed' : 'refused'} it on ${showTime(confirmation.time)}`;
+export function describeUsersAnswer({
+  confirmation,
+  confirmationDelegated,
+}: Pick<Proposal, 'confirmation' | 'confirmationDelegated'>): string | undefined {
+  if (confirmation)
+    return `${confirmation.approved ? 'confirmed' : 'refused'} it on ${showTime(confirmation.time)}`;
   return confirmationDelegated ? 'has no answer on record; the host was told to ask' : undefined;
 }

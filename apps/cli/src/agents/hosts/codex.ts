@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { isJsonObject } from '@docket/json';
+import { claudeCode } from './claude-code';
 import type { Call, Ending, Host, Input } from './host';
 import { callIn, exited, failed, kindIn, originIn, promptIn, replyIn, requireText, succeeded } from './input';
 
@@ -35,14 +36,7 @@ export const codex: Host = {
       ? { ...origin, kind, call, cannotAsk: 'a hook cannot have Codex ask' }
       : { ...origin, kind, call, ending: endingOf(input, call) };
   },
-  sample: ({ command, session, id, cwd }) => ({
-    session_id: session,
-    cwd,
-    hook_event_name: 'PreToolUse',
-    tool_name: 'Bash',
-    tool_input: { command },
-    tool_use_id: id,
-  }),
+  sample: (call) => claudeCode.sample(call),
 };
 
 function endingOf({ tool_response: response, transcript_path: path }: Input, { tool, id }: Call): Ending {
