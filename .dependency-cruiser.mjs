@@ -11,6 +11,7 @@ const LAYERS = {
   contract: ['json'],
   client: ['json', 'contract'],
   documents: ['json', 'formats', 'contract'],
+  audit: ['json', 'events', 'kernel', 'formats', 'contract', 'documents'],
   engine: [
     'json',
     'stats',
@@ -22,6 +23,7 @@ const LAYERS = {
     'formats',
     'contract',
     'documents',
+    'audit',
   ],
 };
 
@@ -118,7 +120,7 @@ export default {
     {
       name: 'no-framework-or-database',
       severity: 'error',
-      from: { path: '^libs/(json|stats|proof|events|kernel|formats|contract|client|documents)/src' },
+      from: { path: '^libs/(json|stats|proof|events|kernel|formats|contract|client|documents|audit)/src' },
       to: { path: FRAMEWORKS },
     },
     {
@@ -130,8 +132,8 @@ export default {
     {
       name: 'source-uses-only-runtime-dependencies',
       severity: 'error',
-      // The console is shipped as a build, with its libraries inside.
-      from: { path: '/src/', pathNot: '^apps/console/' },
+      // The console and the verifier's page are shipped as builds, with their libraries inside.
+      from: { path: '/src/', pathNot: '^apps/(console|verifier)/' },
       to: { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['type-only'] },
     },
   ],

@@ -2,19 +2,21 @@ import { readLines, TextError } from '@docket/formats';
 import {
   ProofError,
   verifyEvidenceLines,
-  type EvidenceLine,
+  type EvidenceHooks,
   type VerifiedEvidence,
   type VerifyOptions,
 } from '@docket/proof';
 
+export type OnEntry = EvidenceHooks['onEntry'];
+
 /** Throws a `ProofError` that names the line at fault, where there is one. */
 export async function verifyEvidenceFile(
-  path: string,
+  file: string | ReturnType<typeof readLines>,
   options: VerifyOptions,
-  onEntry?: (entry: EvidenceLine) => void,
+  onEntry?: OnEntry,
 ): Promise<VerifiedEvidence> {
   try {
-    return await verifyEvidenceLines(readLines(path), options, { onEntry });
+    return await verifyEvidenceLines(typeof file === 'string' ? readLines(file) : file, options, { onEntry });
   } catch (error) {
     throw error instanceof TextError ? new ProofError(error.message) : error;
   }

@@ -237,6 +237,7 @@ describeAnyStore('a retry', (kind) => {
       'startReplay',
       'startExport(input: { proposals: {} })',
       'startReport',
+      'startAuditPackage',
     ]) {
       const job = await send(admin, call);
       await eventually(async () =>

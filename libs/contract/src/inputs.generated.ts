@@ -153,6 +153,7 @@ export interface MutationInputs {
   setRuntime: { principal: string; runtime: string };
   startAccessReview: { title: string; holders?: string[] | null; resource?: string | null; kinds?: types.AccessRowKind[] | null; unusedDays?: number | null };
   startAttempt: { input: types.AttemptInput };
+  startAuditPackage: { input: types.AuditPackageInput };
   startErasure: { texts?: string[] | null; onBehalfOf?: string[] | null; records?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null; expectedFingerprint?: string | null };
   startExport: { input: types.ExportInput };
   startReplay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };

@@ -28,7 +28,7 @@ export type NotificationStatus = "NOT_ASSESSED" | "NOT_REQUIRED" | "DUE" | "OVER
 export type Recipient = "AUTHORITY" | "PROVIDER" | "OTHER";
 export type TimelineStepKind = "PROPOSAL" | "JUDGMENT" | "DECISION" | "EXECUTION" | "CONVERSATION" | "LABEL" | "TRANSITION" | "RESTART" | "GOVERNANCE" | "INCIDENT" | "OTHER";
 export type Redecision = "MATCHED" | "DIVERGED" | "ERASED";
-export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "KEPT_WHAT_IF" | "ERASURE" | "RETENTION";
+export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "AUDIT_PACKAGE" | "KEPT_WHAT_IF" | "ERASURE" | "RETENTION";
 export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
 export type Verdict = "OK" | "BAD";
 export type JudgmentVerdict = "OK" | "BAD" | "ERROR";
@@ -265,6 +265,13 @@ export interface WhatIf {
 export interface TierRuleInput {
     tier: string;
     rule: JSON;
+}
+
+export interface AuditPackageInput {
+    since?: Nullable<DateTime>;
+    until?: Nullable<DateTime>;
+    seed?: Nullable<string>;
+    sampleSize?: Nullable<number>;
 }
 
 export interface ReportInput {

@@ -1,6 +1,7 @@
 export * from './markup';
 export * from './report/draw';
-export { damageIn, summarize } from './report/outline';
-export { codeOf } from './report/visible';
+export { clauseTable, damageIn, groundsOf, STATUSES, summarize } from './report/outline';
+export { drawTable, STYLE } from './report/page';
+export { codeOf, visible } from './report/visible';
 export * from './show-time';
 export { verifierPage } from './verifier-page';

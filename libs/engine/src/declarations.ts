@@ -1,6 +1,7 @@
 // Whatever these files export is put on the bus.
 export * from './compliance/access-reviews/access-reviews.declarations';
 export * from './compliance/activity/activity.declarations';
+export * from './compliance/audit-package/audit-package.declarations';
 export * from './compliance/downloads.declarations';
 export * from './compliance/erasure/erasure.declarations';
 export * from './compliance/history/history.declarations';

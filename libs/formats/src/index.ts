@@ -7,4 +7,4 @@ export { ALARM_COLUMN_NAMES, RUN_COLUMN_NAMES, RunCollector } from './runs';
 export type { TableCollector } from './table/collector';
 export { VERDICT_WORDS } from './verdict-words';
 export { VERDICT_COLUMN_NAMES, VerdictCollector, type VerdictTable } from './verdicts';
-export { FileError, readLines, readText, TextError, toFileError } from './text';
+export { FileError, linesOf, readLines, readText, TextError, toFileError } from './text';

@@ -43,6 +43,10 @@ export function readLines(path: string): AsyncGenerator<Line[]> {
   return numberLines(streamText(path));
 }
 
+export function linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Line[]> {
+  return numberLines(decodePieces(bytes));
+}
+
 export function parseJsonFile(text: string): unknown {
   try {
     return parseStrictJson(text);

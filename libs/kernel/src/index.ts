@@ -77,6 +77,7 @@ export { ADOPTION } from './concepts/upgrade/adoption';
 export { ruleChanges, type RuleChange } from './concepts/upgrade/rule-changes';
 export { isInReview, type PendingProposal } from './model/pending-proposal';
 export { previewOf, type Preview } from './concepts/proposals/preview';
+export { bearsOnAccess, foldAccess } from './concepts/access-fold';
 export * from './concepts/access-reviews';
 export * from './concepts/observer';
 export type { Webhook } from './model/webhooks';

@@ -44,7 +44,7 @@ export async function exportEvidence(flags: ExportFlags): Promise<void> {
 }
 
 /** So that the command can be pasted, whatever the file is called. */
-function shellWord(file: string): string {
+export function shellWord(file: string): string {
   const path = file.startsWith('-') ? `./${file}` : file;
   return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

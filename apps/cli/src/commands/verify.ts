@@ -12,7 +12,14 @@ import {
   type VerifiedEvidence,
   type VerifyOptions,
 } from '@docket/proof';
-import { verifyEvidenceFile } from '../evidence-file';
+import {
+  describePackage,
+  verifyPackage,
+  verifyPackedEvidence,
+  type VerifiedPackage,
+} from '../audit-package/package-check';
+import { openPackage, type PackageFiles } from '../audit-package/package-files';
+import { verifyEvidenceFile, type OnEntry } from '../evidence-file';
 import { EXIT, UsageError } from '../failure';
 import { withFile } from '../files';
 import { count, report, type ReportFlags } from '../output';
@@ -38,25 +45,37 @@ export async function verify(file: string, flags: VerifyFlags): Promise<void> {
     excerpt: flags.excerpt,
     since: await readKeptCheckpoint(flags.since),
   };
+  let packed: PackageFiles | undefined;
   try {
+    const files = (packed = await withFile(file, () => openPackage(file)));
+    if (files && flags.excerpt)
+      throw new UsageError('An audit package holds the whole ledger, so leave out --excerpt.');
+    const read = (onEntry: OnEntry): Promise<VerifiedEvidence> =>
+      files ? verifyPackedEvidence(files, options, onEntry) : verifyEvidenceFile(file, options, onEntry);
     const audit = new JudgmentAudit();
     const reverts = new RevertAudit();
-    const evidence = await withFile(file, () =>
-      verifyEvidenceFile(file, options, (line) => {
-        audit.add(line);
-        if (flags.replay) noteRevert(reverts, line);
-      }),
+    const onEntry: OnEntry = (line) => {
+      audit.add(line);
+      if (flags.replay) noteRevert(reverts, line);
+    };
+    const evidence: VerifiedEvidence & { package?: VerifiedPackage } = await withFile(file, () =>
+      files ? verifyPackage(files, options, onEntry) : read(onEntry),
     );
     const verified = { ...evidence, judgments: audit.tally };
     // Only now, since replay runs the file's own expressions under the file's own limits.
-    const replay = flags.replay ? await replayFile(file, options, reverts) : undefined;
+    const replay = flags.replay ? await replayFile(read, reverts) : undefined;
     const ok = !replay || !hasDiverged(replay);
-    report(flags, { ok, ...verified, replay }, () => describe(verified, options, replay));
+    report(flags, { ok, ...verified, replay }, () => [
+      ...describe(verified, options, replay),
+      ...(evidence.package ? describePackage(evidence.package) : []),
+    ]);
     if (!ok) process.exitCode = EXIT.checkFailed;
   } catch (error) {
     if (!(error instanceof ProofError)) throw error;
     report(flags, { ok: false, reason: error.message }, () => [`FAILED: ${file}: ${error.message}.`]);
     process.exitCode = EXIT.checkFailed;
+  } finally {
+    packed?.close();
   }
 }
 
@@ -85,10 +104,13 @@ function noteRevert(reverts: RevertAudit, { position, fields: { type, data } }: 
   if (revert) reverts.expect(position, revert);
 }
 
-async function replayFile(file: string, options: VerifyOptions, reverts: RevertAudit): Promise<Replayed> {
+async function replayFile(
+  read: (onEntry: OnEntry) => Promise<unknown>,
+  reverts: RevertAudit,
+): Promise<Replayed> {
   const state = emptyState();
   const replayer = new Replayer(state);
-  await verifyEvidenceFile(file, options, (line) => {
+  await read((line) => {
     // The first reading has shown that an erasure accounts for whatever is not original.
     const erasure =
       line.alteredHash === undefined ? undefined : { position: Infinity, contentHash: line.alteredHash };

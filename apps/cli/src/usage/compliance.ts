@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import type { AuditPackageFlags } from '../commands/audit-package';
 import type {
   AssessFlags,
   CorrectFlags,
@@ -30,6 +31,20 @@ export function addComplianceCommands(program: Command): void {
     .option('--incident <id>', 'report on this incident')
     .option('--again <report>', 'count an earlier report again and compare, issuing nothing')
     .action(async (flags: IssueFlags) => (await import('../commands/report.js')).issue(flags));
+  withPeriod(
+    addReporting(
+      program,
+      'audit-package',
+      'Write one archive for an auditor: report, tables, sample and evidence',
+    ),
+  )
+    .option('--seed <text>', "the auditor's own text, from which the sample is drawn")
+    .option('--sample <number>', 'how many decisions to draw (default: 25)')
+    .option('--out <file>', 'the file to write', 'audit-package.zip')
+    .option('--force', 'replace that file if it exists')
+    .action(async (flags: AuditPackageFlags) =>
+      (await import('../commands/audit-package.js')).makeAuditPackage(flags),
+    );
   addReporting(program, 'reports', 'List the reports that were issued').action(async (flags: ReportFlags) =>
     (await import('../commands/report.js')).list(flags),
   );

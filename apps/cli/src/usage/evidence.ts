@@ -14,7 +14,11 @@ export function addEvidenceCommands(program: Command): void {
     .option('--positions <list>', 'only these events, such as 3,10-20')
     .action(async (flags: ExportFlags) => (await import('../commands/export.js')).exportEvidence(flags));
 
-  addReporting(program, 'verify <file>', 'Check an evidence file, with no server')
+  addReporting(
+    program,
+    'verify <file>',
+    'Check an evidence file, or an audit package or its folder, with no server',
+  )
     .requiredOption('--key <vkey>', "the ledger's verifier key")
     .option('--since <file>', 'a checkpoint that you kept, which the ledger must extend')
     .option('--replay', 'also decide every proposal again')

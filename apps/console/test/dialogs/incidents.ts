@@ -208,6 +208,14 @@ export const cases = [
     effect: 'ReportIssued',
   }),
   dialogCase({
+    name: 'Make an audit package',
+    setUp: async () => ({ path: '/reports' }),
+    open: 'Audit package',
+    fill: (dialog) => dialog.getByLabel('Seed').fill('chosen by the auditor'),
+    meanwhile: (colleague) => colleague.register('payer'),
+    effect: 'ReportIssued',
+  }),
+  dialogCase({
     name: 'Erase',
     needsApproval: true,
     async setUp(admin) {

@@ -6,5 +6,6 @@ export const QUERIES: Fields = {
   figureEvents: [HISTORIANS, '(report: "0", figure: "f") { nodes { type } }'],
 };
 export const MUTATIONS: Fields = {
+  startAuditPackage: [HISTORIANS, '(input: { sampleSize: 0 }) { id }'],
   startReport: [HISTORIANS, '(input: { again: "0" }) { id }'],
 };

@@ -123,7 +123,7 @@ function shortClauseTable(mapping: ClauseMapping[]): Table {
   };
 }
 
-function clauseTable(mapping: ClauseMapping[]): Table {
+export function clauseTable(mapping: ClauseMapping[]): Table {
   const rows = mapping.map((each) => [
     { text: `${each.framework}\n${each.clause}` },
     { text: each.asks },

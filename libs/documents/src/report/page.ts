@@ -8,7 +8,7 @@ import { visible } from './visible';
 /** A column of cells no longer than this is never wrapped. */
 const SHORT_LENGTH = 20;
 
-const STYLE = new Markup(`
+export const STYLE = new Markup(`
   body { font: 15px/1.55 system-ui, sans-serif; color: #1f2630; background: #fff; max-width: 860px; margin: 48px auto; padding: 0 16px; overflow-wrap: anywhere }
   h1 { font-size: 27px; line-height: 1.25; margin: 4px 0 8px; font-weight: 600 } h3 { font-size: 14px; margin: 28px 0 8px; font-weight: 600; break-after: avoid }
   h2 { font-size: 19px; margin: 44px 0 6px; border-top: 1px solid #d9dee5; padding-top: 24px; font-weight: 600; break-after: avoid }
@@ -75,7 +75,7 @@ function drawScene(title: string, { height, boxes, labels }: Scene): Markup {
   </svg>`;
 }
 
-function drawTable(table: Table, link: Link): Markup {
+export function drawTable(table: Table, link: Link = (_, text) => html`${visible(text)}`): Markup {
   const { title, note, columns, rows, isSmall } = table;
   const isShort = columns.map((_, column) =>
     rows.every((row) => row[column]?.text.split('\n').every(({ length }) => length <= SHORT_LENGTH)),

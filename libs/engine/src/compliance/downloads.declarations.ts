@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import type { ExportInput, Report } from '@docket/contract';
+import type { ExportInput } from '@docket/contract';
 import { isReportFormat, REPORT_MEDIA_TYPES } from '@docket/documents';
 import { Refusal } from '@docket/events';
 import { formatEvidenceEntry, formatEvidenceHeader, type EvidenceEntry } from '@docket/proof';
@@ -10,7 +10,7 @@ import { incidentPositions, proposalPositions } from './incidents/incident-posit
 import { Exporter } from './investigations/exporter';
 import { aboutReport, MadeReports } from './reports/made-reports';
 import { ReportDrawer } from './reports/report-drawer';
-import { reportView, type ReportView } from './reports/report-view';
+import { inFull, reportView } from './reports/report-view';
 
 export interface Excerpt {
   incident?: string;
@@ -106,18 +106,4 @@ function excerptFilter({ positions, ...rest }: Excerpt): object {
 async function* evidenceText(note: string, pages: AsyncIterable<EvidenceEntry[]>): AsyncGenerator<string> {
   yield formatEvidenceHeader(note);
   for await (const page of pages) yield page.map(formatEvidenceEntry).join('');
-}
-
-async function inFull(view: ReportView): Promise<Report> {
-  return {
-    ...view,
-    title: await view.title(),
-    summary: await view.summary(),
-    attention: await view.attention(),
-    events: await view.events(),
-    highlights: await view.highlights(),
-    sections: await view.sections(),
-    mapping: await view.mapping(),
-    figures: await view.figures(),
-  };
 }

@@ -4,6 +4,7 @@ import { Navigate, Outlet, Route, Routes } from 'react-router';
 import { useSession } from '../../session/session';
 import { Page, useUrlState } from '../../ui';
 import { SubPages } from '../../ui/sub-pages';
+import { AuditPackageButton } from './audit-package';
 import { ErasureTab } from './erasure-tab';
 import { EvidenceTab } from './evidence-tab';
 import { useReportDialog } from './report-form';
@@ -42,9 +43,12 @@ function Frame({ mayErase }: { mayErase: boolean }): ReactNode {
       title="Reports"
       description="What was recorded over a period or in an incident, and the evidence files that let others check it."
       actions={
-        <Button aria-haspopup="dialog" onClick={() => makeReport()}>
-          Make a report
-        </Button>
+        <>
+          <AuditPackageButton />
+          <Button aria-haspopup="dialog" onClick={() => makeReport()}>
+            Make a report
+          </Button>
+        </>
       }
     >
       <SubPages

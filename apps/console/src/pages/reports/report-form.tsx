@@ -3,9 +3,9 @@ import { useNavigate } from 'react-router';
 import { dialog, useDialog } from '../../forms/dialog';
 import { SelectField } from '../../forms/fields';
 import type { Form } from '../../forms/form';
-import { TimeField } from '../../forms/time-field';
 import { countReport } from './counting';
 import { useIncidentChoices } from './incidents';
+import { PeriodFields, periodProblems } from './period-fields';
 
 const PERIOD = 'period';
 
@@ -24,14 +24,7 @@ export function useReportDialog(): (incident?: string) => void {
       reason: false,
       initial: { incident: chosen ?? PERIOD, since: '', until: '' },
       fields: (form) => <SubjectFields form={form} chosen={chosen} />,
-      validate: ({ incident, since, until }) => ({
-        until:
-          incident === PERIOD &&
-          since !== '' &&
-          until !== '' &&
-          until <= since &&
-          'It must lie after the start.',
-      }),
+      validate: (values) => (values.incident === PERIOD ? periodProblems(values) : {}),
       submit({ incident, since, until }, send, onProgress) {
         const period = { since: since || undefined, until: until || undefined };
         return countReport(incident === PERIOD ? period : { incident }, send, onProgress);
@@ -49,28 +42,7 @@ function SubjectFields<V extends Subject>({ form, chosen }: { form: Form<V>; cho
   return (
     <>
       <SelectField form={form} name="incident" label="Report on" options={options} />
-      {form.values.incident === PERIOD && (
-        <>
-          <TimeField
-            form={form}
-            name="since"
-            label="First day"
-            description="If empty, from the start."
-            dayMeans="start"
-            utc
-            optional
-          />
-          <TimeField
-            form={form}
-            name="until"
-            label="Last day"
-            description="If empty, up to now."
-            dayMeans="end"
-            utc
-            optional
-          />
-        </>
-      )}
+      {form.values.incident === PERIOD && <PeriodFields form={form} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { ClauseMapping, Figure } from '@docket/contract';
 import { coversSixMonths } from './coverage';
 
-interface Clause extends Pick<ClauseMapping, 'framework' | 'clause' | 'asks'> {
+export interface Clause extends Pick<ClauseMapping, 'framework' | 'clause' | 'asks'> {
   /** Keys of figures. Each counts only if it is above zero. */
   evidence: string[];
   gaps: string[];
@@ -15,18 +15,18 @@ interface Clause extends Pick<ClauseMapping, 'framework' | 'clause' | 'asks'> {
 
 const [ACT, ISO, NIST] = ['EU AI Act', 'ISO/IEC 42001', 'NIST AI RMF'];
 
-const DAMAGE = ['ledger/readOnly', 'ledger/rootDiffers', 'ledger/damaged', 'ledger/restores'];
+export const DAMAGE = ['ledger/readOnly', 'ledger/rootDiffers', 'ledger/damaged', 'ledger/restores'];
 const SHORT_KEEPING = ['ledger/shortRetention', 'ledger/droppedEarly'];
 const LOGGING = { evidence: ['decisions/all'], gaps: [...DAMAGE, 'calls/claimedNoOutcome'] };
-const OVERSEEING = [
+export const OVERSEEING = [
   'reviews/given',
   'stops/ordered',
   'overrides/lifts',
   'overrides/demotions',
   'overrides/restarts',
 ];
-const WATCHING = ['monitors/judgments', 'labels/given', 'findings/all'];
-const WEAK_MONITORS = [
+export const WATCHING = ['monitors/judgments', 'labels/given', 'findings/all'];
+export const WEAK_MONITORS = [
   'monitors/unestimated',
   'monitors/noCrossCover',
   'monitors/unsafeRule',
@@ -37,7 +37,10 @@ const WEAK_MONITORS = [
 ];
 const notifications = (...statuses: string[]): string[] =>
   statuses.map((each) => `incidents/notification/${each}`);
-const UNTOLD = [...notifications('OVERDUE', 'LATE', 'DUE', 'NOT_ASSESSED'), 'incidents/owed/COMPLETE_REPORT'];
+export const UNTOLD = [
+  ...notifications('OVERDUE', 'LATE', 'DUE', 'NOT_ASSESSED'),
+  'incidents/owed/COMPLETE_REPORT',
+];
 
 const CLAUSES: Clause[] = [
   {
@@ -140,6 +143,7 @@ export function mapClauses(
   shown: ReadonlyMap<string, Figure>,
   isOnIncident: boolean,
   notes: Partial<Record<string, string>> = {},
+  clauses: Clause[] = CLAUSES,
 ): ClauseMapping[] {
   const found = (keys: string[]): Figure[] =>
     keys.flatMap((key) => {
@@ -148,7 +152,7 @@ export function mapClauses(
       if (!figure) throw new Error(`No section of a report has the figure ${key}.`);
       return figure.value > 0 ? [figure] : [];
     });
-  return CLAUSES.flatMap(({ beside = [], isForPeriods, needsSixMonths, ...clause }) => {
+  return clauses.flatMap(({ beside = [], isForPeriods, needsSixMonths, ...clause }) => {
     if (isForPeriods && isOnIncident) return [];
     const [evidence, gaps] = [found(clause.evidence), found(clause.gaps)];
     const isTooYoung = needsSixMonths && !coversSixMonths(shown.get('ledger/ageMs')?.value ?? 0);

@@ -70,14 +70,15 @@ export type ReportView = Omit<Report, keyof Body | 'title' | 'events'> & {
   [Field in keyof Body | 'title' | 'events']: () => Promise<Report[Field]>;
 };
 
-export function reportView(caller: Caller, report: MadeReport): ReportView {
+/** `isAsIssued` leaves out what has been corrected since its checkpoint. */
+export function reportView(caller: Caller, report: MadeReport, isAsIssued = false): ReportView {
   const { since, until, incident, size, checkpoint: note, verifierKey } = report.data;
   const the = new Composer(caller, report);
   let composed: Promise<Body> | undefined;
   const part =
     <Field extends keyof Body>(field: Field) =>
     async (): Promise<Body[Field]> =>
-      (await (composed ??= compose(the)))[field];
+      (await (composed ??= compose(the, isAsIssued)))[field];
   return {
     id: report.id,
     draft: report.readOnlyReason !== undefined,
@@ -112,13 +113,13 @@ async function titleOf({ workspace }: Caller, { data }: MadeReport): Promise<str
   return `Agent activity, ${isMidnight(since) ? since.slice(0, 10) : minuteOf(since)} to ${last}`;
 }
 
-async function compose(the: Composer): Promise<Body> {
+async function compose(the: Composer, isAsIssued: boolean): Promise<Body> {
   const { caller, report } = the;
   const { incident, size } = report.data;
   const listed = await listedIncidents(the);
   // Also for a report on one incident, whose clauses rest on the figures that this counts.
   const list = incidents(the, listed);
-  const corrected = await correctedSince(the, listed);
+  const corrected = isAsIssued ? [] : await correctedSince(the, listed);
   const counted: ReportSection[] = [];
   for (const section of SECTIONS) counted.push(...[await section(the)].flat().filter(hasSomethingToShow));
 
@@ -169,5 +170,19 @@ async function clauseNotes(the: Composer): Promise<Partial<Record<string, string
       ? undefined
       : 'The ledger is under six months old.',
     'A.5.18': the.valueOf('access/closed') > 0 ? undefined : await noneCompleted(the),
+  };
+}
+
+export async function inFull(view: ReportView): Promise<Report> {
+  return {
+    ...view,
+    title: await view.title(),
+    summary: await view.summary(),
+    attention: await view.attention(),
+    events: await view.events(),
+    highlights: await view.highlights(),
+    sections: await view.sections(),
+    mapping: await view.mapping(),
+    figures: await view.figures(),
   };
 }

@@ -28,54 +28,71 @@ export function startReport(
   return makeAgain(jobs, made, caller, again);
 }
 
+/** A report that is yet to be counted, under the checkpoint at which it was asked for. */
+export interface PlannedReport {
+  pin: Omit<Pin, 'span'>;
+  readOnlyReason?: string;
+}
+
+type Progress = (done: number, total: number) => void;
+
 async function issue(
   jobs: Jobs,
   caller: Caller,
   { incident: id, since, until }: { incident?: string; since?: string; until?: string },
 ): Promise<JobView> {
-  const { workspace } = caller;
-  const { note: checkpoint, size: signed, verifierKey } = await workspace.ledger.checkpoint();
-  const asOf = await workspace.ledger.read((_, now) => now);
-  const readOnlyReason = workspace.ledger.fault?.reason;
-  // A damaged ledger may end, or cease to be readable, short of its checkpoint.
-  const size = Math.min(signed, workspace.ledger.size);
-  if (since !== undefined && since > asOf) throw new Refusal('BAD_INPUT', '"since" lies in the future.');
-  if (until !== undefined && until <= (since ?? ''))
-    throw new Refusal('BAD_INPUT', '"until" must lie after "since".');
+  const planned = await planReport(caller, { since, until });
+  const { size } = planned.pin;
   const incident = id === undefined ? undefined : toPosition(id);
   if (id !== undefined) {
     if ((since ?? until) !== undefined)
       throw new Refusal('BAD_INPUT', 'A report is for a period or for an incident, which has its own scope.');
     if (incident === undefined) throw noSuchIncident(JSON.stringify(id));
-    await IncidentRecord.load(workspace, incident, size);
+    await IncidentRecord.load(caller.workspace, incident, size);
   }
   return jobs.start(caller, {
     kind: 'REPORT',
     asked: { id, since, until },
     size,
-    run: async (job) => {
-      const counted = await count(
-        caller,
-        { incident, since, until, checkpoint, verifierKey, size, asOf },
-        job,
-      );
-      await job.pace();
-      const data = { ...counted, method: METHOD };
-      if (readOnlyReason !== undefined) {
-        const report = DRAFT_PREFIX + job.key.id;
-        const draft: MadeReport = {
-          id: report,
-          time: asOf,
-          actor: caller.principal.id,
-          data,
-          readOnlyReason,
-        };
-        return { report, draft };
-      }
-      const issued = await recordForJob(caller, job, { type: 'ReportIssued', data });
-      return { report: String(issued) };
-    },
+    run: async (job) =>
+      resultFor(await issueReport(caller, { ...planned, pin: { incident, ...planned.pin } }, job)),
   });
+}
+
+export async function planReport(
+  { workspace: { ledger } }: Caller,
+  { since, until }: { since?: string; until?: string },
+): Promise<PlannedReport> {
+  const { note: checkpoint, size: signed, verifierKey } = await ledger.checkpoint();
+  const asOf = await ledger.read((_, now) => now);
+  // A damaged ledger may end, or cease to be readable, short of its checkpoint.
+  const size = Math.min(signed, ledger.size);
+  if (since !== undefined && since > asOf) throw new Refusal('BAD_INPUT', '"since" lies in the future.');
+  if (until !== undefined && until <= (since ?? ''))
+    throw new Refusal('BAD_INPUT', '"until" must lie after "since".');
+  return { pin: { since, until, checkpoint, verifierKey, size, asOf }, readOnlyReason: ledger.fault?.reason };
+}
+
+/** Counts it and records it. A read-only ledger gives a draft. */
+export async function issueReport(
+  caller: Caller,
+  { pin, readOnlyReason }: PlannedReport,
+  job: RunningJob,
+  progress?: Progress,
+): Promise<MadeReport> {
+  const data = { ...(await count(caller, pin, job, progress)), method: METHOD };
+  await job.pace();
+  const actor = caller.principal.id;
+  if (readOnlyReason !== undefined)
+    return { id: DRAFT_PREFIX + job.key.id, time: pin.asOf, actor, data, readOnlyReason };
+  const position = await recordForJob(caller, job, { type: 'ReportIssued', data });
+  const { time } = await caller.workspace.ledger.history.leafAt(position);
+  return { id: String(position), time, actor, data };
+}
+
+/** A draft is found only in the result of its job. */
+export function resultFor(made: MadeReport): { report: string; draft?: MadeReport } {
+  return { report: made.id, draft: made.readOnlyReason === undefined ? undefined : made };
 }
 
 async function makeAgain(jobs: Jobs, made: MadeReports, caller: Caller, id: string): Promise<JobView> {
@@ -108,13 +125,14 @@ async function count(
   caller: Caller,
   given: Omit<Pin, 'span'>,
   job: RunningJob,
+  progress: Progress = (done, total) => job.progress(done, total),
 ): Promise<Pin & { figures: Figures }> {
   const subject = await findSubject(caller, given);
   const [pin, tally] = [{ ...given, span: subject.span }, new Tally()];
   await countReport(
     { workspace: caller.workspace, views: caller.workspace.views, pin, tally, pace: () => job.pace() },
     subject,
-    (done, total) => job.progress(done, total),
+    progress,
   );
   return { ...pin, figures: tally.all() };
 }

@@ -24,7 +24,7 @@ export async function integrity(the: Composer): Promise<ReportSection> {
   });
   const agreement =
     damaged.value + differs.value === 0
-      ? "Every event under the checkpoint was hashed again for this report, and all agree with its signature. That is the server's own word: docket verify checks an export with nothing but the key below."
+      ? "Every event under the checkpoint was hashed again for this report, and all agree with its signature. That is the server's own word: docket verify checks an export with nothing but the verifier key. Take that by another route than this report."
       : 'THE LEDGER DOES NOT AGREE WITH ITS SIGNED CHECKPOINT. It has been altered or damaged, and no figure in this report can be relied on.';
   return {
     key: 'integrity',
