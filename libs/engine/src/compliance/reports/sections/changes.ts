@@ -1,4 +1,4 @@
-import type { Figure, ReportSection } from '@docket/contract';
+import type { Figure, ReportSection, ReportTable } from '@docket/contract';
 import type { LedgerEvent } from '@docket/events';
 import { summaryOfRequest } from '../../../core/sentences/requests';
 import { listed, secondOf, shorten, whoIs } from '../../../core/sentences/words';
@@ -56,10 +56,23 @@ export async function changeControl(the: Composer): Promise<ReportSection[]> {
           leftOut(applied),
         ),
         ...(await the.eventTable(declined, 'Each request that was not applied')),
-        ...(await the.eventTable(alone, 'Each change that one person made alone')),
+        ...(await aloneTable(the, alone, uncontrolled)),
       ],
     },
   ];
+}
+
+/** With no change control every change is made alone, and those of permission have just been listed. */
+async function aloneTable(the: Composer, alone: Figure, uncontrolled: Figure): Promise<ReportTable[]> {
+  const told = new Set(the.shown.get('permissions/all')?.firstEvents);
+  const others = alone.firstEvents.filter((position) => !told.has(position));
+  const repeated = alone.firstEvents.length - others.length;
+  if (repeated === 0 || uncontrolled.value < alone.value || the.report.data.incident !== undefined)
+    return the.eventTable(alone, 'Each change that one person made alone');
+  return the.eventTable(
+    { ...alone, firstEvents: others, eventCount: alone.eventCount - repeated },
+    `Each change that one person made alone, besides ${repeated} listed under Permission changes`,
+  );
 }
 
 function isAny({ value }: Figure): boolean {
