@@ -2,7 +2,9 @@ const specs = (ending) => [`<rootDir>/{apps,libs}/*/test/**/*${ending}`, `<rootD
 
 const anyTier = {
   testEnvironment: '<rootDir>/test/support/environment.mjs',
-  transform: { '\\.ts$': '<rootDir>/test/support/transform.mjs' },
+  // The hashes of the verifier's page come only as ES modules.
+  transform: { '\\.ts$|/@noble/hashes/.*\\.js$': '<rootDir>/test/support/transform.mjs' },
+  transformIgnorePatterns: ['/node_modules/(?!@noble/hashes/)'],
   moduleNameMapper: {
     '^@docket/server$': '<rootDir>/test/support/built-server.ts',
     '^@docket/(.*)$': '<rootDir>/libs/$1/src',

@@ -37,7 +37,10 @@ const { outputFiles } = await build({
   // The script names its sources, and must be the same wherever it is built.
   preserveSymlinks: true,
   footer: {
-    js: `/* jsonc-parser, which only words a syntax error, is under this licence:\n\n${read('node_modules/jsonc-parser/LICENSE.md')}*/`,
+    js: [
+      `/* @noble/hashes, for SHA-256, is under this licence:\n\n${read('node_modules/@noble/hashes/LICENSE')}*/`,
+      `/* jsonc-parser, which only words a syntax error, is under this licence:\n\n${read('node_modules/jsonc-parser/LICENSE.md')}*/`,
+    ].join('\n'),
   },
 });
 

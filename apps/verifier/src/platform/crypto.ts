@@ -1,6 +1,7 @@
 // As much of `node:crypto` as libs/proof needs to verify. The page's bundle has this in its place.
+// A browser's own SHA-256 answers only by a promise, and each node of the tree waits for the last.
+import { sha256 } from '@noble/hashes/sha2.js';
 import { Buffer, type Bytes, type Encoding } from './buffer';
-import { sha256 } from './sha256';
 
 const HASH_BYTES = 32;
 const KEY_BYTES = 32;
@@ -21,7 +22,7 @@ export function hash(
   output: Encoding | 'buffer' = 'hex',
 ): string | Bytes {
   const digest = Buffer.alloc(HASH_BYTES);
-  sha256(bytesOf(data), digest);
+  sha256.create().update(bytesOf(data)).digestInto(digest);
   return output === 'buffer' ? digest : digest.toString(output);
 }
 
