@@ -363,6 +363,12 @@ async function erase({ admin }: Stage) {
 }
 
 async function report({ admin }: Stage): Promise<string> {
+  const gathering = await admin.ask(
+    'mutation { startGathering(person: { texts: ["With no rules"] }) { id } }',
+  );
+  await eventually(
+    async () => (await admin.ask(`{ job(id: "${gathering.id}") { result } }`)).result.position,
+  );
   const { id } = await admin.ask('mutation { startReport { id } }');
   return eventually(async () => (await admin.ask(`{ job(id: "${id}") { result } }`)).result.report);
 }

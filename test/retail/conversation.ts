@@ -31,13 +31,18 @@ export class Conversation {
   constructor(
     docket: DocketClient,
     private readonly shop: Shop,
+    onBehalfOf?: string,
   ) {
-    this.session = docket.session();
+    this.session = docket.session({ onBehalfOf });
   }
 
   customerGives(...details: string[]) {
     for (const detail of details) this.given.add(detail);
     void this.session.recordMessage('USER', `My details are ${details.join(', ')}.`);
+  }
+
+  say(role: 'USER' | 'ASSISTANT', text: string) {
+    return this.session.recordMessage(role, text);
   }
 
   identify(user: string) {

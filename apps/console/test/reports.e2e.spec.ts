@@ -220,4 +220,37 @@ describeConsole('reports in the console', (app) => {
     await expectAccessible(page);
     expect(JSON.stringify(await app.admin.treeValue('shop'))).not.toMatch(/1985|:5/);
   });
+
+  test("a person's data is gathered, and leads on to her erasure, which says what a legal hold keeps", async () => {
+    const admin = await app.as(ADMIN_KEY).newWorkspace();
+    const user = (email: string) => ({ name: 'Quilla Zarn', email });
+    const users = { u7: user('quilla@example.com'), u8: user('other@example.com') };
+    await admin.createTree('shop', { users, orders: { o1: { user: 'u7', total: 5 } } });
+    const agent = await admin.agentWith('support', ['CALL', 'tool:*']);
+    const { id } = await agent.propose({ tool: 'mail', args: { cc: 'bo@example.com' }, onBehalfOf: 'u7' });
+    const opened = `mutation { openIncident(input: { title: "Sued", scope: { proposals: ["${id}"] } }) { id } }`;
+    const incident = (await admin.ask(opened)).id;
+    await admin.ask(`mutation { placeLegalHold(incident: "${incident}", reason: "r") { id } }`);
+
+    const page = await app.open('/reports/personal-data', { key: admin.key });
+    const click = (name: string) => page.getByRole('button', { name, exact: true }).click();
+    await page.getByLabel('Their ids').fill('u7');
+    await page.getByLabel('Their records').fill('tree:shop/users/u7');
+    await page.getByLabel('Their names').fill('Quilla Zarn\nquilla@example.com');
+    await click('Gather');
+    await page.getByLabel('Reason').fill('Request 16');
+    await click('Gather data');
+    await seeText(page, `2 events, by incident ${incident}`);
+    await seeText(page, 'bo@example.com');
+    await expectAccessible(page);
+    const file = readFileSync((await downloaded(page, () => click('Download HTML'))).path, 'utf8');
+    expect([file.includes('quilla@example.com'), /bo@|other@/.test(file)]).toEqual([true, false]);
+
+    await click('Go on to erasure');
+    // Her name is her namesake's too.
+    expect(await page.getByLabel('Texts to erase').inputValue()).toBe('quilla@example.com');
+    expect(await page.evaluate(() => location.href + JSON.stringify(history.state))).not.toMatch(/u7|quilla/);
+    await click('Dry run');
+    await seeText(page, `The legal hold of incident ${incident} keeps 1 event whole`);
+  });
 });

@@ -15,7 +15,7 @@ const DAILY_WORK = `
   openIncident scopeIncident noteIncident assessIncident closeIncident reopenIncident keepWhatIf
   recordNotification correctNotification withdrawNotification
   startAccessReview decideAccess cancelAccessReview
-  startReport startAuditPackage startReplay startExport cancelJob rebuildViews noop
+  startReport startGathering startAuditPackage startReplay startExport cancelJob rebuildViews noop
   requestChange approveChange rejectChange`;
 
 describeAnyStore('under change control', (kind) =>

@@ -233,6 +233,7 @@ describeAnyStore('a retry', (kind) => {
     for (const call of [
       erasure,
       'startRetention',
+      'startGathering(person: { onBehalfOf: ["u7"] })',
       keep,
       'startReplay',
       'startExport(input: { proposals: {} })',

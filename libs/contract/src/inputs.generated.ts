@@ -156,6 +156,7 @@ export interface MutationInputs {
   startAuditPackage: { input: types.AuditPackageInput };
   startErasure: { texts?: string[] | null; onBehalfOf?: string[] | null; records?: string[] | null; secrets?: boolean | null; reason: string; dryRun?: boolean | null; expectedFingerprint?: string | null };
   startExport: { input: types.ExportInput };
+  startGathering: { person: types.PersonInput; reason?: string | null };
   startReplay: { from?: types.At | null; to?: types.At | null; whatIf?: types.WhatIf | null; incident?: string | null };
   startReport: { input: types.ReportInput };
   startRetention: { dryRun?: boolean | null; days?: number | null };

@@ -5,7 +5,7 @@ export type AccessRowKind = "ALLOW" | "DENY" | "ROLE";
 export type AccessVerdict = "KEEP" | "END";
 export type AccessRowStatus = "UNDECIDED" | "KEPT" | "TO_END" | "ENDED" | "GONE";
 export type AccessFlag = "SELF_GRANTED" | "UNUSED" | "PATH_VANISHED";
-export type ActivityKind = "HALT" | "STANDING" | "GRANT" | "ACCESS_REVIEW" | "PRINCIPAL" | "KEY" | "MODE" | "CARD" | "POLICY" | "MATURITY" | "TREE" | "STUDY" | "INCIDENT" | "LEGAL_HOLD" | "REPORT" | "EXPORT" | "READ" | "ERASURE" | "WEBHOOK" | "CHANGE" | "SYSTEM";
+export type ActivityKind = "HALT" | "STANDING" | "GRANT" | "ACCESS_REVIEW" | "PRINCIPAL" | "KEY" | "MODE" | "CARD" | "POLICY" | "MATURITY" | "TREE" | "STUDY" | "INCIDENT" | "LEGAL_HOLD" | "REPORT" | "EXPORT" | "READ" | "PERSONAL_DATA" | "ERASURE" | "WEBHOOK" | "CHANGE" | "SYSTEM";
 export type RestartKind = "CLEAN" | "CONTEXT_RESET" | "STATE_PRESERVING";
 export type RestartAction = "CONTINUE" | "RESTART";
 export type RestartBasis = "NO_ALARM" | "ABSTAINED" | "CERTIFIED" | "RANDOMISED" | "ORDERED";
@@ -28,7 +28,7 @@ export type NotificationStatus = "NOT_ASSESSED" | "NOT_REQUIRED" | "DUE" | "OVER
 export type Recipient = "AUTHORITY" | "PROVIDER" | "OTHER";
 export type TimelineStepKind = "PROPOSAL" | "JUDGMENT" | "DECISION" | "EXECUTION" | "CONVERSATION" | "LABEL" | "TRANSITION" | "RESTART" | "GOVERNANCE" | "INCIDENT" | "OTHER";
 export type Redecision = "MATCHED" | "DIVERGED" | "ERASED";
-export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "AUDIT_PACKAGE" | "KEPT_WHAT_IF" | "ERASURE" | "RETENTION";
+export type JobKind = "REPLAY" | "EXPORT" | "REPORT" | "GATHERING" | "AUDIT_PACKAGE" | "KEPT_WHAT_IF" | "ERASURE" | "RETENTION";
 export type JobStatus = "QUEUED" | "RUNNING" | "DONE" | "FAILED" | "CANCELLED";
 export type Verdict = "OK" | "BAD";
 export type JudgmentVerdict = "OK" | "BAD" | "ERROR";
@@ -39,6 +39,7 @@ export type BadLabelPart = "HELD_BACK" | "COUNTED" | "DEGRADED_IT";
 export type MovedRuleKind = "GRANT" | "SCHEMA" | "INVARIANT" | "TIER" | "BUDGET";
 export type Severity = "CRITICAL" | "HIGH" | "MEDIUM" | "LOW";
 export type FindingSource = "OBSERVER" | "TRACE" | "LABEL";
+export type WithheldAs = "OTHER_PERSON" | "STAFF" | "UNSURE" | "NAMESAKE" | "SHARED" | "INTERNAL";
 export type PolicyChangeAction = "REMOVED" | "CHANGED" | "ADDED";
 export type Role = "ADMIN" | "OPERATOR" | "AUDITOR" | "REVIEWER" | "AGENT" | "MONITOR" | "OBSERVER";
 export type Mode = "ENFORCE" | "SHADOW";
@@ -1413,6 +1414,37 @@ export interface Lease {
     seconds: number;
     renewedPosition: Position;
     expiresAt: DateTime;
+}
+
+export interface Gathering {
+    position: Position;
+    found: boolean;
+    counts: GatheredCounts;
+    withheld: Withheld[];
+    doubtful: string[];
+    namesakes: string[];
+    relatedCount: Count;
+    related: string[];
+    held: HeldContent[];
+    warnings: string[];
+}
+
+export interface GatheredCounts {
+    records: Count;
+    changes: Count;
+    conversations: Count;
+    messages: Count;
+    actions: Count;
+    mentions: Count;
+    entries: Count;
+    erased: Count;
+}
+
+export interface Withheld {
+    cause: WithheldAs;
+    explanation: string;
+    count: Count;
+    positions: Position[];
 }
 
 export interface Policy {

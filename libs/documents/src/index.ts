@@ -1,4 +1,6 @@
 export * from './markup';
+export * from './personal-data/draw';
+export * from './personal-data/file';
 export * from './report/draw';
 export { clauseTable, damageIn, groundsOf, STATUSES, summarize } from './report/outline';
 export { drawTable, STYLE } from './report/page';

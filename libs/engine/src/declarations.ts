@@ -9,6 +9,7 @@ export * from './compliance/history/replay.declarations';
 export * from './compliance/incidents/incidents.declarations';
 export * from './compliance/investigations/questions.declarations';
 export * from './compliance/investigations/search.declarations';
+export * from './compliance/personal-data/personal-data.declarations';
 export * from './compliance/reports/reports.declarations';
 export * from './gate/grants/grants.declarations';
 export * from './gate/policy/budgets.declarations';

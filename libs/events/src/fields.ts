@@ -111,6 +111,7 @@ export const actKind = z.enum([
   'REPORT',
   'EXPORT',
   'READ',
+  'PERSONAL_DATA',
   'ERASURE',
   'WEBHOOK',
   'CHANGE',

@@ -94,6 +94,7 @@ const ACTS: { [Type in EventType]: ((data: DataOf<Type>, position: number) => Fi
   ],
   WebhookRegistered: ({ name }) => ['WEBHOOK', `webhook:${name}`],
   WebhookRemoved: ({ name }) => ['WEBHOOK', `webhook:${name}`],
+  PersonalDataGathered: () => ['PERSONAL_DATA', WORKSPACE_SUBJECT],
   RetentionSet: () => ['ERASURE', WORKSPACE_SUBJECT],
   ContentErased: () => ['ERASURE', WORKSPACE_SUBJECT],
 

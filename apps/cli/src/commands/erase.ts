@@ -1,17 +1,13 @@
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { DocketError, type Erasure, type ErasurePlace, type ErasureText, type KeptAs } from '@docket/client';
-import { FileError, readText } from '@docket/formats';
 import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
-import { withFile } from '../files';
 import { followJob } from '../follow-job';
 import { count, report, warn } from '../output';
+import { namingInput, readTexts, type NamedText, type PersonFlags } from '../person';
 
-export interface EraseFlags extends RequestFlags {
-  file?: string;
-  onBehalfOf?: string[];
-  record?: string[];
+export interface EraseFlags extends RequestFlags, PersonFlags {
   statement?: string;
   secrets?: boolean;
   dryRun?: boolean;
@@ -32,18 +28,9 @@ const WHY_KEPT: Record<KeptAs, string> = {
   HELD: 'under a legal hold',
 };
 
-/** One of the texts, and how to point to it without repeating it. */
-interface NamedText {
-  text: string;
-  name: string;
-}
-
 export async function erase(args: string[], flags: EraseFlags): Promise<void> {
   const { file, secrets = false, dryRun = false, reason = dryRun ? 'dry run' : undefined } = flags;
-  const given = [
-    ...args.map((text, index) => ({ text, name: `Text ${index + 1}` })),
-    ...(file === undefined ? [] : await withFile(file, () => readLines(file))),
-  ];
+  const given = await readTexts(args, file);
   const { onBehalfOf = [], record: records = [] } = flags;
   if (secrets === given.length + onBehalfOf.length + records.length > 0)
     throw new UsageError(
@@ -129,26 +116,6 @@ async function withStatement(path: string | undefined, work: () => Promise<Erasu
   } finally {
     await file.close();
   }
-}
-
-/** The server knows a text, an id or a record only by its index. */
-function namingInput(error: DocketError, given: NamedText[]): DocketError {
-  const { path: [field = '', index] = [], message } = error.issues[0] ?? {};
-  if (typeof index !== 'number') return error;
-  const name = { texts: given[index]?.name, onBehalfOf: `Id ${index + 1}`, records: `Record ${index + 1}` }[
-    field
-  ];
-  return name === undefined ? error : new DocketError(error.code, `${name}: ${message}`);
-}
-
-/** The server takes quotes, bullets and the like off a text. A line of nothing else is an empty row. */
-async function readLines(path: string): Promise<NamedText[]> {
-  const lines = (await readText(path)).split(/\r\n|[\n\r\v\f\x85\u2028\u2029]/);
-  const given = lines.flatMap((text, index) =>
-    /[\p{L}\p{N}]/u.test(text) ? { text: text.trim(), name: `Line ${index + 1}` } : [],
-  );
-  if (given.length === 0) throw new FileError('it holds no text');
-  return given;
 }
 
 function isUnmatched({ placeCount, keptCount }: ErasureText): boolean {

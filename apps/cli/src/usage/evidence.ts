@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { EraseFlags } from '../commands/erase';
 import type { RetentionFlags } from '../commands/retention';
 import type { ExportFlags } from '../commands/export';
+import type { SubjectFlags } from '../commands/subject';
 import type { VerifierFlags } from '../commands/verifier';
 import type { VerifyFlags } from '../commands/verify';
 import { addAdministrative, addReporting, repeatable } from './reporting';
@@ -30,6 +31,25 @@ export function addEvidenceCommands(program: Command): void {
   addReporting(program, 'verifier', 'Write one HTML file that checks evidence in a browser, offline')
     .requiredOption('--out <file>', 'the file to write, such as verify.html')
     .action(async (flags: VerifierFlags) => (await import('../commands/verifier.js')).writeVerifier(flags));
+
+  addReporting(
+    program,
+    'subject [text...]',
+    'Gather all that the ledger holds on one person, to answer their request',
+  )
+    .option('--file <file>', 'read their names, addresses and numbers from a file, one to a line')
+    .option('--on-behalf-of <id>', 'the id under which agents act for them; repeat for more', repeatable)
+    .option('--record <place>', 'their record, such as tree:shop/users/u7; repeat for more', repeatable)
+    .option(
+      '--out <file>',
+      'a .pdf, .html or .json file to write; repeat for more (default: all three, as personal-data.*)',
+      repeatable,
+    )
+    .option('--force', 'replace files that exist')
+    .option('--reason <text>', 'why, for the record')
+    .action(async (texts: string[], flags: SubjectFlags) =>
+      (await import('../commands/subject.js')).subject(texts, flags),
+    );
 
   addAdministrative(
     program,

@@ -9,6 +9,7 @@ const ROLES_WITH = {
   administer: [],
   operate: ['OPERATOR'],
   investigate: ['OPERATOR', 'AUDITOR'],
+  audit: ['AUDITOR'],
   review: ['REVIEWER'],
   readQueues: ['OPERATOR', 'AUDITOR', 'REVIEWER'],
   readDecisions: ['OPERATOR', 'AUDITOR', 'REVIEWER', 'AGENT', 'MONITOR'],

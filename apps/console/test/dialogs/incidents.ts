@@ -216,6 +216,16 @@ export const cases = [
     effect: 'ReportIssued',
   }),
   dialogCase({
+    name: "Gather a person's data",
+    setUp: async () => ({ path: '/reports/personal-data' }),
+    async open(page) {
+      await page.getByLabel('Their ids').fill('u7');
+      await page.getByRole('button', { name: 'Gather', exact: true }).click();
+    },
+    meanwhile: (colleague) => colleague.register('payer'),
+    effect: async (admin) => (await admin.ask('{ jobs { id } }')).length,
+  }),
+  dialogCase({
     name: 'Erase',
     needsApproval: true,
     async setUp(admin) {

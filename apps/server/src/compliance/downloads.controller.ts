@@ -5,6 +5,7 @@ import {
   EvidenceFileQuery,
   ExportFileQuery,
   JobFileQuery,
+  PersonalDataFileQuery,
   ReportFileQuery,
 } from '@docket/engine';
 import type { FastifyReply } from 'fastify';
@@ -55,6 +56,13 @@ export class DownloadsController {
   accessReview(@Param('name') name: string, @Res() reply: FastifyReply): Promise<void> {
     return this.downloads.send(reply, (sender) =>
       this.queries.execute(new AccessReviewFileQuery(sender, { name })),
+    );
+  }
+
+  @Get('exports/personal-data/:name')
+  personalData(@Param('name') name: string, @Res() reply: FastifyReply): Promise<void> {
+    return this.downloads.send(reply, (sender) =>
+      this.queries.execute(new PersonalDataFileQuery(sender, { name })),
     );
   }
 

@@ -283,6 +283,7 @@ export async function plantMarkers() {
     });
   };
   await finished(`keepWhatIf(incident: ${incident} whatIf: { policy: {} } reason: "MK_incident")`);
+  await finished('startGathering(person: { texts: ["MK_incident"] } reason: "MK_incident")');
   const exported = await finished('startExport(input: { events: {}, format: JSONL })');
   const { report } = (await finished('startReport')).result;
 

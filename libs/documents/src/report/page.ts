@@ -24,7 +24,10 @@ export const STYLE = new Markup(`
   svg { min-width: 560px; max-width: 760px; font-size: ${SCENE_FONT_SIZE}px; fill: #3c4655; break-inside: avoid }`);
 
 export function reportPage(report: Report): string {
-  const blocks = outline(report);
+  return pageOf(report.title, outline(report));
+}
+
+export function pageOf(title: string, blocks: Block[]): string {
   const anchors = anchorsIn(blocks);
   const link = (key: string | null | undefined, text: string): Markup =>
     key && anchors.has(key)
@@ -33,7 +36,7 @@ export function reportPage(report: Report): string {
   const headings = blocks.flatMap((block) => (block.kind === 'heading' ? [block.text] : []));
   const contents = html`<nav>${headings.map((text) => html`<a href="#${idOf(text)}">${text}</a>`)}</nav>`;
   const drawn = blocks.map((block) => (block.kind === 'contents' ? contents : draw(block, link)));
-  return page(visible(report.title), STYLE, html`${drawn}`);
+  return page(visible(title), STYLE, html`${drawn}`);
 }
 
 type Link = (key: string | null | undefined, text: string) => Markup;

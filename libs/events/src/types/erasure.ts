@@ -16,6 +16,18 @@ export const erasureEvents = {
     // One that a colleague's approval carries out keeps its statement, since its author gets no answer.
     withReason.extend({ statement: z.string().optional() }).optional(),
   ),
+  /** What the first `size` events hold on one person was gathered. Who that is, only its content says. */
+  PersonalDataGathered: input(
+    { size: position, entries: position, withheld: position },
+    z
+      .strictObject({
+        texts: z.array(z.string()),
+        onBehalfOf: z.array(z.string()),
+        records: z.array(z.string()),
+        reason: reason.optional(),
+      })
+      .optional(),
+  ),
   RetentionSet: input(
     {
       days: z.int().min(1).max(MAX_RETENTION_DAYS).optional(),

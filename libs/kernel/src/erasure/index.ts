@@ -15,7 +15,9 @@ export {
   type TreePlace,
 } from './person/given-person';
 export type { FoundRecord, Person } from './person/person';
-export { PersonScan, type Sighting } from './person/person-scan';
+export { isDistinctive, isEmail } from './person/distinctive';
+export { PersonScan, proposalOf, type Sighting } from './person/person-scan';
 export { PersonSurvey } from './person/person-survey';
 export { PersonRewriter } from './person/person-rewriter';
 export { ErasedPlaces } from './person/erased-places';
+export { parsedOrNot } from './person/value-eraser';

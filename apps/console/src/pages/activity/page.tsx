@@ -47,6 +47,7 @@ const KINDS: Record<ActKind, string> = {
   REPORT: 'Reports',
   EXPORT: 'Exports and downloads',
   READ: 'Other reads, by the minute',
+  PERSONAL_DATA: "A person's data",
   ERASURE: 'Erasure and retention',
   STUDY: 'Restart studies',
   WEBHOOK: 'Webhooks',

@@ -105,7 +105,7 @@ interface ListingProps {
   actions?: ReactNode;
 }
 
-function Listing({ lines, total = lines.length, ...card }: ListingProps): ReactNode {
+export function Listing({ lines, total = lines.length, ...card }: ListingProps): ReactNode {
   if (lines.length === 0) return null;
   return (
     <Card {...card}>

@@ -1,15 +1,16 @@
 import { Alert, Button, Progress } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../../api/graphql';
 import { useApi, useTask } from '../../api/hooks';
 import { dialog, DialogButton, type Dialog } from '../../forms/dialog';
-import { CheckboxField, LongTextField } from '../../forms/fields';
+import { CheckboxField } from '../../forms/fields';
 import { CheckedForm, showIssues, useFields } from '../../forms/form';
 import { Card, clip, Empty, Failure, plural, Prose } from '../../ui';
 import { awaitErasure, START_ERASURE, tryErasure, type Asked, type Erasure } from './erasure';
 import { ErasureElsewhere, ErasureNames, ErasureStatement } from './erasure-person';
 import { ErasurePlaces, ErasureTexts } from './erasure-places';
+import { handedOver, linesIn, NOBODY, NOT_NAMED, PersonFields, type TypedPerson } from './person-fields';
 
 const HOLDS = graphql(`
   query LegalHolds { incidents(where: { legalHold: true }, first: 10) { nodes { id title holdsWorkspace } } }
@@ -18,18 +19,11 @@ const HOLDS = graphql(`
 /** The job cannot be asked about while the views' file is rewritten. */
 const PATIENCE_MS = 5 * 60_000;
 
-interface Typed {
-  texts: string;
-  onBehalfOf: string;
-  records: string;
-}
-
-function linesIn(typed: string): string[] {
-  return typed
-    .split('\n')
-    .map((line) => line.trim())
-    .filter((line) => /[\p{L}\p{N}]/u.test(line));
-}
+const EFFECTS = {
+  onBehalfOf: 'The sessions and calls on their behalf lose their content.',
+  records: 'Every value that the record ever held is erased.',
+  texts: 'Each is found as whole words, however it is encoded, cased or accented, and whoever it refers to.',
+};
 
 /** The texts are personal, so they are never put in the address or in storage. */
 export function ErasureTab(): ReactNode {
@@ -38,24 +32,23 @@ export function ErasureTab(): ReactNode {
   const [progress, setProgress] = useState(0);
   const dryRun = useTask(async (asked: Asked) => ({ asked, found: await tryErasure(asked, setProgress) }));
   const form = useFields({
-    initial: { texts: '', onBehalfOf: '', records: '', secrets: false },
+    initial: { ...(handedOver.person ?? NOBODY), secrets: false },
     // Only what was tried can be erased.
     onChange() {
       dryRun.reset();
       setDone(undefined);
     },
   });
+  useEffect(() => void delete handedOver.person, []);
   const { asked, found } = dryRun.data ?? {};
   const { secrets } = form.values;
   const result = found ?? done;
 
-  function tryOut({ texts, onBehalfOf, records }: Typed): void {
+  function tryOut({ texts, onBehalfOf, records }: TypedPerson): void {
     if (dryRun.isPending) return;
     const given = (typed: string): string[] => (secrets ? [] : linesIn(typed));
     if (!secrets && linesIn([texts, onBehalfOf, records].join('\n')).length === 0)
-      return form.setErrors({
-        texts: 'Write at least one name, address or number, or give an id or a record.',
-      });
+      return form.setErrors(NOT_NAMED);
     setProgress(0);
     dryRun.mutate(
       { texts: given(texts), onBehalfOf: given(onBehalfOf), records: given(records), secrets },
@@ -96,7 +89,11 @@ export function ErasureTab(): ReactNode {
               : 'What a legal hold covers is not erased'
           }
         >
-          <Link to={`/incidents/${id}`}>Incident {id}</Link> has one: {clip(title)}
+          <Link to={`/incidents/${id}`}>Incident {id}</Link>, “<bdi>{clip(title)}</bdi>”, is under a legal
+          hold.{' '}
+          {holdsWorkspace
+            ? 'It covers the whole workspace until it is released.'
+            : 'Its events stay whole, and everything else can be erased. The dry run shows whether it covers this person.'}
         </Alert>
       ))}
       {done && (
@@ -125,41 +122,7 @@ export function ErasureTab(): ReactNode {
         description="Name them in any of three ways. What is theirs goes from the past and the present. None of what you write is recorded, except that a request for approval holds it until it is decided. Evidence files still pass their check afterwards."
       >
         <CheckedForm form={form} onSubmit={tryOut}>
-          {!secrets && (
-            <>
-              <LongTextField
-                form={form}
-                name="onBehalfOf"
-                label="Their ids"
-                optional
-                rows={1}
-                description="One to a line, exactly as agents give it. The sessions and calls on their behalf lose their content."
-                autoComplete="off"
-                spellCheck={false}
-              />
-              <LongTextField
-                form={form}
-                name="records"
-                label="Their records"
-                optional
-                rows={2}
-                placeholder="tree:shop/users/u7"
-                description="One to a line. Every value that the record ever held is erased."
-                autoComplete="off"
-                spellCheck={false}
-              />
-              <LongTextField
-                form={form}
-                name="texts"
-                label="Texts to erase"
-                optional
-                placeholder={'A name\nAn email address'}
-                description="One to a line. Each is found as whole words, however it is encoded, cased or accented, and whoever it refers to."
-                autoComplete="off"
-                spellCheck={false}
-              />
-            </>
-          )}
+          {!secrets && <PersonFields form={form} textsLabel="Texts to erase" effects={EFFECTS} />}
           <CheckboxField
             form={form}
             name="secrets"

@@ -7,6 +7,7 @@ import { SubPages } from '../../ui/sub-pages';
 import { AuditPackageButton } from './audit-package';
 import { ErasureTab } from './erasure-tab';
 import { EvidenceTab } from './evidence-tab';
+import { PersonalDataTab } from './personal-data-tab';
 import { useReportDialog } from './report-form';
 import { ReportList } from './report-list';
 import { ReportPage } from './report-page';
@@ -14,12 +15,17 @@ import { RetentionTab } from './retention-tab';
 import './reports.css';
 
 export default function ReportsPage(): ReactNode {
-  const mayErase = useSession().can('administer');
+  const { can } = useSession();
+  const [mayGather, mayErase] = [can('audit'), can('administer')];
   return (
     <Routes>
-      <Route element={<Frame mayErase={mayErase} />}>
+      <Route element={<Frame mayGather={mayGather} mayErase={mayErase} />}>
         <Route index element={<ReportList />} />
         <Route path="evidence" element={<EvidenceTab />} />
+        <Route
+          path="personal-data"
+          element={mayGather ? <PersonalDataTab /> : <Navigate to="/reports" replace />}
+        />
         <Route path="erasure" element={mayErase ? <ErasureTab /> : <Navigate to="/reports" replace />} />
         <Route path="retention" element={mayErase ? <RetentionTab /> : <Navigate to="/reports" replace />} />
       </Route>
@@ -29,7 +35,7 @@ export default function ReportsPage(): ReactNode {
   );
 }
 
-function Frame({ mayErase }: { mayErase: boolean }): ReactNode {
+function Frame({ mayGather, mayErase }: Record<'mayGather' | 'mayErase', boolean>): ReactNode {
   const [{ incident }, change] = useUrlState('incident');
   const makeReport = useReportDialog();
   // An incident's page leads here.
@@ -55,6 +61,7 @@ function Frame({ mayErase }: { mayErase: boolean }): ReactNode {
         pages={{
           '/reports': 'Issued',
           '/reports/evidence': 'Evidence files',
+          ...(mayGather && { '/reports/personal-data': "A person's data" }),
           ...(mayErase && { '/reports/erasure': 'Erasure', '/reports/retention': 'Retention' }),
         }}
       >

@@ -20,9 +20,16 @@ const INDENT = 12;
 const SCALE = PAGE.width / SCENE_WIDTH;
 
 /** `missing` holds the characters that no font has. */
-export async function reportPdf(report: Report): Promise<{ bytes: Buffer; missing: string[] }> {
-  const blocks = outline(report);
-  const sheet = new Sheet(report.title, report.issuedAt, anchorsIn(blocks));
+export function reportPdf(report: Report): Promise<{ bytes: Buffer; missing: string[] }> {
+  const footer = `Docket report ${report.id}, workspace ${report.workspace}`;
+  return pdfOf({ title: report.title, madeAt: report.issuedAt, footer }, outline(report));
+}
+
+export async function pdfOf(
+  { title, madeAt, footer }: { title: string; madeAt: string; footer: string },
+  blocks: Block[],
+): Promise<{ bytes: Buffer; missing: string[] }> {
+  const sheet = new Sheet(title, madeAt, anchorsIn(blocks));
   for (const block of blocks) draw(sheet, block);
   const missing = [...sheet.type.missing];
   if (missing.length > 0) {
@@ -32,7 +39,7 @@ export async function reportPdf(report: Report): Promise<{ bytes: Buffer; missin
       STYLES.note,
     );
   }
-  drawFooters(sheet, `Docket report ${report.id}, workspace ${report.workspace}`);
+  drawFooters(sheet, footer);
   sheet.doc.end();
   return { bytes: await buffer(sheet.doc), missing };
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Report } from '@docket/contract';
-import type { ReportFormat } from '@docket/documents';
+import type { PersonalData, ReadableFormat, ReportFormat } from '@docket/documents';
 import { TaskQueue } from '../../core/admission/task-queue';
 import { Settings } from '../../core/config/settings';
 import { threadPool } from '../../core/reading/thread-pool';
@@ -21,6 +21,18 @@ export class ReportDrawer {
   async draw(workspace: string, read: () => Promise<Report>, format: ReportFormat): Promise<Buffer> {
     const { bytes } = await this.queue.run(workspace, async () =>
       threadPool.run(workspace, 'drawReport', [await read(), format], TOO_LARGE),
+    );
+    return Buffer.from(bytes);
+  }
+
+  async drawPersonalData(
+    workspace: string,
+    format: ReadableFormat,
+    read: () => Promise<PersonalData>,
+  ): Promise<Buffer> {
+    const tooLarge = `The person's data is too large to draw as ${format.toUpperCase()}. The JSON file has all of it.`;
+    const bytes = await this.queue.run(workspace, async () =>
+      threadPool.run(workspace, 'drawPersonalData', [await read(), format], tooLarge),
     );
     return Buffer.from(bytes);
   }

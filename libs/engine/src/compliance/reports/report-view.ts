@@ -23,6 +23,7 @@ import { integrity } from './sections/integrity';
 import { maturity, monitors } from './sections/monitors';
 import { correctedSince, notifications } from './sections/notifications';
 import { overrides, permissions, stops } from './sections/oversight';
+import { personalData } from './sections/personal-data';
 import { reads } from './sections/reads';
 import { restarts } from './sections/restarts';
 import { besideTimeline, hasSomethingToShow } from './sections/selection';
@@ -49,6 +50,7 @@ const SECTIONS = [
   maturity,
   restarts,
   holds,
+  personalData,
   reads,
   integrity,
 ];

@@ -1,8 +1,8 @@
 // What a thread of the pool runs.
-import { drawReport } from '@docket/documents';
+import { drawPersonalData, drawReport } from '@docket/documents';
 import { assessMonitors, auditRestarts } from '@docket/stats';
 
-const TASKS = { assessMonitors, auditRestarts, drawReport };
+const TASKS = { assessMonitors, auditRestarts, drawPersonalData, drawReport };
 
 export type Tasks = typeof TASKS;
 

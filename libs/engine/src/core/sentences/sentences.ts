@@ -340,6 +340,10 @@ export const SENTENCES: { [Type in EventType]: (data: DataOf<Type>, context: Con
   ReportIssued: ({ incident }, { actor, position }) =>
     `${actor} issued report ${position}${incident === undefined ? '' : `, on incident ${incident}`}`,
 
+  PersonalDataGathered: ({ entries, withheld }, { actor }) =>
+    entries + withheld === 0
+      ? `${actor} searched for one person's data, and found none`
+      : `${actor} gathered one person's data from ${counted(entries, 'event')}${withheld > 0 ? `, with ${counted(withheld, 'detail')} withheld` : ''}`,
   RetentionSet: ({ days }, { actor }) =>
     days === undefined
       ? `${actor} turned retention off`

@@ -191,6 +191,7 @@ export const EVENTS: { [Type in EventType]: EventRow<keyof DataOf<Type> & string
   IncidentClosed: ENVELOPE_ONLY,
   IncidentReopened: ENVELOPE_ONLY,
   ReportIssued: ENVELOPE_ONLY,
+  PersonalDataGathered: ENVELOPE_ONLY,
   RetentionSet: ENVELOPE_ONLY,
   // Which events held an erased text says something of their content.
   ContentErased: ENVELOPE_ONLY,

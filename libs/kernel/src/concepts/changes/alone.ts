@@ -54,6 +54,7 @@ const WORK: Table = {
   IncidentReopened: true,
   ReportIssued: true,
   DataRead: true,
+  PersonalDataGathered: true,
   RequestAnswered: true,
 
   ChangeRequested: true,

@@ -4,14 +4,19 @@ import type { WorkspaceState } from '../../model/state';
 import { checkErasable } from '../incidents/legal-holds';
 
 /** The state needs no rewriting here: after an erasure it is folded again, from the new content. */
-export const erasure: Decider<'ContentErased' | 'RetentionSet'> = {
-  allow: { ContentErased: ['ADMIN', SERVER_ACTOR], RetentionSet: ['ADMIN'] },
+export const erasure: Decider<'ContentErased' | 'RetentionSet' | 'PersonalDataGathered'> = {
+  allow: {
+    ContentErased: ['ADMIN', SERVER_ACTOR],
+    RetentionSet: ['ADMIN'],
+    PersonalDataGathered: ['AUDITOR'],
+  },
   decide: {
     ContentErased(state, { data }) {
       checkErasable(state, data);
       return [];
     },
     RetentionSet: () => [],
+    PersonalDataGathered: () => [],
   },
   evolve: {
     TreeCreated: (state, { erased, data }) => erased && noteErased(state, data.name),

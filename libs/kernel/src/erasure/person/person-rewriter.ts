@@ -16,7 +16,7 @@ import { occurrencesInLeaf } from '../text-rewriter';
 import { PatchEraser } from './patch-eraser';
 import type { Person } from './person';
 import { creationOf, PersonScan, proposalOf, type Sighting } from './person-scan';
-import { ERASED, withoutTreeSteps, withoutValuesRead } from './quotations';
+import { ERASED, wasGatheredOn, withoutTreeSteps, withoutValuesRead } from './quotations';
 import { ReadFilters } from './read-filters';
 import { SessionOwners } from './session-owners';
 import { throughJsonTexts, ValueEraser } from './value-eraser';
@@ -161,6 +161,8 @@ export class PersonRewriter implements Rewriter {
     const { isTheirs, touchesRecord } = sighting;
     const content = (texts.content ?? event.content) as JsonObject;
     if (isTreeOrder(event)) this.order = touchesRecord ? event : undefined;
+    if (event.type === 'PersonalDataGathered')
+      return texts.holdsMarks || wasGatheredOn(event, this.person) ? null : undefined;
     if (event.type === 'BudgetSpent' || event.type === 'CallClaimed')
       return isTheirs || touchesRecord ? this.withoutBudgetKeys(content, state) : undefined;
     if (event.type === 'DataRead') {

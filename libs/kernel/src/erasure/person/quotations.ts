@@ -1,6 +1,8 @@
 // Where Docket itself has quoted a tree, in an event that is not the person's.
 import type { LedgerEvent } from '@docket/events';
 import { isJsonObject, jsonEqual, type Json, type JsonObject } from '@docket/json';
+import { wordsOf } from './distinctive';
+import { resourceOf } from './given-person';
 import type { Person } from './person';
 import { creationOf, type PersonScan } from './person-scan';
 import type { ValueEraser } from './value-eraser';
@@ -20,6 +22,19 @@ export function mentionsRecord(value: unknown, { values }: Person): boolean {
     return isJsonObject(node) && Object.entries(node).flat().some(visit);
   };
   return visit(value);
+}
+
+/** The record of an access request names the person in any way, also by what is too plain to be erased elsewhere. */
+export function wasGatheredOn({ content }: LedgerEvent<'PersonalDataGathered'>, person: Person): boolean {
+  const { texts = [], onBehalfOf = [], records = [] } = content ?? {};
+  const { values } = person;
+  const places = person.records.flatMap((record) => [record, ...record.places]).map(resourceOf);
+  if (records.some((record) => places.includes(record))) return true;
+  if (onBehalfOf.some((id) => person.onBehalfOf.has(id) || values.isRecordKey(id))) return true;
+  // With an id or a record of its own, it was on a namesake.
+  const isOwn = (text: string): boolean =>
+    values.has(text) || (wordsOf(text).length > 0 && wordsOf(text).every((word) => values.isTelling(word)));
+  return onBehalfOf.length + records.length === 0 && texts.some(isOwn);
 }
 
 /**

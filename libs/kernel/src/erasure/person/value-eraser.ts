@@ -179,7 +179,7 @@ export function throughJsonTexts(value: Json, rewrite: (value: Json) => Json): J
   const visit = (node: Json): Json => {
     if (Array.isArray(node)) return node.map(visit);
     if (isJsonObject(node)) return mapMembers(node, (key, member) => [key, visit(member)]);
-    const parsed = typeof node === 'string' && /^\s*[[{]/.test(node) ? parsedOrNot(node) : undefined;
+    const parsed = typeof node === 'string' ? parsedOrNot(node) : undefined;
     if (parsed === undefined) return node;
     const rewritten = JSON.stringify(rewrite(parsed));
     return rewritten === JSON.stringify(parsed) ? node : rewritten;
@@ -187,7 +187,9 @@ export function throughJsonTexts(value: Json, rewrite: (value: Json) => Json): J
   return rewrite(visit(value));
 }
 
-function parsedOrNot(text: string): Json | undefined {
+/** The object or the array that a text spells, if it does. */
+export function parsedOrNot(text: string): Json | undefined {
+  if (!/^\s*[[{]/.test(text)) return undefined;
   try {
     return parseStrictJson(text) as Json;
   } catch (error) {

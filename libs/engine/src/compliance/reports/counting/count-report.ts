@@ -11,6 +11,7 @@ import { countIntegrity, Proof } from './integrity';
 import { countMaturity } from './maturity';
 import { countMonitors } from './monitors';
 import { countOversight } from './oversight';
+import { countPersonalData } from './personal-data';
 import { countReads } from './reads';
 import { countRestarts } from './restarts';
 import { countSessions } from './sessions';
@@ -31,6 +32,7 @@ const COUNTERS = [
   countRestarts,
   countIncidents,
   countHolds,
+  countPersonalData,
   countReads,
   countIntegrity,
 ];
