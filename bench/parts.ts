@@ -11,7 +11,7 @@ import { measureHook } from './hook';
 import { median, medianLoad, medianRatio } from './load';
 import { measurePending } from './pending';
 import { measureManySessions, measureRemembering, type ManySessions } from './sessions';
-import { ERASURE, measureShopJob, RETENTION, type ShopJob } from './shop-jobs';
+import { ERASURE, GATHERING, measureShopJob, RETENTION, type ShopJob } from './shop-jobs';
 import { measureSize } from './size';
 import { measureUndo } from './undo';
 
@@ -39,6 +39,7 @@ export const AIMS = {
   longPastTreeToShort: { atMost: 3 },
   longConsoleToDemo: { atMost: 2 },
   duringReplayToAlone: { atLeast: 0.5 },
+  duringGatheringToAlone: { atLeast: 0.5 },
   duringErasureToAlone: { atLeast: 0.5 },
   duringRetentionToAlone: { atLeast: 0.5 },
   auditToParse: { atMost: 3 },
@@ -181,6 +182,7 @@ export const PARTS: Record<string, Part> = {
       return { figures: { short, long, demo }, ratios };
     },
   },
+  gathering: besideGate(GATHERING, 'duringGatheringToAlone'),
   erasure: besideGate(ERASURE, 'duringErasureToAlone'),
   retention: besideGate(RETENTION, 'duringRetentionToAlone'),
   admission: {

@@ -16,6 +16,16 @@ export interface ShopJob {
   measure(shop: Shop, roundSeconds: number, folder?: string): Promise<JobFigures<object>>;
 }
 
+export const GATHERING: ShopJob = {
+  async measure(shop, roundSeconds) {
+    const mutation = 'mutation ($person: PersonInput!) { job: startGathering(person: $person) { id } }';
+    const order = { mutation, variables: { person: PERSON } };
+    const figures = await measureBesideGate<{ found: boolean; counts: object }>(shop, order, roundSeconds);
+    if (!figures.result.found) throw new Error('The gathering found nothing.');
+    return { ...figures, result: figures.result.counts };
+  },
+};
+
 export const ERASURE: ShopJob = {
   async measure(shop, roundSeconds) {
     const mutation = `mutation ($onBehalfOf: [String!], $records: [String!]) {
