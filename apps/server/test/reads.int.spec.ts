@@ -3,10 +3,10 @@ import { jest } from '@jest/globals';
 import { eventually, type Api } from '@test/api';
 import { built } from '@test/built';
 import { CLEAN, controlled, replayed } from '@test/changes';
-import { Desk } from '@test/desk';
+import { DAY_MS, Desk } from '@test/desk';
 import { copiesOf } from '@test/disk';
 import { serve, type TestServer } from '@test/server';
-import { describeAnyStore, Storage } from '@test/stores';
+import { describeAnyStore, describeWithPostgres, Storage } from '@test/stores';
 import { subscribe } from '@test/subscribe';
 
 const EMAIL = 'quilla@example.com';
@@ -225,5 +225,28 @@ describeAnyStore('who read it', (kind) => {
     const refused = await auditor.get('/evidence').finally(() => failing.mockRestore());
     expect(refused).toMatchObject({ status: 503, text: expect.stringContaining('Nothing was sent') });
     expect(refused.text).not.toContain('checkpoint');
+  });
+});
+
+describeWithPostgres('who read it, with two servers', () => {
+  test("an erasure on one keeps back the other's pending search, and a sweep does not", async () => {
+    const storage = await Storage.create('postgres');
+    const one = await serve(storage);
+    const two = await serve(Object.assign(await Storage.create('sqlite'), { url: storage.url }));
+    const { admin, ada } = await shop(one);
+    expect(await search(ada.at(two.url), `text: "${EMAIL}"`)).toHaveLength(1);
+    await erase(admin, { texts: [EMAIL] });
+    await ada.get('/exports/proposals.csv?agent=agent');
+    await search(ada.at(two.url), 'text: "Tarn"');
+    await admin.ask('mutation { setRetention(days: 1, reason: "r") { days } }');
+    one.clock.offsetMs = 1.5 * DAY_MS;
+    await admin.ask('mutation { applyRetention { events } }');
+    await two.stop();
+
+    expect(await readsBy(admin, 'ada')).toMatchObject([
+      { sentence: 'ada exported a table of decisions (CSV).', content: null },
+      { data: { withheld: 1 }, content: { filters: [{ where: { text: 'Tarn' } }] } },
+    ]);
+    expect(await copiesOf(storage, EMAIL)).toEqual([]);
   });
 });
