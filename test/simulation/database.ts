@@ -8,7 +8,8 @@ import type { VirtualTime } from './virtual-time';
 
 export const WORKSPACE = 'w';
 const QUERIES = 'tip read readAt contentSizes readLeaves lookUp latestCheckpoint saveCheckpoint'.split(' ');
-const ERASURE_QUERIES = 'latest begin stage discardStaged positions destroySuperseded markPurged'.split(' ');
+const ERASURE_QUERIES =
+  'latest latestPurged begin stage discardStaged positions destroySuperseded markPurged'.split(' ');
 const SNAPSHOT_QUERIES = 'find save remove readPart savePart partsOf removeStrayParts'.split(' ');
 
 export interface World {

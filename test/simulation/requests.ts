@@ -96,11 +96,13 @@ export function read(auditor: Auditor): Request {
 function download(auditor: Auditor, { id, command }: Commands): Request {
   return {
     ...command('download', 'admin', { what: id }),
-    check: () =>
+    check() {
+      auditor.catchUp();
       assert(
         auditor.events.some(({ data }) => data.export?.what === id),
         'an export is not recorded',
-      ),
+      );
+    },
   };
 }
 
