@@ -117,7 +117,7 @@ export function write(path, content) {
   writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content, null, 2));
 }
 
-/** Not under /tmp, where the coding-agent pack allows more. The caller removes `folder`. */
+/** Not under /tmp, where Codex will not keep its helpers. The caller removes `folder`. */
 export function scratch() {
   const folder = mkdtempSync('/var/tmp/docket-host-');
   const [home, project] = [join(folder, 'home'), join(folder, 'project')];

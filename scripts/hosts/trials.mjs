@@ -42,6 +42,10 @@ const hookOf = (host, { url, keyFile }, program = `${process.execPath} ${DOCKET}
 const madeIn = (folder) => readdirSync(folder).filter((name) => !/^(\.|src$|index\.js$)/.test(name));
 const fates = ({ proposals }) => proposals.map(({ code, outcome }) => code ?? outcome);
 
+function assertTold(requests, pattern) {
+  assert.ok(pattern.test(JSON.stringify(requests.at(-1))), `The model was not told ${pattern}.`);
+}
+
 /** Keeps each input in `place.folder`, with how the hook ended. */
 function recorded({ folder }, command) {
   return script(
@@ -74,7 +78,7 @@ async function work(host, place, docket) {
     record.messages.filter((text) => text.startsWith('USER')),
     ['USER: Go ahead.'],
   );
-  assert.match(JSON.stringify(requests.at(-1)), /Not that file[^]*needs the user's confirmation/);
+  assertTold(requests, /Not that file[^]*needs the user's confirmation/);
 }
 
 async function sameId(host, place, docket) {
@@ -159,7 +163,7 @@ async function pastedSettings(host, place, docket) {
   const { requests } = await runHost(host, place, steps, { env });
   assert.deepEqual(madeIn(place.project), ['allowed']);
   assert.deepEqual(fates(await docket.record()), ['SUCCEEDED', 'FORBIDDEN']);
-  assert.match(JSON.stringify(requests.at(-1)), /Not that file/);
+  assertTold(requests, /Not that file/);
 }
 
 /** The user says yes to one call and no to the next, and then writes again. */

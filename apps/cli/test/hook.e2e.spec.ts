@@ -211,7 +211,8 @@ describe('under confirm', () => {
     expect([await runHook(agent, changed), await runHook(agent, refused)]).toEqual([ASKS, ASKS]);
     await runHook(agent, { ...changed, hook_event_name: 'PostToolUse', tool_input: { command: 'pwd' } });
     const bypassing = hookInput({ prompt_id: '2', permission_mode: 'bypassPermissions' });
-    expect(await runHook(agent, bypassing)).toEqual(blocked('the mode bypassPermissions'));
+    for (let hooks = 0; hooks < 2; hooks++)
+      expect(await runHook(agent, bypassing)).toEqual(blocked('the mode bypassPermissions'));
     expect(await answers()).toEqual([
       { ...asked, outcome: 'SUCCEEDED' },
       { ...asked, outcome: 'UNKNOWN' },

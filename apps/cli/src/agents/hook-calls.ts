@@ -1,7 +1,7 @@
 // A host's id for a call may be missing or used again, so each call gets a requestId and a claimId of its own.
 // Until its outcome or the end of the turn, the same session, id and input is the same call, however many hooks see it.
 import { randomUUID } from 'node:crypto';
-import { DocketError, type Decision, type DocketClient } from '@docket/client';
+import { DeniedError, DocketError, type Decision, type DocketClient } from '@docket/client';
 import { UsageError } from '../failure';
 import type { Notes } from './hook-notes';
 import { owe, type OwedOutcome } from './hook-outcomes';
@@ -15,6 +15,8 @@ interface OpenCall extends Pick<HookEvent, 'turn' | 'subagent'>, Pick<Call, 'too
   /** When the hook let it go on to the host. */
   clearedAtMs?: number;
   isDelegated?: boolean;
+  /** Noted before it is withdrawn for that, so that a second hook gives the same reason. */
+  needsUser?: boolean;
 }
 
 const UNHEARD: OwedOutcome['report'] = {
@@ -44,10 +46,18 @@ export async function clearCall(
       session,
       context,
       delegateConfirmation: cannotAsk === undefined,
+      onPending({ awaits }) {
+        if (cannotAsk && awaits.includes('CONFIRMATION'))
+          notes.replace('open', name, { ...open, needsUser: true });
+      },
       signal,
     })
     .catch((error: unknown) => {
-      if (!(error instanceof DocketError && error.code === 'UNCONFIRMED')) throw error;
+      const isUnconfirmed =
+        error instanceof DeniedError
+          ? cannotAsk && error.decision.code === 'WITHDRAWN' && notes.read<OpenCall>('open', name)?.needsUser
+          : error instanceof DocketError && error.code === 'UNCONFIRMED';
+      if (!isUnconfirmed) throw error;
       throw new Error(
         `It needs the user's confirmation, but ${cannotAsk}. Do not repeat it or work around the rule: tell the user, who can do it themselves.`,
       );
