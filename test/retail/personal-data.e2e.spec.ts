@@ -86,10 +86,12 @@ function scenario(kind: StoreKind, load: () => Database) {
   };
   async function docket(caller: Api, ...args: string[]) {
     const { status, stdout, stderr } = await runDocket(args, environmentOf(caller));
-    expect({ status, stderr: stderr.replace(/^.*: (\d+%|starting|waiting for other jobs)\n/gm, '') }).toEqual({
-      status: 0,
-      stderr: '',
-    });
+    expect({ status, stderr: stderr.replace(/^.*: (\d+%|starting|waiting for other jobs)\n/gm, '') }).toEqual(
+      {
+        status: 0,
+        stderr: '',
+      },
+    );
     return stdout;
   }
   async function finished(caller: Api, mutation: string) {
@@ -225,6 +227,12 @@ function scenario(kind: StoreKind, load: () => Database) {
     expect(said).toMatch(/^Found 1 record with 3 changes, 1 conversation with 5 messages, 7 actions/);
     expect(said).toMatch(/Only the name matched.*: \d+ details, in events/);
     expect(files.map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
+
+    const second = await runDocket(
+      ['subject', '--on-behalf-of', namesake, '--out', files[0]],
+      environmentOf(auditor),
+    );
+    expect([second.status === 0, second.stderr]).toEqual([false, expect.stringContaining('exists already')]);
 
     const data = JSON.parse(readFileSync(files[0], 'utf8'));
     expect(data.records[0].value).toEqual({

@@ -167,7 +167,7 @@ function stepOf(
       return {
         kind: 'memory',
         what: 'It was noted for the rest of the conversation.',
-        details: part(event.content?.writes as Json | undefined),
+        details: part(event.content?.writes),
       };
     case 'BudgetSpent': {
       const shares = event.content.shares.map(({ amount, per }) => ({ amount, per: part(per) ?? null }));

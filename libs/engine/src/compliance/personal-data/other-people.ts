@@ -30,7 +30,7 @@ export class OtherPeople {
     if (event.type === 'PersonIdentified') {
       this.staffIds.add(event.data.principal);
       for (const word of wordsIn(event.content.name ?? '')) this.staffNames.add(word);
-    } else if (event.content !== undefined) this.learn(event.content as Json, '');
+    } else if (event.content !== undefined) this.learn(event.content, '');
   }
 
   /** `key` is the one that the value stands under. */
