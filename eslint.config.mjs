@@ -4,6 +4,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
 
 const SOURCE = ['{apps,libs}/*/src/**/*.{ts,tsx}', 'apps/verifier/page/*.ts', 'bench/**/*.ts'];
+const PROJECTS = ['tsconfig.check.json', 'apps/console/tsconfig.json', 'apps/verifier/page/tsconfig.json'];
 const PURE = ['libs/{json,stats,events,kernel,proof}/src/**/*.ts'];
 const IMPURITY = 'The kernel and what it rests on read no clock and draw no lots: pass it in an input.';
 
@@ -16,7 +17,7 @@ export default defineConfig(
   {
     files: SOURCE,
     extends: [tseslint.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: PROJECTS } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-non-null-assertion': 'error',
