@@ -83,8 +83,12 @@ export class SessionRequests {
     const approve = dice.chance(0.88);
     const needs = (what: string) => tiers.some((tier) => tier[what]);
     if (dice.chance(0.05)) return step(agent, proposal, 'ProposalWithdrawn', {});
-    if (dice.chance(needs('confirm') && !isConfirmed ? (needs('review') ? 0.4 : 0.95) : 0.05))
-      return command('confirm', dice.chance(0.95) ? agent : 'cy', { id: String(proposal), approve });
+    if (dice.chance(needs('confirm') && !isConfirmed ? (needs('review') ? 0.4 : 0.95) : 0.05)) {
+      const actor = dice.chance(0.95) ? agent : 'cy';
+      return approve && proposal % 3 === 0
+        ? step(actor, proposal, 'ConfirmationDelegated', {})
+        : command('confirm', actor, { id: String(proposal), approve });
+    }
     return step(
       dice.pick(['reviewer', ...LEADS, ...LEADS]),
       proposal,

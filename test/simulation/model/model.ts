@@ -196,6 +196,16 @@ export class Model {
       proposal.isConfirmed = true;
       this.advance(proposal);
     },
+    ConfirmationDelegated: ({ actor }, proposal) => {
+      const { tiers, isConfirmed, isReviewed } = proposal;
+      const isAsked = tiers.some(({ confirm }) => confirm) && !isConfirmed && actor === proposal.agent;
+      assert(
+        isAsked && tiers.every(({ review }) => !review || isReviewed),
+        'a host was told to ask too soon',
+      );
+      proposal.isConfirmed = true;
+      this.advance(proposal);
+    },
     ProposalWithdrawn: (_, proposal) => this.decide(proposal, 'WITHDRAWN'),
     DeadlinePassed: (_, proposal) => {
       assert(this.isOverdue(proposal), 'a deadline fires early');
