@@ -330,6 +330,23 @@ describe('erasing a record', () => {
     expect(person.doubtfulIds).toEqual(['doctor_4471', 'u3']);
   });
 
+  test('spares the calls of her next of kin, whose address goes from her record alone', () => {
+    const gate = shop().allow('CALL', 'tool:*');
+    const others = ['kin@example.com', 'boss@example.com', 'later@example.com'];
+    for (const onBehalfOf of others) gate.propose({ tool: 'ask', args: { from: onBehalfOf }, onBehalfOf });
+    gate.patch(
+      ['add', '/users/u3/emergencyContact', { email: others[0] }],
+      ['add', '/users/u3/manager_email', others[1]],
+    );
+    gate.patch(['replace', '/users/u3/emergencyContact/email', others[2]]);
+    const { events, person, tree } = erase(gate, ['/users/u3']);
+    expect(events.filter(({ data }) => data.tool).map(({ content }) => content)).toMatchObject(
+      others.map((onBehalfOf) => ({ onBehalfOf, args: { from: onBehalfOf } })),
+    );
+    expect(person.doubtfulIds).toEqual(others);
+    expect(JSON.stringify(tree)).not.toMatch(/kin@|boss@|later@/);
+  });
+
   test('reaches one that was removed, the notes on a patch to it, and a patch that is malformed', () => {
     const gate = shop();
     const patch = [{ op: 'replace', path: '/users/u3/born', value: 'secret-a', was: 'secret-b' }];

@@ -16,6 +16,7 @@ export {
 } from './person/given-person';
 export type { FoundRecord, Person } from './person/person';
 export { isDistinctive, isEmail } from './person/distinctive';
+export { kindOf, type FieldKind } from './person/field-kinds';
 export { PersonScan, proposalOf, type Sighting } from './person/person-scan';
 export { PersonSurvey } from './person/person-survey';
 export { PersonRewriter } from './person/person-rewriter';

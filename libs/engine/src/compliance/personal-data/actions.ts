@@ -2,7 +2,7 @@
 import type { Action, Decision, Entry, Step } from '@docket/documents';
 import { findEvent, reasonsOf, usersAnswerIn, type LedgerEvent, type Stage } from '@docket/events';
 import { formatPointer, isJsonObject, nodeAt, parsePointer, type Json, type Path } from '@docket/json';
-import { kindOf } from './field-kinds';
+import { kindOf } from '@docket/kernel';
 import type { Owner } from './other-people';
 import { operationsOf, type ChangePlace } from './record-history';
 import type { Screen } from './screen';

@@ -2,7 +2,7 @@
 import { Refusal } from '@docket/events';
 import { nodeAt, type Json, type JsonObject } from '@docket/json';
 import { isDistinctive, type Person } from '@docket/kernel';
-import { isPersonLike, isPersonsOwn, normal, wordsIn } from './field-kinds';
+import { isPersonLike, isPersonsOwn, normal, wordsIn } from './person-like';
 import { Claims, OwnDetails } from './own-details';
 import { Screen } from './screen';
 import type { Survey } from './survey';
@@ -28,7 +28,7 @@ export function idsOf(person: Person): Set<string> {
 export function* identify(person: Person, survey: Survey): Generator<void, Identified> {
   const { history, others, scan } = survey;
   const records = history.allClaims();
-  // An erasure takes any email address or phone number in a record for the person's id, even a next of kin's.
+  // An address that the record held may be that of its earlier holder.
   const isStranger = (id: string): boolean =>
     !person.given.onBehalfOf.includes(id) &&
     !person.values.isRecordKey(id) &&

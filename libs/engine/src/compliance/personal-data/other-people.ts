@@ -1,8 +1,8 @@
 // Who else the ledger knows of, so that their details can be told wherever they stand.
 import type { LedgerEvent } from '@docket/events';
 import { isJsonObject, type Json, type JsonObject } from '@docket/json';
-import { isDistinctive } from '@docket/kernel';
-import { identifies, isPersonLike, isPersonsOwn, isScalar, kindOf, normal, wordsIn } from './field-kinds';
+import { isDistinctive, kindOf } from '@docket/kernel';
+import { identifies, isPersonLike, isPersonsOwn, isScalar, normal, wordsIn } from './person-like';
 
 /** Of each kind. About 25 MB for each that is full. */
 const MAX_REMEMBERED = 250_000;

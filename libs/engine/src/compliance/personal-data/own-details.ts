@@ -1,8 +1,8 @@
 // What is known to be the person's own. A record also holds details of others, such as the phone of a next of kin.
 import { randomBytes } from 'node:crypto';
 import { isJsonObject, parseArrayIndex, type Json, type Path } from '@docket/json';
-import { isDistinctive, Spellings, type Person } from '@docket/kernel';
-import { isScalar, kindOf, normal, wordsIn, type FieldKind } from './field-kinds';
+import { isDistinctive, kindOf, Spellings, type FieldKind, type Person } from '@docket/kernel';
+import { isScalar, normal, wordsIn } from './person-like';
 
 const MAX_REMEMBERED = 100_000;
 const MAX_LENGTH = 256;

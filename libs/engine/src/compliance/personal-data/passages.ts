@@ -1,6 +1,6 @@
 // Finds, in free text, the passages that are or may be about someone other than the person.
 import type { WithheldAs } from '@docket/contract';
-import { normal } from './field-kinds';
+import { normal } from './person-like';
 import type { OtherPeople } from './other-people';
 import type { OwnDetails } from './own-details';
 

@@ -2,7 +2,7 @@
 import type { LedgerEvent } from '@docket/events';
 import { isJsonObject, nodeAt, startsWithPath, type Json, type Path } from '@docket/json';
 import { isDistinctive, type Sighting } from '@docket/kernel';
-import { isScalar } from './field-kinds';
+import { isScalar } from './person-like';
 import { Claims } from './own-details';
 
 type Patch = NonNullable<Sighting['patch']>;

@@ -2,8 +2,8 @@
 import type { WithheldAs } from '@docket/contract';
 import { ERASED_EARLIER, WITHHELD } from '@docket/documents';
 import { isJsonObject, setOwn, type Json, type JsonObject, type Path } from '@docket/json';
-import { parsedOrNot } from '@docket/kernel';
-import { identifies, isScalar, kindOf } from './field-kinds';
+import { kindOf, parsedOrNot } from '@docket/kernel';
+import { identifies, isScalar } from './person-like';
 import type { OtherPeople, Owner } from './other-people';
 import type { OwnDetails } from './own-details';
 import { Passages } from './passages';

@@ -1,8 +1,8 @@
 // One reading of the ledger, which notes where the person's events are. Their content is read again as it is written out.
 import { sessionKeyOf, type LedgerEvent } from '@docket/events';
 import { isJsonObject, type Json } from '@docket/json';
-import { parsedOrNot, PersonScan, proposalOf, type Person } from '@docket/kernel';
-import { isPersonLike, isScalar, kindOf } from './field-kinds';
+import { kindOf, parsedOrNot, PersonScan, proposalOf, type Person } from '@docket/kernel';
+import { isPersonLike, isScalar } from './person-like';
 import { OtherPeople } from './other-people';
 import { RecordHistory } from './record-history';
 

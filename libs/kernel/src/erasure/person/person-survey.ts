@@ -6,6 +6,7 @@ import { TextFinder } from '../matching/text-finder';
 import { Spellings } from '../spellings';
 import { leadsThroughArray } from './displacement';
 import { isDistinctive } from './distinctive';
+import { namesOthers } from './field-kinds';
 import type { Origins, TracedOperation, Track } from './followed-tree';
 import { resourceOf, type GivenPerson, type TreePlace } from './given-person';
 import { OtherRecords } from './other-records';
@@ -153,8 +154,10 @@ export class PersonSurvey {
       const key = place.at(-1);
       if (kind !== 'part' && key !== undefined && !Array.isArray(nodeAt(root, place.slice(0, -1))))
         this.values.addRecordKey(key);
-      for (const inner of path.slice(place.length)) this.values.addKey(inner);
-      this.values.add(path.findLast((each) => parseArrayIndex(each) === undefined) ?? '', value);
+      const within = path.slice(place.length);
+      for (const inner of within) this.values.addKey(inner);
+      const field = path.findLast((each) => parseArrayIndex(each) === undefined) ?? '';
+      this.values.add(field, value, within.some(namesOthers));
     }
   }
 

@@ -1,6 +1,7 @@
 import { Refusal } from '@docket/events';
 import type { Json } from '@docket/json';
 import { isContactField, isDistinctive, wordsOf } from './distinctive';
+import { namesOthers } from './field-kinds';
 import type { KnownValues } from './person';
 
 /** Each is searched for in every string of the ledger. */
@@ -18,23 +19,26 @@ export class RecordValues implements KnownValues {
   readonly fieldNames = new Set<string>();
   readonly shared = new Set<Json>();
   private readonly keysByValue = new Map<Json, Set<string>>();
+  private readonly ownIds = new Set<string>();
   private readonly words = new Set<string>();
 
-  /** `key` is the one that it stands under, or that its array does. */
-  add(key: string, value: Json): void {
-    if (Array.isArray(value)) return value.forEach((element) => this.add(key, element));
+  /** `key` is the one that it stands under, or that its array does. `isOthers` holds beneath a field such as `next_of_kin`. */
+  add(key: string, value: Json, isOthers: boolean): void {
+    if (Array.isArray(value)) return value.forEach((element) => this.add(key, element, isOthers));
     if (value === null) return;
     if (typeof value === 'object') {
       for (const [name, member] of Object.entries(value)) {
         this.addKey(name);
-        this.add(name, member);
+        this.add(name, member, isOthers || namesOthers(name));
       }
       return;
     }
     this.keysByValue.set(value, (this.keysByValue.get(value) ?? new Set<string>()).add(key));
     if (typeof value !== 'string') return;
     for (const word of wordsOf(value.slice(0, 256))) this.words.add(word);
-    this.claim(value, isContactField(key) ? 'contact' : 'value');
+    const isContact = !isOthers && isContactField(key);
+    if (isContact || (!isOthers && ID_FIELD.test(key))) this.ownIds.add(value);
+    this.claim(value, isContact ? 'contact' : 'value');
   }
 
   /** A key within a record. A field's name may have a digit, as `address1` has, but seldom several. */
@@ -57,8 +61,7 @@ export class RecordValues implements KnownValues {
 
   /** Whether it names the person, where another id in their record may be their doctor's. */
   isOwnId(value: string): boolean {
-    const keys = [...(this.keysByValue.get(value) ?? [])];
-    return this.recordKeys.has(value) || keys.some((key) => ID_FIELD.test(key) || isContactField(key));
+    return this.recordKeys.has(value) || this.ownIds.has(value);
   }
 
   isShared(value: Json): boolean {
