@@ -2,6 +2,7 @@
 import { measureAdmission } from './admission';
 import { measureAudit } from './audit';
 import { measureCalls, prepareCalls, requireWrk } from './calls';
+import { measureCommands, requireRealCalls } from './commands';
 import { measureConsoleOnDemo } from './console';
 import { measureEstimate } from './estimate';
 import { inScratchFolder, LOADS, measureRates, type Effort, type Loaded } from './gate';
@@ -21,6 +22,8 @@ export const AIMS = {
   callToOpa: { atLeast: 0.5 },
   guardToOpa: { atLeast: 0.3 },
   rememberingToPlain: { atLeast: 0.7 },
+  shellToPlain: { atMost: 2 },
+  packToPlain: { atMost: 2 },
   lateInSessionToEarly: { atLeast: 0.8 },
   manySessionsSearchToFew: { atMost: 3 },
   singleToNoop: { atLeast: 0.4 },
@@ -80,6 +83,15 @@ export const PARTS: Record<string, Part> = {
       const figures = await measureCalls(folder, effort);
       const { opa, call, guard } = figures.perSecond;
       return { figures, ratios: { callToOpa: medianRatio(call, opa), guardToOpa: medianRatio(guard, opa) } };
+    },
+  },
+  commands: {
+    prepare: requireRealCalls,
+    async measure({ folder, effort }) {
+      const figures = await measureCommands(folder, effort.rounds);
+      const toPlain = (name: 'shell' | 'pack'): number =>
+        Math.max(...Object.values(figures).map((costs) => medianRatio(costs[name], costs.plain)));
+      return { figures, ratios: { shellToPlain: toPlain('shell'), packToPlain: toPlain('pack') } };
     },
   },
   memory: {

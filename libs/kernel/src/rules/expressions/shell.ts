@@ -14,7 +14,7 @@ import {
 import type { StepMeter } from '../../model/step-meter';
 import { isPatch } from '../commands/programs/patch';
 import { distinct, followLine, type Followed } from '../commands/shell/follower';
-import type { Command } from '../commands/shell/line';
+import type { Command, FileUse } from '../commands/shell/line';
 import { hasWildcard, isOpaque, NUMBER, shown, type Word } from '../commands/words/marks';
 import { resolvePlain } from '../commands/words/paths';
 import { charge } from './metering';
@@ -53,9 +53,10 @@ class Line {
   }
 
   filesOf(use: Use): PathValue[] {
-    return (this.files[use] ??= distinct(this.steps.flatMap(({ command }) => command[use])).map(
-      (file) => new PathValue(file, this.project),
-    ));
+    if (this.files[use]) return this.files[use];
+    const files: FileUse[] = [];
+    for (const { command } of this.steps) for (const file of command[use]) files.push(file);
+    return (this.files[use] = distinct(files).map((file) => new PathValue(file, this.project)));
   }
 }
 

@@ -7,7 +7,10 @@ const TEMPORARY = list('/tmp /private/tmp /var/tmp');
 const TOOL_OUTPUT = list(`
   ./**/node_modules/** ./**/__pycache__/** ./**/.pytest_cache/** ./**/.mypy_cache/** ./**/.ruff_cache/** ./**/.tox/**
   ./**/.venv/** ./**/*.egg-info/** ./**/.next/** ./**/.nuxt/** ./**/.turbo/** ./**/.cache/** ./**/.parcel-cache/**
-  ./**/.gradle/** ./**/.nyc_output/** ./**/CMakeFiles/** ./**/*.pyc ./**/*.o ./**/*.class ./**/*.tsbuildinfo`);
+  ./**/.gradle/** ./**/.nyc_output/** ./**/CMakeFiles/** ./**/*.pyc ./**/*.o ./**/*.so ./**/*.class
+  ./**/*.tsbuildinfo`);
+/** These are no folders, so `-r` makes no difference to them. */
+const PLAIN_FILES = list('**/*.txt **/*.lock **/*.log');
 /** Within `src`, a folder of such a name holds sources. */
 const BUILD_OUTPUT = list(`
   ./**/dist/** ./**/build/** ./**/_build/** ./**/out/** ./**/target/** ./**/coverage/** ./**/htmlcov/** ./**/venv/**`);
@@ -47,7 +50,7 @@ const IS_TEMPORARY = `p.under(${TEMPORARY}) && !p.under("~")`;
 const IS_OUTSIDE = `!p.under(".") && !(${IS_TEMPORARY})`;
 const IS_DISPOSABLE = `
   p.mayBe("./**")
-    ? p.is(${TOOL_OUTPUT}) || p.is(${BUILD_OUTPUT}) && !p.is("./**/src/**")
+    ? p.is(${TOOL_OUTPUT}) || p.is(${BUILD_OUTPUT}) && !p.is("./**/src/**") || !p.wildcard && p.is(${PLAIN_FILES})
     : ${IS_TEMPORARY} && !p.is(${TEMPORARY}) && !p.mayHold([".", "~"])`;
 
 const LINE = 'shell(args).asWritten';

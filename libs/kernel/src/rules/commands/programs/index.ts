@@ -25,7 +25,7 @@ const PROGRAMS = new Map(
 const OTHER = program('');
 
 export function programNamed(name: Word): Program {
-  return PROGRAMS.get(name) ?? PROGRAMS.get(/^(python|pypy)[\d.]+$/.exec(name)?.[1] ?? '') ?? OTHER;
+  return PROGRAMS.get(/^(?:python|pypy)[\d.]*$/.test(name) ? 'python' : name) ?? OTHER;
 }
 
 /** The ways in which a flag may come out, for each of git's subcommands among `words`. */

@@ -20,7 +20,8 @@ function filesAfterScript(call: Call, ...scriptFlags: string[]): Word[] {
 function search(call: Call, isRecursive: boolean, globs: Word[]): void {
   const given = filesAfterScript(call, '--regexp');
   const files = given.length === 0 && isRecursive ? ['.'] : given;
-  call.reads(files, isRecursive);
+  const showsLines = !call.has('--files-with-matches', '--files-without-match');
+  call.reads(files, isRecursive && showsLines);
   if (!isRecursive) return;
   for (const glob of globs.filter((name) => !name.startsWith('!')))
     call.reads(files.map((folder) => `${folder}/${ANY_FOLDERS}/${withWildcards(glob)}`));
@@ -33,8 +34,8 @@ function edit(call: Call, files: Word[], isInPlace: boolean): void {
 
 function sed(call: Call): void {
   // The sed of macOS takes the backup's suffix as an argument of its own.
-  if (call.has('--in-place') && call.operands[0] === '') call.operands.shift();
-  edit(call, filesAfterScript(call, '--expression'), call.has('--in-place'));
+  const isSuffixApart = call.has('--in-place') && call.operands[0] === '';
+  edit(call, filesAfterScript(call, '--expression').slice(Number(isSuffixApart)), call.has('--in-place'));
 }
 
 function convert(call: Call): void {
@@ -55,7 +56,7 @@ function query(call: Call): void {
 }
 
 const SEARCH =
-  'e,regexp= f,file= m,max-count= A,after-context= B,before-context= C,context= i,ignore-case v,invert-match';
+  'e,regexp= f,file= m,max-count= A,after-context= B,before-context= C,context= l,files-with-matches files-without-match i,ignore-case v,invert-match';
 
 export const READERS: Programs = {
   cat: program('n,number', cat),

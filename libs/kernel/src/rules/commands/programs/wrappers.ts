@@ -190,7 +190,7 @@ export const WRAPPERS: Programs = {
   ...each('npm pnpm yarn bun bundle', runningAfter('exec', 'dlx', 'x')),
   ...each('uv poetry pipenv pdm hatch pipx conda mamba micromamba pixi', runningAfter('run')),
   ...each('sh bash dash zsh ksh ash mksh fish csh tcsh', shell),
-  ...each('python pypy', python),
+  python,
   ...each('node nodejs', interpreter('e,eval= p,print= r,require= v,version', '--eval', '--print')),
   ...each('perl ruby', interpreter('e= E= i=? I= M=? m=? F=? r= 0 v,version', '-e', '-E')),
   php: interpreter('r= d= v,version', '-r'),

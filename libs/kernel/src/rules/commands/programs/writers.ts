@@ -25,9 +25,10 @@ function copy(call: Call, isRecursive: boolean, isLocal = (_: Word): boolean => 
 }
 
 function link(call: Call): void {
-  if (call.operands.length === 1 && !call.has('--target-directory')) call.operands.push('.');
   // A link lets the file be read under another name.
-  copy(call, false);
+  if (call.operands.length !== 1 || call.has('--target-directory')) return void copy(call, false);
+  call.reads(call.operands);
+  call.writes(call.operands.map(baseName));
 }
 
 function remoteCopy(call: Call): void {

@@ -67,8 +67,9 @@ export class Expansion {
   fields(word: Written): Word[] {
     const { parts } = word;
     this.shell.budget.spendOn(word.text);
-    if (!parts) return [word.text.includes('~') ? this.withHome(word.value, word.text) : word.value];
+    if (!parts) return [this.withHome(word.value, word.text)];
     const joined = this.withHome(this.join(parts, true), word.text);
+    if (joined !== '' && isLiteral(joined)) return [joined];
     const expanded = joined.includes(OPEN)
       ? expandBraces(joined, this.shell.budget).map((each) => this.withHome(each, each))
       : [joined];
@@ -191,6 +192,7 @@ export class Expansion {
 
   /** Only a `~` that was written bare counts: at the start, or as in `of=~/x`. */
   private withHome(word: Word, written: string): Word {
+    if (!written.includes('~')) return word;
     const [bare, before = '', user = ''] = /^(\w+=)?~([\w.+-]*)(?=\/|$)/.exec(written) ?? [];
     if (bare === undefined) return word;
     const rest = word.slice(bare.length);

@@ -36,7 +36,7 @@ export interface Launcher {
   ): void;
 }
 
-const NO_FILE = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
+const NO_FILE = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+|(?:tcp|udp)\/.*)$/;
 
 export function outputOf(printed: Word[]): Word {
   if (printed.length === 1) return printed[0] as Word;
@@ -56,7 +56,7 @@ export class Invocation implements Call {
   readonly values: [string, Word][];
   readonly home: Word;
   folder: Word;
-  input: Word;
+  input = SOME_TEXT;
   private readonly printed: Word[] = [];
   private handlesDownload = false;
 
@@ -72,8 +72,11 @@ export class Invocation implements Call {
     this.args = words.slice(1);
     const { flags, operands, values } = program.read(this.args);
     launcher.budget.spend(words.length + Math.floor(flags.length ** 2 / 256));
-    [this.flags, this.operands, this.values] = [flags, [...operands], values];
-    [this.home, this.folder, this.input] = [launcher.home, state.folder, SOME_TEXT];
+    this.flags = flags;
+    this.operands = operands;
+    this.values = values;
+    this.home = launcher.home;
+    this.folder = state.folder;
     this.command = {
       invokedAs,
       program: name,

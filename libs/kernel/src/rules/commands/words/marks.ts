@@ -65,5 +65,5 @@ export function baseName(word: Word): Word {
 
 /** ASCII alone, since the rest differs between releases of Node. */
 export function lowerAscii(text: string): string {
-  return text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+  return /[A-Z]/.test(text) ? text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : text;
 }
