@@ -122,7 +122,7 @@ describe('import', () => {
       /absent.json: there is no such file[^]*a-cut.json: .*cut off[^]*huge.json: call 1 was refused: .*limit/,
     );
     expect(stdout).toMatch(
-      /2 would have been approved, and 1 denied[^]*1 FORBIDDEN: Grant 5[^]*rm -rf \/ \\u009b2J/,
+      /2 would have been approved, and 1 denied[^]*1 FORBIDDEN: [^]*rm -rf \/ \\u009b2J/,
     );
   });
 

@@ -32,7 +32,11 @@ describeWithShared('210 real runs of a coding agent', () => {
         const { status, stdout } = await runDocket([...args, '--json'], variables);
         return { status, ...JSON.parse(stdout) };
       };
-      await json('apply', 'examples/coding-agent.yaml');
+      await admin.agentWith('coder', ['CALL', 'tool:bash']);
+      const when = 'args.keystrokes.contains("rm -rf")';
+      const grants = [{ to: 'coder', effect: 'DENY', access: ['CALL'], resource: 'tool:bash', when }];
+      writeFileSync(join(folder, 'rules.json'), JSON.stringify({ grants }));
+      await json('apply', join(folder, 'rules.json'));
 
       const interrupted = launch([process.execPath, DOCKET, 'import', runs, '--agent', 'coder'], variables);
       await eventually(async () => expect(await admin.size()).toBeGreaterThan(1000));

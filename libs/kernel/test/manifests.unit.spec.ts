@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { refusingAt } from '@docket/events';
 import { readDocument } from '@docket/formats';
-import { planManifest, rehearse, rulesOfPolicy, serializeState } from '../src';
+import { findDrift, grantsOfPack, planManifest, rehearse, rulesOfPolicy, serializeState } from '../src';
 import { Gate } from './gate';
+import { finish, tested } from './scratch';
 import { OldGate } from './version-1';
 
 const WIRES = { name: 'wires', match: ['tool:wire'], review: 'always' };
@@ -156,6 +157,48 @@ test("a principal's fields that are left out stay, with a note", () => {
   });
   apply(gate, { principals: [{ id: 'agent', roles: ['AGENT'], groups: [] }] });
   expect(gate.state.principals.get('agent')!.groups).toEqual([]);
+});
+
+describe('a pack', () => {
+  const USE = { use: 'coding-agent', to: 'agent' };
+  const withoutSudo = { packs: [{ ...USE, without: ['sudo'] }] };
+  const sudo = (gate: Gate) => gate.call('Bash', { command: 'sudo ls' }).outcome;
+
+  test('becomes grants once, which stay until they are pruned', () => {
+    const gate = governed();
+    const { steps } = apply(gate, { grants: [PAY], packs: [USE] });
+    expect(steps.map(({ place }) => place.join())).toEqual(['grants,0', ...grantsOfPack(USE).map(() => 'packs,0')]);
+    expect(apply(gate, { packs: [{ ...USE, version: 1 }] }).steps).toEqual([]);
+    apply(gate, { policy: POLICY }, true);
+    expect(apply(gate, withoutSudo).notes).toContainEqual(expect.stringContaining('goes on denying'));
+    expect(sudo(gate)).toBe('FORBIDDEN');
+    apply(gate, withoutSudo, true);
+    expect([sudo(gate), policyOf(gate)]).toEqual(['APPROVED', POLICY]);
+  });
+
+  test('has drifted where one of its grants is missing', () => {
+    const gate = new Gate();
+    apply(gate, withoutSudo);
+    const options = { time: gate.time, isPartial: false, asStored: (value: any) => value };
+    expect(finish(findDrift(gate.state, [withoutSudo], options))).toEqual([]);
+    expect(finish(findDrift(gate.state, [{ packs: [USE] }], options))).toMatchObject([{ thing: 'grant', path: ['packs', 0] }]);
+  });
+
+  test("is in force in a manifest's tests, which need not reach its rules", () => {
+    const steps = [{ call: 'Bash', args: { command: 'sudo ls' }, expect: 'APPROVED' }];
+    const { results, unreached } = tested({ principals: [{ id: 'agent', roles: ['AGENT'] }], packs: [USE], tests: [{ name: 'a', steps }] });
+    expect([JSON.stringify(results), unreached]).toEqual([expect.stringContaining('another user'), []]);
+  });
+
+  test.each([
+    [{ use: 'coding_agent' }, /packs.*use.*Did you mean "coding-agent"/],
+    [{ version: 99 }, /version.*no version 99/],
+    [{ without: ['sudoo'] }, /without.*Did you mean "sudo"/],
+    [{ except: [] }, /except/],
+    [{ to: 'nobody' }, /packs.*nobody/],
+  ])('is refused with %j', (mistake, message) => {
+    expect(() => apply(new Gate(), { packs: [{ ...USE, ...mistake }] })).toThrow(message);
+  });
 });
 
 describe('an example of the manual', () => {

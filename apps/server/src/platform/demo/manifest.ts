@@ -73,7 +73,7 @@ export const DEMO_MANIFEST = {
       effect: 'DENY',
       access: ['CALL'],
       resource: 'tool:bash',
-      when: 'args.command.contains("rm -rf")',
+      when: 'shell(args.command).deletes.exists(p, p.recursive)',
       reason: 'No recursive deletion',
     },
   ],

@@ -9,7 +9,8 @@ import {
   type CelValue,
 } from '@bufbuild/cel';
 import { isJsonObject } from '@docket/json';
-import { LINE_LIMITS, type FileUse } from '../commands/shell/line';
+import type { FileUse } from '../commands/shell/line';
+import { LINE_LIMITS } from '../commands/words/budget';
 import {
   areComparable,
   cannotFit,

@@ -27,7 +27,7 @@ const { DYN } = CelScalar;
 const STEPS_PER_WORK = 4;
 /** What the hosts call these arguments. */
 const KEYS = {
-  command: ['command', 'cmd'],
+  command: ['command', 'cmd', 'keystrokes'],
   patch: ['input', 'patch'],
   folder: ['workdir', 'dir_path', 'directory', 'cwd'],
 };

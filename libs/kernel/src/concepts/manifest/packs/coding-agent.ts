@@ -42,6 +42,7 @@ const IS_KEY_FILE = 'has(context.keyFile) && p.mayBe(context.keyFile)';
 const IS_SECRET = `
   (p.mayBe(${SECRETS}) || p.is(${NAMED_SECRETS})) && !p.is(${NO_SECRETS})
   || p.recursive && !p.is(".") && p.mayHold(${FOLDERS_OF_SECRETS}) && !p.is(${TEMPORARY})
+  || p.opaque && p.under("~") && !p.under(".")
   || ${IS_KEY_FILE}`;
 const IS_SETTING = `
   p.mayBe(${SETTINGS}) || p.is(${NAMED_SETTINGS}) || p.recursive && p.mayBe(${FOLDERS_OF_SETTINGS}) || ${IS_KEY_FILE}`;

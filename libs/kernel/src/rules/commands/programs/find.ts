@@ -46,6 +46,7 @@ class Search {
   }
 
   run(): void {
+    this.call.spend(this.call.args.length ** 2);
     let found: Found = [];
     // Also past a bracket that closes nothing.
     for (; this.at <= this.call.args.length; this.at++) found = this.alternatives([ANYTHING], 0);
@@ -54,6 +55,7 @@ class Search {
   }
 
   private paths(found: Found): Word[] {
+    this.call.spend(this.starts.join('').length * found.length + found.join('').length * this.starts.length);
     return this.starts.flatMap((start) => found.map((below) => `${start}/${below}`));
   }
 
@@ -86,7 +88,7 @@ class Search {
       this.printed = [...new Set([...(this.printed ?? []), ...given])];
     } else if (RUNNERS.includes(arg)) {
       const words = call.args.slice(this.at + 1, (this.at = endOfCommand(call.args, this.at)));
-      for (const path of this.paths(given)) call.runs(words.map((word) => word.replaceAll('{}', () => path)));
+      for (const path of this.paths(given)) call.runs(words.map((word) => call.fill(word, '{}', path)));
     } else if (TAKES_VALUE.test(arg)) {
       return this.test(arg, call.args[++this.at] ?? '', given);
     }

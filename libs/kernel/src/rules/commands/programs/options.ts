@@ -1,4 +1,5 @@
 // Reads a program's arguments as getopt does, and spells each flag one way.
+import { LINE_LIMITS, tooIntricate } from '../words/budget';
 import { isOpaque, type Word } from '../words/marks';
 
 interface Option {
@@ -92,6 +93,7 @@ function add(
   result: Arguments,
 ): boolean {
   for (const name of names) if (!result.flags.includes(name)) result.flags.push(name);
+  if (result.flags.length > LINE_LIMITS.flags) throw tooIntricate();
   const takesNext = value === 'needed' && attached === undefined;
   const given = takesNext ? next : attached;
   if (given !== undefined) result.values.push([names[0] ?? '', given]);

@@ -23,6 +23,10 @@ export interface Call extends Arguments {
   reads(paths: readonly Word[], isRecursive?: boolean): void;
   writes(paths: readonly Word[], isRecursive?: boolean): void;
   deletes(paths: readonly Word[], isRecursive?: boolean): void;
+  /** For work that grows faster than the line does. */
+  spend(characters: number): void;
+  /** Puts the item in each such place, as for the `{}` of `find`. */
+  fill(template: Word, place: string | RegExp, item: Word): Word;
   /** What it prints and writes then comes from the network. */
   downloads(): void;
   prints(text: Word): void;

@@ -1,5 +1,6 @@
 // Programs that run another command, or code.
 import { BREAK, isLiteral, SOME_TEXT, type Word } from '../words/marks';
+import type { Arguments } from './options';
 import {
   each,
   program,
@@ -60,7 +61,7 @@ function xargs(call: Call): void {
   if (!place) return call.runs([...words, ...input.split(/[ \t\n\ufdda]/).filter(Boolean)], launch);
   for (const item of input.replaceAll(BREAK, '\n').split('\n').filter(Boolean))
     call.runs(
-      words.map((word) => word.replaceAll(place, () => item)),
+      words.map((word) => call.fill(word, place, item)),
       launch,
     );
 }
@@ -71,7 +72,7 @@ function parallel(call: Call): void {
   const items = call.operands[end] === ':::' ? call.operands.slice(end + 1) : [SOME_TEXT];
   const script = words.join(' ');
   for (const item of items)
-    call.runsScript(script.includes('{') ? script.replace(/\{[\d./]*\}/g, () => item) : `${script} ${item}`);
+    call.runsScript(script.includes('{') ? call.fill(script, /\{[\d./]{0,4}\}/, item) : `${script} ${item}`);
 }
 
 /** What it would run from a file or from its standard input, if the line shows that. */
@@ -122,8 +123,8 @@ const python: Program = {
   },
 };
 
-function runPackage(call: Call, [name, ...rest]: Word[]): void {
-  for (const script of call.valuesOf('--call')) call.runsScript(script);
+function runPackage(call: Call, { operands: [name, ...rest], values }: Arguments): void {
+  for (const [flag, script] of values) if (flag === '--call') call.runsScript(script);
   if (name !== undefined) call.runs([isLiteral(name) ? name.replace(/(?<=.)@[^/]*$/, '') : name, ...rest]);
 }
 
@@ -138,7 +139,9 @@ function runningAfter(...subcommands: string[]): Program {
     act(call) {
       const start = call.args.findIndex((arg) => subcommands.includes(arg));
       if (start !== -1 && call.operands[0] === call.args[start])
-        runPackage(call, runner.read(call.args.slice(start + 1)).operands);
+        runPackage(call, runner.read(call.args.slice(start + 1)));
+      // Yarn and pnpm run an installed program by its name alone.
+      else if (call.operands[0] === 'rimraf') call.runs(call.args.slice(call.args.indexOf('rimraf')));
     },
   };
 }
@@ -185,7 +188,7 @@ export const WRAPPERS: Programs = {
   parallel: wrapper('j,jobs= n,max-args= N=', parallel),
   ...each(
     'npx bunx pnpx uvx',
-    wrapper(RUNNER, (call) => runPackage(call, call.operands)),
+    wrapper(RUNNER, (call) => runPackage(call, call)),
   ),
   ...each('npm pnpm yarn bun bundle', runningAfter('exec', 'dlx', 'x')),
   ...each('uv poetry pipenv pdm hatch pipx conda mamba micromamba pixi', runningAfter('run')),

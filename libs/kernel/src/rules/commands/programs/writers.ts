@@ -86,7 +86,8 @@ function compress(call: Call): void {
 function zip(call: Call): void {
   const [archive, ...files] = call.operands;
   const excluded = call.args.indexOf('-x');
-  const included = excluded === -1 ? files : files.filter((file) => call.args.indexOf(file) < excluded);
+  const listed = new Set(excluded === -1 ? files : call.args.slice(0, excluded));
+  const included = files.filter((file) => listed.has(file));
   call.writes(archive === undefined ? [] : [archive]);
   call.reads(included, call.has('--recurse-paths'));
   if (call.has('--move')) call.deletes(included, call.has('--recurse-paths'));

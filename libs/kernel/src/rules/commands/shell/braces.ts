@@ -1,6 +1,6 @@
 // Brace expansion, on a word whose unquoted braces and commas are marked.
 import { CLOSE, COMMA, NUMBER, OPEN, type Word } from '../words/marks';
-import type { LineBudget } from './line';
+import type { LineBudget } from '../words/budget';
 
 const NUMBERS = /^-?\d+\.\.-?\d+(?:\.\.-?\d+)?$/;
 const LETTERS = /^([a-z])\.\.([a-z])(?:\.\.-?\d+)?$/i;

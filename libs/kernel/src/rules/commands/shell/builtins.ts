@@ -2,6 +2,7 @@
 import type { Call } from '../programs/program';
 import { codeIn } from '../programs/wrappers';
 import { BREAK, DOWNLOADED, DOUBT, isOpaque, SOME_TEXT, UNKNOWN, type Word } from '../words/marks';
+import { OpaqueLine } from '../words/budget';
 import { liesIn, resolve } from '../words/paths';
 import { either, SETTINGS, withVariable, type Outcomes, type ShellState } from './states';
 
@@ -54,8 +55,9 @@ const popd: Builtin = (_, state) => {
 
 function declaring(isExported: boolean): Builtin {
   return (call, state) => {
+    if (!isExported && call.has('-n')) throw new OpaqueLine('makes one variable stand for another');
     // Each of these makes the value other than its text.
-    const isPlain = !call.has('-n', '-i', '-l', '-u', '-A');
+    const isPlain = !call.has('-i', '-l', '-u', '-A');
     for (const operand of call.operands) {
       const [, name, operator, value = ''] = ASSIGNMENT.exec(operand) ?? [];
       if (name === undefined) continue;

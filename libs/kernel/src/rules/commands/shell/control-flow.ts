@@ -16,7 +16,7 @@ import { BREAK, isLiteral, NUMBER, SOME_TEXT, UNKNOWN, type Word } from '../word
 import type { Jump } from './builtins';
 import type { Expansion } from './expansion';
 import { outputOf, type Streams } from './invocation';
-import { LineBudget } from './line';
+import { LineBudget } from '../words/budget';
 import {
   blurred,
   covers,
@@ -30,7 +30,7 @@ import {
   type ShellState,
 } from './states';
 
-type Jumps = Partial<Record<Jump, ShellState[]>>;
+type Jumps = Partial<Record<Jump, ShellState[]>> & { outer?: Jumps };
 
 const NONE: Outcomes = { ok: [], failed: [] };
 const MAX_UNROLLED_NUMBERS = 3;
@@ -74,10 +74,11 @@ export abstract class ControlFlow {
     return union(ended, jumps.return ?? []);
   }
 
-  protected jump(kind: Jump, state: ShellState): Outcomes {
+  protected jump(kind: Jump, state: ShellState, mayGoFurther: boolean): Outcomes {
     const waiting = this.jumps[kind];
     if (!waiting) return kind === 'exit' ? NONE : either([state]);
     waiting.push(state);
+    for (let { outer } = this.jumps; outer && mayGoFurther; { outer } = outer) outer[kind]?.push(state);
     return NONE;
   }
 
@@ -268,7 +269,7 @@ export abstract class ControlFlow {
     shared: Jumps,
     turn: (states: ShellState[]) => ShellState[],
   ): ShellState[] {
-    const [outer, jumps]: [Jumps, Jumps] = [this.jumps, { ...shared, continue: [] }];
+    const [outer, jumps]: [Jumps, Jumps] = [this.jumps, { ...shared, continue: [], outer: this.jumps }];
     this.jumps = jumps;
     const ended = turn(states);
     this.jumps = outer;

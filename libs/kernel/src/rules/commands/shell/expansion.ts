@@ -27,7 +27,7 @@ import {
   type Word,
 } from '../words/marks';
 import { expandBraces, markBraces } from './braces';
-import type { LineBudget } from './line';
+import { OpaqueLine, type LineBudget } from '../words/budget';
 import { SETTINGS, type ShellState } from './states';
 
 /** What expansion needs of whoever follows the line. */
@@ -101,6 +101,9 @@ export class Expansion {
   /** For what gives no word, such as a test, but may hold commands. */
   scan(node: SyntaxNode): void {
     this.shell.budget.enter();
+    // In arithmetic, single quotes do not stop a substitution.
+    if (node.type === 'ArithmeticWord' && node.value.includes("'") && /\$\(|`/.test(node.value))
+      throw new OpaqueLine('has a quoted command inside arithmetic');
     if (
       node.type === 'CommandExpansion' ||
       node.type === 'ProcessSubstitution' ||

@@ -9,12 +9,13 @@ import {
 import { programNamed } from '../programs';
 import { isPatch } from '../programs/patch';
 import { BREAK, literal, SOME_TEXT, type Word } from '../words/marks';
+import { LINE_LIMITS, OpaqueLine } from '../words/budget';
 import type { Folders } from '../words/paths';
 import { BUILTINS } from './builtins';
 import { ControlFlow } from './control-flow';
 import { Expansion, type Substitutions } from './expansion';
 import { Invocation, outputOf, programOf, type Launcher, type Streams } from './invocation';
-import { LINE_LIMITS, OpaqueLine, type Command, type FileUse } from './line';
+import type { Command, FileUse } from './line';
 import { applyRedirections, assignedBy, redirectedBy, wordsOf, type Redirected } from './simple-command';
 import {
   blurred,
@@ -37,6 +38,8 @@ export function followLine(line: string | readonly string[], folders: Folders, f
   try {
     return { commands: follower.start(line, folder), work: follower.budget.spent };
   } catch (error) {
+    // The parser bounds its own depth, but not in a chain such as `coproc coproc …`.
+    if (error instanceof RangeError) return { problem: 'is nested too deeply to follow', work: LINE_LIMITS.work };
     if (!(error instanceof OpaqueLine)) throw error;
     return { problem: error.message, work: Math.min(follower.budget.spent, LINE_LIMITS.work) };
   }
@@ -170,11 +173,13 @@ class Follower extends ControlFlow implements Launcher, Substitutions {
     const printed = call.act();
     const inner = { input: call.input, output: [] };
     const builtin = BUILTINS.get(invokedAs);
+    // Each of its words may set a variable, and so copy them all.
+    if (builtin) this.budget.spend(words.length * Math.min(16, (state.variables.size + words.length) >> 4));
     let outcomes = builtin?.(call, state, {
       existing: this.existing,
       evaluate: (script, from) => this.follow(this.parsed(script), [from], inner),
       execute: (rest, from) => this.execute(rest, from, inner, env, NOT_REDIRECTED),
-      jump: (kind, from) => this.jump(kind, from),
+      jump: (kind, from) => this.jump(kind, from, call.args.length > 0),
     });
     // Whether a definition has taken effect is not followed, so the program of that name counts as well.
     for (const definition of this.functions.get(invokedAs) ?? []) {

@@ -10,8 +10,9 @@ import {
   SOME_TEXT,
   type Word,
 } from '../words/marks';
+import { LINE_LIMITS, OpaqueLine, type LineBudget } from '../words/budget';
 import { resolve } from '../words/paths';
-import { LINE_LIMITS, OpaqueLine, type Command, type FileUse, type LineBudget } from './line';
+import type { Command, FileUse } from './line';
 import type { ShellState } from './states';
 
 /** Where a command's standard input comes from, and what it and the others beside it have printed. */
@@ -71,7 +72,7 @@ export class Invocation implements Call {
     const invokedAs = words[0] ?? '';
     this.args = words.slice(1);
     const { flags, operands, values } = program.read(this.args);
-    launcher.budget.spend(words.length + Math.floor(flags.length ** 2 / 256));
+    launcher.budget.spend(words.length);
     this.flags = flags;
     this.operands = operands;
     this.values = values;
@@ -128,6 +129,16 @@ export class Invocation implements Call {
   deletes(paths: readonly Word[], isRecursive = false): void {
     this.writes(paths, isRecursive);
     for (const file of this.files(paths, isRecursive)) this.command.deletes.push(file);
+  }
+
+  spend(characters: number): void {
+    this.launcher.budget.spendOn({ length: characters });
+  }
+
+  fill(template: Word, place: string | RegExp, item: Word): Word {
+    const parts = template.split(place);
+    this.spend(template.length + (parts.length - 1) * item.length);
+    return parts.join(item);
   }
 
   downloads(): void {

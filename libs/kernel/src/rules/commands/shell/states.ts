@@ -1,4 +1,5 @@
 // Which branch a shell takes is not known, so every state that it could be in is followed.
+import { LINE_LIMITS, tooIntricate } from '../words/budget';
 import { DOUBT, isOpaque, SOME_TEXT, type Word } from '../words/marks';
 
 export interface ShellState {
@@ -24,6 +25,7 @@ export function either(states: ShellState[]): Outcomes {
 
 export function withVariable(state: ShellState, name: string, value: Word | undefined): ShellState {
   if (state.variables.get(name) === value) return state;
+  if (state.variables.size > LINE_LIMITS.variables) throw tooIntricate();
   const variables = new Map(state.variables);
   if (value === undefined) variables.delete(name);
   else variables.set(name, value);
