@@ -27,22 +27,27 @@ export function requireRealCalls(): void {
   if (!existsSync(ARCHIVE)) throw new Error(`The part commands needs ${ARCHIVE}.`);
 }
 
-/** The rules take turns, and each round decides every call. The first round only warms up. */
+/** The rules take turns, and each round decides another share of the calls. One more comes first, and only warms up. */
 export async function measureCommands(folder: string, rounds: number): Promise<Record<'single' | 'batched', Costs>> {
   const calls = realCalls(ARCHIVE, folder);
   const server = await startServer(join(folder, 'data'));
   const cpuSeconds = (): Promise<number> => metricOf(server.url, 'process_cpu_seconds_total');
   try {
+    const workspaces = [];
+    for (const [name, rules] of Object.entries(RULES) as [keyof Costs, object][]) {
+      const admin = await createWorkspace(server.url, name);
+      const [agent] = (await applyManifest(admin, { principals: [{ id: 'coder', roles: ['AGENT'] }], ...rules })) as [Target];
+      workspaces.push({ name, admin, agent });
+    }
     const costs = { single: { plain: [], shell: [], pack: [] } as Costs, batched: { plain: [], shell: [], pack: [] } as Costs };
     for (let round = 0; round <= rounds; round++) {
-      for (const [name, rules] of Object.entries(RULES) as [keyof Costs, object][]) {
-        const admin = await createWorkspace(server.url, `${name}-${round}`);
-        const [agent] = (await applyManifest(admin, { principals: [{ id: 'coder', roles: ['AGENT'] }], ...rules })) as [Target];
-        for (const [manner, send] of [['single', sendEach], ['batched', sendBatches]] as const) {
+      const share = calls.filter((_, index) => index % rounds === round % rounds);
+      for (const [manner, send] of [['single', sendEach], ['batched', sendBatches]] as const) {
+        for (const { name, admin, agent } of workspaces) {
           const before = await cpuSeconds();
-          await send(agent, calls);
+          await send(agent, share);
           await awaitViews(admin);
-          if (round > 0) costs[manner][name].push((((await cpuSeconds()) - before) * 1e6) / calls.length);
+          if (round > 0) costs[manner][name].push((((await cpuSeconds()) - before) * 1e6) / share.length);
         }
       }
     }
