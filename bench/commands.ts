@@ -2,9 +2,21 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { realCalls, type RealCall } from '../test/support/real-calls';
-import { applyManifest, awaitViews, CLIENTS, createWorkspace, metricOf, post, startServer, type Target } from './load';
+import {
+  applyManifest,
+  awaitViews,
+  CLIENTS,
+  createWorkspace,
+  metricOf,
+  post,
+  startServer,
+  type Target,
+} from './load';
 
-const ARCHIVE = resolve(process.env.DOCKET_TEST_SHARED || '../shared', 'data/terminal-bench/trajectories.tar.gz');
+const ARCHIVE = resolve(
+  process.env.DOCKET_TEST_SHARED || '../shared',
+  'data/terminal-bench/trajectories.tar.gz',
+);
 const BATCH_SIZE = 100;
 
 const denying = (when: string): object => ({
@@ -28,7 +40,10 @@ export function requireRealCalls(): void {
 }
 
 /** The rules take turns, and each round decides another share of the calls. One more comes first, and only warms up. */
-export async function measureCommands(folder: string, rounds: number): Promise<Record<'single' | 'batched', Costs>> {
+export async function measureCommands(
+  folder: string,
+  rounds: number,
+): Promise<Record<'single' | 'batched', Costs>> {
   const calls = realCalls(ARCHIVE, folder);
   const server = await startServer(join(folder, 'data'));
   const cpuSeconds = (): Promise<number> => metricOf(server.url, 'process_cpu_seconds_total');
@@ -36,13 +51,22 @@ export async function measureCommands(folder: string, rounds: number): Promise<R
     const workspaces = [];
     for (const [name, rules] of Object.entries(RULES) as [keyof Costs, object][]) {
       const admin = await createWorkspace(server.url, name);
-      const [agent] = (await applyManifest(admin, { principals: [{ id: 'coder', roles: ['AGENT'] }], ...rules })) as [Target];
+      const [agent] = (await applyManifest(admin, {
+        principals: [{ id: 'coder', roles: ['AGENT'] }],
+        ...rules,
+      })) as [Target];
       workspaces.push({ name, admin, agent });
     }
-    const costs = { single: { plain: [], shell: [], pack: [] } as Costs, batched: { plain: [], shell: [], pack: [] } as Costs };
+    const costs = {
+      single: { plain: [], shell: [], pack: [] } as Costs,
+      batched: { plain: [], shell: [], pack: [] } as Costs,
+    };
     for (let round = 0; round <= rounds; round++) {
       const share = calls.filter((_, index) => index % rounds === round % rounds);
-      for (const [manner, send] of [['single', sendEach], ['batched', sendBatches]] as const) {
+      for (const [manner, send] of [
+        ['single', sendEach],
+        ['batched', sendBatches],
+      ] as const) {
         for (const { name, admin, agent } of workspaces) {
           const before = await cpuSeconds();
           await send(agent, share);
@@ -62,7 +86,11 @@ async function sendEach({ url, key }: Target, calls: RealCall[]): Promise<void> 
   const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
   const client = async (): Promise<void> => {
     for (const call of waiting) {
-      const response = await fetch(`${url}/v1/calls`, { method: 'POST', headers, body: JSON.stringify(call) });
+      const response = await fetch(`${url}/v1/calls`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(call),
+      });
       const answer = await response.text();
       if (!response.ok) throw new Error(answer);
     }
@@ -77,6 +105,7 @@ async function sendBatches(agent: Target, calls: RealCall[]): Promise<void> {
       'mutation ($inputs: [ProposalInput!]!) { proposeMany(inputs: $inputs) { proposal { status } } }',
       { inputs: calls.slice(start, start + BATCH_SIZE) },
     );
-    if (proposeMany.some(({ proposal }) => !proposal)) throw new Error('A call was refused, and not decided.');
+    if (proposeMany.some(({ proposal }) => !proposal))
+      throw new Error('A call was refused, and not decided.');
   }
 }

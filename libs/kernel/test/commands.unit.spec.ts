@@ -29,7 +29,8 @@ describe('shell', () => {
     ['git commit -am "$(cat x)"', ['--all', '--message'], ['commit']],
     ['other -ab --c=d e{1,2} ~/\\*', ['-a', '-b', '--c'], ['e1', 'e2', '/home/me/*']],
   ])('spells the flags of %j one way', (line, flags, operands) => {
-    const last = 'cel.bind(all, shell(args.x).commands, cel.bind(c, all[size(all) - 1], [c.flags, c.operands]))';
+    const last =
+      'cel.bind(all, shell(args.x).commands, cel.bind(c, all[size(all) - 1], [c.flags, c.operands]))';
     expect(valueOf(last, line)).toEqual([flags, operands]);
   });
 
@@ -77,13 +78,27 @@ describe('shell', () => {
   });
 
   it('lets only git through an ALLOW of git', () => {
-    const gate = new Gate().allow('CALL', 'tool:bash', 'shell(args.command).commands.all(c, c.program == "git")');
+    const gate = new Gate().allow(
+      'CALL',
+      'tool:bash',
+      'shell(args.command).commands.all(c, c.program == "git")',
+    );
     const lines = ['git status && git diff', 'git status && make release', 'git log $(make)', '> a', 'git "'];
-    expect(lines.map((command) => gate.call('bash', { command }).outcome)).toEqual(['APPROVED', 'FORBIDDEN', 'FORBIDDEN', 'FORBIDDEN', 'ERROR']);
+    expect(lines.map((command) => gate.call('bash', { command }).outcome)).toEqual([
+      'APPROVED',
+      'FORBIDDEN',
+      'FORBIDDEN',
+      'FORBIDDEN',
+      'ERROR',
+    ]);
   });
 
   it('pays for a line once in a decision, and the same in the next', () => {
-    const [condition, bindings, facts] = [compileCondition('shell(args).opaque', ['args']), { args: { command: 'a;'.repeat(100) } }, factsOf()];
+    const [condition, bindings, facts] = [
+      compileCondition('shell(args).opaque', ['args']),
+      { args: { command: 'a;'.repeat(100) } },
+      factsOf(),
+    ];
     const costs = [1, 2].flatMap(() => {
       const meter = new StepMeter(STEPS);
       return [1, 2].map(() => (condition(bindings, meter, facts), meter.used));
@@ -97,7 +112,10 @@ describe('shell', () => {
   });
 
   it('gives commands or a reason for any text', () => {
-    const pieces = `rm cd find xargs sh -c -exec -name eval export f() for in do done if then fi while read git tar printf a .. / ~ * {} {a,b} $a \${a%b} a=1 $( ) ( { } " ' \` \\ ; && || | > < <<E E \n \ufdd4`.split(' ');
+    const pieces =
+      `rm cd find xargs sh -c -exec -name eval export f() for in do done if then fi while read git tar printf a .. / ~ * {} {a,b} $a \${a%b} a=1 $( ) ( { } " ' \` \\ ; && || | > < <<E E \n \ufdd4`.split(
+        ' ',
+      );
     const lines = fc.array(fc.constantFrom(...pieces), { maxLength: 10 }).map((words) => words.join(' '));
     const hasAnswer = (line: string) => followLine(line, context, context.cwd).work > 0;
     fc.assert(fc.property(lines, hasAnswer), { seed: 1, numRuns: 3000 });
@@ -125,11 +143,15 @@ describe('path', () => {
     ['mayBe("**/.env")', '*', false],
     ['mayHold("~/.ssh")', '/h*', true],
     ['mayHold("~/.ssh")', '~/.ssh/a', false],
-  ])('answers %s for %j', (test, text, answer) => expect(holds(`path(args.x).${test}`, text)).toEqual(answer));
+  ])('answers %s for %j', (test, text, answer) =>
+    expect(holds(`path(args.x).${test}`, text)).toEqual(answer),
+  );
 
   it('does not guess where a relative path or the home folder is', () => {
     for (const x of ['passwd', '~/a'])
-      expect(check('path(args.x).under("/etc")', { x })).toEqual({ problem: expect.stringContaining('context.cwd') });
+      expect(check('path(args.x).under("/etc")', { x })).toEqual({
+        problem: expect.stringContaining('context.cwd'),
+      });
   });
 });
 
@@ -143,14 +165,29 @@ describe('url', () => {
     ['http://[0:0::1]:81', 'http://[::1]:81/'],
   ])('normalises %j', (text, url) => expect(valueOf('url(args.x).text', text)).toBe(url));
 
-  it.each(['example.com', 'http://a\\@b', 'http://a@b@c', 'http://a\tb', 'http://bücher.de', 'http://a:99999', 'http:///a', 'http://1.2.3.4.5'])(
-    'fails at %j',
-    (text) => expect(holds('url(args.x).host == "a"', text)).toEqual({ problem: expect.stringContaining('not a plain URL') }),
+  it.each([
+    'example.com',
+    'http://a\\@b',
+    'http://a@b@c',
+    'http://a\tb',
+    'http://bücher.de',
+    'http://a:99999',
+    'http:///a',
+    'http://1.2.3.4.5',
+  ])('fails at %j', (text) =>
+    expect(holds('url(args.x).host == "a"', text)).toEqual({
+      problem: expect.stringContaining('not a plain URL'),
+    }),
   );
 
   it('knows a domain from a name that ends like it', () => {
     const hosts = ['example.com', 'a.example.com', 'notexample.com', 'example.com.evil.test'];
-    expect(hosts.map((host) => holds('url(args.x).inDomain("Example.com")', `https://${host}`))).toEqual([true, true, false, false]);
+    expect(hosts.map((host) => holds('url(args.x).inDomain("Example.com")', `https://${host}`))).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
   });
 });
 
@@ -158,7 +195,10 @@ it.each([
   ['shell(args.x).comands.size() > 0', 'a line has no field "comands"'],
   ['shell(args.x).commands.exists(c, c.name == "rm")', 'a command has no field "name"'],
   ['shell(args.x).commands.filter(c, c.opaque).exists(d, has(d.flag))', 'a command has no field "flag"'],
-  ['cel.bind(s, shell(args), s.runs("rm")[0].asWritten.deletes.all(i, p, p.recursve))', 'a path has no field "recursve"'],
+  [
+    'cel.bind(s, shell(args), s.runs("rm")[0].asWritten.deletes.all(i, p, p.recursve))',
+    'a path has no field "recursve"',
+  ],
   ['url(args.x).hostname == "a"', 'a url has no field "hostname"'],
   ['shell(args.x).commands.program == "rm"', 'a list has no field'],
   ['shell(args.x).exists(c, c.program == "rm")', 'a line is no list'],
@@ -170,7 +210,10 @@ it.each([
   ['shell(args.x).commands.exists(c, c.program == "/bin/rm")', 'a program is never'],
   ['size(shell(args.x).runs("git push")) > 0', 'a program is never'],
   ['shell(args.x).runs("rm").exists(c, "-rf" in c.flags)', 'comes as "--recursive" and "--force"'],
-  ['shell(args.x).runs("git").exists(c, c.subcommand == "push" && c.flags.exists(f, f == "-f"))', 'comes as "--force"'],
+  [
+    'shell(args.x).runs("git").exists(c, c.subcommand == "push" && c.flags.exists(f, f == "-f"))',
+    'comes as "--force"',
+  ],
   ['shell(args.x).commands.exists(c, "force" in c.flags)', 'a flag is never'],
   ['path(args.x).is("**.pem")', 'no pattern of paths'],
   ['url(args.x).inDomain("*.example.com")', 'takes a host'],

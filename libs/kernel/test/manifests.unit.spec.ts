@@ -167,7 +167,10 @@ describe('a pack', () => {
   test('becomes grants once, which stay until they are pruned', () => {
     const gate = governed();
     const { steps } = apply(gate, { grants: [PAY], packs: [USE] });
-    expect(steps.map(({ place }) => place.join())).toEqual(['grants,0', ...grantsOfPack(USE).map(() => 'packs,0')]);
+    expect(steps.map(({ place }) => place.join())).toEqual([
+      'grants,0',
+      ...grantsOfPack(USE).map(() => 'packs,0'),
+    ]);
     expect(apply(gate, { packs: [{ ...USE, version: 1 }] }).steps).toEqual([]);
     apply(gate, { policy: POLICY }, true);
     expect(apply(gate, withoutSudo).notes).toContainEqual(expect.stringContaining('goes on denying'));
@@ -181,12 +184,18 @@ describe('a pack', () => {
     apply(gate, withoutSudo);
     const options = { time: gate.time, isPartial: false, asStored: (value: any) => value };
     expect(finish(findDrift(gate.state, [withoutSudo], options))).toEqual([]);
-    expect(finish(findDrift(gate.state, [{ packs: [USE] }], options))).toMatchObject([{ thing: 'grant', path: ['packs', 0] }]);
+    expect(finish(findDrift(gate.state, [{ packs: [USE] }], options))).toMatchObject([
+      { thing: 'grant', path: ['packs', 0] },
+    ]);
   });
 
   test("is in force in a manifest's tests, which need not reach its rules", () => {
     const steps = [{ call: 'Bash', args: { command: 'sudo ls' }, expect: 'APPROVED' }];
-    const { results, unreached } = tested({ principals: [{ id: 'agent', roles: ['AGENT'] }], packs: [USE], tests: [{ name: 'a', steps }] });
+    const { results, unreached } = tested({
+      principals: [{ id: 'agent', roles: ['AGENT'] }],
+      packs: [USE],
+      tests: [{ name: 'a', steps }],
+    });
     expect([JSON.stringify(results), unreached]).toEqual([expect.stringContaining('another user'), []]);
   });
 

@@ -39,7 +39,8 @@ export function followLine(line: string | readonly string[], folders: Folders, f
     return { commands: follower.start(line, folder), work: follower.budget.spent };
   } catch (error) {
     // The parser bounds its own depth, but not in a chain such as `coproc coproc …`.
-    if ((error as Error).name === 'RangeError') return { problem: 'is nested too deeply to follow', work: LINE_LIMITS.work };
+    if ((error as Error).name === 'RangeError')
+      return { problem: 'is nested too deeply to follow', work: LINE_LIMITS.work };
     if (!(error instanceof OpaqueLine)) throw error;
     return { problem: error.message, work: Math.min(follower.budget.spent, LINE_LIMITS.work) };
   }

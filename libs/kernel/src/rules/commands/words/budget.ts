@@ -1,5 +1,12 @@
 // The bounds on following a command line.
-export const LINE_LIMITS = { characters: 262_144, depth: 64, work: 50_000, pathLength: 4096, variables: 256, flags: 256 };
+export const LINE_LIMITS = {
+  characters: 262_144,
+  depth: 64,
+  work: 50_000,
+  pathLength: 4096,
+  variables: 256,
+  flags: 256,
+};
 const CHARACTERS_PER_UNIT = 32;
 
 /** Nothing can be said of the line. The message follows "The command line". */
