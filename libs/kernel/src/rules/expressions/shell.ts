@@ -1,6 +1,7 @@
 // `shell`, and the fields of what it gives.
 import {
   celFunc,
+  celList,
   celMethod,
   CelScalar,
   isCelList,
@@ -11,7 +12,6 @@ import {
   type CelMap,
   type CelValue,
 } from '@bufbuild/cel';
-import type { StepMeter } from '../../model/step-meter';
 import { isPatch } from '../commands/programs/patch';
 import { distinct, followLine, type Followed } from '../commands/shell/follower';
 import type { Command, FileUse } from '../commands/shell/line';
@@ -169,9 +169,7 @@ function shell(given: CelValue): CelValue {
   const key = typeof given === 'string' ? given : nodeOf(given);
   const held = known.get(key);
   const result =
-    held && held[0] === reading.facts && reading.manner === 'exact'
-      ? held[1]
-      : lineOf(given, reading, reading.meter);
+    held && held[0] === reading.facts && reading.manner === 'exact' ? held[1] : lineOf(given, reading);
   if (key !== undefined && !reading.isAmbiguous && reading.manner === 'exact')
     known.set(key, [reading.facts, result]);
   if (typeof result !== 'string') return result;
@@ -180,10 +178,11 @@ function shell(given: CelValue): CelValue {
 }
 
 /** A text says why the line is opaque. */
-function lineOf(given: CelValue, reading: Reading, meter: StepMeter): CelMap | string {
+function lineOf(given: CelValue, reading: Reading): CelMap | string {
+  const { meter } = reading;
   const project = Project.of(reading);
   const { cwd, home } = project.folders;
-  const command = isCelMap(given) ? commandIn(given) : given;
+  const command = isCelMap(given) ? commandIn(given, reading.facts?.tool) : given;
   if (command === undefined) return recordOf(LINE, new Line([], project));
   if (typeof command !== 'string' && !isCelList(command)) return 'is neither a text nor a list';
   const within = isCelMap(given) ? firstOf(given, KEYS.folder) : undefined;
@@ -203,11 +202,14 @@ function followText(text: string, folder: Word, project: Project): Followed {
   return latest.followed;
 }
 
-function commandIn(args: CelMap): CelValue | undefined {
+/** A shell would run the lines of a patch that it was given, so only `apply_patch` may have one as its command. */
+function commandIn(args: CelMap, tool = ''): CelValue | undefined {
   const command = firstOf(args, KEYS.command);
-  if (command !== undefined) return command;
-  const patch = firstOf(args, KEYS.patch);
-  return typeof patch === 'string' && isPatch(patch) ? patch : undefined;
+  const text = command ?? firstOf(args, KEYS.patch);
+  const isOfPatch =
+    typeof text === 'string' &&
+    (/(?:^|_)apply_patch$/.test(tool) || (command === undefined && isPatch(text)));
+  return isOfPatch ? celList(['apply_patch', text]) : command;
 }
 
 function firstOf(args: CelMap, keys: string[]): CelValue | undefined {

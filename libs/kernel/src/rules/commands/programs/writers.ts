@@ -9,7 +9,7 @@ const IS_REMOTE = /^[^/]+:/;
 const writeOperands = (call: Call): void => call.writes(call.operands, call.has('--recursive'));
 
 /** Gives the sources. The text cannot show whether the target is a folder, so both readings count. */
-function copy(call: Call, isRecursive: boolean, isLocal = (_: Word): boolean => true): Word[] {
+function copy(call: Call, isRecursive: boolean, isLocal: (path: Word) => boolean = () => true): Word[] {
   const [folder] = call.valuesOf('--target-directory');
   const target = folder ?? call.operands.at(-1) ?? '';
   const sources = folder === undefined ? call.operands.slice(0, -1) : call.operands;

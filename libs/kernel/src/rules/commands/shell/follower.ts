@@ -7,7 +7,6 @@ import {
   type Redirected as Compound,
 } from 'unbash';
 import { programNamed } from '../programs';
-import { isPatch } from '../programs/patch';
 import { BREAK, literal, SOME_TEXT, type Word } from '../words/marks';
 import { LINE_LIMITS, OpaqueLine } from '../words/budget';
 import type { Folders } from '../words/paths';
@@ -65,7 +64,6 @@ class Follower extends ControlFlow implements Launcher, Substitutions {
     const state: ShellState = { folder, variables: new Map(), isAstray: false };
     const streams: Streams = { input: SOME_TEXT, output: [] };
     if (typeof line !== 'string') this.launch(line.map(literal), state, streams, []);
-    else if (isPatch(line)) this.launch(['apply_patch', literal(line)], state, streams, []);
     else if (line.length > LINE_LIMITS.characters)
       throw new OpaqueLine(`is over ${LINE_LIMITS.characters} characters long`);
     else this.follow(this.parsed(literal(line)), [state], streams);
