@@ -31,7 +31,6 @@ export function drawRequest(dice: Dice, auditor: Auditor, commands: Commands): R
   }
   if (dice.chance(0.12)) return read(auditor);
   if (dice.chance(0.05)) return checkpoint(auditor);
-  if (dice.chance(0.02)) return download(auditor, commands);
   if (waiting && dice.chance(0.5)) {
     if (dice.chance(0.08)) return step(waiting.agent, waiting.id, 'ProposalWithdrawn', {});
     const isGood = dice.chance(0.6);
@@ -93,7 +92,7 @@ export function read(auditor: Auditor): Request {
 }
 
 /** Whatever was let out is on record. */
-function download(auditor: Auditor, { id, command }: Commands): Request {
+export function download(auditor: Auditor, { id, command }: Commands): Request {
   return {
     ...command('download', 'admin', { what: id }),
     check() {

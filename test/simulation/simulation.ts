@@ -9,7 +9,7 @@ import { Database, type World } from './database';
 import { LEASE_MS } from './model/model';
 import { OrderRequests } from './order-requests';
 import { Policies } from './policy';
-import { checkpoint, drawRequest, read } from './requests';
+import { checkpoint, download, drawRequest, read } from './requests';
 import { Server } from './server';
 import { SessionRequests, TOOL_SETS } from './session-requests';
 import { VirtualTime } from './virtual-time';
@@ -53,6 +53,7 @@ class Run {
   private readonly servers: Server[] = [];
   private readonly sessionShare: number;
   private readonly hasLease: boolean;
+  private readonly hasDownloads: boolean;
   private readonly tools: string[];
   private readonly policies: Policies;
   private readonly sessionRequests: SessionRequests;
@@ -73,6 +74,7 @@ class Run {
     this.orderRequests = seed % 6 === 3 ? new OrderRequests(dice, auditor) : undefined;
     this.sessionShare = seed % 3 === 0 ? 0 : dice.pick([0.6, 0.95, 0.95]);
     this.hasLease = !this.orderRequests && dice.chance(this.sessionShare ? 0.05 : 0.3);
+    this.hasDownloads = seed % 12 === 1;
     this.tools = this.sessionShare ? dice.pick(TOOL_SETS) : [];
     this.policies = new Policies(dice, this.hasLease, this.tools);
     this.sessionRequests = new SessionRequests(dice, auditor, this.policies, this.tools);
@@ -144,6 +146,7 @@ class Run {
   private draw(id: string) {
     const { auditor, world } = this;
     const commands = this.commandsUnder(id);
+    if (this.hasDownloads && world.dice.chance(0.15)) return download(auditor, commands);
     const { isHalted } = auditor.model;
     if (this.orderRequests && world.dice.chance(isHalted ? 0.3 : 0.85))
       return this.orderRequests.draw(commands);
