@@ -3,13 +3,6 @@
 principals:
   - { id: claude, roles: [AGENT], mode: SHADOW }
 
-grants:
-  - { to: claude, access: [CALL], resource: 'tool:*', reason: It may use any tool }
-
-  # A text match shows the idea, and is easy to get around. Allow only known commands where it matters.
-  - to: claude
-    effect: DENY
-    access: [CALL]
-    resource: tool:Bash
-    when: args.command.contains("git push --force")
-    reason: No rewriting of shared history
+# It may use any tool, but for what the pack denies, such as a forced push or reading .docket/admin.key.
+packs:
+  - { use: coding-agent, to: claude }
