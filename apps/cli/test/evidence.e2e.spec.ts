@@ -43,6 +43,10 @@ test('erase --file takes lines as people paste them, and says what became of eac
   const person = ['erase', '--on-behalf-of', 'u7', '--record', 'tree:shop/users/u7', '--reason', 'asked'];
   const unwritable = await docket(...person, '--statement', join(folder, 'missing', 'statement.txt'));
   expect(unwritable.stderr).toContain('cannot be written (ENOENT). Nothing was erased.');
+  expect((await docket(...person, '--statement', file)).stderr).toContain('exists already');
+  expect(readFileSync(file, 'utf8')).toBe('Quilla\n\nZa');
+  writeFileSync(file, '');
+  await docket(...person, '--dry-run', '--statement', file);
   const erased = await docket(...person, '--record', 'tree:shop/users/u8', '--statement', file);
   expect(erased.stdout).toMatch(/Id 1: 0 sessions, 1 proposal.\n.*Record 1: found.[^]*tree:shop\/orders\/o1/);
   expect(erased.stderr).toBe('Warning: nothing matched record 2.\n');

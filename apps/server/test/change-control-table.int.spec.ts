@@ -176,5 +176,7 @@ describeAnyStore('under change control', (kind) =>
     expect(untried.sort()).toEqual(DAILY_WORK.trim().split(/\s+/).sort());
     expect(await replayed(admin)).toEqual(CLEAN);
     expect((await admin.get('/evidence')).text).not.toMatch(/Bo Tarn|k7Qm2ZpX9vLw4RtY8uBn/);
+    // Last, since its job records an event in its own time.
+    await alone('startGathering', { person: { onBehalfOf: ['u7'] } });
   }),
 );

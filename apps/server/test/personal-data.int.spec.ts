@@ -1,5 +1,6 @@
 // What a person gets when their data is gathered, and above all what they do not. The people are made up.
 import { eventually, refusal, type Api } from '@test/api';
+import { controlled, request } from '@test/changes';
 import { Desk, DESK_POLICY } from '@test/desk';
 import { copiesOf } from '@test/disk';
 import { serve, type TestServer } from '@test/server';
@@ -58,6 +59,28 @@ describeAnyStore("gathering a person's data", (kind) => {
       orders: { o1: { user: 'u7', total: 5 }, o2: { user: 'u9', total: 'not-hers' } },
     });
     await admin.grant({ to: 'agent', access: ['READ', 'ADD', 'REPLACE', 'REMOVE'], resource: 'tree:shop' });
+  });
+
+  test('a move of her record is told once', async () => {
+    await admin.ask(
+      'mutation { moveNode(tree: "shop", from: "/users/u7", to: "/former", reason: "r") { plan } }',
+    );
+    const { data } = await gather({ records: ['tree:shop/former'] });
+    expect(data.changes.map(({ edits }: any) => edits.length)).toEqual([1, 1]);
+  });
+
+  test('under change control, the reasons for her erasure lose her name', async () => {
+    admin = await server.admin.newWorkspace();
+    await admin.createTree('shop', { users: users() });
+    const { ana } = await controlled(admin);
+    const erasure = { command: 'erase', arguments: { records: HER.records }, reason: 'Quilla Zarn asked' };
+    const { id } = await request(admin, erasure);
+    await ana.ask(
+      `mutation { approveChange(id: "${id}", reason: "I saw that Quilla was born 1985-03-14") { id } }`,
+    );
+    const { text } = await admin.get('/evidence');
+    expect(text).toMatch(/I saw that erased-\w+ was born erased-/);
+    expect(text).not.toMatch(/Zarn asked|1985-03-14/);
   });
 
   test('of a result that lists many customers she gets her own part, in whatever form it came', async () => {

@@ -14,6 +14,7 @@ import {
   rulesAffected,
 } from '../src';
 import { isDistinctive } from '../src/erasure/person/distinctive';
+import { ReadFilters } from '../src/erasure/person/read-filters';
 import { ALL, Gate } from './gate';
 
 const TOKENS = /erased-[a-z]{12}/g;
@@ -307,6 +308,41 @@ describe('erasing a record', () => {
       'W7678072',
       'other@example.com',
     ]);
+  });
+
+  test.each<[string, (people: object[]) => string]>([
+    ['JSON after other words', (people) => `Found {2}: ${JSON.stringify(people)}. That is "all`],
+    ['a block of code', (people) => `\`\`\`json\n${JSON.stringify(people, null, 2)}\n\`\`\``],
+    ['JSON lines', (people) => people.map((each) => JSON.stringify(each)).join('\n')],
+    ['JSON in JSON', (people) => JSON.stringify({ body: JSON.stringify(people) })],
+    ['JSON that was cut', (people) => JSON.stringify({ people, more: 'to come' }).slice(0, -5)],
+    ['CSV', (people) => people.map((each) => `"${Object.values(each).join('","')}"`).join('\r\n')],
+    ['a table', (people) => people.map((each) => `| ${Object.values(each).join(' | ')} |`).join('\n')],
+  ])("takes her name and birthday from %s, and leaves her namesake's", (_, write) => {
+    const gate = shop().allow('CALL', 'tool:*');
+    const namesake = user('other@example.com', { referredBy: 'quilla_zarn_1' });
+    gate.call('note', { text: write([user('quilla@example.com'), namesake]) });
+    const { text } = erase(gate, [HER]).events.find(({ data }) => data.tool).content.args;
+    expect(text.match(/Quilla Zarn|\w+@example.com|1985-03-14/g)).toEqual([
+      'Quilla Zarn',
+      'other@example.com',
+      '1985-03-14',
+    ]);
+  });
+
+  test("takes what her record held from the erasure's reason, and from what people searched for", () => {
+    const gate = shop();
+    const person = find(gate, { records: [`tree:t${HER}`] });
+    const rewriter = new PersonRewriter(person, new ErasedShares(gate.state));
+    expect(masked(rewriter.cleanReason('Request 2027-014 of Quilla Zarn, born 1985-03-14.'))).toBe(
+      'Request 2027-014 of # #, born #.',
+    );
+    const filters = ['80279', '1985-03-14', 'refund'].map((text) => ({
+      query: 'proposals',
+      where: { text },
+    }));
+    const erased: any = new ReadFilters(person).erase({ content: { filters } } as any);
+    expect(erased.filters.map(({ where }: any) => where.text)).toEqual(['[erased]', '[erased]', 'refund']);
   });
 
   test('searches neither for a street that she shares, nor for a key that is a part of another', () => {

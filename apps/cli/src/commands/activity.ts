@@ -95,7 +95,7 @@ function linesOn(act: Activity): string[] {
     ...(reason
       ? [`${CAPTIONS[act.type] ?? 'Why'}: ${reason}`]
       : erased
-        ? ['Retention has dropped its content.']
+        ? ['An erasure or retention has removed content from it.']
         : []),
     ...changes.map(({ what, before, after }) => `${what}: ${before ?? '(none)'} -> ${after ?? '(none)'}`),
     ...(changeCount > changes.length ? [`And ${count(changeCount - changes.length, 'more change')}.`] : []),

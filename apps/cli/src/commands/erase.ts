@@ -19,6 +19,8 @@ const START = `mutation ($texts: [String!], $onBehalfOf: [String!], $records: [S
   startErasure(texts: $texts, onBehalfOf: $onBehalfOf, records: $records, secrets: $secrets,
     reason: $reason, dryRun: $dryRun, expectedFingerprint: $expectedFingerprint) { id } }`;
 const MAX_LISTED = 20;
+/** How the statement of a dry run begins. */
+const DRAFT = 'DRAFT: nothing has been erased yet.';
 
 const WHY_KEPT: Record<KeptAs, string> = {
   DATA: 'in the leaf, which is signed',
@@ -101,10 +103,14 @@ function withNulls(erasure: Erasure): Erasure {
 /** The file is made first, since the erasure cannot be run again to get its statement. */
 async function withStatement(path: string | undefined, work: () => Promise<Erasure>): Promise<Erasure> {
   if (path === undefined) return work();
-  const file: FileHandle = await open(path, 'a').catch((error: NodeJS.ErrnoException) => {
+  const file: FileHandle = await open(path, 'a+').catch((error: NodeJS.ErrnoException) => {
     throw new UsageError(`--statement: ${path} cannot be written (${error.code}). Nothing was erased.`);
   });
   try {
+    if (await holdsMoreThanDraft(file))
+      throw new UsageError(
+        `--statement: ${path} exists already, and may be the only copy of another statement. Choose another name. Nothing was erased.`,
+      );
     const erasure = await work();
     if ((await file.stat()).isFile()) await file.truncate();
     await file.writeFile(erasure.statement ?? '');
@@ -116,6 +122,13 @@ async function withStatement(path: string | undefined, work: () => Promise<Erasu
   } finally {
     await file.close();
   }
+}
+
+async function holdsMoreThanDraft(file: FileHandle): Promise<boolean> {
+  const stats = await file.stat();
+  if (!stats.isFile() || stats.size === 0) return false;
+  const { buffer } = await file.read(Buffer.alloc(DRAFT.length), 0, DRAFT.length, 0);
+  return buffer.toString() !== DRAFT;
 }
 
 function isUnmatched({ placeCount, keptCount }: ErasureText): boolean {

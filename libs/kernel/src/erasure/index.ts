@@ -21,4 +21,4 @@ export { PersonScan, proposalOf, type Sighting } from './person/person-scan';
 export { PersonSurvey } from './person/person-survey';
 export { PersonRewriter } from './person/person-rewriter';
 export { ErasedPlaces } from './person/erased-places';
-export { parsedOrNot } from './person/value-eraser';
+export { parsedOrNot } from './person/json-texts';

@@ -37,6 +37,8 @@ export interface Rewritten {
 export interface Rewriter {
   /** `state` is the fold of the rewritten events before this one. */
   rewrite(event: LedgerEvent, state: WorkspaceState): Rewritten;
-  /** For words that go with the erasure, such as its reason. */
+  /** For words that go with the erasure, such as the paths in its result. */
   clean(text: string): string;
+  /** For its reason, if that loses more. */
+  cleanReason?(text: string): string;
 }

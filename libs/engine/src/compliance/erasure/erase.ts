@@ -1,7 +1,7 @@
 import type { Erasure } from '@docket/contract';
 import { parseOrRefuse, reason as reasonSchema, Refusal, refusingAt, type ErasedEntry } from '@docket/events';
 import { Calendar, readPerson, refuseUnderWorkspaceHold, type PersonInput } from '@docket/kernel';
-import type { Json } from '@docket/json';
+import type { JsonObject } from '@docket/json';
 import type { Batch, Rewrite } from '@docket/ledger';
 import { withTightHeap } from '../../core/admission/heap';
 import type { JobView } from '../../core/jobs/job-view';
@@ -137,7 +137,20 @@ class ErasureRun {
 
   private readonly rewrite: Rewrite = (event, ...rest) => {
     const content = this.findings.rewrite(event, ...rest);
-    return event.position === this.caller.change ? withoutTexts(content ?? (event.content as Json)) : content;
+    const { change } = this.caller;
+    const withCleanReason = (): JsonObject => {
+      const rewritten = (content ?? event.content) as JsonObject & { reason: string };
+      return { ...rewritten, reason: this.cleanReason(rewritten.reason) };
+    };
+    if (event.position === change) return withoutTexts(withCleanReason());
+    if (event.type !== 'ChangeApproved' || event.data.request !== change) return content;
+    const isErasable = event.erased !== 'dropped' && this.holds.incidentOf(event.position) === undefined;
+    return isErasable && content !== null ? withCleanReason() : content;
+  };
+
+  private readonly cleanReason = (text: string): string => {
+    const { rewriter } = this.target;
+    return rewriter.cleanReason?.(text) ?? rewriter.clean(text);
   };
 
   private record(batch: Batch, parts: ErasedEntry[][], requestKey: string | undefined): void {
@@ -154,15 +167,14 @@ class ErasureRun {
     // The state is about to be loaded again, and memory should not hold a third one.
     findings.erasedState = undefined;
     this.job?.commit();
-    const clean = (text: string): string => target.rewriter.clean(text);
-    caller.accept?.(batch, clean);
+    caller.accept?.(batch, this.cleanReason);
     this.occasion = { date: Calendar.of(batch.state).dateOf(batch.time), position: batch.state.size };
     const statement = caller.accept && this.statement(parts.flat().length, this.occasion);
     for (const [index, erased] of parts.entries())
       batch.record(id, {
         type: 'ContentErased',
         data: { erased, requestKey, change: caller.change },
-        content: { reason: clean(args.reason), statement: index === 0 ? statement : undefined },
+        content: { reason: this.cleanReason(args.reason), statement: index === 0 ? statement : undefined },
       });
   }
 

@@ -46,7 +46,7 @@ export async function describeInFull(event: LedgerEvent, caller: Caller): Promis
 }
 
 function withWords(sentence: string, event: LedgerEvent, view: EventView, caller: Caller): string {
-  if (event.erased === 'dropped') return `${sentence} Retention has dropped its content.`;
+  if (event.erased === 'dropped') return `${sentence} An erasure or retention has removed its content.`;
   const reason = reasonOf(caller, view);
   return reason === undefined ? sentence : `${sentence} “${shorten(reason, QUOTED_LENGTH)}”`;
 }

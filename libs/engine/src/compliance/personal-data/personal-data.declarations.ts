@@ -15,6 +15,7 @@ import { startGathering } from './gather';
 
 export const StartGatheringCommand = command('startGathering', {
   roles: rolesFor('PersonalDataGathered'),
+  isAlone: true,
   inject: [Jobs],
   run: startGathering,
 });

@@ -109,7 +109,9 @@ function editsIn({ operations }: Patch, withValues: boolean = false): EditPlace[
       const edit = operation.op === 'move' ? 'moved' : 'copied';
       return placeOf(atSource, operation.from).map((place) => ({ ...place, edit }));
     }
-    return values.flatMap(({ record, path, value }) =>
+    // A move to the place that was named reaches the record twice: as that place, and as what was moved.
+    const distinct = new Map(values.map((each) => [JSON.stringify([each.record, each.path]), each]));
+    return [...distinct.values()].flatMap(({ record, path, value }) =>
       placeOf(atTarget, path, record).map((place) => ({
         ...place,
         edit: operation.op === 'test' ? 'checked' : 'set',

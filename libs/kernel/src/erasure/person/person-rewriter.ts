@@ -8,18 +8,20 @@ import {
   type Json,
   type JsonObject,
 } from '@docket/json';
+import { TOKEN } from '../../model/erasure-tokens';
 import type { WorkspaceState } from '../../model/state';
 import { ContentRewriter } from '../content-rewriter';
 import type { ErasedShares } from '../erased-shares';
 import type { Occurrence, Rewriter, Rewritten } from '../rewriter';
 import { occurrencesInLeaf } from '../text-rewriter';
+import { throughJsonTexts } from './json-texts';
 import { PatchEraser } from './patch-eraser';
 import type { Person } from './person';
 import { creationOf, PersonScan, proposalOf, type Sighting } from './person-scan';
 import { ERASED, wasGatheredOn, withoutTreeSteps, withoutValuesRead } from './quotations';
 import { ReadFilters } from './read-filters';
 import { SessionOwners } from './session-owners';
-import { throughJsonTexts, ValueEraser } from './value-eraser';
+import { ValueEraser } from './value-eraser';
 
 /** What a proposal says beside its patch. */
 const NOTES = ['justification', 'reference', 'context'];
@@ -90,6 +92,16 @@ export class PersonRewriter implements Rewriter {
     return spellings
       .replace(text)
       .replace(/[\p{L}\p{N}_-]+/gu, (word) => (isId(word) ? spellings.tokens.of(word) : word));
+  }
+
+  /** The reason for an erasure is about the person, so a name or a date that their record held is theirs there. */
+  cleanReason(text: string): string {
+    const { spellings, values } = this.person;
+    const isTheirs = (word: string): boolean =>
+      (values.has(word) && !/^\d{1,3}$/.test(word)) || (/^\p{Lu}/u.test(word) && values.isTelling(word));
+    return this.clean(text).replace(/[\p{L}\p{N}_-]+(?:[./]\d+)*/gu, (word) =>
+      isTheirs(word) && !TOKEN.test(word) ? spellings.tokens.of(word) : word,
+    );
   }
 
   /** The gate goes on while the ledger is searched. Some of what it adds would have changed how the past was erased. */
@@ -230,7 +242,11 @@ export class PersonRewriter implements Rewriter {
       for (const field of JSON_FIELDS) {
         const value = content[field];
         if (value === undefined) continue;
-        content[field] = throughJsonTexts(value, (each) => values.withoutRepeats(each));
+        content[field] = throughJsonTexts(
+          value,
+          (each) => values.withoutRepeats(each),
+          (text) => values.withoutRows(text),
+        );
         if (!jsonEqual(content[field], value)) this.repeating.add(proposalOf(event) ?? event.position);
       }
     }

@@ -36,7 +36,10 @@ export class ReadFilters {
     const isId = (text: string): boolean =>
       onBehalfOf.has(text) || values.isRecordKey(text) || this.sessionIds.has(text);
     if (WORDS.includes(name))
-      return isId(value) || values.isTelling(value) || value.split(/[\s"':/,]+/).some(isId);
+      return (
+        values.isTelling(value) ||
+        [value, ...value.split(/[\s"':/,]+/)].some((term) => isId(term) || (term !== '' && values.has(term)))
+      );
     if (PLACES.includes(name)) return (parsePointer(value.replace(/^[^/]*/, '')) ?? []).some(isId);
     return (name === 'onBehalfOf' || name === 'session' || query === 'session') && isId(value);
   }

@@ -2,22 +2,22 @@
 import {
   childOf,
   isArrayNode,
-  isJsonObject,
   isObjectNode,
-  JsonSyntaxError,
   keysOf,
-  parseStrictJson,
   type Json,
   type JsonNode,
   type JsonObject,
 } from '@docket/json';
 import { TOKEN } from '../../model/erasure-tokens';
 import type { Spellings } from '../spellings';
-import { isContactField } from './distinctive';
+import { isContactField, isEmail } from './distinctive';
 import type { Track } from './followed-tree';
 import type { Person } from './person';
 
 const WHOLE_TOKEN = new RegExp(`^${TOKEN.source}$`);
+
+/** A cell of a table's row, with its quotes and without the spaces around it. */
+const CELL = /"[^"]*"|[^\s,;|"](?:[^\t,;|"]*[^\s,;|"])?/g;
 
 /** So many fields, all of them the person's, are no coincidence in something that is theirs. */
 const MIN_REPEATED = 3;
@@ -131,6 +131,25 @@ export class ValueEraser {
     return mapMembers(value, (name, member) => [name, this.withoutRepeats(member, inner, name)]);
   }
 
+  /** A line with one of the marks as a cell is the person's row. Its other cells go, where they hold what the record did. */
+  withoutRows(text: string): string {
+    const { values, marks } = this.person;
+    const unquoted = (cell: string): string => cell.replace(/^"|"$/g, '');
+    // Someone else's row may refer to the record by its key.
+    const isMark = (cell: string): boolean => marks.includes(cell) && !values.isRecordKey(cell);
+    const erased = (cell: string): string =>
+      cell !== '""' && values.has(unquoted(cell))
+        ? cell.replace(unquoted(cell), String(this.token(unquoted(cell))))
+        : cell;
+    return text.replace(/.+/g, (line) => {
+      const cells = (line.match(CELL) ?? []).map(unquoted);
+      const hasOthers = cells.some((cell) => isEmail(cell) && !values.has(cell));
+      return cells.length >= MIN_REPEATED && cells.some(isMark) && !hasOthers
+        ? line.replace(CELL, erased)
+        : line;
+    });
+  }
+
   private withoutTexts(value: Json): Json {
     if (value === null) return null;
     if (typeof value !== 'object') return this.plain(value);
@@ -172,28 +191,4 @@ function spellingOf(value: Scalar): string {
 
 function mapMembers(object: JsonObject, map: (key: string, member: Json) => [string, Json]): JsonObject {
   return Object.fromEntries(Object.entries(object).map(([key, member]) => map(key, member)));
-}
-
-/** A tool often gives its result as the text of some JSON. */
-export function throughJsonTexts(value: Json, rewrite: (value: Json) => Json): Json {
-  const visit = (node: Json): Json => {
-    if (Array.isArray(node)) return node.map(visit);
-    if (isJsonObject(node)) return mapMembers(node, (key, member) => [key, visit(member)]);
-    const parsed = typeof node === 'string' ? parsedOrNot(node) : undefined;
-    if (parsed === undefined) return node;
-    const rewritten = JSON.stringify(rewrite(parsed));
-    return rewritten === JSON.stringify(parsed) ? node : rewritten;
-  };
-  return rewrite(visit(value));
-}
-
-/** The object or the array that a text spells, if it does. */
-export function parsedOrNot(text: string): Json | undefined {
-  if (!/^\s*[[{]/.test(text)) return undefined;
-  try {
-    return parseStrictJson(text) as Json;
-  } catch (error) {
-    if (error instanceof JsonSyntaxError) return undefined;
-    throw error;
-  }
 }
