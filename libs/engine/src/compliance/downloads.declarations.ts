@@ -57,8 +57,12 @@ export const JobFileQuery = query('jobFile', {
   roles: MAY_DOWNLOAD,
   inject: [Jobs],
   async run(caller, { id }: { id: string }, jobs): Promise<Download> {
-    const { file, status, kind, position } = await jobs.require(caller, id);
-    if (!file) throw new Refusal('NOT_FOUND', `The job is ${status}, and has no file.`);
+    const { file, status, kind, position, error } = await jobs.require(caller, id);
+    if (!file)
+      throw new Refusal(
+        'NOT_FOUND',
+        `The job is ${status}, and has no file.${error ? ` ${error.message}` : ''}`,
+      );
     const chunks = jobs.readFile({ workspace: caller.workspace.name, id }, file.bytes);
     return {
       ...file,

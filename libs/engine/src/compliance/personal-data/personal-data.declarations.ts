@@ -30,9 +30,13 @@ export const PersonalDataFileQuery = query('personalDataFile', {
       throw new Refusal('BAD_INPUT', "The name must be a job's id, and end in .html or .pdf.");
     const workspace = caller.workspace.name;
     const sizeOfFile = async (): Promise<number> => {
-      const { kind, file, status } = await jobs.require(caller, id);
+      const { kind, file, status, error } = await jobs.require(caller, id);
       if (kind !== 'GATHERING') throw new Refusal('NOT_FOUND', "That job does not gather a person's data.");
-      if (!file) throw new Refusal('NOT_FOUND', `The job is ${status}, and has no file.`);
+      if (!file)
+        throw new Refusal(
+          'NOT_FOUND',
+          `The job is ${status}, and has no file.${error ? ` ${error.message}` : ''}`,
+        );
       return file.bytes;
     };
     const bytes = await sizeOfFile();

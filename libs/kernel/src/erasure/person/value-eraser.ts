@@ -139,7 +139,7 @@ export class ValueEraser {
     const isMark = (cell: string): boolean => marks.includes(cell) && !values.isRecordKey(cell);
     const erased = (cell: string): string =>
       cell !== '""' && values.has(unquoted(cell))
-        ? cell.replace(unquoted(cell), String(this.token(unquoted(cell))))
+        ? cell.replace(unquoted(cell), this.token(unquoted(cell)) as string)
         : cell;
     return text.replace(/.+/g, (line) => {
       const cells = (line.match(CELL) ?? []).map(unquoted);
