@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { decodeEvent, encodeEvent } from '@docket/events';
 import { allPaths, copy, get, naivePatch, split } from '@test/naive-patch';
 import fc from 'fast-check';
+import { stringify } from 'yaml';
 import {
   emptyState,
   ErasedPlaces,
@@ -318,6 +319,13 @@ describe('erasing a record', () => {
     ['JSON that was cut', (people) => JSON.stringify({ people, more: 'to come' }).slice(0, -5)],
     ['CSV', (people) => people.map((each) => `"${Object.values(each).join('","')}"`).join('\r\n')],
     ['a table', (people) => people.map((each) => `| ${Object.values(each).join(' | ')} |`).join('\n')],
+    ['a Python dict', (people) => JSON.stringify(people).replaceAll('"', "'").replaceAll(':', ': ')],
+    ['YAML', (people) => stringify({ count: 2, people }).replaceAll('\n', '\r\n')],
+    [
+      'XML',
+      (people) =>
+        people.flatMap(Object.entries).reduce((xml, [tag, text]) => `${xml}<${tag}>${text}</${tag}>`, ''),
+    ],
   ])("takes her name and birthday from %s, and leaves her namesake's", (_, write) => {
     const gate = shop().allow('CALL', 'tool:*');
     const namesake = user('other@example.com', { referredBy: 'quilla_zarn_1' });

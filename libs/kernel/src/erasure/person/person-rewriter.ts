@@ -245,7 +245,7 @@ export class PersonRewriter implements Rewriter {
         content[field] = throughJsonTexts(
           value,
           (each) => values.withoutRepeats(each),
-          (text) => values.withoutRows(text),
+          (text) => values.withoutRows(values.withoutLabelled(text)),
         );
         if (!jsonEqual(content[field], value)) this.repeating.add(proposalOf(event) ?? event.position);
       }

@@ -12,6 +12,7 @@ import { TOKEN } from '../../model/erasure-tokens';
 import type { Spellings } from '../spellings';
 import { isContactField, isEmail } from './distinctive';
 import type { Track } from './followed-tree';
+import { labelledRecords, type LabelledValue } from './labelled-values';
 import type { Person } from './person';
 
 const WHOLE_TOKEN = new RegExp(`^${TOKEN.source}$`);
@@ -148,6 +149,22 @@ export class ValueEraser {
         ? line.replace(CELL, erased)
         : line;
     });
+  }
+
+  /** As `withoutRepeats` does for an object, for a record in another notation. */
+  withoutLabelled(text: string): string {
+    const { values, marks } = this.person;
+    const isRepeated = ({ field, value }: LabelledValue): boolean => values.hasField(field, value);
+    const isMark = ({ value }: LabelledValue): boolean => marks.includes(value) && !values.isRecordKey(value);
+    const repeated = labelledRecords(text)
+      .map((record) => record.filter(isRepeated))
+      .filter((record) => record.some(isMark));
+    let [result, done] = ['', 0];
+    for (const { value, start } of repeated.flat()) {
+      result += text.slice(done, start) + (this.token(value) as string);
+      done = start + value.length;
+    }
+    return result + text.slice(done);
   }
 
   private withoutTexts(value: Json): Json {
