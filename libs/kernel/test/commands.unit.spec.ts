@@ -77,6 +77,21 @@ describe('shell', () => {
       expect(holds(source, x)).toMatchObject({ problem: expect.stringMatching(/^read a command line that/) });
   });
 
+  it.each([
+    ['open substitutions', '$('.repeat(120_000)],
+    ['open substitutions in a here-document', `cat <<E\n${'$('.repeat(120_000)}\nE`],
+    ['open substitutions in backquotes', `\`\\$a ${'$('.repeat(120_000)}\``],
+    ['words before a mistake', `${'a;'.repeat(120_000)})`],
+  ])('stops parsing a line of very many %s', (_, x) => {
+    expect(holds('shell(args.x).opaque', x)).toMatchObject({ problem: expect.stringMatching(/too intricate/) });
+  });
+
+  it.each(["'E'", 'E'])('follows a line past a long here-document that ends at %s', (end) => {
+    const body = `${'if (a[1] < b) { print("it\'s", c); }\n'.repeat(20)}$(date) $HOME\n`.repeat(330);
+    const x = `cat > a <<${end}\n${body}E\nr\\m "/b"'c'`;
+    expect(holds('shell(args.x).deletes[0].text == "/bc"', x)).toBe(true);
+  });
+
   it('lets only git through an ALLOW of git', () => {
     const gate = new Gate().allow(
       'CALL',
@@ -217,5 +232,12 @@ it.each([
   ['shell(args.x).commands.exists(c, "force" in c.flags)', 'a flag is never'],
   ['path(args.x).is("**.pem")', 'no pattern of paths'],
   ['url(args.x).inDomain("*.example.com")', 'takes a host'],
+  ['size(shell(args.x).runs("git|rm")) > 0', 'a program is never'],
+  ['shell(args.x).commands.exists(c, c.subcommand == "push --force")', 'subcommand is never'],
+  ['path(args.x).text == ".env"', 'text is never'],
+  ['path(args.x).name == "app/.env"', 'name is never'],
+  ['path(args.x).is(".*[.]env")', 'no pattern of paths'],
+  ['url(args.x).host == "example.com:443"', 'host is never'],
+  ['url(args.x).path == "admin"', 'path is never'],
   ['url(args.x).scheme == "https:"', 'scheme is never'],
 ])('refuses %s', (source, cause) => expect(() => compileCondition(source, ['args'])).toThrow(cause));

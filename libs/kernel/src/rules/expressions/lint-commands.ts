@@ -7,6 +7,12 @@ import { isRecordKind, itemKindOf } from './record-kinds';
 import { callIn, childrenOf, ExpressionError, pairsComparedBy, partsOf, textIn, type Expr } from './syntax';
 
 const PATTERN_METHODS = ['is', 'under', 'mayBe', 'mayHold'];
+const NEVER: [record: string, field: string, texts: RegExp, advice: string][] = [
+  ['command', 'subcommand', /^[a-z]+ -/, 'It is the first operand alone, and flags are in flags'],
+  ['path', 'text', /^(?![/~$]|\.(?:\/|$))/, 'It is the whole path, and is() takes a relative one'],
+  ['path', 'name', /.\/|\/./, 'It is the last part alone, and is() takes in folders'],
+  ['url', 'path', /^[^/]/, 'It starts with a slash'],
+];
 
 export function checkCommands(root: Expr, kindOf: Kinds): void {
   const calls = partsOf(root).flatMap((part) => callIn(part) ?? []);
@@ -37,10 +43,14 @@ export function checkCommands(root: Expr, kindOf: Kinds): void {
   givenTo(...PATTERN_METHODS).forEach(checkPattern);
   givenTo('inDomain').forEach(domainIn);
   for (const host of comparedWith('url', 'host'))
-    if (/[A-Z/*]/.test(host))
+    if (/[A-Z/*]|^[^:]*:\d*$/.test(host))
       throw new ExpressionError(
-        `a URL's host is never ${JSON.stringify(host)}. It is a plain name in lower case, and inDomain() takes in the names below one`,
+        `a URL's host is never ${JSON.stringify(host)}. It is a plain name in lower case with no port, and inDomain() takes in the names below one`,
       );
+  for (const [record, field, texts, advice] of NEVER)
+    for (const text of comparedWith(record, field))
+      if (texts.test(text))
+        throw new ExpressionError(`a ${record}'s ${field} is never ${JSON.stringify(text)}. ${advice}`);
   for (const scheme of comparedWith('url', 'scheme'))
     if (/[A-Z:]/.test(scheme))
       throw new ExpressionError(`a URL's scheme is never ${JSON.stringify(scheme)}. Write it as "https"`);
@@ -53,9 +63,9 @@ function textsIn(expr: Expr): string[] {
 }
 
 function checkProgram(name: string): void {
-  if (/[A-Z /*]/.test(name))
+  if (/[A-Z /*,|]/.test(name))
     throw new ExpressionError(
-      `a program is never ${JSON.stringify(name)}. It is one name in lower case, with no folder, arguments or *`,
+      `a program is never ${JSON.stringify(name)}. It is one name in lower case, with no folder, arguments or *, and several go in a list`,
     );
 }
 
@@ -74,7 +84,7 @@ function checkFlag(flag: string, programs: string[], words: string[]): void {
 }
 
 function checkPattern(pattern: string): void {
-  if (pattern === '' || /^\^|\\\.|\$$|\?|\{.*,.*\}|[^/]\*\*|\*\*[^/]/.test(pattern))
+  if (pattern === '' || /^\^|\\\.|\[\.\]|\$$|\?|\{.*,.*\}|[^/]\*\*|\*\*[^/]/.test(pattern))
     throw new ExpressionError(
       `${JSON.stringify(pattern)} is no pattern of paths. Only * within a name and ** for any folders are special`,
     );

@@ -160,7 +160,7 @@ export const LINE: RecordType<Line> = {
 };
 
 /** A call may be decided more than once, as sent and as stored, and each rule that objects is asked again for its reason. */
-let latest: { text: string; folder: Word; project: Project; followed: Followed } | undefined;
+let latest: { line: string | string[]; folder: Word; project: Project; followed: Followed } | undefined;
 
 function shell(given: CelValue): CelValue {
   const reading = activeReading();
@@ -188,18 +188,20 @@ function lineOf(given: CelValue, reading: Reading): CelMap | string {
   const within = isCelMap(given) ? firstOf(given, KEYS.folder) : undefined;
   const folder = typeof within === 'string' ? resolvePlain(within, cwd, home) : cwd;
   meter.charge(folder.length >> 6);
-  const followed =
-    typeof command === 'string'
-      ? followText(command, folder, project)
-      : followLine(textsIn(command), project.folders, folder);
+  const followed = followOnce(typeof command === 'string' ? command : textsIn(command), folder, project);
   meter.charge(followed.work * STEPS_PER_WORK);
   return 'problem' in followed ? followed.problem : recordOf(LINE, new Line(followed.commands, project));
 }
 
-function followText(text: string, folder: Word, project: Project): Followed {
-  if (latest?.text !== text || latest.folder !== folder || latest.project !== project)
-    latest = { text, folder, project, followed: followLine(text, project.folders, folder) };
+function followOnce(line: string | string[], folder: Word, project: Project): Followed {
+  if (latest?.folder !== folder || latest.project !== project || !isSameLine(latest.line, line))
+    latest = { line, folder, project, followed: followLine(line, project.folders, folder) };
   return latest.followed;
+}
+
+function isSameLine(line: string | string[], other: string | string[]): boolean {
+  if (typeof line === 'string' || typeof other === 'string') return line === other;
+  return line.length === other.length && line.every((word, at) => word === other[at]);
 }
 
 /** A shell would run the lines of a patch that it was given, so only `apply_patch` may have one as its command. */

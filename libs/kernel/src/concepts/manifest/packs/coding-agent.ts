@@ -8,12 +8,19 @@ const TOOL_OUTPUT = list(`
   ./**/node_modules/** ./**/__pycache__/** ./**/.pytest_cache/** ./**/.mypy_cache/** ./**/.ruff_cache/** ./**/.tox/**
   ./**/.venv/** ./**/*.egg-info/** ./**/.next/** ./**/.nuxt/** ./**/.turbo/** ./**/.cache/** ./**/.parcel-cache/**
   ./**/.gradle/** ./**/.nyc_output/** ./**/CMakeFiles/** ./**/*.pyc ./**/*.o ./**/*.so ./**/*.class
-  ./**/*.tsbuildinfo`);
+  ./**/*.tsbuildinfo ./**/*.pyo ./**/.svelte-kit/** ./**/.angular/** ./**/.astro/** ./**/.docusaurus/** ./**/.vite/**
+  ./**/.output/** ./**/.dart_tool/** ./**/.nox/** ./**/.eggs/** ./**/.hypothesis/** ./**/.ipynb_checkpoints/**
+  ./**/cmake-build-*/** ./**/.eslintcache ./**/.coverage ./**/.DS_Store`);
 /** These are no folders, so `-r` makes no difference to them. */
-const PLAIN_FILES = list('**/*.txt **/*.lock **/*.log');
+const PLAIN_FILES = list('**/*.txt **/*.lock **/*.log **/*.lockb **/*-lock.json **/*-lock.yaml');
 /** Within `src`, a folder of such a name holds sources. */
 const BUILD_OUTPUT = list(`
-  ./**/dist/** ./**/build/** ./**/_build/** ./**/out/** ./**/target/** ./**/coverage/** ./**/htmlcov/** ./**/venv/**`);
+  ./**/dist/** ./**/build/** ./**/_build/** ./**/out/** ./**/target/** ./**/coverage/** ./**/htmlcov/** ./**/venv/**
+  ./**/test-results/** ./**/playwright-report/** ./**/storybook-static/**`);
+
+/** By these Docket's data folder is known, whatever its own name. */
+const DATABASES = '**/ledger.db **/ledger.db-* **/views.db **/views.db-*';
+const SERVER_KEYS = list('**/admin.key **/admin.*.key **/signing.key');
 
 const SECRETS = list(`
   **/.env **/.env.* **/.env-* **/.env_* **/.envrc **/.ssh/** **/.aws/** **/.azure/** **/.config/gcloud/** **/.kube/config
@@ -21,7 +28,7 @@ const SECRETS = list(`
   **/.claude/.credentials.json **/.codex/auth.json **/.gemini/oauth_creds.json **/.docket/** **/.config/docket/**`);
 /** Any `*` could name one of these, so only the name itself counts. */
 const NAMED_SECRETS = list(
-  '**/*.env **/id_rsa **/id_ecdsa **/id_ed25519 **/docket/connections/** /etc/shadow',
+  `**/*.env **/id_rsa **/id_ecdsa **/id_ed25519 **/docket/connections/** /etc/shadow ${DATABASES}`,
 );
 const NO_SECRETS = list(
   '**/*.example **/*.sample **/*.template **/.env.dist **/example.env **/sample.env **/.ssh/*.pub',
@@ -34,13 +41,14 @@ const SETTINGS = list(`
   **/.claude/settings.json **/.claude/settings.local.json **/.claude/hooks/** **/.codex/hooks.json **/.codex/config.toml
   **/.gemini/settings.json **/.gemini/trustedFolders.json **/.github/hooks/** **/.github/copilot/** **/.copilot/**
   **/.docket/** **/.config/docket/** **/.local/state/docket/**`);
-const NAMED_SETTINGS = list('**/docket/connections/** /tmp/docket-hooks-*/**');
+const NAMED_SETTINGS = list(`**/docket/connections/** /tmp/docket-hooks-*/** ${DATABASES}`);
 const FOLDERS_OF_SETTINGS = list('**/.claude **/.codex **/.gemini **/.github');
 
 // Each of these tests the path `p`.
 const IS_KEY_FILE = 'has(context.keyFile) && p.mayBe(context.keyFile)';
 const IS_SECRET = `
   (p.mayBe(${SECRETS}) || p.is(${NAMED_SECRETS})) && !p.is(${NO_SECRETS})
+  || p.name.matches("^admin|^signing|key$") && p.mayBe(${SERVER_KEYS})
   || p.recursive && !p.is(".") && p.mayHold(${FOLDERS_OF_SECRETS}) && !p.is(${TEMPORARY})
   || p.opaque && p.under("~") && !p.under(".")
   || ${IS_KEY_FILE}`;
@@ -72,13 +80,19 @@ function namesAFile(names: string, test: string): string {
 const hasFlag = (flags: string): string =>
   flags.includes(' ') ? `c.flags.exists(f, f in ${list(flags)})` : `"${flags}" in c.flags`;
 
+/** Only the disk could tell which of the two `git checkout` is given. */
+const LIKE_A_PATH = '^[.:/]|/$|[*]|[.]([a-z]{2,10}|[ch])$|^src(/|$)|(^|/)([A-Z][a-z]+file|README|LICENSE)$';
+const LIKE_A_BRANCH = '^(origin|upstream|feat|feature|fix|bugfix|hotfix|chore|dependabot|renovate)/[^*]+$';
+
 const DISCARDS: Record<string, string> = {
   reset: hasFlag('--hard'),
-  clean: `!(${hasFlag('--dry-run')})`,
+  // The rule on deletion judges the paths that it names.
+  clean: `!(${hasFlag('--dry-run')}) && size(c.deletes) == 0`,
   checkout: `${hasFlag('--force -- --pathspec-from-file')}
+    || ${hasFlag('-B')} && size(c.operands) > 1
     || !${hasFlag('-b -B --orphan --ours --theirs')} && (size(c.operands) > 2
-      || c.operands.exists(o, o.matches(r"^[.:/]|/$|[*]|[.]([a-z]{2,4}|[ch])$")))`,
-  switch: hasFlag('--force'),
+      || c.operands.exists(o, o.matches(r"${LIKE_A_PATH}") && !o.matches(r"${LIKE_A_BRANCH}")))`,
+  switch: `${hasFlag('--force')} || ${hasFlag('--force-create')} && size(c.operands) > 1`,
   restore: `!(${hasFlag('--staged')}) || ${hasFlag('--worktree')}`,
   rm: `${hasFlag('--force')} && !${hasFlag('--cached --dry-run')}`,
   stash: 'size(c.operands) > 1 && c.operands[1] in ["drop", "clear"]',
@@ -98,13 +112,23 @@ const DISCARDS_WORK = [
   ...Object.entries(DISCARDS).map(([name, test]) => `c.subcommand == "${name}" && (${test})`),
 ].join(' || ');
 
+/** Whether the command `name` changes the branch that the work is on, or its name. */
+const changesBranch = (name: string): string => `
+  (${name}.subcommand in ["checkout", "switch"] && !${name}.flags.exists(f, f in ["--", "--ours", "--theirs"]) || ${name}.subcommand == "branch" && "--move" in ${name}.flags)`;
+/** A new branch is named before the one that it starts from, and a new name after the old one. */
+const GOES_TO_MAIN = `
+  b.flags.exists(f, f in ["-b", "-B", "--create", "--force-create"])
+    ? b.args.exists(a, a in ["main", "master"] && !(a in b.operands))
+    : b.operands[size(b.operands) - 1] in ["main", "master"]`;
+
 const PUSHES_TO_MAIN = `
-  cel.bind(git, ${LINE}.runs("git"), git.exists(at, c, c.subcommand == "push" && !(${hasFlag('--dry-run')}) && (
+  cel.bind(git, ${LINE}.runs("git"), git.exists(at, c,
+    (c.subcommand == "push" || c.subcommand == "subtree" && "push" in c.operands) && !(${hasFlag('--dry-run')}) && (
     ${hasFlag('--all')}
     || c.operands.exists(o, o.matches(r"(^[+]?|:)((refs/)?heads/)?(main|master|[*])$"))
     || (size(c.operands) < 3 || "HEAD" in c.operands) && git.exists(before, b,
-      before < at && b.subcommand in ["checkout", "switch"] && ("main" in b.operands || "master" in b.operands)
-      && !b.flags.exists(f, f in ["-b", "-B", "--create", "--"])))))`;
+      before < at && ${changesBranch('b')} && (${GOES_TO_MAIN})
+      && !git.exists(between, n, before < between && between < at && ${changesBranch('n')})))))`;
 
 const MESSAGES = {
   secrets:

@@ -21,6 +21,12 @@ function remove(call: Call, operands: Word[]): void {
   );
 }
 
+/** With no path, or one such as `:!src`, it takes in the whole tree, which the text does not name. */
+function clean(call: Call, operands: Word[]): void {
+  if (call.has('--dry-run') || operands.some((path) => path.startsWith(':'))) return;
+  call.deletes(operands.map(withWildcards), true);
+}
+
 function configure(call: Call, operands: Word[]): void {
   const changes = (operands.length > 1 && operands[0] !== 'get') || call.has('--unset', '--unset-all');
   if (!changes || call.has('--get', '--get-all')) return;
@@ -53,7 +59,7 @@ export const GIT_SUBCOMMANDS = new Map<string, Program>(
        o,push-option= repo= receive-pack= exec= v,verbose`,
     ),
     reset: subcommand('hard soft mixed merge keep q,quiet p,patch'),
-    clean: subcommand(`${FORCE} e,exclude= i,interactive`),
+    clean: subcommand(`${FORCE} e,exclude= i,interactive`, clean),
     checkout: subcommand(
       'f,force q,quiet b= B= orphan= p,patch d,detach t,track ours theirs m,merge pathspec-from-file=',
     ),
@@ -80,6 +86,7 @@ export const GIT_SUBCOMMANDS = new Map<string, Program>(
     rebase: subcommand('x,exec= i,interactive onto=', (call) => {
       for (const script of call.valuesOf('--exec')) call.runsScript(script);
     }),
+    subtree: subcommand('P,prefix= m,message= b,branch='),
     submodule: runAfter('foreach'),
     bisect: runAfter('run'),
     ...each('show diff blame cat-file', subcommand('p,u,patch S= G= L= format=?', show)),

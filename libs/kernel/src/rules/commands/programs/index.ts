@@ -7,6 +7,7 @@ import { PATCHERS } from './patch';
 import { PRINTERS } from './printers';
 import { program, type Program } from './program';
 import { READERS } from './readers';
+import { TOOLCHAINS } from './toolchains';
 import { WRAPPERS } from './wrappers';
 import { WRITERS } from './writers';
 
@@ -14,6 +15,7 @@ const PROGRAMS = new Map(
   Object.entries({
     ...READERS,
     ...WRITERS,
+    ...TOOLCHAINS,
     ...NETWORK,
     ...FINDERS,
     ...GIT,

@@ -1,5 +1,5 @@
 // Programs that run another command, or code.
-import { BREAK, isLiteral, SOME_TEXT, type Word } from '../words/marks';
+import { BREAK, DOWNLOADED, isLiteral, SOME_TEXT, type Word } from '../words/marks';
 import type { Arguments } from './options';
 import {
   each,
@@ -13,6 +13,7 @@ import {
 } from './program';
 
 const SETS_VARIABLE = /^\w+=/;
+const IS_URL = /^https?:\/\//i;
 const STANDARD_INPUT = ['-', '/dev/stdin', '/dev/fd/0', '/proc/self/fd/0'];
 
 /** Runs its operands, after some of its own. */
@@ -115,7 +116,11 @@ function interpreter(options: string, ...codeFlags: string[]): Program {
 
 const pythonOptions = interpreter('c= m= W= X= V,version', '-c');
 const python: Program = {
-  ...pythonOptions,
+  act(call) {
+    pythonOptions.act?.(call);
+    const [module] = call.valuesOf('-m');
+    if (module === 'venv' || module === 'virtualenv') call.runs([module, ...call.operands]);
+  },
   // What follows the code or the module is not Python's own.
   read(args) {
     const end = args.findIndex((arg) => arg === '-c' || arg === '-m');
@@ -125,6 +130,7 @@ const python: Program = {
 
 function runPackage(call: Call, { operands: [name, ...rest], values }: Arguments): void {
   for (const [flag, script] of values) if (flag === '--call') call.runsScript(script);
+  if (IS_URL.test(name ?? '')) call.interprets(DOWNLOADED);
   if (name !== undefined) call.runs([isLiteral(name) ? name.replace(/(?<=.)@[^/]*$/, '') : name, ...rest]);
 }
 
@@ -196,6 +202,10 @@ export const WRAPPERS: Programs = {
   python,
   ...each('node nodejs', interpreter('e,eval= p,print= r,require= v,version', '--eval', '--print')),
   ...each('perl ruby', interpreter('e= E= i=? I= M=? m=? F=? r= 0 v,version', '-e', '-E')),
+  deno: program('c,config= import-map= location=', (call) => {
+    const [script] = call.operands.slice(call.operands[0] === 'run' ? 1 : 0);
+    call.interprets(IS_URL.test(script ?? '') ? DOWNLOADED : codeIn(call, script));
+  }),
   php: interpreter('r= d= v,version', '-r'),
   ...each('lua Rscript pwsh', interpreter('e,c,-Command= version', '-Command')),
 };

@@ -148,8 +148,4 @@ export const WRITERS: Programs = {
   ),
   zip: program('r,recurse-paths m,move P,password=', zip),
   unzip: program('d= P=', unzip),
-  ...each(
-    'cc gcc g++ clang clang++ rustc',
-    program('o= I= L= l= D= W=? f=? m=? -std', (call) => call.writes(call.valuesOf('-o'))),
-  ),
 };

@@ -30,12 +30,18 @@ import { expandBraces, markBraces } from './braces';
 import { OpaqueLine, type LineBudget } from '../words/budget';
 import { SETTINGS, type ShellState } from './states';
 
+/** Its script is parsed when it is first read. */
+export interface Substitution {
+  readonly text: string;
+  readonly script?: ParsedScript | undefined;
+}
+
 /** What expansion needs of whoever follows the line. */
 export interface Substitutions {
   readonly budget: LineBudget;
   readonly home: Word;
   /** Follows a script in a subshell, and gives its output. */
-  substitute(script: ParsedScript | undefined, state: ShellState, input: Word): Word;
+  substitute(part: Substitution, state: ShellState, input: Word): Word;
   /** A new name, under which that text can be read. */
   pipeWith(content: Word): Word;
 }
@@ -109,7 +115,7 @@ export class Expansion {
       node.type === 'ProcessSubstitution' ||
       node.type === 'ArithmeticCommandExpansion'
     )
-      this.shell.substitute(node.script, this.state, this.input);
+      this.shell.substitute(node, this.state, this.input);
     else forEachChild(node, (child) => this.scan(child));
     this.shell.budget.leave();
   }
@@ -142,10 +148,10 @@ export class Expansion {
         return NUMBER;
       case 'ProcessSubstitution':
         return this.shell.pipeWith(
-          this.shell.substitute(part.script, this.state, part.operator === '<' ? this.input : SOME_TEXT),
+          this.shell.substitute(part, this.state, part.operator === '<' ? this.input : SOME_TEXT),
         );
       case 'CommandExpansion':
-        return this.split(this.shell.substitute(part.script, this.state, this.input), isSplit);
+        return this.split(this.shell.substitute(part, this.state, this.input), isSplit);
       case 'SimpleExpansion':
         return this.split(this.valueOf(part.text.slice(1)), isSplit);
       case 'ParameterExpansion': {

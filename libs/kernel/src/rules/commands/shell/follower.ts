@@ -12,9 +12,10 @@ import { LINE_LIMITS, OpaqueLine } from '../words/budget';
 import type { Folders } from '../words/paths';
 import { BUILTINS } from './builtins';
 import { ControlFlow } from './control-flow';
-import { Expansion, type Substitutions } from './expansion';
+import { Expansion, type Substitution, type Substitutions } from './expansion';
 import { Invocation, outputOf, programOf, type Launcher, type Streams } from './invocation';
 import type { Command, FileUse } from './line';
+import { ParserWork } from './parser-work';
 import { applyRedirections, assignedBy, redirectedBy, wordsOf, type Redirected } from './simple-command';
 import {
   blurred,
@@ -49,6 +50,9 @@ class Follower extends ControlFlow implements Launcher, Substitutions {
   readonly home: Word;
   readonly contents = new Map<Word, Word>();
   private readonly commands: Command[] = [];
+  /** Where in its script each command is written. */
+  private readonly positions = new Map<Command, number>();
+  private readonly parserWork = new ParserWork();
   private readonly existing: Word[];
   private readonly functions = new Map<string, Definition[]>();
   private readonly uncalled = new Map<Definition, ShellState[]>();
@@ -70,10 +74,12 @@ class Follower extends ControlFlow implements Launcher, Substitutions {
     // The shell may live on, and a later line call them.
     for (const [{ body }, states] of this.uncalled)
       for (const each of states) this.inFunction(body, withVariable(each, '@', undefined), streams);
-    return this.hasRepeats ? merged(this.commands) : this.commands;
+    return this.hasRepeats ? merged(this.commands, this.positions) : this.commands;
   }
 
-  substitute(script: ParsedScript | undefined, state: ShellState, input: Word): Word {
+  substitute(part: Substitution, state: ShellState, input: Word): Word {
+    this.parserWork.prepay(part.text);
+    const { script } = part;
     if (!script) throw new OpaqueLine('is nested too deeply to follow');
     const output: Word[] = [];
     this.inSubshell(checked(script), [state], { input, output });
@@ -149,7 +155,9 @@ class Follower extends ControlFlow implements Launcher, Substitutions {
     }
     const [name] = words;
     const seesAssigned = name === undefined || name === 'eval' || this.functions.has(name);
+    const first = this.commands.length;
     const outcomes = this.execute(words, seesAssigned ? assigned : state, streams, env, redirected);
+    this.positions.set(this.commands[first] as Command, node.pos);
     // They may or may not outlast the command.
     return name !== undefined && seesAssigned && env.length > 0
       ? unionOfOutcomes(outcomes, either([state]))
@@ -214,7 +222,7 @@ class Follower extends ControlFlow implements Launcher, Substitutions {
   private parsed(text: Word): ParsedScript {
     this.budget.spendOn(text);
     if (text.includes('\0')) throw new OpaqueLine('holds a NUL character');
-    return checked(parse(text.replaceAll(BREAK, '\n')));
+    return checked(parse(this.parserWork.metered(text.replaceAll(BREAK, '\n'))));
   }
 }
 
@@ -229,10 +237,10 @@ function checked(script: ParsedScript): ParsedScript {
 }
 
 /** A command that was reached in several states is listed once, with the files of them all. */
-function merged(commands: Command[]): Command[] {
+function merged(commands: Command[], positions: Map<Command, number>): Command[] {
   const byWords = new Map<string, Command>();
   for (const command of commands) {
-    const key = `${command.invokedAs}\0${command.args.join('\0')}`;
+    const key = `${positions.get(command) ?? ''}\0${command.invokedAs}\0${command.args.join('\0')}`;
     const first = byWords.get(key);
     if (!first) byWords.set(key, command);
     else {

@@ -3,6 +3,7 @@ export const LINE_LIMITS = {
   characters: 262_144,
   depth: 64,
   work: 50_000,
+  parsing: 2_000_000,
   pathLength: 4096,
   variables: 256,
   flags: 256,
