@@ -83,7 +83,9 @@ describe('shell', () => {
     ['open substitutions in backquotes', `\`\\$a ${'$('.repeat(120_000)}\``],
     ['words before a mistake', `${'a;'.repeat(120_000)})`],
   ])('stops parsing a line of very many %s', (_, x) => {
-    expect(holds('shell(args.x).opaque', x)).toMatchObject({ problem: expect.stringMatching(/too intricate/) });
+    expect(holds('shell(args.x).opaque', x)).toMatchObject({
+      problem: expect.stringMatching(/too intricate/),
+    });
   });
 
   it.each(["'E'", 'E'])('follows a line past a long here-document that ends at %s', (end) => {

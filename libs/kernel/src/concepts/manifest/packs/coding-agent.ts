@@ -16,7 +16,7 @@ const PLAIN_FILES = list('**/*.txt **/*.lock **/*.log **/*.lockb **/*-lock.json 
 /** Within `src`, a folder of such a name holds sources. */
 const BUILD_OUTPUT = list(`
   ./**/dist/** ./**/build/** ./**/_build/** ./**/out/** ./**/target/** ./**/coverage/** ./**/htmlcov/** ./**/venv/**
-  ./**/test-results/** ./**/playwright-report/** ./**/storybook-static/**`);
+  ./**/test-results/** ./**/playwright-report/** ./**/storybook-static/** ./**/obj/**`);
 
 /** By these Docket's data folder is known, whatever its own name. */
 const DATABASES = '**/ledger.db **/ledger.db-* **/views.db **/views.db-*';
@@ -25,13 +25,14 @@ const SERVER_KEYS = list('**/admin.key **/admin.*.key **/signing.key');
 const SECRETS = list(`
   **/.env **/.env.* **/.env-* **/.env_* **/.envrc **/.ssh/** **/.aws/** **/.azure/** **/.config/gcloud/** **/.kube/config
   **/.docker/config.json **/.config/gh/hosts.yml **/.gnupg/** **/.netrc **/.git-credentials **/.pgpass ~/.npmrc ~/.pypirc
+  **/.oci/** **/.s3cfg **/.config/doctl/** **/.terraform.d/credentials.tfrc.json **/.vault-token
   **/.claude/.credentials.json **/.codex/auth.json **/.gemini/oauth_creds.json **/.docket/** **/.config/docket/**`);
 /** Any `*` could name one of these, so only the name itself counts. */
 const NAMED_SECRETS = list(
   `**/*.env **/id_rsa **/id_ecdsa **/id_ed25519 **/docket/connections/** /etc/shadow ${DATABASES}`,
 );
 const NO_SECRETS = list(
-  '**/*.example **/*.sample **/*.template **/.env.dist **/example.env **/sample.env **/.ssh/*.pub',
+  '**/*.example **/*.sample **/*.template **/.env.dist **/.env.schema **/example.env **/sample.env **/.ssh/*.pub',
 );
 const FOLDERS_OF_SECRETS = list(
   '~/.config/gcloud ~/.kube/config ~/.docker/config.json /root/.ssh /home/*/.ssh /Users/*/.ssh',
@@ -52,11 +53,12 @@ const IS_SECRET = `
   || p.recursive && !p.is(".") && p.mayHold(${FOLDERS_OF_SECRETS}) && !p.is(${TEMPORARY})
   || p.opaque && p.under("~") && !p.under(".")
   || ${IS_KEY_FILE}`;
-const IS_SETTING = `
-  p.mayBe(${SETTINGS}) || p.is(${NAMED_SETTINGS}) || p.recursive && p.mayBe(${FOLDERS_OF_SETTINGS}) || ${IS_KEY_FILE}`;
 /** A project or a home folder may itself lie in /tmp. */
 const IS_TEMPORARY = `p.under(${TEMPORARY}) && !p.under("~")`;
 const IS_OUTSIDE = `!p.under(".") && !(${IS_TEMPORARY})`;
+const IS_SETTING = `
+  p.mayBe(${SETTINGS}) || p.is(${NAMED_SETTINGS}) || ${IS_KEY_FILE}
+  || p.recursive && p.mayBe(${FOLDERS_OF_SETTINGS}) && (p.mayBe("./**") || !(${IS_TEMPORARY}))`;
 const IS_DISPOSABLE = `
   p.mayBe("./**")
     ? p.is(${TOOL_OUTPUT}) || p.is(${BUILD_OUTPUT}) && !p.is("./**/src/**") || !p.wildcard && p.is(${PLAIN_FILES})
@@ -82,13 +84,14 @@ const hasFlag = (flags: string): string =>
 
 /** Only the disk could tell which of the two `git checkout` is given. */
 const LIKE_A_PATH = '^[.:/]|/$|[*]|[.]([a-z]{2,10}|[ch])$|^src(/|$)|(^|/)([A-Z][a-z]+file|README|LICENSE)$';
-const LIKE_A_BRANCH = '^(origin|upstream|feat|feature|fix|bugfix|hotfix|chore|dependabot|renovate)/[^*]+$';
+const LIKE_A_BRANCH =
+  '^(origin|upstream|feat|feature|fix|bugfix|hotfix|chore|dependabot|renovate|refs)/[^*]+$';
 
 const DISCARDS: Record<string, string> = {
   reset: hasFlag('--hard'),
   // The rule on deletion judges the paths that it names.
   clean: `!(${hasFlag('--dry-run')}) && size(c.deletes) == 0`,
-  checkout: `${hasFlag('--force -- --pathspec-from-file')}
+  checkout: `${hasFlag('--force -- --patch --pathspec-from-file')}
     || ${hasFlag('-B')} && size(c.operands) > 1
     || !${hasFlag('-b -B --orphan --ours --theirs')} && (size(c.operands) > 2
       || c.operands.exists(o, o.matches(r"${LIKE_A_PATH}") && !o.matches(r"${LIKE_A_BRANCH}")))`,
@@ -103,6 +106,7 @@ const DISCARDS: Record<string, string> = {
   gc: hasFlag('--prune'),
   'update-ref': hasFlag('--delete'),
   worktree: `"remove" in c.operands && ${hasFlag('--force')}`,
+  submodule: `${hasFlag('--force')} && ("update" in c.operands || "deinit" in c.operands)`,
   'checkout-index': hasFlag('--force'),
   'read-tree': `${hasFlag('--reset')} && ${hasFlag('-u')}`,
 };

@@ -1,15 +1,24 @@
 // Git's flags depend on its subcommand, which is given as the first operand.
-import { hasWildcard, isOpaque, withWildcards, type Word } from '../words/marks';
+import { hasWildcard, isOpaque, SOME_TEXT, withWildcards, type Word } from '../words/marks';
 import type { Arguments } from './options';
 import { each, program, wrapper, type Call, type Program, type Programs } from './program';
 
 const OWN = wrapper('C= c= git-dir= work-tree= namespace= config-env= no-pager');
+const IS_EXCLUDED = /^:(?:[!^]|\(exclude\))/;
 const FORCE = 'f,force q,quiet n,dry-run';
 
 /** `HEAD:.env` shows a file too. */
 function show(call: Call, operands: Word[]): void {
+  call.writes(call.valuesOf('--output'));
+  if (call.has('--name-only')) printPaths(call);
   if (call.has('--stat', '--name-only', '--name-status', '--oneline') && !call.has('--patch')) return;
-  call.reads(operands.map((operand) => operand.slice(operand.lastIndexOf(':') + 1)));
+  const included = operands.filter((operand) => !IS_EXCLUDED.test(operand));
+  call.reads(included.map((operand) => operand.slice(operand.lastIndexOf(':') + 1)));
+}
+
+/** Which they are is unknown, but they are no branches. */
+function printPaths(call: Call): void {
+  call.prints(`./${SOME_TEXT}`);
 }
 
 function remove(call: Call, operands: Word[]): void {
@@ -39,8 +48,8 @@ function subcommand(options: string, act?: (call: Call, operands: Word[]) => voi
   return program(options, act && ((call): void => act(call, call.operands.slice(1))));
 }
 
-function runAfter(word: string): Program {
-  return program('', (call) => {
+function runAfter(word: string, options = ''): Program {
+  return program(options, (call) => {
     const start = call.args.indexOf(word);
     if (start !== -1)
       call.runsScript(
@@ -86,10 +95,13 @@ export const GIT_SUBCOMMANDS = new Map<string, Program>(
     rebase: subcommand('x,exec= i,interactive onto=', (call) => {
       for (const script of call.valuesOf('--exec')) call.runsScript(script);
     }),
+    'ls-files': subcommand('', printPaths),
+    init: subcommand('b,initial-branch= template=', (call, operands) => call.writes(operands)),
+    archive: subcommand('o,output=', (call) => call.writes(call.valuesOf('--output'))),
     subtree: subcommand('P,prefix= m,message= b,branch='),
-    submodule: runAfter('foreach'),
+    submodule: runAfter('foreach', 'f,force'),
     bisect: runAfter('run'),
-    ...each('show diff blame cat-file', subcommand('p,u,patch S= G= L= format=?', show)),
+    ...each('show diff blame cat-file', subcommand('p,u,patch S= G= L= format=? output=', show)),
     log: subcommand('p,u,patch S= G= L= n,max-count= grep=', (call, operands) => {
       if (call.has('--patch')) show(call, operands);
     }),

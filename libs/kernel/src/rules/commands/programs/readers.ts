@@ -112,7 +112,9 @@ export const READERS: Programs = {
   ...each('jq yq', program('i,inplace indent=', query)),
   ...each(
     'sqlite3 duckdb',
-    program('-cmd= -init= -separator= -newline= -nullvalue=', (call) => call.reads(call.operands.slice(0, 1))),
+    program('-cmd= -init= -separator= -newline= -nullvalue=', (call) =>
+      call.reads(call.operands.slice(0, 1)),
+    ),
   ),
   openssl: program('-in= -out= -keyout=', (call) => {
     call.reads(call.valuesOf('-in'));

@@ -21,6 +21,10 @@ export const TOOLCHAINS: Programs = {
     'venv virtualenv',
     program('p,python= prompt=', (call) => call.writes(call.operands)),
   ),
+  ...each(
+    'pip pip3',
+    program('t,target= prefix=', (call) => call.writes(call.valuesOf('--target', '--prefix'))),
+  ),
   prettier: formatter('w,write config= ignore-path= plugin= cache-location=', '--write'),
   eslint: formatter('fix c,config= ignore-path= cache-location=', '--fix'),
   ...each('gofmt goimports shfmt', formatter('w', '-w')),

@@ -45,6 +45,11 @@ function scriptOr(otherwise?: Act): Act {
   };
 }
 
+function afterDashes(call: Call): void {
+  const start = call.args.indexOf('--');
+  if (start !== -1) call.runs(call.args.slice(start + 1));
+}
+
 function flock(call: Call): void {
   const [, flag, script = ''] = call.operands;
   if (flag === '-c' || flag === '--command') call.runsScript(script);
@@ -135,6 +140,7 @@ function runPackage(call: Call, { operands: [name, ...rest], values }: Arguments
 }
 
 const RUNNER = 'p,package= c,call= with= python= project= directory= n,name= group= extra= env-file=';
+const DELETERS = ['rimraf', 'del', 'del-cli', 'shx'];
 const runner = wrapper(RUNNER);
 
 /** Such as `uv run` and `pnpm exec`. */
@@ -143,11 +149,12 @@ function runningAfter(...subcommands: string[]): Program {
   return {
     read: (args) => other.read(args),
     act(call) {
+      const [name = ''] = call.operands;
       const start = call.args.findIndex((arg) => subcommands.includes(arg));
-      if (start !== -1 && call.operands[0] === call.args[start])
+      if (start !== -1 && name === call.args[start])
         runPackage(call, runner.read(call.args.slice(start + 1)));
       // Yarn and pnpm run an installed program by its name alone.
-      else if (call.operands[0] === 'rimraf') call.runs(call.args.slice(call.args.indexOf('rimraf')));
+      else if (DELETERS.includes(name)) call.runs(call.args.slice(call.args.indexOf(name)));
     },
   };
 }
@@ -174,6 +181,8 @@ export const WRAPPERS: Programs = {
     'nohup setsid unbuffer busybox toybox caffeinate chronic valgrind fakeroot eatmydata cross-env shx',
     wrapper('', (call) => call.runs(...withEnvironment(call))),
   ),
+  ...each('dotenv dotenvx mise op doppler', program('', afterDashes)),
+  direnv: wrapper('', (call) => call.runs(call.operands[0] === 'exec' ? call.operands.slice(2) : [])),
   nice: passingOn('n,adjustment='),
   ionice: passingOn('c,class= n,classdata='),
   ...each('chrt taskset chroot gosu', passingOn('', 1)),

@@ -111,7 +111,7 @@ export const WRITERS: Programs = {
   ),
   shred: program('n,iterations= s,size= u,remove=?', (call) => call.deletes(call.operands)),
   ...each(
-    'rimraf del-cli trash trash-put',
+    'rimraf del del-cli trash trash-put',
     program('', (call) => call.deletes(call.operands, true)),
   ),
   cp: program(`${TARGET} r,R,recursive a,archive`, (call) =>
@@ -136,6 +136,13 @@ export const WRITERS: Programs = {
   truncate: program('s,size= r,reference=', writeOperands),
   ...each('sponge dos2unix unix2dos', program('', writeOperands)),
   ...each('chmod chown chgrp chattr', program('R,recursive reference=', changeAttributes)),
+  ...each(
+    'mkfs mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mke2fs mkswap',
+    program('t,type= L,label= b= n=', writeOperands),
+  ),
+  'ssh-keygen': program('f= t= b= C= N= P= F=', (call) => {
+    if (!call.has('-l', '-y', '-F')) call.writes(call.valuesOf('-f'));
+  }),
   dd: program('', dd),
   patch: program('i,input= o,output= d,directory= p,strip= dry-run', (call) => {
     for (const folder of call.valuesOf('--directory')) call.movesTo(folder);
@@ -147,5 +154,13 @@ export const WRITERS: Programs = {
     program('c,to-stdout,stdout l,list t,test r,recursive S,suffix= T,threads=', compress),
   ),
   zip: program('r,recurse-paths m,move P,password=', zip),
+  ...each(
+    '7z 7za 7zz',
+    program('o=? p=?', (call) => {
+      if (call.operands[0] !== 'a') return;
+      call.writes(call.operands.slice(1, 2));
+      call.reads(call.operands.slice(2), true);
+    }),
+  ),
   unzip: program('d= P=', unzip),
 };

@@ -21,7 +21,9 @@ export class ParserWork {
   metered(text: string): string {
     this.allow(text.length * ALLOWED_PER_CHARACTER);
     this.unmetered += worstCostOf(text);
-    return this.unmetered <= LINE_LIMITS.parsing / 2 ? text : (new MeteredText(text, this) as unknown as string);
+    return this.unmetered <= LINE_LIMITS.parsing / 2
+      ? text
+      : (new MeteredText(text, this) as unknown as string);
   }
 
   /** Where backquotes hold a backslash, the parser reads a copy of its own, which is paid for beforehand. */
@@ -58,7 +60,9 @@ class MeteredText extends String {
 
   override charCodeAt(index: number): number {
     const code = this.text.charCodeAt(index);
-    this.work.spend(code === LESS_THAN && this.text.charCodeAt(index + 1) === code ? COST_OF_HERE_DOCUMENT : 1);
+    this.work.spend(
+      code === LESS_THAN && this.text.charCodeAt(index + 1) === code ? COST_OF_HERE_DOCUMENT : 1,
+    );
     return code;
   }
 
