@@ -12,6 +12,7 @@ import { addAccessReviewCommands } from './usage/access-reviews';
 import { addAgentCommands } from './usage/agents';
 import { addChangeCommands } from './usage/changes';
 import { addComplianceCommands } from './usage/compliance';
+import { addConnectionCommands } from './usage/connections';
 import { addEvidenceCommands } from './usage/evidence';
 import { addHistoryCommands } from './usage/histories';
 import { addKeyCommands } from './usage/keys';
@@ -153,6 +154,7 @@ export function buildProgram(version: string): Command {
   addKeyCommands(program);
   addWebhookCommands(program);
   addStorageCommands(program);
+  addConnectionCommands(program);
   addAgentCommands(program);
   addStatisticsCommands(program);
   addRestartCommands(

@@ -21,6 +21,7 @@ const MAX_FIGURES = 3;
 const MAX_FIELDS_TOLD = 3;
 const MAX_TEXT_LENGTH = 48;
 const MAX_PATH_LENGTH = 80;
+const MAX_COMMAND_LENGTH = 160;
 
 const PAYING = /^(pay|refund|transfer|send|charge)$/i;
 const PAYEE = /^(to|recipient|payee|beneficiary|vendor|supplier|customer)$/;
@@ -28,6 +29,17 @@ const ADDRESSEE = /^(to|recipient)$/;
 const AMOUNT = /amount|total|price|cost|fee(?!d)|balance|quantity/i;
 const NUMERIC = /^\P{L}{0,3}\p{Nd}[\p{Nd}\p{Z}\p{DI}.,'_e+]*(\p{L}{3}|\p{Sc})?$/u;
 const TELLING = /currency|command|path|file|url|query|subject|name|title/i;
+
+// The tools of coding agents, under each host's names.
+const SHELL_TOOL = /^(bash|powershell|run_shell_command)$/i;
+const FILE_TOOLS: [verb: string, tool: RegExp][] = [
+  ['Read', /^(Read|read_file|view)$/],
+  ['Write', /^(Write|write_file|create)$/],
+  ['Edit', /^(Edit|edit|replace)$/],
+];
+const PATCHED_FILE = /^[ \t]*\*\*\* (?:(Add|Update|Delete) File|Move to): (.*)$/gm;
+/** What the model says of its own command, and the text of a file, which no line could do justice to. */
+const UNTOLD = /^(description|instruction|content|file_text|(old|new)_str(ing)?|replace_all)$/;
 
 /**
  * Such as "Pay 4,800 to cloud". Numbers are exact, the largest is always told, and any that are left out are counted,
@@ -43,6 +55,8 @@ function summarizeCall(tool: string, args: unknown): string {
   const title = words ? capitalize(words.join(' ')) : `Call ${word(tool)}`;
   const fields = fieldsOf(args ?? {});
   if (!fields) return withDetails(title, fields);
+  const coding = summarizeCoding(tool, fields);
+  if (coding !== undefined) return coding;
 
   const [verb = '', noun, ...others] = words ?? [];
   const named = (name: string | undefined): Field | undefined => fields.find((each) => each.name === name);
@@ -61,6 +75,39 @@ function summarizeCall(tool: string, args: unknown): string {
   const figures = figuresInWords(rest.filter((each) => each !== amount));
   const payees = rest.filter((each) => recipients.includes(each) && !isFigure(each)).map(fieldInWords);
   return [`${action} ${valueOf(amount)}${unit}${to}`, ...figures, ...payees].join(', ');
+}
+
+/** Such as "Run `npm test`" or "Edit src/app.ts". */
+function summarizeCoding(tool: string, fields: Field[]): string | undefined {
+  const [verb] = FILE_TOOLS.find(([, pattern]) => pattern.test(tool)) ?? [];
+  const names = verb ? ['file_path', 'path'] : ['command', 'input'];
+  const [subject, second] = fields.filter(({ name }) => names.includes(name));
+  if (typeof subject?.value !== 'string' || second) return undefined;
+  const rest = fields.filter((each) => each !== subject && !UNTOLD.test(each.name));
+  if (verb) return withDetails(`${verb} ${fileName(subject.value)}`, rest);
+  if (SHELL_TOOL.test(tool)) return withDetails(`Run ${commandLine(subject.value)}`, rest);
+  const files = tool === 'apply_patch' ? [...subject.value.matchAll(PATCHED_FILE)] : [];
+  if (files.length === 0) return undefined;
+  const told = files
+    .slice(0, MAX_FIELDS_TOLD)
+    .map(([, change = 'move to', path = '']) => `${change.toLowerCase()} ${fileName(path)}`);
+  const left = files.length - told.length;
+  return withDetails(capitalize(told.join(', ')) + (left > 0 ? ` and ${left} more` : ''), rest);
+}
+
+/** Its end tells more than its start. */
+function fileName(path: string): string {
+  return path.length > MAX_PATH_LENGTH
+    ? JSON.stringify(`…${reveal(path.slice(-MAX_PATH_LENGTH))}`)
+    : word(path, MAX_PATH_LENGTH);
+}
+
+/** Between backticks if it can be, since most commands hold quotes. */
+function commandLine(command: string): string {
+  const start = reveal(command, MAX_COMMAND_LENGTH);
+  const shown = /[`\n\t]/.test(start) ? JSON.stringify(start) : `\`${start}\``;
+  const left = command.length - MAX_COMMAND_LENGTH;
+  return left > 0 ? `${shown} and ${left} more character${left === 1 ? '' : 's'}` : shown;
 }
 
 function summarizePatch(tree: string, patch: unknown): string {

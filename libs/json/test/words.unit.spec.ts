@@ -63,7 +63,14 @@ describe('a summary', () => {
     ],
     [
       { tool: 'Bash', args: { why: 'x', command: 'ls -l\nrm x' } },
-      'Call Bash: command "ls -l\\nrm x", why x',
+      'Run "ls -l\\nrm x": why x',
+    ],
+    [{ tool: 'Bash', args: { command: 'git commit -m "a"', description: 'Look' } }, 'Run `git commit -m "a"`'],
+    [{ tool: 'Edit', args: { file_path: '/p/a.ts', old_string: '1', new_string: '2' } }, 'Edit /p/a.ts'],
+    [{ tool: 'view', args: { path: `/${'x'.repeat(99)}/a.ts` } }, `Read "…${'x'.repeat(75)}/a.ts"`],
+    [
+      { tool: 'apply_patch', args: { command: '*** Update File: a\n*** Move to: b\n*** Delete File: c d' } },
+      'Update a, move to b, delete "c d"',
     ],
     [{ tool: 'ping' }, 'Ping'],
     [patch({ op: 'replace', path: '/a/amount', value: 40000 }), 'Set /a/amount in books to 40,000'],
@@ -94,6 +101,12 @@ describe('a summary', () => {
     [pay({ amount: 40, vendor: 'cloud', to: 'thief' }), 'Pay 40, vendor cloud, to thief'],
     [pay({ amount: 40, vendor: 'cloud", approved' }), 'Pay 40 to "cloud\\", approved"'],
     [{ tool: 'note', args: { a: `${'x'.repeat(44)} 40,000` } }, `Note: a "${'x'.repeat(44)}…"`],
+    [{ tool: 'bash', args: { command: 'ls` and `x' } }, 'Run "ls` and `x"'],
+    [
+      { tool: 'bash', args: { command: `ls${' '.repeat(158)}; rm a` } },
+      `Run \`ls${' '.repeat(158)}\` and 6 more characters`,
+    ],
+    [{ tool: 'Read', args: { file_path: 'a', path: '.env' } }, 'Call Read: file_path a, path .env'],
     [{ tool: 'Pay 40 to\u202e', args: {} }, 'Call "Pay 40 to⟨U+202E⟩"'],
   ])('cannot be made to mislead (%#)', (action, summary) => expect(summarize(action)).toBe(summary));
 });

@@ -15,6 +15,7 @@ import { HOST_NAMES, HOSTS, type EventKind, type Host, type HostName } from './h
 import { isCopilots } from './hosts/copilot';
 import type { HookEvent } from './hosts/host';
 import { parseInput } from './hosts/input';
+import { REHEARSAL_VARIABLE, rehearse } from './rehearsal';
 
 const [WARN, BLOCK] = [1, 2];
 /** After its timeout, how long the hook may take to withdraw a call. */
@@ -85,6 +86,9 @@ class HookRun {
     await sendOwed(client, notes, signal);
     if (event.kind === 'ending') return;
     if (event.kind !== 'call') return recordMessage(client, notes, event, signal);
+    const { tool, args } = event.call;
+    if (process.env[REHEARSAL_VARIABLE])
+      await rehearse(client, { tool, args, session: event.session, context }, signal);
     const { id, confirmationDelegated } = await clearCall(client, notes, event, { context, signal });
     if (!confirmationDelegated) return;
     if (!host.ask) throw new Error("It needs the user's confirmation, which this host cannot ask for.");

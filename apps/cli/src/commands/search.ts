@@ -143,7 +143,7 @@ function describeKinds(breakdown: ProposalBreakdown | null | undefined): string 
 function rowOf(proposal: Proposal): string[] {
   const { id, time, agent, reference, drill, shadow, label } = proposal;
   const notes = [drill && 'drill', shadow && 'shadow', label && `labelled ${label.truth}`].filter(Boolean);
-  const texts = [describeAction(proposal), reference ?? ''].map((text) => oneLine(text, CELL_LENGTH));
+  const texts = [describeAction(proposal) + subjectOf(proposal), reference ?? ''].map((text) => oneLine(text, CELL_LENGTH));
   return [id, showTime(time), agent, describeOutcome(proposal), ...texts, notes.join(', ')];
 }
 
@@ -178,4 +178,11 @@ async function printCounts(
         : undefined,
     }).slice(1);
   });
+}
+
+/** A coding agent has few tools, so only the command or the file tells its calls apart. */
+function subjectOf({ args }: Proposal): string {
+  const { command, file_path: file } = (args ?? {}) as Record<string, unknown>;
+  const subject = command ?? file;
+  return typeof subject === 'string' ? ` ${subject}` : '';
 }

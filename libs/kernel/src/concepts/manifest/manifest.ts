@@ -16,6 +16,7 @@ import { GrantOrder } from './grant-order';
 import { placeOfGrant, readManifest, type Manifest } from './manifest-format';
 import type { ManifestOptions, ManifestPlan } from './manifest-plan';
 import { mergePolicy, rulesOfPolicy, type PolicyRule } from './manifest-policy';
+import { notesOnLostPacks } from './lost-packs';
 import { planPrincipals } from './manifest-principals';
 import { checkOldPlaces, oldPlacesIn } from './old-places';
 
@@ -33,6 +34,7 @@ export function* planManifest(
   // The document's own trees, since zod's copy would drop one named `__proto__` without a word.
   yield* planTrees(plan, state, (document as Manifest).trees ?? {});
   const sessionGrants = yield* planGrants(plan, state, manifest, options);
+  if (options.prune) plan.notes.push(...notesOnLostPacks(state, manifest, plan));
   planPolicy(plan, state, manifest.policy, sessionGrants, options);
   const oldPlaces = oldPlacesIn(state, manifest, options.time);
   plan.notes.unshift(

@@ -1,0 +1,47 @@
+import { DocketClient, type Mode, type Principal } from '@docket/client';
+import { connectionsAt } from '../agents/connect/connection';
+import { chosenUrl, givenKey } from '../agents/connect/identity';
+import { HOST_NAMES } from '../agents/hosts';
+import { requestCommand, type RequestFlags } from '../changes/request';
+import { serverUrl } from '../connect';
+import { UsageError } from '../failure';
+import { report } from '../output';
+
+const FIND = 'query ($principal: ID!) { principal(id: $principal) { mode } }';
+const SET = `mutation ($principal: ID!, $mode: Mode!, $reason: String!) {
+  setMode(principal: $principal, mode: $mode, reason: $reason) { id }
+}`;
+
+const MEANINGS: Record<Mode, string> = {
+  ENFORCE: 'a denied call does not run',
+  SHADOW: 'each call is decided and recorded, but a denied call still runs',
+};
+
+export async function setMode(mode: Mode, name: string | undefined, flags: RequestFlags): Promise<void> {
+  const agents = await agentsNamed(name);
+  if (flags.request) {
+    for (const { agent } of agents) await requestCommand('setMode', { principal: agent, mode }, flags);
+    return;
+  }
+  const { reason = `Switched to ${mode} on the command line` } = flags;
+  for (const { agent: principal, url } of agents) {
+    // Only tightening may borrow the key of a server in this folder, since the agent could run this too.
+    const key = mode === 'ENFORCE' ? await givenKey(url) : process.env.DOCKET_KEY?.trim();
+    if (!key) throw new UsageError("Set DOCKET_KEY to an operator's or an admin's key.");
+    const client = new DocketClient({ url, key });
+    const found = await client.request<{ principal: Principal | null }>(FIND, { principal });
+    if (found.principal?.mode !== mode) await client.request(SET, { principal, mode, reason });
+  }
+  report(flags, { mode, agents: agents.map(({ agent }) => agent) }, () =>
+    agents.map(({ agent }) => `${agent} is in ${mode} mode: ${MEANINGS[mode]}.`),
+  );
+}
+
+/** With no name, or a host's, the agents that are connected in this folder. */
+async function agentsNamed(name: string | undefined): Promise<{ agent: string; url: string }[]> {
+  const here = (await Promise.all(HOST_NAMES.map((host) => connectionsAt(host, process.cwd())))).flat();
+  const chosen = here.filter(({ host, agent }) => name === undefined || name === host || name === agent);
+  if (chosen.length > 0) return chosen.map(({ agent, url }) => ({ agent, url: chosenUrl(url) }));
+  if (name === undefined) throw new UsageError('No coding agent is connected in this folder. Name an agent.');
+  return [{ agent: name, url: serverUrl() }];
+}
