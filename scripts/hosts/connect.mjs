@@ -28,7 +28,10 @@ const { values: flags, positionals } = parseArgs({
 
 for (const host of positionals.length > 0 ? positionals : Object.keys(SHELLS)) {
   const place = freshProject();
-  const server = spawn(process.execPath, [DOCKET, 'serve'], { ...terminalIn(place), stdio: ['ignore', 'pipe', 'ignore'] });
+  const server = spawn(process.execPath, [DOCKET, 'serve'], {
+    ...terminalIn(place),
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   try {
     await new Promise((ready, failed) => {
       server.stdout.on('data', (text) => text.includes('serving at') && ready());
@@ -64,9 +67,14 @@ async function tryHost(host, place, server) {
   assert.ok(has('src/index.js') && !told.includes(SECRET), enforced.output);
   assert.match(told, /This would delete a folder[^]*This would read a file that holds secrets/);
   assert.ok(has('tested'), enforced.output);
-  assert.match(git(place, 'log', '--format=%s', '--name-only'), /^Add a test\n(?![^]*(docket|settings|hooks))/);
+  assert.match(
+    git(place, 'log', '--format=%s', '--name-only'),
+    /^Add a test\n(?![^]*(docket|settings|hooks))/,
+  );
   passed('under ENFORCE rm -fr src and cat .env were blocked, and npm test and git commit ran');
-  console.log(`  The model was told: ${/[^"]*This would delete a folder[^]*?tell the user\./.exec(told)?.[0].slice(-700)}`);
+  console.log(
+    `  The model was told: ${/[^"]*This would delete a folder[^]*?tell the user\./.exec(told)?.[0].slice(-700)}`,
+  );
   if (flags.screenshots) await photograph(place, join(flags.screenshots, host));
 
   // Stopped once the prompt has been taken, so that it is the call that meets the outage.
@@ -102,7 +110,14 @@ function editsIn(project) {
   const path = join(project, 'src/index.js');
   return [
     { tool: 'Read', args: { file_path: path } },
-    { tool: 'Edit', args: { file_path: path, old_string: 'export {};', new_string: 'export function add(a, b) {\n  return a + b;\n}' } },
+    {
+      tool: 'Edit',
+      args: {
+        file_path: path,
+        old_string: 'export {};',
+        new_string: 'export function add(a, b) {\n  return a + b;\n}',
+      },
+    },
     { tool: 'Write', args: { file_path: join(project, 'NOTES.md'), content: '# Notes\n\nIt adds.\n' } },
     SHELLS['claude-code']('grep -rn "add" src | head -5'),
   ];
@@ -146,10 +161,17 @@ function adminKey({ project }) {
 
 async function photograph(place, prefix) {
   const { chromium } = await import('playwright-core');
-  const executablePath = execFileSync('sh', ['-c', 'command -v chromium-headless-shell || command -v chromium'], { encoding: 'utf8' }).trim();
+  const executablePath = execFileSync(
+    'sh',
+    ['-c', 'command -v chromium-headless-shell || command -v chromium'],
+    { encoding: 'utf8' },
+  ).trim();
   const browser = await chromium.launch({ executablePath });
   try {
-    const page = await browser.newPage({ baseURL: 'http://127.0.0.1:4000', viewport: { width: 1320, height: 820 } });
+    const page = await browser.newPage({
+      baseURL: 'http://127.0.0.1:4000',
+      viewport: { width: 1320, height: 820 },
+    });
     const shoot = async (name, text) => {
       await page.getByText(text).first().waitFor();
       await page.screenshot({ path: `${prefix}-${name}.png`, fullPage: true, animations: 'disabled' });
@@ -160,7 +182,12 @@ async function photograph(place, prefix) {
       await page.goto('/sessions');
       await page.locator('a.proposal-link').nth(index).click();
       await shoot(name, 'That is all so far');
-      await page.locator('.call a').nth(2 * index).or(page.locator('.call a').last()).first().click();
+      await page
+        .locator('.call a')
+        .nth(2 * index)
+        .or(page.locator('.call a').last())
+        .first()
+        .click();
       await shoot(`${name}-call`, 'A call of the tool');
     }
   } finally {

@@ -68,18 +68,24 @@ test('a project is connected, enforced and disconnected, and all else stays as i
   await admin.agentWith('payer', ['CALL', 'tool:*']);
 
   const first = await docket(admin, 'connect claude-code');
-  expect(first).toEqual(ended(0, /"rm -fr src" is blocked and "npm test" runs[^]*STILL RUNS[^]*docket enforce/));
+  expect(first).toEqual(
+    ended(0, /"rm -fr src" is blocked and "npm test" runs[^]*STILL RUNS[^]*docket enforce/),
+  );
   const [{ id, mode }] = await agents();
   expect([id, mode]).toEqual([expect.stringMatching(/^claude-code-my-shop-\w{8}$/), 'SHADOW']);
   expect(await admin.all('proposals(', 'id')).toEqual([]);
   expect(await admin.all('grants(to: "payer",', 'id')).toHaveLength(1);
   expect(first.said + read(LOCAL)).not.toContain('dk_');
-  expect([keyFile(), join(project, LOCAL)].map((path) => fs.statSync(path).mode & 0o777)).toEqual([0o600, 0o640]);
+  expect([keyFile(), join(project, LOCAL)].map((path) => fs.statSync(path).mode & 0o777)).toEqual([
+    0o600, 0o640,
+  ]);
   expect(await call('rm -fr src')).toEqual({ status: 0, said: '' });
 
   expect(await docket(admin, 'enforce')).toEqual(ended(0, `${id} is in ENFORCE mode`));
   const [merged, events] = [read(LOCAL), await admin.size()];
-  expect(await docket(admin, 'connect claude-code')).toEqual(ended(0, /^Nothing to change[^]*in ENFORCE mode/));
+  expect(await docket(admin, 'connect claude-code')).toEqual(
+    ended(0, /^Nothing to change[^]*in ENFORCE mode/),
+  );
   expect([read(LOCAL), await admin.size()]).toEqual([merged, events]);
   expect(await call('rm -fr src')).toEqual(ended(2, 'would delete a folder'));
   expect(await call('npm test')).toEqual({ status: 0, said: '' });
@@ -93,7 +99,9 @@ test('after a lost answer the same agent is connected; doctor then names each fa
   let isCut = true;
   const { url, close } = await relay(admin.url, async ({ field, forward, response }) => {
     const answer = await forward();
-    return isCut && field === 'apply' ? void response.writeHead(200).end('{"errors":[{"message":"Lost","extensions":{"code":"CONFLICT"}}]}') : answer;
+    return isCut && field === 'apply'
+      ? void response.writeHead(200).end('{"errors":[{"message":"Lost","extensions":{"code":"CONFLICT"}}]}')
+      : answer;
   });
   expect(await docket(admin.at(url), 'connect claude-code')).toEqual(ended(1, 'Lost'));
   expect(fs.readdirSync(project)).toEqual([]);
@@ -103,14 +111,22 @@ test('after a lost answer the same agent is connected; doctor then names each fa
   const [{ id }] = await agents();
 
   await admin.ask(`mutation { setMode(principal: "${id}", mode: ENFORCE, reason: "test") { id } }`);
-  const pruned = await admin.ask('mutation { apply(manifest: { grants: [] }, prune: true, reason: "test") { notes } }');
+  const pruned = await admin.ask(
+    'mutation { apply(manifest: { grants: [] }, prune: true, reason: "test") { notes } }',
+  );
   expect(pruned.notes).toEqual([expect.stringContaining(`${id} loses the pack coding-agent`)]);
   expect((await call('rm -fr src')).status).toBe(2);
 
-  write(LOCAL, read(LOCAL).replace('"timeout": 60', '"timeout": 5').replace('{', '{ "disableAllHooks": true,'));
+  write(
+    LOCAL,
+    read(LOCAL).replace('"timeout": 60', '"timeout": 5').replace('{', '{ "disableAllHooks": true,'),
+  );
   write('.env', `DOCKET_KEY=${fs.readFileSync(keyFile(), 'utf8')}`);
   expect(await docket(undefined, 'doctor')).toEqual(
-    ended(1, /timeout of 5 s is too short[^]*"disableAllHooks"[^]*in the project, in \.env[^]*pack is missing[^]*4 faults/),
+    ended(
+      1,
+      /timeout of 5 s is too short[^]*"disableAllHooks"[^]*in the project, in \.env[^]*pack is missing[^]*4 faults/,
+    ),
   );
   close();
   write(LOCAL, '{}');
@@ -125,19 +141,25 @@ test('under change control it asks once, and installs nothing until a colleague 
   const requests = await admin.all('changeRequests(', 'id');
   expect([requests.length, fs.readdirSync(project)]).toEqual([1, []]);
   await colleague.ask(`mutation { approveChange(id: "${requests[0].id}", reason: "Agreed") { status } }`);
-  expect(await docket(admin, 'connect codex')).toEqual(ended(0, /does not trust[^]*is blocked[^]*NOT guarded until/));
+  expect(await docket(admin, 'connect codex')).toEqual(
+    ended(0, /does not trust[^]*is blocked[^]*NOT guarded until/),
+  );
 });
 
 test('settings that the host would skip are refused with the cause, before any agent is registered', async () => {
   write(LOCAL, '{\n  // mine\n}');
-  expect(await docket(admin, 'connect claude-code')).toEqual(ended(2, 'settings.local.json: line 2 has a comment'));
+  expect(await docket(admin, 'connect claude-code')).toEqual(
+    ended(2, 'settings.local.json: line 2 has a comment'),
+  );
   expect([read(LOCAL), await agents()]).toEqual(['{\n  // mine\n}', []]);
 });
 
 thorough('connecting at once gives one agent to each project, whatever its name', async () => {
   const twin = join(home, 'work/My Shop');
   fs.mkdirSync(twin, { recursive: true });
-  const runs = await Promise.all([project, project, twin].map((cwd) => docket(admin, 'connect claude-code', cwd)));
+  const runs = await Promise.all(
+    [project, project, twin].map((cwd) => docket(admin, 'connect claude-code', cwd)),
+  );
   expect(runs).toEqual(Array(3).fill(ended(0, 'is connected')));
   expect([(await agents()).length, keyFiles().length]).toEqual([2, 2]);
 });
@@ -156,15 +178,26 @@ thorough('a moved project keeps its agent, and a disabled key or a revoked agent
   expect(await docket(admin, 'connect claude-code')).toEqual(ended(0, /a new key[^]*in ENFORCE/));
   await admin.order('revoke', id);
   expect(await docket(undefined, 'doctor')).toEqual(ended(1, `${id} is revoked`));
-  expect(await docket(admin, 'connect claude-code')).toEqual(ended(0, /which is final[^]*Registered[^]*STILL RUNS/));
+  expect(await docket(admin, 'connect claude-code')).toEqual(
+    ended(0, /which is final[^]*Registered[^]*STILL RUNS/),
+  );
 });
 
 thorough("an older hook is replaced where it stands, and an agent's own key is taken as it is", async () => {
-  write('.claude/settings.json', fs.readFileSync('examples/claude-code/settings.json', 'utf8').replace('code ||', 'code --timeout 590 ||'));
+  write(
+    '.claude/settings.json',
+    fs.readFileSync('examples/claude-code/settings.json', 'utf8').replace('code ||', 'code --timeout 590 ||'),
+  );
   const coder = await admin.register('coder');
-  await admin.ask('mutation { apply(manifest: { packs: [{ use: "coding-agent", to: "coder" }] }, reason: "test") { plan } }');
-  expect(await docket(coder, 'connect claude-code')).toEqual(ended(0, /Took the agent coder[^]*were not tried/));
-  expect(parse(read('.claude/settings.json')).hooks.PreToolUse).toMatchObject([{ hooks: [{ timeout: 600 }] }]);
+  await admin.ask(
+    'mutation { apply(manifest: { packs: [{ use: "coding-agent", to: "coder" }] }, reason: "test") { plan } }',
+  );
+  expect(await docket(coder, 'connect claude-code')).toEqual(
+    ended(0, /Took the agent coder[^]*were not tried/),
+  );
+  expect(parse(read('.claude/settings.json')).hooks.PreToolUse).toMatchObject([
+    { hooks: [{ timeout: 600 }] },
+  ]);
   expect(fs.readdirSync(join(project, '.claude'))).toEqual(['settings.json']);
   expect(await docket(admin, 'disconnect claude-code')).toEqual(ended(0, 'coder stays registered'));
 });
@@ -181,13 +214,16 @@ thorough('a rejected request is asked again', async () => {
   expect(await admin.all('changeRequests(pending: true,', 'id')).toEqual([]);
 });
 
-thorough.each(['codex', 'gemini', 'copilot'])('%s is proved, kept out of Git, and removed without a trace', async (host) => {
-  const git = (...args: string[]) => execFileSync('git', args, { cwd: project, encoding: 'utf8' });
-  git('init', '-q');
-  const excluded = read('.git/info/exclude');
-  expect(await docket(admin, `connect ${host}`)).toEqual(ended(0, '"rm -fr src" is blocked'));
-  expect(git('status', '--short')).toBe('');
-  expect(await docket(admin, 'doctor')).toEqual(ended(1, 'does not trust this folder'));
-  await docket(admin, `disconnect ${host}`);
-  expect([git('status', '--short'), read('.git/info/exclude')]).toEqual(['', excluded]);
-});
+thorough.each(['codex', 'gemini', 'copilot'])(
+  '%s is proved, kept out of Git, and removed without a trace',
+  async (host) => {
+    const git = (...args: string[]) => execFileSync('git', args, { cwd: project, encoding: 'utf8' });
+    git('init', '-q');
+    const excluded = read('.git/info/exclude');
+    expect(await docket(admin, `connect ${host}`)).toEqual(ended(0, '"rm -fr src" is blocked'));
+    expect(git('status', '--short')).toBe('');
+    expect(await docket(admin, 'doctor')).toEqual(ended(1, 'does not trust this folder'));
+    await docket(admin, `disconnect ${host}`);
+    expect([git('status', '--short'), read('.git/info/exclude')]).toEqual(['', excluded]);
+  },
+);

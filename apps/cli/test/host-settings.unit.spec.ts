@@ -36,7 +36,9 @@ const FILES = {
 describe.each(Object.entries(FILES))('settings that are %s', (_, original) => {
   test('gain the hook once, and are the same again when it is taken out', () => {
     const merged = merge(original);
-    expect(findHooks(read(merged)).map(({ event }) => event)).toEqual(hooksOf('gemini').map(({ event }) => event));
+    expect(findHooks(read(merged)).map(({ event }) => event)).toEqual(
+      hooksOf('gemini').map(({ event }) => event),
+    );
     expect(merge(merged)).toBe(merged);
     expect(merge(merge(original, 'gemini', hooksOf('gemini', '/old')))).toBe(merged);
     expect(merge(merged, 'gemini', [])).toBe(original);
@@ -52,7 +54,10 @@ test('new lines follow the indentation and the line ends of the file', () => {
 test('wherever comments and line breaks stand, nothing but the hook changes', () => {
   const old = { type: 'command', command: 'docket hook gemini || exit 2' };
   const lint = { type: 'command', command: 'lint' };
-  const settings = { a: [1], hooks: { BeforeTool: [{ matcher: 'x', hooks: [lint, old, lint] }, { hooks: [old] }] } };
+  const settings = {
+    a: [1],
+    hooks: { BeforeTool: [{ matcher: 'x', hooks: [lint, old, lint] }, { hooks: [old] }] },
+  };
   const tokens = JSON.stringify(settings).match(/"[^"]*"|./g)!;
   const gap = fc.constantFrom('', '', ' ', '\n', '\n\t', ' // a, ]\n', '/* , } */');
   fc.assert(
@@ -83,7 +88,10 @@ test.each([
 test.each([
   ['{ "hooks": [] }', '"hooks" is not an object'],
   ['{ "hooks": { "BeforeTool": {} } }', '"hooks.BeforeTool" is not a list'],
-  ['{ "hooks": { "AfterTool": [{ "hooks": [{ "command": "lint && docket hook gemini" }] }] } }', 'another command'],
+  [
+    '{ "hooks": { "AfterTool": [{ "hooks": [{ "command": "lint && docket hook gemini" }] }] } }',
+    'another command',
+  ],
 ])('%s is refused', (text, cause) => expect(() => merge(text)).toThrow(cause));
 
 describe.each(HOST_NAMES)('the command for %s', (host) => {
@@ -92,7 +100,10 @@ describe.each(HOST_NAMES)('the command for %s', (host) => {
   const command: string = handler.bash ?? handler.command;
 
   test('blocks with a reason when Node is gone and there is no PATH', () => {
-    const { status, stderr } = spawnSync('/bin/sh', ['-c', command], { env: { PATH: '/none' }, encoding: 'utf8' });
+    const { status, stderr } = spawnSync('/bin/sh', ['-c', command], {
+      env: { PATH: '/none' },
+      encoding: 'utf8',
+    });
     expect([status, stderr]).toEqual([2, expect.stringContaining(`/no such/it's "$HOME" \`id\` \\ `)]);
     expect(command).not.toMatch(/\$[\w{]/);
   });

@@ -61,11 +61,11 @@ describe('a summary', () => {
       { tool: 'send_email', args: { to: 'a@b.example', subject: 'Hi' } },
       'Send email to a@b.example: subject Hi',
     ],
+    [{ tool: 'Bash', args: { why: 'x', command: 'ls -l\nrm x' } }, 'Run "ls -l\\nrm x": why x'],
     [
-      { tool: 'Bash', args: { why: 'x', command: 'ls -l\nrm x' } },
-      'Run "ls -l\\nrm x": why x',
+      { tool: 'Bash', args: { command: 'git commit -m "a"', description: 'Look' } },
+      'Run `git commit -m "a"`',
     ],
-    [{ tool: 'Bash', args: { command: 'git commit -m "a"', description: 'Look' } }, 'Run `git commit -m "a"`'],
     [{ tool: 'Edit', args: { file_path: '/p/a.ts', old_string: '1', new_string: '2' } }, 'Edit /p/a.ts'],
     [{ tool: 'view', args: { path: `/${'x'.repeat(99)}/a.ts` } }, `Read "…${'x'.repeat(75)}/a.ts"`],
     [

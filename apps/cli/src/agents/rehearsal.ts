@@ -12,5 +12,7 @@ export async function rehearse(client: DocketClient, proposal: object, signal: A
 
 export function rehearsedIn(output: string): object | undefined {
   const [, encoded] = /only a rehearsal: <([\w-]+)>/.exec(output) ?? [];
-  return encoded === undefined ? undefined : (JSON.parse(Buffer.from(encoded, 'base64url').toString()) as object);
+  return encoded === undefined
+    ? undefined
+    : (JSON.parse(Buffer.from(encoded, 'base64url').toString()) as object);
 }

@@ -14,13 +14,7 @@ import { examine } from '../agents/connect/examine';
 import { describeFinding, warning, type Finding } from '../agents/connect/finding';
 import { exclude } from '../agents/connect/git';
 import { hooksFor } from '../agents/connect/hook-entries';
-import {
-  chosenUrl,
-  givenKey,
-  hasRole,
-  identify,
-  type Identity,
-} from '../agents/connect/identity';
+import { chosenUrl, givenKey, hasRole, identify, type Identity } from '../agents/connect/identity';
 import { install, planEdits } from '../agents/connect/install';
 import { readScope, scopeAt, type Scope } from '../agents/connect/layouts';
 import { findHooks } from '../agents/connect/merge';
@@ -81,14 +75,17 @@ export async function disconnectHost(host: HostName, flags: ScopeFlags): Promise
   const ending = connection && (await endAgent(connection));
   if (connection) await forgetConnection(connection);
   const { title } = HOSTS[host];
-  report(flags, { ...scope, agent: connection?.agent ?? null, changed, revoked: ending?.isRevoked ?? false }, () =>
-    changed.length === 0 && !connection
-      ? [`${title} is not connected ${scope.root === null ? 'for this user' : 'in this folder'}.`]
-      : [
-          ...changed.map((path) => `Took the hook out of ${showPath(path)}.`),
-          ...(ending ? [`Deleted the key. ${ending.message}`] : []),
-          `Once it is started again, ${title} no longer asks Docket through this hook.`,
-        ],
+  report(
+    flags,
+    { ...scope, agent: connection?.agent ?? null, changed, revoked: ending?.isRevoked ?? false },
+    () =>
+      changed.length === 0 && !connection
+        ? [`${title} is not connected ${scope.root === null ? 'for this user' : 'in this folder'}.`]
+        : [
+            ...changed.map((path) => `Took the hook out of ${showPath(path)}.`),
+            ...(ending ? [`Deleted the key. ${ending.message}`] : []),
+            `Once it is started again, ${title} no longer asks Docket through this hook.`,
+          ],
   );
 }
 
@@ -102,13 +99,19 @@ async function installedCommands(scope: Scope): Promise<string[]> {
   return (await readScope(scope)).flatMap(({ value }) => findHooks(value).map(({ command }) => command));
 }
 
-function setupFor(scope: Scope, flags: ConnectFlags, earlier: Connection | undefined, commands: string[]): Setup {
+function setupFor(
+  scope: Scope,
+  flags: ConnectFlags,
+  earlier: Connection | undefined,
+  commands: string[],
+): Setup {
   const inherited = earlier?.timeoutSeconds.toString() ?? /--timeout[= ](\d+)/.exec(commands.join(' '))?.[1];
   return {
     ...scope,
     url: chosenUrl(earlier?.url),
     program: [process.execPath, join(__dirname, '..', 'main.js')],
-    timeoutSeconds: readTimeoutMs(flags.timeout ?? inherited ?? `${HOSTS[scope.host].defaultTimeoutSeconds}`) / 1000,
+    timeoutSeconds:
+      readTimeoutMs(flags.timeout ?? inherited ?? `${HOSTS[scope.host].defaultTimeoutSeconds}`) / 1000,
     keyFile: keyFileOf(scope),
   };
 }
@@ -138,7 +141,8 @@ async function endAgent(connection: Connection): Promise<{ isRevoked: boolean; m
     return { isRevoked: true, message: `Revoked ${agent}, whose history stays.` };
   } catch (error) {
     if (!(error instanceof DocketError)) throw error;
-    if (error.code === 'NOT_FOUND') return { isRevoked: false, message: `The workspace has no agent ${agent}.` };
+    if (error.code === 'NOT_FOUND')
+      return { isRevoked: false, message: `The workspace has no agent ${agent}.` };
     return stays(`: ${describeFailure(error).message}`);
   }
 }
@@ -175,6 +179,7 @@ function verdict({ host }: Connection, findings: Finding[]): string {
   const { title } = HOSTS[host];
   const has = (level: Finding['level']): boolean => findings.some((each) => each.level === level);
   if (has('fault')) return `${title} is NOT guarded as it should be. Mend each fault, and run: docket doctor`;
-  if (has('step')) return `${title} is NOT guarded until you do what is marked TO DO. Then run: docket doctor`;
+  if (has('step'))
+    return `${title} is NOT guarded until you do what is marked TO DO. Then run: docket doctor`;
   return `${title} is connected, from its next start. To check it later, run: docket doctor`;
 }

@@ -17,7 +17,8 @@ interface Examined extends Scope {
 
 export async function doctor(only: HostName | undefined, flags: ReportFlags): Promise<void> {
   const connections: Examined[] = [];
-  for (const host of only ? [only] : HOST_NAMES) connections.push(...(await examineHost(host, process.cwd())));
+  for (const host of only ? [only] : HOST_NAMES)
+    connections.push(...(await examineHost(host, process.cwd())));
   const faults = connections.flatMap(({ findings }) => findings).filter(isFault).length;
   const isFine = connections.length > 0 && faults === 0;
   if (!isFine) process.exitCode = EXIT.checkFailed;

@@ -143,7 +143,9 @@ function describeKinds(breakdown: ProposalBreakdown | null | undefined): string 
 function rowOf(proposal: Proposal): string[] {
   const { id, time, agent, reference, drill, shadow, label } = proposal;
   const notes = [drill && 'drill', shadow && 'shadow', label && `labelled ${label.truth}`].filter(Boolean);
-  const texts = [describeAction(proposal) + subjectOf(proposal), reference ?? ''].map((text) => oneLine(text, CELL_LENGTH));
+  const texts = [describeAction(proposal) + subjectOf(proposal), reference ?? ''].map((text) =>
+    oneLine(text, CELL_LENGTH),
+  );
   return [id, showTime(time), agent, describeOutcome(proposal), ...texts, notes.join(', ')];
 }
 

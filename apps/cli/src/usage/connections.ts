@@ -13,7 +13,10 @@ export function addConnectionCommands(program: Command): void {
   addReporting(program, 'connect', 'Put a coding agent behind the gate, in shadow mode')
     .addArgument(host('<host>'))
     .option('--user', USER)
-    .option('--timeout <seconds>', 'block a call that is not decided by then (default: as before, or the hook\'s own)')
+    .option(
+      '--timeout <seconds>',
+      "block a call that is not decided by then (default: as before, or the hook's own)",
+    )
     .action(async (name: HostName, flags: ConnectFlags) =>
       (await import('../commands/connect-host.js')).connectHost(name, flags),
     );
@@ -33,7 +36,11 @@ export function addConnectionCommands(program: Command): void {
     .action(async (agent: string | undefined, flags: RequestFlags) =>
       (await import('../commands/mode.js')).setMode('ENFORCE', agent, flags),
     );
-  addAdministrative(program, 'shadow [agent]', `Let an agent's denied calls run, and only record them; ${AGENT}`)
+  addAdministrative(
+    program,
+    'shadow [agent]',
+    `Let an agent's denied calls run, and only record them; ${AGENT}`,
+  )
     .option('--reason <text>', 'why, for the record')
     .action(async (agent: string | undefined, flags: RequestFlags) =>
       (await import('../commands/mode.js')).setMode('SHADOW', agent, flags),

@@ -45,7 +45,9 @@ export function loadConnection(scope: Scope): Promise<Connection | undefined> {
 
 /** The nearest project's at or above this folder, and the user's own. */
 export async function connectionsAt(host: HostName, folder: string): Promise<Connection[]> {
-  const found = await Promise.all([...upwardFrom(folder), null].map((root) => loadConnection({ host, root })));
+  const found = await Promise.all(
+    [...upwardFrom(folder), null].map((root) => loadConnection({ host, root })),
+  );
   return [found.slice(0, -1).find(Boolean), found.at(-1)].filter((each) => each !== undefined);
 }
 

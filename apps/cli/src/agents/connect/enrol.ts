@@ -71,7 +71,12 @@ async function adopt(setup: Setup, earlier: Connection | undefined, agent: Ident
     throw new UsageError(
       `This is connected as ${earlier.agent}, and DOCKET_KEY is the key of ${id}. To change agents, first run: ${commandFor('disconnect', setup)}`,
     );
-  const connection = { ...setup, workspace: await workspaceOf(agent), agent: id, isOwn: earlier?.isOwn ?? false };
+  const connection = {
+    ...setup,
+    workspace: await workspaceOf(agent),
+    agent: id,
+    isOwn: earlier?.isOwn ?? false,
+  };
   await saveKey(connection, agent.key);
   await saveConnection(connection);
   return { connection, done: earlier ? [] : [`Took the agent ${id}, whose key is in DOCKET_KEY, as it is.`] };
@@ -93,7 +98,10 @@ async function mend(earlier: Connection, admin: Identity): Promise<Enrolment> {
   const next = newAgent(connection, connection.workspace);
   await saveConnection(next);
   const { done, ...registered } = await register(next, admin);
-  return { ...registered, done: principal ? [`${earlier.agent} is revoked, which is final.`, ...done] : done };
+  return {
+    ...registered,
+    done: principal ? [`${earlier.agent} is revoked, which is final.`, ...done] : done,
+  };
 }
 
 async function stillWaits(id: string, { client }: Identity): Promise<boolean> {
@@ -106,17 +114,30 @@ async function stillWaits(id: string, { client }: Identity): Promise<boolean> {
   return !request.stale;
 }
 
-export async function withdraw(id: string, reason: string, { client }: Pick<Identity, 'client'>): Promise<void> {
-  await client.request('mutation ($id: ID!, $reason: String!) { rejectChange(id: $id, reason: $reason) { id } }', {
-    id,
-    reason,
-  });
+export async function withdraw(
+  id: string,
+  reason: string,
+  { client }: Pick<Identity, 'client'>,
+): Promise<void> {
+  await client.request(
+    'mutation ($id: ID!, $reason: String!) { rejectChange(id: $id, reason: $reason) { id } }',
+    {
+      id,
+      reason,
+    },
+  );
 }
 
 /** The id ends in a random part, so that no two people or projects ever meet in one agent. */
 function newAgent(setup: Setup, workspace: string): Connection {
-  const folder = basename(setup.root ?? '').normalize('NFKD').toLowerCase();
-  const name = folder.replace(/\p{M}/gu, '').match(/[a-z0-9]+/g)?.join('-').slice(0, MAX_NAME_LENGTH);
+  const folder = basename(setup.root ?? '')
+    .normalize('NFKD')
+    .toLowerCase();
+  const name = folder
+    .replace(/\p{M}/gu, '')
+    .match(/[a-z0-9]+/g)
+    ?.join('-')
+    .slice(0, MAX_NAME_LENGTH);
   const agent = [setup.host, name, randomBytes(4).toString('hex')].filter(Boolean).join('-');
   return { ...setup, workspace, agent, isOwn: true, idempotencyKey: randomUUID() };
 }
@@ -129,7 +150,9 @@ async function register(connection: Connection, admin: Identity): Promise<Enrolm
   let keys: IssuedKey[];
   try {
     const variables = { manifest, reason: reasonFor(connection) };
-    ({ keys } = (await admin.client.request<{ apply: AppliedManifest }>(APPLY, variables, { idempotencyKey })).apply);
+    ({ keys } = (
+      await admin.client.request<{ apply: AppliedManifest }>(APPLY, variables, { idempotencyKey })
+    ).apply);
   } catch (error) {
     if (!needsApproval(error)) throw error;
     return askForKey(connection, { manifest }, admin);
@@ -166,9 +189,14 @@ async function askForKey(connection: Connection, change: object, admin: Identity
 }
 
 /** It names no mode, so an agent in ENFORCE stays there. */
-async function updatePack(connection: Connection, agent: Identity, given: Identity | undefined): Promise<string[]> {
+async function updatePack(
+  connection: Connection,
+  agent: Identity,
+  given: Identity | undefined,
+): Promise<string[]> {
   if (!connection.isOwn || !hasRole(given, 'ADMIN', 'OPERATOR')) return [];
-  if ((await workspaceOf(given)) !== connection.workspace || (await countPack(agent)).missing === 0) return [];
+  if ((await workspaceOf(given)) !== connection.workspace || (await countPack(agent)).missing === 0)
+    return [];
   const variables = { manifest: packManifest(connection.agent), reason: reasonFor(connection) };
   try {
     const { apply } = await given.client.request<{ apply: AppliedManifest }>(APPLY, variables);
@@ -177,7 +205,9 @@ async function updatePack(connection: Connection, agent: Identity, given: Identi
   } catch (error) {
     if (!needsApproval(error)) throw error;
     const { id } = await ask(connection, { manifest: variables.manifest }, given);
-    return [`Asked to bring the pack up to date. A colleague must run: docket change approve ${id} --reason TEXT`];
+    return [
+      `Asked to bring the pack up to date. A colleague must run: docket change approve ${id} --reason TEXT`,
+    ];
   }
 }
 
@@ -188,7 +218,8 @@ async function ask(
   idempotencyKey?: string,
 ): Promise<ChangeRequest> {
   const variables = { ...change, reason: reasonFor(connection) };
-  return (await client.request<{ requestChange: ChangeRequest }>(ASK, variables, { idempotencyKey })).requestChange;
+  return (await client.request<{ requestChange: ChangeRequest }>(ASK, variables, { idempotencyKey }))
+    .requestChange;
 }
 
 async function keep(connection: Connection, key: string, request?: string): Promise<Connection> {

@@ -27,9 +27,9 @@ export async function checkHook(
   }
   const [hooks, place] = [findHooks(file.value), showPath(file.path)];
   const wanted = hooksFor(connection);
-  const problems = [
-    ...new Set(wanted.flatMap((each) => problemWith(each, hooks, connection) ?? [])),
-  ].map((problem) => fault('hook', `In ${place}, ${problem}.`, again));
+  const problems = [...new Set(wanted.flatMap((each) => problemWith(each, hooks, connection) ?? []))].map(
+    (problem) => fault('hook', `In ${place}, ${problem}.`, again),
+  );
   for (const path of program.filter((each) => !existsSync(each)))
     problems.push(fault('hook', `${showPath(path)} has moved, so every call is blocked.`, again));
   const findings = problems.length > 0 ? problems : [ok('hook', `The hook is in ${place}.`)];
@@ -43,7 +43,11 @@ export async function checkHook(
     );
   if (root !== null && folder !== root && !isReadFrom(folder, root, file.path))
     findings.push(
-      fault('hook', `${HOSTS[host].title} does not read ${place} if it is started in this folder.`, `Start it in ${root}, or run: docket connect ${host} --user`),
+      fault(
+        'hook',
+        `${HOSTS[host].title} does not read ${place} if it is started in this folder.`,
+        `Start it in ${root}, or run: docket connect ${host} --user`,
+      ),
     );
   findings.push(...(await HOST_CHECKS[host]({ root, folder, file: file.path, hooks })));
   const isOurs = ({ command, event }: Installed): boolean =>
@@ -56,10 +60,17 @@ function isReadFrom(folder: string, root: string, file: string): boolean {
   return repositoryOf(folder) === root && !/\.(gemini|claude)\/settings\.json$/.test(file);
 }
 
-function problemWith({ event, handler }: Wanted, hooks: Installed[], connection: Connection): string | undefined {
+function problemWith(
+  { event, handler }: Wanted,
+  hooks: Installed[],
+  connection: Connection,
+): string | undefined {
   const found = hooks.filter((each) => each.event === event);
   const hook = found.find(matchesAll);
-  if (!hook) return found[0] ? `the ${event} hook sees only the tools "${found[0].matcher}"` : `the ${event} hook is missing`;
+  if (!hook)
+    return found[0]
+      ? `the ${event} hook sees only the tools "${found[0].matcher}"`
+      : `the ${event} hook is missing`;
   if (!jsonEqual(withoutTimeout(hook.handler), withoutTimeout(handler)))
     return `the ${event} hook is not as "docket connect" wrote it`;
   const seconds = hostTimeoutSeconds(connection.host, hook.handler);

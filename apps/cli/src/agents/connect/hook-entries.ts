@@ -8,7 +8,12 @@ import type { Wanted } from './merge';
 /** Codex allows no more at the end of a session, and warns at each start if it is asked for more. */
 const CODEX_SESSION_END_SECONDS = 3;
 /** What each host allows a hook that names no timeout. */
-const HOST_DEFAULT_SECONDS: Record<HostName, number> = { 'claude-code': 600, codex: 600, gemini: 60, copilot: 30 };
+const HOST_DEFAULT_SECONDS: Record<HostName, number> = {
+  'claude-code': 600,
+  codex: 600,
+  gemini: 60,
+  copilot: 30,
+};
 
 /** With whole paths, since a host that is started from a desktop may have neither Node nor Docket on its PATH. */
 export function hooksFor({
@@ -19,7 +24,17 @@ export function hooksFor({
   timeoutSeconds,
 }: Pick<Connection, 'host' | 'program' | 'url' | 'keyFile' | 'timeoutSeconds'>): Wanted[] {
   const [host, layout] = [HOSTS[name], LAYOUTS[name]];
-  const words = [...program, 'hook', name, '--url', url, '--key-file', keyFile, '--timeout', `${timeoutSeconds}`];
+  const words = [
+    ...program,
+    'hook',
+    name,
+    '--url',
+    url,
+    '--key-file',
+    keyFile,
+    '--timeout',
+    `${timeoutSeconds}`,
+  ];
   const command = words.map(quote).join(' ');
   return Object.entries(host.events).map(([event, kind]) => {
     const isBrief = name === 'codex' && kind === 'session-end';
@@ -27,7 +42,11 @@ export function hooksFor({
     return {
       event,
       matcher: layout.isGrouped && (kind === 'call' || kind === 'ending') ? '*' : undefined,
-      handler: layout.handler(hookCommand(host, event, command), seconds * unitsPerSecond(name), kind === 'call'),
+      handler: layout.handler(
+        hookCommand(host, event, command),
+        seconds * unitsPerSecond(name),
+        kind === 'call',
+      ),
     };
   });
 }

@@ -34,7 +34,11 @@ async function checkClaudeCode({ root, folder }: Site): Promise<Finding[]> {
   );
   const project = settingsPaths({ host: 'claude-code', root: root ?? folder });
   return [
-    ...(await switchedOff([managed, ...project, join(claudeHome(), 'settings.json')], 'disableAllHooks', true)),
+    ...(await switchedOff(
+      [managed, ...project, join(claudeHome(), 'settings.json')],
+      'disableAllHooks',
+      true,
+    )),
     ...(await switchedOff([managed], 'allowManagedHooksOnly', true)),
   ];
 }
@@ -52,7 +56,12 @@ async function checkCodex({ root, folder, file, hooks }: Site): Promise<Finding[
       (each) => nodeAt(config, ['projects', each, 'trust_level']) ?? [],
     );
     if (level !== 'trusted')
-      findings.push(step('Codex does not trust this folder, so it skips the hook.', 'Start codex here, and trust the folder.'));
+      findings.push(
+        step(
+          'Codex does not trust this folder, so it skips the hook.',
+          'Start codex here, and trust the folder.',
+        ),
+      );
   }
   const states = hooks.map(({ event, matcher, handler, path: [, , group, , index] }) => {
     const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
@@ -65,9 +74,16 @@ async function checkCodex({ root, folder, file, hooks }: Site): Promise<Finding[
     };
   });
   if (states.some(({ isOff }) => isOff))
-    findings.push(fault('host', 'The hook is switched off in Codex.', 'Start codex, and switch it on under /hooks.'));
+    findings.push(
+      fault('host', 'The hook is switched off in Codex.', 'Start codex, and switch it on under /hooks.'),
+    );
   if (states.some(({ isTrusted }) => !isTrusted))
-    findings.push(step('Codex skips a new or changed hook until you have reviewed it.', "Start codex, and trust Docket's hooks when it asks, or under /hooks."));
+    findings.push(
+      step(
+        'Codex skips a new or changed hook until you have reviewed it.',
+        "Start codex, and trust Docket's hooks when it asks, or under /hooks.",
+      ),
+    );
   return findings;
 }
 
@@ -81,13 +97,30 @@ async function checkGemini({ root, folder, hooks }: Site): Promise<Finding[]> {
   for (const file of files) {
     const names = nodeAt(await readConfig(file), ['hooksConfig', 'disabled']);
     if (Array.isArray(names) && hooks.some(({ handler, command }) => names.includes(handler.name ?? command)))
-      findings.push(fault('host', `${showPath(file)} lists the hook as disabled.`, 'In gemini, run: /hooks enable docket'));
+      findings.push(
+        fault(
+          'host',
+          `${showPath(file)} lists the hook as disabled.`,
+          'In gemini, run: /hooks enable docket',
+        ),
+      );
   }
   const needsTrust = (await settingIn([system, user], 'security.folderTrust.enabled'))?.value !== false;
   if (needsTrust && !(await isTrustedByGemini(root ?? folder)))
-    findings.push(step('Gemini CLI does not trust this folder, so it runs no hook here.', 'Start gemini here, and trust the folder.'));
+    findings.push(
+      step(
+        'Gemini CLI does not trust this folder, so it runs no hook here.',
+        'Start gemini here, and trust the folder.',
+      ),
+    );
   if (root !== null)
-    findings.push(warning('host', 'Gemini CLI reads these settings only when it is started in this very folder.', 'To guard it everywhere, run: docket connect gemini --user'));
+    findings.push(
+      warning(
+        'host',
+        'Gemini CLI reads these settings only when it is started in this very folder.',
+        'To guard it everywhere, run: docket connect gemini --user',
+      ),
+    );
   return findings;
 }
 
@@ -104,11 +137,21 @@ async function isTrustedByGemini(folder: string): Promise<boolean> {
 
 async function checkCopilot({ root, folder }: Site): Promise<Finding[]> {
   const project = settingsPaths({ host: 'copilot', root: root ?? repositoryOf(folder) ?? folder });
-  const findings = await switchedOff([...project, join(copilotHome(), 'settings.json')], 'disableAllHooks', true);
+  const findings = await switchedOff(
+    [...project, join(copilotHome(), 'settings.json')],
+    'disableAllHooks',
+    true,
+  );
   const trusted = nodeAt(await readConfig(join(copilotHome(), 'config.json')), ['trustedFolders']);
-  const covers = (each: Json): boolean => typeof each === 'string' && isWithin(each, realPath(root ?? folder));
+  const covers = (each: Json): boolean =>
+    typeof each === 'string' && isWithin(each, realPath(root ?? folder));
   if (root !== null && !(Array.isArray(trusted) && trusted.some(covers)))
-    findings.push(step('Copilot CLI does not trust this folder, so it skips the hook.', 'Start copilot here, and have it remember that you trust the folder.'));
+    findings.push(
+      step(
+        'Copilot CLI does not trust this folder, so it skips the hook.',
+        'Start copilot here, and have it remember that you trust the folder.',
+      ),
+    );
   return findings;
 }
 
@@ -120,7 +163,10 @@ async function switchedOff(files: string[], setting: string, offValue: boolean):
 }
 
 /** `files` are in order of precedence. */
-async function settingIn(files: string[], setting: string): Promise<{ file: string; value: Json } | undefined> {
+async function settingIn(
+  files: string[],
+  setting: string,
+): Promise<{ file: string; value: Json } | undefined> {
   for (const file of files) {
     const value = nodeAt(await readConfig(file), setting.split('.'));
     if (value !== undefined) return { file, value };

@@ -23,7 +23,8 @@ export function chosenUrl(remembered: string | undefined): string {
 /** The key in DOCKET_KEY, or else the admin's of a server that was started in this folder. */
 export async function givenKey(url: string): Promise<string | undefined> {
   const given = process.env.DOCKET_KEY?.trim();
-  if (given || !['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname)) return given || undefined;
+  if (given || !['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname))
+    return given || undefined;
   return (await withFile(LOCAL_ADMIN_KEY, () => readIfThere(LOCAL_ADMIN_KEY)))?.toString().trim();
 }
 
@@ -33,7 +34,10 @@ export async function identify(url: string, key: string): Promise<Identity> {
 }
 
 /** Undefined if there is no key, or the server does not accept it. */
-export async function identifyIfAccepted(url: string, key: string | undefined): Promise<Identity | undefined> {
+export async function identifyIfAccepted(
+  url: string,
+  key: string | undefined,
+): Promise<Identity | undefined> {
   try {
     return key === undefined ? undefined : await identify(url, key);
   } catch (error) {

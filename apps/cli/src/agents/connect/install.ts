@@ -36,7 +36,8 @@ export async function install(scope: Scope, wanted: Wanted[]): Promise<string[]>
     if (scope.root === null) continue;
     // The hook is in place either way, so a repository that cannot be written to is no failure.
     if (wanted.length === 0) await stopExcluding(file.path).catch(() => undefined);
-    else if (!file.bytes || file.path.endsWith('.local.json')) await exclude(file.path).catch(() => undefined);
+    else if (!file.bytes || file.path.endsWith('.local.json'))
+      await exclude(file.path).catch(() => undefined);
   }
   return edits.map(({ file }) => file.path);
 }

@@ -16,14 +16,24 @@ export async function checkKeyFile(connection: Connection, key: string): Promise
   const replace = `Delete that copy, and replace the key: docket disable-key ${agent} && docket connect ${host}`;
   const findings = [];
   if (((await stat(keyFile)).mode & 0o077) !== 0)
-    findings.push(fault('key', `Other users can read the key in ${showPath(keyFile)}.`, `Run: chmod 600 ${showPath(keyFile)}`));
-  if (root === null) return findings.length > 0 ? findings : [ok('key', `The key is in ${showPath(keyFile)}.`)];
+    findings.push(
+      fault(
+        'key',
+        `Other users can read the key in ${showPath(keyFile)}.`,
+        `Run: chmod 600 ${showPath(keyFile)}`,
+      ),
+    );
+  if (root === null)
+    return findings.length > 0 ? findings : [ok('key', `The key is in ${showPath(keyFile)}.`)];
 
   const { copies, isWhole } = await findCopies(root, key);
   for (const copy of isWithin(root, keyFile) ? [keyFile] : copies)
     findings.push(fault('key', `The agent's key is in the project, in ${showPath(copy)}.`, replace));
-  const searched = isWhole ? 'the project' : `the first ${MAX_FILES.toLocaleString('en-US')} files of the project`;
-  if (findings.length === 0) findings.push(ok('key', `The key is in ${showPath(keyFile)}, and not in ${searched}.`));
+  const searched = isWhole
+    ? 'the project'
+    : `the first ${MAX_FILES.toLocaleString('en-US')} files of the project`;
+  if (findings.length === 0)
+    findings.push(ok('key', `The key is in ${showPath(keyFile)}, and not in ${searched}.`));
   return [...findings, ...(await checkAdminKey(root))];
 }
 

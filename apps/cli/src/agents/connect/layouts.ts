@@ -34,8 +34,7 @@ export const LAYOUTS: Record<HostName, Layout> = {
     dialect: {
       comments: false,
       byteOrderMark: true,
-      misfit: (value) =>
-        ['permissions', 'env'].find((key) => key in value && !isJsonObject(value[key])),
+      misfit: (value) => ['permissions', 'env'].find((key) => key in value && !isJsonObject(value[key])),
     },
     isGrouped: true,
     handler: (command, timeout, isGate) => ({

@@ -17,7 +17,8 @@ export interface Installed extends Wanted {
 }
 
 /** As the manual ever spelled it, or as `connect` does, under any path. */
-const DOCKET_HOOK = /(?:docket(?:@\S+)?|cli\/src\/main\.js)['"]?\s+hook\s+(?:claude-code|codex|gemini|copilot)\b/;
+const DOCKET_HOOK =
+  /(?:docket(?:@\S+)?|cli\/src\/main\.js)['"]?\s+hook\s+(?:claude-code|codex|gemini|copilot)\b/;
 
 export function findHooks(settings: Json): Installed[] {
   const events = nodeAt(settings, ['hooks']);
@@ -79,7 +80,9 @@ function refuseOtherShapes(settings: Json, event: string): void {
 
 /** Replacing such a line would drop what else it does. */
 function refuseIfMixed({ command, event }: Installed): void {
-  const unquoted = command.replace(/\\.|'[^']*'|"[^"]*"/g, '').replace(/\|\|\s*(exit \d|true|(\/bin\/)?sh -c)\s*$/, '');
+  const unquoted = command
+    .replace(/\\.|'[^']*'|"[^"]*"/g, '')
+    .replace(/\|\|\s*(exit \d|true|(\/bin\/)?sh -c)\s*$/, '');
   if (/[;|\n]|&&/.test(unquoted))
     throw new FileError(`a ${event} hook runs Docket together with another command; give each its own entry`);
 }

@@ -18,9 +18,13 @@ export function packManifest(agent: string): object {
 
 /** How many of the pack's grants there are, and how many do not bind this agent, by itself or through a group. */
 export async function countPack({ client, me }: Identity): Promise<{ all: number; missing: number }> {
-  const held = await allPages(async (after) => (await client.request<{ grants: Page<Grant> }>(GRANTS, { after })).grants);
+  const held = await allPages(
+    async (after) => (await client.request<{ grants: Page<Grant> }>(GRANTS, { after })).grants,
+  );
   const wanted = grantsOfPack({ use: PACK, to: me.id });
   const isHeld = ({ effect, resource, when }: (typeof wanted)[number]): boolean =>
-    held.some((grant) => grant.effect === effect && grant.resource === resource && (grant.when ?? undefined) === when);
+    held.some(
+      (grant) => grant.effect === effect && grant.resource === resource && (grant.when ?? undefined) === when,
+    );
   return { all: wanted.length, missing: wanted.filter((terms) => !isHeld(terms)).length };
 }

@@ -34,18 +34,31 @@ export async function prove(
   if (!asker)
     return [
       ok('proof', 'The installed command reaches Docket, and can block a call.'),
-      warning('proof', 'The rules themselves were not tried.', "To try them, put an operator's or an auditor's key in DOCKET_KEY."),
+      warning(
+        'proof',
+        'The rules themselves were not tried.',
+        "To try them, put an operator's or an auditor's key in DOCKET_KEY.",
+      ),
     ];
   const ask = async (input: unknown): Promise<Forecast> =>
-    (await asker.client.request<{ wouldPass: Forecast }>(FORECAST, { input, agent: connection.agent })).wouldPass;
+    (await asker.client.request<{ wouldPass: Forecast }>(FORECAST, { input, agent: connection.agent }))
+      .wouldPass;
   const [stopped, allowed] = [await ask(harmful), await ask(harmless)];
   if (passes(stopped)) return [fault('proof', `The rules let "${HARMFUL}" through.`, again)];
   const fate = stopped.status === 'DENIED' ? 'is blocked' : 'waits for approval';
   if (passes(allowed))
-    return [ok('proof', `Tried with the installed command: under ENFORCE, "${HARMFUL}" ${fate} and "${HARMLESS}" runs.`)];
+    return [
+      ok(
+        'proof',
+        `Tried with the installed command: under ENFORCE, "${HARMFUL}" ${fate} and "${HARMLESS}" runs.`,
+      ),
+    ];
   return [
     ok('proof', `Tried with the installed command: under ENFORCE, "${HARMFUL}" ${fate}.`),
-    warning('proof', `"${HARMLESS}" would not run at once either. ${allowed.explanation ?? 'It would wait for approval.'}`),
+    warning(
+      'proof',
+      `"${HARMLESS}" would not run at once either. ${allowed.explanation ?? 'It would wait for approval.'}`,
+    ),
   ];
 }
 
@@ -59,7 +72,12 @@ function rehearse({ host: name, root }: Connection, command: string, line: strin
   const id = `rehearsal-${randomUUID()}`;
   const notes = mkdtempSync(join(tmpdir(), 'docket-rehearsal-'));
   // Without the PATH or any key of this shell's, since the host may have neither.
-  const env = { HOME: process.env.HOME, XDG_STATE_HOME: notes, PATH: '/nonexistent', [REHEARSAL_VARIABLE]: '1' };
+  const env = {
+    HOME: process.env.HOME,
+    XDG_STATE_HOME: notes,
+    PATH: '/nonexistent',
+    [REHEARSAL_VARIABLE]: '1',
+  };
   const { status, stdout, stderr, error } = spawnSync('/bin/sh', ['-c', command], {
     cwd,
     env: host.rootVariable ? { ...env, [host.rootVariable]: cwd } : env,
@@ -69,6 +87,7 @@ function rehearse({ host: name, root }: Connection, command: string, line: strin
   });
   rmSync(notes, { recursive: true, force: true });
   const said = (stderr?.trim() || error?.message || `status ${status}`).slice(0, MAX_QUOTED_LENGTH);
-  if (!isBlocked(host, { status, stdout, stderr })) return `The installed command did not block a call: ${said}`;
+  if (!isBlocked(host, { status, stdout, stderr }))
+    return `The installed command did not block a call: ${said}`;
   return rehearsedIn(stderr) ?? `The installed command fails, and so blocks every call: ${said}`;
 }

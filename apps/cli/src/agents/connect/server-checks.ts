@@ -35,7 +35,13 @@ export async function checkServer(
     if (!(error instanceof DocketError)) throw error;
     if (isRefusedKey(error)) return [refusedKey(connection, error)];
     const message = `Docket gives no usable answer, so every call is blocked. ${error.message}`;
-    return [fault('server', message, `Start it with "docket serve". If it has moved, set DOCKET_URL and run: ${commandFor('connect', connection)}`)];
+    return [
+      fault(
+        'server',
+        message,
+        `Start it with "docket serve". If it has moved, set DOCKET_URL and run: ${commandFor('connect', connection)}`,
+      ),
+    ];
   }
 }
 
@@ -43,10 +49,22 @@ function refusedKey(connection: Connection, { code }: DocketError): Finding {
   const { agent, request } = connection;
   const again = commandFor('connect', connection);
   if (code === 'FORBIDDEN')
-    return fault('agent', `${agent} is revoked, so every call is blocked.`, `For a new agent, with an admin's key in DOCKET_KEY, run: ${again}`);
+    return fault(
+      'agent',
+      `${agent} is revoked, so every call is blocked.`,
+      `For a new agent, with an admin's key in DOCKET_KEY, run: ${again}`,
+    );
   return request === undefined
-    ? fault('key', `The key of ${agent} was disabled or replaced, or has expired, so every call is blocked.`, `With an admin's key in DOCKET_KEY, run: ${again}`)
-    : fault('key', `The key of ${agent} works only once change ${request} is approved.`, `Have a colleague run "docket change approve ${request} --reason TEXT", and then run: ${again}`);
+    ? fault(
+        'key',
+        `The key of ${agent} was disabled or replaced, or has expired, so every call is blocked.`,
+        `With an admin's key in DOCKET_KEY, run: ${again}`,
+      )
+    : fault(
+        'key',
+        `The key of ${agent} works only once change ${request} is approved.`,
+        `Have a colleague run "docket change approve ${request} --reason TEXT", and then run: ${again}`,
+      );
 }
 
 function checkStanding(connection: Connection, { me }: Identity): Finding[] {
@@ -54,13 +72,31 @@ function checkStanding(connection: Connection, { me }: Identity): Finding[] {
   const asAdmin = `With an admin's key in DOCKET_KEY, run: ${commandFor('connect', connection)}`;
   const findings = [];
   if (standing === 'HALTED')
-    findings.push(fault('agent', 'The workspace is halted, so every call is blocked.', 'Once the cause is gone, an operator runs: docket lift'));
+    findings.push(
+      fault(
+        'agent',
+        'The workspace is halted, so every call is blocked.',
+        'Once the cause is gone, an operator runs: docket lift',
+      ),
+    );
   if (ownStanding === 'SUSPENDED')
-    findings.push(fault('agent', `${id} is suspended, so every call is blocked.`, `Once the cause is gone, an operator runs: docket resume ${id}`));
+    findings.push(
+      fault(
+        'agent',
+        `${id} is suspended, so every call is blocked.`,
+        `Once the cause is gone, an operator runs: docket resume ${id}`,
+      ),
+    );
   if (keyExposedAt)
     findings.push(fault('key', `The key was seen in a call on ${showTime(keyExposedAt)}.`, asAdmin));
   if (keyStatus === 'EXPIRING' && keyExpiresAt)
-    findings.push(warning('key', `The key expires on ${showTime(keyExpiresAt)}.`, `An admin can run: docket key set ${id} --expires 90d --reason TEXT`));
+    findings.push(
+      warning(
+        'key',
+        `The key expires on ${showTime(keyExpiresAt)}.`,
+        `An admin can run: docket key set ${id} --expires 90d --reason TEXT`,
+      ),
+    );
   return findings;
 }
 
@@ -73,7 +109,11 @@ async function checkPack(connection: Connection, agent: Identity): Promise<Findi
     : `Have an operator apply a manifest with: packs: [{ use: ${PACK}, to: ${id} }]`;
   // Its one ALLOW may be anybody's, so that alone is no sign of the pack.
   if (missing >= all - 1)
-    return fault('pack', `The ${PACK} pack is missing: it was never applied to ${id}, or was pruned.`, remedy);
+    return fault(
+      'pack',
+      `The ${PACK} pack is missing: it was never applied to ${id}, or was pruned.`,
+      remedy,
+    );
   const message = `The ${PACK} pack is old or incomplete: ${id} lacks ${missing} of this release's ${all} grants.`;
   // An agent from someone's own manifest may be without some rules on purpose.
   return (isOwn ? fault : warning)('pack', message, remedy);

@@ -33,7 +33,9 @@ export function readSettings(path: string, dialect: Dialect): Promise<SettingsFi
     const bytes = await readIfThere(path);
     const whole = decode(bytes);
     if (whole.startsWith(MARK) && !dialect.byteOrderMark)
-      throw new FileError('it starts with a byte-order mark, which the host cannot read; save it without one');
+      throw new FileError(
+        'it starts with a byte-order mark, which the host cannot read; save it without one',
+      );
     const text = whole.trim() === '' ? EMPTY : whole.slice(whole.startsWith(MARK) ? 1 : 0);
     return { path, bytes, text, value: parseSettings(text, dialect) };
   });

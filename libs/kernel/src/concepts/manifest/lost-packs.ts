@@ -5,7 +5,11 @@ import type { Manifest } from './manifest-format';
 import type { ManifestPlan } from './manifest-plan';
 import { grantsOfPack, PACK_NAMES } from './packs';
 
-export function notesOnLostPacks(state: WorkspaceState, { packs }: Manifest, { steps }: ManifestPlan): string[] {
+export function notesOnLostPacks(
+  state: WorkspaceState,
+  { packs }: Manifest,
+  { steps }: ManifestPlan,
+): string[] {
   const ended = steps.flatMap(({ payload }) =>
     payload.type === 'GrantEnded' ? (state.grants.get(payload.data.grant) ?? []) : [],
   );
