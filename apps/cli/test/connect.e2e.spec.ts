@@ -136,7 +136,7 @@ test('after a lost answer the same agent is connected; doctor then names each fa
 test('under change control it asks once, and installs nothing until a colleague has approved', async () => {
   const colleague = await admin.register('colleague', ['ADMIN']);
   await admin.setPolicy({ changeControl: { people: 2 } });
-  for (let tries = 0; tries < 2; tries++)
+  for (let tries = IS_THOROUGH ? 2 : 1; tries > 0; tries--)
     expect(await docket(admin, 'connect codex')).toEqual(ended(1, 'NOT connected yet'));
   const requests = await admin.all('changeRequests(', 'id');
   expect([requests.length, fs.readdirSync(project)]).toEqual([1, []]);
@@ -152,6 +152,15 @@ test('settings that the host would skip are refused with the cause, before any a
     ended(2, 'settings.local.json: line 2 has a comment'),
   );
   expect([read(LOCAL), await agents()]).toEqual(['{\n  // mine\n}', []]);
+});
+
+thorough('a prune leaves the agent guarded if the manifest gives its group the pack', async () => {
+  await docket(admin, 'connect claude-code');
+  const manifest = '{ packs: [{ use: "coding-agent", to: "group:docket-connect" }] }';
+  expect(
+    await admin.ask(`mutation { apply(manifest: ${manifest}, prune: true, reason: "test") { notes } }`),
+  ).toEqual({ notes: [] });
+  expect(await docket(admin, 'doctor')).toEqual(ended(0, '"rm -fr src" is blocked'));
 });
 
 thorough('connecting at once gives one agent to each project, whatever its name', async () => {

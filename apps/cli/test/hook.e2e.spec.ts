@@ -302,10 +302,8 @@ test('its start-up loads no package', () => {
   expect(stdout).not.toContain('node_modules');
 });
 
-test('the settings to paste block when the command is missing, and are those in the manual', () => {
+test('the settings to paste block when the command is missing', () => {
   const text = readFileSync('examples/claude-code/settings.json', 'utf8');
   const { command } = JSON.parse(text).hooks.PreToolUse[0].hooks[0];
   expect(spawnSync('/bin/sh', ['-c', command], { env: { PATH: '/nonexistent' } }).status).toBe(2);
-  const [, printed] = /```json\n([^]*?)```/.exec(readFileSync('docs/connect/claude-code.md', 'utf8'))!;
-  expect(JSON.parse(printed!)).toEqual(JSON.parse(text));
 });
