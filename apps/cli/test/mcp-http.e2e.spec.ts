@@ -1,5 +1,5 @@
 // Streamable HTTP on both sides of the proxy, between the official SDKs' clients and servers.
-import { pendingOf, proposalsOf, setMode } from '@test/agents';
+import { pendingOf, proposalsOf, requireReview, setMode } from '@test/agents';
 import { eventually, type Api } from '@test/api';
 import { serve } from '@test/server';
 import { review } from '@test/tiers';
@@ -212,4 +212,21 @@ test('the tree tools are served too, and a patch is put to the user', async () =
       });
   }
   expect(await admin.treeValue('books')).toEqual({ yes1: 1, yes2: 1 });
+});
+
+test.each([1, 2] as const)('a patch is withdrawn when a client on version %d times out', async (major) => {
+  const admin = await server.newWorkspace();
+  await admin.createTree('books', {});
+  const agent = await admin.agentWith('coder', ['READ ADD', 'tree:books']);
+  await requireReview(admin, 'tree:books');
+  const { client } = await connectHttp(major, (await serveProxy(admin, [])).url, agent);
+  const patch = [{ op: 'add', path: '/late', value: 1 }];
+  const giveUp = new AbortController();
+  // Progress that names the proposal shows that the proxy knows it to be waiting.
+  const onprogress = ({ message }: any) => message.includes('proposal') && giveUp.abort('Request timed out');
+  const options = { signal: giveUp.signal, onprogress };
+  const params = { name: 'patch_tree', arguments: { tree: 'books', patch } };
+  await expect(client.callTool(params, ...(major === 1 ? [undefined, options] : [options]))).rejects.toThrow();
+  await eventually(async () => expect(await proposalsOf(agent, 'code')).toEqual([{ code: 'WITHDRAWN' }]));
+  expect(await admin.treeValue('books')).toEqual({});
 });

@@ -30,7 +30,7 @@ interface Setting {
   client: Client;
   order: Order;
   timeoutMs: number | undefined;
-  /** True of a patch, which has no claim that could be held back once it is cancelled. */
+  /** True of a patch, which has no claim that could be held back, and so is never kept for a retry. */
   actsOnApproval?: boolean;
 }
 
@@ -85,8 +85,7 @@ export class WaitingCalls {
       typeof reason === 'string' && reason !== ''
         ? /timed?[ _-]?out|deadline/i.test(reason)
         : performance.now() - found.call.sinceMs >= SHORTEST_TIMEOUT_MS;
-    const keptMs = isTimeout ? KEPT_MS.timedOut : this.setting.actsOnApproval ? 0 : KEPT_MS.cancelled;
-    return this.leave(found.call, found.request, keptMs);
+    return this.leave(found.call, found.request, isTimeout ? KEPT_MS.timedOut : KEPT_MS.cancelled);
   }
 
   /** The same for a request whose HTTP connection has closed, which is how a timeout looks there. */
@@ -184,7 +183,8 @@ export class WaitingCalls {
   }
 
   private leave(call: WaitingCall, request: Message, keptMs: number): true {
-    call.leave(request, call.pending === undefined ? 0 : keptMs, 'The client cancelled it.');
+    const isKept = call.pending !== undefined && !this.setting.actsOnApproval;
+    call.leave(request, isKept ? keptMs : 0, 'The client cancelled it.');
     return true;
   }
 
