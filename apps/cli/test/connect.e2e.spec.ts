@@ -128,23 +128,27 @@ test('after a lost answer the same agent is connected; doctor then names each fa
       /timeout of 5 s is too short[^]*"disableAllHooks"[^]*in the project, in \.env[^]*pack is missing[^]*4 faults/,
     ),
   );
+  if (!IS_THOROUGH) return;
   close();
   write(LOCAL, '{}');
   expect(await docket(undefined, 'doctor')).toEqual(ended(1, /hook is missing[^]*no usable answer/));
 });
 
-test('under change control it asks once, and installs nothing until a colleague has approved', async () => {
-  const colleague = await admin.register('colleague', ['ADMIN']);
-  await admin.setPolicy({ changeControl: { people: 2 } });
-  for (let tries = IS_THOROUGH ? 2 : 1; tries > 0; tries--)
-    expect(await docket(admin, 'connect codex')).toEqual(ended(1, 'NOT connected yet'));
-  const requests = await admin.all('changeRequests(', 'id');
-  expect([requests.length, fs.readdirSync(project)]).toEqual([1, []]);
-  await colleague.ask(`mutation { approveChange(id: "${requests[0].id}", reason: "Agreed") { status } }`);
-  expect(await docket(admin, 'connect codex')).toEqual(
-    ended(0, /does not trust[^]*is blocked[^]*NOT guarded until/),
-  );
-});
+thorough(
+  'under change control it asks once, and installs nothing until a colleague has approved',
+  async () => {
+    const colleague = await admin.register('colleague', ['ADMIN']);
+    await admin.setPolicy({ changeControl: { people: 2 } });
+    for (let tries = 0; tries < 2; tries++)
+      expect(await docket(admin, 'connect codex')).toEqual(ended(1, 'NOT connected yet'));
+    const requests = await admin.all('changeRequests(', 'id');
+    expect([requests.length, fs.readdirSync(project)]).toEqual([1, []]);
+    await colleague.ask(`mutation { approveChange(id: "${requests[0].id}", reason: "Agreed") { status } }`);
+    expect(await docket(admin, 'connect codex')).toEqual(
+      ended(0, /does not trust[^]*is blocked[^]*NOT guarded until/),
+    );
+  },
+);
 
 test('settings that the host would skip are refused with the cause, before any agent is registered', async () => {
   write(LOCAL, '{\n  // mine\n}');
