@@ -48,7 +48,8 @@ export async function connectHost(host: HostName, flags: ConnectFlags): Promise<
 
   const changed = await install(scope, hooksFor(connection));
   if (earlier && earlier.root !== scope.root) await forgetConnection(earlier);
-  if (scope.root !== null) await exclude(join(scope.root, '.docket')).catch(() => undefined);
+  // Or the agent's first `git add -A` would commit the keys of a server that was started here.
+  await exclude(join(process.cwd(), '.docket')).catch(() => undefined);
   done.push(...changed.map((path) => `Updated ${showPath(path)}.`));
   const findings = [
     ...(await examine(connection, process.cwd())),

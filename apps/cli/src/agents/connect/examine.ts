@@ -4,7 +4,7 @@ import { commandFor } from './enrol';
 import { fault, type Finding } from './finding';
 import { checkHook } from './hook-checks';
 import { givenKey } from './identity';
-import { checkKeyFile } from './key-checks';
+import { checkAdminKey, checkKeyFile } from './key-checks';
 import { showPath } from './places';
 import { checkServer } from './server-checks';
 
@@ -24,6 +24,7 @@ export async function examine(connection: Connection, folder: string): Promise<F
   return [
     ...findings,
     ...(await checkKeyFile(connection, agentKey)),
+    ...(await checkAdminKey(connection.root ?? folder)),
     ...(await checkServer(connection, keys, gate)),
   ];
 }

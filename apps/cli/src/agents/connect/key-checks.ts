@@ -34,10 +34,10 @@ export async function checkKeyFile(connection: Connection, key: string): Promise
     : `the first ${MAX_FILES.toLocaleString('en-US')} files of the project`;
   if (findings.length === 0)
     findings.push(ok('key', `The key is in ${showPath(keyFile)}, and not in ${searched}.`));
-  return [...findings, ...(await checkAdminKey(root))];
+  return findings;
 }
 
-async function checkAdminKey(root: string): Promise<Finding[]> {
+export async function checkAdminKey(root: string): Promise<Finding[]> {
   const file = join(root, LOCAL_ADMIN_KEY);
   if (!(await stat(file).catch(() => undefined))) return [];
   const exposure = repositoryOf(root) !== undefined && !isIgnored(file) ? ', and Git does not ignore it' : '';
