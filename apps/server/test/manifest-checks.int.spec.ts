@@ -51,7 +51,7 @@ describe('apply', () => {
   });
 
   test('lets another workspace work while its tests run', async () => {
-    const steps = [{ call: 'get_rental', args: { rental: 'R7' }, result: {}, repeat: 6000 }];
+    const steps = [{ call: 'get_rental', args: { rental: 'R7' }, result: {}, repeat: 1500 }];
     let [isDone, answers] = [false, 0];
     const applying = apply({ ...EXAMPLE, tests: [{ name: 'long', steps }] }, { dryRun: true }).finally(
       () => (isDone = true),

@@ -23,7 +23,7 @@ export const OPAQUE = 'reads something that cannot be known from the text';
 export function recordOf<T>(type: RecordType<T>, value: T, isAsWritten = false): CelMap {
   const record = new RecordView(type, value, isAsWritten);
   const map: RecordMap = celMap(record as unknown as Map<string, CelInput>);
-  map.record = record as RecordView<unknown>;
+  map.record = record;
   return map;
 }
 
