@@ -158,6 +158,16 @@ test('settings that the host would skip are refused with the cause, before any a
   expect([read(LOCAL), await agents()]).toEqual(['{\n  // mine\n}', []]);
 });
 
+test('a slip in one folder does not loosen the hook that guards all projects', async () => {
+  await docket(admin, 'connect gemini --user');
+  await docket(admin, 'connect gemini');
+  await docket(admin, 'enforce');
+  expect(await docket(admin, 'shadow')).toEqual(ended(2, 'Name one agent'));
+  expect(await agents()).toMatchObject([{ mode: 'ENFORCE' }, { mode: 'ENFORCE' }]);
+  expect(await docket(admin, 'disconnect gemini', home)).toEqual(ended(2, 'add --user'));
+  expect(fs.readFileSync(join(home, '.gemini/settings.json'), 'utf8')).toContain('hook gemini');
+});
+
 thorough('a prune leaves the agent guarded if the manifest gives its group the pack', async () => {
   await docket(admin, 'connect claude-code');
   const manifest = '{ packs: [{ use: "coding-agent", to: "group:docket-connect" }] }';

@@ -16,9 +16,9 @@ import { exclude } from '../agents/connect/git';
 import { hooksFor } from '../agents/connect/hook-entries';
 import { chosenUrl, givenKey, hasRole, identify, type Identity } from '../agents/connect/identity';
 import { install, planEdits } from '../agents/connect/install';
-import { readScope, scopeAt, type Scope } from '../agents/connect/layouts';
+import { LAYOUTS, readScope, scopeAt, settingsPaths, type Scope } from '../agents/connect/layouts';
 import { findHooks } from '../agents/connect/merge';
-import { isWithin, showPath } from '../agents/connect/places';
+import { isWithin, realPath, showPath } from '../agents/connect/places';
 import { HOSTS, type HostName } from '../agents/hosts';
 import { describeFailure, EXIT, UsageError } from '../failure';
 import { report, type ReportFlags } from '../output';
@@ -93,7 +93,15 @@ export async function disconnectHost(host: HostName, flags: ScopeFlags): Promise
 function readScopeFlags(host: HostName, { user }: ScopeFlags): Scope {
   if (process.platform === 'win32')
     throw new UsageError('The hook is installed as a command for a Unix shell. On Windows, use WSL.');
-  return user ? { host, root: null } : scopeAt(host, process.cwd());
+  if (user) return { host, root: null };
+  const scope = scopeAt(host, process.cwd());
+  // In the home folder, a project's settings are the very file that guards every other project.
+  const shared = LAYOUTS[host].userFile();
+  if (settingsPaths(scope).map(realPath).includes(realPath(shared)))
+    throw new UsageError(
+      `This folder's settings are ${showPath(shared)}, which all your projects use. Run this in a project's folder, or add --user.`,
+    );
+  return scope;
 }
 
 async function installedCommands(scope: Scope): Promise<string[]> {

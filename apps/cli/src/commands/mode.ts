@@ -1,5 +1,5 @@
 import { DocketClient, type Mode, type Principal } from '@docket/client';
-import { connectionsAt } from '../agents/connect/connection';
+import { connectionsAt, type Connection } from '../agents/connect/connection';
 import { chosenUrl, givenKey } from '../agents/connect/identity';
 import { HOST_NAMES } from '../agents/hosts';
 import { requestCommand, type RequestFlags } from '../changes/request';
@@ -18,7 +18,7 @@ const MEANINGS: Record<Mode, string> = {
 };
 
 export async function setMode(mode: Mode, name: string | undefined, flags: RequestFlags): Promise<void> {
-  const agents = await agentsNamed(name);
+  const agents = await agentsNamed(name, mode);
   if (flags.request) {
     for (const { agent } of agents) await requestCommand('setMode', { principal: agent, mode }, flags);
     return;
@@ -38,10 +38,18 @@ export async function setMode(mode: Mode, name: string | undefined, flags: Reque
 }
 
 /** With no name, or a host's, the agents that are connected in this folder. */
-async function agentsNamed(name: string | undefined): Promise<{ agent: string; url: string }[]> {
+async function agentsNamed(name: string | undefined, mode: Mode): Promise<{ agent: string; url: string }[]> {
   const here = (await Promise.all(HOST_NAMES.map((host) => connectionsAt(host, process.cwd())))).flat();
   const chosen = here.filter(({ host, agent }) => name === undefined || name === host || name === agent);
+  if (mode === 'SHADOW' && chosen.length > 1 && chosen.some(({ root }) => root === null))
+    throw new UsageError(
+      `That would also loosen your other projects. Name one agent: ${chosen.map(describe).join(', ')}.`,
+    );
   if (chosen.length > 0) return chosen.map(({ agent, url }) => ({ agent, url: chosenUrl(url) }));
   if (name === undefined) throw new UsageError('No coding agent is connected in this folder. Name an agent.');
   return [{ agent: name, url: serverUrl() }];
+}
+
+function describe({ agent, root }: Connection): string {
+  return `${agent} (${root ?? 'all your projects'})`;
 }
