@@ -134,6 +134,10 @@ const PUSHES_TO_MAIN = `
       before < at && ${changesBranch('b')} && (${GOES_TO_MAIN})
       && !git.exists(between, n, before < between && between < at && ${changesBranch('n')})))))`;
 
+/** It takes ignored files away too, and `docket connect` has Git ignore the hook's settings. */
+const STASHES_ALL = `
+  c.subcommand == "stash" && ${hasFlag('--all')} && !(size(c.operands) > 1 && c.operands[1] in ["list", "show"])`;
+
 const MESSAGES = {
   secrets:
     'This would read a file that holds secrets, or a wildcard or folder that could include one. Do not look for another way to read it. Use .env.example or the documentation to learn the names of settings, name the exact files that you need, or ask the user.',
@@ -192,6 +196,7 @@ const VERSION_1: PackRule[] = [
   deny(
     'hook-settings',
     `${LINE}.writes.exists(p, ${IS_SETTING})
+     || ${LINE}.runs("git").exists(c, ${STASHES_ALL})
      || ${LINE}.runs(["docket", "agent-docket"]).exists(c, c.operands.exists(o, o in ["connect", "disconnect", "shadow"]))`,
     MESSAGES.settings,
   ),
