@@ -226,7 +226,9 @@ test.each([1, 2] as const)('a patch is withdrawn when a client on version %d tim
   const onprogress = ({ message }: any) => message.includes('proposal') && giveUp.abort('Request timed out');
   const options = { signal: giveUp.signal, onprogress };
   const params = { name: 'patch_tree', arguments: { tree: 'books', patch } };
-  await expect(client.callTool(params, ...(major === 1 ? [undefined, options] : [options]))).rejects.toThrow();
+  await expect(
+    client.callTool(params, ...(major === 1 ? [undefined, options] : [options])),
+  ).rejects.toThrow();
   await eventually(async () => expect(await proposalsOf(agent, 'code')).toEqual([{ code: 'WITHDRAWN' }]));
   expect(await admin.treeValue('books')).toEqual({});
 });
