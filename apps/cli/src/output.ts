@@ -5,6 +5,7 @@ export interface ReportFlags {
 }
 
 const PROGRESS_INTERVAL_MS = { terminal: 100, log: 2000 };
+const MAX_LISTED = 20;
 
 /** Agents write much of what is printed, and none of it may drive the terminal or pass unseen. */
 function printable(text: string): string {
@@ -28,6 +29,13 @@ export function report({ json }: ReportFlags, result: object, lines: () => strin
 
 export function count(number: number, noun: string): string {
   return `${number.toLocaleString('en-US')} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+/** A heading over the first of some items, or nothing if there are none. */
+export function listed(heading: string, items: string[], total: number = items.length): string[] {
+  if (total === 0) return [];
+  const more = total > MAX_LISTED ? [`and ${total - MAX_LISTED} more, which --json lists`] : [];
+  return [heading, ...[...items.slice(0, MAX_LISTED), ...more].map((item) => `  ${item}`)];
 }
 
 /** One line on standard error that is rewritten on a terminal, and repeated now and then in a log. */

@@ -4,7 +4,7 @@ import { requestCommand, type RequestFlags } from '../changes/request';
 import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { followJob } from '../follow-job';
-import { count, report, warn } from '../output';
+import { count, listed, report, warn } from '../output';
 import { namingInput, readTexts, type NamedText, type PersonFlags } from '../person';
 
 export interface EraseFlags extends RequestFlags, PersonFlags {
@@ -18,7 +18,6 @@ const START = `mutation ($texts: [String!], $onBehalfOf: [String!], $records: [S
     $reason: String!, $dryRun: Boolean, $expectedFingerprint: String) {
   startErasure(texts: $texts, onBehalfOf: $onBehalfOf, records: $records, secrets: $secrets,
     reason: $reason, dryRun: $dryRun, expectedFingerprint: $expectedFingerprint) { id } }`;
-const MAX_LISTED = 20;
 /** How the statement of a dry run begins. */
 const DRAFT = 'DRAFT: nothing has been erased yet.';
 
@@ -151,14 +150,6 @@ function describePerson(erasure: Erasure, { onBehalfOf = [], record = [], dryRun
   const { distinctive, shared, sharedCount, related, relatedCount } = erasure;
   const named = (name: string, index: number, given: string[]): string =>
     `  ${name} ${index + 1}${dryRun ? `, ${JSON.stringify(given[index])}` : ''}`;
-  const listed = (heading: string, items: string[], total: number = items.length): string[] =>
-    total === 0
-      ? []
-      : [
-          heading,
-          ...items.slice(0, MAX_LISTED).map((item) => `  ${item}`),
-          ...(total > MAX_LISTED ? [`  and ${total - MAX_LISTED} more, which --json lists`] : []),
-        ];
   const standing = (index: number, places: string[]): string => {
     if (!dryRun || places.join() === record[index]) return 'found';
     return places.length === 0 ? 'found in the past' : `found, and now at ${places.join(' and ')}`;

@@ -6,7 +6,7 @@ import { connect } from '../connect';
 import { UsageError } from '../failure';
 import { withFile } from '../files';
 import { followJob } from '../follow-job';
-import { count, report, type ReportFlags } from '../output';
+import { count, listed, report, type ReportFlags } from '../output';
 import { namingInput, readTexts, type PersonFlags } from '../person';
 import { writePartial } from '../save-file';
 
@@ -21,7 +21,6 @@ const START =
 const DEFAULT_FILES = ['personal-data.pdf', 'personal-data.html', 'personal-data.json'];
 const EXISTS =
   'it exists already, and may be the answer to someone else. Choose another name with --out, or add --force';
-const MAX_LISTED = 20;
 const MAX_POSITIONS = 10;
 
 export async function subject(args: string[], flags: SubjectFlags): Promise<void> {
@@ -94,14 +93,6 @@ async function giveName(partial: string, file: string, mayReplace: boolean): Pro
 
 function describe(gathering: Gathering, files: string[]): string[] {
   const { found, counts, withheld, doubtful, related, relatedCount, held, warnings, position } = gathering;
-  const listed = (heading: string, items: string[], total: number = items.length): string[] =>
-    total === 0
-      ? []
-      : [
-          heading,
-          ...items.slice(0, MAX_LISTED).map((item) => `  ${item}`),
-          ...(total > MAX_LISTED ? [`  and ${total - MAX_LISTED} more, which --json lists`] : []),
-        ];
   const whereIs = (positions: number[]): string =>
     positions.length === 0
       ? ''
