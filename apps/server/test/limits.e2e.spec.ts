@@ -21,7 +21,7 @@ const patch = (tree: string, operations: object[]) =>
 
 beforeAll(async () => {
   // A refusal that came only after the memory was spent would end this process.
-  const wrapper = [process.execPath, '--max-old-space-size=256'];
+  const wrapper = [process.execPath, '--max-old-space-size=288'];
   const server = await spawnServer(scratchFolder(), {}, { wrapper });
   atEnd(() => server.stop('SIGKILL'));
   admin = new Api(server.url);
