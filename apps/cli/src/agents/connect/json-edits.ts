@@ -1,28 +1,29 @@
 // Edits of JSON with comments that leave every other character as it was.
 // jsonc-parser's own `modify` lays the neighbouring lines out anew, and drops comments beside what it removes.
-import { createScanner, findNodeAtLocation, parseTree, type JSONPath, type Node } from 'jsonc-parser';
+import { createScanner, type JSONPath, type Node } from 'jsonc-parser';
+import { syntaxAt } from '../json-syntax';
 
 /** Adds a value to the end of the array at `path`, and makes whatever is missing on the way there. */
 export function append(text: string, path: string[], value: unknown): string {
-  const array = nodeAt(text, path);
+  const array = syntaxAt(text, path);
   return array ? addMember(text, array, value) : put(text, path, [value]);
 }
 
 /** Sets the value at `path`. Any step of it that does not exist yet must be a key. */
 export function put(text: string, path: JSONPath, value: unknown): string {
-  const node = nodeAt(text, path);
+  const node = syntaxAt(text, path);
   if (node) {
     const isInline = !text.slice(node.offset, endOf(node)).includes('\n');
     const written = isInline ? JSON.stringify(value) : layOut(text, value, indentAt(text, node.offset));
     return splice(text, node.offset, endOf(node), written);
   }
   const [above, key] = [path.slice(0, -1), String(path.at(-1))];
-  const parent = nodeAt(text, above);
+  const parent = syntaxAt(text, above);
   return parent ? addMember(text, parent, value, key) : put(text, above, { [key]: value });
 }
 
 export function remove(text: string, path: JSONPath): string {
-  const node = nodeAt(text, path);
+  const node = syntaxAt(text, path);
   const member = node?.parent?.type === 'property' ? node.parent : node;
   if (!member?.parent) return text;
   const siblings = member.parent.children ?? [];
@@ -75,11 +76,6 @@ function commaAfter(text: string, member: Node): number {
 
 function layOut(text: string, value: unknown, indent: string): string {
   return JSON.stringify(value, null, indentUnit(text)).replaceAll('\n', lineEnd(text) + indent);
-}
-
-function nodeAt(text: string, path: JSONPath): Node | undefined {
-  const root = parseTree(text);
-  return root && findNodeAtLocation(root, path);
 }
 
 function indentAt(text: string, offset: number): string {

@@ -114,7 +114,7 @@ export class ValueEraser {
    * record. So its other fields go too, where they hold what the record did. It leaves the marks themselves.
    */
   withoutRepeats(value: Json, setting: Setting = 'anywhere', key: string = ''): Json {
-    const { values, marks } = this.person;
+    const { values } = this.person;
     if (Array.isArray(value)) return value.map((element) => this.withoutRepeats(element, setting, key));
     if (value === null) return null;
     if (typeof value !== 'object')
@@ -123,7 +123,7 @@ export class ValueEraser {
     const repeated = scalars.filter(([name, member]) => values.hasField(name, member));
     const isKey = (member: Json): boolean => typeof member === 'string' && values.isRecordKey(member);
     const isRepeat =
-      repeated.some(([, member]) => !isKey(member) && marks.includes(member as string)) ||
+      repeated.some(([, member]) => this.isMark(member)) ||
       (setting === 'repeat' && (scalars.length === 0 || repeated.length > scalars.length / 2)) ||
       (setting === 'theirs' && repeated.length >= MIN_REPEATED && repeated.length === scalars.length);
     // What has an email address or a phone of its own is another person, who only refers to this one.
@@ -134,10 +134,8 @@ export class ValueEraser {
 
   /** A line with one of the marks as a cell is the person's row. Its other cells go, where they hold what the record did. */
   withoutRows(text: string): string {
-    const { values, marks } = this.person;
+    const { values } = this.person;
     const unquoted = (cell: string): string => cell.replace(/^"|"$/g, '');
-    // Someone else's row may refer to the record by its key.
-    const isMark = (cell: string): boolean => marks.includes(cell) && !values.isRecordKey(cell);
     const erased = (cell: string): string =>
       cell !== '""' && values.has(unquoted(cell))
         ? cell.replace(unquoted(cell), this.token(unquoted(cell)) as string)
@@ -145,7 +143,7 @@ export class ValueEraser {
     return text.replace(/.+/g, (line) => {
       const cells = (line.match(CELL) ?? []).map(unquoted);
       const hasOthers = cells.some((cell) => isEmail(cell) && !values.has(cell));
-      return cells.length >= MIN_REPEATED && cells.some(isMark) && !hasOthers
+      return cells.length >= MIN_REPEATED && cells.some((cell) => this.isMark(cell)) && !hasOthers
         ? line.replace(CELL, erased)
         : line;
     });
@@ -153,18 +151,23 @@ export class ValueEraser {
 
   /** As `withoutRepeats` does for an object, for a record in another notation. */
   withoutLabelled(text: string): string {
-    const { values, marks } = this.person;
+    const { values } = this.person;
     const isRepeated = ({ field, value }: LabelledValue): boolean => values.hasField(field, value);
-    const isMark = ({ value }: LabelledValue): boolean => marks.includes(value) && !values.isRecordKey(value);
     const repeated = labelledRecords(text)
       .map((record) => record.filter(isRepeated))
-      .filter((record) => record.some(isMark));
+      .filter((record) => record.some(({ value }) => this.isMark(value)));
     let [result, done] = ['', 0];
     for (const { value, start } of repeated.flat()) {
       result += text.slice(done, start) + (this.token(value) as string);
       done = start + value.length;
     }
     return result + text.slice(done);
+  }
+
+  /** The record's key does not count, since someone else's record or row may refer to it. */
+  private isMark(value: Json): boolean {
+    const { values, marks } = this.person;
+    return typeof value === 'string' && marks.includes(value) && !values.isRecordKey(value);
   }
 
   private withoutTexts(value: Json): Json {
